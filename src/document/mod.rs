@@ -1,0 +1,13 @@
+//! JSON and YAML documents as one borrowed tree, and edits to them. Knows nothing of Kubernetes.
+
+mod edit;
+pub mod encoding;
+mod node;
+mod shape;
+pub mod splice;
+pub mod text;
+pub mod yaml;
+
+pub use edit::{Edit, patched};
+pub use node::{Field, NULL, Node, child_pointer, pointer_segments};
+pub use shape::Shape;

@@ -1,0 +1,175 @@
+//! A JSON tree that borrows its strings, and reads a missing or mistyped field as empty.
+
+use std::borrow::Cow;
+use std::ops::Index;
+
+use serde_json::{Number, Value};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Node<'a> {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(Number),
+    Text(Cow<'a, str>),
+    List(Vec<Node<'a>>),
+    Map(Vec<(Cow<'a, str>, Node<'a>)>),
+}
+
+pub static NULL: Node<'static> = Node::Null;
+
+impl<'a> Node<'a> {
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Node::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The string, or "" for anything else.
+    pub fn text(&self) -> &str {
+        self.as_str().unwrap_or_default()
+    }
+
+    pub fn as_i64(&self) -> Option<i64> {
+        match self {
+            Node::Number(number) => number.as_i64(),
+            _ => None,
+        }
+    }
+
+    /// Includes the YAML 1.1 spellings, which kubectl turns into booleans.
+    pub fn is_true(&self) -> bool {
+        *self == Node::Bool(true) || matches!(self.text(), "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "y" | "Y")
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Node::Null)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self, Node::Map(_))
+    }
+
+    pub fn items(&self) -> &[Node<'a>] {
+        match self {
+            Node::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub fn entries(&self) -> &[(Cow<'a, str>, Node<'a>)] {
+        match self {
+            Node::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
+        self.items().iter().filter_map(Node::as_str)
+    }
+
+    /// The position and value of the child that one pointer segment names.
+    pub fn child(&self, segment: &str) -> Option<(usize, &Node<'a>)> {
+        match self {
+            Node::Map(entries) => {
+                let index = entries.iter().rposition(|(key, _)| key == segment)?;
+                Some((index, &entries[index].1))
+            }
+            Node::List(items) => {
+                let index = segment.parse().ok()?;
+                Some((index, items.get(index)?))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn at(&self, pointer: &str) -> &Node<'a> {
+        pointer_segments(pointer).fold(self, |node, segment| &node[&segment])
+    }
+
+    pub fn to_value(&self) -> Value {
+        match self {
+            Node::Null => Value::Null,
+            Node::Bool(flag) => Value::Bool(*flag),
+            Node::Number(number) => Value::Number(number.clone()),
+            Node::Text(text) => Value::String(text.to_string()),
+            Node::List(items) => items.iter().map(Node::to_value).collect(),
+            Node::Map(entries) => {
+                Value::Object(entries.iter().map(|(key, node)| (key.to_string(), node.to_value())).collect())
+            }
+        }
+    }
+}
+
+impl<'a> Index<&str> for Node<'a> {
+    type Output = Node<'a>;
+
+    fn index(&self, key: &str) -> &Node<'a> {
+        self.child(key).map_or(&NULL, |(_, node)| node)
+    }
+}
+
+impl<'a> From<&'a Value> for Node<'a> {
+    fn from(value: &'a Value) -> Self {
+        match value {
+            Value::Null => Node::Null,
+            Value::Bool(flag) => Node::Bool(*flag),
+            Value::Number(number) => Node::Number(number.clone()),
+            Value::String(text) => Node::Text(text.into()),
+            Value::Array(items) => Node::List(items.iter().map(Node::from).collect()),
+            Value::Object(map) => Node::Map(map.iter().map(|(key, value)| (key.into(), value.into())).collect()),
+        }
+    }
+}
+
+/// A node together with its JSON pointer.
+#[derive(Debug, Clone)]
+pub struct Field<'a> {
+    pub node: &'a Node<'a>,
+    pub pointer: String,
+}
+
+impl<'a> Field<'a> {
+    pub fn root(node: &'a Node<'a>) -> Self {
+        Field { node, pointer: String::new() }
+    }
+
+    pub fn get(&self, key: &str) -> Field<'a> {
+        Field { node: &self.node[key], pointer: child_pointer(&self.pointer, key) }
+    }
+
+    pub fn at(&self, pointer: &str) -> Field<'a> {
+        Field { node: self.node.at(pointer), pointer: [&self.pointer, pointer].concat() }
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.node.text()
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = Field<'a>> + use<'a> {
+        let parent = self.pointer.clone();
+        let items = self.node.items().iter().enumerate();
+        items.map(move |(index, node)| Field { node, pointer: format!("{parent}/{index}") })
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&'a str, Field<'a>)> + use<'a> {
+        let parent = self.pointer.clone();
+        let entries = self.node.entries().iter();
+        entries.map(move |(key, node)| (key.as_ref(), Field { node, pointer: child_pointer(&parent, key) }))
+    }
+}
+
+pub fn child_pointer(parent: &str, key: &str) -> String {
+    if key.contains(['~', '/']) {
+        [parent, "/", &key.replace('~', "~0").replace('/', "~1")].concat()
+    } else {
+        [parent, "/", key].concat()
+    }
+}
+
+pub fn pointer_segments(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    pointer.split('/').skip(1).map(|segment| {
+        if segment.contains('~') { segment.replace("~1", "/").replace("~0", "~").into() } else { segment.into() }
+    })
+}

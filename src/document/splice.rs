@@ -1,0 +1,232 @@
+//! Makes edits in YAML or JSON text itself, leaving every other byte alone.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use serde_json::{Value, json};
+
+use super::yaml::{self, Document, Mark, Style};
+use super::{Edit, Node, patched};
+
+const SHARED: &str = "an anchor shares this value with a field that must not change; edit it by hand";
+const UNSUPPORTED: &str = "this way of writing the value cannot be edited safely; edit it by hand";
+
+/// A group of edits that was not made.
+#[derive(Debug, PartialEq)]
+pub struct Left {
+    pub document: usize,
+    pub group: String,
+    pub reason: &'static str,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct Change {
+    bytes: Range<usize>,
+    text: String,
+}
+
+type Plan<'e> = Vec<(&'e Edit, Change)>;
+
+/// `edits[i]` belongs to `documents[i]`, which were loaded from `text`. The result is parsed again and
+/// compared with the patched documents; a document that differs keeps its old text.
+pub fn splice(text: &str, documents: &[Document<'_>], edits: &[Vec<Edit>]) -> (String, Vec<Left>) {
+    let mut left = Vec::new();
+    let newline = if text.split('\n').next().is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" };
+    let source = Source { text, newline };
+    let mut plans: Vec<Plan<'_>> = (documents.iter().zip(edits).enumerate())
+        .map(|(index, (document, edits))| source.plan(index, document, edits, &mut left))
+        .collect();
+    while plans.iter().any(|plan| !plan.is_empty()) {
+        let result = apply(text, &plans);
+        let wrong = mismatches(&result, documents, &plans);
+        if wrong.is_empty() {
+            return (result, left);
+        }
+        let blamed: Vec<usize> = wrong.into_iter().filter(|&index| !plans[index].is_empty()).collect();
+        for index in if blamed.is_empty() { (0..plans.len()).collect() } else { blamed } {
+            let groups = plans[index].drain(..).map(|(edit, _)| edit.group().to_owned());
+            left.extend(groups.map(|group| Left { document: index, group, reason: UNSUPPORTED }));
+        }
+    }
+    (text.to_owned(), left)
+}
+
+fn apply(text: &str, plans: &[Plan<'_>]) -> String {
+    let mut seen = HashSet::new();
+    let mut changes: Vec<&Change> =
+        plans.iter().flatten().map(|(_, change)| change).filter(|change| seen.insert(*change)).collect();
+    changes.sort_by_key(|change| (change.bytes.start, change.bytes.end));
+    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    for change in changes {
+        // An overlap is skipped here and caught by the comparison.
+        if let Some(between) = text.get(copied..change.bytes.start) {
+            result.extend([between, &change.text]);
+            copied = change.bytes.end;
+        }
+    }
+    result + &text[copied..]
+}
+
+fn mismatches(result: &str, documents: &[Document<'_>], plans: &[Plan<'_>]) -> Vec<usize> {
+    let reloaded = yaml::load(result);
+    let is_right = |index: usize| {
+        let (before, plan) = (&documents[index].root, &plans[index]);
+        reloaded.documents.get(index).is_some_and(|after| match plan.as_slice() {
+            [] => after.root == *before,
+            _ => Some(after.root.to_value()) == patched(before.to_value(), plan.iter().map(|(edit, _)| *edit)),
+        })
+    };
+    let mut wrong: Vec<usize> = (0..documents.len()).filter(|&index| !is_right(index)).collect();
+    if reloaded.error.is_some() || reloaded.documents.len() != documents.len() {
+        // What follows a broken document could not be judged.
+        wrong = vec![wrong.first().copied().unwrap_or(documents.len() - 1)];
+    }
+    wrong
+}
+
+struct Source<'t> {
+    text: &'t str,
+    newline: &'static str,
+}
+
+impl Source<'_> {
+    fn plan<'e>(&self, index: usize, document: &Document<'_>, edits: &'e [Edit], left: &mut Vec<Left>) -> Plan<'e> {
+        if edits.is_empty() {
+            return Vec::new();
+        }
+        let mut uses = HashMap::new();
+        count_uses(&document.mark, &mut uses);
+        let changes: Vec<_> = edits.iter().map(|edit| (edit, self.change(document, edit))).collect();
+        let mut agreeing: HashMap<&Change, usize> = HashMap::new();
+        for (_, change) in changes.iter().filter_map(|(_, change)| change.as_ref()) {
+            *agreeing.entry(change).or_default() += 1;
+        }
+        let mut refused = HashSet::new();
+        for (edit, change) in &changes {
+            let reason = match change {
+                None => UNSUPPORTED,
+                Some((mark, change)) if agreeing[change] < uses[&identity(mark)] => SHARED,
+                Some(_) => continue,
+            };
+            if refused.insert(edit.group()) {
+                left.push(Left { document: index, group: edit.group().to_owned(), reason });
+            }
+        }
+        let kept = changes.into_iter().filter(|(edit, _)| !refused.contains(edit.group()));
+        kept.filter_map(|(edit, change)| Some((edit, change?.1))).collect()
+    }
+
+    /// The change, and the node whose meaning it alters.
+    fn change<'d>(&self, document: &'d Document<'_>, edit: &Edit) -> Option<(&'d Mark, Change)> {
+        let (parent_pointer, key) = edit.split();
+        let (parent, parent_mark, true) = document.locate(parent_pointer) else { return None };
+        if let Some((index, node)) = parent.child(&key) {
+            let mark = &parent_mark.children[index];
+            return Some((mark, self.replacement(node, mark, &edit.value, parent_mark.style)?));
+        }
+        let change = match parent {
+            Node::Map(_) => self.new_entry(parent_mark, &key, &edit.value),
+            Node::List(_) if key == "-" => self.new_item(parent_mark, &edit.value),
+            _ => None,
+        };
+        Some((parent_mark, change?))
+    }
+
+    fn replacement(&self, old: &Node<'_>, mark: &Mark, value: &Value, within: Style) -> Option<Change> {
+        let written = self.text.get(mark.bytes.clone())?;
+        if old.is_null() && !matches!(written, "~" | "null" | "Null" | "NULL") {
+            let key = mark.key?.offset;
+            return Some(insertion(key + self.text[key..].find(':')? + 1, format!(" {}", rendered(value, within))));
+        }
+        let text = match (mark.style, value.as_str()) {
+            (Style::Block | Style::Flow, _) => return None,
+            (Style::BlockScalar, new) => replace_lines(written, old.text(), new?)?,
+            (Style::SingleQuoted, Some(new)) if !new.contains('\n') => format!("'{}'", new.replace('\'', "''")),
+            (Style::Plain, Some(new)) if is_plain_safe(new) && !old.is_null() => new.to_owned(),
+            (Style::Plain, _) => rendered(value, within),
+            _ => value.to_string(),
+        };
+        Some(Change { bytes: mark.bytes.clone(), text })
+    }
+
+    fn new_entry(&self, map: &Mark, key: &str, value: &Value) -> Option<Change> {
+        let entry = format!("{}: {}", rendered(&json!(key), map.style), rendered(value, map.style));
+        if map.style == Style::Flow {
+            return Some(insertion(map.bytes.start + 1, entry + if map.children.is_empty() { "" } else { ", " }));
+        }
+        let first_key = map.children.iter().find(|child| !child.is_alias)?.key?.offset;
+        let indent = " ".repeat(self.line_before(first_key).chars().count());
+        Some(match map.children.iter().rfind(|child| self.is_one_line_scalar(child)) {
+            Some(sibling) => insertion(self.line_end(sibling), [self.newline, &indent, &entry].concat()),
+            None => insertion(first_key, [&entry, self.newline, &indent].concat()),
+        })
+    }
+
+    fn new_item(&self, list: &Mark, value: &Value) -> Option<Change> {
+        let last = list.children.last().filter(|last| self.is_one_line_scalar(last))?;
+        let item = rendered(value, list.style);
+        Some(match list.style {
+            Style::Flow => insertion(last.bytes.end, format!(", {item}")),
+            _ => insertion(self.line_end(last), [self.newline, self.line_before(last.bytes.start), &item].concat()),
+        })
+    }
+
+    fn is_one_line_scalar(&self, mark: &Mark) -> bool {
+        matches!(mark.style, Style::Plain | Style::SingleQuoted | Style::DoubleQuoted)
+            && !mark.is_alias
+            && self.text.get(mark.bytes.clone()).is_some_and(|text| !matches!(text, "" | ":") && !text.contains('\n'))
+    }
+
+    fn line_before(&self, offset: usize) -> &str {
+        self.text[..offset].rsplit('\n').next().unwrap_or_default()
+    }
+
+    fn line_end(&self, mark: &Mark) -> usize {
+        let rest = &self.text[mark.bytes.end..];
+        mark.bytes.end + rest.find(['\r', '\n']).unwrap_or(rest.len())
+    }
+}
+
+fn insertion(offset: usize, text: String) -> Change {
+    Change { bytes: offset..offset, text }
+}
+
+fn identity(mark: &Mark) -> (usize, usize, bool) {
+    (mark.bytes.start, mark.bytes.end, matches!(mark.style, Style::Block | Style::Flow))
+}
+
+fn count_uses(mark: &Mark, uses: &mut HashMap<(usize, usize, bool), usize>) {
+    *uses.entry(identity(mark)).or_default() += 1;
+    mark.children.iter().for_each(|child| count_uses(child, uses));
+}
+
+/// Swaps the changed lines of a block scalar, so that its indentation and line endings stay.
+fn replace_lines(written: &str, old: &str, new: &str) -> Option<String> {
+    if old.split('\n').count() != new.split('\n').count() {
+        return None;
+    }
+    let (mut result, mut rest) = (String::new(), written);
+    for (old_line, new_line) in old.split('\n').zip(new.split('\n')) {
+        let (before, after) = rest.split_once(old_line.trim_start())?;
+        result.extend([before, new_line.trim_start()]);
+        rest = after;
+    }
+    Some(result + rest)
+}
+
+/// Inside braces the file may be JSON, so text is quoted there.
+fn rendered(value: &Value, within: Style) -> String {
+    match value.as_str() {
+        Some(text) if within == Style::Block && is_plain_safe(text) => text.to_owned(),
+        _ => value.to_string(),
+    }
+}
+
+/// Whether every YAML version reads these characters, unquoted, as this text.
+fn is_plain_safe(text: &str) -> bool {
+    const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+    text.starts_with(|c: char| c.is_ascii_alphabetic() || (c.is_ascii_digit() && text.contains('/')))
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:@=+~".contains(&byte))
+        && !text.ends_with(':')
+        && !KEYWORDS.iter().any(|keyword| text.eq_ignore_ascii_case(keyword))
+}

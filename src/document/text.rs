@@ -1,0 +1,110 @@
+//! Makes users' text safe to show: no credentials, no control characters.
+
+use std::borrow::Cow;
+
+const MASK: &str = "***";
+
+/// Masks the user information and the query of every URL or image reference in `text`.
+pub fn redact(text: &str) -> Cow<'_, str> {
+    if !text.bytes().any(|byte| matches!(byte, b'@' | b'?')) {
+        return text.into();
+    }
+    // A lone URL is one word even if its password holds a space.
+    if text.split_once("://").is_some_and(|(scheme, _)| scheme.bytes().all(|byte| byte.is_ascii_alphanumeric())) {
+        let word = redact_word(text);
+        if word != text && text.matches("://").count() == 1 {
+            return word.into();
+        }
+    }
+    text.split_inclusive(char::is_whitespace).map(redact_word).collect::<String>().into()
+}
+
+fn redact_word(word: &str) -> String {
+    let (scheme, rest) = word.split_at(word.find("://").map_or(0, |at| at + 3));
+    let (user, rest) = match credentials_end(scheme, rest) {
+        Some(at) => (MASK, &rest[at..]),
+        None => ("", rest),
+    };
+    match rest.split_once('?') {
+        Some((path, query)) if query.contains('=') => {
+            [scheme, user, path, "?", MASK, &query[query.trim_end().len()..]].concat()
+        }
+        _ => [scheme, user, rest].concat(),
+    }
+}
+
+/// The position of the `@` that ends a secret, in a URL less its scheme.
+fn credentials_end(scheme: &str, rest: &str) -> Option<usize> {
+    let is_digest = |at: usize| rest[at + 1..].starts_with("sha") && rest[at + 1..].get(6..7) == Some(":");
+    let authority = rest.split('/').next().unwrap_or_default();
+    let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
+    // A password may hold a raw slash, so the path only begins after something that looks like a host.
+    let ends_in_host = authority.contains('@') || (host.contains('.') && port.bytes().all(|b| b.is_ascii_digit()));
+    let searched = if ends_in_host { authority } else { rest };
+    let at = searched.rmatch_indices('@').map(|(at, _)| at).find(|&at| !is_digest(at))?;
+    let is_login_name = &rest[..at] == "git" || (scheme.ends_with("ssh://") && !rest[..at].contains(':'));
+    let is_secret = !is_login_name && (!scheme.is_empty() || rest[..at].contains(':') || rest[at..].contains('/'));
+    is_secret.then_some(at)
+}
+
+/// Escapes whatever could break a line, move a cursor or reorder text.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if is_unsafe(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped.into()
+}
+
+pub fn shortened(text: &str, bytes: usize) -> Cow<'_, str> {
+    if text.len() <= bytes { text.into() } else { format!("{}...", &text[..text.floor_char_boundary(bytes)]).into() }
+}
+
+/// "1 file", "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_are_masked_in_every_spelling() {
+        for (text, expected) in [
+            ("https://bob:hunter2@git.example/a.git", "https://***@git.example/a.git"),
+            ("https://token@git.example/a", "https://***@git.example/a"),
+            ("https://bob:a/b@git.example/a", "https://***@git.example/a"),
+            ("https://bob:a@b@git.example/a", "https://***@git.example/a"),
+            ("https://bob:a b@git.example/a", "https://***@git.example/a"),
+            ("https://git.example/a?token=abc", "https://git.example/a?***"),
+            ("bob:pw@quay.io/a/b@sha256:00", "***@quay.io/a/b@sha256:00"),
+            ("clone https://a:b@h.example/x now", "clone https://***@h.example/x now"),
+            ("ssh://bob:pw@git.example/a", "ssh://***@git.example/a"),
+        ] {
+            assert_eq!(redact(text), expected);
+        }
+    }
+
+    #[test]
+    fn harmless_at_signs_stay() {
+        for text in ["git@github.com:a/b.git", "ssh://git@h.example/a", "a/b:1@sha256:00", "https://h.example/a@v1"] {
+            assert_eq!(redact(text), text);
+        }
+    }
+
+    #[test]
+    fn control_characters_are_escaped() {
+        assert_eq!(printable("a\n\u{1b}[2Jé"), "a\\n\\u{1b}[2Jé");
+    }
+}

@@ -1,0 +1,324 @@
+//! Reads YAML and JSON into nodes, and remembers where each one was written.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use serde::de::IgnoredAny;
+use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, Span, StrInput, StructureStyle};
+
+use super::{Node, pointer_segments};
+
+const MAX_DEPTH: usize = 200;
+/// Values that anchors and aliases may copy in one file, plus one for every four bytes of it.
+const ALIAS_ALLOWANCE: usize = 200_000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Problem {
+    pub line: usize,
+    pub cause: String,
+}
+
+impl Problem {
+    pub fn new(line: usize, cause: impl Into<String>) -> Problem {
+        Problem { line, cause: cause.into() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    BlockScalar,
+    Block,
+    Flow,
+}
+
+/// Where a node was written. `children` parallels the node's items or entries.
+#[derive(Debug, Clone)]
+pub struct Mark {
+    pub line: usize,
+    /// A scalar's bytes; for a collection, its first token.
+    pub bytes: Range<usize>,
+    pub style: Style,
+    /// For a map's value: where its key starts.
+    pub key: Option<KeyMark>,
+    /// The bytes are those of the anchor, elsewhere.
+    pub is_alias: bool,
+    pub children: Vec<Mark>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct KeyMark {
+    pub line: usize,
+    pub offset: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Document<'a> {
+    pub root: Node<'a>,
+    pub mark: Mark,
+}
+
+impl<'a> Document<'a> {
+    /// The deepest node that exists along the pointer, and whether that is the whole way.
+    pub fn locate(&self, pointer: &str) -> (&Node<'a>, &Mark, bool) {
+        let (mut node, mut mark) = (&self.root, &self.mark);
+        for segment in pointer_segments(pointer) {
+            let Some((index, child)) = node.child(&segment) else { return (node, mark, false) };
+            (node, mark) = (child, &mark.children[index]);
+        }
+        (node, mark, true)
+    }
+
+    pub fn line_of(&self, pointer: &str) -> usize {
+        let (_, mark, _) = self.locate(pointer);
+        mark.key.map_or(mark.line, |key| key.line)
+    }
+}
+
+/// The documents up to the first error. Empty ones are left out.
+#[derive(Debug, Default)]
+pub struct Loaded<'a> {
+    pub documents: Vec<Document<'a>>,
+    pub warnings: Vec<Problem>,
+    pub error: Option<Problem>,
+}
+
+pub fn load(text: &str) -> Loaded<'_> {
+    let mut loaded = Loaded::default();
+    let mut allowance = ALIAS_ALLOWANCE + text.len() / 4;
+    let mut lines_before = 0;
+    for part in json_stream(text).unwrap_or_else(|| std::iter::once(0..text.len()).collect()) {
+        let mut options = Options::default();
+        options.set_emit_comments(false);
+        options.block_scalar_eof_without_line_feed = true;
+        let mut reader = Reader {
+            events: Parser::new_from_str_with_options(&text[part.clone()], options),
+            bytes_before: part.start,
+            lines_before,
+            anchors: HashMap::new(),
+            allowance: &mut allowance,
+            loaded: &mut loaded,
+        };
+        if let Err(problem) = reader.documents() {
+            loaded.error = Some(explained(problem, text));
+            break;
+        }
+        lines_before += text[part].matches('\n').count();
+    }
+    loaded
+}
+
+/// Splits JSON objects that follow one another, as jq prints them. YAML has no such form.
+fn json_stream(text: &str) -> Option<Vec<Range<usize>>> {
+    if !text.trim_start().starts_with('{') {
+        return None;
+    }
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    let mut parts: Vec<Range<usize>> = Vec::new();
+    while let Some(value) = values.next() {
+        value.ok()?;
+        parts.push(parts.last().map_or(0, |last| last.end)..values.byte_offset());
+    }
+    Some(parts)
+}
+
+fn explained(mut problem: Problem, text: &str) -> Problem {
+    if is_template_line(text, problem.line) {
+        problem.cause = "this holds a template placeholder; render the template first, or write the real value".into();
+    }
+    problem
+}
+
+/// Whether template braces stand on this line or the one before, where a parser would first stumble.
+pub fn is_template_line(text: &str, line: usize) -> bool {
+    let mut near = text.lines().take(line).skip(line.saturating_sub(2));
+    near.any(|line| {
+        let unquoted = line.split(['"', '\'', '#']).next().unwrap_or_default();
+        unquoted.contains("{{") || unquoted.contains("{%")
+    })
+}
+
+struct Reader<'a, 'r> {
+    events: Parser<'a, StrInput<'a>>,
+    bytes_before: usize,
+    lines_before: usize,
+    anchors: HashMap<usize, Document<'a>>,
+    allowance: &'r mut usize,
+    loaded: &'r mut Loaded<'a>,
+}
+
+type Entry<'a> = (Cow<'a, str>, Document<'a>);
+
+impl<'a> Reader<'a, '_> {
+    fn next(&mut self) -> Result<(Event<'a>, Span), Problem> {
+        match self.events.next_event() {
+            Some(Ok(event)) => Ok(event),
+            Some(Err(error)) => Err(Problem::new(
+                self.lines_before + error.marker().line(),
+                format!("not valid YAML or JSON: {}; check the indentation and quotes here", error.info()),
+            )),
+            None => Err(Problem::new(self.lines_before + 1, "the document ends early; complete it")),
+        }
+    }
+
+    fn documents(&mut self) -> Result<(), Problem> {
+        loop {
+            match self.next()? {
+                (Event::StreamEnd, _) => return Ok(()),
+                (event, span) if event.is_node() => {
+                    let document = self.node(event, span, 0)?;
+                    self.anchors.clear();
+                    if !document.root.is_null() {
+                        self.loaded.documents.push(document);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Document<'a>, Problem> {
+        let bytes = span.byte_range().unwrap_or_default();
+        let mut mark = Mark {
+            line: self.lines_before + span.start.line(),
+            bytes: self.bytes_before + bytes.start..self.bytes_before + bytes.end,
+            style: Style::Plain,
+            key: None,
+            is_alias: false,
+            children: Vec::new(),
+        };
+        if depth > MAX_DEPTH {
+            return Err(too_deep(mark.line));
+        }
+        let collection = |style| if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
+        let (root, anchor) = match event {
+            Event::Scalar(text, style, anchor, tag) => {
+                mark.style = match style {
+                    ScalarStyle::Plain => Style::Plain,
+                    ScalarStyle::SingleQuoted => Style::SingleQuoted,
+                    ScalarStyle::DoubleQuoted => Style::DoubleQuoted,
+                    _ => Style::BlockScalar,
+                };
+                let is_text = mark.style != Style::Plain || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+                (if is_text { Node::Text(text) } else { plain_scalar(text) }, anchor)
+            }
+            Event::SequenceStart(style, anchor, _) => {
+                mark.style = collection(style);
+                let (items, marks) = self.items(depth)?.into_iter().map(|item| (item.root, item.mark)).unzip();
+                mark.children = marks;
+                (Node::List(items), anchor)
+            }
+            Event::MappingStart(style, anchor, _) => {
+                mark.style = collection(style);
+                let entries = self.entries(depth)?.into_iter();
+                let (entries, marks) = entries.map(|(key, value)| ((key, value.root), value.mark)).unzip();
+                mark.children = marks;
+                (Node::Map(entries), anchor)
+            }
+            Event::Alias(id) => return self.alias(id, mark.line, depth),
+            _ => return Err(Problem::new(mark.line, "a value is missing here; add one")),
+        };
+        let document = Document { root, mark };
+        if anchor != 0 {
+            spend(self.allowance, &document.root, depth, document.mark.line)?;
+            self.anchors.insert(anchor, document.clone());
+        }
+        Ok(document)
+    }
+
+    fn alias(&mut self, id: usize, line: usize, depth: usize) -> Result<Document<'a>, Problem> {
+        let anchored = self.anchors.get(&id);
+        let anchored = anchored.ok_or_else(|| Problem::new(line, "an alias refers to itself; write the value out"))?;
+        spend(self.allowance, &anchored.root, depth, line)?;
+        let mut copy = anchored.clone();
+        (copy.mark.line, copy.mark.is_alias) = (line, true);
+        Ok(copy)
+    }
+
+    fn items(&mut self, depth: usize) -> Result<Vec<Document<'a>>, Problem> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::SequenceEnd, _) => return Ok(items),
+                (event, span) => items.push(self.node(event, span, depth + 1)?),
+            }
+        }
+    }
+
+    fn entries(&mut self, depth: usize) -> Result<Vec<Entry<'a>>, Problem> {
+        let (mut entries, mut merged): (Vec<Entry<'a>>, Vec<Entry<'a>>) = (Vec::new(), Vec::new());
+        let mut positions: HashMap<Cow<'a, str>, usize> = HashMap::new();
+        loop {
+            let key = match self.next()? {
+                (Event::MappingEnd, _) => break,
+                (event, span) => self.node(event, span, depth + 1)?,
+            };
+            let line = key.mark.line;
+            let name = match key.root {
+                Node::Text(name) => name,
+                Node::List(_) | Node::Map(_) => return Err(Problem::new(line, "a key is not text; quote it")),
+                scalar => scalar.to_value().to_string().into(),
+            };
+            let (event, span) = self.next()?;
+            let mut value = self.node(event, span, depth + 1)?;
+            value.mark.key = Some(KeyMark { line, offset: key.mark.bytes.start });
+            if name == "<<" && key.mark.style == Style::Plain {
+                collect_merged(value, &mut merged);
+            } else if let Some(&position) = positions.get(&name) {
+                self.loaded.warnings.push(Problem::new(line, format!("duplicate key {name:?}; the last one wins")));
+                entries[position].1 = value;
+            } else {
+                positions.insert(name.clone(), entries.len());
+                entries.push((name, value));
+            }
+        }
+        entries.extend(merged.into_iter().filter(|(name, _)| positions.insert(name.clone(), 0).is_none()));
+        Ok(entries)
+    }
+}
+
+fn collect_merged<'a>(source: Document<'a>, merged: &mut Vec<Entry<'a>>) {
+    let marks = source.mark.children.into_iter();
+    match source.root {
+        Node::Map(entries) => merged.extend(
+            entries
+                .into_iter()
+                .zip(marks)
+                .map(|((key, root), mark)| (key, Document { root, mark: Mark { is_alias: true, ..mark } })),
+        ),
+        Node::List(maps) => {
+            maps.into_iter().zip(marks).for_each(|(root, mark)| collect_merged(Document { root, mark }, merged));
+        }
+        _ => {}
+    }
+}
+
+/// Charges for a copy of `node` before it is made. Long text counts as several values.
+fn spend(allowance: &mut usize, node: &Node<'_>, depth: usize, line: usize) -> Result<(), Problem> {
+    if depth > MAX_DEPTH {
+        return Err(too_deep(line));
+    }
+    let key_bytes: usize = node.entries().iter().map(|(key, _)| key.len()).sum();
+    *allowance = allowance.checked_sub(1 + (node.text().len() + key_bytes) / 128).ok_or_else(|| {
+        Problem::new(line, format!("aliases expand to more than {ALIAS_ALLOWANCE} values; use fewer nested aliases"))
+    })?;
+    let mut children = node.items().iter().chain(node.entries().iter().map(|(_, child)| child));
+    children.try_for_each(|child| spend(allowance, child, depth + 1, line))
+}
+
+fn too_deep(line: usize) -> Problem {
+    Problem::new(line, format!("nested more than {MAX_DEPTH} levels deep; flatten the document"))
+}
+
+/// Fractions stay text: no rule needs one, and version 4.20 must not become 4.2.
+fn plain_scalar(text: Cow<'_, str>) -> Node<'_> {
+    match text.as_ref() {
+        "" | "~" | "null" | "Null" | "NULL" => Node::Null,
+        "true" | "True" | "TRUE" => Node::Bool(true),
+        "false" | "False" | "FALSE" => Node::Bool(false),
+        other => other.parse::<i64>().map_or(Node::Text(text), |number| Node::Number(number.into())),
+    }
+}

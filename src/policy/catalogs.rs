@@ -1,0 +1,235 @@
+//! Which catalog a Subscription, or anything else that names one, should use.
+
+use std::cmp::Reverse;
+
+use super::World;
+use super::codes::Code;
+use super::facts::{Catalog, DefaultCatalog, Facts, Family, MARKETPLACE, Source, State, Version, identify};
+use super::finding::{Note, Outcome, Verdict, Wanted};
+use super::resource::qualified;
+
+/// A map entry can lead to a default, and a default to a mapped catalog.
+const MAX_HOPS: usize = 4;
+const MAX_LISTED: usize = 8;
+
+#[derive(Debug, Clone, Copy)]
+pub struct CatalogUse<'a> {
+    pub family: Family,
+    pub namespace: &'a str,
+    pub name: &'a str,
+    /// The namespace and name that the stored object has here.
+    pub stored: Option<(&'a str, &'a str)>,
+    pub wanted: Option<&'a Wanted>,
+    /// Set by `repoint --to` alone.
+    pub upgrade: Option<Version>,
+}
+
+impl<'a> CatalogUse<'a> {
+    pub fn new(family: Family, name: &'a str) -> CatalogUse<'a> {
+        CatalogUse { family, namespace: family.namespace(), name, stored: None, wanted: None, upgrade: None }
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.stored != Some((self.namespace, self.name))
+    }
+}
+
+/// The verdict, and the namespace of the catalog that ends up in use.
+pub fn decide(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
+    let (mut verdict, mut namespace) = settle(world, asked);
+    let name = verdict.rewrite().unwrap_or(asked.name);
+    if let Some(catalog) = world.facts.catalog(asked.family, &namespace, name) {
+        verdict.notes.extend(catalog_notes(&world.facts, catalog, asked.wanted));
+    }
+    verdict.must_change = verdict.outcome == Outcome::Rewritten && asked.is_new() && is_dead(&world.facts, asked);
+    if verdict.outcome == Outcome::Denied && !asked.is_new() {
+        verdict.outcome = Outcome::Uncovered;
+    }
+    if verdict.rewrite().is_none() {
+        asked.namespace.clone_into(&mut namespace);
+    }
+    (verdict, namespace)
+}
+
+/// Follows the table until it has nothing more to change, so that a second pass is empty.
+fn settle(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
+    let mut settled = step(world, asked);
+    for _ in 0..MAX_HOPS {
+        let Some(name) = settled.0.rewrite() else { return settled };
+        let next = step(world, CatalogUse { namespace: &settled.1, name, ..asked });
+        match next.0.outcome {
+            Outcome::Rewritten | Outcome::Denied => settled = next,
+            _ => return settled,
+        }
+    }
+    (Verdict::new(Code::CatalogLoop), asked.namespace.into())
+}
+
+fn step(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
+    let (facts, family) = (&*world.facts, asked.family);
+    let stay = |verdict| (verdict, asked.namespace.to_owned());
+    let move_to = |verdict: Verdict, target: &Catalog| {
+        (Verdict { to: Some(target.name.clone()), ..verdict }, target.namespace.clone())
+    };
+    if let Some(mapped) = mapped(world, asked) {
+        return mapped;
+    }
+    let named = facts.catalog(family, asked.namespace, asked.name);
+    let Some(default) = DefaultCatalog::named(family, asked.name) else {
+        return match (outdated(facts, asked), named) {
+            (Some((default, version)), _) => match best(facts, asked, default, Some(version)) {
+                Some(target) if target.version == Some(version) => move_to(Verdict::new(Code::CatalogUpgraded), target),
+                _ => stay(Verdict::new(Code::CatalogNoUpgrade)),
+            },
+            (None, None) if facts.state(family.source()) == State::Known => stay(missing(facts, asked)),
+            _ => stay(Verdict::new(Code::CatalogOther)),
+        };
+    };
+    let present = named.or(facts.catalog(family, family.namespace(), asked.name));
+    if present.is_some_and(|catalog| !catalog.is_stock) {
+        return stay(if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(facts, asked) });
+    }
+    let is_enabled = present.is_some_and(|catalog| catalog.is_available && !is_disabled(facts, catalog));
+    let has_root = world.config.root().is_some();
+    let stored = asked.stored.and_then(|(namespace, name)| facts.catalog(family, namespace, name));
+    let stored = stored.filter(|stored| is_counterpart(stored, default));
+    match stored.or_else(|| best(facts, asked, default, facts.version)) {
+        _ if is_enabled && !has_root => stay(Verdict::new(Code::CatalogEnabled)),
+        None if is_enabled => stay(Verdict::new(Code::CatalogNotMirrored)),
+        Some(target) => match (facts.version, target.version) {
+            (Some(cluster), Some(own)) if cluster != own && stored.is_none() => {
+                let message =
+                    format!("{} is for {own}, but the cluster runs {cluster}; mirror that version", target.name);
+                move_to(Verdict::new(Code::CatalogOtherVersion).saying(message), target)
+            }
+            _ => move_to(Verdict::new(Code::CatalogMirrored), target),
+        },
+        None if is_dead(facts, asked) => stay(Verdict::new(Code::CatalogDisabled).saying(format!(
+            "the default catalog {name} is disabled or absent, and nothing mirrors it. {}. \
+             Mirror {} with oc-mirror and apply its {}, or set catalogs.map: {{{name}: <catalog>}}",
+            existing(facts, family),
+            default.index,
+            family.source().resource().kind,
+            name = asked.name,
+        ))),
+        None => stay(Verdict::new(Code::CatalogUnknown)),
+    }
+}
+
+fn mapped(world: &World, asked: CatalogUse<'_>) -> Option<(Verdict, String)> {
+    let (facts, family, map) = (&*world.facts, asked.family, &world.config.catalog_map);
+    let target = map.get(&qualified(asked.namespace, asked.name)).or(map.get(asked.name))?;
+    let found = |namespace: &&str| facts.catalog(family, namespace, &target.name).is_some();
+    let namespace = match family {
+        Family::ClusterCatalog => "",
+        Family::CatalogSource => (target.namespace.as_deref())
+            .or([MARKETPLACE, asked.namespace].into_iter().find(found))
+            .unwrap_or(MARKETPLACE),
+    };
+    let verdict = if !found(&namespace) && facts.state(family.source()) == State::Known {
+        Verdict::new(Code::CatalogTargetMissing).saying(format!(
+            "catalogs.map sends {} to {}, which does not exist. {}. Create it, or correct catalogs.map",
+            asked.name,
+            qualified(namespace, &target.name),
+            existing(facts, family),
+        ))
+    } else if (namespace, target.name.as_str()) == (asked.namespace, asked.name) {
+        Verdict::new(Code::CatalogOther)
+    } else {
+        Verdict::to(Code::CatalogMapped, target.name.clone())
+    };
+    Some((verdict, namespace.into()))
+}
+
+/// For a mirrored catalog older than the upgrade's version: the default that it mirrors, and that version.
+pub fn outdated(facts: &Facts, asked: CatalogUse<'_>) -> Option<(&'static DefaultCatalog, Version)> {
+    let upgrade = asked.upgrade?;
+    let (default, version) = match facts.catalog(asked.family, asked.namespace, asked.name) {
+        Some(catalog) => (catalog.mirrors, catalog.version),
+        None => identify(asked.name, ""),
+    };
+    (version? < upgrade).then_some((default?, upgrade))
+}
+
+fn is_counterpart(catalog: &Catalog, default: &DefaultCatalog) -> bool {
+    catalog.mirrors == Some(default) && catalog.is_available
+}
+
+fn best<'f>(
+    facts: &'f Facts,
+    asked: CatalogUse<'_>,
+    default: &DefaultCatalog,
+    version: Option<Version>,
+) -> Option<&'f Catalog> {
+    let rank = |own: Option<Version>| {
+        let number = |version: Version| i64::from(version.major) << 16 | i64::from(version.minor);
+        match (own, version) {
+            (None, _) => (2, 0),
+            (Some(own), Some(cluster)) if own > cluster => (1, number(own)),
+            (Some(own), _) => (0, -number(own)),
+        }
+    };
+    let lacks =
+        |catalog: &Catalog| asked.wanted.is_some_and(|wanted| !matches!(offers(facts, catalog, wanted), Some(Ok(()))));
+    let counterparts = facts.catalogs_of(asked.family).filter(|catalog| is_counterpart(catalog, default));
+    counterparts
+        .min_by_key(|&catalog| (rank(catalog.version), lacks(catalog), Reverse(catalog.priority), &catalog.name))
+}
+
+fn is_disabled(facts: &Facts, catalog: &Catalog) -> bool {
+    catalog.family == Family::CatalogSource && catalog.namespace == MARKETPLACE && facts.hub.disables(&catalog.name)
+}
+
+/// Whether this is a default that is known not to work. Only facts that are current count.
+pub fn is_dead(facts: &Facts, asked: CatalogUse<'_>) -> bool {
+    let family = asked.family;
+    let present =
+        [asked.namespace, family.namespace()].into_iter().find_map(|ns| facts.catalog(family, ns, asked.name));
+    let is_off = |catalog: &Catalog| {
+        !catalog.is_available || (is_disabled(facts, catalog) && facts.state(Source::OperatorHub) == State::Known)
+    };
+    DefaultCatalog::named(family, asked.name).is_some()
+        && facts.state(family.source()) == State::Known
+        && present.is_none_or(|catalog| catalog.is_stock && is_off(catalog))
+}
+
+fn missing(facts: &Facts, asked: CatalogUse<'_>) -> Verdict {
+    let name = qualified(asked.namespace, asked.name);
+    Verdict::new(Code::CatalogMissing)
+        .saying(format!("the catalog {name} does not exist. {}", existing(facts, asked.family)))
+}
+
+fn existing(facts: &Facts, family: Family) -> String {
+    let own = facts.catalogs_of(family).filter(|catalog| !catalog.is_stock && catalog.namespace == family.namespace());
+    let names: Vec<&str> = own.map(|catalog| catalog.name.as_str()).collect();
+    match names.len() {
+        0 => "No mirrored catalog exists".into(),
+        1..=MAX_LISTED => format!("Mirrored catalogs: {}", names.join(", ")),
+        count => format!("Mirrored catalogs: {} and {} more", names[..MAX_LISTED].join(", "), count - MAX_LISTED),
+    }
+}
+
+/// What the catalog lacks of `wanted`; `None` if its packages are not known.
+pub fn offers(facts: &Facts, catalog: &Catalog, wanted: &Wanted) -> Option<Result<(), String>> {
+    let packages = facts.packages_of(&catalog.namespace, &catalog.name)?;
+    let lacks =
+        |what: String| Some(Err(format!("{} has no {what}; add it to the image set and mirror again", catalog.name)));
+    let Some(package) = packages.get(&wanted.package) else { return lacks(format!("package {}", wanted.package)) };
+    let name = if wanted.channel.is_empty() { &package.default_channel } else { &wanted.channel };
+    match package.channels.iter().find(|channel| channel.name == *name) {
+        None if name.is_empty() => Some(Ok(())),
+        None => lacks(format!("channel {name} of {}", wanted.package)),
+        Some(channel) if wanted.starting_csv.is_empty() || channel.versions.contains(&wanted.starting_csv) => {
+            Some(Ok(()))
+        }
+        Some(_) => lacks(format!("{} in channel {name}", wanted.starting_csv)),
+    }
+}
+
+fn catalog_notes(facts: &Facts, catalog: &Catalog, wanted: Option<&Wanted>) -> impl Iterator<Item = Note> + use<> {
+    let state = catalog.state.as_deref().filter(|_| !catalog.is_ready());
+    let not_ready = state.map(|state| format!("the catalog {} is {state}, not READY; check its Pod", catalog.name));
+    let lacking =
+        wanted.filter(|wanted| !wanted.package.is_empty()).and_then(|wanted| offers(facts, catalog, wanted)?.err());
+    not_ready.map(Note::CatalogNotReady).into_iter().chain(lacking.map(Note::Other))
+}

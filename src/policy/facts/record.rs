@@ -1,0 +1,168 @@
+//! The little that is kept of each object that carries a fact.
+
+use std::collections::BTreeMap;
+
+use super::{Catalog, Family, MODE_LABEL, MirrorEntry, RUN_LEVEL_LABEL, Source, Version};
+use crate::document::Node;
+use crate::document::text::redact;
+use crate::policy::config::Mode;
+use crate::policy::location::{is_placeholder, parse_location, parse_source};
+use crate::policy::resource::{annotation, label, name_of, namespace_of};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Record {
+    Catalog(Catalog),
+    Hub(Hub),
+    Version(Version),
+    MirrorSet(Vec<MirrorEntry>),
+    Namespace(String, NamespaceLabels),
+    Project { namespace: String, name: String, source_repos: Vec<String> },
+    SignaturePolicy { namespace: String, name: String, scopes: Vec<String> },
+    Package(Package),
+    Pattern,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Hub {
+    disable_all: bool,
+    disabled: BTreeMap<String, bool>,
+}
+
+impl Hub {
+    pub fn disables(&self, catalog: &str) -> bool {
+        self.disabled.get(catalog).copied().unwrap_or(self.disable_all)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct NamespaceLabels {
+    pub mode: Option<Mode>,
+    pub is_off: bool,
+    pub is_early_run_level: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Package {
+    /// Namespace and name.
+    pub catalog: (String, String),
+    pub name: String,
+    pub default_channel: String,
+    pub channels: Vec<Channel>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Channel {
+    pub name: String,
+    pub versions: Vec<String>,
+}
+
+pub fn is_marketplace_owned(object: &Node<'_>) -> bool {
+    annotation(object, "operatorframework.io/managed-by") == Some("marketplace-operator")
+}
+
+impl Record {
+    /// `None` if the object says nothing of use. What had to be skipped is added to `warnings`.
+    pub fn read(source: Source, object: &Node<'_>, warnings: &mut Vec<String>) -> Option<Record> {
+        let (name, namespace, spec) = (name_of(object), namespace_of(object), &object["spec"]);
+        let mut skip = |value: &str, cause: &str| {
+            warnings.push(format!("{} {name}: skipped {:?}, which {cause}", source.resource().kind, redact(value)));
+        };
+        let strings = |list: &Node<'_>| list.strings().map(str::to_owned).collect();
+        Some(match source {
+            Source::CatalogSources | Source::ClusterCatalogs => {
+                let catalog = read_catalog(source, object);
+                if is_placeholder(&catalog.image) {
+                    skip(&catalog.image, "is a placeholder; write the real registry");
+                    return None;
+                }
+                Record::Catalog(catalog)
+            }
+            Source::OperatorHub => Record::Hub(Hub {
+                disable_all: spec["disableAllDefaultSources"].is_true(),
+                disabled: (spec["sources"].items().iter())
+                    .map(|entry| (entry["name"].text().to_owned(), entry["disabled"].is_true()))
+                    .collect(),
+            }),
+            Source::ClusterVersion => {
+                let completed =
+                    object["status"]["history"].items().iter().find(|step| step["state"].text() == "Completed");
+                Record::Version(Version::parse(completed?["version"].text())?)
+            }
+            Source::DigestMirrorSets => read_mirror_set(&spec["imageDigestMirrors"], true, skip),
+            Source::TagMirrorSets => read_mirror_set(&spec["imageTagMirrors"], false, skip),
+            Source::ContentSourcePolicies => read_mirror_set(&spec["repositoryDigestMirrors"], true, skip),
+            Source::Namespaces => {
+                let labels = NamespaceLabels {
+                    mode: label(object, MODE_LABEL).and_then(Mode::parse),
+                    is_off: label(object, MODE_LABEL) == Some("off"),
+                    is_early_run_level: matches!(label(object, RUN_LEVEL_LABEL), Some("0" | "1")),
+                };
+                return (labels != NamespaceLabels::default()).then(|| Record::Namespace(name.into(), labels));
+            }
+            Source::ClusterImagePolicies | Source::ImagePolicies => Record::SignaturePolicy {
+                namespace: if source == Source::ImagePolicies { namespace.into() } else { String::new() },
+                name: format!("{} {name}", source.resource().kind),
+                scopes: strings(&spec["scopes"]),
+            },
+            Source::AppProjects => Record::Project {
+                namespace: namespace.into(),
+                name: name.into(),
+                source_repos: strings(&spec["sourceRepos"]),
+            },
+            Source::Patterns => Record::Pattern,
+            Source::PackageManifests => Record::Package(read_package(object)),
+        })
+    }
+}
+
+fn read_catalog(source: Source, object: &Node<'_>) -> Catalog {
+    let (spec, status) = (&object["spec"], &object["status"]);
+    let mut catalog = if source == Source::CatalogSources {
+        let namespace = Some(namespace_of(object)).filter(|namespace| !namespace.is_empty());
+        let namespace = namespace.unwrap_or(super::MARKETPLACE);
+        let mut catalog = Catalog::new(Family::CatalogSource, namespace, name_of(object), spec["image"].text());
+        catalog.state = status["connectionState"]["lastObservedState"].as_str().map(str::to_owned);
+        catalog.is_stock |= is_marketplace_owned(object);
+        catalog
+    } else {
+        let mut catalog =
+            Catalog::new(Family::ClusterCatalog, "", name_of(object), spec.at("/source/image/ref").text());
+        let serving = status["conditions"].items().iter().find(|condition| condition["type"].text() == "Serving");
+        catalog.state =
+            serving.map(|serving| if serving["status"].text() == "True" { "READY" } else { "not serving" }.into());
+        catalog.is_available = spec["availabilityMode"].text() != "Unavailable";
+        catalog
+    };
+    catalog.priority = spec["priority"].as_i64().unwrap_or_default();
+    catalog
+}
+
+fn read_mirror_set(list: &Node<'_>, by_digest: bool, mut skip: impl FnMut(&str, &str)) -> Record {
+    let mut checked = |text: &str, parse: fn(&str) -> Result<String, &'static str>| {
+        parse(text).inspect_err(|cause| skip(text, cause)).ok()
+    };
+    let entries = list.items().iter().filter_map(|entry| {
+        let source = checked(entry["source"].text(), parse_source)?;
+        let mirrors = entry["mirrors"].strings().filter_map(|mirror| checked(mirror, parse_location)).collect();
+        Some(MirrorEntry { source, mirrors, by_digest })
+    });
+    Record::MirrorSet(entries.collect())
+}
+
+fn read_package(object: &Node<'_>) -> Package {
+    let status = &object["status"];
+    let from = |field: &str, label_key: &str| status[field].as_str().or(label(object, label_key)).unwrap_or_default();
+    let channels = status["channels"].items().iter().map(|channel| {
+        let names = channel["entries"].items().iter().map(|entry| &entry["name"]).chain([&channel["currentCSV"]]);
+        Channel {
+            name: channel["name"].text().into(),
+            versions: names.filter_map(Node::as_str).map(str::to_owned).collect(),
+        }
+    });
+    Package {
+        catalog: (from("catalogSourceNamespace", "catalog-namespace").into(), from("catalogSource", "catalog").into()),
+        name: status["packageName"].as_str().unwrap_or(name_of(object)).into(),
+        default_channel: status["defaultChannel"].text().into(),
+        channels: channels.collect(),
+    }
+}

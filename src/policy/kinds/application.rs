@@ -1,0 +1,128 @@
+//! Argo CD Applications.
+
+use std::collections::HashMap;
+
+use super::pattern;
+use crate::document::text::redact;
+use crate::document::{Edit, Field, Node};
+use crate::policy::codes::Code;
+use crate::policy::decision::{Decision, Subject};
+use crate::policy::finding::{Needs, Note, RefType, Verdict};
+use crate::policy::images::{self, Pull, Puller};
+use crate::policy::reference::ImageRef;
+use crate::policy::repositories::{self, Content};
+use crate::policy::resource::annotation;
+use crate::policy::values::Values;
+use crate::policy::{World, projects};
+
+pub const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+    let application = subject.object.node;
+    if subject.stored.is_some_and(|stored| is_status_write(application, stored)) {
+        return;
+    }
+    let destination = &application["spec"]["destination"];
+    let mut values = Values {
+        world,
+        namespace: destination["namespace"].text(),
+        is_this_cluster: is_this_cluster(destination),
+        upgrade: subject.upgrade,
+        stored: HashMap::new(),
+    };
+    for source in subject.stored.into_iter().flat_map(|stored| sources(&Field::root(stored))) {
+        values.remember_helm(&source.get("helm"));
+    }
+    for source in sources(&subject.object) {
+        decide_repository(world, subject, &source, decision);
+        values.decide_helm(&source.get("helm"), decision);
+        for entry in source.at("/kustomize/images").items().filter(|entry| entry.node.as_str().is_some()) {
+            decide_kustomize_image(world, values.namespace, entry, decision);
+        }
+    }
+    if pattern::is_managed(world, subject) {
+        decision.withdraw(|finding| Verdict { to: finding.verdict.to.clone(), ..Verdict::new(Code::OwnerCompares) });
+    }
+    if world.config.file.applications.server_side_diff && world.knows_a_mirror() {
+        decision.annotations.extend(with_server_side_diff(application).map(|options| (COMPARE_OPTIONS, options)));
+    }
+}
+
+pub fn sources<'a>(application: &Field<'a>) -> Vec<Field<'a>> {
+    let single =
+        ["/spec/source", "/spec/sourceHydrator/drySource", "/spec/sourceHydrator/syncSource", "/operation/sync/source"];
+    let lists = ["/spec/sources", "/operation/sync/sources"].into_iter().flat_map(|list| application.at(list).items());
+    single.into_iter().map(|at| application.at(at)).chain(lists).filter(|source| source.node.is_map()).collect()
+}
+
+/// Applications have no status subresource. The webhook's match condition makes the same test.
+fn is_status_write(new: &Node<'_>, old: &Node<'_>) -> bool {
+    new["status"] != old["status"]
+        && new["spec"] == old["spec"]
+        && (new["operation"].is_null() || new["operation"] == old["operation"])
+}
+
+fn is_this_cluster(destination: &Node<'_>) -> bool {
+    let server = destination["server"].text().trim_end_matches('/').trim_end_matches(":443");
+    matches!(destination["name"].text(), "" | "in-cluster")
+        && matches!(server.trim_end_matches(".cluster.local"), "" | "https://kubernetes.default.svc")
+}
+
+fn decide_repository(world: &World, subject: &Subject<'_>, source: &Field<'_>, decision: &mut Decision) {
+    let (url, chart) = (source.get("repoURL"), source.get("chart"));
+    if url.text().is_empty() {
+        return;
+    }
+    let is_native_oci = url.text().starts_with("oci://");
+    // Argo CD ignores `chart` beside an `oci://` URL.
+    let name = if is_native_oci { "" } else { chart.text() };
+    let content = if name.is_empty() { Content::Git } else { Content::Chart(name) };
+    let (mut verdict, renamed) = repositories::decide(world, url.text(), content);
+    if let Some(to) = verdict.rewrite() {
+        verdict.notes.extend(obstacles(world, subject, to).into_iter().map(Note::Other));
+    }
+    decision.edits.extend(renamed.map(|name| Edit::replace(&chart.pointer, name).grouped_with(&url.pointer)));
+    if name.is_empty() && !is_native_oci {
+        decision.settle(url, RefType::Git, verdict);
+    } else {
+        let version = &source.node["targetRevision"];
+        let version = version.as_i64().map_or(version.text().into(), |number| number.to_string());
+        decision.settle(url, RefType::Chart, verdict).needs = Needs::Chart { name: name.into(), version };
+    }
+}
+
+/// What would stop Argo CD from using the mirror.
+fn obstacles(world: &World, subject: &Subject<'_>, to: &str) -> Vec<String> {
+    let project = subject.object.node["spec"]["project"].text();
+    let refusal = projects::source_repos(&world.facts, subject.namespace, project)
+        .filter(|permitted| !projects::permits(permitted, to))
+        .map(|_| format!("the AppProject {project} does not permit {}; add it to sourceRepos", redact(to)));
+    let unrecognised = projects::needs_oci_secret(to)
+        .then(|| format!("Argo CD does not recognise {to} as OCI; add a repository Secret with enableOCI: \"true\""));
+    refusal.into_iter().chain(unrecognised).collect()
+}
+
+/// An entry is `name:tag` or `name=new:tag`. The name on the left has to keep matching the manifests.
+fn decide_kustomize_image(world: &World, namespace: &str, entry: Field<'_>, decision: &mut Decision) {
+    let (old_name, image) = entry.text().split_once('=').map_or((None, entry.text()), |(old, new)| (Some(old), new));
+    // `name=*:tag` changes only the tag.
+    let kept_name = old_name.zip(image.strip_prefix('*')).map(|(name, suffix)| [name, suffix].concat());
+    let image = kept_name.as_deref().unwrap_or(image);
+    let mut verdict = images::decide(world, image, Pull::new(Puller::Node, namespace));
+    let old_name = old_name.or_else(|| Some(ImageRef::parse(image).ok()?.written)).unwrap_or_default();
+    verdict.to = verdict.to.map(|to| format!("{old_name}={to}"));
+    decision.settle(entry.clone(), RefType::Image, verdict);
+}
+
+/// `Some(true)` or `Some(false)` if the Application says how it is diffed.
+pub fn server_side_diff(application: &Node<'_>) -> Option<bool> {
+    let options = annotation(application, COMPARE_OPTIONS)?;
+    let has = |wanted: &str| options.split(',').any(|option| option.trim() == wanted);
+    if has("ServerSideDiff=false") { Some(false) } else { has("ServerSideDiff=true").then_some(true) }
+}
+
+fn with_server_side_diff(application: &Node<'_>) -> Option<String> {
+    let options = annotation(application, COMPARE_OPTIONS).unwrap_or_default().trim().trim_end_matches(',');
+    let separator = if options.is_empty() { "" } else { "," };
+    server_side_diff(application).is_none().then(|| format!("{options}{separator}ServerSideDiff=true"))
+}

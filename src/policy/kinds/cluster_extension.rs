@@ -1,0 +1,62 @@
+//! OLM v1 ClusterExtensions that select a catalog by name.
+
+use crate::document::{Field, Node};
+use crate::policy::World;
+use crate::policy::catalogs::{self, CatalogUse};
+use crate::policy::decision::{Decision, Subject};
+use crate::policy::facts::{DefaultCatalog, Family};
+use crate::policy::finding::{Needs, Outcome, RefType, Wanted};
+
+const NAME_LABEL: &str = "olm.operatorframework.io/metadata.name";
+const FAMILY: Family = Family::ClusterCatalog;
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+    let stored: Vec<&str> = subject
+        .stored
+        .into_iter()
+        .flat_map(|stored| choices(&Field::root(stored)))
+        .flatten()
+        .map(|name| name.text())
+        .collect();
+    let catalog = subject.object.node.at("/spec/source/catalog");
+    let wanted = Wanted {
+        package: catalog["packageName"].text().into(),
+        channel: catalog["channels"].strings().next().unwrap_or_default().into(),
+        starting_csv: String::new(),
+    };
+    for names in choices(&subject.object) {
+        let first = decision.findings.len();
+        for name in names {
+            let default = DefaultCatalog::named(FAMILY, name.text());
+            let replaced_it =
+                |old: &&&str| world.facts.catalog(FAMILY, "", old).is_some_and(|old| old.mirrors == default);
+            let stored = stored.iter().find(|old| **old == name.text()).or(stored.iter().find(replaced_it));
+            let asked = CatalogUse {
+                stored: stored.map(|old| ("", *old)),
+                upgrade: subject.upgrade,
+                ..CatalogUse::new(FAMILY, name.text())
+            };
+            let (verdict, _) = catalogs::decide(world, asked);
+            decision.settle(name, RefType::Catalog, verdict).needs = Needs::Package(wanted.clone());
+        }
+        // One catalog that works is enough for the selector.
+        let group = &mut decision.findings[first..];
+        if group.iter().any(|finding| finding.verdict.outcome != Outcome::Denied) {
+            for finding in group.iter_mut().filter(|finding| finding.verdict.outcome == Outcome::Denied) {
+                finding.verdict.outcome = Outcome::Uncovered;
+            }
+        }
+    }
+}
+
+/// Each requirement on the catalog's name, as the names that satisfy it.
+fn choices<'a>(extension: &Field<'a>) -> Vec<Vec<Field<'a>>> {
+    let selector = extension.at("/spec/source/catalog/selector");
+    let is_choice =
+        |expression: &Node<'_>| expression["key"].text() == NAME_LABEL && expression["operator"].text() == "In";
+    let expressions = selector.get("matchExpressions").items().filter(|expression| is_choice(expression.node));
+    let mut choices = vec![vec![selector.get("matchLabels").get(NAME_LABEL)]];
+    choices.extend(expressions.map(|expression| expression.get("values").items().collect()));
+    choices.iter_mut().for_each(|names| names.retain(|name| !name.text().is_empty()));
+    choices
+}

@@ -1,0 +1,84 @@
+//! The kinds that the webhook changes, with a file of rules for each.
+
+pub mod application;
+mod application_set;
+mod catalog_source;
+mod cluster_extension;
+pub mod pattern;
+pub mod pod;
+mod project;
+pub mod subscription;
+
+use super::World;
+use super::decision::{Decision, Subject};
+use super::resource::{self, Resource, group_of, name_of};
+use crate::document::Node;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Pod,
+    Subscription,
+    Application,
+    AppProject,
+    ApplicationSet,
+    ClusterExtension,
+    CatalogSource,
+    Pattern,
+    PatternsConfig,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 9] = [
+        Kind::Pod,
+        Kind::Subscription,
+        Kind::Application,
+        Kind::AppProject,
+        Kind::ApplicationSet,
+        Kind::ClusterExtension,
+        Kind::CatalogSource,
+        Kind::Pattern,
+        Kind::PatternsConfig,
+    ];
+
+    pub fn resource(self) -> Resource {
+        match self {
+            Kind::Pod => resource::PODS,
+            Kind::Subscription => resource::SUBSCRIPTIONS,
+            Kind::Application => resource::APPLICATIONS,
+            Kind::AppProject => resource::APP_PROJECTS,
+            Kind::ApplicationSet => resource::APPLICATION_SETS,
+            Kind::ClusterExtension => resource::CLUSTER_EXTENSIONS,
+            Kind::CatalogSource => resource::CATALOG_SOURCES,
+            Kind::Pattern => resource::PATTERNS,
+            Kind::PatternsConfig => resource::CONFIG_MAPS,
+        }
+    }
+
+    pub fn find(group: &str, kind: &str, name: &str) -> Option<Kind> {
+        let known = Kind::ALL.into_iter().find(|known| known.resource().is(group, kind))?;
+        (known != Kind::PatternsConfig || name == pattern::CONFIG_MAP).then_some(known)
+    }
+
+    pub fn of(object: &Node<'_>) -> Option<Kind> {
+        Kind::find(group_of(object), object["kind"].text(), name_of(object))
+    }
+
+    pub fn is_namespaced(self) -> bool {
+        self != Kind::ClusterExtension
+    }
+
+    pub(super) fn apply_rules(self, world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+        let rules = match self {
+            Kind::Pod => pod::decide,
+            Kind::Subscription => subscription::decide,
+            Kind::Application => application::decide,
+            Kind::AppProject => project::decide,
+            Kind::ApplicationSet => application_set::decide,
+            Kind::ClusterExtension => cluster_extension::decide,
+            Kind::CatalogSource => catalog_source::decide,
+            Kind::Pattern => pattern::decide,
+            Kind::PatternsConfig => pattern::decide_config,
+        };
+        rules(world, subject, decision);
+    }
+}

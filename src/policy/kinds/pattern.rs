@@ -1,0 +1,115 @@
+//! patterns-operator. It stalls if what it writes is changed, so its inputs are fixed instead.
+
+use std::collections::HashMap;
+
+use super::Kind;
+use crate::document::{Edit, Field, Node};
+use crate::policy::World;
+use crate::policy::catalogs::{self, CatalogUse};
+use crate::policy::decision::{Decision, Subject};
+use crate::policy::facts::{Family, MARKETPLACE};
+use crate::policy::finding::{Finding, Needs, Outcome, RefType, Wanted};
+use crate::policy::repositories::{self, Content};
+use crate::policy::resource::name_of;
+use crate::policy::values::{Values, each_parameter};
+
+pub const CONFIG_MAP: &str = "patterns-operator-config";
+const SERVICE_ACCOUNT: &str = ":patterns-operator-controller-manager";
+const GITOPS_PACKAGE: &str = "openshift-gitops-operator";
+const DEFAULT_CHARTS: &str = "https://charts.validatedpatterns.io/";
+const CATALOG_KEY: &str = "gitops.catalogSource";
+const NAMESPACE_KEY: &str = "gitops.sourceNamespace";
+
+/// Whether patterns-operator writes or owns this Subscription or Application.
+pub fn is_managed(world: &World, subject: &Subject<'_>) -> bool {
+    let metadata = &subject.object.node["metadata"];
+    // Its Subscription has no owner reference, so a stored one is known by name once a Pattern exists.
+    let is_stored_gitops = subject.kind == Kind::Subscription
+        && world.facts.has_pattern
+        && subject.stored.is_some()
+        && name_of(subject.object.node) == GITOPS_PACKAGE
+        && matches!(subject.namespace, "openshift-operators" | GITOPS_PACKAGE);
+    let is_pattern = |owner: &Node<'_>| {
+        owner["kind"].text() == "Pattern" && owner["apiVersion"].text().starts_with(Kind::Pattern.resource().group)
+    };
+    is_stored_gitops
+        || subject.writer.ends_with(SERVICE_ACCOUNT)
+        || metadata["ownerReferences"].items().iter().any(is_pattern)
+}
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+    let spec = subject.object.get("spec");
+    for at in ["/gitSpec/targetRepo", "/gitSpec/originRepo", "/multiSourceConfig/clusterGroupGitRepoUrl"] {
+        let url = spec.at(at);
+        if !url.text().is_empty() {
+            let (verdict, _) = repositories::decide(world, url.text(), Content::Git);
+            decision.settle(url, RefType::Git, verdict);
+        }
+    }
+    let multi_source = spec.get("multiSourceConfig");
+    if spec.node.is_map() && multi_source.node["enabled"] != Node::Bool(false) {
+        let version = multi_source.node["clusterGroupChartVersion"].text();
+        let entry = decide_charts(world, &multi_source, "helmRepoUrl", ("clustergroup", version), decision);
+        decision.edits.extend(Edit::set_keys(&multi_source, entry.into_iter().collect()));
+    }
+    let mut values =
+        Values { world, namespace: "", is_this_cluster: true, upgrade: subject.upgrade, stored: HashMap::new() };
+    if let Some(stored) = subject.stored {
+        each_parameter(&Field::root(stored).at("/spec/extraParameters"), &mut |name, field| {
+            values.remember(name, &field)
+        });
+    }
+    each_parameter(&spec.get("extraParameters"), &mut |name, field| values.decide(name, field, decision));
+}
+
+pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+    let data = subject.object.get("data");
+    let setting = |key: &str, default: &'static str| or_default(data.node, key, default);
+    let wanted =
+        Wanted { package: GITOPS_PACKAGE.into(), channel: setting("gitops.channel", "").into(), ..Wanted::default() };
+    let (namespace, name) = catalog_of(data.node);
+    let asked = CatalogUse {
+        family: Family::CatalogSource,
+        namespace,
+        name,
+        stored: subject.stored.map(|stored| catalog_of(&stored["data"])),
+        wanted: Some(&wanted),
+        upgrade: subject.upgrade,
+    };
+    let (mut verdict, new_namespace) = catalogs::decide(world, asked);
+    // The operator cannot start without this ConfigMap; its Subscription is where a dead catalog is rejected.
+    verdict.must_change = false;
+    verdict.outcome = if verdict.outcome == Outcome::Denied { Outcome::Uncovered } else { verdict.outcome };
+    let mut entries: Vec<(&str, String)> =
+        verdict.rewrite().map(|to| (CATALOG_KEY, to.to_owned())).into_iter().collect();
+    entries.extend((new_namespace != namespace).then_some((NAMESPACE_KEY, new_namespace)));
+    let finding = Finding::new(data.get(CATALOG_KEY).pointer, RefType::Catalog, name, verdict);
+    decision.findings.push(Finding { needs: Needs::Package(wanted), ..finding });
+    let chart = (setting("gitea.chartName", "gitea"), setting("gitea.chartVersion", ""));
+    entries.extend(decide_charts(world, &data, "gitea.helmRepoUrl", chart, decision));
+    decision.edits.extend(Edit::set_keys(&data, entries));
+}
+
+fn or_default<'n>(map: &'n Node<'_>, key: &str, default: &'n str) -> &'n str {
+    map[key].as_str().filter(|value| !value.is_empty()).unwrap_or(default)
+}
+
+fn catalog_of<'n>(data: &'n Node<'_>) -> (&'n str, &'n str) {
+    (or_default(data, NAMESPACE_KEY, MARKETPLACE), or_default(data, CATALOG_KEY, "redhat-operators"))
+}
+
+/// Decides a chart repository whose absence means the public one, and returns the entry to set.
+fn decide_charts<'k>(
+    world: &World,
+    map: &Field<'_>,
+    key: &'k str,
+    (chart, version): (&str, &str),
+    decision: &mut Decision,
+) -> Option<(&'k str, String)> {
+    let url = or_default(map.node, key, DEFAULT_CHARTS);
+    let (verdict, _) = repositories::decide(world, url, Content::Chart(chart));
+    let entry = verdict.rewrite().map(|to| (key, to.to_owned()));
+    let finding = Finding::new(map.get(key).pointer, RefType::Chart, url, verdict);
+    decision.findings.push(Finding { needs: Needs::Chart { name: chart.into(), version: version.into() }, ..finding });
+    entry
+}

@@ -1,0 +1,121 @@
+//! Pods: containers of every sort, and image volumes.
+
+use std::collections::HashMap;
+
+use serde_json::json;
+
+use crate::document::text::redact;
+use crate::document::{Edit, Field, Node};
+use crate::policy::codes::Code;
+use crate::policy::decision::{Decision, Subject};
+use crate::policy::facts::Source;
+use crate::policy::finding::{Outcome, RefType, Verdict};
+use crate::policy::images::{self, Pull, Puller};
+use crate::policy::original::Originals;
+use crate::policy::resource::{annotation, label};
+use crate::policy::{World, glob};
+
+const EPHEMERAL: &str = "ephemeralContainers";
+/// Each list that holds images, with an item's image and pull policy.
+const LISTS: [(&str, &str, &str); 4] = [
+    ("initContainers", "/image", "/imagePullPolicy"),
+    ("containers", "/image", "/imagePullPolicy"),
+    (EPHEMERAL, "/image", "/imagePullPolicy"),
+    ("volumes", "/image/reference", "/image/pullPolicy"),
+];
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+    let (pod, settings) = (subject.object.node, &world.config.file.images);
+    let spec = &pod["spec"];
+    let class = spec["runtimeClassName"].as_str();
+    let is_guest =
+        class.is_some_and(|class| settings.guest_runtime_classes.iter().any(|own| glob::matches(own, class)));
+    let pull = Pull::new(if is_guest { Puller::Guest } else { Puller::Node }, subject.namespace);
+    let hands_off = reason_to_leave(world, subject);
+    let originals = subject.stored.map(Originals::of).unwrap_or_default();
+    for (list, image_at, policy_at) in
+        LISTS.into_iter().filter(|(list, ..)| !subject.is_ephemeral || *list == EPHEMERAL)
+    {
+        let stored_items = subject.stored.map_or(&[][..], |stored| stored["spec"][list].items());
+        let stored: HashMap<&str, &str> =
+            stored_items.iter().map(|item| (item["name"].text(), item.at(image_at).text())).collect();
+        for (index, item) in spec[list].items().iter().enumerate() {
+            let (node, name) = (item.at(image_at), item["name"].text());
+            let stored = stored.get(name).copied();
+            let Some(image) = node.as_str().filter(|image| Some(*image) != stored) else { continue };
+            let mut verdict =
+                images::decide(world, image, Pull { is_never_pulled: item.at(policy_at).text() == "Never", ..pull });
+            let was_rewritten = |stored: &&str| {
+                originals
+                    .get(&[list, "/", name].concat())
+                    .is_some_and(|old| old.from == redact(image) && old.to == *stored)
+            };
+            if let Some(stored) = stored.filter(was_rewritten) {
+                verdict = Verdict::to(Code::ImageKept, stored.into());
+            } else if let Some(code) = hands_off {
+                verdict = images::left_to_node(world, image, verdict, code);
+            } else if settings.require_mirror {
+                verdict = required(world, verdict);
+            }
+            let pointer = [&subject.object.pointer, "/spec/", list, "/", &index.to_string(), image_at].concat();
+            decision.settle(Field { node, pointer }, RefType::Image, verdict);
+        }
+    }
+    // The list is immutable, so only a new Pod can get the secret.
+    if let Some(secret) = &settings.pull_secret
+        && subject.stored.is_none()
+        && !decision.edits.is_empty()
+    {
+        decision.extras.extend(append_pull_secret(&subject.object.at("/spec/imagePullSecrets"), secret));
+    }
+}
+
+/// How the annotation names the image at `pointer`: `containers/app`. Names outlast positions.
+pub fn field_name(pod: &Node<'_>, pointer: &str) -> String {
+    let mut segments = pointer.rsplit("/spec/").next().unwrap_or_default().split('/');
+    let (list, index) = (segments.next().unwrap_or_default(), segments.next().unwrap_or_default());
+    [list, "/", pod["spec"][list][index]["name"].text()].concat()
+}
+
+fn reason_to_leave(world: &World, subject: &Subject<'_>) -> Option<Code> {
+    let (pod, namespace) = (subject.object.node, subject.namespace);
+    let has_label = |selector: &String| match selector.split_once('=') {
+        Some((key, value)) => label(pod, key) == Some(value),
+        None => label(pod, selector).is_some(),
+    };
+    if annotation(pod, "kubernetes.io/config.mirror").is_some() {
+        Some(Code::StaticPod)
+    } else if namespace == "kube-system"
+        || namespace == world.config.own_namespace
+        || world.facts.namespaces.get(namespace).is_some_and(|labels| labels.is_early_run_level)
+    {
+        Some(Code::SystemPod)
+    } else if !subject.is_ephemeral && world.config.file.images.skip_pod_labels.iter().any(has_label) {
+        Some(Code::ComparedPod)
+    } else {
+        None
+    }
+}
+
+/// The verdict under `requireMirror`. A mirror set that cannot be read might cover the image.
+fn required(world: &World, verdict: Verdict) -> Verdict {
+    if !Source::MIRROR_SETS.into_iter().all(|source| world.facts.state(source).is_current()) {
+        return verdict;
+    }
+    match verdict.code {
+        Code::ImageInvalid | Code::ImageAmbiguous | Code::ImageTooLong | Code::ImageNoMirror => {
+            Verdict::new(Code::ImageRequired).saying(format!("images.requireMirror is set, and {}", verdict.message))
+        }
+        _ => Verdict { must_change: verdict.outcome == Outcome::Rewritten, ..verdict },
+    }
+}
+
+fn append_pull_secret(secrets: &Field<'_>, name: &str) -> Option<Edit> {
+    match secrets.node {
+        Node::Null => Some(Edit::add(&secrets.pointer, json!([{"name": name}]))),
+        Node::List(items) if items.iter().all(|item| item["name"].text() != name) => {
+            Some(Edit::add(format!("{}/-", secrets.pointer), json!({"name": name})))
+        }
+        _ => None,
+    }
+}

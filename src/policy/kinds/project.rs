@@ -1,0 +1,73 @@
+//! Argo CD AppProjects: whatever a project says of a repository, it should say of its mirror too.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::document::Edit;
+use crate::policy::codes::Code;
+use crate::policy::decision::{Decision, Subject};
+use crate::policy::finding::{Finding, RefType, Verdict};
+use crate::policy::location::is_under;
+use crate::policy::repo_url::{Form, RepoUrl};
+use crate::policy::repositories::{self, ANY_CHART, Content};
+use crate::policy::{World, glob, projects};
+
+/// Stands for the wildcard part of an entry while the rest is mapped.
+const WILDCARD: &str = "mirrorgate-wildcard";
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+    let list = subject.object.at("/spec/sourceRepos");
+    let mut present: HashSet<String> = list.node.strings().map(str::to_owned).collect();
+    for entry in list.items().filter(|entry| !entry.text().is_empty()) {
+        let (sign, pattern) = entry.text().split_at(usize::from(entry.text().starts_with('!')));
+        let forms = mirrored_forms(world, pattern).into_iter().map(|form| [sign, &form].concat());
+        let added: Vec<String> = forms.filter(|form| present.insert(form.clone())).collect();
+        let append =
+            |form: &String| Edit::add(format!("{}/-", list.pointer), form.as_str()).grouped_with(&entry.pointer);
+        decision.edits.extend(added.iter().map(append));
+        let verdict = match added.as_slice() {
+            [] => Verdict::new(Code::RepositoryPattern),
+            _ => Verdict::to(Code::RepositoryPermitted, added.join(", ")),
+        };
+        decision.findings.push(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict));
+    }
+}
+
+fn mirrored_forms(world: &World, pattern: &str) -> BTreeSet<String> {
+    let Some(first_wildcard) = pattern.find(['*', '?', '[', '{']) else {
+        return mapped(world, pattern).into_iter().collect();
+    };
+    let (fixed, open) = pattern.split_at(pattern[..first_wildcard].rfind(['/', ':']).map_or(0, |end| end + 1));
+    let whole =
+        mapped(world, &[fixed, WILDCARD].concat()).and_then(|to| Some([to.strip_suffix(WILDCARD)?, open].concat()));
+    whole.into_iter().chain(rules_within(world, fixed, open)).collect()
+}
+
+fn mapped(world: &World, url: &str) -> Option<String> {
+    let content = match RepoUrl::parse(url)?.form {
+        Form::Oci => Content::Git,
+        _ => Content::Chart(ANY_CHART),
+    };
+    repositories::decide(world, url, content).0.rewrite().map(str::to_owned)
+}
+
+/// The mirrors of rules whose source lies inside the wildcard, as `github.com/team` does in `github.com/**`.
+fn rules_within(world: &World, fixed: &str, open: &str) -> Vec<String> {
+    let Some(base) = RepoUrl::parse(fixed).map(|url| url.key()) else { return Vec::new() };
+    if world.config.repository_mirrors.covers(&base) {
+        return Vec::new();
+    }
+    let open = projects::normalised(open);
+    let rules = world.config.repositories.values().filter(|rule| rule.source != base && is_under(&rule.source, &base));
+    let forms = rules.filter_map(|rule| {
+        let mut segments = open.split('/');
+        for fixed_segment in rule.source[base.len() + 1..].split('/') {
+            match segments.next()? {
+                "**" => return Some(vec![rule.mirror.clone(), format!("{}/**", rule.mirror)]),
+                segment if glob::matches(segment, fixed_segment) => {}
+                _ => return None,
+            }
+        }
+        Some(vec![segments.fold(rule.mirror.clone(), |form, segment| format!("{form}/{segment}"))])
+    });
+    forms.flatten().collect()
+}

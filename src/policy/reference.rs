@@ -1,0 +1,155 @@
+//! Image references, as both the kubelet and CRI-O must be able to read them.
+
+use std::borrow::Cow;
+
+pub const DOCKER_HUB: &str = "docker.io";
+/// CRI-O's limit, which counts the host too.
+const MAX_NAME: usize = 255;
+const MAX_TAG: usize = 128;
+
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
+pub enum ReferenceError {
+    #[error("it is empty")]
+    Empty,
+    #[error("an image has no scheme such as https://")]
+    Scheme,
+    #[error("the host is not a host name with an optional port")]
+    Host,
+    #[error("a path may hold only lower-case letters and digits, joined by . _ - or /")]
+    Path,
+    #[error("a tag is 1 to 128 ASCII letters, digits, _ . or -")]
+    Tag,
+    #[error("a digest is sha256, sha384 or sha512 in lower-case hex, at full length")]
+    Digest,
+    #[error("64 hex digits are an image ID, not a name")]
+    ImageId,
+    #[error("the name is longer than 255 characters")]
+    TooLong,
+    #[error("the kubelet reads its first part as a host, but CRI-O cannot")]
+    DisputedHost,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct ImageRef<'a> {
+    /// Host and path, with Docker Hub's defaults filled in.
+    pub name: Cow<'a, str>,
+    /// The name as it was written.
+    pub written: &'a str,
+    /// `:tag`, `@digest`, both or nothing.
+    pub suffix: &'a str,
+    pub tag: Option<&'a str>,
+    pub digest: Option<&'a str>,
+    pub names_host: bool,
+    host_len: usize,
+}
+
+impl<'a> ImageRef<'a> {
+    pub fn parse(text: &'a str) -> Result<ImageRef<'a>, ReferenceError> {
+        if text.trim().is_empty() {
+            return Err(ReferenceError::Empty);
+        }
+        if text.len() == 64 && is_lower_hex(text) {
+            return Err(ReferenceError::ImageId);
+        }
+        let (rest, digest) = text.split_once('@').map_or((text, None), |(rest, digest)| (rest, Some(digest)));
+        let (written, tag) = match rest.rsplit_once(':') {
+            Some((_, after)) if after.starts_with("//") => return Err(ReferenceError::Scheme),
+            Some((name, tag)) if !tag.contains('/') => (name, Some(tag)),
+            _ => (rest, None),
+        };
+        let (host, path) = split_host(written)?;
+        if !path.split('/').all(is_path_component) {
+            return Err(ReferenceError::Path);
+        }
+        if tag.is_some_and(|tag| !is_tag(tag)) {
+            return Err(ReferenceError::Tag);
+        }
+        if digest.is_some_and(|digest| !is_digest(digest)) {
+            return Err(ReferenceError::Digest);
+        }
+        let (name, host_len): (Cow<'a, str>, usize) = match host {
+            Some(host) if host != DOCKER_HUB && host != "index.docker.io" => (written.into(), host.len()),
+            _ if path.contains('/') => ([DOCKER_HUB, "/", path].concat().into(), DOCKER_HUB.len()),
+            _ => ([DOCKER_HUB, "/library/", path].concat().into(), DOCKER_HUB.len()),
+        };
+        if name.len() > MAX_NAME {
+            return Err(ReferenceError::TooLong);
+        }
+        let suffix = &text[written.len()..];
+        Ok(ImageRef { name, written, suffix, tag, digest, names_host: host.is_some(), host_len })
+    }
+
+    pub fn host(&self) -> &str {
+        &self.name[..self.host_len]
+    }
+
+    pub fn path(&self) -> &str {
+        &self.name[self.host_len + 1..]
+    }
+
+    /// What a registry is asked for: the digest beats the tag.
+    pub fn version(&self) -> &str {
+        self.digest.or(self.tag).unwrap_or("latest")
+    }
+}
+
+fn split_host(name: &str) -> Result<(Option<&str>, &str), ReferenceError> {
+    match name.split_once('/') {
+        Some((first, _)) if first.starts_with('[') && first.contains(']') => Err(ReferenceError::DisputedHost),
+        Some((first, path)) if looks_like_host(first) => {
+            if is_host(first) {
+                Ok((Some(first), path))
+            } else {
+                Err(ReferenceError::Host)
+            }
+        }
+        Some((first, _)) if is_host(first) && first.bytes().any(|byte| byte.is_ascii_uppercase()) => {
+            Err(ReferenceError::DisputedHost)
+        }
+        _ => Ok((None, name)),
+    }
+}
+
+pub fn looks_like_host(segment: &str) -> bool {
+    segment == "localhost" || segment.bytes().any(|byte| matches!(byte, b'.' | b':'))
+}
+
+pub fn is_host(text: &str) -> bool {
+    let (name, port) = text.split_once(':').unwrap_or((text, "0"));
+    let is_label = |label: &str| {
+        !label.is_empty()
+            && !label.starts_with('-')
+            && !label.ends_with('-')
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
+    name.split('.').all(is_label) && !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn is_path_component(component: &str) -> bool {
+    let is_word = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    let bytes = component.as_bytes();
+    bytes.first().is_some_and(is_word)
+        && bytes.last().is_some_and(is_word)
+        && bytes.split(is_word).all(|gap| matches!(gap, b"" | b"." | b"_" | b"__") || gap.iter().all(|&b| b == b'-'))
+}
+
+pub fn is_tag(tag: &str) -> bool {
+    (1..=MAX_TAG).contains(&tag.len())
+        && !tag.starts_with(['.', '-'])
+        && tag.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-'))
+}
+
+pub fn is_digest(digest: &str) -> bool {
+    digest.split_once(':').is_some_and(|(algorithm, hex)| {
+        matches!((algorithm, hex.len()), ("sha256", 64) | ("sha384", 96) | ("sha512", 128)) && is_lower_hex(hex)
+    })
+}
+
+fn is_lower_hex(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// Whether something else is still to fill this value in: `{{ x }}`, `${X}`, `$(params.x)`, `$X` or `<x>`.
+pub fn is_unresolved(text: &str) -> bool {
+    text.contains('$') || text.contains("{{") || text.contains("{hub") || (text.contains('<') && text.contains('>'))
+}

@@ -1,0 +1,100 @@
+//! Where a Git repository or a chart is fetched from.
+
+use super::World;
+use super::codes::Code;
+use super::config::Repository;
+use super::finding::{Outcome, Verdict};
+use super::images::{self, Pull, Puller};
+use super::location::{canonical, without_port};
+use super::reference::is_unresolved;
+use super::repo_url::{Form, RepoUrl};
+
+/// Stands in for a chart whose name is not known, so that its repository can be mapped like an image.
+pub const ANY_CHART: &str = "chart";
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Content<'a> {
+    Git,
+    Chart(&'a str),
+    /// A URL in a Helm value, which only `repositories` can map.
+    Unknown,
+}
+
+/// The verdict on the URL, and the chart's new name if a rule renames it.
+pub fn decide(world: &World, text: &str, content: Content<'_>) -> (Verdict, Option<String>) {
+    let Some(url) = RepoUrl::parse(text) else {
+        let code = if is_unresolved(text) { Code::Unresolved } else { Code::RepositoryInvalid };
+        return (Verdict::new(code), None);
+    };
+    let key = url.key();
+    let config = &world.config;
+    let mirror_rest = config.repository_mirrors.longest(&key).map(|((), rest)| rest);
+    if mirror_rest.is_some() {
+        return (Verdict::new(Code::Mirrored), None);
+    }
+    let is_artifact = url.form != Form::Remote && content != Content::Git || url.form == Form::Oci;
+    if is_artifact && is_on_image_mirror(world, &key) {
+        return (Verdict::new(Code::Mirrored), None);
+    }
+    if let Some((rule, rest)) = config.repositories.longest(&key)
+        && let Some(to) = by_rule(rule, &url, rest, content)
+    {
+        return (Verdict::to(Code::RepositoryMapped, to), None);
+    }
+    let text = text.trim().trim_end_matches('/');
+    match (url.form, content) {
+        (Form::Oci, Content::Git | Content::Chart(_)) => {
+            // Credentials are for the source; the mirror must not be sent them.
+            let name = text.split_once("://").map_or(text, |(_, name)| name);
+            let name = if url.has_secret { name.split_once('@').map_or(name, |(_, name)| name) } else { name };
+            let (mut verdict, renamed) = match content {
+                Content::Chart(chart) => oci_chart(world, name, chart),
+                _ => (images::decide(world, name, Pull::new(Puller::Client, "")), None),
+            };
+            verdict.to = verdict.to.map(|to| format!("oci://{to}"));
+            (verdict, renamed)
+        }
+        (Form::Bare, Content::Chart(chart)) => oci_chart(world, text, chart),
+        _ if is_inside(world, &url.host) => (Verdict::new(Code::Reachable), None),
+        _ if is_unresolved(text) => (Verdict::new(Code::Unresolved), None),
+        _ => (Verdict::new(Code::RepositoryUnmapped), None),
+    }
+}
+
+fn is_on_image_mirror(world: &World, key: &str) -> bool {
+    let name = canonical(key);
+    world.config.image_mirrors.covers(&name) || world.facts.mirror_sets.mirrors.covers(&name)
+}
+
+/// A name without a dot is a Service of the cluster.
+pub fn is_inside(world: &World, host: &str) -> bool {
+    world.config.is_reachable(host) || !without_port(host).contains(['.', ':'])
+}
+
+fn by_rule(rule: &Repository, url: &RepoUrl<'_>, key_rest: &str, content: Content<'_>) -> Option<String> {
+    let path = format!("/{}", url.path);
+    let rest = if key_rest.is_empty() { "" } else { path.get(1 + url.stem().len() - key_rest.len()..)? };
+    if rule.form == Form::Remote {
+        // An OCI source has to stay one.
+        return (url.form != Form::Oci).then(|| [&rule.mirror, rest].concat());
+    }
+    let registry = rule.mirror.split_once("://").map_or(rule.mirror.as_str(), |(_, registry)| registry);
+    match (url.form, content) {
+        (Form::Oci, _) => Some(["oci://", registry, rest].concat()),
+        (_, Content::Git) => None,
+        _ => Some([registry, rest].concat()),
+    }
+}
+
+/// Argo CD pulls `repository/chart`, so that is the name to map.
+fn oci_chart(world: &World, repository: &str, chart: &str) -> (Verdict, Option<String>) {
+    let chart = if is_unresolved(chart) { ANY_CHART } else { chart };
+    let mut verdict = images::decide(world, &format!("{repository}/{chart}"), Pull::new(Puller::Client, ""));
+    let Some(to) = verdict.to.take().filter(|_| verdict.outcome == Outcome::Rewritten) else { return (verdict, None) };
+    let (repository, renamed) = match to.strip_suffix(chart).and_then(|rest| rest.strip_suffix('/')) {
+        Some(repository) => (repository, None),
+        None => to.rsplit_once('/').map_or((to.as_str(), None), |(repository, chart)| (repository, Some(chart.into()))),
+    };
+    verdict.to = Some(repository.into());
+    (verdict, renamed)
+}

@@ -1,0 +1,55 @@
+//! Every reference in a manifest: those the webhook decides, those in templates, and those nothing will fix.
+
+mod loose;
+mod templates;
+
+use std::collections::HashSet;
+
+pub use templates::ImageStreams;
+
+use super::World;
+use super::decision::{Decision, Subject, decide};
+use super::kinds::Kind;
+use super::resource::{group_of, namespace_of};
+use crate::document::{Field, Node};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Survey<'a> {
+    pub world: &'a World,
+    /// For objects that name none.
+    pub default_namespace: &'a str,
+    pub image_streams: &'a ImageStreams,
+}
+
+impl Survey<'_> {
+    /// Judges the object as if it were created now. The edits are those that fix the manifest itself.
+    pub fn of(&self, object: &Field<'_>) -> Decision {
+        self.of_request(object, None, "")
+    }
+
+    /// As `of`, for a write whose stored object and writer are known.
+    pub fn of_request(&self, object: &Field<'_>, stored: Option<&Node<'_>>, writer: &str) -> Decision {
+        let namespace = Some(namespace_of(object.node)).filter(|own| !own.is_empty()).unwrap_or(self.default_namespace);
+        let inner = Survey { default_namespace: namespace, ..*self };
+        let mut decision = Decision::default();
+        // Reported elsewhere, or on purpose not at all.
+        let mut claimed = HashSet::new();
+        // A kind that is turned off still points where it points.
+        if let Some(kind) = Kind::of(object.node).filter(|kind| self.world.config.mode(*kind).is_some()) {
+            let subject = Subject { stored, writer, ..Subject::created(kind, namespace, object.clone()) };
+            decision = decide(self.world, &subject);
+            if kind == Kind::Pod {
+                inner.spare_image_streams(object, object, &mut decision);
+            }
+            if decision.mode.is_none() || stored.is_some() {
+                return decision;
+            }
+        }
+        inner.decide_templates(object, &mut decision, &mut claimed);
+        let kind = (group_of(object.node), object.node["kind"].text());
+        if !matches!(kind, ("", "Secret") | (_, "CustomResourceDefinition") | ("mirror.openshift.io", _)) {
+            loose::scan(&inner, object, claimed, &mut decision);
+        }
+        decision
+    }
+}
