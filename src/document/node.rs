@@ -58,6 +58,15 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The items of the list under `key`.
+    pub fn into_items(self, key: &str) -> Vec<Node<'a>> {
+        let Node::Map(entries) = self else { return Vec::new() };
+        match entries.into_iter().rfind(|(name, _)| name == key) {
+            Some((_, Node::List(items))) => items,
+            _ => Vec::new(),
+        }
+    }
+
     pub fn entries(&self) -> &[(Cow<'a, str>, Node<'a>)] {
         match self {
             Node::Map(entries) => entries,

@@ -23,6 +23,10 @@ impl Problem {
     pub fn new(line: usize, cause: impl Into<String>) -> Problem {
         Problem { line, cause: cause.into() }
     }
+
+    pub fn in_file(&self, name: &str) -> String {
+        format!("{name}:{}: {}", self.line, self.cause)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

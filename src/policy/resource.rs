@@ -44,6 +44,15 @@ impl Resource {
         self.kind == kind && self.group == group
     }
 
+    /// The object with this resource's `apiVersion` and `kind`, which a list's items lack.
+    pub fn identified(self, mut object: Node<'_>) -> Node<'_> {
+        if let Node::Map(entries) = &mut object {
+            entries.push(("apiVersion".into(), Node::Text(self.api_version().into())));
+            entries.push(("kind".into(), Node::Text(self.kind.into())));
+        }
+        object
+    }
+
     pub fn api_version(self) -> String {
         if self.group.is_empty() { self.version.into() } else { format!("{}/{}", self.group, self.version) }
     }

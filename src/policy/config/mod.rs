@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 pub use file::{ConfigFile, Mode, Scope};
 use file::{KindMode, Rule};
-pub use read::{Overrides, read};
+pub use read::{ConfigSource, Overrides};
 
 use super::kinds::Kind;
 use super::location::{self, PrefixMap, canonical, host_of, parse_location, parse_source, without_port};
@@ -64,8 +64,7 @@ impl Config {
             let cause = "is unknown to this release; write 1, or upgrade mirrorgate";
             return Err(refuse("/version", "version", &file.version.to_string(), cause));
         }
-        let mut config = Config { own_namespace: DEFAULT_NAMESPACE.into(), ..Config::default() };
-        config.file = file.clone();
+        let mut config = Config { file: file.clone(), ..Config::default() };
         if let Some(written) = &file.mirror {
             let root = parse_location(written).map_err(|cause| refuse("/mirror", "the mirror root", written, cause))?;
             let host = canonical(host_of(&root)).into_owned();

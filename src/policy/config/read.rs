@@ -1,5 +1,7 @@
 //! From the file's bytes and the flags to a checked configuration, or to the line that is wrong.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, anyhow, bail};
 use serde_json::{Value, json};
 use serde_path_to_error::Segment;
@@ -20,9 +22,26 @@ pub struct Overrides {
     pub registry_overrides: Vec<String>,
 }
 
-/// Returns the configuration and any warnings. `name` is how messages refer to the file.
-pub fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Vec<String>)> {
-    let located = |problem: Problem| format!("{name}:{}: {}", problem.line, problem.cause);
+/// Where a configuration comes from.
+#[derive(Debug, Clone, Default)]
+pub struct ConfigSource {
+    /// Also how messages refer to the file.
+    pub path: Option<PathBuf>,
+    pub overrides: Overrides,
+    pub own_namespace: String,
+}
+
+impl ConfigSource {
+    /// The configuration in the file's bytes, and any warnings.
+    pub fn parse(&self, bytes: Vec<u8>) -> Result<(Config, Vec<String>)> {
+        let name = self.path.clone().unwrap_or_default().display().to_string();
+        let (config, warnings) = read(&name, bytes, &self.overrides)?;
+        Ok((Config { own_namespace: self.own_namespace.clone(), ..config }, warnings))
+    }
+}
+
+fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Vec<String>)> {
+    let located = |problem: Problem| problem.in_file(name);
     let (text, _) = encoding::decode(bytes).map_err(|problem| anyhow!(located(problem)))?;
     let loaded = yaml::load(&text);
     if let Some(problem) = loaded.error {

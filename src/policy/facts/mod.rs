@@ -117,8 +117,9 @@ impl Facts {
         self.states.get(&source).copied().unwrap_or_default()
     }
 
-    pub fn is_ready(&self) -> bool {
-        Source::ALL.into_iter().all(|source| !source.is_required() || self.state(source) != State::Pending)
+    /// The facts that decisions need and that have never been read.
+    pub fn awaited(&self) -> impl Iterator<Item = Source> {
+        Source::ALL.into_iter().filter(|source| source.is_required() && self.state(*source) == State::Pending)
     }
 
     pub fn catalog(&self, family: Family, namespace: &str, name: &str) -> Option<&Catalog> {

@@ -67,6 +67,10 @@ impl Kind {
         self != Kind::ClusterExtension
     }
 
+    pub fn may_be_rejected(self) -> bool {
+        matches!(self, Kind::Pod | Kind::Subscription | Kind::Application | Kind::ClusterExtension | Kind::Pattern)
+    }
+
     pub(super) fn apply_rules(self, world: &World, subject: &Subject<'_>, decision: &mut Decision) {
         let rules = match self {
             Kind::Pod => pod::decide,

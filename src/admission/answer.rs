@@ -1,0 +1,223 @@
+//! What a decision means on each route and in each mode.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Serialize;
+
+use super::Review;
+use crate::document::Edit;
+use crate::document::text::{printable, redact, shortened};
+use crate::policy::World;
+use crate::policy::codes::Warn;
+use crate::policy::config::Mode;
+use crate::policy::decision::Decision;
+use crate::policy::finding::{Finding, Outcome};
+
+/// Past 4096 bytes in all, the API server cuts every warning to 256.
+const MAX_WARNING_BYTES: usize = 3500;
+const MAX_SENTENCE_BYTES: usize = 1000;
+const MAX_VALUE_BYTES: usize = 340;
+const MAX_SUMMARY_BYTES: usize = 4000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Route {
+    Mutate,
+    Validate,
+}
+
+impl Route {
+    pub fn name(self) -> &'static str {
+        match self {
+            Route::Mutate => "mutate",
+            Route::Validate => "validate",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Action {
+    #[default]
+    Admitted,
+    Patched,
+    WouldPatch,
+    Rejected,
+    WouldReject,
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        ["admitted", "patched", "would-patch", "rejected", "would-reject"][self as usize]
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Answer<'d> {
+    pub action: Action,
+    /// The changes or the reasons, on one line that is safe to show.
+    pub summary: String,
+    pub warnings: Vec<String>,
+    patch: Vec<&'d Edit>,
+}
+
+impl<'d> Answer<'d> {
+    pub fn new(world: &World, route: Route, decision: &'d Decision) -> Answer<'d> {
+        let Some(mode) = decision.mode else { return Answer::default() };
+        let is_refused = |finding: &&Finding| {
+            let verdict = &finding.verdict;
+            // In audit nothing was patched, so what is still to be rewritten is no reason.
+            verdict.outcome == Outcome::Denied
+                || (verdict.outcome == Outcome::Rewritten && verdict.must_change && mode == Mode::Enforce)
+        };
+        let refusals = || decision.findings.iter().filter(is_refused).map(refusal);
+        let changes = || decision.with_outcome(Outcome::Rewritten).map(change);
+        let acts = match route {
+            Route::Mutate => decision.patch().next().is_some(),
+            Route::Validate => refusals().next().is_some(),
+        };
+        let action = match (route, mode) {
+            _ if !acts => Action::Admitted,
+            (Route::Mutate, Mode::Enforce) => Action::Patched,
+            (Route::Mutate, Mode::Audit) => Action::WouldPatch,
+            (Route::Validate, Mode::Enforce) => Action::Rejected,
+            (Route::Validate, Mode::Audit) => Action::WouldReject,
+        };
+        let summary = match action {
+            Action::Admitted => String::new(),
+            Action::Patched | Action::WouldPatch if decision.edits.is_empty() => "adds ServerSideDiff=true".into(),
+            Action::Patched | Action::WouldPatch => joined(changes()),
+            Action::Rejected | Action::WouldReject => joined(refusals()),
+        };
+        let mut sentences = Vec::new();
+        if mode == Mode::Audit {
+            sentences.extend(refusals().map(|reason| format!("would reject {reason}")));
+        }
+        if action == Action::WouldPatch {
+            sentences.extend(changes().map(|change| format!("would rewrite {change}")));
+            sentences.extend(decision.edits.is_empty().then(|| "would add ServerSideDiff=true".into()));
+        }
+        if route == Route::Mutate {
+            sentences.extend(decision.findings.iter().flat_map(|finding| cautions(world, finding)));
+        }
+        let patch = if action == Action::Patched { decision.patch().collect() } else { Vec::new() };
+        Answer { action, summary, warnings: bounded(sentences), patch }
+    }
+
+    pub fn to_json(&self, review: &Review<'_>) -> Vec<u8> {
+        let patch = (!self.patch.is_empty()).then(|| STANDARD.encode(json(&self.patch)));
+        let is_rejected = self.action == Action::Rejected;
+        let is_audit = matches!(self.action, Action::WouldPatch | Action::WouldReject);
+        let response = Response {
+            uid: review.uid(),
+            allowed: !is_rejected,
+            patch_type: patch.is_some().then_some("JSONPatch"),
+            patch,
+            status: is_rejected.then_some(Status { code: 403, reason: "Forbidden", message: &self.summary }),
+            warnings: &self.warnings,
+            audit_annotations: is_audit.then_some(Annotations { action: self.action.name(), detail: &self.summary }),
+        };
+        json(&Reply { api_version: review.api_version(), kind: "AdmissionReview", response })
+    }
+}
+
+fn json(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(2048);
+    // Writing plain structs to memory cannot fail.
+    let _ = serde_json::to_writer(&mut bytes, value);
+    bytes
+}
+
+fn change(finding: &Finding) -> String {
+    let to = redact(finding.verdict.to.as_deref().unwrap_or_default());
+    [&finding.location(), ": ", &shortened(&finding.from, MAX_VALUE_BYTES), " -> ", &shortened(&to, MAX_VALUE_BYTES)]
+        .concat()
+}
+
+fn about(finding: &Finding, text: &str) -> String {
+    format!("{} ({}): {text}", shortened(&finding.from, MAX_VALUE_BYTES), finding.location())
+}
+
+fn refusal(finding: &Finding) -> String {
+    match finding.verdict.rewrite() {
+        Some(to) => {
+            let remedy = "or check that the mutating webhook runs and that no later one undoes it";
+            about(finding, &format!("this cannot work here and was not replaced; write {}, {remedy}", redact(to)))
+        }
+        None => about(finding, &finding.message()),
+    }
+}
+
+fn cautions<'f>(world: &World, finding: &'f Finding) -> impl Iterator<Item = String> + use<'f> {
+    let verdict = &finding.verdict;
+    let is_loud = match verdict.code.warn() {
+        Warn::Never => false,
+        Warn::Always => true,
+        Warn::InAirGap => world.knows_a_mirror(),
+    };
+    // A node's mirror set can settle what would otherwise be uncovered.
+    let is_settled = verdict.outcome == Outcome::Unchanged && verdict.code.outcome() == Outcome::Uncovered;
+    let own = (is_loud && !is_settled && verdict.outcome != Outcome::Denied).then_some(verdict.message.as_ref());
+    own.into_iter().chain(verdict.notes.iter().map(|note| note.text())).map(|text| about(finding, text))
+}
+
+fn joined(parts: impl Iterator<Item = String>) -> String {
+    let mut all = String::new();
+    for part in parts {
+        if all.len() > MAX_SUMMARY_BYTES {
+            return all + "; and more";
+        }
+        all.extend([if all.is_empty() { "" } else { "; " }, &printable(&shortened(&part, MAX_SUMMARY_BYTES))]);
+    }
+    all
+}
+
+fn bounded(sentences: Vec<String>) -> Vec<String> {
+    let (mut warnings, mut bytes) = (Vec::new(), 0);
+    for (index, sentence) in sentences.iter().enumerate() {
+        let warning = format!("mirrorgate: {}", shortened(&printable(sentence), MAX_SENTENCE_BYTES));
+        bytes += warning.len();
+        if bytes > MAX_WARNING_BYTES {
+            warnings.push(format!("mirrorgate: {} more; `mirrorgate check` lists them all", sentences.len() - index));
+            break;
+        }
+        warnings.push(warning);
+    }
+    warnings
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Reply<'a> {
+    api_version: &'a str,
+    kind: &'static str,
+    response: Response<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Response<'a> {
+    uid: &'a str,
+    allowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch_type: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status<'a>>,
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    warnings: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    audit_annotations: Option<Annotations<'a>>,
+}
+
+#[derive(Serialize)]
+struct Status<'a> {
+    code: u16,
+    reason: &'static str,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct Annotations<'a> {
+    action: &'static str,
+    detail: &'a str,
+}

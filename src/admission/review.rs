@@ -1,0 +1,136 @@
+//! Reads a request, keeping only what the rules need.
+
+use crate::document::Shape::{All, Only};
+use crate::document::{Field, Node, Shape};
+use crate::policy::decision::Subject;
+use crate::policy::kinds::Kind;
+use crate::policy::resource::{name_of, namespace_of};
+
+const API_VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
+
+const METADATA: Shape = Only(&[
+    ("name", All),
+    ("generateName", All),
+    ("namespace", All),
+    ("uid", All),
+    ("labels", All),
+    ("annotations", All),
+    ("deletionTimestamp", All),
+    ("ownerReferences", All),
+]);
+const CONTAINER: Shape = Only(&[("name", All), ("image", All), ("imagePullPolicy", All)]);
+const POD_SPEC: Shape = Only(&[
+    ("containers", CONTAINER),
+    ("initContainers", CONTAINER),
+    ("ephemeralContainers", CONTAINER),
+    ("volumes", CONTAINER),
+    ("runtimeClassName", All),
+    ("imagePullSecrets", All),
+]);
+
+macro_rules! review_of {
+    ($($field:expr),*) => {
+        Only(&[
+            ("apiVersion", All),
+            ("kind", All),
+            ("request", Only(&[
+                ("uid", All),
+                ("kind", All),
+                ("name", All),
+                ("namespace", All),
+                ("operation", All),
+                ("subResource", All),
+                ("dryRun", All),
+                ("userInfo", Only(&[("username", All)])),
+                ("object", Only(&[$($field),*])),
+                ("oldObject", Only(&[$($field),*])),
+            ])),
+        ])
+    };
+}
+
+const ENVELOPE: Shape = review_of!();
+const POD_REVIEW: Shape = review_of!(("metadata", METADATA), ("spec", POD_SPEC));
+const OTHER_REVIEW: Shape =
+    review_of!(("metadata", METADATA), ("spec", All), ("data", All), ("operation", All), ("status", All));
+
+#[derive(Debug)]
+pub struct Review<'a> {
+    root: Node<'a>,
+    /// `None` for anything that no rule applies to.
+    pub kind: Option<Kind>,
+    /// Why the object could not be read, if it could not. Such an object is admitted as it is.
+    pub unreadable: Option<String>,
+}
+
+impl<'a> Review<'a> {
+    /// The error is the cause of a 400.
+    pub fn parse(body: &'a [u8]) -> Result<Review<'a>, String> {
+        // Nearly every request is a Pod, so that is the one pass that usually suffices.
+        let mut review = Review::read(body, POD_REVIEW)?;
+        if review.kind.is_some_and(|kind| kind != Kind::Pod) {
+            review = Review::read(body, OTHER_REVIEW)?;
+        }
+        if review.root["kind"].text() != "AdmissionReview" || !API_VERSIONS.contains(&review.api_version()) {
+            return Err("the body is not an AdmissionReview; set kind and apiVersion admission.k8s.io/v1".into());
+        }
+        if review.uid().is_empty() {
+            return Err("the AdmissionReview has no request.uid; add one".into());
+        }
+        Ok(review)
+    }
+
+    fn read(body: &'a [u8], shape: Shape) -> Result<Review<'a>, String> {
+        match shape.parse(body) {
+            Ok(root) => Ok(Review { kind: kind_of(&root["request"]), root, unreadable: None }),
+            Err(cause) => match ENVELOPE.parse(body) {
+                Ok(root) => Ok(Review { root, kind: None, unreadable: Some(cause.to_string()) }),
+                Err(cause) => Err(format!("the body is not JSON: {cause}; send an AdmissionReview")),
+            },
+        }
+    }
+
+    fn request(&self) -> &Node<'a> {
+        &self.root["request"]
+    }
+
+    pub fn api_version(&self) -> &str {
+        self.root["apiVersion"].text()
+    }
+
+    pub fn uid(&self) -> &str {
+        self.request()["uid"].text()
+    }
+
+    pub fn operation(&self) -> &str {
+        self.request()["operation"].text()
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.request()["dryRun"].is_true()
+    }
+
+    pub fn subject(&self) -> Option<Subject<'_>> {
+        let request = self.request();
+        let object = &request["object"];
+        let namespace = request["namespace"].as_str().filter(|namespace| !namespace.is_empty());
+        Some(Subject {
+            stored: Some(&request["oldObject"]).filter(|stored| stored.is_map() && self.operation() == "UPDATE"),
+            writer: request["userInfo"]["username"].text(),
+            is_ephemeral: !request["subResource"].text().is_empty(),
+            ..Subject::created(self.kind?, namespace.unwrap_or(namespace_of(object)), Field::root(object))
+        })
+    }
+}
+
+fn kind_of(request: &Node<'_>) -> Option<Kind> {
+    let name = request["name"].as_str().filter(|name| !name.is_empty()).unwrap_or(name_of(&request["object"]));
+    let kind = Kind::find(request["kind"]["group"].text(), request["kind"]["kind"].text(), name)?;
+    let is_main_resource = match request["subResource"].text() {
+        "" => true,
+        "ephemeralcontainers" => kind == Kind::Pod,
+        _ => false,
+    };
+    let is_write = matches!(request["operation"].text(), "CREATE" | "UPDATE");
+    (is_main_resource && is_write && request["object"].is_map()).then_some(kind)
+}

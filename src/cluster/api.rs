@@ -1,0 +1,204 @@
+//! Untyped requests. Typed structs would drop the fields of newer clusters, and fail a list on one odd object.
+
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use futures_util::{AsyncBufRead, AsyncRead, AsyncReadExt};
+use hyper::Request;
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use reqwest::Url;
+use serde_json::Value;
+use tokio::runtime::Handle;
+use tokio::time::timeout;
+
+use crate::document::text::{causes, redact};
+use crate::document::{Node, Shape};
+use crate::policy::resource::Resource;
+
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const PAGE_SIZE: &str = "250";
+const FIELD_MANAGER: (&str, &str) = ("fieldManager", "mirrorgate");
+const JSON: &str = "application/json";
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    /// The HTTP status, or 0 if the API server gave no answer.
+    pub code: u16,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn unanswered(cause: impl std::fmt::Display) -> Failure {
+        Failure { code: 0, message: format!("no answer from the API server: {}", redact(&cause.to_string())) }
+    }
+
+    pub fn is_not_found(&self) -> bool {
+        self.code == 404
+    }
+
+    pub fn is_conflict(&self) -> bool {
+        self.code == 409
+    }
+}
+
+impl From<kube::Error> for Failure {
+    fn from(error: kube::Error) -> Failure {
+        match error {
+            kube::Error::Api(status) => Failure { code: status.code, message: redact(&status.message).into() },
+            other => Failure::unanswered(causes(&other)),
+        }
+    }
+}
+
+/// A collection, or part of one.
+#[derive(Debug, Clone)]
+pub struct Query {
+    pub resource: Resource,
+    /// Empty for all namespaces.
+    pub namespace: String,
+    /// `fieldSelector` or `labelSelector`, and its value.
+    pub selector: Option<(&'static str, String)>,
+    pub is_metadata_only: bool,
+}
+
+impl Query {
+    pub fn all(resource: Resource, namespace: &str) -> Query {
+        Query { resource, namespace: namespace.into(), selector: None, is_metadata_only: false }
+    }
+
+    /// RBAC can grant this for one name alone.
+    pub fn named(resource: Resource, namespace: &str, name: &str) -> Query {
+        Query { selector: Some(("fieldSelector", format!("metadata.name={name}"))), ..Query::all(resource, namespace) }
+    }
+}
+
+#[derive(Clone)]
+pub struct Api {
+    client: kube::Client,
+    is_dry_run: bool,
+}
+
+impl Api {
+    pub async fn connect(kubeconfig: Option<&Path>, context: Option<&str>) -> Result<Api> {
+        let options = KubeConfigOptions { context: context.map(str::to_owned), ..KubeConfigOptions::default() };
+        // A parser's own message could quote a line that holds a token.
+        let unreadable = |name: String| move |_| anyhow::anyhow!("{name} is no readable kubeconfig; check the file");
+        let mut config = match kubeconfig {
+            Some(path) => {
+                let file = Kubeconfig::read_from(path).map_err(unreadable(path.display().to_string()))?;
+                kube::Config::from_custom_kubeconfig(file, &options).await?
+            }
+            None => match (Kubeconfig::read(), kube::Config::incluster()) {
+                (Ok(file), _) => kube::Config::from_custom_kubeconfig(file, &options).await?,
+                (Err(_), Ok(in_cluster)) => in_cluster,
+                _ => anyhow::bail!("found no readable kubeconfig; give --kubeconfig, or read files with --from"),
+            },
+        };
+        config.connect_timeout = Some(CONNECT_TIMEOUT);
+        config.default_retry = false;
+        let client = kube::Client::try_from(config).context("cannot use the kubeconfig's credentials")?;
+        Ok(Api { client, is_dry_run: false })
+    }
+
+    /// The same client, with writes that pass admission but store nothing.
+    pub fn dry_run(&self) -> Api {
+        Api { is_dry_run: true, ..self.clone() }
+    }
+
+    pub async fn get(&self, resource: Resource, namespace: &str, name: &str) -> Result<Option<Value>, Failure> {
+        match self.send("GET", uri(resource, namespace, name, &[]), JSON, Vec::new()).await {
+            Err(failure) if failure.is_not_found() => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    pub async fn create(&self, resource: Resource, namespace: &str, object: &Value) -> Result<Value, Failure> {
+        self.send("POST", self.write_uri(resource, namespace, ""), JSON, object.to_string().into()).await
+    }
+
+    /// Fails with a conflict if the object's `resourceVersion` is out of date.
+    pub async fn replace(&self, resource: Resource, object: &Value) -> Result<Value, Failure> {
+        let text = |key: &str| object["metadata"][key].as_str().unwrap_or_default();
+        self.send("PUT", self.write_uri(resource, text("namespace"), text("name")), JSON, object.to_string().into())
+            .await
+    }
+
+    /// A list is a JSON Patch, and a map a merge patch.
+    pub async fn patch(&self, resource: Resource, namespace: &str, name: &str, patch: &Value) -> Result<Value, Failure> {
+        let media = if patch.is_array() { "application/json-patch+json" } else { "application/merge-patch+json" };
+        self.send("PATCH", self.write_uri(resource, namespace, name), media, patch.to_string().into()).await
+    }
+
+    /// Visits each item, a page at a time, and returns the list's `resourceVersion`. `shape` is that of a page.
+    pub async fn list(&self, query: &Query, shape: Shape, mut visit: impl FnMut(Node<'static>)) -> Result<String, Failure> {
+        let mut next = String::new();
+        loop {
+            let body = self.open(query, &[("limit", PAGE_SIZE), ("continue", &next)], "List").await?;
+            let reader = BufReader::new(Blocking { body: Box::pin(body), runtime: Handle::current() });
+            // An aggregated API ignores the page size, so the body is never held whole.
+            let parsed = tokio::task::spawn_blocking(move || shape.parse_stream(reader)).await;
+            let page = parsed.map_err(Failure::unanswered)?.map_err(Failure::unanswered)?;
+            let version = page["metadata"]["resourceVersion"].text().to_owned();
+            page["metadata"]["continue"].text().clone_into(&mut next);
+            page.into_items("items").into_iter().for_each(|item| visit(query.resource.identified(item)));
+            if next.is_empty() {
+                return Ok(version);
+            }
+        }
+    }
+
+    /// `suffix` is "List" for a list, and empty for a watch.
+    pub(super) async fn open(
+        &self,
+        query: &Query,
+        parameters: &[(&str, &str)],
+        suffix: &str,
+    ) -> Result<impl AsyncBufRead + use<>, Failure> {
+        let selector = query.selector.iter().map(|(key, value)| (*key, value.as_str()));
+        let parameters: Vec<(&str, &str)> = parameters.iter().copied().chain(selector).collect();
+        let metadata = format!("{JSON};as=PartialObjectMetadata{suffix};g=meta.k8s.io;v=v1,{JSON}");
+        let request = Request::get(uri(query.resource, &query.namespace, "", &parameters))
+            .header("accept", if query.is_metadata_only { &metadata } else { JSON });
+        let request = request.body(Vec::new()).map_err(Failure::unanswered)?;
+        Ok(timeout(REQUEST_TIMEOUT, self.client.request_stream(request)).await.map_err(Failure::unanswered)??)
+    }
+
+    fn write_uri(&self, resource: Resource, namespace: &str, name: &str) -> String {
+        uri(resource, namespace, name, &[FIELD_MANAGER, ("dryRun", if self.is_dry_run { "All" } else { "" })])
+    }
+
+    async fn send(&self, method: &str, uri: String, media: &str, body: Vec<u8>) -> Result<Value, Failure> {
+        let request = Request::builder().method(method).uri(uri).header("content-type", media).body(body);
+        let response = self.client.request_text(request.map_err(Failure::unanswered)?);
+        let text = timeout(REQUEST_TIMEOUT, response).await.map_err(Failure::unanswered)??;
+        serde_json::from_str(&text).map_err(Failure::unanswered)
+    }
+}
+
+/// Empty segments and parameters are left out; the rest is escaped.
+fn uri(resource: Resource, namespace: &str, name: &str, parameters: &[(&str, &str)]) -> String {
+    let Ok(mut url) = Url::parse("http://api") else { return String::new() };
+    let root = if resource.group.is_empty() { "api" } else { "apis" };
+    let scope = if namespace.is_empty() { "" } else { "namespaces" };
+    let segments = [root, resource.group, resource.version, scope, namespace, resource.plural, name];
+    if let Ok(mut path) = url.path_segments_mut() {
+        path.extend(segments.iter().filter(|segment| !segment.is_empty()));
+    }
+    url.query_pairs_mut().extend_pairs(parameters.iter().filter(|(_, value)| !value.is_empty()));
+    format!("{}?{}", url.path(), url.query().unwrap_or_default())
+}
+
+struct Blocking<R> {
+    body: R,
+    runtime: Handle,
+}
+
+impl<R: AsyncRead + Unpin> Read for Blocking<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.runtime.block_on(async { timeout(REQUEST_TIMEOUT, self.body.read(buffer)).await? })
+    }
+}

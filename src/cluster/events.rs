@@ -1,0 +1,122 @@
+//! Kubernetes Events, written off the request path, aggregated and bounded.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use k8s_openapi::jiff::Timestamp;
+use serde_json::json;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, MissedTickBehavior, interval};
+use tracing::warn;
+
+use super::{Api, Failure};
+use crate::policy::resource::Resource;
+
+const EVENTS: Resource = Resource::new("", "v1", "Event", "events");
+pub const QUEUE_LENGTH: usize = 256;
+const MAX_SERIES: usize = 512;
+const WRITE_INTERVAL: Duration = Duration::from_millis(100);
+/// Long enough for `/validate` to supply a new object's uid.
+const FIRST_DELAY: Duration = Duration::from_secs(1);
+const REPEAT_DELAY: Duration = Duration::from_secs(10);
+const WARNING_INTERVAL: Duration = Duration::from_secs(300);
+
+/// Notices with equal topics share one Event.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Topic {
+    pub api_version: String,
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+    pub reason: &'static str,
+}
+
+#[derive(Debug)]
+pub struct Notice {
+    pub topic: Topic,
+    /// Empty until the API server has given the object one.
+    pub uid: String,
+    pub message: String,
+    /// Zero if the notice only supplies the uid.
+    pub count: u64,
+}
+
+struct Series {
+    notice: Notice,
+    due: Instant,
+}
+
+/// Runs until the senders are gone. `dropped` is told of occurrences that reached no Event.
+pub async fn record(api: Api, mut notices: mpsc::Receiver<Notice>, dropped: impl Fn(u64)) {
+    let mut all: HashMap<Topic, Series> = HashMap::new();
+    let mut ticks = interval(WRITE_INTERVAL);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let mut last_warning: Option<Instant> = None;
+    loop {
+        tokio::select! {
+            notice = notices.recv() => match notice {
+                Some(notice) => dropped(merge(&mut all, notice)),
+                None => return,
+            },
+            _ = ticks.tick(), if !all.is_empty() => {
+                let now = Instant::now();
+                all.retain(|_, series| series.notice.count > 0 || series.due > now);
+                let due = all.values_mut().filter(|series| series.due <= now).min_by_key(|series| series.due);
+                let Some(series) = due else { continue };
+                if let Err(failure) = write(&api, &series.notice).await {
+                    dropped(series.notice.count);
+                    if last_warning.is_none_or(|last| last.elapsed() > WARNING_INTERVAL) {
+                        warn!(cause = failure.message, "cannot record an Event");
+                        last_warning = Some(now);
+                    }
+                }
+                (series.notice.count, series.due) = (0, now + REPEAT_DELAY);
+            }
+        }
+    }
+}
+
+/// Returns the count that found no room.
+fn merge(all: &mut HashMap<Topic, Series>, notice: Notice) -> u64 {
+    if let Some(Series { notice: known, .. }) = all.get_mut(&notice.topic) {
+        if notice.count > 0 {
+            (known.count, known.message) = (known.count + notice.count, notice.message);
+        }
+        if !notice.uid.is_empty() {
+            known.uid = notice.uid;
+        }
+    } else if all.len() >= MAX_SERIES {
+        return notice.count;
+    } else if notice.count > 0 {
+        all.insert(notice.topic.clone(), Series { notice, due: Instant::now() + FIRST_DELAY });
+    }
+    0
+}
+
+async fn write(api: &Api, notice: &Notice) -> Result<(), Failure> {
+    let Notice { topic, uid, message, count } = notice;
+    // Every replica derives the same name, so they add to one Event.
+    let mut hasher = DefaultHasher::new();
+    topic.hash(&mut hasher);
+    let name = format!("mirrorgate.{:016x}", hasher.finish());
+    let namespace = if topic.namespace.is_empty() { "default" } else { &topic.namespace };
+    let now = Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
+    let involved = json!({
+        "apiVersion": topic.api_version, "kind": topic.kind, "namespace": topic.namespace, "name": topic.name, "uid": uid,
+    });
+    let event = json!({
+        "metadata": {"name": name}, "involvedObject": involved, "type": "Warning", "reason": topic.reason,
+        "message": message, "count": count, "firstTimestamp": now, "lastTimestamp": now,
+        "source": {"component": "mirrorgate"}, "reportingComponent": "mirrorgate",
+    });
+    match api.create(EVENTS, namespace, &event).await {
+        Err(failure) if failure.is_conflict() => {
+            // The first patch returns the count, which saves the permission to read Events.
+            let latest = json!({"involvedObject": involved, "message": message, "lastTimestamp": now});
+            let before = api.patch(EVENTS, namespace, &name, &latest).await?["count"].as_u64().unwrap_or_default();
+            api.patch(EVENTS, namespace, &name, &json!({"count": before + count})).await.map(drop)
+        }
+        other => other.map(drop),
+    }
+}

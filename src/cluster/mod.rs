@@ -1,0 +1,10 @@
+//! The Kubernetes API: requests, watches, the facts that they yield, and Events.
+
+mod api;
+pub mod events;
+pub mod facts;
+mod shapes;
+pub mod watch;
+
+pub use api::{Api, Failure, Query};
+pub use shapes::WHOLE_OBJECTS;

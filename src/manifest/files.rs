@@ -1,0 +1,94 @@
+//! From the paths on a command line to decoded text, and back.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::document::encoding::{self, Encoding};
+
+#[derive(Debug, Clone)]
+pub struct Input {
+    /// How messages refer to it.
+    pub name: String,
+    /// `None` for standard input.
+    pub path: Option<PathBuf>,
+    /// Found in a folder, where not everything is a manifest.
+    pub is_found: bool,
+}
+
+#[derive(Debug)]
+pub struct Text {
+    pub input: Input,
+    pub content: String,
+    pub encoding: Encoding,
+}
+
+/// Every file once, in a stable order, or what stood in the way.
+pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
+    let mut inputs = Vec::new();
+    let file = |path: &Path, is_found| Input { name: path.display().to_string(), path: Some(path.into()), is_found };
+    for path in paths {
+        if path == Path::new("-") {
+            inputs.push(Ok(Input { name: "-".into(), path: None, is_found: false }));
+        } else if path.is_dir() {
+            let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+            inputs.extend(entries.filter_entry(|entry| !is_plumbing(entry)).filter_map(|entry| match entry {
+                Ok(entry) => entry.file_type().is_file().then(|| Ok(file(entry.path(), true))),
+                Err(error) if error.loop_ancestor().is_some() => None,
+                // Reading it names the cause, unless it is no manifest anyway.
+                Err(error) if error.path().is_some_and(|path| !path.is_dir()) => Some(Ok(file(error.path()?, true))),
+                Err(error) => Some(Err(format!("{error}; check the folder's permissions"))),
+            }));
+        } else {
+            inputs.push(Ok(file(path, false)));
+        }
+    }
+    let mut seen = HashSet::new();
+    let identity = |input: &Input| input.path.as_ref().map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()));
+    inputs.retain(|input| input.as_ref().map_or(true, |input| !input.may_be_manifest() || seen.insert(identity(input))));
+    inputs
+}
+
+/// Git's own files, and the folders behind a mounted ConfigMap's links.
+fn is_plumbing(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.depth() > 0 && (name == ".git" || name.starts_with(".."))
+}
+
+impl Input {
+    pub fn may_be_manifest(&self) -> bool {
+        let extension = self.path.as_deref().and_then(Path::extension).unwrap_or_default();
+        !self.is_found || ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    pub fn read(self) -> Result<Text, String> {
+        let mut bytes = Vec::new();
+        let read = match &self.path {
+            Some(path) => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+            None => io::stdin().read_to_end(&mut bytes),
+        };
+        read.map_err(|error| format!("{}: cannot read it: {error}; check the path and its permissions", self.name))?;
+        let (content, encoding) = encoding::decode(bytes).map_err(|problem| problem.in_file(&self.name))?;
+        Ok(Text { input: self, content, encoding })
+    }
+}
+
+/// Replaces the file at once or not at all. A symlink stays one, and the file keeps its mode and owner.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize()?;
+    let old = path.metadata()?;
+    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new("/")))?;
+    new.write_all(bytes)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away; anyone else becomes the owner, as with any editor.
+        let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
+    }
+    new.as_file().set_permissions(old.permissions())?;
+    new.as_file().sync_all()?;
+    new.persist(path).map(drop).map_err(|error| error.error)
+}

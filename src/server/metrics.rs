@@ -1,0 +1,132 @@
+//! Prometheus metrics. Their names and labels are public; docs/operations.md lists them.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::{Metric, Registry};
+
+use super::logging;
+use crate::admission::{Action, Route};
+use crate::policy::config::Mode;
+use crate::policy::facts::{Facts, Source, State};
+use crate::policy::finding::Finding;
+use crate::policy::kinds::Kind;
+
+const BUCKETS: [f64; 9] = [0.0001, 0.00025, 0.0005, 0.001, 0.005, 0.025, 0.1, 1.0, 3.0];
+const MAX_WRITERS: usize = 32;
+const MAX_WRITER_BYTES: usize = 160;
+
+type Labels<const N: usize> = [(&'static str, &'static str); N];
+
+pub struct Metrics {
+    registry: Registry,
+    requests: Family<Labels<4>, Counter>,
+    references: Family<Labels<3>, Counter>,
+    durations: Family<Labels<1>, Histogram>,
+    refused: Family<[(&'static str, u16); 1], Counter>,
+    fact_states: Family<Labels<2>, Gauge>,
+    reload_failed: Family<Labels<1>, Gauge>,
+    reloads: Family<Labels<2>, Counter>,
+    expiry: Gauge,
+    repeats: Family<[(&'static str, String); 2], Counter>,
+    writers: Mutex<HashSet<String>>,
+    dropped_lines: Counter,
+    pub dropped_events: Counter,
+    pub failed_handshakes: Counter,
+}
+
+fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+impl Metrics {
+    pub fn new() -> Metrics {
+        let mut registry = Registry::with_prefix("mirrorgate");
+        let all = &mut registry;
+        let durations: Family<Labels<1>, Histogram> = Family::new_with_constructor(|| Histogram::new(BUCKETS));
+        let metrics = Metrics {
+            requests: add(all, "requests", "Admission requests, by what was done", Family::default()),
+            references: add(all, "references", "References decided on /mutate, dry runs left out", Family::default()),
+            durations: add(all, "request_duration_seconds", "Time from a request's head to its answer", durations),
+            refused: add(all, "refused_requests", "Requests that were no usable review", Family::default()),
+            fact_states: add(all, "fact_state", "1 for the state that each fact is in", Family::default()),
+            reload_failed: add(all, "reload_failed", "1 while the newest version is refused", Family::default()),
+            reloads: add(all, "reloads", "New versions of the configuration and TLS files", Family::default()),
+            expiry: add(all, "certificate_expiry_timestamp_seconds", "When the certificate ends", Gauge::default()),
+            repeats: add(all, "repeated_rewrites", "Objects whose writer keeps undoing a rewrite", Family::default()),
+            dropped_lines: add(all, "dropped_log_lines", "Log lines that could not be written", Counter::default()),
+            dropped_events: add(all, "dropped_events", "Occurrences that reached no Event", Counter::default()),
+            failed_handshakes: add(all, "failed_handshakes", "TLS handshakes that failed", Counter::default()),
+            writers: Mutex::default(),
+            registry,
+        };
+        // `increase()` misses the first event of a series that did not exist before.
+        for kind in Kind::ALL.into_iter().filter(|kind| kind.may_be_rejected()) {
+            drop(metrics.requests.get_or_create(&request_labels(Route::Validate, Some(kind), Action::Rejected, false)));
+        }
+        metrics
+    }
+
+    pub fn count_request(&self, route: Route, kind: Option<Kind>, action: Action, is_dry_run: bool) {
+        self.requests.get_or_create(&request_labels(route, kind, action, is_dry_run)).inc();
+    }
+
+    pub fn count_reference(&self, mode: Mode, finding: &Finding) {
+        let outcome = finding.verdict.outcome.name();
+        self.references.get_or_create(&[("mode", mode.name()), ("type", finding.kind.name()), ("outcome", outcome)]).inc();
+    }
+
+    pub fn time(&self, route: Route, elapsed: Duration) {
+        self.durations.get_or_create(&[("route", route.name())]).observe(elapsed.as_secs_f64());
+    }
+
+    pub fn count_refused(&self, status: u16) {
+        self.refused.get_or_create(&[("status", status)]).inc();
+    }
+
+    pub fn set_refusing(&self, what: &'static str, is_refusing: bool) {
+        self.reload_failed.get_or_create(&[("what", what)]).set(is_refusing.into());
+    }
+
+    pub fn count_reload(&self, what: &'static str, is_good: bool) {
+        self.set_refusing(what, !is_good);
+        self.reloads.get_or_create(&[("what", what), ("result", if is_good { "loaded" } else { "refused" })]).inc();
+    }
+
+    pub fn count_repeat(&self, kind: Kind, writer: &str) {
+        // The encoder does not escape label values.
+        let is_safe = |c: char| c.is_ascii_graphic() && !matches!(c, '"' | '\\');
+        let writer: String = writer.chars().map(|c| if is_safe(c) { c } else { '_' }).take(MAX_WRITER_BYTES).collect();
+        let mut writers = self.writers.lock().unwrap_or_else(PoisonError::into_inner);
+        if writers.len() < MAX_WRITERS {
+            writers.insert(writer.clone());
+        }
+        let writer = if writers.contains(&writer) { writer } else { "other".into() };
+        self.repeats.get_or_create(&[("kind", kind.resource().kind.into()), ("writer", writer)]).inc();
+    }
+
+    pub fn encode(&self, facts: &Facts, expiry: Option<i64>) -> String {
+        for (source, state) in Source::ALL.into_iter().flat_map(|source| State::ALL.map(|state| (source, state))) {
+            let labels = [("source", source.resource().plural), ("state", state.name())];
+            self.fact_states.get_or_create(&labels).set((facts.state(source) == state).into());
+        }
+        self.expiry.set(expiry.unwrap_or_default());
+        self.dropped_lines.inc_by(logging::dropped_lines().saturating_sub(self.dropped_lines.get()));
+        let mut text = String::new();
+        // Writing to a String cannot fail.
+        let _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);
+        text
+    }
+}
+
+fn request_labels(route: Route, kind: Option<Kind>, action: Action, is_dry_run: bool) -> Labels<4> {
+    let kind = kind.map_or("other", |kind| kind.resource().kind);
+    let dry_run = if is_dry_run { "true" } else { "false" };
+    [("route", route.name()), ("kind", kind), ("action", action.name()), ("dry_run", dry_run)]
+}

@@ -1,0 +1,140 @@
+//! Keeps the shared TLS Secret and the webhook configurations' `caBundle` current.
+//!
+//! Every replica runs this. Each write is guarded by a `resourceVersion`, so a race has one winner.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
+use tracing::{info, warn};
+
+use super::State;
+use crate::cluster::watch::{Change, follow};
+use crate::cluster::{Api, Failure, Query, WHOLE_OBJECTS};
+use crate::install::{NAME, TLS_SECRET, service_host};
+use crate::policy::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
+use crate::tls::rotation::{Material, SETTLE, Situation};
+use crate::tls;
+
+const SERVICE_ACCOUNTS: Resource = Resource::new("", "v1", "ServiceAccount", "serviceaccounts");
+const RESYNC: Duration = Duration::from_secs(60);
+const RETRY: Duration = Duration::from_secs(2);
+/// Bounds the writes if something else keeps changing `caBundle`.
+const PAUSE: Duration = Duration::from_millis(100);
+
+struct Keeper {
+    api: Api,
+    namespace: String,
+    host: String,
+    state: Arc<State>,
+    /// What this replica serves.
+    material: Material,
+    trusted_since: Option<Instant>,
+}
+
+pub async fn keep(api: Api, namespace: String, state: Arc<State>) {
+    let changed = Arc::new(Notify::new());
+    let secret = Query::named(SECRETS, &namespace, TLS_SECRET);
+    for query in [secret, Query::named(MUTATING_WEBHOOKS, "", NAME), Query::named(VALIDATING_WEBHOOKS, "", NAME)] {
+        let changed = changed.clone();
+        tokio::spawn(follow(api.clone(), query, WHOLE_OBJECTS, |_| Some(()), move |_: Change<()>| changed.notify_one()));
+    }
+    let host = service_host(&namespace);
+    let mut keeper = Keeper { api, namespace, host, state, material: Material::default(), trusted_since: None };
+    let mut last_cause = String::new();
+    loop {
+        let result = keeper.reconcile().await;
+        let has_lost_race = |cause: &anyhow::Error| cause.downcast_ref().is_some_and(Failure::is_conflict);
+        let wait = match result {
+            Err(cause) if has_lost_race(&cause) => PAUSE,
+            Err(cause) => {
+                keeper.state.metrics.set_refusing("tls", true);
+                if std::mem::replace(&mut last_cause, format!("{cause:#}")) != last_cause {
+                    warn!(cause = last_cause, "cannot keep the certificate current");
+                }
+                RETRY
+            }
+            Ok(()) => {
+                keeper.state.metrics.set_refusing("tls", false);
+                last_cause.clear();
+                if keeper.trusted_for() <= SETTLE + RETRY { RETRY } else { RESYNC }
+            }
+        };
+        sleep(PAUSE).await;
+        let _ = timeout(wait, changed.notified()).await;
+    }
+}
+
+impl Keeper {
+    fn trusted_for(&self) -> Duration {
+        self.trusted_since.map_or(Duration::ZERO, |since| since.elapsed())
+    }
+
+    async fn reconcile(&mut self) -> Result<()> {
+        let stored = self.api.get(SECRETS, &self.namespace, TLS_SECRET).await.context("reading the TLS Secret")?;
+        let (now, found) = (tls::now(), stored.as_ref().map(Material::of).unwrap_or_default());
+        // A Secret that was deleted or damaged is put back from memory and then rotated, so that no call fails.
+        let is_lost = found.identity(&self.host, now).is_none() && self.material.identity(&self.host, now).is_some();
+        let mut material = if is_lost { self.material.clone() } else { found.clone() };
+        let trusted_for = if material.bundle == self.material.bundle { self.trusted_for() } else { Duration::ZERO };
+        let step = material.advance(Situation { host: &self.host, now, trusted_for, must_rotate: is_lost })?;
+        let done = step.map(|(next, done)| {
+            material = next;
+            done
+        });
+        if material != found {
+            self.store(stored, &material).await.context("writing the TLS Secret")?;
+            info!("{}", done.unwrap_or("restored the TLS Secret"));
+        }
+        if material.bundle != self.material.bundle {
+            self.trusted_since = None;
+        }
+        self.state.resolver.set(material.identity(&self.host, now).context("the TLS Secret is unusable")?);
+        self.material = material;
+        let mut was_trusted = true;
+        for resource in [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS] {
+            let published = self.publish_bundle(resource).await;
+            was_trusted &= published.inspect_err(|_| self.trusted_since = None).context("setting caBundle")?;
+        }
+        self.trusted_since = self.trusted_since.filter(|_| was_trusted).or(Some(Instant::now()));
+        Ok(())
+    }
+
+    async fn store(&self, stored: Option<Value>, material: &Material) -> Result<Value, Failure> {
+        if let Some(mut secret) = stored {
+            material.store_in(&mut secret);
+            return self.api.replace(SECRETS, &secret).await;
+        }
+        // With an owner, an uninstall that keeps the namespace still removes the key.
+        let account = self.api.get(SERVICE_ACCOUNTS, &self.namespace, NAME).await?;
+        let owner = |own: Value| json!([{"apiVersion": "v1", "kind": "ServiceAccount", "name": NAME, "uid": own["metadata"]["uid"]}]);
+        let metadata = json!({"name": TLS_SECRET, "ownerReferences": account.map(owner)});
+        let mut secret = json!({"type": "kubernetes.io/tls", "metadata": metadata});
+        material.store_in(&mut secret);
+        self.api.create(SECRETS, &self.namespace, &secret).await
+    }
+
+    /// Whether there was nothing to change.
+    async fn publish_bundle(&self, resource: Resource) -> Result<bool, Failure> {
+        let Some(mut configuration) = self.api.get(resource, "", NAME).await? else { return Ok(true) };
+        let bundle = json!(STANDARD.encode(&self.material.bundle));
+        let mut is_current = true;
+        for webhook in configuration["webhooks"].as_array_mut().into_iter().flatten() {
+            let client = &mut webhook["clientConfig"];
+            // The configuration may belong to an installation in another namespace.
+            if client["service"]["namespace"] == self.namespace && client["caBundle"] != bundle {
+                (client["caBundle"], is_current) = (bundle.clone(), false);
+            }
+        }
+        if !is_current {
+            self.api.replace(resource, &configuration).await?;
+            info!(kind = resource.kind, "set caBundle");
+        }
+        Ok(is_current)
+    }
+}

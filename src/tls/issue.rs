@@ -1,0 +1,38 @@
+//! A serving certificate with a CA of its own. The CA's key is thrown away, so nothing else can be signed.
+
+use anyhow::Result;
+use rcgen::{
+    BasicConstraints, CertificateParams, CertifiedIssuer, DnType, ExtendedKeyUsagePurpose, IsCa, KeyPair,
+    KeyUsagePurpose,
+};
+use time::{Duration, OffsetDateTime};
+
+const LIFETIME: Duration = Duration::days(365);
+/// Clocks in an air gap drift.
+const BACKDATE: Duration = Duration::days(1);
+
+/// In PEM.
+pub struct Issued {
+    pub certificate: String,
+    pub key: String,
+    pub authority: String,
+}
+
+pub fn issue(host: &str, now: i64) -> Result<Issued> {
+    let now = OffsetDateTime::from_unix_timestamp(now)?;
+    let named = |names: Vec<String>, common_name: String| -> Result<CertificateParams> {
+        let mut params = CertificateParams::new(names)?;
+        params.distinguished_name.push(DnType::CommonName, common_name);
+        (params.not_before, params.not_after) = (now - BACKDATE, now + LIFETIME);
+        Ok(params)
+    };
+    let mut authority = named(Vec::new(), format!("mirrorgate CA {}", now.unix_timestamp()))?;
+    authority.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
+    authority.key_usages = vec![KeyUsagePurpose::KeyCertSign];
+    let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?;
+    let mut leaf = named(vec![host.into(), format!("{host}.cluster.local")], "mirrorgate".into())?;
+    leaf.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
+    leaf.use_authority_key_identifier_extension = true;
+    let key = KeyPair::generate()?;
+    Ok(Issued { certificate: leaf.signed_by(&key, &authority)?.pem(), key: key.serialize_pem(), authority: authority.pem() })
+}
