@@ -15,9 +15,10 @@ use tokio::time::timeout;
 
 use crate::document::text::{causes, redact};
 use crate::document::{Node, Shape};
+use crate::policy::kinds::{Kind, pattern};
 use crate::policy::resource::Resource;
 
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
+pub(super) const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const PAGE_SIZE: &str = "250";
 const FIELD_MANAGER: (&str, &str) = ("fieldManager", "mirrorgate");
@@ -70,6 +71,14 @@ impl Query {
         Query { resource, namespace: namespace.into(), selector: None, is_metadata_only: false }
     }
 
+    /// The objects of a kind that the webhook would see.
+    pub fn of(kind: Kind, namespace: &str) -> Query {
+        match kind {
+            Kind::PatternsConfig => Query::named(kind.resource(), namespace, pattern::CONFIG_MAP),
+            _ => Query::all(kind.resource(), namespace),
+        }
+    }
+
     /// RBAC can grant this for one name alone.
     pub fn named(resource: Resource, namespace: &str, name: &str) -> Query {
         Query { selector: Some(("fieldSelector", format!("metadata.name={name}"))), ..Query::all(resource, namespace) }
@@ -78,8 +87,7 @@ impl Query {
 
 #[derive(Clone)]
 pub struct Api {
-    client: kube::Client,
-    is_dry_run: bool,
+    pub(super) client: kube::Client,
 }
 
 impl Api {
@@ -101,12 +109,7 @@ impl Api {
         config.connect_timeout = Some(CONNECT_TIMEOUT);
         config.default_retry = false;
         let client = kube::Client::try_from(config).context("cannot use the kubeconfig's credentials")?;
-        Ok(Api { client, is_dry_run: false })
-    }
-
-    /// The same client, with writes that pass admission but store nothing.
-    pub fn dry_run(&self) -> Api {
-        Api { is_dry_run: true, ..self.clone() }
+        Ok(Api { client })
     }
 
     pub async fn get(&self, resource: Resource, namespace: &str, name: &str) -> Result<Option<Value>, Failure> {
@@ -117,20 +120,20 @@ impl Api {
     }
 
     pub async fn create(&self, resource: Resource, namespace: &str, object: &Value) -> Result<Value, Failure> {
-        self.send("POST", self.write_uri(resource, namespace, ""), JSON, object.to_string().into()).await
+        self.send("POST", uri(resource, namespace, "", &[FIELD_MANAGER]), JSON, object.to_string().into()).await
     }
 
     /// Fails with a conflict if the object's `resourceVersion` is out of date.
     pub async fn replace(&self, resource: Resource, object: &Value) -> Result<Value, Failure> {
         let text = |key: &str| object["metadata"][key].as_str().unwrap_or_default();
-        self.send("PUT", self.write_uri(resource, text("namespace"), text("name")), JSON, object.to_string().into())
+        self.send("PUT", uri(resource, text("namespace"), text("name"), &[FIELD_MANAGER]), JSON, object.to_string().into())
             .await
     }
 
     /// A list is a JSON Patch, and a map a merge patch.
     pub async fn patch(&self, resource: Resource, namespace: &str, name: &str, patch: &Value) -> Result<Value, Failure> {
         let media = if patch.is_array() { "application/json-patch+json" } else { "application/merge-patch+json" };
-        self.send("PATCH", self.write_uri(resource, namespace, name), media, patch.to_string().into()).await
+        self.send("PATCH", uri(resource, namespace, name, &[FIELD_MANAGER]), media, patch.to_string().into()).await
     }
 
     /// Visits each item, a page at a time, and returns the list's `resourceVersion`. `shape` is that of a page.
@@ -151,6 +154,15 @@ impl Api {
         }
     }
 
+    /// Every object, less its status. A kind that the cluster does not serve has none.
+    pub async fn objects(&self, query: &Query) -> Result<Vec<Node<'static>>, Failure> {
+        let mut all = Vec::new();
+        match self.list(query, super::WHOLE_OBJECTS, |object| all.push(object)).await {
+            Err(failure) if !failure.is_not_found() => Err(failure),
+            _ => Ok(all),
+        }
+    }
+
     /// `suffix` is "List" for a list, and empty for a watch.
     pub(super) async fn open(
         &self,
@@ -167,10 +179,6 @@ impl Api {
         Ok(timeout(REQUEST_TIMEOUT, self.client.request_stream(request)).await.map_err(Failure::unanswered)??)
     }
 
-    fn write_uri(&self, resource: Resource, namespace: &str, name: &str) -> String {
-        uri(resource, namespace, name, &[FIELD_MANAGER, ("dryRun", if self.is_dry_run { "All" } else { "" })])
-    }
-
     async fn send(&self, method: &str, uri: String, media: &str, body: Vec<u8>) -> Result<Value, Failure> {
         let request = Request::builder().method(method).uri(uri).header("content-type", media).body(body);
         let response = self.client.request_text(request.map_err(Failure::unanswered)?);
@@ -180,7 +188,7 @@ impl Api {
 }
 
 /// Empty segments and parameters are left out; the rest is escaped.
-fn uri(resource: Resource, namespace: &str, name: &str, parameters: &[(&str, &str)]) -> String {
+pub(super) fn uri(resource: Resource, namespace: &str, name: &str, parameters: &[(&str, &str)]) -> String {
     let Ok(mut url) = Url::parse("http://api") else { return String::new() };
     let root = if resource.group.is_empty() { "api" } else { "apis" };
     let scope = if namespace.is_empty() { "" } else { "namespaces" };

@@ -3,6 +3,7 @@
 mod api;
 pub mod events;
 pub mod facts;
+pub mod probe;
 mod shapes;
 pub mod watch;
 

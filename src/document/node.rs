@@ -31,6 +31,14 @@ impl<'a> Node<'a> {
         self.as_str().unwrap_or_default()
     }
 
+    /// The string, or a number as text: YAML reads `version: 1` as a number.
+    pub fn scalar(&self) -> Cow<'_, str> {
+        match self {
+            Node::Number(number) => number.to_string().into(),
+            other => other.text().into(),
+        }
+    }
+
     pub fn as_i64(&self) -> Option<i64> {
         match self {
             Node::Number(number) => number.as_i64(),

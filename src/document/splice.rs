@@ -214,6 +214,11 @@ fn replace_lines(written: &str, old: &str, new: &str) -> Option<String> {
     Some(result + rest)
 }
 
+/// Text as a YAML scalar, quoted only where it has to be.
+pub fn scalar(text: &str) -> String {
+    rendered(&json!(text), Style::Block)
+}
+
 /// Inside braces the file may be JSON, so text is quoted there.
 fn rendered(value: &Value, within: Style) -> String {
     match value.as_str() {

@@ -1,5 +1,7 @@
 //! The decision: a pure function of configuration, facts and one object. No clock, network or file is touched.
 
+pub mod argo;
+pub mod artifact;
 pub mod catalogs;
 pub mod codes;
 pub mod config;

@@ -2,6 +2,10 @@
 
 use crate::document::Node;
 
+/// The webhook answers an object with this annotation by a warning that names its mode there.
+pub const PROBE: &str = "mirrorgate.io/probe";
+pub const PROBE_ANSWER: &str = "mirrorgate: the probe reached the webhook, whose mode here is ";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Resource {
     pub group: &'static str,

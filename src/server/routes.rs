@@ -16,7 +16,9 @@ use tracing::{error, warn};
 use super::State;
 use super::body::Refusal;
 use crate::admission::{Answer, Review, Route};
+use crate::policy::config::Mode;
 use crate::policy::decision::{Decision, decide};
+use crate::policy::resource::{PROBE, PROBE_ANSWER, annotation};
 
 /// A larger body takes long enough to parse that it would hold up the others.
 const MAX_INLINE_BYTES: usize = 256 * 1024;
@@ -64,6 +66,9 @@ fn reply(state: &State, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
             answer.warnings.push(format!("mirrorgate: admitted as it is, since it could not be read: {cause}"));
         }
         state.observer.observe(&state.metrics, route, &review, &decision, &answer);
+        if route == Route::Mutate && subject.is_some_and(|subject| annotation(subject.object.node, PROBE).is_some()) {
+            answer.warnings.insert(0, [PROBE_ANSWER, decision.mode.map_or("off", Mode::name)].concat());
+        }
         answer.to_json(&review)
     }));
     // A fault of ours must not block the cluster's writes.

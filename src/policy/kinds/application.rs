@@ -85,8 +85,7 @@ fn decide_repository(world: &World, subject: &Subject<'_>, source: &Field<'_>, d
     if name.is_empty() && !is_native_oci {
         decision.settle(url, RefType::Git, verdict);
     } else {
-        let version = &source.node["targetRevision"];
-        let version = version.as_i64().map_or(version.text().into(), |number| number.to_string());
+        let version = source.node["targetRevision"].scalar().into_owned();
         decision.settle(url, RefType::Chart, verdict).needs = Needs::Chart { name: name.into(), version };
     }
 }

@@ -10,7 +10,7 @@ use crate::policy::decision::{Decision, Subject};
 use crate::policy::facts::{Family, MARKETPLACE};
 use crate::policy::finding::{Finding, Needs, Outcome, RefType, Wanted};
 use crate::policy::repositories::{self, Content};
-use crate::policy::resource::name_of;
+use crate::policy::resource::{name_of, namespace_of};
 use crate::policy::values::{Values, each_parameter};
 
 pub const CONFIG_MAP: &str = "patterns-operator-config";
@@ -23,18 +23,27 @@ const NAMESPACE_KEY: &str = "gitops.sourceNamespace";
 /// Whether patterns-operator writes or owns this Subscription or Application.
 pub fn is_managed(world: &World, subject: &Subject<'_>) -> bool {
     let metadata = &subject.object.node["metadata"];
-    // Its Subscription has no owner reference, so a stored one is known by name once a Pattern exists.
-    let is_stored_gitops = subject.kind == Kind::Subscription
-        && world.facts.has_pattern
-        && subject.stored.is_some()
-        && name_of(subject.object.node) == GITOPS_PACKAGE
-        && matches!(subject.namespace, "openshift-operators" | GITOPS_PACKAGE);
+    let is_stored_gitops =
+        subject.stored.is_some() && is_gitops(world, subject.kind, subject.namespace, subject.object.node);
     let is_pattern = |owner: &Node<'_>| {
         owner["kind"].text() == "Pattern" && owner["apiVersion"].text().starts_with(Kind::Pattern.resource().group)
     };
     is_stored_gitops
         || subject.writer.ends_with(SERVICE_ACCOUNT)
         || metadata["ownerReferences"].items().iter().any(is_pattern)
+}
+
+/// The operator's Subscription has no owner reference, so a stored one is known by name once a Pattern exists.
+fn is_gitops(world: &World, kind: Kind, namespace: &str, object: &Node<'_>) -> bool {
+    kind == Kind::Subscription
+        && world.facts.has_pattern
+        && name_of(object) == GITOPS_PACKAGE
+        && matches!(namespace, "openshift-operators" | GITOPS_PACKAGE)
+}
+
+/// Who would create this stored object again, as far as that matters to a decision.
+pub fn presumed_writer(world: &World, kind: Kind, object: &Node<'_>) -> &'static str {
+    if is_gitops(world, kind, namespace_of(object), object) { SERVICE_ACCOUNT } else { "" }
 }
 
 pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {

@@ -32,7 +32,7 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
 }
 
 pub fn wanted(spec: &Node<'_>) -> Wanted {
-    let text = |key: &str| spec[key].text().to_owned();
+    let text = |key: &str| spec[key].scalar().into_owned();
     Wanted { package: text("name"), channel: text("channel"), starting_csv: text("startingCSV") }
 }
 

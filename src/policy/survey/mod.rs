@@ -10,7 +10,7 @@ pub use templates::ImageStreams;
 use super::World;
 use super::decision::{Decision, Subject, decide};
 use super::kinds::Kind;
-use super::resource::{group_of, namespace_of};
+use super::resource::{group_of, is_being_deleted, namespace_of};
 use crate::document::{Field, Node};
 
 #[derive(Debug, Clone, Copy)]
@@ -30,6 +30,9 @@ impl Survey<'_> {
     /// As `of`, for a write whose stored object and writer are known.
     pub fn of_request(&self, object: &Field<'_>, stored: Option<&Node<'_>>, writer: &str) -> Decision {
         let namespace = Some(namespace_of(object.node)).filter(|own| !own.is_empty()).unwrap_or(self.default_namespace);
+        if is_being_deleted(object.node) {
+            return Decision::default();
+        }
         let inner = Survey { default_namespace: namespace, ..*self };
         let mut decision = Decision::default();
         // Reported elsewhere, or on purpose not at all.

@@ -1,0 +1,151 @@
+//! `--imageset`: what an oc-mirror ImageSetConfiguration lacks of what the manifests need.
+
+mod additions;
+mod contents;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use additions::Additions;
+pub use contents::ImageSet;
+
+use crate::policy::World;
+use crate::policy::artifact::Artifact;
+use crate::policy::codes::Code;
+use crate::policy::facts::{DefaultCatalog, Family, identify};
+use crate::policy::finding::{Finding, Needs, Outcome, Wanted};
+use crate::policy::location::canonical;
+use crate::policy::reference::{ImageRef, is_unresolved};
+use crate::policy::repo_url::{Form, RepoUrl};
+use crate::report::{ImageSetGaps, Lookup, Row};
+
+/// Hosts that serve the same images under the same paths.
+const ALIASES: [(&str, &str); 3] = [
+    ("reg.kyverno.io", "ghcr.io"),
+    ("registry.access.redhat.com", "registry.redhat.io"),
+    ("k8s.gcr.io", "registry.k8s.io"),
+];
+
+enum Presence {
+    Present,
+    Missing(String),
+    Unknown,
+}
+
+struct Comparison<'a> {
+    world: &'a World,
+    set: &'a ImageSet,
+    additions: Additions,
+    /// By path and tag below the root: the images that would land there.
+    landings: BTreeMap<String, BTreeSet<String>>,
+}
+
+/// Notes on each row whether the set holds its target.
+pub fn compare(world: &World, set: &ImageSet, rows: &mut [Row]) -> ImageSetGaps {
+    let mut comparison = Comparison { world, set, additions: Additions::default(), landings: BTreeMap::new() };
+    for entry in &set.images {
+        comparison.lands(&entry.path, &entry.written);
+    }
+    for row in rows {
+        let Some(presence) = comparison.of(&row.finding) else { continue };
+        let (status, problem) = match presence {
+            Presence::Present => ("present", None),
+            Presence::Missing(problem) => ("missing", Some(problem)),
+            Presence::Unknown => ("unknown", None),
+        };
+        row.lookups.push(Lookup { source: "imageset", status, is_failure: problem.is_some(), problem });
+    }
+    let crowded = comparison.landings.into_iter().filter(|(_, names)| names.len() > 1);
+    let collisions = crowded.map(|(place, names)| {
+        let names = Vec::from_iter(names).join(" and ");
+        format!("{names} land on one name, {place}; if they differ, give one a targetRepo and an entry in images.rules")
+    });
+    ImageSetGaps { additions: comparison.additions.to_yaml(), collisions: collisions.collect() }
+}
+
+impl Comparison<'_> {
+    fn of(&mut self, finding: &Finding) -> Option<Presence> {
+        match &finding.needs {
+            Needs::Package(wanted) => self.package(finding, wanted),
+            Needs::Chart { name, version } if RepoUrl::parse(&finding.from)?.form == Form::Remote => {
+                self.http_chart(finding, name, version)
+            }
+            _ => self.artifact(finding, &Artifact::of(finding)?),
+        }
+    }
+
+    fn lands(&mut self, path: &str, source: &str) {
+        // Two digests never overwrite each other.
+        let Some(image) = ImageRef::parse(source).ok().filter(|image| image.digest.is_none()) else { return };
+        let host = ALIASES.iter().find(|(alias, _)| *alias == image.host()).map_or(image.host(), |(_, host)| host);
+        let names = self.landings.entry(format!("{path}:{}", image.version())).or_default();
+        names.insert(format!("{host}/{}", image.path()));
+    }
+
+    /// The target's path below the root.
+    fn below_root(&self, target: &ImageRef<'_>) -> Option<String> {
+        let root = canonical(self.world.config.root()?);
+        Some(canonical(&target.name).strip_prefix(&*root)?.strip_prefix('/')?.to_owned())
+    }
+
+    fn artifact(&mut self, finding: &Finding, artifact: &Artifact) -> Option<Presence> {
+        let [source, target] = [&artifact.source, &artifact.target].map(|name| ImageRef::parse(name.as_deref()?).ok());
+        let image = source.as_ref().or(target.as_ref())?;
+        let default_path = source.as_ref().map(|source| source.path().to_owned());
+        let Some(path) = target.as_ref().and_then(|target| self.below_root(target)).or(default_path) else {
+            return Some(Presence::Unknown);
+        };
+        let range = artifact.range.as_deref();
+        if let Some(source) = artifact.source.as_deref().filter(|_| range.is_none()) {
+            self.lands(&path, source);
+        }
+        // oc-mirror wrote the mirror set, so that set knows where the image went.
+        let follows_set = matches!(finding.verdict.code, Code::ImageMirrorSet | Code::NodeRedirects);
+        let entries = self.set.images.iter().filter(|entry| entry.path == path || (follows_set && entry.name == image.name));
+        if entries.clone().any(|entry| entry.provides(image, range)) {
+            return Some(Presence::Present);
+        }
+        // Operator bundles and the release bring images of their own, by digest, and only their mirror sets say which.
+        if image.digest.is_some() && (follows_set || source.is_none()) && self.set.has_bundles {
+            return Some(Presence::Unknown);
+        }
+        let others: Vec<&str> = entries.map(|entry| entry.written.as_str()).collect();
+        let elsewhere = self.set.images.iter().find(|entry| entry.name == image.name && entry.path != path);
+        let problem = match (others.as_slice(), elsewhere) {
+            ([], None) => format!("the image set puts nothing at {path}"),
+            ([], Some(entry)) => format!("the image set's {} lands at {}, not at {path}", entry.written, entry.path),
+            _ => format!("the image set has only {}", others.join(", ")),
+        };
+        if let Some(source) = &source {
+            self.additions.image(source, &path, range);
+        }
+        Some(Presence::Missing(problem))
+    }
+
+    fn http_chart(&mut self, finding: &Finding, name: &str, version: &str) -> Option<Presence> {
+        if finding.verdict.outcome == Outcome::Unchanged || is_unresolved(name) {
+            return None;
+        }
+        let in_registry = Artifact::of(finding).and_then(|artifact| self.artifact(finding, &artifact));
+        if matches!(in_registry, Some(Presence::Present)) || self.set.has_chart(&finding.from, name, version) {
+            return Some(Presence::Present);
+        }
+        self.additions.chart(&finding.from, name, version);
+        Some(Presence::Missing(format!("the image set lacks the chart {name} {version}").trim_end().into()))
+    }
+
+    fn package(&mut self, finding: &Finding, wanted: &Wanted) -> Option<Presence> {
+        let is_left = matches!(finding.verdict.code, Code::Exempt | Code::CatalogOwn | Code::Unresolved);
+        if is_left || wanted.package.is_empty() || is_unresolved(&wanted.package) {
+            return None;
+        }
+        let name = finding.verdict.to.as_deref().unwrap_or(&finding.from);
+        let catalog = self.world.facts.catalogs.iter().find(|catalog| catalog.name == name);
+        let (served, version) = identify(name, catalog.map_or("", |catalog| &catalog.image));
+        let named = [Family::CatalogSource, Family::ClusterCatalog].map(|family| DefaultCatalog::named(family, &finding.from));
+        let Some(default) = served.or(named[0]).or(named[1]) else { return Some(Presence::Unknown) };
+        let version = version.or(self.world.facts.version);
+        let Err(problem) = self.set.offers(default, version, wanted) else { return Some(Presence::Present) };
+        self.additions.package(self.set.catalog_image(default, version), wanted);
+        Some(Presence::Missing(problem))
+    }
+}

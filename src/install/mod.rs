@@ -1,0 +1,110 @@
+//! The objects that install mirrorgate. The Helm chart and the kustomize base are tested against these.
+
+mod access;
+mod certificates;
+mod monitoring;
+pub mod webhooks;
+mod workload;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::policy::config::{Config, ConfigFile};
+use crate::policy::facts::Version;
+
+/// Of the Deployment, Service, ConfigMap, ServiceAccount and both webhook configurations.
+pub const NAME: &str = "mirrorgate";
+pub const TLS_SECRET: &str = "mirrorgate-tls";
+pub const CONFIG_KEY: &str = "config.yaml";
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Tls {
+    /// mirrorgate issues and rotates its own certificate
+    SelfManaged,
+    /// OpenShift's service CA does
+    ServiceCa,
+    /// cert-manager does
+    CertManager,
+}
+
+#[derive(Debug)]
+pub struct Install<'a> {
+    pub config: &'a Config,
+    pub image: String,
+    pub replicas: u16,
+    pub max_unavailable: u16,
+    pub tls: Tls,
+    pub has_monitoring: bool,
+    pub cluster_version: Option<Version>,
+}
+
+pub fn service_host(namespace: &str) -> String {
+    format!("{NAME}.{namespace}.svc")
+}
+
+fn labels() -> Value {
+    json!({"app.kubernetes.io/name": NAME})
+}
+
+/// `body` holds the fields beside `metadata`.
+fn cluster_object(api_version: &str, kind: &str, name: &str, body: Value) -> Value {
+    let mut object = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name, "labels": labels()}});
+    if let (Some(object), Value::Object(body)) = (object.as_object_mut(), body) {
+        object.extend(body);
+    }
+    object
+}
+
+impl Install<'_> {
+    /// In the order in which they have to be applied.
+    pub fn objects(&self) -> Result<Vec<Value>> {
+        let mut objects = vec![self.namespace_object()];
+        objects.extend(access::objects(self));
+        objects.push(self.object("v1", "ConfigMap", NAME, json!({"data": {CONFIG_KEY: self.config_text()?}})));
+        objects.extend(certificates::objects(self));
+        objects.extend(workload::objects(self));
+        objects.extend(monitoring::objects(self)?);
+        objects.extend(webhooks::objects(self));
+        Ok(objects)
+    }
+
+    fn namespace(&self) -> &str {
+        &self.config.own_namespace
+    }
+
+    fn object(&self, api_version: &str, kind: &str, name: &str, body: Value) -> Value {
+        let mut object = cluster_object(api_version, kind, name, body);
+        object["metadata"]["namespace"] = self.namespace().into();
+        object
+    }
+
+    fn namespace_object(&self) -> Value {
+        let mut namespace = cluster_object("v1", "Namespace", self.namespace(), Value::Null);
+        let labels = &mut namespace["metadata"]["labels"];
+        labels["pod-security.kubernetes.io/enforce"] = "restricted".into();
+        if self.has_monitoring {
+            labels["openshift.io/cluster-monitoring"] = "true".into();
+        }
+        namespace
+    }
+
+    /// Only what differs from the defaults, so that a later release can improve those.
+    fn config_text(&self) -> Result<String> {
+        let mut settings = json!(self.config.file);
+        let mut defaults = json!(ConfigFile::default());
+        (defaults["version"], defaults["mode"]) = (Value::Null, Value::Null);
+        remove_defaults(&mut settings, &defaults);
+        to_yaml(&settings)
+    }
+}
+
+fn remove_defaults(settings: &mut Value, defaults: &Value) {
+    if let Value::Object(settings) = settings {
+        settings.retain(|key, value| *value != defaults[key]);
+        settings.iter_mut().for_each(|(key, value)| remove_defaults(value, &defaults[key]));
+    }
+}
+
+pub fn to_yaml(value: &Value) -> Result<String> {
+    Ok(serde_saphyr::to_string(value)?)
+}

@@ -1,0 +1,94 @@
+//! The report for people.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use super::paint::{BAD, CAUTION, HEADING, QUIET, paint, style_of};
+use super::{Report, Row};
+use crate::document::text::{counted, printable};
+use crate::policy::finding::Outcome;
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let rows: Vec<&Row> = report.rows.iter().filter(|row| row.is_notable()).collect();
+    if report.files.is_some() {
+        by_file(&rows, out)?;
+    } else {
+        by_owner(&rows, out)?;
+    }
+    if let Some(gaps) = &report.image_set {
+        for collision in &gaps.collisions {
+            writeln!(out, "{} {}", paint(CAUTION, "collision:"), printable(collision))?;
+        }
+        match gaps.additions.as_str() {
+            "" => writeln!(out, "There is nothing to add to the image set.\n")?,
+            additions => writeln!(out, "{}\n{additions}", paint(HEADING, "# Add to the ImageSetConfiguration:"))?,
+        }
+    }
+    for (reason, files) in &report.skipped {
+        writeln!(out, "{}", paint(QUIET, &format!("skipped {}: {reason}", counted(files.len(), "file"))))?;
+    }
+    writeln!(out, "{}", totals(report))
+}
+
+fn by_file(rows: &[&Row], out: &mut dyn Write) -> io::Result<()> {
+    for rows in rows.chunk_by(|a, b| a.origin.file == b.origin.file) {
+        let file = rows[0].origin.file.as_deref().unwrap_or_default();
+        writeln!(out, "{}", paint(HEADING, file))?;
+        for row in rows {
+            write_row(row, &format!("{file}:{}  {}", row.line.unwrap_or(1), row.origin.title()), out)?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn by_owner(rows: &[&Row], out: &mut dyn Write) -> io::Result<()> {
+    let mut namespaces = BTreeMap::<&str, BTreeMap<(String, &str, String), (&Row, usize)>>::new();
+    for row in rows {
+        let origin = &row.origin;
+        let owner = origin.owner.clone().unwrap_or_else(|| format!("{} {}", origin.kind, origin.name));
+        let key = (owner, row.finding.path.as_str(), row.sentence());
+        namespaces.entry(&origin.namespace).or_default().entry(key).or_insert((row, 0)).1 += 1;
+    }
+    for (namespace, rows) in namespaces {
+        let heading = if namespace.is_empty() { "cluster-wide".into() } else { format!("namespace {namespace}") };
+        writeln!(out, "{}", paint(HEADING, &heading))?;
+        for ((owner, ..), (row, count)) in rows {
+            let replicas = row.origin.owner.as_ref().map(|_| format!(" ({})", counted(count, &row.origin.kind)));
+            write_row(row, &(owner + &replicas.unwrap_or_default()), out)?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn write_row(row: &Row, place: &str, out: &mut dyn Write) -> io::Result<()> {
+    let outcome = row.outcome();
+    writeln!(out, "  {}  {}", paint(style_of(outcome), &format!("{:9}", outcome.name())), printable(place))?;
+    let to = row.to().map(|to| format!(" -> {to}")).unwrap_or_default();
+    writeln!(out, "{:13}{}{}", "", printable(&row.finding.from), printable(&to))?;
+    let verdict = &row.finding.verdict;
+    let is_routine = matches!(outcome, Outcome::Rewritten | Outcome::Deferred) && !row.has_remark();
+    if !is_routine {
+        let remedy = format!("{} [{}]", row.finding.message(), verdict.code.name());
+        writeln!(out, "{:13}{}", "", paint(QUIET, &remedy))?;
+    }
+    row.problems().try_for_each(|problem| writeln!(out, "{:13}{}", "", paint(BAD, problem)))
+}
+
+fn totals(report: &Report) -> String {
+    let outcomes = Outcome::ALL.map(|outcome| format!("{} {}", report.count(outcome), outcome.name()));
+    let files = report.files.map(|files| format!(" in {}", counted(files, "file"))).unwrap_or_default();
+    let mut line = format!("{}{files}: {}", counted(report.objects, "object"), outcomes.join(", "));
+    let mut lookups = BTreeMap::<(&str, &str), usize>::new();
+    for lookup in report.rows.iter().flat_map(|row| &row.lookups) {
+        *lookups.entry((lookup.source, lookup.status)).or_default() += 1;
+    }
+    for source in ["imageset", "registry"] {
+        let counts = lookups.iter().filter(|((own, _), _)| *own == source);
+        let counts: Vec<String> = counts.map(|((_, status), count)| format!("{count} {status}")).collect();
+        line.extend((!counts.is_empty()).then(|| format!("; {source}: {}", counts.join(", "))));
+    }
+    line.extend((!report.errors.is_empty()).then(|| format!("; {} not checked", counted(report.errors.len(), "input"))));
+    line
+}
