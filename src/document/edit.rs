@@ -64,6 +64,15 @@ impl Edit {
         self
     }
 
+    /// Whether a document that should have got this edit holds something else there.
+    pub fn is_undone_in(&self, document: &Value) -> bool {
+        match self.pointer.strip_suffix("/-") {
+            Some(list) => !document.pointer(list).and_then(Value::as_array).is_some_and(|all| all.contains(&self.value)),
+            // The API server may add defaults to a map.
+            None => !self.value.is_object() && document.pointer(&self.pointer) != Some(&self.value),
+        }
+    }
+
     /// The pointer of the parent, and the last segment.
     pub fn split(&self) -> (&str, String) {
         let (parent, last) = self.pointer.split_at(self.pointer.rfind('/').unwrap_or(0));

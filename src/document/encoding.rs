@@ -54,8 +54,12 @@ fn not_text(valid: &[u8]) -> Problem {
 }
 
 impl Encoding {
+    pub fn with_bom(self, text: &str) -> String {
+        [if self.has_bom { BOM } else { "" }, text].concat()
+    }
+
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let text = [if self.has_bom { BOM } else { "" }, text].concat();
+        let text = self.with_bom(text);
         match self.unit {
             Unit::Utf8 => text.into_bytes(),
             Unit::Utf16Little => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),

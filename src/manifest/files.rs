@@ -29,7 +29,7 @@ pub struct Text {
 /// Every file once, in a stable order, or what stood in the way.
 pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
     let mut inputs = Vec::new();
-    let file = |path: &Path, is_found| Input { name: path.display().to_string(), path: Some(path.into()), is_found };
+    let file = |path: &Path, is_found| Input { is_found, ..Input::file(path) };
     for path in paths {
         if path == Path::new("-") {
             inputs.push(Ok(Input { name: "-".into(), path: None, is_found: false }));
@@ -59,6 +59,10 @@ fn is_plumbing(entry: &DirEntry) -> bool {
 }
 
 impl Input {
+    pub fn file(path: &Path) -> Input {
+        Input { name: path.display().to_string(), path: Some(path.into()), is_found: false }
+    }
+
     pub fn may_be_manifest(&self) -> bool {
         let extension = self.path.as_deref().and_then(Path::extension).unwrap_or_default();
         !self.is_found || ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))

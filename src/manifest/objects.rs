@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::Text;
-use crate::document::yaml::{self, Document, Problem};
+use crate::document::yaml::{self, Document, Problem, Style};
 use crate::document::{Field, Node};
+use crate::policy::finding::Finding;
 use crate::policy::resource::group_of;
 
 #[derive(Debug)]
@@ -72,6 +73,15 @@ impl<'t> Manifest<'t> {
         }
         manifest.warnings.extend(strays.into_iter().map(stray));
         Ok(manifest)
+    }
+
+    /// Inside a block of text, the line that holds the reference.
+    pub fn line_of(&self, text: &str, object: &Object<'_>, finding: &Finding) -> usize {
+        let document = &self.documents[object.document];
+        let (_, mark, is_found) = document.locate(&finding.path);
+        let block = text.get(mark.bytes.clone()).filter(|_| is_found && mark.style == Style::BlockScalar && !mark.is_alias);
+        let within = block.and_then(|block| block.lines().position(|line| line.contains(&finding.from)));
+        within.map_or_else(|| document.line_of(&finding.path), |lines| mark.line + lines)
     }
 
     pub fn objects(&self) -> Vec<Object<'_>> {

@@ -19,6 +19,7 @@ pub mod reference;
 pub mod repo_url;
 pub mod repositories;
 pub mod resource;
+pub mod steps;
 pub mod survey;
 mod values;
 

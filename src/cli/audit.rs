@@ -1,0 +1,75 @@
+//! `mirrorgate audit`
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::Exit;
+use super::output::progress;
+use super::reporting::Reporting;
+use super::shared::{Shared, runtime};
+use crate::cluster::{Api, Query, WHOLE_OBJECTS};
+use crate::document::{Field, Node};
+use crate::policy::World;
+use crate::policy::kinds::{Kind, pattern};
+use crate::policy::resource::{label, namespace_of, owner_of};
+use crate::policy::survey::{ImageStreams, Survey};
+use crate::report::{Origin, Report, Row};
+
+/// Check what a cluster already holds, as if each object were created now
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  mirrorgate audit
+  mirrorgate audit -n shop --registry
+  mirrorgate audit --mirror quay.example:443/mirror --imageset imageset.yaml -o json")]
+pub struct Audit {
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+impl Audit {
+    pub fn run(self, shared: &Shared) -> Result<Exit> {
+        let (reporter, runtime) = (self.reporting.prepare(shared)?, runtime()?);
+        let connection = runtime.block_on(shared.connect(None))?;
+        connection.warn_of_unread();
+        let (world, mut report) = (World::new(connection.config, connection.facts), Report::default());
+        let namespace = shared.namespace.as_deref().unwrap_or_default();
+        for kind in Kind::ALL.into_iter().filter(|kind| kind.is_namespaced() || namespace.is_empty()) {
+            if world.config.mode(kind).is_some() {
+                runtime.block_on(survey(&connection.api, &world, kind, namespace, &mut report));
+            }
+        }
+        reporter.finish(&world, report)
+    }
+}
+
+async fn survey(api: &Api, world: &World, kind: Kind, namespace: &str, report: &mut Report) {
+    let plural = kind.resource().plural;
+    let bar = progress(None, format!("reading {plural}"));
+    let survey = Survey { world, default_namespace: "", image_streams: &ImageStreams::default() };
+    let visit = |object: Node<'_>| {
+        let decision = survey.of_request(&Field::root(&object), None, pattern::presumed_writer(world, kind, &object));
+        let owner = workload_of(&object).filter(|_| kind == Kind::Pod);
+        let origin = Arc::new(Origin { owner, ..Origin::of(&object, namespace_of(&object)) });
+        let row = |finding| Row { origin: origin.clone(), line: None, finding, lookups: Vec::new() };
+        report.rows.extend(decision.findings.into_iter().map(row));
+        report.objects += 1;
+        bar.inc(1);
+    };
+    match api.list(&Query::of(kind, namespace), WHOLE_OBJECTS, visit).await {
+        Err(failure) if !failure.is_not_found() => report.errors.push(format!("{plural} not checked: {failure}")),
+        _ => {}
+    }
+}
+
+/// A ReplicaSet is named after its Deployment, plus the template's hash.
+fn workload_of(pod: &Node<'_>) -> Option<String> {
+    let owner = owner_of(pod)?;
+    let (kind, name) = (owner["kind"].text(), owner["name"].text());
+    let deployment = label(pod, "pod-template-hash").and_then(|hash| name.strip_suffix(hash)?.strip_suffix('-'));
+    Some(match deployment {
+        Some(deployment) if kind == "ReplicaSet" => format!("Deployment {deployment}"),
+        _ => format!("{kind} {name}"),
+    })
+}

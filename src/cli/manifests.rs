@@ -1,0 +1,72 @@
+//! `mirrorgate manifests`
+
+use anyhow::{Context, Result, anyhow};
+use serde_json::json;
+
+use super::Exit;
+use super::output::{complain, print};
+use super::shared::Shared;
+use crate::install::{Install, NAME, Tls, to_yaml};
+use crate::policy::reference::ImageRef;
+use crate::report::{Format, write_json};
+
+/// Print the objects that install mirrorgate
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  mirrorgate manifests --mirror quay.example:443/mirror | oc apply -f -
+  mirrorgate manifests -c config.yaml --mode audit --tls service-ca --monitoring")]
+pub struct Manifests {
+    /// mirrorgate's own image [default: ROOT/mirrorgate:VERSION]
+    #[arg(long)]
+    image: Option<String>,
+    /// How many Pods to run
+    #[arg(long, default_value_t = 2, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..))]
+    replicas: u16,
+    /// How many a drain may evict at once; 1 suits several nodes, but blocks a lone one [default: all]
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..))]
+    max_unavailable: Option<u16>,
+    /// Who provides the certificate
+    #[arg(long, default_value = "self-managed")]
+    tls: Tls,
+    /// Add a ServiceMonitor and alerts, which need the Prometheus operator
+    #[arg(long)]
+    monitoring: bool,
+}
+
+impl Manifests {
+    pub fn run(self, shared: &Shared) -> Result<Exit> {
+        let format = shared.format(&[Format::Yaml, Format::Json])?;
+        let config = shared.read_config(shared.own_namespace())?;
+        let namespace = &config.own_namespace;
+        // The output labels the namespace `restricted`, and uninstalling deletes it.
+        anyhow::ensure!(
+            !matches!(namespace.as_str(), "default" | "openshift" | "openshift-operators" | "openshift-marketplace")
+                && !namespace.starts_with("kube-"),
+            "-n: {namespace} belongs to the cluster; give mirrorgate a namespace of its own"
+        );
+        if !shared.from.is_empty() {
+            complain("warning", "--from has no effect here: the installed webhook reads its facts from the cluster");
+        }
+        let on_mirror = config.root().map(|root| format!("{root}/{NAME}:{}", env!("CARGO_PKG_VERSION")));
+        let image = self.image.or(on_mirror).context("no image is known; give --mirror ROOT, or --image")?;
+        ImageRef::parse(&image).map_err(|cause| anyhow!("--image: not an image reference: {cause}"))?;
+        let install = Install {
+            config: &config,
+            image,
+            replicas: self.replicas,
+            max_unavailable: self.max_unavailable.unwrap_or(self.replicas),
+            tls: self.tls,
+            has_monitoring: self.monitoring,
+            cluster_version: shared.cluster_version,
+        };
+        let objects = install.objects()?;
+        if format == Format::Json {
+            print(false, |out| write_json(&json!({"apiVersion": "v1", "kind": "List", "items": objects}), out))?;
+        } else {
+            let documents = objects.iter().map(to_yaml).collect::<Result<Vec<_>>>()?;
+            print(false, |out| documents.iter().try_for_each(|document| write!(out, "---\n{document}")))?;
+        }
+        Ok(Exit::Fine)
+    }
+}

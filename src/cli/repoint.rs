@@ -1,0 +1,116 @@
+//! `mirrorgate repoint`
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Exit;
+use super::output::{complain, print};
+use super::shared::{Shared, runtime, version};
+use crate::document::text::{printable, redact};
+use crate::policy::World;
+use crate::policy::facts::Version;
+use crate::policy::finding::Finding;
+use crate::policy::resource::{name_of, namespace_of, qualified};
+use crate::repoint::{Move, Options, Plan, Status};
+use crate::report::paint::{BAD, CAUTION, GOOD, paint};
+use crate::report::{Format, write_json};
+
+/// Move stored Subscriptions and Applications to the mirror; only a plan unless --apply
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  mirrorgate repoint
+  mirrorgate repoint --apply
+  mirrorgate repoint --to 4.22 --apply")]
+pub struct Repoint {
+    /// Carry the plan out
+    #[arg(long)]
+    apply: bool,
+    /// Also move from older mirrored catalogs to those of this version
+    #[arg(long, value_name = "4.22", value_parser = version)]
+    to: Option<Version>,
+    /// Move without checking that the new catalog has the package and channel
+    #[arg(long)]
+    skip_package_check: bool,
+}
+
+impl Repoint {
+    pub fn run(self, shared: &Shared) -> Result<Exit> {
+        let format = shared.format(&[Format::Text, Format::Json])?;
+        let plan = runtime()?.block_on(self.carry_out(shared))?;
+        plan.errors.iter().for_each(|error| complain("error", error));
+        print(format == Format::Text, |out| match format {
+            Format::Json => write_json(&as_json(&plan), out),
+            _ => write_text(&plan, self.apply, out),
+        })?;
+        Ok(Exit::of(false, !plan.errors.is_empty() || plan.count(Status::Failed) > 0))
+    }
+
+    async fn carry_out(&self, shared: &Shared) -> Result<Plan> {
+        let mut connection = shared.connect(None).await?;
+        connection.warn_of_unread();
+        // Without them, an object that was turned off or mapped elsewhere could be moved.
+        if let Some((source, failure)) = connection.unread.iter().find(|(source, _)| source.is_required()) {
+            anyhow::bail!("repoint has to read {}: {failure}", source.resource().plural);
+        }
+        connection.facts.version = self.to.or(connection.facts.version);
+        let namespace = shared.namespace.as_deref().unwrap_or_default();
+        let options = Options { namespace, upgrade: self.to, checks_packages: !self.skip_package_check };
+        let mut plan = Plan::make(&connection.api, &World::new(connection.config, connection.facts), &options).await;
+        if self.apply {
+            plan.apply(&connection.api).await;
+        }
+        Ok(plan)
+    }
+}
+
+fn target(change: &Finding) -> Option<String> {
+    change.verdict.to.as_deref().map(|to| redact(to).into())
+}
+
+fn as_json(plan: &Plan) -> Value {
+    let result = |own: &Move| {
+        let change = |change: &Finding| json!({"path": change.path, "from": change.from, "to": target(change)});
+        json!({
+            "kind": own.kind.resource().kind, "namespace": namespace_of(&own.object), "name": name_of(&own.object),
+            "status": own.status, "reason": own.reason, "upgradesByItself": own.upgrades_by_itself,
+            "changes": own.changes.iter().map(change).collect::<Vec<_>>(),
+        })
+    };
+    let summary = json!({
+        "planned": plan.count(Status::Planned), "repointed": plan.count(Status::Repointed),
+        "skipped": plan.count(Status::Skipped), "failed": plan.count(Status::Failed),
+    });
+    let results: Vec<Value> = plan.moves.iter().map(result).collect();
+    json!({"summary": summary, "results": results, "refreshed": plan.refreshed, "errors": plan.errors})
+}
+
+fn write_text(plan: &Plan, is_applied: bool, out: &mut dyn Write) -> io::Result<()> {
+    for own in &plan.moves {
+        let status = match own.status {
+            Status::Planned => paint(GOOD, "planned  "),
+            Status::Repointed => paint(GOOD, "repointed"),
+            Status::Skipped => paint(CAUTION, "skipped  "),
+            Status::Failed => paint(BAD, "failed   "),
+        };
+        let name = qualified(namespace_of(&own.object), name_of(&own.object));
+        writeln!(out, "{status}  {} {}", own.kind.resource().kind, printable(&name))?;
+        let change = |change: &Finding| change.from.clone() + &target(change).map(|to| format!(" -> {to}")).unwrap_or_default();
+        let mut lines: Vec<String> = own.changes.iter().map(change).collect();
+        match own.status {
+            Status::Skipped | Status::Failed => lines.push(own.reason.clone()),
+            _ if own.upgrades_by_itself => lines.push("its approval is Automatic, so it will upgrade by itself".into()),
+            _ => {}
+        }
+        lines.iter().try_for_each(|line| writeln!(out, "{:11}{}", "", printable(line)))?;
+    }
+    plan.refreshed.iter().try_for_each(|name| writeln!(out, "refreshed  Application {}", printable(name)))?;
+    let [planned, repointed, skipped, failed] =
+        [Status::Planned, Status::Repointed, Status::Skipped, Status::Failed].map(|status| plan.count(status));
+    match is_applied {
+        true => writeln!(out, "{repointed} repointed, {skipped} skipped, {failed} failed"),
+        false => writeln!(out, "{planned} to repoint, {skipped} skipped, {failed} failed; nothing changes without --apply"),
+    }
+}

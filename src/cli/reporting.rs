@@ -1,0 +1,107 @@
+//! What `check` and `audit` do with their results: look targets up, print, and pick the exit status.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use futures_util::{StreamExt, stream};
+
+use super::Exit;
+use super::output::{complain, print, progress, warn_all};
+use super::shared::{Shared, runtime};
+use crate::imageset::{self, ImageSet};
+use crate::manifest::Input;
+use crate::policy::World;
+use crate::policy::artifact::Artifact;
+use crate::policy::finding::Outcome;
+use crate::policy::reference::ImageRef;
+use crate::registry::Registries;
+use crate::report::{Format, Lookup, Report, Row};
+
+const CONCURRENT_LOOKUPS: usize = 16;
+
+#[derive(Debug, clap::Args)]
+pub struct Reporting {
+    /// Exit with 1 on these outcomes too; denied always does
+    #[arg(long, value_name = "OUTCOME,...", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Outcome::ALL.map(Outcome::name))
+        .try_map(|name| Outcome::ALL.into_iter().find(|outcome| outcome.name() == name).ok_or("")))]
+    fail_on: Vec<Outcome>,
+    /// Print what this oc-mirror ImageSetConfiguration lacks
+    #[arg(long, value_name = "FILE")]
+    imageset: Option<PathBuf>,
+    /// Ask the mirror whether it holds each image and chart
+    #[arg(long)]
+    registry: bool,
+    /// The mirror's credentials [default: podman's and docker's auth files]
+    #[arg(long, value_name = "FILE", requires = "registry")]
+    auth_file: Option<PathBuf>,
+    /// The mirror's CA, in PEM
+    #[arg(long, value_name = "FILE", requires = "registry")]
+    ca_file: Option<PathBuf>,
+    /// The mirror has no TLS
+    #[arg(long, requires = "registry")]
+    plain_http: bool,
+}
+
+pub struct Reporter {
+    format: Format,
+    fail_on: Vec<Outcome>,
+    image_set: Option<ImageSet>,
+    registries: Option<Registries>,
+}
+
+impl Reporting {
+    /// Reads the flags' files, so that a mistake in them shows before any long work.
+    pub fn prepare(self, shared: &Shared) -> Result<Reporter> {
+        let format = shared.format(&[Format::Text, Format::Json, Format::Sarif, Format::Junit])?;
+        let mut image_set = None;
+        if let Some(path) = &self.imageset {
+            let (set, warnings) = ImageSet::read(&Input::file(path).read().map_err(|cause| anyhow!(cause))?)?;
+            warn_all(&warnings);
+            image_set = Some(set);
+        }
+        let connect = || Registries::new(self.auth_file.as_deref(), self.ca_file.as_deref(), self.plain_http);
+        Ok(Reporter { format, registries: self.registry.then(connect).transpose()?, fail_on: self.fail_on, image_set })
+    }
+}
+
+impl Reporter {
+    pub fn finish(self, world: &World, mut report: Report) -> Result<Exit> {
+        report.fail_on = self.fail_on;
+        report.image_set = self.image_set.map(|set| imageset::compare(world, &set, &mut report.rows));
+        if let Some(registries) = &self.registries {
+            runtime()?.block_on(ask(registries, &mut report.rows));
+        }
+        warn_all(&report.warnings);
+        report.errors.iter().for_each(|error| complain("error", error));
+        print(self.format == Format::Text, |out| report.write(self.format, out))?;
+        Ok(Exit::of(!report.errors.is_empty(), report.has_failure()))
+    }
+}
+
+/// The name on the mirror, and whether any tag will do.
+fn target(row: &Row) -> Option<(String, bool)> {
+    let artifact = Artifact::of(&row.finding)?;
+    let image = ImageRef::parse(artifact.target.as_deref()?).ok()?;
+    let separator = if image.digest.is_some() { '@' } else { ':' };
+    Some((format!("{}{separator}{}", image.name, image.version()), artifact.range.is_some()))
+}
+
+async fn ask(registries: &Registries, rows: &mut [Row]) {
+    let targets: BTreeSet<(String, bool)> = rows.iter().filter_map(target).collect();
+    let bar = progress(Some(targets.len()), "asking the mirror".into());
+    let lookups = stream::iter(targets).map(async |target| {
+        let problem = registries.find(&ImageRef::parse(&target.0).ok()?, target.1).await.err();
+        bar.inc(1);
+        let status = problem.as_ref().map_or("present", |problem| problem.name());
+        let problem = problem.map(|problem| problem.to_string());
+        Some((target, Lookup { source: "registry", status, is_failure: problem.is_some(), problem }))
+    });
+    let answers: Vec<_> = lookups.buffer_unordered(CONCURRENT_LOOKUPS).collect().await;
+    let answers: HashMap<(String, bool), Lookup> = answers.into_iter().flatten().collect();
+    for row in rows {
+        row.lookups.extend(target(row).and_then(|target| answers.get(&target)).cloned());
+    }
+}

@@ -1,0 +1,171 @@
+//! The flags that every command takes, and the configuration and facts that they stand for.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::output::{complain, warn_all};
+use crate::cluster::{self, Api, Failure};
+use crate::install::{CONFIG_KEY, NAME};
+use crate::manifest::read_facts;
+use crate::policy::config::{Config, ConfigSource, DEFAULT_NAMESPACE, Mode, Overrides, is_object_name};
+use crate::policy::facts::{Facts, Source, Version};
+use crate::policy::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS};
+use crate::report::Format;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Shared options", next_display_order = 100)]
+pub struct Shared {
+    /// The configuration file
+    #[arg(short, long, global = true, env = "MIRRORGATE_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The mirror root, such as quay.example:443/mirror
+    #[arg(long, global = true, env = "MIRRORGATE_MIRROR", value_name = "ROOT", hide_env_values = true)]
+    mirror: Option<String>,
+    /// Patch and reject, or only report
+    #[arg(long, global = true, env = "MIRRORGATE_MODE")]
+    #[arg(value_parser = PossibleValuesParser::new(["enforce", "audit"]).try_map(|name| Mode::parse(&name).ok_or("")))]
+    mode: Option<Mode>,
+    /// More image rules, in HyperShift's form
+    #[arg(long, global = true, env = "MIRRORGATE_REGISTRY_OVERRIDES", hide_env_values = true)]
+    #[arg(value_name = "SOURCE=MIRROR,...", value_delimiter = ',')]
+    registry_overrides: Vec<String>,
+    /// Take facts from these files alone, such as oc-mirror's cluster-resources (repeatable)
+    #[arg(long, global = true, env = "MIRRORGATE_FROM", value_name = "PATH")]
+    pub from: Vec<PathBuf>,
+    /// The OpenShift version; with no cluster and no --from, it also stands for oc-mirror's catalog names
+    #[arg(long, global = true, env = "MIRRORGATE_CLUSTER_VERSION", value_name = "4.22", value_parser = version)]
+    pub cluster_version: Option<Version>,
+    /// The kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the Pod's service account]
+    #[arg(long, global = true, env = "MIRRORGATE_KUBECONFIG", value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+    /// The kubeconfig's context
+    #[arg(long, global = true, env = "MIRRORGATE_CONTEXT", value_name = "NAME")]
+    context: Option<String>,
+    /// For files, that of objects that name none; for audit and repoint, the only one; else mirrorgate's own
+    #[arg(short, long, global = true, env = "MIRRORGATE_NAMESPACE", value_name = "NAME", value_parser = namespace)]
+    pub namespace: Option<String>,
+    /// The output format; sarif and junit are for check and audit, yaml for manifests
+    #[arg(short, long, global = true, env = "MIRRORGATE_OUTPUT", value_name = "FORMAT")]
+    output: Option<Format>,
+}
+
+pub fn version(text: &str) -> Result<Version, &'static str> {
+    Version::parse(text.trim()).ok_or("write a version such as 4.22")
+}
+
+fn namespace(text: &str) -> Result<String, &'static str> {
+    let is_valid = is_object_name(text) && text.len() <= 63 && !text.contains('.');
+    is_valid.then(|| text.into()).ok_or("a namespace is at most 63 lower-case letters, digits and dashes")
+}
+
+/// A cluster, with what was read of it.
+pub struct Connection {
+    pub api: Api,
+    pub config: Config,
+    pub facts: Facts,
+    pub unread: BTreeMap<Source, Failure>,
+}
+
+pub fn runtime() -> Result<tokio::runtime::Runtime> {
+    Ok(tokio::runtime::Builder::new_multi_thread().worker_threads(1).max_blocking_threads(2).enable_all().build()?)
+}
+
+impl Shared {
+    /// The first of `supported` is the default.
+    pub fn format(&self, supported: &[Format]) -> Result<Format> {
+        let format = self.output.unwrap_or(supported[0]);
+        let names: Vec<String> =
+            supported.iter().filter_map(Format::to_possible_value).map(|value| value.get_name().to_owned()).collect();
+        ensure!(supported.contains(&format), "-o: this command prints only {}", names.join(", "));
+        Ok(format)
+    }
+
+    pub fn own_namespace(&self) -> &str {
+        self.namespace.as_deref().unwrap_or(DEFAULT_NAMESPACE)
+    }
+
+    pub fn config_source(&self, own_namespace: &str) -> ConfigSource {
+        let (mirror, registry_overrides) = (self.mirror.clone(), self.registry_overrides.clone());
+        let overrides = Overrides { mirror, mode: self.mode, registry_overrides };
+        ConfigSource { path: self.config.clone(), overrides, own_namespace: own_namespace.into() }
+    }
+
+    pub fn read_config(&self, own_namespace: &str) -> Result<Config> {
+        let read = |path: &PathBuf| std::fs::read(path).with_context(|| format!("{}: cannot read the configuration", path.display()));
+        let bytes = self.config.as_ref().map(read).transpose()?.unwrap_or_default();
+        Ok(warned(self.config_source(own_namespace).parse(bytes)?))
+    }
+
+    pub fn facts_without_cluster(&self) -> Result<(Facts, Vec<String>)> {
+        if self.from.is_empty() {
+            return Ok((Facts::assumed(self.cluster_version), Vec::new()));
+        }
+        read_facts(&self.from, self.cluster_version)
+    }
+
+    /// For the commands that work on files, and contact a cluster only if asked to.
+    pub fn settings(&self, uses_cluster: bool) -> Result<(Config, Facts)> {
+        if !uses_cluster {
+            return Ok((self.read_config(DEFAULT_NAMESPACE)?, warned(self.facts_without_cluster()?)));
+        }
+        ensure!(self.from.is_empty(), "--cluster and --from both give the facts; keep one");
+        let connection = runtime()?.block_on(self.connect(None))?;
+        connection.warn_of_unread();
+        Ok((connection.config, connection.facts))
+    }
+
+    pub async fn api(&self) -> Result<Api> {
+        Api::connect(self.kubeconfig.as_deref(), self.context.as_deref()).await
+    }
+
+    /// Uses the installed configuration unless `--config` gives another. Flags beat either.
+    pub async fn connect(&self, own_namespace: Option<&str>) -> Result<Connection> {
+        let api = self.api().await?;
+        let registered = match api.get(MUTATING_WEBHOOKS, "", NAME).await {
+            Err(failure) if matches!(failure.code, 0 | 401) => bail!("{failure}; check the kubeconfig, and log in"),
+            other => other.ok().flatten().unwrap_or_default(),
+        };
+        let installed = registered["webhooks"][0]["clientConfig"]["service"]["namespace"].as_str();
+        let config = self.installed_config(&api, own_namespace.or(installed).unwrap_or(DEFAULT_NAMESPACE)).await?;
+        if !self.from.is_empty() {
+            return Ok(Connection { api, config, facts: warned(self.facts_without_cluster()?), unread: BTreeMap::new() });
+        }
+        let reading = cluster::facts::read_once(&api, self.cluster_version).await?;
+        warn_all(&reading.warnings);
+        Ok(Connection { api, config, facts: reading.facts, unread: reading.failures })
+    }
+
+    async fn installed_config(&self, api: &Api, namespace: &str) -> Result<Config> {
+        if self.config.is_some() {
+            return self.read_config(namespace);
+        }
+        let name = format!("ConfigMap {namespace}/{NAME}");
+        let stored = match api.get(CONFIG_MAPS, namespace, NAME).await {
+            Err(failure) if self.mirror.is_none() => bail!("cannot read the {name}: {failure}; give --config or --mirror"),
+            other => other.ok().flatten().unwrap_or_default(),
+        };
+        let text = stored["data"][CONFIG_KEY].as_str();
+        if text.is_none() && self.mirror.is_none() {
+            complain("warning", "no configuration is installed, so there is no mirror root; give --config or --mirror");
+        }
+        let source = ConfigSource { path: Some(name.into()), ..self.config_source(namespace) };
+        Ok(warned(source.parse(text.unwrap_or_default().into())?))
+    }
+}
+
+impl Connection {
+    pub fn warn_of_unread(&self) {
+        for (source, failure) in &self.unread {
+            complain("warning", &format!("{} are not known: {failure}", source.resource().plural));
+        }
+    }
+}
+
+fn warned<T>((value, warnings): (T, Vec<String>)) -> T {
+    warn_all(&warnings);
+    value
+}

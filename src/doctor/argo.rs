@@ -1,0 +1,126 @@
+//! Whether Argo CD accepts what the webhook does.
+
+use std::collections::BTreeMap;
+
+use super::{Check, Listing, Topic, decoded, named};
+use crate::cluster::{Api, Failure, Query};
+use crate::document::text::redact;
+use crate::document::{Field, Node};
+use crate::policy::argo::{manager_of, manages};
+use crate::policy::codes::Code;
+use crate::policy::decision::{Subject, decide};
+use crate::policy::facts::{Source, State};
+use crate::policy::kinds::application::{COMPARE_OPTIONS, server_side_diff};
+use crate::policy::kinds::{Kind, pattern};
+use crate::policy::original::ORIGINAL;
+use crate::policy::resource::{SECRETS, annotation, name_of, namespace_of, qualified};
+use crate::policy::{World, projects};
+
+const DIFF: Topic = Topic("server-side-diff");
+const PROJECTS: Topic = Topic("projects-permit-mirror");
+const CREDENTIALS: Topic = Topic("argocd-credentials");
+const WAVES: Topic = Topic("sync-waves");
+const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
+const HEALTH_CHECK: &str = "gitops.applicationHealthCheckEnabled";
+
+pub async fn examine(
+    api: &Api,
+    world: &World,
+    unread: &BTreeMap<Source, Failure>,
+    applications: &Listing,
+    subscriptions: &Listing,
+) -> Vec<Check> {
+    let applications = match applications {
+        Ok(all) if all.is_empty() && world.facts.state(Source::AppProjects) == State::Absent => return Vec::new(),
+        Ok(all) => all,
+        Err(failure) => return [DIFF, PROJECTS, CREDENTIALS, WAVES].map(|topic| topic.unchecked(failure)).into(),
+    };
+    let uses: Vec<(&Node<'_>, String)> =
+        applications.iter().flat_map(|own| mirrored_urls(world, own).into_iter().map(move |url| (own, url))).collect();
+    let selector = Some(("labelSelector", format!("{SECRET_TYPE} in (repository,repo-creds)")));
+    let secrets = api.objects(&Query { selector, ..Query::all(SECRETS, "") }).await;
+    let settings = api.objects(&Query::of(Kind::PatternsConfig, "")).await;
+    vec![
+        diffs(api, applications, subscriptions).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
+        unread.get(&Source::AppProjects).map_or_else(|| permissions(world, &uses), |failure| PROJECTS.unchecked(failure)),
+        secrets.map_or_else(|failure| CREDENTIALS.unchecked(&failure), |secrets| credentials(&uses, &secrets)),
+        settings.map_or_else(|failure| WAVES.unchecked(&failure), |settings| waves(world, applications, &settings)),
+    ]
+}
+
+fn title(object: &Node<'_>) -> String {
+    qualified(namespace_of(object), name_of(object))
+}
+
+/// The mirrors that an Application fetches from, now or after its next write.
+fn mirrored_urls(world: &World, application: &Node<'_>) -> Vec<String> {
+    let subject = Subject::created(Kind::Application, namespace_of(application), Field::root(application));
+    let sources = decide(world, &subject).findings.into_iter().filter(|finding| finding.path.ends_with("/repoURL"));
+    let on_mirror = sources.filter_map(|finding| match finding.verdict.rewrite() {
+        Some(to) => Some(to.to_owned()),
+        None => (finding.verdict.code == Code::Mirrored).then_some(finding.from),
+    });
+    on_mirror.collect()
+}
+
+async fn diffs(api: &Api, applications: &[Node<'_>], subscriptions: &Listing) -> Result<Check, Failure> {
+    let mut others = subscriptions.clone()?;
+    for kind in [Kind::ApplicationSet, Kind::AppProject, Kind::ClusterExtension, Kind::Pattern, Kind::CatalogSource] {
+        others.extend(api.objects(&Query::of(kind, "")).await?);
+    }
+    let rewritten: Vec<&Node<'_>> =
+        applications.iter().chain(&others).filter(|object| annotation(object, ORIGINAL).is_some()).collect();
+    let drifting = applications.iter().filter(|application| {
+        server_side_diff(application) != Some(true) && rewritten.iter().any(|object| manages(application, object))
+    });
+    Ok(match named(drifting.map(title)) {
+        None => DIFF.pass("every Application that holds a rewritten object diffs on the server"),
+        Some(names) => DIFF.warn(
+            format!("these Applications hold rewritten objects, and will stay OutOfSync: {names}"),
+            format!("add ServerSideDiff=true to their {COMPARE_OPTIONS}, unless it is on for the whole instance"),
+        ),
+    })
+}
+
+fn permissions(world: &World, uses: &[(&Node<'_>, String)]) -> Check {
+    let refusals = uses.iter().filter_map(|(application, url)| {
+        let project = application["spec"]["project"].text();
+        let permitted = projects::source_repos(&world.facts, namespace_of(application), project)?;
+        (!projects::permits(permitted, url)).then(|| format!("{project} refuses {}", redact(url)))
+    });
+    match named(refusals) {
+        None => PROJECTS.pass("every AppProject permits the mirrors that its Applications use"),
+        Some(all) => PROJECTS.fail(format!("the AppProject {all}"), "run mirrorgate repoint, or add the URL to sourceRepos"),
+    }
+}
+
+fn credentials(uses: &[(&Node<'_>, String)], secrets: &[Node<'_>]) -> Check {
+    let normal = |url: &str| projects::normalised(url).trim_start_matches("oci://").trim_end_matches('/').to_owned();
+    let serves = |secret: &Node<'_>, url: &str| {
+        let own = normal(&String::from_utf8_lossy(&decoded(secret["data"]["url"].text())));
+        let is_template = secret["metadata"]["labels"][SECRET_TYPE].text() == "repo-creds";
+        !own.is_empty() && if is_template { normal(url).starts_with(&own) } else { normal(url) == own }
+    };
+    let unserved = uses.iter().filter(|(_, url)| !secrets.iter().any(|secret| serves(secret, url)));
+    match named(unserved.map(|(_, url)| redact(url).into_owned())) {
+        None => CREDENTIALS.pass("Argo CD has a repository Secret for every mirror in use"),
+        Some(urls) => CREDENTIALS.warn(
+            format!("Argo CD has no credentials for {urls}"),
+            "add a repo-creds Secret with that URL, unless the mirror is open",
+        ),
+    }
+}
+
+fn waves(world: &World, applications: &[Node<'_>], settings: &[Node<'_>]) -> Check {
+    let is_pattern = world.facts.has_pattern || !settings.is_empty();
+    let is_checked = settings.iter().any(|own| own["data"][HEALTH_CHECK].text().eq_ignore_ascii_case("true"));
+    let has_wave = |own: &&Node<'_>| annotation(own, "argocd.argoproj.io/sync-wave").is_some_and(|wave| wave != "0");
+    let ordered = applications.iter().filter(has_wave).filter(|own| manager_of(own).is_some());
+    match named(ordered.filter(|_| is_pattern && !is_checked).map(title)) {
+        None => WAVES.pass("no child Application has a sync wave that is ignored"),
+        Some(names) => WAVES.warn(
+            format!("these child Applications have sync waves, but nothing waits for their health: {names}"),
+            format!("set {HEALTH_CHECK} to \"true\" in the ConfigMap {}", pattern::CONFIG_MAP),
+        ),
+    }
+}

@@ -1,0 +1,81 @@
+//! Whether operators can be installed.
+
+use std::collections::BTreeMap;
+
+use super::{Check, Listing, Topic, named};
+use crate::cluster::Failure;
+use crate::policy::World;
+use crate::policy::catalogs::{self, CatalogUse};
+use crate::policy::codes::Code;
+use crate::policy::facts::{DEFAULT_CATALOGS, Facts, Family, Source, State};
+use crate::policy::finding::Outcome;
+use crate::policy::resource::{name_of, namespace_of, qualified};
+
+const DEFAULT: Topic = Topic("default-catalog");
+const REACHABLE: Topic = Topic("catalogs-reachable");
+const IN_USE: Topic = Topic("catalogs-in-use");
+const FAMILY: Family = Family::CatalogSource;
+
+pub fn examine(world: &World, unread: &BTreeMap<Source, Failure>, subscriptions: &Listing) -> Vec<Check> {
+    if let Some(failure) = unread.get(&Source::CatalogSources).or(unread.get(&Source::OperatorHub)) {
+        return [DEFAULT, REACHABLE, IN_USE].map(|topic| topic.unchecked(failure)).into();
+    }
+    if world.facts.state(Source::CatalogSources) == State::Absent {
+        return vec![DEFAULT.pass("this cluster has no OLM")];
+    }
+    let defaults = DEFAULT_CATALOGS.iter().map(|default| default_catalog(world, default.name, default.index));
+    defaults.chain([reachable(&world.facts), in_use(&world.facts, subscriptions)]).collect()
+}
+
+fn default_catalog(world: &World, name: &str, index: &str) -> Check {
+    let (verdict, namespace) = catalogs::decide(world, CatalogUse::new(FAMILY, name));
+    let target = verdict.rewrite().unwrap_or(name);
+    let route = if target == name { format!("{name} stays as it is") } else { format!("{name} goes to {target}") };
+    let remedy = format!("if it is needed, mirror {index} and apply its CatalogSource, or set catalogs.map");
+    match world.facts.catalog(FAMILY, &namespace, target) {
+        _ if verdict.code == Code::CatalogTargetMissing => DEFAULT.fail(verdict.message, "create it, or correct catalogs.map"),
+        Some(catalog) if verdict.outcome != Outcome::Denied => match (catalog.is_ready(), verdict.code) {
+            (false, _) => DEFAULT.fail(
+                format!("{route}, which is {}, not READY", catalog.state.as_deref().unwrap_or("not started")),
+                format!("read the events of its Pod in {namespace}"),
+            ),
+            (true, Code::CatalogOtherVersion) => DEFAULT.warn(format!("{route}: {}", verdict.message), remedy),
+            (true, Code::CatalogNotMirrored) => DEFAULT.warn(format!("{name} is enabled, but not mirrored"), remedy),
+            (true, _) => DEFAULT.pass(format!("{route}, which is READY")),
+        },
+        _ => DEFAULT.warn(format!("{name} has no mirrored catalog, so Subscriptions on it are rejected"), remedy),
+    }
+}
+
+fn reachable(facts: &Facts) -> Check {
+    let down = facts.catalogs_of(FAMILY).filter(|catalog| !catalog.is_ready()).map(|catalog| {
+        format!("{} ({})", qualified(&catalog.namespace, &catalog.name), catalog.state.as_deref().unwrap_or("not started"))
+    });
+    match named(down) {
+        None => REACHABLE.pass("every CatalogSource is READY"),
+        Some(names) => REACHABLE.fail(
+            format!("an unreachable catalog blocks every resolution that can see it: {names}"),
+            "repair or delete it; turn a default off with disableAllDefaultSources in the OperatorHub",
+        ),
+    }
+}
+
+fn in_use(facts: &Facts, subscriptions: &Listing) -> Check {
+    let subscriptions = match subscriptions {
+        Ok(all) => all,
+        Err(failure) => return IN_USE.unchecked(failure),
+    };
+    let stranded = subscriptions.iter().filter_map(|subscription| {
+        let (namespace, name) = (subscription["spec"]["sourceNamespace"].text(), subscription["spec"]["source"].text());
+        let asked = CatalogUse { namespace, ..CatalogUse::new(FAMILY, name) };
+        let is_gone = !name.is_empty() && (facts.catalog(FAMILY, namespace, name).is_none() || catalogs::is_dead(facts, asked));
+        is_gone.then(|| format!("{} (on {name})", qualified(namespace_of(subscription), name_of(subscription))))
+    });
+    match named(stranded) {
+        None => IN_USE.pass("every Subscription names a catalog that exists"),
+        Some(names) => IN_USE.fail(
+            format!("these Subscriptions name a catalog that does not exist: {names}"),
+            "run mirrorgate repoint, with --to after an upgrade",
+        ),
+    }
+}

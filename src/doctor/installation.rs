@@ -1,0 +1,146 @@
+//! Whether the webhook is installed, trusted and answering.
+
+use serde_json::{Value, json};
+
+use super::{Check, Topic, decoded, named};
+use crate::cluster::{Api, Failure, probe};
+use crate::install::{NAME, TLS_SECRET, service_host, webhooks};
+use crate::policy::World;
+use crate::policy::config::Config;
+use crate::policy::kinds::Kind;
+use crate::policy::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
+use crate::tls::{self, Claims};
+
+const REGISTERED: Topic = Topic("webhook-configurations");
+const REPLICAS: Topic = Topic("replicas");
+const CERTIFICATE: Topic = Topic("certificate");
+const BUNDLE: Topic = Topic("ca-bundle");
+const ANSWERS: Topic = Topic("webhook-answers");
+const DEPLOYMENTS: Resource = Resource::new("apps", "v1", "Deployment", "deployments");
+const APPLY: &str = "run mirrorgate manifests with the current configuration, and apply its output";
+const READ_LOG: &str = "read the log of mirrorgate's Pods";
+const WARN_DAYS: i64 = 14;
+
+type Fetched = Result<Option<Value>, Failure>;
+
+pub async fn examine(api: &Api, world: &World) -> Vec<Check> {
+    let namespace = &world.config.own_namespace;
+    let registered = async { Ok::<_, Failure>([api.get(MUTATING_WEBHOOKS, "", NAME).await?, api.get(VALIDATING_WEBHOOKS, "", NAME).await?]) };
+    let registered = registered.await.map(|both| both.map(Option::unwrap_or_default));
+    if registered.as_ref().is_ok_and(|both| both.iter().all(Value::is_null)) {
+        return vec![REGISTERED.fail("mirrorgate is not installed", "run mirrorgate manifests --mirror ROOT | oc apply -f -")];
+    }
+    let secret = api.get(SECRETS, namespace, TLS_SECRET).await;
+    let chain = secret.map(|secret| decoded(secret.unwrap_or_default()["data"]["tls.crt"].as_str().unwrap_or_default()));
+    vec![
+        registered.as_ref().map_or_else(|failure| REGISTERED.unchecked(failure), |both| agreement(&world.config, both)),
+        replicas(api.get(DEPLOYMENTS, namespace, NAME).await),
+        chain.as_ref().map_or_else(|failure| CERTIFICATE.unchecked(failure), |chain| certificate(chain, namespace)),
+        match (&registered, &chain) {
+            (Ok(both), Ok(chain)) => bundle(both, chain, namespace),
+            (Err(failure), _) | (_, Err(failure)) => BUNDLE.unchecked(failure),
+        },
+        answers(api, world).await,
+    ]
+}
+
+fn entries(configuration: &Value) -> impl Iterator<Item = &Value> {
+    configuration["webhooks"].as_array().into_iter().flatten()
+}
+
+fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
+    let mut differences = Vec::new();
+    for (resource, installed) in [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].into_iter().zip(registered) {
+        let wanted = webhooks::entries(config, resource);
+        for entry in &wanted {
+            let name = entry["name"].as_str().unwrap_or_default();
+            match entries(installed).find(|own| own["name"] == name).map(|own| &own["failurePolicy"]) {
+                None => differences.push(format!("{name} is missing")),
+                Some(own) if *own != entry["failurePolicy"] => {
+                    differences.push(format!("{name} has failurePolicy {own}, not {}", entry["failurePolicy"]));
+                }
+                Some(_) => {}
+            }
+        }
+        let surplus = entries(installed).filter(|own| wanted.iter().all(|entry| entry["name"] != own["name"]));
+        differences.extend(surplus.map(|own| format!("{} is left over", own["name"].as_str().unwrap_or_default())));
+    }
+    let mode = config.file.mode.name();
+    match named(differences) {
+        None => REGISTERED.pass(format!("their failure policies follow the mode, {mode}")),
+        Some(all) => REGISTERED.fail(format!("they do not match the configuration (mode {mode}): {all}"), APPLY),
+    }
+}
+
+fn replicas(deployment: Fetched) -> Check {
+    let deployment = match deployment {
+        Ok(Some(deployment)) => deployment,
+        Ok(None) => return REPLICAS.fail("the Deployment does not exist", APPLY),
+        Err(failure) => return REPLICAS.unchecked(&failure),
+    };
+    let count = |value: &Value| value.as_u64().unwrap_or_default();
+    let (ready, wanted) = (count(&deployment["status"]["readyReplicas"]), count(&deployment["spec"]["replicas"]));
+    let message = format!("{ready} of {wanted} replicas are ready");
+    match ready {
+        0 => REPLICAS.fail(message, "read the events and log of mirrorgate's Pods"),
+        _ if ready < wanted => REPLICAS.warn(message, "read the events of the Pods that are not"),
+        _ => REPLICAS.pass(message),
+    }
+}
+
+fn certificate(chain: &[u8], namespace: &str) -> Check {
+    let claims = match tls::certificates(chain).and_then(|chain| Claims::of(&chain[0])) {
+        Ok(claims) => claims,
+        Err(cause) => return CERTIFICATE.fail(format!("the Secret {namespace}/{TLS_SECRET}: {cause}"), READ_LOG),
+    };
+    let (now, host) = (tls::now(), service_host(namespace));
+    let days = (claims.not_after - now) / 86_400;
+    if !(claims.not_before..claims.not_after).contains(&now) {
+        CERTIFICATE.fail("it has expired, or is not valid yet", format!("check the clocks, and {READ_LOG}"))
+    } else if !claims.names.contains(&host) {
+        CERTIFICATE.fail(format!("it does not name {host}"), format!("delete the Secret {TLS_SECRET}, so that it is issued again"))
+    } else if days < WARN_DAYS {
+        CERTIFICATE.warn(format!("it ends in {days} days, and should have been renewed"), READ_LOG)
+    } else {
+        CERTIFICATE.pass(format!("it is valid for {days} more days"))
+    }
+}
+
+fn bundle(registered: &[Value; 2], chain: &[u8], namespace: &str) -> Check {
+    let untrusting = registered.iter().flat_map(entries).filter(|entry| {
+        let bundle = decoded(entry["clientConfig"]["caBundle"].as_str().unwrap_or_default());
+        tls::verify(chain, &bundle, &service_host(namespace), tls::now()).is_err()
+    });
+    match named(untrusting.map(|entry| entry["name"].as_str().unwrap_or_default().to_owned())) {
+        None => BUNDLE.pass("every caBundle trusts the certificate"),
+        Some(names) => BUNDLE.fail(
+            format!("the caBundle does not trust the certificate in {names}"),
+            "a running replica, service-ca or cert-manager sets it; check the one that was chosen",
+        ),
+    }
+}
+
+/// Tries kinds until one reaches the webhook: a cluster may lack a CRD, and a user a permission.
+async fn answers(api: &Api, world: &World) -> Check {
+    let is_on = |namespace: &&str| world.facts.namespaces.get(*namespace).is_none_or(|labels| !labels.is_off);
+    let namespace = ["default", &world.config.own_namespace, "kube-public"].into_iter().find(is_on).unwrap_or("default");
+    let probes = [
+        (Kind::Subscription, json!({"name": "probe", "source": "", "sourceNamespace": ""})),
+        (Kind::Application, json!({"project": "default", "destination": {}})),
+        (Kind::Pod, json!({"containers": [{"name": "probe", "image": "localhost/probe"}]})),
+    ];
+    let mut forbidden = None;
+    for (kind, spec) in probes.into_iter().filter(|(kind, _)| world.config.mode(*kind).is_some()) {
+        let probed = probe::new(api, kind.resource(), namespace, spec).await;
+        let (name, remedy) = (kind.resource().kind, "check the replicas, the caBundle and any NetworkPolicy");
+        match probed.result {
+            _ if probed.has_answered => return ANSWERS.pass(format!("it answered a server-side dry run of a {name}")),
+            Err(failure) if failure.is_not_found() => {}
+            Err(failure) if failure.code == 403 => forbidden = Some(failure),
+            Err(failure) => return ANSWERS.fail(format!("a dry run of a {name} failed: {failure}"), remedy),
+            Ok(_) => return ANSWERS.fail(format!("a dry run of a {name} was admitted without its answer"), remedy),
+        }
+    }
+    let nothing = || ANSWERS.warn("not checked: no kind that it handles exists here", "turn a kind on in modes");
+    forbidden.map_or_else(nothing, |failure| ANSWERS.unchecked(&failure))
+}

@@ -1,0 +1,91 @@
+//! What the benchmarks and fuzz targets call. Each `check_*` function panics if an invariant breaks.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::admission::{Answer, Review, Route};
+use crate::document::splice::splice;
+use crate::document::{Edit, Field, Node, patched, yaml};
+use crate::manifest::Batch;
+use crate::policy::World;
+use crate::policy::config::ConfigSource;
+use crate::policy::decision::{Decision, Subject, decide};
+use crate::policy::facts::{Facts, Version};
+use crate::policy::images::{self, Pull, Puller};
+use crate::policy::reference::ImageRef;
+use crate::policy::repositories::{self, Content};
+use crate::policy::survey::{ImageStreams, Survey};
+
+pub struct Harness(World);
+
+pub fn is_image(text: &str) -> bool {
+    ImageRef::parse(text).is_ok()
+}
+
+impl Harness {
+    /// With oc-mirror's default catalogs for 4.22.
+    pub fn new(config: &str) -> anyhow::Result<Harness> {
+        let (config, _) = ConfigSource::default().parse(config.into())?;
+        Ok(Harness(World::new(config, Facts::assumed(Version::parse("4.22")))))
+    }
+
+    /// The body of `/mutate`'s answer.
+    pub fn mutate(&self, body: &[u8]) -> Option<Vec<u8>> {
+        let review = Review::parse(body).ok()?;
+        let decision = review.subject().map_or_else(Decision::default, |subject| decide(&self.0, &subject));
+        Some(Answer::new(&self.0, Route::Mutate, &decision).to_json(&review))
+    }
+
+    /// The number of references that `check` finds.
+    pub fn count_references(&self, path: PathBuf) -> usize {
+        crate::cli::check::report(&self.0, &Batch::read(&[path], &mut Facts::default()), None).rows.len()
+    }
+
+    pub fn check_image(&self, text: &str) {
+        let decide = |text: &str| images::decide(&self.0, text, Pull::new(Puller::Node, "default"));
+        if let Some(to) = decide(text).rewrite() {
+            let [before, after] = [text, to].map(|name| ImageRef::parse(name).map(|image| image.suffix));
+            assert!(after.is_ok() && before == after, "{text} became {to}");
+            assert_eq!(decide(to).rewrite(), None, "{text} moves twice");
+        }
+    }
+
+    pub fn check_url(&self, text: &str) {
+        let _ = crate::document::text::redact(text);
+        for content in [Content::Git, Content::Chart("web"), Content::Unknown] {
+            let (verdict, renamed) = repositories::decide(&self.0, text, content);
+            let content = renamed.as_deref().map_or(content, Content::Chart);
+            let again = verdict.rewrite().map(|to| repositories::decide(&self.0, to, content).0);
+            assert_eq!(again.as_ref().and_then(|again| again.rewrite()), None, "{text} moves twice");
+        }
+    }
+
+    pub fn check_review(&self, body: &[u8]) {
+        let Some(answer) = self.mutate(body) else { return };
+        assert!(serde_json::from_slice::<Value>(&answer).is_ok());
+        let Ok(review) = Review::parse(body) else { return };
+        let (Some(subject), Ok(whole)) = (review.subject(), serde_json::from_slice::<Value>(body)) else { return };
+        let after = patched(whole["request"]["object"].clone(), decide(&self.0, &subject).patch());
+        assert!(after.is_some(), "the patch does not apply");
+        let after = after.unwrap_or_default();
+        let node = Node::from(&after);
+        assert_eq!(decide(&self.0, &Subject { object: Field::root(&node), ..subject }).edits, [], "a second pass edits");
+    }
+
+    pub fn check_yaml(&self, text: &str) {
+        let loaded = yaml::load(text);
+        if loaded.error.is_some() {
+            return;
+        }
+        let survey = Survey { world: &self.0, default_namespace: "default", image_streams: &ImageStreams::default() };
+        let edits: Vec<Vec<Edit>> = loaded.documents.iter().map(|own| survey.of(&Field::root(&own.root)).edits).collect();
+        let (result, left) = splice(text, &loaded.documents, &edits);
+        let reloaded = yaml::load(&result);
+        assert!(reloaded.error.is_none() && reloaded.documents.len() == loaded.documents.len(), "the result is broken");
+        for (index, (before, after)) in loaded.documents.iter().zip(&reloaded.documents).enumerate() {
+            let is_made = |edit: &&Edit| !left.iter().any(|left| left.document == index && left.group == edit.group());
+            assert_eq!(patched(before.root.to_value(), edits[index].iter().filter(is_made)), Some(after.root.to_value()));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! A set of files, surveyed together: one file's ImageStreams and namespace labels bear on the others.
+
+use std::path::PathBuf;
+
+use super::{Manifest, Object, Text, Unusable, find};
+use crate::policy::World;
+use crate::policy::decision::Decision;
+use crate::policy::facts::{Facts, MODE_LABEL, RUN_LEVEL_LABEL, Record, Source};
+use crate::policy::resource::{group_of, namespace_of};
+use crate::policy::survey::{ImageStreams, Survey};
+
+#[derive(Debug, Default)]
+pub struct Batch {
+    pub texts: Vec<Text>,
+    /// Files that are neither YAML nor JSON, by their names.
+    pub others: Vec<String>,
+    pub errors: Vec<String>,
+    image_streams: ImageStreams,
+}
+
+impl Batch {
+    /// Adds the files' namespace labels to `facts`.
+    pub fn read(paths: &[PathBuf], facts: &mut Facts) -> Batch {
+        let mut batch = Batch::default();
+        for input in find(paths) {
+            match input {
+                Ok(input) if !input.may_be_manifest() => batch.others.push(input.name),
+                input => match input.and_then(super::Input::read) {
+                    Ok(text) => batch.texts.push(text),
+                    Err(error) => batch.errors.push(error),
+                },
+            }
+        }
+        let may_bear = |text: &&Text| ["lookupPolicy", MODE_LABEL, RUN_LEVEL_LABEL].iter().any(|key| text.content.contains(key));
+        let parsed: Vec<Result<Manifest<'_>, Unusable>> = batch.texts.iter().filter(may_bear).map(Manifest::parse).collect();
+        for object in parsed.iter().flatten().flat_map(Manifest::objects) {
+            batch.image_streams.notice(&object.node);
+            if Source::of(group_of(&object.node), object.node["kind"].text()) == Some(Source::Namespaces)
+                && let Some(Record::Namespace(name, labels)) = Record::read(Source::Namespaces, &object.node, &mut Vec::new())
+            {
+                facts.namespaces.insert(name, labels);
+            }
+        }
+        batch
+    }
+
+    /// The decision, and the namespace that the object names or is given by `default_namespace`.
+    pub fn survey<'o>(&self, world: &World, object: &'o Object<'_>, default_namespace: Option<&'o str>) -> (Decision, &'o str) {
+        let request = object.request.unwrap_or(&crate::document::NULL);
+        let named = [namespace_of(&object.node), request["namespace"].text()].into_iter().find(|name| !name.is_empty());
+        let namespace = named.or(default_namespace);
+        let survey = Survey { world, default_namespace: namespace.unwrap_or("default"), image_streams: &self.image_streams };
+        let stored = Some(&request["oldObject"]).filter(|stored| stored.is_map());
+        (survey.of_request(&object.field(), stored, request["userInfo"]["username"].text()), namespace.unwrap_or_default())
+    }
+}

@@ -1,0 +1,83 @@
+//! Holds back the moves that Argo CD would undo, or would pass on to a catalog that cannot serve them.
+
+use super::{Move, Plan, Status};
+use crate::cluster::{Api, probe};
+use crate::document::{Field, Node};
+use crate::policy::World;
+use crate::policy::argo::{manager_of, manages};
+use crate::policy::codes::Code;
+use crate::policy::config::Mode;
+use crate::policy::decision::{Subject, decide};
+use crate::policy::finding::Finding;
+use crate::policy::kinds::Kind;
+use crate::policy::original::Originals;
+use crate::policy::resource::{name_of, namespace_of};
+
+pub async fn hold_back(api: &Api, world: &World, plan: &mut Plan) {
+    for own in plan.moves.iter_mut().filter(|own| own.status == Status::Planned) {
+        if manager_of(&own.object).is_some() && !is_kept_by_webhook(api, own).await {
+            own.stop(Status::Skipped, in_git(own, "no enforcing webhook would keep the change"));
+        }
+    }
+    // One skip can cause the next, down a chain of Applications.
+    loop {
+        let mut planned = plan.moves.iter().enumerate().filter(|(_, own)| own.status == Status::Planned);
+        let Some((index, reason)) = planned.find_map(|(index, own)| Some((index, objection(world, plan, own)?))) else {
+            return;
+        };
+        plan.moves[index].stop(Status::Skipped, reason);
+    }
+}
+
+fn upgrades(own: &Move) -> impl Iterator<Item = &Finding> {
+    own.changes.iter().filter(|finding| finding.verdict.code == Code::CatalogUpgraded)
+}
+
+async fn is_kept_by_webhook(api: &Api, own: &Move) -> bool {
+    let probed = probe::existing(api, own.kind.resource(), &own.object).await;
+    // The webhook never upgrades by itself, but keeps a stored counterpart.
+    let agrees = |stored| upgrades(own).next().is_some() || !own.edits.iter().any(|edit| edit.is_undone_in(stored));
+    probed.mode == Some(Mode::Enforce) && probed.result.as_ref().is_ok_and(agrees)
+}
+
+fn in_git(own: &Move, why: &str) -> String {
+    let change = |finding: &Finding| {
+        let to = crate::document::text::redact(finding.verdict.to.as_deref().unwrap_or_default());
+        format!("{} to {to}", finding.location())
+    };
+    let changes: Vec<String> = own.changes.iter().map(change).collect();
+    let manager = manager_of(&own.object).unwrap_or_default();
+    format!("the Argo CD Application {manager} manages it, and {why}; in Git, set {}", changes.join(" and "))
+}
+
+fn objection(world: &World, plan: &Plan, own: &Move) -> Option<String> {
+    let shares_catalog = |other: &Move| upgrades(other).any(|theirs| upgrades(own).any(|ours| ours.from == theirs.from));
+    let is_dependent = |other: &&Move| own.kind == Kind::Application && manages(&own.object, &other.object);
+    let mut unserved = plan.moves.iter().filter(|other| other.is_unserved).filter(is_dependent);
+    if let Some(other) = unserved.find(|other| shares_catalog(other) && upgrades(other).any(|up| is_literal(other, up))) {
+        let kind = other.kind.resource().kind;
+        return Some(format!("its {kind} {} would follow it, but {}", name_of(&other.object), other.reason));
+    }
+    manager_of(&own.object)?;
+    let is_sent_back = |finding: &Finding| is_literal(own, finding) && !is_supplied(world, plan, own, finding);
+    upgrades(own).any(is_sent_back).then(|| in_git(own, "would send the old catalog's name back"))
+}
+
+/// Whether the writer named the old catalog itself, rather than a default that the webhook replaced.
+fn is_literal(own: &Move, finding: &Finding) -> bool {
+    let originals = Originals::of(&own.object);
+    let is_default = |name: &str| crate::policy::facts::identify(name, "").0.is_none();
+    !originals.get(&finding.location()).is_some_and(|change| change.to == finding.from && is_default(&change.from))
+}
+
+/// Whether the managing Application's values hold the new name, now or once the plan is carried out.
+fn is_supplied(world: &World, plan: &Plan, own: &Move, finding: &Finding) -> bool {
+    let to = finding.verdict.to.as_deref();
+    let will_hold = |other: &Move| other.status == Status::Planned && upgrades(other).any(|up| up.verdict.to.as_deref() == to);
+    let holds = |application: &Node<'_>| {
+        let subject = Subject::created(Kind::Application, namespace_of(application), Field::root(application));
+        decide(world, &subject).findings.iter().any(|held| Some(held.from.as_str()) == to)
+    };
+    let mut moving = plan.moves.iter().filter(|other| other.kind == Kind::Application && manages(&other.object, &own.object));
+    moving.any(will_hold) || plan.applications.iter().filter(|application| manages(application, &own.object)).any(holds)
+}
