@@ -70,7 +70,11 @@ impl Harness {
         assert!(after.is_some(), "the patch does not apply");
         let after = after.unwrap_or_default();
         let node = Node::from(&after);
-        assert_eq!(decide(&self.0, &Subject { object: Field::root(&node), ..subject }).edits, [], "a second pass edits");
+        assert_eq!(
+            decide(&self.0, &Subject { object: Field::root(&node), ..subject }).edits,
+            [],
+            "a second pass edits"
+        );
     }
 
     pub fn check_yaml(&self, text: &str) {
@@ -79,13 +83,17 @@ impl Harness {
             return;
         }
         let survey = Survey { world: &self.0, default_namespace: "default", image_streams: &ImageStreams::default() };
-        let edits: Vec<Vec<Edit>> = loaded.documents.iter().map(|own| survey.of(&Field::root(&own.root)).edits).collect();
+        let edits: Vec<Vec<Edit>> =
+            loaded.documents.iter().map(|own| survey.of(&Field::root(&own.root)).edits).collect();
         let (result, left) = splice(text, &loaded.documents, &edits);
         let reloaded = yaml::load(&result);
         assert!(reloaded.error.is_none() && reloaded.documents.len() == loaded.documents.len(), "the result is broken");
         for (index, (before, after)) in loaded.documents.iter().zip(&reloaded.documents).enumerate() {
             let is_made = |edit: &&Edit| !left.iter().any(|left| left.document == index && left.group == edit.group());
-            assert_eq!(patched(before.root.to_value(), edits[index].iter().filter(is_made)), Some(after.root.to_value()));
+            assert_eq!(
+                patched(before.root.to_value(), edits[index].iter().filter(is_made)),
+                Some(after.root.to_value())
+            );
         }
     }
 }

@@ -62,7 +62,8 @@ pub fn report(world: &World, batch: &Batch, default_namespace: Option<&str>) -> 
         let first_row = report.rows.len();
         for object in manifest.objects() {
             let (decision, namespace) = batch.survey(world, &object, default_namespace);
-            let origin = Arc::new(Origin { file: Some(text.input.name.clone()), ..Origin::of(&object.node, namespace) });
+            let origin =
+                Arc::new(Origin { file: Some(text.input.name.clone()), ..Origin::of(&object.node, namespace) });
             for mut finding in decision.findings {
                 let line = manifest.line_of(&text.content, &object, &finding);
                 finding.path.drain(..object.pointer.len());

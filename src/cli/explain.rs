@@ -61,19 +61,23 @@ impl Explain {
     fn kind(&self, world: &World) -> RefType {
         let text = self.reference.as_str();
         let name = text.strip_prefix("openshift-marketplace/").unwrap_or(text);
-        let is_catalog = [Family::CatalogSource, Family::ClusterCatalog].iter().any(|own| DefaultCatalog::named(*own, name).is_some())
+        let is_catalog = [Family::CatalogSource, Family::ClusterCatalog]
+            .iter()
+            .any(|own| DefaultCatalog::named(*own, name).is_some())
             || (["cs-", "cc-"].iter().any(|prefix| name.starts_with(prefix)) && !name.contains(['/', ':']))
             || world.config.catalog_map.contains_key(text)
             || world.facts.catalogs.iter().any(|catalog| catalog.name == name);
         let named = RefType::ALL.into_iter().find(|kind| Some(kind.name()) == self.kind.as_deref());
-        named.unwrap_or(match RepoUrl::parse(text).map(|url| (url.form, url.path.is_empty() || url.host.contains("chart"))) {
-            _ if self.chart.is_some() => RefType::Chart,
-            _ if is_catalog => RefType::Catalog,
-            _ if crate::policy::reference::ImageRef::parse(text).is_ok() => RefType::Image,
-            Some((Form::Oci, _) | (Form::Remote, true)) => RefType::Chart,
-            Some((Form::Remote, false)) => RefType::Git,
-            _ => RefType::Image,
-        })
+        named.unwrap_or(
+            match RepoUrl::parse(text).map(|url| (url.form, url.path.is_empty() || url.host.contains("chart"))) {
+                _ if self.chart.is_some() => RefType::Chart,
+                _ if is_catalog => RefType::Catalog,
+                _ if crate::policy::reference::ImageRef::parse(text).is_ok() => RefType::Image,
+                Some((Form::Oci, _) | (Form::Remote, true)) => RefType::Chart,
+                Some((Form::Remote, false)) => RefType::Git,
+                _ => RefType::Image,
+            },
+        )
     }
 
     fn decide(&self, world: &World, namespace: &str) -> Finding {
@@ -81,7 +85,8 @@ impl Explain {
         let verdict = match kind {
             RefType::Image => {
                 let classes = &world.config.file.images.guest_runtime_classes;
-                let is_guest = self.runtime_class.iter().any(|class| classes.iter().any(|own| glob::matches(own, class)));
+                let is_guest =
+                    self.runtime_class.iter().any(|class| classes.iter().any(|own| glob::matches(own, class)));
                 images::decide(world, text, Pull::new(if is_guest { Puller::Guest } else { Puller::Node }, namespace))
             }
             RefType::Catalog => {
@@ -101,7 +106,8 @@ impl Explain {
 
 fn as_json(finding: &Finding, steps: &[Step]) -> Value {
     let verdict = &finding.verdict;
-    let steps: Vec<Value> = steps.iter().map(|step| json!({"step": step.question, "decided": step.has_decided})).collect();
+    let steps: Vec<Value> =
+        steps.iter().map(|step| json!({"step": step.question, "decided": step.has_decided})).collect();
     let mut result = json!({
         "type": finding.kind, "outcome": verdict.outcome, "from": finding.from, "code": verdict.code,
         "message": finding.message(), "steps": steps,

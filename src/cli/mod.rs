@@ -43,13 +43,18 @@ impl Exit {
 
 /// Points Pods, Subscriptions and Argo CD Applications at the mirror of a disconnected cluster.
 #[derive(Debug, Parser)]
-#[command(name = "mirrorgate", version, max_term_width = 110, after_help = "\
+#[command(
+    name = "mirrorgate",
+    version,
+    max_term_width = 110,
+    after_help = "\
 Examples:
   helm template . | mirrorgate check - --mirror quay.example:443/mirror --cluster-version 4.22
   mirrorgate manifests --mirror quay.example:443/mirror | oc apply -f -
   mirrorgate doctor
 
-Exit status: 0 fine; 1 something is denied or failed; 2 bad usage or unreadable input.")]
+Exit status: 0 fine; 1 something is denied or failed; 2 bad usage or unreadable input."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -66,12 +71,16 @@ enum Command {
     Audit(audit::Audit),
     Repoint(repoint::Repoint),
     /// Check that the cluster is ready and that the webhook works
-    #[command(after_help = "Examples:\n  mirrorgate doctor\n  mirrorgate doctor --mirror quay.example:443/mirror -o json")]
+    #[command(
+        after_help = "Examples:\n  mirrorgate doctor\n  mirrorgate doctor --mirror quay.example:443/mirror -o json"
+    )]
     Doctor,
     Manifests(manifests::Manifests),
     /// Print shell completions
     #[command(after_help = "Example:\n  source <(mirrorgate completions bash)")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
     /// Print the configuration's JSON Schema
     #[command(after_help = "Example:\n  mirrorgate schema > mirrorgate.schema.json")]
     Schema,
@@ -101,7 +110,9 @@ fn dispatch(command: Command, shared: &Shared) -> Result<Exit> {
             clap_complete::generate(shell, &mut Cli::command(), "mirrorgate", &mut script);
             output::print(false, |out| Write::write_all(out, &script)).map(|()| Exit::Fine)
         }
-        Command::Schema => output::print(false, |out| write_json(&schemars::schema_for!(ConfigFile), out)).map(|()| Exit::Fine),
+        Command::Schema => {
+            output::print(false, |out| write_json(&schemars::schema_for!(ConfigFile), out)).map(|()| Exit::Fine)
+        }
     }
 }
 

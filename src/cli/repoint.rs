@@ -97,7 +97,8 @@ fn write_text(plan: &Plan, is_applied: bool, out: &mut dyn Write) -> io::Result<
         };
         let name = qualified(namespace_of(&own.object), name_of(&own.object));
         writeln!(out, "{status}  {} {}", own.kind.resource().kind, printable(&name))?;
-        let change = |change: &Finding| change.from.clone() + &target(change).map(|to| format!(" -> {to}")).unwrap_or_default();
+        let change =
+            |change: &Finding| change.from.clone() + &target(change).map(|to| format!(" -> {to}")).unwrap_or_default();
         let mut lines: Vec<String> = own.changes.iter().map(change).collect();
         match own.status {
             Status::Skipped | Status::Failed => lines.push(own.reason.clone()),
@@ -111,6 +112,8 @@ fn write_text(plan: &Plan, is_applied: bool, out: &mut dyn Write) -> io::Result<
         [Status::Planned, Status::Repointed, Status::Skipped, Status::Failed].map(|status| plan.count(status));
     match is_applied {
         true => writeln!(out, "{repointed} repointed, {skipped} skipped, {failed} failed"),
-        false => writeln!(out, "{planned} to repoint, {skipped} skipped, {failed} failed; nothing changes without --apply"),
+        false => {
+            writeln!(out, "{planned} to repoint, {skipped} skipped, {failed} failed; nothing changes without --apply")
+        }
     }
 }

@@ -63,7 +63,9 @@ impl Rewrite {
         tally.files = changed().count();
         if self.in_place {
             for (text, new) in changed() {
-                if let Some(Err(error)) = text.input.path.as_ref().map(|path| replace_file(path, &text.encoding.encode(new))) {
+                if let Some(Err(error)) =
+                    text.input.path.as_ref().map(|path| replace_file(path, &text.encoding.encode(new)))
+                {
                     tally.error(&format!("{}: cannot replace it: {error}; it is unchanged", text.input.name));
                     tally.files -= 1;
                 }
@@ -115,11 +117,15 @@ fn rewritten(world: &World, batch: &Batch, text: &Text, namespace: Option<&str>,
             complain(label, &format!("{}:{line}: {}: {reason}", text.input.name, finding.from));
         };
         // A key that had to be added brings its map with it, so the edit can lie above the finding.
-        let is_own = |group: &str| finding.path.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        let reason = unmade.iter().find(|left| left.document == object.document && is_own(&left.group)).map(|left| left.reason);
+        let is_own =
+            |group: &str| finding.path.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        let reason =
+            unmade.iter().find(|left| left.document == object.document && is_own(&left.group)).map(|left| left.reason);
         let reason = reason.or((finding.verdict.code == Code::NotEditable).then_some(Code::NotEditable.text()));
         match (finding.verdict.outcome, reason) {
-            (Outcome::Unchanged, _) if finding.verdict.code == Code::ImageStreamLookup => say("kept", &finding.message()),
+            (Outcome::Unchanged, _) if finding.verdict.code == Code::ImageStreamLookup => {
+                say("kept", &finding.message())
+            }
             (Outcome::Unchanged, _) => {}
             (Outcome::Denied, _) => {
                 say("denied", &finding.message());

@@ -71,8 +71,14 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 impl Serve {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let has_cluster = shared.from.is_empty();
-        ensure!(self.tls_cert.is_some() != self.tls_self_managed, "give either --tls-cert and --tls-key, or --tls-self-managed");
-        ensure!(has_cluster || !self.tls_self_managed, "--tls-self-managed needs a cluster; with --from, give --tls-cert");
+        ensure!(
+            self.tls_cert.is_some() != self.tls_self_managed,
+            "give either --tls-cert and --tls-key, or --tls-self-managed"
+        );
+        ensure!(
+            has_cluster || !self.tls_self_managed,
+            "--tls-self-managed needs a cluster; with --from, give --tls-cert"
+        );
         let is_json = shared.format(&[Format::Text, Format::Json])? == Format::Json;
         logging::start(self.log_level, self.log_format.as_deref().map_or(is_json, |format| format == "json"))?;
         let result = self.serve(shared, has_cluster);
@@ -85,7 +91,8 @@ impl Serve {
         shared.read_config(shared.own_namespace())?;
         let background = runtime()?;
         let api = has_cluster.then(|| background.block_on(shared.api())).transpose()?;
-        let (facts, warnings) = if has_cluster { (Facts::default(), Vec::new()) } else { shared.facts_without_cluster()? };
+        let (facts, warnings) =
+            if has_cluster { (Facts::default(), Vec::new()) } else { shared.facts_without_cluster()? };
         warnings.iter().for_each(|warning| warn!("{}", printable(warning)));
         let options = Options {
             listen: self.listen,

@@ -95,7 +95,9 @@ impl Shared {
     }
 
     pub fn read_config(&self, own_namespace: &str) -> Result<Config> {
-        let read = |path: &PathBuf| std::fs::read(path).with_context(|| format!("{}: cannot read the configuration", path.display()));
+        let read = |path: &PathBuf| {
+            std::fs::read(path).with_context(|| format!("{}: cannot read the configuration", path.display()))
+        };
         let bytes = self.config.as_ref().map(read).transpose()?.unwrap_or_default();
         Ok(warned(self.config_source(own_namespace).parse(bytes)?))
     }
@@ -132,7 +134,12 @@ impl Shared {
         let installed = registered["webhooks"][0]["clientConfig"]["service"]["namespace"].as_str();
         let config = self.installed_config(&api, own_namespace.or(installed).unwrap_or(DEFAULT_NAMESPACE)).await?;
         if !self.from.is_empty() {
-            return Ok(Connection { api, config, facts: warned(self.facts_without_cluster()?), unread: BTreeMap::new() });
+            return Ok(Connection {
+                api,
+                config,
+                facts: warned(self.facts_without_cluster()?),
+                unread: BTreeMap::new(),
+            });
         }
         let reading = cluster::facts::read_once(&api, self.cluster_version).await?;
         warn_all(&reading.warnings);
@@ -145,7 +152,9 @@ impl Shared {
         }
         let name = format!("ConfigMap {namespace}/{NAME}");
         let stored = match api.get(CONFIG_MAPS, namespace, NAME).await {
-            Err(failure) if self.mirror.is_none() => bail!("cannot read the {name}: {failure}; give --config or --mirror"),
+            Err(failure) if self.mirror.is_none() => {
+                bail!("cannot read the {name}: {failure}; give --config or --mirror")
+            }
             other => other.ok().flatten().unwrap_or_default(),
         };
         let text = stored["data"][CONFIG_KEY].as_str();

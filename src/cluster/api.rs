@@ -126,18 +126,34 @@ impl Api {
     /// Fails with a conflict if the object's `resourceVersion` is out of date.
     pub async fn replace(&self, resource: Resource, object: &Value) -> Result<Value, Failure> {
         let text = |key: &str| object["metadata"][key].as_str().unwrap_or_default();
-        self.send("PUT", uri(resource, text("namespace"), text("name"), &[FIELD_MANAGER]), JSON, object.to_string().into())
-            .await
+        self.send(
+            "PUT",
+            uri(resource, text("namespace"), text("name"), &[FIELD_MANAGER]),
+            JSON,
+            object.to_string().into(),
+        )
+        .await
     }
 
     /// A list is a JSON Patch, and a map a merge patch.
-    pub async fn patch(&self, resource: Resource, namespace: &str, name: &str, patch: &Value) -> Result<Value, Failure> {
+    pub async fn patch(
+        &self,
+        resource: Resource,
+        namespace: &str,
+        name: &str,
+        patch: &Value,
+    ) -> Result<Value, Failure> {
         let media = if patch.is_array() { "application/json-patch+json" } else { "application/merge-patch+json" };
         self.send("PATCH", uri(resource, namespace, name, &[FIELD_MANAGER]), media, patch.to_string().into()).await
     }
 
     /// Visits each item, a page at a time, and returns the list's `resourceVersion`. `shape` is that of a page.
-    pub async fn list(&self, query: &Query, shape: Shape, mut visit: impl FnMut(Node<'static>)) -> Result<String, Failure> {
+    pub async fn list(
+        &self,
+        query: &Query,
+        shape: Shape,
+        mut visit: impl FnMut(Node<'static>),
+    ) -> Result<String, Failure> {
         let mut next = String::new();
         loop {
             let body = self.open(query, &[("limit", PAGE_SIZE), ("continue", &next)], "List").await?;

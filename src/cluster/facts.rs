@@ -163,7 +163,9 @@ async fn list_packages(api: &Api, catalogs: &Catalogs) -> Change<Record> {
         let selector = Some(("labelSelector", format!("catalog={name}")));
         let query = Query { selector, ..Query::all(Source::PackageManifests.resource(), namespace) };
         match list(api, Source::PackageManifests, &query).await.0 {
-            Change::Listed(own) => all.extend(own.into_iter().map(|(key, record)| (format!("{namespace}/{name}/{key}"), record))),
+            Change::Listed(own) => {
+                all.extend(own.into_iter().map(|(key, record)| (format!("{namespace}/{name}/{key}"), record)))
+            }
             // A name that is too long for a label has no packages to select.
             Change::Failed(failure) if failure.code == 400 => {}
             other => return other,

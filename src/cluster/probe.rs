@@ -31,8 +31,10 @@ pub async fn existing(api: &Api, resource: Resource, object: &Node<'_>) -> Probe
 
 pub async fn new(api: &Api, resource: Resource, namespace: &str, spec: Value) -> Probed {
     let metadata = json!({"generateName": "mirrorgate-probe-", "annotations": {PROBE: ""}});
-    let object = json!({"apiVersion": resource.api_version(), "kind": resource.kind, "metadata": metadata, "spec": spec});
-    send(api, Request::post(uri(resource, namespace, "", &DRY_RUN)).header("content-type", "application/json"), &object).await
+    let object =
+        json!({"apiVersion": resource.api_version(), "kind": resource.kind, "metadata": metadata, "spec": spec});
+    send(api, Request::post(uri(resource, namespace, "", &DRY_RUN)).header("content-type", "application/json"), &object)
+        .await
 }
 
 async fn send(api: &Api, request: hyper::http::request::Builder, body: &Value) -> Probed {
@@ -41,7 +43,8 @@ async fn send(api: &Api, request: hyper::http::request::Builder, body: &Value) -
         let request = request.body(Body::from(body.to_string().into_bytes())).map_err(Failure::unanswered)?;
         let (head, body) = api.client.send(request).await?.into_parts();
         let mut warnings = head.headers.get_all("warning").iter().filter_map(|warning| warning.to_str().ok());
-        answer = warnings.find_map(|warning| Some(warning.split_once(PROBE_ANSWER)?.1.trim_end_matches('"').to_owned()));
+        answer =
+            warnings.find_map(|warning| Some(warning.split_once(PROBE_ANSWER)?.1.trim_end_matches('"').to_owned()));
         let body: Value = serde_json::from_slice(&body.collect_bytes().await?).unwrap_or_default();
         if head.status.is_success() {
             return Ok(body);

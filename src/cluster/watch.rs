@@ -74,8 +74,12 @@ async fn watch<T>(
     report: &mut impl FnMut(Change<T>),
 ) -> Result<(), Failure> {
     let seconds = WATCH_SECONDS.to_string();
-    let parameters =
-        [("watch", "true"), ("allowWatchBookmarks", "true"), ("timeoutSeconds", &seconds), ("resourceVersion", version)];
+    let parameters = [
+        ("watch", "true"),
+        ("allowWatchBookmarks", "true"),
+        ("timeoutSeconds", &seconds),
+        ("resourceVersion", version),
+    ];
     let mut events = Box::pin(api.open(query, &parameters, "").await?);
     loop {
         let mut line = Vec::new();

@@ -42,7 +42,9 @@ pub async fn examine(
     let settings = api.objects(&Query::of(Kind::PatternsConfig, "")).await;
     vec![
         diffs(api, applications, subscriptions).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
-        unread.get(&Source::AppProjects).map_or_else(|| permissions(world, &uses), |failure| PROJECTS.unchecked(failure)),
+        unread
+            .get(&Source::AppProjects)
+            .map_or_else(|| permissions(world, &uses), |failure| PROJECTS.unchecked(failure)),
         secrets.map_or_else(|failure| CREDENTIALS.unchecked(&failure), |secrets| credentials(&uses, &secrets)),
         settings.map_or_else(|failure| WAVES.unchecked(&failure), |settings| waves(world, applications, &settings)),
     ]
@@ -90,7 +92,9 @@ fn permissions(world: &World, uses: &[(&Node<'_>, String)]) -> Check {
     });
     match named(refusals) {
         None => PROJECTS.pass("every AppProject permits the mirrors that its Applications use"),
-        Some(all) => PROJECTS.fail(format!("the AppProject {all}"), "run mirrorgate repoint, or add the URL to sourceRepos"),
+        Some(all) => {
+            PROJECTS.fail(format!("the AppProject {all}"), "run mirrorgate repoint, or add the URL to sourceRepos")
+        }
     }
 }
 

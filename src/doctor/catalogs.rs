@@ -33,7 +33,9 @@ fn default_catalog(world: &World, name: &str, index: &str) -> Check {
     let route = if target == name { format!("{name} stays as it is") } else { format!("{name} goes to {target}") };
     let remedy = format!("if it is needed, mirror {index} and apply its CatalogSource, or set catalogs.map");
     match world.facts.catalog(FAMILY, &namespace, target) {
-        _ if verdict.code == Code::CatalogTargetMissing => DEFAULT.fail(verdict.message, "create it, or correct catalogs.map"),
+        _ if verdict.code == Code::CatalogTargetMissing => {
+            DEFAULT.fail(verdict.message, "create it, or correct catalogs.map")
+        }
         Some(catalog) if verdict.outcome != Outcome::Denied => match (catalog.is_ready(), verdict.code) {
             (false, _) => DEFAULT.fail(
                 format!("{route}, which is {}, not READY", catalog.state.as_deref().unwrap_or("not started")),
@@ -49,7 +51,11 @@ fn default_catalog(world: &World, name: &str, index: &str) -> Check {
 
 fn reachable(facts: &Facts) -> Check {
     let down = facts.catalogs_of(FAMILY).filter(|catalog| !catalog.is_ready()).map(|catalog| {
-        format!("{} ({})", qualified(&catalog.namespace, &catalog.name), catalog.state.as_deref().unwrap_or("not started"))
+        format!(
+            "{} ({})",
+            qualified(&catalog.namespace, &catalog.name),
+            catalog.state.as_deref().unwrap_or("not started")
+        )
     });
     match named(down) {
         None => REACHABLE.pass("every CatalogSource is READY"),
@@ -68,7 +74,8 @@ fn in_use(facts: &Facts, subscriptions: &Listing) -> Check {
     let stranded = subscriptions.iter().filter_map(|subscription| {
         let (namespace, name) = (subscription["spec"]["sourceNamespace"].text(), subscription["spec"]["source"].text());
         let asked = CatalogUse { namespace, ..CatalogUse::new(FAMILY, name) };
-        let is_gone = !name.is_empty() && (facts.catalog(FAMILY, namespace, name).is_none() || catalogs::is_dead(facts, asked));
+        let is_gone =
+            !name.is_empty() && (facts.catalog(FAMILY, namespace, name).is_none() || catalogs::is_dead(facts, asked));
         is_gone.then(|| format!("{} (on {name})", qualified(namespace_of(subscription), name_of(subscription))))
     });
     match named(stranded) {

@@ -25,13 +25,18 @@ type Fetched = Result<Option<Value>, Failure>;
 
 pub async fn examine(api: &Api, world: &World) -> Vec<Check> {
     let namespace = &world.config.own_namespace;
-    let registered = async { Ok::<_, Failure>([api.get(MUTATING_WEBHOOKS, "", NAME).await?, api.get(VALIDATING_WEBHOOKS, "", NAME).await?]) };
+    let registered = async {
+        Ok::<_, Failure>([api.get(MUTATING_WEBHOOKS, "", NAME).await?, api.get(VALIDATING_WEBHOOKS, "", NAME).await?])
+    };
     let registered = registered.await.map(|both| both.map(Option::unwrap_or_default));
     if registered.as_ref().is_ok_and(|both| both.iter().all(Value::is_null)) {
-        return vec![REGISTERED.fail("mirrorgate is not installed", "run mirrorgate manifests --mirror ROOT | oc apply -f -")];
+        return vec![
+            REGISTERED.fail("mirrorgate is not installed", "run mirrorgate manifests --mirror ROOT | oc apply -f -"),
+        ];
     }
     let secret = api.get(SECRETS, namespace, TLS_SECRET).await;
-    let chain = secret.map(|secret| decoded(secret.unwrap_or_default()["data"]["tls.crt"].as_str().unwrap_or_default()));
+    let chain =
+        secret.map(|secret| decoded(secret.unwrap_or_default()["data"]["tls.crt"].as_str().unwrap_or_default()));
     vec![
         registered.as_ref().map_or_else(|failure| REGISTERED.unchecked(failure), |both| agreement(&world.config, both)),
         replicas(api.get(DEPLOYMENTS, namespace, NAME).await),
@@ -98,7 +103,10 @@ fn certificate(chain: &[u8], namespace: &str) -> Check {
     if !(claims.not_before..claims.not_after).contains(&now) {
         CERTIFICATE.fail("it has expired, or is not valid yet", format!("check the clocks, and {READ_LOG}"))
     } else if !claims.names.contains(&host) {
-        CERTIFICATE.fail(format!("it does not name {host}"), format!("delete the Secret {TLS_SECRET}, so that it is issued again"))
+        CERTIFICATE.fail(
+            format!("it does not name {host}"),
+            format!("delete the Secret {TLS_SECRET}, so that it is issued again"),
+        )
     } else if days < WARN_DAYS {
         CERTIFICATE.warn(format!("it ends in {days} days, and should have been renewed"), READ_LOG)
     } else {
@@ -123,7 +131,8 @@ fn bundle(registered: &[Value; 2], chain: &[u8], namespace: &str) -> Check {
 /// Tries kinds until one reaches the webhook: a cluster may lack a CRD, and a user a permission.
 async fn answers(api: &Api, world: &World) -> Check {
     let is_on = |namespace: &&str| world.facts.namespaces.get(*namespace).is_none_or(|labels| !labels.is_off);
-    let namespace = ["default", &world.config.own_namespace, "kube-public"].into_iter().find(is_on).unwrap_or("default");
+    let namespace =
+        ["default", &world.config.own_namespace, "kube-public"].into_iter().find(is_on).unwrap_or("default");
     let probes = [
         (Kind::Subscription, json!({"name": "probe", "source": "", "sourceNamespace": ""})),
         (Kind::Application, json!({"project": "default", "destination": {}})),

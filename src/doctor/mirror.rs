@@ -25,9 +25,16 @@ pub async fn examine(api: &Api, world: &World, unread: &BTreeMap<Source, Failure
     };
     if let Some(root) = root {
         let secret = api.get(SECRETS, "openshift-config", "pull-secret").await;
-        checks.push(secret.map_or_else(|failure| PULL_SECRET.unchecked(&failure), |own| pull_secret(root, &own.unwrap_or_default())));
+        checks.push(
+            secret.map_or_else(
+                |failure| PULL_SECRET.unchecked(&failure),
+                |own| pull_secret(root, &own.unwrap_or_default()),
+            ),
+        );
         let config = api.get(IMAGE_CONFIG, "", "cluster").await;
-        checks.push(config.map_or_else(|failure| ALLOWED.unchecked(&failure), |own| allowed(root, &own.unwrap_or_default())));
+        checks.push(
+            config.map_or_else(|failure| ALLOWED.unchecked(&failure), |own| allowed(root, &own.unwrap_or_default())),
+        );
     }
     checks
 }
@@ -46,13 +53,16 @@ fn root_against_sets(root: Option<&str>, table: &MirrorTable) -> Check {
     let (Some(root), Some(listed)) = (root, named(implied.iter().map(|root| (*root).to_owned()))) else {
         return match root {
             Some(root) => ROOT.warn(format!("no mirror set confirms {root}"), "apply oc-mirror's cluster-resources"),
-            None => ROOT.warn("no mirror root is set", format!("set mirror to {}", implied.first().unwrap_or(&"the mirror"))),
+            None => ROOT
+                .warn("no mirror root is set", format!("set mirror to {}", implied.first().unwrap_or(&"the mirror"))),
         };
     };
     let is_same_host = |other: &&str| without_port(host_of(other)).eq_ignore_ascii_case(without_port(host_of(root)));
     let message = format!("the root is {root}, but the mirror sets point below {listed}");
     match implied.iter().copied().find(is_same_host) {
-        _ if implied.iter().any(|other| canonical(other) == canonical(root)) => ROOT.pass(format!("the mirror sets agree with {root}")),
+        _ if implied.iter().any(|other| canonical(other) == canonical(root)) => {
+            ROOT.pass(format!("the mirror sets agree with {root}"))
+        }
         Some(other) => ROOT.fail(message, format!("set mirror to {other}, or pulls end in 404")),
         None => ROOT.warn(message, "check that the root is the destination that oc-mirror was given"),
     }
@@ -60,9 +70,15 @@ fn root_against_sets(root: Option<&str>, table: &MirrorTable) -> Check {
 
 fn hidden_tag_mirrors(table: &MirrorTable) -> Check {
     let mut by_tag = PrefixMap::default();
-    table.sources.values().filter(|entry| entry.by_tag.is_some()).for_each(|entry| by_tag.insert(&entry.source, &entry.source));
+    table
+        .sources
+        .values()
+        .filter(|entry| entry.by_tag.is_some())
+        .for_each(|entry| by_tag.insert(&entry.source, &entry.source));
     let digest_only = table.sources.values().filter(|entry| entry.by_tag.is_none());
-    match named(digest_only.filter_map(|entry| Some(format!("{} hides {}", entry.source, by_tag.longest(&entry.source)?.0)))) {
+    match named(
+        digest_only.filter_map(|entry| Some(format!("{} hides {}", entry.source, by_tag.longest(&entry.source)?.0))),
+    ) {
         None => HIDDEN.pass("no digest mirror hides a tag mirror"),
         Some(names) => HIDDEN.warn(
             format!("a node picks the longest source before it looks at tags: {names}"),
@@ -78,7 +94,8 @@ fn spelled_otherwise<'k>(root: &str, keys: &[&'k str]) -> Option<&'k str> {
 }
 
 fn covers(keys: &[&str], root: &str) -> bool {
-    let is_wildcard = |key: &str| key.strip_prefix('*').is_some_and(|domain| without_port(host_of(root)).ends_with(domain));
+    let is_wildcard =
+        |key: &str| key.strip_prefix('*').is_some_and(|domain| without_port(host_of(root)).ends_with(domain));
     keys.iter().any(|key| is_under(root, key) || is_wildcard(key))
 }
 
@@ -91,7 +108,9 @@ fn pull_secret(root: &str, secret: &Value) -> Check {
     match spelled_otherwise(root, &keys) {
         _ if covers(&keys, root) => PULL_SECRET.pass(format!("the cluster's pull secret serves {root}")),
         Some(key) => PULL_SECRET.fail(format!("the pull secret has {key}, which does not serve {root}"), remedy),
-        None => PULL_SECRET.warn(format!("the pull secret has no entry for {root}"), remedy + ", unless the mirror is open"),
+        None => {
+            PULL_SECRET.warn(format!("the pull secret has no entry for {root}"), remedy + ", unless the mirror is open")
+        }
     }
 }
 
@@ -105,7 +124,8 @@ fn allowed(root: &str, config: &Value) -> Check {
     } else if allowed.is_empty() || covers(&allowed, root) {
         ALLOWED.pass(format!("nodes may pull from {root}"))
     } else {
-        let near = spelled_otherwise(root, &allowed).map(|near| format!("; {near} is not the same")).unwrap_or_default();
+        let near =
+            spelled_otherwise(root, &allowed).map(|near| format!("; {near} is not the same")).unwrap_or_default();
         let remedy = format!("add {} in image.config.openshift.io/cluster", host_of(root));
         ALLOWED.fail(format!("allowedRegistries does not cover {root}{near}"), remedy)
     }

@@ -55,19 +55,12 @@ impl Edit {
         self.group.as_deref().unwrap_or(&self.pointer)
     }
 
-    /// The same edit, for a document that holds this one at `prefix`.
-    pub fn below(mut self, prefix: &str) -> Edit {
-        self.pointer.insert_str(0, prefix);
-        if let Some(group) = &mut self.group {
-            group.insert_str(0, prefix);
-        }
-        self
-    }
-
     /// Whether a document that should have got this edit holds something else there.
     pub fn is_undone_in(&self, document: &Value) -> bool {
         match self.pointer.strip_suffix("/-") {
-            Some(list) => !document.pointer(list).and_then(Value::as_array).is_some_and(|all| all.contains(&self.value)),
+            Some(list) => {
+                !document.pointer(list).and_then(Value::as_array).is_some_and(|all| all.contains(&self.value))
+            }
             // The API server may add defaults to a map.
             None => !self.value.is_object() && document.pointer(&self.pointer) != Some(&self.value),
         }

@@ -23,7 +23,11 @@ impl Additions {
     pub fn image(&mut self, source: &ImageRef<'_>, path: &str, range: Option<&str>) {
         let mut lines = match range {
             Some(range) => format!("    # - name: {}:<a version that matches {}>\n", source.name, printable(range)),
-            None => format!("    - name: {}{}\n", source.name, if source.suffix.is_empty() { ":latest" } else { source.suffix }),
+            None => format!(
+                "    - name: {}{}\n",
+                source.name,
+                if source.suffix.is_empty() { ":latest" } else { source.suffix }
+            ),
         };
         if path != source.path() && range.is_none() {
             lines += &format!("      targetRepo: {}\n", scalar(path));

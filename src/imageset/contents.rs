@@ -77,7 +77,8 @@ impl ImageSet {
             let key = RepoUrl::parse(repository["url"].text()).map(|url| url.key()).unwrap_or_default();
             let charts = repository["charts"].items();
             self.charts.extend(charts.is_empty().then(|| (key.clone(), String::new(), String::new())));
-            let listed = |chart: &Node<'_>| (key.clone(), chart["name"].text().into(), chart["version"].scalar().into());
+            let listed =
+                |chart: &Node<'_>| (key.clone(), chart["name"].text().into(), chart["version"].scalar().into());
             self.charts.extend(charts.iter().map(listed));
         }
     }
@@ -97,14 +98,22 @@ impl ImageSet {
         })
     }
 
-    pub(super) fn offers(&self, default: &DefaultCatalog, version: Option<Version>, wanted: &Wanted) -> Result<(), String> {
+    pub(super) fn offers(
+        &self,
+        default: &DefaultCatalog,
+        version: Option<Version>,
+        wanted: &Wanted,
+    ) -> Result<(), String> {
         let mut lacking = format!("the package {}", wanted.package);
         for catalog in self.catalogs_for(default, version) {
-            let channels = catalog.packages.iter().find(|(name, _)| *name == wanted.package).map(|(_, channels)| channels);
+            let channels =
+                catalog.packages.iter().find(|(name, _)| *name == wanted.package).map(|(_, channels)| channels);
             match channels {
                 None if catalog.packages.is_empty() => return Ok(()),
                 None => {}
-                Some(all) if all.is_empty() || wanted.channel.is_empty() || all.contains(&wanted.channel) => return Ok(()),
+                Some(all) if all.is_empty() || wanted.channel.is_empty() || all.contains(&wanted.channel) => {
+                    return Ok(());
+                }
                 Some(_) => lacking = format!("the channel {} of {}", wanted.channel, wanted.package),
             }
         }
@@ -128,7 +137,8 @@ impl Entry {
             return Err("it has no tag; add one".into());
         }
         // v2 drops whatever stands before the first slash, and fills in nothing.
-        let own_path = if is_v1 { image.path() } else { image.written.split_once('/').map_or(image.written, |(_, path)| path) };
+        let own_path =
+            if is_v1 { image.path() } else { image.written.split_once('/').map_or(image.written, |(_, path)| path) };
         let tag = Some(item["targetTag"].scalar().into_owned()).filter(|tag| !tag.is_empty());
         Ok(Entry {
             written: written.into(),

@@ -100,7 +100,8 @@ impl Comparison<'_> {
         }
         // oc-mirror wrote the mirror set, so that set knows where the image went.
         let follows_set = matches!(finding.verdict.code, Code::ImageMirrorSet | Code::NodeRedirects);
-        let entries = self.set.images.iter().filter(|entry| entry.path == path || (follows_set && entry.name == image.name));
+        let entries =
+            self.set.images.iter().filter(|entry| entry.path == path || (follows_set && entry.name == image.name));
         if entries.clone().any(|entry| entry.provides(image, range)) {
             return Some(Presence::Present);
         }
@@ -141,7 +142,8 @@ impl Comparison<'_> {
         let name = finding.verdict.to.as_deref().unwrap_or(&finding.from);
         let catalog = self.world.facts.catalogs.iter().find(|catalog| catalog.name == name);
         let (served, version) = identify(name, catalog.map_or("", |catalog| &catalog.image));
-        let named = [Family::CatalogSource, Family::ClusterCatalog].map(|family| DefaultCatalog::named(family, &finding.from));
+        let named =
+            [Family::CatalogSource, Family::ClusterCatalog].map(|family| DefaultCatalog::named(family, &finding.from));
         let Some(default) = served.or(named[0]).or(named[1]) else { return Some(Presence::Unknown) };
         let version = version.or(self.world.facts.version);
         let Err(problem) = self.set.offers(default, version, wanted) else { return Some(Presence::Present) };

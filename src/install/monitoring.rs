@@ -15,12 +15,18 @@ pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
         return Ok(Vec::new());
     }
     let read = ["get", "list", "watch"];
-    let rules = [rule("", &["services", "endpoints", "pods"], &read), rule("discovery.k8s.io", &["endpointslices"], &read)];
+    let rules =
+        [rule("", &["services", "endpoints", "pods"], &read), rule("discovery.k8s.io", &["endpointslices"], &read)];
     let monitor = json!({"selector": {"matchLabels": labels()}, "endpoints": [{"port": "admin"}]});
     let alerts: Value = serde_saphyr::from_str(ALERTS)?;
     Ok(vec![
         install.object(RBAC, "Role", SCRAPER, json!({"rules": rules})),
-        install.object(RBAC, "RoleBinding", SCRAPER, binding("Role", SCRAPER, "openshift-monitoring", "prometheus-k8s")),
+        install.object(
+            RBAC,
+            "RoleBinding",
+            SCRAPER,
+            binding("Role", SCRAPER, "openshift-monitoring", "prometheus-k8s"),
+        ),
         install.object(MONITORING, "ServiceMonitor", NAME, json!({"spec": monitor})),
         install.object(MONITORING, "PrometheusRule", NAME, json!({"spec": alerts})),
     ])

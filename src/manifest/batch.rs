@@ -31,12 +31,15 @@ impl Batch {
                 },
             }
         }
-        let may_bear = |text: &&Text| ["lookupPolicy", MODE_LABEL, RUN_LEVEL_LABEL].iter().any(|key| text.content.contains(key));
-        let parsed: Vec<Result<Manifest<'_>, Unusable>> = batch.texts.iter().filter(may_bear).map(Manifest::parse).collect();
+        let may_bear =
+            |text: &&Text| ["lookupPolicy", MODE_LABEL, RUN_LEVEL_LABEL].iter().any(|key| text.content.contains(key));
+        let parsed: Vec<Result<Manifest<'_>, Unusable>> =
+            batch.texts.iter().filter(may_bear).map(Manifest::parse).collect();
         for object in parsed.iter().flatten().flat_map(Manifest::objects) {
             batch.image_streams.notice(&object.node);
             if Source::of(group_of(&object.node), object.node["kind"].text()) == Some(Source::Namespaces)
-                && let Some(Record::Namespace(name, labels)) = Record::read(Source::Namespaces, &object.node, &mut Vec::new())
+                && let Some(Record::Namespace(name, labels)) =
+                    Record::read(Source::Namespaces, &object.node, &mut Vec::new())
             {
                 facts.namespaces.insert(name, labels);
             }
@@ -45,12 +48,21 @@ impl Batch {
     }
 
     /// The decision, and the namespace that the object names or is given by `default_namespace`.
-    pub fn survey<'o>(&self, world: &World, object: &'o Object<'_>, default_namespace: Option<&'o str>) -> (Decision, &'o str) {
+    pub fn survey<'o>(
+        &self,
+        world: &World,
+        object: &'o Object<'_>,
+        default_namespace: Option<&'o str>,
+    ) -> (Decision, &'o str) {
         let request = object.request.unwrap_or(&crate::document::NULL);
         let named = [namespace_of(&object.node), request["namespace"].text()].into_iter().find(|name| !name.is_empty());
         let namespace = named.or(default_namespace);
-        let survey = Survey { world, default_namespace: namespace.unwrap_or("default"), image_streams: &self.image_streams };
+        let survey =
+            Survey { world, default_namespace: namespace.unwrap_or("default"), image_streams: &self.image_streams };
         let stored = Some(&request["oldObject"]).filter(|stored| stored.is_map());
-        (survey.of_request(&object.field(), stored, request["userInfo"]["username"].text()), namespace.unwrap_or_default())
+        (
+            survey.of_request(&object.field(), stored, request["userInfo"]["username"].text()),
+            namespace.unwrap_or_default(),
+        )
     }
 }

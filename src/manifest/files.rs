@@ -48,7 +48,8 @@ pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
     }
     let mut seen = HashSet::new();
     let identity = |input: &Input| input.path.as_ref().map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()));
-    inputs.retain(|input| input.as_ref().map_or(true, |input| !input.may_be_manifest() || seen.insert(identity(input))));
+    inputs
+        .retain(|input| input.as_ref().map_or(true, |input| !input.may_be_manifest() || seen.insert(identity(input))));
     inputs
 }
 

@@ -79,7 +79,8 @@ impl<'t> Manifest<'t> {
     pub fn line_of(&self, text: &str, object: &Object<'_>, finding: &Finding) -> usize {
         let document = &self.documents[object.document];
         let (_, mark, is_found) = document.locate(&finding.path);
-        let block = text.get(mark.bytes.clone()).filter(|_| is_found && mark.style == Style::BlockScalar && !mark.is_alias);
+        let block =
+            text.get(mark.bytes.clone()).filter(|_| is_found && mark.style == Style::BlockScalar && !mark.is_alias);
         let within = block.and_then(|block| block.lines().position(|line| line.contains(&finding.from)));
         within.map_or_else(|| document.line_of(&finding.path), |lines| mark.line + lines)
     }

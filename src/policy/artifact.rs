@@ -31,7 +31,13 @@ impl Artifact {
                 let tag = version.replace('+', "_");
                 let is_range = !is_tag(&tag) || tag == "HEAD" || tag.split('.').any(|part| matches!(part, "x" | "X"));
                 let is_digest = super::reference::is_digest(version);
-                let suffix = if is_digest { format!("@{version}") } else if is_range { String::new() } else { format!(":{tag}") };
+                let suffix = if is_digest {
+                    format!("@{version}")
+                } else if is_range {
+                    String::new()
+                } else {
+                    format!(":{tag}")
+                };
                 let chart = |url| chart_name(url, name).map(|name| name + &suffix);
                 (source.and_then(chart), target.and_then(chart), suffix.is_empty().then(|| version.clone()))
             }

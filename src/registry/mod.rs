@@ -80,7 +80,11 @@ pub struct Registries {
     authorizations: Shared<Option<HeaderValue>>,
 }
 
-async fn once<T: Clone>(all: &Shared<T>, key: &str, fetch: impl Future<Output = Result<T, Problem>>) -> Result<T, Problem> {
+async fn once<T: Clone>(
+    all: &Shared<T>,
+    key: &str,
+    fetch: impl Future<Output = Result<T, Problem>>,
+) -> Result<T, Problem> {
     let cell = all.lock().unwrap_or_else(PoisonError::into_inner).entry(key.into()).or_default().clone();
     cell.get_or_init(|| fetch).await.clone()
 }
@@ -110,9 +114,12 @@ impl Registries {
             let request = if is_any_tag {
                 self.client.get(format!("{base}{}/tags/list?n=1", image.path()))
             } else {
-                self.client.head(format!("{base}{}/manifests/{}", image.path(), image.version())).header(ACCEPT, MANIFESTS)
+                self.client
+                    .head(format!("{base}{}/manifests/{}", image.path(), image.version()))
+                    .header(ACCEPT, MANIFESTS)
             };
-            let response = authorization.into_iter().fold(request, |all, value| all.header(AUTHORIZATION, value)).send().await?;
+            let response =
+                authorization.into_iter().fold(request, |all, value| all.header(AUTHORIZATION, value)).send().await?;
             match challenge_of(&response) {
                 // A token can expire, and a registry can guard repositories while its front page is open.
                 Some(challenge @ Challenge::Bearer { .. }) if !is_retry => {
@@ -128,26 +135,33 @@ impl Registries {
         match status {
             StatusCode::OK => Ok(()),
             StatusCode::NOT_FOUND => Err(Problem::Missing),
-            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => Err(Problem::Unauthorized(
-                match self.credentials.for_name(&image.name) {
+            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
+                Err(Problem::Unauthorized(match self.credentials.for_name(&image.name) {
                     Some(_) => "the credentials are wrong, or the repository is private or missing",
                     None => "no credentials for it were found",
-                },
-            )),
+                }))
+            }
             other => Err(Problem::Unexpected(other)),
         }
     }
 
-    async fn authorize(&self, image: &ImageRef<'_>, challenge: Option<Challenge>) -> Result<Option<HeaderValue>, Problem> {
+    async fn authorize(
+        &self,
+        image: &ImageRef<'_>,
+        challenge: Option<Challenge>,
+    ) -> Result<Option<HeaderValue>, Problem> {
         let basic = self.credentials.for_name(&image.name);
         let Some(Challenge::Bearer { realm, service }) = challenge else { return Ok(basic) };
         let is_safe = |url: &Url| url.scheme() == "https" || self.scheme == "http";
-        let mut url = Url::parse(&realm).ok().filter(is_safe).ok_or(Problem::Unauthorized("its token service has no TLS"))?;
+        let mut url =
+            Url::parse(&realm).ok().filter(is_safe).ok_or(Problem::Unauthorized("its token service has no TLS"))?;
         let scope = format!("repository:{}:pull", image.path());
         url.query_pairs_mut().append_pair("scope", &scope).extend_pairs(service.map(|service| ("service", service)));
-        let response = basic.into_iter().fold(self.client.get(url), |all, value| all.header(AUTHORIZATION, value)).send().await?;
+        let response =
+            basic.into_iter().fold(self.client.get(url), |all, value| all.header(AUTHORIZATION, value)).send().await?;
         let status = response.status();
-        self.judge(image, status).map_err(|problem| if problem == Problem::Missing { Problem::Unexpected(status) } else { problem })?;
+        self.judge(image, status)
+            .map_err(|problem| if problem == Problem::Missing { Problem::Unexpected(status) } else { problem })?;
         let body: serde_json::Value = serde_json::from_slice(&response.bytes().await?).unwrap_or_default();
         let token = body["token"].as_str().or(body["access_token"].as_str());
         let header = token.and_then(|token| credentials::header("Bearer", token));

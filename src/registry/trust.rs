@@ -16,8 +16,10 @@ use rustls::{ClientConfig, DigitallySignedStruct, Error, RootCertStore, Signatur
 pub fn client_config(ca_file: Option<&Path>) -> Result<ClientConfig> {
     let mut given = Vec::new();
     if let Some(path) = ca_file {
-        let all = CertificateDer::pem_file_iter(path).and_then(Iterator::collect).ok().filter(|all: &Vec<_>| !all.is_empty());
-        given = all.with_context(|| format!("{}: cannot read a certificate from it; give a PEM file", path.display()))?;
+        let all =
+            CertificateDer::pem_file_iter(path).and_then(Iterator::collect).ok().filter(|all: &Vec<_>| !all.is_empty());
+        given =
+            all.with_context(|| format!("{}: cannot read a certificate from it; give a PEM file", path.display()))?;
     }
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs.into_iter().chain(given.clone()));

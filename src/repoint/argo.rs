@@ -51,10 +51,12 @@ fn in_git(own: &Move, why: &str) -> String {
 }
 
 fn objection(world: &World, plan: &Plan, own: &Move) -> Option<String> {
-    let shares_catalog = |other: &Move| upgrades(other).any(|theirs| upgrades(own).any(|ours| ours.from == theirs.from));
+    let shares_catalog =
+        |other: &Move| upgrades(other).any(|theirs| upgrades(own).any(|ours| ours.from == theirs.from));
     let is_dependent = |other: &&Move| own.kind == Kind::Application && manages(&own.object, &other.object);
     let mut unserved = plan.moves.iter().filter(|other| other.is_unserved).filter(is_dependent);
-    if let Some(other) = unserved.find(|other| shares_catalog(other) && upgrades(other).any(|up| is_literal(other, up))) {
+    if let Some(other) = unserved.find(|other| shares_catalog(other) && upgrades(other).any(|up| is_literal(other, up)))
+    {
         let kind = other.kind.resource().kind;
         return Some(format!("its {kind} {} would follow it, but {}", name_of(&other.object), other.reason));
     }
@@ -73,11 +75,13 @@ fn is_literal(own: &Move, finding: &Finding) -> bool {
 /// Whether the managing Application's values hold the new name, now or once the plan is carried out.
 fn is_supplied(world: &World, plan: &Plan, own: &Move, finding: &Finding) -> bool {
     let to = finding.verdict.to.as_deref();
-    let will_hold = |other: &Move| other.status == Status::Planned && upgrades(other).any(|up| up.verdict.to.as_deref() == to);
+    let will_hold =
+        |other: &Move| other.status == Status::Planned && upgrades(other).any(|up| up.verdict.to.as_deref() == to);
     let holds = |application: &Node<'_>| {
         let subject = Subject::created(Kind::Application, namespace_of(application), Field::root(application));
         decide(world, &subject).findings.iter().any(|held| Some(held.from.as_str()) == to)
     };
-    let mut moving = plan.moves.iter().filter(|other| other.kind == Kind::Application && manages(&other.object, &own.object));
+    let mut moving =
+        plan.moves.iter().filter(|other| other.kind == Kind::Application && manages(&other.object, &own.object));
     moving.any(will_hold) || plan.applications.iter().filter(|application| manages(application, &own.object)).any(holds)
 }

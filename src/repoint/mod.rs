@@ -82,7 +82,9 @@ impl Plan {
         let is_in_scope = |kind: &Kind| kind.is_namespaced() || options.namespace.is_empty();
         for kind in ORDER.into_iter().filter(|kind| world.config.mode(*kind).is_some()).filter(is_in_scope) {
             match api.objects(&Query::of(kind, options.namespace)).await {
-                Ok(all) => plan.moves.extend(all.into_iter().filter_map(|object| plan::of(world, options, kind, object))),
+                Ok(all) => {
+                    plan.moves.extend(all.into_iter().filter_map(|object| plan::of(world, options, kind, object)))
+                }
                 Err(failure) => plan.errors.push(format!("{} not checked: {failure}", kind.resource().plural)),
             }
         }
@@ -121,7 +123,9 @@ impl Plan {
         for (namespace, name) in managers {
             match api.patch(APPLICATIONS, namespace, name, &refresh).await {
                 Ok(_) => self.refreshed.push(qualified(namespace, name)),
-                Err(failure) => self.errors.push(format!("cannot refresh the Application {namespace}/{name}: {failure}")),
+                Err(failure) => {
+                    self.errors.push(format!("cannot refresh the Application {namespace}/{name}: {failure}"))
+                }
             }
         }
     }

@@ -41,7 +41,8 @@ pub fn of(world: &World, options: &Options<'_>, kind: Kind, object: Node<'static
         extras: decision.extras,
         is_unserved: false,
     };
-    let catalogs = || own.changes.iter().filter(|finding| finding.kind == RefType::Catalog && finding.verdict.rewrite().is_some());
+    let catalogs =
+        || own.changes.iter().filter(|finding| finding.kind == RefType::Catalog && finding.verdict.rewrite().is_some());
     let is_upgrade = catalogs().any(|finding| finding.verdict.code == Code::CatalogUpgraded);
     let obstacle = catalogs().find_map(|finding| check_catalog(world, options, &own, finding).err());
     own.upgrades_by_itself =
@@ -76,6 +77,7 @@ fn check_catalog(world: &World, options: &Options<'_>, own: &Move, finding: &Fin
     if facts.state(Source::PackageManifests) != State::Known {
         return Err(Obstacle::Unreadable(format!("PackageManifests cannot be read; {SKIP_CHECK}")));
     }
-    let none = || Err(format!("{name} lists no package {}, nor any other; wait for it, or mirror again", wanted.package));
+    let none =
+        || Err(format!("{name} lists no package {}, nor any other; wait for it, or mirror again", wanted.package));
     offers(facts, catalog, wanted).unwrap_or_else(none).map_err(Obstacle::Unserved)
 }

@@ -23,7 +23,10 @@ struct Document<'a> {
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let skipped = report.skipped.iter().flat_map(|(reason, files)| files.iter().map(move |file| (file, reason)));
     let document = Document {
-        summary: Outcome::ALL.into_iter().map(|outcome| (outcome.name().into(), report.count(outcome).into())).collect(),
+        summary: Outcome::ALL
+            .into_iter()
+            .map(|outcome| (outcome.name().into(), report.count(outcome).into()))
+            .collect(),
         results: &report.rows,
         errors: &report.errors,
         warnings: &report.warnings,
@@ -46,7 +49,8 @@ fn result(row: &Row) -> Value {
         "message": finding.message(),
     });
     for lookup in &row.lookups {
-        result[lookup.source] = json!({"status": lookup.status, "message": lookup.problem.as_deref().unwrap_or_default()});
+        result[lookup.source] =
+            json!({"status": lookup.status, "message": lookup.problem.as_deref().unwrap_or_default()});
     }
     if let Value::Object(fields) = &mut result {
         fields.retain(|_, value| !value.is_null());

@@ -89,6 +89,8 @@ fn totals(report: &Report) -> String {
         let counts: Vec<String> = counts.map(|((_, status), count)| format!("{count} {status}")).collect();
         line.extend((!counts.is_empty()).then(|| format!("; {source}: {}", counts.join(", "))));
     }
-    line.extend((!report.errors.is_empty()).then(|| format!("; {} not checked", counted(report.errors.len(), "input"))));
+    line.extend(
+        (!report.errors.is_empty()).then(|| format!("; {} not checked", counted(report.errors.len(), "input"))),
+    );
     line
 }

@@ -54,7 +54,8 @@ impl Reader {
         };
         let deadline = Instant::now() + DEADLINE;
         if declared.is_none_or(|length| length <= self.limit)
-            && let Some(received) = timeout_at(deadline, self.collect(first, &mut body, declared)).await.map_err(|_| late())??
+            && let Some(received) =
+                timeout_at(deadline, self.collect(first, &mut body, declared)).await.map_err(|_| late())??
         {
             return Ok(received);
         }
@@ -64,7 +65,12 @@ impl Reader {
     }
 
     /// `None` if the body is over the limit.
-    async fn collect(&self, first: Bytes, body: &mut Body, declared: Option<usize>) -> Result<Option<Received>, Refusal> {
+    async fn collect(
+        &self,
+        first: Bytes,
+        body: &mut Body,
+        declared: Option<usize>,
+    ) -> Result<Option<Received>, Refusal> {
         let (mut bytes, mut lease, mut chunk) = (Vec::new(), None, first);
         let mut milestone = (0, Instant::now() + STALL);
         loop {

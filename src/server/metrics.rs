@@ -79,7 +79,9 @@ impl Metrics {
 
     pub fn count_reference(&self, mode: Mode, finding: &Finding) {
         let outcome = finding.verdict.outcome.name();
-        self.references.get_or_create(&[("mode", mode.name()), ("type", finding.kind.name()), ("outcome", outcome)]).inc();
+        self.references
+            .get_or_create(&[("mode", mode.name()), ("type", finding.kind.name()), ("outcome", outcome)])
+            .inc();
     }
 
     pub fn time(&self, route: Route, elapsed: Duration) {

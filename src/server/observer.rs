@@ -30,7 +30,14 @@ impl Observer {
         Observer { notices, fights: Mutex::default() }
     }
 
-    pub fn observe(&self, metrics: &Metrics, route: Route, review: &Review<'_>, decision: &Decision, answer: &Answer<'_>) {
+    pub fn observe(
+        &self,
+        metrics: &Metrics,
+        route: Route,
+        review: &Review<'_>,
+        decision: &Decision,
+        answer: &Answer<'_>,
+    ) {
         metrics.count_request(route, review.kind, answer.action, review.is_dry_run());
         if let Some(cause) = &review.unreadable {
             warn!(uid = &*shortened(review.uid(), MAX_NAME_BYTES), cause, "admitted an object that cannot be read");
@@ -82,7 +89,9 @@ impl Observer {
         // A Pod that is being created has no name yet, and its replicas should share one Event.
         let owner = owner_of(object).filter(|_| subject.kind == Kind::Pod);
         let (api_version, kind, name, uid) = match owner {
-            Some(owner) => (owner["apiVersion"].text().into(), owner["kind"].text(), owner["name"].text(), &owner["uid"]),
+            Some(owner) => {
+                (owner["apiVersion"].text().into(), owner["kind"].text(), owner["name"].text(), &owner["uid"])
+            }
             None => (resource.api_version(), resource.kind, name_of(object), &object["metadata"]["uid"]),
         };
         let short = |text: &str| shortened(text, MAX_NAME_BYTES).into_owned();

@@ -25,7 +25,10 @@ const MAX_INLINE_BYTES: usize = 256 * 1024;
 
 pub fn router(state: Arc<State>) -> Router {
     let handler = |route| post(move |Shared(state): Shared<Arc<State>>, request| admit(state, route, request));
-    Router::new().route("/mutate", handler(Route::Mutate)).route("/validate", handler(Route::Validate)).with_state(state)
+    Router::new()
+        .route("/mutate", handler(Route::Mutate))
+        .route("/validate", handler(Route::Validate))
+        .with_state(state)
 }
 
 async fn admit(state: Arc<State>, route: Route, request: Request) -> Response {

@@ -18,8 +18,8 @@ use crate::cluster::watch::{Change, follow};
 use crate::cluster::{Api, Failure, Query, WHOLE_OBJECTS};
 use crate::install::{NAME, TLS_SECRET, service_host};
 use crate::policy::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
-use crate::tls::rotation::{Material, SETTLE, Situation};
 use crate::tls;
+use crate::tls::rotation::{Material, SETTLE, Situation};
 
 const SERVICE_ACCOUNTS: Resource = Resource::new("", "v1", "ServiceAccount", "serviceaccounts");
 const RESYNC: Duration = Duration::from_secs(60);
@@ -42,7 +42,13 @@ pub async fn keep(api: Api, namespace: String, state: Arc<State>) {
     let secret = Query::named(SECRETS, &namespace, TLS_SECRET);
     for query in [secret, Query::named(MUTATING_WEBHOOKS, "", NAME), Query::named(VALIDATING_WEBHOOKS, "", NAME)] {
         let changed = changed.clone();
-        tokio::spawn(follow(api.clone(), query, WHOLE_OBJECTS, |_| Some(()), move |_: Change<()>| changed.notify_one()));
+        tokio::spawn(follow(
+            api.clone(),
+            query,
+            WHOLE_OBJECTS,
+            |_| Some(()),
+            move |_: Change<()>| changed.notify_one(),
+        ));
     }
     let host = service_host(&namespace);
     let mut keeper = Keeper { api, namespace, host, state, material: Material::default(), trusted_since: None };

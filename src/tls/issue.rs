@@ -34,5 +34,9 @@ pub fn issue(host: &str, now: i64) -> Result<Issued> {
     leaf.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
     leaf.use_authority_key_identifier_extension = true;
     let key = KeyPair::generate()?;
-    Ok(Issued { certificate: leaf.signed_by(&key, &authority)?.pem(), key: key.serialize_pem(), authority: authority.pem() })
+    Ok(Issued {
+        certificate: leaf.signed_by(&key, &authority)?.pem(),
+        key: key.serialize_pem(),
+        authority: authority.pem(),
+    })
 }

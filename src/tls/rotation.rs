@@ -81,7 +81,8 @@ impl Material {
         }
         let Some(Identity { claims, .. }) = current else {
             let new = issue(at.host, at.now)?;
-            let material = Material { certificate: new.certificate, key: new.key, bundle: new.authority, ..Material::default() };
+            let material =
+                Material { certificate: new.certificate, key: new.key, bundle: new.authority, ..Material::default() };
             return Ok(Some((material, "issued a certificate")));
         };
         if at.must_rotate || (claims.not_after - at.now) * 3 < claims.not_after - claims.not_before {

@@ -59,7 +59,8 @@ pub fn server_config(resolver: Arc<Resolver>, client_ca: Option<&[u8]>) -> Resul
         Some(pem) => {
             let mut roots = RootCertStore::empty();
             certificates(pem)?.into_iter().try_for_each(|certificate| roots.add(certificate))?;
-            builder.with_client_cert_verifier(WebPkiClientVerifier::builder_with_provider(roots.into(), provider).build()?)
+            builder
+                .with_client_cert_verifier(WebPkiClientVerifier::builder_with_provider(roots.into(), provider).build()?)
         }
     };
     let mut config = builder.with_cert_resolver(resolver);

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 
 pub use catalog::{Catalog, DEFAULT_CATALOGS, DefaultCatalog, Family, MARKETPLACE, Version, identify};
 pub use mirror_sets::{MirrorEntry, MirrorTable};
-pub use record::{Channel, Hub, NamespaceLabels, Package, Record, is_marketplace_owned};
+pub use record::{Hub, NamespaceLabels, Package, Record, is_marketplace_owned};
 pub use source::Source;
 
 use super::location::PrefixMap;
