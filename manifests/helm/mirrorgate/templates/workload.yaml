@@ -1,0 +1,88 @@
+{{- $config := include "mirrorgate.config" . | fromYaml }}
+{{- $selfManaged := eq .Values.tls "self-managed" }}
+{{- $labels := include "mirrorgate.labels" . }}
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
+data:
+  config.yaml: | {{- include "mirrorgate.config" . | nindent 4 }}
+---
+apiVersion: v1
+kind: Service
+metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
+  {{- if eq .Values.tls "service-ca" }}
+  annotations: {service.beta.openshift.io/serving-cert-secret-name: mirrorgate-tls}
+  {{- end }}
+spec:
+  selector: {{ $labels }}
+  ports:
+    - {name: https, port: 443, targetPort: https}
+    - {name: admin, port: 8080, targetPort: admin}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  selector: {matchLabels: {{ $labels }}}
+  strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
+  template:
+    metadata:
+      labels: {{ $labels }}
+    spec:
+      serviceAccountName: mirrorgate
+      priorityClassName: system-cluster-critical
+      enableServiceLinks: false
+      securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm: {labelSelector: {matchLabels: {{ $labels }}}, topologyKey: kubernetes.io/hostname}
+      containers:
+        - name: mirrorgate
+          {{- if .Values.image }}
+          image: {{ .Values.image | quote }}
+          {{- else }}
+          image: {{ required "set mirror or image" $config.mirror }}/mirrorgate:{{ .Chart.AppVersion }}
+          {{- end }}
+          imagePullPolicy: IfNotPresent
+          args:
+            - serve
+            - --namespace={{ .Release.Namespace }}
+            - --config=/etc/mirrorgate/config/config.yaml
+            - --shutdown-delay=5
+            {{- if $selfManaged }}
+            - --tls-self-managed
+            {{- else }}
+            - --tls-cert=/etc/mirrorgate/tls/tls.crt
+            - --tls-key=/etc/mirrorgate/tls/tls.key
+            {{- end }}
+          ports:
+            - {name: https, containerPort: 8443}
+            - {name: admin, containerPort: 8080}
+          readinessProbe: {httpGet: {path: /readyz, port: admin}, periodSeconds: 2, timeoutSeconds: 2}
+          livenessProbe: {httpGet: {path: /healthz, port: admin}, timeoutSeconds: 5, failureThreshold: 6}
+          resources:
+            requests: {cpu: 10m, memory: 24Mi}
+            limits: {cpu: "2", memory: 128Mi}
+          securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
+          terminationMessagePolicy: FallbackToLogsOnError
+          volumeMounts:
+            - {name: config, mountPath: /etc/mirrorgate/config, readOnly: true}
+            {{- if not $selfManaged }}
+            - {name: tls, mountPath: /etc/mirrorgate/tls, readOnly: true}
+            {{- end }}
+      volumes:
+        - {name: config, configMap: {name: mirrorgate}}
+        {{- if not $selfManaged }}
+        - {name: tls, secret: {secretName: mirrorgate-tls}}
+        {{- end }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
+spec:
+  maxUnavailable: {{ .Values.maxUnavailable | default .Values.replicas }}
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector: {matchLabels: {{ $labels }}}

@@ -1,0 +1,15 @@
+# The mirror root, such as quay.example:443/mirror.
+mirror: ""
+# enforce or audit. Empty takes config.mode, or else enforce.
+mode: ""
+# The rest of the configuration file; see docs/configuration.md.
+config: {}
+# Empty means <mirror>/mirrorgate:<version>.
+image: ""
+replicas: 2
+# How many replicas a drain may evict at once. Empty means all, which cannot block a single-node drain.
+maxUnavailable: ""
+# self-managed, service-ca or cert-manager.
+tls: self-managed
+# Adds a ServiceMonitor and alerts.
+monitoring: false

@@ -1,0 +1,117 @@
+//! Facts from a cluster that changes, fails and recovers.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::support::objects::*;
+use crate::support::*;
+
+fn source(server: &Server, name: &str) -> Result<String, String> {
+    server.admit(&review(&subscription("s", name))).map(|(stored, _)| text(&stored["spec"]["source"]).into())
+}
+
+#[test]
+fn facts_follow_crds_that_come_and_go() {
+    let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
+    cluster.prepare(&config);
+    let server = cluster.replica(&config, &[]).ready();
+    server.await_fact("catalogsources", "absent");
+    assert_eq!(source(&server, "redhat-operators").unwrap(), "redhat-operators");
+
+    cluster.define_schemaless("CatalogSource");
+    cluster.define_schemaless("PackageManifest");
+    let malformed = with(catalog("malformed", ""), json!({"spec": {"image": [7], "priority": "high"}}));
+    let placeholder = catalog("cs-community-operator-index-v4-22", "MIRROR_REGISTRY_HOST:8443/community-operator-index:v4.22");
+    cluster.put_all(&[package("other", RED_HAT), malformed, placeholder, red_hat_catalog(22)]);
+    eventually("the catalog", || source(&server, "redhat-operators").as_deref() == Ok(RED_HAT));
+    assert!(source(&server, "community-operators").is_err());
+    server.await_log("CatalogSource cs-community-operator-index-v4-22: skipped");
+    eventually("the packages", || server.warnings(&subscription("s", RED_HAT)).contains("has no package s"));
+
+    cluster.kubectl(&["delete", "crd", "catalogsources.operators.coreos.com"], "").exits(0);
+    server.await_fact("catalogsources", "absent");
+    assert_eq!(source(&server, "redhat-operators").unwrap(), "redhat-operators");
+    assert_eq!(server.admin("/readyz").0, 200);
+}
+
+#[test]
+fn the_last_snapshot_answers_through_outages_and_withdrawn_rights() {
+    let (mut cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
+    cluster.define(&["CatalogSource"]);
+    cluster.put(&red_hat_catalog(22));
+    cluster.prepare(&config);
+    let binding = object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "", "mirrorgate", Value::Null);
+    cluster.delete(&binding);
+    let server = cluster.replica(&config, &[]);
+    server.await_log("forbidden");
+    assert_eq!(server.admin("/readyz").0, 503, "a 403 was taken for absence");
+    cluster.prepare(&config);
+    let server = server.ready();
+    assert!(source(&server, "community-operators").is_err());
+
+    let holds_on = || {
+        server.await_fact("catalogsources", "stale");
+        assert_eq!(source(&server, "redhat-operators").unwrap(), RED_HAT);
+        assert!(source(&server, "community-operators").is_ok(), "a stale fact denied");
+        assert_eq!(server.admin("/readyz").0, 200);
+    };
+    // A running watch outlives its permission, so the restart is what makes the loss felt.
+    cluster.delete(&binding);
+    cluster.stop();
+    holds_on();
+    let refusals = server.log().matches("forbidden").count();
+    cluster.start();
+    eventually("a 403", || server.log().matches("forbidden").count() > refusals);
+    holds_on();
+
+    cluster.put(&red_hat_catalog(23));
+    cluster.prepare(&config);
+    eventually("recovery", || source(&server, "redhat-operators").unwrap().ends_with("23"));
+    server.await_fact("namespaces", "known");
+    assert!(source(&server, "community-operators").is_err());
+}
+
+#[test]
+fn an_expired_watch_is_replaced_by_a_list() {
+    let (mut cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
+    cluster.define(&["CatalogSource"]);
+    cluster.put(&red_hat_catalog(22));
+    cluster.prepare(&config);
+    let server = cluster.replica(&config, &[]).ready();
+    let signal = |name: &str| execute(std::process::Command::new("sh").args(["-c", &format!("kill -{name} {}", server.process.0.id())]), b"");
+    // Paused, it misses a deletion, and its resourceVersion is older than the new API server's cache.
+    signal("STOP").exits(0);
+    cluster.stop();
+    cluster.start();
+    cluster.delete(&red_hat_catalog(22));
+    cluster.put(&red_hat_catalog(21));
+    cluster.stop();
+    cluster.start();
+    signal("CONT").exits(0);
+    eventually("the new list", || source(&server, "redhat-operators").is_ok_and(|name| name.ends_with("21")));
+}
+
+#[test]
+fn under_changing_facts_no_request_fails_or_sees_half_of_a_change() {
+    let (cluster, config) = (Cluster::bare(&[]), json!({}));
+    cluster.define(&["ImageTagMirrorSet"]);
+    let set = |round: u32| {
+        let entry = |source: &str| json!({"source": source, "mirrors": [format!("m{round}.example/m")]});
+        openshift("ImageTagMirrorSet", "t", json!({"imageTagMirrors": [entry("a.example/a"), entry("b.example/b")]}))
+    };
+    cluster.put(&set(0));
+    cluster.prepare(&config);
+    let (server, is_done) = (cluster.replica(&config, &[]).ready(), AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_done.load(Ordering::Relaxed) {
+                let containers = server.create(&pod("p", &["a.example/a/x:1", "b.example/b/x:1"]))["spec"]["containers"].take();
+                assert_eq!(containers[0]["image"], containers[1]["image"]);
+            }
+        });
+        for round in 1..=30 {
+            cluster.put(&set(round));
+            eventually("the change", || server.image("a.example/a/x:1").starts_with(&format!("m{round}.")));
+        }
+        is_done.store(true, Ordering::Relaxed);
+    });
+}

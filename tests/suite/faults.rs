@@ -1,0 +1,113 @@
+//! Peers, pipes and limits that misbehave. Order is asserted, never speed.
+
+use std::io::{ErrorKind, Read, Write};
+use std::net::TcpStream;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::support::objects::*;
+use crate::support::*;
+
+const FROM: [&str; 2] = ["--from", "examples/cluster-resources"];
+
+fn head(length: usize) -> String {
+    format!("POST /mutate HTTP/1.1\r\nhost: a\r\ncontent-length: {length}\r\n\r\n")
+}
+
+/// Discards whatever has arrived.
+fn is_open(mut socket: &TcpStream) -> bool {
+    socket.set_nonblocking(true).unwrap();
+    let result = std::io::copy(&mut socket, &mut std::io::sink());
+    result.is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+}
+
+#[test]
+fn stalled_peers_time_out_and_an_idle_one_outlives_them() {
+    let (server, body) = (Server::example(&[]), review(&pod("p", &["a:1"])).to_string());
+    let exchange = |stream: &mut (dyn ReadWrite + '_)| {
+        stream.write_all((head(body.len()) + &body).as_bytes()).unwrap();
+        let mut answer = [0; 4096];
+        let length = stream.read(&mut answer).unwrap();
+        assert_has(String::from_utf8_lossy(&answer[..length]), &["200 OK", "JSONPatch"]);
+    };
+    let mut idle = server.tls();
+    exchange(&mut idle);
+    let mut stalled = Vec::new();
+    for _ in 0..10 {
+        let mut mid_handshake = server.tcp();
+        mid_handshake.write_all(&[0x16, 3, 1, 2, 0, 1]).unwrap();
+        stalled.extend([server.tcp(), mid_handshake]);
+        for (is_reused, sent) in [(false, ""), (false, "POST /mu"), (true, "POST /mu"), (false, &(head(100) + "{"))] {
+            let mut stream = server.tls();
+            if is_reused {
+                exchange(&mut stream);
+            }
+            stream.write_all(sent.as_bytes()).unwrap();
+            stalled.push(stream.sock);
+        }
+    }
+    assert_eq!(server.image("a:1"), mirrored("library/a:1"));
+    assert!(stalled[stalled.len() - 6..].iter().all(is_open), "the honest request waited for a timeout");
+    eventually("every stalled connection is closed", || !stalled.iter().any(is_open));
+    exchange(&mut idle);
+}
+
+trait ReadWrite: Read + Write {}
+impl<T: Read + Write> ReadWrite for T {}
+
+#[test]
+fn half_sent_large_bodies_give_way_to_an_honest_one() {
+    let server = Server::example(&[]);
+    let stalled: Vec<_> = (0..64).map(|_| server.tls()).collect();
+    let stalled = stalled.into_iter().map(|mut stream| stream.write_all((head(3 << 20) + "{").as_bytes()).map(|()| stream.sock));
+    let stalled: Vec<_> = stalled.map(Result::unwrap).collect();
+    let large = annotated(pod("p", &["a:1"]), "big", &"x".repeat(3 << 20));
+    assert!(server.ask("/mutate", &review(&large))["patch"].is_string());
+    assert!(stalled.iter().filter(|socket| is_open(socket)).count() > 10, "it queued behind them");
+}
+
+#[test]
+fn running_out_of_file_descriptors_does_not_end_the_accept_loop() {
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "ulimit -n 48 && exec \"$@\"", "sh", BINARY]);
+    let server = Server::spawn(limited, "mirror: m.example/m", &FROM, None).ready();
+    let crowd: Vec<_> = (0..100).map(|_| server.tcp()).collect();
+    server.await_log("cannot accept a connection");
+    drop(crowd);
+    assert_eq!(server.image("a:1"), "m.example/m/library/a:1");
+}
+
+#[test]
+fn a_blocked_or_closed_log_pipe_costs_only_log_lines() {
+    for is_closed in [false, true] {
+        let mut server = Server::spawn(command(), "mirror: m.example/m", &FROM, Some(Stdio::piped())).ready();
+        let _unread = server.process.0.stderr.take().filter(|_| !is_closed);
+        let wordy = review(&pod("p", &["quay.io/a/long-enough-name:1"; 40]));
+        for _ in 0..700 {
+            assert!(server.ask("/mutate", &wordy)["patch"].is_string());
+        }
+        assert!(server.metric("dropped_log_lines_total", &[]) > 0.0);
+        server.terminate();
+        assert!(server.process.0.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn under_reloads_no_request_fails_or_sees_half_of_a_change() {
+    let config = |name: &str| json!({"mirror": format!("{name}.example/m"), "images": {"pullSecret": name}}).to_string();
+    let (server, is_done) = (Server::spawn(command(), &config("a"), &FROM, None).ready(), AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_done.load(Ordering::Relaxed) {
+                let spec = server.create(&pod("p", &["x"; 30]))["spec"].take();
+                let expected = format!("{}.example/m/library/x", text(&spec["imagePullSecrets"][0]["name"]));
+                assert!(list(&spec["containers"]).iter().all(|container| container["image"] == expected), "{spec}");
+            }
+        });
+        for name in ["b", "c", "d", "e"] {
+            server.folder.write("config.yaml", config(name));
+            eventually("the reload", || server.image("x").starts_with(name));
+        }
+        is_done.store(true, Ordering::Relaxed);
+    });
+}

@@ -1,0 +1,53 @@
+use super::{Value, json, with};
+
+/// Group, version, kind, and whether it is namespaced.
+pub const KINDS: [(&str, &str, &str, bool); 17] = [
+    ("operators.coreos.com", "v1alpha1", "Subscription", true),
+    ("operators.coreos.com", "v1alpha1", "CatalogSource", true),
+    ("packages.operators.coreos.com", "v1", "PackageManifest", true),
+    ("argoproj.io", "v1alpha1", "Application", true),
+    ("argoproj.io", "v1alpha1", "ApplicationSet", true),
+    ("argoproj.io", "v1alpha1", "AppProject", true),
+    ("gitops.hybrid-cloud-patterns.io", "v1alpha1", "Pattern", true),
+    ("operator.open-cluster-management.io", "v1", "MultiClusterHub", true),
+    ("olm.operatorframework.io", "v1", "ClusterCatalog", false),
+    ("olm.operatorframework.io", "v1", "ClusterExtension", false),
+    ("config.openshift.io", "v1", "OperatorHub", false),
+    ("config.openshift.io", "v1", "ClusterVersion", false),
+    ("config.openshift.io", "v1", "ImageDigestMirrorSet", false),
+    ("config.openshift.io", "v1", "ImageTagMirrorSet", false),
+    ("config.openshift.io", "v1", "Image", false),
+    ("config.openshift.io", "v1", "ClusterImagePolicy", false),
+    ("config.openshift.io", "v1", "ImagePolicy", true),
+];
+
+pub fn plural(kind: &str) -> String {
+    let kind = kind.to_lowercase();
+    kind.strip_suffix('y').map_or(format!("{kind}s"), |stem| format!("{stem}ies"))
+}
+
+/// The upstream CRD if there is a folder of them. PackageManifests have none: on OpenShift they are an aggregated API.
+pub fn definition(kind: &str) -> String {
+    match std::env::var("MIRRORGATE_TEST_CRDS") {
+        Ok(folder) if kind != "PackageManifest" => {
+            std::fs::read_to_string(format!("{folder}/{}.yaml", kind.to_lowercase())).unwrap()
+        }
+        _ => schemaless(kind).to_string(),
+    }
+}
+
+pub fn schemaless(kind: &str) -> Value {
+    let (group, version, _, is_namespaced) = KINDS.into_iter().find(|known| known.2 == kind).unwrap();
+    let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+    let has_status = !matches!(kind, "Application" | "AppProject" | "PackageManifest");
+    let version = json!({"name": version, "served": true, "storage": true, "schema": schema});
+    let version = with(version, json!({"subresources": has_status.then(|| json!({"status": {}}))}));
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "metadata": {"name": format!("{}.{group}", plural(kind))},
+        "spec": {
+            "group": group, "names": {"kind": kind, "plural": plural(kind)}, "versions": [version],
+            "scope": if is_namespaced { "Namespaced" } else { "Cluster" },
+        },
+    })
+}

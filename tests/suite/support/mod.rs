@@ -1,0 +1,174 @@
+//! Shared with the benchmarks, each of which uses a part.
+#![allow(dead_code, unused_imports)]
+
+mod cluster;
+mod crds;
+pub mod objects;
+mod pki;
+mod server;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+pub use cluster::Cluster;
+pub use pki::Pki;
+pub use serde_json::{Value, json};
+pub use server::{Server, patched, review, update};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_mirrorgate");
+pub const ROOT: &str = "quay.example:443/mirror";
+pub const RED_HAT: &str = "cs-redhat-operator-index-v4-22";
+pub const DIGEST: &str = "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
+pub const EXAMPLES: [&str; 4] = ["-c", "examples/config.yaml", "--from", "examples/cluster-resources"];
+
+pub struct Output {
+    pub code: i32,
+    pub bytes: Vec<u8>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Output {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Output {
+        assert_eq!(self.code, code, "{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("no JSON: {}\n{}", self.out, self.err))
+    }
+
+    #[track_caller]
+    pub fn results(&self) -> Vec<Value> {
+        list(&self.json()["results"]).to_vec()
+    }
+}
+
+pub fn execute(command: &mut Command, input: &[u8]) -> Output {
+    let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = spawned.unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs it"));
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    });
+    let (out, err) = (String::from_utf8_lossy(&output.stdout).into(), String::from_utf8_lossy(&output.stderr).into());
+    Output { code: output.status.code().unwrap_or(-1), bytes: output.stdout, out, err }
+}
+
+/// The binary, with none of the developer's clusters, credentials or settings.
+pub fn command() -> Command {
+    let mut command = Command::new(BINARY);
+    command.env_clear();
+    command
+}
+
+pub fn mirrorgate(args: &[&str], input: &str) -> Output {
+    execute(command().args(args), input.as_bytes())
+}
+
+/// `check` of standard input, with the examples' settings.
+pub fn check(input: &str, more: &[&str]) -> Output {
+    mirrorgate(&[&["check", "-", "-o", "json"], &EXAMPLES[..], more].concat(), input)
+}
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).display().to_string()
+    }
+
+    /// Atomic, so that a server never reads half of it.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        let path = self.path(name);
+        std::fs::create_dir_all(Path::new(&path).parent().unwrap()).unwrap();
+        std::fs::write(self.path("writing"), content).unwrap();
+        std::fs::rename(self.path("writing"), &path).unwrap();
+        path
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.path(name)).unwrap()).into()
+    }
+
+    pub fn log(&self, name: &str) -> std::fs::File {
+        std::fs::File::options().create(true).append(true).open(self.path(name)).unwrap()
+    }
+}
+
+/// A child that ends with the test.
+pub struct Process(pub Child);
+
+impl Process {
+    pub fn start(command: &mut Command) -> Process {
+        Process(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs it")))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// The limit only ends a test that would otherwise hang.
+#[track_caller]
+pub fn eventually(what: &str, mut is_true: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_true() {
+        assert!(start.elapsed() < Duration::from_secs(120), "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(20).max(start.elapsed() / 20));
+    }
+}
+
+/// Below the range that the kernel hands out, where no outgoing connection can take it first.
+pub fn free_port() -> u16 {
+    static NEXT: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+    let next = || 10_000 + (std::process::id() * 211 + NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)) % 20_000;
+    std::iter::repeat_with(|| next() as u16).find(|port| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
+}
+
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub fn mirrored(path: &str) -> String {
+    format!("{ROOT}/{path}")
+}
+
+pub fn documents(yaml: &str) -> Vec<Value> {
+    let all: Vec<Value> = serde_saphyr::from_multiple(yaml).unwrap();
+    all.into_iter().filter(|document| !document.is_null()).collect()
+}
+
+pub fn stream(objects: &[Value]) -> String {
+    objects.iter().map(|object| format!("---\n{object}\n")).collect()
+}
+
+/// `base` with `more` merged in, as by a merge patch.
+pub fn with(mut base: Value, more: Value) -> Value {
+    json_patch::merge(&mut base, &more);
+    base
+}
+
+#[track_caller]
+pub fn assert_has(whole: impl ToString, parts: &[&str]) {
+    let whole = whole.to_string();
+    for part in parts {
+        assert!(whole.contains(part), "{part:?} is not in:\n{whole}");
+    }
+}

@@ -1,0 +1,112 @@
+//! Small objects that the upstream CRDs accept.
+
+use super::{Value, json, mirrored, with};
+
+pub const MARKETPLACE: &str = "openshift-marketplace";
+
+pub fn object(api_version: &str, kind: &str, namespace: &str, name: &str, spec: Value) -> Value {
+    let namespace = (!namespace.is_empty()).then_some(namespace);
+    let base = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}});
+    with(base, json!({"metadata": {"namespace": namespace}, "spec": spec}))
+}
+
+pub fn labelled(object: Value, key: &str, value: &str) -> Value {
+    with(object, json!({"metadata": {"labels": {key: value}}}))
+}
+
+pub fn annotated(object: Value, key: &str, value: &str) -> Value {
+    with(object, json!({"metadata": {"annotations": {key: value}}}))
+}
+
+pub fn within(namespace: &str, object: Value) -> Value {
+    with(object, json!({"metadata": {"namespace": namespace}}))
+}
+
+pub fn tracked(object: Value, application: &str) -> Value {
+    let id = format!("{application}:group/{}:default/{}", super::text(&object["kind"]), super::text(&object["metadata"]["name"]));
+    annotated(object, "argocd.argoproj.io/tracking-id", &id)
+}
+
+pub fn namespace(name: &str) -> Value {
+    object("v1", "Namespace", "", name, Value::Null)
+}
+
+pub fn pod(name: &str, images: &[&str]) -> Value {
+    let containers = images.iter().enumerate().map(|(index, image)| json!({"name": format!("c{index}"), "image": image}));
+    object("v1", "Pod", "default", name, json!({"containers": containers.collect::<Vec<_>>()}))
+}
+
+pub fn subscription(name: &str, source: &str) -> Value {
+    let spec = json!({"name": name, "channel": "stable", "source": source, "sourceNamespace": MARKETPLACE});
+    object("operators.coreos.com/v1alpha1", "Subscription", "default", name, spec)
+}
+
+pub fn application(name: &str, source: Value) -> Value {
+    let spec = json!({"project": "default", "destination": {"name": "in-cluster"}, "source": source});
+    object("argoproj.io/v1alpha1", "Application", "default", name, spec)
+}
+
+/// The ACM chart of Validated Patterns, with a catalog among its parameters.
+pub fn acm(name: &str, catalog: &str) -> Value {
+    let helm = json!({"parameters": [{"name": "acm.mce_operator.source", "value": catalog}]});
+    application(name, json!({"repoURL": "quay.io/validatedpatterns", "chart": "acm", "targetRevision": "0.1.*", "helm": helm}))
+}
+
+pub fn project(name: &str, source_repos: &[&str]) -> Value {
+    object("argoproj.io/v1alpha1", "AppProject", "default", name, json!({"sourceRepos": source_repos}))
+}
+
+pub fn catalog(name: &str, image: &str) -> Value {
+    let spec = json!({"sourceType": "grpc", "image": image});
+    in_state(object("operators.coreos.com/v1alpha1", "CatalogSource", MARKETPLACE, name, spec), "READY")
+}
+
+pub fn in_state(catalog: Value, state: &str) -> Value {
+    with(catalog, json!({"status": {"connectionState": {"lastObservedState": state}}}))
+}
+
+pub fn red_hat_catalog(minor: u32) -> Value {
+    let image = mirrored(&format!("redhat/redhat-operator-index:v4.{minor}"));
+    catalog(&format!("cs-redhat-operator-index-v4-{minor}"), &image)
+}
+
+pub fn stock_catalog() -> Value {
+    catalog("redhat-operators", "registry.redhat.io/redhat/redhat-operator-index:v4.22")
+}
+
+pub fn package(name: &str, catalog: &str) -> Value {
+    let base = object("packages.operators.coreos.com/v1", "PackageManifest", MARKETPLACE, &format!("{name}.{catalog}"), Value::Null);
+    let status = json!({
+        "packageName": name, "catalogSource": catalog, "catalogSourceNamespace": MARKETPLACE, "defaultChannel": "stable",
+        "channels": [{"name": "stable", "currentCSV": format!("{name}.v1")}],
+    });
+    with(labelled(base, "catalog", catalog), json!({"status": status}))
+}
+
+pub fn openshift(kind: &str, name: &str, spec: Value) -> Value {
+    object("config.openshift.io/v1", kind, "", name, spec)
+}
+
+pub fn digest_mirror(name: &str, source: &str, mirror: &str) -> Value {
+    openshift("ImageDigestMirrorSet", name, json!({"imageDigestMirrors": [{"source": source, "mirrors": [mirror]}]}))
+}
+
+pub fn tag_mirror(name: &str, source: &str, mirror: &str) -> Value {
+    openshift("ImageTagMirrorSet", name, json!({"imageTagMirrors": [{"source": source, "mirrors": [mirror]}]}))
+}
+
+pub fn patterns_config(data: Value) -> Value {
+    with(object("v1", "ConfigMap", "default", "patterns-operator-config", Value::Null), json!({"data": data}))
+}
+
+pub fn pattern() -> Value {
+    let git = json!({"targetRepo": "https://github.com/validatedpatterns/shop", "targetRevision": "main"});
+    let spec = json!({"clusterGroupName": "hub", "gitSpec": git, "multiSourceConfig": {"enabled": true}});
+    object("gitops.hybrid-cloud-patterns.io/v1alpha1", "Pattern", "default", "shop", spec)
+}
+
+pub fn extension(name: &str, selector: Value) -> Value {
+    let source = json!({"sourceType": "Catalog", "catalog": {"packageName": name, "selector": selector}});
+    let spec = json!({"namespace": "default", "serviceAccount": {"name": "default"}, "source": source});
+    object("olm.operatorframework.io/v1", "ClusterExtension", "", name, spec)
+}
