@@ -29,7 +29,7 @@ const POD_SPEC: Shape = Only(&[
 ]);
 
 macro_rules! review_of {
-    ($($field:expr),*) => {
+    ($($object:expr),*) => {
         Only(&[
             ("apiVersion", All),
             ("kind", All),
@@ -42,17 +42,17 @@ macro_rules! review_of {
                 ("subResource", All),
                 ("dryRun", All),
                 ("userInfo", Only(&[("username", All)])),
-                ("object", Only(&[$($field),*])),
-                ("oldObject", Only(&[$($field),*])),
+                $($object),*
             ])),
         ])
     };
 }
 
 const ENVELOPE: Shape = review_of!();
-const POD_REVIEW: Shape = review_of!(("metadata", METADATA), ("spec", POD_SPEC));
-const OTHER_REVIEW: Shape =
-    review_of!(("metadata", METADATA), ("spec", All), ("data", All), ("operation", All), ("status", All));
+const POD: Shape = Only(&[("metadata", METADATA), ("spec", POD_SPEC)]);
+const POD_REVIEW: Shape = review_of!(("object", POD), ("oldObject", POD));
+const OTHER: Shape = Only(&[("metadata", METADATA), ("spec", All), ("data", All), ("operation", All), ("status", All)]);
+const OTHER_REVIEW: Shape = review_of!(("object", OTHER), ("oldObject", OTHER));
 
 #[derive(Debug)]
 pub struct Review<'a> {

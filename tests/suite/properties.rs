@@ -92,5 +92,7 @@ fn rewrite_makes_the_webhooks_edits_and_then_no_more() {
         }
         Ok(())
     };
-    runner(40).run(&(prop::collection::vec(objects(), 1..20), any::<bool>()), holds).unwrap();
+    // A whole list or map in place of a name is reported and left, which has a test of its own.
+    let is_editable = |sent: &Value| !matches!(sent["spec"]["sourceNamespace"], Value::Array(_) | Value::Object(_));
+    runner(40).run(&(prop::collection::vec(objects().prop_filter("editable", is_editable), 1..20), any::<bool>()), holds).unwrap();
 }
