@@ -1,6 +1,7 @@
 //! What the benchmarks and fuzz targets call. Each `check_*` function panics if an invariant breaks.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
@@ -18,6 +19,9 @@ use crate::policy::repositories::{self, Content};
 use crate::policy::survey::{ImageStreams, Survey};
 
 pub struct Harness(World);
+
+pub static FUZZED: LazyLock<Harness> =
+    LazyLock::new(|| Harness::new(include_str!("../examples/config.yaml")).expect("the example is valid"));
 
 pub fn is_image(text: &str) -> bool {
     ImageRef::parse(text).is_ok()

@@ -17,7 +17,10 @@ fn each_alert_fires_on_its_fault_and_on_nothing_else() {
 #[ignore = "goes with the promtool test; scripts/test runs it"]
 fn the_alerts_use_only_metrics_that_exist() {
     let (rules, metrics) = (std::fs::read_to_string(RULES).unwrap(), Server::example(&[]).admin("/metrics").1);
-    let used: Vec<&str> = rules.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.starts_with("mirrorgate_")).collect();
+    let used: Vec<&str> = rules
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| word.starts_with("mirrorgate_"))
+        .collect();
     assert!(used.len() >= 4);
     assert_has(metrics, &used);
 }

@@ -22,7 +22,8 @@ fn assert_same(ours: BTreeMap<String, Value>, theirs: BTreeMap<String, Value>) {
 }
 
 fn helm(namespace: &str, values: &Value) -> Output {
-    let args = ["template", "mirrorgate", "manifests/helm/mirrorgate", "--kube-version=1.34.0", "-n", namespace, "-f", "-"];
+    let args =
+        ["template", "mirrorgate", "manifests/helm/mirrorgate", "--kube-version=1.34.0", "-n", namespace, "-f", "-"];
     execute(Command::new("helm").args(args), values.to_string().as_bytes())
 }
 
@@ -33,10 +34,22 @@ fn the_chart_renders_what_manifests_prints() {
     let config = documents(&std::fs::read_to_string(path).unwrap()).remove(0);
     for (namespace, flags, values) in [
         ("mirrorgate", vec!["--mirror", ROOT], json!({"mirror": format!("https://{ROOT}/")})),
-        ("gate", vec!["-c", path, "--tls=service-ca", "--monitoring"], json!({"config": config, "tls": "service-ca", "monitoring": true})),
+        (
+            "gate",
+            vec!["-c", path, "--tls=service-ca", "--monitoring"],
+            json!({"config": config, "tls": "service-ca", "monitoring": true}),
+        ),
         (
             "mirrorgate",
-            vec!["-c", path, "--mode=enforce", "--tls=cert-manager", "--image=a.example/b:1", "--replicas=3", "--max-unavailable=1"],
+            vec![
+                "-c",
+                path,
+                "--mode=enforce",
+                "--tls=cert-manager",
+                "--image=a.example/b:1",
+                "--replicas=3",
+                "--max-unavailable=1",
+            ],
             json!({"config": config, "mode": "enforce", "tls": "cert-manager", "image": "a.example/b:1", "replicas": 3, "maxUnavailable": 1}),
         ),
     ] {
@@ -44,7 +57,9 @@ fn the_chart_renders_what_manifests_prints() {
         ours.remove(&format!("Namespace {namespace}")).unwrap();
         assert_same(ours, by_name(&helm(namespace, &values).exits(0).out));
     }
-    for values in [json!({}), json!({"mirror": "MIRROR_REGISTRY_HOST:8443"}), json!({"mirror": ROOT, "config": {"miror": 1}})] {
+    for values in
+        [json!({}), json!({"mirror": "MIRROR_REGISTRY_HOST:8443"}), json!({"mirror": ROOT, "config": {"miror": 1}})]
+    {
         helm("mirrorgate", &values).exits(1);
     }
 }

@@ -3,10 +3,15 @@
 use crate::support::objects::*;
 use crate::support::*;
 
-const POD: &str = "apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n    - name: c\n      image: nginx:1\n";
+const POD: &str =
+    "apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n    - name: c\n      image: nginx:1\n";
 
 fn outcomes(object: &Value) -> Vec<String> {
-    check(&object.to_string(), &[]).results().iter().map(|row| format!("{} {}", text(&row["outcome"]), text(&row["from"]))).collect()
+    check(&object.to_string(), &[])
+        .results()
+        .iter()
+        .map(|row| format!("{} {}", text(&row["outcome"]), text(&row["from"])))
+        .collect()
 }
 
 fn custom(api_version: &str, kind: &str, spec: Value) -> Value {
@@ -29,7 +34,9 @@ fn a_result_has_its_documented_fields() {
 fn every_way_of_writing_a_manifest_is_read() {
     let sent = pod("p", &["nginx:1"]);
     let bare = with(sent.clone(), json!({"kind": null, "apiVersion": null}));
-    let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{}", POD.replace('\n', "\r\n")).encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+    let utf16 = |unit: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{}", POD.replace('\n', "\r\n")).encode_utf16().flat_map(unit).collect::<Vec<u8>>()
+    };
     let texts = [
         format!("---\n# only a comment\n---\n\n---\n{POD}...\n"),
         format!("\u{feff}{}", POD.replace('\n', "\r\n")),
@@ -60,8 +67,14 @@ fn a_folder_skips_what_is_no_manifest_and_names_what_is_broken() {
     folder.write("a/README.md", "# a\n");
     folder.write("a/pod.yaml", POD);
     let report = mirrorgate(&["check", &folder.path("a"), "--mirror", ROOT], "").exits(0).out;
-    assert_has(&report, &["skipped 1 file: a kustomization", "unrendered template", "values", "not YAML", "pod.yaml:7"]);
-    assert!(report.ends_with("1 object in 1 file: 1 rewritten, 0 deferred, 0 unchanged, 0 denied, 0 uncovered\n"), "{report}");
+    assert_has(
+        &report,
+        &["skipped 1 file: a kustomization", "unrendered template", "values", "not YAML", "pod.yaml:7"],
+    );
+    assert!(
+        report.ends_with("1 object in 1 file: 1 rewritten, 0 deferred, 0 unchanged, 0 denied, 0 uncovered\n"),
+        "{report}"
+    );
 
     folder.write("a/broken.yaml", format!("{POD}---\na: 1\n b: 2\n"));
     let output = mirrorgate(&["check", &folder.path("a"), &folder.path("gone.yaml"), "--mirror", ROOT], "").exits(2);
@@ -83,7 +96,12 @@ fn bombs_are_refused_and_long_honest_files_are_not() {
 fn what_is_born_later_is_deferred() {
     let (template, policy) = (json!({"template": pod("p", &["a:1"])}), "policy.open-cluster-management.io/v1");
     let workloads = ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"].map(|kind| ("apps/v1", kind));
-    let others = [("v1", "ReplicationController"), ("batch/v1", "Job"), ("apps.openshift.io/v1", "DeploymentConfig"), ("argoproj.io/v1alpha1", "Rollout")];
+    let others = [
+        ("v1", "ReplicationController"),
+        ("batch/v1", "Job"),
+        ("apps.openshift.io/v1", "DeploymentConfig"),
+        ("argoproj.io/v1alpha1", "Rollout"),
+    ];
     for (api_version, kind) in workloads.into_iter().chain(others) {
         assert_eq!(outcomes(&custom(api_version, kind, template.clone())), ["deferred a:1"], "{kind}");
     }
@@ -94,8 +112,16 @@ fn what_is_born_later_is_deferred() {
     let hub = custom("operator.open-cluster-management.io/v1", "MultiClusterHub", json!({}));
     for outer in [
         custom(policy, "Policy", json!({"policy-templates": [{"objectDefinition": inner}]})),
-        custom(policy, "OperatorPolicy", json!({"subscription": with(subscribed["spec"].clone(), json!({"namespace": "a"}))})),
-        annotated(hub, "installer.open-cluster-management.io/mce-subscription-spec", r#"{"source": "redhat-operators"}"#),
+        custom(
+            policy,
+            "OperatorPolicy",
+            json!({"subscription": with(subscribed["spec"].clone(), json!({"namespace": "a"}))}),
+        ),
+        annotated(
+            hub,
+            "installer.open-cluster-management.io/mce-subscription-spec",
+            r#"{"source": "redhat-operators"}"#,
+        ),
     ] {
         assert_eq!(outcomes(&outer), ["deferred redhat-operators"]);
         assert_eq!(check(&outer.to_string(), &[]).results()[0]["kind"], outer["kind"]);
@@ -110,13 +136,30 @@ fn what_nothing_fixes_is_uncovered() {
     let container = |more: Value| with(pod("p", &[]), json!({"spec": {"containers": [more]}}));
     let hosted = custom("hypershift.openshift.io/v1beta1", "HostedCluster", json!({}));
     for (sent, from) in [
-        (custom("image.openshift.io/v1", "ImageStream", json!({"tags": [{"from": {"kind": "DockerImage", "name": "redis"}}]})), "redis"),
+        (
+            custom(
+                "image.openshift.io/v1",
+                "ImageStream",
+                json!({"tags": [{"from": {"kind": "DockerImage", "name": "redis"}}]}),
+            ),
+            "redis",
+        ),
         (custom("build.openshift.io/v1", "BuildConfig", json!({"source": {"git": {"uri": git}}})), git),
-        (custom("apps.open-cluster-management.io/v1", "Channel", json!({"type": "HelmRepo", "pathname": "https://charts.example"})), "https://charts.example"),
+        (
+            custom(
+                "apps.open-cluster-management.io/v1",
+                "Channel",
+                json!({"type": "HelmRepo", "pathname": "https://charts.example"}),
+            ),
+            "https://charts.example",
+        ),
         (annotated(hosted, "hypershift.openshift.io/redhat-operators-catalog-image", image), image),
         (container(json!({"command": ["sh", "-c", format!("git clone {git} && ls")]})), git),
         (container(json!({"env": [{"name": "RELATED_IMAGE_B", "value": image}]})), image),
-        (application("a", json!({"helm": {"parameters": [{"name": "url", "value": "https://get.example/x"}]}})), "https://get.example/x"),
+        (
+            application("a", json!({"helm": {"parameters": [{"name": "url", "value": "https://get.example/x"}]}})),
+            "https://get.example/x",
+        ),
         (custom("example.com/v1", "Database", json!({"backup": {"image": image}})), image),
     ] {
         assert_eq!(outcomes(&sent), [format!("uncovered {from}")], "{sent}");
@@ -126,7 +169,11 @@ fn what_nothing_fixes_is_uncovered() {
 #[test]
 fn look_alikes_raise_no_alarm() {
     let volume = with(pod("p", &[]), json!({"spec": {"volumes": [{"name": "v", "rbd": {"image": "foo"}}]}}));
-    let prose = annotated(custom("example.com/v1", "Thing", json!({"apiGroup": "storage.k8s.io/v1"})), "docs", "https://github.com/a/b");
+    let prose = annotated(
+        custom("example.com/v1", "Thing", json!({"apiGroup": "storage.k8s.io/v1"})),
+        "docs",
+        "https://github.com/a/b",
+    );
     assert!(outcomes(&volume).is_empty() && outcomes(&prose).is_empty());
     let codes = check(&pod("p", &["$(params.IMAGE)", "{{ x }}"]).to_string(), &[]).results();
     assert!(codes.len() == 2 && codes.iter().all(|row| row["code"] == "unresolved"));
@@ -135,13 +182,18 @@ fn look_alikes_raise_no_alarm() {
 #[test]
 fn the_exit_status_follows_denials_and_fail_on() {
     assert_eq!(check(&subscription("s", "community-operators").to_string(), &[]).code, 1);
-    assert_eq!(["uncovered", "uncovered,rewritten", "nonsense"].map(|outcome| check(POD, &["--fail-on", outcome]).code), [0, 1, 2]);
+    assert_eq!(
+        ["uncovered", "uncovered,rewritten", "nonsense"].map(|outcome| check(POD, &["--fail-on", outcome]).code),
+        [0, 1, 2]
+    );
 }
 
 #[test]
 fn a_version_alone_stands_for_oc_mirrors_names_and_nothing_at_all_denies_nothing() {
     let sent = subscription("s", "redhat-operators").to_string();
-    let result = |flags: &[&str]| mirrorgate(&[&["check", "-", "-o", "json"], flags].concat(), &sent).exits(0).results().remove(0);
+    let result = |flags: &[&str]| {
+        mirrorgate(&[&["check", "-", "-o", "json"], flags].concat(), &sent).exits(0).results().remove(0)
+    };
     assert_eq!(result(&["--cluster-version", "4.22"])["to"], RED_HAT);
     assert_eq!(result(&[])["code"], "catalog-unknown");
 }
@@ -151,7 +203,10 @@ fn every_format_keeps_users_text_as_text() {
     let sent = stream(&[pod("<a>\u{1b}[2J&", &["nginx"]), subscription("s", "community-operators")]);
     let report = |format| mirrorgate(&[&["check", "-", "-o", format], &EXAMPLES[..]].concat(), &sent).exits(1);
     let run = &report("sarif").json()["runs"][0];
-    assert_eq!(list(&run["results"]).iter().map(|result| text(&result["level"])).collect::<Vec<_>>(), ["note", "error"]);
+    assert_eq!(
+        list(&run["results"]).iter().map(|result| text(&result["level"])).collect::<Vec<_>>(),
+        ["note", "error"]
+    );
     assert_eq!(run["results"][1]["locations"][0]["physicalLocation"]["region"]["startLine"], 4);
     assert_has(report("junit").out, &["tests=\"2\"", "failures=\"1\"", "&lt;a&gt;"]);
     assert!(["text", "junit", "json", "sarif"].iter().all(|format| !report(format).out.contains('\u{1b}')));
@@ -169,11 +224,18 @@ fn colour_needs_a_terminal_and_no_no_color() {
 #[test]
 fn explain_shows_the_steps_up_to_the_one_that_decided() {
     let explain = |args: &[&str]| mirrorgate(&[&["explain"], args, &EXAMPLES[..]].concat(), "");
-    assert_has(explain(&["nginx:1"]).exits(0).out, &["images.rules match? No.", "root set? Yes.", &mirrored("library/nginx:1")]);
+    assert_has(
+        explain(&["nginx:1"]).exits(0).out,
+        &["images.rules match? No.", "root set? Yes.", &mirrored("library/nginx:1")],
+    );
     assert_has(explain(&["community-operators"]).exits(1).out, &["disabled or absent? Yes.", "catalogs.map"]);
-    assert_has(explain(&["git@github.com:validatedpatterns/a"]).out, &["repositories match? Yes.", "git.corp.example/vp/a"]);
+    assert_has(
+        explain(&["git@github.com:validatedpatterns/a"]).out,
+        &["repositories match? Yes.", "git.corp.example/vp/a"],
+    );
     assert_has(explain(&["https://charts.validatedpatterns.io"]).out, &[&mirrored("validatedpatterns")]);
     let ubi = format!("registry.redhat.io/ubi9/ubi@{DIGEST}");
-    let code = |more: &[&str]| explain(&[&[&ubi, "-n", "openshift-x", "-o", "json"], more].concat()).json()["code"].take();
+    let code =
+        |more: &[&str]| explain(&[&[&ubi, "-n", "openshift-x", "-o", "json"], more].concat()).json()["code"].take();
     assert_eq!([code(&[]), code(&["--runtime-class", "kata-cc"])], ["image-node-redirects", "image-mirror-set"]);
 }

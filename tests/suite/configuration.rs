@@ -33,7 +33,12 @@ fn a_mistake_is_refused_with_file_line_and_cause() {
 #[test]
 fn harmless_spellings_are_accepted_and_flags_win() {
     let utf16: Vec<u8> = format!("\u{feff}mirror: {ROOT}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let spelled = [format!("' {ROOT}/ '"), format!("docker://{ROOT}"), format!("https://{ROOT}"), format!("a.example\nmirror: {ROOT}\nimages:")];
+    let spelled = [
+        format!("' {ROOT}/ '"),
+        format!("docker://{ROOT}"),
+        format!("https://{ROOT}"),
+        format!("a.example\nmirror: {ROOT}\nimages:"),
+    ];
     for config in spelled.map(|root| format!("mirror: {root}").into_bytes()).into_iter().chain([utf16]) {
         assert_eq!(explain(&config, &[]).exits(0).json()["to"], mirrored("library/nginx"));
     }

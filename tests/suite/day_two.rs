@@ -12,13 +12,20 @@ fn source(cluster: &Cluster, name: &str) -> Value {
 
 #[track_caller]
 fn row(output: &Output, name: &str) -> Value {
-    output.results().into_iter().find(|row| row["name"] == name).unwrap_or_else(|| panic!("no {name} in {}", output.out))
+    output
+        .results()
+        .into_iter()
+        .find(|row| row["name"] == name)
+        .unwrap_or_else(|| panic!("no {name} in {}", output.out))
 }
 
 #[test]
 fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
     let cluster = Cluster::new();
-    let certified = in_state(catalog("cs-certified-operator-index-v4-22", &mirrored("certified-operator-index:v4.22")), "CONNECTING");
+    let certified = in_state(
+        catalog("cs-certified-operator-index-v4-22", &mirrored("certified-operator-index:v4.22")),
+        "CONNECTING",
+    );
     let hub = application("hub", json!({"repoURL": "https://git.corp.example/hub"}));
     cluster.put_all(&[red_hat_catalog(22), certified.clone(), hub.clone(), acm("chart", "redhat-operators")]);
     cluster.put_all(&["plain", "managed", "labelled", "frozen", "pinned"].map(|name| package(name, RED_HAT)));
@@ -31,19 +38,34 @@ fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
         subscription("waiting", "certified-operators"),
         subscription("unmirrored", "community-operators"),
     ]);
-    let owner = json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "web-5d4", "uid": "u", "controller": true});
-    let replica = |index| with(pod(&format!("web-{index}"), &["nginx:1"]), json!({"metadata": {"ownerReferences": [owner], "labels": {"pod-template-hash": "5d4"}}}));
+    let owner =
+        json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "web-5d4", "uid": "u", "controller": true});
+    let replica = |index| {
+        with(
+            pod(&format!("web-{index}"), &["nginx:1"]),
+            json!({"metadata": {"ownerReferences": [owner], "labels": {"pod-template-hash": "5d4"}}}),
+        )
+    };
     cluster.put_all(&(0..300).map(replica).collect::<Vec<_>>());
 
     let report = cluster.mirrorgate(&["audit", "--mirror", ROOT]).exits(1).out;
     assert_has(&report, &["namespace default", "Deployment web (300 Pods)", "Subscription unmirrored", "1 denied"]);
     assert_eq!(report.matches("nginx:1 ->").count(), 1);
-    let checked = execute(command().args(["check", "examples/gitops", "--cluster", "--kubeconfig", &cluster.folder.path("admin")]), b"");
+    let checked = execute(
+        command().args(["check", "examples/gitops", "--cluster", "--kubeconfig", &cluster.folder.path("admin")]),
+        b"",
+    );
     assert_has(checked.out, &[RED_HAT]);
 
     let plan = cluster.mirrorgate(&["repoint", "--mirror", ROOT, "-o", "json"]).exits(0);
     assert_eq!(plan.json()["summary"], json!({"planned": 3, "repointed": 0, "skipped": 5, "failed": 0}));
-    for (name, reason) in [("managed", "in Git, set /spec/source to cs-"), ("labelled", "hub"), ("pinned", "pinned.v0"), ("waiting", "not READY"), ("unmirrored", "nothing mirrors it")] {
+    for (name, reason) in [
+        ("managed", "in Git, set /spec/source to cs-"),
+        ("labelled", "hub"),
+        ("pinned", "pinned.v0"),
+        ("waiting", "not READY"),
+        ("unmirrored", "nothing mirrors it"),
+    ] {
         assert_has(&row(&plan, name)["reason"], &[reason]);
     }
     assert_eq!(source(&cluster, "plain"), "redhat-operators");
@@ -66,7 +88,10 @@ fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
     cluster.put(&in_state(certified, "READY"));
     cluster.kubectl(&["delete", "crd", "packagemanifests.packages.operators.coreos.com"], "").exits(0);
     assert_has(cluster.mirrorgate(&["repoint", "--apply"]).exits(1).out, &["--skip-package-check", "0 repointed"]);
-    assert_has(cluster.mirrorgate(&["repoint", "--apply", "--skip-package-check"]).exits(0).out, &["3 repointed, 1 skipped, 0 failed"]);
+    assert_has(
+        cluster.mirrorgate(&["repoint", "--apply", "--skip-package-check"]).exits(0).out,
+        &["3 repointed, 1 skipped, 0 failed"],
+    );
     assert_has(cluster.mirrorgate(&["repoint", "--apply"]).exits(0).out, &["0 repointed, 1 skipped"]);
 
     let mut left = cluster.mirrorgate(&["audit", "-o", "json"]).results();
@@ -102,20 +127,32 @@ fn an_upgrade_moves_what_the_new_catalog_can_serve() {
     let served = ["automatic", "manual", "follower", "sibling", "literal", "default", "openshift-gitops-operator"];
     cluster.put_all(&served.map(|name| package(name, RED_HAT)));
     cluster.put(&red_hat_catalog(22));
-    eventually("the webhook sees 4.22", || cluster.dry_run(&subscription("n", "redhat-operators")).body["spec"]["source"] == RED_HAT);
+    eventually("the webhook sees 4.22", || {
+        cluster.dry_run(&subscription("n", "redhat-operators")).body["spec"]["source"] == RED_HAT
+    });
     assert_has(cluster.mirrorgate(&["repoint", "--apply"]).exits(0).out, &["0 repointed, 0 skipped"]);
 
     let applied = cluster.mirrorgate(&["repoint", "--to", "4.22", "--apply", "-o", "json"]).exits(0);
     assert_eq!(["automatic", "manual"].map(|name| row(&applied, name)["upgradesByItself"].take()), [true, false]);
     assert_eq!(["automatic", "manual", "follower", "default"].map(|name| source(&cluster, name)), [RED_HAT; 4]);
-    for (name, reason) in [("missing", "has no package missing"), ("held", "dropped would follow it"), ("sibling", "in Git"), ("literal", "in Git")] {
+    for (name, reason) in [
+        ("missing", "has no package missing"),
+        ("held", "dropped would follow it"),
+        ("sibling", "in Git"),
+        ("literal", "in Git"),
+    ] {
         assert_has(&row(&applied, name)["reason"], &[reason]);
     }
     assert_eq!(["missing", "dropped", "sibling", "literal"].map(|name| source(&cluster, name)), [OLD; 4]);
 
     // The owners send their originals again, and nothing moves back or forth.
-    let value = |name| cluster.put(&acm(name, "redhat-operators"))["spec"]["source"]["helm"]["parameters"][0]["value"].take();
+    let value =
+        |name| cluster.put(&acm(name, "redhat-operators"))["spec"]["source"]["helm"]["parameters"][0]["value"].take();
     assert_eq!(["good", "held"].map(value), [RED_HAT, OLD]);
-    assert_eq!(["default", "missing"].map(|name| cluster.put(&subscription(name, "redhat-operators"))["spec"]["source"].take()), [RED_HAT, OLD]);
+    assert_eq!(
+        ["default", "missing"]
+            .map(|name| cluster.put(&subscription(name, "redhat-operators"))["spec"]["source"].take()),
+        [RED_HAT, OLD]
+    );
     assert_eq!(cluster.get(&patterns_config(json!({})))["data"]["gitops.catalogSource"], RED_HAT);
 }

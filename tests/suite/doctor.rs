@@ -10,7 +10,11 @@ fn secret(namespace: &str, name: &str, data: Value) -> Value {
 }
 
 fn pull_secret(host: &str) -> Value {
-    secret("openshift-config", "pull-secret", json!({".dockerconfigjson": json!({"auths": {host: {"auth": "c2VjcmV0"}}}).to_string()}))
+    secret(
+        "openshift-config",
+        "pull-secret",
+        json!({".dockerconfigjson": json!({"auths": {host: {"auth": "c2VjcmV0"}}}).to_string()}),
+    )
 }
 
 fn allowing(registry: &str) -> Value {
@@ -18,7 +22,10 @@ fn allowing(registry: &str) -> Value {
 }
 
 fn ready_replicas(count: u32) -> Value {
-    with(object("apps/v1", "Deployment", "mirrorgate", "mirrorgate", Value::Null), json!({"status": {"replicas": 2, "readyReplicas": count}}))
+    with(
+        object("apps/v1", "Deployment", "mirrorgate", "mirrorgate", Value::Null),
+        json!({"status": {"replicas": 2, "readyReplicas": count}}),
+    )
 }
 
 #[test]
@@ -26,20 +33,35 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     let cluster = Cluster::new();
     let expect = |flags: &[&str], check: &str, status: &str, part: &str| {
         let output = cluster.mirrorgate(&[&["doctor", "-o", "json"], flags].concat());
-        let is_expected = |own: &Value| own["check"] == check && own["status"] == status && own.to_string().contains(part);
-        assert!(list(&output.json()["checks"]).iter().any(|own| is_expected(own) && own["remedy"].is_string()), "{check}: {}", output.out);
+        let is_expected =
+            |own: &Value| own["check"] == check && own["status"] == status && own.to_string().contains(part);
+        assert!(
+            list(&output.json()["checks"]).iter().any(|own| is_expected(own) && own["remedy"].is_string()),
+            "{check}: {}",
+            output.out
+        );
         assert!((status == "warn" || output.code == 1) && !output.out.contains("c2VjcmV0"));
     };
     expect(&["--mirror", ROOT], "webhook-configurations", "fail", "not installed");
     expect(&["--mirror", ROOT], "default-catalog", "warn", "community-operators has no mirrored catalog");
 
     let indexes = ["certified-operator", "community-operator", "redhat-marketplace"];
-    cluster.put_all(&indexes.map(|index| catalog(&format!("cs-{index}-index-v4-22"), &mirrored(&format!("{index}-index:v4.22")))));
-    let credentials = labelled(secret("default", "mirror", json!({"url": ROOT})), "argocd.argoproj.io/secret-type", "repo-creds");
-    cluster.put_all(&[namespace("openshift-config"), pull_secret("quay.example:443"), allowing("quay.example:443"), credentials.clone()]);
+    cluster.put_all(
+        &indexes.map(|index| catalog(&format!("cs-{index}-index-v4-22"), &mirrored(&format!("{index}-index:v4.22")))),
+    );
+    let credentials =
+        labelled(secret("default", "mirror", json!({"url": ROOT})), "argocd.argoproj.io/secret-type", "repo-creds");
+    cluster.put_all(&[
+        namespace("openshift-config"),
+        pull_secret("quay.example:443"),
+        allowing("quay.example:443"),
+        credentials.clone(),
+    ]);
     cluster.put_all(&[red_hat_catalog(22), tag_mirror("t", "quay.io/a", &mirrored("a")), project("default", &["*"])]);
     let server = cluster.install_example();
-    let set_ready = |count| cluster.request("merge", &(Cluster::path(&ready_replicas(count)) + "/status"), Some(&ready_replicas(count)));
+    let set_ready = |count| {
+        cluster.request("merge", &(Cluster::path(&ready_replicas(count)) + "/status"), Some(&ready_replicas(count)))
+    };
     set_ready(2);
     let child = annotated(tracked(acm("child", "redhat-operators"), "hub"), "argocd.argoproj.io/sync-wave", "5");
     let health = |value: &str| patterns_config(json!({"gitops.applicationHealthCheckEnabled": value}));
@@ -48,10 +70,15 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     assert!(sound.ends_with("19 pass, 0 warn, 0 fail\n"), "{sound}");
 
     expect(&["--mirror", "quay.example:443"], "mirror-root", "fail", "set mirror to quay.example:443/mirror");
-    expect(&["--mode", "audit"], "webhook-configurations", "fail", "subscriptions.mirrorgate.io");
+    expect(&["--mode", "audit"], "webhook-configurations", "fail", "has failurePolicy");
     let no_diff = annotated(acm("hub", "own"), "argocd.argoproj.io/compare-options", "ServerSideDiff=false");
     for (fault, check, status, part) in [
-        (in_state(catalog("own", "a.example/b"), "TRANSIENT_FAILURE"), "catalogs-reachable", "fail", "openshift-marketplace/own"),
+        (
+            in_state(catalog("own", "a.example/b"), "TRANSIENT_FAILURE"),
+            "catalogs-reachable",
+            "fail",
+            "openshift-marketplace/own",
+        ),
         (in_state(red_hat_catalog(22), "CONNECTING"), "default-catalog", "fail", "not READY"),
         (subscription("stranded", "cs-redhat-operator-index-v4-20"), "catalogs-in-use", "fail", "default/stranded"),
         (digest_mirror("d", "quay.io/a/b", &mirrored("a/b")), "tag-mirrors", "warn", "quay.io/a/b hides quay.io/a"),
@@ -70,7 +97,11 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     set_ready(0);
     expect(&[], "replicas", "fail", "0 of 2");
     expect(&[], "webhook-answers", "fail", "connection refused");
-    for (days, check, status, part) in [(100, "ca-bundle", "fail", "does not trust"), (5, "certificate", "warn", "ends in"), (-1, "certificate", "fail", "expired")] {
+    for (days, check, status, part) in [
+        (100, "ca-bundle", "fail", "does not trust"),
+        (5, "certificate", "warn", "ends in"),
+        (-1, "certificate", "fail", "expired"),
+    ] {
         let encoded = base64::engine::general_purpose::STANDARD.encode(Pki::ending_in(days).certificate);
         let stored = object("v1", "Secret", "mirrorgate", "mirrorgate-tls", Value::Null);
         cluster.put(&with(stored, json!({"data": {"tls.crt": encoded}})));

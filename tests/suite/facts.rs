@@ -20,7 +20,8 @@ fn facts_follow_crds_that_come_and_go() {
     cluster.define_schemaless("CatalogSource");
     cluster.define_schemaless("PackageManifest");
     let malformed = with(catalog("malformed", ""), json!({"spec": {"image": [7], "priority": "high"}}));
-    let placeholder = catalog("cs-community-operator-index-v4-22", "MIRROR_REGISTRY_HOST:8443/community-operator-index:v4.22");
+    let placeholder =
+        catalog("cs-community-operator-index-v4-22", "MIRROR_REGISTRY_HOST:8443/community-operator-index:v4.22");
     cluster.put_all(&[package("other", RED_HAT), malformed, placeholder, red_hat_catalog(22)]);
     eventually("the catalog", || source(&server, "redhat-operators").as_deref() == Ok(RED_HAT));
     assert!(source(&server, "community-operators").is_err());
@@ -77,7 +78,9 @@ fn an_expired_watch_is_replaced_by_a_list() {
     cluster.put(&red_hat_catalog(22));
     cluster.prepare(&config);
     let server = cluster.replica(&config, &[]).ready();
-    let signal = |name: &str| execute(std::process::Command::new("sh").args(["-c", &format!("kill -{name} {}", server.process.0.id())]), b"");
+    let signal = |name: &str| {
+        execute(std::process::Command::new("sh").args(["-c", &format!("kill -{name} {}", server.process.0.id())]), b"")
+    };
     // Paused, it misses a deletion, and its resourceVersion is older than the new API server's cache.
     signal("STOP").exits(0);
     cluster.stop();
@@ -104,7 +107,8 @@ fn under_changing_facts_no_request_fails_or_sees_half_of_a_change() {
     std::thread::scope(|scope| {
         scope.spawn(|| {
             while !is_done.load(Ordering::Relaxed) {
-                let containers = server.create(&pod("p", &["a.example/a/x:1", "b.example/b/x:1"]))["spec"]["containers"].take();
+                let containers =
+                    server.create(&pod("p", &["a.example/a/x:1", "b.example/b/x:1"]))["spec"]["containers"].take();
                 assert_eq!(containers[0]["image"], containers[1]["image"]);
             }
         });

@@ -59,7 +59,8 @@ impl<T: Read + Write> ReadWrite for T {}
 fn half_sent_large_bodies_give_way_to_an_honest_one() {
     let server = Server::example(&[]);
     let stalled: Vec<_> = (0..64).map(|_| server.tls()).collect();
-    let stalled = stalled.into_iter().map(|mut stream| stream.write_all((head(3 << 20) + "{").as_bytes()).map(|()| stream.sock));
+    let stalled =
+        stalled.into_iter().map(|mut stream| stream.write_all((head(3 << 20) + "{").as_bytes()).map(|()| stream.sock));
     let stalled: Vec<_> = stalled.map(Result::unwrap).collect();
     let large = annotated(pod("p", &["a:1"]), "big", &"x".repeat(3 << 20));
     assert!(server.ask("/mutate", &review(&large))["patch"].is_string());
@@ -94,7 +95,8 @@ fn a_blocked_or_closed_log_pipe_costs_only_log_lines() {
 
 #[test]
 fn under_reloads_no_request_fails_or_sees_half_of_a_change() {
-    let config = |name: &str| json!({"mirror": format!("{name}.example/m"), "images": {"pullSecret": name}}).to_string();
+    let config =
+        |name: &str| json!({"mirror": format!("{name}.example/m"), "images": {"pullSecret": name}}).to_string();
     let (server, is_done) = (Server::spawn(command(), &config("a"), &FROM, None).ready(), AtomicBool::new(false));
     std::thread::scope(|scope| {
         scope.spawn(|| {

@@ -65,10 +65,12 @@ fn tags_and_digests_survive_and_docker_hub_is_normalised() {
 
 #[test]
 fn the_longest_rule_wins_on_a_boundary() {
-    let rules = "reg.example/t/x=m.example/x,reg.example/t/y=m.example/y,quay.io=m.example/host,quay.io/a=m.example/long";
+    let rules =
+        "reg.example/t/x=m.example/x,reg.example/t/y=m.example/y,quay.io=m.example/host,quay.io/a=m.example/long";
     let server = Server::with_facts(json!({"mirror": null}), &[], &["--registry-overrides", rules]);
     let sent = ["reg.example/t/y/p/q:1", "quay.io.example/x", "quay.io:5000/x", "quay.io/ab/x", "quay.io/a/x"];
-    let expected = ["m.example/y/p/q:1", "quay.io.example/x", "quay.io:5000/x", "m.example/host/ab/x", "m.example/long/x"];
+    let expected =
+        ["m.example/y/p/q:1", "quay.io.example/x", "quay.io:5000/x", "m.example/host/ab/x", "m.example/long/x"];
     assert_eq!(server.create(&pod("p", &sent))["spec"], pod("p", &expected)["spec"]);
 }
 
@@ -82,9 +84,13 @@ fn every_list_is_rewritten_and_unknown_fields_survive() {
     };
     let stored = Server::example(&[]).create(&with(pod("p", &["a:1"]), spec("b:1")));
     assert_eq!(stored["spec"], with(pod("p", &[&mirrored("library/a:1")]), spec(&mirrored("library/b:1")))["spec"]);
-    let original: Value = serde_json::from_str(text(&stored["metadata"]["annotations"]["mirrorgate.io/original"])).unwrap();
+    let original: Value =
+        serde_json::from_str(text(&stored["metadata"]["annotations"]["mirrorgate.io/original"])).unwrap();
     let change = |name: &str| json!({"from": name, "to": mirrored(&format!("library/{name}"))});
-    assert_eq!(original, json!({"containers/c0": change("a:1"), "initContainers/i": change("b:1"), "volumes/v": change("b:1")}));
+    assert_eq!(
+        original,
+        json!({"containers/c0": change("a:1"), "initContainers/i": change("b:1"), "volumes/v": change("b:1")})
+    );
 }
 
 #[test]
@@ -119,7 +125,10 @@ fn only_the_new_ephemeral_container_changes_wherever_it_stands() {
     let (old, new) = (json!({"name": "old", "image": "old:1"}), |image: &str| json!({"name": "new", "image": image}));
     let mut request = update(&debugged(json!([old])), &debugged(json!([new("busybox"), old])));
     request["request"]["subResource"] = "ephemeralcontainers".into();
-    assert_eq!(Server::example(&[]).admit(&request).unwrap().0, debugged(json!([new(&mirrored("library/busybox")), old])));
+    assert_eq!(
+        Server::example(&[]).admit(&request).unwrap().0,
+        debugged(json!([new(&mirrored("library/busybox")), old]))
+    );
 }
 
 #[test]
@@ -145,10 +154,17 @@ fn pods_that_must_keep_their_images_are_left_alone() {
 
 #[test]
 fn a_reachable_image_and_the_pods_own_secrets_stay() {
-    let server = Server::with_facts(json!({"reachable": ["*.corp.example"], "images": {"pullSecret": "mirror-pull"}}), &[], &[]);
-    let sent = with(pod("p", &["quay.io/a/b:1", "r.corp.example/c:1"]), json!({"spec": {"imagePullSecrets": [{"name": "own"}]}}));
+    let server =
+        Server::with_facts(json!({"reachable": ["*.corp.example"], "images": {"pullSecret": "mirror-pull"}}), &[], &[]);
+    let sent = with(
+        pod("p", &["quay.io/a/b:1", "r.corp.example/c:1"]),
+        json!({"spec": {"imagePullSecrets": [{"name": "own"}]}}),
+    );
     let stored = server.create(&sent);
-    assert_eq!(stored["spec"]["containers"], pod("p", &[&mirrored("a/b:1"), "r.corp.example/c:1"])["spec"]["containers"]);
+    assert_eq!(
+        stored["spec"]["containers"],
+        pod("p", &[&mirrored("a/b:1"), "r.corp.example/c:1"])["spec"]["containers"]
+    );
     assert_eq!(stored["spec"]["imagePullSecrets"], json!([{"name": "own"}, {"name": "mirror-pull"}]));
 }
 
@@ -177,7 +193,8 @@ fn require_mirror_rejects_only_new_images_without_one() {
 fn a_rewrite_never_lifts_a_signature_policy_in_silence() {
     let policy = |name, scope: &str| openshift("ClusterImagePolicy", name, json!({"scopes": [scope]}));
     let local = object("config.openshift.io/v1", "ImagePolicy", "team", "own", json!({"scopes": ["quay.io/team"]}));
-    let facts = [policy("signed", "quay.io/signed"), policy("a", "quay.io/both"), policy("b", &mirrored("both")), local];
+    let facts =
+        [policy("signed", "quay.io/signed"), policy("a", "quay.io/both"), policy("b", &mirrored("both")), local];
     let server = Server::with_facts(json!({}), &facts, &[]);
     let sent = pod("p", &["quay.io/signed/app:1"]);
     assert_eq!(server.create(&sent), sent);
@@ -187,7 +204,8 @@ fn a_rewrite_never_lifts_a_signature_policy_in_silence() {
     let in_team = within("team", pod("p", &["quay.io/team/app:1"]));
     assert_eq!(server.create(&in_team), in_team);
 
-    let (guest, warnings) = server.admit(&review(&with(sent, json!({"spec": {"runtimeClassName": "kata-cc"}})))).unwrap();
+    let (guest, warnings) =
+        server.admit(&review(&with(sent, json!({"spec": {"runtimeClassName": "kata-cc"}})))).unwrap();
     assert_eq!(guest["spec"]["containers"][0]["image"], mirrored("signed/app:1"));
     assert_has(warnings, &["RemapIdentity"]);
     let overridden = Server::with_facts(json!({"images": {"ignoreSignaturePolicies": true}}), &facts, &[]);

@@ -16,7 +16,8 @@ fn the_default_install_is_ordered_and_needs_no_crd() {
     let kinds: Vec<&str> = objects.iter().map(|object| text(&object["kind"])).collect();
     assert_eq!(kinds[0], "Namespace");
     assert!(kinds.ends_with(&["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"]));
-    let is_built_in = |version: &str| ["v1", "apps/v1", "policy/v1"].contains(&version) || version.ends_with(".k8s.io/v1");
+    let is_built_in =
+        |version: &str| ["v1", "apps/v1", "policy/v1"].contains(&version) || version.ends_with(".k8s.io/v1");
     assert!(objects.iter().all(|object| is_built_in(text(&object["apiVersion"]))));
     assert!(!json!(objects).to_string().contains("runAsUser"));
     assert_has(mirrorgate(&["manifests"], "").exits(2).err, &["--mirror", "--image"]);
@@ -28,8 +29,14 @@ fn permissions_are_narrow() {
         let objects = printed(&["--tls", tls]);
         let rules = list(&objects.iter().find(|object| object["kind"] == "ClusterRole").unwrap()["rules"]);
         assert!(["*", "secrets"].iter().all(|word| !json!(rules).to_string().contains(word)));
-        let writes = |rule: &&Value| rule["resources"] != json!(["events"]) && list(&rule["verbs"]).iter().any(|verb| !matches!(text(verb), "list" | "watch"));
-        assert_eq!(rules.iter().filter(writes).map(|rule| text(&rule["resourceNames"][0])).collect::<Vec<_>>(), expected);
+        let writes = |rule: &&Value| {
+            rule["resources"] != json!(["events"])
+                && list(&rule["verbs"]).iter().any(|verb| !matches!(text(verb), "list" | "watch"))
+        };
+        assert_eq!(
+            rules.iter().filter(writes).map(|rule| text(&rule["resourceNames"][0])).collect::<Vec<_>>(),
+            expected
+        );
         assert_eq!(objects.iter().any(|object| object["kind"] == "Role"), tls == "self-managed");
     }
 }
@@ -37,12 +44,27 @@ fn permissions_are_narrow() {
 #[test]
 fn failure_policies_follow_the_mode_and_pods_are_validated_only_on_request() {
     let policies = |flags: &[&str], kind: &str| {
-        let configuration = printed(flags).into_iter().find(|object| object["kind"] == format!("{kind}WebhookConfiguration")).unwrap();
+        let configuration =
+            printed(flags).into_iter().find(|object| object["kind"] == format!("{kind}WebhookConfiguration")).unwrap();
         let entries = list(&configuration["webhooks"]).iter();
-        entries.map(|entry| format!(" {} {} {};", text(&entry["name"]), text(&entry["failurePolicy"]), entry["timeoutSeconds"])).collect::<String>()
+        entries
+            .map(|entry| {
+                format!(" {} {} {};", text(&entry["name"]), text(&entry["failurePolicy"]), entry["timeoutSeconds"])
+            })
+            .collect::<String>()
     };
-    assert_has(policies(&[], "Mutating"), &[" pods.mirrorgate.io Ignore 3", " subscriptions.mirrorgate.io Fail", " audit.applications.mirrorgate.io Ignore"]);
-    assert_has(policies(&["--mode=audit"], "Validating"), &[" subscriptions.mirrorgate.io Ignore", " enforce.subscriptions.mirrorgate.io Fail"]);
+    assert_has(
+        policies(&[], "Mutating"),
+        &[
+            " pods.mirrorgate.io Ignore 3",
+            " subscriptions.mirrorgate.io Fail",
+            " audit.applications.mirrorgate.io Ignore",
+        ],
+    );
+    assert_has(
+        policies(&["--mode=audit"], "Validating"),
+        &[" subscriptions.mirrorgate.io Ignore", " enforce.subscriptions.mirrorgate.io Fail"],
+    );
     assert!(!policies(&[], "Validating").contains("pods"));
     assert_has(policies(&["-c", "tests/fixtures/config-v1.yaml"], "Validating"), &[" pods.mirrorgate.io Ignore 3"]);
 }
@@ -51,14 +73,25 @@ fn failure_policies_follow_the_mode_and_pods_are_validated_only_on_request() {
 fn replicas_share_one_certificate_and_keep_it_trusted() {
     let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
     let webhooks = cluster.prepare(&config);
-    let start = || std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(|| cluster.replica(&config, &["--tls-self-managed"]).ready())).map(|own| own.join().unwrap()));
+    let start = || {
+        std::thread::scope(|scope| {
+            [(); 3]
+                .map(|()| scope.spawn(|| cluster.replica(&config, &["--tls-self-managed"]).ready()))
+                .map(|own| own.join().unwrap())
+        })
+    };
     let secret = object("v1", "Secret", "mirrorgate", "mirrorgate-tls", Value::Null);
-    let stored = |key: &str| String::from_utf8(STANDARD.decode(text(&cluster.get(&secret)["data"][key])).unwrap()).unwrap();
+    let stored =
+        |key: &str| String::from_utf8(STANDARD.decode(text(&cluster.get(&secret)["data"][key])).unwrap()).unwrap();
     let serves = |server: &Server, ca: &str| {
-        let mut tls = rustls::ClientConnection::new(Pki { ca: ca.into(), ..Pki::new() }.tls("http/1.1", None).into(), "mirrorgate.mirrorgate.svc".try_into().unwrap());
+        let mut tls = rustls::ClientConnection::new(
+            Pki { ca: ca.into(), ..Pki::new() }.tls("http/1.1", None).into(),
+            "mirrorgate.mirrorgate.svc".try_into().unwrap(),
+        );
         tls.as_mut().unwrap().complete_io(&mut server.tcp()).is_ok()
     };
-    let is_rewriting = || cluster.dry_run(&pod("p", &["a"])).body["spec"]["containers"][0]["image"] == mirrored("library/a");
+    let is_rewriting =
+        || cluster.dry_run(&pod("p", &["a"])).body["spec"]["containers"][0]["image"] == mirrored("library/a");
 
     let replicas = start();
     assert!(replicas.iter().all(|replica| serves(replica, &stored("ca.crt"))));
@@ -72,7 +105,10 @@ fn replicas_share_one_certificate_and_keep_it_trusted() {
     // Format version 1, as left by a cluster that was off until after the certificate's end, or nearly.
     for days in [-5, 20] {
         let old = Pki::ending_in(days);
-        cluster.put(&with(secret.clone(), json!({"stringData": {"tls.crt": old.certificate, "tls.key": old.key, "ca.crt": old.ca}})));
+        cluster.put(&with(
+            secret.clone(),
+            json!({"stringData": {"tls.crt": old.certificate, "tls.key": old.key, "ca.crt": old.ca}}),
+        ));
         let replicas = start();
         cluster.register(webhooks.clone(), &replicas[0]);
         eventually("a new certificate everywhere", || {

@@ -7,8 +7,10 @@ use crate::support::*;
 fn objects_are_correct_at_birth_and_stay_put() {
     let cluster = Cluster::new();
     let older = pod("older", &["quay.io/a/b:1"]);
-    let dead = with(subscription("dead", "community-operators"), json!({"metadata": {"finalizers": ["example.com/hold"]}}));
-    let runtime = with(object("node.k8s.io/v1", "RuntimeClass", "", "kata-cc", Value::Null), json!({"handler": "kata"}));
+    let dead =
+        with(subscription("dead", "community-operators"), json!({"metadata": {"finalizers": ["example.com/hold"]}}));
+    let runtime =
+        with(object("node.k8s.io/v1", "RuntimeClass", "", "kata-cc", Value::Null), json!({"handler": "kata"}));
     cluster.apply(&runtime, &[]).exits(0);
     cluster.put_all(&[older.clone(), dead.clone(), red_hat_catalog(22)]);
     let server = cluster.install_example();
@@ -28,25 +30,37 @@ fn objects_are_correct_at_birth_and_stay_put() {
     let reapply_all = || {
         for (sent, stored, flags) in &born {
             let again = cluster.apply(sent, flags).exits(0).json();
-            assert_eq!(again["metadata"]["resourceVersion"], stored["metadata"]["resourceVersion"], "{flags:?}\n{stored}\n{again}");
+            assert_eq!(
+                again["metadata"]["resourceVersion"], stored["metadata"]["resourceVersion"],
+                "{flags:?}\n{stored}\n{again}"
+            );
         }
     };
     reapply_all();
     cluster.put(&red_hat_catalog(23));
-    eventually("the newer catalog", || text(&cluster.dry_run(&subscription("n", "redhat-operators")).body["spec"]["source"]).ends_with("23"));
+    eventually("the newer catalog", || {
+        text(&cluster.dry_run(&subscription("n", "redhat-operators")).body["spec"]["source"]).ends_with("23")
+    });
     reapply_all();
 
     let rejected = cluster.apply(&subscription("new", "community-operators"), &[]).exits(1);
     assert_has(rejected.err, &["community-operators", RED_HAT, "catalogs.map"]);
 
     cluster.kubectl(&["debug", "client", "--image=busybox", "--profile=general"], "").exits(0);
-    assert_eq!(cluster.get(&pod("client", &[]))["spec"]["ephemeralContainers"][0]["image"], mirrored("library/busybox"));
+    assert_eq!(
+        cluster.get(&pod("client", &[]))["spec"]["ephemeralContainers"][0]["image"],
+        mirrored("library/busybox")
+    );
     cluster.kubectl(&["label", "pod", "older", "new=label"], "").exits(0);
     assert_eq!(cluster.get(&older)["spec"]["containers"][0]["image"], "quay.io/a/b:1");
 
     let calls = || server.metric("requests_total", &[]);
     let before = calls();
-    cluster.request("merge", &Cluster::path(&acm("client", "")), Some(&json!({"status": {"health": {"status": "Healthy"}}})));
+    cluster.request(
+        "merge",
+        &Cluster::path(&acm("client", "")),
+        Some(&json!({"status": {"health": {"status": "Healthy"}}})),
+    );
     cluster.put(&with(patterns_config(json!({})), json!({"metadata": {"name": "other"}})));
     cluster.put(&within("kube-system", pod("system", &["a:1"])));
     assert_eq!(calls(), before, "a status write, another ConfigMap or a system Pod reached the webhook");
@@ -56,7 +70,9 @@ fn objects_are_correct_at_birth_and_stay_put() {
     cluster.apply(&pod("unseen", &["a:1"]), &[]).exits(0);
     cluster.apply(&subscription("unseen", "redhat-operators"), &[]).exits(1);
     cluster.delete(&dead);
-    cluster.kubectl(&["patch", "subscription", "dead", "--type=merge", "-p", r#"{"metadata":{"finalizers":null}}"#], "").exits(0);
+    cluster
+        .kubectl(&["patch", "subscription", "dead", "--type=merge", "-p", r#"{"metadata":{"finalizers":null}}"#], "")
+        .exits(0);
     assert_eq!(cluster.get(&dead)["code"], 404);
     cluster.put(&labelled(namespace("lenient"), "mirrorgate.io/mode", "audit"));
     cluster.apply(&within("lenient", subscription("unseen", "redhat-operators")), &[]).exits(0);
@@ -86,9 +102,15 @@ fn audit_mode_stores_what_was_sent_and_records_events() {
     }
     cluster.apply(&within("strict", subscription("refused", "community-operators")), &[]).exits(1);
 
-    let about = |reason, name: &str| cluster.events(reason).into_iter().filter(|event| event["involvedObject"]["name"] == name).collect::<Vec<_>>();
-    eventually("one Event for all replicas", || about("WouldRewrite", "web-1").iter().map(|event| &event["count"]).eq([20].iter()));
-    for (reason, name) in [("WouldRewrite", "moved"), ("CatalogNotReady", "moved"), ("WouldReject", "dead"), ("Rejected", "refused")] {
+    let about = |reason, name: &str| {
+        cluster.events(reason).into_iter().filter(|event| event["involvedObject"]["name"] == name).collect::<Vec<_>>()
+    };
+    eventually("one Event for all replicas", || {
+        about("WouldRewrite", "web-1").iter().map(|event| &event["count"]).eq([20].iter())
+    });
+    for (reason, name) in
+        [("WouldRewrite", "moved"), ("CatalogNotReady", "moved"), ("WouldReject", "dead"), ("Rejected", "refused")]
+    {
         eventually(reason, || about(reason, name).len() == 1);
     }
     assert_has(cluster.kubectl(&["describe", "subscription", "dead"], "").out, &["WouldReject"]);

@@ -11,18 +11,21 @@ fn runner(cases: u32) -> TestRunner {
     TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(22), failure_persistence: None, ..Config::default() })
 }
 
-fn reference() -> impl Strategy<Value = Value> {
+/// As JSON. `rewrite` reports and leaves a list or map in place of a name, so its property takes the first three.
+const ODD: [&str; 5] = ["null", "7", "\"\"", "[]", r#"{"a": "b"}"#];
+
+fn reference(odd: &'static [&'static str]) -> impl Strategy<Value = Value> {
     let image = "(quay\\.io/|docker\\.io/|QUAY\\.example/mirror/|localhost:5000/|r\\.corp\\.example/)?[a-c]{1,2}(/[a-c_]{1,2})?(:[a1]{1,2})?";
     let url = "(https://|oci://|git@|ssh://u:p@)?(github\\.com[/:]validatedpatterns|charts\\.validatedpatterns\\.io|quay\\.io)(/[aB*]{1,2}){0,2}(\\.git|/)?";
     let catalog = select(vec!["redhat-operators", "community-operators", "openshift-redhat-operators", RED_HAT]);
-    let odd = select(vec![json!(null), json!(7), json!([]), json!({"a": "b"}), json!("")]);
-    prop_oneof![4 => image.prop_map(Value::from), 3 => url.prop_map(Value::from), 3 => catalog.prop_map(Value::from), 1 => ".{0,8}".prop_map(Value::from), 1 => odd]
+    let odd = select(odd).prop_map(|json| serde_json::from_str::<Value>(json).unwrap());
+    prop_oneof![4 => image.prop_map(Value::from), 3 => url.prop_map(Value::from), 3 => catalog.prop_map(Value::from), 1 => "[\\PC\n]{0,8}".prop_map(Value::from), 1 => odd]
 }
 
 /// Objects of every kind, with a reference of any sort wherever one can stand.
-fn objects() -> impl Strategy<Value = Value> {
+fn objects(odd: &'static [&'static str]) -> impl Strategy<Value = Value> {
     let annotations = select(vec![json!(null), json!({}), json!({"a/b~c": "d", "mirrorgate.io/original": "{broken"})]);
-    (0..7, prop::array::uniform4(reference()), annotations).prop_map(|(kind, [a, b, c, d], annotations)| {
+    (0..7, prop::array::uniform4(reference(odd)), annotations).prop_map(|(kind, [a, b, c, d], annotations)| {
         let helm = json!({"parameters": [{"name": "x.source", "value": c}], "valuesObject": {"a/image": d}, "values": format!("image: {d}")});
         let mut object = match kind {
             0 => with(pod("p", &[]), json!({"spec": {"containers": [{"name": "a", "image": a}, {"name": "b", "image": b}, c], "volumes": [{"name": "v", "image": {"reference": d}}]}})),
@@ -44,12 +47,14 @@ fn differences(before: &Value, after: &Value, pointer: String) -> Vec<String> {
     let key = |key: &String| format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"));
     match (before, after) {
         _ if before == after => Vec::new(),
-        (Value::Object(_) | Value::Null, Value::Object(new)) if before.as_object().is_none_or(|old| old.keys().all(|own| new.contains_key(own))) => {
+        (Value::Object(_) | Value::Null, Value::Object(new))
+            if before.as_object().is_none_or(|old| old.keys().all(|own| new.contains_key(own))) =>
+        {
             new.iter().flat_map(|(own, value)| differences(&before[own], value, key(own))).collect()
         }
-        (Value::Array(old), Value::Array(new)) if old.len() <= new.len() => {
-            (0..new.len()).flat_map(|index| differences(&before[index], &new[index], format!("{pointer}/{index}"))).collect()
-        }
+        (Value::Array(old), Value::Array(new)) if old.len() <= new.len() => (0..new.len())
+            .flat_map(|index| differences(&before[index], &new[index], format!("{pointer}/{index}")))
+            .collect(),
         _ => vec![pointer],
     }
 }
@@ -57,15 +62,27 @@ fn differences(before: &Value, after: &Value, pointer: String) -> Vec<String> {
 #[test]
 fn the_patch_applies_touches_only_its_own_fields_and_a_second_pass_is_empty() {
     const OWN: [&str; 13] = [
-        "image", "reference", "source", "sourceNamespace", "repoURL", "value", "values", "targetRepo", "RepoUrl",
-        "catalogSource", "metadata.name", "mirrorgate.io~1original", "compare-options",
+        "image",
+        "reference",
+        "source",
+        "sourceNamespace",
+        "repoURL",
+        "value",
+        "values",
+        "targetRepo",
+        "RepoUrl",
+        "catalogSource",
+        "metadata.name",
+        "mirrorgate.io~1original",
+        "compare-options",
     ];
     let (server, patches) = (Server::example(&[]), std::cell::Cell::new(0));
     let holds = |sent: Value| {
         let stored = patched(&sent, &server.ask("/mutate", &review(&sent)));
         for pointer in differences(&sent, &stored, String::new()) {
             let is_appended = pointer.contains("/sourceRepos/") && sent.pointer(&pointer).is_none();
-            let is_own = is_appended || pointer.contains("/kustomize/images/") || OWN.iter().any(|own| pointer.ends_with(own));
+            let is_own =
+                is_appended || pointer.contains("/kustomize/images/") || OWN.iter().any(|own| pointer.ends_with(own));
             prop_assert!(is_own && !pointer.starts_with("/unknown"), "{pointer}");
         }
         prop_assert!(server.ask("/mutate", &review(&stored))["patch"].is_null(), "{stored}");
@@ -74,7 +91,7 @@ fn the_patch_applies_touches_only_its_own_fields_and_a_second_pass_is_empty() {
         patches.set(patches.get() + u32::from(stored != sent));
         Ok(())
     };
-    runner(1500).run(&objects(), holds).unwrap();
+    runner(1500).run(&objects(&ODD), holds).unwrap();
     assert!(patches.get() > 500, "only {} objects were patched", patches.get());
 }
 
@@ -92,7 +109,5 @@ fn rewrite_makes_the_webhooks_edits_and_then_no_more() {
         }
         Ok(())
     };
-    // A whole list or map in place of a name is reported and left, which has a test of its own.
-    let is_editable = |sent: &Value| !matches!(sent["spec"]["sourceNamespace"], Value::Array(_) | Value::Object(_));
-    runner(40).run(&(prop::collection::vec(objects().prop_filter("editable", is_editable), 1..20), any::<bool>()), holds).unwrap();
+    runner(40).run(&(prop::collection::vec(objects(&ODD[..3]), 1..20), any::<bool>()), holds).unwrap();
 }

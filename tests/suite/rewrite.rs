@@ -29,7 +29,8 @@ kind: Subscription
 spec: {sourceNamespace: openshift-marketplace, source: CATALOG}"#;
 
 fn written(is_fixed: bool) -> String {
-    let (image, catalog) = if is_fixed { (mirrored("library/nginx:1"), RED_HAT) } else { ("nginx:1".into(), "redhat-operators") };
+    let (image, catalog) =
+        if is_fixed { (mirrored("library/nginx:1"), RED_HAT) } else { ("nginx:1".into(), "redhat-operators") };
     WRITTEN.replace("IMAGE", &image).replace("CATALOG", catalog)
 }
 
@@ -67,7 +68,8 @@ fn in_place_keeps_the_mode_and_the_symlink() {
 
 #[test]
 fn what_cannot_be_edited_is_reported_and_stops_nothing_else() {
-    let shared = "---\napiVersion: v1\nkind: Pod\nmetadata: {name: &name web}\nspec: {containers: [{name: c, image: *name}]}\n";
+    let shared =
+        "---\napiVersion: v1\nkind: Pod\nmetadata: {name: &name web}\nspec: {containers: [{name: c, image: *name}]}\n";
     let odd = with(subscription("odd", "redhat-operators"), json!({"spec": {"sourceNamespace": []}}));
     let kept = format!("{shared}{}---\n", stream(&[odd, subscription("dead", "community-operators")]));
     let output = rewrite(&["-"], (kept.clone() + &written(false)).as_bytes()).exits(1);
@@ -83,9 +85,13 @@ fn a_broken_file_comes_back_whole() {
 
 #[test]
 fn images_that_an_image_stream_resolves_are_kept() {
-    let workload = |kind, spec: Value| object("apps/v1", kind, "default", "w", with(json!({"template": pod("p", &["app:1"])}), spec));
-    let trigger = r#"[{"from": {"name": "app:1"}, "fieldPath": "spec.template.spec.containers[?(@.name==\"c0\")].image"}]"#;
-    let lookup = object("image.openshift.io/v1", "ImageStream", "default", "app", json!({"lookupPolicy": {"local": true}}));
+    let workload = |kind, spec: Value| {
+        object("apps/v1", kind, "default", "w", with(json!({"template": pod("p", &["app:1"])}), spec))
+    };
+    let trigger =
+        r#"[{"from": {"name": "app:1"}, "fieldPath": "spec.template.spec.containers[?(@.name==\"c0\")].image"}]"#;
+    let lookup =
+        object("image.openshift.io/v1", "ImageStream", "default", "app", json!({"lookupPolicy": {"local": true}}));
     for objects in [
         vec![annotated(workload("Deployment", json!({})), "image.openshift.io/triggers", trigger)],
         vec![workload("StatefulSet", json!({})), lookup],

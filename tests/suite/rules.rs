@@ -46,7 +46,10 @@ fn the_cluster_version_is_the_latest_completed_one() {
     let history = json!([{"state": "Partial", "version": "4.22.1"}, {"state": "Completed", "version": "4.21.9"}]);
     let version = with(openshift("ClusterVersion", "version", json!({})), json!({"status": {"history": history}}));
     let server = Server::with_facts(json!({}), &[version, red_hat_catalog(21), red_hat_catalog(22)], &[]);
-    assert_eq!(server.create(&subscription("s", "redhat-operators"))["spec"]["source"], "cs-redhat-operator-index-v4-21");
+    assert_eq!(
+        server.create(&subscription("s", "redhat-operators"))["spec"]["source"],
+        "cs-redhat-operator-index-v4-21"
+    );
 }
 
 #[test]
@@ -77,7 +80,10 @@ fn a_new_subscription_prefers_the_counterpart_that_has_its_package() {
     assert_eq!(server.create(&subscription("a", "redhat-operators"))["spec"]["source"], RED_HAT);
     assert_eq!(server.create(&subscription("b", "redhat-operators"))["spec"]["source"], "extra");
     assert_has(server.warnings(&subscription("c", "redhat-operators")), &["has no package c"]);
-    assert_has(server.warnings(&with(subscription("a", RED_HAT), json!({"spec": {"channel": "fast"}}))), &["no channel fast"]);
+    assert_has(
+        server.warnings(&with(subscription("a", RED_HAT), json!({"spec": {"channel": "fast"}}))),
+        &["no channel fast"],
+    );
 }
 
 #[test]
@@ -90,12 +96,19 @@ fn repositories_keep_their_form_whatever_their_spelling() {
         ("https://GitHub.com/ValidatedPatterns/Shop/", None, "https://git.corp.example/vp/Shop".into()),
         ("git@github.com:validatedpatterns/shop.git", None, "https://git.corp.example/vp/shop.git".into()),
         ("ssh://git@github.com/validatedpatterns/shop", None, "https://git.corp.example/vp/shop".into()),
-        ("https://github.com/validatedpatterns-sandbox/a", None, "https://github.com/validatedpatterns-sandbox/a".into()),
+        (
+            "https://github.com/validatedpatterns-sandbox/a",
+            None,
+            "https://github.com/validatedpatterns-sandbox/a".into(),
+        ),
     ] {
         let stored = server.create(&application("a", json!({"repoURL": url, "chart": chart})));
         assert_eq!(stored["spec"]["source"]["repoURL"], expected);
     }
-    assert_has(server.warnings(&application("a", json!({"repoURL": "https://gitlab.com/a/b"}))), &["add it to repositories"]);
+    assert_has(
+        server.warnings(&application("a", json!({"repoURL": "https://gitlab.com/a/b"}))),
+        &["add it to repositories"],
+    );
     assert_eq!(server.warnings(&application("a", json!({"repoURL": "https://git.corp.example/a"}))), "");
 }
 
@@ -115,7 +128,8 @@ fn every_source_and_value_of_an_application_is_mapped() {
         with(application("a", source), more)
     };
     let sent = build("https://github.com/validatedpatterns/a", "redhat-operators", "quay.io/a/b:1", "nginx:1");
-    let expected = build("https://git.corp.example/vp/a", RED_HAT, &mirrored("a/b:1"), &format!("nginx={ROOT}/library/nginx:1"));
+    let expected =
+        build("https://git.corp.example/vp/a", RED_HAT, &mirrored("a/b:1"), &format!("nginx={ROOT}/library/nginx:1"));
     let stored = Server::example(&[]).create(&sent);
     assert_eq!((&stored["spec"], &stored["operation"]), (&expected["spec"], &expected["operation"]));
 }
@@ -134,19 +148,27 @@ fn server_side_diff_is_merged_unless_it_is_refused() {
     let options = |server: &Server, sent: Value| server.create(&sent)["metadata"]["annotations"][OPTIONS].clone();
     let server = Server::example(&[]);
     assert_eq!(options(&server, sent()), "ServerSideDiff=true");
-    assert_eq!(options(&server, annotated(sent(), OPTIONS, "IgnoreExtraneous")), "IgnoreExtraneous,ServerSideDiff=true");
+    assert_eq!(
+        options(&server, annotated(sent(), OPTIONS, "IgnoreExtraneous")),
+        "IgnoreExtraneous,ServerSideDiff=true"
+    );
     assert_eq!(options(&server, annotated(sent(), OPTIONS, "ServerSideDiff=false")), "ServerSideDiff=false");
-    assert!(options(&Server::with_facts(json!({"applications": {"serverSideDiff": false}}), &[], &[]), sent()).is_null());
+    assert!(
+        options(&Server::with_facts(json!({"applications": {"serverSideDiff": false}}), &[], &[]), sent()).is_null()
+    );
 }
 
 #[test]
 fn credentials_reach_no_warning_annotation_log_or_report() {
     for mode in ["enforce", "audit"] {
         let server = Server::example(&["--mode", mode]);
-        for url in ["https://bob:hunter2@github.com/validatedpatterns/a", "https://hunter2@gitlab.com/a/b?token=hunter2"] {
+        for url in
+            ["https://bob:hunter2@github.com/validatedpatterns/a", "https://hunter2@gitlab.com/a/b?token=hunter2"]
+        {
             let sent = application("a", json!({"repoURL": url}));
             let response = server.ask("/mutate", &review(&sent));
-            let said = format!("{response}{}{}", patched(&sent, &response)["metadata"], check(&sent.to_string(), &[]).out);
+            let said =
+                format!("{response}{}{}", patched(&sent, &response)["metadata"], check(&sent.to_string(), &[]).out);
             assert!(said.contains("***@") && !said.contains("hunter2"), "{said}");
         }
         server.await_log("gitlab.com");
@@ -165,7 +187,9 @@ fn audit_reports_exactly_what_enforce_would_do() {
     }
     assert_has(server.warnings(&subscription("dead", "community-operators")), &["would reject"]);
     assert_eq!(server.metric("requests_total", &["would-reject"]), 1.0);
-    server.await_log(r#""action":"would-reject","mode":"audit","kind":"Subscription","namespace":"default","name":"dead""#);
+    server.await_log(
+        r#""action":"would-reject","mode":"audit","kind":"Subscription","namespace":"default","name":"dead""#,
+    );
 }
 
 #[test]
@@ -173,7 +197,8 @@ fn a_namespace_label_beats_the_kinds_mode_which_beats_the_global_one() {
     let facts = ["enforce", "audit", "off"].map(|mode| labelled(namespace(mode), "mirrorgate.io/mode", mode));
     let config = json!({"mode": "audit", "modes": {"pods": "enforce", "appProjects": "off"}});
     let server = Server::with_facts(config, &facts, &[]);
-    let is_changed = |namespace, sent: Value| server.create(&within(namespace, sent.clone())) != within(namespace, sent);
+    let is_changed =
+        |namespace, sent: Value| server.create(&within(namespace, sent.clone())) != within(namespace, sent);
     let sent = [pod("p", &["a:1"]), application("a", json!({})), project("p", &["quay.io/a"])];
     for (namespace, expected) in [
         ("default", [true, false, false]),
@@ -187,7 +212,11 @@ fn a_namespace_label_beats_the_kinds_mode_which_beats_the_global_one() {
 
 #[test]
 fn a_project_says_of_the_mirror_what_it_said_of_the_source() {
-    let entries = ["quay.io/validatedpatterns", "https://github.com/validatedpatterns/*", "!https://github.com/validatedpatterns/x"];
+    let entries = [
+        "quay.io/validatedpatterns",
+        "https://github.com/validatedpatterns/*",
+        "!https://github.com/validatedpatterns/x",
+    ];
     let stored = Server::example(&[]).create(&project("default", &entries));
     let added = [&mirrored("validatedpatterns"), "https://git.corp.example/vp/*", "!https://git.corp.example/vp/x"];
     assert_eq!(stored["spec"]["sourceRepos"], json!([entries, added].concat()));
@@ -205,7 +234,13 @@ fn an_application_sets_generators_are_mapped_and_its_template_is_not() {
         let generators = json!([git, {"matrix": {"generators": [git, {"merge": {"generators": [git]}}]}}]);
         json!({"generators": generators, "template": acm("a", "redhat-operators")})
     };
-    let sent = object("argoproj.io/v1alpha1", "ApplicationSet", "default", "s", build("https://github.com/validatedpatterns/a"));
+    let sent = object(
+        "argoproj.io/v1alpha1",
+        "ApplicationSet",
+        "default",
+        "s",
+        build("https://github.com/validatedpatterns/a"),
+    );
     assert_eq!(Server::example(&[]).create(&sent)["spec"], build("https://git.corp.example/vp/a"));
 }
 
@@ -213,8 +248,9 @@ fn an_application_sets_generators_are_mapped_and_its_template_is_not() {
 fn a_cluster_extension_follows_the_catalog_table() {
     let server = Server::example(&[]);
     let by_label = |name: &str| extension("e", json!({"matchLabels": {CATALOG_NAME: name}}));
-    let by_expression =
-        |operator: &str, name: &str| extension("e", json!({"matchExpressions": [{"key": CATALOG_NAME, "operator": operator, "values": [name]}]}));
+    let by_expression = |operator: &str, name: &str| {
+        extension("e", json!({"matchExpressions": [{"key": CATALOG_NAME, "operator": operator, "values": [name]}]}))
+    };
     let (default, counterpart) = ("openshift-redhat-operators", "cc-redhat-operator-index-v4-22");
     assert_eq!(server.create(&by_label(default))["spec"], by_label(counterpart)["spec"]);
     assert_eq!(server.create(&by_expression("In", default))["spec"], by_expression("In", counterpart)["spec"]);
@@ -237,13 +273,17 @@ fn patterns_operator_gets_its_inputs_fixed_and_its_outputs_left() {
     let server = Server::example(&[]);
     let expected = json!({"gitops.catalogSource": RED_HAT, "gitea.helmRepoUrl": mirrored("validatedpatterns")});
     assert_eq!(server.create(&patterns_config(Value::Null))["data"], expected);
-    let other = with(patterns_config(json!({"gitops.catalogSource": "redhat-operators"})), json!({"metadata": {"name": "other"}}));
+    let other = with(
+        patterns_config(json!({"gitops.catalogSource": "redhat-operators"})),
+        json!({"metadata": {"name": "other"}}),
+    );
     assert_eq!(server.create(&other), other);
     let spec = &server.create(&pattern())["spec"];
     assert_eq!(spec["gitSpec"]["targetRepo"], "https://git.corp.example/vp/shop");
     assert_eq!(spec["multiSourceConfig"]["helmRepoUrl"], mirrored("validatedpatterns"));
 
-    let writer = json!({"request": {"userInfo": {"username": "system:serviceaccount:a:patterns-operator-controller-manager"}}});
+    let writer =
+        json!({"request": {"userInfo": {"username": "system:serviceaccount:a:patterns-operator-controller-manager"}}});
     let gitops = with(review(&subscription("openshift-gitops-operator", "redhat-operators")), writer);
     assert_has(server.admit(&gitops).unwrap_err(), &["gitops.catalogSource", RED_HAT]);
     let owner = json!({"apiVersion": "gitops.hybrid-cloud-patterns.io/v1alpha1", "kind": "Pattern", "name": "shop"});

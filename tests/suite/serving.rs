@@ -54,8 +54,11 @@ fn a_strange_object_gets_a_normal_answer() {
     let server = Server::example(&[]);
     let deep = format!("{}{}", "[".repeat(5000), "]".repeat(5000));
     for sent in [pod("p", &[]), subscription("s", ""), acm("a", "")] {
-        for object in ["null", "7", "[]", "{}", r#"{"spec": 1}"#, r#"{"spec": {"containers": [null, {"image": 1e999}]}}"#, &deep] {
-            let body = with(review(&sent), json!({"request": {"object": "HERE"}})).to_string().replace("\"HERE\"", object);
+        for object in
+            ["null", "7", "[]", "{}", r#"{"spec": 1}"#, r#"{"spec": {"containers": [null, {"image": 1e999}]}}"#, &deep]
+        {
+            let body =
+                with(review(&sent), json!({"request": {"object": "HERE"}})).to_string().replace("\"HERE\"", object);
             let (status, answer) = server.post("/mutate", body);
             assert_eq!(status, 200, "{answer}");
             assert_has(answer, &[r#""uid":"test","allowed":true"#]);
@@ -83,7 +86,10 @@ fn users_text_stays_on_one_line_and_warnings_fit() {
 #[test]
 fn a_dry_run_gets_the_same_answer_and_its_own_count() {
     let (server, sent) = (Server::example(&[]), review(&pod("p", &["a:1"])));
-    assert_eq!(server.ask("/mutate", &sent), server.ask("/mutate", &with(sent.clone(), json!({"request": {"dryRun": true}}))));
+    assert_eq!(
+        server.ask("/mutate", &sent),
+        server.ask("/mutate", &with(sent.clone(), json!({"request": {"dryRun": true}})))
+    );
     for dry_run in ["dry_run=\"true\"", "dry_run=\"false\""] {
         assert_eq!(server.metric("requests_total", &["patched", dry_run]), 1.0);
     }
@@ -95,7 +101,9 @@ fn the_configuration_reloads_and_a_bad_one_keeps_the_last_good() {
     let server = Server::example(&[]);
     server.folder.write("config.yaml", "mirror: second.example/m\n");
     eventually("the new root", || server.image("a:1") == "second.example/m/library/a:1");
-    for (count, (bad, cause)) in [("mode: audit\nmirror: <host>\n", "config.yaml:2"), ("", "empty")].into_iter().enumerate() {
+    for (count, (bad, cause)) in
+        [("mode: audit\nmirror: <host>\n", "config.yaml:2"), ("", "empty")].into_iter().enumerate()
+    {
         server.folder.write("config.yaml", bad);
         server.await_log(cause);
         assert_eq!(server.metric("reloads_total", &["refused"]), count as f64 + 1.0);
@@ -142,7 +150,8 @@ fn a_client_ca_admits_only_its_own_clients() {
 fn sigterm_finishes_the_request_in_flight() {
     let mut server = Server::example(&[]);
     let (mut stream, body) = (server.tls(), review(&pod("p", &["a:1"])).to_string());
-    let head = format!("POST /mutate HTTP/1.1\r\nhost: a\r\nexpect: 100-continue\r\ncontent-length: {}\r\n\r\n", body.len());
+    let head =
+        format!("POST /mutate HTTP/1.1\r\nhost: a\r\nexpect: 100-continue\r\ncontent-length: {}\r\n\r\n", body.len());
     stream.write_all(head.as_bytes()).unwrap();
     stream.read_exact(&mut [0; 25]).unwrap();
     server.terminate();

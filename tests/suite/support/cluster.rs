@@ -37,7 +37,9 @@ impl Cluster {
         let mut cluster = Cluster { api_server: None, etcd, folder, client, pki, ports, flags };
         cluster.kubeconfig("admin", TOKEN);
         cluster.start();
-        eventually("the default namespace", || cluster.request("GET", "/api/v1/namespaces/default", None).status == 200);
+        eventually("the default namespace", || {
+            cluster.request("GET", "/api/v1/namespaces/default", None).status == 200
+        });
         cluster.put(&objects::namespace(MARKETPLACE));
         cluster
     }
@@ -50,7 +52,8 @@ impl Cluster {
 
     pub fn start(&mut self) {
         let folder = &self.folder;
-        let (certificate, key) = (folder.write("tls.crt", &self.pki.certificate), folder.write("tls.key", &self.pki.key));
+        let (certificate, key) =
+            (folder.write("tls.crt", &self.pki.certificate), folder.write("tls.key", &self.pki.key));
         let mut command = Command::new("kube-apiserver");
         command.args([
             &format!("--etcd-servers=http://127.0.0.1:{}", self.ports[1])[..],
@@ -97,7 +100,9 @@ impl Cluster {
         let (discovery, plural) = (format!("/apis/{group}/{version}"), crds::plural(kind));
         eventually(kind, || {
             self.request("GET", &format!("{discovery}/{plural}"), None).status == 200
-                && list(&self.request("GET", &discovery, None).body["resources"]).iter().any(|own| own["name"] == plural)
+                && list(&self.request("GET", &discovery, None).body["resources"])
+                    .iter()
+                    .any(|own| own["name"] == plural)
         });
     }
 
@@ -141,21 +146,33 @@ impl Cluster {
             "apply" => ("PATCH", "application/apply-patch+yaml"),
             method => (method, "application/json"),
         };
-        let mut request = self.client.request(method.parse().unwrap(), format!("https://127.0.0.1:{}{path}", self.ports[0]));
+        let mut request =
+            self.client.request(method.parse().unwrap(), format!("https://127.0.0.1:{}{path}", self.ports[0]));
         if !user.is_empty() {
             request = request.header("impersonate-user", user).header("impersonate-group", "system:masters");
         }
-        let request = request.bearer_auth(TOKEN).header("content-type", media).body(body.map(Value::to_string).unwrap_or_default());
-        let Ok(response) = request.send() else { return Reply { status: 0, body: Value::Null, warnings: String::new() } };
-        let warnings = response.headers().get_all("warning").iter().map(|one| String::from_utf8_lossy(one.as_bytes())).collect();
+        let request = request
+            .bearer_auth(TOKEN)
+            .header("content-type", media)
+            .body(body.map(Value::to_string).unwrap_or_default());
+        let Ok(response) = request.send() else {
+            return Reply { status: 0, body: Value::Null, warnings: String::new() };
+        };
+        let warnings =
+            response.headers().get_all("warning").iter().map(|one| String::from_utf8_lossy(one.as_bytes())).collect();
         let status = response.status().as_u16();
         Reply { status, warnings, body: serde_json::from_slice(&response.bytes().unwrap()).unwrap_or_default() }
     }
 
     pub fn collection(object: &Value) -> String {
         let version = text(&object["apiVersion"]);
-        let scope = object["metadata"]["namespace"].as_str().map(|name| format!("/namespaces/{name}")).unwrap_or_default();
-        format!("/{}/{version}{scope}/{}", if version == "v1" { "api" } else { "apis" }, crds::plural(text(&object["kind"])))
+        let scope =
+            object["metadata"]["namespace"].as_str().map(|name| format!("/namespaces/{name}")).unwrap_or_default();
+        format!(
+            "/{}/{version}{scope}/{}",
+            if version == "v1" { "api" } else { "apis" },
+            crds::plural(text(&object["kind"]))
+        )
     }
 
     pub fn path(object: &Value) -> String {
@@ -174,7 +191,8 @@ impl Cluster {
             reply = self.request("merge", &Cluster::path(object), Some(object));
         }
         if reply.status < 300 && !object["status"].is_null() && reply.body["status"] != object["status"] {
-            reply = self.request("merge", &(Cluster::path(object) + "/status"), Some(&json!({"status": object["status"]})));
+            reply =
+                self.request("merge", &(Cluster::path(object) + "/status"), Some(&json!({"status": object["status"]})));
         }
         assert!(reply.status < 300, "{}", reply.body["message"]);
         reply.body
@@ -195,13 +213,15 @@ impl Cluster {
     }
 
     pub fn events(&self, reason: &str) -> Vec<Value> {
-        list(&self.request("GET", &format!("/api/v1/events?fieldSelector=reason={reason}"), None).body["items"]).to_vec()
+        list(&self.request("GET", &format!("/api/v1/events?fieldSelector=reason={reason}"), None).body["items"])
+            .to_vec()
     }
 
     /// Applies the real manifests but for the webhook configurations, which it returns.
     pub fn prepare(&self, config: &Value) -> Vec<Value> {
         let file = self.folder.write("install.yaml", config.to_string());
-        let printed = mirrorgate(&["manifests", "-c", &file, "--image", "localhost/mirrorgate", "-o", "json"], "").exits(0);
+        let printed =
+            mirrorgate(&["manifests", "-c", &file, "--image", "localhost/mirrorgate", "-o", "json"], "").exits(0);
         let mut objects = list(&printed.json()["items"]).to_vec();
         let webhooks = objects.split_off(objects.len() - 2);
         // The API server then calls loopback under the Service's name, over HTTP/1.1 as in production.
@@ -224,10 +244,13 @@ impl Cluster {
         self.put_all(&webhooks);
         let calls = |route: &str| server.metric("requests_total", &[route]);
         let has_olm = self.request("GET", "/apis/operators.coreos.com/v1alpha1/subscriptions", None).status == 200;
-        let probe = if has_olm { objects::subscription("probe", "probe") } else { objects::pod("probe", &["localhost/a"]) };
+        let probe =
+            if has_olm { objects::subscription("probe", "probe") } else { objects::pod("probe", &["localhost/a"]) };
         let before = (calls("mutate"), calls("validate"));
         eventually("the API server calls the webhook", || {
-            self.dry_run(&probe).status < 300 && calls("mutate") > before.0 && (calls("validate") > before.1 || !has_olm)
+            self.dry_run(&probe).status < 300
+                && calls("mutate") > before.0
+                && (calls("validate") > before.1 || !has_olm)
         });
     }
 

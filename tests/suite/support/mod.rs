@@ -8,7 +8,7 @@ mod pki;
 mod server;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -62,7 +62,7 @@ pub fn execute(command: &mut Command, input: &[u8]) -> Output {
 
 /// The binary, with none of the developer's clusters, credentials or settings.
 pub fn command() -> Command {
-    let mut command = Command::new(BINARY);
+    let mut command = Command::new(std::env::var("MIRRORGATE_TEST_BINARY").unwrap_or(BINARY.into()));
     command.env_clear();
     command
 }
@@ -134,8 +134,11 @@ pub fn eventually(what: &str, mut is_true: impl FnMut() -> bool) {
 /// Below the range that the kernel hands out, where no outgoing connection can take it first.
 pub fn free_port() -> u16 {
     static NEXT: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
-    let next = || 10_000 + (std::process::id() * 211 + NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)) % 20_000;
-    std::iter::repeat_with(|| next() as u16).find(|port| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
+    let next =
+        || 10_000 + (std::process::id() * 211 + NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)) % 20_000;
+    std::iter::repeat_with(|| next() as u16)
+        .find(|port| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok())
+        .unwrap()
 }
 
 pub fn list(value: &Value) -> &[Value] {

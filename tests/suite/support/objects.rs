@@ -23,7 +23,11 @@ pub fn within(namespace: &str, object: Value) -> Value {
 }
 
 pub fn tracked(object: Value, application: &str) -> Value {
-    let id = format!("{application}:group/{}:default/{}", super::text(&object["kind"]), super::text(&object["metadata"]["name"]));
+    let id = format!(
+        "{application}:group/{}:default/{}",
+        super::text(&object["kind"]),
+        super::text(&object["metadata"]["name"])
+    );
     annotated(object, "argocd.argoproj.io/tracking-id", &id)
 }
 
@@ -32,7 +36,8 @@ pub fn namespace(name: &str) -> Value {
 }
 
 pub fn pod(name: &str, images: &[&str]) -> Value {
-    let containers = images.iter().enumerate().map(|(index, image)| json!({"name": format!("c{index}"), "image": image}));
+    let containers =
+        images.iter().enumerate().map(|(index, image)| json!({"name": format!("c{index}"), "image": image}));
     object("v1", "Pod", "default", name, json!({"containers": containers.collect::<Vec<_>>()}))
 }
 
@@ -49,7 +54,10 @@ pub fn application(name: &str, source: Value) -> Value {
 /// The ACM chart of Validated Patterns, with a catalog among its parameters.
 pub fn acm(name: &str, catalog: &str) -> Value {
     let helm = json!({"parameters": [{"name": "acm.mce_operator.source", "value": catalog}]});
-    application(name, json!({"repoURL": "quay.io/validatedpatterns", "chart": "acm", "targetRevision": "0.1.*", "helm": helm}))
+    application(
+        name,
+        json!({"repoURL": "quay.io/validatedpatterns", "chart": "acm", "targetRevision": "0.1.*", "helm": helm}),
+    )
 }
 
 pub fn project(name: &str, source_repos: &[&str]) -> Value {
@@ -75,7 +83,13 @@ pub fn stock_catalog() -> Value {
 }
 
 pub fn package(name: &str, catalog: &str) -> Value {
-    let base = object("packages.operators.coreos.com/v1", "PackageManifest", MARKETPLACE, &format!("{name}.{catalog}"), Value::Null);
+    let base = object(
+        "packages.operators.coreos.com/v1",
+        "PackageManifest",
+        MARKETPLACE,
+        &format!("{name}.{catalog}"),
+        Value::Null,
+    );
     let status = json!({
         "packageName": name, "catalogSource": catalog, "catalogSourceNamespace": MARKETPLACE, "defaultChannel": "stable",
         "channels": [{"name": "stable", "currentCSV": format!("{name}.v1")}],

@@ -23,11 +23,13 @@ impl Pki {
         let mut ca = CertificateParams::default();
         ca.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         ca.distinguished_name.push(DnType::CommonName, "test CA");
-        let ca = CertifiedIssuer::self_signed(ca, KeyPair::generate().unwrap()).unwrap();
-        let mut own = CertificateParams::new(["localhost", "127.0.0.1", "mirrorgate.mirrorgate.svc"].map(String::from)).unwrap();
+        let ca =
+            CertifiedIssuer::self_signed(ca, KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).unwrap()).unwrap();
+        let mut own =
+            CertificateParams::new(["localhost", "127.0.0.1", "mirrorgate.mirrorgate.svc"].map(String::from)).unwrap();
         own.not_after = OffsetDateTime::now_utc() + Duration::days(days);
         own.not_before = own.not_after - Duration::days(365);
-        let key = KeyPair::generate().unwrap();
+        let key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).unwrap();
         Pki { certificate: own.signed_by(&key, &ca).unwrap().pem(), key: key.serialize_pem(), ca: ca.pem() }
     }
 

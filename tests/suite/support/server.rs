@@ -105,7 +105,9 @@ impl Server {
         let validated = self.ask("/validate", &review);
         assert!(validated["patch"].is_null());
         match validated["allowed"].as_bool().unwrap() {
-            true => Ok((review["request"]["object"].take(), super::list(&mutated["warnings"]).iter().map(text).collect())),
+            true => {
+                Ok((review["request"]["object"].take(), super::list(&mutated["warnings"]).iter().map(text).collect()))
+            }
             false => Err(text(&validated["status"]["message"]).into()),
         }
     }

@@ -1,0 +1,97 @@
+//! A small HTTP/1.1 client over TLS, which leaves most of the machine to the server.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+
+use rustls::{ClientConnection, StreamOwned};
+
+use crate::measure::cpu_seconds;
+use crate::support::{Pki, Server, Value};
+
+const IN_FLIGHT: usize = 8;
+
+pub struct Target {
+    pub pid: u32,
+    pub port: u16,
+    pub path: &'static str,
+    pub pki: Pki,
+}
+
+pub struct Connection(BufReader<StreamOwned<ClientConnection, TcpStream>>);
+
+pub fn body(size: &str) -> Vec<u8> {
+    std::fs::read(format!("benches/data/pod-{size}.json")).unwrap()
+}
+
+impl Target {
+    pub fn of(server: &Server) -> Target {
+        Target { pid: server.process.0.id(), port: server.port, path: "/mutate", pki: server.pki.clone() }
+    }
+
+    pub fn connect(&self) -> Connection {
+        let socket = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        socket.set_nodelay(true).unwrap();
+        let tls = ClientConnection::new(self.pki.tls("http/1.1", None).into(), "localhost".try_into().unwrap());
+        Connection(BufReader::new(StreamOwned::new(tls.unwrap(), socket)))
+    }
+
+    pub fn request(&self, body: &[u8]) -> Vec<u8> {
+        let head = format!(
+            "POST {} HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n",
+            self.path,
+            body.len()
+        );
+        [head.as_bytes(), body].concat()
+    }
+
+    /// The review's `response`.
+    pub fn ask(&self, body: &[u8]) -> Value {
+        let mut connection = self.connect();
+        connection.send(&self.request(body));
+        serde_json::from_slice::<Value>(&connection.receive()).unwrap()["response"].take()
+    }
+
+    /// The server's CPU time for one request, in microseconds, with eight kept-alive connections busy.
+    pub fn cost(&self, body: &[u8], count: usize) -> f64 {
+        let (request, mut connections) = (self.request(body), [(); IN_FLIGHT].map(|()| self.connect()));
+        connections.iter_mut().for_each(|connection| connection.send(&request));
+        let before = cpu_seconds(self.pid);
+        for turn in 0..count {
+            let connection = &mut connections[turn % IN_FLIGHT];
+            connection.receive();
+            connection.send(&request);
+        }
+        connections.iter_mut().for_each(|connection| drop(connection.receive()));
+        (cpu_seconds(self.pid) - before) * 1e6 / count as f64
+    }
+}
+
+impl Connection {
+    pub fn send(&mut self, request: &[u8]) {
+        self.0.get_mut().write_all(request).unwrap();
+    }
+
+    fn line(&mut self) -> String {
+        let mut line = String::new();
+        assert!(self.0.read_line(&mut line).unwrap() > 0, "the server hung up");
+        line.trim_end().to_ascii_lowercase()
+    }
+
+    pub fn receive(&mut self) -> Vec<u8> {
+        assert_eq!(self.line(), "http/1.1 200 ok");
+        let headers: Vec<String> = std::iter::from_fn(|| Some(self.line()).filter(|line| !line.is_empty())).collect();
+        let mut body = Vec::new();
+        if let Some(length) = headers.iter().find_map(|header| header.strip_prefix("content-length: ")) {
+            self.0.by_ref().take(length.parse().unwrap()).read_to_end(&mut body).unwrap();
+            return body;
+        }
+        loop {
+            let length = u64::from_str_radix(&self.line(), 16).unwrap();
+            self.0.by_ref().take(length).read_to_end(&mut body).unwrap();
+            self.line();
+            if length == 0 {
+                return body;
+            }
+        }
+    }
+}

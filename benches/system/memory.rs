@@ -1,0 +1,93 @@
+//! Resident memory, with real watches running.
+
+use crate::load::{Target, body};
+use crate::measure::{Goals, mebibytes, run};
+use crate::support::objects::*;
+use crate::support::*;
+
+fn in_parallel(count: usize, threads: usize, work: impl Fn(usize) + Sync) {
+    let work = &work;
+    std::thread::scope(|scope| {
+        (0..threads).for_each(|first| drop(scope.spawn(move || (first..count).step_by(threads).for_each(work))));
+    });
+}
+
+pub fn under_load(goals: &mut Goals) {
+    let (cluster, config) = (Cluster::new(), json!({"mirror": ROOT}));
+    cluster.put(&red_hat_catalog(22));
+    let installed = cluster.install(config.clone());
+    std::thread::sleep(std::time::Duration::from_secs(15));
+    goals.at_most("idle, MiB", mebibytes(installed.process.0.id(), "VmRSS"), 12.0);
+
+    let server = cluster.replica(&config, &[]).ready();
+    let target = Target::of(&server);
+    let request = target.request(&body("typical"));
+    let open = |_| {
+        let mut connection = target.connect();
+        connection.send(&request);
+        connection
+    };
+    let mut connections: Vec<_> = (0..1000).map(open).collect();
+    for _ in 0..5 {
+        connections.iter_mut().for_each(|connection| drop(connection.receive()));
+        connections.iter_mut().for_each(|connection| connection.send(&request));
+    }
+    goals.at_most("peak with 1,000 busy connections, MiB", mebibytes(target.pid, "VmHWM"), 64.0);
+
+    let filler = json!({"name": "VARIABLE", "value": "x".repeat(70)});
+    let by_environment = with(
+        pod("p", &[]),
+        json!({"spec": {"containers": [{"name": "c", "image": "a", "env": vec![filler; 30_000]}]}}),
+    );
+    let by_annotation = annotated(pod("p", &["a"]), "big", &"\"".repeat(1_500_000));
+    let by_status =
+        with(acm("a", "own"), json!({"status": {"resources": vec![json!({"kind": "Pod", "name": "a"}); 115_000]}}));
+    for (name, object) in [
+        ("Pod's environment", by_environment),
+        ("Pod's annotation", by_annotation),
+        ("Application's status", by_status),
+    ] {
+        let server = cluster.replica(&config, &[]).ready();
+        let (target, body) = (Target::of(&server), review(&object).to_string().into_bytes());
+        assert!(body.len() >= 2_990_000);
+        in_parallel(64 * 3, 64, |_| assert!(target.ask(&body)["patch"].is_string()));
+        goals.at_most(&format!("peak with 64 bodies of 3 MB (a {name}), MiB"), mebibytes(target.pid, "VmHWM"), 64.0);
+    }
+}
+
+pub fn with_a_large_cluster(goals: &mut Goals) {
+    let (cluster, config) = (Cluster::new(), json!({"mirror": ROOT}));
+    in_parallel(10_000, 8, |index| {
+        drop(cluster.put(&labelled(namespace(&format!("team-{index}")), "mirrorgate.io/mode", "audit")))
+    });
+    in_parallel(200, 8, |index| drop(cluster.put(&red_hat_catalog(index as u32))));
+    cluster.prepare(&config);
+    let server = cluster.replica(&config, &[]).ready();
+    server.await_fact("packagemanifests", "known");
+    assert_has(
+        server.warnings(&within("team-9999", subscription("s", "redhat-operators"))),
+        &["would rewrite", "v4-199"],
+    );
+    goals.at_most(
+        "peak with 10,000 labelled namespaces and 200 catalogs, MiB",
+        mebibytes(server.process.0.id(), "VmHWM"),
+        64.0,
+    );
+
+    let typical = serde_json::from_slice::<Value>(&body("typical")).unwrap()["request"]["object"].take();
+    let replica = |index: usize| {
+        let metadata = json!({"name": format!("checkout-{index}"), "namespace": format!("team-{}", index % 100), "managedFields": null});
+        drop(cluster.put(&with(typical.clone(), json!({"metadata": metadata, "status": null}))));
+    };
+    in_parallel(20_000, 8, replica);
+    for format in ["json", "text", "sarif", "junit"] {
+        let audit = run(command().args(["audit", "-o", format, "--kubeconfig", &cluster.folder.path("admin")]));
+        let report = String::from_utf8(audit.output).unwrap();
+        assert!(report.contains("60000") || report.matches("\"ruleId\"").count() == 60_000);
+        goals.at_most(
+            &format!("audit of 20,000 Pods as {format} in {:.1} s, peak MiB", audit.seconds),
+            audit.peak_mebibytes,
+            100.0,
+        );
+    }
+}
