@@ -57,7 +57,7 @@ need_node() {
   has crane || from_conda crane || return 1
   export CNI_BIN=$tools/debian/usr/lib/cni BUSYBOX
   [[ -d $CNI_BIN ]] || from_debian containerd runc busybox-static containernetworking-plugins || return 1
-  BUSYBOX=$(find "$tools/debian" -name busybox -type f | head -1)
+  BUSYBOX=$(find "$tools/debian" -path "*/bin/busybox" -type f)
   PATH=$PATH:$tools/debian/usr/sbin
   need_registry && need_helm
 }
