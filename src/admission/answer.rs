@@ -103,24 +103,29 @@ impl<'d> Answer<'d> {
     }
 
     pub fn to_json(&self, review: &Review<'_>) -> Vec<u8> {
-        let patch = (!self.patch.is_empty()).then(|| STANDARD.encode(json(&self.patch)));
         let is_rejected = self.action == Action::Rejected;
         let is_audit = matches!(self.action, Action::WouldPatch | Action::WouldReject);
         let response = Response {
             uid: review.uid(),
             allowed: !is_rejected,
-            patch_type: patch.is_some().then_some("JSONPatch"),
-            patch,
             status: is_rejected.then_some(Status { code: 403, reason: "Forbidden", message: &self.summary }),
             warnings: &self.warnings,
             audit_annotations: is_audit.then_some(Annotations { action: self.action.name(), detail: &self.summary }),
         };
-        json(&Reply { api_version: review.api_version(), kind: "AdmissionReview", response })
+        let mut reply = json(&Reply { api_version: review.api_version(), kind: "AdmissionReview", response });
+        if !self.patch.is_empty() {
+            // Base64 needs no escaping, so it goes straight in before the two closing braces.
+            reply.truncate(reply.len() - 2);
+            reply.extend_from_slice(br#","patchType":"JSONPatch","patch":""#);
+            reply.extend_from_slice(STANDARD.encode(json(&self.patch)).as_bytes());
+            reply.extend_from_slice(br#""}}"#);
+        }
+        reply
     }
 }
 
 fn json(value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(2048);
+    let mut bytes = Vec::with_capacity(1024);
     // Writing plain structs to memory cannot fail.
     let _ = serde_json::to_writer(&mut bytes, value);
     bytes
@@ -160,7 +165,7 @@ fn cautions<'f>(world: &World, finding: &'f Finding) -> impl Iterator<Item = Str
 }
 
 fn joined(parts: impl Iterator<Item = String>) -> String {
-    let mut all = String::new();
+    let mut all = String::with_capacity(1024);
     for part in parts {
         if all.len() > MAX_SUMMARY_BYTES {
             return all + "; and more";
@@ -197,10 +202,6 @@ struct Reply<'a> {
 struct Response<'a> {
     uid: &'a str,
     allowed: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    patch_type: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    patch: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<Status<'a>>,
     #[serde(skip_serializing_if = "<[String]>::is_empty")]

@@ -1,6 +1,6 @@
 //! Reads a request, keeping only what the rules need.
 
-use crate::document::Shape::{All, Only};
+use crate::document::Shape::{All, Only, Raw};
 use crate::document::{Field, Node, Shape};
 use crate::policy::decision::Subject;
 use crate::policy::kinds::Kind;
@@ -51,7 +51,7 @@ macro_rules! review_of {
 const ENVELOPE: Shape = review_of!();
 const POD: Shape = Only(&[("metadata", METADATA), ("spec", POD_SPEC)]);
 const POD_REVIEW: Shape = review_of!(("object", POD), ("oldObject", POD));
-const OTHER: Shape = Only(&[("metadata", METADATA), ("spec", All), ("data", All), ("operation", All), ("status", All)]);
+const OTHER: Shape = Only(&[("metadata", METADATA), ("spec", All), ("data", All), ("operation", All), ("status", Raw)]);
 const OTHER_REVIEW: Shape = review_of!(("object", OTHER), ("oldObject", OTHER));
 
 #[derive(Debug)]

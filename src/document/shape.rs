@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Number;
+use serde_json::value::RawValue;
 
 use super::Node;
 
@@ -12,12 +13,18 @@ use super::Node;
 #[derive(Debug, Clone, Copy)]
 pub enum Shape {
     All,
+    /// Left as JSON text, which is enough to compare it.
+    Raw,
     Only(&'static [(&'static str, Shape)]),
 }
 
 impl Shape {
     pub fn parse(self, json: &[u8]) -> serde_json::Result<Node<'_>> {
-        self.read(serde_json::Deserializer::from_slice(json))
+        // One check of the whole is cheaper than one for each string.
+        match str::from_utf8(json) {
+            Ok(text) => self.read(serde_json::Deserializer::from_str(text)),
+            Err(_) => self.read(serde_json::Deserializer::from_slice(json)),
+        }
     }
 
     pub fn parse_stream(self, json: impl std::io::Read) -> serde_json::Result<Node<'static>> {
@@ -35,17 +42,23 @@ impl Shape {
 
     fn of(self, key: &str) -> Option<Shape> {
         match self {
-            Shape::All => Some(Shape::All),
+            Shape::All | Shape::Raw => Some(Shape::All),
             Shape::Only(fields) => fields.iter().find(|(name, _)| *name == key).map(|(_, shape)| *shape),
         }
     }
 }
 
+#[derive(serde::Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
 impl<'de> DeserializeSeed<'de> for Shape {
     type Value = Node<'de>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node<'de>, D::Error> {
-        deserializer.deserialize_any(self)
+        match self {
+            Shape::Raw => Ok(Node::Text(<&RawValue>::deserialize(deserializer)?.get().into())),
+            _ => deserializer.deserialize_any(self),
+        }
     }
 }
 
@@ -94,10 +107,10 @@ impl<'de> Visitor<'de> for Shape {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node<'de>, A::Error> {
         let mut entries = Vec::new();
-        while let Some(key) = map.next_key_seed(Shape::All)? {
-            match (self.of(key.text()), key) {
-                (Some(shape), Node::Text(key)) => entries.push((key, map.next_value_seed(shape)?)),
-                _ => drop(map.next_value::<IgnoredAny>()?),
+        while let Some(Key(key)) = map.next_key()? {
+            match self.of(&key) {
+                Some(shape) => entries.push((key, map.next_value_seed(shape)?)),
+                None => drop(map.next_value::<IgnoredAny>()?),
             }
         }
         Ok(Node::Map(entries))

@@ -6,7 +6,7 @@ const MASK: &str = "***";
 
 /// Masks the user information and the query of every URL or image reference in `text`.
 pub fn redact(text: &str) -> Cow<'_, str> {
-    if !text.bytes().any(|byte| matches!(byte, b'@' | b'?')) {
+    if !text.bytes().fold(false, |is_seen, byte| is_seen | matches!(byte, b'@' | b'?')) {
         return text.into();
     }
     // A lone URL is one word even if its password holds a space.
@@ -52,7 +52,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c: char| {
         c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
-    if !text.contains(is_unsafe) {
+    // Without an early exit, the test for plain ASCII takes many bytes at a time.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) || !text.contains(is_unsafe) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len() + 8);

@@ -1,8 +1,9 @@
 //! Registry locations (`host[:port][/path]`): checking them, comparing them, and finding the longest match.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::net::IpAddr;
+
+use foldhash::HashMap;
 
 use super::reference::{is_host, is_path_component, is_unresolved, looks_like_host};
 
@@ -62,7 +63,7 @@ pub fn is_placeholder(text: &str) -> bool {
 }
 
 pub fn host_of(location: &str) -> &str {
-    location.split('/').next().unwrap_or_default()
+    &location[..location.bytes().position(|byte| byte == b'/').unwrap_or(location.len())]
 }
 
 pub fn without_port(host: &str) -> &str {
@@ -112,7 +113,7 @@ pub struct PrefixMap<T> {
 
 impl<T> Default for PrefixMap<T> {
     fn default() -> Self {
-        PrefixMap { exact: HashMap::new(), wildcards: HashMap::new() }
+        PrefixMap { exact: HashMap::default(), wildcards: HashMap::default() }
     }
 }
 
@@ -138,7 +139,7 @@ impl<T> PrefixMap<T> {
         if self.is_empty() {
             return None;
         }
-        let mut ends = std::iter::once(name.len()).chain(name.rmatch_indices('/').map(|(end, _)| end));
+        let mut ends = (0..=name.len()).rev().filter(|&end| matches!(name.as_bytes().get(end), None | Some(b'/')));
         let exact = ends.find_map(|end| Some((self.exact.get(&name[..end])?, end)));
         let host = host_of(name);
         let wildcard = (!self.wildcards.is_empty())

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Report, Row, write_json};
@@ -17,13 +18,37 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let rules: Vec<Value> = used.map(|code| json!({"id": code, "shortDescription": {"text": code.text()}})).collect();
     let errors: Vec<Value> =
         report.errors.iter().map(|error| json!({"level": "error", "message": {"text": error}})).collect();
-    let run = json!({
-        "tool": {"driver": {"name": "mirrorgate", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
-        "invocations": [{"executionSuccessful": errors.is_empty(), "toolExecutionNotifications": errors}],
-        "results": rows.iter().map(|row| result(report, row)).collect::<Vec<_>>(),
-    });
-    let schema = "https://json.schemastore.org/sarif-2.1.0.json";
-    write_json(&json!({"$schema": schema, "version": "2.1.0", "runs": [run]}), out)
+    let tool = json!({"driver": {"name": "mirrorgate", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
+    let invocations = json!([{"executionSuccessful": errors.is_empty(), "toolExecutionNotifications": errors}]);
+    let runs = [Run { tool, invocations, results: Results { report, rows } }];
+    write_json(&Log { schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs }, out)
+}
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    tool: Value,
+    invocations: Value,
+    results: Results<'a>,
+}
+
+/// Built one at a time, since a cluster can have very many.
+struct Results<'a> {
+    report: &'a Report,
+    rows: Vec<&'a Row>,
+}
+
+impl Serialize for Results<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.rows.iter().map(|row| result(self.report, row)))
+    }
 }
 
 fn result(report: &Report, row: &Row) -> Value {

@@ -14,7 +14,7 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto::Builder;
 use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, AsyncWrite, BufReader, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::time::{interval, sleep, timeout};
@@ -29,6 +29,7 @@ const HEADER_SECONDS: u32 = 10;
 const IDLE_SECONDS: u32 = 120;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 const READ_BUFFER_BYTES: usize = 32 * 1024;
+const SOCKET_BUFFER_BYTES: usize = 12 * 1024;
 const STREAMS: u32 = 128;
 const STREAM_WINDOW: u32 = 64 * 1024;
 
@@ -59,6 +60,8 @@ async fn greet(stream: TcpStream, router: Router, tls: Option<Arc<State>>, stop:
     let _ = stream.set_nodelay(true);
     let Some(state) = tls else { return Box::pin(converse(stream, false, router, stop)).await };
     let Some(config) = state.tls.load_full() else { return };
+    // rustls reads 4 KiB at a time, which would be several system calls for one Pod.
+    let stream = BufReader::with_capacity(SOCKET_BUFFER_BYTES, stream);
     match timeout(HANDSHAKE, TlsAcceptor::from(config).accept(stream)).await.unwrap_or_else(|late| Err(late.into())) {
         Ok(stream) => {
             let is_h2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");

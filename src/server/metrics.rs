@@ -27,7 +27,8 @@ pub struct Metrics {
     registry: Registry,
     requests: Family<Labels<4>, Counter>,
     references: Family<Labels<3>, Counter>,
-    durations: Family<Labels<1>, Histogram>,
+    /// By route.
+    durations: [Histogram; 2],
     refused: Family<[(&'static str, u16); 1], Counter>,
     fact_states: Family<Labels<2>, Gauge>,
     reload_failed: Family<Labels<1>, Gauge>,
@@ -50,10 +51,12 @@ impl Metrics {
         let mut registry = Registry::with_prefix("mirrorgate");
         let all = &mut registry;
         let durations: Family<Labels<1>, Histogram> = Family::new_with_constructor(|| Histogram::new(BUCKETS));
+        let durations = add(all, "request_duration_seconds", "Time from a request's head to its answer", durations);
+        let timer = |route: Route| durations.get_or_create_owned(&[("route", route.name())]);
         let metrics = Metrics {
             requests: add(all, "requests", "Admission requests, by what was done", Family::default()),
             references: add(all, "references", "References decided on /mutate, dry runs left out", Family::default()),
-            durations: add(all, "request_duration_seconds", "Time from a request's head to its answer", durations),
+            durations: [Route::Mutate, Route::Validate].map(timer),
             refused: add(all, "refused_requests", "Requests that were no usable review", Family::default()),
             fact_states: add(all, "fact_state", "1 for the state that each fact is in", Family::default()),
             reload_failed: add(all, "reload_failed", "1 while the newest version is refused", Family::default()),
@@ -85,7 +88,7 @@ impl Metrics {
     }
 
     pub fn time(&self, route: Route, elapsed: Duration) {
-        self.durations.get_or_create(&[("route", route.name())]).observe(elapsed.as_secs_f64());
+        self.durations[route as usize].observe(elapsed.as_secs_f64());
     }
 
     pub fn count_refused(&self, status: u16) {
