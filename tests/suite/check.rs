@@ -161,6 +161,19 @@ fn what_nothing_fixes_is_uncovered() {
             "https://get.example/x",
         ),
         (custom("example.com/v1", "Database", json!({"backup": {"image": image}})), image),
+        (
+            custom(
+                "example.com/v1",
+                "Database",
+                json!({"image": {"registry": "quay.io", "repository": "a/b", "tag": 1}}),
+            ),
+            image,
+        ),
+        (custom("example.com/v1", "Agent", json!({"xml": format!("<pod>\n <image>{image}</image>\n</pod>")})), image),
+        (
+            container(json!({"env": [{"name": "INIT", "value": "https://get.example/a.sh"}]})),
+            "https://get.example/a.sh",
+        ),
     ] {
         assert_eq!(outcomes(&sent), [format!("uncovered {from}")], "{sent}");
     }

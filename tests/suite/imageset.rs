@@ -60,6 +60,13 @@ fn another_tag_channel_or_spelling_does_not_count() {
 }
 
 #[test]
+fn a_repository_without_a_tag_is_not_taken_for_an_image() {
+    let helm = json!({"parameters": [{"name": "global.multiSourceRepoUrl", "value": "quay.io/validatedpatterns"}]});
+    let report = compare(&[application("a", json!({"helm": helm}))], json!({})).exits(0).json();
+    assert_eq!((&report["summary"]["uncovered"], &report["imageset"]["additions"]), (&json!(1), &json!("")));
+}
+
+#[test]
 fn hosts_share_a_path_and_unlike_images_collide() {
     let collisions = |wanted, listed| {
         compare(&[pod("p", &[wanted])], images(&[listed])).exits(0).json()["imageset"]["collisions"].take()

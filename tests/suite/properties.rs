@@ -117,7 +117,12 @@ fn rewrite_makes_the_webhooks_edits_and_then_no_more() {
 fn the_fuzz_targets_pass_their_seeds() {
     use mirrorgate::harness::{FUZZED, Harness};
     let review: fn(&Harness, &str) = |harness, text| harness.check_review(text.as_bytes());
-    for (target, check) in [("review", review), ("image", Harness::check_image), ("url", Harness::check_url), ("splice", Harness::check_yaml)] {
+    for (target, check) in [
+        ("review", review),
+        ("image", Harness::check_image),
+        ("url", Harness::check_url),
+        ("splice", Harness::check_yaml),
+    ] {
         let seeds: Vec<_> = std::fs::read_dir(format!("fuzz/seeds/{target}")).unwrap().collect();
         assert!(!seeds.is_empty());
         seeds.into_iter().for_each(|seed| check(&FUZZED, &std::fs::read_to_string(seed.unwrap().path()).unwrap()));

@@ -18,6 +18,7 @@ use crate::policy::resource::group_of;
 use crate::policy::values::{is_catalog_key, is_picture, key_ends_in};
 
 const GIT_HOSTS: [&str; 4] = ["github.com", "gitlab.com", "bitbucket.org", "codeberg.org"];
+const REPOSITORY_KEYS: [&str; 4] = ["repoURL", "repo_url", "repo", "repository"];
 /// Prose, bookkeeping and patterns, in which a reference fetches nothing.
 const IGNORED_KEYS: [&str; 12] = [
     "status",
@@ -86,7 +87,13 @@ impl Scan<'_> {
             Node::List(_) => field.items().for_each(|item| self.visit(&item, place)),
             _ => {
                 for (key, child) in field.entries().filter(|(key, _)| !IGNORED_KEYS.contains(key)) {
-                    self.visit(&child, self.place_of(field.node, key, place));
+                    let inner = self.place_of(field.node, key, place);
+                    match (key == "repository").then(|| assembled_image(field.node)).flatten() {
+                        Some(image) if !self.claimed.contains(&child.pointer) => {
+                            self.word(&child.pointer, &image, inner)
+                        }
+                        _ => self.visit(&child, inner),
+                    }
                 }
             }
         }
@@ -129,7 +136,7 @@ impl Scan<'_> {
             let is_command = place.is_command || fetches;
             let mut key = "";
             for word in line
-                .split([' ', '\t', '"', '\'', '`', ',', ';', '(', ')'])
+                .split([' ', '\t', '"', '\'', '`', ',', ';', '(', ')', '<', '>'])
                 .filter(|word| !matches!(*word, "" | "-" | ":"))
             {
                 let (own_key, value) =
@@ -150,7 +157,7 @@ impl Scan<'_> {
 
     fn word(&mut self, pointer: &str, word: &str, place: Place<'_>) {
         let found = (self.catalog(word, place).map(|verdict| (RefType::Catalog, verdict)))
-            .or_else(|| self.image(word, place).map(|verdict| (RefType::Image, verdict)))
+            .or_else(|| self.image(word, place).map(|verdict| (image_or_charts(word, place), verdict)))
             .or_else(|| self.url(word, place));
         if let Some((kind, verdict)) = found {
             let finding = Finding::new(pointer, kind, word, verdict);
@@ -206,12 +213,34 @@ impl Scan<'_> {
             None if is_git && !place.is_helm => RefType::Git,
             None if url.form == Form::Oci => RefType::Chart,
             None if place.is_helm || (place.is_command && url.host.contains('.')) => RefType::Url,
-            None if key_ends_in(place.key, &["repoURL", "repo_url", "repo", "repository"]) => RefType::Url,
+            None if key_ends_in(place.key, &REPOSITORY_KEYS) || is_download(&url) => RefType::Url,
             None => return None,
         };
         let (verdict, _) = repositories::decide(self.survey.world, word, Content::Unknown);
         Some((kind, verdict.left(Code::OutsideUrl)))
     }
+}
+
+/// `repoURL: quay.io/team` parses as an image, but names none that could be mirrored.
+fn image_or_charts(word: &str, place: Place<'_>) -> RefType {
+    let is_bare = ImageRef::parse(word).is_ok_and(|image| image.suffix.is_empty());
+    if is_bare && key_ends_in(place.key, &["url", "repo", "repository", "registry"]) {
+        RefType::Url
+    } else {
+        RefType::Image
+    }
+}
+
+fn is_download(url: &RepoUrl<'_>) -> bool {
+    url.host.ends_with(".githubusercontent.com")
+        || key_ends_in(url.path, &[".jar", ".tgz", ".tar.gz", ".zip", ".sh", ".qcow2"])
+}
+
+/// Charts often spell an image as `registry`, `repository` and `tag`.
+fn assembled_image(map: &Node<'_>) -> Option<String> {
+    let (registry, repository, tag) = (map["registry"].text(), map["repository"].as_str()?, map["tag"].scalar());
+    let name = format!("{registry}{}{repository}:{tag}", if registry.is_empty() { "" } else { "/" });
+    ImageRef::parse(&name).is_ok().then_some(name)
 }
 
 /// `storage.k8s.io/v1` and `node.k8s.io/gpu` end in a registry's domain, but only a few such hosts are registries.
