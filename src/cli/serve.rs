@@ -88,7 +88,7 @@ impl Serve {
 
     fn serve(self, shared: &Shared, has_cluster: bool) -> Result<()> {
         // A mistake in the configuration is the likelier one, so it is reported before a missing cluster.
-        shared.read_config(shared.own_namespace())?;
+        shared.read_config_and_warnings(shared.own_namespace())?;
         let background = runtime()?;
         let api = has_cluster.then(|| background.block_on(shared.api())).transpose()?;
         let (facts, warnings) =

@@ -95,11 +95,15 @@ impl Shared {
     }
 
     pub fn read_config(&self, own_namespace: &str) -> Result<Config> {
+        self.read_config_and_warnings(own_namespace).map(warned)
+    }
+
+    pub fn read_config_and_warnings(&self, own_namespace: &str) -> Result<(Config, Vec<String>)> {
         let read = |path: &PathBuf| {
             std::fs::read(path).with_context(|| format!("{}: cannot read the configuration", path.display()))
         };
         let bytes = self.config.as_ref().map(read).transpose()?.unwrap_or_default();
-        Ok(warned(self.config_source(own_namespace).parse(bytes)?))
+        self.config_source(own_namespace).parse(bytes)
     }
 
     pub fn facts_without_cluster(&self) -> Result<(Facts, Vec<String>)> {
@@ -161,7 +165,7 @@ impl Shared {
         if text.is_none() && self.mirror.is_none() {
             complain("warning", "no configuration is installed, so there is no mirror root; give --config or --mirror");
         }
-        let source = ConfigSource { path: Some(name.into()), ..self.config_source(namespace) };
+        let source = ConfigSource { path: text.map(|_| name.into()), ..self.config_source(namespace) };
         Ok(warned(source.parse(text.unwrap_or_default().into())?))
     }
 }

@@ -42,7 +42,11 @@ fn harmless_spellings_are_accepted_and_flags_win() {
     for config in spelled.map(|root| format!("mirror: {root}").into_bytes()).into_iter().chain([utf16]) {
         assert_eq!(explain(&config, &[]).exits(0).json()["to"], mirrored("library/nginx"));
     }
-    assert_eq!(explain(b"mirror: a.example", &["--mirror", ROOT]).json()["to"], mirrored("library/nginx"));
+    assert_has(explain(b"", &[]).exits(0).err, &["config.yaml:1: it is empty"]);
+    assert_eq!(
+        explain(b"version: '1'\nmirror: a.example", &["--mirror", ROOT]).json()["to"],
+        mirrored("library/nginx")
+    );
 }
 
 #[test]

@@ -138,7 +138,12 @@ fn a_whole_pattern_install_points_inside_the_gap() {
     // These Jobs were rendered with the public URL in a script. A real install renders them from the fixed Pattern.
     let is_script =
         |row: &&Value| row["kind"] == "Pod" && row["type"] == "git" && text(&row["path"]).contains("/command/");
-    let outside: Vec<String> =
-        rows.iter().filter(|row| row["outcome"] != "unchanged" && !is_script(row)).map(Value::to_string).collect();
+    // Intel's attestation service is no repository, and has no mirror.
+    let is_service = |row: &&Value| text(&row["from"]).starts_with("https://api.trustedservices.intel.com/");
+    let outside: Vec<String> = rows
+        .iter()
+        .filter(|row| row["outcome"] != "unchanged" && !is_script(row) && !is_service(row))
+        .map(Value::to_string)
+        .collect();
     assert!(outside.is_empty(), "{}", outside.join("\n"));
 }

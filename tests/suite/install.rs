@@ -119,3 +119,26 @@ fn replicas_share_one_certificate_and_keep_it_trusted() {
         eventually("a trusted webhook", is_rewriting);
     }
 }
+
+#[test]
+fn a_change_of_mode_applies_over_the_bundle_that_a_replica_has_set() {
+    let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
+    cluster.prepare(&config);
+    let _server = cluster.replica(&config, &["--tls-self-managed"]).ready();
+    for flags in [&[][..], &["--server-side", "--force-conflicts"]] {
+        for mode in ["--mode=enforce", "--mode=audit", "--mode=enforce"] {
+            let wanted = printed(&[mode]).pop().unwrap();
+            cluster.apply(&wanted, flags).exits(0);
+            eventually("exactly the new entries, each with a bundle", || {
+                let stored = cluster.get(&wanted)["webhooks"].take();
+                let is_stored = |entry: &Value| {
+                    list(&stored).iter().any(|own| {
+                        with(own.clone(), entry.clone()) == *own && own["clientConfig"]["caBundle"].is_string()
+                    })
+                };
+                list(&stored).len() == list(&wanted["webhooks"]).len()
+                    && list(&wanted["webhooks"]).iter().all(is_stored)
+            });
+        }
+    }
+}

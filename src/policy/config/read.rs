@@ -69,7 +69,9 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
         }
         _ => anyhow!("--registry-overrides: {}", refusal.cause),
     })?;
-    Ok((config, loaded.warnings.into_iter().map(located).collect()))
+    let empty =
+        (document.is_none() && !name.is_empty()).then(|| Problem::new(1, "it is empty, so nothing is configured"));
+    Ok((config, loaded.warnings.iter().cloned().chain(empty).map(located).collect()))
 }
 
 fn settings(document: &Document<'_>, overrides: &Overrides) -> Result<ConfigFile, Problem> {
@@ -120,6 +122,8 @@ fn tidy(value: &mut Value) {
     for (key, value) in map {
         if key == "mirror" && value.is_null() {
             *value = json!("");
+        } else if key == "version" && value == "1" {
+            *value = json!(1);
         } else if SWITCHES.contains(&key.as_str()) && Node::from(&*value).is_true() {
             *value = json!(true);
         } else if SWITCHES.contains(&key.as_str()) && matches!(value.as_str(), Some("no" | "No" | "NO" | "off")) {
