@@ -34,7 +34,7 @@ impl Audit {
         let connection = runtime.block_on(shared.connect(None))?;
         connection.warn_of_unread();
         let (world, mut report) = (World::new(connection.config, connection.facts), Report::default());
-        let namespace = shared.namespace.as_deref().unwrap_or_default();
+        let namespace = runtime.block_on(shared.scope(&connection.api))?;
         for kind in Kind::ALL.into_iter().filter(|kind| kind.is_namespaced() || namespace.is_empty()) {
             if world.config.mode(kind).is_some() {
                 runtime.block_on(survey(&connection.api, &world, kind, namespace, &mut report));

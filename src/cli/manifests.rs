@@ -40,10 +40,11 @@ impl Manifests {
         let config = shared.read_config(shared.own_namespace())?;
         let namespace = &config.own_namespace;
         // The output labels the namespace `restricted`, and uninstalling deletes it.
+        let is_reserved =
+            matches!(namespace.split('-').next(), Some("openshift" | "kube")) && !namespace.contains(NAME);
         anyhow::ensure!(
-            !matches!(namespace.as_str(), "default" | "openshift" | "openshift-operators" | "openshift-marketplace")
-                && !namespace.starts_with("kube-"),
-            "-n: {namespace} belongs to the cluster; give mirrorgate a namespace of its own"
+            !is_reserved && namespace != "default",
+            "-n: {namespace} belongs to the cluster, and uninstalling would delete it; give mirrorgate its own"
         );
         if !shared.from.is_empty() {
             complain("warning", "--from has no effect here: the installed webhook reads its facts from the cluster");

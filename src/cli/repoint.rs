@@ -56,7 +56,7 @@ impl Repoint {
             anyhow::bail!("repoint has to read {}: {failure}", source.resource().plural);
         }
         connection.facts.version = self.to.or(connection.facts.version);
-        let namespace = shared.namespace.as_deref().unwrap_or_default();
+        let namespace = shared.scope(&connection.api).await?;
         let options = Options { namespace, upgrade: self.to, checks_packages: !self.skip_package_check };
         let mut plan = Plan::make(&connection.api, &World::new(connection.config, connection.facts), &options).await;
         if self.apply {

@@ -74,6 +74,9 @@ impl Reporter {
         if let Some(registries) = &self.registries {
             runtime()?.block_on(ask(registries, &mut report.rows));
         }
+        if report.objects == 0 && report.errors.is_empty() && report.warnings.is_empty() {
+            report.warnings.push("there was no object to check".into());
+        }
         warn_all(&report.warnings);
         report.errors.iter().for_each(|error| complain("error", error));
         print(self.format == Format::Text, |out| report.write(self.format, out))?;

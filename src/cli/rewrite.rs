@@ -8,7 +8,7 @@ use super::Exit;
 use super::output::{complain, print, warn_all};
 use super::shared::Shared;
 use crate::document::splice::splice;
-use crate::document::text::counted;
+use crate::document::text::{counted, redact_secrets};
 use crate::manifest::{Batch, Manifest, Text, Unusable, replace_file};
 use crate::policy::World;
 use crate::policy::codes::Code;
@@ -136,7 +136,10 @@ fn rewritten(world: &World, batch: &Batch, text: &Text, namespace: Option<&str>,
                 tally.left += 1;
             }
             (Outcome::Uncovered, _) => tally.uncovered += 1,
-            _ => tally.edited += 1,
+            _ => {
+                finding.verdict.notes.iter().for_each(|note| say("warning", note.text()));
+                tally.edited += 1;
+            }
         }
     }
     Some(new)
@@ -145,5 +148,10 @@ fn rewritten(world: &World, batch: &Batch, text: &Text, namespace: Option<&str>,
 fn diff(text: &Text, new: &str) -> String {
     let name = &text.input.name;
     let [old, new] = [text.content.as_str(), new].map(|content| text.encoding.with_bom(content));
-    similar::TextDiff::from_lines(&old, &new).unified_diff().header(name, name).to_string()
+    let exact = similar::TextDiff::from_lines(&old, &new).unified_diff().header(name, name).to_string();
+    let masked = redact_secrets(&exact);
+    if masked != exact {
+        complain("warning", &format!("{name}: credentials are masked, so this diff will not apply; use --in-place"));
+    }
+    masked
 }

@@ -150,6 +150,14 @@ impl Shared {
         Ok(Connection { api, config, facts: reading.facts, unread: reading.failures })
     }
 
+    /// The one namespace to look at, or "" for all. A mistyped one would pass as clean.
+    pub async fn scope(&self, api: &Api) -> Result<&str> {
+        let Some(name) = &self.namespace else { return Ok("") };
+        let found = api.get(Source::Namespaces.resource(), "", name).await;
+        ensure!(found != Ok(None), "-n: the namespace {name} does not exist; check its spelling");
+        Ok(name)
+    }
+
     async fn installed_config(&self, api: &Api, namespace: &str) -> Result<Config> {
         if self.config.is_some() {
             return self.read_config(namespace);

@@ -82,7 +82,7 @@ fn in_use(facts: &Facts, subscriptions: &Listing) -> Check {
         None => IN_USE.pass("every Subscription names a catalog that exists"),
         Some(names) => IN_USE.fail(
             format!("these Subscriptions name a catalog that does not exist: {names}"),
-            "run mirrorgate repoint, with --to after an upgrade",
+            "run mirrorgate repoint, with --to after an upgrade; for what it skips, mirror the catalog or set catalogs.map",
         ),
     }
 }

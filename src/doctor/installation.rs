@@ -96,6 +96,9 @@ fn replicas(deployment: Fetched) -> Check {
 fn certificate(chain: &[u8], namespace: &str) -> Check {
     let claims = match tls::certificates(chain).and_then(|chain| Claims::of(&chain[0])) {
         Ok(claims) => claims,
+        Err(_) if chain.is_empty() => {
+            return CERTIFICATE.fail(format!("the Secret {TLS_SECRET} has none yet"), READ_LOG);
+        }
         Err(cause) => return CERTIFICATE.fail(format!("the Secret {namespace}/{TLS_SECRET}: {cause}"), READ_LOG),
     };
     let (now, host) = (tls::now(), service_host(namespace));

@@ -150,7 +150,10 @@ impl Source<'_> {
     }
 
     fn new_entry(&self, map: &Mark, key: &str, value: &Value) -> Option<Change> {
-        let entry = format!("{}: {}", rendered(&json!(key), map.style), rendered(value, map.style));
+        let first_key = map.children.first().and_then(|child| self.text.get(child.key?.offset..));
+        let is_yaml = map.style == Style::Block || first_key.is_some_and(|key| !key.starts_with('"'));
+        let style = if is_yaml { Style::Block } else { Style::Flow };
+        let entry = format!("{}: {}", rendered(&json!(key), style), rendered(value, style));
         if map.style == Style::Flow {
             return Some(insertion(map.bytes.start + 1, entry + if map.children.is_empty() { "" } else { ", " }));
         }

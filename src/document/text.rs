@@ -19,8 +19,20 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     text.split_inclusive(char::is_whitespace).map(redact_word).collect::<String>().into()
 }
 
+/// For text that has to stay usable, such as a diff: a query is masked only if it looks like a secret.
+pub fn redact_secrets(text: &str) -> String {
+    let mask = |word: &str| {
+        let query = word.split_once('?').map_or(String::new(), |(_, query)| query.to_ascii_lowercase());
+        let has_secret = ["token", "pass", "key", "sig", "secret"].iter().any(|name| query.contains(name));
+        let masked = Some(word).filter(|word| word.contains("://")).map(redact_word);
+        masked.filter(|masked| has_secret || masked.contains("***@")).unwrap_or_else(|| word.into())
+    };
+    text.split_inclusive(char::is_whitespace).map(mask).collect()
+}
+
 fn redact_word(word: &str) -> String {
-    let (scheme, rest) = word.split_at(word.find("://").map_or(0, |at| at + 3));
+    let quotes = word.len() - word.trim_start_matches(['"', '\'']).len();
+    let (scheme, rest) = word.split_at(word.find("://").map_or(quotes, |at| at + 3));
     let (user, rest) = match credentials_end(scheme, rest) {
         Some(at) => (MASK, &rest[at..]),
         None => ("", rest),
@@ -43,7 +55,7 @@ fn credentials_end(scheme: &str, rest: &str) -> Option<usize> {
     let searched = if ends_in_host { authority } else { rest };
     let at = searched.rmatch_indices('@').map(|(at, _)| at).find(|&at| !is_digest(at))?;
     let is_login_name = &rest[..at] == "git" || (scheme.ends_with("ssh://") && !rest[..at].contains(':'));
-    let is_secret = !is_login_name && (!scheme.is_empty() || rest[..at].contains(':') || rest[at..].contains('/'));
+    let is_secret = !is_login_name && (scheme.ends_with("://") || rest[..at].contains(':') || rest[at..].contains('/'));
     is_secret.then_some(at)
 }
 
@@ -102,6 +114,7 @@ mod tests {
             ("https://git.example/a?token=abc", "https://git.example/a?***"),
             ("bob:pw@quay.io/a/b@sha256:00", "***@quay.io/a/b@sha256:00"),
             ("clone https://a:b@h.example/x now", "clone https://***@h.example/x now"),
+            ("root \"bob:pw@quay.io/a\"", "root \"***@quay.io/a\""),
             ("ssh://bob:pw@git.example/a", "ssh://***@git.example/a"),
         ] {
             assert_eq!(redact(text), expected);

@@ -43,7 +43,10 @@ impl Additions {
     pub fn chart(&mut self, url: &str, name: &str, version: &str) {
         let is_exact = is_tag(&version.replace('+', "_")) && !version.ends_with(".x");
         let version = if is_exact { format!("            version: {}\n", scalar(version)) } else { String::new() };
-        self.charts.entry(url.into()).or_default().insert(format!("          - name: {}\n{version}", scalar(name)));
+        self.charts
+            .entry(url.replace("***@", "").replace("?***", ""))
+            .or_default()
+            .insert(format!("          - name: {}\n{version}", scalar(name)));
     }
 
     pub fn to_yaml(&self) -> String {

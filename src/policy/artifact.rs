@@ -60,6 +60,6 @@ fn image_name(text: &str) -> Option<String> {
 
 fn chart_name(url: &str, chart: &str) -> Option<String> {
     RepoUrl::parse(url).filter(|url| url.form != Form::Remote)?;
-    let repository = url.trim().trim_start_matches("oci://").trim_end_matches('/');
+    let repository = url.trim().trim_start_matches("oci://").trim_start_matches("***@").trim_end_matches('/');
     image_name(&if chart.is_empty() { repository.into() } else { format!("{repository}/{chart}") })
 }

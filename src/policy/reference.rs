@@ -13,6 +13,8 @@ pub enum ReferenceError {
     Empty,
     #[error("an image has no scheme such as https://")]
     Scheme,
+    #[error("it holds credentials, which belong in a pull secret")]
+    Credentials,
     #[error("the host is not a host name with an optional port")]
     Host,
     #[error("a path may hold only lower-case letters and digits, joined by . _ - or /")]
@@ -52,6 +54,9 @@ impl<'a> ImageRef<'a> {
             return Err(ReferenceError::ImageId);
         }
         let (rest, digest) = text.split_once('@').map_or((text, None), |(rest, digest)| (rest, Some(digest)));
+        if digest.is_some_and(|after| after.contains('/')) && !rest.contains('/') {
+            return Err(ReferenceError::Credentials);
+        }
         let (written, tag) = match rest.rsplit_once(':') {
             Some((_, after)) if after.starts_with("//") => return Err(ReferenceError::Scheme),
             Some((name, tag)) if !tag.contains('/') => (name, Some(tag)),

@@ -3,7 +3,7 @@
 use super::World;
 use super::codes::Code;
 use super::config::Repository;
-use super::finding::{Outcome, Verdict};
+use super::finding::{Note, Outcome, Verdict};
 use super::images::{self, Pull, Puller};
 use super::location::{canonical, without_port};
 use super::reference::is_unresolved;
@@ -26,6 +26,15 @@ pub fn decide(world: &World, text: &str, content: Content<'_>) -> (Verdict, Opti
         let code = if is_unresolved(text) { Code::Unresolved } else { Code::RepositoryInvalid };
         return (Verdict::new(code), None);
     };
+    let (mut verdict, renamed) = decide_url(world, text, &url, content);
+    if url.has_secret && verdict.rewrite().is_some() {
+        let note = "its credentials are not passed to the mirror; if that needs any, add a repository Secret";
+        verdict.notes.push(Note::Other(note.into()));
+    }
+    (verdict, renamed)
+}
+
+fn decide_url(world: &World, text: &str, url: &RepoUrl<'_>, content: Content<'_>) -> (Verdict, Option<String>) {
     let key = url.key();
     let config = &world.config;
     let mirror_rest = config.repository_mirrors.longest(&key).map(|((), rest)| rest);
@@ -37,7 +46,7 @@ pub fn decide(world: &World, text: &str, content: Content<'_>) -> (Verdict, Opti
         return (Verdict::new(Code::Mirrored), None);
     }
     if let Some((rule, rest)) = config.repositories.longest(&key)
-        && let Some(to) = by_rule(rule, &url, rest, content)
+        && let Some(to) = by_rule(rule, url, rest, content)
     {
         return (Verdict::to(Code::RepositoryMapped, to), None);
     }

@@ -26,8 +26,8 @@ const CATALOG: Table = &[
     ("Is it in catalogs.map?", &[CatalogMapped, CatalogTargetMissing, CatalogLoop]),
     ("Is it anything but a default catalog?", &[CatalogOther, CatalogMissing]),
     ("Is it the administrator's own catalog, under a default's name?", &[CatalogOwn]),
-    ("Is it enabled and present, with no root or no counterpart?", &[CatalogEnabled, CatalogNotMirrored]),
-    ("Does it have a mirrored counterpart?", &[CatalogMirrored, CatalogOtherVersion]),
+    ("Is it known to be enabled, with no root or no counterpart?", &[CatalogEnabled, CatalogNotMirrored]),
+    ("Is a mirrored counterpart known?", &[CatalogMirrored, CatalogOtherVersion]),
     ("Is it known to be disabled or absent?", &[CatalogDisabled]),
 ];
 

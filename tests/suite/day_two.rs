@@ -51,6 +51,14 @@ fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
     let report = cluster.mirrorgate(&["audit", "--mirror", ROOT]).exits(1).out;
     assert_has(&report, &["namespace default", "Deployment web (300 Pods)", "Subscription unmirrored", "1 denied"]);
     assert_eq!(report.matches("nginx:1 ->").count(), 1);
+    cluster.put(&labelled(namespace("typo"), "mirrorgate.io/mode", "Enforce"));
+    assert_has(
+        cluster.mirrorgate(&["audit", "-n", "typo"]).exits(0).err,
+        &["Namespace typo", "enforce, audit or off", "no object"],
+    );
+    for command in ["audit", "repoint"] {
+        assert_has(cluster.mirrorgate(&[command, "-n", "nosuch"]).exits(2).err, &["nosuch does not exist"]);
+    }
     let checked = execute(
         command().args(["check", "examples/gitops", "--cluster", "--kubeconfig", &cluster.folder.path("admin")]),
         b"",

@@ -20,8 +20,8 @@ fn what_it_prints_is_ready_to_paste_and_then_enough() {
     let objects = [
         pod("p", &["redis", &by_digest]),
         subscription("nfd", "redhat-operators"),
-        chart("ghcr.io/a"),
-        chart("https://charts.example"),
+        chart("oci://bob:pw@ghcr.io/a/web"),
+        chart("https://bob:pw@charts.example"),
     ];
     let additions = documents(text(&compare(&objects, json!({})).exits(1).json()["imageset"]["additions"])).remove(0);
     let expected = json!({

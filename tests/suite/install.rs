@@ -20,6 +20,9 @@ fn the_default_install_is_ordered_and_needs_no_crd() {
         |version: &str| ["v1", "apps/v1", "policy/v1"].contains(&version) || version.ends_with(".k8s.io/v1");
     assert!(objects.iter().all(|object| is_built_in(text(&object["apiVersion"]))));
     assert!(!json!(objects).to_string().contains("runAsUser"));
+    for shared in ["default", "kube-system", "openshift", "openshift-gitops"] {
+        assert_has(mirrorgate(&["manifests", "--mirror", ROOT, "-n", shared], "").exits(2).err, &["would delete it"]);
+    }
     assert_has(mirrorgate(&["manifests"], "").exits(2).err, &["--mirror", "--image"]);
 }
 

@@ -78,6 +78,28 @@ fn what_cannot_be_edited_is_reported_and_stops_nothing_else() {
 }
 
 #[test]
+fn a_diff_shows_no_credentials_and_their_loss_is_named() {
+    let sources = [
+        "https://bob:hunter2@github.com/validatedpatterns/a",
+        "https://h.example/b?token=hunter2",
+        "https://h.example/c?ref=main",
+    ];
+    let sent =
+        with(application("a", Value::Null), json!({"spec": {"sources": sources.map(|url| json!({"repoURL": url}))}}));
+    let output = rewrite(&["-", "--diff"], serde_saphyr::to_string(&sent).unwrap().as_bytes()).exits(0);
+    assert!(!output.out.contains("hunter2") && output.out.contains("?ref=main"), "{}", output.out);
+    assert_has(output.err, &["will not apply", "repository Secret"]);
+}
+
+#[test]
+fn a_new_key_is_quoted_only_beside_quoted_ones() {
+    let yaml = "apiVersion: operators.coreos.com/v1alpha1\nkind: Subscription\nspec: {source: redhat-operators}";
+    assert_has(rewrite(&["-"], yaml.as_bytes()).out, &["{sourceNamespace: openshift-marketplace, source: cs-"]);
+    let json = with(subscription("s", "redhat-operators"), json!({"spec": {"sourceNamespace": null}}));
+    assert_eq!(rewrite(&["-"], json.to_string().as_bytes()).json(), subscription("s", RED_HAT));
+}
+
+#[test]
 fn a_broken_file_comes_back_whole() {
     let broken = written(false) + "\n---\na: [";
     assert_eq!(rewrite(&["-"], broken.as_bytes()).exits(2).out, broken);

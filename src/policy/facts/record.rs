@@ -92,6 +92,11 @@ impl Record {
             Source::TagMirrorSets => read_mirror_set(&spec["imageTagMirrors"], false, skip),
             Source::ContentSourcePolicies => read_mirror_set(&spec["repositoryDigestMirrors"], true, skip),
             Source::Namespaces => {
+                if let Some(mode) =
+                    label(object, MODE_LABEL).filter(|mode| !matches!(*mode, "enforce" | "audit" | "off"))
+                {
+                    skip(mode, "is no value of mirrorgate.io/mode; write enforce, audit or off");
+                }
                 let labels = NamespaceLabels {
                     mode: label(object, MODE_LABEL).and_then(Mode::parse),
                     is_off: label(object, MODE_LABEL) == Some("off"),
