@@ -27,22 +27,23 @@ pub fn redact_secrets(text: &str) -> String {
         let masked = Some(word).filter(|word| word.contains("://")).map(redact_word);
         masked.filter(|masked| has_secret || masked.contains("***@")).unwrap_or_else(|| word.into())
     };
-    text.split_inclusive(char::is_whitespace).map(mask).collect()
+    text.split_inclusive(|c: char| c.is_whitespace() || c == '"').map(mask).collect()
 }
 
+/// One word can hold several URLs, as a comma-separated list does.
 fn redact_word(word: &str) -> String {
     let quotes = word.len() - word.trim_start_matches(['"', '\'']).len();
-    let (scheme, rest) = word.split_at(word.find("://").map_or(quotes, |at| at + 3));
-    let (user, rest) = match credentials_end(scheme, rest) {
-        Some(at) => (MASK, &rest[at..]),
-        None => ("", rest),
-    };
-    match rest.split_once('?') {
-        Some((path, query)) if query.contains('=') => {
-            [scheme, user, path, "?", MASK, &query[query.trim_end().len()..]].concat()
+    let (mut before, rest) = word.split_at(word.find("://").map_or(quotes, |at| at + 3));
+    let mut masked = before.to_owned();
+    for url in rest.split_inclusive("://") {
+        let (user, rest) = credentials_end(before, url).map_or(("", url), |at| (MASK, &url[at..]));
+        if let Some((path, _)) = rest.split_once('?').filter(|(_, query)| query.contains('=')) {
+            return [&masked, user, path, "?", MASK, &word[word.trim_end().len()..]].concat();
         }
-        _ => [scheme, user, rest].concat(),
+        masked.extend([user, rest]);
+        before = url;
     }
+    masked
 }
 
 /// The position of the `@` that ends a secret, in a URL less its scheme.
@@ -115,6 +116,7 @@ mod tests {
             ("bob:pw@quay.io/a/b@sha256:00", "***@quay.io/a/b@sha256:00"),
             ("clone https://a:b@h.example/x now", "clone https://***@h.example/x now"),
             ("root \"bob:pw@quay.io/a\"", "root \"***@quay.io/a\""),
+            ("https://a:b@h.example/x,https://c:d@h.example/y", "https://***@h.example/x,https://***@h.example/y"),
             ("ssh://bob:pw@git.example/a", "ssh://***@git.example/a"),
         ] {
             assert_eq!(redact(text), expected);
