@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::admission::{Answer, Review, Route};
 use crate::document::splice::splice;
-use crate::document::{Edit, Field, Node, patched, yaml};
+use crate::document::{Edit, Field, Node, Shape, patched, yaml};
 use crate::manifest::Batch;
 use crate::policy::World;
 use crate::policy::config::ConfigSource;
@@ -66,6 +66,12 @@ impl Harness {
     }
 
     pub fn check_review(&self, body: &[u8]) {
+        const SHAPE: Shape = Shape::Only(&[("request", Shape::Only(&[("uid", Shape::All), ("object", Shape::Raw)]))]);
+        for shape in [Shape::All, SHAPE] {
+            if let Ok(strict) = shape.parse_strictly(body) {
+                assert_eq!(shape.parse(body).ok(), Some(strict), "the two readers differ");
+            }
+        }
         let Some(answer) = self.mutate(body) else { return };
         assert!(serde_json::from_slice::<Value>(&answer).is_ok());
         let Ok(review) = Review::parse(body) else { return };

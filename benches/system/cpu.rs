@@ -30,7 +30,7 @@ pub fn against_opa(goals: &mut Goals) {
     let ours = Target::of(&server);
     for (size, counts, goal) in [("typical", [30_000, 1500], 20.0), ("large", [6000, 200], 25.0)] {
         let body = body(size);
-        assert_eq!(spec_after(&ours, &body), spec_after(&opa.target, &body));
+        assert!(spec_after(&ours, &body) == spec_after(&opa.target, &body), "the results differ");
         let ratio = compare(["mirrorgate", "OPA"], [(&ours, &body, counts[0]), (&opa.target, &body, counts[1])]);
         goals.at_least(&format!("{size} body, OPA's CPU over mirrorgate's"), ratio, goal);
     }

@@ -19,8 +19,10 @@ pub struct Target {
 
 pub struct Connection(BufReader<StreamOwned<ClientConnection, TcpStream>>);
 
+/// The peers would rewrite an image on localhost and mirrorgate would not, so that one gets another host.
 pub fn body(size: &str) -> Vec<u8> {
-    std::fs::read(format!("benches/data/pod-{size}.json")).unwrap()
+    let captured = std::fs::read_to_string(format!("benches/data/pod-{size}.json")).unwrap();
+    captured.replace("localhost:5000/", "r.example:5000/").into_bytes()
 }
 
 impl Target {

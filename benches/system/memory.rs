@@ -51,7 +51,7 @@ pub fn under_load(goals: &mut Goals) {
         let (target, body) = (Target::of(&server), review(&object).to_string().into_bytes());
         assert!(body.len() >= 2_990_000);
         in_parallel(64 * 3, 64, |_| assert!(target.ask(&body)["patch"].is_string()));
-        goals.at_most(&format!("peak with 64 bodies of 3 MB (a {name}), MiB"), mebibytes(target.pid, "VmHWM"), 64.0);
+        goals.at_most(&format!("peak with 64 bodies of 3 MB ({name}), MiB"), mebibytes(target.pid, "VmHWM"), 64.0);
     }
 }
 

@@ -148,7 +148,11 @@ fn rewritten(world: &World, batch: &Batch, text: &Text, namespace: Option<&str>,
 fn diff(text: &Text, new: &str) -> String {
     let name = &text.input.name;
     let [old, new] = [text.content.as_str(), new].map(|content| text.encoding.with_bom(content));
-    let exact = similar::TextDiff::from_lines(&old, &new).unified_diff().header(name, name).to_string();
+    let exact = diffy::DiffOptions::new()
+        .set_original_filename(name.clone())
+        .set_modified_filename(name.clone())
+        .create_patch(&old, &new)
+        .to_string();
     let masked = redact_secrets(&exact);
     if masked != exact {
         complain("warning", &format!("{name}: credentials are masked, so this diff will not apply; use --in-place"));

@@ -3,6 +3,7 @@
 mod edit;
 pub mod encoding;
 mod node;
+mod scan;
 mod shape;
 pub mod splice;
 pub mod text;

@@ -8,6 +8,7 @@ use serde_json::Number;
 use serde_json::value::RawValue;
 
 use super::Node;
+use super::scan::scan;
 
 /// The fields to keep. A list has the shape of its items.
 #[derive(Debug, Clone, Copy)]
@@ -20,11 +21,12 @@ pub enum Shape {
 
 impl Shape {
     pub fn parse(self, json: &[u8]) -> serde_json::Result<Node<'_>> {
-        // One check of the whole is cheaper than one for each string.
-        match str::from_utf8(json) {
-            Ok(text) => self.read(serde_json::Deserializer::from_str(text)),
-            Err(_) => self.read(serde_json::Deserializer::from_slice(json)),
-        }
+        let scanned = str::from_utf8(json).ok().and_then(|text| scan(text, self));
+        scanned.map_or_else(|| self.parse_strictly(json), Ok)
+    }
+
+    pub fn parse_strictly(self, json: &[u8]) -> serde_json::Result<Node<'_>> {
+        self.read(serde_json::Deserializer::from_slice(json))
     }
 
     pub fn parse_stream(self, json: impl std::io::Read) -> serde_json::Result<Node<'static>> {
@@ -40,7 +42,7 @@ impl Shape {
         Ok(node)
     }
 
-    fn of(self, key: &str) -> Option<Shape> {
+    pub(super) fn of(self, key: &str) -> Option<Shape> {
         match self {
             Shape::All | Shape::Raw => Some(Shape::All),
             Shape::Only(fields) => fields.iter().find(|(name, _)| *name == key).map(|(_, shape)| *shape),

@@ -1,10 +1,11 @@
 //! The ServiceMonitor and alerts, for OpenShift's own Prometheus.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::access::{RBAC, binding, rule};
 use super::{Install, NAME, labels};
+use crate::document::yaml;
 
 const ALERTS: &str = include_str!("../../manifests/helm/mirrorgate/files/alerts.yaml");
 const MONITORING: &str = "monitoring.coreos.com/v1";
@@ -18,7 +19,7 @@ pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
     let rules =
         [rule("", &["services", "endpoints", "pods"], &read), rule("discovery.k8s.io", &["endpointslices"], &read)];
     let monitor = json!({"selector": {"matchLabels": labels()}, "endpoints": [{"port": "admin"}]});
-    let alerts: Value = serde_saphyr::from_str(ALERTS)?;
+    let alerts = yaml::load(ALERTS).documents.first().context("the built-in alerts are unreadable")?.root.to_value();
     Ok(vec![
         install.object(RBAC, "Role", SCRAPER, json!({"rules": rules})),
         install.object(

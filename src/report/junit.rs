@@ -13,15 +13,14 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for rows in report.rows.chunk_by(|a, b| group(a) == group(b)) {
         let mut suite = TestSuite::new(group(&rows[0]));
         for row in rows {
-            let sentence = printable(&row.sentence()).into_owned();
             let mut status = TestCaseStatus::success();
             if report.is_failure(row) {
                 status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-                status.set_type(row.finding.verdict.code.name()).set_message(&sentence);
+                status.set_type(row.finding.verdict.code.name()).set_message(&*printable(&row.sentence()));
             }
             let name = format!("{} {}", row.origin.title(), row.finding.location());
             let mut case = TestCase::new(&*printable(&name), status);
-            case.set_classname(group(row)).set_system_out(sentence);
+            case.set_classname(group(row));
             suite.add_test_case(case);
         }
         junit.add_test_suite(suite);

@@ -58,14 +58,14 @@ pub async fn accept(listener: TcpListener, router: Router, tls: Option<Arc<State
 async fn greet(stream: TcpStream, router: Router, tls: Option<Arc<State>>, stop: watch::Receiver<bool>) {
     // Nagle's algorithm would add 40 ms to HTTP/2 answers.
     let _ = stream.set_nodelay(true);
-    let Some(state) = tls else { return Box::pin(converse(stream, false, router, stop)).await };
+    let Some(state) = tls else { return Box::pin(converse(Box::new(stream), false, router, stop)).await };
     let Some(config) = state.tls.load_full() else { return };
     // rustls reads 4 KiB at a time, which would be several system calls for one Pod.
     let stream = BufReader::with_capacity(SOCKET_BUFFER_BYTES, stream);
     match timeout(HANDSHAKE, TlsAcceptor::from(config).accept(stream)).await.unwrap_or_else(|late| Err(late.into())) {
         Ok(stream) => {
             let is_h2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
-            Box::pin(converse(stream, is_h2, router, stop)).await;
+            Box::pin(converse(Box::new(stream), is_h2, router, stop)).await;
         }
         Err(error) => {
             state.metrics.failed_handshakes.inc();
@@ -73,6 +73,11 @@ async fn greet(stream: TcpStream, router: Router, tls: Option<Arc<State>>, stop:
         }
     }
 }
+
+/// One type for TLS and plain connections keeps a second copy of hyper out of the binary.
+trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+
+impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
 #[derive(Default)]
 struct Activity {
@@ -91,10 +96,7 @@ impl Drop for InFlight {
     }
 }
 
-async fn converse<S>(stream: S, is_h2: bool, router: Router, mut stop: watch::Receiver<bool>)
-where
-    S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
-{
+async fn converse(stream: Box<dyn Stream>, is_h2: bool, router: Router, mut stop: watch::Receiver<bool>) {
     let activity = Arc::new(Activity::default());
     let router = TowerToHyperService::new(router);
     let service = service_fn(|request| {
@@ -139,12 +141,12 @@ async fn stalled(activity: &Activity, is_h2: bool) {
     }
 }
 
-struct Watched<S> {
-    stream: S,
+struct Watched {
+    stream: Box<dyn Stream>,
     activity: Arc<Activity>,
 }
 
-impl<S: AsyncRead + Unpin> AsyncRead for Watched<S> {
+impl AsyncRead for Watched {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -158,7 +160,7 @@ impl<S: AsyncRead + Unpin> AsyncRead for Watched<S> {
     }
 }
 
-impl<S: AsyncWrite + Unpin> AsyncWrite for Watched<S> {
+impl AsyncWrite for Watched {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
         Pin::new(&mut self.stream).poll_write(context, bytes)
     }

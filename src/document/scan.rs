@@ -1,0 +1,226 @@
+//! A quick reader for a `Shape`. Most of a review is skipped, which serde_json does a byte at a time.
+//!
+//! A skipped map or list is checked only for closed strings and balanced brackets. On anything else that is
+//! not plain JSON this gives up, and serde_json names the cause.
+
+use std::borrow::Cow;
+
+use wide::u8x16;
+
+use super::{Node, Shape};
+
+/// Below serde_json's own limit.
+const MAX_DEPTH: usize = 100;
+const BLOCK: usize = 64;
+const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
+
+pub fn scan(text: &str, shape: Shape) -> Option<Node<'_>> {
+    let mut scanner = Scanner { text, at: 0 };
+    let node = scanner.value(shape, 0)?;
+    scanner.peek().is_none().then_some(node)
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Scanner<'a> {
+    fn rest(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    /// The next byte that is not white space.
+    fn peek(&mut self) -> Option<u8> {
+        loop {
+            match *self.text.as_bytes().get(self.at)? {
+                b' ' | b'\n' | b'\t' | b'\r' => self.at += 1,
+                byte => return Some(byte),
+            }
+        }
+    }
+
+    fn eat(&mut self, byte: u8) -> bool {
+        let is_next = self.peek() == Some(byte);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    fn value(&mut self, shape: Shape, depth: usize) -> Option<Node<'a>> {
+        let first = self.peek().filter(|_| depth < MAX_DEPTH)?;
+        match (shape, first) {
+            (Shape::Raw, _) => self.skip().map(|raw| Node::Text(raw.into())),
+            (_, b'"') => self.string().map(Node::Text),
+            (_, b'{') => {
+                let mut entries = Vec::new();
+                self.members(b'}', |scanner| {
+                    let key = scanner.string().filter(|_| scanner.eat(b':'))?;
+                    match shape.of(&key) {
+                        Some(shape) => entries.push((key, scanner.value(shape, depth + 1)?)),
+                        None => drop(scanner.skip()?),
+                    }
+                    Some(())
+                })?;
+                Some(Node::Map(entries))
+            }
+            (_, b'[') => {
+                let mut items = Vec::new();
+                self.members(b']', |scanner| scanner.value(shape, depth + 1).map(|item| items.push(item)))?;
+                Some(Node::List(items))
+            }
+            _ => self.literal(),
+        }
+    }
+
+    fn members(&mut self, close: u8, mut member: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+        self.at += 1;
+        if self.eat(close) {
+            return Some(());
+        }
+        loop {
+            member(self)?;
+            if !self.eat(b',') {
+                return self.eat(close).then_some(());
+            }
+        }
+    }
+
+    fn literal(&mut self) -> Option<Node<'a>> {
+        let length =
+            self.rest().iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+        let word = self.text.get(self.at..self.at + length)?;
+        self.at += length;
+        match word {
+            "null" => Some(Node::Null),
+            "true" | "false" => Some(Node::Bool(word == "true")),
+            number => number.parse().ok().map(Node::Number),
+        }
+    }
+
+    fn string(&mut self) -> Option<Cow<'a, str>> {
+        match self.quoted()? {
+            (quoted, true) => serde_json::from_str(quoted).ok().map(Cow::Owned),
+            (quoted, false) => quoted.get(1..quoted.len() - 1).map(Cow::Borrowed),
+        }
+    }
+
+    /// A string with its quotes, and whether it holds an escape.
+    fn quoted(&mut self) -> Option<(&'a str, bool)> {
+        self.eat(b'"').then_some(())?;
+        let (start, mut has_escape) = (self.at - 1, false);
+        loop {
+            // Padding counts as a control character, so the end of the text stops this.
+            let bytes = u8x16::from_array(padded(self.rest()));
+            let is_control = bytes.min(u8x16::splat(0x1f)).simd_eq(bytes);
+            let stops = positions(bytes, b'"') | positions(bytes, b'\\') | u64::from(is_control.to_bitmask());
+            self.at += stops.trailing_zeros().min(16) as usize;
+            match self.rest().first() {
+                _ if stops == 0 => {}
+                Some(b'\\') => (self.at, has_escape) = (self.at + 2, true),
+                Some(b'"') => {
+                    self.at += 1;
+                    return Some((self.text.get(start..self.at)?, has_escape));
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    /// Returns the text of the value.
+    fn skip(&mut self) -> Option<&'a str> {
+        let (first, start) = (self.peek()?, self.at);
+        match first {
+            b'"' => drop(self.quoted()?),
+            b'{' | b'[' => self.at += collection_length(self.rest())?,
+            _ => drop(self.literal()?),
+        }
+        self.text.get(start..self.at)
+    }
+}
+
+#[inline(always)]
+fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    match bytes.first_chunk() {
+        Some(whole) => *whole,
+        None => std::array::from_fn(|index| bytes.get(index).copied().unwrap_or_default()),
+    }
+}
+
+/// A bit for each of the bytes that is `wanted`.
+#[inline(always)]
+fn positions(bytes: u8x16, wanted: u8) -> u64 {
+    bytes.simd_eq(u8x16::splat(wanted)).to_bitmask().into()
+}
+
+/// Works on a bit for each byte of a block, as described for simdjson by Langdale and Lemire.
+fn collection_length(bytes: &[u8]) -> Option<usize> {
+    let (mut depth, mut starts_escaped, mut starts_in_string) = (0_usize, false, false);
+    for start in (0..bytes.len()).step_by(BLOCK) {
+        let block: [u8; BLOCK] = padded(&bytes[start..]);
+        let [mut quotes, mut backslashes, mut opens, mut closes] = [0_u64; 4];
+        for (index, part) in block.as_chunks::<16>().0.iter().enumerate() {
+            let (part, shift) = (u8x16::from_array(*part), 16 * index);
+            // Square brackets differ from braces in this one bit.
+            let folded = part | u8x16::splat(0x20);
+            quotes |= positions(part, b'"') << shift;
+            backslashes |= positions(part, b'\\') << shift;
+            opens |= positions(folded, b'{') << shift;
+            closes |= positions(folded, b'}') << shift;
+        }
+        // A byte is escaped if an odd run of backslashes ends before it. The addition carries through each run.
+        backslashes &= !u64::from(starts_escaped);
+        let follows_backslash = backslashes << 1 | u64::from(starts_escaped);
+        let carried;
+        (carried, starts_escaped) = (backslashes & !EVEN_BITS & !follows_backslash).overflowing_add(backslashes);
+        let mut in_string = quotes & !((EVEN_BITS ^ (carried << 1)) & follows_backslash);
+        // Each bit becomes the parity of the quotes up to it.
+        for shift in [1, 2, 4, 8, 16, 32] {
+            in_string ^= in_string << shift;
+        }
+        in_string ^= 0_u64.wrapping_sub(starts_in_string.into());
+        starts_in_string = in_string >> 63 == 1;
+        let mut brackets = (opens | closes) & !in_string;
+        while brackets != 0 {
+            let index = brackets.trailing_zeros() as usize;
+            depth = (depth + 2 * (opens >> index & 1) as usize).checked_sub(1)?;
+            if depth == 0 {
+                return Some(start + index + 1);
+            }
+            brackets &= brackets - 1;
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn it_reads_what_serde_json_reads_and_no_cut_off_text() {
+        const SHAPE: Shape =
+            Shape::Only(&[("a", Shape::Only(&[("b", Shape::All), ("", Shape::Raw)])), ("z", Shape::All)]);
+        let text = r#"([\\"]{0,5}[\]\[{}é\n ab]){0,30}"#.prop_map(Value::from);
+        let leaf =
+            prop_oneof![4 => text, 1 => any::<i64>().prop_map(Value::from), 1 => Just(json!([null, true, -1.5e-9]))];
+        let value = leaf.prop_recursive(5, 60, 6, |inner| {
+            let entries = prop::collection::vec((r#"[ab"]?"#, inner.clone()), 0..6);
+            prop_oneof![prop::collection::vec(inner, 0..6).prop_map(Value::from), entries.prop_map(Value::from_iter)]
+        });
+        let config =
+            Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+        let agrees = |(value, cut): (Value, prop::sample::Index)| {
+            let whole = json!({"skipped": value, "a": value, "z": "end"});
+            for text in [format!("{whole}"), format!("{whole:#}")] {
+                prop_assert_eq!(scan(&text, SHAPE), Some(SHAPE.parse_strictly(text.as_bytes()).unwrap()));
+                prop_assert_eq!(scan(&text[..text.floor_char_boundary(cut.index(text.len()))], SHAPE), None);
+            }
+            Ok(())
+        };
+        TestRunner::new(config).run(&(value, any::<prop::sample::Index>()), agrees).unwrap();
+    }
+}
