@@ -54,9 +54,10 @@ pub fn growth(goals: &mut Goals) {
     let ratio = compare(["10 rules", "5,000 rules"], [(&few, &typical, 30_000), (&many, &typical, 30_000)]);
     goals.at_most("5,000 rules over 10", ratio, 1.2);
 
-    let [small, large] =
-        [100, 1000].map(|count| review(&pod("p", &vec!["quay.io/a/b:1"; count])).to_string().into_bytes());
-    assert_eq!(spec_after(&few, &large)["containers"][999]["image"], mirrored("a/b:1"));
-    let ratio = compare(["100 containers", "1,000 containers"], [(&few, &small, 4000), (&few, &large, 400)]);
-    goals.at_most("ten times the containers", ratio, 12.0);
+    for count in [10, 100] {
+        let [small, large] = [count, count * 10].map(|own| review(&pod("p", &vec!["quay.io/a/b:1"; own])).to_string());
+        assert_eq!(spec_after(&few, large.as_bytes())["containers"][count * 10 - 1]["image"], mirrored("a/b:1"));
+        let arms = [(&few, small.as_bytes(), 300_000 / count), (&few, large.as_bytes(), 30_000 / count)];
+        goals.at_most("ten times the containers", compare([&format!("{count} containers"), "ten times"], arms), 12.0);
+    }
 }

@@ -10,14 +10,14 @@ use crate::opa::Opa;
 use crate::support::objects::{labelled, namespace, object, within};
 use crate::support::*;
 
-const ARMS: [&str; 4] = ["none", "mirrorgate", "opa", "map"];
+const ARMS: [&str; 4] = ["none", "ours", "opa", "map"];
 
 pub fn through_the_api_server(goals: &mut Goals) {
     let flags =
         ["--feature-gates=MutatingAdmissionPolicy=true", "--runtime-config=admissionregistration.k8s.io/v1beta1=true"];
     let (cluster, opa) = (Cluster::bare(&flags), Opa::start());
     for arm in ARMS {
-        let mode = if arm == "mirrorgate" { "enforce" } else { "off" };
+        let mode = if arm == "ours" { "enforce" } else { "off" };
         cluster.put(&labelled(labelled(namespace(arm), "arm", arm), "mirrorgate.io/mode", mode));
     }
     let _server = cluster.install(json!({"mirror": ROOT}));

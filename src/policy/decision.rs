@@ -115,7 +115,6 @@ fn annotate(subject: &Subject<'_>, decision: &mut Decision) {
     }
     let object = subject.object.node;
     let mut originals = Originals::of(object);
-    let mut has_originals = false;
     // An operation is gone after its sync; recording it would change the object for nothing.
     for finding in decision.with_outcome(Outcome::Rewritten).filter(|finding| !finding.path.starts_with("/operation/"))
     {
@@ -124,9 +123,8 @@ fn annotate(subject: &Subject<'_>, decision: &mut Decision) {
             _ => finding.location(),
         };
         originals.record(field, &finding.from, finding.verdict.to.as_deref().unwrap_or_default());
-        has_originals = true;
     }
-    entries.extend(has_originals.then(|| (ORIGINAL, originals.to_json())));
+    entries.extend(originals.into_json().map(|json| (ORIGINAL, json)));
     if object["metadata"].is_map() {
         let annotations = subject.object.at("/metadata/annotations");
         decision.extras.extend(Edit::set_keys(&annotations, original::fitting(annotations.node, entries)));

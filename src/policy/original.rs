@@ -19,26 +19,35 @@ pub struct Change<'a> {
 }
 
 #[derive(Debug, Default)]
-pub struct Originals<'a>(BTreeMap<Cow<'a, str>, Change<'a>>);
+pub struct Originals<'a> {
+    stored: BTreeMap<Cow<'a, str>, Change<'a>>,
+    /// Sorted once at the end, which for a large Pod is cheaper than inserting each.
+    added: Vec<(Cow<'a, str>, Change<'a>)>,
+}
 
 impl<'a> Originals<'a> {
     /// A value that is not in this format counts as empty.
     pub fn of(object: &Node<'_>) -> Originals<'a> {
-        Originals(annotation(object, ORIGINAL).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default())
+        let stored = annotation(object, ORIGINAL).and_then(|json| serde_json::from_str(json).ok());
+        Originals { stored: stored.unwrap_or_default(), added: Vec::new() }
     }
 
     pub fn get(&self, field: &str) -> Option<&Change<'a>> {
-        self.0.get(field)
+        self.stored.get(field)
     }
 
     /// A value that is moved a second time keeps its first original.
     pub fn record(&mut self, field: Cow<'a, str>, from: &'a str, to: &'a str) {
-        let earlier = self.0.remove(&field).filter(|earlier| earlier.to == from);
-        self.0.insert(field, Change { from: earlier.map_or(from.into(), |earlier| earlier.from), to: to.into() });
+        let earlier = self.stored.remove(&field).filter(|earlier| earlier.to == from);
+        self.added.push((field, Change { from: earlier.map_or(from.into(), |earlier| earlier.from), to: to.into() }));
     }
 
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(&self.0).unwrap_or_default()
+    /// `None` if nothing was recorded.
+    pub fn into_json(self) -> Option<String> {
+        if self.added.is_empty() {
+            return None;
+        }
+        serde_json::to_string(&self.stored.into_iter().chain(self.added).collect::<BTreeMap<_, _>>()).ok()
     }
 }
 

@@ -33,6 +33,9 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
     let pull = Pull::new(if is_guest { Puller::Guest } else { Puller::Node }, subject.namespace);
     let hands_off = reason_to_leave(world, subject);
     let originals = subject.stored.map(Originals::of).unwrap_or_default();
+    let containers = spec["containers"].items().len();
+    decision.findings.reserve(containers);
+    decision.edits.reserve(containers);
     for (list, image_at, policy_at) in
         LISTS.into_iter().filter(|(list, ..)| !subject.is_ephemeral || *list == EPHEMERAL)
     {
