@@ -1,12 +1,14 @@
 //! Reads a request, keeping only what the rules need.
 
 use crate::document::Shape::{All, Only, Raw};
-use crate::document::{Field, Node, Shape};
+use crate::document::{Field, Node, Shape, scan};
 use crate::policy::decision::Subject;
 use crate::policy::kinds::Kind;
 use crate::policy::resource::{name_of, namespace_of};
 
 const API_VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
+/// A few megabytes of tiny values would take a hundred to decide.
+const MAX_VALUES: usize = 100_000;
 
 const METADATA: Shape = Only(&[
     ("name", All),
@@ -59,8 +61,8 @@ pub struct Review<'a> {
     root: Node<'a>,
     /// `None` for anything that no rule applies to.
     pub kind: Option<Kind>,
-    /// Why the object could not be read, if it could not. Such an object is admitted as it is.
-    pub unreadable: Option<String>,
+    /// Too large or too deeply nested to read. Such an object is admitted as it is.
+    pub is_unreadable: bool,
 }
 
 impl<'a> Review<'a> {
@@ -81,10 +83,10 @@ impl<'a> Review<'a> {
     }
 
     fn read(body: &'a [u8], shape: Shape) -> Result<Review<'a>, String> {
-        match shape.parse(body) {
-            Ok(root) => Ok(Review { kind: kind_of(&root["request"]), root, unreadable: None }),
-            Err(cause) => match ENVELOPE.parse(body) {
-                Ok(root) => Ok(Review { root, kind: None, unreadable: Some(cause.to_string()) }),
+        match scan(body, shape, MAX_VALUES) {
+            Some(root) => Ok(Review { kind: kind_of(&root["request"]), root, is_unreadable: false }),
+            None => match ENVELOPE.parse_strictly(body) {
+                Ok(root) => Ok(Review { root, kind: None, is_unreadable: true }),
                 Err(cause) => Err(format!("the body is not JSON: {cause}; send an AdmissionReview")),
             },
         }

@@ -11,4 +11,5 @@ pub mod yaml;
 
 pub use edit::{Edit, patched};
 pub use node::{Field, NULL, Node, child_pointer, pointer_segments};
+pub use scan::scan;
 pub use shape::Shape;

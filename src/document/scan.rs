@@ -14,8 +14,9 @@ const MAX_DEPTH: usize = 100;
 const BLOCK: usize = 64;
 const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
 
-pub fn scan(text: &str, shape: Shape) -> Option<Node<'_>> {
-    let mut scanner = Scanner { text, at: 0 };
+/// Also gives up once it has kept `max_values`.
+pub fn scan(json: &[u8], shape: Shape, max_values: usize) -> Option<Node<'_>> {
+    let mut scanner = Scanner { text: str::from_utf8(json).ok()?, at: 0, values_left: max_values };
     let node = scanner.value(shape, 0)?;
     scanner.peek().is_none().then_some(node)
 }
@@ -23,6 +24,7 @@ pub fn scan(text: &str, shape: Shape) -> Option<Node<'_>> {
 struct Scanner<'a> {
     text: &'a str,
     at: usize,
+    values_left: usize,
 }
 
 impl<'a> Scanner<'a> {
@@ -47,6 +49,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn value(&mut self, shape: Shape, depth: usize) -> Option<Node<'a>> {
+        self.values_left = self.values_left.checked_sub(1)?;
         let first = self.peek().filter(|_| depth < MAX_DEPTH)?;
         match (shape, first) {
             (Shape::Raw, _) => self.skip().map(|raw| Node::Text(raw.into())),
@@ -216,8 +219,11 @@ mod tests {
         let agrees = |(value, cut): (Value, prop::sample::Index)| {
             let whole = json!({"skipped": value, "a": value, "z": "end"});
             for text in [format!("{whole}"), format!("{whole:#}")] {
-                prop_assert_eq!(scan(&text, SHAPE), Some(SHAPE.parse_strictly(text.as_bytes()).unwrap()));
-                prop_assert_eq!(scan(&text[..text.floor_char_boundary(cut.index(text.len()))], SHAPE), None);
+                prop_assert_eq!(
+                    scan(text.as_bytes(), SHAPE, usize::MAX),
+                    Some(SHAPE.parse_strictly(text.as_bytes()).unwrap())
+                );
+                prop_assert_eq!(scan(&text.as_bytes()[..cut.index(text.len())], SHAPE, usize::MAX), None);
             }
             Ok(())
         };

@@ -21,8 +21,7 @@ pub enum Shape {
 
 impl Shape {
     pub fn parse(self, json: &[u8]) -> serde_json::Result<Node<'_>> {
-        let scanned = str::from_utf8(json).ok().and_then(|text| scan(text, self));
-        scanned.map_or_else(|| self.parse_strictly(json), Ok)
+        scan(json, self, usize::MAX).map_or_else(|| self.parse_strictly(json), Ok)
     }
 
     pub fn parse_strictly(self, json: &[u8]) -> serde_json::Result<Node<'_>> {

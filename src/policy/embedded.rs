@@ -9,8 +9,14 @@ use crate::document::{Edit, Field, yaml};
 /// Hides a line that is only a template directive from the YAML parser.
 const HIDDEN: &str = "#mirrorgate-hidden#";
 
-/// Applies `rules` to the document in `field`, and folds their edits into one. `None` if it does not parse.
+/// Parsed, text can take a hundred times its size.
+pub const MAX_BYTES: usize = 256 * 1024;
+
+/// Applies `rules` to the document in `field`, and folds their edits into one. `None` if it cannot be read.
 pub fn decide_within(field: &Field<'_>, rules: impl FnOnce(Field<'_>, &mut Decision)) -> Option<Decision> {
+    if field.text().len() > MAX_BYTES {
+        return None;
+    }
     let is_directive = |line: &str| line.trim_start().starts_with("{{") && line.trim_end().ends_with("}}");
     let lines = field.text().split_inclusive('\n');
     let text: String = lines.flat_map(|line| [if is_directive(line) { HIDDEN } else { "" }, line]).collect();

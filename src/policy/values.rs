@@ -6,7 +6,7 @@ use super::World;
 use super::catalogs::{self, CatalogUse};
 use super::codes::Code;
 use super::decision::Decision;
-use super::embedded::decide_within;
+use super::embedded::{self, decide_within};
 use super::facts::{DefaultCatalog, Family, MARKETPLACE, Version};
 use super::finding::{RefType, Verdict};
 use super::images::{self, Pull, Puller};
@@ -60,7 +60,8 @@ impl Values<'_> {
         let mut remember = |name: &str, field: Field<'_>| self.remember(name, &field);
         each_parameter(&helm.get("parameters"), &mut remember);
         each_value("", helm.get("valuesObject"), &mut remember);
-        if let Some(document) = yaml::load(helm.node["values"].text()).documents.first() {
+        let values = Some(helm.node["values"].text()).filter(|text| text.len() <= embedded::MAX_BYTES);
+        if let Some(document) = yaml::load(values.unwrap_or_default()).documents.first() {
             each_value("", Field::root(&document.root), &mut remember);
         }
     }

@@ -39,8 +39,8 @@ impl Observer {
         answer: &Answer<'_>,
     ) {
         metrics.count_request(route, review.kind, answer.action, review.is_dry_run());
-        if let Some(cause) = &review.unreadable {
-            warn!(uid = &*shortened(review.uid(), MAX_NAME_BYTES), cause, "admitted an object that cannot be read");
+        if review.is_unreadable {
+            warn!(uid = &*shortened(review.uid(), MAX_NAME_BYTES), "admitted an object that is too large or too deep");
         }
         let (Some(subject), Some(mode)) = (review.subject(), decision.mode) else { return };
         log(route, mode, review, &subject, answer);

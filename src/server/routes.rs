@@ -65,8 +65,8 @@ fn reply(state: &State, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
         let (world, subject) = (state.world.load(), review.subject());
         let decision = subject.as_ref().map_or_else(Decision::default, |subject| decide(&world, subject));
         let mut answer = Answer::new(&world, route, &decision);
-        if let Some(cause) = &review.unreadable {
-            answer.warnings.push(format!("mirrorgate: admitted as it is, since it could not be read: {cause}"));
+        if review.is_unreadable {
+            answer.warnings.push("mirrorgate: admitted as it is, since it is too large or too deeply nested".into());
         }
         state.observer.observe(&state.metrics, route, &review, &decision, &answer);
         if route == Route::Mutate && subject.is_some_and(|subject| annotation(subject.object.node, PROBE).is_some()) {
