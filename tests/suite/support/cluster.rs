@@ -85,8 +85,9 @@ impl Cluster {
     }
 
     pub fn define(&self, kinds: &[&str]) {
-        let all: Vec<String> = kinds.iter().map(|kind| crds::definition(kind)).collect();
-        self.kubectl(&["create", "--validate=false", "-f", "-"], &all.join("\n---\n")).exits(0);
+        // kubectl reads input that starts with a brace as JSON, which has no `---`.
+        let all: String = kinds.iter().map(|kind| format!("---\n{}\n", crds::definition(kind))).collect();
+        self.kubectl(&["create", "--validate=false", "-f", "-"], &all).exits(0);
         kinds.iter().for_each(|kind| self.await_kind(kind));
     }
 
