@@ -7,11 +7,13 @@ mod doctor;
 mod document;
 mod imageset;
 mod install;
+mod kustomize;
 mod manifest;
 mod policy;
 mod registry;
 mod repoint;
 mod report;
+mod rewrite;
 mod server;
 mod tls;
 

@@ -143,6 +143,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - config.openshift.io
+  resources:
+  - images
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - argoproj.io
   resources:
   - appprojects
@@ -415,6 +422,10 @@ webhooks:
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
+  - name: not-a-new-dependency
+    expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
   failurePolicy: Fail
   namespaceSelector:
     matchExpressions:
@@ -455,6 +466,10 @@ webhooks:
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
+  - name: not-a-new-dependency
+    expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
   failurePolicy: Ignore
   namespaceSelector:
     matchExpressions:
@@ -903,6 +918,10 @@ webhooks:
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
+  - name: not-a-new-dependency
+    expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
   failurePolicy: Fail
   namespaceSelector:
     matchExpressions:
@@ -942,6 +961,10 @@ webhooks:
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
+  - name: not-a-new-dependency
+    expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
   failurePolicy: Ignore
   namespaceSelector:
     matchExpressions:

@@ -83,7 +83,7 @@ impl<'d> Answer<'d> {
         };
         let summary = match action {
             Action::Admitted => String::new(),
-            Action::Patched | Action::WouldPatch if decision.edits.is_empty() => "adds ServerSideDiff=true".into(),
+            Action::Patched | Action::WouldPatch if decision.edits.is_empty() => format!("adds {}", addition(decision)),
             Action::Patched | Action::WouldPatch => joined(changes()),
             Action::Rejected | Action::WouldReject => joined(refusals()),
         };
@@ -93,7 +93,7 @@ impl<'d> Answer<'d> {
         }
         if action == Action::WouldPatch {
             sentences.extend(changes().map(|change| format!("would rewrite {change}")));
-            sentences.extend(decision.edits.is_empty().then(|| "would add ServerSideDiff=true".into()));
+            sentences.extend(decision.edits.is_empty().then(|| format!("would add {}", addition(decision))));
         }
         if route == Route::Mutate {
             sentences.extend(decision.findings.iter().flat_map(|finding| cautions(world, finding)));
@@ -129,6 +129,12 @@ fn json(value: &impl Serialize) -> Vec<u8> {
     // Writing plain structs to memory cannot fail.
     let _ = serde_json::to_writer(&mut bytes, value);
     bytes
+}
+
+/// What a patch is for, if it changes no reference.
+fn addition(decision: &Decision) -> &'static str {
+    let is_pull_secret = decision.extras.iter().any(|edit| edit.pointer.contains("/imagePullSecrets"));
+    if is_pull_secret { "the pull secret" } else { "ServerSideDiff=true" }
 }
 
 fn change(finding: &Finding) -> String {

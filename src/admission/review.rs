@@ -5,6 +5,7 @@ use crate::document::{Field, Node, Shape, scan};
 use crate::policy::decision::Subject;
 use crate::policy::kinds::Kind;
 use crate::policy::resource::{name_of, namespace_of};
+use crate::policy::upgrades::INSTALLED_STATUS;
 
 const API_VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
 /// A few megabytes of tiny values would take a hundred to decide.
@@ -53,7 +54,10 @@ macro_rules! review_of {
 const ENVELOPE: Shape = review_of!();
 const POD: Shape = Only(&[("metadata", METADATA), ("spec", POD_SPEC)]);
 const POD_REVIEW: Shape = review_of!(("object", POD), ("oldObject", POD));
-const OTHER: Shape = Only(&[("metadata", METADATA), ("spec", All), ("data", All), ("operation", All), ("status", Raw)]);
+/// An Application's status is large, and only compared.
+const APPLICATION: Shape = Only(&[("metadata", METADATA), ("spec", All), ("operation", All), ("status", Raw)]);
+const APPLICATION_REVIEW: Shape = review_of!(("object", APPLICATION), ("oldObject", APPLICATION));
+const OTHER: Shape = Only(&[("metadata", METADATA), ("spec", All), ("data", All), ("status", INSTALLED_STATUS)]);
 const OTHER_REVIEW: Shape = review_of!(("object", OTHER), ("oldObject", OTHER));
 
 #[derive(Debug)]
@@ -70,8 +74,10 @@ impl<'a> Review<'a> {
     pub fn parse(body: &'a [u8]) -> Result<Review<'a>, String> {
         // Nearly every request is a Pod, so that is the one pass that usually suffices.
         let mut review = Review::read(body, POD_REVIEW)?;
-        if review.kind.is_some_and(|kind| kind != Kind::Pod) {
-            review = Review::read(body, OTHER_REVIEW)?;
+        match review.kind {
+            None | Some(Kind::Pod) => {}
+            Some(Kind::Application) => review = Review::read(body, APPLICATION_REVIEW)?,
+            Some(_) => review = Review::read(body, OTHER_REVIEW)?,
         }
         if review.root["kind"].text() != "AdmissionReview" || !API_VERSIONS.contains(&review.api_version()) {
             return Err("the body is not an AdmissionReview; set kind and apiVersion admission.k8s.io/v1".into());

@@ -13,6 +13,7 @@ use crate::policy::World;
 use crate::policy::facts::Version;
 use crate::policy::finding::Finding;
 use crate::policy::resource::{name_of, namespace_of, qualified};
+use crate::policy::upgrades::Upgrade;
 use crate::repoint::{Move, Options, Plan, Status};
 use crate::report::paint::{BAD, CAUTION, GOOD, paint};
 use crate::report::{Format, write_json};
@@ -73,9 +74,11 @@ fn target(change: &Finding) -> Option<String> {
 fn as_json(plan: &Plan) -> Value {
     let result = |own: &Move| {
         let change = |change: &Finding| json!({"path": change.path, "from": change.from, "to": target(change)});
+        let upgrade = own.forecast.as_ref().map_or(Upgrade::No, |forecast| forecast.upgrade);
         json!({
             "kind": own.kind.resource().kind, "namespace": namespace_of(&own.object), "name": name_of(&own.object),
-            "status": own.status, "reason": own.reason, "upgradesByItself": own.upgrades_by_itself,
+            "status": own.status, "reason": own.reason, "upgrade": upgrade, "upgradeReason": own.forecast.as_ref().map(|forecast| &forecast.reason),
+            "upgradesByItself": matches!(upgrade, Upgrade::Will | Upgrade::May),
             "changes": own.changes.iter().map(change).collect::<Vec<_>>(),
         })
     };
@@ -102,8 +105,7 @@ fn write_text(plan: &Plan, is_applied: bool, out: &mut dyn Write) -> io::Result<
         let mut lines: Vec<String> = own.changes.iter().map(change).collect();
         match own.status {
             Status::Skipped | Status::Failed => lines.push(own.reason.clone()),
-            _ if own.upgrades_by_itself => lines.push("its approval is Automatic, so it will upgrade by itself".into()),
-            _ => {}
+            _ => lines.extend(own.forecast.as_ref().map(|forecast| forecast.reason.clone())),
         }
         lines.iter().try_for_each(|line| writeln!(out, "{:11}{}", "", printable(line)))?;
     }

@@ -64,11 +64,13 @@ pub struct Query {
     /// `fieldSelector` or `labelSelector`, and its value.
     pub selector: Option<(&'static str, String)>,
     pub is_metadata_only: bool,
+    /// The version to try where the cluster does not serve that of `resource`.
+    pub older_version: Option<&'static str>,
 }
 
 impl Query {
     pub fn all(resource: Resource, namespace: &str) -> Query {
-        Query { resource, namespace: namespace.into(), selector: None, is_metadata_only: false }
+        Query { resource, namespace: namespace.into(), selector: None, is_metadata_only: false, older_version: None }
     }
 
     /// The objects of a kind that the webhook would see.
@@ -83,6 +85,14 @@ impl Query {
     pub fn named(resource: Resource, namespace: &str, name: &str) -> Query {
         Query { selector: Some(("fieldSelector", format!("metadata.name={name}"))), ..Query::all(resource, namespace) }
     }
+}
+
+/// Where a watch goes on after a list.
+#[derive(Debug)]
+pub struct Listed {
+    /// The query, at the version that answered.
+    pub served: Query,
+    pub resource_version: String,
 }
 
 #[derive(Clone)]
@@ -147,8 +157,24 @@ impl Api {
         self.send("PATCH", uri(resource, namespace, name, &[FIELD_MANAGER]), media, patch.to_string().into()).await
     }
 
-    /// Visits each item, a page at a time, and returns the list's `resourceVersion`. `shape` is that of a page.
+    /// Visits each item, a page at a time. `shape` is that of a page.
     pub async fn list(
+        &self,
+        query: &Query,
+        shape: Shape,
+        mut visit: impl FnMut(Node<'static>),
+    ) -> Result<Listed, Failure> {
+        let mut served = query.clone();
+        let mut result = self.list_pages(&served, shape, &mut visit).await;
+        if let Some(older) = query.older_version.filter(|_| result.as_ref().is_err_and(Failure::is_not_found)) {
+            served.resource.version = older;
+            result = self.list_pages(&served, shape, &mut visit).await;
+        }
+        Ok(Listed { served, resource_version: result? })
+    }
+
+    /// Returns the list's `resourceVersion`.
+    async fn list_pages(
         &self,
         query: &Query,
         shape: Shape,
@@ -170,7 +196,7 @@ impl Api {
         }
     }
 
-    /// Every object, less its status. A kind that the cluster does not serve has none.
+    /// Every object, less most of its status. A kind that the cluster does not serve has none.
     pub async fn objects(&self, query: &Query) -> Result<Vec<Node<'static>>, Failure> {
         let mut all = Vec::new();
         match self.list(query, super::WHOLE_OBJECTS, |object| all.push(object)).await {

@@ -42,8 +42,10 @@ impl Store {
             Change::Set(key, None) => (*before, records.remove(&key).is_some()),
             Change::Absent => (State::Absent, !std::mem::take(records).is_empty()),
             Change::Failed(failure) => {
+                // Stale, unlike pending, does not hold up readiness, and raises the alert.
+                let is_done_without = failure.code == 403 && source.is_awaited() && !source.is_required();
                 self.failures.insert(source, failure);
-                (if *before == State::Pending { State::Pending } else { State::Stale }, false)
+                (if *before == State::Pending && !is_done_without { State::Pending } else { State::Stale }, false)
             }
         };
         std::mem::replace(before, state) != state || has_changed
@@ -111,7 +113,11 @@ fn watched() -> impl Iterator<Item = Source> {
 }
 
 fn query(source: Source) -> Query {
-    Query { is_metadata_only: source == Source::Namespaces, ..Query::all(source.resource(), "") }
+    Query {
+        is_metadata_only: source == Source::Namespaces,
+        older_version: source.older_version(),
+        ..Query::all(source.resource(), "")
+    }
 }
 
 fn read_and_warn(source: Source, object: &Node<'_>, warned: &mut HashSet<String>) -> Option<Record> {

@@ -2,6 +2,7 @@
 
 use crate::document::Shape::{self, All, Only};
 use crate::policy::facts::Source;
+use crate::policy::upgrades::INSTALLED_STATUS;
 
 const METADATA: Shape = Only(&[
     ("name", All),
@@ -25,11 +26,14 @@ macro_rules! listed {
     };
 }
 
-/// Everything but status and managed fields.
-pub const WHOLE_OBJECTS: Shape = listed!(("spec", All), ("data", All), ("operation", All));
+/// Everything but managed fields and most of the status.
+pub const WHOLE_OBJECTS: Shape =
+    listed!(("spec", All), ("data", All), ("operation", All), ("status", INSTALLED_STATUS));
 
 pub fn of(source: Source) -> Shape {
-    const CHANNEL: Shape = Only(&[("name", All), ("currentCSV", All), ("entries", Only(&[("name", All)]))]);
+    const HEAD: Shape = Only(&[("annotations", Only(&[("olm.skipRange", All)]))]);
+    const CHANNEL: Shape =
+        Only(&[("name", All), ("currentCSV", All), ("currentCSVDesc", HEAD), ("entries", Only(&[("name", All)]))]);
     const PACKAGE: Shape = Only(&[
         ("catalogSource", All),
         ("catalogSourceNamespace", All),
@@ -37,9 +41,17 @@ pub fn of(source: Source) -> Shape {
         ("defaultChannel", All),
         ("channels", CHANNEL),
     ]);
-    const STATUS: Shape = Only(&[("connectionState", All), ("conditions", All), ("history", All)]);
+    const STATUS: Shape = Only(&[
+        ("connectionState", All),
+        ("conditions", All),
+        ("history", All),
+        ("desired", All),
+        ("externalRegistryHostnames", All),
+        ("internalRegistryHostname", All),
+    ]);
     match source {
-        Source::Namespaces | Source::Patterns => listed!(),
+        Source::Namespaces => listed!(),
+        Source::Patterns => listed!(("spec", Only(&[("clusterGroupName", All), ("variant", All)]))),
         Source::PackageManifests => listed!(("status", PACKAGE)),
         _ => listed!(("spec", All), ("status", STATUS)),
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use futures_util::AsyncBufReadExt;
 use tokio::time::{sleep, timeout};
 
+use super::api::Listed;
 use super::{Api, Failure, Query};
 use crate::document::{Node, Shape};
 use crate::policy::resource::{name_of, namespace_of, qualified};
@@ -40,10 +41,10 @@ pub async fn follow<T>(
         let mut all = BTreeMap::new();
         let listed = api.list(&query, shape, |item| all.extend(read(&item).map(|kept| (key(&item), kept)))).await;
         match listed {
-            Ok(mut version) => {
+            Ok(Listed { served, resource_version: mut version }) => {
                 report(Change::Listed(all));
                 let started = tokio::time::Instant::now();
-                while watch(&api, &query, shape, &mut version, &mut read, &mut report).await.is_ok() {
+                while watch(&api, &served, shape, &mut version, &mut read, &mut report).await.is_ok() {
                     sleep(PAUSE / 5).await;
                 }
                 // A watch that fails at once must not turn into a stream of lists.

@@ -116,7 +116,7 @@ fn credentials(uses: &[(&Node<'_>, String)], secrets: &[Node<'_>]) -> Check {
 }
 
 fn waves(world: &World, applications: &[Node<'_>], settings: &[Node<'_>]) -> Check {
-    let is_pattern = world.facts.has_pattern || !settings.is_empty();
+    let is_pattern = !world.facts.patterns.is_empty() || !settings.is_empty();
     let is_checked = settings.iter().any(|own| own["data"][HEALTH_CHECK].text().eq_ignore_ascii_case("true"));
     let has_wave = |own: &&Node<'_>| annotation(own, "argocd.argoproj.io/sync-wave").is_some_and(|wave| wave != "0");
     let ordered = applications.iter().filter(has_wave).filter(|own| manager_of(own).is_some());

@@ -34,19 +34,33 @@ pub async fn examine(api: &Api, world: &World) -> Vec<Check> {
             REGISTERED.fail("mirrorgate is not installed", "run mirrorgate manifests --mirror ROOT | oc apply -f -"),
         ];
     }
-    let secret = api.get(SECRETS, namespace, TLS_SECRET).await;
+    let deployment = api.get(DEPLOYMENTS, namespace, NAME).await;
+    let secret_name = deployment.as_ref().ok().and_then(|found| mounted_secret(found.as_ref()?)).unwrap_or(TLS_SECRET);
+    // Without the Deployment, there is no telling which Secret is served.
+    let secret = match &deployment {
+        Ok(_) => api.get(SECRETS, namespace, secret_name).await,
+        Err(failure) => Err(failure.clone()),
+    };
     let chain =
         secret.map(|secret| decoded(secret.unwrap_or_default()["data"]["tls.crt"].as_str().unwrap_or_default()));
     vec![
         registered.as_ref().map_or_else(|failure| REGISTERED.unchecked(failure), |both| agreement(&world.config, both)),
-        replicas(api.get(DEPLOYMENTS, namespace, NAME).await),
-        chain.as_ref().map_or_else(|failure| CERTIFICATE.unchecked(failure), |chain| certificate(chain, namespace)),
+        replicas(&deployment),
+        chain
+            .as_ref()
+            .map_or_else(|failure| CERTIFICATE.unchecked(failure), |chain| certificate(chain, namespace, secret_name)),
         match (&registered, &chain) {
             (Ok(both), Ok(chain)) => bundle(both, chain, namespace),
             (Err(failure), _) | (_, Err(failure)) => BUNDLE.unchecked(failure),
         },
         answers(api, world).await,
     ]
+}
+
+/// Self-managed TLS mounts none.
+fn mounted_secret(deployment: &Value) -> Option<&str> {
+    let volumes = deployment["spec"]["template"]["spec"]["volumes"].as_array()?;
+    volumes.iter().find(|volume| volume["name"] == "tls")?["secret"]["secretName"].as_str()
 }
 
 fn entries(configuration: &Value) -> impl Iterator<Item = &Value> {
@@ -77,11 +91,11 @@ fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
     }
 }
 
-fn replicas(deployment: Fetched) -> Check {
+fn replicas(deployment: &Fetched) -> Check {
     let deployment = match deployment {
         Ok(Some(deployment)) => deployment,
         Ok(None) => return REPLICAS.fail("the Deployment does not exist", APPLY),
-        Err(failure) => return REPLICAS.unchecked(&failure),
+        Err(failure) => return REPLICAS.unchecked(failure),
     };
     let count = |value: &Value| value.as_u64().unwrap_or_default();
     let (ready, wanted) = (count(&deployment["status"]["readyReplicas"]), count(&deployment["spec"]["replicas"]));
@@ -93,23 +107,21 @@ fn replicas(deployment: Fetched) -> Check {
     }
 }
 
-fn certificate(chain: &[u8], namespace: &str) -> Check {
+fn certificate(chain: &[u8], namespace: &str, secret: &str) -> Check {
     let claims = match tls::certificates(chain).and_then(|chain| Claims::of(&chain[0])) {
         Ok(claims) => claims,
         Err(_) if chain.is_empty() => {
-            return CERTIFICATE.fail(format!("the Secret {TLS_SECRET} has none yet"), READ_LOG);
+            return CERTIFICATE.fail(format!("the Secret {secret} has none yet"), READ_LOG);
         }
-        Err(cause) => return CERTIFICATE.fail(format!("the Secret {namespace}/{TLS_SECRET}: {cause}"), READ_LOG),
+        Err(cause) => return CERTIFICATE.fail(format!("the Secret {namespace}/{secret}: {cause}"), READ_LOG),
     };
     let (now, host) = (tls::now(), service_host(namespace));
     let days = (claims.not_after - now) / 86_400;
     if !(claims.not_before..claims.not_after).contains(&now) {
         CERTIFICATE.fail("it has expired, or is not valid yet", format!("check the clocks, and {READ_LOG}"))
     } else if !claims.names.contains(&host) {
-        CERTIFICATE.fail(
-            format!("it does not name {host}"),
-            format!("delete the Secret {TLS_SECRET}, so that it is issued again"),
-        )
+        CERTIFICATE
+            .fail(format!("it does not name {host}"), format!("delete the Secret {secret}, so that it is issued again"))
     } else if days < WARN_DAYS {
         CERTIFICATE.warn(format!("it ends in {days} days, and should have been renewed"), READ_LOG)
     } else {

@@ -9,13 +9,12 @@ use crate::cluster::{Api, Failure};
 use crate::policy::World;
 use crate::policy::facts::{MirrorTable, Source};
 use crate::policy::location::{PrefixMap, canonical, host_of, is_under, without_port};
-use crate::policy::resource::{Resource, SECRETS};
+use crate::policy::resource::SECRETS;
 
 const ROOT: Topic = Topic("mirror-root");
 const HIDDEN: Topic = Topic("tag-mirrors");
 const PULL_SECRET: Topic = Topic("pull-secret");
 const ALLOWED: Topic = Topic("allowed-registries");
-const IMAGE_CONFIG: Resource = Resource::new("config.openshift.io", "v1", "Image", "images");
 
 pub async fn examine(api: &Api, world: &World, unread: &BTreeMap<Source, Failure>) -> Vec<Check> {
     let (table, root) = (&world.facts.mirror_sets, world.config.root());
@@ -31,7 +30,7 @@ pub async fn examine(api: &Api, world: &World, unread: &BTreeMap<Source, Failure
                 |own| pull_secret(root, &own.unwrap_or_default()),
             ),
         );
-        let config = api.get(IMAGE_CONFIG, "", "cluster").await;
+        let config = api.get(Source::ImageConfig.resource(), "", "cluster").await;
         checks.push(
             config.map_or_else(|failure| ALLOWED.unchecked(&failure), |own| allowed(root, &own.unwrap_or_default())),
         );
@@ -47,7 +46,8 @@ fn root_against_sets(root: Option<&str>, table: &MirrorTable) -> Check {
             path if path.ends_with("-art-dev") => "/openshift/release",
             path => path,
         };
-        entry.by_digest.iter().chain(&entry.by_tag).filter_map(move |mirror| mirror.strip_suffix(path))
+        let mirrors = entry.by_digest.iter().chain(&entry.by_tag).flat_map(|mirrors| &mirrors.all);
+        mirrors.filter_map(move |mirror| mirror.strip_suffix(path))
     });
     let implied: BTreeSet<&str> = implied.collect();
     let (Some(root), Some(listed)) = (root, named(implied.iter().map(|root| (*root).to_owned()))) else {

@@ -10,6 +10,7 @@ pub struct Edit {
     op: Operation,
     #[serde(rename = "path")]
     pub pointer: String,
+    #[serde(skip_serializing_if = "Value::is_null")]
     pub value: Value,
     #[serde(skip)]
     group: Option<String>,
@@ -20,6 +21,7 @@ pub struct Edit {
 enum Operation {
     Add,
     Replace,
+    Remove,
 }
 
 impl Edit {
@@ -29,6 +31,11 @@ impl Edit {
 
     pub fn add(pointer: impl Into<String>, value: impl Into<Value>) -> Edit {
         Edit { op: Operation::Add, ..Edit::replace(pointer, value) }
+    }
+
+    /// For a patch only: the splice removes nothing.
+    pub fn remove(pointer: impl Into<String>) -> Edit {
+        Edit { op: Operation::Remove, ..Edit::replace(pointer, Value::Null) }
     }
 
     /// Sets keys of the map at `map`, creating the map if need be. Its parent must be a map.
@@ -55,14 +62,14 @@ impl Edit {
         self.group.as_deref().unwrap_or(&self.pointer)
     }
 
-    /// Whether a document that should have got this edit holds something else there.
-    pub fn is_undone_in(&self, document: &Value) -> bool {
-        match self.pointer.strip_suffix("/-") {
+    /// Whether a document that should have got this edit holds something else at `pointer`, where it has ended up.
+    pub fn is_undone_at(&self, pointer: &str, document: &Value) -> bool {
+        match pointer.strip_suffix("/-") {
             Some(list) => {
                 !document.pointer(list).and_then(Value::as_array).is_some_and(|all| all.contains(&self.value))
             }
             // The API server may add defaults to a map.
-            None => !self.value.is_object() && document.pointer(&self.pointer) != Some(&self.value),
+            None => !self.value.is_object() && document.pointer(pointer) != Some(&self.value),
         }
     }
 

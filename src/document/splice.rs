@@ -194,11 +194,23 @@ fn insertion(offset: usize, text: String) -> Change {
     Change { bytes: offset..offset, text }
 }
 
-fn identity(mark: &Mark) -> (usize, usize, bool) {
-    (mark.bytes.start, mark.bytes.end, matches!(mark.style, Style::Block | Style::Flow))
+/// What an alias has in common with its anchor. A list and the map that is its first item can start at the same byte.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    bytes: Range<usize>,
+    is_collection: bool,
+    is_map: bool,
 }
 
-fn count_uses(mark: &Mark, uses: &mut HashMap<(usize, usize, bool), usize>) {
+fn identity(mark: &Mark) -> Identity {
+    Identity {
+        bytes: mark.bytes.clone(),
+        is_collection: matches!(mark.style, Style::Block | Style::Flow),
+        is_map: mark.children.first().is_some_and(|child| child.key.is_some()),
+    }
+}
+
+fn count_uses(mark: &Mark, uses: &mut HashMap<Identity, usize>) {
     *uses.entry(identity(mark)).or_default() += 1;
     mark.children.iter().for_each(|child| count_uses(child, uses));
 }

@@ -69,6 +69,7 @@ impl Comparison<'_> {
             Needs::Chart { name, version } if RepoUrl::parse(&finding.from)?.form == Form::Remote => {
                 self.http_chart(finding, name, version)
             }
+            _ if finding.verdict.code.hides_the_name() => Some(Presence::Unknown),
             _ => self.artifact(finding, &Artifact::of(finding)?),
         }
     }
@@ -89,13 +90,15 @@ impl Comparison<'_> {
 
     fn artifact(&mut self, finding: &Finding, artifact: &Artifact) -> Option<Presence> {
         let [source, target] = [&artifact.source, &artifact.target].map(|name| ImageRef::parse(name.as_deref()?).ok());
+        // A name on an earlier mirror is none that oc-mirror could fetch.
+        let source = source.filter(|source| self.world.config.moved(&source.name).is_none());
         let image = source.as_ref().or(target.as_ref())?;
         let default_path = source.as_ref().map(|source| source.path().to_owned());
         let Some(path) = target.as_ref().and_then(|target| self.below_root(target)).or(default_path) else {
             return Some(Presence::Unknown);
         };
         let range = artifact.range.as_deref();
-        if let Some(source) = artifact.source.as_deref().filter(|_| range.is_none()) {
+        if let Some(source) = artifact.source.as_deref().filter(|_| source.is_some() && range.is_none()) {
             self.lands(&path, source);
         }
         // oc-mirror wrote the mirror set, so that set knows where the image went.

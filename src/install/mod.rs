@@ -1,7 +1,7 @@
 //! The objects that install mirrorgate. The Helm chart and the kustomize base are tested against these.
 
 mod access;
-mod certificates;
+pub mod certificates;
 mod monitoring;
 pub mod webhooks;
 mod workload;
@@ -14,6 +14,7 @@ use crate::policy::facts::Version;
 
 /// Of the Deployment, Service, ConfigMap, ServiceAccount and both webhook configurations.
 pub const NAME: &str = "mirrorgate";
+/// The Secret of self-managed TLS.
 pub const TLS_SECRET: &str = "mirrorgate-tls";
 pub const CONFIG_KEY: &str = "config.yaml";
 
@@ -25,6 +26,18 @@ pub enum Tls {
     ServiceCa,
     /// cert-manager does
     CertManager,
+}
+
+impl Tls {
+    /// Each provider has a Secret of its own. service-ca refuses one that it did not make, and a Certificate that an
+    /// apply leaves behind would go on writing a shared one.
+    fn secret(self) -> &'static str {
+        match self {
+            Tls::SelfManaged => TLS_SECRET,
+            Tls::ServiceCa => "mirrorgate-tls-service-ca",
+            Tls::CertManager => "mirrorgate-tls-cert-manager",
+        }
+    }
 }
 
 #[derive(Debug)]

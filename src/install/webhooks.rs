@@ -14,6 +14,9 @@ const NOT_STATUS: &str = "oldObject == null \
     || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) \
     || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) \
     || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))";
+/// OLM fails an InstallPlan for good if it cannot create a dependency's Subscription for a minute.
+const NOT_A_DEPENDENCY: &str = "oldObject != null \
+    || !has(object.metadata.annotations) || !('olm.generated-by' in object.metadata.annotations)";
 const NOT_MARKETPLACE: &str = "!request.userInfo.username.endsWith(':marketplace-operator')";
 
 pub(super) fn objects(install: &Install<'_>) -> [Value; 2] {
@@ -86,6 +89,7 @@ fn entry(config: &Config, kind: Kind, is_mutating: bool) -> Value {
         // A condition makes the API server convert every Pod once more.
         Kind::Pod => return entry,
         Kind::PatternsConfig => json!([condition("by-name", &format!("request.name == '{}'", pattern::CONFIG_MAP))]),
+        Kind::Subscription => json!([alive, condition("not-a-new-dependency", NOT_A_DEPENDENCY)]),
         Kind::Application => json!([alive, condition("not-a-status-write", NOT_STATUS)]),
         Kind::CatalogSource => json!([alive, condition("not-the-marketplace-operator", NOT_MARKETPLACE)]),
         _ => json!([alive]),

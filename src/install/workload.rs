@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{CONFIG_KEY, Install, NAME, TLS_SECRET, Tls, certificates, labels};
+use super::{CONFIG_KEY, Install, NAME, Tls, certificates, labels};
 
 pub fn objects(install: &Install<'_>) -> [Value; 3] {
     let ports = json!([
@@ -43,7 +43,7 @@ fn pod(install: &Install<'_>) -> Value {
         args.push("--tls-self-managed".into());
     } else {
         args.extend(["--tls-cert=/etc/mirrorgate/tls/tls.crt".into(), "--tls-key=/etc/mirrorgate/tls/tls.key".into()]);
-        volumes.push(json!({"name": "tls", "secret": {"secretName": TLS_SECRET}}));
+        volumes.push(json!({"name": "tls", "secret": {"secretName": install.tls.secret()}}));
         mounts.push(json!({"name": "tls", "mountPath": "/etc/mirrorgate/tls", "readOnly": true}));
     }
     let container = json!({

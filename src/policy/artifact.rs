@@ -23,6 +23,7 @@ impl Artifact {
             Outcome::Unchanged if verdict.code == Code::Mirrored => (None, Some(finding.from.as_str())),
             Outcome::Unchanged if verdict.code == Code::NodeRedirects => (Some(finding.from.as_str()), None),
             Outcome::Unchanged => return None,
+            _ if verdict.code.hides_the_name() => return None,
             _ => (Some(finding.from.as_str()), verdict.to.as_deref()),
         };
         let (source, target, range) = match (&finding.needs, finding.kind) {
@@ -48,14 +49,11 @@ impl Artifact {
     }
 }
 
-/// Also reads kustomize's `old=new` and `old=*:tag`.
+/// Also reads kustomize's `old=new`.
 fn image_name(text: &str) -> Option<String> {
     let text = text.strip_prefix("docker://").unwrap_or(text);
-    let name = match text.split_once('=') {
-        Some((old, new)) => new.strip_prefix('*').map_or(new.into(), |suffix| [old, suffix].concat()),
-        None => text.to_owned(),
-    };
-    ImageRef::parse(&name).is_ok().then_some(name)
+    let name = text.split_once('=').map_or(text, |(_, new)| new);
+    ImageRef::parse(name).is_ok().then(|| name.into())
 }
 
 fn chart_name(url: &str, chart: &str) -> Option<String> {

@@ -6,6 +6,7 @@ use super::World;
 use super::codes::Code;
 use super::facts::{Catalog, DefaultCatalog, Facts, Family, MARKETPLACE, Source, State, Version, identify};
 use super::finding::{Note, Outcome, Verdict, Wanted};
+use super::reference::ImageRef;
 use super::resource::qualified;
 
 /// A map entry can lead to a default, and a default to a mapped catalog.
@@ -86,14 +87,31 @@ fn step(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
         };
     };
     let present = named.or(facts.catalog(family, family.namespace(), asked.name));
-    if present.is_some_and(|catalog| !catalog.is_stock) {
-        return stay(if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(facts, asked) });
-    }
-    let is_enabled = present.is_some_and(|catalog| catalog.is_available && !is_disabled(facts, catalog));
-    let has_root = world.config.root().is_some();
     let stored = asked.stored.and_then(|(namespace, name)| facts.catalog(family, namespace, name));
     let stored = stored.filter(|stored| is_counterpart(stored, default));
-    match stored.or_else(|| best(facts, asked, default, facts.version)) {
+    let counterpart = stored.or_else(|| best(facts, asked, default, facts.version));
+    let is_enabled = match present {
+        // A hosted default may well serve a mirrored index. Only its state can tell.
+        Some(hosted) if hosted.is_hosted && named.is_some() => {
+            let is_replaced =
+                stored.is_some() || (hosted.is_failing() && counterpart.is_some_and(|to| !to.is_failing()));
+            if !is_replaced {
+                return stay(Verdict::new(if hosted.is_failing() {
+                    Code::CatalogNotMirrored
+                } else {
+                    Code::CatalogEnabled
+                }));
+            }
+            false
+        }
+        Some(catalog) if is_administrators(facts, catalog) => {
+            return stay(if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(facts, asked) });
+        }
+        Some(catalog) => catalog.is_available && !is_disabled(facts, catalog),
+        None => false,
+    };
+    let has_root = world.config.root().is_some();
+    match counterpart {
         _ if is_enabled && !has_root => stay(Verdict::new(Code::CatalogEnabled)),
         None if is_enabled => stay(Verdict::new(Code::CatalogNotMirrored)),
         Some(target) => match (facts.version, target.version) {
@@ -180,6 +198,16 @@ fn is_disabled(facts: &Facts, catalog: &Catalog) -> bool {
     catalog.family == Family::CatalogSource && catalog.namespace == MARKETPLACE && facts.hub.disables(&catalog.name)
 }
 
+/// For a catalog under a default's name. The marketplace operator takes over one that it is to provide, but deletes
+/// only its own. What it leaves alone is the administrator's, even with Red Hat's image, if that can be pulled.
+fn is_administrators(facts: &Facts, catalog: &Catalog) -> bool {
+    let is_left_alone = !catalog.is_marketplace_owned
+        && (is_disabled(facts, catalog) || catalog.namespace != catalog.family.namespace());
+    let is_redirected =
+        || ImageRef::parse(&catalog.image).is_ok_and(|image| facts.mirror_sets.redirect(&image).is_some());
+    !catalog.is_stock || (is_left_alone && (catalog.is_ready() || is_redirected()))
+}
+
 /// Whether this is a default that is known not to work. Only facts that are current count.
 pub fn is_dead(facts: &Facts, asked: CatalogUse<'_>) -> bool {
     let family = asked.family;
@@ -190,7 +218,7 @@ pub fn is_dead(facts: &Facts, asked: CatalogUse<'_>) -> bool {
     };
     DefaultCatalog::named(family, asked.name).is_some()
         && facts.state(family.source()) == State::Known
-        && present.is_none_or(|catalog| catalog.is_stock && is_off(catalog))
+        && present.is_none_or(|catalog| !is_administrators(facts, catalog) && is_off(catalog))
 }
 
 fn missing(facts: &Facts, asked: CatalogUse<'_>) -> Verdict {

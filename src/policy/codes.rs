@@ -43,8 +43,9 @@ macro_rules! codes {
 
 codes! {
     ImageRule "image-rule" Rewritten Never "mapped by images.rules",
-    ImageMirrorSet "image-mirror-set" Rewritten Never "mapped to the mirror that a node would try first",
+    ImageMirrorSet "image-mirror-set" Rewritten Never "mapped to a mirror that a mirror set names",
     ImageRoot "image-root" Rewritten Never "mapped to the mirror root",
+    MirrorMoved "mirror-moved" Rewritten Never "moved from one of previousMirrors to the mirror root",
     ImageKept "image-kept" Rewritten Never "the original was sent again, so the stored image stays",
     Mirrored "already-mirrored" Unchanged Never "already on a mirror",
     Reachable "reachable" Unchanged Never "its host is inside the air gap",
@@ -56,7 +57,10 @@ codes! {
     ImageTooLong "image-too-long" Uncovered Always
         "the name would pass 255 characters on the mirror; add a shorter mirror to images.rules",
     ImageNoMirror "image-no-mirror" Uncovered InAirGap "no mirror is known; set mirror, images.rules or reachable",
-    ImageSigned "image-signature-policy" Uncovered Always "a rewrite would lift its signature policy",
+    ImageShortName "image-short-name" Uncovered InAirGap
+        "the node looks short names up in containerRuntimeSearchRegistries, of which none is known to be inside the gap; \
+         write the full name, or add one to reachable",
+    ImageSigned "image-signature-policy" Uncovered Always "a rewrite would lift its signature policy, or fail it",
     ImageRequired "image-mirror-required" Denied Always "images.requireMirror allows only mirrored or reachable images",
     StaticPod "pod-static" Uncovered Never "a static Pod runs from the node's file; edit that, or add a mirror set",
     ComparedPod "pod-controller-compares" Uncovered InAirGap
@@ -64,6 +68,10 @@ codes! {
     SystemPod "pod-system-namespace" Uncovered Never
         "the webhook is never called for Pods of this namespace; edit the image, or add a mirror set",
     ImageStreamLookup "image-stream-lookup" Unchanged Never "an ImageStream lookup or trigger resolves this image",
+    KustomizeTagOnly "kustomize-tag-only" Deferred Never
+        "sets only a tag, and the kustomization gives the name; the image is decided in its Pod",
+    KustomizeChained "kustomize-chained" Deferred Never
+        "another entry of kustomize.images matches on its result; the image is decided in its Pod",
     CatalogMapped "catalog-mapped" Rewritten Never "mapped by catalogs.map",
     CatalogMirrored "catalog-mirrored" Rewritten Never "replaced by its mirrored counterpart",
     CatalogOtherVersion "catalog-other-version" Rewritten Always
@@ -80,6 +88,11 @@ codes! {
         "the cluster's catalogs are not known; give --from, --cluster or --cluster-version, or set catalogs.map",
     CatalogLoop "catalog-map-loop" Uncovered Always "catalogs.map leads back to this catalog; remove that entry",
     CatalogNoUpgrade "catalog-no-upgrade" Uncovered Never "no mirrored catalog of the new version exists; mirror one",
+    CatalogNamespace "catalog-namespace" Deferred Never
+        "its new catalog is in another namespace, which this value cannot say; set both by hand, or leave it to its Subscription",
+    GeneratedSubscription "subscription-generated" Uncovered Never
+        "the webhook is not called when a Subscription with the annotation olm.generated-by is created; \
+         write the mirrored catalog here, or run repoint",
     CatalogDisabled "catalog-disabled" Denied Always "a disabled or absent default catalog with no mirrored counterpart",
     CatalogTargetMissing "catalog-target-missing" Denied Always "catalogs.map names a catalog that does not exist",
     RepositoryMapped "repository-mapped" Rewritten Never "mapped by repositories",
@@ -98,6 +111,13 @@ codes! {
         "the webhook does not change this URL; point it inside the gap, or add its host to reachable",
     OutsideCatalog "outside-catalog" Uncovered Never
         "the webhook does not change this field; write the mirrored catalog here",
+}
+
+impl Code {
+    /// Whether the reference does not say which image is pulled in the end.
+    pub fn hides_the_name(self) -> bool {
+        matches!(self, Code::ImageShortName | Code::KustomizeTagOnly | Code::KustomizeChained)
+    }
 }
 
 impl Serialize for Code {

@@ -1,15 +1,17 @@
 //! The one decision that the webhook and every command share.
 
-use std::borrow::Cow;
+use serde_json::Value;
 
 use super::World;
 use super::codes::Code;
 use super::config::Mode;
+use super::duplicates::{self, Shifts};
 use super::facts::{MODE_LABEL, Source, Version};
 use super::finding::{Finding, Outcome, RefType, Verdict};
 use super::kinds::Kind;
 use super::original::{self, ORIGINAL, Originals};
 use super::resource::{is_being_deleted, label};
+
 use crate::document::{Edit, Field, Node};
 
 #[derive(Debug, Clone)]
@@ -42,6 +44,8 @@ pub struct Decision {
     pub edits: Vec<Edit>,
     /// Annotations and pull secrets, which only the webhook adds.
     pub extras: Vec<Edit>,
+    /// Items of lists that the edits turn into copies. A patch removes them after all else; `rewrite` does not.
+    removals: Vec<Edit>,
     /// Annotations that a kind's rules want set.
     pub(super) annotations: Vec<(&'static str, String)>,
 }
@@ -71,8 +75,16 @@ impl Decision {
         self.findings.iter().filter(move |finding| finding.verdict.outcome == outcome)
     }
 
+    /// Whether an object that should have got this patch holds something else where a reference was changed.
+    pub fn is_undone_in(&self, object: &Value) -> bool {
+        let shifts = Shifts::of(&self.removals);
+        self.edits
+            .iter()
+            .any(|edit| shifts.new_pointer(&edit.pointer).is_some_and(|now| edit.is_undone_at(&now, object)))
+    }
+
     pub fn patch(&self) -> impl Iterator<Item = &Edit> {
-        self.edits.iter().chain(&self.extras)
+        self.edits.iter().chain(&self.extras).chain(&self.removals)
     }
 }
 
@@ -93,6 +105,10 @@ pub fn decide(world: &World, subject: &Subject<'_>) -> Decision {
             verdict.must_change = false;
             verdict.outcome = if verdict.outcome == Outcome::Denied { Outcome::Uncovered } else { verdict.outcome };
         }
+    }
+    // A Pod's lists are merged by name.
+    if subject.kind != Kind::Pod {
+        decision.removals = duplicates::after_edits(&subject.object, &decision.edits);
     }
     if !subject.is_ephemeral {
         annotate(subject, &mut decision);
@@ -115,14 +131,16 @@ fn annotate(subject: &Subject<'_>, decision: &mut Decision) {
     }
     let object = subject.object.node;
     let mut originals = Originals::of(object);
+    let shifts = Shifts::of(&decision.removals);
     // An operation is gone after its sync; recording it would change the object for nothing.
     for finding in decision.with_outcome(Outcome::Rewritten).filter(|finding| !finding.path.starts_with("/operation/"))
     {
-        let field: Cow<'_, str> = match subject.kind {
-            Kind::Pod => super::kinds::pod::field_name(object, &finding.path).into(),
-            _ => finding.location(),
+        let field = match subject.kind {
+            Kind::Pod => Some(super::kinds::pod::field_name(object, &finding.path)),
+            _ => shifts.new_pointer(&finding.location()),
         };
-        originals.record(field, &finding.from, finding.verdict.to.as_deref().unwrap_or_default());
+        let Some(field) = field else { continue };
+        originals.record(field.into(), &finding.from, finding.verdict.to.as_deref().unwrap_or_default());
     }
     entries.extend(originals.into_json().map(|json| (ORIGINAL, json)));
     if object["metadata"].is_map() {

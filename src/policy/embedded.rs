@@ -10,7 +10,7 @@ use crate::document::{Edit, Field, yaml};
 const HIDDEN: &str = "#mirrorgate-hidden#";
 
 /// Parsed, text can take a hundred times its size.
-pub const MAX_BYTES: usize = 256 * 1024;
+const MAX_BYTES: usize = 256 * 1024;
 
 /// Applies `rules` to the document in `field`, and folds their edits into one. `None` if it cannot be read.
 pub fn decide_within(field: &Field<'_>, rules: impl FnOnce(Field<'_>, &mut Decision)) -> Option<Decision> {

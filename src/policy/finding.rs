@@ -48,12 +48,14 @@ impl RefType {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Note {
     CatalogNotReady(String),
+    /// An installed operator gets another catalog, and may upgrade.
+    OperatorMoves(String),
     Other(String),
 }
 
 impl Note {
     pub fn text(&self) -> &str {
-        let (Note::CatalogNotReady(text) | Note::Other(text)) = self;
+        let (Note::CatalogNotReady(text) | Note::OperatorMoves(text) | Note::Other(text)) = self;
         text
     }
 }
@@ -88,6 +90,11 @@ impl Verdict {
     /// The value to write, if the webhook writes one.
     pub fn rewrite(&self) -> Option<&str> {
         self.to.as_deref().filter(|_| self.outcome == Outcome::Rewritten)
+    }
+
+    /// The same reference where it is not changed now, but in what is made from it.
+    pub fn deferred(self, code: Code) -> Verdict {
+        if self.outcome == Outcome::Rewritten { self.left(code) } else { self }
     }
 
     /// The same reference where nothing may change it. One that needs no change keeps its verdict.

@@ -4,8 +4,10 @@ pub mod argo;
 pub mod artifact;
 pub mod catalogs;
 pub mod codes;
+mod comparing_owners;
 pub mod config;
 pub mod decision;
+mod duplicates;
 mod embedded;
 pub mod facts;
 pub mod finding;
@@ -19,14 +21,17 @@ pub mod reference;
 pub mod repo_url;
 pub mod repositories;
 pub mod resource;
+mod signatures;
 pub mod steps;
 pub mod survey;
+pub mod upgrades;
 mod values;
 
 use std::sync::Arc;
 
 use config::Config;
 use facts::Facts;
+use location::canonical;
 
 /// One snapshot of all that a decision may read.
 #[derive(Debug, Clone)]
@@ -38,6 +43,18 @@ pub struct World {
 impl World {
     pub fn new(config: Config, facts: Facts) -> World {
         World { config: config.into(), facts: facts.into() }
+    }
+
+    /// Whether an image or chart of this name is under the root, or under the mirror of a rule or mirror set.
+    pub fn is_on_mirror(&self, name: &str) -> bool {
+        let name = canonical(name);
+        (self.config.image_mirrors.covers(&name) || self.facts.mirror_sets.mirrors.covers(&name))
+            && self.config.moved(&name).is_none()
+    }
+
+    /// Whether a host, in canonical form, is inside the air gap.
+    pub fn is_reachable(&self, host: &str) -> bool {
+        self.config.is_reachable(host) || self.facts.image_config.internal_hosts.iter().any(|own| own == host)
     }
 
     /// False on a connected cluster, where pointing outside deserves no warning.

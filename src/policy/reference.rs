@@ -98,6 +98,12 @@ impl<'a> ImageRef<'a> {
     }
 }
 
+/// The name, and `:tag`, `@digest`, both or nothing. Like kustomize, it takes any text.
+pub fn split_image(text: &str) -> (&str, &str) {
+    let path_start = text.find('/').unwrap_or(0);
+    text.split_at(text[path_start..].find([':', '@']).map_or(text.len(), |end| path_start + end))
+}
+
 fn split_host(name: &str) -> Result<(Option<&str>, &str), ReferenceError> {
     match name.split_once('/') {
         Some((first, _)) if first.starts_with('[') && first.contains(']') => Err(ReferenceError::DisputedHost),

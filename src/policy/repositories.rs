@@ -5,7 +5,7 @@ use super::codes::Code;
 use super::config::Repository;
 use super::finding::{Note, Outcome, Verdict};
 use super::images::{self, Pull, Puller};
-use super::location::{canonical, without_port};
+use super::location::without_port;
 use super::reference::is_unresolved;
 use super::repo_url::{Form, RepoUrl};
 
@@ -37,21 +37,24 @@ pub fn decide(world: &World, text: &str, content: Content<'_>) -> (Verdict, Opti
 fn decide_url(world: &World, text: &str, url: &RepoUrl<'_>, content: Content<'_>) -> (Verdict, Option<String>) {
     let key = url.key();
     let config = &world.config;
-    let mirror_rest = config.repository_mirrors.longest(&key).map(|((), rest)| rest);
-    if mirror_rest.is_some() {
-        return (Verdict::new(Code::Mirrored), None);
-    }
     let is_artifact = url.form != Form::Remote && content != Content::Git || url.form == Form::Oci;
-    if is_artifact && is_on_image_mirror(world, &key) {
+    if let Some(to) = moved(world, url).filter(|_| is_artifact) {
+        return (Verdict::to(Code::MirrorMoved, to), None);
+    }
+    if config.repository_mirrors.covers(&key) || (is_artifact && world.is_on_mirror(&key)) {
         return (Verdict::new(Code::Mirrored), None);
     }
     if let Some((rule, rest)) = config.repositories.longest(&key)
         && let Some(to) = by_rule(rule, url, rest, content)
     {
+        // The rule may still name an earlier root.
+        let to = RepoUrl::parse(&to).and_then(|mirror| moved(world, &mirror)).unwrap_or(to);
         return (Verdict::to(Code::RepositoryMapped, to), None);
     }
     let text = text.trim().trim_end_matches('/');
     match (url.form, content) {
+        // Read as an image, `harbor/charts` would be Docker Hub's.
+        _ if is_service(&url.host) && !is_redirected(world, &key) => (Verdict::new(Code::Reachable), None),
         (Form::Oci, Content::Git | Content::Chart(_)) => {
             // Credentials are for the source; the mirror must not be sent them.
             let name = text.split_once("://").map_or(text, |(_, name)| name);
@@ -64,20 +67,30 @@ fn decide_url(world: &World, text: &str, url: &RepoUrl<'_>, content: Content<'_>
             (verdict, renamed)
         }
         (Form::Bare, Content::Chart(chart)) => oci_chart(world, text, chart),
-        _ if is_inside(world, &url.host) => (Verdict::new(Code::Reachable), None),
+        _ if is_service(&url.host) || world.is_reachable(&url.host) => (Verdict::new(Code::Reachable), None),
         _ if is_unresolved(text) => (Verdict::new(Code::Unresolved), None),
         _ => (Verdict::new(Code::RepositoryUnmapped), None),
     }
 }
 
-fn is_on_image_mirror(world: &World, key: &str) -> bool {
-    let name = canonical(key);
-    world.config.image_mirrors.covers(&name) || world.facts.mirror_sets.mirrors.covers(&name)
+/// For a registry's URL under one of `previousMirrors`: the same under the root.
+fn moved(world: &World, url: &RepoUrl<'_>) -> Option<String> {
+    let location = format!("{}/{}", url.host, url.path);
+    let (root, rest) = world.config.moved(location.trim_end_matches('/')).filter(|_| url.form != Form::Remote)?;
+    let to = [root, rest].concat();
+    let scheme = if url.form == Form::Oci { "oci://" } else { "" };
+    // With one root inside the other, the result could be under the earlier one again.
+    world.config.moved(&to).is_none().then(|| [scheme, &to].concat())
 }
 
 /// A name without a dot is a Service of the cluster.
-pub fn is_inside(world: &World, host: &str) -> bool {
-    world.config.is_reachable(host) || !without_port(host).contains(['.', ':'])
+fn is_service(host: &str) -> bool {
+    !without_port(host).contains(['.', ':'])
+}
+
+/// Whether the administrator has sent this registry elsewhere by name.
+fn is_redirected(world: &World, location: &str) -> bool {
+    world.config.image_rules.covers(location) || world.facts.mirror_sets.sources.covers(location)
 }
 
 fn by_rule(rule: &Repository, url: &RepoUrl<'_>, key_rest: &str, content: Content<'_>) -> Option<String> {

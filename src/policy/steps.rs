@@ -13,8 +13,10 @@ pub struct Step {
 
 const IMAGE: Table = &[
     ("Is it unparsable, now or once rewritten?", &[ImageInvalid, ImageAmbiguous, ImageTooLong, Unresolved]),
+    ("Is it a short name that the node looks up in its search registries?", &[ImageShortName]),
+    ("Is it under one of previousMirrors?", &[MirrorMoved]),
     ("Is it already under the root or another mirror?", &[Mirrored]),
-    ("Would a rewrite lift a signature policy?", &[ImageSigned]),
+    ("Would a rewrite lift or fail a signature policy?", &[ImageSigned]),
     ("Does an entry of images.rules match?", &[ImageRule]),
     ("Is its host inside the air gap?", &[Reachable, NeverPulled]),
     ("Is it left to the node?", &[ReleasePayload, NodeRedirects]),
@@ -33,6 +35,7 @@ const CATALOG: Table = &[
 
 const REPOSITORY: Table = &[
     ("Is it unparsable?", &[RepositoryInvalid, Unresolved, ImageInvalid, ImageAmbiguous, ImageTooLong]),
+    ("Is it an OCI repository under one of previousMirrors?", &[MirrorMoved]),
     ("Is it already on a mirror?", &[Mirrored]),
     ("Does an entry of repositories match?", &[RepositoryMapped]),
     ("Is it an OCI repository that an entry of images.rules matches?", &[ImageRule]),

@@ -1,19 +1,19 @@
 //! Catalogs, images and URLs in Helm parameters and values.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::World;
 use super::catalogs::{self, CatalogUse};
 use super::codes::Code;
 use super::decision::Decision;
-use super::embedded::{self, decide_within};
+use super::embedded::decide_within;
 use super::facts::{DefaultCatalog, Family, MARKETPLACE, Version};
 use super::finding::{RefType, Verdict};
 use super::images::{self, Pull, Puller};
-use super::reference::ImageRef;
+use super::reference::{ImageRef, is_unresolved};
 use super::repo_url::RepoUrl;
 use super::repositories::{self, Content};
-use crate::document::{Field, Node, yaml};
+use crate::document::{Field, Node};
 
 pub struct Values<'a> {
     pub world: &'a World,
@@ -22,7 +22,9 @@ pub struct Values<'a> {
     pub is_this_cluster: bool,
     pub upgrade: Option<Version>,
     /// The stored object's values under catalog keys. By name, since lists get reordered.
-    pub stored: HashMap<String, Vec<String>>,
+    stored: HashMap<String, Vec<String>>,
+    /// The values that name a catalog's namespace, by the name of the map that holds them, then by key.
+    catalog_namespaces: HashMap<String, HashMap<String, BTreeSet<String>>>,
 }
 
 /// Calls `visit` with the dotted name of each string in a list of parameters.
@@ -48,7 +50,25 @@ pub fn is_catalog_key(key: &str) -> bool {
     key_ends_in(key, &["source", "catalog"])
 }
 
-impl Values<'_> {
+/// Calls `visit` with every value that a source's `helm` field sets.
+fn each_helm_value(helm: &Field<'_>, visit: &mut dyn FnMut(&str, Field<'_>)) {
+    each_parameter(&helm.get("parameters"), visit);
+    each_value("", helm.get("valuesObject"), visit);
+    decide_within(&helm.get("values"), |root, _| each_value("", root, visit));
+}
+
+/// The map's name, and the key in lower case and without separators. A parameter's name has no leading dot.
+fn split_name(name: &str) -> (&str, String) {
+    let (map, key) = name.rsplit_once('.').unwrap_or(("", name));
+    (map.trim_start_matches('.'), key.replace(['_', '-'], "").to_ascii_lowercase())
+}
+
+impl<'a> Values<'a> {
+    pub fn new(world: &'a World, namespace: &'a str, is_this_cluster: bool, upgrade: Option<Version>) -> Values<'a> {
+        let (stored, catalog_namespaces) = Default::default();
+        Values { world, namespace, is_this_cluster, upgrade, stored, catalog_namespaces }
+    }
+
     pub fn remember(&mut self, name: &str, field: &Field<'_>) {
         if is_catalog_key(name) {
             self.stored.entry(name.into()).or_default().push(field.text().into());
@@ -57,16 +77,24 @@ impl Values<'_> {
 
     /// Takes the `helm` field of a stored source.
     pub fn remember_helm(&mut self, helm: &Field<'_>) {
-        let mut remember = |name: &str, field: Field<'_>| self.remember(name, &field);
-        each_parameter(&helm.get("parameters"), &mut remember);
-        each_value("", helm.get("valuesObject"), &mut remember);
-        let values = Some(helm.node["values"].text()).filter(|text| text.len() <= embedded::MAX_BYTES);
-        if let Some(document) = yaml::load(values.unwrap_or_default()).documents.first() {
-            each_value("", Field::root(&document.root), &mut remember);
+        each_helm_value(helm, &mut |name, field| self.remember(name, &field));
+    }
+
+    /// Has to see all of a chart's values before one of them is decided.
+    pub fn notice_namespace(&mut self, name: &str, field: &Field<'_>) {
+        if !key_ends_in(name, &["namespace"]) || field.text().is_empty() || is_unresolved(field.text()) {
+            return;
+        }
+        let (map, key) = split_name(name);
+        if key.strip_suffix("namespace").is_some_and(is_catalog_key) {
+            let by_key = self.catalog_namespaces.entry(map.into()).or_default();
+            by_key.entry(key).or_default().insert(field.text().into());
         }
     }
 
-    pub fn decide_helm(&self, helm: &Field<'_>, decision: &mut Decision) {
+    pub fn decide_helm(&mut self, helm: &Field<'_>, decision: &mut Decision) {
+        self.catalog_namespaces.clear();
+        each_helm_value(helm, &mut |name, field| self.notice_namespace(name, &field));
         each_parameter(&helm.get("parameters"), &mut |name, field| self.decide(name, field, decision));
         each_value("", helm.get("valuesObject"), &mut |name, field| self.decide(name, field, decision));
         let within = decide_within(&helm.get("values"), |root, inner| {
@@ -91,18 +119,31 @@ impl Values<'_> {
         }
         let stored =
             self.stored.get(name).and_then(|values| values.iter().find(|value| *value == text).or(values.first()));
-        let stored = stored.map(|stored| (MARKETPLACE, stored.as_str()));
-        let asked = CatalogUse { stored, upgrade: self.upgrade, ..CatalogUse::new(Family::CatalogSource, text) };
+        let namespace = self.namespace_beside(name);
+        let stored = stored.map(|stored| (namespace, stored.as_str()));
+        let asked =
+            CatalogUse { namespace, stored, upgrade: self.upgrade, ..CatalogUse::new(Family::CatalogSource, text) };
         let facts = &self.world.facts;
         let is_mirrored = || facts.catalog(asked.family, MARKETPLACE, text).is_some_and(|own| own.mirrors.is_some());
         if DefaultCatalog::named(asked.family, text).is_none() && catalogs::outdated(facts, asked).is_none() {
             return is_mirrored().then(|| Verdict::new(Code::Mirrored));
         }
-        Some(if self.is_this_cluster {
-            catalogs::decide(self.world, asked).0
-        } else {
-            Verdict::new(Code::CatalogElsewhere)
-        })
+        if !self.is_this_cluster {
+            return Some(Verdict::new(Code::CatalogElsewhere));
+        }
+        // Which value a chart takes for the namespace is only a guess, so a name never moves without it.
+        let (verdict, new_namespace) = catalogs::decide(self.world, asked);
+        Some(if new_namespace == namespace { verdict } else { verdict.deferred(Code::CatalogNamespace) })
+    }
+
+    /// The namespace that goes with the catalog under `name`, as `sourceNamespace` does with `source`. The items of a
+    /// list share a name, and an unusual namespace in one of them counts for all.
+    fn namespace_beside(&self, name: &str) -> &str {
+        let (map, key) = split_name(name);
+        let by_key = self.catalog_namespaces.get(map);
+        let keys = [&(key + "namespace"), "sourcenamespace", "catalogsourcenamespace", "catalognamespace"];
+        let namespaces = keys.into_iter().find_map(|key| by_key?.get(key));
+        namespaces.into_iter().flatten().find(|namespace| *namespace != MARKETPLACE).map_or(MARKETPLACE, String::as_str)
     }
 
     fn image(&self, name: &str, text: &str) -> Option<Verdict> {
@@ -112,11 +153,11 @@ impl Values<'_> {
             .then(|| images::decide(self.world, text, Pull::new(Puller::Node, self.namespace)))
     }
 
-    /// Only what `repositories` maps, or has mapped. `check` reports the rest.
+    /// Only what `repositories` or `previousMirrors` maps, or has mapped. `check` reports the rest.
     fn url(&self, text: &str) -> Option<Verdict> {
         RepoUrl::parse(text).filter(|url| url.query.is_empty())?;
         let (verdict, _) = repositories::decide(self.world, text, Content::Unknown);
-        matches!(verdict.code, Code::RepositoryMapped | Code::Mirrored).then_some(verdict)
+        matches!(verdict.code, Code::RepositoryMapped | Code::MirrorMoved | Code::Mirrored).then_some(verdict)
     }
 }
 

@@ -36,7 +36,7 @@ fn upgrades(own: &Move) -> impl Iterator<Item = &Finding> {
 async fn is_kept_by_webhook(api: &Api, own: &Move) -> bool {
     let probed = probe::existing(api, own.kind.resource(), &own.object).await;
     // The webhook never upgrades by itself, but keeps a stored counterpart.
-    let agrees = |stored| upgrades(own).next().is_some() || !own.edits.iter().any(|edit| edit.is_undone_in(stored));
+    let agrees = |stored| upgrades(own).next().is_some() || !own.decision.is_undone_in(stored);
     probed.mode == Some(Mode::Enforce) && probed.result.as_ref().is_ok_and(agrees)
 }
 

@@ -1,10 +1,12 @@
 //! Moves stored objects to where the webhook would have put them.
 
 mod argo;
+mod operators;
 mod plan;
 
 use std::collections::BTreeSet;
 
+use operators::Operators;
 use serde::Serialize;
 use serde_json::json;
 
@@ -12,10 +14,12 @@ use crate::cluster::{Api, Query};
 use crate::document::{Edit, Node};
 use crate::policy::World;
 use crate::policy::argo::manages;
+use crate::policy::decision::Decision;
 use crate::policy::facts::Version;
 use crate::policy::finding::Finding;
 use crate::policy::kinds::Kind;
 use crate::policy::resource::{APPLICATIONS, name_of, namespace_of, qualified};
+use crate::policy::upgrades::Forecast;
 
 /// Permissions before what needs them, and inputs before what they produce.
 const ORDER: [Kind; 7] = [
@@ -53,16 +57,17 @@ pub struct Move {
     pub changes: Vec<Finding>,
     pub status: Status,
     pub reason: String,
-    pub upgrades_by_itself: bool,
-    edits: Vec<Edit>,
-    extras: Vec<Edit>,
+    /// For an installed operator that gets another catalog.
+    pub forecast: Option<Forecast>,
+    /// Without its findings.
+    decision: Decision,
     /// Its new catalog cannot serve it.
     is_unserved: bool,
 }
 
 impl Move {
     fn stop(&mut self, status: Status, reason: String) {
-        (self.status, self.reason) = (status, reason);
+        (self.status, self.reason, self.forecast) = (status, reason, None);
     }
 }
 
@@ -79,12 +84,13 @@ impl Plan {
     /// Writes nothing.
     pub async fn make(api: &Api, world: &World, options: &Options<'_>) -> Plan {
         let mut plan = Plan::default();
+        let operators = Operators::read(api, options.namespace).await;
         let is_in_scope = |kind: &Kind| kind.is_namespaced() || options.namespace.is_empty();
         for kind in ORDER.into_iter().filter(|kind| world.config.mode(*kind).is_some()).filter(is_in_scope) {
             match api.objects(&Query::of(kind, options.namespace)).await {
-                Ok(all) => {
-                    plan.moves.extend(all.into_iter().filter_map(|object| plan::of(world, options, kind, object)))
-                }
+                Ok(all) => plan
+                    .moves
+                    .extend(all.into_iter().filter_map(|object| plan::of(world, options, &operators, kind, object))),
                 Err(failure) => plan.errors.push(format!("{} not checked: {failure}", kind.resource().plural)),
             }
         }
@@ -102,9 +108,9 @@ impl Plan {
         let mut managers = BTreeSet::new();
         for own in self.moves.iter_mut().filter(|own| own.status == Status::Planned) {
             let guard = Edit::replace("/metadata/resourceVersion", own.object["metadata"]["resourceVersion"].text());
-            let patch = json!(own.edits.iter().chain(&own.extras).chain([&guard]).collect::<Vec<_>>());
+            let patch = json!(own.decision.patch().chain([&guard]).collect::<Vec<_>>());
             match api.patch(own.kind.resource(), namespace_of(&own.object), name_of(&own.object), &patch).await {
-                Ok(stored) if own.edits.iter().any(|edit| edit.is_undone_in(&stored)) => {
+                Ok(stored) if own.decision.is_undone_in(&stored) => {
                     own.stop(Status::Failed, "a webhook stored another value; compare the configurations".into());
                 }
                 Ok(_) => {

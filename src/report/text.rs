@@ -68,7 +68,9 @@ fn write_row(row: &Row, place: &str, out: &mut dyn Write) -> io::Result<()> {
     let to = row.to().map(|to| format!(" -> {to}")).unwrap_or_default();
     writeln!(out, "{:13}{}{}", "", printable(&row.finding.from), printable(&to))?;
     let verdict = &row.finding.verdict;
-    let is_routine = matches!(outcome, Outcome::Rewritten | Outcome::Deferred) && !row.has_remark();
+    let is_routine = matches!(outcome, Outcome::Rewritten | Outcome::Deferred)
+        && verdict.code.outcome() != Outcome::Deferred
+        && !row.has_remark();
     if !is_routine {
         let remedy = format!("{} [{}]", row.finding.message(), verdict.code.name());
         writeln!(out, "{:13}{}", "", paint(QUIET, &remedy))?;

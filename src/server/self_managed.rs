@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
@@ -16,6 +16,7 @@ use tracing::{info, warn};
 use super::State;
 use crate::cluster::watch::{Change, follow};
 use crate::cluster::{Api, Failure, Query, WHOLE_OBJECTS};
+use crate::install::certificates::is_injected;
 use crate::install::{NAME, TLS_SECRET, service_host};
 use crate::policy::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
 use crate::tls;
@@ -88,7 +89,16 @@ impl Keeper {
         let is_lost = found.identity(&self.host, now).is_none() && self.material.identity(&self.host, now).is_some();
         let mut material = if is_lost { self.material.clone() } else { found.clone() };
         let trusted_for = if material.bundle == self.material.bundle { self.trusted_for() } else { Duration::ZERO };
-        let step = material.advance(Situation { host: &self.host, now, trusted_for, must_rotate: is_lost })?;
+        // The first release gave cert-manager this same Secret, and its Certificate outlives a switch.
+        let annotations = stored.as_ref().map(|secret| &secret["metadata"]["annotations"]);
+        let has_other_renewer = annotations.is_some_and(|all| all["cert-manager.io/certificate-name"].is_string());
+        let step = material.advance(Situation {
+            host: &self.host,
+            now,
+            trusted_for,
+            must_rotate: is_lost,
+            has_other_renewer,
+        })?;
         let done = step.map(|(next, done)| {
             material = next;
             done
@@ -126,8 +136,12 @@ impl Keeper {
     }
 
     /// Whether there was nothing to change.
-    async fn publish_bundle(&self, resource: Resource) -> Result<bool, Failure> {
+    async fn publish_bundle(&self, resource: Resource) -> Result<bool> {
         let Some(mut configuration) = self.api.get(resource, "", NAME).await? else { return Ok(true) };
+        // During a switch to another provider, a replica of the old kind must not fight it.
+        if is_injected(&configuration) {
+            bail!("the {} is annotated for service-ca or cert-manager; remove that, or switch to it", resource.kind);
+        }
         let bundle = json!(STANDARD.encode(&self.material.bundle));
         let mut is_current = true;
         for webhook in configuration["webhooks"].as_array_mut().into_iter().flatten() {

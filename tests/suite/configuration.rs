@@ -22,6 +22,9 @@ fn a_mistake_is_refused_with_file_line_and_cause() {
         ("mirror: bob:hunter2@quay.example/mirror", "credentials"),
         ("miror: quay.example", "unknown key `miror`"),
         ("images: {scope: most}", "images.scope"),
+        ("previousMirrors: [old.example/m]", "set mirror"),
+        ("previousMirrors: ['old.example/m:1']", "carries a tag"),
+        ("images: {skipPodLabels: [!cnpg.io/cluster]}", "put quotes around"),
         ("version: 2", "upgrade mirrorgate"),
     ] {
         let said = explain(format!("mode: audit\n{line}\n").as_bytes(), &[]).exits(2).err;
@@ -57,7 +60,8 @@ fn a_version_1_configuration_opens_whole_and_matches_the_schema() {
     let map = documents(&installed).into_iter().find(|object| object["kind"] == "ConfigMap").unwrap();
     assert_eq!(documents(text(&map["data"]["config.yaml"])).remove(0), written);
     let schema = mirrorgate(&["schema"], "").exits(0).json();
-    assert!(schema["properties"].as_object().unwrap().keys().eq(written.as_object().unwrap().keys()));
+    let known = schema["properties"].as_object().unwrap().keys();
+    assert!(known.filter(|key| *key != "previousMirrors").eq(written.as_object().unwrap().keys()));
     assert_eq!(schema["additionalProperties"], false);
 }
 

@@ -10,15 +10,6 @@ fn source(cluster: &Cluster, name: &str) -> Value {
     cluster.get(&subscription(name, ""))["spec"]["source"].take()
 }
 
-#[track_caller]
-fn row(output: &Output, name: &str) -> Value {
-    output
-        .results()
-        .into_iter()
-        .find(|row| row["name"] == name)
-        .unwrap_or_else(|| panic!("no {name} in {}", output.out))
-}
-
 #[test]
 fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
     let cluster = Cluster::new();
@@ -74,19 +65,19 @@ fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
         ("waiting", "not READY"),
         ("unmirrored", "nothing mirrors it"),
     ] {
-        assert_has(&row(&plan, name)["reason"], &[reason]);
+        assert_has(&plan.row(name)["reason"], &[reason]);
     }
     assert_eq!(source(&cluster, "plain"), "redhat-operators");
 
     let audit_only = cluster.install(json!({"mirror": ROOT, "mode": "audit"}));
-    assert_eq!(row(&cluster.mirrorgate(&["repoint", "-o", "json"]), "managed")["status"], "skipped");
+    assert_eq!(cluster.mirrorgate(&["repoint", "-o", "json"]).row("managed")["status"], "skipped");
     drop(audit_only);
     let _server = cluster.install_example();
     let freeze = cluster.kubectl(&["apply", "-f", "tests/fixtures/freeze-policy.yaml"], "").exits(0);
     eventually(&freeze.out, || cluster.dry_run(&subscription("frozen", RED_HAT)).status == 422);
     let applied = cluster.mirrorgate(&["repoint", "--apply", "-o", "json"]).exits(1);
     assert_eq!(applied.json()["summary"], json!({"planned": 0, "repointed": 4, "skipped": 3, "failed": 1}));
-    assert_has(&row(&applied, "frozen")["reason"], &["is frozen"]);
+    assert_has(&applied.row("frozen")["reason"], &["is frozen"]);
     assert_eq!(["plain", "managed", "labelled"].map(|name| source(&cluster, name)), [RED_HAT; 3]);
     assert_eq!(applied.json()["refreshed"], json!(["default/hub"]));
     assert_eq!(cluster.get(&hub)["metadata"]["annotations"][REFRESH], "normal");
@@ -117,10 +108,8 @@ fn an_upgrade_moves_what_the_new_catalog_can_serve() {
     let cluster = Cluster::new();
     cluster.put(&red_hat_catalog(21));
     let _server = cluster.install_example();
-    let manual = with(subscription("manual", "redhat-operators"), json!({"spec": {"installPlanApproval": "Manual"}}));
     cluster.put_all(&[
         subscription("automatic", "redhat-operators"),
-        manual,
         subscription("missing", "redhat-operators"),
         patterns_config(json!({})),
         // Each chart turns its value into a Subscription.
@@ -132,7 +121,8 @@ fn an_upgrade_moves_what_the_new_catalog_can_serve() {
         tracked(subscription("literal", OLD), "elsewhere"),
         tracked(subscription("default", "redhat-operators"), "elsewhere"),
     ]);
-    let served = ["automatic", "manual", "follower", "sibling", "literal", "default", "openshift-gitops-operator"];
+    let served = ["automatic", "follower", "sibling", "literal", "default"];
+    cluster.put(&package_with("openshift-gitops-operator", RED_HAT, "gitops-1.21", &["1.21.0"]));
     cluster.put_all(&served.map(|name| package(name, RED_HAT)));
     cluster.put(&red_hat_catalog(22));
     eventually("the webhook sees 4.22", || {
@@ -141,15 +131,14 @@ fn an_upgrade_moves_what_the_new_catalog_can_serve() {
     assert_has(cluster.mirrorgate(&["repoint", "--apply"]).exits(0).out, &["0 repointed, 0 skipped"]);
 
     let applied = cluster.mirrorgate(&["repoint", "--to", "4.22", "--apply", "-o", "json"]).exits(0);
-    assert_eq!(["automatic", "manual"].map(|name| row(&applied, name)["upgradesByItself"].take()), [true, false]);
-    assert_eq!(["automatic", "manual", "follower", "default"].map(|name| source(&cluster, name)), [RED_HAT; 4]);
+    assert_eq!(["automatic", "follower", "default"].map(|name| source(&cluster, name)), [RED_HAT; 3]);
     for (name, reason) in [
         ("missing", "has no package missing"),
         ("held", "dropped would follow it"),
         ("sibling", "in Git"),
         ("literal", "in Git"),
     ] {
-        assert_has(&row(&applied, name)["reason"], &[reason]);
+        assert_has(&applied.row(name)["reason"], &[reason]);
     }
     assert_eq!(["missing", "dropped", "sibling", "literal"].map(|name| source(&cluster, name)), [OLD; 4]);
 

@@ -188,26 +188,3 @@ fn require_mirror_rejects_only_new_images_without_one() {
     assert_has(server.admit(&review(&outside)).unwrap_err(), &["quay.io/other/b:1", "images.requireMirror"]);
     assert!(server.admit(&update(&outside, &labelled(outside.clone(), "a", "b"))).is_ok());
 }
-
-#[test]
-fn a_rewrite_never_lifts_a_signature_policy_in_silence() {
-    let policy = |name, scope: &str| openshift("ClusterImagePolicy", name, json!({"scopes": [scope]}));
-    let local = object("config.openshift.io/v1", "ImagePolicy", "team", "own", json!({"scopes": ["quay.io/team"]}));
-    let facts =
-        [policy("signed", "quay.io/signed"), policy("a", "quay.io/both"), policy("b", &mirrored("both")), local];
-    let server = Server::with_facts(json!({}), &facts, &[]);
-    let sent = pod("p", &["quay.io/signed/app:1"]);
-    assert_eq!(server.create(&sent), sent);
-    assert_has(server.warnings(&sent), &["ClusterImagePolicy signed", "RemapIdentity", &mirrored("signed/app")]);
-    assert_eq!(server.image("quay.io/both/app:1"), mirrored("both/app:1"));
-    assert_eq!(server.image("quay.io/team/app:1"), mirrored("team/app:1"));
-    let in_team = within("team", pod("p", &["quay.io/team/app:1"]));
-    assert_eq!(server.create(&in_team), in_team);
-
-    let (guest, warnings) =
-        server.admit(&review(&with(sent, json!({"spec": {"runtimeClassName": "kata-cc"}})))).unwrap();
-    assert_eq!(guest["spec"]["containers"][0]["image"], mirrored("signed/app:1"));
-    assert_has(warnings, &["RemapIdentity"]);
-    let overridden = Server::with_facts(json!({"images": {"ignoreSignaturePolicies": true}}), &facts, &[]);
-    assert_eq!(overridden.image("quay.io/signed/app:1"), mirrored("signed/app:1"));
-}

@@ -2,14 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::support::objects::*;
 use crate::support::*;
-
-fn runner(cases: u32) -> TestRunner {
-    TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(22), failure_persistence: None, ..Config::default() })
-}
 
 /// As JSON. `rewrite` reports and leaves a list or map in place of a name, so its property takes the first three.
 const ODD: [&str; 5] = ["null", "7", "\"\"", "[]", r#"{"a": "b"}"#];

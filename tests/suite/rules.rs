@@ -264,8 +264,7 @@ fn a_catalogs_image_moves_only_on_request_and_never_by_a_mirror_set() {
     assert_eq!(Server::example(&[]).create(&sent), sent);
     let server = Server::with_facts(json!({"catalogs": {"rewriteImages": true}}), &[set], &[]);
     assert_eq!(server.create(&sent)["spec"]["image"], mirrored("a/index:1"));
-    let stock = annotated(stock_catalog(), "operatorframework.io/managed-by", "marketplace-operator");
-    assert_eq!(server.create(&stock), stock);
+    assert_eq!(server.create(&stock_catalog()), stock_catalog());
 }
 
 #[test]

@@ -19,6 +19,8 @@ pub struct ConfigFile {
     pub modes: Modes,
     /// The mirror root, such as quay.example:443/mirror.
     pub mirror: Option<String>,
+    /// Earlier mirror roots. What is under one of them moves to `mirror`.
+    pub previous_mirrors: Vec<String>,
     /// Hosts inside the air gap, never rewritten or reported. `*` is a wildcard.
     pub reachable: Vec<String>,
     pub images: Images,
@@ -35,6 +37,7 @@ impl Default for ConfigFile {
             mode: Mode::Enforce,
             modes: Modes::default(),
             mirror: None,
+            previous_mirrors: Vec::new(),
             reachable: Vec::new(),
             images: Images::default(),
             catalogs: Catalogs::default(),
@@ -123,11 +126,12 @@ pub struct Images {
     pub scope: Scope,
     /// Runtime classes whose Pods pull inside a VM. `*` is a wildcard.
     pub guest_runtime_classes: Vec<String>,
-    /// A pull secret to append to a new Pod whose images were rewritten.
+    /// A pull secret to append to a new Pod that pulls from the mirror.
     pub pull_secret: Option<String>,
     /// Reject a new image that is not mirrored, reachable or left on purpose.
     pub require_mirror: bool,
     /// Labels (`key` or `key=value`) of Pods whose controller compares images. Those Pods are left alone.
+    /// The list adds to the built-in one; "!label", in quotes, takes a built-in entry out.
     pub skip_pod_labels: Vec<String>,
     /// Rewrite an image even if that takes it out from under its signature policy.
     pub ignore_signature_policies: bool,
@@ -141,9 +145,7 @@ impl Default for Images {
             guest_runtime_classes: vec!["kata-*".into()],
             pull_secret: None,
             require_mirror: false,
-            skip_pod_labels: ["olm.catalogSource", "catalogsource.operators.coreos.com/update", "cnpg.io/cluster"]
-                .map(String::from)
-                .into(),
+            skip_pod_labels: Vec::new(),
             ignore_signature_policies: false,
         }
     }

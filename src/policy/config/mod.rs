@@ -41,6 +41,8 @@ pub struct Config {
     pub image_rules: PrefixMap<String>,
     /// The root and every rule's mirror, canonical.
     pub image_mirrors: PrefixMap<()>,
+    /// The root and the earlier ones, canonical, since one may lie inside another. True for an earlier one.
+    roots: PrefixMap<bool>,
     pub repositories: PrefixMap<Repository>,
     pub repository_mirrors: PrefixMap<()>,
     pub catalog_map: BTreeMap<String, CatalogName>,
@@ -72,6 +74,9 @@ impl Config {
             config.image_mirrors.insert(&canonical(&root), ());
             config.file.mirror = Some(root);
         }
+        for (index, written) in file.previous_mirrors.iter().enumerate() {
+            config.add_previous_mirror(index, written)?;
+        }
         for (index, written) in file.reachable.iter().enumerate() {
             let host = written.trim().to_ascii_lowercase();
             if !reference::is_host(&host.replace('*', "x")) {
@@ -93,6 +98,19 @@ impl Config {
             return Err(refuse("/images/pullSecret", "pullSecret", secret, "is not a Secret's name; correct it"));
         }
         Ok(config)
+    }
+
+    fn add_previous_mirror(&mut self, index: usize, written: &str) -> Result<(), Refusal> {
+        let refusal = |cause| refuse(format!("/previousMirrors/{index}"), "the previous mirror", written, cause);
+        let previous = parse_location(written).map_err(refusal)?;
+        let root = self.file.mirror.as_deref().ok_or_else(|| refusal("has nowhere to move to; set mirror"))?;
+        if canonical(root) == canonical(&previous) {
+            return Err(refusal("is the mirror root itself; remove it, or set mirror to the new root"));
+        }
+        self.roots.insert(&canonical(root), false);
+        self.roots.insert(&canonical(&previous), true);
+        self.file.previous_mirrors[index] = previous;
+        Ok(())
     }
 
     fn add_image_rule(&mut self, rule: &Rule, pointer: &str) -> Result<(), Refusal> {
@@ -133,6 +151,16 @@ impl Config {
 
     pub fn root(&self) -> Option<&str> {
         self.file.mirror.as_deref()
+    }
+
+    /// For a name under one of `previousMirrors`: the root, and the rest of the name.
+    pub fn moved<'n>(&self, name: &'n str) -> Option<(&str, &'n str)> {
+        if self.roots.is_empty() {
+            return None;
+        }
+        let canonical_name = canonical(name);
+        let (_, rest) = self.roots.longest(&canonical_name).filter(|(is_previous, _)| **is_previous)?;
+        Some((self.root()?, &name[name.len() - rest.len()..]))
     }
 
     /// The mode of a kind before any label; `None` if the kind is turned off.

@@ -9,9 +9,12 @@ use serde_path_to_error::Segment;
 use super::{Config, ConfigFile, Mode, Rule};
 use crate::document::text::redact;
 use crate::document::yaml::{self, Document, Problem};
-use crate::document::{Node, child_pointer, encoding};
+use crate::document::{Field, Node, child_pointer, encoding};
+use crate::policy::comparing_owners::removes_nothing;
 
 const SWITCHES: [&str; 4] = ["requireMirror", "ignoreSignaturePolicies", "rewriteImages", "serverSideDiff"];
+const SKIP_LABELS: &str = "/images/skipPodLabels";
+const QUOTE_REMOVALS: &str = "put quotes around one that starts with !, which YAML otherwise reads as a tag";
 
 /// The flags that beat the file.
 #[derive(Debug, Clone, Default)]
@@ -71,12 +74,31 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
     })?;
     let empty =
         (document.is_none() && !name.is_empty()).then(|| Problem::new(1, "it is empty, so nothing is configured"));
-    Ok((config, loaded.warnings.iter().cloned().chain(empty).map(located).collect()))
+    let idle = document.into_iter().flat_map(idle_skip_labels);
+    Ok((config, loaded.warnings.iter().cloned().chain(empty).chain(idle).map(located).collect()))
+}
+
+/// Only warnings, since the first release accepted any text here.
+fn idle_skip_labels(document: &Document<'_>) -> Vec<Problem> {
+    let entries = Field::root(&document.root).at(SKIP_LABELS).items();
+    let problems = entries.filter_map(|entry| {
+        let cause = match entry.text() {
+            "" => format!("an entry is empty; {QUOTE_REMOVALS}"),
+            text if removes_nothing(text) => format!("{text:?} names no built-in label; check its spelling"),
+            _ => return None,
+        };
+        Some(Problem::new(document.line_of(&entry.pointer), format!("images.skipPodLabels: {cause}")))
+    });
+    problems.collect()
 }
 
 fn settings(document: &Document<'_>, overrides: &Overrides) -> Result<ConfigFile, Problem> {
     if !document.root.is_map() {
         return Err(Problem::new(document.mark.line, "expected settings, such as `mirror: quay.example:443/mirror`"));
+    }
+    if let Some(entry) = Field::root(&document.root).at(SKIP_LABELS).items().find(|entry| entry.node.is_null()) {
+        let cause = format!("images.skipPodLabels: an entry has no text; {QUOTE_REMOVALS}");
+        return Err(Problem::new(document.line_of(&entry.pointer), cause));
     }
     let mut value = document.root.to_value();
     tidy(&mut value);
@@ -108,6 +130,8 @@ fn tidy(value: &mut Value) {
         !value.is_null()
             || ![
                 "modes",
+                "previousMirrors",
+                "skipPodLabels",
                 "reachable",
                 "images",
                 "catalogs",

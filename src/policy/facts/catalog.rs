@@ -85,6 +85,10 @@ pub struct Catalog {
     pub state: Option<String>,
     /// OpenShift's own: the marketplace operator's, or pulled from Red Hat.
     pub is_stock: bool,
+    /// It has the annotation without which the marketplace operator deletes nothing.
+    pub is_marketplace_owned: bool,
+    /// Served by a Service of its own name, as the defaults of a HyperShift cluster are.
+    pub is_hosted: bool,
     pub is_available: bool,
     pub mirrors: Option<&'static DefaultCatalog>,
     pub version: Option<Version>,
@@ -103,6 +107,8 @@ impl Catalog {
             priority: 0,
             state: None,
             is_stock,
+            is_marketplace_owned: false,
+            is_hosted: false,
             is_available: true,
             mirrors: mirrors.filter(|own| is_candidate && DefaultCatalog::named(family, name) != Some(*own)),
             version,
@@ -120,6 +126,11 @@ impl Catalog {
 
     pub fn is_ready(&self) -> bool {
         self.state.as_deref() == Some("READY")
+    }
+
+    /// Not the opposite of `is_ready`: files often hold no status.
+    pub fn is_failing(&self) -> bool {
+        self.state.is_some() && !self.is_ready()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The one table that a node builds from ImageDigestMirrorSets, ImageTagMirrorSets and ImageContentSourcePolicies.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::policy::location::{PrefixMap, canonical};
 use crate::policy::reference::ImageRef;
@@ -12,17 +12,47 @@ pub struct MirrorEntry {
     pub by_digest: bool,
 }
 
-/// The mirror that a node tries first for one source.
 #[derive(Debug, Default)]
-pub struct FirstMirrors {
+pub struct SourceMirrors {
     pub source: String,
-    pub by_digest: Option<String>,
-    pub by_tag: Option<String>,
+    pub by_digest: Option<Mirrors>,
+    pub by_tag: Option<Mirrors>,
+}
+
+/// The mirrors of one source, for digests or for tags.
+#[derive(Debug)]
+pub struct Mirrors {
+    /// The one that a node tries first, which may be the source itself.
+    pub first: String,
+    /// The source is not among them.
+    pub all: BTreeSet<String>,
+}
+
+impl Mirrors {
+    pub fn are_several(&self) -> bool {
+        self.all.iter().any(|mirror| canonical(mirror) != canonical(&self.first))
+    }
+}
+
+/// How a node redirects one pull.
+#[derive(Debug, Clone, Copy)]
+pub struct Redirect<'a> {
+    pub mirrors: &'a Mirrors,
+    /// What follows the mirror in the new name.
+    pub rest: &'a str,
+}
+
+impl<'a> Redirect<'a> {
+    pub fn mirror_that_gives(self, name: &str) -> Option<&'a str> {
+        let name = canonical(name);
+        let wanted = name.strip_suffix(self.rest)?;
+        self.mirrors.all.iter().map(String::as_str).find(|mirror| canonical(mirror) == wanted)
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct MirrorTable {
-    pub sources: PrefixMap<FirstMirrors>,
+    pub sources: PrefixMap<SourceMirrors>,
     /// Every mirror, canonical.
     pub mirrors: PrefixMap<()>,
 }
@@ -39,32 +69,30 @@ impl MirrorTable {
             }
         }
         for (source, entries) in by_source {
-            let first = |by_digest| first_mirror(entries.iter().copied().filter(|entry| entry.by_digest == by_digest));
-            table
-                .sources
-                .insert(source, FirstMirrors { source: source.into(), by_digest: first(true), by_tag: first(false) });
+            let [by_digest, by_tag] = [true, false]
+                .map(|by_digest| merged(entries.iter().copied().filter(|entry| entry.by_digest == by_digest)));
+            table.sources.insert(source, SourceMirrors { source: source.into(), by_digest, by_tag });
         }
         table
     }
 
-    /// The mirror, and the rest of the name. The longest source is picked before its kind is looked at,
-    /// so a digest entry hides a shorter tag entry.
-    pub fn redirect<'i>(&self, image: &'i ImageRef<'_>) -> Option<(&str, &'i str)> {
-        let (first, rest) = self.sources.longest(&image.name)?;
-        Some((if image.digest.is_some() { &first.by_digest } else { &first.by_tag }.as_deref()?, rest))
+    /// The longest source is picked before its kind is looked at, so a digest entry hides a shorter tag entry.
+    pub fn redirect<'a>(&'a self, image: &'a ImageRef<'_>) -> Option<Redirect<'a>> {
+        let (source, rest) = self.sources.longest(&image.name)?;
+        let mirrors = if image.digest.is_some() { &source.by_digest } else { &source.by_tag };
+        Some(Redirect { mirrors: mirrors.as_ref()?, rest })
     }
 }
 
-/// The head of the lists' topological order: alphabetical among equals, and where a cycle leaves no choice.
-fn first_mirror<'e>(entries: impl Iterator<Item = &'e MirrorEntry>) -> Option<String> {
-    let (mut all, mut preceded) = (BTreeSet::new(), BTreeSet::new());
+/// The first is the head of the lists' topological order: alphabetical among equals, and where a cycle leaves no choice.
+fn merged<'e>(entries: impl Iterator<Item = &'e MirrorEntry>) -> Option<Mirrors> {
+    let (mut listed, mut preceded, mut all) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for entry in entries {
-        let mut order: VecDeque<&str> = entry.mirrors.iter().map(String::as_str).collect();
-        if !order.contains(&entry.source.as_str()) {
-            order.push_back(&entry.source);
-        }
-        all.extend(entry.mirrors.iter().map(String::as_str));
-        preceded.extend(order.into_iter().skip(1));
+        let implied_last = (!entry.mirrors.contains(&entry.source)).then_some(&entry.source);
+        listed.extend(&entry.mirrors);
+        preceded.extend(entry.mirrors.iter().chain(implied_last).skip(1));
+        all.extend(entry.mirrors.iter().filter(|mirror| **mirror != entry.source).cloned());
     }
-    all.difference(&preceded).next().or(all.first()).map(|first| (*first).to_owned())
+    let first = listed.difference(&preceded).next().or(listed.first())?;
+    Some(Mirrors { first: (*first).clone(), all })
 }

@@ -3,16 +3,16 @@
 mod catalog;
 mod mirror_sets;
 mod record;
+mod signatures;
 mod source;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use catalog::{Catalog, DEFAULT_CATALOGS, DefaultCatalog, Family, MARKETPLACE, Version, identify};
-pub use mirror_sets::{MirrorEntry, MirrorTable};
-pub use record::{Hub, NamespaceLabels, Package, Record, is_marketplace_owned};
+pub use mirror_sets::{MirrorEntry, MirrorTable, Redirect};
+pub use record::{Channel, Hub, ImageConfig, NamespaceLabels, Package, Record, is_marketplace_owned};
+use signatures::{SignaturePolicies, SignaturePolicy};
 pub use source::Source;
-
-use super::location::PrefixMap;
 
 pub const MODE_LABEL: &str = "mirrorgate.io/mode";
 pub const RUN_LEVEL_LABEL: &str = "openshift.io/run-level";
@@ -46,9 +46,6 @@ impl State {
     }
 }
 
-/// A signature policy's scopes; a namespace of "" is the whole cluster.
-type SignatureScopes = HashMap<String, PrefixMap<String>>;
-
 #[derive(Debug, Default)]
 pub struct Facts {
     states: HashMap<Source, State>,
@@ -63,8 +60,10 @@ pub struct Facts {
     pub projects: HashMap<String, BTreeMap<String, Vec<String>>>,
     /// By catalog namespace and name, then package name.
     packages: HashMap<(String, String), HashMap<String, Package>>,
-    signature_scopes: SignatureScopes,
-    pub has_pattern: bool,
+    pub signature_policies: SignaturePolicies,
+    pub image_config: ImageConfig,
+    /// The name and cluster group of each Pattern.
+    pub patterns: BTreeSet<(String, String)>,
 }
 
 impl Facts {
@@ -89,11 +88,13 @@ impl Facts {
                     let catalog = facts.packages.entry(package.catalog.clone()).or_default();
                     catalog.insert(package.name.clone(), package.clone());
                 }
-                Record::SignaturePolicy { namespace, name, scopes } => {
-                    let known = facts.signature_scopes.entry(namespace.clone()).or_default();
-                    scopes.iter().for_each(|scope| known.insert(scope, name.clone()));
+                Record::SignaturePolicy { namespace, scopes, policy } => {
+                    scopes.iter().for_each(|scope| facts.signature_policies.insert(namespace, scope, policy.clone()));
                 }
-                Record::Pattern => facts.has_pattern = true,
+                Record::ImageConfig(config) => facts.image_config = config.clone(),
+                Record::Pattern { name, cluster_group } => {
+                    facts.patterns.insert((name.clone(), cluster_group.clone()));
+                }
             }
         }
         facts.catalogs.sort_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
@@ -119,7 +120,7 @@ impl Facts {
 
     /// The facts that decisions need and that have never been read.
     pub fn awaited(&self) -> impl Iterator<Item = Source> {
-        Source::ALL.into_iter().filter(|source| source.is_required() && self.state(*source) == State::Pending)
+        Source::ALL.into_iter().filter(|source| source.is_awaited() && self.state(*source) == State::Pending)
     }
 
     pub fn catalog(&self, family: Family, namespace: &str, name: &str) -> Option<&Catalog> {
@@ -133,17 +134,5 @@ impl Facts {
     /// `None` if the catalog's packages are not known: one that is starting lists none.
     pub fn packages_of(&self, namespace: &str, catalog: &str) -> Option<&HashMap<String, Package>> {
         self.packages.get(&(namespace.to_owned(), catalog.to_owned()))
-    }
-
-    /// The name of a signature policy that a node applies to this image in this namespace.
-    pub fn signature_policy(&self, namespace: &str, name: &str, suffix: &str) -> Option<&str> {
-        if self.signature_scopes.is_empty() {
-            return None;
-        }
-        // A scope may name one tag or digest.
-        let names = [name.to_owned(), [name, suffix].concat()];
-        let scopes = ["", namespace].into_iter().filter_map(|namespace| self.signature_scopes.get(namespace));
-        let mut policies = scopes.flat_map(|scopes| names.iter().filter_map(|name| scopes.longest(name)));
-        policies.next().map(|(policy, _)| policy.as_str())
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Catalog, Family, MODE_LABEL, MirrorEntry, RUN_LEVEL_LABEL, Source, Version};
+use super::{Catalog, Family, MODE_LABEL, MirrorEntry, RUN_LEVEL_LABEL, SignaturePolicy, Source, Version};
 use crate::document::Node;
 use crate::document::text::redact;
 use crate::policy::config::Mode;
-use crate::policy::location::{is_placeholder, parse_location, parse_source};
+use crate::policy::location::{canonical, is_placeholder, parse_location, parse_source};
 use crate::policy::resource::{annotation, label, name_of, namespace_of};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -17,9 +17,19 @@ pub enum Record {
     MirrorSet(Vec<MirrorEntry>),
     Namespace(String, NamespaceLabels),
     Project { namespace: String, name: String, source_repos: Vec<String> },
-    SignaturePolicy { namespace: String, name: String, scopes: Vec<String> },
+    SignaturePolicy { namespace: String, scopes: Vec<String>, policy: SignaturePolicy },
+    ImageConfig(ImageConfig),
     Package(Package),
-    Pattern,
+    Pattern { name: String, cluster_group: String },
+}
+
+/// From `images.config.openshift.io/cluster`.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ImageConfig {
+    /// Where a node looks for a short name. Empty means OpenShift's default.
+    pub search_registries: Vec<String>,
+    /// The internal registry's Service and routes, in canonical form.
+    pub internal_hosts: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -53,7 +63,11 @@ pub struct Package {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Channel {
     pub name: String,
+    /// The names of its ClusterServiceVersions, the head among them.
     pub versions: Vec<String>,
+    pub head: String,
+    /// The versions that the head can replace directly; empty if it names none.
+    pub skip_range: String,
 }
 
 pub fn is_marketplace_owned(object: &Node<'_>) -> bool {
@@ -86,7 +100,9 @@ impl Record {
             Source::ClusterVersion => {
                 let completed =
                     object["status"]["history"].items().iter().find(|step| step["state"].text() == "Completed");
-                Record::Version(Version::parse(completed?["version"].text())?)
+                // A cluster that is still installing has completed nothing.
+                let release = completed.unwrap_or(&object["status"]["desired"]);
+                Record::Version(Version::parse(release["version"].text())?)
             }
             Source::DigestMirrorSets => read_mirror_set(&spec["imageDigestMirrors"], true, skip),
             Source::TagMirrorSets => read_mirror_set(&spec["imageTagMirrors"], false, skip),
@@ -106,15 +122,22 @@ impl Record {
             }
             Source::ClusterImagePolicies | Source::ImagePolicies => Record::SignaturePolicy {
                 namespace: if source == Source::ImagePolicies { namespace.into() } else { String::new() },
-                name: format!("{} {name}", source.resource().kind),
                 scopes: strings(&spec["scopes"]),
+                policy: SignaturePolicy::read(format!("{} {name}", source.resource().kind), spec),
             },
+            Source::ImageConfig if name == "cluster" => Record::ImageConfig(read_image_config(object)),
+            Source::ImageConfig => return None,
             Source::AppProjects => Record::Project {
                 namespace: namespace.into(),
                 name: name.into(),
                 source_repos: strings(&spec["sourceRepos"]),
             },
-            Source::Patterns => Record::Pattern,
+            Source::Patterns => {
+                // `variant` is the newer name, and wins.
+                let variant = spec["variant"].as_str().filter(|variant| !variant.is_empty());
+                let cluster_group = variant.unwrap_or(spec["clusterGroupName"].text()).into();
+                Record::Pattern { name: name.into(), cluster_group }
+            }
             Source::PackageManifests => Record::Package(read_package(object)),
         })
     }
@@ -127,7 +150,9 @@ fn read_catalog(source: Source, object: &Node<'_>) -> Catalog {
         let namespace = namespace.unwrap_or(super::MARKETPLACE);
         let mut catalog = Catalog::new(Family::CatalogSource, namespace, name_of(object), spec["image"].text());
         catalog.state = status["connectionState"]["lastObservedState"].as_str().map(str::to_owned);
-        catalog.is_stock |= is_marketplace_owned(object);
+        catalog.is_marketplace_owned = is_marketplace_owned(object);
+        catalog.is_stock |= catalog.is_marketplace_owned;
+        catalog.is_hosted = spec["address"].text().strip_suffix(":50051") == Some(name_of(object));
         catalog
     } else {
         let mut catalog =
@@ -140,6 +165,17 @@ fn read_catalog(source: Source, object: &Node<'_>) -> Catalog {
     };
     catalog.priority = spec["priority"].as_i64().unwrap_or_default();
     catalog
+}
+
+fn read_image_config(object: &Node<'_>) -> ImageConfig {
+    let (spec, status) = (&object["spec"], &object["status"]);
+    let routes = [spec, status].into_iter().flat_map(|part| part["externalRegistryHostnames"].strings());
+    let hosts = routes.chain(status["internalRegistryHostname"].as_str());
+    let search_registries = spec["registrySources"]["containerRuntimeSearchRegistries"].strings();
+    ImageConfig {
+        search_registries: search_registries.map(str::to_owned).collect(),
+        internal_hosts: hosts.map(|host| canonical(host).into_owned()).collect(),
+    }
 }
 
 fn read_mirror_set(list: &Node<'_>, by_digest: bool, mut skip: impl FnMut(&str, &str)) -> Record {
@@ -162,6 +198,8 @@ fn read_package(object: &Node<'_>) -> Package {
         Channel {
             name: channel["name"].text().into(),
             versions: names.filter_map(Node::as_str).map(str::to_owned).collect(),
+            head: channel["currentCSV"].text().into(),
+            skip_range: channel["currentCSVDesc"]["annotations"]["olm.skipRange"].text().into(),
         }
     });
     Package {

@@ -14,13 +14,14 @@ pub enum Source {
     ClusterCatalogs,
     ClusterImagePolicies,
     ImagePolicies,
+    ImageConfig,
     AppProjects,
     Patterns,
     PackageManifests,
 }
 
 impl Source {
-    pub const ALL: [Source; 13] = [
+    pub const ALL: [Source; 14] = [
         Source::CatalogSources,
         Source::OperatorHub,
         Source::ClusterVersion,
@@ -31,6 +32,7 @@ impl Source {
         Source::ClusterCatalogs,
         Source::ClusterImagePolicies,
         Source::ImagePolicies,
+        Source::ImageConfig,
         Source::AppProjects,
         Source::Patterns,
         Source::PackageManifests,
@@ -58,6 +60,7 @@ impl Source {
             }
             Source::ClusterImagePolicies => config("ClusterImagePolicy", "clusterimagepolicies"),
             Source::ImagePolicies => config("ImagePolicy", "imagepolicies"),
+            Source::ImageConfig => config("Image", "images"),
             Source::AppProjects => resource::APP_PROJECTS,
             Source::Patterns => resource::PATTERNS,
             Source::PackageManifests => {
@@ -66,12 +69,23 @@ impl Source {
         }
     }
 
+    /// The version to try where the cluster does not serve that of `resource`.
+    pub fn older_version(self) -> Option<&'static str> {
+        matches!(self, Source::ClusterImagePolicies | Source::ImagePolicies).then_some("v1alpha1")
+    }
+
     pub fn of(group: &str, kind: &str) -> Option<Source> {
         Source::ALL.into_iter().find(|source| source.resource().is(group, kind))
     }
 
     /// Whether decisions would be wrong without it, so that readiness waits for it.
-    pub fn is_required(self) -> bool {
+    pub fn is_awaited(self) -> bool {
         !matches!(self, Source::AppProjects | Source::Patterns | Source::PackageManifests)
+    }
+
+    /// As `is_awaited`, but even if reading it is forbidden. Roles that were written for the first release do not
+    /// grant the image configuration, and have to keep working.
+    pub fn is_required(self) -> bool {
+        self.is_awaited() && self != Source::ImageConfig
     }
 }

@@ -1,6 +1,6 @@
 //! Argo CD Applications.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use super::pattern;
 use crate::document::text::redact;
@@ -9,7 +9,7 @@ use crate::policy::codes::Code;
 use crate::policy::decision::{Decision, Subject};
 use crate::policy::finding::{Needs, Note, RefType, Verdict};
 use crate::policy::images::{self, Pull, Puller};
-use crate::policy::reference::ImageRef;
+use crate::policy::reference::split_image;
 use crate::policy::repositories::{self, Content};
 use crate::policy::resource::annotation;
 use crate::policy::values::Values;
@@ -23,22 +23,14 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
         return;
     }
     let destination = &application["spec"]["destination"];
-    let mut values = Values {
-        world,
-        namespace: destination["namespace"].text(),
-        is_this_cluster: is_this_cluster(destination),
-        upgrade: subject.upgrade,
-        stored: HashMap::new(),
-    };
+    let mut values = Values::new(world, destination["namespace"].text(), is_this_cluster(destination), subject.upgrade);
     for source in subject.stored.into_iter().flat_map(|stored| sources(&Field::root(stored))) {
         values.remember_helm(&source.get("helm"));
     }
     for source in sources(&subject.object) {
         decide_repository(world, subject, &source, decision);
         values.decide_helm(&source.get("helm"), decision);
-        for entry in source.at("/kustomize/images").items().filter(|entry| entry.node.as_str().is_some()) {
-            decide_kustomize_image(world, values.namespace, entry, decision);
-        }
+        decide_kustomize_images(world, values.namespace, &source.at("/kustomize/images"), decision);
     }
     if pattern::is_managed(world, subject) {
         decision.withdraw(|finding| Verdict { to: finding.verdict.to.clone(), ..Verdict::new(Code::OwnerCompares) });
@@ -102,15 +94,33 @@ fn obstacles(world: &World, subject: &Subject<'_>, to: &str) -> Vec<String> {
 }
 
 /// An entry is `name:tag` or `name=new:tag`. The name on the left has to keep matching the manifests.
-fn decide_kustomize_image(world: &World, namespace: &str, entry: Field<'_>, decision: &mut Decision) {
-    let (old_name, image) = entry.text().split_once('=').map_or((None, entry.text()), |(old, new)| (Some(old), new));
-    // `name=*:tag` changes only the tag.
-    let kept_name = old_name.zip(image.strip_prefix('*')).map(|(name, suffix)| [name, suffix].concat());
-    let image = kept_name.as_deref().unwrap_or(image);
-    let mut verdict = images::decide(world, image, Pull::new(Puller::Node, namespace));
-    let old_name = old_name.or_else(|| Some(ImageRef::parse(image).ok()?.written)).unwrap_or_default();
-    verdict.to = verdict.to.map(|to| format!("{old_name}={to}"));
-    decision.settle(entry.clone(), RefType::Image, verdict);
+fn decide_kustomize_images(world: &World, namespace: &str, entries: &Field<'_>, decision: &mut Decision) {
+    let matched_names: HashSet<&str> = entries.node.strings().map(|entry| split_entry(entry).0).collect();
+    for entry in entries.items().filter(|entry| entry.node.as_str().is_some()) {
+        let (matched, image) = split_entry(entry.text());
+        // `*` keeps the name that the kustomization gives, which cannot be seen from here.
+        if image.starts_with('*') {
+            let code = if world.knows_a_mirror() { Code::KustomizeTagOnly } else { Code::ImageNoMirror };
+            decision.settle(entry, RefType::Image, Verdict::new(code));
+            continue;
+        }
+        let mut verdict = images::decide(world, image, Pull::new(Puller::Node, namespace));
+        let is_matched_again = |result: &str| name_in(result) != matched && matched_names.contains(name_in(result));
+        if is_matched_again(image) || verdict.to.as_deref().is_some_and(is_matched_again) {
+            verdict = verdict.deferred(Code::KustomizeChained);
+        }
+        verdict.to = verdict.to.map(|to| format!("{matched}={to}"));
+        decision.settle(entry, RefType::Image, verdict);
+    }
+}
+
+/// The name that is matched, and the image that it becomes.
+fn split_entry(entry: &str) -> (&str, &str) {
+    entry.split_once('=').unwrap_or((name_in(entry), entry))
+}
+
+fn name_in(image: &str) -> &str {
+    split_image(image).0
 }
 
 /// `Some(true)` or `Some(false)` if the Application says how it is diffed.

@@ -5,7 +5,7 @@ use crate::policy::World;
 use crate::policy::catalogs::{self, CatalogUse};
 use crate::policy::decision::{Decision, Subject};
 use crate::policy::facts::{DefaultCatalog, Family};
-use crate::policy::finding::{Needs, Outcome, RefType, Wanted};
+use crate::policy::finding::{Needs, Note, Outcome, RefType, Wanted};
 
 const NAME_LABEL: &str = "olm.operatorframework.io/metadata.name";
 const FAMILY: Family = Family::ClusterCatalog;
@@ -18,6 +18,7 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
         .flatten()
         .map(|name| name.text())
         .collect();
+    let installed = subject.stored.map_or("", installed_bundle);
     let catalog = subject.object.node.at("/spec/source/catalog");
     let wanted = Wanted {
         package: catalog["packageName"].text().into(),
@@ -30,13 +31,18 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
             let default = DefaultCatalog::named(FAMILY, name.text());
             let replaced_it =
                 |old: &&&str| world.facts.catalog(FAMILY, "", old).is_some_and(|old| old.mirrors == default);
-            let stored = stored.iter().find(|old| **old == name.text()).or(stored.iter().find(replaced_it));
+            let previous = stored.iter().find(|old| **old == name.text()).or(stored.iter().find(replaced_it));
             let asked = CatalogUse {
-                stored: stored.map(|old| ("", *old)),
+                stored: previous.map(|old| ("", *old)),
                 upgrade: subject.upgrade,
                 ..CatalogUse::new(FAMILY, name.text())
             };
-            let (verdict, _) = catalogs::decide(world, asked);
+            let (mut verdict, _) = catalogs::decide(world, asked);
+            let catalog = verdict.rewrite().unwrap_or(name.text());
+            if !installed.is_empty() && !stored.contains(&catalog) && world.knows_a_mirror() {
+                let note = format!("an installed operator moves to {catalog}: {installed} may upgrade by itself");
+                verdict.notes.push(Note::OperatorMoves(note));
+            }
             decision.settle(name, RefType::Catalog, verdict).needs = Needs::Package(wanted.clone());
         }
         // One catalog that works is enough for the selector.
@@ -47,6 +53,11 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
             }
         }
     }
+}
+
+/// Empty until one is installed.
+pub fn installed_bundle<'n>(extension: &'n Node<'_>) -> &'n str {
+    extension.at("/status/install/bundle/name").text()
 }
 
 /// Each requirement on the catalog's name, as the names that satisfy it.

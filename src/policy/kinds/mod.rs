@@ -3,7 +3,7 @@
 pub mod application;
 mod application_set;
 mod catalog_source;
-mod cluster_extension;
+pub mod cluster_extension;
 pub mod pattern;
 pub mod pod;
 mod project;

@@ -1,21 +1,25 @@
 //! patterns-operator. It stalls if what it writes is changed, so its inputs are fixed instead.
 
-use std::collections::HashMap;
-
 use super::Kind;
 use crate::document::{Edit, Field, Node};
 use crate::policy::World;
+use crate::policy::argo::manager_of;
 use crate::policy::catalogs::{self, CatalogUse};
 use crate::policy::decision::{Decision, Subject};
-use crate::policy::facts::{Family, MARKETPLACE};
+use crate::policy::facts::{Family, MARKETPLACE, Source, State};
 use crate::policy::finding::{Finding, Needs, Outcome, RefType, Wanted};
 use crate::policy::repositories::{self, Content};
-use crate::policy::resource::{name_of, namespace_of};
+use crate::policy::resource::{label, name_of, namespace_of};
 use crate::policy::values::{Values, each_parameter};
 
 pub const CONFIG_MAP: &str = "patterns-operator-config";
 const SERVICE_ACCOUNT: &str = ":patterns-operator-controller-manager";
-const GITOPS_PACKAGE: &str = "openshift-gitops-operator";
+pub const GITOPS_PACKAGE: &str = "openshift-gitops-operator";
+/// Built into patterns-operator 0.0.80. It never uses the package's default channel.
+const GITOPS_CHANNEL: &str = "gitops-1.21";
+pub const CHANNEL_KEY: &str = "gitops.channel";
+const PATTERN_LABEL: &str = "validatedpatterns.io/pattern";
+const GITEA_APPLICATION: &str = "gitea-in-cluster";
 const DEFAULT_CHARTS: &str = "https://charts.validatedpatterns.io/";
 const CATALOG_KEY: &str = "gitops.catalogSource";
 const NAMESPACE_KEY: &str = "gitops.sourceNamespace";
@@ -29,14 +33,27 @@ pub fn is_managed(world: &World, subject: &Subject<'_>) -> bool {
         owner["kind"].text() == "Pattern" && owner["apiVersion"].text().starts_with(Kind::Pattern.resource().group)
     };
     is_stored_gitops
+        || (subject.kind == Kind::Application && is_operators_application(world, subject.object.node))
         || subject.writer.ends_with(SERVICE_ACCOUNT)
         || metadata["ownerReferences"].items().iter().any(is_pattern)
+}
+
+/// The root Application lives in another namespace than its Pattern, and so has no owner reference. Its children carry
+/// the same label, but have other names and belong to Argo CD.
+fn is_operators_application(world: &World, application: &Node<'_>) -> bool {
+    let (Some(pattern), None) = (label(application, PATTERN_LABEL), manager_of(application)) else { return false };
+    let name = name_of(application);
+    let is_group_of_pattern = |group: &str| {
+        world.facts.state(Source::Patterns) == State::Pending
+            || world.facts.patterns.contains(&(pattern.into(), group.into()))
+    };
+    name == GITEA_APPLICATION || name.strip_prefix(&format!("{pattern}-")).is_some_and(is_group_of_pattern)
 }
 
 /// The operator's Subscription has no owner reference, so a stored one is known by name once a Pattern exists.
 fn is_gitops(world: &World, kind: Kind, namespace: &str, object: &Node<'_>) -> bool {
     kind == Kind::Subscription
-        && world.facts.has_pattern
+        && !world.facts.patterns.is_empty()
         && name_of(object) == GITOPS_PACKAGE
         && matches!(namespace, "openshift-operators" | GITOPS_PACKAGE)
 }
@@ -61,8 +78,8 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
         let entry = decide_charts(world, &multi_source, "helmRepoUrl", ("clustergroup", version), decision);
         decision.edits.extend(Edit::set_keys(&multi_source, entry.into_iter().collect()));
     }
-    let mut values =
-        Values { world, namespace: "", is_this_cluster: true, upgrade: subject.upgrade, stored: HashMap::new() };
+    let mut values = Values::new(world, "", true, subject.upgrade);
+    each_parameter(&spec.get("extraParameters"), &mut |name, field| values.notice_namespace(name, &field));
     if let Some(stored) = subject.stored {
         each_parameter(&Field::root(stored).at("/spec/extraParameters"), &mut |name, field| {
             values.remember(name, &field)
@@ -74,8 +91,8 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
 pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
     let data = subject.object.get("data");
     let setting = |key: &str, default: &'static str| or_default(data.node, key, default);
-    let wanted =
-        Wanted { package: GITOPS_PACKAGE.into(), channel: setting("gitops.channel", "").into(), ..Wanted::default() };
+    let channel = data.node[CHANNEL_KEY].as_str().unwrap_or(GITOPS_CHANNEL).into();
+    let wanted = Wanted { package: GITOPS_PACKAGE.into(), channel, ..Wanted::default() };
     let (namespace, name) = catalog_of(data.node);
     let asked = CatalogUse {
         family: Family::CatalogSource,
@@ -96,14 +113,19 @@ pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decisi
     decision.findings.push(Finding { needs: Needs::Package(wanted), ..finding });
     let chart = (setting("gitea.chartName", "gitea"), setting("gitea.chartVersion", ""));
     entries.extend(decide_charts(world, &data, "gitea.helmRepoUrl", chart, decision));
-    decision.edits.extend(Edit::set_keys(&data, entries));
+    let with_its_catalog = |edit: Edit| match edit.split().1.as_str() {
+        NAMESPACE_KEY => edit.grouped_with(&data.get(CATALOG_KEY).pointer),
+        _ => edit,
+    };
+    decision.edits.extend(Edit::set_keys(&data, entries).into_iter().map(with_its_catalog));
 }
 
 fn or_default<'n>(map: &'n Node<'_>, key: &str, default: &'n str) -> &'n str {
     map[key].as_str().filter(|value| !value.is_empty()).unwrap_or(default)
 }
 
-fn catalog_of<'n>(data: &'n Node<'_>) -> (&'n str, &'n str) {
+/// Namespace and name.
+pub fn catalog_of<'n>(data: &'n Node<'_>) -> (&'n str, &'n str) {
     (or_default(data, NAMESPACE_KEY, MARKETPLACE), or_default(data, CATALOG_KEY, "redhat-operators"))
 }
 

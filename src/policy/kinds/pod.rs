@@ -7,12 +7,13 @@ use serde_json::json;
 use crate::document::text::redact;
 use crate::document::{Edit, Field, Node};
 use crate::policy::codes::Code;
+use crate::policy::comparing_owners::{Compared, compared_in};
 use crate::policy::decision::{Decision, Subject};
 use crate::policy::facts::Source;
 use crate::policy::finding::{Outcome, RefType, Verdict};
 use crate::policy::images::{self, Pull, Puller};
 use crate::policy::original::Originals;
-use crate::policy::resource::{annotation, label};
+use crate::policy::resource::{annotation, group_of, owner_of};
 use crate::policy::{World, glob};
 
 const EPHEMERAL: &str = "ephemeralContainers";
@@ -23,6 +24,7 @@ const LISTS: [(&str, &str, &str); 4] = [
     (EPHEMERAL, "/image", "/imagePullPolicy"),
     ("volumes", "/image/reference", "/image/pullPolicy"),
 ];
+const OPENSHIFT_WORKLOADS: [&str; 2] = ["apps.openshift.io", "build.openshift.io"];
 
 pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
     let (pod, settings) = (subject.object.node, &world.config.file.images);
@@ -30,8 +32,12 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
     let class = spec["runtimeClassName"].as_str();
     let is_guest =
         class.is_some_and(|class| settings.guest_runtime_classes.iter().any(|own| glob::matches(own, class)));
-    let pull = Pull::new(if is_guest { Puller::Guest } else { Puller::Node }, subject.namespace);
-    let hands_off = reason_to_leave(world, subject);
+    let pull = Pull {
+        has_custom_controller: !subject.is_ephemeral && has_custom_controller(pod),
+        ..Pull::new(if is_guest { Puller::Guest } else { Puller::Node }, subject.namespace)
+    };
+    let hands_off = hands_off(world, subject);
+    let mut pulls_from_mirror = false;
     let originals = subject.stored.map(Originals::of).unwrap_or_default();
     let containers = spec["containers"].items().len();
     decision.findings.reserve(containers);
@@ -55,10 +61,12 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
             };
             if let Some(stored) = stored.filter(was_rewritten) {
                 verdict = Verdict::to(Code::ImageKept, stored.into());
-            } else if let Some(code) = hands_off {
-                verdict = images::left_to_node(world, image, verdict, code);
-            } else if settings.require_mirror {
-                verdict = required(world, verdict);
+            } else if let Some(code) = hands_off.and_then(|hands_off| hands_off.reason_for(image)) {
+                // No mirror set helps a guest.
+                verdict = if is_guest { verdict.left(code) } else { images::left_to_node(world, image, verdict, code) };
+            } else {
+                pulls_from_mirror |= verdict.code == Code::Mirrored || verdict.rewrite().is_some();
+                verdict = if settings.require_mirror { required(world, verdict) } else { verdict };
             }
             let pointer = [&subject.object.pointer, "/spec/", list, "/", &index.to_string(), image_at].concat();
             decision.settle(Field { node, pointer }, RefType::Image, verdict);
@@ -67,7 +75,7 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
     // The list is immutable, so only a new Pod can get the secret.
     if let Some(secret) = &settings.pull_secret
         && subject.stored.is_none()
-        && !decision.edits.is_empty()
+        && pulls_from_mirror
     {
         decision.extras.extend(append_pull_secret(&subject.object.at("/spec/imagePullSecrets"), secret));
     }
@@ -80,24 +88,45 @@ pub fn field_name(pod: &Node<'_>, pointer: &str) -> String {
     [list, "/", pod["spec"][list][index]["name"].text()].concat()
 }
 
-fn reason_to_leave(world: &World, subject: &Subject<'_>) -> Option<Code> {
+/// Why images of a Pod must keep their names.
+#[derive(Debug, Clone, Copy)]
+struct HandsOff<'a> {
+    reason: Code,
+    /// `None` for all of them.
+    only_image: Option<&'a str>,
+}
+
+impl HandsOff<'_> {
+    fn reason_for(self, image: &str) -> Option<Code> {
+        self.only_image.is_none_or(|only| only == image).then_some(self.reason)
+    }
+}
+
+fn hands_off<'a>(world: &World, subject: &Subject<'a>) -> Option<HandsOff<'a>> {
     let (pod, namespace) = (subject.object.node, subject.namespace);
-    let has_label = |selector: &String| match selector.split_once('=') {
-        Some((key, value)) => label(pod, key) == Some(value),
-        None => label(pod, selector).is_some(),
-    };
     if annotation(pod, "kubernetes.io/config.mirror").is_some() {
-        Some(Code::StaticPod)
-    } else if namespace == "kube-system"
+        return Some(HandsOff { reason: Code::StaticPod, only_image: None });
+    }
+    if namespace == "kube-system"
         || namespace == world.config.own_namespace
         || world.facts.namespaces.get(namespace).is_some_and(|labels| labels.is_early_run_level)
     {
-        Some(Code::SystemPod)
-    } else if !subject.is_ephemeral && world.config.file.images.skip_pod_labels.iter().any(has_label) {
-        Some(Code::ComparedPod)
-    } else {
-        None
+        return Some(HandsOff { reason: Code::SystemPod, only_image: None });
     }
+    let compared = compared_in(pod, &world.config.file.images.skip_pod_labels).filter(|_| !subject.is_ephemeral)?;
+    let only_image = match compared {
+        Compared::All => None,
+        Compared::ImageOf(name) => {
+            let container = pod["spec"]["containers"].items().iter().find(|container| container["name"].text() == name);
+            container.map(|container| container["image"].text())
+        }
+    };
+    Some(HandsOff { reason: Code::ComparedPod, only_image })
+}
+
+/// The group of a CRD has to hold a dot. Those of Kubernetes' own workloads hold none.
+fn has_custom_controller(pod: &Node<'_>) -> bool {
+    owner_of(pod).map(group_of).is_some_and(|group| group.contains('.') && !OPENSHIFT_WORKLOADS.contains(&group))
 }
 
 /// The verdict under `requireMirror`. A mirror set that cannot be read might cover the image.

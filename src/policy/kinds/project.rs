@@ -6,7 +6,7 @@ use crate::document::Edit;
 use crate::policy::codes::Code;
 use crate::policy::decision::{Decision, Subject};
 use crate::policy::finding::{Finding, RefType, Verdict};
-use crate::policy::location::is_under;
+use crate::policy::location::{canonical, is_under};
 use crate::policy::repo_url::{Form, RepoUrl};
 use crate::policy::repositories::{self, ANY_CHART, Content};
 use crate::policy::{World, glob, projects};
@@ -51,23 +51,30 @@ fn mapped(world: &World, url: &str) -> Option<String> {
 }
 
 /// The mirrors of rules whose source lies inside the wildcard, as `github.com/team` does in `github.com/**`.
+/// An earlier root counts as such a rule.
 fn rules_within(world: &World, fixed: &str, open: &str) -> Vec<String> {
-    let Some(base) = RepoUrl::parse(fixed).map(|url| url.key()) else { return Vec::new() };
-    if world.config.repository_mirrors.covers(&base) {
+    let (Some(url), config) = (RepoUrl::parse(fixed), &world.config) else { return Vec::new() };
+    let base = url.key();
+    if config.repository_mirrors.covers(&base) {
         return Vec::new();
     }
     let open = projects::normalised(open);
-    let rules = world.config.repositories.values().filter(|rule| rule.source != base && is_under(&rule.source, &base));
-    let forms = rules.filter_map(|rule| {
+    let rules = config.repositories.values().map(|rule| (rule.source.clone(), rule.mirror.clone()));
+    let scheme = if url.form == Form::Oci { "oci://" } else { "" };
+    let root = config.root().filter(|_| url.form != Form::Remote);
+    let earlier_roots = config.file.previous_mirrors.iter().zip(root.into_iter().cycle());
+    let moves = earlier_roots.map(|(earlier, root)| (canonical(earlier).into_owned(), [scheme, root].concat()));
+    let within = rules.chain(moves).filter(|(source, _)| *source != base && is_under(source, &base));
+    let forms = within.filter_map(|(source, mirror)| {
         let mut segments = open.split('/');
-        for fixed_segment in rule.source[base.len() + 1..].split('/') {
+        for fixed_segment in source[base.len() + 1..].split('/') {
             match segments.next()? {
-                "**" => return Some(vec![rule.mirror.clone(), format!("{}/**", rule.mirror)]),
+                "**" => return Some(vec![format!("{mirror}/**"), mirror]),
                 segment if glob::matches(segment, fixed_segment) => {}
                 _ => return None,
             }
         }
-        Some(vec![segments.fold(rule.mirror.clone(), |form, segment| format!("{form}/{segment}"))])
+        Some(vec![segments.fold(mirror, |form, segment| format!("{form}/{segment}"))])
     });
     forms.flatten().collect()
 }

@@ -7,43 +7,41 @@ use crate::policy::catalogs::{self, CatalogUse};
 use crate::policy::codes::Code;
 use crate::policy::decision::{Decision, Subject};
 use crate::policy::facts::{Family, MARKETPLACE, Version};
-use crate::policy::finding::{Finding, Needs, RefType, Verdict, Wanted};
+use crate::policy::finding::{Finding, Needs, Note, RefType, Verdict, Wanted};
 use crate::policy::reference::is_unresolved;
+use crate::policy::resource::name_of;
+use crate::policy::upgrades::{self, Approvals, Installed, installed_csv};
+
+/// OLM sets this on the Subscriptions that it creates for dependencies, which name the catalog that resolved them.
+pub const GENERATED_BY: &str = "olm.generated-by";
+
+/// What a Subscription has beside its spec. A template has none of it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct History<'a> {
+    stored_spec: Option<&'a Node<'a>>,
+    is_installed: bool,
+    upgrade: Option<Version>,
+}
 
 pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
-    let stored = subject.stored.map(|stored| &stored["spec"]);
-    decide_spec(world, &subject.object.get("spec"), stored, subject.upgrade, decision);
+    let history = History {
+        stored_spec: subject.stored.map(|stored| &stored["spec"]),
+        is_installed: !installed_csv(subject.stored.unwrap_or(subject.object.node)).is_empty(),
+        upgrade: subject.upgrade,
+    };
+    decide_spec(world, &subject.object.get("spec"), history, decision);
     if pattern::is_managed(world, subject) {
-        decision.withdraw(|finding| {
-            let to = finding.verdict.to.as_deref().unwrap_or_default();
-            let code = if finding.verdict.must_change { Code::CatalogDisabled } else { Code::OwnerCompares };
-            Verdict::to(code, to.into()).saying(format!(
-                "patterns-operator stalls if its Subscription is rewritten; set gitops.catalogSource to {to} \
-                 in the ConfigMap {}",
-                pattern::CONFIG_MAP
-            ))
-        });
-        for verdict in decision.findings.iter_mut().map(|finding| &mut finding.verdict) {
-            if verdict.to.is_none() && verdict.code == Code::CatalogDisabled {
-                verdict.message += ". patterns-operator takes this catalog from gitops.catalogSource in its ConfigMap";
-            }
-        }
+        leave_to_patterns_operator(decision);
+    }
+    if let Some(note) = note_of_move(world, subject, decision)
+        && let Some(finding) = decision.findings.first_mut()
+    {
+        finding.verdict.notes.push(note);
     }
 }
 
-pub fn wanted(spec: &Node<'_>) -> Wanted {
-    let text = |key: &str| spec[key].scalar().into_owned();
-    Wanted { package: text("name"), channel: text("channel"), starting_csv: text("startingCSV") }
-}
-
 /// For anything shaped like a Subscription's spec.
-pub fn decide_spec(
-    world: &World,
-    spec: &Field<'_>,
-    stored: Option<&Node<'_>>,
-    upgrade: Option<Version>,
-    decision: &mut Decision,
-) {
+pub fn decide_spec(world: &World, spec: &Field<'_>, history: History<'_>, decision: &mut Decision) {
     let (source, source_namespace) = (spec.get("source"), spec.get("sourceNamespace"));
     if source.text().is_empty() {
         return;
@@ -52,14 +50,18 @@ pub fn decide_spec(
         decision.settle(source, RefType::Catalog, Verdict::new(Code::Unresolved));
         return;
     }
-    let wanted = wanted(spec.node);
+    let text = |key: &str| spec.node[key].scalar().into_owned();
+    // OLM ignores startingCSV once a version is installed.
+    let starting_csv = if history.is_installed { String::new() } else { text("startingCSV") };
+    let wanted = Wanted { package: text("name"), channel: text("channel"), starting_csv };
+    let (namespace, name) = catalog_of(spec.node);
     let asked = CatalogUse {
         family: Family::CatalogSource,
-        namespace: source_namespace.node.as_str().unwrap_or(MARKETPLACE),
-        name: source.text(),
-        stored: stored.map(|spec| (spec["sourceNamespace"].as_str().unwrap_or(MARKETPLACE), spec["source"].text())),
+        namespace,
+        name,
+        stored: history.stored_spec.map(catalog_of),
         wanted: Some(&wanted),
-        upgrade,
+        upgrade: history.upgrade,
     };
     let (verdict, namespace) = catalogs::decide(world, asked);
     if let Some(to) = verdict.rewrite() {
@@ -70,4 +72,42 @@ pub fn decide_spec(
     }
     let finding = Finding::new(&source.pointer, RefType::Catalog, source.text(), verdict);
     decision.findings.push(Finding { needs: Needs::Package(wanted), ..finding });
+}
+
+/// Namespace and name.
+pub fn catalog_of<'n>(spec: &'n Node<'_>) -> (&'n str, &'n str) {
+    (spec["sourceNamespace"].as_str().unwrap_or(MARKETPLACE), spec["source"].text())
+}
+
+fn leave_to_patterns_operator(decision: &mut Decision) {
+    decision.withdraw(|finding| {
+        let to = finding.verdict.to.as_deref().unwrap_or_default();
+        let code = if finding.verdict.must_change { Code::CatalogDisabled } else { Code::OwnerCompares };
+        Verdict::to(code, to.into()).saying(format!(
+            "patterns-operator stalls if its Subscription is rewritten; set gitops.catalogSource to {to} \
+             in the ConfigMap {}",
+            pattern::CONFIG_MAP
+        ))
+    });
+    for verdict in decision.findings.iter_mut().map(|finding| &mut finding.verdict) {
+        if verdict.to.is_none() && verdict.code == Code::CatalogDisabled {
+            verdict.message += ". patterns-operator takes this catalog from gitops.catalogSource in its ConfigMap";
+        }
+    }
+}
+
+/// For a write that takes an installed operator to another catalog, whether the writer does that or an edit.
+fn note_of_move(world: &World, subject: &Subject<'_>, decision: &Decision) -> Option<Note> {
+    let (sent, stored) = (subject.object.node, subject.stored.filter(|_| world.knows_a_mirror())?);
+    let (spec, csv) = (&sent["spec"], installed_csv(stored));
+    let edited = |key: &str| decision.edits.iter().find(|edit| edit.split().1 == key)?.value.as_str();
+    let (old, (namespace, name)) = (catalog_of(&stored["spec"]), catalog_of(spec));
+    let new = (edited("sourceNamespace").unwrap_or(namespace), edited("source").unwrap_or(name));
+    if csv.is_empty() || new == old {
+        return None;
+    }
+    let installed = Installed { package: spec["name"].text(), channel: &spec["channel"].scalar(), csv };
+    let approvals = if upgrades::is_manual(sent) { Approvals::Manual(name_of(sent)) } else { Approvals::Unknown };
+    let forecast = upgrades::forecast(&world.facts, new, installed, approvals);
+    Some(Note::OperatorMoves(format!("an installed operator moves from {} to {}: {}", old.1, new.1, forecast.reason)))
 }

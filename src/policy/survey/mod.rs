@@ -8,9 +8,12 @@ use std::collections::HashSet;
 pub use templates::ImageStreams;
 
 use super::World;
+use super::codes::Code;
 use super::decision::{Decision, Subject, decide};
+use super::finding::Outcome;
 use super::kinds::Kind;
-use super::resource::{group_of, is_being_deleted, namespace_of};
+use super::kinds::subscription::GENERATED_BY;
+use super::resource::{annotation, group_of, is_being_deleted, namespace_of};
 use crate::document::{Field, Node};
 
 #[derive(Debug, Clone, Copy)]
@@ -44,6 +47,9 @@ impl Survey<'_> {
             if kind == Kind::Pod {
                 inner.spare_image_streams(object, object, &mut decision);
             }
+            if kind == Kind::Subscription && stored.is_none() && annotation(object.node, GENERATED_BY).is_some() {
+                mark_as_unseen(&mut decision);
+            }
             if decision.mode.is_none() || stored.is_some() {
                 return decision;
             }
@@ -54,5 +60,14 @@ impl Survey<'_> {
             loose::scan(&inner, object, claimed, &mut decision);
         }
         decision
+    }
+}
+
+/// The edits stay, since they are right for Git.
+fn mark_as_unseen(decision: &mut Decision) {
+    for verdict in decision.findings.iter_mut().map(|finding| &mut finding.verdict) {
+        if matches!(verdict.outcome, Outcome::Rewritten | Outcome::Denied) {
+            *verdict = verdict.clone().left(Code::GeneratedSubscription);
+        }
     }
 }

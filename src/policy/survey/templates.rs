@@ -8,6 +8,7 @@ use crate::policy::codes::Code;
 use crate::policy::decision::{Decision, Subject, decide};
 use crate::policy::embedded::decide_within;
 use crate::policy::finding::{Needs, Outcome, Verdict};
+use crate::policy::kinds::subscription::History;
 use crate::policy::kinds::{Kind, pod, subscription};
 use crate::policy::reference::ImageRef;
 use crate::policy::resource::{annotation, group_of, name_of, namespace_of};
@@ -121,7 +122,7 @@ impl Survey<'_> {
 
     fn operator_policy(&self, spec: &Field<'_>) -> Decision {
         let mut decision = Decision::default();
-        subscription::decide_spec(self.world, spec, None, None, &mut decision);
+        subscription::decide_spec(self.world, spec, History::default(), &mut decision);
         // ACM looks missing fields up in the named catalog first, and gives up before any Subscription is born.
         if ["channel", "namespace"].iter().any(|key| spec.node[key].text().is_empty()) {
             decision.withdraw(|finding| {
@@ -135,7 +136,7 @@ impl Survey<'_> {
 
     fn engine_subscription(&self, hub: &Field<'_>) -> Decision {
         let within = decide_within(&hub.at("/metadata/annotations").get(MCE_SPEC), |spec, inner| {
-            subscription::decide_spec(self.world, &spec, None, None, inner);
+            subscription::decide_spec(self.world, &spec, History::default(), inner);
             // The operator fills in the usual namespace itself.
             if spec.node["sourceNamespace"].is_null() {
                 inner.edits.retain(|edit| edit.value != crate::policy::facts::MARKETPLACE);

@@ -24,6 +24,15 @@ pub struct Reply {
     pub warnings: String,
 }
 
+impl Reply {
+    /// The stored object. A write that is refused fails the test.
+    #[track_caller]
+    pub fn accepted(self) -> Value {
+        assert!((200..300).contains(&self.status), "{}: {}", self.status, self.body);
+        self.body
+    }
+}
+
 impl Cluster {
     /// With no CRDs.
     pub fn bare(flags: &[&str]) -> Cluster {
@@ -96,8 +105,18 @@ impl Cluster {
         self.await_kind(kind);
     }
 
+    /// For a kind or version that is not among `crds::KINDS`.
+    pub fn define_other(&self, group: &str, version: &str, kind: &str, is_namespaced: bool) {
+        self.put(&crds::schemaless_at(group, version, kind, is_namespaced));
+        self.await_version(group, version, kind);
+    }
+
     fn await_kind(&self, kind: &str) {
         let (group, version, ..) = crds::KINDS.into_iter().find(|known| known.2 == kind).unwrap();
+        self.await_version(group, version, kind);
+    }
+
+    fn await_version(&self, group: &str, version: &str, kind: &str) {
         let (discovery, plural) = (format!("/apis/{group}/{version}"), crds::plural(kind));
         eventually(kind, || {
             self.request("GET", &format!("{discovery}/{plural}"), None).status == 200
@@ -136,7 +155,7 @@ impl Cluster {
         execute(command().env("KUBECONFIG", self.folder.path("admin")).args(args), b"")
     }
 
-    /// `kind` is the method, or for a patch its type: `merge` or `apply`.
+    /// `kind` is the method, or for a patch its type: `merge`, `json` or `apply`.
     pub fn request(&self, kind: &str, path: &str, body: Option<&Value>) -> Reply {
         self.request_as("", kind, path, body)
     }
@@ -145,6 +164,7 @@ impl Cluster {
         let (method, media) = match kind {
             "merge" => ("PATCH", "application/merge-patch+json"),
             "apply" => ("PATCH", "application/apply-patch+yaml"),
+            "json" => ("PATCH", "application/json-patch+json"),
             method => (method, "application/json"),
         };
         let mut request =
@@ -195,8 +215,7 @@ impl Cluster {
             reply =
                 self.request("merge", &(Cluster::path(object) + "/status"), Some(&json!({"status": object["status"]})));
         }
-        assert!(reply.status < 300, "{}", reply.body["message"]);
-        reply.body
+        reply.accepted()
     }
 
     pub fn put_all(&self, objects: &[Value]) {
@@ -209,8 +228,7 @@ impl Cluster {
 
     #[track_caller]
     pub fn delete(&self, object: &Value) {
-        let reply = self.request("DELETE", &Cluster::path(object), None);
-        assert!(reply.status < 300, "{}", reply.body["message"]);
+        self.request("DELETE", &Cluster::path(object), None).accepted();
     }
 
     pub fn events(&self, reason: &str) -> Vec<Value> {

@@ -38,6 +38,10 @@ pub fn definition(kind: &str) -> String {
 
 pub fn schemaless(kind: &str) -> Value {
     let (group, version, _, is_namespaced) = KINDS.into_iter().find(|known| known.2 == kind).unwrap();
+    schemaless_at(group, version, kind, is_namespaced)
+}
+
+pub fn schemaless_at(group: &str, version: &str, kind: &str, is_namespaced: bool) -> Value {
     let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
     let has_status = !matches!(kind, "Application" | "AppProject" | "PackageManifest");
     let version = json!({"name": version, "served": true, "storage": true, "schema": schema});

@@ -2,7 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod cluster;
-mod crds;
+pub mod crds;
 pub mod objects;
 mod pki;
 mod server;
@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 pub use cluster::Cluster;
 pub use pki::Pki;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 pub use serde_json::{Value, json};
 pub use server::{Server, patched, review, update};
 
@@ -45,6 +46,15 @@ impl Output {
     #[track_caller]
     pub fn results(&self) -> Vec<Value> {
         list(&self.json()["results"]).to_vec()
+    }
+
+    /// The first result about an object of this name.
+    #[track_caller]
+    pub fn row(&self, name: &str) -> Value {
+        self.results()
+            .into_iter()
+            .find(|row| row["name"] == name)
+            .unwrap_or_else(|| panic!("no {name} in {}", self.out))
     }
 }
 
@@ -139,6 +149,11 @@ pub fn free_port() -> u16 {
     std::iter::repeat_with(|| next() as u16)
         .find(|port| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok())
         .unwrap()
+}
+
+/// For property tests. The seed is fixed.
+pub fn runner(cases: u32) -> TestRunner {
+    TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(22), failure_persistence: None, ..Config::default() })
 }
 
 pub fn list(value: &Value) -> &[Value] {

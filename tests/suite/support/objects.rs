@@ -79,7 +79,29 @@ pub fn red_hat_catalog(minor: u32) -> Value {
 }
 
 pub fn stock_catalog() -> Value {
-    catalog("redhat-operators", "registry.redhat.io/redhat/redhat-operator-index:v4.22")
+    let catalog = catalog("redhat-operators", "registry.redhat.io/redhat/redhat-operator-index:v4.22");
+    annotated(catalog, "operatorframework.io/managed-by", "marketplace-operator")
+}
+
+/// A Subscription whose operator is installed at this version.
+pub fn installed(subscription: Value, version: &str) -> Value {
+    let csv = format!("{}.v{version}", super::text(&subscription["spec"]["name"]));
+    with(subscription, json!({"status": {"installedCSV": csv, "lastUpdated": "2026-01-01T00:00:00Z"}}))
+}
+
+/// A package with one channel, whose head is the last of these versions.
+pub fn package_with(name: &str, catalog: &str, channel: &str, versions: &[&str]) -> Value {
+    let entries: Vec<Value> = versions.iter().map(|version| json!({"name": format!("{name}.v{version}")})).collect();
+    let channels = json!([{"name": channel, "currentCSV": entries.last().unwrap()["name"], "entries": entries}]);
+    with(package(name, catalog), json!({"status": {"defaultChannel": channel, "channels": channels}}))
+}
+
+pub fn deployment(name: &str, images: &[&str]) -> Value {
+    object("apps/v1", "Deployment", "", name, json!({"template": {"spec": pod(name, images)["spec"]}}))
+}
+
+pub fn guest(pod: Value) -> Value {
+    with(pod, json!({"spec": {"runtimeClassName": "kata-cc"}}))
 }
 
 pub fn package(name: &str, catalog: &str) -> Value {

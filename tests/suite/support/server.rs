@@ -121,7 +121,11 @@ impl Server {
     }
 
     pub fn image(&self, image: &str) -> String {
-        text(&self.create(&super::objects::pod("p", &[image]))["spec"]["containers"][0]["image"]).into()
+        self.first_image(&super::objects::pod("p", &[image]))
+    }
+
+    pub fn first_image(&self, pod: &Value) -> String {
+        text(&self.create(pod)["spec"]["containers"][0]["image"]).into()
     }
 
     pub fn tcp(&self) -> TcpStream {

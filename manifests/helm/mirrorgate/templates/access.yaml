@@ -36,6 +36,7 @@ rules:
   - {apiGroups: [olm.operatorframework.io], resources: [clustercatalogs], verbs: [list, watch]}
   - {apiGroups: [config.openshift.io], resources: [clusterimagepolicies], verbs: [list, watch]}
   - {apiGroups: [config.openshift.io], resources: [imagepolicies], verbs: [list, watch]}
+  - {apiGroups: [config.openshift.io], resources: [images], verbs: [list, watch]}
   - {apiGroups: [argoproj.io], resources: [appprojects], verbs: [list, watch]}
   - {apiGroups: [gitops.hybrid-cloud-patterns.io], resources: [patterns], verbs: [list, watch]}
   - {apiGroups: [packages.operators.coreos.com], resources: [packagemanifests], verbs: [list]}

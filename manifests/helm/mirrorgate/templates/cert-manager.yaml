@@ -24,6 +24,6 @@ kind: Certificate
 metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
 spec:
   dnsNames: [mirrorgate.{{ .Release.Namespace }}.svc]
-  secretName: mirrorgate-tls
+  secretName: mirrorgate-tls-cert-manager
   issuerRef: {name: mirrorgate-ca}
 {{- end }}

@@ -77,7 +77,12 @@ webhooks:
     {{- else if not $isCore }}
     matchConditions:
       - {name: not-being-deleted, expression: "!has(object.metadata.deletionTimestamp)"}
-      {{- if eq $plural "applications" }}
+      {{- if eq $plural "subscriptions" }}
+      - name: not-a-new-dependency
+        expression: >-
+          oldObject != null
+          || !has(object.metadata.annotations) || !('olm.generated-by' in object.metadata.annotations)
+      {{- else if eq $plural "applications" }}
       - name: not-a-status-write
         expression: >-
           oldObject == null

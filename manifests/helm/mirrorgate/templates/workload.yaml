@@ -11,7 +11,9 @@ apiVersion: v1
 kind: Service
 metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
   {{- if eq .Values.tls "service-ca" }}
-  annotations: {service.beta.openshift.io/serving-cert-secret-name: mirrorgate-tls}
+  annotations:
+    service.beta.openshift.io/serving-cert-secret-name: mirrorgate-tls-service-ca
+    service.beta.openshift.io/serving-cert-generation-error-num: "0"
   {{- end }}
 spec:
   selector: {{ $labels }}
@@ -76,7 +78,7 @@ spec:
       volumes:
         - {name: config, configMap: {name: mirrorgate}}
         {{- if not $selfManaged }}
-        - {name: tls, secret: {secretName: mirrorgate-tls}}
+        - {name: tls, secret: {secretName: mirrorgate-tls-{{ .Values.tls }}}}
         {{- end }}
 ---
 apiVersion: policy/v1

@@ -1,0 +1,179 @@
+//! Argo CD and Flux, which edit a kustomization before they build it.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::files::{self, Place, Sheet, kustomization_in};
+use super::kustomization::Kustomization;
+use super::pin::Pin;
+use super::workloads::walk;
+use crate::document::{Field, Node, yaml};
+use crate::policy::reference::split_image;
+use crate::policy::resource::group_of;
+
+/// A file with none of these holds nothing of interest here.
+const TELLTALES: [&str; 3] = ["kustomize", "repoURL", IMAGE_UPDATER];
+/// Argo CD Image Updater looks for running images by their names.
+const IMAGE_UPDATER: &str = "argocd-image-updater";
+
+#[derive(Debug, Default)]
+pub struct Deployers {
+    pub deployments: Vec<Deployment>,
+    /// All of their pins, those whose folder is not here included.
+    pub pins: Vec<Pin>,
+    /// Words that may be pinned names, in text that cannot be followed, such as a chart's template of an Application.
+    pub mentions: HashMap<String, Place>,
+}
+
+#[derive(Debug)]
+pub struct Deployment {
+    pub place: Place,
+    pub folder: PathBuf,
+    /// As it is built.
+    pub kustomization: Kustomization,
+}
+
+impl Deployers {
+    /// A source's path is looked for below each of `roots`, and below the folders above this file.
+    pub fn notice(&mut self, file: &Rc<Path>, text: &str, roots: &BTreeSet<PathBuf>) {
+        let is_kustomization = files::is_kustomization_file(file);
+        if !is_kustomization && !TELLTALES.iter().any(|word| text.contains(word)) {
+            return;
+        }
+        let loaded = yaml::load(text);
+        if let Some(problem) = &loaded.error
+            && (is_kustomization || may_pin(text))
+        {
+            self.mention(text, &Place { file: file.clone(), document: 0, line: problem.line, pointer: String::new() });
+        }
+        for sheet in Sheet::all(file, &loaded.documents) {
+            let mut destination = "";
+            walk("", &sheet.root(), &mut |key, field| {
+                let node = field.node;
+                destination = node["destination"]["namespace"].as_str().unwrap_or(destination);
+                if group_of(node) == "kustomize.toolkit.fluxcd.io" {
+                    self.notice_flux(sheet, &field.get("spec"), roots);
+                } else if node["kustomize"].is_map() || (!node["repoURL"].is_null() && node["chart"].is_null()) {
+                    self.notice_argo(sheet, field, destination, roots);
+                } else if key.starts_with(IMAGE_UPDATER) || may_pin(field.text()) {
+                    self.mention(field.text(), &sheet.place(field));
+                }
+            });
+        }
+    }
+
+    fn mention(&mut self, text: &str, place: &Place) {
+        for word in text.split(|c: char| c.is_whitespace() || "\"'=,[]{}".contains(c)) {
+            self.mentions.entry(split_image(word).0.into()).or_insert_with(|| place.clone());
+        }
+    }
+
+    /// Also takes whatever else has `kustomize.images`: a chart's values, a post-renderer, an `.argocd-source.yaml`.
+    fn notice_argo(&mut self, sheet: Sheet<'_>, source: &Field<'_>, destination: &str, roots: &BTreeSet<PathBuf>) {
+        let settings = source.get("kustomize");
+        let is_override =
+            sheet.file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".argocd-source"));
+        let folders = match source.node["path"].as_str() {
+            Some(path) => folders_at(path, sheet, roots),
+            None => is_override.then(|| sheet.folder().to_owned()).into_iter().collect(),
+        };
+        let pins = self.pins_in(sheet, &settings);
+        for mut deployment in deployments(sheet, source, &settings, folders) {
+            let step = &mut deployment.kustomization.step;
+            step.default_namespace = destination.into();
+            set_if_given(&mut step.namespace, &settings.node["namespace"]);
+            if !pins.is_empty() {
+                // Argo CD runs `kustomize edit set image`, which keeps one pin of each name, and sorts them.
+                let mut by_name: BTreeMap<String, Pin> =
+                    step.pins.drain(..).map(|pin| (pin.name.clone(), pin)).collect();
+                let set: Vec<Pin> = pins.iter().map(|pin| pin.set_over(by_name.get(&pin.name))).collect();
+                by_name.extend(set.into_iter().map(|pin| (pin.name.clone(), pin)));
+                step.pins = by_name.into_values().collect();
+            }
+            self.deployments.push(deployment);
+        }
+    }
+
+    fn notice_flux(&mut self, sheet: Sheet<'_>, spec: &Field<'_>, roots: &BTreeSet<PathBuf>) {
+        let pins = self.pins_in(sheet, spec);
+        let folders = folders_at(spec.node["path"].text(), sheet, roots);
+        // Older versions of Flux replace a pin of the same name, and newer ones merge the two. Both have to come out right.
+        for is_merging in [false, true] {
+            for mut deployment in deployments(sheet, spec, spec, folders.clone()) {
+                let step = &mut deployment.kustomization.step;
+                set_if_given(&mut step.namespace, &spec.node["targetNamespace"]);
+                for pin in &pins {
+                    match step.pins.iter_mut().find(|existing| existing.name == pin.name) {
+                        Some(existing) => *existing = if is_merging { pin.merged_into(existing) } else { pin.clone() },
+                        None => step.pins.push(pin.clone()),
+                    }
+                }
+                self.deployments.push(deployment);
+            }
+        }
+    }
+
+    fn pins_in(&mut self, sheet: Sheet<'_>, settings: &Field<'_>) -> Vec<Pin> {
+        let pins: Vec<Pin> = settings.get("images").items().filter_map(|entry| Pin::read(sheet, &entry)).collect();
+        self.pins.extend(pins.iter().cloned());
+        pins
+    }
+}
+
+fn may_pin(text: &str) -> bool {
+    text.contains("kustomize") && text.contains("images")
+}
+
+fn set_if_given(value: &mut String, given: &Node<'_>) {
+    if !given.text().is_empty() {
+        *value = given.text().into();
+    }
+}
+
+/// Nothing says which checkout a source's URL means, so every folder that could be meant counts.
+fn folders_at(path: &str, sheet: Sheet<'_>, roots: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    let above = sheet.folder().ancestors().filter(|folder| roots.iter().any(|root| folder.starts_with(root)));
+    let is_top = matches!(path.trim_matches('/'), "" | ".");
+    let tops = roots.iter().map(PathBuf::as_path).chain(above.filter(|_| !is_top));
+    tops.filter_map(|top| top.join(path.trim_start_matches('/')).canonicalize().ok())
+        .filter(|own| own.is_dir())
+        .collect()
+}
+
+/// One for each folder, with the components and patches that `settings` adds, but not yet its pins.
+fn deployments(
+    sheet: Sheet<'_>,
+    source: &Field<'_>,
+    settings: &Field<'_>,
+    folders: BTreeSet<PathBuf>,
+) -> Vec<Deployment> {
+    let changes_images = ["images", "components", "patches"].iter().any(|key| !settings.node[key].items().is_empty());
+    let deployments = folders.into_iter().filter_map(|folder| {
+        let mut kustomization = match kustomization_in(&folder) {
+            Some(file) => Kustomization::read(&file.into())?,
+            None if changes_images => Kustomization { resources: resources_below(&folder), ..Kustomization::default() },
+            None => return None,
+        };
+        kustomization.add_components(&folder, &settings.get("components").items().collect::<Vec<_>>());
+        settings.get("patches").items().for_each(|patch| kustomization.add_patch(sheet, &patch));
+        Some(Deployment { place: sheet.place(source), folder, kustomization })
+    });
+    deployments.collect()
+}
+
+/// What Flux takes from a folder with no kustomization: its files, and as a whole each folder below that has one.
+fn resources_below(folder: &Path) -> Vec<PathBuf> {
+    let (mut resources, mut entries) = (Vec::new(), walkdir::WalkDir::new(folder).sort_by_file_name().into_iter());
+    while let Some(entry) = entries.next() {
+        let Ok(entry) = entry else { continue };
+        let is_whole = kustomization_in(entry.path()).is_some();
+        if is_whole && entry.file_type().is_dir() {
+            entries.skip_current_dir();
+        }
+        if is_whole || files::may_hold_yaml(entry.path()) {
+            resources.extend(entry.path().canonicalize());
+        }
+    }
+    resources
+}

@@ -1,0 +1,118 @@
+//! The files around those that `rewrite` was given, where a pin may stand too.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use walkdir::WalkDir;
+
+use crate::document::Field;
+use crate::document::yaml::Document;
+use crate::manifest::Input;
+
+const KUSTOMIZATION_FILES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+/// One value in one file.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    /// Canonical.
+    pub file: Rc<Path>,
+    pub document: usize,
+    pub line: usize,
+    pub pointer: String,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", shown(&self.file).display(), self.line)
+    }
+}
+
+impl Place {
+    pub fn of(file: &Rc<Path>, documents: &[Document<'_>], document: usize, pointer: &str) -> Place {
+        Place { file: file.clone(), document, line: documents[document].line_of(pointer), pointer: pointer.into() }
+    }
+}
+
+/// One document of a file.
+#[derive(Debug, Clone, Copy)]
+pub struct Sheet<'d> {
+    pub file: &'d Rc<Path>,
+    pub documents: &'d [Document<'d>],
+    pub index: usize,
+}
+
+impl<'d> Sheet<'d> {
+    pub fn all(file: &'d Rc<Path>, documents: &'d [Document<'d>]) -> impl Iterator<Item = Sheet<'d>> {
+        (0..documents.len()).map(move |index| Sheet { file, documents, index })
+    }
+
+    pub fn root(self) -> Field<'d> {
+        Field::root(&self.documents[self.index].root)
+    }
+
+    pub fn place(self, field: &Field<'_>) -> Place {
+        Place::of(self.file, self.documents, self.index, &field.pointer)
+    }
+
+    pub fn folder(self) -> &'d Path {
+        self.file.parent().unwrap_or(self.file)
+    }
+}
+
+/// kustomize reads its own keys in any case.
+pub fn setting<'a>(map: &Field<'a>, key: &str) -> Field<'a> {
+    let written =
+        map.node.entries().iter().map(|(written, _)| written).find(|written| written.eq_ignore_ascii_case(key));
+    map.get(written.map_or(key, |written| written))
+}
+
+/// Relative to the working folder, if it lies below that.
+pub fn shown(path: &Path) -> &Path {
+    std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
+}
+
+pub fn read(path: &Path) -> Result<String, String> {
+    Ok(Input::file(path).read()?.content)
+}
+
+pub fn is_kustomization_file(path: &Path) -> bool {
+    KUSTOMIZATION_FILES.iter().any(|name| path.ends_with(name))
+}
+
+pub fn kustomization_in(folder: &Path) -> Option<PathBuf> {
+    KUSTOMIZATION_FILES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
+}
+
+/// Where to look for pins on what is in `path`, which is canonical: its Git checkout. Without one, the folder above
+/// its outermost kustomization, where a base has its overlays.
+pub fn surroundings(path: &Path) -> &Path {
+    if let Some(checkout) = path.ancestors().find(|folder| folder.join(".git").exists()) {
+        return checkout;
+    }
+    let holds_everything = [Some(std::env::temp_dir()), std::env::home_dir(), Some("/".into())];
+    let own = || path.ancestors().take_while(|folder| !holds_everything.iter().flatten().any(|all| all == folder));
+    let outermost = own().filter(|folder| kustomization_in(folder).is_some()).last();
+    outermost.map_or(path, |outermost| own().find(|folder| Some(*folder) == outermost.parent()).unwrap_or(outermost))
+}
+
+/// Every YAML or JSON file below these canonical paths. What cannot be listed is added to `warnings`.
+pub fn below(roots: &BTreeSet<PathBuf>, warnings: &mut Vec<String>) -> BTreeSet<PathBuf> {
+    let outermost = roots.iter().filter(|root| !root.ancestors().skip(1).any(|above| roots.contains(above)));
+    let entries =
+        outermost.flat_map(|root| WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git"));
+    let mut files = BTreeSet::new();
+    for entry in entries {
+        match entry.map(walkdir::DirEntry::into_path) {
+            Ok(path) if may_hold_yaml(&path) => drop(files.insert(path)),
+            Ok(_) => {}
+            Err(error) => warnings.push(format!("{error}; it was not searched for kustomize's images")),
+        }
+    }
+    files
+}
+
+pub fn may_hold_yaml(path: &Path) -> bool {
+    (Input { is_found: true, ..Input::file(path) }.may_be_manifest() || is_kustomization_file(path)) && path.is_file()
+}

@@ -1,0 +1,16 @@
+//! What `rewrite` has to know of kustomize: which image names something matches on, and where to map those instead.
+//!
+//! A pin is an entry of `images`, in a kustomization, an Argo CD Application or a Flux Kustomization. A name that a pin
+//! matches is never changed. The mirror's name goes to whatever names the image last, be that a pin or the manifest.
+
+mod deployers;
+mod files;
+mod kustomization;
+mod pin;
+mod plan;
+mod renders;
+mod workloads;
+
+pub use files::{Place, is_kustomization_file};
+pub use plan::Plan;
+pub use workloads::is_pinnable;

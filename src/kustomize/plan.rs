@@ -1,0 +1,268 @@
+//! Which names may change, so that every render differs from the one before only by the mapping.
+//!
+//! Each image is followed along each of its routes. A value may change only if, on all of them, it is the last to name
+//! the image, and they all want the same name. No such edit then depends on another.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::deployers::Deployers;
+use super::files::{self, Place, shown};
+use super::kustomization::{Kustomization, Step};
+use super::pin::Pin;
+use super::renders::{Renders, Route};
+use super::workloads::{Image, Workload};
+use crate::document::Edit;
+use crate::policy::reference::split_image;
+
+/// The edits that `rewrite` would make in this object, given the namespace of objects that name none.
+pub type Mapping<'m> = &'m dyn Fn(&Value, &str) -> Vec<Edit>;
+
+/// A value that names an image: a manifest's field, or a pin.
+#[derive(Debug, Default)]
+pub struct Slot {
+    /// The image that it gives, on the first route that was followed.
+    pub image: String,
+    /// The name that the routes want here.
+    wanted: Option<String>,
+    /// Why it must stay as it is.
+    pub hold: Option<String>,
+    /// If it stays, something that is deployed points outside; and this is how to mend that by hand.
+    pub remedy: Option<String>,
+    new_name_pointer: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// Those of the given files.
+    pub slots: BTreeMap<Place, Slot>,
+    pub warnings: Vec<String>,
+    /// Pins that match nothing on their routes, and may be meant for files that those were not seen to reach.
+    stray_pins: BTreeMap<Place, Pin>,
+    mentions: HashMap<String, Place>,
+}
+
+struct Planner<'p> {
+    plan: Plan,
+    given: &'p BTreeSet<PathBuf>,
+    mapping: Mapping<'p>,
+    pins_that_match: BTreeSet<Place>,
+}
+
+/// One image's way along a route.
+struct Passage<'r> {
+    image: &'r Image,
+    /// The pins that match it, each with the image that it receives.
+    matches: Vec<(&'r Pin, String)>,
+    /// The pins after the last of those.
+    later_pins: Vec<&'r Pin>,
+    rendered: String,
+}
+
+impl Plan {
+    /// `paths` are those of the command line, and `given` the files in them, canonical.
+    pub fn make(paths: &[PathBuf], given: &BTreeSet<PathBuf>, mapping: Mapping<'_>) -> Result<Plan> {
+        let mut planner = Planner { plan: Plan::default(), given, mapping, pins_that_match: BTreeSet::new() };
+        let paths = paths.iter().filter(|path| path.as_os_str() != "-").filter_map(|path| path.canonicalize().ok());
+        let roots: BTreeSet<PathBuf> = paths.map(|path| files::surroundings(&path).into()).collect();
+        let mut all_files = files::below(&roots, &mut planner.plan.warnings);
+        all_files.extend(given.iter().cloned());
+        let (mut deployers, mut renders, mut plain_renders) = (Deployers::default(), Renders::default(), Vec::new());
+        for file in all_files.into_iter().map(Rc::<Path>::from) {
+            match files::read(&file) {
+                Ok(text) => deployers.notice(&file, &text, &roots),
+                Err(cause) => {
+                    planner.plan.warnings.push(format!("{cause}; it was not searched for kustomize's images"))
+                }
+            }
+            let Some(folder) = file.parent().filter(|_| files::is_kustomization_file(&file)) else { continue };
+            if let Some(kustomization) = Kustomization::read(&file).filter(|own| !own.is_component) {
+                plain_renders.push((folder.to_owned(), renders.through(folder, &kustomization, Vec::new())?));
+            }
+        }
+        for deployment in &deployers.deployments {
+            let routes = renders.through(&deployment.folder, &deployment.kustomization, Vec::new())?;
+            planner.follow(&routes, Some(&deployment.place.to_string()));
+        }
+        // A base has to stay right by itself too, but only what is deployed has to end up on the mirror.
+        let deployed: BTreeSet<&PathBuf> = deployers.deployments.iter().map(|own| &own.folder).collect();
+        for (folder, routes) in &plain_renders {
+            let is_outermost = !renders.included.contains(folder) && !deployed.contains(folder);
+            planner.follow(routes, is_outermost.then(|| shown(folder).join("").display().to_string()).as_deref());
+        }
+        let Planner { mut plan, pins_that_match, .. } = planner;
+        plan.stray_pins.extend(deployers.pins.into_iter().map(|pin| (pin.place.clone(), pin)));
+        plan.stray_pins.retain(|place, _| !pins_that_match.contains(place));
+        Ok(Plan { mentions: deployers.mentions, ..plan })
+    }
+
+    /// Why the value at `place` may not go from one image to the other. The caller checks `stray_match` too.
+    pub fn objection(&self, place: &Place, to: &str) -> Option<String> {
+        let slot = self.slots.get(place)?;
+        let is_unwanted = slot.wanted.as_deref().is_some_and(|wanted| wanted != split_image(to).0);
+        slot.hold.clone().or(is_unwanted.then(|| DISAGREEMENT.into()))
+    }
+
+    /// What may match on either name, though it was not seen to reach them.
+    pub fn stray_match(&self, from: &str, to: &str) -> Option<String> {
+        let pinned = self.stray_pins.values().find(|pin| pin.matches(from) || pin.matches(to)).map(|pin| &pin.place);
+        let place = pinned.or_else(|| self.mentions.get(split_image(from).0))?;
+        Some(format!("{place} may match on this name, and cannot be followed from here; change both by hand"))
+    }
+
+    /// The pins of one file that can give their images the mirror's name, each with that edit.
+    pub fn renames_in<'p>(&'p self, file: &'p Rc<Path>) -> impl Iterator<Item = (&'p Place, &'p str, Edit)> {
+        let first = Place { file: file.clone(), document: 0, line: 0, pointer: String::new() };
+        let slots = self.slots.range(first..).take_while(move |(place, _)| place.file == *file);
+        slots.filter(|(_, slot)| slot.hold.is_none()).filter_map(|(place, slot)| {
+            let wanted = slot.wanted.as_deref().filter(|wanted| *wanted != split_image(&slot.image).0)?;
+            Some((place, slot.image.as_str(), Edit::add(slot.new_name_pointer.as_ref()?, wanted)))
+        })
+    }
+}
+
+const DISAGREEMENT: &str = "what kustomize makes of this value needs different names in different places";
+
+impl Planner<'_> {
+    /// `deployed_by` says what deploys these routes, if anything does.
+    fn follow(&mut self, routes: &[Route], deployed_by: Option<&str>) {
+        for route in routes {
+            match &route.workloads {
+                Some(workloads) => {
+                    workloads.iter().for_each(|own| self.follow_workload(own, &route.steps, deployed_by))
+                }
+                None => route.steps.iter().flat_map(|step| &step.pins).for_each(|pin| self.hold_unseen(pin)),
+            }
+        }
+    }
+
+    fn follow_workload(&mut self, workload: &Workload, steps: &[Rc<Step>], deployed_by: Option<&str>) {
+        let passages: Vec<Passage<'_>> = workload.images.iter().map(|image| Passage::of(image, steps)).collect();
+        let matching = passages.iter().flat_map(|passage| &passage.matches);
+        self.pins_that_match
+            .extend(matching.flat_map(|(pin, _)| [&pin.place].into_iter().chain(&pin.retagged_by)).cloned());
+        if !passages.iter().flat_map(Passage::places).any(|place| self.given.contains(&*place.file)) {
+            return;
+        }
+        let edits = (self.mapping)(
+            &rendered(workload, &passages, steps),
+            steps.last().map_or("", |step| &step.default_namespace),
+        );
+        let mapped: HashMap<&str, &str> =
+            edits.iter().filter_map(|edit| Some((edit.pointer.as_str(), edit.value.as_str()?))).collect();
+        let obstacle = steps.iter().find_map(|step| step.obstacle.as_deref());
+        for passage in &passages {
+            let wanted = mapped.get(passage.image.pointer.as_str()).copied().unwrap_or(&passage.rendered);
+            self.settle(passage, wanted, obstacle, deployed_by.filter(|_| wanted != passage.rendered));
+        }
+    }
+
+    /// `needed_by` is set if something that is deployed renders this image pointing outside.
+    fn settle(&mut self, passage: &Passage<'_>, wanted: &str, obstacle: Option<&str>, needed_by: Option<&str>) {
+        let (places, name) = (passage.places(), split_image(wanted).0);
+        let mut last_given = None;
+        for (place, (next_pin, image)) in places.iter().zip(&passage.matches) {
+            if let Some(slot) = self.slot(place, image) {
+                slot.hold.get_or_insert_with(|| format!("{} matches on this name", next_pin.place));
+                last_given = Some(*place);
+            }
+        }
+        let last = places[passage.matches.len()];
+        if let Some(slot) = self.slot(last, &passage.rendered) {
+            slot.new_name_pointer = passage.matches.last().and_then(|(pin, _)| pin.new_name_pointer.clone());
+            // A name that has to stay on this route is as much a wish as a new one.
+            let is_disputed = slot.wanted.get_or_insert_with(|| name.into()) != name;
+            let hold =
+                obstacle.map(str::to_owned).or(passage.doubt(wanted)).or(is_disputed.then(|| DISAGREEMENT.into()));
+            slot.hold = slot.hold.take().or(hold);
+            last_given = Some(last);
+        }
+        if let (Some(root), Some(slot)) = (needed_by, last_given.and_then(|place| self.plan.slots.get_mut(place))) {
+            slot.remedy.get_or_insert_with(|| match last_given == Some(last) {
+                true => format!("for {root}, give the image the newName {name} by hand"),
+                false => format!("give rewrite {} too", shown(&last.file).display()),
+            });
+        }
+    }
+
+    /// A pin that also acts on a remote base or a chart, whose images cannot be judged.
+    fn hold_unseen(&mut self, pin: &Pin) {
+        self.plan.stray_pins.insert(pin.place.clone(), pin.clone());
+        // An Application's entry is the webhook's to change, with no more knowledge than this.
+        if pin.new_name_pointer.is_none() {
+            return;
+        }
+        let image = pin.applied_to(&pin.name);
+        let edits = (self.mapping)(&Workload::pod_with(&image), "");
+        if let Some(slot) = self.slot(&pin.place, &image) {
+            slot.hold.get_or_insert_with(|| "it also acts on objects that are not in files here".into());
+            let name = edits.first().and_then(|edit| edit.value.as_str()).map(|to| split_image(to).0);
+            slot.remedy = slot.remedy.take().or(name.map(|name| format!("give it the newName {name} by hand")));
+        }
+    }
+
+    /// `None` outside the given files.
+    fn slot(&mut self, place: &Place, image: &str) -> Option<&mut Slot> {
+        let new = || Slot { image: image.into(), ..Slot::default() };
+        self.given.contains(&*place.file).then(|| self.plan.slots.entry(place.clone()).or_insert_with(new))
+    }
+}
+
+/// The object as kustomize prints it, in what matters to a decision.
+fn rendered(workload: &Workload, passages: &[Passage<'_>], steps: &[Rc<Step>]) -> Value {
+    let mut object = workload.object.clone();
+    for passage in passages {
+        if let Some(image) = object.pointer_mut(&passage.image.pointer) {
+            *image = passage.rendered.as_str().into();
+        }
+    }
+    if let Some(step) = steps.iter().rfind(|step| !step.namespace.is_empty()) {
+        json_patch::merge(&mut object, &json!({"metadata": {"namespace": step.namespace}}));
+    }
+    object
+}
+
+impl<'r> Passage<'r> {
+    fn of(image: &'r Image, steps: &'r [Rc<Step>]) -> Passage<'r> {
+        let mut passage = Passage { image, matches: Vec::new(), later_pins: Vec::new(), rendered: image.text.clone() };
+        for pin in steps.iter().flat_map(|step| &step.pins) {
+            if pin.matches(&passage.rendered) {
+                let result = pin.applied_to(&passage.rendered);
+                passage.matches.push((pin, std::mem::replace(&mut passage.rendered, result)));
+                passage.later_pins.clear();
+            } else {
+                passage.later_pins.push(pin);
+            }
+        }
+        passage
+    }
+
+    /// Whatever names the image, in order.
+    fn places(&self) -> Vec<&'r Place> {
+        std::iter::once(&self.image.place).chain(self.matches.iter().map(|(pin, _)| &pin.place)).collect()
+    }
+
+    /// Why giving the last of `places` the name of `wanted` might not render just that.
+    fn doubt(&self, wanted: &str) -> Option<String> {
+        if let Some(pin) = self.later_pins.iter().find(|pin| pin.matches(wanted)) {
+            return Some(format!("{} would match on the mirror's name", pin.place));
+        }
+        let (last, received) = self.matches.last()?;
+        let doubt = if self.matches.iter().any(|(pin, _)| !pin.is_certain()) {
+            "it cannot be told which images a pin on its way matches"
+        } else if self.image.pointer.ends_with("/reference") {
+            "only some versions of kustomize apply it to an image volume"
+        } else if last.has_tag_suffix {
+            "kustomize adds a tagSuffix twice or once, depending on newName"
+        } else if last.renaming(received, split_image(wanted).0) != wanted {
+            "its newName holds more than a name"
+        } else {
+            return None;
+        };
+        Some(doubt.into())
+    }
+}

@@ -1,0 +1,82 @@
+//! The cluster's Subscriptions, for what they say of an operator that is about to move.
+
+use crate::cluster::{Api, Query};
+use crate::document::Node;
+use crate::policy::World;
+use crate::policy::finding::{Needs, Wanted};
+use crate::policy::kinds::cluster_extension::installed_bundle;
+use crate::policy::kinds::{Kind, pattern};
+use crate::policy::resource::{SUBSCRIPTIONS, name_of, namespace_of};
+use crate::policy::upgrades::{self, Approvals, Forecast, Installed, Upgrade, installed_csv};
+
+#[derive(Debug)]
+pub struct Operators {
+    /// `None` if they could not be read.
+    subscriptions: Option<Vec<Node<'static>>>,
+    is_whole_cluster: bool,
+}
+
+impl Operators {
+    /// patterns-operator's Subscription is not in the namespace of its ConfigMap, so every namespace is tried first.
+    pub async fn read(api: &Api, namespace: &str) -> Operators {
+        match api.objects(&Query::all(SUBSCRIPTIONS, "")).await {
+            Ok(all) => Operators { subscriptions: Some(all), is_whole_cluster: true },
+            Err(_) => {
+                let subscriptions = api.objects(&Query::all(SUBSCRIPTIONS, namespace)).await.ok();
+                Operators { subscriptions, is_whole_cluster: false }
+            }
+        }
+    }
+
+    /// Adds what patterns-operator will ask of the new catalog, where its ConfigMap's `data` does not say.
+    pub fn complete_gitops(&self, data: &Node<'_>, wanted: &mut Wanted) {
+        let gitops = self.gitops();
+        // The built-in channel differs from one release of the operator to the next, but shows in its Subscription.
+        if let Some(gitops) = gitops.filter(|_| data[pattern::CHANNEL_KEY].is_null()) {
+            wanted.channel = gitops["spec"]["channel"].text().into();
+        }
+        if gitops.is_none_or(|gitops| installed_csv(gitops).is_empty()) {
+            wanted.starting_csv = data["gitops.csv"].text().into();
+        }
+    }
+
+    /// `None` unless an installed operator follows this object to `catalog`, which is a namespace and a name.
+    pub fn forecast(
+        &self,
+        world: &World,
+        (kind, object): (Kind, &Node<'_>),
+        catalog: (&str, &str),
+        needs: &Needs,
+    ) -> Option<Forecast> {
+        let may_upgrade =
+            |name: &str| Forecast { upgrade: Upgrade::May, reason: format!("{name} may upgrade by itself") };
+        let subscription = match kind {
+            Kind::Subscription => object,
+            Kind::PatternsConfig if self.is_whole_cluster => self.gitops()?,
+            Kind::PatternsConfig => return Some(may_upgrade(pattern::GITOPS_PACKAGE)),
+            Kind::ClusterExtension => {
+                return Some(installed_bundle(object)).filter(|name| !name.is_empty()).map(may_upgrade);
+            }
+            _ => return None,
+        };
+        let (Needs::Package(wanted), csv) = (needs, installed_csv(subscription)) else { return None };
+        let installed = Installed { package: &wanted.package, channel: &wanted.channel, csv };
+        (!csv.is_empty())
+            .then(|| upgrades::forecast(&world.facts, catalog, installed, self.approvals_beside(subscription)))
+    }
+
+    fn gitops(&self) -> Option<&Node<'static>> {
+        self.subscriptions.iter().flatten().find(|subscription| name_of(subscription) == pattern::GITOPS_PACKAGE)
+    }
+
+    /// One Manual Subscription holds back every InstallPlan in its namespace.
+    fn approvals_beside<'s>(&'s self, subscription: &'s Node<'_>) -> Approvals<'s> {
+        if upgrades::is_manual(subscription) {
+            return Approvals::Manual(name_of(subscription));
+        }
+        let Some(all) = &self.subscriptions else { return Approvals::Unknown };
+        let manual =
+            all.iter().find(|other| upgrades::is_manual(other) && namespace_of(other) == namespace_of(subscription));
+        manual.map_or(Approvals::AllAutomatic, |manual| Approvals::Manual(name_of(manual)))
+    }
+}

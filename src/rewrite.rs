@@ -1,0 +1,262 @@
+//! Makes the webhook's edits in files, and says what became of each reference.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use crate::document::splice::{Left, splice};
+use crate::document::yaml::{self, Document};
+use crate::document::{Edit, Node};
+use crate::kustomize::{self, Place, is_kustomization_file, is_pinnable};
+use crate::manifest::{Batch, Manifest, Object, Text, Unusable};
+use crate::policy::World;
+use crate::policy::codes::Code;
+use crate::policy::finding::{Finding, Outcome, RefType};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Options<'a> {
+    pub paths: &'a [PathBuf],
+    /// For objects that name none.
+    pub namespace: Option<&'a str>,
+    /// False where the results are printed as one stream of manifests, in which a kustomization has no place.
+    pub edits_kustomizations: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Label {
+    /// Not changed, and nothing needs it to be.
+    Kept,
+    /// Not changed, though it points outside.
+    Left,
+    Denied,
+    Warning,
+    Error,
+}
+
+#[derive(Debug, Default)]
+pub struct Rewritten<'b> {
+    /// Each manifest with its new text. A broken one comes back as it is, so that a pipe loses nothing.
+    pub files: Vec<(&'b Text, String)>,
+    pub remarks: Vec<(Label, String)>,
+    pub edited: usize,
+    pub uncovered: usize,
+}
+
+struct Rewriter<'r, 'b> {
+    world: &'r World,
+    batch: &'b Batch,
+    options: Options<'r>,
+    pins: &'r kustomize::Plan,
+    /// The places that have been edited or spoken of.
+    settled: BTreeSet<Place>,
+    result: Rewritten<'b>,
+}
+
+/// One reference in one file, before the splice.
+struct Reference {
+    document: usize,
+    line: usize,
+    finding: Finding,
+    has_edit: bool,
+    /// Why kustomize stands in the way of its edit.
+    objection: Option<(Label, String)>,
+}
+
+pub fn rewrite<'b>(world: &World, batch: &'b Batch, options: Options<'_>) -> Result<Rewritten<'b>> {
+    let mapping = |object: &Value, namespace: &str| {
+        let object = Object {
+            document: 0,
+            node: std::borrow::Cow::Owned(Node::from(object)),
+            pointer: String::new(),
+            request: None,
+        };
+        batch.survey(world, &object, Some(namespace).filter(|own| !own.is_empty()).or(options.namespace)).0.edits
+    };
+    let given = batch.texts.iter().filter_map(file_of).map(|file| file.to_path_buf()).collect();
+    let pins = kustomize::Plan::make(options.paths, &given, &mapping)?;
+    let mut rewriter =
+        Rewriter { world, batch, options, pins: &pins, settled: BTreeSet::new(), result: Rewritten::default() };
+    rewriter.say_all(Label::Error, &batch.errors);
+    rewriter.say_all(Label::Warning, &pins.warnings);
+    for text in &batch.texts {
+        let new = rewriter.new_text(text);
+        rewriter.result.files.extend(new.map(|new| (text, new)));
+    }
+    rewriter.name_what_still_points_outside();
+    Ok(rewriter.result)
+}
+
+/// `None` for standard input or a pipe, which kustomize cannot have read.
+fn file_of(text: &Text) -> Option<Rc<Path>> {
+    Some(text.input.path.as_ref()?.canonicalize().ok().filter(|path| path.is_file())?.into())
+}
+
+impl Label {
+    pub fn name(self) -> &'static str {
+        match self {
+            Label::Kept => "kept",
+            Label::Left => "left",
+            Label::Denied => "denied",
+            Label::Warning => "warning",
+            Label::Error => "error",
+        }
+    }
+}
+
+impl Rewritten<'_> {
+    pub fn count(&self, label: Label) -> usize {
+        self.remarks.iter().filter(|(own, _)| *own == label).count()
+    }
+}
+
+impl Rewriter<'_, '_> {
+    fn say_all(&mut self, label: Label, remarks: &[String]) {
+        self.result.remarks.extend(remarks.iter().map(|remark| (label, remark.clone())));
+    }
+
+    fn say(&mut self, label: Label, (text, line): (&Text, usize), reference: &str, reason: &str) {
+        self.result.remarks.push((label, format!("{}:{line}: {reference}: {reason}", text.input.name)));
+    }
+
+    /// `None` for a file that is no manifest.
+    fn new_text(&mut self, text: &Text) -> Option<String> {
+        if self.options.edits_kustomizations && text.input.path.as_deref().is_some_and(is_kustomization_file) {
+            let loaded = yaml::load(&text.content);
+            let no_edits = vec![Vec::new(); loaded.documents.len()];
+            if loaded.error.is_none() {
+                return Some(self.spliced(text, &loaded.documents, no_edits).0);
+            }
+        }
+        let manifest = match Manifest::parse(text) {
+            Err(Unusable::Skipped(_)) => return None,
+            Ok(Manifest { error: Some(error), .. }) | Err(Unusable::Broken(error)) => {
+                self.say_all(Label::Error, &[error]);
+                return Some(text.content.clone());
+            }
+            Ok(manifest) => manifest,
+        };
+        self.say_all(Label::Warning, &manifest.warnings);
+        let (mut edits, mut references) = (vec![Vec::new(); manifest.documents.len()], Vec::new());
+        let file = file_of(text);
+        for object in manifest.objects() {
+            let (mut decision, _) = self.batch.survey(self.world, &object, self.options.namespace);
+            let (edited, mut withdrawn): (HashSet<&str>, HashSet<String>) =
+                (decision.edits.iter().map(Edit::group).collect(), HashSet::new());
+            for finding in decision.findings {
+                let (document, has_edit) = (object.document, edited.contains(finding.path.as_str()));
+                let place = file.as_ref().map(|file| Place::of(file, &manifest.documents, document, &finding.path));
+                let objection = place.and_then(|place| self.objection(place, &finding, has_edit));
+                withdrawn.extend(objection.is_some().then(|| finding.path.clone()));
+                let line = manifest.line_of(&text.content, &object, &finding);
+                references.push(Reference { document, line, finding, has_edit, objection });
+            }
+            decision.edits.retain(|edit| !withdrawn.contains(edit.group()));
+            edits[object.document].append(&mut decision.edits);
+        }
+        let (new, unmade) = self.spliced(text, &manifest.documents, edits);
+        references.into_iter().for_each(|reference| self.account_for(text, reference, &unmade));
+        Some(new)
+    }
+
+    fn objection(&mut self, place: Place, finding: &Finding, has_edit: bool) -> Option<(Label, String)> {
+        let remedy = self.pins.slots.get(&place).and_then(|slot| slot.remedy.as_ref());
+        if let Some(remedy) = remedy.filter(|_| finding.verdict.code.hides_the_name()) {
+            self.settled.insert(place);
+            return Some((Label::Left, format!("{}; {remedy}", finding.message())));
+        }
+        let to = finding.verdict.to.as_deref().filter(|_| has_edit && finding.kind == RefType::Image)?;
+        // An Application's entry is `name=new:tag`.
+        let to = to.rsplit('=').next().unwrap_or(to);
+        let objection = match (self.pins.objection(&place, to), remedy) {
+            (Some(reason), Some(remedy)) => Some((Label::Left, format!("{reason}; {remedy}"))),
+            (Some(reason), None) => Some((Label::Kept, format!("{reason}, so it is left as it is"))),
+            (None, _) if is_pinnable(&finding.path) => {
+                self.pins.stray_match(&finding.from, to).map(|why| (Label::Left, why))
+            }
+            (None, _) => None,
+        };
+        self.settled.insert(place);
+        objection
+    }
+
+    /// Makes `edits`, and gives the file's pins their new names.
+    fn spliced(&mut self, text: &Text, documents: &[Document<'_>], mut edits: Vec<Vec<Edit>>) -> (String, Vec<Left>) {
+        let (file, pins, mut renames) = (file_of(text), self.pins, Vec::new());
+        for (place, image, edit) in file.iter().flat_map(|file| pins.renames_in(file)) {
+            self.settled.insert(place.clone());
+            match (pins.stray_match(image, edit.value.as_str().unwrap_or_default()), edits.get_mut(place.document)) {
+                (None, Some(edits)) => {
+                    renames.push((place, image, edit.pointer.clone()));
+                    edits.push(edit);
+                }
+                (reason, _) => self.say(
+                    Label::Left,
+                    (text, place.line),
+                    image,
+                    reason.as_deref().unwrap_or("the file has changed"),
+                ),
+            }
+        }
+        let (new, unmade) = splice(&text.content, documents, &edits);
+        for (place, image, pointer) in renames {
+            match reason_left(&unmade, place.document, &pointer) {
+                Some(reason) => self.say(Label::Left, (text, place.line), image, reason),
+                None => self.result.edited += 1,
+            }
+        }
+        (new, unmade)
+    }
+
+    fn account_for(&mut self, text: &Text, reference: Reference, unmade: &[Left]) {
+        let Reference { document, line, finding, has_edit, objection } = reference;
+        let verdict = &finding.verdict;
+        let unmade = reason_left(unmade, document, &finding.path);
+        let (label, reason) = match (verdict.outcome, verdict.code) {
+            _ if let Some(objection) = objection => objection,
+            (_, Code::ImageStreamLookup | Code::KustomizeTagOnly) => (Label::Kept, finding.message()),
+            (Outcome::Unchanged, _) => return,
+            (Outcome::Denied, _) => (Label::Denied, finding.message()),
+            (_, Code::NotEditable | Code::CatalogNamespace | Code::KustomizeChained) => {
+                (Label::Left, finding.message())
+            }
+            _ if let Some(reason) = unmade => (Label::Left, reason.into()),
+            (Outcome::Uncovered, code) if !(has_edit && code == Code::GeneratedSubscription) => {
+                self.result.uncovered += 1;
+                return;
+            }
+            _ => {
+                verdict
+                    .notes
+                    .iter()
+                    .for_each(|note| self.say(Label::Warning, (text, line), &finding.from, note.text()));
+                self.result.edited += 1;
+                return;
+            }
+        };
+        self.say(label, (text, line), &finding.from, &reason);
+    }
+
+    /// The pins and patches that have no edit of their own, though a render needs one.
+    fn name_what_still_points_outside(&mut self) {
+        for (place, slot) in self.pins.slots.iter().filter(|(place, _)| !self.settled.contains(place)) {
+            let Some(remedy) = &slot.remedy else { continue };
+            let is_for_printing = !self.options.edits_kustomizations && is_kustomization_file(&place.file);
+            let reason = match &slot.hold {
+                Some(hold) => format!("{hold}; {remedy}"),
+                None if is_for_printing => "a kustomization is not printed; use --diff or --in-place".into(),
+                None => format!("rewrite does not edit this kind of value; {remedy}"),
+            };
+            let image = crate::document::text::redact(&slot.image);
+            self.result.remarks.push((Label::Left, format!("{place}: {image}: {reason}")));
+        }
+    }
+}
+
+/// A key that had to be added brings its map with it, so the edit can lie above the pointer.
+fn reason_left(unmade: &[Left], document: usize, pointer: &str) -> Option<&'static str> {
+    let is_own = |group: &str| pointer.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    unmade.iter().find(|left| left.document == document && is_own(&left.group)).map(|left| left.reason)
+}
