@@ -162,7 +162,7 @@ impl Rewriter<'_, '_> {
     }
 
     fn objection(&mut self, place: Place, finding: &Finding, has_edit: bool) -> Option<(Label, String)> {
-        let remedy = self.pins.slots.get(&place).and_then(|slot| slot.remedy.as_ref());
+        let remedy = self.pins.slots.get(&place).and_then(|slot| slot.advice());
         if let Some(remedy) = remedy.filter(|_| finding.verdict.code.hides_the_name()) {
             self.settled.insert(place);
             return Some((Label::Left, format!("{}; {remedy}", finding.message())));
@@ -172,7 +172,7 @@ impl Rewriter<'_, '_> {
         let to = to.rsplit('=').next().unwrap_or(to);
         let objection = match (self.pins.objection(&place, to), remedy) {
             (Some(reason), Some(remedy)) => Some((Label::Left, format!("{reason}; {remedy}"))),
-            (Some(reason), None) => Some((Label::Kept, format!("{reason}, so it is left as it is"))),
+            (Some(reason), None) => Some((Label::Kept, format!("{reason}, so it has to stay"))),
             (None, _) if is_pinnable(&finding.path) => {
                 self.pins.stray_match(&finding.from, to).map(|why| (Label::Left, why))
             }
@@ -242,7 +242,7 @@ impl Rewriter<'_, '_> {
     /// The pins and patches that have no edit of their own, though a render needs one.
     fn name_what_still_points_outside(&mut self) {
         for (place, slot) in self.pins.slots.iter().filter(|(place, _)| !self.settled.contains(place)) {
-            let Some(remedy) = &slot.remedy else { continue };
+            let Some(remedy) = slot.advice() else { continue };
             let is_for_printing = !self.options.edits_kustomizations && is_kustomization_file(&place.file);
             let reason = match &slot.hold {
                 Some(hold) => format!("{hold}; {remedy}"),

@@ -84,18 +84,22 @@ impl Reporter {
     }
 }
 
-/// The name on the mirror, and whether any tag will do.
-fn target(row: &Row) -> Option<(String, bool)> {
-    let artifact = Artifact::of(&row.finding)?;
-    let image = ImageRef::parse(artifact.target.as_deref()?).ok()?;
-    let separator = if image.digest.is_some() { '@' } else { ':' };
-    Some((format!("{}{separator}{}", image.name, image.version()), artifact.range.is_some()))
+/// The names on the mirror, of which one has to be there, each with whether any tag will do.
+fn targets(row: &Row) -> Vec<(String, bool)> {
+    let Some(artifact) = Artifact::of(&row.finding) else { return Vec::new() };
+    let other_mirrors = row.finding.verdict.node_pulls.iter().skip(1);
+    let images = artifact.target.iter().chain(other_mirrors).filter_map(|name| ImageRef::parse(name).ok());
+    let target = |image: ImageRef<'_>| {
+        let separator = if image.digest.is_some() { '@' } else { ':' };
+        (format!("{}{separator}{}", image.name, image.version()), artifact.range.is_some())
+    };
+    images.map(target).collect()
 }
 
 async fn ask(registries: &Registries, rows: &mut [Row]) {
-    let targets: BTreeSet<(String, bool)> = rows.iter().filter_map(target).collect();
-    let bar = progress(Some(targets.len()), "asking the mirror".into());
-    let lookups = stream::iter(targets).map(async |target| {
+    let distinct: BTreeSet<(String, bool)> = rows.iter().flat_map(targets).collect();
+    let bar = progress(Some(distinct.len()), "asking the mirror".into());
+    let lookups = stream::iter(distinct).map(async |target| {
         let problem = registries.find(&ImageRef::parse(&target.0).ok()?, target.1).await.err();
         bar.inc(1);
         let status = problem.as_ref().map_or("present", |problem| problem.name());
@@ -105,6 +109,7 @@ async fn ask(registries: &Registries, rows: &mut [Row]) {
     let answers: Vec<_> = lookups.buffer_unordered(CONCURRENT_LOOKUPS).collect().await;
     let answers: HashMap<(String, bool), Lookup> = answers.into_iter().flatten().collect();
     for row in rows {
-        row.lookups.extend(target(row).and_then(|target| answers.get(&target)).cloned());
+        let own = targets(row).into_iter().filter_map(|target| answers.get(&target));
+        row.lookups.extend(own.min_by_key(|answer| answer.is_failure).cloned());
     }
 }

@@ -77,7 +77,10 @@ impl Rewrite {
 fn diff(text: &Text, new: &str) -> String {
     let name = &text.input.name;
     let [old, new] = [text.content.as_str(), new].map(|content| text.encoding.with_bom(content));
+    // The lines around a pin could be a Secret's literals.
+    let context_lines = if text.content.contains("secretGenerator") { 0 } else { 3 };
     let exact = diffy::DiffOptions::new()
+        .set_context_len(context_lines)
         .set_original_filename(name.clone())
         .set_modified_filename(name.clone())
         .create_patch(&old, &new)

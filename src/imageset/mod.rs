@@ -102,7 +102,8 @@ impl Comparison<'_> {
             self.lands(&path, source);
         }
         // oc-mirror wrote the mirror set, so that set knows where the image went.
-        let follows_set = matches!(finding.verdict.code, Code::ImageMirrorSet | Code::NodeRedirects);
+        let follows_set = matches!(finding.verdict.code, Code::ImageMirrorSet | Code::NodeRedirects)
+            || !finding.verdict.node_pulls.is_empty();
         let entries =
             self.set.images.iter().filter(|entry| entry.path == path || (follows_set && entry.name == image.name));
         if entries.clone().any(|entry| entry.provides(image, range)) {

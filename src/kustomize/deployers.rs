@@ -13,7 +13,7 @@ use crate::policy::reference::split_image;
 use crate::policy::resource::group_of;
 
 /// A file with none of these holds nothing of interest here.
-const TELLTALES: [&str; 3] = ["kustomize", "repoURL", IMAGE_UPDATER];
+const TELLTALES: [&str; 5] = ["kustomize", "repoURL", "/images", "/path", IMAGE_UPDATER];
 /// Argo CD Image Updater looks for running images by their names.
 const IMAGE_UPDATER: &str = "argocd-image-updater";
 
@@ -24,6 +24,8 @@ pub struct Deployers {
     pub pins: Vec<Pin>,
     /// Words that may be pinned names, in text that cannot be followed, such as a chart's template of an Application.
     pub mentions: HashMap<String, Place>,
+    /// A patch sends one of them to another folder than the one that it names.
+    pub has_patched_path: bool,
 }
 
 #[derive(Debug)]
@@ -45,9 +47,11 @@ impl Deployers {
         if let Some(problem) = &loaded.error
             && (is_kustomization || may_pin(text))
         {
-            self.mention(text, &Place { file: file.clone(), document: 0, line: problem.line, pointer: String::new() });
+            let place = Place { file: file.clone(), document: 0, line: problem.line, pointer: String::new() };
+            self.mention(text, &place);
+            self.pins.extend(has_templated_pin(text).then(|| Pin::unknown(place)).flatten());
         }
-        for sheet in Sheet::all(file, &loaded.documents) {
+        for sheet in Sheet::all(file, file.parent().unwrap_or(file), &loaded.documents) {
             let mut destination = "";
             walk("", &sheet.root(), &mut |key, field| {
                 let node = field.node;
@@ -56,10 +60,22 @@ impl Deployers {
                     self.notice_flux(sheet, &field.get("spec"), roots);
                 } else if node["kustomize"].is_map() || (!node["repoURL"].is_null() && node["chart"].is_null()) {
                     self.notice_argo(sheet, field, destination, roots);
+                } else if group_of(node).starts_with(IMAGE_UPDATER) || !node["op"].is_null() {
+                    self.notice_other(&node.to_value().to_string(), &sheet.place(field));
                 } else if key.starts_with(IMAGE_UPDATER) || may_pin(field.text()) {
                     self.mention(field.text(), &sheet.place(field));
+                } else if is_kustomization || key == "patch" {
+                    self.notice_other(field.text(), &sheet.place(field));
                 }
             });
+        }
+    }
+
+    /// Takes a patch, which may add pins to an Application or a Flux Kustomization, or an ImageUpdater.
+    fn notice_other(&mut self, text: &str, place: &Place) {
+        self.has_patched_path |= ["/spec/path", "/spec/source/path"].iter().any(|pointer| text.contains(pointer));
+        if text.contains("images") {
+            self.mention(text, place);
         }
     }
 
@@ -76,7 +92,7 @@ impl Deployers {
             sheet.file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".argocd-source"));
         let folders = match source.node["path"].as_str() {
             Some(path) => folders_at(path, sheet, roots),
-            None => is_override.then(|| sheet.folder().to_owned()).into_iter().collect(),
+            None => is_override.then(|| sheet.folder.to_owned()).into_iter().collect(),
         };
         let pins = self.pins_in(sheet, &settings);
         for mut deployment in deployments(sheet, source, &settings, folders) {
@@ -125,6 +141,26 @@ fn may_pin(text: &str) -> bool {
     text.contains("kustomize") && text.contains("images")
 }
 
+/// Whether a template fills in the name of an entry of `images`, or the whole list.
+fn has_templated_pin(template: &str) -> bool {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '-']).len();
+    let is_control = |entry: &str| {
+        let word = entry.trim_start_matches(['{', '-', ' ']).split([' ', '}']).next();
+        entry.starts_with("{{") && matches!(word, Some("if" | "else" | "end" | "range" | "with"))
+    };
+    let mut list_indent = None;
+    template.lines().any(|line| {
+        let mut entry = line.trim_start_matches([' ', '-']);
+        if let Some(rest) = entry.strip_prefix("images:") {
+            (list_indent, entry) = (Some(indent(line)), rest.trim_start());
+        } else if !entry.is_empty() && !entry.starts_with("{{") && Some(indent(line)) <= list_indent {
+            list_indent = None;
+        }
+        let name = entry.trim_start_matches("name:").split('=').next().unwrap_or_default();
+        list_indent.is_some() && !is_control(entry) && split_image(name).0.contains("{{")
+    })
+}
+
 fn set_if_given(value: &mut String, given: &Node<'_>) {
     if !given.text().is_empty() {
         *value = given.text().into();
@@ -133,7 +169,7 @@ fn set_if_given(value: &mut String, given: &Node<'_>) {
 
 /// Nothing says which checkout a source's URL means, so every folder that could be meant counts.
 fn folders_at(path: &str, sheet: Sheet<'_>, roots: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
-    let above = sheet.folder().ancestors().filter(|folder| roots.iter().any(|root| folder.starts_with(root)));
+    let above = sheet.folder.ancestors().filter(|folder| roots.iter().any(|root| folder.starts_with(root)));
     let is_top = matches!(path.trim_matches('/'), "" | ".");
     let tops = roots.iter().map(PathBuf::as_path).chain(above.filter(|_| !is_top));
     tops.filter_map(|top| top.join(path.trim_start_matches('/')).canonicalize().ok())
@@ -151,7 +187,7 @@ fn deployments(
     let changes_images = ["images", "components", "patches"].iter().any(|key| !settings.node[key].items().is_empty());
     let deployments = folders.into_iter().filter_map(|folder| {
         let mut kustomization = match kustomization_in(&folder) {
-            Some(file) => Kustomization::read(&file.into())?,
+            Some(_) => Kustomization::of(&folder)?,
             None if changes_images => Kustomization { resources: resources_below(&folder), ..Kustomization::default() },
             None => return None,
         };

@@ -39,13 +39,15 @@ impl Place {
 #[derive(Debug, Clone, Copy)]
 pub struct Sheet<'d> {
     pub file: &'d Rc<Path>,
+    /// What its paths are relative to. For a link, that is not where `file` is.
+    pub folder: &'d Path,
     pub documents: &'d [Document<'d>],
     pub index: usize,
 }
 
 impl<'d> Sheet<'d> {
-    pub fn all(file: &'d Rc<Path>, documents: &'d [Document<'d>]) -> impl Iterator<Item = Sheet<'d>> {
-        (0..documents.len()).map(move |index| Sheet { file, documents, index })
+    pub fn all(file: &'d Rc<Path>, folder: &'d Path, documents: &'d [Document<'d>]) -> impl Iterator<Item = Sheet<'d>> {
+        (0..documents.len()).map(move |index| Sheet { file, folder, documents, index })
     }
 
     pub fn root(self) -> Field<'d> {
@@ -54,10 +56,6 @@ impl<'d> Sheet<'d> {
 
     pub fn place(self, field: &Field<'_>) -> Place {
         Place::of(self.file, self.documents, self.index, &field.pointer)
-    }
-
-    pub fn folder(self) -> &'d Path {
-        self.file.parent().unwrap_or(self.file)
     }
 }
 
@@ -74,6 +72,10 @@ pub fn shown(path: &Path) -> &Path {
 }
 
 pub fn read(path: &Path) -> Result<String, String> {
+    // Reading a pipe would never end.
+    if !path.is_file() {
+        return Err(format!("{}: it is no file", shown(path).display()));
+    }
     Ok(Input::file(path).read()?.content)
 }
 
@@ -85,16 +87,25 @@ pub fn kustomization_in(folder: &Path) -> Option<PathBuf> {
     KUSTOMIZATION_FILES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
 }
 
-/// Where to look for pins on what is in `path`, which is canonical: its Git checkout. Without one, the folder above
-/// its outermost kustomization, where a base has its overlays.
+pub fn checkout_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// Where to look for pins on what is in `path`, which is canonical and in no Git checkout: the working folder if that
+/// holds it, and the folder above its outermost kustomization, where a base has its overlays.
 pub fn surroundings(path: &Path) -> &Path {
-    if let Some(checkout) = path.ancestors().find(|folder| folder.join(".git").exists()) {
-        return checkout;
-    }
     let holds_everything = [Some(std::env::temp_dir()), std::env::home_dir(), Some("/".into())];
-    let own = || path.ancestors().take_while(|folder| !holds_everything.iter().flatten().any(|all| all == folder));
-    let outermost = own().filter(|folder| kustomization_in(folder).is_some()).last();
-    outermost.map_or(path, |outermost| own().find(|folder| Some(*folder) == outermost.parent()).unwrap_or(outermost))
+    let here = std::env::current_dir().unwrap_or_default();
+    let is_wanted = |folder: &Path, child: &Path| {
+        folder == here || kustomization_in(folder).is_some() || kustomization_in(child).is_some()
+    };
+    let above =
+        path.ancestors().skip(1).take_while(|folder| !holds_everything.iter().flatten().any(|all| all == folder));
+    above
+        .zip(path.ancestors())
+        .filter(|(folder, child)| is_wanted(folder, child))
+        .last()
+        .map_or(path, |(folder, _)| folder)
 }
 
 /// Every YAML or JSON file below these canonical paths. What cannot be listed is added to `warnings`.
@@ -114,5 +125,5 @@ pub fn below(roots: &BTreeSet<PathBuf>, warnings: &mut Vec<String>) -> BTreeSet<
 }
 
 pub fn may_hold_yaml(path: &Path) -> bool {
-    (Input { is_found: true, ..Input::file(path) }.may_be_manifest() || is_kustomization_file(path)) && path.is_file()
+    Input { is_found: true, ..Input::file(path) }.may_be_manifest() && path.is_file()
 }

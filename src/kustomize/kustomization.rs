@@ -34,12 +34,13 @@ pub struct Step {
 }
 
 impl Kustomization {
-    /// `None` if the file is broken.
-    pub fn read(file: &Rc<Path>) -> Option<Kustomization> {
+    /// `None` if the folder has none, or a broken one.
+    pub fn of(folder: &Path) -> Option<Kustomization> {
+        let file: &Rc<Path> = &files::kustomization_in(folder)?.canonicalize().ok()?.into();
         let text = files::read(file).ok()?;
         let loaded = yaml::load(&text);
-        let sheet = Sheet::all(file, &loaded.documents).next().filter(|_| loaded.error.is_none())?;
-        let (root, folder) = (sheet.root(), sheet.folder());
+        let sheet = Sheet::all(file, folder, &loaded.documents).next().filter(|_| loaded.error.is_none())?;
+        let root = sheet.root();
         let entries =
             |keys: &'static [&str]| keys.iter().flat_map(|key| setting(&root, key).items()).collect::<Vec<_>>();
         let mut kustomization = Kustomization {
@@ -76,7 +77,7 @@ impl Kustomization {
     }
 
     pub fn add_patch(&mut self, sheet: Sheet<'_>, entry: &Field<'_>) {
-        let Some((text, file)) = text_of(sheet.folder(), entry) else { return };
+        let Some((text, file)) = text_of(sheet.folder, entry) else { return };
         let workloads = file.and_then(|file| Workload::all_in(&file.into()));
         self.patched.push(workloads.unwrap_or_else(|| Workload::all_in_patch(&text, sheet, entry)).into());
         self.note_obstacle(depends_on_images(&text), sheet.place(entry), "has a patch that depends on an image's name");

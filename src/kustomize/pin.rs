@@ -4,7 +4,7 @@ use regex_lite::Regex;
 
 use super::files::{Place, Sheet, setting};
 use crate::document::Field;
-use crate::policy::reference::split_image;
+use crate::policy::reference::{is_unresolved, split_image};
 
 /// In `kustomize edit set image`, keeps what the kustomization has.
 const KEEP: &str = "*";
@@ -52,6 +52,11 @@ impl Pin {
         Some(Pin { new_name_pointer: Some(new_name.pointer), has_tag_suffix: !part("", "tagSuffix").is_empty(), ..pin })
     }
 
+    /// Stands for pins whose names a template fills in.
+    pub fn unknown(place: Place) -> Option<Pin> {
+        Pin::new(place, "{{ name }}", "", String::new())
+    }
+
     fn new(place: Place, name: &str, new_name: &str, new_suffix: String) -> Option<Pin> {
         let matcher = if name.contains("{{") || name.contains("${") {
             Matcher::Anything
@@ -61,6 +66,8 @@ impl Pin {
             Regex::new(&format!("^{name}(:[\\w.{{}}-]*)?(@[^:]+:[\\w.{{}}-]*)?$"))
                 .map_or(Matcher::Anything, Matcher::Pattern)
         };
+        // A placeholder for the tag does not hide which name has to be mapped.
+        let new_suffix = if is_unresolved(&new_suffix) { ":latest".into() } else { new_suffix };
         let (name, new_name) = (name.to_owned(), new_name.to_owned());
         let pin = Pin {
             place,

@@ -31,9 +31,19 @@ pub struct Slot {
     wanted: Option<String>,
     /// Why it must stay as it is.
     pub hold: Option<String>,
+    /// A new name could do harm here even if it were written by hand.
+    is_risky: bool,
     /// If it stays, something that is deployed points outside; and this is how to mend that by hand.
-    pub remedy: Option<String>,
+    remedy: Option<String>,
     new_name_pointer: Option<String>,
+}
+
+impl Slot {
+    /// `None` if nothing that is deployed needs it to change.
+    pub fn advice(&self) -> Option<&str> {
+        let careful = "the webhook maps it in its Pods, so change it only while comparing the renders";
+        self.remedy.as_deref().map(|remedy| if self.is_risky { careful } else { remedy })
+    }
 }
 
 #[derive(Debug, Default)]
@@ -41,7 +51,7 @@ pub struct Plan {
     /// Those of the given files.
     pub slots: BTreeMap<Place, Slot>,
     pub warnings: Vec<String>,
-    /// Pins that match nothing on their routes, and may be meant for files that those were not seen to reach.
+    /// Pins that may be meant for files that their routes were not seen to reach.
     stray_pins: BTreeMap<Place, Pin>,
     mentions: HashMap<String, Place>,
 }
@@ -58,8 +68,9 @@ struct Passage<'r> {
     image: &'r Image,
     /// The pins that match it, each with the image that it receives.
     matches: Vec<(&'r Pin, String)>,
-    /// The pins after the last of those.
-    later_pins: Vec<&'r Pin>,
+    steps: &'r [Rc<Step>],
+    /// How many of the steps' pins come up to the last match.
+    pins_passed: usize,
     rendered: String,
 }
 
@@ -68,19 +79,23 @@ impl Plan {
     pub fn make(paths: &[PathBuf], given: &BTreeSet<PathBuf>, mapping: Mapping<'_>) -> Result<Plan> {
         let mut planner = Planner { plan: Plan::default(), given, mapping, pins_that_match: BTreeSet::new() };
         let paths = paths.iter().filter(|path| path.as_os_str() != "-").filter_map(|path| path.canonicalize().ok());
-        let roots: BTreeSet<PathBuf> = paths.map(|path| files::surroundings(&path).into()).collect();
+        let root_of = |path: PathBuf| files::checkout_of(&path).unwrap_or_else(|| files::surroundings(&path)).into();
+        let roots: BTreeSet<PathBuf> = paths.map(root_of).collect();
         let mut all_files = files::below(&roots, &mut planner.plan.warnings);
         all_files.extend(given.iter().cloned());
+        let kustomizations = all_files.iter().filter(|file| files::is_kustomization_file(file));
+        let folders: BTreeSet<&Path> = kustomizations.filter_map(|file| file.parent()).collect();
         let (mut deployers, mut renders, mut plain_renders) = (Deployers::default(), Renders::default(), Vec::new());
-        for file in all_files.into_iter().map(Rc::<Path>::from) {
+        for file in all_files.iter().filter_map(|file| file.canonicalize().ok()).collect::<BTreeSet<_>>() {
             match files::read(&file) {
-                Ok(text) => deployers.notice(&file, &text, &roots),
+                Ok(text) => deployers.notice(&file.into(), &text, &roots),
                 Err(cause) => {
                     planner.plan.warnings.push(format!("{cause}; it was not searched for kustomize's images"))
                 }
             }
-            let Some(folder) = file.parent().filter(|_| files::is_kustomization_file(&file)) else { continue };
-            if let Some(kustomization) = Kustomization::read(&file).filter(|own| !own.is_component) {
+        }
+        for folder in folders {
+            if let Some(kustomization) = Kustomization::of(folder).filter(|own| !own.is_component) {
                 plain_renders.push((folder.to_owned(), renders.through(folder, &kustomization, Vec::new())?));
             }
         }
@@ -95,12 +110,18 @@ impl Plan {
             planner.follow(routes, is_outermost.then(|| shown(folder).join("").display().to_string()).as_deref());
         }
         let Planner { mut plan, pins_that_match, .. } = planner;
-        plan.stray_pins.extend(deployers.pins.into_iter().map(|pin| (pin.place.clone(), pin)));
-        plan.stray_pins.retain(|place, _| !pins_that_match.contains(place));
+        let is_stray = |pin: &Pin| deployers.has_patched_path || !pins_that_match.contains(&pin.place);
+        plan.stray_pins.extend(deployers.pins.into_iter().filter(is_stray).map(|pin| (pin.place.clone(), pin)));
+        for root in roots.iter().filter(|root| files::checkout_of(root).is_none()) {
+            if plan.slots.keys().any(|place| place.file.starts_with(root)) {
+                let root = root.display();
+                plan.warnings.push(format!("{root} is in no Git checkout, so overlays outside it were not looked for"));
+            }
+        }
         Ok(Plan { mentions: deployers.mentions, ..plan })
     }
 
-    /// Why the value at `place` may not go from one image to the other. The caller checks `stray_match` too.
+    /// Why the value at `place` may not become the image `to`. The caller checks `stray_match` too.
     pub fn objection(&self, place: &Place, to: &str) -> Option<String> {
         let slot = self.slots.get(place)?;
         let is_unwanted = slot.wanted.as_deref().is_some_and(|wanted| wanted != split_image(to).0);
@@ -111,7 +132,9 @@ impl Plan {
     pub fn stray_match(&self, from: &str, to: &str) -> Option<String> {
         let pinned = self.stray_pins.values().find(|pin| pin.matches(from) || pin.matches(to)).map(|pin| &pin.place);
         let place = pinned.or_else(|| self.mentions.get(split_image(from).0))?;
-        Some(format!("{place} may match on this name, and cannot be followed from here; change both by hand"))
+        Some(format!(
+            "{place} may match on this name, and cannot be followed from here; give the image its mirrored name there"
+        ))
     }
 
     /// The pins of one file that can give their images the mirror's name, each with that edit.
@@ -125,7 +148,7 @@ impl Plan {
     }
 }
 
-const DISAGREEMENT: &str = "what kustomize makes of this value needs different names in different places";
+const DISAGREEMENT: &str = "it stands for images that need different names, such as one that has to stay as it is";
 
 impl Planner<'_> {
     /// `deployed_by` says what deploys these routes, if anything does.
@@ -178,6 +201,7 @@ impl Planner<'_> {
             let is_disputed = slot.wanted.get_or_insert_with(|| name.into()) != name;
             let hold =
                 obstacle.map(str::to_owned).or(passage.doubt(wanted)).or(is_disputed.then(|| DISAGREEMENT.into()));
+            slot.is_risky |= hold.is_some();
             slot.hold = slot.hold.take().or(hold);
             last_given = Some(last);
         }
@@ -228,14 +252,12 @@ fn rendered(workload: &Workload, passages: &[Passage<'_>], steps: &[Rc<Step>]) -
 
 impl<'r> Passage<'r> {
     fn of(image: &'r Image, steps: &'r [Rc<Step>]) -> Passage<'r> {
-        let mut passage = Passage { image, matches: Vec::new(), later_pins: Vec::new(), rendered: image.text.clone() };
-        for pin in steps.iter().flat_map(|step| &step.pins) {
+        let mut passage = Passage { image, matches: Vec::new(), steps, pins_passed: 0, rendered: image.text.clone() };
+        for (index, pin) in steps.iter().flat_map(|step| &step.pins).enumerate() {
             if pin.matches(&passage.rendered) {
                 let result = pin.applied_to(&passage.rendered);
                 passage.matches.push((pin, std::mem::replace(&mut passage.rendered, result)));
-                passage.later_pins.clear();
-            } else {
-                passage.later_pins.push(pin);
+                passage.pins_passed = index + 1;
             }
         }
         passage
@@ -248,7 +270,8 @@ impl<'r> Passage<'r> {
 
     /// Why giving the last of `places` the name of `wanted` might not render just that.
     fn doubt(&self, wanted: &str) -> Option<String> {
-        if let Some(pin) = self.later_pins.iter().find(|pin| pin.matches(wanted)) {
+        let mut later_pins = self.steps.iter().flat_map(|step| &step.pins).skip(self.pins_passed);
+        if let Some(pin) = later_pins.find(|pin| pin.matches(wanted)) {
             return Some(format!("{} would match on the mirror's name", pin.place));
         }
         let (last, received) = self.matches.last()?;

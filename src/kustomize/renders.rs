@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use super::files::{kustomization_in, shown};
+use super::files::shown;
 use super::kustomization::{Kustomization, Step};
 use super::workloads::Workload;
 
-/// Overlays that each include the one below twice double the routes at every level.
+/// Routes and the images on them. Overlays that each include the one below twice double the routes at every level.
 const MAX_ROUTES: usize = 1_000_000;
 const MAX_DEPTH: usize = 100;
 
@@ -26,7 +26,7 @@ pub struct Route {
 pub struct Renders {
     /// Those of each file and folder that has been followed.
     routes: HashMap<PathBuf, Vec<Route>>,
-    /// The folders that a kustomization includes.
+    /// What a kustomization includes.
     pub included: HashSet<PathBuf>,
     /// The folders that are being followed.
     open: Vec<PathBuf>,
@@ -36,6 +36,10 @@ pub struct Renders {
 impl Route {
     fn start(workloads: Option<Rc<[Workload]>>) -> Option<Route> {
         workloads.as_ref().is_none_or(|all| !all.is_empty()).then_some(Route { workloads, steps: Vec::new() })
+    }
+
+    fn workloads(&self) -> &[Workload] {
+        self.workloads.as_deref().unwrap_or_default()
     }
 }
 
@@ -56,12 +60,20 @@ impl Renders {
                 routes = self.through(folder, &component, routes)?;
             }
         }
-        routes.extend(kustomization.patched.iter().filter_map(|patched| Route::start(Some(patched.clone()))));
+        // A patch does not say which container it hits, and so whether its image is ever pulled.
+        let mut below = routes.iter().flat_map(Route::workloads);
+        let is_risky = !kustomization.patched.is_empty() && below.any(Workload::is_never_pulled);
+        let obstacle = is_risky.then(|| "it may be set on a container whose imagePullPolicy is Never".into());
+        let steps = vec![Rc::new(Step { obstacle, ..Step::default() })];
+        let patches = kustomization.patched.iter().filter_map(|patched| Route::start(Some(patched.clone())));
+        routes.extend(patches.map(|route| Route { steps: steps.clone(), ..route }));
         self.open.pop();
-        self.count += 1 + routes.len();
+        self.count += 1
+            + routes.len()
+            + routes.iter().flat_map(Route::workloads).map(|workload| workload.images.len()).sum::<usize>();
         ensure!(
             self.count <= MAX_ROUTES,
-            too_many(format!("the overlays reach their files in over {MAX_ROUTES} ways"))
+            too_many(format!("the overlays reach their images in over {MAX_ROUTES} ways"))
         );
         let step = Rc::new(kustomization.step.clone());
         routes.iter_mut().for_each(|route| route.steps.push(step.clone()));
@@ -82,8 +94,10 @@ impl Renders {
 
     /// `None` for a file, and for a kustomization that is broken or includes itself.
     fn include(&mut self, folder: &Path) -> Option<Kustomization> {
-        let file = kustomization_in(folder).filter(|_| !self.open.iter().any(|open| open == folder))?;
+        if self.open.iter().any(|open| open == folder) {
+            return None;
+        }
         self.included.insert(folder.into());
-        Kustomization::read(&file.into())
+        Kustomization::of(folder)
     }
 }

@@ -40,7 +40,7 @@ pub fn walk<'a>(key: &str, field: &Field<'a>, visit: &mut dyn FnMut(&str, &Field
 impl Workload {
     /// `None` if the file holds no object that can be read.
     pub fn all_in(file: &Rc<Path>) -> Option<Vec<Workload>> {
-        let text = Input::file(file).read().ok()?;
+        let text = file.is_file().then(|| Input::file(file).read().ok())??;
         let manifest = Manifest::parse(&text).ok().filter(|manifest| manifest.error.is_none())?;
         let mut workloads = Vec::new();
         for object in manifest.objects() {
@@ -70,6 +70,11 @@ impl Workload {
             });
         }
         workloads
+    }
+
+    pub fn is_never_pulled(&self) -> bool {
+        let policy = |image: &Image| self.object.pointer(&format!("{}PullPolicy", image.pointer));
+        self.images.iter().filter_map(policy).any(|policy| policy == "Never")
     }
 
     /// What an image is judged by where its real Pod is not known.

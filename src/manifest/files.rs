@@ -66,7 +66,10 @@ impl Input {
 
     pub fn may_be_manifest(&self) -> bool {
         let extension = self.path.as_deref().and_then(Path::extension).unwrap_or_default();
-        !self.is_found || ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        let is_kustomization = self.path.as_deref().is_some_and(|path| path.ends_with("Kustomization"));
+        !self.is_found
+            || is_kustomization
+            || ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 
     pub fn read(self) -> Result<Text, String> {

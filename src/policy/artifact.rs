@@ -21,6 +21,9 @@ impl Artifact {
         let verdict = &finding.verdict;
         let (source, target) = match verdict.outcome {
             Outcome::Unchanged if verdict.code == Code::Mirrored => (None, Some(finding.from.as_str())),
+            Outcome::Unchanged if let Some(first) = verdict.node_pulls.first() => {
+                (Some(finding.from.as_str()), Some(first.as_str()))
+            }
             Outcome::Unchanged if verdict.code == Code::NodeRedirects => (Some(finding.from.as_str()), None),
             Outcome::Unchanged => return None,
             _ if verdict.code.hides_the_name() => return None,

@@ -93,8 +93,8 @@ fn step(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
     let is_enabled = match present {
         // A hosted default may well serve a mirrored index. Only its state can tell.
         Some(hosted) if hosted.is_hosted && named.is_some() => {
-            let is_replaced =
-                stored.is_some() || (hosted.is_failing() && counterpart.is_some_and(|to| !to.is_failing()));
+            let is_replaced = stored.is_some()
+                || (hosted.is_failing() && counterpart.is_some_and(|to| to.is_ready() || to.state.is_none()));
             if !is_replaced {
                 return stay(Verdict::new(if hosted.is_failing() {
                     Code::CatalogNotMirrored
@@ -203,9 +203,10 @@ fn is_disabled(facts: &Facts, catalog: &Catalog) -> bool {
 fn is_administrators(facts: &Facts, catalog: &Catalog) -> bool {
     let is_left_alone = !catalog.is_marketplace_owned
         && (is_disabled(facts, catalog) || catalog.namespace != catalog.family.namespace());
+    let is_serving = catalog.state.is_some() && !catalog.is_failing();
     let is_redirected =
         || ImageRef::parse(&catalog.image).is_ok_and(|image| facts.mirror_sets.redirect(&image).is_some());
-    !catalog.is_stock || (is_left_alone && (catalog.is_ready() || is_redirected()))
+    !catalog.is_stock || (is_left_alone && (is_serving || is_redirected()))
 }
 
 /// Whether this is a default that is known not to work. Only facts that are current count.

@@ -5,14 +5,14 @@ use serde_json::Value;
 use super::World;
 use super::codes::Code;
 use super::config::Mode;
-use super::duplicates::{self, Shifts};
+use super::duplicates;
 use super::facts::{MODE_LABEL, Source, Version};
 use super::finding::{Finding, Outcome, RefType, Verdict};
 use super::kinds::Kind;
 use super::original::{self, ORIGINAL, Originals};
 use super::resource::{is_being_deleted, label};
 
-use crate::document::{Edit, Field, Node};
+use crate::document::{Edit, Field, Node, Shifts};
 
 #[derive(Debug, Clone)]
 pub struct Subject<'a> {
@@ -108,7 +108,7 @@ pub fn decide(world: &World, subject: &Subject<'_>) -> Decision {
     }
     // A Pod's lists are merged by name.
     if subject.kind != Kind::Pod {
-        decision.removals = duplicates::after_edits(&subject.object, &decision.edits);
+        decision.removals = duplicates::after_edits(&subject.object, subject.stored, &decision.edits);
     }
     if !subject.is_ephemeral {
         annotate(subject, &mut decision);

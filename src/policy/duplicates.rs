@@ -4,86 +4,149 @@
 //! item is rewritten, every such write would make the list longer by one.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use serde_json::Value;
+use crate::document::{Edit, Field, NULL, Node, child_pointer, pointer_segments};
 
-use crate::document::{Edit, Field, child_pointer, patched};
+/// What a list means under this key is up to the chart, so an item's position may matter.
+const HELM_VALUES: &str = "valuesObject";
+
+/// The edits below one value.
+#[derive(Default)]
+struct Edited<'e> {
+    new_text: Option<&'e str>,
+    children: HashMap<String, Edited<'e>>,
+}
+
+/// Hashes of a value before and after the edits. With them, nothing is copied or compared twice.
+#[derive(Debug, Clone, Copy)]
+struct Prints {
+    sent: u64,
+    rewritten: u64,
+}
+
+/// A value, and the one that is stored in its place.
+struct Visit<'v> {
+    node: &'v Node<'v>,
+    stored: &'v Node<'v>,
+    pointer: String,
+    is_helm_value: bool,
+}
 
 /// The removals to make after `edits`. Inner and later items come first, so that none moves another.
-pub fn after_edits(object: &Field<'_>, edits: &[Edit]) -> Vec<Edit> {
-    // An object inside another document is not one that the webhook patches.
-    if edits.is_empty() || !object.pointer.is_empty() {
-        return Vec::new();
+pub fn after_edits(object: &Field<'_>, stored: Option<&Node<'_>>, edits: &[Edit]) -> Vec<Edit> {
+    let (mut edited, mut removals) = (Edited::default(), Vec::new());
+    for edit in edits {
+        let segments = pointer_segments(edit.pointer.strip_prefix(&object.pointer).unwrap_or_default());
+        let leaf = segments.fold(&mut edited, |parent, segment| parent.children.entry(segment.into()).or_default());
+        leaf.new_text = edit.value.as_str();
     }
-    let (before, mut removals) = (object.node.to_value(), Vec::new());
-    if let Some(mut after) = patched(before.clone(), edits) {
-        remove_copies(&before, &mut after, "", &mut removals);
+    if !edits.is_empty() {
+        let root = Visit {
+            node: object.node,
+            stored: stored.unwrap_or(&NULL),
+            pointer: object.pointer.clone(),
+            is_helm_value: false,
+        };
+        root.remove_copies(&edited, &mut removals);
     }
     removals
 }
 
-/// The positions that are removed from each list, in ascending order.
-pub struct Shifts<'e>(HashMap<&'e str, Vec<usize>>);
-
-impl<'e> Shifts<'e> {
-    pub fn of(removals: &'e [Edit]) -> Shifts<'e> {
-        let mut lists = HashMap::<&str, Vec<usize>>::new();
-        for (list, position) in removals.iter().rev().map(Edit::split) {
-            lists.entry(list).or_default().extend(position.parse::<usize>());
-        }
-        Shifts(lists)
-    }
-
-    /// Where a value stands after the removals; `None` if it goes with one of them.
-    pub fn new_pointer(&self, pointer: &str) -> Option<String> {
-        let (mut shifted, mut parent_end) = (String::new(), 0);
-        for segment in pointer.split('/').skip(1) {
-            let segment_now = match (self.0.get(&pointer[..parent_end]), segment.parse::<usize>()) {
-                (Some(removed), Ok(position)) => (position - removed.binary_search(&position).err()?).to_string(),
-                _ => segment.into(),
-            };
-            shifted.extend(["/", &segment_now]);
-            parent_end += 1 + segment.len();
-        }
-        Some(shifted)
-    }
-}
-
-fn remove_copies(before: &Value, after: &mut Value, pointer: &str, removals: &mut Vec<Edit>) {
-    if before == after {
-        return;
-    }
-    match (before, after) {
-        (Value::Object(_), Value::Object(entries)) => {
-            for (key, value) in entries {
-                remove_copies(&before[key], value, &child_pointer(pointer, key), removals);
+impl Visit<'_> {
+    fn remove_copies(&self, edited: &Edited<'_>, removals: &mut Vec<Edit>) -> Prints {
+        let mut prints_of = |key: &str, node: &Node<'_>| match edited.children.get(key) {
+            Some(edited) => {
+                let (pointer, is_helm_value) =
+                    (child_pointer(&self.pointer, key), self.is_helm_value || key == HELM_VALUES);
+                Visit { node, stored: &self.stored[key], pointer, is_helm_value }.remove_copies(edited, removals)
+            }
+            None => Prints::unedited(node),
+        };
+        match self.node {
+            Node::Map(entries) => {
+                let prints: Vec<(&str, Prints)> =
+                    entries.iter().map(|(key, node)| (&**key, prints_of(key, node))).collect();
+                Prints {
+                    sent: hash_of_map(prints.iter().map(|(key, prints)| (*key, prints.sent))),
+                    rewritten: hash_of_map(prints.iter().map(|(key, prints)| (*key, prints.rewritten))),
+                }
+            }
+            Node::List(items) => {
+                let prints: Vec<Prints> =
+                    items.iter().enumerate().map(|(index, item)| prints_of(&index.to_string(), item)).collect();
+                let surplus =
+                    if self.is_helm_value { appended_copies(&prints, self.stored.items()) } else { copies(&prints) };
+                removals.extend(surplus.iter().rev().map(|index| Edit::remove(format!("{}/{index}", self.pointer))));
+                let kept = prints.iter().enumerate().filter(|(index, _)| surplus.binary_search(index).is_err());
+                Prints {
+                    sent: hash_of_list(prints.iter().map(|prints| prints.sent)),
+                    rewritten: hash_of_list(kept.map(|(_, prints)| prints.rewritten)),
+                }
+            }
+            scalar => {
+                let sent = hash_of_node(scalar);
+                Prints { sent, rewritten: edited.new_text.map_or(sent, |text| hash_of_node(&Node::Text(text.into()))) }
             }
         }
-        (Value::Array(sent), Value::Array(items)) => {
-            for (index, (sent, item)) in sent.iter().zip(items.iter_mut()).enumerate() {
-                remove_copies(sent, item, &format!("{pointer}/{index}"), removals);
-            }
-            let surplus = surplus_items(sent, items);
-            removals.extend(surplus.iter().rev().map(|index| Edit::remove(format!("{pointer}/{index}"))));
-            let (surplus, mut indexes) = (HashSet::<usize>::from_iter(surplus), 0..);
-            items.retain(|_| indexes.next().is_none_or(|index| !surplus.contains(&index)));
-        }
-        _ => {}
     }
 }
 
 /// Copies that the writer sent on purpose stay. The first ones are kept, so that the order is the writer's.
-fn surplus_items(sent: &[Value], rewritten: &[Value]) -> Vec<usize> {
-    let (mut times_sent, mut allowed) = (HashMap::<&Value, usize>::new(), HashMap::<&Value, usize>::new());
-    for (sent, rewritten) in sent.iter().zip(rewritten) {
-        let times = times_sent.entry(sent).or_default();
+fn copies(items: &[Prints]) -> Vec<usize> {
+    let (mut times_sent, mut allowed) = (HashMap::<u64, usize>::new(), HashMap::<u64, usize>::new());
+    for item in items {
+        let times = times_sent.entry(item.sent).or_default();
         *times += 1;
-        let most = allowed.entry(rewritten).or_default();
+        let most = allowed.entry(item.rewritten).or_default();
         *most = (*most).max(*times);
     }
     let is_surplus = |index: &usize| {
-        let left = allowed.entry(&rewritten[*index]).or_default();
+        let left = allowed.entry(items[*index].rewritten).or_default();
         std::mem::replace(left, left.saturating_sub(1)) == 0
     };
-    (0..sent.len().min(rewritten.len())).filter(is_surplus).collect()
+    (0..items.len()).filter(is_surplus).collect()
+}
+
+/// Only ACM's very pattern: the stored list once more, and after it nothing but copies of its rewritten items.
+fn appended_copies(items: &[Prints], stored: &[Node<'_>]) -> Vec<usize> {
+    let Some((own, appended)) = items.split_at_checked(stored.len()) else { return Vec::new() };
+    let rewritten: HashSet<u64> =
+        own.iter().filter(|item| item.sent != item.rewritten).map(|item| item.rewritten).collect();
+    let is_merged = !appended.is_empty()
+        && appended.iter().all(|item| rewritten.contains(&item.rewritten))
+        && own.iter().zip(stored).all(|(item, stored)| item.rewritten == hash_of_node(stored));
+    if is_merged { (own.len()..items.len()).collect() } else { Vec::new() }
+}
+
+impl Prints {
+    fn unedited(node: &Node<'_>) -> Prints {
+        let hash = hash_of_node(node);
+        Prints { sent: hash, rewritten: hash }
+    }
+}
+
+fn hash_of_node(node: &Node<'_>) -> u64 {
+    match node {
+        Node::Map(entries) => hash_of_map(entries.iter().map(|(key, node)| (&**key, hash_of_node(node)))),
+        Node::List(items) => hash_of_list(items.iter().map(hash_of_node)),
+        Node::Text(text) => hash_of(("text", text)),
+        scalar => hash_of(scalar.to_value()),
+    }
+}
+
+/// The order of the keys does not count.
+fn hash_of_map<'k>(entries: impl Iterator<Item = (&'k str, u64)>) -> u64 {
+    hash_of(("map", entries.map(hash_of).fold(0, u64::wrapping_add)))
+}
+
+fn hash_of_list(items: impl Iterator<Item = u64>) -> u64 {
+    items.fold(hash_of("list"), |before, item| hash_of((before, item)))
+}
+
+/// The same in every replica.
+fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }

@@ -71,12 +71,22 @@ pub struct Verdict {
     pub notes: Vec<Note>,
     /// The value cannot work, so `/validate` rejects it if the patch was not made.
     pub must_change: bool,
+    /// For an image that could have been rewritten, but is left to the node: the names that the node tries.
+    pub node_pulls: Vec<String>,
 }
 
 impl Verdict {
     pub fn new(code: Code) -> Verdict {
         let message = code.text().into();
-        Verdict { code, outcome: code.outcome(), to: None, message, notes: Vec::new(), must_change: false }
+        Verdict {
+            code,
+            outcome: code.outcome(),
+            to: None,
+            message,
+            notes: Vec::new(),
+            must_change: false,
+            node_pulls: Vec::new(),
+        }
     }
 
     pub fn to(code: Code, to: String) -> Verdict {

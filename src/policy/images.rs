@@ -73,8 +73,11 @@ pub fn decide(world: &World, text: &str, pull: Pull<'_>) -> Verdict {
                 .saying(format!("its mirror {mirror} gives no valid name; add a path to that mirror"));
         }
     };
-    if let Some(reason) = redirect.and_then(|redirect| risk_of_rewriting(redirect, code, &mirrored, pull)) {
-        return Verdict::new(Code::NodeRedirects).saying(format!("{}, and {reason}", Code::NodeRedirects.text()));
+    if let Some(redirect) = redirect
+        && let Some(reason) = risk_of_rewriting(redirect, code, &mirrored, pull)
+    {
+        let verdict = Verdict { node_pulls: redirect.images(image.suffix), ..Verdict::new(Code::NodeRedirects) };
+        return verdict.saying(format!("{}, and {reason}", Code::NodeRedirects.text()));
     }
     if mirrored.name == image.name {
         return Verdict::new(Code::Reachable);
@@ -97,12 +100,13 @@ pub fn decide(world: &World, text: &str, pull: Pull<'_>) -> Verdict {
 
 /// The verdict for an image that must keep its name: all is well if the node redirects it.
 pub fn left_to_node(world: &World, text: &str, verdict: Verdict, code: Code) -> Verdict {
-    let is_redirected = ImageRef::parse(text).is_ok_and(|image| world.facts.mirror_sets.redirect(&image).is_some());
-    let mut verdict = verdict.left(code);
-    if is_redirected {
-        (verdict.outcome, verdict.to) = (Code::NodeRedirects.outcome(), None);
+    let on_mirrors = |image: ImageRef<'_>| Some(world.facts.mirror_sets.redirect(&image)?.images(image.suffix));
+    match ImageRef::parse(text).ok().and_then(on_mirrors) {
+        Some(node_pulls) if verdict.outcome != Outcome::Unchanged => {
+            Verdict { outcome: Outcome::Unchanged, node_pulls, ..Verdict::new(code) }
+        }
+        _ => verdict.left(code),
     }
-    verdict
 }
 
 /// The mirror and the rest of the name, or the reason to leave the image. The first step that applies decides.

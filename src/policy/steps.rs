@@ -14,9 +14,9 @@ pub struct Step {
 const IMAGE: Table = &[
     ("Is it unparsable, now or once rewritten?", &[ImageInvalid, ImageAmbiguous, ImageTooLong, Unresolved]),
     ("Is it a short name that the node looks up in its search registries?", &[ImageShortName]),
+    ("Would a rewrite lift or fail a signature policy?", &[ImageSigned]),
     ("Is it under one of previousMirrors?", &[MirrorMoved]),
     ("Is it already under the root or another mirror?", &[Mirrored]),
-    ("Would a rewrite lift or fail a signature policy?", &[ImageSigned]),
     ("Does an entry of images.rules match?", &[ImageRule]),
     ("Is its host inside the air gap?", &[Reachable, NeverPulled]),
     ("Is it left to the node?", &[ReleasePayload, NodeRedirects]),

@@ -21,7 +21,7 @@ pub struct Values<'a> {
     pub namespace: &'a str,
     pub is_this_cluster: bool,
     pub upgrade: Option<Version>,
-    /// The stored object's values under catalog keys. By name, since lists get reordered.
+    /// The stored object's values under catalog keys. By name without positions, since lists get reordered.
     stored: HashMap<String, Vec<String>>,
     /// The values that name a catalog's namespace, by the name of the map that holds them, then by key.
     catalog_namespaces: HashMap<String, HashMap<String, BTreeSet<String>>>,
@@ -32,11 +32,16 @@ pub fn each_parameter(parameters: &Field<'_>, visit: &mut dyn FnMut(&str, Field<
     parameters.items().for_each(|parameter| visit(parameter.node["name"].text(), parameter.get("value")));
 }
 
-/// Calls `visit` with the dotted name of each string in a tree. A list's items share the list's name.
+/// Calls `visit` with the name of each string in a tree, as in `.list[0].key`. A list's strings share its name.
 pub fn each_value(name: &str, field: Field<'_>, visit: &mut dyn FnMut(&str, Field<'_>)) {
     match field.node {
         Node::Text(_) => visit(name, field),
-        Node::List(_) => field.items().for_each(|item| each_value(name, item, visit)),
+        Node::List(_) => {
+            for (index, item) in field.items().enumerate() {
+                let position = if item.node.is_map() { format!("[{index}]") } else { String::new() };
+                each_value(&[name, &position].concat(), item, visit);
+            }
+        }
         _ => field.entries().for_each(|(key, child)| each_value(&[name, ".", key].concat(), child, visit)),
     }
 }
@@ -63,6 +68,10 @@ fn split_name(name: &str) -> (&str, String) {
     (map.trim_start_matches('.'), key.replace(['_', '-'], "").to_ascii_lowercase())
 }
 
+fn without_positions(name: &str) -> String {
+    name.split(['[', ']']).step_by(2).collect()
+}
+
 impl<'a> Values<'a> {
     pub fn new(world: &'a World, namespace: &'a str, is_this_cluster: bool, upgrade: Option<Version>) -> Values<'a> {
         let (stored, catalog_namespaces) = Default::default();
@@ -71,7 +80,7 @@ impl<'a> Values<'a> {
 
     pub fn remember(&mut self, name: &str, field: &Field<'_>) {
         if is_catalog_key(name) {
-            self.stored.entry(name.into()).or_default().push(field.text().into());
+            self.stored.entry(without_positions(name)).or_default().push(field.text().into());
         }
     }
 
@@ -117,9 +126,12 @@ impl<'a> Values<'a> {
         if !is_catalog_key(name) {
             return None;
         }
-        let stored =
-            self.stored.get(name).and_then(|values| values.iter().find(|value| *value == text).or(values.first()));
-        let namespace = self.namespace_beside(name);
+        let stored = self
+            .stored
+            .get(&without_positions(name))
+            .and_then(|values| values.iter().find(|value| *value == text).or(values.first()));
+        let namespaces = self.namespaces_beside(name);
+        let namespace = namespaces.iter().copied().find(|namespace| *namespace != MARKETPLACE).unwrap_or(MARKETPLACE);
         let stored = stored.map(|stored| (namespace, stored.as_str()));
         let asked =
             CatalogUse { namespace, stored, upgrade: self.upgrade, ..CatalogUse::new(Family::CatalogSource, text) };
@@ -133,17 +145,21 @@ impl<'a> Values<'a> {
         }
         // Which value a chart takes for the namespace is only a guess, so a name never moves without it.
         let (verdict, new_namespace) = catalogs::decide(self.world, asked);
-        Some(if new_namespace == namespace { verdict } else { verdict.deferred(Code::CatalogNamespace) })
+        Some(if namespaces.iter().all(|namespace| *namespace == new_namespace) {
+            verdict
+        } else {
+            verdict.deferred(Code::CatalogNamespace)
+        })
     }
 
-    /// The namespace that goes with the catalog under `name`, as `sourceNamespace` does with `source`. The items of a
-    /// list share a name, and an unusual namespace in one of them counts for all.
-    fn namespace_beside(&self, name: &str) -> &str {
+    /// The namespace that goes with the catalog under `name`, as `sourceNamespace` does with `source`. There are several
+    /// if a parameter and the values disagree.
+    fn namespaces_beside(&self, name: &str) -> Vec<&str> {
         let (map, key) = split_name(name);
         let by_key = self.catalog_namespaces.get(map);
         let keys = [&(key + "namespace"), "sourcenamespace", "catalogsourcenamespace", "catalognamespace"];
         let namespaces = keys.into_iter().find_map(|key| by_key?.get(key));
-        namespaces.into_iter().flatten().find(|namespace| *namespace != MARKETPLACE).map_or(MARKETPLACE, String::as_str)
+        namespaces.map_or(vec![MARKETPLACE], |all| all.iter().map(String::as_str).collect())
     }
 
     fn image(&self, name: &str, text: &str) -> Option<Verdict> {

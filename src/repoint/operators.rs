@@ -57,7 +57,7 @@ impl Operators {
             Kind::ClusterExtension => {
                 return Some(installed_bundle(object)).filter(|name| !name.is_empty()).map(may_upgrade);
             }
-            _ => return None,
+            _ => return Some(may_upgrade("an operator that is installed from these values")),
         };
         let (Needs::Package(wanted), csv) = (needs, installed_csv(subscription)) else { return None };
         let installed = Installed { package: &wanted.package, channel: &wanted.channel, csv };
@@ -66,7 +66,10 @@ impl Operators {
     }
 
     fn gitops(&self) -> Option<&Node<'static>> {
-        self.subscriptions.iter().flatten().find(|subscription| name_of(subscription) == pattern::GITOPS_PACKAGE)
+        self.subscriptions
+            .iter()
+            .flatten()
+            .find(|subscription| pattern::is_gitops_subscription(namespace_of(subscription), name_of(subscription)))
     }
 
     /// One Manual Subscription holds back every InstallPlan in its namespace.

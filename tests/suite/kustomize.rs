@@ -73,9 +73,9 @@ fn mapped(image: &str) -> String {
     }
 }
 
-/// Fails if the renders differ in anything but mapped images. Returns how many images still point outside.
+/// Fails if the renders differ in anything but mapped images. Returns the images that still point outside.
 #[track_caller]
-fn unmapped(before: &Value, after: &Value) -> usize {
+fn unmapped(before: &Value, after: &Value) -> Vec<String> {
     match (before, after) {
         (Value::Object(old), Value::Object(new)) if old.keys().eq(new.keys()) => {
             let is_outside = |image: &Value| {
@@ -86,15 +86,16 @@ fn unmapped(before: &Value, after: &Value) -> usize {
                 );
                 !text(image).starts_with(ROOT)
             };
-            let others = old.iter().filter(|(key, _)| *key != "image").map(|(key, value)| unmapped(value, &new[key]));
-            others.sum::<usize>() + usize::from(new.get("image").is_some_and(is_outside))
+            let others =
+                old.iter().filter(|(key, _)| *key != "image").flat_map(|(key, value)| unmapped(value, &new[key]));
+            others.chain(new.get("image").filter(|image| is_outside(image)).map(|image| text(image).into())).collect()
         }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            old.iter().zip(new).map(|(old, new)| unmapped(old, new)).sum()
+            old.iter().zip(new).flat_map(|(old, new)| unmapped(old, new)).collect()
         }
         _ => {
             assert_eq!(before, after);
-            0
+            Vec::new()
         }
     }
 }
@@ -108,9 +109,16 @@ fn rewritten_safely(tree: &Tree, paths: &[&str], deployed: &[&str]) -> (Output, 
     let (before, output, after) = (renders(), rewrite(&folder, paths), renders());
     unmapped(&before.0, &after.0);
     let outside = unmapped(&before.1, &after.1);
-    assert!(output.code < 2 && (outside == 0 || (output.code == 1 && output.err.contains("left: "))), "{}", output.err);
+    assert!(output.code < 2 && (outside.is_empty() || output.code == 1), "{}", output.err);
+    // A pin that is a pattern is reported once, with one of the names that it matches.
+    let is_one_by_one = paths == ["."] && !tree.iter().any(|(_, content)| content["images"][0]["name"] == ".*");
+    for image in outside.iter().filter(|_| is_one_by_one) {
+        let last_word = image.split([':', '@']).next().unwrap().rsplit('/').next().unwrap();
+        let is_named = |line: &str| line.starts_with("left: ") && line.split(": ").nth(2).unwrap().contains(last_word);
+        assert!(output.err.lines().any(is_named), "{image} is not reported in:\n{}", output.err);
+    }
     assert_has(rewrite(&folder, paths).err, &["0 references in 0 files"]);
-    (output, outside)
+    (output, outside.len())
 }
 
 const NAMES: [&str; 5] =
@@ -250,7 +258,9 @@ fn what_cannot_be_assured_is_left_with_the_reason() {
         (json!({"images": [{"name": "storefront", "newName": "ghcr.io/a/b:1"}]}), "more than a name"),
         (json!({"images": [{"name": ".*", "newTag": "9"}]}), "different names"),
     ] {
-        assert_has(rewritten_safely(&with_base(vec![overlay(settings)]), &["."], &["prod"]).0.exits(1).err, &[reason]);
+        let said = rewritten_safely(&with_base(vec![overlay(settings)]), &["."], &["prod"]).0.exits(1).err;
+        assert_eq!(said.contains("by hand"), reason.contains("does not edit"), "harmful advice in {said}");
+        assert_has(said, &[reason]);
     }
     let unpinned = ("dev/kustomization.yaml", json!({"resources": ["../base"]}));
     let (output, outside) = rewritten_safely(
@@ -272,13 +282,19 @@ fn a_pin_outside_the_given_paths_still_counts() {
     assert_eq!(rewritten_safely(&beside, &["prod/kustomization.yaml"], &["prod"]).1, 0);
 
     let far = json!({"resources": ["../../apps/shop/base"], "images": production_pins()});
-    let checkout = written(&vec![
+    let in_checkout = vec![
         (".git/HEAD", json!("")),
         ("apps/shop/base/api.yaml", deployment("api", &["quay.io/acme/api:1.0.0"])),
         ("apps/shop/base/kustomization.yaml", json!({"resources": ["api.yaml"]})),
         ("apps/other/api.yaml", deployment("api", &["quay.io/acme/api:1.0.0"])),
         ("clusters/prod/kustomization.yaml", far),
-    ]);
+    ];
+    let outside_git = written(&in_checkout[1..].to_vec());
+    assert_has(
+        rewrite(&outside_git, &["apps"]).exits(1).err,
+        &["clusters/prod/kustomization.yaml:", "is in no Git checkout"],
+    );
+    let checkout = written(&in_checkout);
     assert_has(
         rewrite(&checkout, &["apps"]).exits(1).err,
         &["clusters/prod/kustomization.yaml:", "1 reference in 1 file"],
@@ -295,7 +311,18 @@ fn a_pin_that_cannot_be_followed_holds_every_image_of_its_name() {
         annotated(argo("base", &[]), "argocd-image-updater.argoproj.io/image-list", "api=quay.io/acme/api:2.x");
     let remote = json!({"resources": ["https://git.example/deploy//base?ref=v1"], "images": [production_pins()[1]]});
     let release = json!({"spec": {"postRenderers": [{"kustomize": {"images": [production_pins()[1]]}}]}});
+    let add_pins = json!([{"op": "add", "path": "/spec/images", "value": [production_pins()[1]]}]);
+    let updater = object(
+        "argocd-image-updater.argoproj.io/v1alpha1",
+        "ImageUpdater",
+        "a",
+        "a",
+        json!({"applicationRefs": [{"images": [{"imageName": "quay.io/acme/api:2.x"}]}]}),
+    );
     for pinning in [
+        ("clusters/kustomization.yaml", json!({"patches": [{"patch": serde_saphyr::to_string(&add_pins).unwrap()}]})),
+        ("clusters/patch.yaml", add_pins),
+        ("updater.yaml", updater),
         ("app.yaml", argo("{{path}}", &["quay.io/acme/api:2.7.0"])),
         ("chart/templates/app.yaml", json!(template)),
         ("app.yaml", updated),
@@ -307,6 +334,70 @@ fn a_pin_that_cannot_be_followed_holds_every_image_of_its_name() {
         assert_has(rewrite(&folder, &["."]).exits(1).err, &["left: ", name]);
         assert!(!folder.read("base/api.yaml").contains(ROOT) && folder.read("base/web.yaml").contains(ROOT), "{name}");
     }
+}
+
+#[test]
+fn a_pin_that_matches_here_may_match_elsewhere_too() {
+    let beside = ("prod/job.yaml", deployment("job", &["quay.io/acme/api:1.0.0"]));
+    let remote =
+        overlay(json!({"resources": ["https://git.example/deploy//base", "job.yaml"], "images": production_pins()}));
+    let redirect = json!([{"op": "replace", "path": "/spec/path", "value": "./base"}]);
+    for more in [
+        vec![beside.clone(), remote],
+        vec![beside, ("flux.yaml", flux("./prod", production_pins())), ("patch.yaml", redirect)],
+    ] {
+        let folder = written(&with_base(more));
+        assert_has(rewrite(&folder, &["."]).exits(1).err, &["left: ./base/api.yaml:", "may match on this name"]);
+        assert!(!folder.read("base/api.yaml").contains(ROOT));
+    }
+}
+
+#[test]
+fn a_pin_whose_name_a_template_fills_in_holds_every_image() {
+    for images in [
+        "\n      - {{ .Values.repo }}:{{ .Values.tag }}",
+        " {{ toJson .pins }}",
+        "\n{{ toYaml .pins | indent 6 }}",
+        "\n      - name: {{ .name }}",
+    ] {
+        let template = format!("{{{{- if .pin }}}}\nspec:\n  source:\n    kustomize:\n      images:{images}\n");
+        let folder = written(&with_base(vec![("chart/templates/app.yaml", json!(template))]));
+        assert_has(rewrite(&folder, &["."]).exits(1).err, &["chart/templates/app.yaml:", "0 references", "2 left"]);
+    }
+}
+
+#[test]
+fn a_placeholder_for_the_tag_does_not_hide_the_name() {
+    let folder =
+        written(&with_base(vec![overlay(json!({"images": [{"name": "quay.io/acme/api", "newTag": "${TAG}"}]}))]));
+    rewrite(&folder, &["."]).exits(0);
+    assert_has(folder.read("prod/kustomization.yaml"), &["${TAG}", &format!("newName: {ROOT}/acme/api\n")]);
+    let folder = written(&with_base(vec![("app.yaml", argo("base", &["quay.io/acme/api:{{tag}}"]))]));
+    assert_has(rewrite(&folder, &["."]).exits(1).err, &["left: app.yaml:", "newName"]);
+}
+
+#[test]
+fn a_patch_keeps_its_image_beside_a_container_that_never_pulls() {
+    let mut local = deployment("api", &["quay.io/acme/api:1.0.0"]);
+    local["spec"]["template"]["spec"]["containers"][0]["imagePullPolicy"] = "Never".into();
+    let patch = ("prod/patch.yaml", deployment("api", &["quay.io/acme/api:dev"]));
+    let folder = written(&with_base(vec![
+        ("base/api.yaml", local),
+        patch,
+        overlay(json!({"patches": [{"path": "patch.yaml"}]})),
+    ]));
+    assert_has(rewrite(&folder, &["."]).exits(1).err, &["left: ./prod/patch.yaml:", "imagePullPolicy is Never"]);
+}
+
+#[test]
+fn a_diff_of_a_kustomization_shows_no_secret_and_every_file_name_counts() {
+    let settings =
+        json!({"secretGenerator": [{"name": "s", "literals": ["password=hunter2"]}], "images": production_pins()});
+    let folder = written(&with_base(vec![("prod/Kustomization", overlay(settings).1)]));
+    execute(Command::new("mkfifo").arg(folder.path("pipe")), b"").exits(0);
+    folder.write("other/kustomization.yml", "resources: [../pipe]\npatches: [{path: ../pipe}]");
+    let diff = mirrorgate(&["rewrite", "--mirror", ROOT, "--diff", &folder.path("")], "").exits(0).out;
+    assert!(diff.contains(&mirrored("acme/storefront")) && !diff.contains("hunter2"), "{diff}");
 }
 
 #[test]

@@ -28,6 +28,12 @@ fn pods_of_operators_that_compare_are_left() {
         json!({"kafka_cr": "events", "brokerId": "0"}),
         json!({"olm.catalogSource": ""}),
         json!({"app": "longhorn-manager"}),
+        json!({"longhorn.io/component": "backing-image-data-source"}),
+        json!({"catalogsource.operators.coreos.com/update": "own"}),
+        json!({"app.kubernetes.io/managed-by": "percona-server-mongodb-operator", "app.kubernetes.io/replset": "rs0"}),
+        json!({"foundationdb.org/fdb-process-group-id": "storage-1"}),
+        json!({"app.kubernetes.io/name": "cockroachdb", "app.kubernetes.io/component": "database"}),
+        json!({"workloads.kubeblocks.io/managed-by": "InstanceSet"}),
     ] {
         assert_eq!(server.create(&sent(&labels)), sent(&labels));
         assert_has(server.warnings(&sent(&labels)), &["its controller compares images"]);
@@ -120,6 +126,25 @@ fn several_mirrors_are_left_to_the_node_and_others_get_the_one_in_the_roots_layo
     }
     let twice = ["a", "b"].map(|name| digest_mirror(name, "registry.redhat.io/ubi9", &team_a));
     assert_eq!(Server::with_facts(json!({}), &twice, &[]).image(&image), on(&team_a));
+}
+
+#[test]
+fn an_image_that_is_left_to_the_node_still_has_to_be_in_the_image_set() {
+    let (folder, sent) = (Folder::new(), || pod("p", &["ghcr.io/acme/app:1"]));
+    let set = || tag_mirror("t", "ghcr.io/acme", &mirrored("acme"));
+    for (sent, facts) in [
+        (sent(), vec![set(), signature_policy("signed", "ghcr.io/acme", Value::Null)]),
+        (sent(), vec![set(), tag_mirror("second", "ghcr.io/acme", &mirrored("second"))]),
+        (labelled(sent(), "application", "spilo"), vec![set()]),
+        (owned(sent(), "db.example/v1", "Database"), vec![set()]),
+    ] {
+        let from = folder.write("facts.yaml", stream(&facts));
+        let args =
+            ["check", "-", "--mirror", ROOT, "--from", &from, "--imageset", "examples/imageset.yaml", "-o", "json"];
+        let report = mirrorgate(&args, &sent.to_string()).exits(1);
+        assert_eq!(report.row("p")["outcome"], "unchanged");
+        assert_has(&report.json()["imageset"]["additions"], &["ghcr.io/acme/app:1"]);
+    }
 }
 
 fn signature_policy(name: &str, scope: &str, identity: Value) -> Value {
@@ -224,6 +249,10 @@ fn a_short_name_is_docker_hubs_only_if_the_node_searches_nowhere_else() {
     ] {
         assert_eq!(checked(&short, &[searching(&registries)])["outcome"], expected, "{registries:?}");
     }
+    for (registry, is_admitted) in [("quay.example:443", true), ("quay.io", false)] {
+        let strict = Server::with_facts(json!({"images": {"requireMirror": true}}), &[searching(&[registry])], &[]);
+        assert_eq!(strict.admit(&review(&short)).is_ok(), is_admitted);
+    }
     let rules = ["--registry-overrides", "docker.io=m.example/hub,docker.io/library/ubi9=m.example/ubi9"];
     let server = Server::with_facts(json!({}), &[searching(&["registry.corp.example"])], &rules);
     let sent = ["team/app:1", "ubi9:1", "docker.io/team/app:1"];
@@ -271,6 +300,7 @@ fn a_pod_that_already_names_the_mirror_gets_the_pull_secret() {
     let (server, sent) = (Server::with_facts(config.clone(), &[], &[]), pod("p", &[&mirrored("a/b:1")]));
     let stored = server.create(&sent);
     assert_eq!(stored, with(sent.clone(), json!({"spec": {"imagePullSecrets": [{"name": "mirror-pull"}]}})));
+    assert_eq!(server.create(&labelled(sent.clone(), "cnpg.io/cluster", "db"))["spec"], stored["spec"]);
     for left in
         [stored, pod("p", &["r.corp.example/a:1"]), annotated(sent.clone(), "kubernetes.io/config.mirror", "hash")]
     {
@@ -318,6 +348,13 @@ fn a_catalog_in_helm_values_never_moves_without_its_namespace() {
             assert_eq!(server.create(&build("redhat-operators"))["spec"], build(expected)["spec"]);
         }
     }
+    let both = json!([{"source": "redhat-operators", "sourceNamespace": MARKETPLACE}, {"source": "mine", "sourceNamespace": "team"}]);
+    let listed = application(
+        "a",
+        json!({"repoURL": mirrored("charts"), "chart": "op", "helm": {"valuesObject": {"ops": both}}}),
+    );
+    assert_eq!(mapping.create(&listed)["spec"], listed["spec"]);
+    assert_eq!(discovering.create(&listed)["spec"]["source"]["helm"]["valuesObject"]["ops"][0]["source"], RED_HAT);
     let helm = spellings[0]("redhat-operators", "team");
     let sent = application("a", json!({"repoURL": mirrored("charts"), "chart": "op", "helm": helm})).to_string();
     let rewritten = mirrorgate(&[&["rewrite", "-"], &EXAMPLES[..]].concat(), &sent).exits(1);
@@ -342,6 +379,8 @@ fn a_default_name_is_judged_by_who_provides_the_catalog() {
         (vec![stock_catalog(), disabled(), set()], "catalog-disabled"),
         (vec![failing(hosted()), mirror()], "catalog-mirrored"),
         (vec![hosted(), mirror()], "catalog-enabled"),
+        (vec![in_state(hosted(), "IDLE"), mirror()], "catalog-enabled"),
+        (vec![in_state(own(), "CONNECTING"), disabled()], "catalog-own"),
         (vec![failing(hosted()), failing(mirror())], "catalog-not-mirrored"),
         (vec![failing(hosted())], "catalog-not-mirrored"),
         (vec![failing(catalog("redhat-operators", &mirrored("own:1"))), mirror()], "catalog-own"),

@@ -71,6 +71,7 @@ fn repoint_says_what_it_can_know_of_upgrades_and_ignores_a_spent_starting_csv() 
         installed(within("careful", manual(subscription("manual", OLD))), "1.0.0"),
         subscription("fresh", OLD),
         pinned("pending"),
+        acm("chart", OLD),
     ]);
     let plan = cluster.mirrorgate(&["repoint", "--mirror", ROOT, "--to", "4.22", "-o", "json"]).exits(0);
     for (name, upgrade, by_itself) in [
@@ -78,6 +79,7 @@ fn repoint_says_what_it_can_know_of_upgrades_and_ignores_a_spent_starting_csv() 
         ("stranded", "will", true),
         ("skipped", "will", true),
         ("heads", "may", true),
+        ("chart", "may", true),
         ("newest", "no", false),
         ("fresh", "no", false),
         ("beside", "needs-approval", false),
@@ -105,14 +107,14 @@ fn repoint_says_what_it_can_know_of_upgrades_and_ignores_a_spent_starting_csv() 
     };
     let (label, by_hand) = (|| json!({"metadata": {"labels": {"a": "b"}}}), || json!({"spec": {"source": RED_HAT}}));
     eventually("the packages", || warnings("stranded", label()).contains("towards stranded.v2.0.0"));
-    assert_has(warnings("stranded", label()), &["moves from redhat-operators to", "may upgrade by itself"]);
+    assert_has(warnings("stranded", label()), &["move from redhat-operators to", "may upgrade by itself"]);
     assert_has(warnings("listed", manual(by_hand())), &["only with approval"]);
     let of_heads = warnings("heads", by_hand());
     assert!(of_heads.contains("may upgrade by itself") && !of_heads.contains("has no"), "{of_heads}");
     assert_eq!([warnings("listed", label()), warnings("fresh", by_hand())], ["", ""]);
 
     let applied = cluster.mirrorgate(&["repoint", "--to", "4.22", "--apply"]).exits(0).out;
-    assert_has(applied, &["8 repointed, 1 skipped"]);
+    assert_has(applied, &["9 repointed, 1 skipped"]);
     assert_eq!(cluster.get(&pinned("heads"))["spec"]["source"], RED_HAT);
 }
 

@@ -250,6 +250,13 @@ fn only_the_copies_that_a_rewrite_makes_are_dropped() {
     ] {
         assert_eq!(server.create(&with_sources(&sent))["spec"], with_sources(&expected)["spec"]);
     }
+    // In a chart's values, an item's position may matter.
+    let with_arguments = |arguments: Value| application("a", json!({"helm": {"valuesObject": {"args": arguments}}}));
+    let (sent, stored) =
+        (with_arguments(json!(["--from", a, "--to", new_a])), with_arguments(json!(["--from", new_a, "--to", new_a])));
+    for request in [review(&sent), update(&stored, &sent), update(&stored, &merged_by_acm(&sent, &stored))] {
+        assert_eq!(server.admit(&request).unwrap().0["spec"], stored["spec"]);
+    }
     let shifted = server.create(&with_sources(&[new_a, a, b]));
     assert_eq!(
         shifted["metadata"]["annotations"]["mirrorgate.io/original"],

@@ -68,6 +68,16 @@ impl Registry {
     }
 }
 
+#[test]
+#[ignore = "needs docker-registry; scripts/test runs it"]
+fn an_image_that_is_left_to_the_node_is_looked_for_on_each_of_its_mirrors() {
+    let registry = Registry::start(|_| json!({}));
+    let sets = ["empty", "mirror"].map(|name| tag_mirror(name, "quay.io/a", &format!("{}/{name}/a", registry.host)));
+    let from = registry.folder.write("facts.yaml", stream(&sets));
+    let statuses = registry.statuses(&["quay.io/a/app:1", "quay.io/a/app:2"], &["--plain-http", "--from", &from]);
+    assert_eq!(statuses, ["present", "missing"]);
+}
+
 const IMAGES: [&str; 3] = ["quay.io/a/app:1", "ghcr.io/a/app:1", "quay.io/a/app:2"];
 
 #[test]

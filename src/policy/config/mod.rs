@@ -105,7 +105,9 @@ impl Config {
         let previous = parse_location(written).map_err(refusal)?;
         let root = self.file.mirror.as_deref().ok_or_else(|| refusal("has nowhere to move to; set mirror"))?;
         if canonical(root) == canonical(&previous) {
-            return Err(refusal("is the mirror root itself; remove it, or set mirror to the new root"));
+            return Err(refusal(
+                "is the mirror root itself; remove it, or give the new root in mirror and in any --mirror",
+            ));
         }
         self.roots.insert(&canonical(root), false);
         self.roots.insert(&canonical(&previous), true);

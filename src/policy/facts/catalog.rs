@@ -128,9 +128,9 @@ impl Catalog {
         self.state.as_deref() == Some("READY")
     }
 
-    /// Not the opposite of `is_ready`: files often hold no status.
+    /// Not the opposite of `is_ready`: a sound catalog passes through other states, and files often hold none.
     pub fn is_failing(&self) -> bool {
-        self.state.is_some() && !self.is_ready()
+        self.state.as_deref() == Some("TRANSIENT_FAILURE")
     }
 }
 

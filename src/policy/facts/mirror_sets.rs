@@ -43,6 +43,11 @@ pub struct Redirect<'a> {
 }
 
 impl<'a> Redirect<'a> {
+    /// The image on each mirror. `suffix` is its tag or digest.
+    pub fn images(self, suffix: &str) -> Vec<String> {
+        self.mirrors.all.iter().map(|mirror| [mirror, self.rest, suffix].concat()).collect()
+    }
+
     pub fn mirror_that_gives(self, name: &str) -> Option<&'a str> {
         let name = canonical(name);
         let wanted = name.strip_suffix(self.rest)?;

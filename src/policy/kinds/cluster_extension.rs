@@ -40,7 +40,7 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
             let (mut verdict, _) = catalogs::decide(world, asked);
             let catalog = verdict.rewrite().unwrap_or(name.text());
             if !installed.is_empty() && !stored.contains(&catalog) && world.knows_a_mirror() {
-                let note = format!("an installed operator moves to {catalog}: {installed} may upgrade by itself");
+                let note = format!("on a move to {catalog}, the installed {installed} may upgrade by itself");
                 verdict.notes.push(Note::OperatorMoves(note));
             }
             decision.settle(name, RefType::Catalog, verdict).needs = Needs::Package(wanted.clone());

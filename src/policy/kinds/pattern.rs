@@ -52,10 +52,11 @@ fn is_operators_application(world: &World, application: &Node<'_>) -> bool {
 
 /// The operator's Subscription has no owner reference, so a stored one is known by name once a Pattern exists.
 fn is_gitops(world: &World, kind: Kind, namespace: &str, object: &Node<'_>) -> bool {
-    kind == Kind::Subscription
-        && !world.facts.patterns.is_empty()
-        && name_of(object) == GITOPS_PACKAGE
-        && matches!(namespace, "openshift-operators" | GITOPS_PACKAGE)
+    kind == Kind::Subscription && !world.facts.patterns.is_empty() && is_gitops_subscription(namespace, name_of(object))
+}
+
+pub fn is_gitops_subscription(namespace: &str, name: &str) -> bool {
+    name == GITOPS_PACKAGE && matches!(namespace, "openshift-operators" | GITOPS_PACKAGE)
 }
 
 /// Who would create this stored object again, as far as that matters to a decision.

@@ -62,6 +62,8 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
             if let Some(stored) = stored.filter(was_rewritten) {
                 verdict = Verdict::to(Code::ImageKept, stored.into());
             } else if let Some(code) = hands_off.and_then(|hands_off| hands_off.reason_for(image)) {
+                // The operator compares images, not pull secrets.
+                pulls_from_mirror |= code == Code::ComparedPod && verdict.code == Code::Mirrored;
                 // No mirror set helps a guest.
                 verdict = if is_guest { verdict.left(code) } else { images::left_to_node(world, image, verdict, code) };
             } else {
@@ -135,7 +137,8 @@ fn required(world: &World, verdict: Verdict) -> Verdict {
         return verdict;
     }
     match verdict.code {
-        Code::ImageInvalid | Code::ImageAmbiguous | Code::ImageTooLong | Code::ImageNoMirror => {
+        Code::ImageShortName if verdict.outcome == Outcome::Unchanged => verdict,
+        Code::ImageInvalid | Code::ImageAmbiguous | Code::ImageTooLong | Code::ImageNoMirror | Code::ImageShortName => {
             Verdict::new(Code::ImageRequired).saying(format!("images.requireMirror is set, and {}", verdict.message))
         }
         _ => Verdict { must_change: verdict.outcome == Outcome::Rewritten, ..verdict },

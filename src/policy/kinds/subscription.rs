@@ -109,5 +109,5 @@ fn note_of_move(world: &World, subject: &Subject<'_>, decision: &Decision) -> Op
     let installed = Installed { package: spec["name"].text(), channel: &spec["channel"].scalar(), csv };
     let approvals = if upgrades::is_manual(sent) { Approvals::Manual(name_of(sent)) } else { Approvals::Unknown };
     let forecast = upgrades::forecast(&world.facts, new, installed, approvals);
-    Some(Note::OperatorMoves(format!("an installed operator moves from {} to {}: {}", old.1, new.1, forecast.reason)))
+    Some(Note::OperatorMoves(format!("on a move from {} to {}, the installed {}", old.1, new.1, forecast.reason)))
 }
