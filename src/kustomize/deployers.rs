@@ -114,7 +114,7 @@ impl Deployers {
     fn notice_flux(&mut self, sheet: Sheet<'_>, spec: &Field<'_>, roots: &BTreeSet<PathBuf>) {
         let pins = self.pins_in(sheet, spec);
         let folders = folders_at(spec.node["path"].text(), sheet, roots);
-        // Older versions of Flux replace a pin of the same name, and newer ones merge the two. Both have to come out right.
+        // Flux used to replace a pin of the same name, and now merges the two. Both have to come out right.
         for is_merging in [false, true] {
             for mut deployment in deployments(sheet, spec, spec, folders.clone()) {
                 let step = &mut deployment.kustomization.step;

@@ -1,11 +1,8 @@
-//! The files around those that `rewrite` was given, where a pin may stand too.
+//! Files, and places in them.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-
-use walkdir::WalkDir;
 
 use crate::document::Field;
 use crate::document::yaml::Document;
@@ -85,43 +82,6 @@ pub fn is_kustomization_file(path: &Path) -> bool {
 
 pub fn kustomization_in(folder: &Path) -> Option<PathBuf> {
     KUSTOMIZATION_FILES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
-}
-
-pub fn checkout_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.join(".git").exists())
-}
-
-/// Where to look for pins on what is in `path`, which is canonical and in no Git checkout: the working folder if that
-/// holds it, and the folder above its outermost kustomization, where a base has its overlays.
-pub fn surroundings(path: &Path) -> &Path {
-    let holds_everything = [Some(std::env::temp_dir()), std::env::home_dir(), Some("/".into())];
-    let here = std::env::current_dir().unwrap_or_default();
-    let is_wanted = |folder: &Path, child: &Path| {
-        folder == here || kustomization_in(folder).is_some() || kustomization_in(child).is_some()
-    };
-    let above =
-        path.ancestors().skip(1).take_while(|folder| !holds_everything.iter().flatten().any(|all| all == folder));
-    above
-        .zip(path.ancestors())
-        .filter(|(folder, child)| is_wanted(folder, child))
-        .last()
-        .map_or(path, |(folder, _)| folder)
-}
-
-/// Every YAML or JSON file below these canonical paths. What cannot be listed is added to `warnings`.
-pub fn below(roots: &BTreeSet<PathBuf>, warnings: &mut Vec<String>) -> BTreeSet<PathBuf> {
-    let outermost = roots.iter().filter(|root| !root.ancestors().skip(1).any(|above| roots.contains(above)));
-    let entries =
-        outermost.flat_map(|root| WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git"));
-    let mut files = BTreeSet::new();
-    for entry in entries {
-        match entry.map(walkdir::DirEntry::into_path) {
-            Ok(path) if may_hold_yaml(&path) => drop(files.insert(path)),
-            Ok(_) => {}
-            Err(error) => warnings.push(format!("{error}; it was not searched for kustomize's images")),
-        }
-    }
-    files
 }
 
 pub fn may_hold_yaml(path: &Path) -> bool {

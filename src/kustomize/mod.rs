@@ -6,9 +6,11 @@
 mod deployers;
 mod files;
 mod kustomization;
+mod passage;
 mod pin;
 mod plan;
 mod renders;
+mod search;
 mod workloads;
 
 pub use files::{Place, is_kustomization_file};

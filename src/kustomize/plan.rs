@@ -8,14 +8,15 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::deployers::Deployers;
-use super::files::{self, Place, shown};
+use super::files::{Place, shown};
 use super::kustomization::{Kustomization, Step};
+use super::passage::{Passage, rendered};
 use super::pin::Pin;
 use super::renders::{Renders, Route};
-use super::workloads::{Image, Workload};
+use super::search::Search;
+use super::workloads::Workload;
 use crate::document::Edit;
 use crate::policy::reference::split_image;
 
@@ -63,40 +64,16 @@ struct Planner<'p> {
     pins_that_match: BTreeSet<Place>,
 }
 
-/// One image's way along a route.
-struct Passage<'r> {
-    image: &'r Image,
-    /// The pins that match it, each with the image that it receives.
-    matches: Vec<(&'r Pin, String)>,
-    steps: &'r [Rc<Step>],
-    /// How many of the steps' pins come up to the last match.
-    pins_passed: usize,
-    rendered: String,
-}
-
 impl Plan {
     /// `paths` are those of the command line, and `given` the files in them, canonical.
     pub fn make(paths: &[PathBuf], given: &BTreeSet<PathBuf>, mapping: Mapping<'_>) -> Result<Plan> {
-        let mut planner = Planner { plan: Plan::default(), given, mapping, pins_that_match: BTreeSet::new() };
-        let paths = paths.iter().filter(|path| path.as_os_str() != "-").filter_map(|path| path.canonicalize().ok());
-        let root_of = |path: PathBuf| files::checkout_of(&path).unwrap_or_else(|| files::surroundings(&path)).into();
-        let roots: BTreeSet<PathBuf> = paths.map(root_of).collect();
-        let mut all_files = files::below(&roots, &mut planner.plan.warnings);
-        all_files.extend(given.iter().cloned());
-        let kustomizations = all_files.iter().filter(|file| files::is_kustomization_file(file));
-        let folders: BTreeSet<&Path> = kustomizations.filter_map(|file| file.parent()).collect();
-        let (mut deployers, mut renders, mut plain_renders) = (Deployers::default(), Renders::default(), Vec::new());
-        for file in all_files.iter().filter_map(|file| file.canonicalize().ok()).collect::<BTreeSet<_>>() {
-            match files::read(&file) {
-                Ok(text) => deployers.notice(&file.into(), &text, &roots),
-                Err(cause) => {
-                    planner.plan.warnings.push(format!("{cause}; it was not searched for kustomize's images"))
-                }
-            }
-        }
-        for folder in folders {
+        let Search { folders, deployers, roots_outside_git, warnings } = Search::around(paths, given);
+        let plan = Plan { warnings, ..Plan::default() };
+        let mut planner = Planner { plan, given, mapping, pins_that_match: BTreeSet::new() };
+        let (mut renders, mut plain_renders) = (Renders::default(), Vec::new());
+        for folder in &folders {
             if let Some(kustomization) = Kustomization::of(folder).filter(|own| !own.is_component) {
-                plain_renders.push((folder.to_owned(), renders.through(folder, &kustomization, Vec::new())?));
+                plain_renders.push((folder, renders.through(folder, &kustomization, Vec::new())?));
             }
         }
         for deployment in &deployers.deployments {
@@ -105,14 +82,14 @@ impl Plan {
         }
         // A base has to stay right by itself too, but only what is deployed has to end up on the mirror.
         let deployed: BTreeSet<&PathBuf> = deployers.deployments.iter().map(|own| &own.folder).collect();
-        for (folder, routes) in &plain_renders {
+        for (folder, routes) in plain_renders {
             let is_outermost = !renders.included.contains(folder) && !deployed.contains(folder);
-            planner.follow(routes, is_outermost.then(|| shown(folder).join("").display().to_string()).as_deref());
+            planner.follow(&routes, is_outermost.then(|| shown(folder).join("").display().to_string()).as_deref());
         }
         let Planner { mut plan, pins_that_match, .. } = planner;
         let is_stray = |pin: &Pin| deployers.has_patched_path || !pins_that_match.contains(&pin.place);
         plan.stray_pins.extend(deployers.pins.into_iter().filter(is_stray).map(|pin| (pin.place.clone(), pin)));
-        for root in roots.iter().filter(|root| files::checkout_of(root).is_none()) {
+        for root in &roots_outside_git {
             if plan.slots.keys().any(|place| place.file.starts_with(root)) {
                 let root = root.display();
                 plan.warnings.push(format!("{root} is in no Git checkout, so overlays outside it were not looked for"));
@@ -233,59 +210,5 @@ impl Planner<'_> {
     fn slot(&mut self, place: &Place, image: &str) -> Option<&mut Slot> {
         let new = || Slot { image: image.into(), ..Slot::default() };
         self.given.contains(&*place.file).then(|| self.plan.slots.entry(place.clone()).or_insert_with(new))
-    }
-}
-
-/// The object as kustomize prints it, in what matters to a decision.
-fn rendered(workload: &Workload, passages: &[Passage<'_>], steps: &[Rc<Step>]) -> Value {
-    let mut object = workload.object.clone();
-    for passage in passages {
-        if let Some(image) = object.pointer_mut(&passage.image.pointer) {
-            *image = passage.rendered.as_str().into();
-        }
-    }
-    if let Some(step) = steps.iter().rfind(|step| !step.namespace.is_empty()) {
-        json_patch::merge(&mut object, &json!({"metadata": {"namespace": step.namespace}}));
-    }
-    object
-}
-
-impl<'r> Passage<'r> {
-    fn of(image: &'r Image, steps: &'r [Rc<Step>]) -> Passage<'r> {
-        let mut passage = Passage { image, matches: Vec::new(), steps, pins_passed: 0, rendered: image.text.clone() };
-        for (index, pin) in steps.iter().flat_map(|step| &step.pins).enumerate() {
-            if pin.matches(&passage.rendered) {
-                let result = pin.applied_to(&passage.rendered);
-                passage.matches.push((pin, std::mem::replace(&mut passage.rendered, result)));
-                passage.pins_passed = index + 1;
-            }
-        }
-        passage
-    }
-
-    /// Whatever names the image, in order.
-    fn places(&self) -> Vec<&'r Place> {
-        std::iter::once(&self.image.place).chain(self.matches.iter().map(|(pin, _)| &pin.place)).collect()
-    }
-
-    /// Why giving the last of `places` the name of `wanted` might not render just that.
-    fn doubt(&self, wanted: &str) -> Option<String> {
-        let mut later_pins = self.steps.iter().flat_map(|step| &step.pins).skip(self.pins_passed);
-        if let Some(pin) = later_pins.find(|pin| pin.matches(wanted)) {
-            return Some(format!("{} would match on the mirror's name", pin.place));
-        }
-        let (last, received) = self.matches.last()?;
-        let doubt = if self.matches.iter().any(|(pin, _)| !pin.is_certain()) {
-            "it cannot be told which images a pin on its way matches"
-        } else if self.image.pointer.ends_with("/reference") {
-            "only some versions of kustomize apply it to an image volume"
-        } else if last.has_tag_suffix {
-            "kustomize adds a tagSuffix twice or once, depending on newName"
-        } else if last.renaming(received, split_image(wanted).0) != wanted {
-            "its newName holds more than a name"
-        } else {
-            return None;
-        };
-        Some(doubt.into())
     }
 }

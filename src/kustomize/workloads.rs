@@ -41,6 +41,9 @@ impl Workload {
     /// `None` if the file holds no object that can be read.
     pub fn all_in(file: &Rc<Path>) -> Option<Vec<Workload>> {
         let text = file.is_file().then(|| Input::file(file).read().ok())??;
+        if !text.content.contains("image") {
+            return Some(Vec::new());
+        }
         let manifest = Manifest::parse(&text).ok().filter(|manifest| manifest.error.is_none())?;
         let mut workloads = Vec::new();
         for object in manifest.objects() {
