@@ -15,6 +15,7 @@ use crate::manifest::{Batch, Manifest, Object, Text, Unusable};
 use crate::policy::World;
 use crate::policy::codes::Code;
 use crate::policy::finding::{Finding, Outcome, RefType};
+use crate::policy::reference::split_pin;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options<'a> {
@@ -168,8 +169,7 @@ impl Rewriter<'_, '_> {
             return Some((Label::Left, format!("{}; {remedy}", finding.message())));
         }
         let to = finding.verdict.to.as_deref().filter(|_| has_edit && finding.kind == RefType::Image)?;
-        // An Application's entry is `name=new:tag`.
-        let to = to.rsplit('=').next().unwrap_or(to);
+        let (_, to) = split_pin(to);
         let objection = match (self.pins.objection(&place, to), remedy) {
             (Some(reason), Some(remedy)) => Some((Label::Left, format!("{reason}; {remedy}"))),
             (Some(reason), None) => Some((Label::Kept, format!("{reason}, so it has to stay"))),

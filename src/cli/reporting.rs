@@ -89,11 +89,7 @@ fn targets(row: &Row) -> Vec<(String, bool)> {
     let Some(artifact) = Artifact::of(&row.finding) else { return Vec::new() };
     let other_mirrors = row.finding.verdict.node_pulls.iter().skip(1);
     let images = artifact.target.iter().chain(other_mirrors).filter_map(|name| ImageRef::parse(name).ok());
-    let target = |image: ImageRef<'_>| {
-        let separator = if image.digest.is_some() { '@' } else { ':' };
-        (format!("{}{separator}{}", image.name, image.version()), artifact.range.is_some())
-    };
-    images.map(target).collect()
+    images.map(|image| (image.versioned_name(), artifact.range.is_some())).collect()
 }
 
 async fn ask(registries: &Registries, rows: &mut [Row]) {

@@ -4,7 +4,7 @@ use regex_lite::Regex;
 
 use super::files::{Place, Sheet, setting};
 use crate::document::Field;
-use crate::policy::reference::{is_unresolved, split_image};
+use crate::policy::reference::{is_unresolved, split_image, split_pin};
 
 /// In `kustomize edit set image`, keeps what the kustomization has.
 const KEEP: &str = "*";
@@ -39,9 +39,9 @@ impl Pin {
     pub fn read(sheet: Sheet<'_>, entry: &Field<'_>) -> Option<Pin> {
         let place = sheet.place(entry);
         if let Some(text) = entry.node.as_str() {
-            let (name, image) = text.split_once('=').map_or((None, text), |(name, image)| (Some(name), image));
+            let (name, image) = split_pin(text);
             let (new_name, suffix) = split_image(image);
-            return Pin::new(place, name.unwrap_or(new_name), new_name, suffix.into());
+            return Pin::new(place, name, new_name, suffix.into());
         }
         let part = |mark: &str, key: &str| match setting(entry, key).node.scalar() {
             value if value.is_empty() => String::new(),

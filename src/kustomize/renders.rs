@@ -44,7 +44,7 @@ impl Route {
 }
 
 impl Renders {
-    /// `folder` is only for messages. A component also acts on what was gathered before it, which is `earlier`.
+    /// The routes that end in `folder`. A component also acts on what was gathered before it, which is `earlier`.
     pub fn through(&mut self, folder: &Path, kustomization: &Kustomization, earlier: Vec<Route>) -> Result<Vec<Route>> {
         let too_many =
             |what: String| format!("{}: {what}; give rewrite the output of kustomize instead", shown(folder).display());

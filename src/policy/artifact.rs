@@ -2,7 +2,7 @@
 
 use super::codes::Code;
 use super::finding::{Finding, Needs, Outcome, RefType};
-use super::reference::{ImageRef, is_tag};
+use super::reference::{ImageRef, is_tag, split_pin};
 use super::repo_url::{Form, RepoUrl};
 
 /// An image or an OCI chart, as image references.
@@ -55,7 +55,7 @@ impl Artifact {
 /// Also reads kustomize's `old=new`.
 fn image_name(text: &str) -> Option<String> {
     let text = text.strip_prefix("docker://").unwrap_or(text);
-    let name = text.split_once('=').map_or(text, |(_, new)| new);
+    let name = split_pin(text).1;
     ImageRef::parse(name).is_ok().then(|| name.into())
 }
 

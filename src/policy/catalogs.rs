@@ -6,7 +6,6 @@ use super::World;
 use super::codes::Code;
 use super::facts::{Catalog, DefaultCatalog, Facts, Family, MARKETPLACE, Source, State, Version, identify};
 use super::finding::{Note, Outcome, Verdict, Wanted};
-use super::reference::ImageRef;
 use super::resource::qualified;
 
 /// A map entry can lead to a default, and a default to a mapped catalog.
@@ -91,19 +90,10 @@ fn step(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
     let stored = stored.filter(|stored| is_counterpart(stored, default));
     let counterpart = stored.or_else(|| best(facts, asked, default, facts.version));
     let is_enabled = match present {
-        // A hosted default may well serve a mirrored index. Only its state can tell.
-        Some(hosted) if hosted.is_hosted && named.is_some() => {
-            let is_replaced = stored.is_some()
-                || (hosted.is_failing() && counterpart.is_some_and(|to| to.is_ready() || to.state.is_none()));
-            if !is_replaced {
-                return stay(Verdict::new(if hosted.is_failing() {
-                    Code::CatalogNotMirrored
-                } else {
-                    Code::CatalogEnabled
-                }));
-            }
-            false
-        }
+        Some(hosted) if hosted.is_hosted && named.is_some() => match reason_to_stay_hosted(hosted, counterpart) {
+            Some(code) if stored.is_none() => return stay(Verdict::new(code)),
+            _ => false,
+        },
         Some(catalog) if is_administrators(facts, catalog) => {
             return stay(if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(facts, asked) });
         }
@@ -198,14 +188,22 @@ fn is_disabled(facts: &Facts, catalog: &Catalog) -> bool {
     catalog.family == Family::CatalogSource && catalog.namespace == MARKETPLACE && facts.hub.disables(&catalog.name)
 }
 
+/// A hosted default may well serve a mirrored index. Only its state can tell.
+fn reason_to_stay_hosted(hosted: &Catalog, counterpart: Option<&Catalog>) -> Option<Code> {
+    if !hosted.is_failing() {
+        return Some(Code::CatalogEnabled);
+    }
+    let has_replacement = counterpart.is_some_and(|catalog| catalog.is_ready() || catalog.state.is_none());
+    (!has_replacement).then_some(Code::CatalogNotMirrored)
+}
+
 /// For a catalog under a default's name. The marketplace operator takes over one that it is to provide, but deletes
 /// only its own. What it leaves alone is the administrator's, even with Red Hat's image, if that can be pulled.
 fn is_administrators(facts: &Facts, catalog: &Catalog) -> bool {
     let is_left_alone = !catalog.is_marketplace_owned
         && (is_disabled(facts, catalog) || catalog.namespace != catalog.family.namespace());
     let is_serving = catalog.state.is_some() && !catalog.is_failing();
-    let is_redirected =
-        || ImageRef::parse(&catalog.image).is_ok_and(|image| facts.mirror_sets.redirect(&image).is_some());
+    let is_redirected = || facts.mirror_sets.node_pulls(&catalog.image).is_some();
     !catalog.is_stock || (is_left_alone && (is_serving || is_redirected()))
 }
 

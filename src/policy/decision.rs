@@ -11,7 +11,6 @@ use super::finding::{Finding, Outcome, RefType, Verdict};
 use super::kinds::Kind;
 use super::original::{self, ORIGINAL, Originals};
 use super::resource::{is_being_deleted, label};
-
 use crate::document::{Edit, Field, Node, Shifts};
 
 #[derive(Debug, Clone)]

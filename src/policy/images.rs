@@ -100,8 +100,7 @@ pub fn decide(world: &World, text: &str, pull: Pull<'_>) -> Verdict {
 
 /// The verdict for an image that must keep its name: all is well if the node redirects it.
 pub fn left_to_node(world: &World, text: &str, verdict: Verdict, code: Code) -> Verdict {
-    let on_mirrors = |image: ImageRef<'_>| Some(world.facts.mirror_sets.redirect(&image)?.images(image.suffix));
-    match ImageRef::parse(text).ok().and_then(on_mirrors) {
+    match world.facts.mirror_sets.node_pulls(text) {
         Some(node_pulls) if verdict.outcome != Outcome::Unchanged => {
             Verdict { outcome: Outcome::Unchanged, node_pulls, ..Verdict::new(code) }
         }

@@ -96,12 +96,23 @@ impl<'a> ImageRef<'a> {
     pub fn version(&self) -> &str {
         self.digest.or(self.tag).unwrap_or("latest")
     }
+
+    /// The full name with `version`, and nothing else.
+    pub fn versioned_name(&self) -> String {
+        format!("{}{}{}", self.name, if self.digest.is_some() { '@' } else { ':' }, self.version())
+    }
 }
 
 /// The name, and `:tag`, `@digest`, both or nothing. Like kustomize, it takes any text.
 pub fn split_image(text: &str) -> (&str, &str) {
     let path_start = text.find('/').unwrap_or(0);
     text.split_at(text[path_start..].find([':', '@']).map_or(text.len(), |end| path_start + end))
+}
+
+/// An Application's entry of `kustomize.images`, `name:tag` or `name=new:tag`: the name that it matches, and the image
+/// that this becomes.
+pub fn split_pin(entry: &str) -> (&str, &str) {
+    entry.split_once('=').unwrap_or((split_image(entry).0, entry))
 }
 
 fn split_host(name: &str) -> Result<(Option<&str>, &str), ReferenceError> {

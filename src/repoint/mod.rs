@@ -87,7 +87,11 @@ impl Plan {
         let operators = Operators::read(api, options.namespace).await;
         let is_in_scope = |kind: &Kind| kind.is_namespaced() || options.namespace.is_empty();
         for kind in ORDER.into_iter().filter(|kind| world.config.mode(*kind).is_some()).filter(is_in_scope) {
-            match api.objects(&Query::of(kind, options.namespace)).await {
+            let stored = match kind {
+                Kind::Subscription => operators.subscriptions_in(options.namespace),
+                _ => api.objects(&Query::of(kind, options.namespace)).await,
+            };
+            match stored {
                 Ok(all) => plan
                     .moves
                     .extend(all.into_iter().filter_map(|object| plan::of(world, options, &operators, kind, object))),

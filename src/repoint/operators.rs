@@ -1,6 +1,6 @@
 //! The cluster's Subscriptions, for what they say of an operator that is about to move.
 
-use crate::cluster::{Api, Query};
+use crate::cluster::{Api, Failure, Query};
 use crate::document::Node;
 use crate::policy::World;
 use crate::policy::finding::{Needs, Wanted};
@@ -11,21 +11,28 @@ use crate::policy::upgrades::{self, Approvals, Forecast, Installed, Upgrade, ins
 
 #[derive(Debug)]
 pub struct Operators {
-    /// `None` if they could not be read.
-    subscriptions: Option<Vec<Node<'static>>>,
+    subscriptions: Result<Vec<Node<'static>>, Failure>,
     is_whole_cluster: bool,
 }
 
 impl Operators {
     /// patterns-operator's Subscription is not in the namespace of its ConfigMap, so every namespace is tried first.
     pub async fn read(api: &Api, namespace: &str) -> Operators {
-        match api.objects(&Query::all(SUBSCRIPTIONS, "")).await {
-            Ok(all) => Operators { subscriptions: Some(all), is_whole_cluster: true },
-            Err(_) => {
-                let subscriptions = api.objects(&Query::all(SUBSCRIPTIONS, namespace)).await.ok();
-                Operators { subscriptions, is_whole_cluster: false }
-            }
+        let mut subscriptions = api.objects(&Query::all(SUBSCRIPTIONS, "")).await;
+        let is_whole_cluster = subscriptions.is_ok();
+        if !is_whole_cluster && !namespace.is_empty() {
+            subscriptions = api.objects(&Query::all(SUBSCRIPTIONS, namespace)).await;
         }
+        Operators { subscriptions, is_whole_cluster }
+    }
+
+    /// `namespace` is the one given to `read`, and empty for all.
+    pub fn subscriptions_in(&self, namespace: &str) -> Result<Vec<Node<'static>>, Failure> {
+        let all = self.subscriptions.as_ref().map_err(Failure::clone)?.iter();
+        Ok(all
+            .filter(|subscription| namespace.is_empty() || namespace_of(subscription) == namespace)
+            .cloned()
+            .collect())
     }
 
     /// Adds what patterns-operator will ask of the new catalog, where its ConfigMap's `data` does not say.
@@ -40,7 +47,7 @@ impl Operators {
         }
     }
 
-    /// `None` unless an installed operator follows this object to `catalog`, which is a namespace and a name.
+    /// `None` if no installed operator can follow this object to `catalog`, which is a namespace and a name.
     pub fn forecast(
         &self,
         world: &World,
@@ -77,7 +84,7 @@ impl Operators {
         if upgrades::is_manual(subscription) {
             return Approvals::Manual(name_of(subscription));
         }
-        let Some(all) = &self.subscriptions else { return Approvals::Unknown };
+        let Ok(all) = &self.subscriptions else { return Approvals::Unknown };
         let manual =
             all.iter().find(|other| upgrades::is_manual(other) && namespace_of(other) == namespace_of(subscription));
         manual.map_or(Approvals::AllAutomatic, |manual| Approvals::Manual(name_of(manual)))

@@ -81,6 +81,12 @@ impl MirrorTable {
         table
     }
 
+    /// The names under which a node tries this image; `None` if it is not redirected, or is no image.
+    pub fn node_pulls(&self, image: &str) -> Option<Vec<String>> {
+        let image = ImageRef::parse(image).ok()?;
+        Some(self.redirect(&image)?.images(image.suffix))
+    }
+
     /// The longest source is picked before its kind is looked at, so a digest entry hides a shorter tag entry.
     pub fn redirect<'a>(&'a self, image: &'a ImageRef<'_>) -> Option<Redirect<'a>> {
         let (source, rest) = self.sources.longest(&image.name)?;

@@ -72,9 +72,8 @@ impl SignaturePolicies {
 /// Narrowest first, as in containers/image's docker/policyconfiguration. Only a wildcard ignores the port.
 fn scopes_of(image: &ImageRef<'_>) -> Vec<String> {
     let name = &*image.name;
-    let exact = format!("{name}{}{}", if image.digest.is_some() { '@' } else { ':' }, image.version());
     let parents = name.rmatch_indices('/').map(|(slash, _)| name[..slash].to_owned());
     let host = without_port(host_of(name));
     let wildcards = host.match_indices('.').map(|(dot, _)| format!("*{}", &host[dot..]));
-    [exact, name.to_owned()].into_iter().chain(parents).chain(wildcards).collect()
+    [image.versioned_name(), name.to_owned()].into_iter().chain(parents).chain(wildcards).collect()
 }

@@ -9,7 +9,7 @@ use crate::policy::codes::Code;
 use crate::policy::decision::{Decision, Subject};
 use crate::policy::finding::{Needs, Note, RefType, Verdict};
 use crate::policy::images::{self, Pull, Puller};
-use crate::policy::reference::split_image;
+use crate::policy::reference::{split_image, split_pin};
 use crate::policy::repositories::{self, Content};
 use crate::policy::resource::annotation;
 use crate::policy::values::Values;
@@ -95,9 +95,9 @@ fn obstacles(world: &World, subject: &Subject<'_>, to: &str) -> Vec<String> {
 
 /// An entry is `name:tag` or `name=new:tag`. The name on the left has to keep matching the manifests.
 fn decide_kustomize_images(world: &World, namespace: &str, entries: &Field<'_>, decision: &mut Decision) {
-    let matched_names: HashSet<&str> = entries.node.strings().map(|entry| split_entry(entry).0).collect();
+    let matched_names: HashSet<&str> = entries.node.strings().map(|entry| split_pin(entry).0).collect();
     for entry in entries.items().filter(|entry| entry.node.as_str().is_some()) {
-        let (matched, image) = split_entry(entry.text());
+        let (matched, image) = split_pin(entry.text());
         // `*` keeps the name that the kustomization gives, which cannot be seen from here.
         if image.starts_with('*') {
             let code = if world.knows_a_mirror() { Code::KustomizeTagOnly } else { Code::ImageNoMirror };
@@ -112,11 +112,6 @@ fn decide_kustomize_images(world: &World, namespace: &str, entries: &Field<'_>, 
         verdict.to = verdict.to.map(|to| format!("{matched}={to}"));
         decision.settle(entry, RefType::Image, verdict);
     }
-}
-
-/// The name that is matched, and the image that it becomes.
-fn split_entry(entry: &str) -> (&str, &str) {
-    entry.split_once('=').unwrap_or((name_in(entry), entry))
 }
 
 fn name_in(image: &str) -> &str {

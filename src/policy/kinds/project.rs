@@ -59,13 +59,17 @@ fn rules_within(world: &World, fixed: &str, open: &str) -> Vec<String> {
         return Vec::new();
     }
     let open = projects::normalised(open);
-    let rules = config.repositories.values().map(|rule| (rule.source.clone(), rule.mirror.clone()));
-    let scheme = if url.form == Form::Oci { "oci://" } else { "" };
-    let root = config.root().filter(|_| url.form != Form::Remote);
-    let earlier_roots = config.file.previous_mirrors.iter().zip(root.into_iter().cycle());
-    let moves = earlier_roots.map(|(earlier, root)| (canonical(earlier).into_owned(), [scheme, root].concat()));
-    let within = rules.chain(moves).filter(|(source, _)| *source != base && is_under(source, &base));
-    let forms = within.filter_map(|(source, mirror)| {
+    let is_within = |source: &str| source != base && is_under(source, &base);
+    let rules = config.repositories.values().filter(|rule| is_within(&rule.source));
+    let mut within: Vec<(String, String)> = rules.map(|rule| (rule.source.clone(), rule.mirror.clone())).collect();
+    if let Some(root) = config.root().filter(|_| url.form != Form::Remote) {
+        let scheme = if url.form == Form::Oci { "oci://" } else { "" };
+        let earlier_roots = config.file.previous_mirrors.iter().map(|earlier| canonical(earlier).into_owned());
+        within.extend(
+            earlier_roots.filter(|earlier| is_within(earlier)).map(|earlier| (earlier, [scheme, root].concat())),
+        );
+    }
+    let forms = within.into_iter().filter_map(|(source, mirror)| {
         let mut segments = open.split('/');
         for fixed_segment in source[base.len() + 1..].split('/') {
             match segments.next()? {
