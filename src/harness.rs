@@ -6,17 +6,19 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::admission::{Answer, Review, Route};
-use crate::document::splice::splice;
-use crate::document::{Edit, Field, Node, Shape, patched, yaml};
+use crate::cli::check::Scan;
+use crate::document::splice::{Spliced, splice};
+use crate::document::{Budget, Edit, Field, Node, Shape, patched, scan, yaml};
 use crate::manifest::Batch;
 use crate::policy::World;
 use crate::policy::config::ConfigSource;
-use crate::policy::decision::{Decision, Subject, decide};
+use crate::policy::decision::{Subject, decide};
 use crate::policy::facts::{Facts, Version};
 use crate::policy::images::{self, Pull, Puller};
 use crate::policy::reference::ImageRef;
 use crate::policy::repositories::{self, Content};
 use crate::policy::survey::{ImageStreams, Survey};
+use crate::report::Entry;
 
 pub struct Harness(World);
 
@@ -37,13 +39,14 @@ impl Harness {
     /// The body of `/mutate`'s answer.
     pub fn mutate(&self, body: &[u8]) -> Option<Vec<u8>> {
         let review = Review::parse(body).ok()?;
-        let decision = review.subject().map_or_else(Decision::default, |subject| decide(&self.0, &subject));
-        Some(Answer::new(&self.0, Route::Mutate, &decision).to_json(&review))
+        Some(Answer::new(&self.0, Route::Mutate, &review.decide(&self.0)).to_json(&review))
     }
 
     /// The number of references that `check` finds.
     pub fn count_references(&self, path: PathBuf) -> usize {
-        crate::cli::check::report(&self.0, &Batch::read(&[path], &mut Facts::default()), None).rows.len()
+        let batch = Batch::read(&[path], &mut Facts::default());
+        let scan = Scan { world: &self.0, batch: &batch, default_namespace: None };
+        scan.entries().filter(|entry| matches!(entry, Entry::Row(_))).count()
     }
 
     pub fn check_image(&self, text: &str) {
@@ -68,16 +71,19 @@ impl Harness {
     pub fn check_review(&self, body: &[u8]) {
         const SHAPE: Shape = Shape::Only(&[("request", Shape::Only(&[("uid", Shape::All), ("object", Shape::Raw)]))]);
         for shape in [Shape::All, SHAPE] {
-            if let Ok(strict) = shape.parse_strictly(body) {
-                assert_eq!(shape.parse(body).ok(), Some(strict), "the two readers differ");
+            if let (Ok(strict), Some(scanned)) = (shape.parse(body, usize::MAX), scan(body, shape, usize::MAX)) {
+                assert_eq!(scanned, strict.node, "the two readers differ");
             }
         }
         let Some(answer) = self.mutate(body) else { return };
         assert!(serde_json::from_slice::<Value>(&answer).is_ok());
         let Ok(review) = Review::parse(body) else { return };
         let (Some(subject), Ok(whole)) = (review.subject(), serde_json::from_slice::<Value>(body)) else { return };
-        let after = patched(whole["request"]["object"].clone(), decide(&self.0, &subject).patch());
+        let after = patched(whole["request"]["object"].clone(), review.decide(&self.0).patch());
         assert!(after.is_some(), "the patch does not apply");
+        if review.is_outline {
+            return;
+        }
         let after = after.unwrap_or_default();
         let node = Node::from(&after);
         assert_eq!(
@@ -92,10 +98,15 @@ impl Harness {
         if loaded.error.is_some() {
             return;
         }
-        let survey = Survey { world: &self.0, default_namespace: "default", image_streams: &ImageStreams::default() };
+        let survey = Survey {
+            world: &self.0,
+            default_namespace: "default",
+            image_streams: &ImageStreams::default(),
+            budget: Budget::REVIEW,
+        };
         let edits: Vec<Vec<Edit>> =
             loaded.documents.iter().map(|own| survey.of(&Field::root(&own.root)).edits).collect();
-        let (result, left) = splice(text, &loaded.documents, &edits);
+        let Spliced { text: result, left, .. } = splice(text, &loaded.documents, &edits);
         let reloaded = yaml::load(&result);
         assert!(reloaded.error.is_none() && reloaded.documents.len() == loaded.documents.len(), "the result is broken");
         for (index, (before, after)) in loaded.documents.iter().zip(&reloaded.documents).enumerate() {

@@ -1,21 +1,24 @@
 //! Makes the webhook's edits in files, and says what became of each reference.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::document::splice::{Left, splice};
+use crate::document::splice::{Change, Left, splice};
 use crate::document::yaml::{self, Document};
-use crate::document::{Edit, Node};
+use crate::document::{Budget, Edit, Node};
 use crate::kustomize::{self, Place, is_kustomization_file, is_pinnable};
-use crate::manifest::{Batch, Manifest, Object, Text, Unusable};
+use crate::manifest::{Batch, Lines, Manifest, Object, Text, Unusable};
 use crate::policy::World;
 use crate::policy::codes::Code;
 use crate::policy::finding::{Finding, Outcome, RefType};
 use crate::policy::reference::split_pin;
+
+/// Git is where an object that is too much for the webhook has to be corrected.
+const BUDGET: Budget = Budget::of_values(Budget::REVIEW.values() * 20);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options<'a> {
@@ -37,10 +40,17 @@ pub enum Label {
     Error,
 }
 
+#[derive(Debug)]
+pub struct File<'b> {
+    pub old: &'b Text,
+    pub new: String,
+    pub changes: Vec<Change>,
+}
+
 #[derive(Debug, Default)]
 pub struct Rewritten<'b> {
-    /// Each manifest with its new text. A broken one comes back as it is, so that a pipe loses nothing.
-    pub files: Vec<(&'b Text, String)>,
+    /// Every manifest. A broken one comes back as it is, so that a pipe loses nothing.
+    pub files: Vec<File<'b>>,
     pub remarks: Vec<(Label, String)>,
     pub edited: usize,
     pub uncovered: usize,
@@ -74,7 +84,10 @@ pub fn rewrite<'b>(world: &World, batch: &'b Batch, options: Options<'_>) -> Res
             pointer: String::new(),
             request: None,
         };
-        batch.survey(world, &object, Some(namespace).filter(|own| !own.is_empty()).or(options.namespace)).0.edits
+        batch
+            .survey(world, &object, Some(namespace).filter(|own| !own.is_empty()).or(options.namespace), BUDGET)
+            .0
+            .edits
     };
     let given = batch.texts.iter().filter_map(file_of).map(|file| file.to_path_buf()).collect();
     let pins = kustomize::Plan::make(options.paths, &given, &mapping)?;
@@ -83,8 +96,8 @@ pub fn rewrite<'b>(world: &World, batch: &'b Batch, options: Options<'_>) -> Res
     rewriter.say_all(Label::Error, &batch.errors);
     rewriter.say_all(Label::Warning, &pins.warnings);
     for text in &batch.texts {
-        let new = rewriter.new_text(text);
-        rewriter.result.files.extend(new.map(|new| (text, new)));
+        let file = rewriter.rewritten(text);
+        rewriter.result.files.extend(file);
     }
     rewriter.name_what_still_points_outside();
     Ok(rewriter.result)
@@ -113,17 +126,18 @@ impl Rewritten<'_> {
     }
 }
 
-impl Rewriter<'_, '_> {
+impl<'b> Rewriter<'_, 'b> {
     fn say_all(&mut self, label: Label, remarks: &[String]) {
         self.result.remarks.extend(remarks.iter().map(|remark| (label, remark.clone())));
     }
 
     fn say(&mut self, label: Label, (text, line): (&Text, usize), reference: &str, reason: &str) {
-        self.result.remarks.push((label, format!("{}:{line}: {reference}: {reason}", text.input.name)));
+        let about = if reference.is_empty() { String::new() } else { format!(" {reference}:") };
+        self.result.remarks.push((label, format!("{}:{line}:{about} {reason}", text.input.name)));
     }
 
     /// `None` for a file that is no manifest.
-    fn new_text(&mut self, text: &Text) -> Option<String> {
+    fn rewritten(&mut self, text: &'b Text) -> Option<File<'b>> {
         if self.options.edits_kustomizations && text.input.path.as_deref().is_some_and(is_kustomization_file) {
             let loaded = yaml::load(&text.content);
             let no_edits = vec![Vec::new(); loaded.documents.len()];
@@ -135,15 +149,15 @@ impl Rewriter<'_, '_> {
             Err(Unusable::Skipped(_)) => return None,
             Ok(Manifest { error: Some(error), .. }) | Err(Unusable::Broken(error)) => {
                 self.say_all(Label::Error, &[error]);
-                return Some(text.content.clone());
+                return Some(File { old: text, new: text.content.clone(), changes: Vec::new() });
             }
             Ok(manifest) => manifest,
         };
         self.say_all(Label::Warning, &manifest.warnings);
         let (mut edits, mut references) = (vec![Vec::new(); manifest.documents.len()], Vec::new());
-        let file = file_of(text);
+        let (file, mut lines) = (file_of(text), Lines::of(&text.content));
         for object in manifest.objects() {
-            let (mut decision, _) = self.batch.survey(self.world, &object, self.options.namespace);
+            let (mut decision, _) = self.batch.survey(self.world, &object, self.options.namespace, BUDGET);
             let (edited, mut withdrawn): (HashSet<&str>, HashSet<String>) =
                 (decision.edits.iter().map(Edit::group).collect(), HashSet::new());
             for finding in decision.findings {
@@ -151,7 +165,7 @@ impl Rewriter<'_, '_> {
                 let place = file.as_ref().map(|file| Place::of(file, &manifest.documents, document, &finding.path));
                 let objection = place.and_then(|place| self.objection(place, &finding, has_edit));
                 withdrawn.extend(objection.is_some().then(|| finding.path.clone()));
-                let line = manifest.line_of(&text.content, &object, &finding);
+                let line = lines.find(&manifest.documents[document], &finding);
                 references.push(Reference { document, line, finding, has_edit, objection });
             }
             decision.edits.retain(|edit| !withdrawn.contains(edit.group()));
@@ -183,7 +197,7 @@ impl Rewriter<'_, '_> {
     }
 
     /// Makes `edits`, and gives the file's pins their new names.
-    fn spliced(&mut self, text: &Text, documents: &[Document<'_>], mut edits: Vec<Vec<Edit>>) -> (String, Vec<Left>) {
+    fn spliced(&mut self, text: &'b Text, documents: &[Document<'_>], mut edits: Vec<Vec<Edit>>) -> (File<'b>, Unmade) {
         let (file, pins, mut renames) = (file_of(text), self.pins, Vec::new());
         for (place, image, edit) in file.iter().flat_map(|file| pins.renames_in(file)) {
             self.settled.insert(place.clone());
@@ -200,26 +214,27 @@ impl Rewriter<'_, '_> {
                 ),
             }
         }
-        let (new, unmade) = splice(&text.content, documents, &edits);
+        let spliced = splice(&text.content, documents, &edits);
+        let unmade = Unmade::of(spliced.left);
         for (place, image, pointer) in renames {
-            match reason_left(&unmade, place.document, &pointer) {
+            match unmade.reason(place.document, &pointer) {
                 Some(reason) => self.say(Label::Left, (text, place.line), image, reason),
                 None => self.result.edited += 1,
             }
         }
-        (new, unmade)
+        (File { old: text, new: spliced.text, changes: spliced.changes }, unmade)
     }
 
-    fn account_for(&mut self, text: &Text, reference: Reference, unmade: &[Left]) {
+    fn account_for(&mut self, text: &Text, reference: Reference, unmade: &Unmade) {
         let Reference { document, line, finding, has_edit, objection } = reference;
         let verdict = &finding.verdict;
-        let unmade = reason_left(unmade, document, &finding.path);
+        let unmade = unmade.reason(document, &finding.path);
         let (label, reason) = match (verdict.outcome, verdict.code) {
             _ if let Some(objection) = objection => objection,
             (_, Code::ImageStreamLookup | Code::KustomizeTagOnly) => (Label::Kept, finding.message()),
             (Outcome::Unchanged, _) => return,
             (Outcome::Denied, _) => (Label::Denied, finding.message()),
-            (_, Code::NotEditable | Code::CatalogNamespace | Code::KustomizeChained) => {
+            (_, Code::NotEditable | Code::CatalogNamespace | Code::KustomizeChained | Code::OverBudget) => {
                 (Label::Left, finding.message())
             }
             _ if let Some(reason) = unmade => (Label::Left, reason.into()),
@@ -255,8 +270,17 @@ impl Rewriter<'_, '_> {
     }
 }
 
-/// A key that had to be added brings its map with it, so the edit can lie above the pointer.
-fn reason_left(unmade: &[Left], document: usize, pointer: &str) -> Option<&'static str> {
-    let is_own = |group: &str| pointer.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    unmade.iter().find(|left| left.document == document && is_own(&left.group)).map(|left| left.reason)
+/// Why edits were not made, by document and group.
+struct Unmade(HashMap<(usize, String), &'static str>);
+
+impl Unmade {
+    fn of(left: Vec<Left>) -> Unmade {
+        Unmade(left.into_iter().map(|left| ((left.document, left.group), left.reason)).collect())
+    }
+
+    /// A key that had to be added brings its map with it, so the edit can lie above the pointer.
+    fn reason(&self, document: usize, pointer: &str) -> Option<&'static str> {
+        let ends = pointer.match_indices('/').map(|(end, _)| end).chain([pointer.len()]);
+        ends.filter(|_| !self.0.is_empty()).find_map(|end| self.0.get(&(document, pointer[..end].to_owned()))).copied()
+    }
 }

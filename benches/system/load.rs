@@ -2,11 +2,13 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::time::{Duration, Instant};
 
 use rustls::{ClientConnection, StreamOwned};
 
 use crate::measure::cpu_seconds;
-use crate::support::{Pki, Server, Value};
+use crate::support::objects::{annotated, pod, within};
+use crate::support::{Pki, Server, Value, review};
 
 const IN_FLIGHT: usize = 8;
 
@@ -23,6 +25,28 @@ pub struct Connection(BufReader<StreamOwned<ClientConnection, TcpStream>>);
 pub fn body(size: &str) -> Vec<u8> {
     let captured = std::fs::read_to_string(format!("benches/data/pod-{size}.json")).unwrap();
     captured.replace("localhost:5000/", "r.example:5000/").into_bytes()
+}
+
+/// The longest that an honest Pod of 60 or 200 kB, or `/healthz`, took in this many seconds. Each has a new connection.
+pub fn slowest_pod(server: &Server, seconds: u64) -> f64 {
+    let honest = |bytes| review(&annotated(within("honest", pod("p", &["a:1"])), "a", &"x".repeat(bytes))).to_string();
+    let (bodies, target, start, mut slowest) =
+        ([60_000, 200_000].map(honest), Target::of(server), Instant::now(), 0.0_f64);
+    let mut time = |ask: &dyn Fn()| {
+        let before = Instant::now();
+        ask();
+        slowest = slowest.max(before.elapsed().as_secs_f64());
+    };
+    while start.elapsed().as_secs() < seconds {
+        bodies.iter().for_each(|body| time(&|| assert!(target.ask(body.as_bytes())["patch"].is_string())));
+        time(&|| {
+            let mut probe = TcpStream::connect(("127.0.0.1", server.admin_port)).unwrap();
+            probe.write_all(b"GET /healthz HTTP/1.0\r\n\r\n").unwrap();
+            assert!(std::io::read_to_string(probe).unwrap().contains("200 OK"));
+        });
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    slowest
 }
 
 impl Target {

@@ -5,11 +5,14 @@ mod support;
 
 mod check;
 mod cpu;
+mod files;
 mod latency;
 mod load;
 mod measure;
 mod memory;
 mod opa;
+mod reviews;
+mod stalled;
 
 use std::process::ExitCode;
 
@@ -24,8 +27,17 @@ fn main() -> ExitCode {
         "memory" => memory::under_load(&mut goals),
         "cluster" => memory::with_a_large_cluster(&mut goals),
         "check" => check::scaling(&mut goals),
+        "reviews" => {
+            reviews::one_at_a_time(&mut goals);
+            reviews::all_at_once(&mut goals);
+        }
+        "stalled" => stalled::clients(&mut goals),
+        "facts" => memory::with_oversized_facts(&mut goals),
+        "files" => files::shapes(&mut goals),
         _ => {
-            eprintln!("Run scripts/bench with one of: cpu, growth, latency, memory, cluster, check, micro");
+            eprintln!(
+                "Run scripts/bench with one of: cpu, growth, latency, memory, cluster, check, reviews, stalled, facts, files, micro"
+            );
             return ExitCode::from(2);
         }
     }

@@ -54,6 +54,14 @@ pub fn mebibytes(pid: u32, field: &str) -> f64 {
     line.map_or(0.0, |line| line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0)
 }
 
+/// The binary under a cap of 1 GiB of data and 120 s of CPU, so that a fault ends it before it harms the machine.
+pub fn capped() -> Command {
+    let mut shell = Command::new("/bin/sh");
+    shell.env_clear().args(["-c", "ulimit -d 1048576 && ulimit -t 120 && exec \"$@\"", "sh"]);
+    shell.arg(crate::support::command().get_program());
+    shell
+}
+
 pub struct Run {
     pub seconds: f64,
     pub peak_mebibytes: f64,

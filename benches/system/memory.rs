@@ -1,7 +1,7 @@
 //! Resident memory, with real watches running.
 
 use crate::load::{Target, body};
-use crate::measure::{Goals, mebibytes, run};
+use crate::measure::{Goals, capped, mebibytes, run};
 use crate::support::objects::*;
 use crate::support::*;
 
@@ -52,6 +52,45 @@ pub fn under_load(goals: &mut Goals) {
         assert!(body.len() >= 2_990_000);
         in_parallel(64 * 3, 64, |_| assert!(target.ask(&body)["patch"].is_string()));
         goals.at_most(&format!("peak with 64 bodies of 3 MB ({name}), MiB"), mebibytes(target.pid, "VmHWM"), 64.0);
+    }
+}
+
+/// What they are, how many, in how many namespaces, and the one of each name.
+type Objects<'o> = (&'o str, usize, usize, &'o dyn Fn(&str) -> Value);
+
+/// A replica that has watched each kind of object arrive, and a new one that lists them all.
+pub fn with_oversized_facts(goals: &mut Goals) {
+    let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
+    ["AppProject", "CatalogSource", "ImagePolicy", "Pattern"].iter().for_each(|kind| cluster.define_schemaless(kind));
+    cluster.put(&red_hat_catalog(22));
+    cluster.prepare(&config);
+    let args = ["--kubeconfig", &cluster.kubeconfig_of("mirrorgate", "mirrorgate")];
+    let replica = || Server::spawn(capped(), &config.to_string(), &args, None).ready();
+    let old = replica();
+    let policy = |name: &str, count| {
+        let scopes = Vec::from_iter((0..count).map(|index| format!("a.example/{index}")));
+        object("config.openshift.io/v1", "ImagePolicy", "", name, json!({"scopes": scopes}))
+    };
+    let cases: [Objects<'_>; 5] = [
+        ("AppProjects of 1.2 MB", 4, 1, &|name| project(name, &vec!["a"; 300_000])),
+        ("CatalogSources with images of 1 MB", 45, 1, &|name| catalog(name, &"a".repeat(1_000_000))),
+        ("AppProjects that just fit, in 20 namespaces", 400, 20, &|name| project(name, &vec!["a"; 4000])),
+        ("ImagePolicies that just fit, in 20 namespaces", 400, 20, &|name| policy(name, 380)),
+        ("CatalogSources, in 20 namespaces", 6000, 20, &|name| catalog(name, &"a".repeat(500))),
+    ];
+    (0..20).for_each(|index| drop(cluster.put(&namespace(&format!("team-{index}")))));
+    for (name, count, namespaces, object) in cases {
+        for index in 0..count {
+            cluster.put(&within(&format!("team-{}", index % namespaces), object(&format!("o{count}-{index}"))));
+        }
+        let new = replica();
+        ["appprojects", "patterns"].iter().for_each(|source| new.await_fact(source, "known"));
+        assert!(new.metric("facts_left_out", &[]) > 0.0);
+        let peaks = [&old, &new].map(|server| {
+            assert_eq!(server.create(&subscription("s", "redhat-operators"))["spec"]["source"], RED_HAT);
+            mebibytes(server.process.0.id(), "VmHWM")
+        });
+        goals.at_most(&format!("with {count} {name} more, peak MiB"), peaks[0].max(peaks[1]), 64.0);
     }
 }
 

@@ -364,14 +364,14 @@ webhooks:
     - pods
     - pods/ephemeralcontainers
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 3
   reinvocationPolicy: IfNeeded
   failurePolicy: Ignore
   namespaceSelector:
@@ -410,14 +410,14 @@ webhooks:
     resources:
     - subscriptions
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -454,14 +454,14 @@ webhooks:
     resources:
     - subscriptions
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -497,14 +497,14 @@ webhooks:
     resources:
     - applications
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -539,14 +539,14 @@ webhooks:
     resources:
     - applications
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -580,14 +580,14 @@ webhooks:
     resources:
     - appprojects
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -620,14 +620,14 @@ webhooks:
     resources:
     - appprojects
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -659,14 +659,14 @@ webhooks:
     resources:
     - applicationsets
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -699,14 +699,14 @@ webhooks:
     resources:
     - applicationsets
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -738,14 +738,14 @@ webhooks:
     resources:
     - clusterextensions
     scope: Cluster
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -771,14 +771,14 @@ webhooks:
     resources:
     - patterns
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -811,14 +811,14 @@ webhooks:
     resources:
     - patterns
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: not-being-deleted
@@ -850,14 +850,14 @@ webhooks:
     resources:
     - configmaps
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 3
   reinvocationPolicy: IfNeeded
   matchConditions:
   - name: by-name
@@ -907,14 +907,14 @@ webhooks:
     resources:
     - subscriptions
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
@@ -950,14 +950,14 @@ webhooks:
     resources:
     - subscriptions
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
@@ -992,14 +992,14 @@ webhooks:
     resources:
     - applications
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
@@ -1033,14 +1033,14 @@ webhooks:
     resources:
     - applications
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
@@ -1073,14 +1073,14 @@ webhooks:
     resources:
     - clusterextensions
     scope: Cluster
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
@@ -1105,14 +1105,14 @@ webhooks:
     resources:
     - patterns
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
@@ -1144,14 +1144,14 @@ webhooks:
     resources:
     - patterns
     scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: NotIn
       values:
       - "off"
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
   matchConditions:
   - name: not-being-deleted
     expression: "!has(object.metadata.deletionTimestamp)"
@@ -1162,3 +1162,41 @@ webhooks:
       operator: In
       values:
       - audit
+- name: config.mirrorgate.io
+  admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - configmaps
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
+  failurePolicy: Ignore
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: In
+      values:
+      - mirrorgate
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  matchConditions:
+  - name: by-name
+    expression: request.name == 'mirrorgate'

@@ -18,6 +18,7 @@ const MAX_WARNING_BYTES: usize = 3500;
 const MAX_SENTENCE_BYTES: usize = 1000;
 const MAX_VALUE_BYTES: usize = 340;
 const MAX_SUMMARY_BYTES: usize = 4000;
+pub const UNCONFIGURED: &str = "nothing new is rewritten or rejected until the configuration is corrected";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Route {
@@ -87,7 +88,8 @@ impl<'d> Answer<'d> {
             Action::Patched | Action::WouldPatch => joined(changes()),
             Action::Rejected | Action::WouldReject => joined(refusals()),
         };
-        let mut sentences = Vec::new();
+        let fault = world.config.fault.iter().filter(|_| route == Route::Mutate);
+        let mut sentences = Vec::from_iter(fault.map(|fault| format!("{UNCONFIGURED}: {fault}")));
         if mode == Mode::Audit {
             sentences.extend(refusals().map(|reason| format!("would reject {reason}")));
         }
@@ -100,6 +102,11 @@ impl<'d> Answer<'d> {
         }
         let patch = if action == Action::Patched { decision.patch().collect() } else { Vec::new() };
         Answer { action, summary, warnings: bounded(sentences), patch }
+    }
+
+    /// An answer that no decision is behind.
+    pub fn plain(action: Action, reason: &str, warnings: Vec<String>) -> Answer<'d> {
+        Answer { action, summary: joined([reason.into()].into_iter()), warnings: bounded(warnings), patch: Vec::new() }
     }
 
     pub fn to_json(&self, review: &Review<'_>) -> Vec<u8> {
@@ -144,7 +151,12 @@ fn change(finding: &Finding) -> String {
 }
 
 fn about(finding: &Finding, text: &str) -> String {
-    format!("{} ({}): {text}", shortened(&finding.from, MAX_VALUE_BYTES), finding.location())
+    let location = finding.location();
+    match (&*finding.from, &*shortened(&location, MAX_VALUE_BYTES)) {
+        ("", "") => text.into(),
+        ("", location) => format!("{location}: {text}"),
+        (from, location) => format!("{} ({location}): {text}", shortened(from, MAX_VALUE_BYTES)),
+    }
 }
 
 fn refusal(finding: &Finding) -> String {

@@ -3,5 +3,5 @@
 mod answer;
 mod review;
 
-pub use answer::{Action, Answer, Route};
+pub use answer::{Action, Answer, Route, UNCONFIGURED};
 pub use review::Review;

@@ -8,13 +8,13 @@ use super::Exit;
 use super::output::progress;
 use super::reporting::Reporting;
 use super::shared::{Shared, runtime};
-use crate::cluster::{Api, Query, WHOLE_OBJECTS};
-use crate::document::{Field, Node};
+use crate::cluster::{Api, Query, WHOLE_OBJECTS, whole};
+use crate::document::{Bounded, Budget, Field, Node};
 use crate::policy::World;
 use crate::policy::kinds::{Kind, pattern};
 use crate::policy::resource::{label, namespace_of, owner_of};
 use crate::policy::survey::{ImageStreams, Survey};
-use crate::report::{Origin, Report, Row};
+use crate::report::{Entry, Origin, Report, Row};
 
 /// Check what a cluster already holds, as if each object were created now
 #[derive(Debug, clap::Args)]
@@ -33,34 +33,43 @@ impl Audit {
         let (reporter, runtime) = (self.reporting.prepare(shared)?, runtime()?);
         let connection = runtime.block_on(shared.connect(None))?;
         connection.warn_of_unread();
-        let (world, mut report) = (World::new(connection.config, connection.facts), Report::default());
+        let (world, mut entries) = (World::new(connection.config, connection.facts), Vec::new());
         let namespace = runtime.block_on(shared.scope(&connection.api))?;
         for kind in Kind::ALL.into_iter().filter(|kind| kind.is_namespaced() || namespace.is_empty()) {
             if world.config.mode(kind).is_some() {
-                runtime.block_on(survey(&connection.api, &world, kind, namespace, &mut report));
+                runtime.block_on(survey(&connection.api, &world, kind, namespace, &mut entries));
             }
         }
-        reporter.finish(&world, report)
+        reporter.finish(&world, Report::default(), entries.into_iter())
     }
 }
 
-async fn survey(api: &Api, world: &World, kind: Kind, namespace: &str, report: &mut Report) {
+async fn survey(api: &Api, world: &World, kind: Kind, namespace: &str, entries: &mut Vec<Entry>) {
     let plural = kind.resource().plural;
     let bar = progress(None, format!("reading {plural}"));
-    let survey = Survey { world, default_namespace: "", image_streams: &ImageStreams::default() };
-    let visit = |object: Node<'_>| {
+    let survey =
+        Survey { world, default_namespace: "", image_streams: &ImageStreams::default(), budget: Budget::REVIEW };
+    let mut count = 0;
+    let visit = |object: Bounded<'_>| {
+        let object = match whole(object) {
+            Ok(object) => object,
+            Err(failure) => return entries.push(Entry::Error(format!("one of the {plural} not checked: {failure}"))),
+        };
         let decision = survey.of_request(&Field::root(&object), None, pattern::presumed_writer(world, kind, &object));
         let owner = workload_of(&object).filter(|_| kind == Kind::Pod);
         let origin = Arc::new(Origin { owner, ..Origin::of(&object, namespace_of(&object)) });
         let row = |finding| Row { origin: origin.clone(), line: None, finding, lookups: Vec::new() };
-        report.rows.extend(decision.findings.into_iter().map(row));
-        report.objects += 1;
+        entries.extend(decision.findings.into_iter().map(row).map(Entry::Row));
+        count += 1;
         bar.inc(1);
     };
     match api.list(&Query::of(kind, namespace), WHOLE_OBJECTS, visit).await {
-        Err(failure) if !failure.is_not_found() => report.errors.push(format!("{plural} not checked: {failure}")),
+        Err(failure) if !failure.is_not_found() => {
+            entries.push(Entry::Error(format!("{plural} not checked: {failure}")))
+        }
         _ => {}
     }
+    entries.push(Entry::Objects(count));
 }
 
 /// A ReplicaSet is named after its Deployment, plus the template's hash.

@@ -8,9 +8,11 @@ use anyhow::Result;
 use super::Exit;
 use super::reporting::Reporting;
 use super::shared::Shared;
-use crate::manifest::{Batch, Manifest, Unusable};
+use crate::document::Budget;
+use crate::document::yaml::Document;
+use crate::manifest::{Batch, Documents, Lines, Text, Unusable, objects_in};
 use crate::policy::World;
-use crate::report::{Origin, Report, Row};
+use crate::report::{Entry, Origin, Report, Row};
 
 /// Find every outside reference in manifests, and say what becomes of it
 #[derive(Debug, clap::Args)]
@@ -36,43 +38,59 @@ impl Check {
         let (config, mut facts) = shared.settings(self.cluster)?;
         let batch = Batch::read(&self.paths, &mut facts);
         let world = World::new(config, facts);
-        reporter.finish(&world, report(&world, &batch, shared.namespace.as_deref()))
+        let scan = Scan { world: &world, batch: &batch, default_namespace: shared.namespace.as_deref() };
+        reporter.finish(&world, Report { files: Some(0), ..Report::default() }, scan.entries())
     }
 }
 
-pub fn report(world: &World, batch: &Batch, default_namespace: Option<&str>) -> Report {
-    let (mut report, mut files) = (Report { errors: batch.errors.clone(), ..Report::default() }, 0);
-    if !batch.others.is_empty() {
-        report.skipped.insert("not YAML or JSON", batch.others.clone());
+/// Goes through the files a document at a time, so that neither their trees nor their results pile up.
+#[derive(Clone, Copy)]
+pub struct Scan<'s> {
+    pub world: &'s World,
+    pub batch: &'s Batch,
+    pub default_namespace: Option<&'s str>,
+}
+
+impl<'s> Scan<'s> {
+    pub fn entries(self) -> impl Iterator<Item = Entry> {
+        let others = self.batch.others.iter().map(|name| Entry::Skipped("not YAML or JSON", name.clone()));
+        let errors = self.batch.errors.iter().cloned().map(Entry::Error);
+        errors.chain(others).chain(self.batch.texts.iter().flat_map(move |text| self.of_file(text)).flatten())
     }
-    for text in &batch.texts {
-        let mut manifest = match Manifest::parse(text) {
-            Ok(manifest) => manifest,
-            Err(Unusable::Skipped(reason)) => {
-                report.skipped.entry(reason).or_default().push(text.input.name.clone());
-                continue;
+
+    /// The entries of each document, and last those of the file itself.
+    fn of_file(self, text: &'s Text) -> impl Iterator<Item = Vec<Entry>> {
+        let mut unread = Some(Documents::open(text));
+        std::iter::from_fn(move || {
+            if let Some(document) = unread.as_mut()?.as_mut().ok().and_then(Iterator::next) {
+                return Some(self.of_document(text, &document));
             }
-            Err(Unusable::Broken(error)) => {
-                report.errors.push(error);
-                continue;
-            }
-        };
-        report.warnings.append(&mut manifest.warnings);
-        report.errors.extend(manifest.error.take());
-        let first_row = report.rows.len();
-        for object in manifest.objects() {
-            let (decision, namespace) = batch.survey(world, &object, default_namespace);
+            Some(match unread.take()?.and_then(|documents| documents.conclude()) {
+                Ok((warnings, error)) => warnings
+                    .into_iter()
+                    .map(Entry::Warning)
+                    .chain(error.map(Entry::Error))
+                    .chain([Entry::File])
+                    .collect(),
+                Err(Unusable::Skipped(reason)) => vec![Entry::Skipped(reason, text.input.name.clone())],
+                Err(Unusable::Broken(error)) => vec![Entry::Error(error)],
+            })
+        })
+    }
+
+    fn of_document(self, text: &Text, document: &Document<'_>) -> Vec<Entry> {
+        let (objects, mut lines, mut rows) = (objects_in(0, document), Lines::of(&text.content), Vec::new());
+        for object in &objects {
+            let (decision, namespace) = self.batch.survey(self.world, object, self.default_namespace, Budget::REVIEW);
             let origin =
                 Arc::new(Origin { file: Some(text.input.name.clone()), ..Origin::of(&object.node, namespace) });
             for mut finding in decision.findings {
-                let line = manifest.line_of(&text.content, &object, &finding);
+                let line = lines.find(document, &finding);
                 finding.path.drain(..object.pointer.len());
-                report.rows.push(Row { origin: origin.clone(), line: Some(line), finding, lookups: Vec::new() });
+                rows.push(Row { origin: origin.clone(), line: Some(line), finding, lookups: Vec::new() });
             }
-            report.objects += 1;
         }
-        report.rows[first_row..].sort_by_key(|row| row.line);
-        files += 1;
+        rows.sort_by_key(|row| row.line);
+        rows.into_iter().map(Entry::Row).chain([Entry::Objects(objects.len())]).collect()
     }
-    Report { files: Some(files), ..report }
 }

@@ -1,6 +1,7 @@
 //! `mirrorgate manifests`
 
 use anyhow::{Context, Result, anyhow};
+use ipnet::IpNet;
 use serde_json::json;
 
 use super::Exit;
@@ -32,6 +33,12 @@ pub struct Manifests {
     /// Add a ServiceMonitor and alerts, which need the Prometheus operator
     #[arg(long)]
     monitoring: bool,
+    /// Add a NetworkPolicy: only the API server and OpenShift's monitoring reach the replicas
+    #[arg(long)]
+    network_policy: bool,
+    /// The API servers' addresses, which that policy needs anywhere but on OpenShift
+    #[arg(long, value_name = "CIDR,...", value_delimiter = ',', requires = "network_policy")]
+    api_server_cidrs: Vec<IpNet>,
 }
 
 impl Manifests {
@@ -59,6 +66,7 @@ impl Manifests {
             max_unavailable: self.max_unavailable.unwrap_or(self.replicas),
             tls: self.tls,
             has_monitoring: self.monitoring,
+            network_policy: self.network_policy.then_some(self.api_server_cidrs),
             cluster_version: shared.cluster_version,
         };
         let objects = install.objects()?;

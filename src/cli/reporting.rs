@@ -17,7 +17,7 @@ use crate::policy::artifact::Artifact;
 use crate::policy::finding::Outcome;
 use crate::policy::reference::ImageRef;
 use crate::registry::Registries;
-use crate::report::{Format, Lookup, Report, Row};
+use crate::report::{Entry, Format, Lookup, Report, Row};
 
 const CONCURRENT_LOOKUPS: usize = 16;
 
@@ -68,20 +68,37 @@ impl Reporting {
 }
 
 impl Reporter {
-    pub fn finish(self, world: &World, mut report: Report) -> Result<Exit> {
+    pub fn finish(self, world: &World, mut report: Report, entries: impl Iterator<Item = Entry>) -> Result<Exit> {
         report.fail_on = self.fail_on;
-        report.image_set = self.image_set.map(|set| imageset::compare(world, &set, &mut report.rows));
-        if let Some(registries) = &self.registries {
-            runtime()?.block_on(ask(registries, &mut report.rows));
+        let mut entries: Box<dyn Iterator<Item = Entry>> =
+            Box::new(noting_emptiness(entries).inspect(|entry| match entry {
+                Entry::Warning(warning) => complain("warning", warning),
+                Entry::Error(error) => complain("error", error),
+                _ => {}
+            }));
+        // Only look-ups need all the rows at once.
+        if self.image_set.is_some() || self.registries.is_some() {
+            let mut rows: Vec<Row> = entries.filter_map(|entry| report.take_in(entry)).collect();
+            report.image_set = self.image_set.map(|set| imageset::compare(world, &set, &mut rows));
+            if let Some(registries) = &self.registries {
+                runtime()?.block_on(ask(registries, &mut rows));
+            }
+            entries = Box::new(rows.into_iter().map(Entry::Row));
         }
-        if report.objects == 0 && report.errors.is_empty() && report.warnings.is_empty() {
-            report.warnings.push("there was no object to check".into());
-        }
-        warn_all(&report.warnings);
-        report.errors.iter().for_each(|error| complain("error", error));
-        print(self.format == Format::Text, |out| report.write(self.format, out))?;
-        Ok(Exit::of(!report.errors.is_empty(), report.has_failure()))
+        print(self.format == Format::Text, |out| report.write(self.format, &mut entries, out))?;
+        // A reader that stops early must not turn a failure into a pass.
+        report.rows(&mut entries).for_each(drop);
+        Ok(Exit::of(!report.errors.is_empty(), report.has_failure))
     }
+}
+
+/// Adds a warning at the end, if there was no object and nothing else says why.
+fn noting_emptiness(entries: impl Iterator<Item = Entry>) -> impl Iterator<Item = Entry> {
+    let with_end = entries.map(Some).chain([None]).scan(true, |is_empty, entry| {
+        *is_empty &= !matches!(entry, Some(Entry::Objects(1..) | Entry::Warning(_) | Entry::Error(_)));
+        Some(entry.or_else(|| is_empty.then(|| Entry::Warning("there was no object to check".into()))))
+    });
+    with_end.flatten()
 }
 
 /// The names on the mirror, of which one has to be there, each with whether any tag will do.

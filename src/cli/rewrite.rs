@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::Exit;
 use super::output::{complain, print};
 use super::shared::Shared;
+use crate::document::diff::hunks;
+use crate::document::splice::Change;
 use crate::document::text::{counted, redact_secrets};
-use crate::manifest::{Batch, Text, replace_file};
+use crate::manifest::{Batch, Bounds, is_special};
 use crate::policy::World;
 use crate::report::Format;
-use crate::rewrite::{Label, Options, rewrite};
+use crate::rewrite::{File, Label, Options, rewrite};
 
 /// Make the webhook's edits in the YAML itself, and change no other byte
 #[derive(Debug, clap::Args)]
@@ -40,6 +42,9 @@ impl Rewrite {
         shared.format(&[Format::Yaml, Format::Text])?;
         let has_stdin = self.paths.iter().any(|path| path.as_os_str() == "-");
         ensure!(!(self.in_place && has_stdin), "--in-place cannot replace standard input; leave one of them out");
+        if let Some(special) = self.paths.iter().find(|path| self.in_place && is_special(path)) {
+            bail!("{}: --in-place cannot replace a pipe or a device; leave one of them out", special.display());
+        }
         let (config, mut facts) = shared.settings(self.cluster)?;
         let batch = Batch::read(&self.paths, &mut facts);
         let edits_kustomizations = self.in_place || self.diff;
@@ -47,24 +52,25 @@ impl Rewrite {
         let rewritten = rewrite(&World::new(config, facts), &batch, options)?;
         rewritten.remarks.iter().for_each(|(label, remark)| complain(label.name(), remark));
         let results = &rewritten.files;
-        let changed = || results.iter().filter(|(text, new)| text.content != *new);
+        let changed = || results.iter().filter(|file| file.old.content != file.new);
         let mut unwritten = 0;
         if self.in_place {
-            for (text, new) in changed() {
-                if let Some(Err(error)) =
-                    text.input.path.as_ref().map(|path| replace_file(path, &text.encoding.encode(new)))
-                {
-                    complain("error", &format!("{}: cannot replace it: {error}; it is unchanged", text.input.name));
+            let bounds = Bounds::of(&self.paths);
+            for File { old, new, .. } in changed() {
+                if let Err(cause) = bounds.replace(old, new) {
+                    complain("error", &format!("{}: left unchanged: {cause}", old.input.name));
                     unwritten += 1;
                 }
             }
         } else if self.diff {
-            print(false, |out| changed().try_for_each(|(text, new)| out.write_all(diff(text, new).as_bytes())))?;
-        } else if let [(text, new)] = results.as_slice() {
-            print(false, |out| out.write_all(&text.encoding.encode(new)))?;
+            print(false, |out| changed().try_for_each(|file| out.write_all(diff(file).as_bytes())))?;
+        } else if let [File { old, new, .. }] = results.as_slice() {
+            print(false, |out| out.write_all(&old.encoding.encode(new)))?;
         } else {
             let ending = |new: &str| if new.ends_with('\n') { "" } else { "\n" };
-            print(false, |out| results.iter().try_for_each(|(_, new)| write!(out, "---\n{new}{}", ending(new))))?;
+            print(false, |out| {
+                results.iter().try_for_each(|File { new, .. }| write!(out, "---\n{new}{}", ending(new)))
+            })?;
         }
         let [left, denied, errors] = [Label::Left, Label::Denied, Label::Error].map(|label| rewritten.count(label));
         let (edited, files) = (counted(rewritten.edited, "reference"), counted(changed().count() - unwritten, "file"));
@@ -74,17 +80,16 @@ impl Rewrite {
     }
 }
 
-fn diff(text: &Text, new: &str) -> String {
-    let name = &text.input.name;
-    let [old, new] = [text.content.as_str(), new].map(|content| text.encoding.with_bom(content));
+fn diff(file: &File<'_>) -> String {
+    let (name, old) = (&file.old.input.name, file.old.encoding.with_bom(&file.old.content));
+    let bom = old.len() - file.old.content.len();
+    let after_bom =
+        |change: &Change| Change { bytes: change.bytes.start + bom..change.bytes.end + bom, ..change.clone() };
     // The lines around a pin could be a Secret's literals.
-    let context_lines = if text.content.contains("secretGenerator") { 0 } else { 3 };
-    let exact = diffy::DiffOptions::new()
-        .set_context_len(context_lines)
-        .set_original_filename(name.clone())
-        .set_modified_filename(name.clone())
-        .create_patch(&old, &new)
-        .to_string();
+    let context_lines = if old.contains("secretGenerator") { 0 } else { 3 };
+    let hunks = hunks(&old, &Vec::from_iter(file.changes.iter().map(after_bom)), context_lines);
+    let quoted = if name.contains(['\n', '\t', '\r', '"', '\\']) { format!("{name:?}") } else { name.clone() };
+    let exact = format!("--- {quoted}\n+++ {quoted}\n{hunks}");
     let masked = redact_secrets(&exact);
     if masked != exact {
         complain("warning", &format!("{name}: credentials are masked, so this diff will not apply; use --in-place"));

@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -80,17 +81,21 @@ impl Serve {
             "--tls-self-managed needs a cluster; with --from, give --tls-cert"
         );
         let is_json = shared.format(&[Format::Text, Format::Json])? == Format::Json;
-        logging::start(self.log_level, self.log_format.as_deref().map_or(is_json, |format| format == "json"))?;
-        let result = self.serve(shared, has_cluster);
+        let log_writer =
+            logging::start(self.log_level, self.log_format.as_deref().map_or(is_json, |format| format == "json"))?;
+        let result = self.serve(shared, has_cluster, log_writer);
         logging::flush();
         result.map(|()| Exit::Fine)
     }
 
-    fn serve(self, shared: &Shared, has_cluster: bool) -> Result<()> {
-        // A mistake in the configuration is the likelier one, so it is reported before a missing cluster.
-        shared.read_config_and_warnings(shared.own_namespace())?;
+    fn serve(self, shared: &Shared, has_cluster: bool, log_writer: JoinHandle<()>) -> Result<()> {
         let background = runtime()?;
-        let api = has_cluster.then(|| background.block_on(shared.api())).transpose()?;
+        let api = has_cluster.then(|| background.block_on(shared.api())).transpose();
+        if !matches!(api, Ok(Some(_))) {
+            // A mistake in the configuration is the likelier one, so it is reported before a missing cluster.
+            shared.read_config_and_warnings(shared.own_namespace())?;
+        }
+        let api = api?;
         let (facts, warnings) =
             if has_cluster { (Facts::default(), Vec::new()) } else { shared.facts_without_cluster()? };
         warnings.iter().for_each(|warning| warn!("{}", printable(warning)));
@@ -106,7 +111,7 @@ impl Serve {
             version: shared.cluster_version,
             records_events: !self.no_events,
         };
-        let result = server::run(options, facts, background.handle());
+        let result = server::run(options, facts, background.handle(), log_writer);
         background.shutdown_background();
         result
     }

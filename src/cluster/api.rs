@@ -7,16 +7,20 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use futures_util::{AsyncBufRead, AsyncRead, AsyncReadExt};
 use hyper::Request;
+use k8s_openapi::jiff::fmt::rfc2822;
+use kube::client::Body;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use reqwest::Url;
 use serde_json::Value;
 use tokio::runtime::Handle;
+use tokio::sync::mpsc;
 use tokio::time::timeout;
 
+use super::shapes::Parts;
 use crate::document::text::{causes, redact};
-use crate::document::{Node, Shape};
+use crate::document::{Bounded, Node};
 use crate::policy::kinds::{Kind, pattern};
-use crate::policy::resource::Resource;
+use crate::policy::resource::{Resource, name_of, namespace_of, qualified};
 
 pub(super) const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -157,18 +161,26 @@ impl Api {
         self.send("PATCH", uri(resource, namespace, name, &[FIELD_MANAGER]), media, patch.to_string().into()).await
     }
 
-    /// Visits each item, a page at a time. `shape` is that of a page.
+    /// The API server's time in Unix seconds; `None` if its answer has no date. A refusal has one too.
+    pub async fn time(&self) -> Result<Option<i64>, Failure> {
+        let request = Request::get("/version").body(Body::empty()).map_err(Failure::unanswered)?;
+        let response = timeout(REQUEST_TIMEOUT, self.client.send(request)).await.map_err(Failure::unanswered)??;
+        let date = response.headers().get("date");
+        Ok(date.and_then(|date| rfc2822::DateTimeParser::new().parse_timestamp(date).ok()).map(|time| time.as_second()))
+    }
+
+    /// Visits each item as it arrives, since even one page can be hundreds of megabytes.
     pub async fn list(
         &self,
         query: &Query,
-        shape: Shape,
-        mut visit: impl FnMut(Node<'static>),
+        parts: Parts,
+        mut visit: impl FnMut(Bounded<'static>),
     ) -> Result<Listed, Failure> {
         let mut served = query.clone();
-        let mut result = self.list_pages(&served, shape, &mut visit).await;
+        let mut result = self.list_pages(&served, parts, &mut visit).await;
         if let Some(older) = query.older_version.filter(|_| result.as_ref().is_err_and(Failure::is_not_found)) {
             served.resource.version = older;
-            result = self.list_pages(&served, shape, &mut visit).await;
+            result = self.list_pages(&served, parts, &mut visit).await;
         }
         Ok(Listed { served, resource_version: result? })
     }
@@ -177,19 +189,23 @@ impl Api {
     async fn list_pages(
         &self,
         query: &Query,
-        shape: Shape,
-        mut visit: impl FnMut(Node<'static>),
+        parts: Parts,
+        mut visit: impl FnMut(Bounded<'static>),
     ) -> Result<String, Failure> {
         let mut next = String::new();
         loop {
             let body = self.open(query, &[("limit", PAGE_SIZE), ("continue", &next)], "List").await?;
             let reader = BufReader::new(Blocking { body: Box::pin(body), runtime: Handle::current() });
-            // An aggregated API ignores the page size, so the body is never held whole.
-            let parsed = tokio::task::spawn_blocking(move || shape.parse_stream(reader)).await;
-            let page = parsed.map_err(Failure::unanswered)?.map_err(Failure::unanswered)?;
-            let version = page["metadata"]["resourceVersion"].text().to_owned();
-            page["metadata"]["continue"].text().clone_into(&mut next);
-            page.into_items("items").into_iter().for_each(|item| visit(query.resource.identified(item)));
+            let (sender, mut items) = mpsc::channel(1);
+            let parsed = tokio::task::spawn_blocking(move || {
+                parts.item.parse_items(reader, parts.max_values, &mut |item| drop(sender.blocking_send(item)))
+            });
+            while let Some(item) = items.recv().await {
+                visit(Bounded { node: query.resource.identified(item.node), ..item });
+            }
+            let metadata = parsed.await.map_err(Failure::unanswered)?.map_err(Failure::unanswered)?;
+            let version = metadata["resourceVersion"].text().to_owned();
+            metadata["continue"].text().clone_into(&mut next);
             if next.is_empty() {
                 return Ok(version);
             }
@@ -199,9 +215,9 @@ impl Api {
     /// Every object, less most of its status. A kind that the cluster does not serve has none.
     pub async fn objects(&self, query: &Query) -> Result<Vec<Node<'static>>, Failure> {
         let mut all = Vec::new();
-        match self.list(query, super::WHOLE_OBJECTS, |object| all.push(object)).await {
+        match self.list(query, super::WHOLE_OBJECTS, |object| all.push(whole(object))).await {
             Err(failure) if !failure.is_not_found() => Err(failure),
-            _ => Ok(all),
+            _ => all.into_iter().collect(),
         }
     }
 
@@ -227,6 +243,14 @@ impl Api {
         let text = timeout(REQUEST_TIMEOUT, response).await.map_err(Failure::unanswered)??;
         serde_json::from_str(&text).map_err(Failure::unanswered)
     }
+}
+
+pub fn whole(object: Bounded<'_>) -> Result<Node<'_>, Failure> {
+    if !object.is_cut {
+        return Ok(object.node);
+    }
+    let name = qualified(namespace_of(&object.node), name_of(&object.node));
+    Err(Failure { code: 0, message: format!("{name} is nested too deeply to read; flatten it") })
 }
 
 /// Empty segments and parameters are left out; the rest is escaped.

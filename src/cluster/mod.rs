@@ -3,9 +3,11 @@
 mod api;
 pub mod events;
 pub mod facts;
+mod packages;
 pub mod probe;
 mod shapes;
+mod shelf;
 pub mod watch;
 
-pub use api::{Api, Failure, Query};
+pub use api::{Api, Failure, Query, whole};
 pub use shapes::WHOLE_OBJECTS;

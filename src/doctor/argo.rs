@@ -87,8 +87,8 @@ async fn diffs(api: &Api, applications: &[Node<'_>], subscriptions: &Listing) ->
 fn permissions(world: &World, uses: &[(&Node<'_>, String)]) -> Check {
     let refusals = uses.iter().filter_map(|(application, url)| {
         let project = application["spec"]["project"].text();
-        let permitted = projects::source_repos(&world.facts, namespace_of(application), project)?;
-        (!projects::permits(permitted, url)).then(|| format!("{project} refuses {}", redact(url)))
+        let serving = projects::find(&world.facts, namespace_of(application), project)?;
+        (!serving.permits(url)).then(|| format!("{project} refuses {}", redact(url)))
     });
     match named(refusals) {
         None => PROJECTS.pass("every AppProject permits the mirrors that its Applications use"),

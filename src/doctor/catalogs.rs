@@ -24,7 +24,7 @@ pub fn examine(world: &World, unread: &BTreeMap<Source, Failure>, subscriptions:
         return vec![DEFAULT.pass("this cluster has no OLM")];
     }
     let defaults = DEFAULT_CATALOGS.iter().map(|default| default_catalog(world, default.name, default.index));
-    defaults.chain([reachable(&world.facts), in_use(&world.facts, subscriptions)]).collect()
+    defaults.chain([reachable(&world.facts), in_use(world, subscriptions)]).collect()
 }
 
 fn default_catalog(world: &World, name: &str, index: &str) -> Check {
@@ -66,7 +66,7 @@ fn reachable(facts: &Facts) -> Check {
     }
 }
 
-fn in_use(facts: &Facts, subscriptions: &Listing) -> Check {
+fn in_use(world: &World, subscriptions: &Listing) -> Check {
     let subscriptions = match subscriptions {
         Ok(all) => all,
         Err(failure) => return IN_USE.unchecked(failure),
@@ -74,8 +74,8 @@ fn in_use(facts: &Facts, subscriptions: &Listing) -> Check {
     let stranded = subscriptions.iter().filter_map(|subscription| {
         let (namespace, name) = (subscription["spec"]["sourceNamespace"].text(), subscription["spec"]["source"].text());
         let asked = CatalogUse { namespace, ..CatalogUse::new(FAMILY, name) };
-        let is_gone =
-            !name.is_empty() && (facts.catalog(FAMILY, namespace, name).is_none() || catalogs::is_dead(facts, asked));
+        let is_gone = !name.is_empty()
+            && (world.facts.catalog(FAMILY, namespace, name).is_none() || catalogs::is_dead(world, asked));
         is_gone.then(|| format!("{} (on {name})", qualified(namespace_of(subscription), name_of(subscription))))
     });
     match named(stranded) {

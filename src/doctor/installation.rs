@@ -7,6 +7,7 @@ use crate::cluster::{Api, Failure, probe};
 use crate::install::{NAME, TLS_SECRET, service_host, webhooks};
 use crate::policy::World;
 use crate::policy::config::Config;
+use crate::policy::facts::MODE_LABEL;
 use crate::policy::kinds::Kind;
 use crate::policy::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
 use crate::tls::{self, Claims};
@@ -68,15 +69,22 @@ fn entries(configuration: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
-    let mut differences = Vec::new();
+    let (mut differences, mut is_config_guarded) = (Vec::new(), true);
     for (resource, installed) in [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].into_iter().zip(registered) {
         let wanted = webhooks::entries(config, resource);
         for entry in &wanted {
             let name = entry["name"].as_str().unwrap_or_default();
-            match entries(installed).find(|own| own["name"] == name).map(|own| &own["failurePolicy"]) {
+            let exempts = |entry: &Value| entry["objectSelector"]["matchExpressions"][0]["key"] == MODE_LABEL;
+            match entries(installed).find(|own| own["name"] == name) {
+                // The first release installed none.
+                None if name == webhooks::CONFIG_ENTRY => is_config_guarded = false,
                 None => differences.push(format!("{name} is missing")),
-                Some(own) if *own != entry["failurePolicy"] => {
-                    differences.push(format!("{name} has failurePolicy {own}, not {}", entry["failurePolicy"]));
+                Some(own) if own["failurePolicy"] != entry["failurePolicy"] => {
+                    let (found, wanted) = (&own["failurePolicy"], &entry["failurePolicy"]);
+                    differences.push(format!("{name} has failurePolicy {found}, not {wanted}"));
+                }
+                Some(own) if exempts(own) && !exempts(entry) => {
+                    differences.push(format!("{name} lets an object's label exempt it"));
                 }
                 Some(_) => {}
             }
@@ -86,6 +94,9 @@ fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
     }
     let mode = config.file.mode.name();
     match named(differences) {
+        None if !is_config_guarded => {
+            REGISTERED.warn("a bad edit of mirrorgate's ConfigMap would not be refused", APPLY)
+        }
         None => REGISTERED.pass(format!("their failure policies follow the mode, {mode}")),
         Some(all) => REGISTERED.fail(format!("they do not match the configuration (mode {mode}): {all}"), APPLY),
     }

@@ -1,5 +1,7 @@
 //! JSON and YAML documents as one borrowed tree, and edits to them. Knows nothing of Kubernetes.
 
+mod budget;
+pub mod diff;
 mod edit;
 pub mod encoding;
 mod node;
@@ -10,8 +12,9 @@ pub mod splice;
 pub mod text;
 pub mod yaml;
 
+pub use budget::{Budget, OverBudget};
 pub use edit::{Edit, patched};
 pub use node::{Field, NULL, Node, child_pointer, pointer_segments};
 pub use scan::scan;
-pub use shape::Shape;
+pub use shape::{Bounded, Shape};
 pub use shifts::Shifts;

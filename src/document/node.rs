@@ -3,7 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Index;
 
+use foldhash::HashMap;
 use serde_json::{Number, Value};
+
+/// A larger map gets an index, or a look-up for each of its keys would take quadratic time.
+const MAX_SEARCHED_ENTRIES: usize = 48;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Node<'a> {
@@ -13,12 +17,27 @@ pub enum Node<'a> {
     Number(Number),
     Text(Cow<'a, str>),
     List(Vec<Node<'a>>),
-    Map(Vec<(Cow<'a, str>, Node<'a>)>),
+    Map(Map<'a>),
+}
+
+type Entry<'a> = (Cow<'a, str>, Node<'a>);
+
+/// Entries in their order. Of two with one key, the last counts.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Map<'a> {
+    entries: Vec<Entry<'a>>,
+    positions: Option<Box<HashMap<Cow<'a, str>, usize>>>,
 }
 
 pub static NULL: Node<'static> = Node::Null;
 
 impl<'a> Node<'a> {
+    pub fn map(entries: Vec<Entry<'a>>) -> Node<'a> {
+        let keys = entries.iter().map(|(key, _)| key.clone());
+        let positions = (entries.len() > MAX_SEARCHED_ENTRIES).then(|| Box::new(keys.zip(0..).collect()));
+        Node::Map(Map { entries, positions })
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Node::Text(text) => Some(text),
@@ -66,18 +85,16 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The items of the list under `key`.
-    pub fn into_items(self, key: &str) -> Vec<Node<'a>> {
-        let Node::Map(entries) = self else { return Vec::new() };
-        match entries.into_iter().rfind(|(name, _)| name == key) {
-            Some((_, Node::List(items))) => items,
+    pub fn into_entries(self) -> Vec<Entry<'a>> {
+        match self {
+            Node::Map(map) => map.entries,
             _ => Vec::new(),
         }
     }
 
-    pub fn entries(&self) -> &[(Cow<'a, str>, Node<'a>)] {
+    pub fn entries(&self) -> &[Entry<'a>] {
         match self {
-            Node::Map(entries) => entries,
+            Node::Map(map) => &map.entries,
             _ => &[],
         }
     }
@@ -89,8 +106,11 @@ impl<'a> Node<'a> {
     /// The position and value of the child that one pointer segment names.
     pub fn child(&self, segment: &str) -> Option<(usize, &Node<'a>)> {
         match self {
-            Node::Map(entries) => {
-                let index = entries.iter().rposition(|(key, _)| key == segment)?;
+            Node::Map(Map { entries, positions }) => {
+                let index = match positions {
+                    Some(positions) => *positions.get(segment)?,
+                    None => entries.iter().rposition(|(key, _)| key == segment)?,
+                };
                 Some((index, &entries[index].1))
             }
             Node::List(items) => {
@@ -112,7 +132,7 @@ impl<'a> Node<'a> {
             Node::Number(number) => Value::Number(number.clone()),
             Node::Text(text) => Value::String(text.to_string()),
             Node::List(items) => items.iter().map(Node::to_value).collect(),
-            Node::Map(entries) => {
+            Node::Map(Map { entries, .. }) => {
                 Value::Object(entries.iter().map(|(key, node)| (key.to_string(), node.to_value())).collect())
             }
         }
@@ -135,7 +155,7 @@ impl<'a> From<&'a Value> for Node<'a> {
             Value::Number(number) => Node::Number(number.clone()),
             Value::String(text) => Node::Text(text.into()),
             Value::Array(items) => Node::List(items.iter().map(Node::from).collect()),
-            Value::Object(map) => Node::Map(map.iter().map(|(key, value)| (key.into(), value.into())).collect()),
+            Value::Object(map) => Node::map(map.iter().map(|(key, value)| (key.into(), value.into())).collect()),
         }
     }
 }

@@ -64,7 +64,7 @@ impl<'a> Scanner<'a> {
                     }
                     Some(())
                 })?;
-                Some(Node::Map(entries))
+                Some(Node::map(entries))
             }
             (_, b'[') => {
                 let mut items = Vec::new();
@@ -221,7 +221,7 @@ mod tests {
             for text in [format!("{whole}"), format!("{whole:#}")] {
                 prop_assert_eq!(
                     scan(text.as_bytes(), SHAPE, usize::MAX),
-                    Some(SHAPE.parse_strictly(text.as_bytes()).unwrap())
+                    Some(SHAPE.parse(text.as_bytes(), usize::MAX).unwrap().node)
                 );
                 prop_assert_eq!(scan(&text.as_bytes()[..cut.index(text.len())], SHAPE, usize::MAX), None);
             }

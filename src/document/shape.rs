@@ -1,6 +1,7 @@
 //! Parses only the named parts of a JSON document. Skipping is several times cheaper than building.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -8,7 +9,9 @@ use serde_json::Number;
 use serde_json::value::RawValue;
 
 use super::Node;
-use super::scan::scan;
+
+/// Below serde_json's own limit, which would fail a whole list for one object.
+const MAX_DEPTH: usize = 120;
 
 /// The fields to keep. A list has the shape of its items.
 #[derive(Debug, Clone, Copy)]
@@ -19,26 +22,34 @@ pub enum Shape {
     Only(&'static [(&'static str, Shape)]),
 }
 
+/// A tree, as far as it was kept.
+#[derive(Debug)]
+pub struct Bounded<'a> {
+    pub node: Node<'a>,
+    /// It had too many values or levels. Lists and maps of any keys then lack their last ones, but named fields are all there.
+    pub is_cut: bool,
+}
+
 impl Shape {
-    pub fn parse(self, json: &[u8]) -> serde_json::Result<Node<'_>> {
-        scan(json, self, usize::MAX).map_or_else(|| self.parse_strictly(json), Ok)
-    }
-
-    pub fn parse_strictly(self, json: &[u8]) -> serde_json::Result<Node<'_>> {
-        self.read(serde_json::Deserializer::from_slice(json))
-    }
-
-    pub fn parse_stream(self, json: impl std::io::Read) -> serde_json::Result<Node<'static>> {
-        self.read(serde_json::Deserializer::from_reader(json))
-    }
-
-    fn read<'de, R: serde_json::de::Read<'de>>(
-        self,
-        mut json: serde_json::Deserializer<R>,
-    ) -> serde_json::Result<Node<'de>> {
-        let node = self.deserialize(&mut json)?;
+    pub fn parse(self, json: &[u8], max_values: usize) -> serde_json::Result<Bounded<'_>> {
+        let mut json = serde_json::Deserializer::from_slice(json);
+        let bounded = BoundedShape { shape: self, max_values }.deserialize(&mut json)?;
         json.end()?;
-        Ok(node)
+        Ok(bounded)
+    }
+
+    /// Reads a map that holds a list of `items`. Each of those has this shape, and is visited as soon as it is read.
+    /// Returns the map's `metadata`.
+    pub fn parse_items(
+        self,
+        json: impl std::io::Read,
+        max_values: usize,
+        visit: &mut dyn FnMut(Bounded<'static>),
+    ) -> serde_json::Result<Node<'static>> {
+        let mut json = serde_json::Deserializer::from_reader(json);
+        let metadata = json.deserialize_map(Items { each: BoundedShape { shape: self, max_values }, visit })?;
+        json.end()?;
+        Ok(metadata)
     }
 
     pub(super) fn of(self, key: &str) -> Option<Shape> {
@@ -52,18 +63,92 @@ impl Shape {
 #[derive(serde::Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl<'de> DeserializeSeed<'de> for Shape {
+#[derive(Clone, Copy)]
+struct BoundedShape {
+    shape: Shape,
+    max_values: usize,
+}
+
+impl<'de> DeserializeSeed<'de> for BoundedShape {
+    type Value = Bounded<'de>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Bounded<'de>, D::Error> {
+        let values_left = Cell::new(self.max_values);
+        let node = Reader { shape: self.shape, depth: 0, values_left: &values_left }.deserialize(deserializer)?;
+        Ok(Bounded { node, is_cut: values_left.get() == 0 })
+    }
+}
+
+/// Reads the map around `items`, and then that list.
+struct Items<'v, 'de> {
+    each: BoundedShape,
+    visit: &'v mut dyn FnMut(Bounded<'de>),
+}
+
+impl<'de> DeserializeSeed<'de> for Items<'_, 'de> {
     type Value = Node<'de>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node<'de>, D::Error> {
-        match self {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Items<'_, 'de> {
+    type Value = Node<'de>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a list of objects")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node<'de>, A::Error> {
+        let mut metadata = Node::Null;
+        while let Some(Key(key)) = map.next_key()? {
+            match &*key {
+                "items" => drop(map.next_value_seed(Items { each: self.each, visit: &mut *self.visit })?),
+                "metadata" => metadata = map.next_value_seed(BoundedShape { shape: Shape::All, ..self.each })?.node,
+                _ => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(metadata)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node<'de>, A::Error> {
+        while let Some(item) = list.next_element_seed(self.each)? {
+            (self.visit)(item);
+        }
+        Ok(Node::Null)
+    }
+
+    /// Go writes an empty list as null.
+    fn visit_unit<E>(self) -> Result<Node<'de>, E> {
+        Ok(Node::Null)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'r> {
+    shape: Shape,
+    depth: usize,
+    values_left: &'r Cell<usize>,
+}
+
+impl<'de> DeserializeSeed<'de> for Reader<'_> {
+    type Value = Node<'de>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node<'de>, D::Error> {
+        self.values_left.set(self.values_left.get().saturating_sub(1));
+        match self.shape {
             Shape::Raw => Ok(Node::Text(<&RawValue>::deserialize(deserializer)?.get().into())),
-            _ => deserializer.deserialize_any(self),
+            _ if self.depth > MAX_DEPTH => {
+                self.values_left.set(0);
+                IgnoredAny::deserialize(deserializer).map(|_| Node::Null)
+            }
+            _ => deserializer.deserialize_any(Reader { depth: self.depth + 1, ..self }),
         }
     }
 }
 
-impl<'de> Visitor<'de> for Shape {
+impl<'de> Visitor<'de> for Reader<'_> {
     type Value = Node<'de>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -100,20 +185,24 @@ impl<'de> Visitor<'de> for Shape {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node<'de>, A::Error> {
         let mut items = Vec::new();
-        while let Some(item) = list.next_element_seed(self)? {
+        while self.values_left.get() > 0 {
+            let Some(item) = list.next_element_seed(self)? else { return Ok(Node::List(items)) };
             items.push(item);
         }
+        IgnoredAny.visit_seq(list)?;
         Ok(Node::List(items))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node<'de>, A::Error> {
         let mut entries = Vec::new();
         while let Some(Key(key)) = map.next_key()? {
-            match self.of(&key) {
-                Some(shape) => entries.push((key, map.next_value_seed(shape)?)),
+            let named_fields = if let Shape::Only(fields) = self.shape { fields.len() } else { 0 };
+            let has_room = self.values_left.get() > 0 || entries.len() < named_fields;
+            match self.shape.of(&key).filter(|_| has_room) {
+                Some(shape) => entries.push((key, map.next_value_seed(Reader { shape, ..self })?)),
                 None => drop(map.next_value::<IgnoredAny>()?),
             }
         }
-        Ok(Node::Map(entries))
+        Ok(Node::map(entries))
     }
 }

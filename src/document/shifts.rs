@@ -1,6 +1,6 @@
 //! Where values end up once items have been removed from their lists.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Edit;
 
@@ -10,7 +10,7 @@ pub struct Shifts<'e>(HashMap<&'e str, Vec<usize>>);
 impl<'e> Shifts<'e> {
     /// The removals from one list have to come last item first.
     pub fn of(removals: &'e [Edit]) -> Shifts<'e> {
-        let mut lists = HashMap::<&str, Vec<usize>>::new();
+        let mut lists = HashMap::<&str, Vec<usize>>::default();
         for (list, position) in removals.iter().rev().map(Edit::split) {
             lists.entry(list).or_default().extend(position.parse::<usize>());
         }

@@ -19,17 +19,26 @@ pub struct Left {
     pub reason: &'static str,
 }
 
+/// Text in the place of some bytes.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-struct Change {
-    bytes: Range<usize>,
-    text: String,
+pub struct Change {
+    pub bytes: Range<usize>,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub struct Spliced {
+    pub text: String,
+    /// From the old text to the new, in order and without overlaps.
+    pub changes: Vec<Change>,
+    pub left: Vec<Left>,
 }
 
 type Plan<'e> = Vec<(&'e Edit, Change)>;
 
 /// `edits[i]` belongs to `documents[i]`, which were loaded from `text`. The result is parsed again and
 /// compared with the patched documents; a document that differs keeps its old text.
-pub fn splice(text: &str, documents: &[Document<'_>], edits: &[Vec<Edit>]) -> (String, Vec<Left>) {
+pub fn splice(text: &str, documents: &[Document<'_>], edits: &[Vec<Edit>]) -> Spliced {
     let mut left = Vec::new();
     let newline = if text.split('\n').next().is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" };
     let source = Source { text, newline };
@@ -37,10 +46,11 @@ pub fn splice(text: &str, documents: &[Document<'_>], edits: &[Vec<Edit>]) -> (S
         .map(|(index, (document, edits))| source.plan(index, document, edits, &mut left))
         .collect();
     while plans.iter().any(|plan| !plan.is_empty()) {
-        let result = apply(text, &plans);
+        let changes = in_order(&plans);
+        let result = applied(text, 0..text.len(), &changes);
         let wrong = mismatches(&result, documents, &plans);
         if wrong.is_empty() {
-            return (result, left);
+            return Spliced { text: result, changes, left };
         }
         let blamed: Vec<usize> = wrong.into_iter().filter(|&index| !plans[index].is_empty()).collect();
         for index in if blamed.is_empty() { (0..plans.len()).collect() } else { blamed } {
@@ -48,38 +58,42 @@ pub fn splice(text: &str, documents: &[Document<'_>], edits: &[Vec<Edit>]) -> (S
             left.extend(groups.map(|group| Left { document: index, group, reason: UNSUPPORTED }));
         }
     }
-    (text.to_owned(), left)
+    Spliced { text: text.to_owned(), changes: Vec::new(), left }
 }
 
-fn apply(text: &str, plans: &[Plan<'_>]) -> String {
+fn in_order(plans: &[Plan<'_>]) -> Vec<Change> {
     let mut seen = HashSet::new();
-    let mut changes: Vec<&Change> =
-        plans.iter().flatten().map(|(_, change)| change).filter(|change| seen.insert(*change)).collect();
+    let mut changes: Vec<Change> =
+        plans.iter().flatten().map(|(_, change)| change).filter(|change| seen.insert(*change)).cloned().collect();
     changes.sort_by_key(|change| (change.bytes.start, change.bytes.end));
-    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    // An overlap is dropped here and caught by the comparison.
+    changes.dedup_by(|later, earlier| later.bytes.start < earlier.bytes.end);
+    changes
+}
+
+/// This part of the text, after changes that lie within it.
+pub fn applied(text: &str, part: Range<usize>, changes: &[Change]) -> String {
+    let (mut result, mut copied) = (String::with_capacity(part.len()), part.start);
     for change in changes {
-        // An overlap is skipped here and caught by the comparison.
-        if let Some(between) = text.get(copied..change.bytes.start) {
-            result.extend([between, &change.text]);
-            copied = change.bytes.end;
-        }
+        result.extend([&text[copied..change.bytes.start], &change.text]);
+        copied = change.bytes.end;
     }
-    result + &text[copied..]
+    result + &text[copied..part.end]
 }
 
 fn mismatches(result: &str, documents: &[Document<'_>], plans: &[Plan<'_>]) -> Vec<usize> {
-    let reloaded = yaml::load(result);
-    let is_right = |index: usize| {
-        let (before, plan) = (&documents[index].root, &plans[index]);
-        reloaded.documents.get(index).is_some_and(|after| match plan.as_slice() {
-            [] => after.root == *before,
-            _ => Some(after.root.to_value()) == patched(before.to_value(), plan.iter().map(|(edit, _)| *edit)),
-        })
-    };
-    let mut wrong: Vec<usize> = (0..documents.len()).filter(|&index| !is_right(index)).collect();
-    if reloaded.error.is_some() || reloaded.documents.len() != documents.len() {
+    let (mut reloaded, mut wrong, mut count) = (yaml::Stream::new(result), Vec::new(), 0);
+    for ((before, plan), after) in documents.iter().zip(plans).zip(&mut reloaded) {
+        let is_right = match plan.as_slice() {
+            [] => after.root == before.root,
+            _ => Some(after.root.to_value()) == patched(before.root.to_value(), plan.iter().map(|(edit, _)| *edit)),
+        };
+        wrong.extend((!is_right).then_some(count));
+        count += 1;
+    }
+    if count < documents.len() || reloaded.next().is_some() || reloaded.error.is_some() {
         // What follows a broken document could not be judged.
-        wrong = vec![wrong.first().copied().unwrap_or(documents.len() - 1)];
+        wrong = vec![wrong.first().copied().unwrap_or(count.min(documents.len() - 1))];
     }
     wrong
 }

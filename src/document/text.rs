@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 const MASK: &str = "***";
 
-/// Masks the user information and the query of every URL or image reference in `text`.
+/// Masks the user information, the query and the fragment of every URL or image reference in `text`.
 pub fn redact(text: &str) -> Cow<'_, str> {
-    if !text.bytes().fold(false, |is_seen, byte| is_seen | matches!(byte, b'@' | b'?')) {
+    if !text.bytes().fold(false, |is_seen, byte| is_seen | matches!(byte, b'@' | b'?' | b'#')) {
         return text.into();
     }
     // A lone URL is one word even if its password holds a space.
@@ -19,11 +19,12 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     text.split_inclusive(char::is_whitespace).map(redact_word).collect::<String>().into()
 }
 
-/// For text that has to stay usable, such as a diff: a query is masked only if it looks like a secret.
+/// For text that has to stay usable, such as a diff: a query or a fragment is masked only if it may hold a secret.
 pub fn redact_secrets(text: &str) -> String {
     let mask = |word: &str| {
-        let query = word.split_once('?').map_or(String::new(), |(_, query)| query.to_ascii_lowercase());
-        let has_secret = ["token", "pass", "key", "sig", "secret"].iter().any(|name| query.contains(name));
+        let query = word.find(['?', '#']).map_or(String::new(), |start| word[start..].to_ascii_lowercase());
+        let is_bare = query.starts_with('?') && !query.contains('=');
+        let has_secret = is_bare || ["token", "pass", "key", "sig", "secret"].iter().any(|name| query.contains(name));
         let masked = Some(word).filter(|word| word.contains("://")).map(redact_word);
         masked.filter(|masked| has_secret || masked.contains("***@")).unwrap_or_else(|| word.into())
     };
@@ -37,8 +38,8 @@ fn redact_word(word: &str) -> String {
     let mut masked = before.to_owned();
     for url in rest.split_inclusive("://") {
         let (user, rest) = credentials_end(before, url).map_or(("", url), |at| (MASK, &url[at..]));
-        if let Some((path, _)) = rest.split_once('?').filter(|(_, query)| query.contains('=')) {
-            return [&masked, user, path, "?", MASK, &word[word.trim_end().len()..]].concat();
+        if let Some(start) = query_start(before, rest) {
+            return [&masked, user, &rest[..=start], MASK, &word[word.trim_end().len()..]].concat();
         }
         masked.extend([user, rest]);
         before = url;
@@ -46,15 +47,25 @@ fn redact_word(word: &str) -> String {
     masked
 }
 
+/// The position of the `?` or `#` that something follows, in a URL less its scheme and its credentials.
+fn query_start(scheme: &str, rest: &str) -> Option<usize> {
+    let start = rest.trim_end().find(['?', '#']).filter(|start| start + 1 < rest.trim_end().len())?;
+    let has_host = rest[..start].split_once('/').is_some_and(|(host, _)| host.trim_start_matches('.').contains('.'));
+    (scheme.ends_with("://") || has_host || rest[start..].contains('=')).then_some(start)
+}
+
 /// The position of the `@` that ends a secret, in a URL less its scheme.
 fn credentials_end(scheme: &str, rest: &str) -> Option<usize> {
     let is_digest = |at: usize| rest[at + 1..].starts_with("sha") && rest[at + 1..].get(6..7) == Some(":");
     let authority = rest.split('/').next().unwrap_or_default();
-    let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
+    let address = authority.rsplit('@').next().unwrap_or_default();
+    let (host, port) = address.split_once(':').unwrap_or((address, ""));
     // A password may hold a raw slash, so the path only begins after something that looks like a host.
-    let ends_in_host = authority.contains('@') || (host.contains('.') && port.bytes().all(|b| b.is_ascii_digit()));
-    let searched = if ends_in_host { authority } else { rest };
-    let at = searched.rmatch_indices('@').map(|(at, _)| at).find(|&at| !is_digest(at))?;
+    let ends_in_host = (address != authority || host.contains('.')) && port.bytes().all(|byte| byte.is_ascii_digit());
+    // What passes for a port may be the start of a password, as `12` is in `john.doe:12/ab@host/path`.
+    let has_later_host = |at: usize| address != host && (address != authority || rest[at..].contains(['/', '.']));
+    let last_in = |part: &str| part.rmatch_indices('@').map(|(at, _)| at).find(|&at| !is_digest(at));
+    let at = last_in(rest).filter(|&at| !ends_in_host || has_later_host(at)).or_else(|| last_in(authority))?;
     let is_login_name = &rest[..at] == "git" || (scheme.ends_with("ssh://") && !rest[..at].contains(':'));
     let is_secret = !is_login_name && (scheme.ends_with("://") || rest[..at].contains(':') || rest[at..].contains('/'));
     is_secret.then_some(at)
@@ -117,6 +128,14 @@ mod tests {
             ("clone https://a:b@h.example/x now", "clone https://***@h.example/x now"),
             ("root \"bob:pw@quay.io/a\"", "root \"***@quay.io/a\""),
             ("https://a:b@h.example/x,https://c:d@h.example/y", "https://***@h.example/x,https://***@h.example/y"),
+            ("https://john@corp.example:ab/SECRET@host", "https://***@host"),
+            ("https://john@corp.example:12/SECRET@host", "https://***@host"),
+            ("https://john.doe:12/SECRET@git.example/a", "https://***@git.example/a"),
+            ("https://bob:a?b#c@git.example/a", "https://***@git.example/a"),
+            ("https://git.example/a?SECRET", "https://git.example/a?***"),
+            ("git.example/a?SECRET", "git.example/a?***"),
+            ("https://git.example/a#access_token=SECRET", "https://git.example/a#***"),
+            ("see https://git.example#SECRET now", "see https://git.example#*** now"),
             ("ssh://bob:pw@git.example/a", "ssh://***@git.example/a"),
         ] {
             assert_eq!(redact(text), expected);
@@ -126,6 +145,9 @@ mod tests {
     #[test]
     fn harmless_at_signs_stay() {
         for text in ["git@github.com:a/b.git", "ssh://git@h.example/a", "a/b:1@sha256:00", "https://h.example/a@v1"] {
+            assert_eq!(redact(text), text);
+        }
+        for text in ["https://h.example:8443/a@v1", "is it https://h.example/a?", "/helm/values#/image", "a # b"] {
             assert_eq!(redact(text), text);
         }
     }

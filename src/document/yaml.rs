@@ -5,13 +5,17 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use serde::de::IgnoredAny;
-use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, Span, StrInput, StructureStyle};
+use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle};
 
-use super::{Node, pointer_segments};
+use super::{Budget, Node, pointer_segments};
 
 const MAX_DEPTH: usize = 200;
 /// Values that anchors and aliases may copy in one file, plus one for every four bytes of it.
 const ALIAS_ALLOWANCE: usize = 200_000;
+/// The values of a file that are held at once. Each takes some 200 bytes.
+const MAX_VALUES: usize = 10_000_000;
+/// One mistake can stand in every document of a stream.
+pub const MAX_WARNINGS: usize = 1000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Problem {
@@ -91,28 +95,16 @@ pub struct Loaded<'a> {
 }
 
 pub fn load(text: &str) -> Loaded<'_> {
-    let mut loaded = Loaded::default();
-    let mut allowance = ALIAS_ALLOWANCE + text.len() / 4;
-    let mut lines_before = 0;
-    for part in json_stream(text).unwrap_or_else(|| std::iter::once(0..text.len()).collect()) {
-        let mut options = Options::default();
-        options.set_emit_comments(false);
-        options.block_scalar_eof_without_line_feed = true;
-        let mut reader = Reader {
-            events: Parser::new_from_str_with_options(&text[part.clone()], options),
-            bytes_before: part.start,
-            lines_before,
-            anchors: HashMap::new(),
-            allowance: &mut allowance,
-            loaded: &mut loaded,
-        };
-        if let Err(problem) = reader.documents() {
-            loaded.error = Some(explained(problem, text));
-            break;
-        }
-        lines_before += text[part].matches('\n').count();
-    }
-    loaded
+    load_within(text, &mut Budget::of_values(MAX_VALUES))
+}
+
+/// Pays for each value, and again for each copy that an alias makes. Running out is an error like any other.
+pub fn load_within<'a>(text: &'a str, budget: &mut Budget) -> Loaded<'a> {
+    let mut stream = Stream::new(text);
+    stream.budget = *budget;
+    let documents = std::iter::from_fn(|| stream.next_document()).collect();
+    *budget = stream.budget;
+    Loaded { documents, warnings: stream.warnings, error: stream.error }
 }
 
 /// Splits JSON objects that follow one another, as jq prints them. YAML has no such form.
@@ -138,57 +130,111 @@ fn explained(mut problem: Problem, text: &str) -> Problem {
 
 /// Whether template braces stand on this line or the one before, where a parser would first stumble.
 pub fn is_template_line(text: &str, line: usize) -> bool {
-    let mut near = text.lines().take(line).skip(line.saturating_sub(2));
-    near.any(|line| {
-        let unquoted = line.split(['"', '\'', '#']).next().unwrap_or_default();
-        unquoted.contains("{{") || unquoted.contains("{%")
-    })
+    text.lines().take(line).skip(line.saturating_sub(2)).any(has_bare_braces)
 }
 
-struct Reader<'a, 'r> {
+pub fn has_bare_braces(line: &str) -> bool {
+    let unquoted = || line.split(['"', '\'', '#']).next().unwrap_or_default();
+    line.contains('{') && (unquoted().contains("{{") || unquoted().contains("{%"))
+}
+
+/// The documents of a text, one at a time, up to the first error. Empty ones are left out.
+pub struct Stream<'a> {
+    pub warnings: Vec<Problem>,
+    pub error: Option<Problem>,
+    text: &'a str,
+    /// The bytes that `events` reads, and those that come after.
+    part: Range<usize>,
+    later_parts: std::vec::IntoIter<Range<usize>>,
     events: Parser<'a, StrInput<'a>>,
-    bytes_before: usize,
     lines_before: usize,
     anchors: HashMap<usize, Document<'a>>,
-    allowance: &'r mut usize,
-    loaded: &'r mut Loaded<'a>,
+    alias_allowance: usize,
+    budget: Budget,
 }
 
 type Entry<'a> = (Cow<'a, str>, Document<'a>);
 
-impl<'a> Reader<'a, '_> {
-    fn next(&mut self) -> Result<(Event<'a>, Span), Problem> {
-        match self.events.next_event() {
-            Some(Ok(event)) => Ok(event),
-            Some(Err(error)) => Err(Problem::new(
-                self.lines_before + error.marker().line(),
-                format!("not valid YAML or JSON: {}; check the indentation and quotes here", error.info()),
-            )),
-            None => Err(Problem::new(self.lines_before + 1, "the document ends early; complete it")),
+impl<'a> Iterator for Stream<'a> {
+    type Item = Document<'a>;
+
+    /// The limit on values holds for each document, since the caller need not keep the earlier ones.
+    fn next(&mut self) -> Option<Document<'a>> {
+        self.budget = Budget::of_values(MAX_VALUES);
+        self.next_document()
+    }
+}
+
+fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
+    let mut options = Options::default();
+    options.set_emit_comments(false);
+    options.block_scalar_eof_without_line_feed = true;
+    Parser::new_from_str_with_options(text, options)
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(text: &'a str) -> Stream<'a> {
+        let mut later_parts = json_stream(text).unwrap_or_default().into_iter();
+        let part = later_parts.next().unwrap_or(0..text.len());
+        Stream {
+            warnings: Vec::new(),
+            error: None,
+            text,
+            events: parser(&text[part.clone()]),
+            part,
+            later_parts,
+            lines_before: 0,
+            anchors: HashMap::new(),
+            alias_allowance: ALIAS_ALLOWANCE + text.len() / 4,
+            budget: Budget::of_values(MAX_VALUES),
         }
     }
 
-    fn documents(&mut self) -> Result<(), Problem> {
+    fn next_document(&mut self) -> Option<Document<'a>> {
+        if self.error.is_some() {
+            return None;
+        }
+        self.document().unwrap_or_else(|problem| {
+            self.error = Some(explained(problem, self.text));
+            None
+        })
+    }
+
+    fn document(&mut self) -> Result<Option<Document<'a>>, Problem> {
         loop {
-            match self.next()? {
-                (Event::StreamEnd, _) => return Ok(()),
-                (event, span) if event.is_node() => {
+            match self.events.next_event().transpose().map_err(|error| self.invalid(&error))? {
+                None | Some((Event::StreamEnd, _)) => {
+                    let Some(part) = self.later_parts.next() else { return Ok(None) };
+                    self.lines_before += self.text[self.part.clone()].matches('\n').count();
+                    (self.events, self.part) = (parser(&self.text[part.clone()]), part);
+                }
+                Some((event, span)) if event.is_node() => {
                     let document = self.node(event, span, 0)?;
-                    self.anchors.clear();
+                    self.anchors = HashMap::new();
                     if !document.root.is_null() {
-                        self.loaded.documents.push(document);
+                        return Ok(Some(document));
                     }
                 }
-                _ => {}
+                Some(_) => {}
             }
         }
+    }
+
+    fn event(&mut self) -> Result<(Event<'a>, Span), Problem> {
+        let event = self.events.next_event().transpose().map_err(|error| self.invalid(&error))?;
+        event.ok_or_else(|| Problem::new(self.lines_before + 1, "the document ends early; complete it"))
+    }
+
+    fn invalid(&self, error: &ScanError) -> Problem {
+        let cause = format!("not valid YAML or JSON: {}; check the indentation and quotes here", error.info());
+        Problem::new(self.lines_before + error.marker().line(), cause)
     }
 
     fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Document<'a>, Problem> {
         let bytes = span.byte_range().unwrap_or_default();
         let mut mark = Mark {
             line: self.lines_before + span.start.line(),
-            bytes: self.bytes_before + bytes.start..self.bytes_before + bytes.end,
+            bytes: self.part.start + bytes.start..self.part.start + bytes.end,
             style: Style::Plain,
             key: None,
             is_alias: false,
@@ -197,6 +243,7 @@ impl<'a> Reader<'a, '_> {
         if depth > MAX_DEPTH {
             return Err(too_deep(mark.line));
         }
+        self.budget.spend_on_values(1).map_err(|_| too_large(mark.line))?;
         let collection = |style| if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
         let (root, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
@@ -220,14 +267,14 @@ impl<'a> Reader<'a, '_> {
                 let entries = self.entries(depth)?.into_iter();
                 let (entries, marks) = entries.map(|(key, value)| ((key, value.root), value.mark)).unzip();
                 mark.children = marks;
-                (Node::Map(entries), anchor)
+                (Node::map(entries), anchor)
             }
             Event::Alias(id) => return self.alias(id, mark.line, depth),
             _ => return Err(Problem::new(mark.line, "a value is missing here; add one")),
         };
         let document = Document { root, mark };
         if anchor != 0 {
-            spend(self.allowance, &document.root, depth, document.mark.line)?;
+            pay_for_copy(&mut self.alias_allowance, &mut self.budget, &document.root, depth, document.mark.line)?;
             self.anchors.insert(anchor, document.clone());
         }
         Ok(document)
@@ -236,7 +283,7 @@ impl<'a> Reader<'a, '_> {
     fn alias(&mut self, id: usize, line: usize, depth: usize) -> Result<Document<'a>, Problem> {
         let anchored = self.anchors.get(&id);
         let anchored = anchored.ok_or_else(|| Problem::new(line, "an alias refers to itself; write the value out"))?;
-        spend(self.allowance, &anchored.root, depth, line)?;
+        pay_for_copy(&mut self.alias_allowance, &mut self.budget, &anchored.root, depth, line)?;
         let mut copy = anchored.clone();
         (copy.mark.line, copy.mark.is_alias) = (line, true);
         Ok(copy)
@@ -245,7 +292,7 @@ impl<'a> Reader<'a, '_> {
     fn items(&mut self, depth: usize) -> Result<Vec<Document<'a>>, Problem> {
         let mut items = Vec::new();
         loop {
-            match self.next()? {
+            match self.event()? {
                 (Event::SequenceEnd, _) => return Ok(items),
                 (event, span) => items.push(self.node(event, span, depth + 1)?),
             }
@@ -256,7 +303,7 @@ impl<'a> Reader<'a, '_> {
         let (mut entries, mut merged): (Vec<Entry<'a>>, Vec<Entry<'a>>) = (Vec::new(), Vec::new());
         let mut positions: HashMap<Cow<'a, str>, usize> = HashMap::new();
         loop {
-            let key = match self.next()? {
+            let key = match self.event()? {
                 (Event::MappingEnd, _) => break,
                 (event, span) => self.node(event, span, depth + 1)?,
             };
@@ -266,13 +313,15 @@ impl<'a> Reader<'a, '_> {
                 Node::List(_) | Node::Map(_) => return Err(Problem::new(line, "a key is not text; quote it")),
                 scalar => scalar.to_value().to_string().into(),
             };
-            let (event, span) = self.next()?;
+            let (event, span) = self.event()?;
             let mut value = self.node(event, span, depth + 1)?;
             value.mark.key = Some(KeyMark { line, offset: key.mark.bytes.start });
             if name == "<<" && key.mark.style == Style::Plain {
                 collect_merged(value, &mut merged);
             } else if let Some(&position) = positions.get(&name) {
-                self.loaded.warnings.push(Problem::new(line, format!("duplicate key {name:?}; the last one wins")));
+                if self.warnings.len() < MAX_WARNINGS {
+                    self.warnings.push(Problem::new(line, format!("duplicate key {name:?}; the last one wins")));
+                }
                 entries[position].1 = value;
             } else {
                 positions.insert(name.clone(), entries.len());
@@ -287,8 +336,8 @@ impl<'a> Reader<'a, '_> {
 fn collect_merged<'a>(source: Document<'a>, merged: &mut Vec<Entry<'a>>) {
     let marks = source.mark.children.into_iter();
     match source.root {
-        Node::Map(entries) => merged.extend(
-            entries
+        map @ Node::Map(_) => merged.extend(
+            map.into_entries()
                 .into_iter()
                 .zip(marks)
                 .map(|((key, root), mark)| (key, Document { root, mark: Mark { is_alias: true, ..mark } })),
@@ -300,17 +349,29 @@ fn collect_merged<'a>(source: Document<'a>, merged: &mut Vec<Entry<'a>>) {
     }
 }
 
-/// Charges for a copy of `node` before it is made. Long text counts as several values.
-fn spend(allowance: &mut usize, node: &Node<'_>, depth: usize, line: usize) -> Result<(), Problem> {
+/// Pays for a copy of `node` before it is made. Long text counts as several values.
+fn pay_for_copy(
+    allowance: &mut usize,
+    budget: &mut Budget,
+    node: &Node<'_>,
+    depth: usize,
+    line: usize,
+) -> Result<(), Problem> {
     if depth > MAX_DEPTH {
         return Err(too_deep(line));
     }
     let key_bytes: usize = node.entries().iter().map(|(key, _)| key.len()).sum();
-    *allowance = allowance.checked_sub(1 + (node.text().len() + key_bytes) / 128).ok_or_else(|| {
+    let values = 1 + (node.text().len() + key_bytes) / 128;
+    budget.spend_on_values(values).map_err(|_| too_large(line))?;
+    *allowance = allowance.checked_sub(values).ok_or_else(|| {
         Problem::new(line, format!("aliases expand to more than {ALIAS_ALLOWANCE} values; use fewer nested aliases"))
     })?;
     let mut children = node.items().iter().chain(node.entries().iter().map(|(_, child)| child));
-    children.try_for_each(|child| spend(allowance, child, depth + 1, line))
+    children.try_for_each(|child| pay_for_copy(allowance, budget, child, depth + 1, line))
+}
+
+fn too_large(line: usize) -> Problem {
+    Problem::new(line, format!("more than {MAX_VALUES} keys and values up to here; split the file"))
 }
 
 fn too_deep(line: usize) -> Problem {

@@ -3,10 +3,12 @@
 mod access;
 pub mod certificates;
 mod monitoring;
+mod network;
 pub mod webhooks;
 mod workload;
 
 use anyhow::Result;
+use ipnet::IpNet;
 use serde_json::{Value, json};
 
 use crate::policy::config::{Config, ConfigFile};
@@ -48,6 +50,8 @@ pub struct Install<'a> {
     pub max_unavailable: u16,
     pub tls: Tls,
     pub has_monitoring: bool,
+    /// The address ranges of the API servers, if there is to be a NetworkPolicy.
+    pub network_policy: Option<Vec<IpNet>>,
     pub cluster_version: Option<Version>,
 }
 
@@ -76,6 +80,7 @@ impl Install<'_> {
         objects.push(self.object("v1", "ConfigMap", NAME, json!({"data": {CONFIG_KEY: self.config_text()?}})));
         objects.extend(certificates::objects(self));
         objects.extend(workload::objects(self));
+        objects.extend(self.network_policy.iter().map(|api_servers| network::policy(self, api_servers)));
         objects.extend(monitoring::objects(self)?);
         objects.extend(webhooks::objects(self));
         Ok(objects)

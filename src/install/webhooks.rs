@@ -6,8 +6,10 @@ use super::{Install, NAME, certificates, cluster_object};
 use crate::policy::config::{Config, Mode};
 use crate::policy::facts::{MODE_LABEL, RUN_LEVEL_LABEL};
 use crate::policy::kinds::{Kind, pattern};
-use crate::policy::resource::{MUTATING_WEBHOOKS, Resource, VALIDATING_WEBHOOKS};
+use crate::policy::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, Resource, VALIDATING_WEBHOOKS};
 
+/// The entry that checks mirrorgate's own ConfigMap.
+pub const CONFIG_ENTRY: &str = "config.mirrorgate.io";
 const NOT_DELETED: &str = "!has(object.metadata.deletionTimestamp)";
 /// An empty patch changes no status, so it still arrives and repairs an older object.
 const NOT_STATUS: &str = "oldObject == null \
@@ -57,29 +59,60 @@ pub fn entries(config: &Config, configuration: Resource) -> Vec<Value> {
             add("", mode == Mode::Enforce, Vec::new());
         }
     }
+    entries.extend((!is_mutating).then(|| config_entry(config)));
     entries
+}
+
+/// It fails open, and its object can always be exempted, or a bad file could not be mended.
+fn config_entry(config: &Config) -> Value {
+    let own = json!({"key": "kubernetes.io/metadata.name", "operator": "In", "values": [config.own_namespace]});
+    let mut entry = common_entry(config, CONFIG_MAPS, false);
+    entry["name"] = CONFIG_ENTRY.into();
+    entry["failurePolicy"] = "Ignore".into();
+    entry["namespaceSelector"] = json!({"matchExpressions": [own]});
+    entry["objectSelector"] = not_exempt();
+    entry["matchConditions"] = json!([by_name(NAME)]);
+    entry
+}
+
+fn not_exempt() -> Value {
+    json!({"matchExpressions": [not_in(MODE_LABEL, &["off"])]})
+}
+
+fn by_name(name: &str) -> Value {
+    json!({"name": "by-name", "expression": format!("request.name == '{name}'")})
 }
 
 fn not_in(key: &str, values: &[&str]) -> Value {
     json!({"key": key, "operator": "NotIn", "values": values})
 }
 
-fn entry(config: &Config, kind: Kind, is_mutating: bool) -> Value {
-    let resource = kind.resource();
-    let resources = if kind == Kind::Pod { vec!["pods", "pods/ephemeralcontainers"] } else { vec![resource.plural] };
+fn common_entry(config: &Config, resource: Resource, is_mutating: bool) -> Value {
     let path = if is_mutating { "/mutate" } else { "/validate" };
-    let mut entry = json!({
+    json!({
         "name": null,
         "admissionReviewVersions": ["v1"],
         "clientConfig": {"service": {"name": NAME, "namespace": config.own_namespace, "path": path, "port": 443}},
         "rules": [{
             "apiGroups": [resource.group], "apiVersions": [resource.version], "operations": ["CREATE", "UPDATE"],
-            "resources": resources, "scope": if kind.is_namespaced() { "Namespaced" } else { "Cluster" },
+            "resources": [resource.plural], "scope": "Namespaced",
         }],
-        "objectSelector": {"matchExpressions": [not_in(MODE_LABEL, &["off"])]},
         "sideEffects": "NoneOnDryRun",
-        "timeoutSeconds": if matches!(kind, Kind::Pod | Kind::PatternsConfig) { 3 } else { 5 },
-    });
+        "timeoutSeconds": if resource.group.is_empty() { 3 } else { 5 },
+    })
+}
+
+fn entry(config: &Config, kind: Kind, is_mutating: bool) -> Value {
+    let mut entry = common_entry(config, kind.resource(), is_mutating);
+    if kind == Kind::Pod {
+        entry["rules"][0]["resources"] = json!(["pods", "pods/ephemeralcontainers"]);
+    }
+    if !kind.is_namespaced() {
+        entry["rules"][0]["scope"] = "Cluster".into();
+    }
+    if config.file.object_exemptions {
+        entry["objectSelector"] = not_exempt();
+    }
     if is_mutating {
         entry["reinvocationPolicy"] = "IfNeeded".into();
     }
@@ -88,7 +121,7 @@ fn entry(config: &Config, kind: Kind, is_mutating: bool) -> Value {
     entry["matchConditions"] = match kind {
         // A condition makes the API server convert every Pod once more.
         Kind::Pod => return entry,
-        Kind::PatternsConfig => json!([condition("by-name", &format!("request.name == '{}'", pattern::CONFIG_MAP))]),
+        Kind::PatternsConfig => json!([by_name(pattern::CONFIG_MAP)]),
         Kind::Subscription => json!([alive, condition("not-a-new-dependency", NOT_A_DEPENDENCY)]),
         Kind::Application => json!([alive, condition("not-a-status-write", NOT_STATUS)]),
         Kind::CatalogSource => json!([alive, condition("not-the-marketplace-operator", NOT_MARKETPLACE)]),

@@ -54,8 +54,8 @@ fn pod(install: &Install<'_>) -> Value {
         "ports": [{"name": "https", "containerPort": 8443}, {"name": "admin", "containerPort": 8080}],
         "readinessProbe": {"httpGet": {"path": "/readyz", "port": "admin"}, "periodSeconds": 2, "timeoutSeconds": 2},
         "livenessProbe": {"httpGet": {"path": "/healthz", "port": "admin"}, "timeoutSeconds": 5, "failureThreshold": 6},
-        // The memory limit is twice the worst case that the benchmarks allow. Requests have one thread, so
-        // the CPU limit cannot throttle them.
+        // The memory limit is a third over the worst case that the benchmarks allow. Requests have one thread and
+        // large reviews seldom take another, so the CPU limit does not throttle them.
         "resources": {"requests": {"cpu": "10m", "memory": "24Mi"}, "limits": {"cpu": "2", "memory": "128Mi"}},
         "securityContext": {
             "allowPrivilegeEscalation": false, "readOnlyRootFilesystem": true, "capabilities": {"drop": ["ALL"]},

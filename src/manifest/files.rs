@@ -1,13 +1,15 @@
-//! From the paths on a command line to decoded text, and back.
+//! From the paths on a command line to decoded text.
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
 use crate::document::encoding::{self, Encoding};
+
+pub(super) const MAX_FILE_MEBIBYTES: u64 = 256;
 
 #[derive(Debug, Clone)]
 pub struct Input {
@@ -28,19 +30,27 @@ pub struct Text {
 
 /// Every file once, in a stable order, or what stood in the way.
 pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
-    let mut inputs = Vec::new();
+    let (mut inputs, mut folders) = (Vec::new(), HashSet::new());
+    // Folders that each link twice to the next can be reached in exponentially many ways.
+    let mut is_new = |entry: &DirEntry| {
+        !entry.file_type().is_dir() || entry.path().canonicalize().map_or(true, |folder| folders.insert(folder))
+    };
     let file = |path: &Path, is_found| Input { is_found, ..Input::file(path) };
     for path in paths {
         if path == Path::new("-") {
             inputs.push(Ok(Input { name: "-".into(), path: None, is_found: false }));
         } else if path.is_dir() {
             let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-            inputs.extend(entries.filter_entry(|entry| !is_plumbing(entry)).filter_map(|entry| match entry {
-                Ok(entry) => entry.file_type().is_file().then(|| Ok(file(entry.path(), true))),
-                Err(error) if error.loop_ancestor().is_some() => None,
-                // Reading it names the cause, unless it is no manifest anyway.
-                Err(error) if error.path().is_some_and(|path| !path.is_dir()) => Some(Ok(file(error.path()?, true))),
-                Err(error) => Some(Err(format!("{error}; check the folder's permissions"))),
+            inputs.extend(entries.filter_entry(|entry| !is_plumbing(entry) && is_new(entry)).filter_map(|entry| {
+                match entry {
+                    Ok(entry) => entry.file_type().is_file().then(|| Ok(file(entry.path(), true))),
+                    Err(error) if error.loop_ancestor().is_some() => None,
+                    // Reading it names the cause, unless it is no manifest anyway.
+                    Err(error) if error.path().is_some_and(|path| !path.is_dir()) => {
+                        Some(Ok(file(error.path()?, true)))
+                    }
+                    Err(error) => Some(Err(format!("{error}; check the folder's permissions"))),
+                }
             }));
         } else {
             inputs.push(Ok(file(path, false)));
@@ -72,31 +82,27 @@ impl Input {
             || ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 
+    /// Zero where it cannot be told without reading.
+    pub fn size(&self) -> u64 {
+        self.path.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |found| found.len())
+    }
+
     pub fn read(self) -> Result<Text, String> {
-        let mut bytes = Vec::new();
+        let (limit, mut bytes, size) = (MAX_FILE_MEBIBYTES << 20, Vec::new(), self.size());
+        let too_large = || format!("{}: it is over {MAX_FILE_MEBIBYTES} MiB; split it", self.name);
+        if size > limit {
+            return Err(too_large());
+        }
+        bytes.reserve_exact(size as usize);
         let read = match &self.path {
-            Some(path) => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-            None => io::stdin().read_to_end(&mut bytes),
+            Some(path) => fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)),
+            None => io::stdin().take(limit + 1).read_to_end(&mut bytes),
         };
         read.map_err(|error| format!("{}: cannot read it: {error}; check the path and its permissions", self.name))?;
+        if bytes.len() as u64 > limit {
+            return Err(too_large());
+        }
         let (content, encoding) = encoding::decode(bytes).map_err(|problem| problem.in_file(&self.name))?;
         Ok(Text { input: self, content, encoding })
     }
-}
-
-/// Replaces the file at once or not at all. A symlink stays one, and the file keeps its mode and owner.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let old = path.metadata()?;
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new("/")))?;
-    new.write_all(bytes)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; anyone else becomes the owner, as with any editor.
-        let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
-    }
-    new.as_file().set_permissions(old.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(path).map(drop).map_err(|error| error.error)
 }

@@ -3,9 +3,13 @@
 mod batch;
 mod facts;
 mod files;
+mod lines;
 mod objects;
+mod replace;
 
 pub use batch::Batch;
 pub use facts::read_facts;
-pub use files::{Input, Text, find, replace_file};
-pub use objects::{Manifest, Object, Unusable};
+pub use files::{Input, Text, find};
+pub use lines::Lines;
+pub use objects::{Documents, Manifest, Object, Unusable, objects_in};
+pub use replace::{Bounds, is_special};

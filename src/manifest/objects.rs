@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 
 use super::Text;
-use crate::document::yaml::{self, Document, Problem, Style};
+use crate::document::yaml::{self, Document, MAX_WARNINGS, Problem};
 use crate::document::{Field, Node};
-use crate::policy::finding::Finding;
 use crate::policy::resource::group_of;
 
 #[derive(Debug)]
@@ -41,62 +40,122 @@ impl Object<'_> {
 
 impl<'t> Manifest<'t> {
     pub fn parse(text: &'t Text) -> Result<Manifest<'t>, Unusable> {
-        let (loaded, input) = (yaml::load(&text.content), &text.input);
-        if input.is_found && loaded.error.as_ref().is_some_and(|problem| is_template(&text.content, problem)) {
-            return Err(Unusable::Skipped("an unrendered template"));
+        let (loaded, mut sorting) = (yaml::load(&text.content), Sorting::default());
+        loaded.documents.iter().for_each(|document| sorting.notice(document));
+        let (warnings, error) = sorting.conclude(text, &loaded.warnings, loaded.error)?;
+        Ok(Manifest { documents: loaded.documents, warnings, error })
+    }
+
+    pub fn objects(&self) -> Vec<Object<'_>> {
+        self.documents.iter().enumerate().flat_map(|(index, document)| objects_in(index, document)).collect()
+    }
+}
+
+/// The documents of a `Manifest`, read one at a time.
+pub struct Documents<'t> {
+    text: &'t Text,
+    stream: yaml::Stream<'t>,
+    sorting: Sorting,
+}
+
+impl<'t> Documents<'t> {
+    pub fn open(text: &'t Text) -> Result<Documents<'t>, Unusable> {
+        // Nothing of a template is to be reported, and only its first error shows that it is one.
+        if text.input.is_found && (has_directive(&text.content) || text.content.lines().any(yaml::has_bare_braces)) {
+            let mut trial = yaml::Stream::new(&text.content);
+            trial.by_ref().for_each(drop);
+            refuse_template(text, trial.error.as_ref())?;
         }
-        let mut manifest = Manifest {
-            documents: loaded.documents,
-            warnings: loaded.warnings.iter().map(|problem| problem.in_file(&input.name)).collect(),
-            error: loaded.error.map(|problem| problem.in_file(&input.name)),
-        };
-        let strays: Vec<&Document<'_>> =
-            manifest.documents.iter().filter(|document| !holds_objects(&document.root)).collect();
-        let stray = |document: &Document<'_>| {
-            let cause = if is_kustomization(&document.root) {
+        Ok(Documents { text, stream: yaml::Stream::new(&text.content), sorting: Sorting::default() })
+    }
+
+    /// After the last document: the warnings, and what ended the reading early.
+    pub fn conclude(&self) -> Result<(Vec<String>, Option<String>), Unusable> {
+        self.sorting.conclude(self.text, &self.stream.warnings, self.stream.error.clone())
+    }
+}
+
+impl<'t> Iterator for Documents<'t> {
+    type Item = Document<'t>;
+
+    fn next(&mut self) -> Option<Document<'t>> {
+        self.stream.next().inspect(|document| self.sorting.notice(document))
+    }
+}
+
+/// Which of a file's documents hold objects.
+#[derive(Default)]
+struct Sorting {
+    has_objects: bool,
+    /// The line of each one that does not, and whether it is a kustomization.
+    strays: Vec<(usize, bool)>,
+}
+
+impl Sorting {
+    fn notice(&mut self, document: &Document<'_>) {
+        if holds_objects(&document.root) {
+            self.has_objects = true;
+        } else if self.strays.len() < MAX_WARNINGS {
+            self.strays.push((document.mark.line, is_kustomization(&document.root)));
+        }
+    }
+
+    fn conclude(
+        &self,
+        text: &Text,
+        problems: &[Problem],
+        error: Option<Problem>,
+    ) -> Result<(Vec<String>, Option<String>), Unusable> {
+        refuse_template(text, error.as_ref())?;
+        let name = &text.input.name;
+        let mut warnings: Vec<String> = problems.iter().map(|problem| problem.in_file(name)).collect();
+        let stray = |&(line, is_kustomization): &(usize, bool)| {
+            let cause = if is_kustomization {
                 "a kustomization is no manifest; give the output of `kustomize build` instead"
             } else {
                 "this is no Kubernetes object; it needs apiVersion and kind"
             };
-            Problem::new(document.mark.line, cause).in_file(&input.name)
+            Problem::new(line, cause).in_file(name)
         };
-        if strays.len() == manifest.documents.len() && manifest.error.is_none() {
-            match (strays.first(), input.is_found) {
+        if !self.has_objects && error.is_none() {
+            match (self.strays.first(), text.input.is_found) {
                 (None, true) => return Err(Unusable::Skipped("empty")),
-                (None, false) => manifest.warnings.push(format!("{}: it is empty", input.name)),
-                (Some(first), true) if is_kustomization(&first.root) || input.name.contains("kustomization.y") => {
+                (None, false) => warnings.push(format!("{name}: it is empty")),
+                (Some((_, is_kustomization)), true) if *is_kustomization || name.contains("kustomization.y") => {
                     return Err(Unusable::Skipped("a kustomization"));
                 }
                 (Some(_), true) => return Err(Unusable::Skipped("values or other data, with no Kubernetes object")),
                 (Some(first), false) => return Err(Unusable::Broken(stray(first))),
             }
         }
-        manifest.warnings.extend(strays.into_iter().map(stray));
-        Ok(manifest)
-    }
-
-    /// Inside a block of text, the line that holds the reference.
-    pub fn line_of(&self, text: &str, object: &Object<'_>, finding: &Finding) -> usize {
-        let document = &self.documents[object.document];
-        let (_, mark, is_found) = document.locate(&finding.path);
-        let block =
-            text.get(mark.bytes.clone()).filter(|_| is_found && mark.style == Style::BlockScalar && !mark.is_alias);
-        let within = block.and_then(|block| block.lines().position(|line| line.contains(&finding.from)));
-        within.map_or_else(|| document.line_of(&finding.path), |lines| mark.line + lines)
-    }
-
-    pub fn objects(&self) -> Vec<Object<'_>> {
-        let mut objects = Vec::new();
-        for (index, document) in self.documents.iter().enumerate() {
-            collect(index, &Field::root(&document.root), &mut objects);
+        warnings.extend(self.strays.iter().map(stray));
+        if self.strays.len().max(problems.len()) == MAX_WARNINGS {
+            warnings.push(format!("{name}: after {MAX_WARNINGS} warnings of one kind, no more are shown"));
         }
-        objects
+        Ok((warnings, error.map(|problem| problem.in_file(name))))
     }
 }
 
-fn is_template(text: &str, problem: &Problem) -> bool {
+/// `index` is the document's place in its manifest.
+pub fn objects_in<'d>(index: usize, document: &'d Document<'d>) -> Vec<Object<'d>> {
+    let mut objects = Vec::new();
+    collect(index, &Field::root(&document.root), &mut objects);
+    objects
+}
+
+fn refuse_template(text: &Text, error: Option<&Problem>) -> Result<(), Unusable> {
+    let is_template =
+        |problem: &Problem| yaml::is_template_line(&text.content, problem.line) || has_directive(&text.content);
+    if text.input.is_found && error.is_some_and(is_template) {
+        Err(Unusable::Skipped("an unrendered template"))
+    } else {
+        Ok(())
+    }
+}
+
+fn has_directive(text: &str) -> bool {
     let is_directive = |line: &str| ["{{", "{%"].iter().any(|open| line.trim_start().starts_with(open));
-    yaml::is_template_line(text, problem.line) || text.contains("{{-") || text.lines().any(is_directive)
+    text.contains("{{-") || text.lines().any(is_directive)
 }
 
 fn is_kustomization(node: &Node<'_>) -> bool {
@@ -139,6 +198,6 @@ fn with_kind_of_list<'d>(item: &Node<'d>, list: &'d Node<'d>) -> Option<Node<'d>
     let kind = list["kind"].text().strip_suffix("List").filter(|kind| !kind.is_empty())?;
     (item.is_map() && item["kind"].is_null()).then(|| {
         let identity = [("kind".into(), Node::Text(kind.into())), ("apiVersion".into(), list["apiVersion"].clone())];
-        Node::Map(item.entries().iter().cloned().chain(identity).collect())
+        Node::map(item.entries().iter().cloned().chain(identity).collect())
     })
 }

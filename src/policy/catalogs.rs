@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::World;
 use super::codes::Code;
+use super::config::CatalogName;
 use super::facts::{Catalog, DefaultCatalog, Facts, Family, MARKETPLACE, Source, State, Version, identify};
 use super::finding::{Note, Outcome, Verdict, Wanted};
 use super::resource::qualified;
@@ -11,6 +12,10 @@ use super::resource::qualified;
 /// A map entry can lead to a default, and a default to a mapped catalog.
 const MAX_HOPS: usize = 4;
 const MAX_LISTED: usize = 8;
+/// Whose catalogs serve every namespace: on OpenShift, and with upstream OLM.
+const GLOBAL_NAMESPACES: [&str; 2] = [MARKETPLACE, "olm"];
+/// For looking at one catalog, or at one entry of `catalogs.map`.
+const COST_OF_CATALOG: usize = 128;
 
 #[derive(Debug, Clone, Copy)]
 pub struct CatalogUse<'a> {
@@ -20,17 +25,60 @@ pub struct CatalogUse<'a> {
     /// The namespace and name that the stored object has here.
     pub stored: Option<(&'a str, &'a str)>,
     pub wanted: Option<&'a Wanted>,
+    /// The namespace of the object that asks, which is told nothing of another tenant's catalogs. `None` sees all.
+    pub asker: Option<&'a str>,
     /// Set by `repoint --to` alone.
     pub upgrade: Option<Version>,
 }
 
 impl<'a> CatalogUse<'a> {
     pub fn new(family: Family, name: &'a str) -> CatalogUse<'a> {
-        CatalogUse { family, namespace: family.namespace(), name, stored: None, wanted: None, upgrade: None }
+        CatalogUse {
+            family,
+            namespace: family.namespace(),
+            name,
+            stored: None,
+            wanted: None,
+            asker: None,
+            upgrade: None,
+        }
     }
 
     pub fn is_new(&self) -> bool {
         self.stored != Some((self.namespace, self.name))
+    }
+
+    /// The same question about another catalog.
+    pub fn about(self, namespace: &'a str, name: &'a str) -> CatalogUse<'a> {
+        CatalogUse { namespace, name, ..self }
+    }
+
+    /// Whether the catalog would be meant to serve the asker.
+    pub fn is_in_sight(&self, world: &World) -> bool {
+        let is_target = |to: &CatalogName| to.namespace.as_deref() == Some(self.namespace) && to.name == self.name;
+        self.asker.is_none_or(|asker| asker == self.namespace)
+            || self.namespace.is_empty()
+            || GLOBAL_NAMESPACES.contains(&self.namespace)
+            || world.config.catalog_map.values().any(is_target)
+    }
+
+    fn catalog<'w>(&self, world: &'w World) -> Option<&'w Catalog> {
+        world.facts.catalog(self.family, self.namespace, self.name).filter(|_| self.is_in_sight(world))
+    }
+
+    /// Whether a catalog that is not among the facts does not exist.
+    fn is_certain(&self, world: &World) -> bool {
+        let source = self.family.source();
+        world.facts.state(source) == State::Known
+            && !(world.facts.lacks(source, self.namespace) && self.is_in_sight(world))
+    }
+
+    /// The most that `decide` can take, in units of a budget.
+    pub fn cost(&self, world: &World) -> usize {
+        let wanted =
+            self.wanted.map_or(0, |wanted| wanted.package.len() + wanted.channel.len() + wanted.starting_csv.len());
+        let catalogs = world.facts.catalogs_in(self.family.namespace()).len() + world.config.catalog_map.len();
+        (catalogs + 4) * (COST_OF_CATALOG + wanted) + 16 * (self.namespace.len() + self.name.len())
     }
 }
 
@@ -38,10 +86,10 @@ impl<'a> CatalogUse<'a> {
 pub fn decide(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
     let (mut verdict, mut namespace) = settle(world, asked);
     let name = verdict.rewrite().unwrap_or(asked.name);
-    if let Some(catalog) = world.facts.catalog(asked.family, &namespace, name) {
+    if let Some(catalog) = asked.about(&namespace, name).catalog(world) {
         verdict.notes.extend(catalog_notes(&world.facts, catalog, asked.wanted));
     }
-    verdict.must_change = verdict.outcome == Outcome::Rewritten && asked.is_new() && is_dead(&world.facts, asked);
+    verdict.must_change = verdict.outcome == Outcome::Rewritten && asked.is_new() && is_dead(world, asked);
     if verdict.outcome == Outcome::Denied && !asked.is_new() {
         verdict.outcome = Outcome::Uncovered;
     }
@@ -56,7 +104,7 @@ fn settle(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
     let mut settled = step(world, asked);
     for _ in 0..MAX_HOPS {
         let Some(name) = settled.0.rewrite() else { return settled };
-        let next = step(world, CatalogUse { namespace: &settled.1, name, ..asked });
+        let next = step(world, asked.about(&settled.1, name));
         match next.0.outcome {
             Outcome::Rewritten | Outcome::Denied => settled = next,
             _ => return settled,
@@ -74,14 +122,14 @@ fn step(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
     if let Some(mapped) = mapped(world, asked) {
         return mapped;
     }
-    let named = facts.catalog(family, asked.namespace, asked.name);
+    let named = asked.catalog(world);
     let Some(default) = DefaultCatalog::named(family, asked.name) else {
         return match (outdated(facts, asked), named) {
             (Some((default, version)), _) => match best(facts, asked, default, Some(version)) {
                 Some(target) if target.version == Some(version) => move_to(Verdict::new(Code::CatalogUpgraded), target),
                 _ => stay(Verdict::new(Code::CatalogNoUpgrade)),
             },
-            (None, None) if facts.state(family.source()) == State::Known => stay(missing(facts, asked)),
+            (None, None) if asked.is_certain(world) => stay(missing(world, asked)),
             _ => stay(Verdict::new(Code::CatalogOther)),
         };
     };
@@ -95,7 +143,7 @@ fn step(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
             _ => false,
         },
         Some(catalog) if is_administrators(facts, catalog) => {
-            return stay(if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(facts, asked) });
+            return stay(if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(world, asked) });
         }
         Some(catalog) => catalog.is_available && !is_disabled(facts, catalog),
         None => false,
@@ -112,7 +160,7 @@ fn step(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
             }
             _ => move_to(Verdict::new(Code::CatalogMirrored), target),
         },
-        None if is_dead(facts, asked) => stay(Verdict::new(Code::CatalogDisabled).saying(format!(
+        None if is_dead(world, asked) => stay(Verdict::new(Code::CatalogDisabled).saying(format!(
             "the default catalog {name} is disabled or absent, and nothing mirrors it. {}. \
              Mirror {} with oc-mirror and apply its {}, or set catalogs.map: {{{name}: <catalog>}}",
             existing(facts, family),
@@ -127,14 +175,16 @@ fn step(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
 fn mapped(world: &World, asked: CatalogUse<'_>) -> Option<(Verdict, String)> {
     let (facts, family, map) = (&*world.facts, asked.family, &world.config.catalog_map);
     let target = map.get(&qualified(asked.namespace, asked.name)).or(map.get(asked.name))?;
-    let found = |namespace: &&str| facts.catalog(family, namespace, &target.name).is_some();
+    let found = |namespace: &&str| asked.about(namespace, &target.name).catalog(world).is_some();
     let namespace = match family {
         Family::ClusterCatalog => "",
         Family::CatalogSource => (target.namespace.as_deref())
             .or([MARKETPLACE, asked.namespace].into_iter().find(found))
             .unwrap_or(MARKETPLACE),
     };
-    let verdict = if !found(&namespace) && facts.state(family.source()) == State::Known {
+    // With no namespace in the map, the target could be beside the asker too.
+    let is_certain = asked.about(namespace, &target.name).is_certain(world) && asked.is_certain(world);
+    let verdict = if !found(&namespace) && is_certain {
         Verdict::new(Code::CatalogTargetMissing).saying(format!(
             "catalogs.map sends {} to {}, which does not exist. {}. Create it, or correct catalogs.map",
             asked.name,
@@ -179,7 +229,8 @@ fn best<'f>(
     };
     let lacks =
         |catalog: &Catalog| asked.wanted.is_some_and(|wanted| !matches!(offers(facts, catalog, wanted), Some(Ok(()))));
-    let counterparts = facts.catalogs_of(asked.family).filter(|catalog| is_counterpart(catalog, default));
+    let counterparts =
+        facts.catalogs_in(asked.family.namespace()).iter().filter(|catalog| is_counterpart(catalog, default));
     counterparts
         .min_by_key(|&catalog| (rank(catalog.version), lacks(catalog), Reverse(catalog.priority), &catalog.name))
 }
@@ -208,26 +259,30 @@ fn is_administrators(facts: &Facts, catalog: &Catalog) -> bool {
 }
 
 /// Whether this is a default that is known not to work. Only facts that are current count.
-pub fn is_dead(facts: &Facts, asked: CatalogUse<'_>) -> bool {
-    let family = asked.family;
-    let present =
-        [asked.namespace, family.namespace()].into_iter().find_map(|ns| facts.catalog(family, ns, asked.name));
+pub fn is_dead(world: &World, asked: CatalogUse<'_>) -> bool {
+    let (facts, family) = (&*world.facts, asked.family);
+    let present = asked.catalog(world).or(facts.catalog(family, family.namespace(), asked.name));
     let is_off = |catalog: &Catalog| {
         !catalog.is_available || (is_disabled(facts, catalog) && facts.state(Source::OperatorHub) == State::Known)
     };
     DefaultCatalog::named(family, asked.name).is_some()
-        && facts.state(family.source()) == State::Known
+        && asked.is_certain(world)
         && present.is_none_or(|catalog| !is_administrators(facts, catalog) && is_off(catalog))
 }
 
-fn missing(facts: &Facts, asked: CatalogUse<'_>) -> Verdict {
+fn missing(world: &World, asked: CatalogUse<'_>) -> Verdict {
     let name = qualified(asked.namespace, asked.name);
-    Verdict::new(Code::CatalogMissing)
-        .saying(format!("the catalog {name} does not exist. {}", existing(facts, asked.family)))
+    let problem = match asked.is_in_sight(world) {
+        true => format!("the catalog {name} does not exist"),
+        false => {
+            format!("{name} was not looked for, since OLM uses only a Subscription's own namespace and {MARKETPLACE}")
+        }
+    };
+    Verdict::new(Code::CatalogMissing).saying(format!("{problem}. {}", existing(&world.facts, asked.family)))
 }
 
 fn existing(facts: &Facts, family: Family) -> String {
-    let own = facts.catalogs_of(family).filter(|catalog| !catalog.is_stock && catalog.namespace == family.namespace());
+    let own = facts.catalogs_in(family.namespace()).iter().filter(|catalog| !catalog.is_stock);
     let names: Vec<&str> = own.map(|catalog| catalog.name.as_str()).collect();
     match names.len() {
         0 => "No mirrored catalog exists".into(),

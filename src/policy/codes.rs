@@ -47,6 +47,7 @@ codes! {
     ImageRoot "image-root" Rewritten Never "mapped to the mirror root",
     MirrorMoved "mirror-moved" Rewritten Never "moved from one of previousMirrors to the mirror root",
     ImageKept "image-kept" Rewritten Never "the original was sent again, so the stored image stays",
+    RewriteKept "rewrite-kept" Rewritten Never "the original was sent again, so the stored rewrite stays",
     Mirrored "already-mirrored" Unchanged Never "already on a mirror",
     Reachable "reachable" Unchanged Never "its host is inside the air gap",
     NeverPulled "image-never-pulled" Unchanged Never "imagePullPolicy is Never",
@@ -106,6 +107,11 @@ codes! {
     Unresolved "unresolved" Unchanged Never "holds a placeholder that something else fills in",
     Exempt "exempt" Unchanged Never "turned off by the mirrorgate.io/mode label or by modes",
     NotEditable "not-editable" Uncovered Always "written in a way that cannot be edited safely; edit it by hand",
+    ValuesTooLarge "values-too-large" Unchanged InAirGap
+        "Helm values over 256 KiB are left as they are; move them to a file in Git",
+    OverBudget "over-budget" Uncovered Always
+        "the object is too large or too complex for one review, so it is admitted as it is; \
+         split it, or correct its source with mirrorgate rewrite",
     OutsideImage "outside-image" Uncovered Never "the webhook does not change this field; write the mirrored name here",
     OutsideUrl "outside-url" Uncovered Never
         "the webhook does not change this URL; point it inside the gap, or add its host to reachable",

@@ -5,13 +5,16 @@ use serde_json::Value;
 use super::World;
 use super::codes::Code;
 use super::config::Mode;
-use super::duplicates;
 use super::facts::{MODE_LABEL, Source, Version};
 use super::finding::{Finding, Outcome, RefType, Verdict};
-use super::kinds::Kind;
-use super::original::{self, ORIGINAL, Originals};
+use super::kinds::{Kind, pod};
+use super::original::{self, MAX_ANNOTATION_BYTES, ORIGINAL, Originals};
 use super::resource::{is_being_deleted, label};
-use crate::document::{Edit, Field, Node, Shifts};
+use super::{duplicates, held};
+use crate::document::{Budget, Edit, Field, Node, OverBudget, Shifts};
+
+/// What a file or a list holds beside the parts that a rule reads.
+const UNREAD_KEYS: [&str; 2] = ["status", "managedFields"];
 
 #[derive(Debug, Clone)]
 pub struct Subject<'a> {
@@ -26,11 +29,33 @@ pub struct Subject<'a> {
     pub is_ephemeral: bool,
     /// Set by `repoint --to` alone.
     pub upgrade: Option<Version>,
+    /// A file that names no namespace can end up in any.
+    pub is_namespace_assumed: bool,
+    pub budget: Budget,
 }
 
 impl<'a> Subject<'a> {
     pub fn created(kind: Kind, namespace: &'a str, object: Field<'a>) -> Subject<'a> {
-        Subject { kind, namespace, object, stored: None, writer: "", is_ephemeral: false, upgrade: None }
+        Subject {
+            kind,
+            namespace,
+            object,
+            stored: None,
+            writer: "",
+            is_ephemeral: false,
+            upgrade: None,
+            is_namespace_assumed: false,
+            budget: Budget::REVIEW,
+        }
+    }
+
+    pub(super) fn known_namespace(&self) -> Option<&'a str> {
+        (!self.is_namespace_assumed).then_some(self.namespace)
+    }
+
+    /// A new Pod cannot be on its way out, whatever its writer claims.
+    fn is_being_deleted(&self) -> bool {
+        is_being_deleted(self.object.node) && (self.stored.is_some() || self.kind != Kind::Pod)
     }
 }
 
@@ -47,14 +72,37 @@ pub struct Decision {
     removals: Vec<Edit>,
     /// Annotations that a kind's rules want set.
     pub(super) annotations: Vec<(&'static str, String)>,
+    pub(super) budget: Budget,
 }
 
 impl Decision {
+    pub(super) fn within(budget: Budget) -> Decision {
+        Decision { budget, ..Decision::default() }
+    }
+
     /// Records the verdict on a string field, and the edit if there is one.
-    pub(super) fn settle(&mut self, field: Field<'_>, kind: RefType, verdict: Verdict) -> &mut Finding {
-        self.edits.extend(verdict.rewrite().map(|to| Edit::replace(&field.pointer, to)));
+    pub(super) fn settle(
+        &mut self,
+        field: Field<'_>,
+        kind: RefType,
+        verdict: Verdict,
+    ) -> Result<&mut Finding, OverBudget> {
+        self.edit(verdict.rewrite().map(|to| Edit::replace(&field.pointer, to)))?;
         let from = field.text();
-        self.findings.push_mut(Finding::new(field.pointer, kind, from, verdict))
+        self.report(Finding::new(field.pointer, kind, from, verdict))
+    }
+
+    pub(super) fn report(&mut self, finding: Finding) -> Result<&mut Finding, OverBudget> {
+        self.budget.spend(finding.cost())?;
+        Ok(self.findings.push_mut(finding))
+    }
+
+    pub(super) fn edit(&mut self, edits: impl IntoIterator<Item = Edit>) -> Result<(), OverBudget> {
+        edits.into_iter().try_for_each(|edit| self.budget.spend_on_edit(self.edits.push_mut(edit)))
+    }
+
+    pub fn is_over_budget(&self) -> bool {
+        self.findings.first().is_some_and(|finding| finding.verdict.code == Code::OverBudget)
     }
 
     pub(super) fn absorb(&mut self, other: Decision) {
@@ -88,18 +136,27 @@ impl Decision {
 }
 
 pub fn decide(world: &World, subject: &Subject<'_>) -> Decision {
+    decide_within_budget(world, subject).unwrap_or_else(|OverBudget| over_budget(world, subject))
+}
+
+pub fn decide_within_budget(world: &World, subject: &Subject<'_>) -> Result<Decision, OverBudget> {
     let mode = mode_of(world, subject);
-    let mut decision = Decision { mode, ..Decision::default() };
-    if is_being_deleted(subject.object.node) {
-        return decision;
+    let mut decision = Decision { mode, ..Decision::within(subject.budget) };
+    if subject.is_being_deleted() {
+        return Ok(decision);
     }
-    subject.kind.apply_rules(world, subject, &mut decision);
+    for object in subject.stored.into_iter().chain([subject.object.node]) {
+        pay_for_reading(object, &mut decision.budget)?;
+    }
+    match world.config.fault {
+        None => subject.kind.apply_rules(world, subject, &mut decision)?,
+        Some(_) => held::decide(world, subject, &mut decision)?,
+    }
     if mode.is_none() {
         let exempt = |finding: Finding| Finding { verdict: Verdict::new(Code::Exempt), ..finding };
-        return Decision { findings: decision.findings.into_iter().map(exempt).collect(), ..Decision::default() };
+        return Ok(Decision { findings: decision.findings.into_iter().map(exempt).collect(), ..Decision::default() });
     }
-    // The namespace may have been labelled `audit` or `off` since its labels were last seen.
-    if !world.facts.state(Source::Namespaces).is_current() {
+    if !may_reject(world) {
         for verdict in decision.findings.iter_mut().map(|finding| &mut finding.verdict) {
             verdict.must_change = false;
             verdict.outcome = if verdict.outcome == Outcome::Denied { Outcome::Uncovered } else { verdict.outcome };
@@ -107,20 +164,57 @@ pub fn decide(world: &World, subject: &Subject<'_>) -> Decision {
     }
     // A Pod's lists are merged by name.
     if subject.kind != Kind::Pod {
-        decision.removals = duplicates::after_edits(&subject.object, subject.stored, &decision.edits);
+        decision.removals =
+            duplicates::after_edits(&subject.object, subject.stored, &decision.edits, &mut decision.budget)?;
     }
     if !subject.is_ephemeral {
         annotate(subject, &mut decision);
     }
+    Ok(decision)
+}
+
+/// The answer for an object that was not looked at to its end: no edit, and one finding that says so.
+pub fn over_budget(world: &World, subject: &Subject<'_>) -> Decision {
+    let mut decision = Decision { mode: mode_of(world, subject), ..Decision::default() };
+    if decision.mode.is_none() || subject.is_being_deleted() {
+        return decision;
+    }
+    // A write that leaves the spec alone brings no new reference, and a controller may depend on it.
+    let is_spec_new = subject.stored.is_none_or(|stored| stored["spec"] != subject.object.node["spec"]);
+    let is_denied = world.config.file.images.require_mirror
+        && subject.kind.may_be_rejected()
+        && is_spec_new
+        && may_reject(world)
+        && (subject.kind != Kind::Pod || pod::out_of_reach(world, subject).is_none());
+    let mut verdict = Verdict::new(Code::OverBudget);
+    if is_denied {
+        let message =
+            "images.requireMirror is set, and the object is too large or too complex for one review; split it";
+        verdict = Verdict { outcome: Outcome::Denied, ..verdict.saying(message.into()) };
+    }
+    let kind = if subject.kind == Kind::Pod { RefType::Image } else { RefType::Url };
+    decision.findings.push(Finding::new(&subject.object.pointer, kind, "", verdict));
     decision
+}
+
+/// The namespace may have been labelled `audit` or `off` since its labels were last seen.
+fn may_reject(world: &World) -> bool {
+    world.facts.state(Source::Namespaces).is_current()
+}
+
+fn pay_for_reading(object: &Node<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
+    budget.spend(Originals::cost(object))?;
+    let parts = object.entries().iter().filter(|(key, _)| key != "metadata").chain(object["metadata"].entries());
+    let mut read = parts.filter(|(key, _)| !UNREAD_KEYS.contains(&&**key));
+    read.try_for_each(|(key, part)| budget.spend_on_tree(part, key.len()))
 }
 
 fn mode_of(world: &World, subject: &Subject<'_>) -> Option<Mode> {
     let configured = world.config.mode(subject.kind)?;
     let namespace = world.facts.namespaces.get(subject.namespace).filter(|_| subject.kind.is_namespaced());
     let namespace = namespace.copied().unwrap_or_default();
-    let is_off = namespace.is_off || label(subject.object.node, MODE_LABEL) == Some("off");
-    (!is_off).then_some(namespace.mode.unwrap_or(configured))
+    let is_exempt = world.config.file.object_exemptions && label(subject.object.node, MODE_LABEL) == Some("off");
+    (!namespace.is_off && !is_exempt).then_some(namespace.mode.unwrap_or(configured))
 }
 
 fn annotate(subject: &Subject<'_>, decision: &mut Decision) {
@@ -128,22 +222,28 @@ fn annotate(subject: &Subject<'_>, decision: &mut Decision) {
     if decision.edits.is_empty() && entries.is_empty() {
         return;
     }
-    let object = subject.object.node;
-    let mut originals = Originals::of(object);
-    let shifts = Shifts::of(&decision.removals);
+    entries.extend(with_rewrites(subject, decision).map(|json| (ORIGINAL, json)));
+    if subject.object.node["metadata"].is_map() {
+        let annotations = subject.object.at("/metadata/annotations");
+        decision.extras.extend(Edit::set_keys(&annotations, original::fitting(annotations.node, entries)));
+    }
+}
+
+/// The annotation's new value; `None` if there is nothing to add, or more than it could hold.
+fn with_rewrites(subject: &Subject<'_>, decision: &Decision) -> Option<String> {
+    let mut originals = Originals::of(subject.object.node);
+    let (shifts, mut room) = (Shifts::of(&decision.removals), MAX_ANNOTATION_BYTES);
     // An operation is gone after its sync; recording it would change the object for nothing.
     for finding in decision.with_outcome(Outcome::Rewritten).filter(|finding| !finding.path.starts_with("/operation/"))
     {
         let field = match subject.kind {
-            Kind::Pod => Some(super::kinds::pod::field_name(object, &finding.path)),
+            Kind::Pod => Some(pod::field_name(subject.object.node, &finding.path)),
             _ => shifts.new_pointer(&finding.location()),
         };
+        let to = finding.verdict.to.as_deref().unwrap_or_default();
+        room = room.checked_sub(field.as_ref().map_or(0, |field| field.len() + finding.from.len() + to.len()))?;
         let Some(field) = field else { continue };
-        originals.record(field.into(), &finding.from, finding.verdict.to.as_deref().unwrap_or_default());
+        originals.record(field.into(), &finding.from, to);
     }
-    entries.extend(originals.into_json().map(|json| (ORIGINAL, json)));
-    if object["metadata"].is_map() {
-        let annotations = subject.object.at("/metadata/annotations");
-        decision.extras.extend(Edit::set_keys(&annotations, original::fitting(annotations.node, entries)));
-    }
+    originals.into_json()
 }

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::document::{Edit, Field, NULL, Node, child_pointer, pointer_segments};
+use crate::document::{Budget, Edit, Field, NULL, Node, OverBudget, child_pointer, pointer_segments};
 
 /// What a list means under this key is up to the chart, so an item's position may matter.
 const HELM_VALUES: &str = "valuesObject";
@@ -34,7 +34,12 @@ struct Visit<'v> {
 }
 
 /// The removals to make after `edits`. Inner and later items come first, so that none moves another.
-pub fn after_edits(object: &Field<'_>, stored: Option<&Node<'_>>, edits: &[Edit]) -> Vec<Edit> {
+pub fn after_edits(
+    object: &Field<'_>,
+    stored: Option<&Node<'_>>,
+    edits: &[Edit],
+    budget: &mut Budget,
+) -> Result<Vec<Edit>, OverBudget> {
     let (mut edited, mut removals) = (Edited::default(), Vec::new());
     for edit in edits {
         let segments = pointer_segments(edit.pointer.strip_prefix(&object.pointer).unwrap_or_default());
@@ -48,25 +53,27 @@ pub fn after_edits(object: &Field<'_>, stored: Option<&Node<'_>>, edits: &[Edit]
             pointer: object.pointer.clone(),
             is_helm_value: false,
         };
-        root.remove_copies(&edited, &mut removals);
+        root.remove_copies(&edited, &mut removals, budget);
     }
-    removals
+    removals.iter().try_for_each(|removal| budget.spend_on_edit(removal))?;
+    budget.check().map(|()| removals)
 }
 
 impl Visit<'_> {
-    fn remove_copies(&self, edited: &Edited<'_>, removals: &mut Vec<Edit>) -> Prints {
+    fn remove_copies(&self, edited: &Edited<'_>, removals: &mut Vec<Edit>, budget: &mut Budget) -> Prints {
         let mut prints_of = |key: &str, node: &Node<'_>| match edited.children.get(key) {
             Some(edited) => {
                 let (pointer, is_helm_value) =
                     (child_pointer(&self.pointer, key), self.is_helm_value || key == HELM_VALUES);
-                Visit { node, stored: &self.stored[key], pointer, is_helm_value }.remove_copies(edited, removals)
+                Visit { node, stored: &self.stored[key], pointer, is_helm_value }
+                    .remove_copies(edited, removals, budget)
             }
             None => Prints::unedited(node),
         };
         match self.node {
-            Node::Map(entries) => {
+            Node::Map(_) => {
                 let prints: Vec<(&str, Prints)> =
-                    entries.iter().map(|(key, node)| (&**key, prints_of(key, node))).collect();
+                    self.node.entries().iter().map(|(key, node)| (&**key, prints_of(key, node))).collect();
                 Prints {
                     sent: hash_of_map(prints.iter().map(|(key, prints)| (*key, prints.sent))),
                     rewritten: hash_of_map(prints.iter().map(|(key, prints)| (*key, prints.rewritten))),
@@ -75,8 +82,11 @@ impl Visit<'_> {
             Node::List(items) => {
                 let prints: Vec<Prints> =
                     items.iter().enumerate().map(|(index, item)| prints_of(&index.to_string(), item)).collect();
-                let surplus =
-                    if self.is_helm_value { appended_copies(&prints, self.stored.items()) } else { copies(&prints) };
+                let surplus = if self.is_helm_value {
+                    appended_copies(&prints, self.stored.items(), budget)
+                } else {
+                    copies(&prints)
+                };
                 removals.extend(surplus.iter().rev().map(|index| Edit::remove(format!("{}/{index}", self.pointer))));
                 let kept = prints.iter().enumerate().filter(|(index, _)| surplus.binary_search(index).is_err());
                 Prints {
@@ -109,12 +119,14 @@ fn copies(items: &[Prints]) -> Vec<usize> {
 }
 
 /// Only ACM's very pattern: the stored list once more, and after it nothing but copies of its rewritten items.
-fn appended_copies(items: &[Prints], stored: &[Node<'_>]) -> Vec<usize> {
+fn appended_copies(items: &[Prints], stored: &[Node<'_>], budget: &mut Budget) -> Vec<usize> {
     let Some((own, appended)) = items.split_at_checked(stored.len()) else { return Vec::new() };
     let rewritten: HashSet<u64> =
         own.iter().filter(|item| item.sent != item.rewritten).map(|item| item.rewritten).collect();
     let is_merged = !appended.is_empty()
         && appended.iter().all(|item| rewritten.contains(&item.rewritten))
+        // Nested lists hash the same stored values once more at each level.
+        && stored.iter().all(|item| budget.spend_on_tree(item, 0).is_ok())
         && own.iter().zip(stored).all(|(item, stored)| item.rewritten == hash_of_node(stored));
     if is_merged { (own.len()..items.len()).collect() } else { Vec::new() }
 }
@@ -128,7 +140,7 @@ impl Prints {
 
 fn hash_of_node(node: &Node<'_>) -> u64 {
     match node {
-        Node::Map(entries) => hash_of_map(entries.iter().map(|(key, node)| (&**key, hash_of_node(node)))),
+        Node::Map(_) => hash_of_map(node.entries().iter().map(|(key, node)| (&**key, hash_of_node(node)))),
         Node::List(items) => hash_of_list(items.iter().map(hash_of_node)),
         Node::Text(text) => hash_of(("text", text)),
         scalar => hash_of(scalar.to_value()),

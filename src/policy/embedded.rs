@@ -1,56 +1,95 @@
 //! References inside a string that is itself YAML or JSON.
 
+use std::collections::HashSet;
+
 use super::codes::Code;
 use super::decision::Decision;
 use super::finding::Outcome;
 use crate::document::splice::splice;
-use crate::document::{Edit, Field, yaml};
+use crate::document::{Budget, Edit, Field, OverBudget, yaml};
 
 /// Hides a line that is only a template directive from the YAML parser.
 const HIDDEN: &str = "#mirrorgate-hidden#";
 
-/// Parsed, text can take a hundred times its size.
-const MAX_BYTES: usize = 256 * 1024;
+/// The parser looks ahead before it yields a value that could be paid for.
+pub const MAX_BYTES: usize = 256 * 1024;
+/// For parsing the text once.
+const COST_OF_BYTE: usize = 8;
+/// Setting a parser up takes as long as reading this many values.
+const VALUES_FOR_PARSER: usize = 4;
 
 /// Applies `rules` to the document in `field`, and folds their edits into one. `None` if it cannot be read.
-pub fn decide_within(field: &Field<'_>, rules: impl FnOnce(Field<'_>, &mut Decision)) -> Option<Decision> {
-    if field.text().len() > MAX_BYTES {
-        return None;
+pub fn decide_within(
+    field: &Field<'_>,
+    budget: &mut Budget,
+    rules: impl FnOnce(Field<'_>, &mut Decision) -> Result<(), OverBudget>,
+) -> Result<Option<Decision>, OverBudget> {
+    if field.text().is_empty() || field.text().len() > MAX_BYTES {
+        return Ok(None);
     }
     let is_directive = |line: &str| line.trim_start().starts_with("{{") && line.trim_end().ends_with("}}");
     let lines = field.text().split_inclusive('\n');
-    let text: String = lines.flat_map(|line| [if is_directive(line) { HIDDEN } else { "" }, line]).collect();
-    let mut loaded = yaml::load(&text);
-    if loaded.error.is_some() && text.contains(HIDDEN) {
-        // The directive may stand inside a block scalar, where hiding it is what broke the text.
-        loaded = yaml::load(field.text());
-        return loaded.error.is_none().then(|| fold(field, field.text(), &loaded.documents, rules));
+    let hidden: String = lines.flat_map(|line| [if is_directive(line) { HIDDEN } else { "" }, line]).collect();
+    // The directive may stand inside a block scalar, where hiding it is what breaks the text.
+    let as_written = Some(field.text()).filter(|text| *text != hidden);
+    for text in std::iter::once(hidden.as_str()).chain(as_written) {
+        let before = *budget;
+        budget.spend(COST_OF_BYTE * text.len())?;
+        budget.spend_on_values(VALUES_FOR_PARSER)?;
+        let loaded = yaml::load_within(text, budget);
+        budget.check()?;
+        if loaded.error.is_none() {
+            let embedded =
+                Embedded { field, text, documents: &loaded.documents, values: before.values() - budget.values() };
+            let decision = embedded.fold(*budget, rules)?;
+            *budget = decision.budget;
+            return Ok(Some(decision));
+        }
     }
-    loaded.error.is_none().then(|| fold(field, &text, &loaded.documents, rules))
+    Ok(None)
 }
 
-fn fold(
-    field: &Field<'_>,
-    text: &str,
-    documents: &[yaml::Document<'_>],
-    rules: impl FnOnce(Field<'_>, &mut Decision),
-) -> Decision {
-    let mut decision = Decision::default();
-    let Some(first) = documents.first() else { return decision };
-    rules(Field::root(&first.root), &mut decision);
-    let mut edits = vec![Vec::new(); documents.len()];
-    edits[0] = std::mem::take(&mut decision.edits);
-    let (spliced, left) = splice(text, documents, &edits);
-    if spliced != text {
-        decision.edits.push(Edit::replace(&field.pointer, spliced.replace(HIDDEN, "")));
-    }
-    for finding in &mut decision.findings {
-        let is_edited = matches!(finding.verdict.outcome, Outcome::Rewritten | Outcome::Deferred);
-        if is_edited && left.iter().any(|left| left.group == finding.path) {
-            finding.verdict = finding.verdict.clone().left(Code::NotEditable);
+struct Embedded<'e> {
+    field: &'e Field<'e>,
+    text: &'e str,
+    documents: &'e [yaml::Document<'e>],
+    /// What it cost to parse.
+    values: usize,
+}
+
+impl Embedded<'_> {
+    fn fold(
+        &self,
+        budget: Budget,
+        rules: impl FnOnce(Field<'_>, &mut Decision) -> Result<(), OverBudget>,
+    ) -> Result<Decision, OverBudget> {
+        let mut decision = Decision::within(budget);
+        let Some(first) = self.documents.first() else { return Ok(decision) };
+        decision.budget.spend_on_tree(&first.root, self.field.pointer.len())?;
+        rules(Field::root(&first.root), &mut decision)?;
+        let left = if decision.edits.is_empty() { HashSet::new() } else { self.splice(&mut decision)? };
+        for finding in &mut decision.findings {
+            let is_edited = matches!(finding.verdict.outcome, Outcome::Rewritten | Outcome::Deferred);
+            if is_edited && left.contains(&finding.path) {
+                finding.verdict = finding.verdict.clone().left(Code::NotEditable);
+            }
+            finding.inner = Some(finding.location().into_owned());
+            finding.path.clone_from(&self.field.pointer);
         }
-        finding.inner = Some(finding.location().into_owned());
-        finding.path.clone_from(&field.pointer);
+        Ok(decision)
     }
-    decision
+
+    /// Replaces the decision's edits by one of the whole text. Returns the groups that could not be made.
+    fn splice(&self, decision: &mut Decision) -> Result<HashSet<String>, OverBudget> {
+        // The result is parsed again, and compared with a patched copy.
+        decision.budget.spend_on_values(2 * self.values)?;
+        decision.edits.iter().try_for_each(|edit| decision.budget.spend_on_edit(edit))?;
+        let mut edits = vec![Vec::new(); self.documents.len()];
+        edits[0] = std::mem::take(&mut decision.edits);
+        let spliced = splice(self.text, self.documents, &edits);
+        if spliced.text != self.text {
+            decision.edit([Edit::replace(&self.field.pointer, spliced.text.replace(HIDDEN, ""))])?;
+        }
+        Ok(spliced.left.into_iter().map(|left| left.group).collect())
+    }
 }

@@ -5,7 +5,13 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::codes::Code;
+use crate::document::Budget;
 use crate::document::text::redact;
+
+/// A longer text is no reference that could work. It is not shown in part, since that might be half a password.
+const MAX_SHOWN_BYTES: usize = 8 * 1024;
+/// For deciding one reference, however short, and for telling of it.
+const COST_OF_FINDING: usize = 768;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -149,7 +155,19 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(path: impl Into<String>, kind: RefType, from: &str, verdict: Verdict) -> Finding {
-        Finding { path: path.into(), inner: None, kind, from: redact(from).into(), verdict, needs: Needs::Reference }
+        let from = match from.len() {
+            ..=MAX_SHOWN_BYTES => redact(from).into(),
+            length => format!("a text of {length} bytes"),
+        };
+        Finding { path: path.into(), inner: None, kind, from, verdict, needs: Needs::Reference }
+    }
+
+    /// In units of a budget.
+    pub fn cost(&self) -> usize {
+        let verdict = &self.verdict;
+        let texts = [&self.path, &self.from].into_iter().chain(&verdict.to).chain(&verdict.node_pulls);
+        let remarks = verdict.message.len() + verdict.notes.iter().map(|note| note.text().len()).sum::<usize>();
+        COST_OF_FINDING + Budget::TEXT_COPY * texts.map(String::len).sum::<usize>() + 2 * remarks
     }
 
     /// The message with its notes, as reports show it.

@@ -109,16 +109,19 @@ pub struct PrefixMap<T> {
     exact: HashMap<String, T>,
     /// `*.example.com`, keyed by `.example.com`.
     wildcards: HashMap<String, T>,
+    /// No longer part of a name is hashed, so a long name costs no more than a short one.
+    longest_key: usize,
 }
 
 impl<T> Default for PrefixMap<T> {
     fn default() -> Self {
-        PrefixMap { exact: HashMap::default(), wildcards: HashMap::default() }
+        PrefixMap { exact: HashMap::default(), wildcards: HashMap::default(), longest_key: 0 }
     }
 }
 
 impl<T> PrefixMap<T> {
     pub fn insert(&mut self, source: &str, value: T) {
+        self.longest_key = self.longest_key.max(source.len());
         match source.strip_prefix('*') {
             Some(domain) => self.wildcards.insert(domain.to_owned(), value),
             None => self.exact.insert(source.to_owned(), value),
@@ -139,11 +142,14 @@ impl<T> PrefixMap<T> {
         if self.is_empty() {
             return None;
         }
-        let mut ends = (0..=name.len()).rev().filter(|&end| matches!(name.as_bytes().get(end), None | Some(b'/')));
+        let mut ends = (0..=name.len().min(self.longest_key))
+            .rev()
+            .filter(|&end| matches!(name.as_bytes().get(end), None | Some(b'/')));
         let exact = ends.find_map(|end| Some((self.exact.get(&name[..end])?, end)));
         let host = host_of(name);
+        let mut dots = host.match_indices('.').filter(|(dot, _)| host.len() - dot <= self.longest_key);
         let wildcard = (!self.wildcards.is_empty())
-            .then(|| host.match_indices('.').find_map(|(dot, _)| Some((self.wildcards.get(&host[dot..])?, dot))))
+            .then(|| dots.find_map(|(dot, _)| Some((self.wildcards.get(&host[dot..])?, dot))))
             .flatten()
             .filter(|(_, dot)| exact.is_none_or(|(_, end)| host.len() - dot + 1 >= end))
             .map(|(value, _)| (value, host.len()));

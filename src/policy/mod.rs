@@ -12,6 +12,7 @@ mod embedded;
 pub mod facts;
 pub mod finding;
 pub mod glob;
+mod held;
 pub mod images;
 pub mod kinds;
 pub mod location;
@@ -63,6 +64,6 @@ impl World {
             || !self.config.repositories.is_empty()
             || !self.config.catalog_map.is_empty()
             || !self.facts.mirror_sets.mirrors.is_empty()
-            || self.facts.catalogs.iter().any(|catalog| catalog.mirrors.is_some())
+            || self.facts.has_mirrored_catalog
     }
 }

@@ -10,7 +10,9 @@ use crate::document::Node;
 
 pub const ORIGINAL: &str = "mirrorgate.io/original";
 /// The API server's limit on all of an object's annotations, keys included.
-const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
+pub const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
+/// For reading the annotation and writing it again.
+const COST_OF_BYTE: usize = 16;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Change<'a> {
@@ -28,8 +30,17 @@ pub struct Originals<'a> {
 impl<'a> Originals<'a> {
     /// A value that is not in this format counts as empty.
     pub fn of(object: &Node<'_>) -> Originals<'a> {
-        let stored = annotation(object, ORIGINAL).and_then(|json| serde_json::from_str(json).ok());
+        let stored = json_in(object).and_then(|json| serde_json::from_str(json).ok());
         Originals { stored: stored.unwrap_or_default(), added: Vec::new() }
+    }
+
+    /// In units of a budget.
+    pub fn cost(object: &Node<'_>) -> usize {
+        COST_OF_BYTE * json_in(object).map_or(0, str::len)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (&str, &Change<'a>)> {
+        self.stored.iter().map(|(field, change)| (&**field, change))
     }
 
     pub fn get(&self, field: &str) -> Option<&Change<'a>> {
@@ -49,6 +60,11 @@ impl<'a> Originals<'a> {
         }
         serde_json::to_string(&self.stored.into_iter().chain(self.added).collect::<BTreeMap<_, _>>()).ok()
     }
+}
+
+/// Admission comes before the API server has refused one that is too long.
+fn json_in<'n>(object: &'n Node<'_>) -> Option<&'n str> {
+    annotation(object, ORIGINAL).filter(|json| json.len() <= MAX_ANNOTATION_BYTES)
 }
 
 /// The entries that change something, less any that would push the object over the limit.

@@ -1,7 +1,20 @@
 //! Which repositories an Argo CD AppProject permits.
 
 use super::facts::Facts;
-use super::glob;
+use super::glob::Globs;
+use crate::document::Node;
+
+/// What is kept of an AppProject.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Project {
+    pub namespace: String,
+    pub name: String,
+    /// `sourceRepos` in normal form: the entries without a `!`, and those with one.
+    permitted: Globs,
+    denied: Globs,
+    /// The other namespaces whose Applications may use it.
+    source_namespaces: Globs,
+}
 
 /// Argo CD's own normal form, which keeps the scheme and a trailing slash.
 pub fn normalised(url: &str) -> String {
@@ -12,26 +25,55 @@ pub fn normalised(url: &str) -> String {
     url.strip_suffix(".git").unwrap_or(url).into()
 }
 
-/// As in Argo CD, a `!` entry that does not match permits the URL.
-pub fn permits(source_repos: &[String], url: &str) -> bool {
-    let url = normalised(url);
-    let mut is_permitted = false;
-    for entry in source_repos {
-        let (pattern, is_denial) = entry.strip_prefix('!').map_or((entry.as_str(), false), |pattern| (pattern, true));
-        let matches = pattern == "*" || glob::matches(&normalised(pattern), &url);
-        if is_denial && matches {
-            return false;
+impl Project {
+    pub fn read(namespace: &str, name: &str, spec: &Node<'_>) -> Project {
+        let glob = |entry: &str| if entry == "*" { "**".into() } else { normalised(entry) };
+        let entries = || spec["sourceRepos"].strings();
+        Project {
+            namespace: namespace.into(),
+            name: name.into(),
+            permitted: entries().filter(|entry| !entry.starts_with('!')).map(glob).collect(),
+            denied: entries().filter_map(|entry| entry.strip_prefix('!')).map(glob).collect(),
+            source_namespaces: spec["sourceNamespaces"].strings().map(str::to_owned).collect(),
         }
-        is_permitted |= matches || is_denial;
     }
-    is_permitted
+
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        let lists = [&self.permitted, &self.denied, &self.source_namespaces];
+        lists.into_iter().flat_map(Globs::patterns).chain([&self.namespace, &self.name])
+    }
+
+    /// As in Argo CD, a `!` entry that does not match permits the URL.
+    pub fn permits(&self, url: &str) -> bool {
+        let url = normalised(url);
+        !self.denied.match_any(&url) && (!self.denied.patterns().is_empty() || self.permitted.match_any(&url))
+    }
+
+    /// The most that `permits` can take, in units of a budget.
+    pub fn cost_of_asking(&self, url: &str) -> usize {
+        self.permitted.cost(url) + self.denied.cost(url)
+    }
 }
 
-/// A project's `sourceRepos`. It lives with the Application, or else in the one Argo CD namespace that has it.
-pub fn source_repos<'f>(facts: &'f Facts, namespace: &str, project: &str) -> Option<&'f [String]> {
-    let by_namespace = facts.projects.get(project)?;
-    let only = || by_namespace.values().next().filter(|_| by_namespace.len() == 1);
-    by_namespace.get(namespace).or_else(only).map(Vec::as_slice)
+fn all_named<'f>(facts: &'f Facts, name: &str) -> impl Iterator<Item = &'f Project> + use<'f> {
+    facts.projects.get(name).into_iter().flat_map(|by_namespace| by_namespace.values()).map(|project| &**project)
+}
+
+/// The project that serves an Application: the one beside it, or else the only one that names its namespace.
+pub fn find<'f>(facts: &'f Facts, namespace: &str, name: &str) -> Option<&'f Project> {
+    if let Some(beside) = facts.projects.get(name)?.get(namespace) {
+        return Some(beside);
+    }
+    let mut serving = all_named(facts, name).filter(|project| project.source_namespaces.match_any(namespace));
+    serving.next().filter(|_| serving.next().is_none())
+}
+
+/// The most that `find` can take, in units of a budget.
+pub fn cost_of_finding(facts: &Facts, namespace: &str, name: &str) -> usize {
+    if facts.projects.get(name).is_some_and(|by_namespace| by_namespace.contains_key(namespace)) {
+        return 0;
+    }
+    all_named(facts, name).map(|project| project.source_namespaces.cost(namespace)).sum()
 }
 
 /// Argo CD cannot tell that `10.0.0.1:5000/charts` is an OCI repository.

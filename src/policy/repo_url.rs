@@ -3,6 +3,9 @@
 use super::location::without_port;
 use super::reference::{is_host, looks_like_host};
 
+/// The longest name in DNS, with a port.
+const MAX_HOST_BYTES: usize = 253 + ":65535".len();
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Form {
     /// `https://`, `ssh://` and the like, or `git@host:path`.
@@ -50,7 +53,10 @@ impl<'a> RepoUrl<'a> {
             (host, path) = rest.split_once(':')?;
         }
         let is_address = host.starts_with('[') && without_port(host).ends_with(']');
-        if !(is_host(host) || is_address) || (form == Form::Bare && !looks_like_host(host)) {
+        if host.len() > MAX_HOST_BYTES
+            || !(is_host(host) || is_address)
+            || (form == Form::Bare && !looks_like_host(host))
+        {
             return None;
         }
         Some(RepoUrl {

@@ -20,6 +20,11 @@ pub enum Content<'a> {
     Unknown,
 }
 
+/// The most that `decide` can take, in units of a budget.
+pub fn cost(world: &World, text: &str) -> usize {
+    512 + 16 * (text.len() + world.config.file.reachable.len())
+}
+
 /// The verdict on the URL, and the chart's new name if a rule renames it.
 pub fn decide(world: &World, text: &str, content: Content<'_>) -> (Verdict, Option<String>) {
     let Some(url) = RepoUrl::parse(text) else {

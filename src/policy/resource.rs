@@ -49,12 +49,11 @@ impl Resource {
     }
 
     /// The object with this resource's `apiVersion` and `kind`, which a list's items lack.
-    pub fn identified(self, mut object: Node<'_>) -> Node<'_> {
-        if let Node::Map(entries) = &mut object {
-            entries.push(("apiVersion".into(), Node::Text(self.api_version().into())));
-            entries.push(("kind".into(), Node::Text(self.kind.into())));
-        }
-        object
+    pub fn identified(self, object: Node<'_>) -> Node<'_> {
+        let mut entries = object.into_entries();
+        entries.push(("apiVersion".into(), Node::Text(self.api_version().into())));
+        entries.push(("kind".into(), Node::Text(self.kind.into())));
+        Node::map(entries)
     }
 
     pub fn api_version(self) -> String {

@@ -1,6 +1,7 @@
 //! Whether a new name changes what a node's signature policies make of an image.
 
 use super::World;
+use super::facts::Source;
 use super::reference::ImageRef;
 
 /// What would go wrong, with its remedy. `is_pullable` says whether the old name works inside the gap.
@@ -12,6 +13,9 @@ pub fn objection(
 ) -> Option<String> {
     if world.config.file.images.ignore_signature_policies {
         return None;
+    }
+    if world.facts.lacks(Source::ImagePolicies, namespace) || world.facts.lacks(Source::ClusterImagePolicies, "") {
+        return Some("a signature policy that is too large to keep may cover it; split that policy".into());
     }
     let [before, after] = [from, to].map(|image| world.facts.signature_policies.applying_to(image, namespace));
     if before.is_empty() && (after.is_empty() || !is_pullable) {

@@ -2,42 +2,26 @@
 
 use std::io::{self, Write};
 
-use serde::{Serialize, Serializer};
+use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::{ImageSetGaps, Report, Row, write_json};
+use super::{Entries, OneAtATime, Report, Row};
 use crate::policy::finding::Outcome;
 
-#[derive(Serialize)]
-struct Document<'a> {
-    summary: Map<String, Value>,
-    #[serde(serialize_with = "one_at_a_time")]
-    results: &'a [Row],
-    errors: &'a [String],
-    warnings: &'a [String],
-    skipped: Vec<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    imageset: Option<&'a ImageSetGaps>,
-}
-
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let mut serializer = serde_json::Serializer::pretty(&mut *out);
+    let mut document = serializer.serialize_map(None)?;
+    document.serialize_entry("results", &OneAtATime::of(report.rows(entries).map(|(row, _)| result(&row))))?;
+    let counts = Outcome::ALL.map(|outcome| (outcome.name().into(), report.count(outcome).into()));
+    document.serialize_entry("summary", &Map::from_iter(counts))?;
+    document.serialize_entry("errors", &report.errors)?;
+    document.serialize_entry("warnings", &report.warnings)?;
     let skipped = report.skipped.iter().flat_map(|(reason, files)| files.iter().map(move |file| (file, reason)));
-    let document = Document {
-        summary: Outcome::ALL
-            .into_iter()
-            .map(|outcome| (outcome.name().into(), report.count(outcome).into()))
-            .collect(),
-        results: &report.rows,
-        errors: &report.errors,
-        warnings: &report.warnings,
-        skipped: skipped.map(|(file, reason)| json!({"file": file, "reason": reason})).collect(),
-        imageset: report.image_set.as_ref(),
-    };
-    write_json(&document, out)
-}
-
-fn one_at_a_time<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(rows.iter().map(result))
+    let skipped = skipped.map(|(file, reason)| json!({"file": file, "reason": reason}));
+    document.serialize_entry("skipped", &OneAtATime::of(skipped))?;
+    report.image_set.iter().try_for_each(|gaps| document.serialize_entry("imageset", gaps))?;
+    document.end()?;
+    writeln!(out)
 }
 
 fn result(row: &Row) -> Value {

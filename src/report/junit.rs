@@ -4,27 +4,30 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Report, Row};
+use super::{Entries, Report, Row};
 use crate::document::text::printable;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+/// A suite starts with its counts, so all cases are held until the end.
+pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
     let group = |row: &Row| printable(row.origin.file.as_ref().unwrap_or(&row.origin.namespace)).into_owned();
     let mut junit = quick_junit::Report::new("mirrorgate");
-    for rows in report.rows.chunk_by(|a, b| group(a) == group(b)) {
-        let mut suite = TestSuite::new(group(&rows[0]));
-        for row in rows {
+    let mut rows = report.rows(entries).peekable();
+    while let Some(name) = rows.peek().map(|(row, _)| group(row)) {
+        let mut suite = TestSuite::new(&name);
+        while let Some((row, is_failure)) = rows.next_if(|(row, _)| group(row) == name) {
             let mut status = TestCaseStatus::success();
-            if report.is_failure(row) {
+            if is_failure {
                 status = TestCaseStatus::non_success(NonSuccessKind::Failure);
                 status.set_type(row.finding.verdict.code.name()).set_message(&*printable(&row.sentence()));
             }
-            let name = format!("{} {}", row.origin.title(), row.finding.location());
-            let mut case = TestCase::new(&*printable(&name), status);
-            case.set_classname(group(row));
+            let title = format!("{} {}", row.origin.title(), row.finding.location());
+            let mut case = TestCase::new(&*printable(&title), status);
+            case.set_classname(&name);
             suite.add_test_case(case);
         }
         junit.add_test_suite(suite);
     }
+    drop(rows);
     for error in &report.errors {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_message(&*printable(error));
@@ -32,5 +35,6 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         suite.add_test_case(TestCase::new(&*printable(error), status));
         junit.add_test_suite(suite);
     }
-    junit.serialize(out).map_err(io::Error::other)
+    // The library hides the kind of a failed write, such as a closed pipe. A flush shows it again.
+    junit.serialize(&mut *out).or_else(|cause| out.flush().and(Err(io::Error::other(cause))))
 }

@@ -6,9 +6,12 @@ pub mod paint;
 mod sarif;
 mod text;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
 
 use crate::document::Node;
 use crate::document::text::redact;
@@ -76,6 +79,12 @@ impl Row {
         self.finding.verdict.to.as_deref().map(|to| redact(to).into())
     }
 
+    fn is_failure(&self, fail_on: &[Outcome]) -> bool {
+        self.outcome() == Outcome::Denied
+            || fail_on.contains(&self.outcome())
+            || self.lookups.iter().any(|lookup| lookup.is_failure)
+    }
+
     /// Whether people should see it. The rest is in the JSON.
     fn is_notable(&self) -> bool {
         self.outcome() != Outcome::Unchanged || self.has_remark()
@@ -98,9 +107,29 @@ impl Row {
     }
 }
 
+/// One thing that a scan has come across.
+#[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is a row")]
+pub enum Entry {
+    Row(Row),
+    Objects(usize),
+    File,
+    /// The reason, and the file.
+    Skipped(&'static str, String),
+    Warning(String),
+    Error(String),
+}
+
+type Entries<'e> = &'e mut dyn Iterator<Item = Entry>;
+
+/// What is known once the entries have gone by. Rows are printed as they come, and only counted here.
 #[derive(Debug, Default)]
 pub struct Report {
-    pub rows: Vec<Row>,
+    /// In the order of `Outcome::ALL`.
+    pub outcomes: [usize; Outcome::ALL.len()],
+    /// By source and status.
+    pub lookups: BTreeMap<(&'static str, &'static str), usize>,
+    pub has_failure: bool,
     pub objects: usize,
     /// `None` for a cluster.
     pub files: Option<usize>,
@@ -122,27 +151,57 @@ pub struct ImageSetGaps {
 }
 
 impl Report {
-    pub fn count(&self, outcome: Outcome) -> usize {
-        self.rows.iter().filter(|row| row.outcome() == outcome).count()
-    }
-
-    fn is_failure(&self, row: &Row) -> bool {
-        row.outcome() == Outcome::Denied
-            || self.fail_on.contains(&row.outcome())
-            || row.lookups.iter().any(|lookup| lookup.is_failure)
-    }
-
-    pub fn has_failure(&self) -> bool {
-        self.rows.iter().any(|row| self.is_failure(row))
-    }
-
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        match format {
-            Format::Json => json::write(self, out),
-            Format::Sarif => sarif::write(self, out),
-            Format::Junit => junit::write(self, out),
-            Format::Text | Format::Yaml => text::write(self, out),
+    /// Notes anything but a row, which it hands back.
+    pub fn take_in(&mut self, entry: Entry) -> Option<Row> {
+        match entry {
+            Entry::Row(row) => return Some(row),
+            Entry::Objects(count) => self.objects += count,
+            Entry::File => self.files = Some(self.files.unwrap_or_default() + 1),
+            Entry::Skipped(reason, file) => self.skipped.entry(reason).or_default().push(file),
+            Entry::Warning(warning) => self.warnings.push(warning),
+            Entry::Error(error) => self.errors.push(error),
         }
+        None
+    }
+
+    /// Each row with whether it is a failure, counted as it is taken.
+    pub fn rows(&mut self, entries: Entries<'_>) -> impl Iterator<Item = (Row, bool)> {
+        entries.filter_map(|entry| {
+            let row = self.take_in(entry)?;
+            let is_failure = row.is_failure(&self.fail_on);
+            self.has_failure |= is_failure;
+            self.outcomes[row.outcome() as usize] += 1;
+            row.lookups.iter().for_each(|lookup| *self.lookups.entry((lookup.source, lookup.status)).or_default() += 1);
+            Some((row, is_failure))
+        })
+    }
+
+    fn count(&self, outcome: Outcome) -> usize {
+        self.outcomes[outcome as usize]
+    }
+
+    pub fn write(&mut self, format: Format, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Json => json::write(self, entries, out),
+            Format::Sarif => sarif::write(self, entries, out),
+            Format::Junit => junit::write(self, entries, out),
+            Format::Text | Format::Yaml => text::write(self, entries, out),
+        }
+    }
+}
+
+/// Serialises as a list, taking each item only when it is written.
+struct OneAtATime<I>(Cell<Option<I>>);
+
+impl<I> OneAtATime<I> {
+    fn of(items: I) -> OneAtATime<I> {
+        OneAtATime(Cell::new(Some(items)))
+    }
+}
+
+impl<I: Iterator<Item: Serialize>> Serialize for OneAtATime<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.take().into_iter().flatten())
     }
 }
 

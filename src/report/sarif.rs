@@ -1,26 +1,22 @@
 //! `-o sarif`: SARIF 2.1.0, for code scanning.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{Report, Row, write_json};
+use super::{Entries, OneAtATime, Report, Row, write_json};
 use crate::policy::codes::Code;
 use crate::policy::finding::Outcome;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let rows: Vec<&Row> = report.rows.iter().filter(|row| row.is_notable() || report.is_failure(row)).collect();
-    let used = Code::ALL.iter().filter(|code| rows.iter().any(|row| row.finding.verdict.code == **code));
-    let rules: Vec<Value> = used.map(|code| json!({"id": code, "shortDescription": {"text": code.text()}})).collect();
-    let errors: Vec<Value> =
-        report.errors.iter().map(|error| json!({"level": "error", "message": {"text": error}})).collect();
-    let tool = json!({"driver": {"name": "mirrorgate", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
-    let invocations = json!([{"executionSuccessful": errors.is_empty(), "toolExecutionNotifications": errors}]);
-    let runs = [Run { tool, invocations, results: Results { report, rows } }];
+pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let runs = [Run(RefCell::new((report, entries)))];
     write_json(&Log { schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs }, out)
 }
 
@@ -32,28 +28,32 @@ struct Log<'a> {
     runs: [Run<'a>; 1],
 }
 
-#[derive(Serialize)]
-struct Run<'a> {
-    tool: Value,
-    invocations: Value,
-    results: Results<'a>,
-}
+/// The results come first, since the rules and the errors are known only after them.
+struct Run<'a>(RefCell<(&'a mut Report, Entries<'a>)>);
 
-/// Built one at a time, since a cluster can have very many.
-struct Results<'a> {
-    report: &'a Report,
-    rows: Vec<&'a Row>,
-}
-
-impl Serialize for Results<'_> {
+impl Serialize for Run<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.rows.iter().map(|row| result(self.report, row)))
+        let (report, entries) = &mut *self.0.borrow_mut();
+        let (mut run, mut codes) = (serializer.serialize_map(None)?, HashSet::new());
+        let rows = report.rows(entries).filter(|(row, is_failure)| row.is_notable() || *is_failure);
+        let rows = rows.inspect(|(row, _)| _ = codes.insert(row.finding.verdict.code));
+        run.serialize_entry("results", &OneAtATime::of(rows.map(|(row, is_failure)| result(&row, is_failure))))?;
+        let used = Code::ALL.iter().filter(|code| codes.contains(code));
+        let rules: Vec<Value> =
+            used.map(|code| json!({"id": code, "shortDescription": {"text": code.text()}})).collect();
+        let driver = json!({"name": "mirrorgate", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
+        run.serialize_entry("tool", &json!({"driver": driver}))?;
+        let errors: Vec<Value> =
+            report.errors.iter().map(|error| json!({"level": "error", "message": {"text": error}})).collect();
+        let invocation = json!({"executionSuccessful": errors.is_empty(), "toolExecutionNotifications": errors});
+        run.serialize_entry("invocations", &[invocation])?;
+        run.end()
     }
 }
 
-fn result(report: &Report, row: &Row) -> Value {
+fn result(row: &Row, is_failure: bool) -> Value {
     let level = match row.outcome() {
-        _ if report.is_failure(row) => "error",
+        _ if is_failure => "error",
         Outcome::Rewritten | Outcome::Deferred if !row.has_remark() => "note",
         _ => "warning",
     };

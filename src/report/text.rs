@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::paint::{BAD, CAUTION, HEADING, QUIET, paint, style_of};
-use super::{Report, Row};
+use super::{Entries, Report, Row};
 use crate::document::text::{counted, printable};
 use crate::policy::finding::Outcome;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let rows: Vec<&Row> = report.rows.iter().filter(|row| row.is_notable()).collect();
-    if report.files.is_some() {
-        by_file(&rows, out)?;
+pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let is_of_files = report.files.is_some();
+    let rows = report.rows(entries).map(|(row, _)| row).filter(Row::is_notable);
+    if is_of_files {
+        by_file(rows, out)?;
     } else {
-        by_owner(&rows, out)?;
+        by_owner(rows, out)?;
     }
     if let Some(gaps) = &report.image_set {
         for collision in &gaps.collisions {
@@ -30,32 +31,33 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", totals(report))
 }
 
-fn by_file(rows: &[&Row], out: &mut dyn Write) -> io::Result<()> {
-    for rows in rows.chunk_by(|a, b| a.origin.file == b.origin.file) {
-        let file = rows[0].origin.file.as_deref().unwrap_or_default();
+fn by_file(rows: impl Iterator<Item = Row>, out: &mut dyn Write) -> io::Result<()> {
+    let mut rows = rows.peekable();
+    while let Some(origin) = rows.peek().map(|row| row.origin.clone()) {
+        let file = origin.file.as_deref().unwrap_or_default();
         writeln!(out, "{}", paint(HEADING, file))?;
-        for row in rows {
-            write_row(row, &format!("{file}:{}  {}", row.line.unwrap_or(1), row.origin.title()), out)?;
+        while let Some(row) = rows.next_if(|row| row.origin.file == origin.file) {
+            write_row(&row, &format!("{file}:{}  {}", row.line.unwrap_or(1), row.origin.title()), out)?;
         }
         writeln!(out)?;
     }
     Ok(())
 }
 
-fn by_owner(rows: &[&Row], out: &mut dyn Write) -> io::Result<()> {
-    let mut namespaces = BTreeMap::<&str, BTreeMap<(String, &str, String), (&Row, usize)>>::new();
+fn by_owner(rows: impl Iterator<Item = Row>, out: &mut dyn Write) -> io::Result<()> {
+    let mut namespaces = BTreeMap::<String, BTreeMap<(String, String, String), (Row, usize)>>::new();
     for row in rows {
         let origin = &row.origin;
         let owner = origin.owner.clone().unwrap_or_else(|| format!("{} {}", origin.kind, origin.name));
-        let key = (owner, row.finding.path.as_str(), row.sentence());
-        namespaces.entry(&origin.namespace).or_default().entry(key).or_insert((row, 0)).1 += 1;
+        let key = (owner, row.finding.path.clone(), row.sentence());
+        namespaces.entry(origin.namespace.clone()).or_default().entry(key).or_insert((row, 0)).1 += 1;
     }
     for (namespace, rows) in namespaces {
         let heading = if namespace.is_empty() { "cluster-wide".into() } else { format!("namespace {namespace}") };
         writeln!(out, "{}", paint(HEADING, &heading))?;
         for ((owner, ..), (row, count)) in rows {
             let replicas = row.origin.owner.as_ref().map(|_| format!(" ({})", counted(count, &row.origin.kind)));
-            write_row(row, &(owner + &replicas.unwrap_or_default()), out)?;
+            write_row(&row, &(owner + &replicas.unwrap_or_default()), out)?;
         }
         writeln!(out)?;
     }
@@ -66,7 +68,9 @@ fn write_row(row: &Row, place: &str, out: &mut dyn Write) -> io::Result<()> {
     let outcome = row.outcome();
     writeln!(out, "  {}  {}", paint(style_of(outcome), &format!("{:9}", outcome.name())), printable(place))?;
     let to = row.to().map(|to| format!(" -> {to}")).unwrap_or_default();
-    writeln!(out, "{:13}{}{}", "", printable(&row.finding.from), printable(&to))?;
+    if !row.finding.from.is_empty() {
+        writeln!(out, "{:13}{}{}", "", printable(&row.finding.from), printable(&to))?;
+    }
     let verdict = &row.finding.verdict;
     let is_routine = matches!(outcome, Outcome::Rewritten | Outcome::Deferred)
         && verdict.code.outcome() != Outcome::Deferred
@@ -82,12 +86,8 @@ fn totals(report: &Report) -> String {
     let outcomes = Outcome::ALL.map(|outcome| format!("{} {}", report.count(outcome), outcome.name()));
     let files = report.files.map(|files| format!(" in {}", counted(files, "file"))).unwrap_or_default();
     let mut line = format!("{}{files}: {}", counted(report.objects, "object"), outcomes.join(", "));
-    let mut lookups = BTreeMap::<(&str, &str), usize>::new();
-    for lookup in report.rows.iter().flat_map(|row| &row.lookups) {
-        *lookups.entry((lookup.source, lookup.status)).or_default() += 1;
-    }
     for source in ["imageset", "registry"] {
-        let counts = lookups.iter().filter(|((own, _), _)| *own == source);
+        let counts = report.lookups.iter().filter(|((own, _), _)| *own == source);
         let counts: Vec<String> = counts.map(|((_, status), count)| format!("{count} {status}")).collect();
         line.extend((!counts.is_empty()).then(|| format!("; {source}: {}", counts.join(", "))));
     }

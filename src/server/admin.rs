@@ -7,17 +7,35 @@ use axum::extract::State as Shared;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use axum::{Router, routing::get};
+use tracing::error;
 
 use super::State;
+use super::vitals::Vitals;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub fn router(state: Arc<State>) -> Router {
-    let router = Router::new().route("/healthz", get(async || "ok\n"));
-    router.route("/readyz", get(ready)).route("/metrics", get(metrics)).with_state(state)
+    let healthz = get(async |Shared(state): Shared<Arc<State>>| match state.is_stopping.load(Ordering::Relaxed) {
+        true => (StatusCode::OK, "ok\n".into()),
+        false => health(&state.vitals),
+    });
+    Router::new()
+        .route("/healthz", healthz)
+        .route("/readyz", get(ready))
+        .route("/metrics", get(metrics))
+        .with_state(state)
 }
 
-/// No fact goes back to pending, and no certificate is ever unset, so readiness holds until shutdown.
+fn health(vitals: &Vitals) -> (StatusCode, String) {
+    let ended = vitals.ended().join(", ");
+    if ended.is_empty() {
+        return (StatusCode::OK, "ok\n".into());
+    }
+    error!(ended, "a background task has ended; the liveness probe fails, so that the replica is restarted");
+    (StatusCode::INTERNAL_SERVER_ERROR, format!("ended: {ended}\n"))
+}
+
+/// No fact goes back to pending, so only the certificate's dates can end readiness before shutdown.
 async fn ready(Shared(state): Shared<Arc<State>>) -> (StatusCode, String) {
     let pending: Vec<&str> = state.world.load().facts.awaited().map(|source| source.resource().plural).collect();
     let obstacle = if state.is_stopping.load(Ordering::Relaxed) {
@@ -26,6 +44,10 @@ async fn ready(Shared(state): Shared<Arc<State>>) -> (StatusCode, String) {
         format!("waiting for {}; the log says why", pending.join(", "))
     } else if state.resolver.current().is_none() {
         "waiting for a certificate; the log says why".into()
+    } else if !state.clock.is_set() {
+        "waiting for the API server's time".into()
+    } else if let Some(objection) = state.objection_to_certificate() {
+        objection.into()
     } else {
         return (StatusCode::OK, "ok\n".into());
     };
@@ -35,4 +57,14 @@ async fn ready(Shared(state): Shared<Arc<State>>) -> (StatusCode, String) {
 async fn metrics(Shared(state): Shared<Arc<State>>) -> impl IntoResponse {
     let expiry = state.resolver.current().map(|identity| identity.claims.not_after);
     ([("content-type", OPEN_METRICS)], state.metrics.encode(&state.world.load().facts, expiry))
+}
+
+#[test]
+fn a_task_that_dies_fails_the_liveness_probe_by_name() {
+    let (runtime, vitals) = (tokio::runtime::Builder::new_current_thread().build().unwrap(), Vitals::default());
+    vitals.add_task("steady", runtime.spawn(std::future::pending()));
+    vitals.add_task("facts", runtime.spawn(async { panic!("a fault") }));
+    assert_eq!(health(&vitals).0, StatusCode::OK);
+    runtime.block_on(runtime.spawn(async {})).unwrap();
+    assert_eq!(health(&vitals), (StatusCode::INTERNAL_SERVER_ERROR, "ended: facts\n".into()));
 }

@@ -12,19 +12,21 @@ use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout, timeout_at};
 
 const DEADLINE: Duration = Duration::from_secs(10);
-/// A body up to this size never waits for memory.
-const FREE_BYTES: usize = 32 * 1024;
-/// Large Pods have a budget of their own, so that huge bodies cannot crowd them out.
-const MEDIUM_BYTES: usize = 512 * 1024;
-const BUDGETS: [usize; 2] = [8 << 20, 16 << 20];
-/// While others wait, a body has to grow by `FREE_BYTES` this often.
-const STALL: Duration = Duration::from_secs(1);
+/// A body up to this size never waits for memory. It counts against its connection instead.
+pub const FREE_BYTES: usize = 128 * 1024;
+/// Large Pods have a pool of their own, so that huge bodies cannot crowd them out.
+const MEDIUM_BYTES: usize = 1 << 20;
+const POOLS: [usize; 2] = [4 << 20, 12 << 20];
+/// While others wait for its memory, a body has to grow by `MIN_GROWTH_BYTES` this often.
+const STALL: Duration = Duration::from_millis(250);
+const MIN_GROWTH_BYTES: usize = 256 * 1024;
+const DRAIN: Duration = Duration::from_secs(2);
 
 pub type Refusal = (StatusCode, String);
 
 pub struct Reader {
     limit: usize,
-    budgets: [Arc<Budget>; 2],
+    pools: [Arc<Pool>; 2],
 }
 
 pub struct Received {
@@ -40,7 +42,7 @@ impl AsRef<[u8]> for Received {
 
 impl Reader {
     pub fn new(limit: usize) -> Reader {
-        Reader { limit, budgets: BUDGETS.map(Budget::new) }
+        Reader { limit, pools: POOLS.map(Pool::new) }
     }
 
     pub async fn read(&self, mut body: Body) -> Result<Received, Refusal> {
@@ -60,7 +62,7 @@ impl Reader {
             return Ok(received);
         }
         // A client that is cut off while it sends never reads the answer.
-        let _ = timeout(STALL * 2, async { while let Ok(Some(_)) = next_chunk(&mut body).await {} }).await;
+        let _ = timeout(DRAIN, async { while let Ok(Some(_)) = next_chunk(&mut body).await {} }).await;
         Err((StatusCode::PAYLOAD_TOO_LARGE, format!("the body is over {} bytes; raise --max-body-bytes", self.limit)))
     }
 
@@ -78,14 +80,15 @@ impl Reader {
             if size > self.limit {
                 return Ok(None);
             }
-            if lease.is_none() && declared.unwrap_or(size) > FREE_BYTES {
+            // Only bytes that have really arrived take memory. A length is easy to declare.
+            if lease.is_none() && size > FREE_BYTES {
                 let wanted = declared.unwrap_or(self.limit);
-                lease = self.budgets[usize::from(wanted > MEDIUM_BYTES)].lease(wanted).await;
-                milestone.1 = Instant::now() + STALL;
+                lease = self.pools[usize::from(wanted > MEDIUM_BYTES)].lease(wanted).await;
+                milestone = (size, Instant::now() + STALL);
+                bytes.reserve_exact(declared.unwrap_or(size).saturating_sub(bytes.len()));
             }
-            bytes.reserve(declared.unwrap_or(size).saturating_sub(bytes.len()));
             bytes.extend_from_slice(&std::mem::take(&mut chunk));
-            if size >= milestone.0 + FREE_BYTES {
+            if size >= milestone.0 + MIN_GROWTH_BYTES {
                 milestone = (size, Instant::now() + STALL);
             }
             match timeout_at(milestone.1, next_chunk(body)).await {
@@ -93,7 +96,7 @@ impl Reader {
                 Ok(Ok(None)) => return Ok(Some(Received { bytes: bytes.into(), _lease: lease })),
                 Ok(Err(refusal)) => return Err(refusal),
                 Err(_) if lease.as_ref().is_some_and(Lease::is_in_the_way) => return Err(late()),
-                Err(_) => milestone.1 = Instant::now() + STALL / 10,
+                Err(_) => milestone.1 = Instant::now() + if lease.is_some() { STALL / 5 } else { DEADLINE },
             }
         }
     }
@@ -110,7 +113,7 @@ async fn next_chunk(body: &mut Body) -> Result<Option<Bytes>, Refusal> {
 }
 
 /// A semaphore that serves the newest waiter first: an honest request then never queues behind stalled ones.
-struct Budget {
+struct Pool {
     total: usize,
     ledger: Mutex<Ledger>,
 }
@@ -121,13 +124,13 @@ struct Ledger {
 }
 
 struct Lease {
-    budget: Arc<Budget>,
+    pool: Arc<Pool>,
     bytes: usize,
 }
 
-impl Budget {
-    fn new(total: usize) -> Arc<Budget> {
-        Arc::new(Budget { total, ledger: Mutex::new(Ledger { free: total, waiters: Vec::new() }) })
+impl Pool {
+    fn new(total: usize) -> Arc<Pool> {
+        Arc::new(Pool { total, ledger: Mutex::new(Ledger { free: total, waiters: Vec::new() }) })
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
@@ -151,20 +154,20 @@ impl Budget {
             ledger.free -= bytes;
             // A lease that nobody takes is dropped, which needs the lock.
             drop(ledger);
-            drop(waiter.send(Lease { budget: self.clone(), bytes }));
+            drop(waiter.send(Lease { pool: self.clone(), bytes }));
         }
     }
 }
 
 impl Lease {
     fn is_in_the_way(&self) -> bool {
-        !self.budget.ledger().waiters.is_empty()
+        !self.pool.ledger().waiters.is_empty()
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.budget.ledger().free += self.bytes;
-        self.budget.grant();
+        self.pool.ledger().free += self.bytes;
+        self.pool.grant();
     }
 }

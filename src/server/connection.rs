@@ -1,15 +1,17 @@
 //! Accepts connections, and ends the ones that stall. hyper's own header timeout would also cut idle ones.
 
-use std::io;
+use std::convert::Infallible;
+use std::io::{self, IoSlice};
 use std::pin::{Pin, pin};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use axum::Router;
-use futures_util::FutureExt;
+use axum::body::{Body, HttpBody};
+use axum::response::Response;
+use bytes::Bytes;
+use http_body_util::BodyExt;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto::Builder;
@@ -17,36 +19,68 @@ use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite, BufReader, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
-use tokio::time::{interval, sleep, timeout};
+use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 use tracing::{debug, warn};
 
 use super::State;
+use super::body::FREE_BYTES;
+use super::room::{Limits, Room, Seat, Usage};
 
 const HANDSHAKE: Duration = Duration::from_secs(5);
-const HEADER_SECONDS: u32 = 10;
+/// For the rest of a request's head, and for taking an answer.
+const STALL: Duration = Duration::from_secs(10);
 /// The API server gives up an idle connection after 90 s, and has to be the one that closes it.
-const IDLE_SECONDS: u32 = 120;
+const IDLE: Duration = Duration::from_secs(120);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 const READ_BUFFER_BYTES: usize = 32 * 1024;
 const SOCKET_BUFFER_BYTES: usize = 12 * 1024;
-const STREAMS: u32 = 128;
+const SEND_BUFFER_BYTES: usize = 16 * 1024;
+const H2_HEAD_BYTES: u32 = 8 * 1024;
+const STREAMS: u32 = 32;
 const STREAM_WINDOW: u32 = 64 * 1024;
+const BYTES_OF_REQUEST: usize = FREE_BYTES + STREAM_WINDOW as usize + H2_HEAD_BYTES as usize;
 
-/// With `tls`, connections use the state's current TLS settings. Each holds a clone of `stop` until it ends.
-pub async fn accept(listener: TcpListener, router: Router, tls: Option<Arc<State>>, mut stop: watch::Receiver<bool>) {
+pub const WEBHOOK_LIMITS: Limits = Limits { connections: 1024, bytes: 40 << 20, bytes_of_request: BYTES_OF_REQUEST };
+pub const ADMIN_LIMITS: Limits = Limits { connections: 192, bytes: 6 << 20, bytes_of_request: BYTES_OF_REQUEST };
+
+#[derive(Clone)]
+pub struct Port {
+    pub router: Router,
+    pub room: Arc<Room>,
+    /// The other port's, which takes file descriptors from the same supply.
+    pub other_room: Arc<Room>,
+    /// If set, connections use the state's current TLS settings.
+    pub tls: Option<Arc<State>>,
+    /// Each connection holds a clone until it ends.
+    pub stop: watch::Receiver<bool>,
+}
+
+pub async fn accept(listener: TcpListener, mut port: Port) {
     let mut is_failing = false;
     loop {
         let accepted = tokio::select! {
             accepted = listener.accept() => accepted,
-            _ = stop.changed() => return,
+            _ = port.stop.changed() => return,
         };
-        let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
         match accepted {
-            Ok((stream, _)) => drop(tokio::spawn(greet(stream, router.clone(), tls.clone(), stop.clone()))),
+            Ok((stream, _)) => {
+                let (mut stay, port) = (port.room.enter(), port.clone());
+                let stream = Metered { stream, seat: stay.seat.clone() };
+                tokio::spawn(async move {
+                    tokio::select! {
+                        biased;
+                        _ = &mut stay.evicted => {}
+                        () = greet(stream, port) => {}
+                    }
+                    drop(stay);
+                });
+                is_failing = false;
+            }
             // Usually the process is out of file descriptors, which stalled connections give back.
+            Err(_) if port.room.evict_overdue() || port.other_room.evict_overdue() => tokio::task::yield_now().await,
             Err(error) => {
-                if !was_failing {
+                if !std::mem::replace(&mut is_failing, true) {
                     warn!(%error, "cannot accept a connection; trying again");
                 }
                 sleep(ACCEPT_PAUSE).await;
@@ -55,17 +89,19 @@ pub async fn accept(listener: TcpListener, router: Router, tls: Option<Arc<State
     }
 }
 
-async fn greet(stream: TcpStream, router: Router, tls: Option<Arc<State>>, stop: watch::Receiver<bool>) {
+async fn greet(stream: Metered, port: Port) {
     // Nagle's algorithm would add 40 ms to HTTP/2 answers.
-    let _ = stream.set_nodelay(true);
-    let Some(state) = tls else { return Box::pin(converse(Box::new(stream), false, router, stop)).await };
+    let _ = stream.stream.set_nodelay(true);
+    let seat = stream.seat.clone();
+    let Some(state) = &port.tls else { return Box::pin(converse(Box::new(stream), seat, port)).await };
     let Some(config) = state.tls.load_full() else { return };
     // rustls reads 4 KiB at a time, which would be several system calls for one Pod.
     let stream = BufReader::with_capacity(SOCKET_BUFFER_BYTES, stream);
-    match timeout(HANDSHAKE, TlsAcceptor::from(config).accept(stream)).await.unwrap_or_else(|late| Err(late.into())) {
+    let handshake = TlsAcceptor::from(config).accept_with(stream, |tls| tls.set_buffer_limit(Some(SEND_BUFFER_BYTES)));
+    match timeout(HANDSHAKE, handshake).await.unwrap_or_else(|late| Err(late.into())) {
         Ok(stream) => {
-            let is_h2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
-            Box::pin(converse(Box::new(stream), is_h2, router, stop)).await;
+            seat.update(|usage| usage.is_h2 = stream.get_ref().1.alpn_protocol() == Some(b"h2"));
+            Box::pin(converse(Box::new(stream), seat, port)).await;
         }
         Err(error) => {
             state.metrics.failed_handshakes.inc();
@@ -79,90 +115,124 @@ trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
-#[derive(Default)]
-struct Activity {
-    started: AtomicUsize,
-    finished: AtomicUsize,
-    /// Bytes have arrived since the last answer.
-    has_read: AtomicBool,
-}
-
-struct InFlight(Arc<Activity>);
-
-impl Drop for InFlight {
-    fn drop(&mut self) {
-        self.0.finished.fetch_add(1, Relaxed);
-        self.0.has_read.store(false, Relaxed);
-    }
-}
-
-async fn converse(stream: Box<dyn Stream>, is_h2: bool, router: Router, mut stop: watch::Receiver<bool>) {
-    let activity = Arc::new(Activity::default());
-    let router = TowerToHyperService::new(router);
+async fn converse(stream: Box<dyn Stream>, seat: Seat, mut port: Port) {
+    let router = TowerToHyperService::new(port.router);
     let service = service_fn(|request| {
-        activity.started.fetch_add(1, Relaxed);
-        let in_flight = InFlight(activity.clone());
-        router.call(request).inspect(move |_| drop(in_flight))
+        let (in_flight, response) = (InFlight::begin(&seat), router.call(request));
+        async move { Ok::<_, Infallible>(counted(response.await?, &in_flight.0).await) }
     });
     let mut builder = Builder::new(TokioExecutor::new());
-    builder.http1().max_buf_size(READ_BUFFER_BYTES).auto_date_header(false);
-    // Streams that wait for memory must not use up the window of those that have it.
+    // Without `writev`, an answer is copied into a buffer that then stays that large.
+    builder.http1().max_buf_size(READ_BUFFER_BYTES).auto_date_header(false).writev(true);
     let mut h2 = builder.http2();
-    h2.max_concurrent_streams(STREAMS).initial_stream_window_size(STREAM_WINDOW);
-    h2.initial_connection_window_size(STREAMS * STREAM_WINDOW);
-    let mut connection =
-        pin!(builder.serve_connection(TokioIo::new(Watched { stream, activity: activity.clone() }), service));
-    let mut has_stalled = pin!(stalled(&activity, is_h2));
+    h2.max_concurrent_streams(STREAMS).max_header_list_size(H2_HEAD_BYTES).max_send_buf_size(SEND_BUFFER_BYTES);
+    // Streams that wait for memory must not use up the window of those that have it.
+    h2.initial_stream_window_size(STREAM_WINDOW).initial_connection_window_size(STREAMS * STREAM_WINDOW);
+    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
     let is_stalled = tokio::select! {
         biased;
         _ = connection.as_mut() => return,
-        () = &mut has_stalled => true,
-        _ = stop.changed() => false,
+        () = stalled(&seat) => true,
+        _ = port.stop.changed() => false,
     };
     connection.as_mut().graceful_shutdown();
-    let is_busy = activity.started.load(Relaxed) != activity.finished.load(Relaxed);
-    let grace = if is_stalled || !is_busy { 1 } else { HEADER_SECONDS.into() };
-    let _ = timeout(Duration::from_secs(grace), connection).await;
+    let is_busy = seat.update(|usage| usage.is_busy()) == Some(true);
+    let _ = timeout(if is_stalled || !is_busy { Duration::from_secs(1) } else { STALL }, connection).await;
 }
 
-/// Returns once the peer has been idle, or has owed the rest of a request's head, for too long.
-async fn stalled(activity: &Activity, is_h2: bool) {
-    let mut ticks = interval(Duration::from_secs(1));
-    let (mut seen, mut idle, mut owing) = (0, 0, 0);
-    while idle <= IDLE_SECONDS && owing <= HEADER_SECONDS {
-        ticks.tick().await;
-        let started = activity.started.load(Relaxed);
-        if started != seen || started != activity.finished.load(Relaxed) {
-            (seen, idle, owing) = (started, 0, 0);
-        }
-        idle += 1;
-        // HTTP/2 peers send pings and window updates between requests.
-        owing += u32::from(started == 0 || (!is_h2 && activity.has_read.load(Relaxed)));
+/// Returns once the peer has been idle or silent for too long. A request in flight has a deadline of its own.
+async fn stalled(seat: &Seat) {
+    let is_late =
+        |usage: &mut Usage| !usage.is_busy() && usage.elapsed() > if usage.is_waited_for() { STALL } else { IDLE };
+    while seat.update(is_late) == Some(false) {
+        sleep(Duration::from_secs(1)).await;
     }
 }
 
-struct Watched {
-    stream: Box<dyn Stream>,
-    activity: Arc<Activity>,
+struct InFlight(Seat);
+
+impl InFlight {
+    fn begin(seat: &Seat) -> InFlight {
+        seat.update(Usage::begin_request);
+        InFlight(seat.clone())
+    }
 }
 
-impl AsyncRead for Watched {
+impl Drop for InFlight {
+    fn drop(&mut self) {
+        self.0.update(Usage::end_request);
+    }
+}
+
+/// An answer that counts against its connection until its last byte is written.
+struct Unsent {
+    bytes: Bytes,
+    seat: Seat,
+}
+
+impl AsRef<[u8]> for Unsent {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Drop for Unsent {
+    fn drop(&mut self) {
+        self.seat.update(|usage| usage.end_answer(self.bytes.len()));
+    }
+}
+
+async fn counted(response: Response, seat: &Seat) -> Response {
+    if response.body().size_hint().lower() == 0 {
+        return response;
+    }
+    let (head, body) = response.into_parts();
+    // Every answer is in memory already.
+    let bytes = body.collect().await.unwrap_or_default().to_bytes();
+    seat.update(|usage| usage.begin_answer(bytes.len()));
+    Response::from_parts(head, Body::from(Bytes::from_owner(Unsent { bytes, seat: seat.clone() })))
+}
+
+/// A socket whose incoming bytes count against its connection, be they a handshake, a head or a body.
+struct Metered {
+    stream: TcpStream,
+    seat: Seat,
+}
+
+impl AsyncRead for Metered {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        let result = Pin::new(&mut self.stream).poll_read(context, buffer);
-        if result.is_ready() {
-            self.activity.has_read.store(true, Relaxed);
+        ready!(self.stream.poll_read_ready(context))?;
+        if self.seat.is_room_being_made() {
+            // The evicted tasks are due to run, and end as soon as they do.
+            context.waker().wake_by_ref();
+            return Poll::Pending;
         }
-        result
+        let before = buffer.filled().len();
+        ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
+        self.seat.update(|usage| usage.has_read(buffer.filled().len() - before));
+        Poll::Ready(Ok(()))
     }
 }
 
-impl AsyncWrite for Watched {
+impl AsyncWrite for Metered {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
         Pin::new(&mut self.stream).poll_write(context, bytes)
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        slices: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.stream).poll_write_vectored(context, slices)
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        true
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {

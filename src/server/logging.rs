@@ -5,6 +5,7 @@
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use tracing::Level;
@@ -28,8 +29,9 @@ fn buffer() -> MutexGuard<'static, Buffer> {
     BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn start(level: Level, is_json: bool) -> io::Result<()> {
-    std::thread::Builder::new().name("log".into()).spawn(drain)?;
+/// Returns the thread that writes.
+pub fn start(level: Level, is_json: bool) -> io::Result<JoinHandle<()>> {
+    let writer = std::thread::Builder::new().name("log".into()).spawn(drain)?;
     let layer = tracing_subscriber::fmt::layer().with_writer(|| Sink).with_target(false);
     // Libraries log requests, and with them whatever those carry.
     let registry = tracing_subscriber::registry().with(Targets::new().with_target("mirrorgate", level));
@@ -39,7 +41,7 @@ pub fn start(level: Level, is_json: bool) -> io::Result<()> {
         registry.with(layer).init();
     }
     std::panic::set_hook(Box::new(|panic| tracing::error!(at = panic.location().map(ToString::to_string), "panic")));
-    Ok(())
+    Ok(writer)
 }
 
 /// Waits briefly for the last lines to be written.

@@ -16,6 +16,7 @@ use crate::policy::config::Mode;
 use crate::policy::facts::{Facts, Source, State};
 use crate::policy::finding::Finding;
 use crate::policy::kinds::Kind;
+use crate::policy::resource::Resource;
 
 const BUCKETS: [f64; 9] = [0.0001, 0.00025, 0.0005, 0.001, 0.005, 0.025, 0.1, 1.0, 3.0];
 const MAX_WRITERS: usize = 32;
@@ -30,7 +31,10 @@ pub struct Metrics {
     /// By route.
     durations: [Histogram; 2],
     refused: Family<[(&'static str, u16); 1], Counter>,
+    over_budget: Family<Labels<2>, Counter>,
     fact_states: Family<Labels<2>, Gauge>,
+    left_out: Family<Labels<1>, Gauge>,
+    evictions: Family<Labels<1>, Counter>,
     reload_failed: Family<Labels<1>, Gauge>,
     reloads: Family<Labels<2>, Counter>,
     expiry: Gauge,
@@ -59,6 +63,14 @@ impl Metrics {
             durations: [Route::Mutate, Route::Validate].map(timer),
             refused: add(all, "refused_requests", "Requests that were no usable review", Family::default()),
             fact_states: add(all, "fact_state", "1 for the state that each fact is in", Family::default()),
+            over_budget: add(all, "over_budget", "Reviews that were given up as too large", Family::default()),
+            left_out: add(
+                all,
+                "facts_left_out",
+                "Namespaces with an object that was too large to keep",
+                Family::default(),
+            ),
+            evictions: add(all, "evicted_connections", "Connections that were closed to make room", Family::default()),
             reload_failed: add(all, "reload_failed", "1 while the newest version is refused", Family::default()),
             reloads: add(all, "reloads", "New versions of the configuration and TLS files", Family::default()),
             expiry: add(all, "certificate_expiry_timestamp_seconds", "When the certificate ends", Gauge::default()),
@@ -71,12 +83,20 @@ impl Metrics {
         };
         // `increase()` misses the first event of a series that did not exist before.
         for kind in Kind::ALL.into_iter().filter(|kind| kind.may_be_rejected()) {
-            drop(metrics.requests.get_or_create(&request_labels(Route::Validate, Some(kind), Action::Rejected, false)));
+            drop(metrics.requests.get_or_create(&request_labels(
+                Route::Validate,
+                Some(kind.resource()),
+                Action::Rejected,
+                false,
+            )));
+        }
+        for kind in Kind::ALL {
+            drop(metrics.over_budget.get_or_create(&[("route", Route::Mutate.name()), ("kind", kind.resource().kind)]));
         }
         metrics
     }
 
-    pub fn count_request(&self, route: Route, kind: Option<Kind>, action: Action, is_dry_run: bool) {
+    pub fn count_request(&self, route: Route, kind: Option<Resource>, action: Action, is_dry_run: bool) {
         self.requests.get_or_create(&request_labels(route, kind, action, is_dry_run)).inc();
     }
 
@@ -85,6 +105,14 @@ impl Metrics {
         self.references
             .get_or_create(&[("mode", mode.name()), ("type", finding.kind.name()), ("outcome", outcome)])
             .inc();
+    }
+
+    pub fn count_over_budget(&self, route: Route, kind: Kind) {
+        self.over_budget.get_or_create(&[("route", route.name()), ("kind", kind.resource().kind)]).inc();
+    }
+
+    pub fn evictions(&self, port: &'static str) -> Counter {
+        self.evictions.get_or_create_owned(&[("port", port)])
     }
 
     pub fn time(&self, route: Route, elapsed: Duration) {
@@ -121,6 +149,10 @@ impl Metrics {
             let labels = [("source", source.resource().plural), ("state", state.name())];
             self.fact_states.get_or_create(&labels).set((facts.state(source) == state).into());
         }
+        for source in Source::ALL {
+            let namespaces = facts.incomplete_namespaces(source).try_into().unwrap_or(i64::MAX);
+            self.left_out.get_or_create(&[("source", source.resource().plural)]).set(namespaces);
+        }
         self.expiry.set(expiry.unwrap_or_default());
         self.dropped_lines.inc_by(logging::dropped_lines().saturating_sub(self.dropped_lines.get()));
         let mut text = String::new();
@@ -130,8 +162,8 @@ impl Metrics {
     }
 }
 
-fn request_labels(route: Route, kind: Option<Kind>, action: Action, is_dry_run: bool) -> Labels<4> {
-    let kind = kind.map_or("other", |kind| kind.resource().kind);
+fn request_labels(route: Route, kind: Option<Resource>, action: Action, is_dry_run: bool) -> Labels<4> {
+    let kind = kind.map_or("other", |resource| resource.kind);
     let dry_run = if is_dry_run { "true" } else { "false" };
     [("route", route.name()), ("kind", kind), ("action", action.name()), ("dry_run", dry_run)]
 }

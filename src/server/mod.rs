@@ -1,24 +1,33 @@
-//! The running webhook. Requests have one thread to themselves; watches and reloads share another.
+//! The running webhook. Requests have one thread to themselves, and hand slow reviews to two more. Watches have another.
 
 mod admin;
 mod body;
+mod clock;
 mod connection;
 mod fights;
+mod lanes;
 pub mod logging;
 mod metrics;
 mod observer;
+mod own_config;
 mod reload;
+mod room;
 mod routes;
 mod self_managed;
+mod vitals;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use arc_swap::{ArcSwap, ArcSwapOption};
+use connection::{ADMIN_LIMITS, Port, WEBHOOK_LIMITS};
+use lanes::Lane;
+use room::Room;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Handle;
 use tokio::signal::unix::{SignalKind, signal};
@@ -51,9 +60,14 @@ pub struct Options {
 
 struct State {
     world: ArcSwap<World>,
+    config_source: ConfigSource,
+    clock: clock::Clock,
     resolver: Arc<Resolver>,
     tls: ArcSwapOption<rustls::ServerConfig>,
     bodies: body::Reader,
+    pod_lane: Lane,
+    other_lane: Lane,
+    vitals: vitals::Vitals,
     metrics: metrics::Metrics,
     observer: observer::Observer,
     is_stopping: AtomicBool,
@@ -65,6 +79,10 @@ impl State {
         self.world.rcu(|world| World { config: config.clone(), facts: world.facts.clone() });
     }
 
+    fn objection_to_certificate(&self) -> Option<&'static str> {
+        self.clock.objection(&self.resolver.current()?.claims)
+    }
+
     fn set_facts(&self, facts: Facts) {
         let facts = Arc::new(facts);
         self.world.rcu(|world| World { config: world.config.clone(), facts: facts.clone() });
@@ -72,13 +90,20 @@ impl State {
 }
 
 /// Serves until SIGTERM or SIGINT. `background` is the runtime that `options.api` was made on.
-pub fn run(options: Options, facts: Facts, background: &Handle) -> Result<()> {
+pub fn run(options: Options, facts: Facts, background: &Handle, log_writer: JoinHandle<()>) -> Result<()> {
     let (notices, noticed) = mpsc::channel(events::QUEUE_LENGTH);
+    let vitals = vitals::Vitals::default();
+    vitals.add_thread("log", log_writer);
     let state = Arc::new(State {
         world: ArcSwap::from_pointee(World::new(Config::default(), facts)),
+        config_source: options.config.clone(),
+        clock: clock::Clock::new(options.api.is_some()),
         resolver: Arc::default(),
         tls: ArcSwapOption::empty(),
         bodies: body::Reader::new(options.max_body_bytes),
+        pod_lane: Lane::start("large-pods", &vitals)?,
+        other_lane: Lane::start("large-objects", &vitals)?,
+        vitals,
         metrics: metrics::Metrics::new(),
         observer: observer::Observer::new((options.api.is_some() && options.records_events).then_some(notices)),
         is_stopping: AtomicBool::new(false),
@@ -86,13 +111,20 @@ pub fn run(options: Options, facts: Facts, background: &Handle) -> Result<()> {
     reload::start(&state, &options)?;
     if let Some(api) = &options.api {
         let (own, dropped) = (state.clone(), state.metrics.dropped_events.clone());
-        background.spawn(cluster::facts::keep_current(api.clone(), options.version, move |facts| own.set_facts(facts)));
-        background.spawn(events::record(api.clone(), noticed, move |count| _ = dropped.inc_by(count)));
+        let facts = cluster::facts::keep_current(api.clone(), options.version, move |facts| own.set_facts(facts));
+        state.vitals.add_task("facts", background.spawn(facts));
+        let (own, asked) = (state.clone(), api.clone());
+        state.vitals.add_task("clock", background.spawn(async move { own.clock.keep_set(&asked).await }));
+        if options.records_events {
+            let events = events::record(api.clone(), noticed, move |count| _ = dropped.inc_by(count));
+            state.vitals.add_task("events", background.spawn(events));
+        }
         if options.tls_files.is_none() {
-            background.spawn(self_managed::keep(api.clone(), options.config.own_namespace.clone(), state.clone()));
+            let keeper = self_managed::keep(api.clone(), options.config.own_namespace.clone(), state.clone());
+            state.vitals.add_task("certificate", background.spawn(keeper));
         }
     }
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(serve(&options, state));
     runtime.shutdown_background();
     result
@@ -105,8 +137,20 @@ async fn serve(options: &Options, state: Arc<State>) -> Result<()> {
     info!(version = env!("CARGO_PKG_VERSION"), address, admin_address, "listening");
     let (stop, stopped) = watch::channel(false);
     let (_keep_admin, admin_stopped) = watch::channel(false);
-    tokio::spawn(connection::accept(webhook, routes::router(state.clone()), Some(state.clone()), stopped));
-    tokio::spawn(connection::accept(admin, admin::router(state.clone()), None, admin_stopped));
+    let room = Room::new(WEBHOOK_LIMITS, state.metrics.evictions("webhook"));
+    let admin_room = Room::new(ADMIN_LIMITS, state.metrics.evictions("admin"));
+    let (router, tls) = (routes::router(state.clone()), Some(state.clone()));
+    let port = Port { router, room: room.clone(), other_room: admin_room.clone(), tls, stop: stopped };
+    state.vitals.add_task("listener", tokio::spawn(connection::accept(webhook, port)));
+    let port = Port {
+        router: admin::router(state.clone()),
+        room: admin_room,
+        other_room: room,
+        tls: None,
+        stop: admin_stopped,
+    };
+    // If this one ends, the probe fails for want of an answer.
+    tokio::spawn(connection::accept(admin, port));
     tokio::select! {
         _ = terminate.recv() => {}
         _ = interrupt.recv() => {}

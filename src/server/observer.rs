@@ -15,7 +15,7 @@ use crate::policy::config::Mode;
 use crate::policy::decision::{Decision, Subject};
 use crate::policy::finding::Note;
 use crate::policy::kinds::Kind;
-use crate::policy::resource::{name_of, owner_of};
+use crate::policy::resource::{CONFIG_MAPS, name_of, owner_of};
 
 const MAX_NAME_BYTES: usize = 256;
 const MAX_EVENT_BYTES: usize = 1000;
@@ -38,11 +38,11 @@ impl Observer {
         decision: &Decision,
         answer: &Answer<'_>,
     ) {
-        metrics.count_request(route, review.kind, answer.action, review.is_dry_run());
-        if review.is_unreadable {
-            warn!(uid = &*shortened(review.uid(), MAX_NAME_BYTES), "admitted an object that is too large or too deep");
-        }
+        metrics.count_request(route, review.kind.map(Kind::resource), answer.action, review.is_dry_run());
         let (Some(subject), Some(mode)) = (review.subject(), decision.mode) else { return };
+        if decision.is_over_budget() {
+            metrics.count_over_budget(route, subject.kind);
+        }
         log(route, mode, review, &subject, answer);
         if review.is_dry_run() {
             return;
@@ -65,7 +65,8 @@ impl Observer {
                     shortened(subject.writer, MAX_NAME_BYTES),
                     answer.summary,
                 );
-                warn!(name = name_of(subject.object.node), detail = message, "a writer keeps undoing a rewrite");
+                let name = shortened(name_of(subject.object.node), MAX_NAME_BYTES);
+                warn!(name = &*name, detail = message, "a writer keeps undoing a rewrite");
                 notify("RepeatedRewrite", &message, 1);
             }
             _ => {}
@@ -94,7 +95,7 @@ impl Observer {
             }
             None => (resource.api_version(), resource.kind, name_of(object), &object["metadata"]["uid"]),
         };
-        let short = |text: &str| shortened(text, MAX_NAME_BYTES).into_owned();
+        let short = |text: &str| printable(&shortened(text, MAX_NAME_BYTES)).into_owned();
         let (api_version, namespace) = (short(&api_version), short(subject.namespace));
         let notice = Notice {
             topic: Topic { api_version, kind: short(kind), namespace, name: short(name), reason },
@@ -105,6 +106,14 @@ impl Observer {
         if notices.try_send(notice).is_err() {
             metrics.dropped_events.inc_by(count);
         }
+    }
+}
+
+pub fn observe_own_config(metrics: &Metrics, review: &Review<'_>, answer: &Answer<'_>) {
+    metrics.count_request(Route::Validate, Some(CONFIG_MAPS), answer.action, review.is_dry_run());
+    if answer.action == Action::Rejected {
+        let user = shortened(review.writer(), MAX_NAME_BYTES);
+        info!(user = &*user, dry_run = review.is_dry_run(), detail = %answer.summary, "refused an edit of the configuration");
     }
 }
 

@@ -3,16 +3,18 @@
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tracing::{error, info, warn};
 
 use super::{Options, State};
+use crate::admission::UNCONFIGURED;
 use crate::document::text::printable;
 use crate::tls::{self, Identity};
 
 const POLL: Duration = Duration::from_millis(250);
+const ALARM_INTERVAL: Duration = Duration::from_secs(60);
 
 /// Each file's bytes, or why it could not be read.
 type Contents = Result<Vec<Vec<u8>>, String>;
@@ -24,49 +26,90 @@ struct Followed {
     load: Box<Load>,
     handled: Contents,
     seen: Contents,
+    is_refused: bool,
+    /// A version that was refused is tried again, since a certificate turns valid with time.
+    is_retried: bool,
 }
 
-/// Loads everything once, and fails if it cannot. From then on a bad version keeps the last good one.
+/// Loads everything once. From then on a bad version keeps the last good one.
 pub fn start(state: &Arc<State>, options: &Options) -> Result<()> {
-    let mut followed = vec![configuration(state.clone(), options)?, client_ca(state.clone(), options)?];
-    followed.extend(options.tls_files.clone().map(|paths| key_pair(state.clone(), paths)).transpose()?);
-    followed.retain(|files| !files.paths.is_empty());
-    followed.iter().for_each(|files| state.metrics.set_refusing(files.what, false));
-    let state = state.clone();
-    std::thread::Builder::new().name("reload".into()).spawn(move || {
+    let (config, client_ca) = (configuration(state, options)?, client_ca(state.clone(), options));
+    let key_pair = options.tls_files.clone().map(|paths| key_pair(state.clone(), paths));
+    std::iter::once(&client_ca).chain(&key_pair).try_for_each(|files| files.load_first(state))?;
+    let mut followed =
+        Vec::from_iter([config, client_ca].into_iter().chain(key_pair).filter(|own| !own.paths.is_empty()));
+    let (own, mut alarms) = (state.clone(), Alarms::default());
+    let thread = std::thread::Builder::new().name("reload".into()).spawn(move || {
         loop {
+            alarms.raise(&own);
             std::thread::sleep(POLL);
-            followed.iter_mut().for_each(|files| files.poll(&state));
+            followed.iter_mut().for_each(|files| files.poll(&own));
         }
     })?;
+    state.vitals.add_thread("reload", thread);
     Ok(())
 }
 
-fn configuration(state: Arc<State>, options: &Options) -> Result<Followed> {
-    let source = options.config.clone();
-    Followed::new("config", source.path.clone().into_iter().collect(), move |mut contents| {
-        let (config, warnings) = source.parse(contents.pop().unwrap_or_default())?;
+/// In a cluster, a replica that refused to start would block the writes that fail closed.
+fn configuration(state: &Arc<State>, options: &Options) -> Result<Followed> {
+    let (source, own) = (options.config.clone(), state.clone());
+    let file = Followed::new("config", source.path.clone().into_iter().collect(), move |mut contents| {
+        let (config, warnings) = source.parse(contents.pop().unwrap_or_default()).inspect_err(|cause| {
+            // The warnings of a stand-in should name the newest mistake.
+            let is_standing_in = own.world.load().config.fault.is_some();
+            source
+                .stand_in(format!("{cause:#}"))
+                .into_iter()
+                .filter(|_| is_standing_in)
+                .for_each(|new| own.set_config(new));
+        })?;
         warnings.iter().for_each(|warning| warn!("{}", printable(warning)));
         info!(mode = config.file.mode.name(), mirror = config.root(), "configuration loaded");
-        state.set_config(config);
+        own.set_config(config);
         Ok(())
-    })
+    });
+    match file.load_first(state) {
+        Err(cause) if options.api.is_some() => state.set_config(options.config.stand_in(format!("{cause:#}"))?),
+        loaded => loaded?,
+    }
+    Ok(file)
 }
 
-fn key_pair(state: Arc<State>, (certificate, key): (PathBuf, PathBuf)) -> Result<Followed> {
+fn key_pair(state: Arc<State>, (certificate, key): (PathBuf, PathBuf)) -> Followed {
     let names = format!("{} and {}", certificate.display(), key.display());
-    Followed::new("tls", vec![certificate, key], move |contents| {
+    let files = Followed::new("tls", vec![certificate, key], move |contents| {
         let identity = Identity::from_pem(&contents[0], &contents[1]).context(names.clone())?;
-        let seconds_left = identity.claims.not_after - tls::now();
-        let is_replacing_good = state.resolver.current().is_some_and(|old| old.claims.not_after > tls::now());
-        anyhow::ensure!(seconds_left > 0 || !is_replacing_good, "{names}: the certificate has expired; renew it");
-        info!(days_left = seconds_left / 86_400, "certificate loaded");
+        let is_replacing_good = state.resolver.current().is_some() && state.objection_to_certificate().is_none();
+        if let Some(objection) = state.clock.objection(&identity.claims).filter(|_| is_replacing_good) {
+            anyhow::bail!("{names}: {objection}");
+        }
+        info!(days_left = (identity.claims.not_after - state.clock.now()) / 86_400, "certificate loaded");
         state.resolver.set(identity);
         Ok(())
-    })
+    });
+    Followed { is_retried: true, ..files }
 }
 
-fn client_ca(state: Arc<State>, options: &Options) -> Result<Followed> {
+/// What keeps a replica from doing its job is logged when it begins, and then every minute.
+#[derive(Default)]
+struct Alarms {
+    raised: Vec<String>,
+    last: Option<Instant>,
+}
+
+impl Alarms {
+    fn raise(&mut self, state: &State) {
+        let fault = state.world.load().config.fault.as_ref().map(|fault| format!("{UNCONFIGURED}: {fault}"));
+        let objection = state.objection_to_certificate().filter(|_| state.clock.is_set());
+        let alarms = Vec::from_iter(fault.into_iter().chain(objection.map(|cause| format!("not ready: {cause}"))));
+        if alarms != self.raised || self.last.is_none_or(|last| last.elapsed() > ALARM_INTERVAL) {
+            alarms.iter().for_each(|alarm| error!("{}", printable(alarm)));
+            *self = Alarms { raised: alarms, last: Some(Instant::now()) };
+        }
+    }
+}
+
+fn client_ca(state: Arc<State>, options: &Options) -> Followed {
     let name = options.client_ca.clone().unwrap_or_default().display().to_string();
     Followed::new("client-ca", options.client_ca.clone().into_iter().collect(), move |contents| {
         let config = tls::server_config(state.resolver.clone(), contents.first().map(Vec::as_slice));
@@ -80,17 +123,33 @@ impl Followed {
         what: &'static str,
         paths: Vec<PathBuf>,
         load: impl Fn(Vec<Vec<u8>>) -> Result<()> + Send + 'static,
-    ) -> Result<Followed> {
-        let contents = read(&paths);
-        load(contents.clone().map_err(anyhow::Error::msg)?)?;
-        Ok(Followed { what, paths, load: Box::new(load), handled: contents.clone(), seen: contents })
+    ) -> Followed {
+        let seen = read(&paths);
+        Followed {
+            what,
+            paths,
+            load: Box::new(load),
+            handled: seen.clone(),
+            seen,
+            is_refused: false,
+            is_retried: false,
+        }
+    }
+
+    fn load_first(&self, state: &State) -> Result<()> {
+        let result = self.seen.clone().map_err(anyhow::Error::msg).and_then(&self.load);
+        if !self.paths.is_empty() {
+            state.metrics.set_refusing(self.what, result.is_err());
+        }
+        result
     }
 
     fn poll(&mut self, state: &State) {
         let contents = read(&self.paths);
         // A version has to be seen twice, or a file caught half written could pass for a shorter one.
         let is_steady = std::mem::replace(&mut self.seen, contents.clone()) == contents;
-        if !is_steady || contents == self.handled {
+        let is_new = contents != self.handled;
+        if !is_steady || !(is_new || (self.is_refused && self.is_retried)) {
             return;
         }
         self.handled = contents.clone();
@@ -98,8 +157,11 @@ impl Followed {
             anyhow::ensure!(!contents.iter().any(Vec::is_empty), "a file is empty; write its content again");
             (self.load)(contents)
         });
-        state.metrics.count_reload(self.what, result.is_ok());
-        if let Err(cause) = result {
+        self.is_refused = result.is_err();
+        if is_new || result.is_ok() {
+            state.metrics.count_reload(self.what, result.is_ok());
+        }
+        if let (true, Err(cause)) = (is_new, result) {
             error!(what = self.what, cause = format!("{cause:#}"), "refused a new version; the last good one stays");
         }
     }

@@ -13,15 +13,21 @@ use axum::response::{IntoResponse, Response};
 use axum::{Router, routing::post};
 use tracing::{error, warn};
 
-use super::State;
-use super::body::Refusal;
-use crate::admission::{Answer, Review, Route};
+use super::body::{Received, Refusal};
+use super::{State, observer, own_config};
+use crate::admission::{Action, Answer, Review, Route};
+use crate::document::Budget;
+use crate::document::text::shortened;
+use crate::policy::World;
 use crate::policy::config::Mode;
-use crate::policy::decision::{Decision, decide};
-use crate::policy::resource::{PROBE, PROBE_ANSWER, annotation};
+use crate::policy::decision::Decision;
+use crate::policy::resource::{PODS, PROBE, PROBE_ANSWER, annotation};
 
 /// A larger body takes long enough to parse that it would hold up the others.
 const MAX_INLINE_BYTES: usize = 256 * 1024;
+/// About a millisecond. A review that needs more starts again in a lane.
+const INLINE_BUDGET: Budget = Budget::of_values(Budget::REVIEW.values() / 50);
+const MAX_NAMESPACE_BYTES: usize = 63;
 
 pub fn router(state: Arc<State>) -> Router {
     let handler = |route| post(move |Shared(state): Shared<Arc<State>>, request| admit(state, route, request));
@@ -34,13 +40,10 @@ pub fn router(state: Arc<State>) -> Router {
 async fn admit(state: Arc<State>, route: Route, request: Request) -> Response {
     let (started, version) = (Instant::now(), request.version());
     let reply = match state.bodies.read(request.into_body()).await {
-        Ok(body) if body.bytes.len() <= MAX_INLINE_BYTES => reply(&state, route, &body.bytes),
-        Ok(body) => {
-            let state = state.clone();
-            // The whole body moves, so that its share of the budget is held until it is freed.
-            let task = tokio::task::spawn_blocking(move || reply(&state, route, body.as_ref()));
-            task.await.unwrap_or_else(|cause| Err((StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())))
-        }
+        Ok(body) => match reply_at_once(&state, route, &body.bytes) {
+            Some(json) => Ok(json),
+            None => reply_in_lane(&state, route, body).await,
+        },
         Err(refusal) => Err(refusal),
     };
     state.metrics.time(route, started.elapsed());
@@ -59,24 +62,56 @@ async fn admit(state: Arc<State>, route: Route, request: Request) -> Response {
     response
 }
 
-fn reply(state: &State, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
+fn reply_at_once(state: &State, route: Route, body: &[u8]) -> Option<Vec<u8>> {
+    let review = (body.len() <= MAX_INLINE_BYTES).then(|| Review::within(body, INLINE_BUDGET))??;
+    if own_config::is_own(&state.config_source, &review) {
+        return None;
+    }
+    let world = state.world.load();
+    let replied = catch_unwind(AssertUnwindSafe(|| {
+        Some(reply(state, &world, route, &review, &review.decide_within(&world, INLINE_BUDGET)?))
+    }));
+    // After a panic too, the lane has the last word.
+    replied.ok().flatten()
+}
+
+/// Pods have a lane of their own, so that no other kind can delay one.
+async fn reply_in_lane(state: &Arc<State>, route: Route, body: Received) -> Result<Vec<u8>, Refusal> {
+    let envelope = Review::envelope(&body.bytes);
+    let lane =
+        if envelope.as_ref().is_some_and(|own| own.is_about(PODS)) { &state.pod_lane } else { &state.other_lane };
+    let namespace = envelope.map(|own| shortened(own.namespace(), MAX_NAMESPACE_BYTES).into()).unwrap_or_default();
+    let state = state.clone();
+    // The whole body moves, so that its share of the memory is held until it is freed.
+    let replied = lane.run(namespace, move || reply_in_full(&state, route, body.as_ref())).await;
+    replied.unwrap_or_else(|| Err((StatusCode::INTERNAL_SERVER_ERROR, "the thread for large reviews has ended".into())))
+}
+
+fn reply_in_full(state: &State, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
     let review = Review::parse(body).map_err(|cause| (StatusCode::BAD_REQUEST, cause))?;
-    let answered = catch_unwind(AssertUnwindSafe(|| {
-        let (world, subject) = (state.world.load(), review.subject());
-        let decision = subject.as_ref().map_or_else(Decision::default, |subject| decide(&world, subject));
-        let mut answer = Answer::new(&world, route, &decision);
-        if review.is_unreadable {
-            answer.warnings.push("mirrorgate: admitted as it is, since it is too large or too deeply nested".into());
+    let replied = catch_unwind(AssertUnwindSafe(|| {
+        if route == Route::Validate && own_config::is_own(&state.config_source, &review) {
+            let answer = own_config::answer(&state.config_source, &review);
+            observer::observe_own_config(&state.metrics, &review, &answer);
+            return answer.to_json(&review);
         }
-        state.observer.observe(&state.metrics, route, &review, &decision, &answer);
-        if route == Route::Mutate && subject.is_some_and(|subject| annotation(subject.object.node, PROBE).is_some()) {
-            answer.warnings.insert(0, [PROBE_ANSWER, decision.mode.map_or("off", Mode::name)].concat());
-        }
-        answer.to_json(&review)
+        let world = state.world.load_full();
+        reply(state, &world, route, &review, &review.decide(&world))
     }));
     // A fault of ours must not block the cluster's writes.
-    Ok(answered.unwrap_or_else(|_| {
+    Ok(replied.unwrap_or_else(|_| {
         error!(uid = review.uid(), "a fault in mirrorgate; the object was admitted as it is");
-        Answer::default().to_json(&review)
+        let warning = "admitted as it is, because of a fault in mirrorgate".into();
+        Answer::plain(Action::Admitted, "", vec![warning]).to_json(&review)
     }))
+}
+
+fn reply(state: &State, world: &World, route: Route, review: &Review<'_>, decision: &Decision) -> Vec<u8> {
+    let mut answer = Answer::new(world, route, decision);
+    state.observer.observe(&state.metrics, route, review, decision, &answer);
+    if route == Route::Mutate && review.kind.is_some() && annotation(review.object(), PROBE).is_some() {
+        let mode = decision.mode.filter(|_| world.config.fault.is_none());
+        answer.warnings.insert(0, [PROBE_ANSWER, mode.map_or("off", Mode::name)].concat());
+    }
+    answer.to_json(review)
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use futures_util::future::{join, join_all};
 use serde_json::{Value, json};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
@@ -19,7 +20,6 @@ use crate::cluster::{Api, Failure, Query, WHOLE_OBJECTS};
 use crate::install::certificates::is_injected;
 use crate::install::{NAME, TLS_SECRET, service_host};
 use crate::policy::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
-use crate::tls;
 use crate::tls::rotation::{Material, SETTLE, Situation};
 
 const SERVICE_ACCOUNTS: Resource = Resource::new("", "v1", "ServiceAccount", "serviceaccounts");
@@ -38,19 +38,16 @@ struct Keeper {
     trusted_since: Option<Instant>,
 }
 
+/// It is one task, so that no part can die unnoticed.
 pub async fn keep(api: Api, namespace: String, state: Arc<State>) {
-    let changed = Arc::new(Notify::new());
-    let secret = Query::named(SECRETS, &namespace, TLS_SECRET);
-    for query in [secret, Query::named(MUTATING_WEBHOOKS, "", NAME), Query::named(VALIDATING_WEBHOOKS, "", NAME)] {
-        let changed = changed.clone();
-        tokio::spawn(follow(
-            api.clone(),
-            query,
-            WHOLE_OBJECTS,
-            |_| Some(()),
-            move |_: Change<()>| changed.notify_one(),
-        ));
-    }
+    let (changed, secret) = (Notify::new(), Query::named(SECRETS, &namespace, TLS_SECRET));
+    let queries = [secret, Query::named(MUTATING_WEBHOOKS, "", NAME), Query::named(VALIDATING_WEBHOOKS, "", NAME)];
+    let watches =
+        queries.map(|query| follow(&api, query, WHOLE_OBJECTS, |_, _| Some(()), |_: Change<()>| changed.notify_one()));
+    join(join_all(watches), reconcile_for_ever(api.clone(), namespace, state, &changed)).await;
+}
+
+async fn reconcile_for_ever(api: Api, namespace: String, state: Arc<State>, changed: &Notify) {
     let host = service_host(&namespace);
     let mut keeper = Keeper { api, namespace, host, state, material: Material::default(), trusted_since: None };
     let mut last_cause = String::new();
@@ -84,7 +81,8 @@ impl Keeper {
 
     async fn reconcile(&mut self) -> Result<()> {
         let stored = self.api.get(SECRETS, &self.namespace, TLS_SECRET).await.context("reading the TLS Secret")?;
-        let (now, found) = (tls::now(), stored.as_ref().map(Material::of).unwrap_or_default());
+        self.state.clock.set(&self.api).await.context("asking for the time")?;
+        let (now, found) = (self.state.clock.now(), stored.as_ref().map(Material::of).unwrap_or_default());
         // A Secret that was deleted or damaged is put back from memory and then rotated, so that no call fails.
         let is_lost = found.identity(&self.host, now).is_none() && self.material.identity(&self.host, now).is_some();
         let mut material = if is_lost { self.material.clone() } else { found.clone() };

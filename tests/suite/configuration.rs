@@ -61,7 +61,11 @@ fn a_version_1_configuration_opens_whole_and_matches_the_schema() {
     assert_eq!(documents(text(&map["data"]["config.yaml"])).remove(0), written);
     let schema = mirrorgate(&["schema"], "").exits(0).json();
     let known = schema["properties"].as_object().unwrap().keys();
-    assert!(known.filter(|key| *key != "previousMirrors").eq(written.as_object().unwrap().keys()));
+    assert!(
+        known
+            .filter(|key| !matches!(key.as_str(), "previousMirrors" | "objectExemptions"))
+            .eq(written.as_object().unwrap().keys())
+    );
     assert_eq!(schema["additionalProperties"], false);
 }
 

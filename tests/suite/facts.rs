@@ -119,3 +119,90 @@ fn under_changing_facts_no_request_fails_or_sees_half_of_a_change() {
         is_done.store(true, Ordering::Relaxed);
     });
 }
+
+#[test]
+fn an_object_that_is_too_large_to_keep_is_reported_and_never_a_reason_to_reject() {
+    let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT, "catalogs": {"map": {"old": "default/huge"}}}));
+    ["AppProject", "CatalogSource", "ImagePolicy"].iter().for_each(|kind| cluster.define_schemaless(kind));
+    cluster.put_all(&[red_hat_catalog(22), namespace("honest")]);
+    cluster.prepare(&config);
+    let watching = cluster.replica(&config, &[]).ready();
+    let scopes = Vec::from_iter((0..1000).map(|index| format!("quay.io/team-{index}")));
+    let huge_image = |name: &str| within("default", catalog(name, &"a".repeat(1_000_000)));
+    let oversized = [
+        ("appprojects", project("default", &vec!["a"; 300_000])),
+        ("appprojects", project("long", &[&"a".repeat(1_000_000)])),
+        ("catalogsources", huge_image("huge")),
+        ("catalogsources", huge_image("community-operators")),
+        (
+            "imagepolicies",
+            object("config.openshift.io/v1", "ImagePolicy", "default", "wide", json!({"scopes": scopes})),
+        ),
+    ];
+    oversized.iter().for_each(|(_, object)| drop(cluster.put(object)));
+    let on_own = |name: &str| with(subscription("s", name), json!({"spec": {"sourceNamespace": "default"}}));
+    for server in [&watching, &cluster.replica(&config, &[]).ready()] {
+        for (source, object) in &oversized {
+            server.await_log(&format!(
+                "{} default/{}: left out",
+                text(&object["kind"]),
+                text(&object["metadata"]["name"])
+            ));
+            eventually(source, || server.metric("facts_left_out", &[source]) == 1.0);
+        }
+        for sent in [on_own("community-operators"), on_own("huge"), subscription("s", "old"), acm("a", "own")] {
+            assert_eq!(server.warnings(&sent), "");
+        }
+        assert_has(server.warnings(&pod("p", &["quay.io/team-999/a:1"])), &["too large to keep"]);
+        assert_eq!(
+            server.first_image(&within("honest", pod("p", &["quay.io/team-999/a:1"]))),
+            mirrored("team-999/a:1")
+        );
+        assert!(server.admit(&review(&within("honest", subscription("s", "community-operators")))).is_err());
+        assert!(server.log().len() < 20_000);
+    }
+    assert_has(cluster.mirrorgate(&["audit"]).err, &["AppProject default/default: left out"]);
+    oversized.iter().for_each(|(_, object)| cluster.delete(object));
+    eventually("the end of the report", || watching.metric("facts_left_out", &[]) == 0.0);
+    assert!(watching.admit(&review(&on_own("community-operators"))).is_err());
+}
+
+#[test]
+fn a_namespace_with_too_many_objects_loses_only_its_own() {
+    let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
+    cluster.define_schemaless("AppProject");
+    cluster.put(&namespace("honest"));
+    cluster.prepare(&config);
+    let server = cluster.replica(&config, &[]).ready();
+    (0..12).for_each(|index| drop(cluster.put(&project(&format!("p{index}"), &vec!["a"; 4000]))));
+    server.await_log("too many to keep");
+    cluster.put(&within("honest", project("default", &vec!["a"; 4000])));
+    eventually("the other's project", || {
+        server.warnings(&within("honest", acm("a", "own"))).contains("does not permit")
+    });
+    assert_eq!(server.metric("facts_left_out", &["appprojects"]), 1.0);
+}
+
+#[test]
+fn a_forbidden_watch_is_logged_once_and_lists_take_its_place() {
+    let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
+    cluster.define(&["CatalogSource"]);
+    cluster.prepare(&config);
+    let role = Cluster::path(&object("rbac.authorization.k8s.io/v1", "ClusterRole", "", "mirrorgate", Value::Null));
+    let only_list = json!([{"op": "replace", "path": "/rules/0/verbs", "value": ["list"]}]);
+    assert_eq!(
+        cluster.request("json", &role, Some(&only_list)).accepted()["rules"][0]["resources"][0],
+        "catalogsources"
+    );
+    let server = cluster.replica(&config, &[]).ready();
+    for minor in [22, 23] {
+        cluster.put(&red_hat_catalog(minor));
+        eventually("the next list", || {
+            source(&server, "redhat-operators").is_ok_and(|name| name.ends_with(&minor.to_string()))
+        });
+    }
+    let log = server.log();
+    let lines = Vec::from_iter(log.lines().filter(|line| line.contains("cannot watch,")));
+    assert_eq!(lines.len(), 1, "{log}");
+    assert_has(lines[0], &["catalogsources", "forbidden"]);
+}

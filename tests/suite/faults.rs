@@ -1,25 +1,14 @@
 //! Peers, pipes and limits that misbehave. Order is asserted, never speed.
 
-use std::io::{ErrorKind, Read, Write};
-use std::net::TcpStream;
+use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::support::objects::*;
+use crate::support::stalling::*;
 use crate::support::*;
 
 const FROM: [&str; 2] = ["--from", "examples/cluster-resources"];
-
-fn head(length: usize) -> String {
-    format!("POST /mutate HTTP/1.1\r\nhost: a\r\ncontent-length: {length}\r\n\r\n")
-}
-
-/// Discards whatever has arrived.
-fn is_open(mut socket: &TcpStream) -> bool {
-    socket.set_nonblocking(true).unwrap();
-    let result = std::io::copy(&mut socket, &mut std::io::sink());
-    result.is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
-}
 
 #[test]
 fn stalled_peers_time_out_and_an_idle_one_outlives_them() {
@@ -112,4 +101,82 @@ fn under_reloads_no_request_fails_or_sees_half_of_a_change() {
         }
         is_done.store(true, Ordering::Relaxed);
     });
+}
+
+#[test]
+fn on_both_ports_the_longest_stalled_connections_make_room_for_new_ones() {
+    let (server, body) = (Server::example(&[]), review(&pod("p", &["a:1"])).to_string());
+    let mut kept_alive = server.tls();
+    let mut exchange = || {
+        kept_alive.write_all((head(body.len()) + &body).as_bytes()).unwrap();
+        let mut answer = [0; 4096];
+        let length = kept_alive.read(&mut answer).unwrap();
+        assert_has(String::from_utf8_lossy(&answer[..length]), &["JSONPatch"]);
+    };
+    let unfinished_head = format!("GET /healthz HTTP/1.1\r\na: {}", "a".repeat(30_000));
+    let unfinished_body = head(120_000) + &" ".repeat(119_999);
+    let crowds: [(&str, usize, &dyn Fn() -> std::net::TcpStream); 5] = [
+        ("admin", 600, &|| plain(server.admin_port, b"")),
+        ("admin", 300, &|| plain(server.admin_port, unfinished_head.as_bytes())),
+        ("webhook", 700, &|| plain(server.port, &unfinished_handshake())),
+        ("webhook", 500, &|| over_tls(&server, "http/1.1", unfinished_body.as_bytes()).sock),
+        ("webhook", 100, &|| over_tls(&server, "h2", &unfinished_h2(32, 48_000)).sock),
+    ];
+    for (port, count, open) in crowds {
+        let evicted = || server.metric("evicted_connections_total", &[port]);
+        let before = evicted();
+        let crowd = Vec::from_iter((0..count).take_while(|index| index % 20 > 0 || evicted() == before).map(|index| {
+            // An API server's connection is in use all the time.
+            (index % 10 == 0).then(&mut exchange);
+            open()
+        }));
+        assert!(evicted() > before, "{count} on the {port} port needed no room");
+        assert_eq!(
+            server.first_image(&annotated(pod("p", &["a:1"]), "a", &"x".repeat(60_000))),
+            mirrored("library/a:1")
+        );
+        eventually("the oldest is closed", || !is_open(&crowd[0]));
+        exchange();
+    }
+}
+
+#[test]
+fn an_h2_client_is_told_the_limits_on_streams_and_windows() {
+    const MAX_STREAMS: [u8; 6] = [0, 3, 0, 0, 0, 32];
+    const WINDOW: [u8; 6] = [0, 4, 0, 1, 0, 0];
+    let server = Server::example(&[]);
+    let greeting = unfinished_h2(0, 0);
+    let (mut webhook, mut admin) = (over_tls(&server, "h2", &greeting), plain(server.admin_port, &greeting));
+    for stream in [&mut webhook as &mut dyn Read, &mut admin] {
+        let mut head = [0; 9];
+        stream.read_exact(&mut head).unwrap();
+        let mut settings = vec![0; head[2].into()];
+        stream.read_exact(&mut settings).unwrap();
+        assert!([MAX_STREAMS, WINDOW].iter().all(|wanted| settings.chunks(6).any(|own| own == wanted)), "{settings:?}");
+    }
+}
+
+#[test]
+fn slow_uploads_give_their_memory_to_an_honest_pod() {
+    let server = Server::example(&[]);
+    let start = head(1_000_000) + &" ".repeat(140_000);
+    let mut uploads = Vec::from_iter((0..16).map(|_| over_tls(&server, "http/1.1", start.as_bytes())));
+    let is_done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_done.load(Ordering::Relaxed) && !uploads.is_empty() {
+                uploads.retain_mut(|upload| upload.write_all(&[b' '; 4000]).is_ok());
+                std::thread::sleep(std::time::Duration::from_millis(100));
+            }
+        });
+        for bytes in [60_000, 900_000] {
+            assert!(
+                server.ask("/mutate", &review(&annotated(pod("p", &["a:1"]), "a", &"x".repeat(bytes))))["patch"]
+                    .is_string()
+            );
+        }
+        is_done.store(true, Ordering::Relaxed);
+    });
+    let cut_off = server.metric("refused_requests_total", &["408"]);
+    assert!((1.0..16.0).contains(&cut_off), "{cut_off}: none gave way, or the Pod waited for all their deadlines");
 }

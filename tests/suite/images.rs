@@ -138,7 +138,6 @@ fn pods_that_must_keep_their_images_are_left_alone() {
     let sent = || pod("p", &["quay.io/a/b:1"]);
     let database = labelled(sent(), "cnpg.io/cluster", "db");
     for left in [
-        annotated(sent(), "kubernetes.io/config.mirror", "hash"),
         labelled(sent(), "olm.catalogSource", "own"),
         labelled(sent(), "mirrorgate.io/mode", "off"),
         database.clone(),

@@ -301,9 +301,7 @@ fn a_pod_that_already_names_the_mirror_gets_the_pull_secret() {
     let stored = server.create(&sent);
     assert_eq!(stored, with(sent.clone(), json!({"spec": {"imagePullSecrets": [{"name": "mirror-pull"}]}})));
     assert_eq!(server.create(&labelled(sent.clone(), "cnpg.io/cluster", "db"))["spec"], stored["spec"]);
-    for left in
-        [stored, pod("p", &["r.corp.example/a:1"]), annotated(sent.clone(), "kubernetes.io/config.mirror", "hash")]
-    {
+    for left in [stored, pod("p", &["r.corp.example/a:1"]), within("kube-system", sent.clone())] {
         assert_eq!(server.create(&left), left);
     }
     assert_eq!(server.admit(&update(&pod("p", &["a:1"]), &sent)).unwrap().0, sent, "the list is immutable");

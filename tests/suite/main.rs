@@ -3,8 +3,10 @@
 mod support;
 
 mod alerts;
+mod budget;
 mod chart;
 mod check;
+mod clocks;
 mod configuration;
 mod corpus;
 mod day_two;
@@ -12,6 +14,7 @@ mod docs;
 mod doctor;
 mod facts;
 mod faults;
+mod file_limits;
 mod images;
 mod imageset;
 mod install;
@@ -26,4 +29,6 @@ mod registry;
 mod rewrite;
 mod rules;
 mod serving;
+mod tenants;
 mod tls_modes;
+mod typos;

@@ -34,7 +34,8 @@ fn a_pattern_installs_without_a_stall() {
     let cluster = Cluster::new();
     cluster.put(&red_hat_catalog(22));
     let _server = cluster.install_example();
-    let pattern = cluster.put(&pattern());
+    cluster.put(&namespace("patterns-operator"));
+    let pattern = cluster.put(&within("patterns-operator", pattern()));
     let settings = cluster.put(&patterns_config(Value::Null));
 
     // patterns-operator: compare and update, and go no further while anything differs.

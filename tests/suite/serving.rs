@@ -69,21 +69,6 @@ fn a_strange_object_gets_a_normal_answer() {
 }
 
 #[test]
-fn an_object_that_would_exhaust_memory_is_admitted_as_it_is() {
-    let server = Server::example(&[]);
-    let crowded = |count| server.ask("/mutate", &review(&pod("p", &vec!["a"; count])));
-    assert!(crowded(20_000)["patch"].is_string());
-    let skipped = crowded(40_000);
-    assert!(skipped["allowed"] == true && skipped["patch"].is_null());
-    assert_has(&skipped["warnings"], &["too large"]);
-
-    let values = format!("image: quay.io/a/b:1\nlist: [{}]", "a,".repeat(150_000));
-    let sent = application("a", json!({"helm": {"values": values}}));
-    assert!(server.create(&sent)["spec"] == sent["spec"]);
-    assert_eq!(check(&sent.to_string(), &[]).json()["summary"]["uncovered"], 1);
-}
-
-#[test]
 fn users_text_stays_on_one_line_and_warnings_fit() {
     let server = Server::example(&["--mode", "audit"]);
     let mut images = vec!["a\nFORGED line\u{1b}[2J"];

@@ -13,3 +13,7 @@ maxUnavailable: ""
 tls: self-managed
 # Adds a ServiceMonitor and alerts.
 monitoring: false
+# Adds a NetworkPolicy: only the API server and OpenShift's monitoring reach the replicas.
+networkPolicy: false
+# The API servers' addresses, such as [10.0.0.0/28]. The policy needs them anywhere but on OpenShift.
+apiServerCidrs: []

@@ -23,6 +23,8 @@ pub struct ConfigFile {
     pub previous_mirrors: Vec<String>,
     /// Hosts inside the air gap, never rewritten or reported. `*` is a wildcard.
     pub reachable: Vec<String>,
+    /// If false, only a namespace's label exempts, and no label on a Pod escapes `images.requireMirror`.
+    pub object_exemptions: bool,
     pub images: Images,
     pub catalogs: Catalogs,
     /// Mirrors of Git and HTTP chart repositories. The longest source wins.
@@ -39,6 +41,7 @@ impl Default for ConfigFile {
             mirror: None,
             previous_mirrors: Vec::new(),
             reachable: Vec::new(),
+            object_exemptions: true,
             images: Images::default(),
             catalogs: Catalogs::default(),
             repositories: Vec::new(),

@@ -38,6 +38,8 @@ pub struct Config {
     pub file: ConfigFile,
     /// Where mirrorgate itself runs.
     pub own_namespace: String,
+    /// Why the real configuration could not be loaded, if this one only stands in for it.
+    pub fault: Option<String>,
     pub image_rules: PrefixMap<String>,
     /// The root and every rule's mirror, canonical.
     pub image_mirrors: PrefixMap<()>,

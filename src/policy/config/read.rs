@@ -12,7 +12,8 @@ use crate::document::yaml::{self, Document, Problem};
 use crate::document::{Field, Node, child_pointer, encoding};
 use crate::policy::comparing_owners::removes_nothing;
 
-const SWITCHES: [&str; 4] = ["requireMirror", "ignoreSignaturePolicies", "rewriteImages", "serverSideDiff"];
+const SWITCHES: [&str; 5] =
+    ["objectExemptions", "requireMirror", "ignoreSignaturePolicies", "rewriteImages", "serverSideDiff"];
 const SKIP_LABELS: &str = "/images/skipPodLabels";
 const QUOTE_REMOVALS: &str = "put quotes around one that starts with !, which YAML otherwise reads as a tag";
 
@@ -40,6 +41,16 @@ impl ConfigSource {
         let name = self.path.clone().unwrap_or_default().display().to_string();
         let (config, warnings) = read(&name, bytes, &self.overrides)?;
         Ok((Config { own_namespace: self.own_namespace.clone(), ..config }, warnings))
+    }
+
+    /// What a replica runs on if it has never seen a good file. Fails if the flags are to blame.
+    pub fn stand_in(&self, fault: String) -> Result<Config> {
+        let (flags, _) = self.parse(Vec::new())?;
+        let mut config = Config { fault: Some(fault), own_namespace: flags.own_namespace, ..Config::default() };
+        config.file.mode = flags.file.mode;
+        // It may have been on, and then there are rewrites to keep.
+        config.file.catalogs.rewrite_images = true;
+        Ok(config)
     }
 }
 

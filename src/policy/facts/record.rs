@@ -1,13 +1,19 @@
 //! The little that is kept of each object that carries a fact.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::{Catalog, Family, MODE_LABEL, MirrorEntry, RUN_LEVEL_LABEL, SignaturePolicy, Source, Version};
 use crate::document::Node;
-use crate::document::text::redact;
+use crate::document::text::{redact, shortened};
 use crate::policy::config::Mode;
 use crate::policy::location::{canonical, is_placeholder, parse_location, parse_source};
-use crate::policy::resource::{annotation, label, name_of, namespace_of};
+use crate::policy::projects::Project;
+use crate::policy::resource::{annotation, label, name_of, namespace_of, qualified};
+
+/// Longer than any image reference, and than any state of a catalog.
+const MAX_TEXT_BYTES: usize = 600;
+pub const MANAGED_BY: &str = "operatorframework.io/managed-by";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Record {
@@ -16,11 +22,23 @@ pub enum Record {
     Version(Version),
     MirrorSet(Vec<MirrorEntry>),
     Namespace(String, NamespaceLabels),
-    Project { namespace: String, name: String, source_repos: Vec<String> },
-    SignaturePolicy { namespace: String, scopes: Vec<String>, policy: SignaturePolicy },
+    Project(Arc<Project>),
+    SignaturePolicy {
+        namespace: String,
+        scopes: Vec<String>,
+        policy: Arc<SignaturePolicy>,
+    },
     ImageConfig(ImageConfig),
-    Package(Package),
-    Pattern { name: String, cluster_group: String },
+    Package(Arc<Package>),
+    Pattern {
+        name: String,
+        cluster_group: String,
+    },
+    /// Stands for an object that is too large to keep.
+    LeftOut {
+        source: Source,
+        namespace: String,
+    },
 }
 
 /// From `images.config.openshift.io/cluster`.
@@ -35,7 +53,7 @@ pub struct ImageConfig {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Hub {
     disable_all: bool,
-    disabled: BTreeMap<String, bool>,
+    pub(super) disabled: BTreeMap<String, bool>,
 }
 
 impl Hub {
@@ -71,20 +89,40 @@ pub struct Channel {
 }
 
 pub fn is_marketplace_owned(object: &Node<'_>) -> bool {
-    annotation(object, "operatorframework.io/managed-by") == Some("marketplace-operator")
+    annotation(object, MANAGED_BY) == Some("marketplace-operator")
 }
 
 impl Record {
     /// `None` if the object says nothing of use. What had to be skipped is added to `warnings`.
     pub fn read(source: Source, object: &Node<'_>, warnings: &mut Vec<String>) -> Option<Record> {
+        let record = Record::read_whole(source, object, warnings)?;
+        Some(if record.is_too_large(namespace_of(object)) {
+            Record::left_out(source, object, warnings)
+        } else {
+            record
+        })
+    }
+
+    pub fn left_out(source: Source, object: &Node<'_>, warnings: &mut Vec<String>) -> Record {
+        let (kind, namespace) = (source.resource().kind, namespace_of(object));
+        let name = qualified(namespace, name_of(object));
+        warnings.push(format!("{kind} {name}: left out, since it is too large to keep; split it or delete it"));
+        Record::LeftOut { source, namespace: namespace.into() }
+    }
+
+    fn read_whole(source: Source, object: &Node<'_>, warnings: &mut Vec<String>) -> Option<Record> {
         let (name, namespace, spec) = (name_of(object), namespace_of(object), &object["spec"]);
         let mut skip = |value: &str, cause: &str| {
-            warnings.push(format!("{} {name}: skipped {:?}, which {cause}", source.resource().kind, redact(value)));
+            let value = if value.len() > MAX_TEXT_BYTES { "a long text".into() } else { redact(value) };
+            warnings.push(format!("{} {name}: skipped {value:?}, which {cause}", source.resource().kind));
         };
         let strings = |list: &Node<'_>| list.strings().map(str::to_owned).collect();
         Some(match source {
             Source::CatalogSources | Source::ClusterCatalogs => {
                 let catalog = read_catalog(source, object);
+                if catalog.image.len() > MAX_TEXT_BYTES {
+                    return Some(Record::left_out(source, object, warnings));
+                }
                 if is_placeholder(&catalog.image) {
                     skip(&catalog.image, "is a placeholder; write the real registry");
                     return None;
@@ -123,24 +161,26 @@ impl Record {
             Source::ClusterImagePolicies | Source::ImagePolicies => Record::SignaturePolicy {
                 namespace: if source == Source::ImagePolicies { namespace.into() } else { String::new() },
                 scopes: strings(&spec["scopes"]),
-                policy: SignaturePolicy::read(format!("{} {name}", source.resource().kind), spec),
+                policy: SignaturePolicy::read(format!("{} {name}", source.resource().kind), spec).into(),
             },
             Source::ImageConfig if name == "cluster" => Record::ImageConfig(read_image_config(object)),
             Source::ImageConfig => return None,
-            Source::AppProjects => Record::Project {
-                namespace: namespace.into(),
-                name: name.into(),
-                source_repos: strings(&spec["sourceRepos"]),
-            },
+            Source::AppProjects => Record::Project(Project::read(namespace, name, spec).into()),
+            Source::Patterns if !is_for_patterns_operator(namespace) => return None,
             Source::Patterns => {
                 // `variant` is the newer name, and wins.
                 let variant = spec["variant"].as_str().filter(|variant| !variant.is_empty());
                 let cluster_group = variant.unwrap_or(spec["clusterGroupName"].text()).into();
                 Record::Pattern { name: name.into(), cluster_group }
             }
-            Source::PackageManifests => Record::Package(read_package(object)),
+            Source::PackageManifests => Record::Package(read_package(object).into()),
         })
     }
+}
+
+/// A Pattern changes the answers for other namespaces, so it counts only where no tenant can create one.
+fn is_for_patterns_operator(namespace: &str) -> bool {
+    namespace.is_empty() || namespace == "patterns-operator" || namespace.starts_with("openshift-")
 }
 
 fn read_catalog(source: Source, object: &Node<'_>) -> Catalog {
@@ -149,7 +189,9 @@ fn read_catalog(source: Source, object: &Node<'_>) -> Catalog {
         let namespace = Some(namespace_of(object)).filter(|namespace| !namespace.is_empty());
         let namespace = namespace.unwrap_or(super::MARKETPLACE);
         let mut catalog = Catalog::new(Family::CatalogSource, namespace, name_of(object), spec["image"].text());
-        catalog.state = status["connectionState"]["lastObservedState"].as_str().map(str::to_owned);
+        catalog.state = status["connectionState"]["lastObservedState"]
+            .as_str()
+            .map(|state| shortened(state, MAX_TEXT_BYTES).into());
         catalog.is_marketplace_owned = is_marketplace_owned(object);
         catalog.is_stock |= catalog.is_marketplace_owned;
         catalog.is_hosted = spec["address"].text().strip_suffix(":50051") == Some(name_of(object));

@@ -1,6 +1,7 @@
 //! ClusterImagePolicies and ImagePolicies, as a node applies them.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::document::Node;
 use crate::policy::location::{host_of, is_under, without_port};
@@ -40,6 +41,15 @@ impl SignaturePolicy {
         SignaturePolicy { title, identity }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.title.len()
+            + match &self.identity {
+                SignedIdentity::Same => 0,
+                SignedIdentity::Exact(repository) => repository.len(),
+                SignedIdentity::Remapped { prefix, signed_prefix } => prefix.len() + signed_prefix.len(),
+            }
+    }
+
     /// The repository that a signature has to name, for an image that is pulled from `repository`.
     pub fn demands(&self, repository: &str) -> String {
         match &self.identity {
@@ -52,17 +62,23 @@ impl SignaturePolicy {
     }
 }
 
+const MAX_POLICIES_OF_SCOPE: usize = 8;
+
 /// By namespace, then scope. The namespace "" is the whole cluster.
 #[derive(Debug, Default)]
-pub struct SignaturePolicies(HashMap<String, HashMap<String, Vec<SignaturePolicy>>>);
+pub struct SignaturePolicies(HashMap<String, HashMap<String, Vec<Arc<SignaturePolicy>>>>);
 
 impl SignaturePolicies {
-    pub fn insert(&mut self, namespace: &str, scope: &str, policy: SignaturePolicy) {
-        self.0.entry(namespace.into()).or_default().entry(scope.into()).or_default().push(policy);
+    pub fn insert(&mut self, namespace: &str, scope: &str, policy: Arc<SignaturePolicy>) {
+        let policies = self.0.entry(namespace.into()).or_default().entry(scope.into()).or_default();
+        // Policies that demand so many different identities accept no image anyway.
+        if policies.len() < MAX_POLICIES_OF_SCOPE && policies.iter().all(|known| known.identity != policy.identity) {
+            policies.push(policy);
+        }
     }
 
     /// The policies of the narrowest scope, all of which have to accept the image. The cluster's beat a namespace's.
-    pub fn applying_to(&self, image: &ImageRef<'_>, namespace: &str) -> &[SignaturePolicy] {
+    pub fn applying_to(&self, image: &ImageRef<'_>, namespace: &str) -> &[Arc<SignaturePolicy>] {
         let mut levels = ["", namespace].into_iter().filter_map(|namespace| self.0.get(namespace));
         let narrowest = levels.find_map(|by_scope| scopes_of(image).iter().find_map(|scope| by_scope.get(scope)));
         narrowest.map_or(&[], Vec::as_slice)

@@ -69,6 +69,11 @@ impl Source {
         }
     }
 
+    pub fn is_namespaced(self) -> bool {
+        use Source::*;
+        matches!(self, CatalogSources | ImagePolicies | AppProjects | Patterns | PackageManifests)
+    }
+
     /// The version to try where the cluster does not serve that of `resource`.
     pub fn older_version(self) -> Option<&'static str> {
         matches!(self, Source::ClusterImagePolicies | Source::ImagePolicies).then_some("v1alpha1")

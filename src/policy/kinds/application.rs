@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use super::pattern;
 use crate::document::text::redact;
-use crate::document::{Edit, Field, Node};
+use crate::document::{Budget, Edit, Field, Node, OverBudget};
 use crate::policy::codes::Code;
 use crate::policy::decision::{Decision, Subject};
 use crate::policy::finding::{Needs, Note, RefType, Verdict};
-use crate::policy::images::{self, Pull, Puller};
+use crate::policy::projects::Project;
 use crate::policy::reference::{split_image, split_pin};
 use crate::policy::repositories::{self, Content};
 use crate::policy::resource::annotation;
@@ -16,28 +16,34 @@ use crate::policy::values::Values;
 use crate::policy::{World, projects};
 
 pub const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
+/// Looking into a source takes as long as reading this many values, even if it is empty.
+const VALUES_FOR_SOURCE: usize = 2;
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let application = subject.object.node;
     if subject.stored.is_some_and(|stored| is_status_write(application, stored)) {
-        return;
+        return Ok(());
     }
     let destination = &application["spec"]["destination"];
-    let mut values = Values::new(world, destination["namespace"].text(), is_this_cluster(destination), subject.upgrade);
+    let mut values = Values::new(world, subject, destination["namespace"].text(), is_this_cluster(destination));
     for source in subject.stored.into_iter().flat_map(|stored| sources(&Field::root(stored))) {
-        values.remember_helm(&source.get("helm"));
+        decision.budget.spend_on_values(VALUES_FOR_SOURCE)?;
+        values.remember_helm(&source.get("helm"), &mut decision.budget)?;
     }
+    let mut project = ProjectCheck::new(world, subject, &mut decision.budget)?;
     for source in sources(&subject.object) {
-        decide_repository(world, subject, &source, decision);
-        values.decide_helm(&source.get("helm"), decision);
-        decide_kustomize_images(world, values.namespace, &source.at("/kustomize/images"), decision);
+        decision.budget.spend_on_values(VALUES_FOR_SOURCE)?;
+        decide_repository(world, &mut project, &source, decision)?;
+        values.decide_helm(&source.get("helm"), decision)?;
+        decide_kustomize_images(world, &values, &source.at("/kustomize/images"), decision)?;
     }
     if pattern::is_managed(world, subject) {
         decision.withdraw(|finding| Verdict { to: finding.verdict.to.clone(), ..Verdict::new(Code::OwnerCompares) });
     }
     if world.config.file.applications.server_side_diff && world.knows_a_mirror() {
-        decision.annotations.extend(with_server_side_diff(application).map(|options| (COMPARE_OPTIONS, options)));
+        decision.annotations.extend(with_server_side_diff(application));
     }
+    Ok(())
 }
 
 pub fn sources<'a>(application: &Field<'a>) -> Vec<Field<'a>> {
@@ -60,58 +66,98 @@ fn is_this_cluster(destination: &Node<'_>) -> bool {
         && matches!(server.trim_end_matches(".cluster.local"), "" | "https://kubernetes.default.svc")
 }
 
-fn decide_repository(world: &World, subject: &Subject<'_>, source: &Field<'_>, decision: &mut Decision) {
+fn decide_repository(
+    world: &World,
+    project: &mut ProjectCheck<'_>,
+    source: &Field<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
     let (url, chart) = (source.get("repoURL"), source.get("chart"));
     if url.text().is_empty() {
-        return;
+        return Ok(());
     }
     let is_native_oci = url.text().starts_with("oci://");
     // Argo CD ignores `chart` beside an `oci://` URL.
     let name = if is_native_oci { "" } else { chart.text() };
     let content = if name.is_empty() { Content::Git } else { Content::Chart(name) };
+    decision.budget.spend(repositories::cost(world, url.text()) + repositories::cost(world, name))?;
     let (mut verdict, renamed) = repositories::decide(world, url.text(), content);
     if let Some(to) = verdict.rewrite() {
-        verdict.notes.extend(obstacles(world, subject, to).into_iter().map(Note::Other));
+        let unrecognised = projects::needs_oci_secret(to).then(|| {
+            format!("Argo CD does not recognise {to} as OCI; add a repository Secret with enableOCI: \"true\"")
+        });
+        let refusal = project.refusal(to, &mut decision.budget)?;
+        verdict.notes.extend(refusal.into_iter().chain(unrecognised).map(Note::Other));
     }
-    decision.edits.extend(renamed.map(|name| Edit::replace(&chart.pointer, name).grouped_with(&url.pointer)));
+    decision.edit(renamed.map(|name| Edit::replace(&chart.pointer, name).grouped_with(&url.pointer)))?;
     if name.is_empty() && !is_native_oci {
-        decision.settle(url, RefType::Git, verdict);
+        decision.settle(url, RefType::Git, verdict)?;
     } else {
         let version = source.node["targetRevision"].scalar().into_owned();
-        decision.settle(url, RefType::Chart, verdict).needs = Needs::Chart { name: name.into(), version };
+        decision.settle(url, RefType::Chart, verdict)?.needs = Needs::Chart { name: name.into(), version };
     }
+    Ok(())
 }
 
-/// What would stop Argo CD from using the mirror.
-fn obstacles(world: &World, subject: &Subject<'_>, to: &str) -> Vec<String> {
-    let project = subject.object.node["spec"]["project"].text();
-    let refusal = projects::source_repos(&world.facts, subject.namespace, project)
-        .filter(|permitted| !projects::permits(permitted, to))
-        .map(|_| format!("the AppProject {project} does not permit {}; add it to sourceRepos", redact(to)));
-    let unrecognised = projects::needs_oci_secret(to)
-        .then(|| format!("Argo CD does not recognise {to} as OCI; add a repository Secret with enableOCI: \"true\""));
-    refusal.into_iter().chain(unrecognised).collect()
+/// Asks the Application's project about each mirror. The project may be someone else's, so it gets only a share of the
+/// budget, and can never keep the Application from being rewritten.
+struct ProjectCheck<'w> {
+    project: Option<&'w Project>,
+    share: Budget,
+}
+
+impl<'w> ProjectCheck<'w> {
+    fn new(world: &'w World, subject: &Subject<'_>, budget: &mut Budget) -> Result<ProjectCheck<'w>, OverBudget> {
+        let (namespace, name) = (subject.namespace, subject.object.node["spec"]["project"].text());
+        let mut check = ProjectCheck { project: None, share: Budget::of_values(Budget::REVIEW.values() / 10) };
+        if check.can_pay(projects::cost_of_finding(&world.facts, namespace, name), budget)? {
+            check.project = projects::find(&world.facts, namespace, name);
+        }
+        Ok(check)
+    }
+
+    fn can_pay(&mut self, cost: usize, budget: &mut Budget) -> Result<bool, OverBudget> {
+        if self.share.spend(cost).is_ok() { budget.spend(cost).map(|()| true) } else { Ok(false) }
+    }
+
+    fn refusal(&mut self, to: &str, budget: &mut Budget) -> Result<Option<String>, OverBudget> {
+        let Some(project) = self.project else { return Ok(None) };
+        let name = &project.name;
+        Ok(match self.can_pay(project.cost_of_asking(to), budget)? {
+            true if project.permits(to) => None,
+            true => Some(format!("the AppProject {name} does not permit {}; add it to sourceRepos", redact(to))),
+            false => {
+                Some(format!("the AppProject {name} has too many patterns to try; see that it permits the mirror"))
+            }
+        })
+    }
 }
 
 /// An entry is `name:tag` or `name=new:tag`. The name on the left has to keep matching the manifests.
-fn decide_kustomize_images(world: &World, namespace: &str, entries: &Field<'_>, decision: &mut Decision) {
+fn decide_kustomize_images(
+    world: &World,
+    values: &Values<'_>,
+    entries: &Field<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
     let matched_names: HashSet<&str> = entries.node.strings().map(|entry| split_pin(entry).0).collect();
     for entry in entries.items().filter(|entry| entry.node.as_str().is_some()) {
         let (matched, image) = split_pin(entry.text());
         // `*` keeps the name that the kustomization gives, which cannot be seen from here.
         if image.starts_with('*') {
             let code = if world.knows_a_mirror() { Code::KustomizeTagOnly } else { Code::ImageNoMirror };
-            decision.settle(entry, RefType::Image, Verdict::new(code));
+            decision.settle(entry, RefType::Image, Verdict::new(code))?;
             continue;
         }
-        let mut verdict = images::decide(world, image, Pull::new(Puller::Node, namespace));
+        let mut verdict = values.image(image);
         let is_matched_again = |result: &str| name_in(result) != matched && matched_names.contains(name_in(result));
         if is_matched_again(image) || verdict.to.as_deref().is_some_and(is_matched_again) {
             verdict = verdict.deferred(Code::KustomizeChained);
         }
         verdict.to = verdict.to.map(|to| format!("{matched}={to}"));
-        decision.settle(entry, RefType::Image, verdict);
+        decision.settle(entry, RefType::Image, verdict)?;
     }
+    Ok(())
 }
 
 fn name_in(image: &str) -> &str {
@@ -125,8 +171,11 @@ pub fn server_side_diff(application: &Node<'_>) -> Option<bool> {
     if has("ServerSideDiff=false") { Some(false) } else { has("ServerSideDiff=true").then_some(true) }
 }
 
-fn with_server_side_diff(application: &Node<'_>) -> Option<String> {
+/// The annotation to set, unless the Application says how it is diffed.
+pub fn with_server_side_diff(application: &Node<'_>) -> Option<(&'static str, String)> {
     let options = annotation(application, COMPARE_OPTIONS).unwrap_or_default().trim().trim_end_matches(',');
     let separator = if options.is_empty() { "" } else { "," };
-    server_side_diff(application).is_none().then(|| format!("{options}{separator}ServerSideDiff=true"))
+    server_side_diff(application)
+        .is_none()
+        .then(|| (COMPARE_OPTIONS, format!("{options}{separator}ServerSideDiff=true")))
 }

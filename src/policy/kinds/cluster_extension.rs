@@ -1,6 +1,6 @@
 //! OLM v1 ClusterExtensions that select a catalog by name.
 
-use crate::document::{Field, Node};
+use crate::document::{Field, Node, OverBudget};
 use crate::policy::World;
 use crate::policy::catalogs::{self, CatalogUse};
 use crate::policy::decision::{Decision, Subject};
@@ -9,8 +9,9 @@ use crate::policy::finding::{Needs, Note, Outcome, RefType, Wanted};
 
 const NAME_LABEL: &str = "olm.operatorframework.io/metadata.name";
 const FAMILY: Family = Family::ClusterCatalog;
+const COST_OF_STORED: usize = 128;
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let stored: Vec<&str> = subject
         .stored
         .into_iter()
@@ -28,6 +29,11 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
     for names in choices(&subject.object) {
         let first = decision.findings.len();
         for name in names {
+            // Each name is looked for among the stored ones, and gets a copy of the package.
+            let copied = wanted.package.len() + wanted.channel.len();
+            decision
+                .budget
+                .spend(CatalogUse::new(FAMILY, name.text()).cost(world) + COST_OF_STORED * stored.len() + copied)?;
             let default = DefaultCatalog::named(FAMILY, name.text());
             let replaced_it =
                 |old: &&&str| world.facts.catalog(FAMILY, "", old).is_some_and(|old| old.mirrors == default);
@@ -43,7 +49,7 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
                 let note = format!("on a move to {catalog}, the installed {installed} may upgrade by itself");
                 verdict.notes.push(Note::OperatorMoves(note));
             }
-            decision.settle(name, RefType::Catalog, verdict).needs = Needs::Package(wanted.clone());
+            decision.settle(name, RefType::Catalog, verdict)?.needs = Needs::Package(wanted.clone());
         }
         // One catalog that works is enough for the selector.
         let group = &mut decision.findings[first..];
@@ -53,6 +59,7 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
             }
         }
     }
+    Ok(())
 }
 
 /// Empty until one is installed.

@@ -12,7 +12,7 @@ pub mod subscription;
 use super::World;
 use super::decision::{Decision, Subject};
 use super::resource::{self, Resource, group_of, name_of};
-use crate::document::Node;
+use crate::document::{Node, OverBudget};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -71,7 +71,12 @@ impl Kind {
         matches!(self, Kind::Pod | Kind::Subscription | Kind::Application | Kind::ClusterExtension | Kind::Pattern)
     }
 
-    pub(super) fn apply_rules(self, world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+    pub(super) fn apply_rules(
+        self,
+        world: &World,
+        subject: &Subject<'_>,
+        decision: &mut Decision,
+    ) -> Result<(), OverBudget> {
         let rules = match self {
             Kind::Pod => pod::decide,
             Kind::Subscription => subscription::decide,
@@ -83,6 +88,6 @@ impl Kind {
             Kind::Pattern => pattern::decide,
             Kind::PatternsConfig => pattern::decide_config,
         };
-        rules(world, subject, decision);
+        rules(world, subject, decision)
     }
 }

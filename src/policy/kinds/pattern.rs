@@ -1,7 +1,7 @@
 //! patterns-operator. It stalls if what it writes is changed, so its inputs are fixed instead.
 
 use super::Kind;
-use crate::document::{Edit, Field, Node};
+use crate::document::{Edit, Field, Node, OverBudget};
 use crate::policy::World;
 use crate::policy::argo::manager_of;
 use crate::policy::catalogs::{self, CatalogUse};
@@ -21,8 +21,17 @@ pub const CHANNEL_KEY: &str = "gitops.channel";
 const PATTERN_LABEL: &str = "validatedpatterns.io/pattern";
 const GITEA_APPLICATION: &str = "gitea-in-cluster";
 const DEFAULT_CHARTS: &str = "https://charts.validatedpatterns.io/";
-const CATALOG_KEY: &str = "gitops.catalogSource";
-const NAMESPACE_KEY: &str = "gitops.sourceNamespace";
+pub const CATALOG_KEY: &str = "gitops.catalogSource";
+pub const NAMESPACE_KEY: &str = "gitops.sourceNamespace";
+const DEFAULT_CATALOG: &str = "redhat-operators";
+/// The keys that are rewritten even where they are left out, each with the pointer of its map.
+pub const DEFAULTED_KEYS: [(&str, &str); 3] =
+    [("/spec/multiSourceConfig", "helmRepoUrl"), ("/data", CATALOG_KEY), ("/data", "gitea.helmRepoUrl")];
+
+/// Whether the operator takes this value for one of `DEFAULTED_KEYS` that is left out.
+pub fn is_default(value: &str) -> bool {
+    [DEFAULT_CHARTS, DEFAULT_CATALOG].contains(&value)
+}
 
 /// Whether patterns-operator writes or owns this Subscription or Application.
 pub fn is_managed(world: &World, subject: &Subject<'_>) -> bool {
@@ -64,32 +73,34 @@ pub fn presumed_writer(world: &World, kind: Kind, object: &Node<'_>) -> &'static
     if is_gitops(world, kind, namespace_of(object), object) { SERVICE_ACCOUNT } else { "" }
 }
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let spec = subject.object.get("spec");
     for at in ["/gitSpec/targetRepo", "/gitSpec/originRepo", "/multiSourceConfig/clusterGroupGitRepoUrl"] {
         let url = spec.at(at);
         if !url.text().is_empty() {
             let (verdict, _) = repositories::decide(world, url.text(), Content::Git);
-            decision.settle(url, RefType::Git, verdict);
+            decision.settle(url, RefType::Git, verdict)?;
         }
     }
     let multi_source = spec.get("multiSourceConfig");
     if spec.node.is_map() && multi_source.node["enabled"] != Node::Bool(false) {
         let version = multi_source.node["clusterGroupChartVersion"].text();
-        let entry = decide_charts(world, &multi_source, "helmRepoUrl", ("clustergroup", version), decision);
-        decision.edits.extend(Edit::set_keys(&multi_source, entry.into_iter().collect()));
+        let entry = decide_charts(world, &multi_source, "helmRepoUrl", ("clustergroup", version), decision)?;
+        decision.edit(Edit::set_keys(&multi_source, entry.into_iter().collect()))?;
     }
-    let mut values = Values::new(world, "", true, subject.upgrade);
-    each_parameter(&spec.get("extraParameters"), &mut |name, field| values.notice_namespace(name, &field));
+    let mut values = Values::new(world, subject, "", true);
+    each_parameter(&spec.get("extraParameters"), &mut |name, field| {
+        values.notice_namespace(name, &field, &mut decision.budget)
+    })?;
     if let Some(stored) = subject.stored {
         each_parameter(&Field::root(stored).at("/spec/extraParameters"), &mut |name, field| {
-            values.remember(name, &field)
-        });
+            values.remember(name, &field, &mut decision.budget)
+        })?;
     }
-    each_parameter(&spec.get("extraParameters"), &mut |name, field| values.decide(name, field, decision));
+    each_parameter(&spec.get("extraParameters"), &mut |name, field| values.decide(name, field, decision))
 }
 
-pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let data = subject.object.get("data");
     let setting = |key: &str, default: &'static str| or_default(data.node, key, default);
     let channel = data.node[CHANNEL_KEY].as_str().unwrap_or(GITOPS_CHANNEL).into();
@@ -101,8 +112,10 @@ pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decisi
         name,
         stored: subject.stored.map(|stored| catalog_of(&stored["data"])),
         wanted: Some(&wanted),
+        asker: subject.known_namespace(),
         upgrade: subject.upgrade,
     };
+    decision.budget.spend(asked.cost(world))?;
     let (mut verdict, new_namespace) = catalogs::decide(world, asked);
     // The operator cannot start without this ConfigMap; its Subscription is where a dead catalog is rejected.
     verdict.must_change = false;
@@ -111,14 +124,14 @@ pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decisi
         verdict.rewrite().map(|to| (CATALOG_KEY, to.to_owned())).into_iter().collect();
     entries.extend((new_namespace != namespace).then_some((NAMESPACE_KEY, new_namespace)));
     let finding = Finding::new(data.get(CATALOG_KEY).pointer, RefType::Catalog, name, verdict);
-    decision.findings.push(Finding { needs: Needs::Package(wanted), ..finding });
+    decision.report(Finding { needs: Needs::Package(wanted), ..finding })?;
     let chart = (setting("gitea.chartName", "gitea"), setting("gitea.chartVersion", ""));
-    entries.extend(decide_charts(world, &data, "gitea.helmRepoUrl", chart, decision));
+    entries.extend(decide_charts(world, &data, "gitea.helmRepoUrl", chart, decision)?);
     let with_its_catalog = |edit: Edit| match edit.split().1.as_str() {
         NAMESPACE_KEY => edit.grouped_with(&data.get(CATALOG_KEY).pointer),
         _ => edit,
     };
-    decision.edits.extend(Edit::set_keys(&data, entries).into_iter().map(with_its_catalog));
+    decision.edit(Edit::set_keys(&data, entries).into_iter().map(with_its_catalog))
 }
 
 fn or_default<'n>(map: &'n Node<'_>, key: &str, default: &'n str) -> &'n str {
@@ -127,7 +140,7 @@ fn or_default<'n>(map: &'n Node<'_>, key: &str, default: &'n str) -> &'n str {
 
 /// Namespace and name.
 pub fn catalog_of<'n>(data: &'n Node<'_>) -> (&'n str, &'n str) {
-    (or_default(data, NAMESPACE_KEY, MARKETPLACE), or_default(data, CATALOG_KEY, "redhat-operators"))
+    (or_default(data, NAMESPACE_KEY, MARKETPLACE), or_default(data, CATALOG_KEY, DEFAULT_CATALOG))
 }
 
 /// Decides a chart repository whose absence means the public one, and returns the entry to set.
@@ -137,11 +150,11 @@ fn decide_charts<'k>(
     key: &'k str,
     (chart, version): (&str, &str),
     decision: &mut Decision,
-) -> Option<(&'k str, String)> {
+) -> Result<Option<(&'k str, String)>, OverBudget> {
     let url = or_default(map.node, key, DEFAULT_CHARTS);
     let (verdict, _) = repositories::decide(world, url, Content::Chart(chart));
     let entry = verdict.rewrite().map(|to| (key, to.to_owned()));
     let finding = Finding::new(map.get(key).pointer, RefType::Chart, url, verdict);
-    decision.findings.push(Finding { needs: Needs::Chart { name: chart.into(), version: version.into() }, ..finding });
-    entry
+    decision.report(Finding { needs: Needs::Chart { name: chart.into(), version: version.into() }, ..finding })?;
+    Ok(entry)
 }

@@ -5,14 +5,15 @@ use std::collections::HashMap;
 use serde_json::json;
 
 use crate::document::text::redact;
-use crate::document::{Edit, Field, Node};
+use crate::document::{Edit, Field, Node, OverBudget};
 use crate::policy::codes::Code;
 use crate::policy::comparing_owners::{Compared, compared_in};
 use crate::policy::decision::{Decision, Subject};
 use crate::policy::facts::Source;
-use crate::policy::finding::{Outcome, RefType, Verdict};
+use crate::policy::finding::{Note, Outcome, RefType, Verdict};
 use crate::policy::images::{self, Pull, Puller};
-use crate::policy::original::Originals;
+use crate::policy::original::{ORIGINAL, Originals};
+use crate::policy::reference::ImageRef;
 use crate::policy::resource::{annotation, group_of, owner_of};
 use crate::policy::{World, glob};
 
@@ -25,8 +26,11 @@ const LISTS: [(&str, &str, &str); 4] = [
     ("volumes", "/image/reference", "/image/pullPolicy"),
 ];
 const OPENSHIFT_WORKLOADS: [&str; 2] = ["apps.openshift.io", "build.openshift.io"];
+pub const STATIC_POD: &str = "kubernetes.io/config.mirror";
+/// How the user name of a kubelet starts.
+pub const NODE_USER: &str = "system:node:";
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let (pod, settings) = (subject.object.node, &world.config.file.images);
     let spec = &pod["spec"];
     let class = spec["runtimeClassName"].as_str();
@@ -54,24 +58,30 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
             let Some(image) = node.as_str().filter(|image| Some(*image) != stored) else { continue };
             let mut verdict =
                 images::decide(world, image, Pull { is_never_pulled: item.at(policy_at).text() == "Never", ..pull });
-            let was_rewritten = |stored: &&str| {
+            let was_rewritten = |stored: &str| {
                 originals
                     .get(&[list, "/", name].concat())
-                    .is_some_and(|old| old.from == redact(image) && old.to == *stored)
+                    .is_some_and(|old| old.from == redact(image) && old.to == stored)
             };
-            if let Some(stored) = stored.filter(was_rewritten) {
-                verdict = Verdict::to(Code::ImageKept, stored.into());
+            let kept =
+                stored.and_then(|stored| kept(world, (image, &verdict), stored).filter(|_| was_rewritten(stored)));
+            if let Some(kept) = kept {
+                verdict = kept;
             } else if let Some(code) = hands_off.and_then(|hands_off| hands_off.reason_for(image)) {
                 // The operator compares images, not pull secrets.
                 pulls_from_mirror |= code == Code::ComparedPod && verdict.code == Code::Mirrored;
                 // No mirror set helps a guest.
                 verdict = if is_guest { verdict.left(code) } else { images::left_to_node(world, image, verdict, code) };
+                // Anyone can put an operator's label on a Pod.
+                if code == Code::ComparedPod && settings.require_mirror && !world.config.file.object_exemptions {
+                    verdict = required(world, verdict);
+                }
             } else {
                 pulls_from_mirror |= verdict.code == Code::Mirrored || verdict.rewrite().is_some();
                 verdict = if settings.require_mirror { required(world, verdict) } else { verdict };
             }
             let pointer = [&subject.object.pointer, "/spec/", list, "/", &index.to_string(), image_at].concat();
-            decision.settle(Field { node, pointer }, RefType::Image, verdict);
+            decision.settle(Field { node, pointer }, RefType::Image, verdict)?;
         }
     }
     // The list is immutable, so only a new Pod can get the secret.
@@ -81,6 +91,23 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
     {
         decision.extras.extend(append_pull_secret(&subject.object.at("/spec/imagePullSecrets"), secret));
     }
+    Ok(())
+}
+
+/// The verdict that keeps the stored image, if that can be a rewrite of the one that was sent. The annotation alone does
+/// not prove it, since whoever writes the Pod can forge that.
+fn kept(world: &World, (sent, verdict): (&str, &Verdict), stored: &str) -> Option<Verdict> {
+    if verdict.rewrite() == Some(stored) {
+        return Some(Verdict::to(Code::ImageKept, stored.into()));
+    }
+    let (sent, old) = (ImageRef::parse(sent).ok()?, ImageRef::parse(stored).ok()?);
+    // A rule can change the last segment too, and without a configuration the rules are not known.
+    let is_same_name = sent.path().rsplit('/').next() == old.path().rsplit('/').next() || world.config.fault.is_some();
+    (verdict.code != Code::Mirrored && sent.suffix == old.suffix && is_same_name).then(|| {
+        let note =
+            format!("the Pod keeps {stored}, which its annotation {ORIGINAL} names; remove that to change the image");
+        Verdict { notes: vec![Note::Other(note)], ..Verdict::to(Code::ImageKept, stored.into()) }
+    })
 }
 
 /// How the annotation names the image at `pointer`: `containers/app`. Names outlast positions.
@@ -104,17 +131,23 @@ impl HandsOff<'_> {
     }
 }
 
-fn hands_off<'a>(world: &World, subject: &Subject<'a>) -> Option<HandsOff<'a>> {
-    let (pod, namespace) = (subject.object.node, subject.namespace);
-    if annotation(pod, "kubernetes.io/config.mirror").is_some() {
-        return Some(HandsOff { reason: Code::StaticPod, only_image: None });
+/// Why no image of this Pod is ever rewritten or rejected.
+pub fn out_of_reach(world: &World, subject: &Subject<'_>) -> Option<Code> {
+    let namespace = subject.namespace;
+    if annotation(subject.object.node, STATIC_POD).is_some() && subject.writer.starts_with(NODE_USER) {
+        return Some(Code::StaticPod);
     }
-    if namespace == "kube-system"
+    let is_system = namespace == "kube-system"
         || namespace == world.config.own_namespace
-        || world.facts.namespaces.get(namespace).is_some_and(|labels| labels.is_early_run_level)
-    {
-        return Some(HandsOff { reason: Code::SystemPod, only_image: None });
+        || world.facts.namespaces.get(namespace).is_some_and(|labels| labels.is_early_run_level);
+    is_system.then_some(Code::SystemPod)
+}
+
+fn hands_off<'a>(world: &World, subject: &Subject<'a>) -> Option<HandsOff<'a>> {
+    if let Some(reason) = out_of_reach(world, subject) {
+        return Some(HandsOff { reason, only_image: None });
     }
+    let pod = subject.object.node;
     let compared = compared_in(pod, &world.config.file.images.skip_pod_labels).filter(|_| !subject.is_ephemeral)?;
     let only_image = match compared {
         Compared::All => None,
@@ -137,8 +170,13 @@ fn required(world: &World, verdict: Verdict) -> Verdict {
         return verdict;
     }
     match verdict.code {
-        Code::ImageShortName if verdict.outcome == Outcome::Unchanged => verdict,
-        Code::ImageInvalid | Code::ImageAmbiguous | Code::ImageTooLong | Code::ImageNoMirror | Code::ImageShortName => {
+        Code::ImageShortName | Code::ComparedPod if verdict.outcome == Outcome::Unchanged => verdict,
+        Code::ImageInvalid
+        | Code::ImageAmbiguous
+        | Code::ImageTooLong
+        | Code::ImageNoMirror
+        | Code::ImageShortName
+        | Code::ComparedPod => {
             Verdict::new(Code::ImageRequired).saying(format!("images.requireMirror is set, and {}", verdict.message))
         }
         _ => Verdict { must_change: verdict.outcome == Outcome::Rewritten, ..verdict },

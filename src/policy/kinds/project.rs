@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::document::Edit;
+use crate::document::{Edit, OverBudget};
 use crate::policy::codes::Code;
 use crate::policy::decision::{Decision, Subject};
 use crate::policy::finding::{Finding, RefType, Verdict};
@@ -13,27 +13,42 @@ use crate::policy::{World, glob, projects};
 
 /// Stands for the wildcard part of an entry while the rest is mapped.
 const WILDCARD: &str = "mirrorgate-wildcard";
+const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+const COST_OF_RULE: usize = 128;
+/// A segment of a rule's source has a few dozen bytes.
+const COST_OF_WILD_BYTE: usize = 32;
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let list = subject.object.at("/spec/sourceRepos");
     let mut present: HashSet<String> = list.node.strings().map(str::to_owned).collect();
     for entry in list.items().filter(|entry| !entry.text().is_empty()) {
         let (sign, pattern) = entry.text().split_at(usize::from(entry.text().starts_with('!')));
+        decision.budget.spend(cost(world, pattern))?;
         let forms = mirrored_forms(world, pattern).into_iter().map(|form| [sign, &form].concat());
         let added: Vec<String> = forms.filter(|form| present.insert(form.clone())).collect();
         let append =
             |form: &String| Edit::add(format!("{}/-", list.pointer), form.as_str()).grouped_with(&entry.pointer);
-        decision.edits.extend(added.iter().map(append));
+        decision.edit(added.iter().map(append))?;
         let verdict = match added.as_slice() {
             [] => Verdict::new(Code::RepositoryPattern),
             _ => Verdict::to(Code::RepositoryPermitted, added.join(", ")),
         };
-        decision.findings.push(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict));
+        decision.report(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict))?;
     }
+    Ok(())
+}
+
+/// The most that `mirrored_forms` can take, in units of a budget. Any rule may lie inside a wildcard, and is then
+/// matched against it.
+fn cost(world: &World, pattern: &str) -> usize {
+    let wild = pattern.find(WILDCARDS).map_or(0, |first| pattern.len() - first);
+    let rules =
+        if wild == 0 { 0 } else { world.config.file.repositories.len() + world.config.file.previous_mirrors.len() };
+    3 * repositories::cost(world, pattern) + rules * (COST_OF_RULE + COST_OF_WILD_BYTE * wild + pattern.len())
 }
 
 fn mirrored_forms(world: &World, pattern: &str) -> BTreeSet<String> {
-    let Some(first_wildcard) = pattern.find(['*', '?', '[', '{']) else {
+    let Some(first_wildcard) = pattern.find(WILDCARDS) else {
         return mapped(world, pattern).into_iter().collect();
     };
     let (fixed, open) = pattern.split_at(pattern[..first_wildcard].rfind(['/', ':']).map_or(0, |end| end + 1));
@@ -78,7 +93,7 @@ fn rules_within(world: &World, fixed: &str, open: &str) -> Vec<String> {
                 _ => return None,
             }
         }
-        Some(vec![segments.fold(mirror, |form, segment| format!("{form}/{segment}"))])
+        Some(vec![segments.fold(mirror, |form, segment| form + "/" + segment)])
     });
     forms.flatten().collect()
 }

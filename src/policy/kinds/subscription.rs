@@ -1,7 +1,7 @@
 //! OLM Subscriptions.
 
 use super::pattern;
-use crate::document::{Edit, Field, Node};
+use crate::document::{Edit, Field, Node, OverBudget};
 use crate::policy::World;
 use crate::policy::catalogs::{self, CatalogUse};
 use crate::policy::codes::Code;
@@ -20,16 +20,18 @@ pub const GENERATED_BY: &str = "olm.generated-by";
 pub struct History<'a> {
     stored_spec: Option<&'a Node<'a>>,
     is_installed: bool,
+    namespace: Option<&'a str>,
     upgrade: Option<Version>,
 }
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let history = History {
         stored_spec: subject.stored.map(|stored| &stored["spec"]),
         is_installed: !installed_csv(subject.stored.unwrap_or(subject.object.node)).is_empty(),
+        namespace: subject.known_namespace(),
         upgrade: subject.upgrade,
     };
-    decide_spec(world, &subject.object.get("spec"), history, decision);
+    decide_spec(world, &subject.object.get("spec"), history, decision)?;
     if pattern::is_managed(world, subject) {
         leave_to_patterns_operator(decision);
     }
@@ -38,17 +40,22 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
     {
         finding.verdict.notes.push(note);
     }
+    Ok(())
 }
 
 /// For anything shaped like a Subscription's spec.
-pub fn decide_spec(world: &World, spec: &Field<'_>, history: History<'_>, decision: &mut Decision) {
+pub fn decide_spec(
+    world: &World,
+    spec: &Field<'_>,
+    history: History<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
     let (source, source_namespace) = (spec.get("source"), spec.get("sourceNamespace"));
     if source.text().is_empty() {
-        return;
+        return Ok(());
     }
     if is_unresolved(source.text()) {
-        decision.settle(source, RefType::Catalog, Verdict::new(Code::Unresolved));
-        return;
+        return decision.settle(source, RefType::Catalog, Verdict::new(Code::Unresolved)).map(drop);
     }
     let text = |key: &str| spec.node[key].scalar().into_owned();
     // OLM ignores startingCSV once a version is installed.
@@ -61,17 +68,19 @@ pub fn decide_spec(world: &World, spec: &Field<'_>, history: History<'_>, decisi
         name,
         stored: history.stored_spec.map(catalog_of),
         wanted: Some(&wanted),
+        asker: history.namespace,
         upgrade: history.upgrade,
     };
+    decision.budget.spend(asked.cost(world))?;
     let (verdict, namespace) = catalogs::decide(world, asked);
     if let Some(to) = verdict.rewrite() {
-        decision.edits.extend((to != source.text()).then(|| Edit::replace(&source.pointer, to)));
+        decision.edit((to != source.text()).then(|| Edit::replace(&source.pointer, to)))?;
         if namespace != source_namespace.text() {
-            decision.edits.push(Edit::add(&source_namespace.pointer, namespace).grouped_with(&source.pointer));
+            decision.edit([Edit::add(&source_namespace.pointer, namespace).grouped_with(&source.pointer)])?;
         }
     }
     let finding = Finding::new(&source.pointer, RefType::Catalog, source.text(), verdict);
-    decision.findings.push(Finding { needs: Needs::Package(wanted), ..finding });
+    decision.report(Finding { needs: Needs::Package(wanted), ..finding }).map(drop)
 }
 
 /// Namespace and name.
@@ -103,7 +112,8 @@ fn note_of_move(world: &World, subject: &Subject<'_>, decision: &Decision) -> Op
     let edited = |key: &str| decision.edits.iter().find(|edit| edit.split().1 == key)?.value.as_str();
     let (old, (namespace, name)) = (catalog_of(&stored["spec"]), catalog_of(spec));
     let new = (edited("sourceNamespace").unwrap_or(namespace), edited("source").unwrap_or(name));
-    if csv.is_empty() || new == old {
+    let asked = CatalogUse { asker: subject.known_namespace(), ..CatalogUse::new(Family::CatalogSource, new.1) };
+    if csv.is_empty() || new == old || !asked.about(new.0, new.1).is_in_sight(world) {
         return None;
     }
     let installed = Installed { package: spec["name"].text(), channel: &spec["channel"].scalar(), csv };

@@ -19,6 +19,8 @@ use crate::policy::values::{is_catalog_key, is_picture, key_ends_in};
 
 const GIT_HOSTS: [&str; 4] = ["github.com", "gitlab.com", "bitbucket.org", "codeberg.org"];
 const REPOSITORY_KEYS: [&str; 4] = ["repoURL", "repo_url", "repo", "repository"];
+/// Each value and each finding below a key holds a copy of that key.
+const MAX_POINTER_BYTES: usize = 2048;
 /// Prose, bookkeeping and patterns, in which a reference fetches nothing.
 const IGNORED_KEYS: [&str; 12] = [
     "status",
@@ -67,7 +69,8 @@ pub fn scan(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<String
     }
     let mut reported = HashSet::new();
     for finding in &decision.findings {
-        if finding.inner.is_none() {
+        // A finding about no one reference leaves those in its field to be found.
+        if finding.inner.is_none() && !finding.from.is_empty() {
             claimed.insert(finding.path.clone());
         }
         reported.insert((finding.path.clone(), finding.from.clone()));
@@ -81,6 +84,13 @@ impl Scan<'_> {
     fn visit<'a>(&mut self, field: &Field<'a>, place: Place<'a>) {
         if self.claimed.contains(&field.pointer) {
             return;
+        }
+        if field.pointer.len() > MAX_POINTER_BYTES {
+            let message =
+                format!("the keys on the way here are over {MAX_POINTER_BYTES} bytes, so it was not searched");
+            let verdict = Verdict::new(Code::OverBudget).saying(message);
+            let above = &field.pointer[..field.pointer.rfind('/').unwrap_or(0)];
+            return self.findings.push(Finding::new(above, RefType::Url, "", verdict));
         }
         match field.node {
             Node::Text(text) => self.text(&field.pointer, text, place),
@@ -133,7 +143,7 @@ impl Scan<'_> {
         }
         for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
             let fetches = ["git ", "curl ", "wget ", "helm "].iter().any(|program| line.contains(program));
-            let is_command = place.is_command || fetches;
+            let (is_command, runs_git) = (place.is_command || fetches, line.contains("git "));
             let mut key = "";
             for word in line
                 .split([' ', '\t', '"', '\'', '`', ',', ';', '(', ')', '<', '>'])
@@ -141,7 +151,7 @@ impl Scan<'_> {
             {
                 let (own_key, value) =
                     word.split_once('=').filter(|(key, _)| !key.contains('/')).unwrap_or((key, word));
-                let is_fetched = fetches && line.contains("git ") && value.contains(':') && place.is_command;
+                let is_fetched = runs_git && value.contains(':') && place.is_command;
                 let holds = if key == "FROM" && place.key == "dockerfile" {
                     Some(RefType::Image)
                 } else {

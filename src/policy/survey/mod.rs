@@ -11,10 +11,10 @@ use super::World;
 use super::codes::Code;
 use super::decision::{Decision, Subject, decide};
 use super::finding::Outcome;
-use super::kinds::Kind;
 use super::kinds::subscription::GENERATED_BY;
+use super::kinds::{Kind, pod};
 use super::resource::{annotation, group_of, is_being_deleted, namespace_of};
-use crate::document::{Field, Node};
+use crate::document::{Budget, Field, Node};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Survey<'a> {
@@ -22,6 +22,8 @@ pub struct Survey<'a> {
     /// For objects that name none.
     pub default_namespace: &'a str,
     pub image_streams: &'a ImageStreams,
+    /// For each object that a rule decides.
+    pub budget: Budget,
 }
 
 impl Survey<'_> {
@@ -42,7 +44,14 @@ impl Survey<'_> {
         let mut claimed = HashSet::new();
         // A kind that is turned off still points where it points.
         if let Some(kind) = Kind::of(object.node).filter(|kind| self.world.config.mode(*kind).is_some()) {
-            let subject = Subject { stored, writer, ..Subject::created(kind, namespace, object.clone()) };
+            let subject = Subject {
+                stored,
+                // A stored static Pod was written by its node.
+                writer: if writer.is_empty() && kind == Kind::Pod { pod::NODE_USER } else { writer },
+                is_namespace_assumed: writer.is_empty() && namespace_of(object.node).is_empty(),
+                budget: self.budget,
+                ..Subject::created(kind, namespace, object.clone())
+            };
             decision = decide(self.world, &subject);
             if kind == Kind::Pod {
                 inner.spare_image_streams(object, object, &mut decision);

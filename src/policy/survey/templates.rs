@@ -51,9 +51,12 @@ impl Survey<'_> {
             (ACM_POLICY, "ConfigurationPolicy") => {
                 self.embedded(&object.at("/spec/object-templates"), &mut later, claimed);
                 let raw = object.at("/spec/object-templates-raw");
-                if let Some(within) =
-                    decide_within(&raw, |list, inner| self.embedded(&list, inner, &mut HashSet::new()))
-                {
+                let within = decide_within(&raw, &mut self.budget.clone(), |list, inner| {
+                    self.embedded(&list, inner, &mut HashSet::new());
+                    Ok(())
+                });
+                // Otherwise it is searched as plain text.
+                if let Ok(Some(within)) = within {
                     later.absorb(within);
                     claimed.insert(raw.pointer);
                 }
@@ -71,7 +74,8 @@ impl Survey<'_> {
     }
 
     fn template(&self, kind: Kind, template: Field<'_>) -> Decision {
-        decide(self.world, &Subject::created(kind, self.default_namespace, template))
+        let created = Subject::created(kind, self.default_namespace, template);
+        decide(self.world, &Subject { is_namespace_assumed: true, budget: self.budget, ..created })
     }
 
     fn pod_template(&self, workload: &Field<'_>, at: &str) -> Decision {
@@ -87,8 +91,9 @@ impl Survey<'_> {
         let triggers =
             annotation(workload.node, "image.openshift.io/triggers").unwrap_or_default().replace(['\\', ' '], "");
         let change_triggers = workload.node["spec"]["triggers"].items().iter();
-        let triggered: Vec<&str> =
+        let triggered: HashSet<&str> =
             change_triggers.flat_map(|trigger| trigger["imageChangeParams"]["containerNames"].strings()).collect();
+        let mut spared = HashSet::new();
         for finding in &mut decision.findings {
             let field = pod::field_name(template.node, &finding.path);
             let (list, name) = field.split_once('/').unwrap_or_default();
@@ -102,12 +107,13 @@ impl Survey<'_> {
                 !image.written.contains('/')
                     && (resolves_all || self.image_streams.resolves(self.default_namespace, image.written))
             });
-            if is_looked_up || triggered.contains(&name) || selectors.iter().any(|selector| triggers.contains(selector))
+            if is_looked_up || triggered.contains(name) || selectors.iter().any(|selector| triggers.contains(selector))
             {
                 finding.verdict = Verdict::new(Code::ImageStreamLookup);
-                decision.edits.retain(|edit| edit.group() != finding.path);
+                spared.insert(finding.path.clone());
             }
         }
+        decision.edits.retain(|edit| !spared.contains(edit.group()));
     }
 
     fn embedded(&self, list: &Field<'_>, decision: &mut Decision, claimed: &mut HashSet<String>) {
@@ -122,7 +128,10 @@ impl Survey<'_> {
 
     fn operator_policy(&self, spec: &Field<'_>) -> Decision {
         let mut decision = Decision::default();
-        subscription::decide_spec(self.world, spec, History::default(), &mut decision);
+        if subscription::decide_spec(self.world, spec, History::default(), &mut decision).is_err() {
+            // The search of unknown fields then reports it.
+            return Decision::default();
+        }
         // ACM looks missing fields up in the named catalog first, and gives up before any Subscription is born.
         if ["channel", "namespace"].iter().any(|key| spec.node[key].text().is_empty()) {
             decision.withdraw(|finding| {
@@ -135,14 +144,16 @@ impl Survey<'_> {
     }
 
     fn engine_subscription(&self, hub: &Field<'_>) -> Decision {
-        let within = decide_within(&hub.at("/metadata/annotations").get(MCE_SPEC), |spec, inner| {
-            subscription::decide_spec(self.world, &spec, History::default(), inner);
-            // The operator fills in the usual namespace itself.
-            if spec.node["sourceNamespace"].is_null() {
-                inner.edits.retain(|edit| edit.value != crate::policy::facts::MARKETPLACE);
-            }
-        });
-        let mut decision = within.unwrap_or_default();
+        let within =
+            decide_within(&hub.at("/metadata/annotations").get(MCE_SPEC), &mut self.budget.clone(), |spec, inner| {
+                subscription::decide_spec(self.world, &spec, History::default(), inner)?;
+                // The operator fills in the usual namespace itself.
+                if spec.node["sourceNamespace"].is_null() {
+                    inner.edits.retain(|edit| edit.value != crate::policy::facts::MARKETPLACE);
+                }
+                Ok(())
+            });
+        let mut decision = within.ok().flatten().unwrap_or_default();
         for finding in &mut decision.findings {
             if let Needs::Package(wanted) = &mut finding.needs
                 && wanted.package.is_empty()

@@ -2,10 +2,12 @@
 #![allow(dead_code, unused_imports)]
 
 mod cluster;
+pub mod costly;
 pub mod crds;
 pub mod objects;
 mod pki;
 mod server;
+pub mod stalling;
 
 use std::io::Write;
 use std::path::Path;

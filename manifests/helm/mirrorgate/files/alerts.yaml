@@ -34,13 +34,20 @@ groups:
         annotations:
           summary: mirrorgate cannot read part of the cluster.
           description: It decides from the last {{ $labels.source }} that it saw. Check its ClusterRole and its log.
+      - alert: MirrorgateLimitReached
+        expr: |
+          sum(increase(mirrorgate_over_budget_total[15m])) > 0 or sum(mirrorgate_facts_left_out) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: An object was too large for mirrorgate to review or to keep.
+          description: Its log names the object. Such an object is admitted as it is, and may point outside.
       - alert: MirrorgateConfigurationRefused
         expr: mirrorgate_reload_failed == 1
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: mirrorgate refused a new version of its {{ $labels.what }}.
-          description: Running replicas keep the last good one, but a new replica cannot start. The log names the line.
+          description: Running replicas keep the last good one. A replica that starts on a bad configuration rewrites nothing new. The log names the line.
       - alert: MirrorgateRejections
         expr: sum by (kind) (increase(mirrorgate_requests_total{action="rejected",dry_run="false"}[15m])) > 0
         labels: {severity: warning}

@@ -12,14 +12,29 @@ labels: {{ include "mirrorgate.labels" . }}
 {{/* The configuration file, with the mirror and mode values applied as the flags would be. */}}
 {{- define "mirrorgate.config" -}}
 {{- $config := deepCopy .Values.config }}
+{{- range $key, $value := $config }}
+  {{- if kindIs "invalid" $value }}{{ $_ := unset $config $key }}{{ end }}
+{{- end }}
 {{- $_ := set $config "version" 1 }}
 {{- $_ := set $config "mode" (.Values.mode | default $config.mode | default "enforce") }}
 {{- with .Values.mirror | default $config.mirror }}
-  {{- $root := trim . | trimPrefix "docker://" | trimPrefix "https://" | trimSuffix "/" }}
-  {{- if not (regexMatch "^(localhost|[A-Za-z0-9-]+([.][A-Za-z0-9-]+)+|[A-Za-z0-9.-]+:[0-9]+)(/[a-z0-9][a-z0-9._-]*)*$" $root) }}
-    {{- fail "mirror is a placeholder or carries a tag; write the registry and its path, such as quay.example:443/mirror" }}
+  {{- $_ := set $config "mirror" (regexReplaceAll "/+$" (trim . | trimPrefix "docker://" | trimPrefix "https://") "") }}
+{{- end }}
+{{- /* What the schema cannot tell, since it depends on two settings. */}}
+{{- if and (hasKey $config "mirror") (not $config.mirror) }}
+  {{- fail "config.mirror is empty; write the registry and its path, such as quay.example:443/mirror" }}
+{{- end }}
+{{- if and $config.previousMirrors (not $config.mirror) }}
+  {{- fail "config.previousMirrors has nowhere to move to; set mirror" }}
+{{- end }}
+{{- if has $config.mirror (default list $config.previousMirrors) }}
+  {{- fail "config.previousMirrors holds the mirror root itself; remove it" }}
+{{- end }}
+{{- $map := (default dict $config.catalogs).map | default dict }}
+{{- range $to := $map }}
+  {{- if ne $to (get $map $to | default (get $map (base $to)) | default $to) }}
+    {{- fail (printf "config.catalogs.map: the target %s is itself mapped; name the final catalog" $to) }}
   {{- end }}
-  {{- $_ := set $config "mirror" $root }}
 {{- end }}
 {{- range $kind, $mode := $config.modes }}
   {{- /* Helm reads an unquoted off as false. */}}

@@ -49,9 +49,11 @@ webhooks:
         operations: [CREATE, UPDATE]
         resources: [{{ $plural }}{{ if eq $plural "pods" }}, pods/ephemeralcontainers{{ end }}]
         scope: {{ ternary "Namespaced" "Cluster" $isNamespaced }}
+    {{- if dig "objectExemptions" true $config }}
     objectSelector:
       matchExpressions:
         - {key: mirrorgate.io/mode, operator: NotIn, values: ["off"]}
+    {{- end }}
     {{- if $isNamespaced }}
     namespaceSelector:
       matchExpressions:
@@ -95,5 +97,24 @@ webhooks:
     {{- end }}
 {{- end }}
 {{- end }}
+{{- end }}
+{{- if not $isMutating }}
+  - name: config.mirrorgate.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: mirrorgate, namespace: {{ $.Release.Namespace | quote }}, path: /validate, port: 443}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [configmaps], scope: Namespaced}
+    objectSelector:
+      matchExpressions:
+        - {key: mirrorgate.io/mode, operator: NotIn, values: ["off"]}
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: In, values: [{{ $.Release.Namespace | quote }}]}
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 3
+    matchConditions:
+      - {name: by-name, expression: "request.name == 'mirrorgate'"}
 {{- end }}
 {{- end }}

@@ -1,0 +1,156 @@
+//! The packages of each catalog. PackageManifests cannot be watched, so they are polled, at a bounded rate.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until, timeout_at};
+use tracing::warn;
+
+use super::watch::{Change, Key};
+use super::{Api, Failure, Query, shapes};
+use crate::policy::facts::{Facts, Family, Record, Source, is_shared};
+
+const SOURCE: Source = Source::PackageManifests;
+const POLL: Duration = Duration::from_secs(60);
+/// No catalog is asked more often. One that has just turned READY lists its packages a little later.
+const RETRY: Duration = Duration::from_secs(10);
+/// Between any two requests, once a burst is used up.
+const SPACING: Duration = Duration::from_secs(2);
+const BURST: u32 = 8;
+const MAX_BYTES_OF_CATALOG: usize = 8 << 20;
+
+/// Each with whether it is READY.
+pub type Catalogs = BTreeMap<Key, bool>;
+
+/// OpenShift's own catalogs are large, and never a target.
+pub fn catalogs_to_poll(facts: &Facts) -> Catalogs {
+    let own = facts.catalogs_of(Family::CatalogSource).filter(|catalog| !catalog.is_stock);
+    own.map(|catalog| ((catalog.namespace.clone(), catalog.name.clone()), catalog.is_ready())).collect()
+}
+
+/// All of a catalog's packages or none, since a part would make the others look missing.
+pub async fn list(api: &Api, catalog: &Key) -> Result<Vec<Record>, Failure> {
+    let selector = Some(("labelSelector", format!("catalog={}", catalog.1)));
+    let query = Query { selector, ..Query::all(SOURCE.resource(), &catalog.0) };
+    let (mut packages, mut bytes) = (Some(Vec::new()), 0);
+    let listed = api.list(&query, shapes::of(SOURCE), |item| {
+        match Record::read(SOURCE, &item.node, &mut Vec::new()).filter(|_| !item.is_cut) {
+            // A namespace also lists the packages of a global catalog of the same name.
+            Some(Record::Package(package)) if package.catalog != *catalog => {}
+            Some(record @ Record::Package(_)) if bytes <= MAX_BYTES_OF_CATALOG => {
+                bytes += record.bytes();
+                packages.iter_mut().for_each(|packages| packages.push(record.clone()));
+            }
+            _ => packages = None,
+        }
+    });
+    match listed.await {
+        // A name that is too long for a label has no packages to select.
+        Err(failure) if failure.code != 400 => Err(failure),
+        _ => Ok(packages.unwrap_or_else(|| vec![Record::LeftOut { source: SOURCE, namespace: catalog.0.clone() }])),
+    }
+}
+
+/// Never returns while `catalogs` has a sender.
+pub async fn poll(api: &Api, mut catalogs: watch::Receiver<Catalogs>, report: impl Fn(Change<Vec<Record>>)) {
+    let mut schedule = Schedule::new(Instant::now());
+    report(Change::Listed);
+    loop {
+        let gone = schedule.follow(&catalogs.borrow_and_update(), Instant::now());
+        gone.into_iter().for_each(|catalog| report(Change::Set(catalog, None)));
+        let start = schedule.next_start().unwrap_or(Instant::now() + POLL);
+        // Waiting for the rate limit first keeps a stream of changes from costing a pass over all catalogs each.
+        sleep_until(schedule.earliest_request).await;
+        if start > Instant::now() && timeout_at(start, catalogs.changed()).await.is_ok_and(|sent| sent.is_err()) {
+            return;
+        }
+        let Some(catalog) = schedule.take(Instant::now()) else { continue };
+        match list(api, &catalog).await {
+            Ok(packages) => {
+                if let [Record::LeftOut { .. }] = packages[..] {
+                    warn!(
+                        namespace = catalog.0,
+                        catalog = catalog.1,
+                        "its packages are left out, as too large to keep"
+                    );
+                }
+                report(Change::Set(catalog, Some(packages)));
+                report(Change::Listed);
+            }
+            Err(failure) if failure.is_not_found() => report(Change::Absent),
+            Err(failure) => report(Change::Failed(failure)),
+        }
+    }
+}
+
+struct Turn {
+    is_ready: bool,
+    has_changed: bool,
+    asked: Option<Instant>,
+    due: Instant,
+}
+
+struct Schedule {
+    turns: BTreeMap<Key, Turn>,
+    earliest_request: Instant,
+    /// When the requests so far would have been made, without a burst.
+    paid_until: Instant,
+}
+
+impl Schedule {
+    fn new(now: Instant) -> Schedule {
+        Schedule { turns: BTreeMap::new(), earliest_request: now, paid_until: now }
+    }
+
+    /// Returns the catalogs that have gone.
+    fn follow(&mut self, catalogs: &Catalogs, now: Instant) -> Vec<Key> {
+        for (catalog, &is_ready) in catalogs {
+            let new = Turn { is_ready, has_changed: true, asked: None, due: now };
+            let turn = self.turns.entry(catalog.clone()).or_insert(new);
+            if turn.is_ready != is_ready {
+                (turn.is_ready, turn.has_changed) = (is_ready, true);
+                turn.due = turn.asked.map_or(turn.due, |asked| turn.due.min(asked + RETRY));
+            }
+        }
+        self.turns.extract_if(.., |catalog, _| !catalogs.contains_key(catalog)).map(|(catalog, _)| catalog).collect()
+    }
+
+    fn next_start(&self) -> Option<Instant> {
+        self.turns.values().map(|turn| turn.due.max(self.earliest_request)).min()
+    }
+
+    /// The catalog to ask now, if any. The global ones go first, so that no tenant can keep them waiting.
+    fn take(&mut self, now: Instant) -> Option<Key> {
+        let due = self.turns.iter_mut().filter(|(_, turn)| turn.due.max(self.earliest_request) <= now);
+        let (catalog, turn) = due.min_by_key(|((namespace, _), turn)| (!is_shared(namespace), turn.due))?;
+        turn.due = now + if std::mem::take(&mut turn.has_changed) { RETRY } else { POLL };
+        turn.asked = Some(now);
+        self.paid_until = self.paid_until.max(now) + SPACING;
+        self.earliest_request = now + self.paid_until.saturating_duration_since(now + SPACING * (BURST - 1));
+        Some(catalog.clone())
+    }
+}
+
+#[test]
+fn no_churn_raises_the_rate_or_starves_a_global_catalog() {
+    use crate::policy::facts::MARKETPLACE;
+
+    let (start, global) = (Instant::now(), (MARKETPLACE.to_owned(), "cs".to_owned()));
+    let asked_in_ten_minutes = |churned: &dyn Fn(u32) -> Catalogs| {
+        let mut schedule = Schedule::new(start);
+        let ticks = (0..6000).filter_map(|tick| {
+            let (now, mut catalogs) = (start + Duration::from_millis(100) * tick, churned(tick));
+            catalogs.insert(global.clone(), true);
+            schedule.follow(&catalogs, now);
+            schedule.take(now)
+        });
+        let (own, others): (Vec<Key>, Vec<Key>) = ticks.partition(|catalog| *catalog == global);
+        (own.len(), others.len())
+    };
+    let tenant = |name: u32, is_ready| (("team".to_owned(), name.to_string()), is_ready);
+    assert_eq!(asked_in_ten_minutes(&|_| Catalogs::new()), (11, 0));
+    assert_eq!(asked_in_ten_minutes(&|tick| Catalogs::from([tenant(0, tick % 2 == 0)])), (11, 60));
+    let (own, others) = asked_in_ten_minutes(&|tick| (tick..tick + 20).map(|name| tenant(name, true)).collect());
+    assert!(own >= 10 && (290..=308).contains(&(own + others)), "{own} and {others}");
+}

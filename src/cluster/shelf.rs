@@ -1,0 +1,107 @@
+//! The records of one kind, within a bound for each namespace and for all of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::watch::Key;
+use crate::policy::facts::{Record, is_shared};
+
+/// What serves the whole cluster has room of its own, so that tenants cannot crowd it out.
+const MAX_SHARED_BYTES: usize = 16 << 20;
+const MAX_BYTES_OF_TENANTS: usize = 6 << 20;
+const MAX_BYTES_OF_NAMESPACE: usize = 2 << 20;
+/// Past this many, a namespace counts as incomplete until the next list, whatever is deleted.
+const MAX_REMEMBERED_NAMES: usize = 1000;
+const UNCOUNTED: u64 = 0;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Shelf {
+    /// An object has one record. A catalog has one for each of its packages.
+    records: BTreeMap<Key, Vec<Record>>,
+    bytes_by_namespace: BTreeMap<String, usize>,
+    bytes_of_tenants: usize,
+    /// By namespace: hashes of the names that found no room.
+    crowded_out: BTreeMap<String, BTreeSet<u64>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Effect {
+    None,
+    Changed,
+    /// The first of its namespace that found no room.
+    CrowdedOut,
+}
+
+fn bytes_of(records: &[Record]) -> usize {
+    records.iter().map(Record::bytes).sum()
+}
+
+impl Shelf {
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        self.records.values().flatten()
+    }
+
+    /// The namespaces in which something found no room.
+    pub fn crowded(&self) -> impl Iterator<Item = &str> {
+        self.crowded_out.keys().map(String::as_str)
+    }
+
+    /// No records remove the object.
+    pub fn set(&mut self, key: Key, records: Vec<Record>) -> Effect {
+        let namespace = key.0.clone();
+        let was_crowded = self.crowded_out.contains_key(&namespace);
+        let before = self.records.remove(&key).unwrap_or_default();
+        let (freed, needed) = (bytes_of(&before), bytes_of(&records));
+        let own = self.bytes_by_namespace.remove(&namespace).unwrap_or_default() - freed;
+        let has_room = if is_shared(&namespace) {
+            own + needed <= MAX_SHARED_BYTES
+        } else {
+            self.bytes_of_tenants -= freed;
+            own + needed <= MAX_BYTES_OF_NAMESPACE && self.bytes_of_tenants + needed <= MAX_BYTES_OF_TENANTS
+        };
+        self.remember(&key, has_room);
+        let (records, taken) = if has_room { (records, needed) } else { (Vec::new(), 0) };
+        self.bytes_of_tenants += if is_shared(&namespace) { 0 } else { taken };
+        let (is_crowded, is_same) = (self.crowded_out.contains_key(&namespace), records == before);
+        self.bytes_by_namespace.extend((own + taken > 0).then_some((namespace, own + taken)));
+        self.records.extend((!records.is_empty()).then_some((key, records)));
+        match (was_crowded, is_crowded) {
+            (false, true) => Effect::CrowdedOut,
+            _ if is_same && was_crowded == is_crowded => Effect::None,
+            _ => Effect::Changed,
+        }
+    }
+
+    fn remember(&mut self, (namespace, name): &Key, has_room: bool) {
+        let mut hasher = DefaultHasher::new();
+        name.hash(&mut hasher);
+        let mut names = self.crowded_out.remove(namespace).unwrap_or_default();
+        names.remove(&hasher.finish());
+        if !has_room {
+            names.insert(if names.len() < MAX_REMEMBERED_NAMES { hasher.finish() } else { UNCOUNTED });
+        }
+        self.crowded_out.extend((!names.is_empty()).then(|| (namespace.clone(), names)));
+    }
+}
+
+#[test]
+fn a_full_namespace_costs_the_others_nothing_and_recovers() {
+    use crate::policy::facts::MARKETPLACE;
+
+    let large = || vec![Record::Pattern { name: "x".repeat(100_000), cluster_group: String::new() }];
+    let key = |namespace: &str, index: usize| (namespace.to_owned(), index.to_string());
+    let mut shelf = Shelf::default();
+    let effects: Vec<Effect> = (0..100).map(|index| shelf.set(key("greedy", index), large())).collect();
+    assert_eq!(effects.iter().filter(|effect| **effect == Effect::CrowdedOut).count(), 1);
+    assert_eq!(shelf.set(key("modest", 0), large()), Effect::Changed);
+    assert_eq!(shelf.set(key("modest", 0), large()), Effect::None);
+    assert_eq!(Vec::from_iter(shelf.crowded()), ["greedy"]);
+
+    (0..100).for_each(|index| _ = shelf.set(key(&format!("team-{index}"), 0), large()));
+    assert!(shelf.records().map(Record::bytes).sum::<usize>() <= MAX_BYTES_OF_TENANTS);
+    assert_eq!(shelf.set(key(MARKETPLACE, 0), large()), Effect::Changed);
+
+    let teams = (0..100).flat_map(|index| [key("greedy", index), key(&format!("team-{index}"), 0)]);
+    teams.chain([key("modest", 0), key(MARKETPLACE, 0)]).for_each(|key| _ = shelf.set(key, Vec::new()));
+    assert_eq!(shelf, Shelf::default());
+}

@@ -1,0 +1,74 @@
+//! A bound on work that counts what is done, not how long it takes, so that every replica and command agrees.
+
+use super::{Edit, Node};
+
+/// A value in a tree, with its share of the list or map around it.
+const VALUE: usize = 256;
+/// An edit, however short.
+const EDIT: usize = 512;
+/// Each level of an edit's pointer is looked up several times.
+const EDIT_LEVEL: usize = 96;
+
+/// What is left, in units. One unit stands for at most about a byte of memory and two nanoseconds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Budget {
+    left: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct OverBudget;
+
+impl Default for Budget {
+    fn default() -> Budget {
+        Budget::REVIEW
+    }
+}
+
+impl Budget {
+    /// For one review. `scripts/bench reviews` measures the worst ways to spend it.
+    pub const REVIEW: Budget = Budget::of_values(100_000);
+
+    /// For each byte of a text that is passed on: it is copied into JSON, into base64 and into the answer.
+    pub const TEXT_COPY: usize = 5;
+
+    /// As much as it takes to read this many short values, and do nothing else.
+    pub const fn of_values(count: usize) -> Budget {
+        Budget { left: count.saturating_mul(VALUE) }
+    }
+
+    pub const fn values(self) -> usize {
+        self.left / VALUE
+    }
+
+    /// Once this has failed, it always does.
+    pub fn spend(&mut self, units: usize) -> Result<(), OverBudget> {
+        self.left = self.left.saturating_sub(units);
+        self.check()
+    }
+
+    pub fn check(self) -> Result<(), OverBudget> {
+        if self.left > 0 { Ok(()) } else { Err(OverBudget) }
+    }
+
+    pub fn spend_on_values(&mut self, count: usize) -> Result<(), OverBudget> {
+        self.spend(count.saturating_mul(VALUE))
+    }
+
+    /// Pays for holding a tree, and for walking it with a pointer to each value. One long key is in many pointers.
+    pub fn spend_on_tree(&mut self, node: &Node<'_>, pointer_bytes: usize) -> Result<(), OverBudget> {
+        self.spend(VALUE + pointer_bytes + node.text().len())?;
+        node.items().iter().try_for_each(|item| self.spend_on_tree(item, pointer_bytes + "/0".len()))?;
+        node.entries().iter().try_for_each(|(key, child)| self.spend_on_tree(child, pointer_bytes + 1 + key.len()))
+    }
+
+    pub fn spend_on_edit(&mut self, edit: &Edit) -> Result<(), OverBudget> {
+        let levels = edit.pointer.bytes().filter(|byte| *byte == b'/').count();
+        let bytes = json_bytes(&edit.pointer) + json_bytes(edit.value.as_str().unwrap_or_default());
+        self.spend(EDIT + levels * EDIT_LEVEL + bytes * Budget::TEXT_COPY)
+    }
+}
+
+/// About the length of the text in JSON, where a control character takes six bytes.
+fn json_bytes(text: &str) -> usize {
+    text.len() + 5 * text.bytes().filter(|byte| *byte < b' ' && *byte != b'\n').count()
+}

@@ -1,0 +1,155 @@
+//! What a replica does while it has no configuration: it rewrites nothing new, and keeps what was rewritten.
+//!
+//! An owner sends its original values with every apply. The stored object's annotation says what each had become.
+
+use std::collections::{HashMap, HashSet};
+
+use super::World;
+use super::codes::Code;
+use super::decision::{Decision, Subject};
+use super::embedded::decide_within;
+use super::finding::{Finding, RefType, Verdict};
+use super::kinds::{Kind, application, pattern, pod};
+use super::original::Originals;
+use crate::document::text::redact;
+use crate::document::{Budget, Edit, Field, Node, OverBudget};
+
+/// The key of a catalog's name, and that of its namespace. The two are rewritten together.
+const CATALOG_KEYS: [(&str, &str); 2] = [("source", "sourceNamespace"), (pattern::CATALOG_KEY, pattern::NAMESPACE_KEY)];
+
+type Visit<'v> = &'v mut dyn FnMut(&str, Field<'_>, &mut Decision) -> Result<(), OverBudget>;
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    let Some(stored) = subject.stored else { return Ok(()) };
+    let originals = Originals::of(stored);
+    match subject.kind {
+        Kind::Pod => {
+            pod::decide(world, subject, decision)?;
+            decision.findings.retain(|finding| finding.verdict.code == Code::ImageKept);
+            let kept: HashSet<&str> = decision.findings.iter().map(|finding| finding.path.as_str()).collect();
+            decision.edits.retain(|edit| kept.contains(edit.pointer.as_str()));
+            return Ok(());
+        }
+        Kind::AppProject => return keep_permissions(subject, stored, &originals, decision),
+        Kind::Application if application::server_side_diff(stored) == Some(true) => {
+            decision.annotations.extend(application::with_server_side_diff(subject.object.node));
+        }
+        Kind::Pattern | Kind::PatternsConfig => keep_defaults(subject, stored, &originals, decision)?,
+        _ => {}
+    }
+    keep_values(subject, stored, &originals, decision)?;
+    keep_catalog_namespace(subject, stored, decision)
+}
+
+/// Values are matched by their place without positions, since lists get reordered.
+fn keep_values(
+    subject: &Subject<'_>,
+    stored: &Node<'_>,
+    originals: &Originals<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let rewritten: HashMap<(String, &str), &str> =
+        originals.all().map(|(field, change)| ((without_positions(field), &*change.from), &*change.to)).collect();
+    let mut in_store = HashSet::new();
+    each_text(&Field::root(stored), "", decision, &mut |place, field, _| {
+        in_store.insert((without_positions(place), field.text().to_owned()));
+        Ok(())
+    })?;
+    each_text(&subject.object, "", decision, &mut |place, field, decision| {
+        let (place, sent) = (without_positions(place), field.text());
+        let is_meant = |to: &&str| {
+            in_store.contains(&(place.clone(), (*to).to_owned())) && stored.at(&field.pointer).text() != sent
+        };
+        let Some(to) = rewritten.get(&(place.clone(), &*redact(sent))).copied().filter(is_meant) else { return Ok(()) };
+        decision.settle(field, type_of(to), Verdict::to(Code::RewriteKept, to.into())).map(drop)
+    })
+}
+
+/// Visits each string that a rule may have changed, with the place by which the annotation names it.
+fn each_text(field: &Field<'_>, outer: &str, decision: &mut Decision, visit: Visit<'_>) -> Result<(), OverBudget> {
+    if field.node.as_str().is_none() {
+        let entries = field.entries().filter(|(key, _)| !field.pointer.is_empty() || !outer.is_empty() || is_own(key));
+        let mut children = field.items().chain(entries.map(|(_, child)| child));
+        return children.try_for_each(|child| each_text(&child, outer, decision, visit));
+    }
+    if outer.is_empty() && field.pointer.ends_with("/helm/values") {
+        let outer = format!("{}#", field.pointer);
+        let within = decide_within(field, &mut decision.budget, |root, inner| each_text(&root, &outer, inner, visit))?;
+        decision.absorb(within.unwrap_or_default());
+        return Ok(());
+    }
+    decision.budget.spend(Budget::TEXT_COPY * (field.pointer.len() + field.text().len()))?;
+    visit(&[outer, &field.pointer].concat(), field.clone(), decision)
+}
+
+fn is_own(top_key: &str) -> bool {
+    matches!(top_key, "spec" | "data")
+}
+
+fn without_positions(place: &str) -> String {
+    place.split('/').filter(|segment| segment.parse::<usize>().is_err()).flat_map(|segment| [segment, "/"]).collect()
+}
+
+/// The annotation does not record it. It only labels a metric.
+fn type_of(to: &str) -> RefType {
+    if to.contains('/') { RefType::Url } else { RefType::Catalog }
+}
+
+/// patterns-operator has defaults for what is left out, so those rewrites added a key.
+fn keep_defaults(
+    subject: &Subject<'_>,
+    stored: &Node<'_>,
+    originals: &Originals<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let mut added: Vec<(Field<'_>, Vec<(&str, String)>)> = Vec::new();
+    for (map, key) in pattern::DEFAULTED_KEYS {
+        let map = subject.object.at(map);
+        let (sent, change) = (map.get(key), originals.get(&map.get(key).pointer));
+        let Some(change) = change.filter(|change| stored.at(&sent.pointer).text() == change.to) else { continue };
+        let has_parent = map.pointer == "/data" || subject.object.node["spec"].is_map();
+        if sent.text().is_empty() && has_parent && pattern::is_default(&change.from) {
+            let verdict = Verdict::to(Code::RewriteKept, change.to.to_string());
+            decision.report(Finding::new(sent.pointer, type_of(&change.to), &change.from, verdict))?;
+            match added.last_mut().filter(|(last, _)| last.pointer == map.pointer) {
+                Some((_, entries)) => entries.push((key, change.to.to_string())),
+                None => added.push((map, vec![(key, change.to.to_string())])),
+            }
+        }
+    }
+    decision.edit(added.into_iter().flat_map(|(map, entries)| Edit::set_keys(&map, entries)))
+}
+
+fn keep_catalog_namespace(subject: &Subject<'_>, stored: &Node<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    for (map, (name_key, namespace_key)) in ["spec", "data"].into_iter().zip(CATALOG_KEYS) {
+        let (name, namespace) = (subject.object.get(map).get(name_key), subject.object.get(map).get(namespace_key));
+        let is_kept = decision.findings.iter().any(|finding| finding.path == name.pointer);
+        let kept = stored[map][namespace_key].as_str().filter(|kept| is_kept && *kept != namespace.text());
+        decision.edit(kept.map(|kept| Edit::add(namespace.pointer, kept)))?;
+    }
+    Ok(())
+}
+
+/// An entry of `sourceRepos` stays, and its mirrored forms were appended.
+fn keep_permissions(
+    subject: &Subject<'_>,
+    stored: &Node<'_>,
+    originals: &Originals<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let list = subject.object.at("/spec/sourceRepos");
+    let forms: HashMap<&str, &str> = originals.all().map(|(_, change)| (&*change.from, &*change.to)).collect();
+    let mut lacking: HashSet<&str> = stored["spec"]["sourceRepos"].strings().collect();
+    list.node.strings().for_each(|entry| _ = lacking.remove(entry));
+    for entry in list.items() {
+        let Some(to) = forms.get(&*redact(entry.text())) else { continue };
+        decision.budget.spend(Budget::TEXT_COPY * to.len())?;
+        let added: Vec<&str> = to.split(", ").filter(|form| lacking.remove(form)).collect();
+        if !added.is_empty() {
+            decision.edit(added.iter().map(|form| Edit::add(format!("{}/-", list.pointer), *form)))?;
+            let verdict = Verdict::to(Code::RewriteKept, added.join(", "));
+            decision.report(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict))?;
+        }
+    }
+    Ok(())
+}

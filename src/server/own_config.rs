@@ -1,0 +1,39 @@
+//! Refuses an edit of mirrorgate's own ConfigMap that a replica could not load.
+
+use anyhow::{Context, Result, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use crate::admission::{Action, Answer, Review};
+use crate::document::Node;
+use crate::install::{CONFIG_KEY, NAME};
+use crate::policy::config::ConfigSource;
+use crate::policy::facts::MODE_LABEL;
+use crate::policy::resource::{is_being_deleted, label};
+
+/// `source` holds this replica's flags, which the new file has to go with.
+pub fn answer(source: &ConfigSource, review: &Review<'_>) -> Answer<'static> {
+    let (sent, stored) = (review.object(), review.stored());
+    // A label can be changed, and a finalizer removed, even while the file is bad.
+    let is_same = stored.is_some_and(|stored| ["data", "binaryData"].iter().all(|key| stored[key] == sent[key]));
+    if is_same || is_being_deleted(sent) || label(sent, MODE_LABEL) == Some("off") {
+        return Answer::default();
+    }
+    let named = ConfigSource { path: Some(CONFIG_KEY.into()), ..source.clone() };
+    match file_in(sent).and_then(|bytes| named.parse(bytes)) {
+        Ok((_, warnings)) => Answer::plain(Action::Admitted, "", warnings),
+        Err(cause) => Answer::plain(Action::Rejected, &format!("{cause:#}"), Vec::new()),
+    }
+}
+
+pub fn is_own(source: &ConfigSource, review: &Review<'_>) -> bool {
+    review.is_config_map() && review.name() == NAME && review.namespace() == source.own_namespace
+}
+
+fn file_in(config_map: &Node<'_>) -> Result<Vec<u8>> {
+    let text = config_map["data"][CONFIG_KEY].as_str().map(Vec::from);
+    let bytes = text.or_else(|| STANDARD.decode(config_map["binaryData"][CONFIG_KEY].as_str()?).ok());
+    let bytes = bytes.with_context(|| format!("the key {CONFIG_KEY} is missing; put the configuration there"))?;
+    ensure!(!bytes.is_empty(), "{CONFIG_KEY}:1: it is empty; write `version: 1` if nothing is to be configured");
+    Ok(bytes)
+}

@@ -1,0 +1,201 @@
+//! Keeps the connections of one port within a number and an amount of memory.
+//!
+//! A new connection is never turned away, or stalled ones could lock the API server out. Room is made for it instead.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use foldhash::HashMap;
+use prometheus_client::metrics::counter::Counter;
+use tokio::sync::oneshot;
+
+/// An honest peer has sent its request, or taken its answer, by then.
+const OVERDUE: Duration = Duration::from_millis(250);
+/// A connection's task, its TLS state and its smallest buffers.
+const CONNECTION_BYTES: usize = 24 * 1024;
+/// Buffers grow with the largest request up to this, and do not shrink.
+const BUFFER_BYTES: usize = 48 * 1024;
+/// A request's task and its parsed head.
+const REQUEST_BYTES: usize = 16 * 1024;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    pub connections: usize,
+    pub bytes: usize,
+    /// What one request can hold here. The rest of a large body is paid for elsewhere.
+    pub bytes_of_request: usize,
+}
+
+pub struct Room {
+    limits: Limits,
+    seats: Mutex<Seats>,
+    evictions: Counter,
+}
+
+#[derive(Default)]
+struct Seats {
+    taken: HashMap<u64, Usage>,
+    next_id: u64,
+    bytes: usize,
+    /// Evicted connections whose tasks have not yet run, and so still hold their memory.
+    leaving: usize,
+}
+
+/// What one connection is doing.
+pub struct Usage {
+    pub is_h2: bool,
+    in_flight: usize,
+    has_asked: bool,
+    /// Bytes that were read since no request was last in flight, and the most that there have been.
+    unanswered: usize,
+    most_unanswered: usize,
+    unsent: usize,
+    /// When the peer began its request, or got its last answer.
+    since: Instant,
+    /// Dropped to evict the connection.
+    _presence: oneshot::Sender<()>,
+}
+
+impl Usage {
+    pub fn has_read(&mut self, bytes: usize) {
+        if !self.is_waited_for() && !self.is_h2 {
+            self.since = Instant::now();
+        }
+        self.unanswered += bytes;
+        self.most_unanswered = self.most_unanswered.max(self.unanswered);
+    }
+
+    pub fn begin_request(&mut self) {
+        if !self.is_waited_for() {
+            self.since = Instant::now();
+        }
+        (self.in_flight, self.has_asked) = (self.in_flight + 1, true);
+    }
+
+    pub fn end_request(&mut self) {
+        (self.in_flight, self.since) = (self.in_flight - 1, Instant::now());
+        if self.in_flight == 0 {
+            self.unanswered = 0;
+        }
+    }
+
+    pub fn begin_answer(&mut self, bytes: usize) {
+        self.unsent += bytes;
+    }
+
+    pub fn end_answer(&mut self, bytes: usize) {
+        self.unsent -= bytes;
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.in_flight > 0
+    }
+
+    /// False for a connection that is only kept alive. HTTP/2 peers send pings and window updates between requests.
+    pub fn is_waited_for(&self) -> bool {
+        !self.has_asked || self.is_busy() || self.unsent > 0 || (self.unanswered > 0 && !self.is_h2)
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.since.elapsed()
+    }
+
+    /// An estimate.
+    fn bytes(&self, limits: &Limits) -> usize {
+        let requests = self.unanswered.min(self.in_flight.max(1) * limits.bytes_of_request);
+        let buffers = self.most_unanswered.min(BUFFER_BYTES);
+        CONNECTION_BYTES + buffers + self.in_flight * REQUEST_BYTES + requests + self.unsent
+    }
+}
+
+/// A connection's handle on its usage. Once it has been evicted or has ended, this does nothing.
+#[derive(Clone)]
+pub struct Seat {
+    room: Arc<Room>,
+    id: u64,
+}
+
+/// Held by the connection's task.
+pub struct Stay {
+    pub seat: Seat,
+    /// Ends when the connection has to.
+    pub evicted: oneshot::Receiver<()>,
+}
+
+impl Room {
+    pub fn new(limits: Limits, evictions: Counter) -> Arc<Room> {
+        Arc::new(Room { limits, seats: Mutex::default(), evictions })
+    }
+
+    fn seats(&self) -> MutexGuard<'_, Seats> {
+        self.seats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn enter(self: &Arc<Self>) -> Stay {
+        let (_presence, evicted) = oneshot::channel();
+        let usage = Usage {
+            is_h2: false,
+            in_flight: 0,
+            has_asked: false,
+            unanswered: 0,
+            most_unanswered: 0,
+            unsent: 0,
+            since: Instant::now(),
+            _presence,
+        };
+        let mut seats = self.seats();
+        let id = seats.next_id;
+        (seats.next_id, seats.bytes) = (id + 1, seats.bytes + usage.bytes(&self.limits));
+        seats.taken.insert(id, usage);
+        self.make_room(&mut seats);
+        Stay { seat: Seat { room: self.clone(), id }, evicted }
+    }
+
+    /// For when something else has run out, such as file descriptors. False if nobody is overdue.
+    pub fn evict_overdue(&self) -> bool {
+        let mut seats = self.seats();
+        let is_any = seats.taken.values().any(|usage| usage.is_waited_for() && usage.elapsed() > OVERDUE);
+        is_any && self.evict(&mut seats)
+    }
+
+    fn make_room(&self, seats: &mut Seats) {
+        while (seats.taken.len() > self.limits.connections || seats.bytes > self.limits.bytes) && self.evict(seats) {}
+    }
+
+    /// Takes the one that has stalled longest, or else the one that was used least lately.
+    fn evict(&self, seats: &mut Seats) -> bool {
+        let now = Instant::now();
+        let rank = |usage: &Usage| (!(usage.is_waited_for() && now - usage.since > OVERDUE), usage.since);
+        let id = seats.taken.iter().min_by_key(|(_, usage)| rank(usage)).map(|(id, _)| *id);
+        let Some(usage) = id.and_then(|id| seats.taken.remove(&id)) else { return false };
+        (seats.bytes, seats.leaving) = (seats.bytes - usage.bytes(&self.limits), seats.leaving + 1);
+        self.evictions.inc();
+        true
+    }
+}
+
+impl Seat {
+    pub fn update<T>(&self, change: impl FnOnce(&mut Usage) -> T) -> Option<T> {
+        let (limits, mut seats) = (&self.room.limits, self.room.seats());
+        let usage = seats.taken.get_mut(&self.id)?;
+        let (before, result, after) = (usage.bytes(limits), change(usage), usage.bytes(limits));
+        seats.bytes = seats.bytes - before + after;
+        self.room.make_room(&mut seats);
+        Some(result)
+    }
+
+    /// Until then, more reading would take memory that is not free yet.
+    pub fn is_room_being_made(&self) -> bool {
+        self.room.seats().leaving > 0
+    }
+}
+
+impl Drop for Stay {
+    fn drop(&mut self) {
+        let mut seats = self.seat.room.seats();
+        match seats.taken.remove(&self.seat.id) {
+            Some(usage) => seats.bytes -= usage.bytes(&self.seat.room.limits),
+            None => seats.leaving -= 1,
+        }
+    }
+}

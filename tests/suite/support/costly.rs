@@ -1,0 +1,214 @@
+//! The most costly reviews that are known, each at any size. The tests check their answers, and a benchmark their cost.
+
+use super::objects::*;
+use super::{ROOT, Value, json, review, update, with};
+
+/// What an API server accepts of one object.
+pub const MAX_OBJECT_BYTES: usize = 3 << 20;
+const IMAGE: &str = "quay.io/a/b:1";
+
+pub struct Costly {
+    pub name: &'static str,
+    /// A larger number gives a more costly review.
+    pub review: fn(usize) -> Value,
+}
+
+pub fn config() -> Value {
+    let rule = |index| json!({"source": format!("https://github.com/team-{index}"), "mirror": format!("https://git.corp.example/{index}")});
+    let reachable = Vec::from_iter((0..20).map(|index| format!("*.site-{index}.example")));
+    json!({"mirror": ROOT, "repositories": Vec::from_iter((0..50).map(rule)), "reachable": reachable})
+}
+
+/// Beside the catalogs, a project of 1,000 globs and one with a glob of 100 kB.
+pub fn facts() -> Vec<Value> {
+    let globs = Vec::from_iter((0..1000).map(|index| format!("*{index}*/**/*")));
+    let mut facts = Vec::from_iter((1..=22).map(red_hat_catalog));
+    facts.push(project("many", &Vec::from_iter(globs.iter().map(String::as_str))));
+    facts.push(project("long", &[&"*a".repeat(50_000)]));
+    facts
+}
+
+impl Costly {
+    /// Within a tenth of the largest that an API server would pass on.
+    pub fn largest(&self) -> usize {
+        let bytes = |size| (self.review)(size)["request"]["object"].to_string().len();
+        let (small, large) = (bytes(100), bytes(200));
+        (MAX_OBJECT_BYTES - small) * 100 / (large - small) * 9 / 10
+    }
+}
+
+fn chart(helm: Value) -> Value {
+    json!({"repoURL": "quay.io/validatedpatterns", "chart": "acm", "targetRevision": "1.0.0", "helm": helm})
+}
+
+fn with_sources(sources: Vec<Value>) -> Value {
+    with(application("a", Value::Null), json!({"spec": {"sources": sources}}))
+}
+
+fn with_helm(helm: Value) -> Value {
+    with_sources(vec![chart(helm)])
+}
+
+/// Spread over as many sources as it takes to keep each text below the limit of Helm values.
+fn with_values(count: usize, [start, end]: [&str; 2], item: impl Fn(usize) -> String) -> Value {
+    let (items, start) = (Vec::from_iter((0..count).map(&item)), format!("image: {IMAGE}\n{start}"));
+    let texts = items.chunks(250_000 / item(count).len()).map(|items| [&start, &items.concat(), end].concat());
+    with_sources(texts.map(|text| chart(json!({"values": text}))).collect())
+}
+
+fn aliases(count: usize, first: &str, levels: usize) -> Value {
+    let level = |level: usize| format!("a{level}: &a{level} [{}]\n", vec![format!("*a{}", level - 1); 10].join(","));
+    let values = format!("a0: &a0 {first}\n{}", String::from_iter((1..=levels).map(level)));
+    review(&with_sources(vec![chart(json!({"values": values})); count]))
+}
+
+fn keyed(count: usize, suffix: &str, value: Value) -> Value {
+    Value::Object((0..count).map(|index| (format!("{index:06}{suffix}"), value.clone())).collect())
+}
+
+fn resent(object: Value) -> Value {
+    update(&object, &object)
+}
+
+fn nested(levels: usize, inner: Value) -> Value {
+    (0..levels).fold(inner, |inner, _| json!({"a": inner}))
+}
+
+fn in_project(name: &str, count: usize) -> Value {
+    review(&with(with_sources(vec![chart(Value::Null); count]), json!({"spec": {"project": name}})))
+}
+
+pub const ALL: &[Costly] = &[
+    Costly { name: "containers", review: |count| review(&pod("p", &vec![IMAGE; count])) },
+    Costly { name: "invalid images", review: |count| review(&pod("p", &vec![" "; count])) },
+    Costly {
+        name: "labels",
+        review: |count| resent(with(pod("p", &[IMAGE]), json!({"metadata": {"labels": keyed(count, "", json!(""))}}))),
+    },
+    Costly {
+        name: "a long image, kept in many containers",
+        review: |count| {
+            let long = format!("quay.io/{}/b:1", "a".repeat(200_000));
+            let original = json!({"containers/c0": {"from": IMAGE, "to": long}}).to_string();
+            let containers = vec![json!({"name": "c0", "image": IMAGE}); count];
+            let stored = annotated(pod("p", &[&long]), "mirrorgate.io/original", &original);
+            update(&stored, &with(pod("p", &[]), json!({"spec": {"containers": containers}})))
+        },
+    },
+    Costly {
+        name: "escapes in an annotation",
+        review: |count| resent(annotated(acm("a", ""), "a", &"\"".repeat(count))),
+    },
+    Costly {
+        name: "a full original annotation",
+        review: |count| {
+            let original = keyed(7000, "", json!({"from": "a", "to": "b"})).to_string();
+            let sent = annotated(pod("p", &vec![IMAGE; count]), "mirrorgate.io/original", &original);
+            update(&with(sent.clone(), json!({"spec": {"containers": []}})), &sent)
+        },
+    },
+    Costly { name: "aliases of numbers", review: |count| aliases(count, "[1,2,3,4,5]", 2) },
+    Costly { name: "aliases of images", review: |count| aliases(count, &format!("{{image: {IMAGE}}}"), 2) },
+    Costly { name: "aliases, four levels deep", review: |count| aliases(count, &format!("{{image: {IMAGE}}}"), 4) },
+    Costly {
+        name: "values: a flow list",
+        review: |count| review(&with_values(count, ["l:\n- [", "]"], |_| "a,".into())),
+    },
+    Costly {
+        name: "values: flow maps",
+        review: |count| review(&with_values(count, ["l:\n- [", "]"], |_| "?,".into())),
+    },
+    Costly { name: "values: empty lines", review: |count| resent(with_values(count, ["", ""], |_| "\n".into())) },
+    Costly {
+        name: "values: a block of text",
+        review: |count| resent(with_values(count, ["t: |\n", ""], |_| " a\n".into())),
+    },
+    Costly { name: "values: documents", review: |count| resent(with_values(count, ["", ""], |_| "---\n".into())) },
+    Costly {
+        name: "values: keys",
+        review: |count| resent(with_values(count, ["", ""], |index| format!("k{index:06}: v\n"))),
+    },
+    Costly {
+        name: "values: images",
+        review: |count| review(&with_values(count, ["", ""], |index| format!("k{index:06}image: {IMAGE}\n"))),
+    },
+    Costly {
+        name: "short values texts",
+        review: |count| resent(with_sources(vec![json!({"helm": {"values": "a"}}); count])),
+    },
+    Costly { name: "empty sources", review: |count| resent(with_sources(vec![json!({}); count])) },
+    Costly {
+        name: "images below a long key",
+        review: |count| {
+            review(&with_helm(json!({"valuesObject": {"k".repeat(20_000): vec![json!({"image": IMAGE}); count]}})))
+        },
+    },
+    Costly {
+        name: "images below a key of control characters",
+        review: |count| {
+            review(&with_helm(json!({"valuesObject": {"\u{1}".repeat(500): vec![json!({"image": IMAGE}); count]}})))
+        },
+    },
+    Costly {
+        name: "images in one map",
+        review: |count| resent(with_helm(json!({"valuesObject": keyed(count, "image", json!(IMAGE))}))),
+    },
+    Costly {
+        name: "images, each deep down",
+        review: |count| review(&with_helm(json!({"valuesObject": vec![nested(40, json!({"image": IMAGE})); count]}))),
+    },
+    Costly {
+        name: "nested maps",
+        review: |count| review(&with_helm(json!({"valuesObject": vec![nested(40, json!(1)); count]}))),
+    },
+    Costly { name: "numbers", review: |count| review(&with_helm(json!({"valuesObject": {"l": vec![1.5; count]}}))) },
+    Costly {
+        name: "catalogs in values",
+        review: |count| resent(with_helm(json!({"valuesObject": keyed(count, "source", json!("redhat-operators"))}))),
+    },
+    Costly {
+        name: "URLs in values",
+        review: |count| review(&with_helm(json!({"valuesObject": vec!["a.b/c"; count]}))),
+    },
+    Costly {
+        name: "kustomize images",
+        review: |count| review(&application("a", json!({"kustomize": {"images": vec![IMAGE; count]}}))),
+    },
+    Costly {
+        name: "a long URL",
+        review: |count| {
+            review(&application("a", json!({"repoURL": format!("https://github.com/team-1{}", "/a@".repeat(count))})))
+        },
+    },
+    Costly { name: "sources against 1,000 globs", review: |count| in_project("many", count) },
+    Costly { name: "sources against a long glob", review: |count| in_project("long", count) },
+    Costly {
+        name: "a project's wildcards",
+        review: |count| review(&project("p", &vec!["https://github.com/**"; count])),
+    },
+    Costly {
+        name: "a project's long wildcard",
+        review: |count| review(&project("p", &[&format!("https://github.com/{}*", "*?".repeat(count))])),
+    },
+    Costly {
+        name: "generators",
+        review: |count| {
+            let generators = vec![json!({"git": {"repoURL": "https://github.com/team-1/a"}}); count];
+            review(&object("argoproj.io/v1alpha1", "ApplicationSet", "default", "a", json!({"generators": generators})))
+        },
+    },
+    Costly {
+        name: "an extension's catalogs",
+        review: |count| {
+            let names = Vec::from_iter((0..count).map(|index| format!("c{index:06}")));
+            let choice = json!({"key": "olm.operatorframework.io/metadata.name", "operator": "In", "values": names});
+            resent(extension("e", json!({"matchExpressions": [choice]})))
+        },
+    },
+    Costly {
+        name: "a long package name",
+        review: |count| {
+            review(&with(subscription("s", "redhat-operators"), json!({"spec": {"name": "a".repeat(count)}})))
+        },
+    },
+];
