@@ -29,6 +29,37 @@ pub fn is_image(text: &str) -> bool {
     ImageRef::parse(text).is_ok()
 }
 
+/// A create and an update of the Pod or Application that a recipe stands for. In a recipe, `<<3:a%>>` is `a0a1a2`, so a
+/// few bytes from a fuzzer can grow as large as an API server allows.
+pub fn reviews_from(recipe: &str) -> Vec<String> {
+    let Some(object) = expanded(recipe) else { return Vec::new() };
+    let (group, kind) = if object.contains(r#""Pod""#) { ("", "Pod") } else { ("argoproj.io", "Application") };
+    let review = |operation: &str, stored: &str| {
+        let envelope = format!(r#""uid":"a","kind":{{"group":"{group}","kind":"{kind}"}},"operation":"{operation}""#);
+        let request = format!(r#"{{{envelope},"object":{object},"oldObject":{stored}}}"#);
+        format!(r#"{{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","request":{request}}}"#)
+    };
+    vec![review("CREATE", "null"), review("UPDATE", &object.replace(":1", ":2"))]
+}
+
+/// `None` if it is malformed or too large.
+fn expanded(recipe: &str) -> Option<String> {
+    const MAX_OBJECT_BYTES: usize = 3 << 20;
+    let mut text = recipe.to_owned();
+    while let Some(start) = text.rfind("<<") {
+        let end = start + text[start..].find(">>")?;
+        let (count, part) = text[start + 2..end].split_once(':')?;
+        let count =
+            count.parse::<usize>().ok().filter(|count| count.saturating_mul(part.len() + 1) <= MAX_OBJECT_BYTES)?;
+        let repeated: String = (0..count).map(|index| part.replace('%', &index.to_string())).collect();
+        text.replace_range(start..end + 2, &repeated);
+        if text.len() > MAX_OBJECT_BYTES || repeated.contains('<') {
+            return None;
+        }
+    }
+    Some(text)
+}
+
 impl Harness {
     /// With oc-mirror's default catalogs for 4.22.
     pub fn new(config: &str) -> anyhow::Result<Harness> {
@@ -91,6 +122,17 @@ impl Harness {
             [],
             "a second pass edits"
         );
+    }
+
+    /// A smaller budget gives the same decision or none, and past the whole one nothing is changed in silence.
+    pub fn check_budget(&self, body: &[u8]) {
+        let Ok(review) = Review::parse(body) else { return };
+        let (decision, small) = (review.decide(&self.0), Budget::of_values(2000));
+        if let Some(quick) = Review::within(body, small).and_then(|review| review.decide_within(&self.0, small)) {
+            assert!(quick.findings == decision.findings && quick.patch().eq(decision.patch()), "the budgets disagree");
+        }
+        let is_warned = !Answer::new(&self.0, Route::Mutate, &decision).warnings.is_empty();
+        assert!(!decision.is_over_budget() || (is_warned && decision.patch().next().is_none()));
     }
 
     pub fn check_yaml(&self, text: &str) {

@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rustls::{ClientConnection, StreamOwned};
@@ -27,15 +29,16 @@ pub fn body(size: &str) -> Vec<u8> {
     captured.replace("localhost:5000/", "r.example:5000/").into_bytes()
 }
 
-/// The longest that an honest Pod of 60 or 200 kB, or `/healthz`, took in this many seconds. Each has a new connection.
-pub fn slowest_pod(server: &Server, seconds: u64) -> f64 {
+/// The longest that an honest Pod of 60 or 400 kB, or `/healthz`, took in this many seconds. Each has a new connection.
+/// A failure counts as endless.
+pub fn slowest_pod(server: &Server, seconds: u64, is_done: &AtomicBool) -> f64 {
     let honest = |bytes| review(&annotated(within("honest", pod("p", &["a:1"])), "a", &"x".repeat(bytes))).to_string();
     let (bodies, target, start, mut slowest) =
-        ([60_000, 200_000].map(honest), Target::of(server), Instant::now(), 0.0_f64);
+        ([60_000, 400_000].map(honest), Target::of(server), Instant::now(), 0.0_f64);
     let mut time = |ask: &dyn Fn()| {
         let before = Instant::now();
-        ask();
-        slowest = slowest.max(before.elapsed().as_secs_f64());
+        let result = catch_unwind(AssertUnwindSafe(ask));
+        slowest = slowest.max(result.map_or(f64::INFINITY, |()| before.elapsed().as_secs_f64()));
     };
     while start.elapsed().as_secs() < seconds {
         bodies.iter().for_each(|body| time(&|| assert!(target.ask(body.as_bytes())["patch"].is_string())));
@@ -46,6 +49,7 @@ pub fn slowest_pod(server: &Server, seconds: u64) -> f64 {
         });
         std::thread::sleep(Duration::from_millis(20));
     }
+    is_done.store(true, Ordering::Relaxed);
     slowest
 }
 
@@ -75,6 +79,12 @@ impl Target {
         let mut connection = self.connect();
         connection.send(&self.request(body));
         serde_json::from_slice::<Value>(&connection.receive()).unwrap()["response"].take()
+    }
+
+    /// Takes any answer. Under overload, a large body may be refused.
+    pub fn send_and_wait(&self, body: &[u8]) {
+        let mut stream = self.connect().0;
+        let _ = stream.get_mut().write_all(&self.request(body)).and_then(|()| stream.fill_buf().map(drop));
     }
 
     /// The server's CPU time for one request, in microseconds, with eight kept-alive connections busy.

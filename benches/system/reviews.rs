@@ -63,11 +63,9 @@ pub fn all_at_once(goals: &mut Goals) {
     let slowest = std::thread::scope(|scope| {
         for client in 0..16 {
             let turns = bodies.iter().cycle().skip(client * 4).take_while(|_| !is_done.load(Ordering::Relaxed));
-            scope.spawn(|| turns.for_each(|body| drop(target.ask(body))));
+            scope.spawn(|| turns.for_each(|body| target.send_and_wait(body)));
         }
-        let slowest = slowest_pod(&server, 20);
-        is_done.store(true, Ordering::Relaxed);
-        slowest
+        slowest_pod(&server, 20, &is_done)
     });
     goals.at_most("beside all of them, the slowest Pod or /healthz, seconds", slowest, 0.25);
     goals.at_most("with all of them at once, peak MiB", mebibytes(target.pid, "VmHWM"), 96.0);

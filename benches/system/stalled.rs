@@ -24,16 +24,20 @@ pub fn clients(goals: &mut Goals) {
     let long_head = format!("GET /healthz HTTP/1.1\r\na: {}", "a".repeat(30_000));
     let h1 = |server: &Server, bytes: &[u8]| over_tls(server, "http/1.1", bytes).sock;
     let unfinished = |server: &Server, length: usize| h1(server, (head(length) + &" ".repeat(length - 1)).as_bytes());
-    let crowds: [Crowd<'_>; 11] = [
+    let crowds: [Crowd<'_>; 13] = [
         ("silent connections", 5700, &|server| plain(server.port, b"")),
         ("unfinished handshakes", 3000, &|server| plain(server.port, &unfinished_handshake())),
         ("unfinished heads", 3000, &|server| h1(server, long_head.as_bytes())),
         ("unfinished heads on the admin port", 3350, &|server| plain(server.admin_port, long_head.as_bytes())),
         ("unfinished bodies of 120 kB", 2000, &|server| unfinished(server, 120_000)),
+        ("unfinished bodies of 500 kB", 1000, &|server| unfinished(server, 500_000)),
+        ("h2 connections of 128 unfinished bodies", 15, &|server| {
+            over_tls(server, "h2", &unfinished_h2(128, 32_000)).sock
+        }),
         ("unfinished bodies of 1 MB", 500, &|server| unfinished(server, 1_000_000)),
         ("unfinished bodies of 8 MB", 100, &|server| unfinished(server, 8_000_000)),
-        ("h2 connections of unfinished bodies", 100, &|server| {
-            over_tls(server, "h2", &unfinished_h2(128, 32_000)).sock
+        ("h2 connections of 32 unfinished bodies", 200, &|server| {
+            over_tls(server, "h2", &unfinished_h2(32, 60_000)).sock
         }),
         ("h2 connections of bare heads", 2000, &|server| over_tls(server, "h2", &unfinished_h2(32, 0)).sock),
         ("connections that are idle after a large request", 2000, &|server| h1(server, &padded)),
@@ -58,9 +62,7 @@ fn beside(goals: &mut Goals, name: &str, disturb: impl Fn(&Server, &AtomicBool) 
     let (server, is_done) = (server.ready(), AtomicBool::new(false));
     let slowest = std::thread::scope(|scope| {
         scope.spawn(|| disturb(&server, &is_done));
-        let slowest = slowest_pod(&server, SECONDS);
-        is_done.store(true, Ordering::Relaxed);
-        slowest
+        slowest_pod(&server, SECONDS, &is_done)
     });
     goals.at_most(&format!("{name}: peak MiB"), mebibytes(Target::of(&server).pid, "VmHWM"), 96.0);
     goals.at_most(&format!("{name}: the slowest Pod or /healthz, seconds"), slowest, 1.0);
@@ -78,7 +80,7 @@ fn keep_open(server: &Server, (_, count, open): &Crowd<'_>, is_done: &AtomicBool
 
 /// Each takes a share of the memory for bodies, trickles on, and comes back when it is cut off.
 fn slow_uploads(server: &Server, is_done: &AtomicBool) {
-    let open = || over_tls(server, "http/1.1", (head(500_000) + &" ".repeat(140_000)).as_bytes());
+    let open = || over_tls(server, "http/1.1", (head(520 * 1024) + &" ".repeat(140_000)).as_bytes());
     let (mut uploads, start) = (Vec::from_iter((0..16).map(|_| open())), Instant::now());
     while !is_done.load(Ordering::Relaxed) && start.elapsed().as_secs() < 4 * SECONDS {
         for upload in &mut uploads {

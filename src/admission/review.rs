@@ -11,6 +11,7 @@ use crate::policy::resource::{CONFIG_MAPS, Resource, name_of, namespace_of};
 use crate::policy::upgrades::INSTALLED_STATUS;
 
 const API_VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
+const MAX_GUESSED_BYTES: usize = 256 * 1024;
 /// An outline has a few dozen.
 const MAX_OUTLINE_VALUES: usize = 1000;
 
@@ -54,6 +55,7 @@ macro_rules! review_of {
     };
 }
 
+const ENVELOPE: Shape = review_of!();
 /// Enough to tell where an object belongs, whether it is exempt, and whether its spec changes.
 const OUTLINE: Shape = Only(&[
     (
@@ -108,21 +110,22 @@ impl<'a> Review<'a> {
     /// `None` if it takes more than this budget to read, or is no review.
     pub fn within(body: &'a [u8], budget: Budget) -> Option<Review<'a>> {
         let read = |shape| scan(body, shape, budget.values()).map(|root| Review::new(root, false));
-        // Nearly every request is a Pod, so that is the one pass that usually suffices.
-        let as_pod = read(POD_REVIEW)?.checked().ok()?;
-        let shape = match as_pod.kind {
-            Some(Kind::Pod) => return Some(as_pod),
-            None if !as_pod.is_config_map() => return Some(as_pod),
+        // Nearly every request is a small Pod, for which one pass then suffices. A large body is read only once.
+        let is_large = body.len() > MAX_GUESSED_BYTES;
+        let first = read(if is_large { ENVELOPE } else { POD_REVIEW })?.checked().ok()?;
+        let shape = match Kind::ALL.into_iter().find(|kind| first.is_about(kind.resource())) {
+            Some(Kind::Pod) if is_large => POD_REVIEW,
+            Some(Kind::Pod) | None => return Some(first),
             Some(Kind::Application) => APPLICATION_REVIEW,
-            _ => OTHER_REVIEW,
+            Some(_) => OTHER_REVIEW,
         };
-        drop(as_pod);
+        drop(first);
         read(shape)
     }
 
     /// Takes little time whatever the body holds. `None` if it is no plain JSON.
     pub fn envelope(body: &'a [u8]) -> Option<Review<'a>> {
-        scan(body, review_of!(), MAX_OUTLINE_VALUES).map(|root| Review::new(root, true))
+        scan(body, ENVELOPE, MAX_OUTLINE_VALUES).map(|root| Review::new(root, true))
     }
 
     fn new(root: Node<'a>, is_outline: bool) -> Review<'a> {

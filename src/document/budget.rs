@@ -6,10 +6,8 @@ use super::{Edit, Node};
 const VALUE: usize = 256;
 /// An edit, however short.
 const EDIT: usize = 512;
-/// Each level of an edit's pointer is looked up several times.
-const EDIT_LEVEL: usize = 96;
 
-/// What is left, in units. One unit stands for at most about a byte of memory and two nanoseconds.
+/// What is left, in units. One unit stands for about a byte of memory, or three nanoseconds.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Budget {
     left: usize,
@@ -26,7 +24,7 @@ impl Default for Budget {
 
 impl Budget {
     /// For one review. `scripts/bench reviews` measures the worst ways to spend it.
-    pub const REVIEW: Budget = Budget::of_values(100_000);
+    pub const REVIEW: Budget = Budget::of_values(80_000);
 
     /// For each byte of a text that is passed on: it is copied into JSON, into base64 and into the answer.
     pub const TEXT_COPY: usize = 5;
@@ -56,19 +54,18 @@ impl Budget {
 
     /// Pays for holding a tree, and for walking it with a pointer to each value. One long key is in many pointers.
     pub fn spend_on_tree(&mut self, node: &Node<'_>, pointer_bytes: usize) -> Result<(), OverBudget> {
-        self.spend(VALUE + pointer_bytes + node.text().len())?;
+        self.spend(VALUE + pointer_bytes + cost_of_text(node.text()))?;
         node.items().iter().try_for_each(|item| self.spend_on_tree(item, pointer_bytes + "/0".len()))?;
         node.entries().iter().try_for_each(|(key, child)| self.spend_on_tree(child, pointer_bytes + 1 + key.len()))
     }
 
     pub fn spend_on_edit(&mut self, edit: &Edit) -> Result<(), OverBudget> {
-        let levels = edit.pointer.bytes().filter(|byte| *byte == b'/').count();
-        let bytes = json_bytes(&edit.pointer) + json_bytes(edit.value.as_str().unwrap_or_default());
-        self.spend(EDIT + levels * EDIT_LEVEL + bytes * Budget::TEXT_COPY)
+        let bytes = cost_of_text(&edit.pointer) + cost_of_text(edit.value.as_str().unwrap_or_default());
+        self.spend(EDIT + bytes * Budget::TEXT_COPY)
     }
 }
 
-/// About the length of the text in JSON, where a control character takes six bytes.
-fn json_bytes(text: &str) -> usize {
-    text.len() + 5 * text.bytes().filter(|byte| *byte < b' ' && *byte != b'\n').count()
+/// A character that JSON escapes takes several times as long to read, and up to six bytes to write.
+fn cost_of_text(text: &str) -> usize {
+    text.len() + 6 * text.bytes().filter(|byte| matches!(byte, ..b' ' | b'"' | b'\\')).count()
 }

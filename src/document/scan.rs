@@ -119,7 +119,7 @@ impl<'a> Scanner<'a> {
             self.at += stops.trailing_zeros().min(16) as usize;
             match self.rest().first() {
                 _ if stops == 0 => {}
-                Some(b'\\') => (self.at, has_escape) = (self.at + 2, true),
+                Some(b'\\') => (self.at, has_escape) = (self.at + escaped_run(self.rest()), true),
                 Some(b'"') => {
                     self.at += 1;
                     return Some((self.text.get(start..self.at)?, has_escape));
@@ -138,6 +138,18 @@ impl<'a> Scanner<'a> {
             _ => drop(self.literal()?),
         }
         self.text.get(start..self.at)
+    }
+}
+
+/// The length of what follows from a backslash, for as long as escapes are so close that blocks would not pay.
+fn escaped_run(bytes: &[u8]) -> usize {
+    let (mut at, mut last_escape) = (0, 0);
+    loop {
+        match bytes.get(at) {
+            Some(b'\\') => (last_escape, at) = (at, at + 2),
+            Some(byte) if *byte >= b' ' && *byte != b'"' && at - last_escape < 16 => at += 1,
+            _ => return at,
+        }
     }
 }
 

@@ -14,6 +14,8 @@ const MAX_DEPTH: usize = 200;
 const ALIAS_ALLOWANCE: usize = 200_000;
 /// The values of a file that are held at once. Each takes some 200 bytes.
 const MAX_VALUES: usize = 10_000_000;
+/// YAML allows 1,024, and JSON any number. The parser holds this much text as tokens.
+const MAX_JSON_KEY_BYTES: usize = 32 * 1024;
 /// One mistake can stand in every document of a stream.
 pub const MAX_WARNINGS: usize = 1000;
 
@@ -165,22 +167,26 @@ impl<'a> Iterator for Stream<'a> {
     }
 }
 
-fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
+fn parser(text: &str, is_json: bool) -> Parser<'_, StrInput<'_>> {
     let mut options = Options::default();
     options.set_emit_comments(false);
     options.block_scalar_eof_without_line_feed = true;
+    if is_json {
+        options.simple_key_max_lookahead = MAX_JSON_KEY_BYTES;
+    }
     Parser::new_from_str_with_options(text, options)
 }
 
 impl<'a> Stream<'a> {
     pub fn new(text: &'a str) -> Stream<'a> {
         let mut later_parts = json_stream(text).unwrap_or_default().into_iter();
+        let is_json = later_parts.len() > 0;
         let part = later_parts.next().unwrap_or(0..text.len());
         Stream {
             warnings: Vec::new(),
             error: None,
             text,
-            events: parser(&text[part.clone()]),
+            events: parser(&text[part.clone()], is_json),
             part,
             later_parts,
             lines_before: 0,
@@ -206,7 +212,7 @@ impl<'a> Stream<'a> {
                 None | Some((Event::StreamEnd, _)) => {
                     let Some(part) = self.later_parts.next() else { return Ok(None) };
                     self.lines_before += self.text[self.part.clone()].matches('\n').count();
-                    (self.events, self.part) = (parser(&self.text[part.clone()]), part);
+                    (self.events, self.part) = (parser(&self.text[part.clone()], true), part);
                 }
                 Some((event, span)) if event.is_node() => {
                     let document = self.node(event, span, 0)?;

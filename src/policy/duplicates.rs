@@ -42,6 +42,7 @@ pub fn after_edits(
 ) -> Result<Vec<Edit>, OverBudget> {
     let (mut edited, mut removals) = (Edited::default(), Vec::new());
     for edit in edits {
+        budget.spend_on_values(edit.pointer.matches('/').count())?;
         let segments = pointer_segments(edit.pointer.strip_prefix(&object.pointer).unwrap_or_default());
         let leaf = segments.fold(&mut edited, |parent, segment| parent.children.entry(segment.into()).or_default());
         leaf.new_text = edit.value.as_str();

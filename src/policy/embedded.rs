@@ -14,7 +14,8 @@ const HIDDEN: &str = "#mirrorgate-hidden#";
 /// The parser looks ahead before it yields a value that could be paid for.
 pub const MAX_BYTES: usize = 256 * 1024;
 /// For parsing the text once.
-const COST_OF_BYTE: usize = 8;
+const COST_OF_BYTE: usize = 4;
+const COST_OF_LINE: usize = 40;
 /// Setting a parser up takes as long as reading this many values.
 const VALUES_FOR_PARSER: usize = 4;
 
@@ -34,7 +35,10 @@ pub fn decide_within(
     let as_written = Some(field.text()).filter(|text| *text != hidden);
     for text in std::iter::once(hidden.as_str()).chain(as_written) {
         let before = *budget;
-        budget.spend(COST_OF_BYTE * text.len())?;
+        budget.spend(
+            COST_OF_BYTE * text.len()
+                + COST_OF_LINE * text.bytes().filter(|byte| matches!(byte, b'\n' | b'\r')).count(),
+        )?;
         budget.spend_on_values(VALUES_FOR_PARSER)?;
         let loaded = yaml::load_within(text, budget);
         budget.check()?;
@@ -84,6 +88,7 @@ impl Embedded<'_> {
         // The result is parsed again, and compared with a patched copy.
         decision.budget.spend_on_values(2 * self.values)?;
         decision.edits.iter().try_for_each(|edit| decision.budget.spend_on_edit(edit))?;
+        decision.budget.spend_on_values(decision.edits.iter().map(|edit| edit.pointer.matches('/').count()).sum())?;
         let mut edits = vec![Vec::new(); self.documents.len()];
         edits[0] = std::mem::take(&mut decision.edits);
         let spliced = splice(self.text, self.documents, &edits);

@@ -22,7 +22,7 @@ pub enum Content<'a> {
 
 /// The most that `decide` can take, in units of a budget.
 pub fn cost(world: &World, text: &str) -> usize {
-    512 + 16 * (text.len() + world.config.file.reachable.len())
+    768 + 16 * (text.len() + world.config.file.reachable.len())
 }
 
 /// The verdict on the URL, and the chart's new name if a rule renames it.

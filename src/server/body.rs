@@ -13,9 +13,11 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 const DEADLINE: Duration = Duration::from_secs(10);
 /// A body up to this size never waits for memory. It counts against its connection instead.
-pub const FREE_BYTES: usize = 128 * 1024;
+pub const FREE_BYTES: usize = 512 * 1024;
+/// A length is easy to declare, so a larger body takes its share only once this much has really arrived.
+const EARNEST_BYTES: usize = 64 * 1024;
 /// Large Pods have a pool of their own, so that huge bodies cannot crowd them out.
-const MEDIUM_BYTES: usize = 1 << 20;
+const MEDIUM_BYTES: usize = 2 << 20;
 const POOLS: [usize; 2] = [4 << 20, 12 << 20];
 /// While others wait for its memory, a body has to grow by `MIN_GROWTH_BYTES` this often.
 const STALL: Duration = Duration::from_millis(250);
@@ -80,8 +82,7 @@ impl Reader {
             if size > self.limit {
                 return Ok(None);
             }
-            // Only bytes that have really arrived take memory. A length is easy to declare.
-            if lease.is_none() && size > FREE_BYTES {
+            if lease.is_none() && size > EARNEST_BYTES && declared.unwrap_or(size) > FREE_BYTES {
                 let wanted = declared.unwrap_or(self.limit);
                 lease = self.pools[usize::from(wanted > MEDIUM_BYTES)].lease(wanted).await;
                 milestone = (size, Instant::now() + STALL);

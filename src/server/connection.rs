@@ -66,7 +66,7 @@ pub async fn accept(listener: TcpListener, mut port: Port) {
         match accepted {
             Ok((stream, _)) => {
                 let (mut stay, port) = (port.room.enter(), port.clone());
-                let stream = Metered { stream, seat: stay.seat.clone() };
+                let stream = Metered { stream, seat: stay.seat.clone(), has_written: false };
                 tokio::spawn(async move {
                     tokio::select! {
                         biased;
@@ -76,6 +76,8 @@ pub async fn accept(listener: TcpListener, mut port: Port) {
                     drop(stay);
                 });
                 is_failing = false;
+                // Those that are in get their turn before the next one can push them out.
+                tokio::task::yield_now().await;
             }
             // Usually the process is out of file descriptors, which stalled connections give back.
             Err(_) if port.room.evict_overdue() || port.other_room.evict_overdue() => tokio::task::yield_now().await,
@@ -197,6 +199,7 @@ async fn counted(response: Response, seat: &Seat) -> Response {
 struct Metered {
     stream: TcpStream,
     seat: Seat,
+    has_written: bool,
 }
 
 impl AsyncRead for Metered {
@@ -219,8 +222,8 @@ impl AsyncRead for Metered {
 }
 
 impl AsyncWrite for Metered {
-    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write(context, bytes)
+    fn poll_write(self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        self.poll_write_vectored(context, &[IoSlice::new(bytes)])
     }
 
     fn poll_write_vectored(
@@ -228,6 +231,9 @@ impl AsyncWrite for Metered {
         context: &mut Context<'_>,
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
+        if !std::mem::replace(&mut self.has_written, true) {
+            self.seat.update(|usage| usage.is_greeted = true);
+        }
         Pin::new(&mut self.stream).poll_write_vectored(context, slices)
     }
 

@@ -11,10 +11,14 @@ use tokio::sync::oneshot;
 
 /// An honest peer has sent its request, or taken its answer, by then.
 const OVERDUE: Duration = Duration::from_millis(250);
+/// A flood of connections that say nothing of use costs the least, so those age faster than the others.
+const AGEING_IF_UNGREETED: u32 = 8;
+/// Reading waits while evicted connections still hold more than this.
+const MAX_LEAVING_BYTES: usize = 1 << 20;
 /// A connection's task, its TLS state and its smallest buffers.
 const CONNECTION_BYTES: usize = 24 * 1024;
 /// Buffers grow with the largest request up to this, and do not shrink.
-const BUFFER_BYTES: usize = 48 * 1024;
+const BUFFER_BYTES: usize = 80 * 1024;
 /// A request's task and its parsed head.
 const REQUEST_BYTES: usize = 16 * 1024;
 
@@ -38,12 +42,15 @@ struct Seats {
     next_id: u64,
     bytes: usize,
     /// Evicted connections whose tasks have not yet run, and so still hold their memory.
-    leaving: usize,
+    leaving: HashMap<u64, usize>,
+    leaving_bytes: usize,
 }
 
 /// What one connection is doing.
 pub struct Usage {
     pub is_h2: bool,
+    /// The peer has sent enough to get a reply, if only within the handshake.
+    pub is_greeted: bool,
     in_flight: usize,
     has_asked: bool,
     /// Bytes that were read since no request was last in flight, and the most that there have been.
@@ -104,7 +111,8 @@ impl Usage {
     fn bytes(&self, limits: &Limits) -> usize {
         let requests = self.unanswered.min(self.in_flight.max(1) * limits.bytes_of_request);
         let buffers = self.most_unanswered.min(BUFFER_BYTES);
-        CONNECTION_BYTES + buffers + self.in_flight * REQUEST_BYTES + requests + self.unsent
+        // A body's buffer doubles as it grows.
+        CONNECTION_BYTES + buffers + self.in_flight * REQUEST_BYTES + requests * 3 / 2 + self.unsent
     }
 }
 
@@ -135,6 +143,7 @@ impl Room {
         let (_presence, evicted) = oneshot::channel();
         let usage = Usage {
             is_h2: false,
+            is_greeted: false,
             in_flight: 0,
             has_asked: false,
             unanswered: 0,
@@ -165,10 +174,15 @@ impl Room {
     /// Takes the one that has stalled longest, or else the one that was used least lately.
     fn evict(&self, seats: &mut Seats) -> bool {
         let now = Instant::now();
-        let rank = |usage: &Usage| (!(usage.is_waited_for() && now - usage.since > OVERDUE), usage.since);
-        let id = seats.taken.iter().min_by_key(|(_, usage)| rank(usage)).map(|(id, _)| *id);
-        let Some(usage) = id.and_then(|id| seats.taken.remove(&id)) else { return false };
-        (seats.bytes, seats.leaving) = (seats.bytes - usage.bytes(&self.limits), seats.leaving + 1);
+        let rank = |usage: &Usage| {
+            let age = now - usage.since;
+            (usage.is_waited_for() && age > OVERDUE, age * if usage.is_greeted { 1 } else { AGEING_IF_UNGREETED })
+        };
+        let id = seats.taken.iter().max_by_key(|(_, usage)| rank(usage)).map(|(id, _)| *id);
+        let Some((id, usage)) = id.and_then(|id| seats.taken.remove_entry(&id)) else { return false };
+        let bytes = usage.bytes(&self.limits);
+        (seats.bytes, seats.leaving_bytes) = (seats.bytes - bytes, seats.leaving_bytes + bytes);
+        seats.leaving.insert(id, bytes);
         self.evictions.inc();
         true
     }
@@ -186,7 +200,7 @@ impl Seat {
 
     /// Until then, more reading would take memory that is not free yet.
     pub fn is_room_being_made(&self) -> bool {
-        self.room.seats().leaving > 0
+        self.room.seats().leaving_bytes > MAX_LEAVING_BYTES
     }
 }
 
@@ -195,7 +209,7 @@ impl Drop for Stay {
         let mut seats = self.seat.room.seats();
         match seats.taken.remove(&self.seat.id) {
             Some(usage) => seats.bytes -= usage.bytes(&self.seat.room.limits),
-            None => seats.leaving -= 1,
+            None => seats.leaving_bytes -= seats.leaving.remove(&self.seat.id).unwrap_or_default(),
         }
     }
 }

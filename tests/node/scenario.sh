@@ -123,6 +123,27 @@ $mirrorgate manifests --mirror $root --registry-overrides docker.io=127.0.0.1:50
 eventually prints /edited/ new_image
 [[ $(pods "$identities") == "$before" ]] || fail "a replica restarted"
 
+step "a typo in the ConfigMap is refused, with its line"
+typo='{"data": {"config.yaml": "mirror: '$root'\nimagez: {}\n"}}'
+if kubectl -n mirrorgate patch configmap mirrorgate -p "$typo" &>"$WORK/refusal"; then fail "the typo was stored"; fi
+grep -q 'config.yaml:2: imagez: unknown key' "$WORK/refusal" || fail "$(cat "$WORK/refusal")"
+step "if it is stored anyway, restarted replicas block no write and undo no rewrite"
+subscription '"name": "kept"' | kubectl apply -f - &>/dev/null
+kubectl -n mirrorgate label configmap mirrorgate mirrorgate.io/mode=off >/dev/null
+kubectl -n mirrorgate patch configmap mirrorgate -p "$typo" >/dev/null
+rolling_restart
+[[ $(pods 'jsonpath={.items[*].status.containerStatuses[0].restartCount}') == "0 0" ]] || fail "a replica crashed"
+reapplied() { subscription '"name": "kept"' | kubectl apply -o 'jsonpath={.spec.source}' -f - 2>"$WORK/warning"; }
+[[ $(reapplied) == "$catalog" ]] || fail "the rewrite was undone"
+grep -q 'nothing new is rewritten.*config.yaml:2' "$WORK/warning" || fail "no warning: $(cat "$WORK/warning")"
+[[ $(new_catalog 2>/dev/null) == redhat-operators ]] || fail "a new Subscription was blocked or changed"
+prints "unknown key" kubectl -n mirrorgate logs deployment/mirrorgate || fail "the log does not say why"
+step "once it is mended, they rewrite again; the same apply adds a NetworkPolicy, which nothing here enforces"
+kubectl -n mirrorgate label configmap mirrorgate mirrorgate.io/mode- >/dev/null
+$mirrorgate manifests --mirror $root --network-policy --api-server-cidrs 10.0.0.0/8 | kubectl apply --warnings-as-errors -f - >/dev/null
+rolling_restart
+eventually prints $catalog new_catalog
+
 step "with every replica gone, Pods are created and deletions finish"
 subscription '"name": "held", "finalizers": ["example.com/hold"]' | kubectl create -f - &>/dev/null
 kubectl create -f - &>/dev/null <<<'{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application",

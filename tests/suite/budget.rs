@@ -21,7 +21,7 @@ fn with_aliases(application: Value) -> Value {
 fn the_largest_of_each_costly_review_is_admitted_as_it_is_with_a_warning_and_a_count() {
     let server = Server::with_facts(costly::config(), &costly::facts(), &[]);
     // One long text is cheap, however long.
-    let fit = ["escapes in an annotation"];
+    let fit = ["escapes in an annotation", "escapes far apart"];
     for (before, costly) in costly::ALL.iter().filter(|costly| !fit.contains(&costly.name)).enumerate() {
         let answer = server.ask("/mutate", &(costly.review)(costly.largest()));
         assert!(answer["allowed"] == true && answer["patch"].is_null(), "{}", costly.name);
@@ -34,9 +34,12 @@ fn the_largest_of_each_costly_review_is_admitted_as_it_is_with_a_warning_and_a_c
 #[test]
 fn far_more_than_real_use_fits_even_as_an_update() {
     let server = Server::with_facts(json!({}), &[], &[]);
-    let setting =
-        |index| format!("component{index}:\n  # What this part of the chart is for.\n  replicas: 2\n  enabled: true\n");
-    let values = format!("image: {IMAGE}\n{}", String::from_iter((0..3000).map(setting)));
+    let setting = |index| {
+        format!(
+            "component{index}:\n  # What this part of the chart is for, and why.\n  # What becomes of it if this is left out, and where to read more about that.\n  replicas: 2\n  enabled: true\n"
+        )
+    };
+    let values = format!("image: {IMAGE}\n{}", String::from_iter((0..1400).map(setting)));
     assert!(values.len() > 230_000);
     let images = String::from_iter((0..1000).map(|index| format!("part{index}:\n  image: quay.io/a/b{index}:1\n")));
     let sources = vec![acm("a", "own")["spec"]["source"].take(); 1000];

@@ -110,10 +110,16 @@ fn rewrite_makes_the_webhooks_edits_and_then_no_more() {
 #[test]
 #[cfg(feature = "unstable-harness")]
 fn the_fuzz_targets_pass_their_seeds() {
-    use mirrorgate::harness::{FUZZED, Harness};
+    use mirrorgate::harness::{FUZZED, Harness, reviews_from};
     let review: fn(&Harness, &str) = |harness, text| harness.check_review(text.as_bytes());
+    let budget: fn(&Harness, &str) = |harness, recipe| {
+        let [create, update] = &reviews_from(recipe)[..] else { panic!("no recipe: {recipe}") };
+        assert!(harness.mutate(create.as_bytes()).is_some(), "no review: {recipe}");
+        [create, update].iter().for_each(|body| harness.check_budget(body.as_bytes()));
+    };
     for (target, check) in [
         ("review", review),
+        ("budget", budget),
         ("image", Harness::check_image),
         ("url", Harness::check_url),
         ("splice", Harness::check_yaml),

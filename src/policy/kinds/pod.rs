@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::json;
 
 use crate::document::text::redact;
-use crate::document::{Edit, Field, Node, OverBudget};
+use crate::document::{Budget, Edit, Field, Node, OverBudget};
 use crate::policy::codes::Code;
 use crate::policy::comparing_owners::{Compared, compared_in};
 use crate::policy::decision::{Decision, Subject};
@@ -56,6 +56,8 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
             let (node, name) = (item.at(image_at), item["name"].text());
             let stored = stored.get(name).copied();
             let Some(image) = node.as_str().filter(|image| Some(*image) != stored) else { continue };
+            // Many containers can have one name, and so be compared with one long image.
+            decision.budget.spend(Budget::TEXT_COPY * stored.map_or(0, str::len))?;
             let mut verdict =
                 images::decide(world, image, Pull { is_never_pulled: item.at(policy_at).text() == "Never", ..pull });
             let was_rewritten = |stored: &str| {

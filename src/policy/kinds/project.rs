@@ -14,7 +14,7 @@ use crate::policy::{World, glob, projects};
 /// Stands for the wildcard part of an entry while the rest is mapped.
 const WILDCARD: &str = "mirrorgate-wildcard";
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
-const COST_OF_RULE: usize = 128;
+const COST_OF_RULE: usize = 256;
 /// A segment of a rule's source has a few dozen bytes.
 const COST_OF_WILD_BYTE: usize = 32;
 

@@ -100,6 +100,10 @@ pub const ALL: &[Costly] = &[
         review: |count| resent(annotated(acm("a", ""), "a", &"\"".repeat(count))),
     },
     Costly {
+        name: "escapes far apart",
+        review: |count| resent(annotated(acm("a", ""), "a", &"\"seventeen letters".repeat(count))),
+    },
+    Costly {
         name: "a full original annotation",
         review: |count| {
             let original = keyed(7000, "", json!({"from": "a", "to": "b"})).to_string();

@@ -1,0 +1,25 @@
+#![no_main]
+
+use std::time::{Duration, Instant};
+
+use mirrorgate::harness::{FUZZED, reviews_from};
+use peak_alloc::PeakAlloc;
+
+/// A replica has 12 MiB of its own, and up to 16 MiB of bodies.
+const MAX_HEAP_BYTES: usize = 36 << 20;
+/// Instrumented for coverage, the code is about ten times slower.
+const MAX_TIME: Duration = Duration::from_secs(1);
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+libfuzzer_sys::fuzz_target!(|recipe: &str| {
+    for body in reviews_from(recipe) {
+        HEAP.reset_peak_usage();
+        let (heap, start) = (HEAP.current_usage(), Instant::now());
+        FUZZED.mutate(body.as_bytes());
+        let (heap, time) = (HEAP.peak_usage().saturating_sub(heap), start.elapsed());
+        assert!(heap <= MAX_HEAP_BYTES && time <= MAX_TIME, "one review took {heap} bytes and {time:?}");
+        FUZZED.check_budget(body.as_bytes());
+    }
+});
