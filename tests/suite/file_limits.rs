@@ -71,7 +71,7 @@ fn each_reference_in_a_long_block_or_line_is_found_where_it_stands() {
 #[test]
 fn what_lies_below_a_very_long_key_is_named_as_not_searched() {
     let widget = object("acme.example/v1", "Widget", "a", "w", json!({"k".repeat(5000): [{"image": "quay.io/a/b:1"}]}));
-    let row = check(&format!("[{widget}]"), &["--fail-on", "uncovered"]).exits(1).row("w");
+    let row = check(&widget.to_string(), &["--fail-on", "uncovered"]).exits(1).row("w");
     assert_eq!((&row["code"], &row["path"]), (&json!("over-budget"), &json!("/spec")));
 }
 

@@ -67,7 +67,12 @@ impl Server {
 
     /// The sum of the series of `mirrorgate_<name>` that have all these labels.
     pub fn metric(&self, name: &str, labels: &[&str]) -> f64 {
-        let metrics = self.admin("/metrics").1;
+        let mut metrics = String::new();
+        // The client's kept-alive connection may have been closed to make room.
+        eventually("the metrics", || {
+            metrics = self.admin("/metrics").1;
+            !metrics.is_empty()
+        });
         let own = metrics.lines().filter(|line| line.split(['{', ' ']).next() == Some(&format!("mirrorgate_{name}")));
         let values = own.filter(|line| labels.iter().all(|label| line.contains(label)));
         values.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
