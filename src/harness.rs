@@ -25,6 +25,12 @@ pub struct Harness(World);
 pub static FUZZED: LazyLock<Harness> =
     LazyLock::new(|| Harness::new(include_str!("../examples/config.yaml")).expect("the example is valid"));
 
+/// A replica that has started on a bad configuration.
+pub static UNCONFIGURED: LazyLock<Harness> = LazyLock::new(|| {
+    let config = ConfigSource::default().stand_in("a typo".into()).expect("there are no flags");
+    Harness(World::new(config, Facts::assumed(None)))
+});
+
 pub fn is_image(text: &str) -> bool {
     ImageRef::parse(text).is_ok()
 }

@@ -45,6 +45,8 @@ pub struct File<'b> {
     pub old: &'b Text,
     pub new: String,
     pub changes: Vec<Change>,
+    /// How many references those change.
+    pub edited: usize,
 }
 
 #[derive(Debug, Default)]
@@ -52,7 +54,6 @@ pub struct Rewritten<'b> {
     /// Every manifest. A broken one comes back as it is, so that a pipe loses nothing.
     pub files: Vec<File<'b>>,
     pub remarks: Vec<(Label, String)>,
-    pub edited: usize,
     pub uncovered: usize,
 }
 
@@ -149,7 +150,7 @@ impl<'b> Rewriter<'_, 'b> {
             Err(Unusable::Skipped(_)) => return None,
             Ok(Manifest { error: Some(error), .. }) | Err(Unusable::Broken(error)) => {
                 self.say_all(Label::Error, &[error]);
-                return Some(File { old: text, new: text.content.clone(), changes: Vec::new() });
+                return Some(File { old: text, new: text.content.clone(), changes: Vec::new(), edited: 0 });
             }
             Ok(manifest) => manifest,
         };
@@ -171,8 +172,8 @@ impl<'b> Rewriter<'_, 'b> {
             decision.edits.retain(|edit| !withdrawn.contains(edit.group()));
             edits[object.document].append(&mut decision.edits);
         }
-        let (new, unmade) = self.spliced(text, &manifest.documents, edits);
-        references.into_iter().for_each(|reference| self.account_for(text, reference, &unmade));
+        let (mut new, unmade) = self.spliced(text, &manifest.documents, edits);
+        references.into_iter().for_each(|reference| self.account_for(&mut new, reference, &unmade));
         Some(new)
     }
 
@@ -199,6 +200,7 @@ impl<'b> Rewriter<'_, 'b> {
     /// Makes `edits`, and gives the file's pins their new names.
     fn spliced(&mut self, text: &'b Text, documents: &[Document<'_>], mut edits: Vec<Vec<Edit>>) -> (File<'b>, Unmade) {
         let (file, pins, mut renames) = (file_of(text), self.pins, Vec::new());
+        let mut edited = 0;
         for (place, image, edit) in file.iter().flat_map(|file| pins.renames_in(file)) {
             self.settled.insert(place.clone());
             match (pins.stray_match(image, edit.value.as_str().unwrap_or_default()), edits.get_mut(place.document)) {
@@ -219,19 +221,21 @@ impl<'b> Rewriter<'_, 'b> {
         for (place, image, pointer) in renames {
             match unmade.reason(place.document, &pointer) {
                 Some(reason) => self.say(Label::Left, (text, place.line), image, reason),
-                None => self.result.edited += 1,
+                None => edited += 1,
             }
         }
-        (File { old: text, new: spliced.text, changes: spliced.changes }, unmade)
+        (File { old: text, new: spliced.text, changes: spliced.changes, edited }, unmade)
     }
 
-    fn account_for(&mut self, text: &Text, reference: Reference, unmade: &Unmade) {
+    fn account_for(&mut self, file: &mut File<'_>, reference: Reference, unmade: &Unmade) {
+        let text = file.old;
         let Reference { document, line, finding, has_edit, objection } = reference;
         let verdict = &finding.verdict;
         let unmade = unmade.reason(document, &finding.path);
         let (label, reason) = match (verdict.outcome, verdict.code) {
             _ if let Some(objection) = objection => objection,
             (_, Code::ImageStreamLookup | Code::KustomizeTagOnly) => (Label::Kept, finding.message()),
+            (_, Code::ValuesTooLarge) => (Label::Warning, finding.message()),
             (Outcome::Unchanged, _) => return,
             (Outcome::Denied, _) => (Label::Denied, finding.message()),
             (_, Code::NotEditable | Code::CatalogNamespace | Code::KustomizeChained | Code::OverBudget) => {
@@ -247,7 +251,7 @@ impl<'b> Rewriter<'_, 'b> {
                     .notes
                     .iter()
                     .for_each(|note| self.say(Label::Warning, (text, line), &finding.from, note.text()));
-                self.result.edited += 1;
+                file.edited += 1;
                 return;
             }
         };

@@ -31,7 +31,7 @@ fn helm_values(count: usize) -> String {
 }
 
 const SHAPES: [Shape; 6] = [
-    ("rewrite --diff of 1 and 10 MB", &["rewrite", "--diff"], 8200, pods),
+    ("rewrite --diff of 1 and 10 MB", &["rewrite", "--diff"], 9000, pods),
     ("1,000 and 10,000 images in one block", &["check"], 1000, |count| {
         config_map(format!("  a: |\n{}", repeated(count, |index| format!("    image: quay.io/a/b{index}:1\n"))))
     }),
@@ -42,7 +42,7 @@ const SHAPES: [Shape; 6] = [
     ("one line of 64 and 640 kB that holds curl", &["check"], 2000, |count| {
         config_map(format!("  a: curl{}\n", repeated(count, |index| format!(" -a -b https://a.example/{index:07}"))))
     }),
-    ("check of 1 and 10 MB", &["check"], 8200, pods),
+    ("check of 1 and 10 MB", &["check"], 9000, pods),
 ];
 
 fn compare(goals: &mut Goals, name: &str, args: &[&str], paths: [String; 2]) {
@@ -71,11 +71,11 @@ pub fn shapes(goals: &mut Goals) {
     });
     compare(goals, "3 and 30 folders that each link twice to the next", &["check"], chains);
 
-    let large = folder.write("large.yaml", pods(830_000));
+    let large = folder.write("large.yaml", pods(900_000));
     assert!(std::fs::metadata(&large).unwrap().len() >= 100_000_000);
     for format in ["text", "json", "sarif"] {
         let check = run(capped().args(["check", &large, "-o", format]).args(SETTINGS));
-        assert_has(String::from_utf8_lossy(&check.output[check.output.len() - 2000..]), &["b829999"]);
+        assert_has(String::from_utf8_lossy(&check.output[check.output.len() - 2000..]), &["b899999"]);
         goals.at_most(
             &format!("check of 100 MB as {format} in {:.0} s, peak MiB", check.seconds),
             check.peak_mebibytes,

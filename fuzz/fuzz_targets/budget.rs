@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use mirrorgate::harness::{FUZZED, reviews_from};
+use mirrorgate::harness::{FUZZED, UNCONFIGURED, reviews_from};
 use peak_alloc::PeakAlloc;
 
 /// A replica has 12 MiB of its own, and up to 16 MiB of bodies.
@@ -14,12 +14,14 @@ const MAX_TIME: Duration = Duration::from_secs(1);
 static HEAP: PeakAlloc = PeakAlloc;
 
 libfuzzer_sys::fuzz_target!(|recipe: &str| {
-    for body in reviews_from(recipe) {
+    let bodies = reviews_from(recipe);
+    let held = bodies.last().map(|update| (&*UNCONFIGURED, update));
+    for (harness, body) in bodies.iter().map(|body| (&*FUZZED, body)).chain(held) {
         HEAP.reset_peak_usage();
         let (heap, start) = (HEAP.current_usage(), Instant::now());
-        FUZZED.mutate(body.as_bytes());
+        harness.mutate(body.as_bytes());
         let (heap, time) = (HEAP.peak_usage().saturating_sub(heap), start.elapsed());
         assert!(heap <= MAX_HEAP_BYTES && time <= MAX_TIME, "one review took {heap} bytes and {time:?}");
-        FUZZED.check_budget(body.as_bytes());
+        harness.check_budget(body.as_bytes());
     }
 });

@@ -71,6 +71,7 @@ const OUTLINE: Shape = Only(&[
         ]),
     ),
     ("spec", Raw),
+    ("operation", Raw),
 ]);
 const OUTLINE_REVIEW: Shape = review_of!(("object", OUTLINE), ("oldObject", OUTLINE));
 const POD: Shape = Only(&[("metadata", METADATA), ("spec", POD_SPEC)]);

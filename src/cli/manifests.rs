@@ -38,6 +38,7 @@ pub struct Manifests {
     network_policy: bool,
     /// The API servers' addresses, which that policy needs anywhere but on OpenShift
     #[arg(long, value_name = "CIDR,...", value_delimiter = ',', requires = "network_policy")]
+    #[arg(value_parser = |text: &str| text.trim().parse::<IpNet>().or(Err("write a range, such as 10.0.0.1/32")))]
     api_server_cidrs: Vec<IpNet>,
 }
 

@@ -43,7 +43,10 @@ impl Rewrite {
         let has_stdin = self.paths.iter().any(|path| path.as_os_str() == "-");
         ensure!(!(self.in_place && has_stdin), "--in-place cannot replace standard input; leave one of them out");
         if let Some(special) = self.paths.iter().find(|path| self.in_place && is_special(path)) {
-            bail!("{}: --in-place cannot replace a pipe or a device; leave one of them out", special.display());
+            bail!(
+                "{}: --in-place cannot replace a pipe or a device; give a file, or leave --in-place out",
+                special.display()
+            );
         }
         let (config, mut facts) = shared.settings(self.cluster)?;
         let batch = Batch::read(&self.paths, &mut facts);
@@ -53,13 +56,13 @@ impl Rewrite {
         rewritten.remarks.iter().for_each(|(label, remark)| complain(label.name(), remark));
         let results = &rewritten.files;
         let changed = || results.iter().filter(|file| file.old.content != file.new);
-        let mut unwritten = 0;
+        let (mut unwritten, mut edited) = (0, results.iter().map(|file| file.edited).sum::<usize>());
         if self.in_place {
             let bounds = Bounds::of(&self.paths);
-            for File { old, new, .. } in changed() {
-                if let Err(cause) = bounds.replace(old, new) {
-                    complain("error", &format!("{}: left unchanged: {cause}", old.input.name));
-                    unwritten += 1;
+            for file in changed() {
+                if let Err(cause) = bounds.replace(file.old, &file.new) {
+                    complain("error", &format!("{}: left unchanged: {cause}", file.old.input.name));
+                    (unwritten, edited) = (unwritten + 1, edited - file.edited);
                 }
             }
         } else if self.diff {
@@ -73,7 +76,7 @@ impl Rewrite {
             })?;
         }
         let [left, denied, errors] = [Label::Left, Label::Denied, Label::Error].map(|label| rewritten.count(label));
-        let (edited, files) = (counted(rewritten.edited, "reference"), counted(changed().count() - unwritten, "file"));
+        let (edited, files) = (counted(edited, "reference"), counted(changed().count() - unwritten, "file"));
         let uncovered = rewritten.uncovered;
         complain("rewrite", &format!("{edited} in {files}; {left} left, {denied} denied, {uncovered} uncovered"));
         Ok(Exit::of(errors + unwritten > 0, left + denied > 0))
@@ -93,6 +96,8 @@ fn diff(file: &File<'_>) -> String {
     let masked = redact_secrets(&exact);
     if masked != exact {
         complain("warning", &format!("{name}: credentials are masked, so this diff will not apply; use --in-place"));
+    } else if !file.old.encoding.is_utf8() {
+        complain("warning", &format!("{name}: the file is UTF-16, so this diff will not apply; use --in-place"));
     }
     masked
 }

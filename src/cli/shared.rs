@@ -13,7 +13,7 @@ use crate::install::{CONFIG_KEY, NAME};
 use crate::manifest::read_facts;
 use crate::policy::config::{Config, ConfigSource, DEFAULT_NAMESPACE, Mode, Overrides, is_object_name};
 use crate::policy::facts::{Facts, Source, Version};
-use crate::policy::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS};
+use crate::policy::resource::{CONFIG_MAPS, MAX_NAMESPACE_BYTES, MUTATING_WEBHOOKS};
 use crate::report::Format;
 
 #[derive(Debug, clap::Args)]
@@ -58,7 +58,7 @@ pub fn version(text: &str) -> Result<Version, &'static str> {
 }
 
 fn namespace(text: &str) -> Result<String, &'static str> {
-    let is_valid = is_object_name(text) && text.len() <= 63 && !text.contains('.');
+    let is_valid = is_object_name(text) && text.len() <= MAX_NAMESPACE_BYTES && !text.contains('.');
     is_valid.then(|| text.into()).ok_or("a namespace is at most 63 lower-case letters, digits and dashes")
 }
 

@@ -7,9 +7,12 @@ use super::watch::Key;
 use crate::policy::facts::{Record, is_shared};
 
 /// What serves the whole cluster has room of its own, so that tenants cannot crowd it out.
-const MAX_SHARED_BYTES: usize = 16 << 20;
+const MAX_BYTES_OF_CLUSTER: usize = 16 << 20;
 const MAX_BYTES_OF_TENANTS: usize = 6 << 20;
 const MAX_BYTES_OF_NAMESPACE: usize = 2 << 20;
+/// This much of the tenants' room is only for namespaces that need little, so that a few large ones cannot take it all.
+const RESERVE_BYTES: usize = 2 << 20;
+const MODEST_BYTES: usize = 16 * 1024;
 /// Past this many, a namespace counts as incomplete until the next list, whatever is deleted.
 const MAX_REMEMBERED_NAMES: usize = 1000;
 const UNCOUNTED: u64 = 0;
@@ -54,10 +57,11 @@ impl Shelf {
         let (freed, needed) = (bytes_of(&before), bytes_of(&records));
         let own = self.bytes_by_namespace.remove(&namespace).unwrap_or_default() - freed;
         let has_room = if is_shared(&namespace) {
-            own + needed <= MAX_SHARED_BYTES
+            own + needed <= MAX_BYTES_OF_CLUSTER
         } else {
             self.bytes_of_tenants -= freed;
-            own + needed <= MAX_BYTES_OF_NAMESPACE && self.bytes_of_tenants + needed <= MAX_BYTES_OF_TENANTS
+            let reserve = if own + needed <= MODEST_BYTES { 0 } else { RESERVE_BYTES };
+            own + needed <= MAX_BYTES_OF_NAMESPACE && self.bytes_of_tenants + needed + reserve <= MAX_BYTES_OF_TENANTS
         };
         self.remember(&key, has_room);
         let (records, taken) = if has_room { (records, needed) } else { (Vec::new(), 0) };
@@ -100,8 +104,12 @@ fn a_full_namespace_costs_the_others_nothing_and_recovers() {
     (0..100).for_each(|index| _ = shelf.set(key(&format!("team-{index}"), 0), large()));
     assert!(shelf.records().map(Record::bytes).sum::<usize>() <= MAX_BYTES_OF_TENANTS);
     assert_eq!(shelf.set(key(MARKETPLACE, 0), large()), Effect::Changed);
+    let small = || vec![Record::Pattern { name: "x".into(), cluster_group: String::new() }];
+    (100..1000).for_each(|index| _ = shelf.set(key("modest", index), small()));
+    assert_eq!(shelf.set(key("late", 0), small()), Effect::Changed);
+    (100..1000).for_each(|index| _ = shelf.set(key("modest", index), Vec::new()));
 
     let teams = (0..100).flat_map(|index| [key("greedy", index), key(&format!("team-{index}"), 0)]);
-    teams.chain([key("modest", 0), key(MARKETPLACE, 0)]).for_each(|key| _ = shelf.set(key, Vec::new()));
+    teams.chain([key("late", 0), key("modest", 0), key(MARKETPLACE, 0)]).for_each(|key| _ = shelf.set(key, Vec::new()));
     assert_eq!(shelf, Shelf::default());
 }

@@ -54,6 +54,10 @@ fn not_text(valid: &[u8]) -> Problem {
 }
 
 impl Encoding {
+    pub fn is_utf8(self) -> bool {
+        self.unit == Unit::Utf8
+    }
+
     pub fn with_bom(self, text: &str) -> String {
         [if self.has_bom { BOM } else { "" }, text].concat()
     }

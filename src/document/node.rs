@@ -99,6 +99,11 @@ impl<'a> Node<'a> {
         }
     }
 
+    pub fn is_deeper_than(&self, levels: usize) -> bool {
+        let mut children = self.items().iter().chain(self.entries().iter().map(|(_, child)| child));
+        children.any(|child| levels == 0 || child.is_deeper_than(levels - 1))
+    }
+
     pub fn strings(&self) -> impl Iterator<Item = &str> {
         self.items().iter().filter_map(Node::as_str)
     }

@@ -25,10 +25,22 @@ pub fn redact_secrets(text: &str) -> String {
         let query = word.find(['?', '#']).map_or(String::new(), |start| word[start..].to_ascii_lowercase());
         let is_bare = query.starts_with('?') && !query.contains('=');
         let has_secret = is_bare || ["token", "pass", "key", "sig", "secret"].iter().any(|name| query.contains(name));
-        let masked = Some(word).filter(|word| word.contains("://")).map(redact_word);
+        let has_login = word.split_once('@').is_some_and(|(user, rest)| user.contains(':') && rest.contains('/'));
+        let masked = Some(word).filter(|word| word.contains("://") || has_login).map(redact_word);
         masked.filter(|masked| has_secret || masked.contains("***@")).unwrap_or_else(|| word.into())
     };
+    let text: String = text.split_inclusive('\n').map(without_spaced_password).collect();
     text.split_inclusive(|c: char| c.is_whitespace() || c == '"').map(mask).collect()
+}
+
+/// A password with a space would be cut in two by a search word by word.
+fn without_spaced_password(line: &str) -> Cow<'_, str> {
+    let masked = line.split_once("://").and_then(|(before, url)| {
+        let (login, after) = url.split_once('@').filter(|(login, _)| !login.contains(['/', '"']))?;
+        let (_, password) = login.split_once(' ')?.0.split_once(':')?;
+        password.parse::<u16>().is_err().then(|| format!("{before}://{MASK}@{after}"))
+    });
+    masked.map_or(line.into(), Cow::Owned)
 }
 
 /// One word can hold several URLs, as a comma-separated list does.
@@ -150,6 +162,15 @@ mod tests {
         for text in ["https://h.example:8443/a@v1", "is it https://h.example/a?", "/helm/values#/image", "a # b"] {
             assert_eq!(redact(text), text);
         }
+    }
+
+    #[test]
+    fn a_diff_loses_its_secrets_and_nothing_else() {
+        let kept = "+a: quay.io/b:1@sha256:00\n b: https://h.example:8443 by a@b.example\n c: https://h.example/a?ref=v1#top\n";
+        assert_eq!(redact_secrets(kept), kept);
+        let masked =
+            redact_secrets(" a: bob:pw@quay.io/a\n b: https://bob:p w@h.example/a\n c: https://h.example/a?pw\n");
+        assert_eq!(masked, " a: ***@quay.io/a\n b: https://***@h.example/a\n c: https://h.example/a?***\n");
     }
 
     #[test]

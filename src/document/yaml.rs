@@ -16,6 +16,8 @@ const ALIAS_ALLOWANCE: usize = 200_000;
 const MAX_VALUES: usize = 10_000_000;
 /// YAML allows 1,024, and JSON any number. The parser holds this much text as tokens.
 const MAX_JSON_KEY_BYTES: usize = 32 * 1024;
+/// Setting a parser up takes as long as reading this many values.
+pub const VALUES_FOR_PARSER: usize = 4;
 /// One mistake can stand in every document of a stream.
 pub const MAX_WARNINGS: usize = 1000;
 
@@ -211,6 +213,7 @@ impl<'a> Stream<'a> {
             match self.events.next_event().transpose().map_err(|error| self.invalid(&error))? {
                 None | Some((Event::StreamEnd, _)) => {
                     let Some(part) = self.later_parts.next() else { return Ok(None) };
+                    self.budget.spend_on_values(VALUES_FOR_PARSER).map_err(|_| too_large(self.lines_before + 1))?;
                     self.lines_before += self.text[self.part.clone()].matches('\n').count();
                     (self.events, self.part) = (parser(&self.text[part.clone()], true), part);
                 }

@@ -111,7 +111,7 @@ codes! {
         "Helm values over 256 KiB are left as they are; move them to a file in Git",
     OverBudget "over-budget" Uncovered Always
         "the object is too large or too complex for one review, so it is admitted as it is; \
-         split it, or correct its source with mirrorgate rewrite",
+         split or flatten it, or correct its source with mirrorgate rewrite",
     OutsideImage "outside-image" Uncovered Never "the webhook does not change this field; write the mirrored name here",
     OutsideUrl "outside-url" Uncovered Never
         "the webhook does not change this URL; point it inside the gap, or add its host to reachable",

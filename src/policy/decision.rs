@@ -15,6 +15,8 @@ use crate::document::{Budget, Edit, Field, Node, OverBudget, Shifts};
 
 /// What a file or a list holds beside the parts that a rule reads.
 const UNREAD_KEYS: [&str; 2] = ["status", "managedFields"];
+/// Below `spec`. The webhook reads no deeper, so the other commands must not either.
+const MAX_LEVELS: usize = 96;
 
 #[derive(Debug, Clone)]
 pub struct Subject<'a> {
@@ -179,17 +181,19 @@ pub fn over_budget(world: &World, subject: &Subject<'_>) -> Decision {
     if decision.mode.is_none() || subject.is_being_deleted() {
         return decision;
     }
-    // A write that leaves the spec alone brings no new reference, and a controller may depend on it.
-    let is_spec_new = subject.stored.is_none_or(|stored| stored["spec"] != subject.object.node["spec"]);
+    // A write that brings no new reference may be one that a controller depends on.
+    let sent = subject.object.node;
+    let is_changed = |stored: &Node<'_>, key: &str| !sent[key].is_null() && sent[key] != stored[key];
+    let has_new_references =
+        subject.stored.is_none_or(|stored| is_changed(stored, "spec") || is_changed(stored, "operation"));
     let is_denied = world.config.file.images.require_mirror
         && subject.kind.may_be_rejected()
-        && is_spec_new
+        && has_new_references
         && may_reject(world)
         && (subject.kind != Kind::Pod || pod::out_of_reach(world, subject).is_none());
     let mut verdict = Verdict::new(Code::OverBudget);
     if is_denied {
-        let message =
-            "images.requireMirror is set, and the object is too large or too complex for one review; split it";
+        let message = "images.requireMirror is set, and the object is too large or too complex for one review; split or flatten it";
         verdict = Verdict { outcome: Outcome::Denied, ..verdict.saying(message.into()) };
     }
     let kind = if subject.kind == Kind::Pod { RefType::Image } else { RefType::Url };
@@ -206,7 +210,10 @@ fn pay_for_reading(object: &Node<'_>, budget: &mut Budget) -> Result<(), OverBud
     budget.spend(Originals::cost(object))?;
     let parts = object.entries().iter().filter(|(key, _)| key != "metadata").chain(object["metadata"].entries());
     let mut read = parts.filter(|(key, _)| !UNREAD_KEYS.contains(&&**key));
-    read.try_for_each(|(key, part)| budget.spend_on_tree(part, key.len()))
+    read.try_for_each(|(key, part)| {
+        budget.spend_on_tree(part, key.len())?;
+        if part.is_deeper_than(MAX_LEVELS) { Err(OverBudget) } else { Ok(()) }
+    })
 }
 
 fn mode_of(world: &World, subject: &Subject<'_>) -> Option<Mode> {
@@ -244,6 +251,13 @@ fn with_rewrites(subject: &Subject<'_>, decision: &Decision) -> Option<String> {
         room = room.checked_sub(field.as_ref().map_or(0, |field| field.len() + finding.from.len() + to.len()))?;
         let Some(field) = field else { continue };
         originals.record(field.into(), &finding.from, to);
+    }
+    // A chart that a rule renames has no finding of its own.
+    for edit in decision.edits.iter().filter(|edit| edit.group() != edit.pointer && edit.pointer.ends_with("/chart")) {
+        let Some(field) = shifts.new_pointer(&edit.pointer).filter(|field| field.starts_with("/spec/")) else {
+            continue;
+        };
+        originals.record(field.into(), subject.object.node.at(&edit.pointer).text(), edit.value.as_str()?);
     }
     originals.into_json()
 }

@@ -16,8 +16,6 @@ pub const MAX_BYTES: usize = 256 * 1024;
 /// For parsing the text once.
 const COST_OF_BYTE: usize = 4;
 const COST_OF_LINE: usize = 40;
-/// Setting a parser up takes as long as reading this many values.
-const VALUES_FOR_PARSER: usize = 4;
 
 /// Applies `rules` to the document in `field`, and folds their edits into one. `None` if it cannot be read.
 pub fn decide_within(
@@ -39,7 +37,7 @@ pub fn decide_within(
             COST_OF_BYTE * text.len()
                 + COST_OF_LINE * text.bytes().filter(|byte| matches!(byte, b'\n' | b'\r')).count(),
         )?;
-        budget.spend_on_values(VALUES_FOR_PARSER)?;
+        budget.spend_on_values(yaml::VALUES_FOR_PARSER)?;
         let loaded = yaml::load_within(text, budget);
         budget.check()?;
         if loaded.error.is_none() {

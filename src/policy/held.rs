@@ -17,6 +17,9 @@ use crate::document::{Budget, Edit, Field, Node, OverBudget};
 /// The key of a catalog's name, and that of its namespace. The two are rewritten together.
 const CATALOG_KEYS: [(&str, &str); 2] = [("source", "sourceNamespace"), (pattern::CATALOG_KEY, pattern::NAMESPACE_KEY)];
 
+/// Stands for a chart that the stored object does not have.
+const ANY_CHART: &str = "*";
+
 type Visit<'v> = &'v mut dyn FnMut(&str, Field<'_>, &mut Decision) -> Result<(), OverBudget>;
 
 pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
@@ -38,31 +41,39 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
         _ => {}
     }
     keep_values(subject, stored, &originals, decision)?;
-    keep_catalog_namespace(subject, stored, decision)
+    keep_catalog_namespace(subject, stored, &originals, decision)
 }
 
-/// Values are matched by their place without positions, since lists get reordered.
+/// A value is matched by its place without positions, since lists get reordered, and a repository also by its chart.
 fn keep_values(
     subject: &Subject<'_>,
     stored: &Node<'_>,
     originals: &Originals<'_>,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    let rewritten: HashMap<(String, &str), &str> =
-        originals.all().map(|(field, change)| ((without_positions(field), &*change.from), &*change.to)).collect();
-    let mut in_store = HashSet::new();
-    each_text(&Field::root(stored), "", decision, &mut |place, field, _| {
-        in_store.insert((without_positions(place), field.text().to_owned()));
-        Ok(())
-    })?;
+    let mut rewritten: HashMap<(String, &str), HashMap<&str, &str>> = HashMap::new();
+    // What stands inside Helm values is taken on trust, since a second parse would cost more than a rewrite does.
+    let is_current = |field: &str, to: &str| field.contains("/helm/values#") || stored.at(field).text() == to;
+    for (field, change) in originals.all().filter(|(field, change)| is_current(field, &change.to)) {
+        let chart =
+            chart_beside(field).map_or("", |at| originals.get(&at).map_or(stored.at(&at).text(), |own| &own.from));
+        let by_chart = rewritten.entry((without_indexes(field), &change.from)).or_default();
+        by_chart.insert(chart, &change.to);
+        by_chart.entry(ANY_CHART).or_insert(&change.to);
+    }
     each_text(&subject.object, "", decision, &mut |place, field, decision| {
-        let (place, sent) = (without_positions(place), field.text());
-        let is_meant = |to: &&str| {
-            in_store.contains(&(place.clone(), (*to).to_owned())) && stored.at(&field.pointer).text() != sent
-        };
-        let Some(to) = rewritten.get(&(place.clone(), &*redact(sent))).copied().filter(is_meant) else { return Ok(()) };
-        decision.settle(field, type_of(to), Verdict::to(Code::RewriteKept, to.into())).map(drop)
+        let sent = redact(field.text());
+        let Some(by_chart) = rewritten.get(&(without_indexes(place), &*sent)) else { return Ok(()) };
+        let chart = chart_beside(place).map_or("", |at| subject.object.node.at(&at).text());
+        match by_chart.get(chart).or(by_chart.get(ANY_CHART)).filter(|_| stored.at(place).text() != field.text()) {
+            Some(to) => decision.settle(field, type_of(to), Verdict::to(Code::RewriteKept, (*to).into())).map(drop),
+            None => Ok(()),
+        }
     })
+}
+
+fn chart_beside(pointer: &str) -> Option<String> {
+    pointer.strip_suffix("/repoURL").map(|source| format!("{source}/chart"))
 }
 
 /// Visits each string that a rule may have changed, with the place by which the annotation names it.
@@ -86,7 +97,7 @@ fn is_own(top_key: &str) -> bool {
     matches!(top_key, "spec" | "data")
 }
 
-fn without_positions(place: &str) -> String {
+fn without_indexes(place: &str) -> String {
     place.split('/').filter(|segment| segment.parse::<usize>().is_err()).flat_map(|segment| [segment, "/"]).collect()
 }
 
@@ -120,12 +131,25 @@ fn keep_defaults(
     decision.edit(added.into_iter().flat_map(|(map, entries)| Edit::set_keys(&map, entries)))
 }
 
-fn keep_catalog_namespace(subject: &Subject<'_>, stored: &Node<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+fn keep_catalog_namespace(
+    subject: &Subject<'_>,
+    stored: &Node<'_>,
+    originals: &Originals<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
     for (map, (name_key, namespace_key)) in ["spec", "data"].into_iter().zip(CATALOG_KEYS) {
         let (name, namespace) = (subject.object.get(map).get(name_key), subject.object.get(map).get(namespace_key));
-        let is_kept = decision.findings.iter().any(|finding| finding.path == name.pointer);
-        let kept = stored[map][namespace_key].as_str().filter(|kept| is_kept && *kept != namespace.text());
-        decision.edit(kept.map(|kept| Edit::add(namespace.pointer, kept)))?;
+        let Some(kept) = stored[map][namespace_key].as_str().filter(|kept| *kept != namespace.text()) else { continue };
+        // A rewrite of the namespace alone is recorded as one of the name to itself.
+        let is_same = |text: &str| text == name.text();
+        let recorded = originals.get(&name.pointer).filter(|_| is_same(stored[map][name_key].text()));
+        if recorded.is_some_and(|change| is_same(&change.from) && is_same(&change.to)) {
+            let verdict = Verdict::to(Code::RewriteKept, name.text().into());
+            decision.report(Finding::new(&name.pointer, RefType::Catalog, name.text(), verdict))?;
+        }
+        if decision.findings.iter().any(|finding| finding.path == name.pointer) {
+            decision.edit([Edit::add(namespace.pointer, kept)])?;
+        }
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::facts::Facts;
 use super::glob::Globs;
+use super::resource::MAX_NAMESPACE_BYTES;
 use crate::document::Node;
 
 /// What is kept of an AppProject.
@@ -29,12 +30,13 @@ impl Project {
     pub fn read(namespace: &str, name: &str, spec: &Node<'_>) -> Project {
         let glob = |entry: &str| if entry == "*" { "**".into() } else { normalised(entry) };
         let entries = || spec["sourceRepos"].strings();
+        let namespaces = spec["sourceNamespaces"].strings().filter(|pattern| pattern.len() <= MAX_NAMESPACE_BYTES);
         Project {
             namespace: namespace.into(),
             name: name.into(),
             permitted: entries().filter(|entry| !entry.starts_with('!')).map(glob).collect(),
             denied: entries().filter_map(|entry| entry.strip_prefix('!')).map(glob).collect(),
-            source_namespaces: spec["sourceNamespaces"].strings().map(str::to_owned).collect(),
+            source_namespaces: namespaces.map(str::to_owned).collect(),
         }
     }
 
@@ -59,21 +61,28 @@ fn all_named<'f>(facts: &'f Facts, name: &str) -> impl Iterator<Item = &'f Proje
     facts.projects.get(name).into_iter().flat_map(|by_namespace| by_namespace.values()).map(|project| &**project)
 }
 
-/// The project that serves an Application: the one beside it, or else the only one that names its namespace.
-pub fn find<'f>(facts: &'f Facts, namespace: &str, name: &str) -> Option<&'f Project> {
-    if let Some(beside) = facts.projects.get(name)?.get(namespace) {
-        return Some(beside);
-    }
-    let mut serving = all_named(facts, name).filter(|project| project.source_namespaces.match_any(namespace));
-    serving.next().filter(|_| serving.next().is_none())
+/// The one beside the Application, or in Argo CD's usual namespaces, which no tenant's project can then displace.
+fn obvious<'f>(facts: &'f Facts, namespace: &str, name: &str) -> Option<&'f Project> {
+    let by_namespace = facts.projects.get(name)?;
+    let mut central = ["openshift-gitops", "argocd"].into_iter().filter_map(|own| by_namespace.get(own));
+    let found = by_namespace.get(namespace).or_else(|| central.find(|own| own.source_namespaces.match_any(namespace)));
+    found.map(|project| &**project)
 }
 
-/// The most that `find` can take, in units of a budget.
+/// The project that serves an Application: the obvious one, or else the only one that names its namespace.
+pub fn find<'f>(facts: &'f Facts, namespace: &str, name: &str) -> Option<&'f Project> {
+    obvious(facts, namespace, name).or_else(|| {
+        let mut serving = all_named(facts, name).filter(|project| project.source_namespaces.match_any(namespace));
+        serving.next().filter(|_| serving.next().is_none())
+    })
+}
+
+/// The most that `find` can take among tenants' projects, in units of a budget.
 pub fn cost_of_finding(facts: &Facts, namespace: &str, name: &str) -> usize {
-    if facts.projects.get(name).is_some_and(|by_namespace| by_namespace.contains_key(namespace)) {
-        return 0;
+    match obvious(facts, namespace, name) {
+        Some(_) => 0,
+        None => all_named(facts, name).map(|project| project.source_namespaces.cost(namespace)).sum(),
     }
-    all_named(facts, name).map(|project| project.source_namespaces.cost(namespace)).sum()
 }
 
 /// Argo CD cannot tell that `10.0.0.1:5000/charts` is an OCI repository.

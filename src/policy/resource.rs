@@ -2,6 +2,7 @@
 
 use crate::document::Node;
 
+pub const MAX_NAMESPACE_BYTES: usize = 63;
 /// The webhook answers an object with this annotation by a warning that names its mode there.
 pub const PROBE: &str = "mirrorgate.io/probe";
 pub const PROBE_ANSWER: &str = "mirrorgate: the probe reached the webhook, whose mode here is ";

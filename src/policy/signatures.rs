@@ -15,7 +15,10 @@ pub fn objection(
         return None;
     }
     if world.facts.lacks(Source::ImagePolicies, namespace) || world.facts.lacks(Source::ClusterImagePolicies, "") {
-        return Some("a signature policy that is too large to keep may cover it; split that policy".into());
+        return Some(
+            "a signature policy that was too large to keep, or one too many, may cover it; mirrorgate's log names it"
+                .into(),
+        );
     }
     let [before, after] = [from, to].map(|image| world.facts.signature_policies.applying_to(image, namespace));
     if before.is_empty() && (after.is_empty() || !is_pullable) {

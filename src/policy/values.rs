@@ -13,10 +13,9 @@ use super::images::{self, Pull, Puller};
 use super::reference::{ImageRef, is_unresolved};
 use super::repo_url::RepoUrl;
 use super::repositories::{self, Content};
+use super::resource::MAX_NAMESPACE_BYTES;
 use crate::document::{Budget, Field, Node, OverBudget};
 
-/// No namespace has a longer name.
-const MAX_NAMESPACE_BYTES: usize = 63;
 /// For taking a value's name apart, and hashing it.
 const COST_OF_BYTE: usize = 8;
 

@@ -16,7 +16,7 @@ const DEADLINE: Duration = Duration::from_secs(10);
 pub const FREE_BYTES: usize = 512 * 1024;
 /// A length is easy to declare, so a larger body takes its share only once this much has really arrived.
 const EARNEST_BYTES: usize = 64 * 1024;
-/// Large Pods have a pool of their own, so that huge bodies cannot crowd them out.
+/// Bodies up to this size have a pool of their own, so that huge bodies cannot crowd them out.
 const MEDIUM_BYTES: usize = 2 << 20;
 const POOLS: [usize; 2] = [4 << 20, 12 << 20];
 /// While others wait for its memory, a body has to grow by `MIN_GROWTH_BYTES` this often.

@@ -12,6 +12,8 @@ use axum::body::{Body, HttpBody};
 use axum::response::Response;
 use bytes::Bytes;
 use http_body_util::BodyExt;
+use hyper::Request;
+use hyper::body::Incoming;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto::Builder;
@@ -119,9 +121,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
 async fn converse(stream: Box<dyn Stream>, seat: Seat, mut port: Port) {
     let router = TowerToHyperService::new(port.router);
-    let service = service_fn(|request| {
-        let (in_flight, response) = (InFlight::begin(&seat), router.call(request));
-        async move { Ok::<_, Infallible>(counted(response.await?, &in_flight.0).await) }
+    let service = service_fn(|request: Request<Incoming>| {
+        let declared = request.body().size_hint().lower().try_into().unwrap_or_default();
+        let (mut in_flight, response) = (InFlight::begin(&seat), router.call(request));
+        async move {
+            let response = response.await?;
+            in_flight.freed = if response.status().is_success() { declared } else { 0 };
+            Ok::<_, Infallible>(counted(response, &in_flight.seat).await)
+        }
     });
     let mut builder = Builder::new(TokioExecutor::new());
     // Without `writev`, an answer is copied into a buffer that then stays that large.
@@ -151,18 +158,21 @@ async fn stalled(seat: &Seat) {
     }
 }
 
-struct InFlight(Seat);
+struct InFlight {
+    seat: Seat,
+    freed: usize,
+}
 
 impl InFlight {
     fn begin(seat: &Seat) -> InFlight {
         seat.update(Usage::begin_request);
-        InFlight(seat.clone())
+        InFlight { seat: seat.clone(), freed: 0 }
     }
 }
 
 impl Drop for InFlight {
     fn drop(&mut self) {
-        self.0.update(Usage::end_request);
+        self.seat.update(|usage| usage.end_request(self.freed));
     }
 }
 

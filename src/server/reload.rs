@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use tracing::{error, info, warn};
 
 use super::{Options, State};
@@ -35,7 +35,12 @@ struct Followed {
 pub fn start(state: &Arc<State>, options: &Options) -> Result<()> {
     let (config, client_ca) = (configuration(state, options)?, client_ca(state.clone(), options));
     let key_pair = options.tls_files.clone().map(|paths| key_pair(state.clone(), paths));
-    std::iter::once(&client_ca).chain(&key_pair).try_for_each(|files| files.load_first(state))?;
+    for files in std::iter::once(&client_ca).chain(&key_pair) {
+        files.load_first()?;
+        if !files.paths.is_empty() {
+            state.metrics.set_refusing(files.what, false);
+        }
+    }
     let mut followed =
         Vec::from_iter([config, client_ca].into_iter().chain(key_pair).filter(|own| !own.paths.is_empty()));
     let (own, mut alarms) = (state.clone(), Alarms::default());
@@ -54,21 +59,26 @@ pub fn start(state: &Arc<State>, options: &Options) -> Result<()> {
 fn configuration(state: &Arc<State>, options: &Options) -> Result<Followed> {
     let (source, own) = (options.config.clone(), state.clone());
     let file = Followed::new("config", source.path.clone().into_iter().collect(), move |mut contents| {
-        let (config, warnings) = source.parse(contents.pop().unwrap_or_default()).inspect_err(|cause| {
-            // The warnings of a stand-in should name the newest mistake.
-            let is_standing_in = own.world.load().config.fault.is_some();
-            source
-                .stand_in(format!("{cause:#}"))
-                .into_iter()
-                .filter(|_| is_standing_in)
-                .for_each(|new| own.set_config(new));
-        })?;
+        let parsed = source.parse(contents.pop().unwrap_or_default());
+        // The warnings of a stand-in should name the newest mistake.
+        if let (Err(cause), Some(_)) = (&parsed, &own.world.load().config.fault) {
+            own.set_config(source.stand_in(format!("{cause:#}"))?);
+        }
+        let (config, warnings) = parsed?;
         warnings.iter().for_each(|warning| warn!("{}", printable(warning)));
         info!(mode = config.file.mode.name(), mirror = config.root(), "configuration loaded");
         own.set_config(config);
         Ok(())
     });
-    match file.load_first(state) {
+    // With no root from a flag, an empty file is more likely lost than meant.
+    let is_lost = options.api.is_some() && options.config.overrides.mirror.is_none() && has_empty_file(&file.seen);
+    let loaded = if is_lost {
+        Err(anyhow!("the configuration file is empty; write its content again"))
+    } else {
+        file.load_first()
+    };
+    state.metrics.set_refusing(file.what, loaded.is_err());
+    match loaded {
         Err(cause) if options.api.is_some() => state.set_config(options.config.stand_in(format!("{cause:#}"))?),
         loaded => loaded?,
     }
@@ -136,12 +146,8 @@ impl Followed {
         }
     }
 
-    fn load_first(&self, state: &State) -> Result<()> {
-        let result = self.seen.clone().map_err(anyhow::Error::msg).and_then(&self.load);
-        if !self.paths.is_empty() {
-            state.metrics.set_refusing(self.what, result.is_err());
-        }
-        result
+    fn load_first(&self) -> Result<()> {
+        self.seen.clone().map_err(anyhow::Error::msg).and_then(&self.load)
     }
 
     fn poll(&mut self, state: &State) {
@@ -154,7 +160,7 @@ impl Followed {
         }
         self.handled = contents.clone();
         let result = contents.map_err(anyhow::Error::msg).and_then(|contents| {
-            anyhow::ensure!(!contents.iter().any(Vec::is_empty), "a file is empty; write its content again");
+            anyhow::ensure!(!has_empty_file(&self.handled), "a file is empty; write its content again");
             (self.load)(contents)
         });
         self.is_refused = result.is_err();
@@ -165,6 +171,10 @@ impl Followed {
             error!(what = self.what, cause = format!("{cause:#}"), "refused a new version; the last good one stays");
         }
     }
+}
+
+fn has_empty_file(contents: &Contents) -> bool {
+    contents.iter().flatten().any(Vec::is_empty)
 }
 
 fn read(paths: &[PathBuf]) -> Contents {

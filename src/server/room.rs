@@ -53,7 +53,7 @@ pub struct Usage {
     pub is_greeted: bool,
     in_flight: usize,
     has_asked: bool,
-    /// Bytes that were read since no request was last in flight, and the most that there have been.
+    /// Bytes that were read for requests that have no answer yet, and the most that there have been.
     unanswered: usize,
     most_unanswered: usize,
     unsent: usize,
@@ -79,11 +79,10 @@ impl Usage {
         (self.in_flight, self.has_asked) = (self.in_flight + 1, true);
     }
 
-    pub fn end_request(&mut self) {
+    /// `freed` is as much of its body as is known to have been read.
+    pub fn end_request(&mut self, freed: usize) {
         (self.in_flight, self.since) = (self.in_flight - 1, Instant::now());
-        if self.in_flight == 0 {
-            self.unanswered = 0;
-        }
+        self.unanswered = if self.in_flight == 0 { 0 } else { self.unanswered.saturating_sub(freed) };
     }
 
     pub fn begin_answer(&mut self, bytes: usize) {

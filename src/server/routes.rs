@@ -13,7 +13,7 @@ use axum::response::{IntoResponse, Response};
 use axum::{Router, routing::post};
 use tracing::{error, warn};
 
-use super::body::{Received, Refusal};
+use super::body::{FREE_BYTES, Received, Refusal};
 use super::{State, observer, own_config};
 use crate::admission::{Action, Answer, Review, Route};
 use crate::document::Budget;
@@ -21,13 +21,12 @@ use crate::document::text::shortened;
 use crate::policy::World;
 use crate::policy::config::Mode;
 use crate::policy::decision::Decision;
-use crate::policy::resource::{PODS, PROBE, PROBE_ANSWER, annotation};
+use crate::policy::resource::{MAX_NAMESPACE_BYTES, PODS, PROBE, PROBE_ANSWER, annotation};
 
 /// A larger body takes long enough to parse that it would hold up the others.
 const MAX_INLINE_BYTES: usize = 256 * 1024;
 /// About a millisecond. A review that needs more starts again in a lane.
 const INLINE_BUDGET: Budget = Budget::of_values(Budget::REVIEW.values() / 50);
-const MAX_NAMESPACE_BYTES: usize = 63;
 
 pub fn router(state: Arc<State>) -> Router {
     let handler = |route| post(move |Shared(state): Shared<Arc<State>>, request| admit(state, route, request));
@@ -80,10 +79,13 @@ async fn reply_in_lane(state: &Arc<State>, route: Route, body: Received) -> Resu
     let envelope = Review::envelope(&body.bytes);
     let lane =
         if envelope.as_ref().is_some_and(|own| own.is_about(PODS)) { &state.pod_lane } else { &state.other_lane };
-    let namespace = envelope.map(|own| shortened(own.namespace(), MAX_NAMESPACE_BYTES).into()).unwrap_or_default();
+    let namespace = shortened(envelope.as_ref().map_or("", Review::namespace), MAX_NAMESPACE_BYTES);
+    // A large body holds memory that others may be waiting for, so it does not wait behind its namespace's small ones.
+    let queue = format!("{namespace}{}", if body.bytes.len() > FREE_BYTES { "/large" } else { "" });
+    drop(envelope);
     let state = state.clone();
     // The whole body moves, so that its share of the memory is held until it is freed.
-    let replied = lane.run(namespace, move || reply_in_full(&state, route, body.as_ref())).await;
+    let replied = lane.run(queue, move || reply_in_full(&state, route, body.as_ref())).await;
     replied.unwrap_or_else(|| Err((StatusCode::INTERNAL_SERVER_ERROR, "the thread for large reviews has ended".into())))
 }
 

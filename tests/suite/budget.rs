@@ -20,8 +20,8 @@ fn with_aliases(application: Value) -> Value {
 #[test]
 fn the_largest_of_each_costly_review_is_admitted_as_it_is_with_a_warning_and_a_count() {
     let server = Server::with_facts(costly::config(), &costly::facts(), &[]);
-    // One long text is cheap, however long.
-    let fit = ["escapes in an annotation", "escapes far apart"];
+    // One long text with few escapes is cheap.
+    let fit = ["escapes far apart"];
     for (before, costly) in costly::ALL.iter().filter(|costly| !fit.contains(&costly.name)).enumerate() {
         let answer = server.ask("/mutate", &(costly.review)(costly.largest()));
         assert!(answer["allowed"] == true && answer["patch"].is_null(), "{}", costly.name);
@@ -32,8 +32,8 @@ fn the_largest_of_each_costly_review_is_admitted_as_it_is_with_a_warning_and_a_c
 }
 
 #[test]
-fn far_more_than_real_use_fits_even_as_an_update() {
-    let server = Server::with_facts(json!({}), &[], &[]);
+fn what_the_manual_names_fits_even_as_an_update() {
+    let server = Server::with_facts(costly::config(), &[], &[]);
     let setting = |index| {
         format!(
             "component{index}:\n  # What this part of the chart is for, and why.\n  # What becomes of it if this is left out, and where to read more about that.\n  replicas: 2\n  enabled: true\n"
@@ -42,12 +42,14 @@ fn far_more_than_real_use_fits_even_as_an_update() {
     let values = format!("image: {IMAGE}\n{}", String::from_iter((0..1400).map(setting)));
     assert!(values.len() > 230_000);
     let images = String::from_iter((0..1000).map(|index| format!("part{index}:\n  image: quay.io/a/b{index}:1\n")));
-    let sources = vec![acm("a", "own")["spec"]["source"].take(); 1000];
+    let sources = vec![json!({"repoURL": "quay.io/charts", "chart": "a", "targetRevision": "1.0.0"}); 2000];
+    let entries = Vec::from_iter((0..500).map(|index| format!("quay.io/team-{index}/*")));
     for (sent, rewritten) in [
         (application("a", json!({"helm": {"values": values}})), 1),
         (application("a", json!({"helm": {"values": images}})), 1000),
-        (with(application("a", Value::Null), json!({"spec": {"sources": sources}})), 1000),
-        (pod("p", &vec![IMAGE; 3000]), 3000),
+        (with(application("a", Value::Null), json!({"spec": {"sources": sources}})), 2000),
+        (pod("p", &vec![IMAGE; 5000]), 5000),
+        (project("p", &Vec::from_iter(entries.iter().map(String::as_str))), 500),
     ] {
         let stored = server.create(&sent);
         assert_eq!(stored["spec"].to_string().matches(ROOT).count(), rewritten);
@@ -73,6 +75,9 @@ fn under_require_mirror_what_was_not_looked_at_is_rejected() {
     }
     let changed = with(crowded.clone(), json!({"spec": pod("p", &["quay.io/a/b:2"])["spec"]}));
     assert!(server.admit(&update(&crowded, &changed)).is_err());
+    let stored = with_aliases(acm("a", "own"));
+    let syncing = with(stored.clone(), json!({"operation": {"sync": {"source": {"repoURL": "https://a.example"}}}}));
+    assert!(server.admit(&update(&stored, &syncing)).is_err() && server.admit(&update(&syncing, &stored)).is_ok());
 
     let leaving = with(changed, json!({"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}}));
     for harmless in [
@@ -93,6 +98,13 @@ fn check_says_what_the_webhook_gives_up_on_and_rewrite_still_corrects_it() {
         assert_eq!((&results[0]["code"], &results[0]["outcome"]), (&json!("over-budget"), &json!("uncovered")));
         assert!(sent["kind"] != "Pod" || results[1]["to"] == mirrored("a/b:1"), "{results:?}");
     }
+    let server = Server::example(&[]);
+    let agreed = [93, 94].map(|levels| {
+        let deep = (0..levels).fold(json!(1), |inner, _| json!([inner]));
+        let sent = with(acm("a", "own"), json!({"spec": {"source": {"helm": {"valuesObject": deep}}}}));
+        [server.warnings(&sent).contains(OVER), check(&sent.to_string(), &[]).out.contains(OVER)]
+    });
+    assert_eq!(agreed, [[false; 2], [true; 2]]);
     let crowded = pod("p", &vec![IMAGE; 10_000]).to_string();
     let rewritten = mirrorgate(&["rewrite", "-", "--mirror", ROOT], &crowded).exits(0).out;
     assert_eq!(rewritten.matches(ROOT).count(), 10_000);

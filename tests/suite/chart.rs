@@ -120,6 +120,7 @@ fn helm_refuses_the_configurations_that_the_binary_refuses() {
         json!({"mirror": ""}),
         json!({"mirror": "quay.example/Mirror"}),
         json!({"mirror": "quay.example/mirror:v1"}),
+        json!({"mirror": "https://bob:hunter2@quay.example/mirror"}),
         json!({"previousMirrors": ["old.example"]}),
         json!({"mirror": ROOT, "previousMirrors": [ROOT]}),
         json!({"reachable": "git.corp.example"}),
@@ -131,10 +132,10 @@ fn helm_refuses_the_configurations_that_the_binary_refuses() {
         json!({"images": {"skipPodLabels": [1]}}),
         json!({"images": {"rules": [{"source": "quay.io"}]}}),
         json!({"images": {"rules": rule("library/nginx", "m.example/a")}}),
-        json!({"images": {"rules": rule("quay.io/a", "bob:pw@m.example/a")}}),
+        json!({"images": {"rules": rule("quay.io/a", "bob:hunter2@m.example/a")}}),
         json!({"catalogs": {"map": {"a": "B"}}}),
         json!({"catalogs": {"map": {"a": "ns/b", "b": "c"}}}),
-        json!({"repositories": rule("https://github.com/a", "https://token@git.corp.example/a")}),
+        json!({"repositories": rule("https://github.com/a", "https://hunter2@git.corp.example/a")}),
         json!({"repositories": rule("https://github.com/a?x=1", "https://git.corp.example/a")}),
         json!({"repositories": rule("https://github.com/a", "https://git.corp.example/${TEAM}")}),
         json!({"repositories": rule("ftp://github.com/a", "https://git.corp.example/a")}),
@@ -144,6 +145,7 @@ fn helm_refuses_the_configurations_that_the_binary_refuses() {
     for (config, is_good) in good.iter().map(|config| (config, true)).chain(bad.iter().map(|config| (config, false))) {
         let by_binary = mirrorgate(&["explain", "a", "-c", &folder.write("config.yaml", config.to_string())], "");
         let by_helm = helm("mirrorgate", &json!({"image": "a.example/b:1", "config": config}));
+        assert!(!by_helm.err.contains("hunter2"), "{}", by_helm.err);
         assert_eq!(
             [by_binary.code != 2, by_helm.code == 0],
             [is_good; 2],

@@ -100,7 +100,10 @@ fn in_place_stays_inside_what_it_was_given() {
         symlink(target, folder.path(&format!("given/{link}"))).unwrap();
     }
     let said = in_place(&[&folder.path("given")]).exits(2).err;
-    assert_has(said, &["b.yaml: left unchanged", "deep.yaml: left unchanged", "outside the paths", "in 2 files"]);
+    assert_has(
+        said,
+        &["b.yaml: left unchanged", "deep.yaml: left unchanged", "outside the paths", "2 references in 2 files"],
+    );
     let is_rewritten = |name| folder.read(name).contains(ROOT);
     let all = ["given/own.yaml", "given/real/inner.yaml", "outside/file.yaml", "outside/folder/deep.yaml"];
     assert_eq!(all.map(is_rewritten), [true, true, false, false]);

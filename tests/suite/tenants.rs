@@ -68,6 +68,7 @@ fn what_is_meant_to_serve_a_namespace_still_does() {
     let facts = [
         red_hat_catalog(22),
         within("openshift-gitops", shared),
+        within("other", with(project("default", &["*"]), json!({"spec": {"sourceNamespaces": ["team-a"]}}))),
         within("catalogs", in_state(catalog("central", "a.example/index:1"), "CONNECTING")),
         within("openshift-operators", pattern()),
         signed_policy("shop"),

@@ -74,6 +74,7 @@ fn a_replica_that_starts_on_a_bad_file_blocks_nothing_and_says_why_until_it_is_m
     eventually("the mended file", || server.image("a:1") == mirrored("library/a:1"));
     assert_eq!((server.warnings(&pod("p", &["a"])), server.metric("reload_failed", &["config"])), (String::new(), 0.0));
 
+    assert_has(restarted_on(&cluster, "").warnings(&pod("p", &["a"])), &["nothing new", "is empty"]);
     let kubeconfig = cluster.folder.path("admin");
     let flags = ["serve", "--tls-self-managed", "--kubeconfig", &kubeconfig, "--mirror", "<host>"];
     assert_has(mirrorgate(&flags, "").exits(2).err, &["--mirror"]);
@@ -88,19 +89,27 @@ fn such_a_replica_undoes_no_stored_rewrite() {
         within("catalogs", catalog("central", "a.example/i:1")),
     ]);
     let mut config = documents(&std::fs::read_to_string("examples/config.yaml").unwrap()).remove(0);
-    config["catalogs"] = json!({"map": {"old": "catalogs/central"}, "rewriteImages": true});
+    config["catalogs"] =
+        json!({"map": {"old": "catalogs/central", "central": "catalogs/central"}, "rewriteImages": true});
     config["images"] = json!({"rules": [{"source": "quay.io/renamed/a", "mirror": mirrored("other-name")}]});
+    config["objectExemptions"] = false.into();
     cluster.prepare(&config);
     let (good, bad) = (cluster.replica(&config, &[]).ready(), restarted_on(&cluster, TYPO));
 
     let git = json!({"repoURL": "https://github.com/validatedpatterns/shop"});
     let helm = json!({"values": "a:\n  image: quay.io/a/b:1 # pinned\nsource: redhat-operators\n", "valuesObject": {"l": [{"image": "quay.io/a/c:1"}]}});
-    let sources = json!([git, {"repoURL": "quay.io/validatedpatterns", "chart": "acm", "helm": helm}, {"kustomize": {"images": ["nginx:1"]}}]);
+    let sources = json!([git, {"repoURL": "quay.io/validatedpatterns", "chart": "acm", "helm": helm}, {"kustomize": {"images": ["nginx:1"]}}, {"repoURL": "quay.io/renamed", "chart": "a"}, {"repoURL": "quay.io/renamed", "chart": "b"}]);
     let several = with(application("a", Value::Null), json!({"spec": {"sources": sources}}));
     let all = [
         pod("p", &["quay.io/a/b:1", "quay.io/renamed/a:1", "localhost/a"]),
         subscription("s", "redhat-operators"),
         subscription("s", "old"),
+        subscription("s", "central"),
+        labelled(subscription("s", "redhat-operators"), "mirrorgate.io/mode", "off"),
+        application(
+            "a",
+            json!({"helm": {"values": String::from_iter((0..1000).map(|index| format!("p{index}:\n  image: quay.io/a/b:1\n")))}}),
+        ),
         acm("a", "redhat-operators"),
         several.clone(),
         project("p", &["quay.io/validatedpatterns", "!https://github.com/validatedpatterns/*"]),

@@ -48,8 +48,8 @@ impl ConfigSource {
         let (flags, _) = self.parse(Vec::new())?;
         let mut config = Config { fault: Some(fault), own_namespace: flags.own_namespace, ..Config::default() };
         config.file.mode = flags.file.mode;
-        // It may have been on, and then there are rewrites to keep.
-        config.file.catalogs.rewrite_images = true;
+        // These may have been set so, and then there are more rewrites to keep.
+        (config.file.catalogs.rewrite_images, config.file.object_exemptions) = (true, false);
         Ok(config)
     }
 }

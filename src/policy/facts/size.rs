@@ -13,7 +13,8 @@ const TEXT: usize = 56;
 /// An entry of a mirror set, or a scope of a policy, in the table that is built from it.
 const TABLE_ENTRY: usize = 512;
 
-/// Whether what is in this namespace serves all others, so that only an administrator can write it.
+/// Whether what is in this namespace serves all others, so that only an administrator can write it. On OpenShift a
+/// tenant could create `olm`, so that one does not count.
 pub fn is_shared(namespace: &str) -> bool {
     namespace.is_empty() || namespace == MARKETPLACE
 }

@@ -56,6 +56,13 @@ fn with_values(count: usize, [start, end]: [&str; 2], item: impl Fn(usize) -> St
     with_sources(texts.map(|text| chart(json!({"values": text}))).collect())
 }
 
+fn with_json_values(count: usize, [start, end]: [&str; 2], item: &str) -> Value {
+    let items = vec![item; count];
+    with_sources(
+        items.chunks(80_000).map(|items| chart(json!({"values": ([start, &items.concat(), end].concat())}))).collect(),
+    )
+}
+
 fn aliases(count: usize, first: &str, levels: usize) -> Value {
     let level = |level: usize| format!("a{level}: &a{level} [{}]\n", vec![format!("*a{}", level - 1); 10].join(","));
     let values = format!("a0: &a0 {first}\n{}", String::from_iter((1..=levels).map(level)));
@@ -128,6 +135,11 @@ pub const ALL: &[Costly] = &[
         review: |count| resent(with_values(count, ["t: |\n", ""], |_| " a\n".into())),
     },
     Costly { name: "values: documents", review: |count| resent(with_values(count, ["", ""], |_| "---\n".into())) },
+    Costly { name: "values: a stream of JSON", review: |count| resent(with_json_values(count, ["", ""], "{}")) },
+    Costly {
+        name: "values: a JSON list",
+        review: |count| resent(with_json_values(count, [r#"{"l":[["#, "1]]}"], "[],")),
+    },
     Costly {
         name: "values: keys",
         review: |count| resent(with_values(count, ["", ""], |index| format!("k{index:06}: v\n"))),

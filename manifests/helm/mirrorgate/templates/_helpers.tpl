@@ -18,7 +18,15 @@ labels: {{ include "mirrorgate.labels" . }}
 {{- $_ := set $config "version" 1 }}
 {{- $_ := set $config "mode" (.Values.mode | default $config.mode | default "enforce") }}
 {{- with .Values.mirror | default $config.mirror }}
-  {{- $_ := set $config "mirror" (regexReplaceAll "/+$" (trim . | trimPrefix "docker://" | trimPrefix "https://") "") }}
+  {{- $root := regexReplaceAll "/+$" (trim . | trimPrefix "docker://" | trimPrefix "https://") "" }}
+  {{- $host := "(localhost|[A-Za-z0-9-]+([.][A-Za-z0-9-]+)+|[A-Za-z0-9.-]+:[0-9]+)" }}
+  {{- if not (regexMatch (printf "^%s(/[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*)*$" $host) $root) }}
+    {{- fail "mirror is a placeholder, or has a tag or credentials; write the registry and its path, such as quay.example:443/mirror" }}
+  {{- end }}
+  {{- $_ := set $config "mirror" $root }}
+{{- end }}
+{{- if regexMatch "\"\\s*(https?://[^/@\"]*@|([a-zA-Z+]+://)?[^/@:\",]+:[^/@\"][^@\"]*@)" (toJson $config) }}
+  {{- fail "config holds credentials; put them in a pull secret, or in a repository Secret of Argo CD" }}
 {{- end }}
 {{- /* What the schema cannot tell, since it depends on two settings. */}}
 {{- if and (hasKey $config "mirror") (not $config.mirror) }}
