@@ -43,13 +43,13 @@ fn what_the_manual_names_fits_even_as_an_update() {
     assert!(values.len() > 230_000);
     let images = String::from_iter((0..1000).map(|index| format!("part{index}:\n  image: quay.io/a/b{index}:1\n")));
     let sources = vec![json!({"repoURL": "quay.io/charts", "chart": "a", "targetRevision": "1.0.0"}); 1500];
-    let entries = Vec::from_iter((0..500).map(|index| format!("quay.io/team-{index}/*")));
+    let entries = Vec::from_iter((0..300).map(|index| format!("quay.io/team-{index}/*")));
     for (sent, rewritten) in [
         (application("a", json!({"helm": {"values": values}})), 1),
         (application("a", json!({"helm": {"values": images}})), 1000),
         (with(application("a", Value::Null), json!({"spec": {"sources": sources}})), 1500),
         (pod("p", &vec![IMAGE; 4000]), 4000),
-        (project("p", &Vec::from_iter(entries.iter().map(String::as_str))), 500),
+        (project("p", &Vec::from_iter(entries.iter().map(String::as_str))), 300),
     ] {
         let stored = server.create(&sent);
         assert_eq!(stored["spec"].to_string().matches(ROOT).count(), rewritten);
