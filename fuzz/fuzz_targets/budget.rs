@@ -7,8 +7,8 @@ use peak_alloc::PeakAlloc;
 
 /// A replica has 12 MiB of its own, and up to 16 MiB of bodies.
 const MAX_HEAP_BYTES: usize = 36 << 20;
-/// Instrumented for coverage, the code is about ten times slower.
-const MAX_TIME: Duration = Duration::from_secs(1);
+/// Instrumented for coverage, loops over bytes are a hundred times slower. This catches only what is not linear.
+const MAX_TIME: Duration = Duration::from_secs(8);
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;

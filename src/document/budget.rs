@@ -4,6 +4,9 @@ use super::{Edit, Node};
 
 /// A value in a tree, with its share of the list or map around it.
 const VALUE: usize = 256;
+/// A pointer is built, escaped and hashed several times. `VALUE` covers that for one of a usual length.
+const USUAL_POINTER_BYTES: usize = 256;
+const EXCESS_POINTER_BYTE: usize = 6;
 /// An edit, however short.
 const EDIT: usize = 512;
 
@@ -54,7 +57,8 @@ impl Budget {
 
     /// Pays for holding a tree, and for walking it with a pointer to each value. One long key is in many pointers.
     pub fn spend_on_tree(&mut self, node: &Node<'_>, pointer_bytes: usize) -> Result<(), OverBudget> {
-        self.spend(VALUE + pointer_bytes + cost_of_text(node.text()))?;
+        let excess = pointer_bytes.saturating_sub(USUAL_POINTER_BYTES);
+        self.spend(VALUE + pointer_bytes + EXCESS_POINTER_BYTE * excess + cost_of_text(node.text()))?;
         node.items().iter().try_for_each(|item| self.spend_on_tree(item, pointer_bytes + "/0".len()))?;
         node.entries().iter().try_for_each(|(key, child)| self.spend_on_tree(child, pointer_bytes + 1 + key.len()))
     }

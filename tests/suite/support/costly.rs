@@ -166,6 +166,12 @@ pub const ALL: &[Costly] = &[
         },
     },
     Costly {
+        name: "images below a key of slashes",
+        review: |count| {
+            resent(with_helm(json!({"valuesObject": {"k/".repeat(900): vec![json!({"image": IMAGE}); count]}})))
+        },
+    },
+    Costly {
         name: "images in one map",
         review: |count| resent(with_helm(json!({"valuesObject": keyed(count, "image", json!(IMAGE))}))),
     },
