@@ -130,7 +130,8 @@ fn on_both_ports_the_longest_stalled_connections_make_room_for_new_ones() {
             (index % 10 == 0).then(&mut exchange);
             open()
         }));
-        assert!(evicted() > before, "{count} on the {port} port needed no room");
+        // The server may not have accepted them all yet.
+        eventually(&format!("room is made among {count} on the {port} port"), || evicted() > before);
         assert_eq!(
             server.first_image(&annotated(pod("p", &["a:1"]), "a", &"x".repeat(60_000))),
             mirrored("library/a:1")
