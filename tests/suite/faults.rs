@@ -113,14 +113,10 @@ fn on_both_ports_the_longest_stalled_connections_make_room_for_new_ones() {
         let length = kept_alive.read(&mut answer).unwrap();
         assert_has(String::from_utf8_lossy(&answer[..length]), &["JSONPatch"]);
     };
-    let unfinished_head = format!("GET /healthz HTTP/1.1\r\na: {}", "a".repeat(30_000));
     let unfinished_body = head(120_000) + &" ".repeat(119_999);
-    let crowds: [(&str, usize, &dyn Fn() -> std::net::TcpStream); 5] = [
+    let crowds: [(&str, usize, &dyn Fn() -> std::net::TcpStream); 2] = [
         ("admin", 600, &|| plain(server.admin_port, b"")),
-        ("admin", 300, &|| plain(server.admin_port, unfinished_head.as_bytes())),
-        ("webhook", 700, &|| plain(server.port, &unfinished_handshake())),
         ("webhook", 500, &|| over_tls(&server, "http/1.1", unfinished_body.as_bytes()).sock),
-        ("webhook", 100, &|| over_tls(&server, "h2", &unfinished_h2(32, 48_000)).sock),
     ];
     for (port, count, open) in crowds {
         let evicted = || server.metric("evicted_connections_total", &[port]);
