@@ -31,15 +31,11 @@ pub fn clients(goals: &mut Goals) {
         ("unfinished heads on the admin port", 3350, &|server| plain(server.admin_port, long_head.as_bytes())),
         ("unfinished bodies of 120 kB", 2000, &|server| unfinished(server, 120_000)),
         ("unfinished bodies of 500 kB", 1000, &|server| unfinished(server, 500_000)),
-        ("h2 connections of 128 unfinished bodies", 15, &|server| {
-            over_tls(server, "h2", &unfinished_h2(128, 32_000)).sock
-        }),
+        ("h2 connections of 128 unfinished bodies", 15, &|server| unfinished_h2(server, 128, 16_000)),
         ("unfinished bodies of 1 MB", 500, &|server| unfinished(server, 1_000_000)),
         ("unfinished bodies of 8 MB", 100, &|server| unfinished(server, 8_000_000)),
-        ("h2 connections of 32 unfinished bodies", 200, &|server| {
-            over_tls(server, "h2", &unfinished_h2(32, 60_000)).sock
-        }),
-        ("h2 connections of bare heads", 2000, &|server| over_tls(server, "h2", &unfinished_h2(32, 0)).sock),
+        ("h2 connections of 32 unfinished bodies", 200, &|server| unfinished_h2(server, 32, 60_000)),
+        ("h2 connections of bare heads", 2000, &|server| unfinished_h2(server, 32, 0)),
         ("connections that are idle after a large request", 2000, &|server| h1(server, &padded)),
         ("large answers that are never read", 200, &|server| h1(server, &with_large_answer.repeat(8))),
     ];

@@ -14,7 +14,9 @@ const MAX_DEPTH: usize = 200;
 const ALIAS_ALLOWANCE: usize = 200_000;
 /// The values of a file that are held at once. Each takes some 200 bytes.
 const MAX_VALUES: usize = 10_000_000;
-/// YAML allows 1,024, and JSON any number. The parser holds this much text as tokens.
+/// YAML's own limit, which Helm applies to JSON too.
+const MAX_YAML_KEY_BYTES: usize = 1024;
+/// JSON has no limit, but the parser holds this much text as tokens.
 const MAX_JSON_KEY_BYTES: usize = 32 * 1024;
 /// Setting a parser up takes as long as reading this many values.
 pub const VALUES_FOR_PARSER: usize = 4;
@@ -99,16 +101,13 @@ pub struct Loaded<'a> {
 }
 
 pub fn load(text: &str) -> Loaded<'_> {
-    load_within(text, &mut Budget::of_values(MAX_VALUES))
+    Stream::new(text).load(&mut Budget::of_values(MAX_VALUES))
 }
 
-/// Pays for each value, and again for each copy that an alias makes. Running out is an error like any other.
+/// For Helm values. Pays for each value, and again for each copy that an alias makes. Running out is an error like any
+/// other.
 pub fn load_within<'a>(text: &'a str, budget: &mut Budget) -> Loaded<'a> {
-    let mut stream = Stream::new(text);
-    stream.budget = *budget;
-    let documents = std::iter::from_fn(|| stream.next_document()).collect();
-    *budget = stream.budget;
-    Loaded { documents, warnings: stream.warnings, error: stream.error }
+    Stream::with_json_keys_up_to(MAX_YAML_KEY_BYTES, text).load(budget)
 }
 
 /// Splits JSON objects that follow one another, as jq prints them. YAML has no such form.
@@ -151,6 +150,7 @@ pub struct Stream<'a> {
     part: Range<usize>,
     later_parts: std::vec::IntoIter<Range<usize>>,
     events: Parser<'a, StrInput<'a>>,
+    max_key_bytes: usize,
     lines_before: usize,
     anchors: HashMap<usize, Document<'a>>,
     alias_allowance: usize,
@@ -169,26 +169,29 @@ impl<'a> Iterator for Stream<'a> {
     }
 }
 
-fn parser(text: &str, is_json: bool) -> Parser<'_, StrInput<'_>> {
+fn parser(text: &str, max_key_bytes: usize) -> Parser<'_, StrInput<'_>> {
     let mut options = Options::default();
     options.set_emit_comments(false);
     options.block_scalar_eof_without_line_feed = true;
-    if is_json {
-        options.simple_key_max_lookahead = MAX_JSON_KEY_BYTES;
-    }
+    options.simple_key_max_lookahead = max_key_bytes;
     Parser::new_from_str_with_options(text, options)
 }
 
 impl<'a> Stream<'a> {
     pub fn new(text: &'a str) -> Stream<'a> {
+        Stream::with_json_keys_up_to(MAX_JSON_KEY_BYTES, text)
+    }
+
+    fn with_json_keys_up_to(max_json_key_bytes: usize, text: &'a str) -> Stream<'a> {
         let mut later_parts = json_stream(text).unwrap_or_default().into_iter();
-        let is_json = later_parts.len() > 0;
+        let max_key_bytes = if later_parts.len() > 0 { max_json_key_bytes } else { MAX_YAML_KEY_BYTES };
         let part = later_parts.next().unwrap_or(0..text.len());
         Stream {
             warnings: Vec::new(),
             error: None,
             text,
-            events: parser(&text[part.clone()], is_json),
+            events: parser(&text[part.clone()], max_key_bytes),
+            max_key_bytes,
             part,
             later_parts,
             lines_before: 0,
@@ -196,6 +199,13 @@ impl<'a> Stream<'a> {
             alias_allowance: ALIAS_ALLOWANCE + text.len() / 4,
             budget: Budget::of_values(MAX_VALUES),
         }
+    }
+
+    fn load(mut self, budget: &mut Budget) -> Loaded<'a> {
+        self.budget = *budget;
+        let documents = std::iter::from_fn(|| self.next_document()).collect();
+        *budget = self.budget;
+        Loaded { documents, warnings: self.warnings, error: self.error }
     }
 
     fn next_document(&mut self) -> Option<Document<'a>> {
@@ -215,7 +225,7 @@ impl<'a> Stream<'a> {
                     let Some(part) = self.later_parts.next() else { return Ok(None) };
                     self.budget.spend_on_values(VALUES_FOR_PARSER).map_err(|_| too_large(self.lines_before + 1))?;
                     self.lines_before += self.text[self.part.clone()].matches('\n').count();
-                    (self.events, self.part) = (parser(&self.text[part.clone()], true), part);
+                    (self.events, self.part) = (parser(&self.text[part.clone()], self.max_key_bytes), part);
                 }
                 Some((event, span)) if event.is_node() => {
                     let document = self.node(event, span, 0)?;

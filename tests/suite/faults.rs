@@ -1,6 +1,7 @@
 //! Peers, pipes and limits that misbehave. Order is asserted, never speed.
 
 use std::io::{Read, Write};
+use std::net::TcpStream;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -103,8 +104,9 @@ fn under_reloads_no_request_fails_or_sees_half_of_a_change() {
     });
 }
 
-#[test]
-fn on_both_ports_the_longest_stalled_connections_make_room_for_new_ones() {
+/// Opens stalled connections until the server has closed twenty. An honest peer notices nothing.
+fn assert_room_is_made(port: &str, open: impl Fn(&Server) -> TcpStream) {
+    const MOST: usize = 900;
     let (server, body) = (Server::example(&[]), review(&pod("p", &["a:1"])).to_string());
     let mut kept_alive = server.tls();
     let mut exchange = || {
@@ -113,28 +115,44 @@ fn on_both_ports_the_longest_stalled_connections_make_room_for_new_ones() {
         let length = kept_alive.read(&mut answer).unwrap();
         assert_has(String::from_utf8_lossy(&answer[..length]), &["JSONPatch"]);
     };
-    let unfinished_body = head(120_000) + &" ".repeat(119_999);
-    let crowds: [(&str, usize, &dyn Fn() -> std::net::TcpStream); 2] = [
-        ("admin", 600, &|| plain(server.admin_port, b"")),
-        ("webhook", 500, &|| over_tls(&server, "http/1.1", unfinished_body.as_bytes()).sock),
-    ];
-    for (port, count, open) in crowds {
-        let evicted = || server.metric("evicted_connections_total", &[port]);
-        let before = evicted();
-        let crowd = Vec::from_iter((0..count).take_while(|index| index % 20 > 0 || evicted() == before).map(|index| {
-            // An API server's connection is in use all the time.
-            (index % 10 == 0).then(&mut exchange);
-            open()
-        }));
-        // The server may not have accepted them all yet.
-        eventually(&format!("room is made among {count} on the {port} port"), || evicted() > before);
-        assert_eq!(
-            server.first_image(&annotated(pod("p", &["a:1"]), "a", &"x".repeat(60_000))),
-            mirrored("library/a:1")
-        );
-        eventually("the oldest is closed", || !is_open(&crowd[0]));
+    let mut crowd = Vec::new();
+    while server.metric("evicted_connections_total", &[port]) < 20.0 {
+        assert!(crowd.len() < MOST, "no room was made among {MOST} on the {port} port");
+        // An API server's connection is in use all the time.
         exchange();
+        crowd.extend((0..10).map(|_| open(&server)));
     }
+    let large_pod = annotated(pod("p", &["a:1"]), "a", &"x".repeat(60_000));
+    assert_eq!(server.first_image(&large_pod), mirrored("library/a:1"));
+    eventually("the oldest is closed", || !is_open(&crowd[0]));
+    exchange();
+}
+
+#[test]
+fn silent_connections_make_room() {
+    assert_room_is_made("admin", |server| plain(server.admin_port, b""));
+}
+
+#[test]
+fn unfinished_heads_make_room() {
+    let start = format!("GET /healthz HTTP/1.1\r\na: {}", "a".repeat(30_000));
+    assert_room_is_made("admin", |server| plain(server.admin_port, start.as_bytes()));
+}
+
+#[test]
+fn unfinished_handshakes_make_room() {
+    assert_room_is_made("webhook", |server| plain(server.port, &unfinished_handshake()));
+}
+
+#[test]
+fn unfinished_bodies_make_room() {
+    let start = head(120_000) + &" ".repeat(119_999);
+    assert_room_is_made("webhook", |server| over_tls(server, "http/1.1", start.as_bytes()).sock);
+}
+
+#[test]
+fn unfinished_h2_streams_make_room() {
+    assert_room_is_made("webhook", |server| unfinished_h2(server, 32, 48_000));
 }
 
 #[test]
@@ -142,13 +160,10 @@ fn an_h2_client_is_told_the_limits_on_streams_and_windows() {
     const MAX_STREAMS: [u8; 6] = [0, 3, 0, 0, 0, 32];
     const WINDOW: [u8; 6] = [0, 4, 0, 1, 0, 0];
     let server = Server::example(&[]);
-    let greeting = unfinished_h2(0, 0);
+    let greeting = h2_greeting();
     let (mut webhook, mut admin) = (over_tls(&server, "h2", &greeting), plain(server.admin_port, &greeting));
     for stream in [&mut webhook as &mut dyn Read, &mut admin] {
-        let mut head = [0; 9];
-        stream.read_exact(&mut head).unwrap();
-        let mut settings = vec![0; head[2].into()];
-        stream.read_exact(&mut settings).unwrap();
+        let (_, settings) = read_h2_frame(stream).unwrap();
         assert!([MAX_STREAMS, WINDOW].iter().all(|wanted| settings.chunks(6).any(|own| own == wanted)), "{settings:?}");
     }
 }

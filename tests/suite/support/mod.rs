@@ -99,12 +99,13 @@ impl Folder {
         self.0.path().join(name).display().to_string()
     }
 
-    /// Atomic, so that a server never reads half of it.
+    /// Atomic, so that a server never reads half of it. Several threads may write at once.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> String {
         let path = self.path(name);
         std::fs::create_dir_all(Path::new(&path).parent().unwrap()).unwrap();
-        std::fs::write(self.path("writing"), content).unwrap();
-        std::fs::rename(self.path("writing"), &path).unwrap();
+        let draft = self.path(&format!("writing-{:?}", std::thread::current().id()));
+        std::fs::write(&draft, content).unwrap();
+        std::fs::rename(draft, &path).unwrap();
         path
     }
 
