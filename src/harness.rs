@@ -7,18 +7,19 @@ use serde_json::Value;
 
 use crate::admission::{Answer, Review, Route};
 use crate::cli::check::Scan;
+use crate::config::ConfigSource;
 use crate::document::splice::{Spliced, splice};
 use crate::document::{Budget, Edit, Field, Node, Shape, patched, scan, yaml};
-use crate::manifest::Batch;
-use crate::policy::World;
-use crate::policy::config::ConfigSource;
-use crate::policy::decision::{Subject, decide};
-use crate::policy::facts::{Facts, Version};
-use crate::policy::images::{self, Pull, Puller};
-use crate::policy::reference::ImageRef;
-use crate::policy::repositories::{self, Content};
-use crate::policy::survey::{ImageStreams, Survey};
+use crate::engine::decide::{Subject, decide};
+use crate::engine::survey::{ImageStreams, Survey};
+use crate::facts::Facts;
+use crate::input::Batch;
+use crate::model::version::Version;
+use crate::reference::image::ImageRef;
 use crate::report::Entry;
+use crate::resolve::World;
+use crate::resolve::images::{self, Pull, Puller};
+use crate::resolve::repositories::{self, Content};
 
 pub struct Harness(World);
 
@@ -106,8 +107,8 @@ impl Harness {
     }
 
     pub fn check_review(&self, body: &[u8]) {
-        const SHAPE: Shape = Shape::Only(&[("request", Shape::Only(&[("uid", Shape::All), ("object", Shape::Raw)]))]);
-        for shape in [Shape::All, SHAPE] {
+        let partial = Shape::only([("request", Shape::only([("uid", Shape::All), ("object", Shape::Raw)]))]);
+        for shape in &[Shape::All, partial] {
             if let (Ok(strict), Some(scanned)) = (shape.parse(body, usize::MAX), scan(body, shape, usize::MAX)) {
                 assert_eq!(scanned, strict.node, "the two readers differ");
             }

@@ -10,12 +10,13 @@ use serde_json::Value;
 use crate::document::splice::{Change, Left, splice};
 use crate::document::yaml::{self, Document};
 use crate::document::{Budget, Edit, Node};
+use crate::input::{Batch, Lines, Manifest, Object, Text, Unusable};
 use crate::kustomize::{self, Place, is_kustomization_file, is_pinnable};
-use crate::manifest::{Batch, Lines, Manifest, Object, Text, Unusable};
-use crate::policy::World;
-use crate::policy::codes::Code;
-use crate::policy::finding::{Finding, Outcome, RefType};
-use crate::policy::reference::split_pin;
+use crate::model::codes::Code;
+use crate::model::finding::{Finding, RefType};
+use crate::model::outcome::Outcome;
+use crate::reference::image::split_pin;
+use crate::resolve::World;
 
 /// Git is where an object that is too much for the webhook has to be corrected.
 const BUDGET: Budget = Budget::of_values(Budget::REVIEW.values() * 20);

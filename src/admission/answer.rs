@@ -7,11 +7,12 @@ use serde::Serialize;
 use super::Review;
 use crate::document::Edit;
 use crate::document::text::{printable, redact, shortened};
-use crate::policy::World;
-use crate::policy::codes::Warn;
-use crate::policy::config::Mode;
-use crate::policy::decision::Decision;
-use crate::policy::finding::{Finding, Outcome};
+use crate::engine::decide::Decision;
+use crate::model::codes::Warn;
+use crate::model::finding::Finding;
+use crate::model::mode::Mode;
+use crate::model::outcome::Outcome;
+use crate::resolve::World;
 
 /// Past 4096 bytes in all, the API server cuts every warning to 256.
 const MAX_WARNING_BYTES: usize = 3500;

@@ -1,46 +1,53 @@
 //! Reads a request, keeping only what the rules need.
 
-use crate::document::Shape::{All, Only, Raw};
-use crate::document::{Budget, Field, Node, Shape, scan};
-use crate::policy::World;
-use crate::policy::decision::{Decision, Subject, decide, decide_within_budget, over_budget};
-use crate::policy::facts::MODE_LABEL;
-use crate::policy::kinds::Kind;
-use crate::policy::kinds::pod::STATIC_POD;
-use crate::policy::resource::{CONFIG_MAPS, Resource, name_of, namespace_of};
-use crate::policy::upgrades::INSTALLED_STATUS;
+use std::sync::LazyLock;
+
+use crate::document::Shape::{self, All, Raw};
+use crate::document::{Budget, Field, Node, scan};
+use crate::engine::decide::{Decision, Subject, decide, decide_within_budget, over_budget};
+use crate::engine::rules::Kind;
+use crate::engine::rules::pod::STATIC_POD;
+use crate::model::mode::MODE_LABEL;
+use crate::model::object::{name_of, namespace_of};
+use crate::model::resource::{CONFIG_MAPS, Resource};
+use crate::resolve::World;
 
 const API_VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
 const MAX_GUESSED_BYTES: usize = 256 * 1024;
 /// An outline has a few dozen.
 const MAX_OUTLINE_VALUES: usize = 1000;
 
-const METADATA: Shape = Only(&[
-    ("name", All),
-    ("generateName", All),
-    ("namespace", All),
-    ("uid", All),
-    ("labels", All),
-    ("annotations", All),
-    ("deletionTimestamp", All),
-    ("ownerReferences", All),
-]);
-const CONTAINER: Shape = Only(&[("name", All), ("image", All), ("imagePullPolicy", All)]);
-const POD_SPEC: Shape = Only(&[
-    ("containers", CONTAINER),
-    ("initContainers", CONTAINER),
-    ("ephemeralContainers", CONTAINER),
-    ("volumes", CONTAINER),
-    ("runtimeClassName", All),
-    ("imagePullSecrets", All),
-]);
+static METADATA: LazyLock<Shape> = LazyLock::new(|| {
+    Shape::only([
+        ("name", All),
+        ("generateName", All),
+        ("namespace", All),
+        ("uid", All),
+        ("labels", All),
+        ("annotations", All),
+        ("deletionTimestamp", All),
+        ("ownerReferences", All),
+    ])
+});
+static CONTAINER: LazyLock<Shape> =
+    LazyLock::new(|| Shape::only([("name", All), ("image", All), ("imagePullPolicy", All)]));
+static POD_SPEC: LazyLock<Shape> = LazyLock::new(|| {
+    Shape::only([
+        ("containers", CONTAINER.clone()),
+        ("initContainers", CONTAINER.clone()),
+        ("ephemeralContainers", CONTAINER.clone()),
+        ("volumes", CONTAINER.clone()),
+        ("runtimeClassName", All),
+        ("imagePullSecrets", All),
+    ])
+});
 
 macro_rules! review_of {
     ($($object:expr),*) => {
-        Only(&[
+        Shape::only([
             ("apiVersion", All),
             ("kind", All),
-            ("request", Only(&[
+            ("request", Shape::only([
                 ("uid", All),
                 ("kind", All),
                 ("name", All),
@@ -48,40 +55,54 @@ macro_rules! review_of {
                 ("operation", All),
                 ("subResource", All),
                 ("dryRun", All),
-                ("userInfo", Only(&[("username", All)])),
+                ("userInfo", Shape::only([("username", All)])),
                 $($object),*
             ])),
         ])
     };
 }
 
-const ENVELOPE: Shape = review_of!();
+static ENVELOPE: LazyLock<Shape> = LazyLock::new(|| review_of!());
 /// Enough to tell where an object belongs, whether it is exempt, and whether its spec changes.
-const OUTLINE: Shape = Only(&[
-    (
-        "metadata",
-        Only(&[
-            ("name", All),
-            ("generateName", All),
-            ("namespace", All),
-            ("uid", All),
-            ("deletionTimestamp", All),
-            ("labels", Only(&[(MODE_LABEL, All)])),
-            ("annotations", Only(&[(STATIC_POD, All)])),
-        ]),
-    ),
-    ("spec", Raw),
-    ("operation", Raw),
-]);
-const OUTLINE_REVIEW: Shape = review_of!(("object", OUTLINE), ("oldObject", OUTLINE));
-const POD: Shape = Only(&[("metadata", METADATA), ("spec", POD_SPEC)]);
-const POD_REVIEW: Shape = review_of!(("object", POD), ("oldObject", POD));
+static OUTLINE: LazyLock<Shape> = LazyLock::new(|| {
+    Shape::only([
+        (
+            "metadata",
+            Shape::only([
+                ("name", All),
+                ("generateName", All),
+                ("namespace", All),
+                ("uid", All),
+                ("deletionTimestamp", All),
+                ("labels", Shape::only([(MODE_LABEL, All)])),
+                ("annotations", Shape::only([(STATIC_POD, All)])),
+            ]),
+        ),
+        ("spec", Raw),
+        ("operation", Raw),
+    ])
+});
+static OUTLINE_REVIEW: LazyLock<Shape> =
+    LazyLock::new(|| review_of!(("object", OUTLINE.clone()), ("oldObject", OUTLINE.clone())));
+static POD: LazyLock<Shape> =
+    LazyLock::new(|| Shape::only([("metadata", METADATA.clone()), ("spec", POD_SPEC.clone())]));
+static POD_REVIEW: LazyLock<Shape> = LazyLock::new(|| review_of!(("object", POD.clone()), ("oldObject", POD.clone())));
 /// An Application's status is large, and only compared.
-const APPLICATION: Shape = Only(&[("metadata", METADATA), ("spec", All), ("operation", All), ("status", Raw)]);
-const APPLICATION_REVIEW: Shape = review_of!(("object", APPLICATION), ("oldObject", APPLICATION));
-const OTHER: Shape =
-    Only(&[("metadata", METADATA), ("spec", All), ("data", All), ("binaryData", All), ("status", INSTALLED_STATUS)]);
-const OTHER_REVIEW: Shape = review_of!(("object", OTHER), ("oldObject", OTHER));
+static APPLICATION: LazyLock<Shape> =
+    LazyLock::new(|| Shape::only([("metadata", METADATA.clone()), ("spec", All), ("operation", All), ("status", Raw)]));
+static APPLICATION_REVIEW: LazyLock<Shape> =
+    LazyLock::new(|| review_of!(("object", APPLICATION.clone()), ("oldObject", APPLICATION.clone())));
+static OTHER: LazyLock<Shape> = LazyLock::new(|| {
+    Shape::only([
+        ("metadata", METADATA.clone()),
+        ("spec", All),
+        ("data", All),
+        ("binaryData", All),
+        ("status", Shape::keys(["installedCSV", "install"])),
+    ])
+});
+static OTHER_REVIEW: LazyLock<Shape> =
+    LazyLock::new(|| review_of!(("object", OTHER.clone()), ("oldObject", OTHER.clone())));
 
 #[derive(Debug)]
 pub struct Review<'a> {
@@ -98,7 +119,7 @@ impl<'a> Review<'a> {
         if let Some(review) = Review::within(body, Budget::REVIEW) {
             return Ok(review);
         }
-        let root = match scan(body, OUTLINE_REVIEW, MAX_OUTLINE_VALUES) {
+        let root = match scan(body, &OUTLINE_REVIEW, MAX_OUTLINE_VALUES) {
             Some(root) => root,
             None => match OUTLINE_REVIEW.parse(body, MAX_OUTLINE_VALUES) {
                 Ok(outline) => outline.node,
@@ -110,15 +131,15 @@ impl<'a> Review<'a> {
 
     /// `None` if it takes more than this budget to read, or is no review.
     pub fn within(body: &'a [u8], budget: Budget) -> Option<Review<'a>> {
-        let read = |shape| scan(body, shape, budget.values()).map(|root| Review::new(root, false));
+        let read = |shape: &Shape| scan(body, shape, budget.values()).map(|root| Review::new(root, false));
         // Nearly every request is a small Pod, for which one pass then suffices. A large body is read only once.
         let is_large = body.len() > MAX_GUESSED_BYTES;
-        let first = read(if is_large { ENVELOPE } else { POD_REVIEW })?.checked().ok()?;
+        let first = read(if is_large { &ENVELOPE } else { &POD_REVIEW })?.checked().ok()?;
         let shape = match Kind::ALL.into_iter().find(|kind| first.is_about(kind.resource())) {
-            Some(Kind::Pod) if is_large => POD_REVIEW,
+            Some(Kind::Pod) if is_large => &POD_REVIEW,
             Some(Kind::Pod) | None => return Some(first),
-            Some(Kind::Application) => APPLICATION_REVIEW,
-            Some(_) => OTHER_REVIEW,
+            Some(Kind::Application) => &APPLICATION_REVIEW,
+            Some(_) => &OTHER_REVIEW,
         };
         drop(first);
         read(shape)
@@ -126,7 +147,7 @@ impl<'a> Review<'a> {
 
     /// Takes little time whatever the body holds. `None` if it is no plain JSON.
     pub fn envelope(body: &'a [u8]) -> Option<Review<'a>> {
-        scan(body, ENVELOPE, MAX_OUTLINE_VALUES).map(|root| Review::new(root, true))
+        scan(body, &ENVELOPE, MAX_OUTLINE_VALUES).map(|root| Review::new(root, true))
     }
 
     fn new(root: Node<'a>, is_outline: bool) -> Review<'a> {
@@ -164,7 +185,7 @@ impl<'a> Review<'a> {
     }
 
     /// Whatever the operation, and even if no rule applies.
-    pub fn is_about(&self, resource: Resource) -> bool {
+    pub fn is_about(&self, resource: Resource<'_>) -> bool {
         resource.is(self.request()["kind"]["group"].text(), self.request()["kind"]["kind"].text())
     }
 

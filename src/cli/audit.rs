@@ -8,13 +8,13 @@ use super::Exit;
 use super::output::progress;
 use super::reporting::Reporting;
 use super::shared::{Shared, runtime};
-use crate::cluster::{Api, Query, WHOLE_OBJECTS, whole};
+use crate::cluster::{Api, Parts, Query, whole};
 use crate::document::{Bounded, Budget, Field, Node};
-use crate::policy::World;
-use crate::policy::kinds::{Kind, pattern};
-use crate::policy::resource::{label, namespace_of, owner_of};
-use crate::policy::survey::{ImageStreams, Survey};
+use crate::engine::rules::{Kind, pattern};
+use crate::engine::survey::{ImageStreams, Survey};
+use crate::model::object::{label, namespace_of, owner_of};
 use crate::report::{Entry, Origin, Report, Row};
+use crate::resolve::World;
 
 /// Check what a cluster already holds, as if each object were created now
 #[derive(Debug, clap::Args)]
@@ -63,7 +63,7 @@ async fn survey(api: &Api, world: &World, kind: Kind, namespace: &str, entries: 
         count += 1;
         bar.inc(1);
     };
-    match api.list(&Query::of(kind, namespace), WHOLE_OBJECTS, visit).await {
+    match api.list(&Query::of(kind, namespace), &Parts::whole_objects(), visit).await {
         Err(failure) if !failure.is_not_found() => {
             entries.push(Entry::Error(format!("{plural} not checked: {failure}")))
         }

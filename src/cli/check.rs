@@ -10,9 +10,9 @@ use super::reporting::Reporting;
 use super::shared::Shared;
 use crate::document::Budget;
 use crate::document::yaml::Document;
-use crate::manifest::{Batch, Documents, Lines, Text, Unusable, objects_in};
-use crate::policy::World;
+use crate::input::{Batch, Documents, Lines, Text, Unusable, objects_in};
 use crate::report::{Entry, Origin, Report, Row};
+use crate::resolve::World;
 
 /// Find every outside reference in manifests, and say what becomes of it
 #[derive(Debug, clap::Args)]

@@ -10,9 +10,9 @@ use super::output::print;
 use super::shared::{Shared, runtime};
 use crate::doctor::{self, Check, Status};
 use crate::document::text::printable;
-use crate::policy::World;
 use crate::report::paint::{BAD, CAUTION, GOOD, paint};
 use crate::report::{Format, write_json};
+use crate::resolve::World;
 
 pub fn run(shared: &Shared) -> Result<Exit> {
     let (format, runtime) = (shared.format(&[Format::Text, Format::Json])?, runtime()?);

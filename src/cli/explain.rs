@@ -9,16 +9,18 @@ use super::Exit;
 use super::output::print;
 use super::shared::Shared;
 use crate::document::text::{printable, redact};
-use crate::policy::catalogs::{self, CatalogUse};
-use crate::policy::facts::{DefaultCatalog, Family};
-use crate::policy::finding::{Finding, Outcome, RefType};
-use crate::policy::images::{self, Pull, Puller};
-use crate::policy::repo_url::{Form, RepoUrl};
-use crate::policy::repositories::{self, ANY_CHART, Content};
-use crate::policy::steps::{self, Step};
-use crate::policy::{World, glob};
+use crate::facts::{DefaultCatalog, Family};
+use crate::model::finding::{Finding, RefType};
+use crate::model::outcome::Outcome;
+use crate::reference::glob;
+use crate::reference::repo_url::{Form, RepoUrl};
 use crate::report::paint::{HEADING, QUIET, paint, style_of};
 use crate::report::{Format, write_json};
+use crate::resolve::World;
+use crate::resolve::catalogs::{self, CatalogUse};
+use crate::resolve::images::{self, Pull, Puller};
+use crate::resolve::repositories::{self, ANY_CHART, Content};
+use crate::resolve::steps::{self, Step};
 
 /// Show the steps that decide one image, URL or catalog
 #[derive(Debug, clap::Args)]
@@ -72,7 +74,7 @@ impl Explain {
             match RepoUrl::parse(text).map(|url| (url.form, url.path.is_empty() || url.host.contains("chart"))) {
                 _ if self.chart.is_some() => RefType::Chart,
                 _ if is_catalog => RefType::Catalog,
-                _ if crate::policy::reference::ImageRef::parse(text).is_ok() => RefType::Image,
+                _ if crate::reference::image::ImageRef::parse(text).is_ok() => RefType::Image,
                 Some((Form::Oci, _) | (Form::Remote, true)) => RefType::Chart,
                 Some((Form::Remote, false)) => RefType::Git,
                 _ => RefType::Image,

@@ -8,7 +8,7 @@ use super::Exit;
 use super::output::{complain, print};
 use super::shared::Shared;
 use crate::install::{Install, NAME, Tls, to_yaml};
-use crate::policy::reference::ImageRef;
+use crate::reference::image::ImageRef;
 use crate::report::{Format, write_json};
 
 /// Print the objects that install mirrorgate

@@ -19,7 +19,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use shared::Shared;
 
-use crate::policy::config::ConfigFile;
+use crate::config::ConfigFile;
 use crate::report::write_json;
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -9,14 +9,14 @@ use super::Exit;
 use super::output::{complain, print};
 use super::shared::{Shared, runtime, version};
 use crate::document::text::{printable, redact};
-use crate::policy::World;
-use crate::policy::facts::Version;
-use crate::policy::finding::Finding;
-use crate::policy::resource::{name_of, namespace_of, qualified};
-use crate::policy::upgrades::Upgrade;
+use crate::model::finding::Finding;
+use crate::model::object::{name_of, namespace_of, qualified};
+use crate::model::version::Version;
 use crate::repoint::{Move, Options, Plan, Status};
 use crate::report::paint::{BAD, CAUTION, GOOD, paint};
 use crate::report::{Format, write_json};
+use crate::resolve::World;
+use crate::resolve::upgrades::Upgrade;
 
 /// Move stored Subscriptions and Applications to the mirror; only a plan unless --apply
 #[derive(Debug, clap::Args)]

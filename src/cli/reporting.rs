@@ -11,13 +11,13 @@ use super::Exit;
 use super::output::{complain, print, progress, warn_all};
 use super::shared::{Shared, runtime};
 use crate::imageset::{self, ImageSet};
-use crate::manifest::Input;
-use crate::policy::World;
-use crate::policy::artifact::Artifact;
-use crate::policy::finding::Outcome;
-use crate::policy::reference::ImageRef;
+use crate::input::Input;
+use crate::model::artifact::Artifact;
+use crate::model::outcome::Outcome;
+use crate::reference::image::ImageRef;
 use crate::registry::Registries;
 use crate::report::{Entry, Format, Lookup, Report, Row};
+use crate::resolve::World;
 
 const CONCURRENT_LOOKUPS: usize = 16;
 

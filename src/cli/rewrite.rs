@@ -10,9 +10,9 @@ use super::shared::Shared;
 use crate::document::diff::hunks;
 use crate::document::splice::Change;
 use crate::document::text::{counted, redact_secrets};
-use crate::manifest::{Batch, Bounds, is_special};
-use crate::policy::World;
+use crate::input::{Batch, Bounds, is_special};
 use crate::report::Format;
+use crate::resolve::World;
 use crate::rewrite::{File, Label, Options, rewrite};
 
 /// Make the webhook's edits in the YAML itself, and change no other byte

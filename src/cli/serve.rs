@@ -12,7 +12,7 @@ use tracing::{Level, warn};
 use super::Exit;
 use super::shared::{Shared, runtime};
 use crate::document::text::printable;
-use crate::policy::facts::Facts;
+use crate::facts::Facts;
 use crate::report::Format;
 use crate::server::{self, Options, logging};
 

@@ -16,11 +16,12 @@ use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
+use super::Query;
 use super::shapes::Parts;
 use crate::document::text::{causes, redact};
 use crate::document::{Bounded, Node};
-use crate::policy::kinds::{Kind, pattern};
-use crate::policy::resource::{Resource, name_of, namespace_of, qualified};
+use crate::model::object::{name_of, namespace_of, qualified};
+use crate::model::resource::Resource;
 
 pub(super) const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -59,43 +60,11 @@ impl From<kube::Error> for Failure {
     }
 }
 
-/// A collection, or part of one.
-#[derive(Debug, Clone)]
-pub struct Query {
-    pub resource: Resource,
-    /// Empty for all namespaces.
-    pub namespace: String,
-    /// `fieldSelector` or `labelSelector`, and its value.
-    pub selector: Option<(&'static str, String)>,
-    pub is_metadata_only: bool,
-    /// The version to try where the cluster does not serve that of `resource`.
-    pub older_version: Option<&'static str>,
-}
-
-impl Query {
-    pub fn all(resource: Resource, namespace: &str) -> Query {
-        Query { resource, namespace: namespace.into(), selector: None, is_metadata_only: false, older_version: None }
-    }
-
-    /// The objects of a kind that the webhook would see.
-    pub fn of(kind: Kind, namespace: &str) -> Query {
-        match kind {
-            Kind::PatternsConfig => Query::named(kind.resource(), namespace, pattern::CONFIG_MAP),
-            _ => Query::all(kind.resource(), namespace),
-        }
-    }
-
-    /// RBAC can grant this for one name alone.
-    pub fn named(resource: Resource, namespace: &str, name: &str) -> Query {
-        Query { selector: Some(("fieldSelector", format!("metadata.name={name}"))), ..Query::all(resource, namespace) }
-    }
-}
-
 /// Where a watch goes on after a list.
 #[derive(Debug)]
-pub struct Listed {
+pub struct Listed<'a> {
     /// The query, at the version that answered.
-    pub served: Query,
+    pub served: Query<'a>,
     pub resource_version: String,
 }
 
@@ -126,19 +95,19 @@ impl Api {
         Ok(Api { client })
     }
 
-    pub async fn get(&self, resource: Resource, namespace: &str, name: &str) -> Result<Option<Value>, Failure> {
+    pub async fn get(&self, resource: Resource<'_>, namespace: &str, name: &str) -> Result<Option<Value>, Failure> {
         match self.send("GET", uri(resource, namespace, name, &[]), JSON, Vec::new()).await {
             Err(failure) if failure.is_not_found() => Ok(None),
             other => other.map(Some),
         }
     }
 
-    pub async fn create(&self, resource: Resource, namespace: &str, object: &Value) -> Result<Value, Failure> {
+    pub async fn create(&self, resource: Resource<'_>, namespace: &str, object: &Value) -> Result<Value, Failure> {
         self.send("POST", uri(resource, namespace, "", &[FIELD_MANAGER]), JSON, object.to_string().into()).await
     }
 
     /// Fails with a conflict if the object's `resourceVersion` is out of date.
-    pub async fn replace(&self, resource: Resource, object: &Value) -> Result<Value, Failure> {
+    pub async fn replace(&self, resource: Resource<'_>, object: &Value) -> Result<Value, Failure> {
         let text = |key: &str| object["metadata"][key].as_str().unwrap_or_default();
         self.send(
             "PUT",
@@ -152,7 +121,7 @@ impl Api {
     /// A list is a JSON Patch, and a map a merge patch.
     pub async fn patch(
         &self,
-        resource: Resource,
+        resource: Resource<'_>,
         namespace: &str,
         name: &str,
         patch: &Value,
@@ -170,16 +139,16 @@ impl Api {
     }
 
     /// Visits each item as it arrives, since even one page can be hundreds of megabytes.
-    pub async fn list(
+    pub async fn list<'q>(
         &self,
-        query: &Query,
-        parts: Parts,
+        query: &Query<'q>,
+        parts: &Parts,
         mut visit: impl FnMut(Bounded<'static>),
-    ) -> Result<Listed, Failure> {
+    ) -> Result<Listed<'q>, Failure> {
         let mut served = query.clone();
         let mut result = self.list_pages(&served, parts, &mut visit).await;
-        if let Some(older) = query.older_version.filter(|_| result.as_ref().is_err_and(Failure::is_not_found)) {
-            served.resource.version = older;
+        if query.resource.kind.ends_with("ImagePolicy") && result.as_ref().is_err_and(Failure::is_not_found) {
+            served.resource.version = Some("v1alpha1");
             result = self.list_pages(&served, parts, &mut visit).await;
         }
         Ok(Listed { served, resource_version: result? })
@@ -188,8 +157,8 @@ impl Api {
     /// Returns the list's `resourceVersion`.
     async fn list_pages(
         &self,
-        query: &Query,
-        parts: Parts,
+        query: &Query<'_>,
+        parts: &Parts,
         mut visit: impl FnMut(Bounded<'static>),
     ) -> Result<String, Failure> {
         let mut next = String::new();
@@ -197,6 +166,7 @@ impl Api {
             let body = self.open(query, &[("limit", PAGE_SIZE), ("continue", &next)], "List").await?;
             let reader = BufReader::new(Blocking { body: Box::pin(body), runtime: Handle::current() });
             let (sender, mut items) = mpsc::channel(1);
+            let parts = parts.clone();
             let parsed = tokio::task::spawn_blocking(move || {
                 parts.item.parse_items(reader, parts.max_values, &mut |item| drop(sender.blocking_send(item)))
             });
@@ -213,9 +183,9 @@ impl Api {
     }
 
     /// Every object, less most of its status. A kind that the cluster does not serve has none.
-    pub async fn objects(&self, query: &Query) -> Result<Vec<Node<'static>>, Failure> {
+    pub async fn objects(&self, query: &Query<'_>) -> Result<Vec<Node<'static>>, Failure> {
         let mut all = Vec::new();
-        match self.list(query, super::WHOLE_OBJECTS, |object| all.push(whole(object))).await {
+        match self.list(query, &Parts::whole_objects(), |object| all.push(whole(object))).await {
             Err(failure) if !failure.is_not_found() => Err(failure),
             _ => all.into_iter().collect(),
         }
@@ -224,11 +194,12 @@ impl Api {
     /// `suffix` is "List" for a list, and empty for a watch.
     pub(super) async fn open(
         &self,
-        query: &Query,
+        query: &Query<'_>,
         parameters: &[(&str, &str)],
         suffix: &str,
     ) -> Result<impl AsyncBufRead + use<>, Failure> {
-        let selector = query.selector.iter().map(|(key, value)| (*key, value.as_str()));
+        let selector = [("fieldSelector", &query.field_selector), ("labelSelector", &query.label_selector)]
+            .map(|(key, value)| (key, value.as_deref().unwrap_or_default()));
         let parameters: Vec<(&str, &str)> = parameters.iter().copied().chain(selector).collect();
         let metadata = format!("{JSON};as=PartialObjectMetadata{suffix};g=meta.k8s.io;v=v1,{JSON}");
         let request = Request::get(uri(query.resource, &query.namespace, "", &parameters))
@@ -254,11 +225,11 @@ pub fn whole(object: Bounded<'_>) -> Result<Node<'_>, Failure> {
 }
 
 /// Empty segments and parameters are left out; the rest is escaped.
-pub(super) fn uri(resource: Resource, namespace: &str, name: &str, parameters: &[(&str, &str)]) -> String {
+pub(super) fn uri(resource: Resource<'_>, namespace: &str, name: &str, parameters: &[(&str, &str)]) -> String {
     let Ok(mut url) = Url::parse("http://api") else { return String::new() };
     let root = if resource.group.is_empty() { "api" } else { "apis" };
     let scope = if namespace.is_empty() { "" } else { "namespaces" };
-    let segments = [root, resource.group, resource.version, scope, namespace, resource.plural, name];
+    let segments = [root, resource.group, resource.version.unwrap_or("v1"), scope, namespace, resource.plural, name];
     if let Ok(mut path) = url.path_segments_mut() {
         path.extend(segments.iter().filter(|segment| !segment.is_empty()));
     }

@@ -11,9 +11,9 @@ use tokio::time::{Instant, MissedTickBehavior, interval};
 use tracing::warn;
 
 use super::{Api, Failure};
-use crate::policy::resource::Resource;
+use crate::model::resource::Resource;
 
-const EVENTS: Resource = Resource::new("", "v1", "Event", "events");
+const EVENTS: Resource<'_> = Resource::new("", "v1", "Event", "events");
 pub const QUEUE_LENGTH: usize = 256;
 const MAX_SERIES: usize = 512;
 const WRITE_INTERVAL: Duration = Duration::from_millis(100);

@@ -11,10 +11,11 @@ use tracing::{info, warn};
 use super::packages::{self, Catalogs, catalogs_to_poll};
 use super::shelf::{Effect, Shelf};
 use super::watch::{Change, follow};
-use super::{Api, Failure, Query, shapes};
+use super::{Api, Failure, Parts, Query};
 use crate::document::Node;
 use crate::document::text::printable;
-use crate::policy::facts::{Facts, Record, Source, State, Version};
+use crate::facts::{Facts, Record, Source, State};
+use crate::model::version::Version;
 
 /// Changes that come faster than this share one snapshot.
 const REBUILD_PAUSE: Duration = Duration::from_millis(20);
@@ -64,7 +65,7 @@ pub async fn read_once(api: &Api, version: Option<Version>) -> Result<Reading, F
     let listings = join_all(watched().map(async |source| {
         let (mut own, mut skipped) = (Vec::new(), Vec::new());
         let listed = api
-            .list(&query(source), shapes::of(source), |item| {
+            .list(&query(source), &Parts::for_fact(source), |item| {
                 own.extend(read(source, &item.node, item.is_cut, &mut skipped))
             })
             .await;
@@ -99,7 +100,7 @@ pub async fn keep_current(api: Api, version: Option<Version>, publish: impl Fn(F
     let watches = join_all(watched().map(|source| {
         let mut warned = HashSet::new();
         let read = move |object: &Node<'_>, is_cut| read_and_warn(source, object, is_cut, &mut warned);
-        follow(&api, query(source), shapes::of(source), read, reporter(source))
+        follow(&api, query(source), Parts::for_fact(source), read, reporter(source))
     }));
     let (catalogs, polled) = watch::channel(Catalogs::new());
     let polls = packages::poll(&api, polled, reporter(Source::PackageManifests));
@@ -179,12 +180,8 @@ fn watched() -> impl Iterator<Item = Source> {
     Source::ALL.into_iter().filter(|source| *source != Source::PackageManifests)
 }
 
-fn query(source: Source) -> Query {
-    Query {
-        is_metadata_only: source == Source::Namespaces,
-        older_version: source.older_version(),
-        ..Query::all(source.resource(), "")
-    }
+fn query(source: Source) -> Query<'static> {
+    Query { is_metadata_only: source == Source::Namespaces, ..Query::all(source.resource(), "") }
 }
 
 fn read(source: Source, object: &Node<'_>, is_cut: bool, warnings: &mut Vec<String>) -> Option<Record> {

@@ -5,9 +5,11 @@ pub mod events;
 pub mod facts;
 mod packages;
 pub mod probe;
+mod query;
 mod shapes;
 mod shelf;
 pub mod watch;
 
-pub use api::{Api, Failure, Query, whole};
-pub use shapes::WHOLE_OBJECTS;
+pub use api::{Api, Failure, whole};
+pub use query::Query;
+pub use shapes::Parts;

@@ -8,8 +8,8 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 use tracing::warn;
 
 use super::watch::{Change, Key};
-use super::{Api, Failure, Query, shapes};
-use crate::policy::facts::{Facts, Family, Record, Source, is_shared};
+use super::{Api, Failure, Parts, Query};
+use crate::facts::{Facts, Family, Record, Source, is_shared};
 
 const SOURCE: Source = Source::PackageManifests;
 const POLL: Duration = Duration::from_secs(60);
@@ -31,10 +31,10 @@ pub fn catalogs_to_poll(facts: &Facts) -> Catalogs {
 
 /// All of a catalog's packages or none, since a part would make the others look missing.
 pub async fn list(api: &Api, catalog: &Key) -> Result<Vec<Record>, Failure> {
-    let selector = Some(("labelSelector", format!("catalog={}", catalog.1)));
-    let query = Query { selector, ..Query::all(SOURCE.resource(), &catalog.0) };
+    let query = Query::labelled(SOURCE.resource(), &catalog.0, format!("catalog={}", catalog.1));
     let (mut packages, mut bytes) = (Some(Vec::new()), 0);
-    let listed = api.list(&query, shapes::of(SOURCE), |item| {
+    let parts = Parts::for_fact(SOURCE);
+    let listed = api.list(&query, &parts, |item| {
         match Record::read(SOURCE, &item.node, &mut Vec::new()).filter(|_| !item.is_cut) {
             // A namespace also lists the packages of a global catalog of the same name.
             Some(Record::Package(package)) if package.catalog != *catalog => {}
@@ -134,7 +134,7 @@ impl Schedule {
 
 #[test]
 fn no_churn_raises_the_rate_or_starves_a_global_catalog() {
-    use crate::policy::facts::MARKETPLACE;
+    use crate::facts::MARKETPLACE;
 
     let (start, global) = (Instant::now(), (MARKETPLACE.to_owned(), "cs".to_owned()));
     let asked_in_ten_minutes = |churned: &dyn Fn(u32) -> Catalogs| {

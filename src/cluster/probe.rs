@@ -9,8 +9,9 @@ use super::api::{REQUEST_TIMEOUT, uri};
 use super::{Api, Failure};
 use crate::document::Node;
 use crate::document::text::redact;
-use crate::policy::config::Mode;
-use crate::policy::resource::{PROBE, PROBE_ANSWER, Resource, name_of, namespace_of};
+use crate::model::mode::{Mode, PROBE, PROBE_ANSWER};
+use crate::model::object::{name_of, namespace_of};
+use crate::model::resource::Resource;
 
 const DRY_RUN: [(&str, &str); 1] = [("dryRun", "All")];
 
@@ -23,13 +24,13 @@ pub struct Probed {
 }
 
 /// Writes the stored object again, unchanged.
-pub async fn existing(api: &Api, resource: Resource, object: &Node<'_>) -> Probed {
+pub async fn existing(api: &Api, resource: Resource<'_>, object: &Node<'_>) -> Probed {
     let request = Request::patch(uri(resource, namespace_of(object), name_of(object), &DRY_RUN));
     let patch = json!({"metadata": {"annotations": {PROBE: ""}}});
     send(api, request.header("content-type", "application/merge-patch+json"), &patch).await
 }
 
-pub async fn new(api: &Api, resource: Resource, namespace: &str, spec: Value) -> Probed {
+pub async fn new(api: &Api, resource: Resource<'_>, namespace: &str, spec: Value) -> Probed {
     let metadata = json!({"generateName": "mirrorgate-probe-", "annotations": {PROBE: ""}});
     let object =
         json!({"apiVersion": resource.api_version(), "kind": resource.kind, "metadata": metadata, "spec": spec});

@@ -1,89 +1,82 @@
 //! What is read of a listed or watched object.
 
-use crate::document::Shape::{self, All, Only};
-use crate::policy::facts::{MANAGED_BY, MODE_LABEL, RUN_LEVEL_LABEL, Source};
-use crate::policy::upgrades::INSTALLED_STATUS;
+use crate::document::Shape::{self, All};
+use crate::facts::{MANAGED_BY, Source};
+use crate::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
 
 /// More than any record that may be kept is made of.
 const MAX_TENANT_VALUES: usize = 20_000;
 const MAX_SHARED_VALUES: usize = 200_000;
 
-#[derive(Debug, Clone, Copy)]
+/// Which fields of an object are kept, and how many values at most.
+#[derive(Debug, Clone)]
 pub struct Parts {
     pub(super) item: Shape,
-    /// The same object in a watch event, or the Status that ends the watch.
-    pub(super) event: Shape,
     pub(super) max_values: usize,
 }
 
-macro_rules! parts {
-    ($($field:expr),*) => {
-        Parts {
-            item: Only(&[$($field),*]),
-            event: Only(&[("type", All), ("object", Only(&[("code", All), ("message", All), $($field),*]))]),
-            max_values: usize::MAX,
-        }
-    };
-}
+impl Parts {
+    /// These fields, however large.
+    pub fn unbounded(item: Shape) -> Parts {
+        Parts { item, max_values: usize::MAX }
+    }
 
-const METADATA: Shape = Only(&[
-    ("name", All),
-    ("namespace", All),
-    ("uid", All),
-    ("resourceVersion", All),
-    ("labels", All),
-    ("annotations", All),
-    ("ownerReferences", All),
-    ("deletionTimestamp", All),
-]);
+    /// Everything but managed fields and most of the status.
+    pub fn whole_objects() -> Parts {
+        let metadata = Shape::keys([
+            "name",
+            "namespace",
+            "uid",
+            "resourceVersion",
+            "labels",
+            "annotations",
+            "ownerReferences",
+            "deletionTimestamp",
+        ]);
+        let status = Shape::keys(["installedCSV", "install"]);
+        Parts::unbounded(Shape::only([
+            ("metadata", metadata),
+            ("spec", All),
+            ("data", All),
+            ("operation", All),
+            ("status", status),
+        ]))
+    }
 
-/// Everything but managed fields and most of the status.
-pub const WHOLE_OBJECTS: Parts =
-    parts!(("metadata", METADATA), ("spec", All), ("data", All), ("operation", All), ("status", INSTALLED_STATUS));
+    /// Only what `Record::read` looks at, so that nothing else of a tenant's object takes memory.
+    pub fn for_fact(source: Source) -> Parts {
+        let metadata = Shape::keys(["name", "namespace", "resourceVersion"])
+            .with(&["labels"], Shape::keys([MODE_LABEL, RUN_LEVEL_LABEL, "catalog", "catalog-namespace"]))
+            .with(&["annotations", MANAGED_BY], All);
+        let named = Shape::only([("metadata", metadata)]);
+        let item = match source {
+            Source::Namespaces => named,
+            Source::CatalogSources => named
+                .with(&["spec"], Shape::keys(["image", "address", "priority"]))
+                .with(&["status", "connectionState", "lastObservedState"], All),
+            Source::ClusterImagePolicies | Source::ImagePolicies => {
+                named.with(&["spec", "scopes"], All).with(&["spec", "policy", "signedIdentity"], All)
+            }
+            Source::AppProjects => named.with(&["spec"], Shape::keys(["sourceRepos", "sourceNamespaces"])),
+            Source::Patterns => named.with(&["spec"], Shape::keys(["clusterGroupName", "variant"])),
+            Source::PackageManifests => {
+                let channel = Shape::keys(["name", "currentCSV"])
+                    .with(&["currentCSVDesc", "annotations", "olm.skipRange"], All)
+                    .with(&["entries", "name"], All);
+                let package = Shape::keys(["catalogSource", "catalogSourceNamespace", "packageName", "defaultChannel"]);
+                named.with(&["status"], package.with(&["channels"], channel))
+            }
+            _ => {
+                let status =
+                    ["conditions", "history", "desired", "externalRegistryHostnames", "internalRegistryHostname"];
+                named.with(&["spec"], All).with(&["status"], Shape::keys(status))
+            }
+        };
+        Parts { item, max_values: if source.is_namespaced() { MAX_TENANT_VALUES } else { MAX_SHARED_VALUES } }
+    }
 
-/// Only what `Record::read` looks at, so that nothing else of a tenant's object takes memory.
-pub fn of(source: Source) -> Parts {
-    const LABELS: Shape =
-        Only(&[(MODE_LABEL, All), (RUN_LEVEL_LABEL, All), ("catalog", All), ("catalog-namespace", All)]);
-    const NAMES: (&str, Shape) = (
-        "metadata",
-        Only(&[
-            ("name", All),
-            ("namespace", All),
-            ("resourceVersion", All),
-            ("labels", LABELS),
-            ("annotations", Only(&[(MANAGED_BY, All)])),
-        ]),
-    );
-    const CATALOG: Shape = Only(&[("image", All), ("address", All), ("priority", All)]);
-    const CONNECTION: Shape = Only(&[("connectionState", Only(&[("lastObservedState", All)]))]);
-    const POLICY: Shape = Only(&[("scopes", All), ("policy", Only(&[("signedIdentity", All)]))]);
-    const PROJECT: Shape = Only(&[("sourceRepos", All), ("sourceNamespaces", All)]);
-    const HEAD: Shape = Only(&[("annotations", Only(&[("olm.skipRange", All)]))]);
-    const CHANNEL: Shape =
-        Only(&[("name", All), ("currentCSV", All), ("currentCSVDesc", HEAD), ("entries", Only(&[("name", All)]))]);
-    const PACKAGE: Shape = Only(&[
-        ("catalogSource", All),
-        ("catalogSourceNamespace", All),
-        ("packageName", All),
-        ("defaultChannel", All),
-        ("channels", CHANNEL),
-    ]);
-    const STATUS: Shape = Only(&[
-        ("conditions", All),
-        ("history", All),
-        ("desired", All),
-        ("externalRegistryHostnames", All),
-        ("internalRegistryHostname", All),
-    ]);
-    let parts = match source {
-        Source::Namespaces => parts!(NAMES),
-        Source::CatalogSources => parts!(NAMES, ("spec", CATALOG), ("status", CONNECTION)),
-        Source::ClusterImagePolicies | Source::ImagePolicies => parts!(NAMES, ("spec", POLICY)),
-        Source::AppProjects => parts!(NAMES, ("spec", PROJECT)),
-        Source::Patterns => parts!(NAMES, ("spec", Only(&[("clusterGroupName", All), ("variant", All)]))),
-        Source::PackageManifests => parts!(NAMES, ("status", PACKAGE)),
-        _ => parts!(NAMES, ("spec", All), ("status", STATUS)),
-    };
-    Parts { max_values: if source.is_namespaced() { MAX_TENANT_VALUES } else { MAX_SHARED_VALUES }, ..parts }
+    /// The same object in a watch event, or the Status that ends the watch.
+    pub(super) fn event(&self) -> Shape {
+        Shape::only([("type", All), ("object", self.item.with(&["code"], All).with(&["message"], All))])
+    }
 }

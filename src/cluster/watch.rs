@@ -11,7 +11,7 @@ use super::shapes::Parts;
 use super::{Api, Failure, Query};
 use crate::document::Node;
 use crate::document::text::redact;
-use crate::policy::resource::{name_of, namespace_of};
+use crate::model::object::{name_of, namespace_of};
 
 /// How soon a kind that is missing or forbidden is tried again.
 const RETRY: Duration = Duration::from_secs(5);
@@ -38,7 +38,7 @@ pub enum Change<T> {
 /// `read` keeps what matters of an object. It is told if that had too many values to be read whole.
 pub async fn follow<T>(
     api: &Api,
-    query: Query,
+    query: Query<'_>,
     parts: Parts,
     mut read: impl FnMut(&Node<'_>, bool) -> Option<T>,
     mut report: impl FnMut(Change<T>),
@@ -47,13 +47,13 @@ pub async fn follow<T>(
     loop {
         report(Change::Listing);
         let listed =
-            api.list(&query, parts, |item| report(Change::Set(key(&item.node), read(&item.node, item.is_cut))));
+            api.list(&query, &parts, |item| report(Change::Set(key(&item.node), read(&item.node, item.is_cut))));
         match listed.await {
             Ok(Listed { served, resource_version: mut version }) => {
                 report(Change::Listed);
                 let started = tokio::time::Instant::now();
                 let failure = loop {
-                    match watch(api, &served, parts, &mut version, &mut read, &mut report).await {
+                    match watch(api, &served, &parts, &mut version, &mut read, &mut report).await {
                         Ok(()) => logged_code = None,
                         Err(failure) => break failure,
                     }
@@ -89,8 +89,8 @@ fn key(object: &Node<'_>) -> Key {
 /// `Ok` if the watch ended in good order, and can go on from `version`.
 async fn watch<T>(
     api: &Api,
-    query: &Query,
-    parts: Parts,
+    query: &Query<'_>,
+    parts: &Parts,
     version: &mut String,
     read: &mut impl FnMut(&Node<'_>, bool) -> Option<T>,
     report: &mut impl FnMut(Change<T>),
@@ -102,6 +102,7 @@ async fn watch<T>(
         ("timeoutSeconds", &seconds),
         ("resourceVersion", version),
     ];
+    let event_shape = parts.event();
     let mut events = Box::pin(api.open(query, &parameters, "").await?);
     loop {
         let mut line = Vec::new();
@@ -109,7 +110,7 @@ async fn watch<T>(
         if next.await.map_err(Failure::unanswered)?.map_err(Failure::unanswered)? == 0 {
             return Ok(());
         }
-        let event = parts.event.parse(&line, parts.max_values).map_err(Failure::unanswered)?;
+        let event = event_shape.parse(&line, parts.max_values).map_err(Failure::unanswered)?;
         let object = &event.node["object"];
         match event.node["type"].text() {
             "ADDED" | "MODIFIED" => report(Change::Set(key(object), read(object, event.is_cut))),

@@ -6,15 +6,17 @@ use super::{Check, Listing, Topic, decoded, named};
 use crate::cluster::{Api, Failure, Query};
 use crate::document::text::redact;
 use crate::document::{Field, Node};
-use crate::policy::argo::{manager_of, manages};
-use crate::policy::codes::Code;
-use crate::policy::decision::{Subject, decide};
-use crate::policy::facts::{Source, State};
-use crate::policy::kinds::application::{COMPARE_OPTIONS, server_side_diff};
-use crate::policy::kinds::{Kind, pattern};
-use crate::policy::original::ORIGINAL;
-use crate::policy::resource::{SECRETS, annotation, name_of, namespace_of, qualified};
-use crate::policy::{World, projects};
+use crate::engine::decide::{Subject, decide};
+use crate::engine::rules::application::{COMPARE_OPTIONS, server_side_diff};
+use crate::engine::rules::{Kind, pattern};
+use crate::facts::project::normalised;
+use crate::facts::{Source, State};
+use crate::model::argo::{manager_of, manages};
+use crate::model::codes::Code;
+use crate::model::object::{annotation, name_of, namespace_of, qualified};
+use crate::model::original::ORIGINAL;
+use crate::model::resource::SECRETS;
+use crate::resolve::{World, projects};
 
 const DIFF: Topic = Topic("server-side-diff");
 const PROJECTS: Topic = Topic("projects-permit-mirror");
@@ -37,8 +39,8 @@ pub async fn examine(
     };
     let uses: Vec<(&Node<'_>, String)> =
         applications.iter().flat_map(|own| mirrored_urls(world, own).into_iter().map(move |url| (own, url))).collect();
-    let selector = Some(("labelSelector", format!("{SECRET_TYPE} in (repository,repo-creds)")));
-    let secrets = api.objects(&Query { selector, ..Query::all(SECRETS, "") }).await;
+    let selector = format!("{SECRET_TYPE} in (repository,repo-creds)");
+    let secrets = api.objects(&Query::labelled(SECRETS, "", selector)).await;
     let settings = api.objects(&Query::of(Kind::PatternsConfig, "")).await;
     vec![
         diffs(api, applications, subscriptions).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
@@ -99,7 +101,7 @@ fn permissions(world: &World, uses: &[(&Node<'_>, String)]) -> Check {
 }
 
 fn credentials(uses: &[(&Node<'_>, String)], secrets: &[Node<'_>]) -> Check {
-    let normal = |url: &str| projects::normalised(url).trim_start_matches("oci://").trim_end_matches('/').to_owned();
+    let normal = |url: &str| normalised(url).trim_start_matches("oci://").trim_end_matches('/').to_owned();
     let serves = |secret: &Node<'_>, url: &str| {
         let own = normal(&String::from_utf8_lossy(&decoded(secret["data"]["url"].text())));
         let is_template = secret["metadata"]["labels"][SECRET_TYPE].text() == "repo-creds";

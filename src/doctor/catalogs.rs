@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::{Check, Listing, Topic, named};
 use crate::cluster::Failure;
-use crate::policy::World;
-use crate::policy::catalogs::{self, CatalogUse};
-use crate::policy::codes::Code;
-use crate::policy::facts::{DEFAULT_CATALOGS, Facts, Family, Source, State};
-use crate::policy::finding::Outcome;
-use crate::policy::resource::{name_of, namespace_of, qualified};
+use crate::facts::{DEFAULT_CATALOGS, Facts, Family, Source, State};
+use crate::model::codes::Code;
+use crate::model::object::{name_of, namespace_of, qualified};
+use crate::model::outcome::Outcome;
+use crate::resolve::World;
+use crate::resolve::catalogs::{self, CatalogUse};
 
 const DEFAULT: Topic = Topic("default-catalog");
 const REACHABLE: Topic = Topic("catalogs-reachable");

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::{Check, Topic, decoded, named};
 use crate::cluster::{Api, Failure, probe};
+use crate::config::Config;
+use crate::engine::rules::Kind;
 use crate::install::{NAME, TLS_SECRET, service_host, webhooks};
-use crate::policy::World;
-use crate::policy::config::Config;
-use crate::policy::facts::MODE_LABEL;
-use crate::policy::kinds::Kind;
-use crate::policy::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
+use crate::model::mode::MODE_LABEL;
+use crate::model::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
+use crate::resolve::World;
 use crate::tls::{self, Claims};
 
 const REGISTERED: Topic = Topic("webhook-configurations");
@@ -17,7 +17,7 @@ const REPLICAS: Topic = Topic("replicas");
 const CERTIFICATE: Topic = Topic("certificate");
 const BUNDLE: Topic = Topic("ca-bundle");
 const ANSWERS: Topic = Topic("webhook-answers");
-const DEPLOYMENTS: Resource = Resource::new("apps", "v1", "Deployment", "deployments");
+const DEPLOYMENTS: Resource<'_> = Resource::new("apps", "v1", "Deployment", "deployments");
 const APPLY: &str = "run mirrorgate manifests with the current configuration, and apply its output";
 const READ_LOG: &str = "read the log of mirrorgate's Pods";
 const WARN_DAYS: i64 = 14;

@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::{Check, Topic, decoded, named};
 use crate::cluster::{Api, Failure};
-use crate::policy::World;
-use crate::policy::facts::{MirrorTable, Source};
-use crate::policy::location::{PrefixMap, canonical, host_of, is_under, without_port};
-use crate::policy::resource::SECRETS;
+use crate::facts::{MirrorTable, Source};
+use crate::model::resource::SECRETS;
+use crate::reference::location::{PrefixMap, canonical, host_of, is_under, without_port};
+use crate::resolve::World;
 
 const ROOT: Topic = Topic("mirror-root");
 const HIDDEN: Topic = Topic("tag-mirrors");

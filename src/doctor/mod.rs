@@ -13,9 +13,9 @@ use serde::Serialize;
 
 use crate::cluster::{Api, Failure, Query};
 use crate::document::Node;
-use crate::policy::World;
-use crate::policy::facts::Source;
-use crate::policy::kinds::Kind;
+use crate::engine::rules::Kind;
+use crate::facts::Source;
+use crate::resolve::World;
 
 const MAX_NAMED: usize = 5;
 

@@ -15,7 +15,7 @@ const BLOCK: usize = 64;
 const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
 
 /// Also gives up once it has kept `max_values`.
-pub fn scan(json: &[u8], shape: Shape, max_values: usize) -> Option<Node<'_>> {
+pub fn scan<'j>(json: &'j [u8], shape: &Shape, max_values: usize) -> Option<Node<'j>> {
     let mut scanner = Scanner { text: str::from_utf8(json).ok()?, at: 0, values_left: max_values };
     let node = scanner.value(shape, 0)?;
     scanner.peek().is_none().then_some(node)
@@ -48,7 +48,7 @@ impl<'a> Scanner<'a> {
         is_next
     }
 
-    fn value(&mut self, shape: Shape, depth: usize) -> Option<Node<'a>> {
+    fn value(&mut self, shape: &Shape, depth: usize) -> Option<Node<'a>> {
         self.values_left = self.values_left.checked_sub(1)?;
         let first = self.peek().filter(|_| depth < MAX_DEPTH)?;
         match (shape, first) {
@@ -58,7 +58,7 @@ impl<'a> Scanner<'a> {
                 let mut entries = Vec::new();
                 self.members(b'}', |scanner| {
                     let key = scanner.string().filter(|_| scanner.eat(b':'))?;
-                    match shape.of(&key) {
+                    match shape.below(&key) {
                         Some(shape) => entries.push((key, scanner.value(shape, depth + 1)?)),
                         None => drop(scanner.skip()?),
                     }
@@ -217,8 +217,7 @@ mod tests {
 
     #[test]
     fn it_reads_what_serde_json_reads_and_no_cut_off_text() {
-        const SHAPE: Shape =
-            Shape::Only(&[("a", Shape::Only(&[("b", Shape::All), ("", Shape::Raw)])), ("z", Shape::All)]);
+        let shape = Shape::only([("a", Shape::only([("b", Shape::All), ("", Shape::Raw)])), ("z", Shape::All)]);
         let text = r#"([\\"]{0,5}[\]\[{}é\n ab]){0,30}"#.prop_map(Value::from);
         let leaf =
             prop_oneof![4 => text, 1 => any::<i64>().prop_map(Value::from), 1 => Just(json!([null, true, -1.5e-9]))];
@@ -232,10 +231,10 @@ mod tests {
             let whole = json!({"skipped": value, "a": value, "z": "end"});
             for text in [format!("{whole}"), format!("{whole:#}")] {
                 prop_assert_eq!(
-                    scan(text.as_bytes(), SHAPE, usize::MAX),
-                    Some(SHAPE.parse(text.as_bytes(), usize::MAX).unwrap().node)
+                    scan(text.as_bytes(), &shape, usize::MAX),
+                    Some(shape.parse(text.as_bytes(), usize::MAX).unwrap().node)
                 );
-                prop_assert_eq!(scan(&text.as_bytes()[..cut.index(text.len())], SHAPE, usize::MAX), None);
+                prop_assert_eq!(scan(&text.as_bytes()[..cut.index(text.len())], &shape, usize::MAX), None);
             }
             Ok(())
         };

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Number;
@@ -13,13 +14,13 @@ use super::Node;
 /// Below serde_json's own limit, which would fail a whole list for one object.
 const MAX_DEPTH: usize = 120;
 
-/// The fields to keep. A list has the shape of its items.
-#[derive(Debug, Clone, Copy)]
+/// The fields to keep. A list has the shape of its items. Cloning one is cheap.
+#[derive(Debug, Clone, PartialEq)]
 pub enum Shape {
     All,
     /// Left as JSON text, which is enough to compare it.
     Raw,
-    Only(&'static [(&'static str, Shape)]),
+    Only(Arc<[(String, Shape)]>),
 }
 
 /// A tree, as far as it was kept.
@@ -31,7 +32,40 @@ pub struct Bounded<'a> {
 }
 
 impl Shape {
-    pub fn parse(self, json: &[u8], max_values: usize) -> serde_json::Result<Bounded<'_>> {
+    /// Keeps these keys, each with its shape.
+    pub fn only<'k>(fields: impl IntoIterator<Item = (&'k str, Shape)>) -> Shape {
+        Shape::Only(fields.into_iter().map(|(key, shape)| (key.to_owned(), shape)).collect())
+    }
+
+    /// Keeps these keys, and all that is below them.
+    pub fn keys<'k>(keys: impl IntoIterator<Item = &'k str>) -> Shape {
+        Shape::only(keys.into_iter().map(|key| (key, Shape::All)))
+    }
+
+    /// This shape, widened to keep the value at the end of `keys` as `inner` says.
+    pub fn with(&self, keys: &[&str], inner: Shape) -> Shape {
+        let Shape::Only(fields) = self else { return Shape::All };
+        let Some((key, rest)) = keys.split_first() else { return inner };
+        let nothing = Shape::only([]);
+        let widened = self.below(key).unwrap_or(&nothing).with(rest, inner);
+        let others = fields.iter().filter(|(name, _)| name != key).cloned();
+        Shape::Only(others.chain([((*key).to_owned(), widened)]).collect())
+    }
+
+    /// What a reader with this shape would have kept of a tree. A raw part is kept whole.
+    pub fn applied_to<'a>(&self, node: &Node<'a>) -> Node<'a> {
+        match (self, node) {
+            (Shape::Only(_), Node::List(items)) => Node::List(items.iter().map(|item| self.applied_to(item)).collect()),
+            (Shape::Only(_), Node::Map(_)) => {
+                let entries = node.entries().iter();
+                let kept = entries.filter_map(|(key, child)| Some((key.clone(), self.below(key)?.applied_to(child))));
+                Node::map(kept.collect())
+            }
+            _ => node.clone(),
+        }
+    }
+
+    pub fn parse<'j>(&self, json: &'j [u8], max_values: usize) -> serde_json::Result<Bounded<'j>> {
         let mut json = serde_json::Deserializer::from_slice(json);
         let bounded = BoundedShape { shape: self, max_values }.deserialize(&mut json)?;
         json.end()?;
@@ -41,7 +75,7 @@ impl Shape {
     /// Reads a map that holds a list of `items`. Each of those has this shape, and is visited as soon as it is read.
     /// Returns the map's `metadata`.
     pub fn parse_items(
-        self,
+        &self,
         json: impl std::io::Read,
         max_values: usize,
         visit: &mut dyn FnMut(Bounded<'static>),
@@ -52,10 +86,11 @@ impl Shape {
         Ok(metadata)
     }
 
-    pub(super) fn of(self, key: &str) -> Option<Shape> {
+    /// The shape of the value under this key; `None` if it is not kept.
+    pub(super) fn below(&self, key: &str) -> Option<&Shape> {
         match self {
-            Shape::All | Shape::Raw => Some(Shape::All),
-            Shape::Only(fields) => fields.iter().find(|(name, _)| *name == key).map(|(_, shape)| *shape),
+            Shape::All | Shape::Raw => Some(&Shape::All),
+            Shape::Only(fields) => fields.iter().find(|(name, _)| name == key).map(|(_, shape)| shape),
         }
     }
 }
@@ -64,12 +99,12 @@ impl Shape {
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 #[derive(Clone, Copy)]
-struct BoundedShape {
-    shape: Shape,
+struct BoundedShape<'s> {
+    shape: &'s Shape,
     max_values: usize,
 }
 
-impl<'de> DeserializeSeed<'de> for BoundedShape {
+impl<'de> DeserializeSeed<'de> for BoundedShape<'_> {
     type Value = Bounded<'de>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Bounded<'de>, D::Error> {
@@ -81,7 +116,7 @@ impl<'de> DeserializeSeed<'de> for BoundedShape {
 
 /// Reads the map around `items`, and then that list.
 struct Items<'v, 'de> {
-    each: BoundedShape,
+    each: BoundedShape<'v>,
     visit: &'v mut dyn FnMut(Bounded<'de>),
 }
 
@@ -105,7 +140,7 @@ impl<'de> Visitor<'de> for Items<'_, 'de> {
         while let Some(Key(key)) = map.next_key()? {
             match &*key {
                 "items" => drop(map.next_value_seed(Items { each: self.each, visit: &mut *self.visit })?),
-                "metadata" => metadata = map.next_value_seed(BoundedShape { shape: Shape::All, ..self.each })?.node,
+                "metadata" => metadata = map.next_value_seed(BoundedShape { shape: &Shape::All, ..self.each })?.node,
                 _ => drop(map.next_value::<IgnoredAny>()?),
             }
         }
@@ -127,7 +162,7 @@ impl<'de> Visitor<'de> for Items<'_, 'de> {
 
 #[derive(Clone, Copy)]
 struct Reader<'r> {
-    shape: Shape,
+    shape: &'r Shape,
     depth: usize,
     values_left: &'r Cell<usize>,
 }
@@ -198,7 +233,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
         while let Some(Key(key)) = map.next_key()? {
             let named_fields = if let Shape::Only(fields) = self.shape { fields.len() } else { 0 };
             let has_room = self.values_left.get() > 0 || entries.len() < named_fields;
-            match self.shape.of(&key).filter(|_| has_room) {
+            match self.shape.below(&key).filter(|_| has_room) {
                 Some(shape) => entries.push((key, map.next_value_seed(Reader { shape, ..self })?)),
                 None => drop(map.next_value::<IgnoredAny>()?),
             }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::document::splice::scalar;
 use crate::document::text::printable;
-use crate::policy::finding::Wanted;
-use crate::policy::reference::{ImageRef, is_tag, is_unresolved};
-use crate::policy::repo_url::RepoUrl;
+use crate::model::finding::Wanted;
+use crate::reference::image::{ImageRef, is_tag, is_unresolved};
+use crate::reference::repo_url::RepoUrl;
 
 #[derive(Debug, Default)]
 pub struct Additions {

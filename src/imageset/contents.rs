@@ -3,11 +3,12 @@
 use anyhow::{Result, anyhow, bail};
 
 use crate::document::Node;
-use crate::manifest::{Manifest, Text, Unusable};
-use crate::policy::facts::{DefaultCatalog, Version, identify};
-use crate::policy::finding::Wanted;
-use crate::policy::reference::ImageRef;
-use crate::policy::repo_url::RepoUrl;
+use crate::facts::{DefaultCatalog, identify};
+use crate::input::{Manifest, Text, Unusable};
+use crate::model::finding::Wanted;
+use crate::model::version::Version;
+use crate::reference::image::ImageRef;
+use crate::reference::repo_url::RepoUrl;
 
 #[derive(Debug, Default)]
 pub struct ImageSet {

@@ -8,15 +8,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use additions::Additions;
 pub use contents::ImageSet;
 
-use crate::policy::World;
-use crate::policy::artifact::Artifact;
-use crate::policy::codes::Code;
-use crate::policy::facts::{DefaultCatalog, Family, identify};
-use crate::policy::finding::{Finding, Needs, Outcome, Wanted};
-use crate::policy::location::canonical;
-use crate::policy::reference::{ImageRef, is_unresolved};
-use crate::policy::repo_url::{Form, RepoUrl};
+use crate::facts::{DefaultCatalog, Family, identify};
+use crate::model::artifact::Artifact;
+use crate::model::codes::Code;
+use crate::model::finding::{Finding, Needs, Wanted};
+use crate::model::outcome::Outcome;
+use crate::reference::image::{ImageRef, is_unresolved};
+use crate::reference::location::canonical;
+use crate::reference::repo_url::{Form, RepoUrl};
 use crate::report::{ImageSetGaps, Lookup, Row};
+use crate::resolve::World;
 
 /// Hosts that serve the same images under the same paths.
 const ALIASES: [(&str, &str); 3] = [

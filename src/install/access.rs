@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Install, NAME, TLS_SECRET, Tls, cluster_object};
-use crate::policy::facts::Source;
-use crate::policy::resource::{MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS};
+use crate::facts::Source;
+use crate::model::resource::{MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS};
 
 pub const RBAC: &str = "rbac.authorization.k8s.io/v1";
 

@@ -11,8 +11,8 @@ use anyhow::Result;
 use ipnet::IpNet;
 use serde_json::{Value, json};
 
-use crate::policy::config::{Config, ConfigFile};
-use crate::policy::facts::Version;
+use crate::config::{Config, ConfigFile};
+use crate::model::version::Version;
 
 /// Of the Deployment, Service, ConfigMap, ServiceAccount and both webhook configurations.
 pub const NAME: &str = "mirrorgate";

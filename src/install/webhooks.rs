@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Install, NAME, certificates, cluster_object};
-use crate::policy::config::{Config, Mode};
-use crate::policy::facts::{MODE_LABEL, RUN_LEVEL_LABEL};
-use crate::policy::kinds::{Kind, pattern};
-use crate::policy::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, Resource, VALIDATING_WEBHOOKS};
+use crate::config::Config;
+use crate::engine::rules::{Kind, pattern};
+use crate::model::mode::{MODE_LABEL, Mode, RUN_LEVEL_LABEL};
+use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, Resource, VALIDATING_WEBHOOKS};
 
 /// The entry that checks mirrorgate's own ConfigMap.
 pub const CONFIG_ENTRY: &str = "config.mirrorgate.io";
@@ -31,7 +31,7 @@ pub(super) fn objects(install: &Install<'_>) -> [Value; 2] {
 }
 
 /// The entries of the mutating or the validating configuration.
-pub fn entries(config: &Config, configuration: Resource) -> Vec<Value> {
+pub fn entries(config: &Config, configuration: Resource<'_>) -> Vec<Value> {
     let is_mutating = configuration == MUTATING_WEBHOOKS;
     let is_validated = |kind: Kind| kind.may_be_rejected() && (kind != Kind::Pod || config.file.images.require_mirror);
     let mut entries = Vec::new();
@@ -87,7 +87,7 @@ fn not_in(key: &str, values: &[&str]) -> Value {
     json!({"key": key, "operator": "NotIn", "values": values})
 }
 
-fn common_entry(config: &Config, resource: Resource, is_mutating: bool) -> Value {
+fn common_entry(config: &Config, resource: Resource<'_>, is_mutating: bool) -> Value {
     let path = if is_mutating { "/mutate" } else { "/validate" };
     json!({
         "name": null,

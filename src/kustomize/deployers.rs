@@ -9,8 +9,8 @@ use super::kustomization::Kustomization;
 use super::pin::Pin;
 use super::workloads::walk;
 use crate::document::{Field, Node, yaml};
-use crate::policy::reference::split_image;
-use crate::policy::resource::group_of;
+use crate::model::object::group_of;
+use crate::reference::image::split_image;
 
 /// A file with none of these holds nothing of interest here.
 const TELLTALES: [&str; 5] = ["kustomize", "repoURL", "/images", "/path", IMAGE_UPDATER];

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::document::Field;
 use crate::document::yaml::Document;
-use crate::manifest::Input;
+use crate::input::Input;
 
 const KUSTOMIZATION_FILES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 

@@ -8,7 +8,7 @@ use super::files::Place;
 use super::kustomization::Step;
 use super::pin::Pin;
 use super::workloads::{Image, Workload};
-use crate::policy::reference::split_image;
+use crate::reference::image::split_image;
 
 /// One image's way along a route.
 pub struct Passage<'r> {

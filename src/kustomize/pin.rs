@@ -4,7 +4,7 @@ use regex_lite::Regex;
 
 use super::files::{Place, Sheet, setting};
 use crate::document::Field;
-use crate::policy::reference::{is_unresolved, split_image, split_pin};
+use crate::reference::image::{is_unresolved, split_image, split_pin};
 
 /// In `kustomize edit set image`, keeps what the kustomization has.
 const KEEP: &str = "*";

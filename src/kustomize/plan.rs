@@ -18,7 +18,7 @@ use super::renders::{Renders, Route};
 use super::search::Search;
 use super::workloads::Workload;
 use crate::document::Edit;
-use crate::policy::reference::split_image;
+use crate::reference::image::split_image;
 
 /// The edits that `rewrite` would make in this object, given the namespace of objects that name none.
 pub type Mapping<'m> = &'m dyn Fn(&Value, &str) -> Vec<Edit>;

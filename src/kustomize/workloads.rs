@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::files::{Place, Sheet};
 use crate::document::{Field, Node, yaml};
-use crate::manifest::{Input, Manifest};
+use crate::input::{Input, Manifest};
 
 /// An object that has such images.
 #[derive(Debug)]

@@ -10,7 +10,7 @@ use reqwest::header::HeaderValue;
 use serde_json::Value;
 
 use crate::document::encoding;
-use crate::policy::location::{PrefixMap, canonical};
+use crate::reference::location::{PrefixMap, canonical};
 
 #[derive(Default)]
 pub struct Credentials {

@@ -18,7 +18,7 @@ use reqwest::{Response, StatusCode, Url};
 use tokio::sync::OnceCell;
 
 use crate::document::text::{causes, redact};
-use crate::policy::reference::{DOCKER_HUB, ImageRef};
+use crate::reference::image::{DOCKER_HUB, ImageRef};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const TIMEOUT: Duration = Duration::from_secs(20);

@@ -3,15 +3,15 @@
 use super::{Move, Plan, Status};
 use crate::cluster::{Api, probe};
 use crate::document::{Field, Node};
-use crate::policy::World;
-use crate::policy::argo::{manager_of, manages};
-use crate::policy::codes::Code;
-use crate::policy::config::Mode;
-use crate::policy::decision::{Subject, decide};
-use crate::policy::finding::Finding;
-use crate::policy::kinds::Kind;
-use crate::policy::original::Originals;
-use crate::policy::resource::{name_of, namespace_of};
+use crate::engine::decide::{Subject, decide};
+use crate::engine::rules::Kind;
+use crate::model::argo::{manager_of, manages};
+use crate::model::codes::Code;
+use crate::model::finding::Finding;
+use crate::model::mode::Mode;
+use crate::model::object::{name_of, namespace_of};
+use crate::model::original::Originals;
+use crate::resolve::World;
 
 pub async fn hold_back(api: &Api, world: &World, plan: &mut Plan) {
     for own in plan.moves.iter_mut().filter(|own| own.status == Status::Planned) {
@@ -68,7 +68,7 @@ fn objection(world: &World, plan: &Plan, own: &Move) -> Option<String> {
 /// Whether the writer named the old catalog itself, rather than a default that the webhook replaced.
 fn is_literal(own: &Move, finding: &Finding) -> bool {
     let originals = Originals::of(&own.object);
-    let is_default = |name: &str| crate::policy::facts::identify(name, "").0.is_none();
+    let is_default = |name: &str| crate::facts::identify(name, "").0.is_none();
     !originals.get(&finding.location()).is_some_and(|change| change.to == finding.from && is_default(&change.from))
 }
 

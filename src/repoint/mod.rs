@@ -12,14 +12,15 @@ use serde_json::json;
 
 use crate::cluster::{Api, Query};
 use crate::document::{Edit, Node};
-use crate::policy::World;
-use crate::policy::argo::manages;
-use crate::policy::decision::Decision;
-use crate::policy::facts::Version;
-use crate::policy::finding::Finding;
-use crate::policy::kinds::Kind;
-use crate::policy::resource::{APPLICATIONS, name_of, namespace_of, qualified};
-use crate::policy::upgrades::Forecast;
+use crate::engine::decide::Decision;
+use crate::engine::rules::Kind;
+use crate::model::argo::manages;
+use crate::model::finding::Finding;
+use crate::model::object::{name_of, namespace_of, qualified};
+use crate::model::resource::APPLICATIONS;
+use crate::model::version::Version;
+use crate::resolve::World;
+use crate::resolve::upgrades::Forecast;
 
 /// Permissions before what needs them, and inputs before what they produce.
 const ORDER: [Kind; 7] = [
@@ -98,7 +99,7 @@ impl Plan {
                 Err(failure) => plan.errors.push(format!("{} not checked: {failure}", kind.resource().plural)),
             }
         }
-        if plan.moves.iter().any(|own| crate::policy::argo::manager_of(&own.object).is_some()) {
+        if plan.moves.iter().any(|own| crate::model::argo::manager_of(&own.object).is_some()) {
             match api.objects(&Query::of(Kind::Application, "")).await {
                 Ok(all) => plan.applications = all,
                 Err(failure) => plan.errors.push(format!("no Application can be refreshed: {failure}")),

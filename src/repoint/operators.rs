@@ -2,12 +2,13 @@
 
 use crate::cluster::{Api, Failure, Query};
 use crate::document::Node;
-use crate::policy::World;
-use crate::policy::finding::{Needs, Wanted};
-use crate::policy::kinds::cluster_extension::installed_bundle;
-use crate::policy::kinds::{Kind, pattern};
-use crate::policy::resource::{SUBSCRIPTIONS, name_of, namespace_of};
-use crate::policy::upgrades::{self, Approvals, Forecast, Installed, Upgrade, installed_csv};
+use crate::engine::rules::cluster_extension::installed_bundle;
+use crate::engine::rules::{Kind, pattern};
+use crate::model::finding::{Needs, Wanted};
+use crate::model::object::{name_of, namespace_of};
+use crate::model::resource::SUBSCRIPTIONS;
+use crate::resolve::World;
+use crate::resolve::upgrades::{self, Approvals, Forecast, Installed, Upgrade, installed_csv};
 
 #[derive(Debug)]
 pub struct Operators {

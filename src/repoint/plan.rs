@@ -3,14 +3,15 @@
 use super::operators::Operators;
 use super::{Move, Options, Status};
 use crate::document::{Field, Node, patched};
-use crate::policy::World;
-use crate::policy::catalogs::offers;
-use crate::policy::codes::Code;
-use crate::policy::decision::{Subject, decide};
-use crate::policy::facts::{Family, Source, State};
-use crate::policy::finding::{Finding, Needs, Note, Outcome, RefType};
-use crate::policy::kinds::{Kind, pattern, subscription};
-use crate::policy::resource::namespace_of;
+use crate::engine::decide::{Subject, decide};
+use crate::engine::rules::{Kind, pattern, subscription};
+use crate::facts::{Family, Source, State};
+use crate::model::codes::Code;
+use crate::model::finding::{Finding, Needs, Note, RefType};
+use crate::model::object::namespace_of;
+use crate::model::outcome::Outcome;
+use crate::resolve::World;
+use crate::resolve::catalogs::offers;
 
 const SKIP_CHECK: &str = "give --skip-package-check to move it all the same";
 

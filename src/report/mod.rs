@@ -15,9 +15,10 @@ use serde::{Serialize, Serializer};
 
 use crate::document::Node;
 use crate::document::text::redact;
-use crate::policy::codes::Warn;
-use crate::policy::finding::{Finding, Outcome};
-use crate::policy::resource::{name_of, qualified};
+use crate::model::codes::Warn;
+use crate::model::finding::Finding;
+use crate::model::object::{name_of, qualified};
+use crate::model::outcome::Outcome;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {

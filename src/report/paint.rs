@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 
 use crate::document::text::printable;
-use crate::policy::finding::Outcome;
+use crate::model::outcome::Outcome;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const CAUTION: Style = AnsiColor::Yellow.on_default();

@@ -10,8 +10,8 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Entries, OneAtATime, Report, Row, write_json};
-use crate::policy::codes::Code;
-use crate::policy::finding::Outcome;
+use crate::model::codes::Code;
+use crate::model::outcome::Outcome;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 

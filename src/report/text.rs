@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::paint::{BAD, CAUTION, HEADING, QUIET, paint, style_of};
 use super::{Entries, Report, Row};
 use crate::document::text::{counted, printable};
-use crate::policy::finding::Outcome;
+use crate::model::outcome::Outcome;
 
 pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
     let is_of_files = report.files.is_some();

@@ -12,11 +12,11 @@ use prometheus_client::registry::{Metric, Registry};
 
 use super::logging;
 use crate::admission::{Action, Route};
-use crate::policy::config::Mode;
-use crate::policy::facts::{Facts, Source, State};
-use crate::policy::finding::Finding;
-use crate::policy::kinds::Kind;
-use crate::policy::resource::Resource;
+use crate::engine::rules::Kind;
+use crate::facts::{Facts, Source, State};
+use crate::model::finding::Finding;
+use crate::model::mode::Mode;
+use crate::model::resource::Resource;
 
 const BUCKETS: [f64; 9] = [0.0001, 0.00025, 0.0005, 0.001, 0.005, 0.025, 0.1, 1.0, 3.0];
 const MAX_WRITERS: usize = 32;
@@ -96,7 +96,7 @@ impl Metrics {
         metrics
     }
 
-    pub fn count_request(&self, route: Route, kind: Option<Resource>, action: Action, is_dry_run: bool) {
+    pub fn count_request(&self, route: Route, kind: Option<Resource<'static>>, action: Action, is_dry_run: bool) {
         self.requests.get_or_create(&request_labels(route, kind, action, is_dry_run)).inc();
     }
 
@@ -162,7 +162,7 @@ impl Metrics {
     }
 }
 
-fn request_labels(route: Route, kind: Option<Resource>, action: Action, is_dry_run: bool) -> Labels<4> {
+fn request_labels(route: Route, kind: Option<Resource<'static>>, action: Action, is_dry_run: bool) -> Labels<4> {
     let kind = kind.map_or("other", |resource| resource.kind);
     let dry_run = if is_dry_run { "true" } else { "false" };
     [("route", route.name()), ("kind", kind), ("action", action.name()), ("dry_run", dry_run)]

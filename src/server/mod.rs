@@ -35,9 +35,10 @@ use tokio::sync::{mpsc, watch};
 use tracing::info;
 
 use crate::cluster::{self, Api, events};
-use crate::policy::World;
-use crate::policy::config::{Config, ConfigSource};
-use crate::policy::facts::{Facts, Version};
+use crate::config::{Config, ConfigSource};
+use crate::facts::Facts;
+use crate::model::version::Version;
+use crate::resolve::World;
 use crate::tls::Resolver;
 
 const DRAIN_LIMIT: Duration = Duration::from_secs(15);

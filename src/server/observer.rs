@@ -11,11 +11,12 @@ use super::metrics::Metrics;
 use crate::admission::{Action, Answer, Review, Route};
 use crate::cluster::events::{Notice, Topic};
 use crate::document::text::{printable, shortened};
-use crate::policy::config::Mode;
-use crate::policy::decision::{Decision, Subject};
-use crate::policy::finding::Note;
-use crate::policy::kinds::Kind;
-use crate::policy::resource::{CONFIG_MAPS, name_of, owner_of};
+use crate::engine::decide::{Decision, Subject};
+use crate::engine::rules::Kind;
+use crate::model::finding::Note;
+use crate::model::mode::Mode;
+use crate::model::object::{name_of, owner_of};
+use crate::model::resource::CONFIG_MAPS;
 
 const MAX_NAME_BYTES: usize = 256;
 const MAX_EVENT_BYTES: usize = 1000;

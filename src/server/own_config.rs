@@ -5,11 +5,11 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use crate::admission::{Action, Answer, Review};
+use crate::config::ConfigSource;
 use crate::document::Node;
 use crate::install::{CONFIG_KEY, NAME};
-use crate::policy::config::ConfigSource;
-use crate::policy::facts::MODE_LABEL;
-use crate::policy::resource::{is_being_deleted, label};
+use crate::model::mode::MODE_LABEL;
+use crate::model::object::{is_being_deleted, label};
 
 /// `source` holds this replica's flags, which the new file has to go with.
 pub fn answer(source: &ConfigSource, review: &Review<'_>) -> Answer<'static> {

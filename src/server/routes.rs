@@ -18,10 +18,11 @@ use super::{State, observer, own_config};
 use crate::admission::{Action, Answer, Review, Route};
 use crate::document::Budget;
 use crate::document::text::shortened;
-use crate::policy::World;
-use crate::policy::config::Mode;
-use crate::policy::decision::Decision;
-use crate::policy::resource::{MAX_NAMESPACE_BYTES, PODS, PROBE, PROBE_ANSWER, annotation};
+use crate::engine::decide::Decision;
+use crate::model::mode::{Mode, PROBE, PROBE_ANSWER};
+use crate::model::object::{MAX_NAMESPACE_BYTES, annotation};
+use crate::model::resource::PODS;
+use crate::resolve::World;
 
 /// A larger body takes long enough to parse that it would hold up the others.
 const MAX_INLINE_BYTES: usize = 256 * 1024;

@@ -16,13 +16,13 @@ use tracing::{info, warn};
 
 use super::State;
 use crate::cluster::watch::{Change, follow};
-use crate::cluster::{Api, Failure, Query, WHOLE_OBJECTS};
+use crate::cluster::{Api, Failure, Parts, Query};
 use crate::install::certificates::is_injected;
 use crate::install::{NAME, TLS_SECRET, service_host};
-use crate::policy::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
+use crate::model::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
 use crate::tls::rotation::{Material, SETTLE, Situation};
 
-const SERVICE_ACCOUNTS: Resource = Resource::new("", "v1", "ServiceAccount", "serviceaccounts");
+const SERVICE_ACCOUNTS: Resource<'_> = Resource::new("", "v1", "ServiceAccount", "serviceaccounts");
 const RESYNC: Duration = Duration::from_secs(60);
 const RETRY: Duration = Duration::from_secs(2);
 /// Bounds the writes if something else keeps changing `caBundle`.
@@ -42,8 +42,9 @@ struct Keeper {
 pub async fn keep(api: Api, namespace: String, state: Arc<State>) {
     let (changed, secret) = (Notify::new(), Query::named(SECRETS, &namespace, TLS_SECRET));
     let queries = [secret, Query::named(MUTATING_WEBHOOKS, "", NAME), Query::named(VALIDATING_WEBHOOKS, "", NAME)];
-    let watches =
-        queries.map(|query| follow(&api, query, WHOLE_OBJECTS, |_, _| Some(()), |_: Change<()>| changed.notify_one()));
+    let watches = queries.map(|query| {
+        follow(&api, query, Parts::whole_objects(), |_, _| Some(()), |_: Change<()>| changed.notify_one())
+    });
     join(join_all(watches), reconcile_for_ever(api.clone(), namespace, state, &changed)).await;
 }
 
@@ -134,7 +135,7 @@ impl Keeper {
     }
 
     /// Whether there was nothing to change.
-    async fn publish_bundle(&self, resource: Resource) -> Result<bool> {
+    async fn publish_bundle(&self, resource: Resource<'_>) -> Result<bool> {
         let Some(mut configuration) = self.api.get(resource, "", NAME).await? else { return Ok(true) };
         // During a switch to another provider, a replica of the old kind must not fight it.
         if is_injected(&configuration) {

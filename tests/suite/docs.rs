@@ -6,7 +6,7 @@ use crate::support::*;
 
 #[test]
 fn every_finding_code_is_documented_with_its_outcome() {
-    let (page, source) = (read_to_string("docs/findings.md").unwrap(), read_to_string("src/policy/codes.rs").unwrap());
+    let (page, source) = (read_to_string("docs/findings.md").unwrap(), read_to_string("src/model/codes.rs").unwrap());
     let lines =
         source.split("codes! {").last().unwrap().lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
     let codes =

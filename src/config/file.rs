@@ -1,0 +1,167 @@
+//! The configuration file, format version 1. Its doc comments become the JSON Schema's descriptions.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::rules::Kind;
+use crate::model::mode::Mode;
+
+/// mirrorgate's configuration. Every key is optional.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map of settings")]
+pub struct ConfigFile {
+    /// The format version.
+    #[schemars(range(min = 1, max = 1))]
+    pub version: u32,
+    /// Whether to patch and reject, or only to report.
+    pub mode: Mode,
+    pub modes: Modes,
+    /// The mirror root, such as quay.example:443/mirror.
+    pub mirror: Option<String>,
+    /// Earlier mirror roots. What is under one of them moves to `mirror`.
+    pub previous_mirrors: Vec<String>,
+    /// Hosts inside the air gap, never rewritten or reported. `*` is a wildcard.
+    pub reachable: Vec<String>,
+    /// If false, only a namespace's label exempts, and no label on a Pod escapes `images.requireMirror`.
+    pub object_exemptions: bool,
+    pub images: Images,
+    pub catalogs: Catalogs,
+    /// Mirrors of Git and HTTP chart repositories. The longest source wins.
+    pub repositories: Vec<Rule>,
+    pub applications: Applications,
+}
+
+impl Default for ConfigFile {
+    fn default() -> Self {
+        ConfigFile {
+            version: 1,
+            mode: Mode::Enforce,
+            modes: Modes::default(),
+            mirror: None,
+            previous_mirrors: Vec::new(),
+            reachable: Vec::new(),
+            object_exemptions: true,
+            images: Images::default(),
+            catalogs: Catalogs::default(),
+            repositories: Vec::new(),
+            applications: Applications::default(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum KindMode {
+    Enforce,
+    Audit,
+    Off,
+}
+
+/// The mode of one kind, where it differs from `mode`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map from kind to mode")]
+pub struct Modes {
+    pods: Option<KindMode>,
+    subscriptions: Option<KindMode>,
+    applications: Option<KindMode>,
+    app_projects: Option<KindMode>,
+    application_sets: Option<KindMode>,
+    cluster_extensions: Option<KindMode>,
+    catalog_sources: Option<KindMode>,
+    patterns: Option<KindMode>,
+    /// The ConfigMap patterns-operator-config.
+    patterns_config: Option<KindMode>,
+}
+
+impl Modes {
+    pub fn of(&self, kind: Kind) -> Option<KindMode> {
+        match kind {
+            Kind::Pod => self.pods,
+            Kind::Subscription => self.subscriptions,
+            Kind::Application => self.applications,
+            Kind::AppProject => self.app_projects,
+            Kind::ApplicationSet => self.application_sets,
+            Kind::ClusterExtension => self.cluster_extensions,
+            Kind::CatalogSource => self.catalog_sources,
+            Kind::Pattern => self.patterns,
+            Kind::PatternsConfig => self.patterns_config,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a rule such as {source: ..., mirror: ...}")]
+pub struct Rule {
+    /// The prefix to replace. It matches whole path segments.
+    pub source: String,
+    /// What replaces it.
+    pub mirror: String,
+}
+
+/// How images are mapped.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map of image settings")]
+pub struct Images {
+    /// Explicit mirrors. The longest source wins.
+    pub rules: Vec<Rule>,
+    /// `uncovered` leaves alone what the node's mirror sets redirect.
+    pub scope: Scope,
+    /// Runtime classes whose Pods pull inside a VM. `*` is a wildcard.
+    pub guest_runtime_classes: Vec<String>,
+    /// A pull secret to append to a new Pod that pulls from the mirror.
+    pub pull_secret: Option<String>,
+    /// Reject a new image that is not mirrored, reachable or left on purpose.
+    pub require_mirror: bool,
+    /// Labels (`key` or `key=value`) of Pods whose controller compares images. Those Pods are left alone.
+    /// The list adds to the built-in one; "!label", in quotes, takes a built-in entry out.
+    pub skip_pod_labels: Vec<String>,
+    /// Rewrite an image even if that takes it out from under its signature policy.
+    pub ignore_signature_policies: bool,
+}
+
+impl Default for Images {
+    fn default() -> Self {
+        Images {
+            rules: Vec::new(),
+            scope: Scope::All,
+            guest_runtime_classes: vec!["kata-*".into()],
+            pull_secret: None,
+            require_mirror: false,
+            skip_pod_labels: Vec::new(),
+            ignore_signature_policies: false,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    All,
+    Uncovered,
+}
+
+/// How catalogs are chosen.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map of catalog settings")]
+pub struct Catalogs {
+    /// From catalog to catalog, each as name or namespace/name. Beats discovery.
+    pub map: BTreeMap<String, String>,
+    /// Also rewrite a CatalogSource's spec.image, by `images.rules` or the root.
+    pub rewrite_images: bool,
+}
+
+/// Argo CD settings.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map of Application settings")]
+pub struct Applications {
+    /// Add ServerSideDiff=true to every Application, so that rewritten fields do not count as drift.
+    pub server_side_diff: bool,
+}
+
+impl Default for Applications {
+    fn default() -> Self {
+        Applications { server_side_diff: true }
+    }
+}

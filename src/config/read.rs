@@ -1,0 +1,170 @@
+//! From the file's bytes and the flags to a checked configuration, or to the line that is wrong.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use serde_json::{Value, json};
+use serde_path_to_error::Segment;
+
+use super::comparing_owners::removes_nothing;
+use super::{Config, ConfigFile, Rule};
+use crate::document::text::redact;
+use crate::document::yaml::{self, Document, Problem};
+use crate::document::{Field, Node, child_pointer, encoding};
+use crate::model::mode::Mode;
+
+const SWITCHES: [&str; 5] =
+    ["objectExemptions", "requireMirror", "ignoreSignaturePolicies", "rewriteImages", "serverSideDiff"];
+const SKIP_LABELS: &str = "/images/skipPodLabels";
+const QUOTE_REMOVALS: &str = "put quotes around one that starts with !, which YAML otherwise reads as a tag";
+
+/// The flags that beat the file.
+#[derive(Debug, Clone, Default)]
+pub struct Overrides {
+    pub mirror: Option<String>,
+    pub mode: Option<Mode>,
+    /// `src=dst` pairs.
+    pub registry_overrides: Vec<String>,
+}
+
+/// Where a configuration comes from.
+#[derive(Debug, Clone, Default)]
+pub struct ConfigSource {
+    /// Also how messages refer to the file.
+    pub path: Option<PathBuf>,
+    pub overrides: Overrides,
+    pub own_namespace: String,
+}
+
+impl ConfigSource {
+    /// The configuration in the file's bytes, and any warnings.
+    pub fn parse(&self, bytes: Vec<u8>) -> Result<(Config, Vec<String>)> {
+        let name = self.path.clone().unwrap_or_default().display().to_string();
+        let (config, warnings) = read(&name, bytes, &self.overrides)?;
+        Ok((Config { own_namespace: self.own_namespace.clone(), ..config }, warnings))
+    }
+
+    /// What a replica runs on if it has never seen a good file. Fails if the flags are to blame.
+    pub fn stand_in(&self, fault: String) -> Result<Config> {
+        let (flags, _) = self.parse(Vec::new())?;
+        let mut config = Config { fault: Some(fault), own_namespace: flags.own_namespace, ..Config::default() };
+        config.file.mode = flags.file.mode;
+        // These may have been set so, and then there are more rewrites to keep.
+        (config.file.catalogs.rewrite_images, config.file.object_exemptions) = (true, false);
+        Ok(config)
+    }
+}
+
+fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Vec<String>)> {
+    let located = |problem: Problem| problem.in_file(name);
+    let (text, _) = encoding::decode(bytes).map_err(|problem| anyhow!(located(problem)))?;
+    let loaded = yaml::load(&text);
+    if let Some(problem) = loaded.error {
+        bail!(located(problem));
+    }
+    if let Some(second) = loaded.documents.get(1) {
+        bail!(located(Problem::new(second.mark.line, "a second document starts here; keep only one")));
+    }
+    let document = loaded.documents.first();
+    let mut file = match document {
+        Some(document) => settings(document, overrides).map_err(|problem| anyhow!(located(problem)))?,
+        None => ConfigFile { mode: overrides.mode.unwrap_or(Mode::Enforce), ..ConfigFile::default() },
+    };
+    file.mirror = overrides.mirror.clone().or(file.mirror);
+    for pair in overrides.registry_overrides.iter().filter(|pair| !matches!(pair.trim(), "" | "=")) {
+        let Some((source, mirror)) = pair.split_once('=') else {
+            bail!("--registry-overrides: {:?} is not a pair; write source=mirror", redact(pair));
+        };
+        file.images.rules.push(Rule { source: source.into(), mirror: mirror.into() });
+    }
+    let config = Config::compile(file).map_err(|refusal| match document {
+        _ if refusal.pointer == "/mirror" && overrides.mirror.is_some() => anyhow!("--mirror: {}", refusal.cause),
+        Some(document) if document.locate(&refusal.pointer).2 => {
+            anyhow!(located(Problem::new(document.line_of(&refusal.pointer), refusal.cause)))
+        }
+        _ => anyhow!("--registry-overrides: {}", refusal.cause),
+    })?;
+    let empty =
+        (document.is_none() && !name.is_empty()).then(|| Problem::new(1, "it is empty, so nothing is configured"));
+    let idle = document.into_iter().flat_map(idle_skip_labels);
+    Ok((config, loaded.warnings.iter().cloned().chain(empty).chain(idle).map(located).collect()))
+}
+
+/// Only warnings, since the first release accepted any text here.
+fn idle_skip_labels(document: &Document<'_>) -> Vec<Problem> {
+    let entries = Field::root(&document.root).at(SKIP_LABELS).items();
+    let problems = entries.filter_map(|entry| {
+        let cause = match entry.text() {
+            "" => format!("an entry is empty; {QUOTE_REMOVALS}"),
+            text if removes_nothing(text) => format!("{text:?} names no built-in label; check its spelling"),
+            _ => return None,
+        };
+        Some(Problem::new(document.line_of(&entry.pointer), format!("images.skipPodLabels: {cause}")))
+    });
+    problems.collect()
+}
+
+fn settings(document: &Document<'_>, overrides: &Overrides) -> Result<ConfigFile, Problem> {
+    if !document.root.is_map() {
+        return Err(Problem::new(document.mark.line, "expected settings, such as `mirror: quay.example:443/mirror`"));
+    }
+    if let Some(entry) = Field::root(&document.root).at(SKIP_LABELS).items().find(|entry| entry.node.is_null()) {
+        let cause = format!("images.skipPodLabels: an entry has no text; {QUOTE_REMOVALS}");
+        return Err(Problem::new(document.line_of(&entry.pointer), cause));
+    }
+    let mut value = document.root.to_value();
+    tidy(&mut value);
+    let typed = |value: &Value| {
+        serde_path_to_error::deserialize(value).map_err(|error| {
+            let pointer = error.path().iter().fold(String::new(), |pointer, segment| match segment {
+                Segment::Seq { index } => format!("{pointer}/{index}"),
+                Segment::Map { key } => child_pointer(&pointer, key),
+                _ => pointer,
+            });
+            let cause = error.inner().to_string().replace("unknown field", "unknown key").replace("variant", "value");
+            Problem::new(document.line_of(&pointer), format!("{}: {}", error.path(), redact(&cause)))
+        })
+    };
+    let file: ConfigFile = typed(&value)?;
+    let Some(mode) = overrides.mode else { return Ok(file) };
+    // `--mode audit` must mean that nothing is patched, so it beats the kinds' modes too, except `off`.
+    value["mode"] = json!(mode);
+    if let Some(modes) = value.get_mut("modes").and_then(Value::as_object_mut) {
+        modes.retain(|_, mode| mode == "off");
+    }
+    typed(&value)
+}
+
+/// Reads a key with no value as unset, and `yes` or `no` as a boolean. An empty mirror is a mistake, and stays one.
+fn tidy(value: &mut Value) {
+    let Value::Object(map) = value else { return };
+    map.retain(|key, value| {
+        !value.is_null()
+            || ![
+                "modes",
+                "previousMirrors",
+                "skipPodLabels",
+                "reachable",
+                "images",
+                "catalogs",
+                "repositories",
+                "applications",
+                "rules",
+                "map",
+                "pullSecret",
+            ]
+            .contains(&key.as_str())
+    });
+    for (key, value) in map {
+        if key == "mirror" && value.is_null() {
+            *value = json!("");
+        } else if key == "version" && value == "1" {
+            *value = json!(1);
+        } else if SWITCHES.contains(&key.as_str()) && Node::from(&*value).is_true() {
+            *value = json!(true);
+        } else if SWITCHES.contains(&key.as_str()) && matches!(value.as_str(), Some("no" | "No" | "NO" | "off")) {
+            *value = json!(false);
+        }
+        tidy(value);
+    }
+}

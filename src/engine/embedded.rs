@@ -1,0 +1,98 @@
+//! References inside a string that is itself YAML or JSON.
+
+use std::collections::HashSet;
+
+use super::decide::Decision;
+use crate::document::splice::splice;
+use crate::document::{Budget, Edit, Field, OverBudget, yaml};
+use crate::model::codes::Code;
+use crate::model::outcome::Outcome;
+
+/// Hides a line that is only a template directive from the YAML parser.
+const HIDDEN: &str = "#mirrorgate-hidden#";
+
+/// The parser looks ahead before it yields a value that could be paid for.
+pub const MAX_BYTES: usize = 256 * 1024;
+/// For parsing the text once.
+const COST_OF_BYTE: usize = 4;
+const COST_OF_LINE: usize = 40;
+
+/// Applies `rules` to the document in `field`, and folds their edits into one. `None` if it cannot be read.
+pub fn decide_within(
+    field: &Field<'_>,
+    budget: &mut Budget,
+    rules: impl FnOnce(Field<'_>, &mut Decision) -> Result<(), OverBudget>,
+) -> Result<Option<Decision>, OverBudget> {
+    if field.text().is_empty() || field.text().len() > MAX_BYTES {
+        return Ok(None);
+    }
+    let is_directive = |line: &str| line.trim_start().starts_with("{{") && line.trim_end().ends_with("}}");
+    let lines = field.text().split_inclusive('\n');
+    let hidden: String = lines.flat_map(|line| [if is_directive(line) { HIDDEN } else { "" }, line]).collect();
+    // The directive may stand inside a block scalar, where hiding it is what breaks the text.
+    let as_written = Some(field.text()).filter(|text| *text != hidden);
+    for text in std::iter::once(hidden.as_str()).chain(as_written) {
+        let before = *budget;
+        budget.spend(
+            COST_OF_BYTE * text.len()
+                + COST_OF_LINE * text.bytes().filter(|byte| matches!(byte, b'\n' | b'\r')).count(),
+        )?;
+        budget.spend_on_values(yaml::VALUES_FOR_PARSER)?;
+        let loaded = yaml::load_within(text, budget);
+        budget.check()?;
+        if loaded.error.is_none() {
+            let embedded =
+                Embedded { field, text, documents: &loaded.documents, values: before.values() - budget.values() };
+            let decision = embedded.fold(*budget, rules)?;
+            *budget = decision.budget;
+            return Ok(Some(decision));
+        }
+    }
+    Ok(None)
+}
+
+struct Embedded<'e> {
+    field: &'e Field<'e>,
+    text: &'e str,
+    documents: &'e [yaml::Document<'e>],
+    /// What it cost to parse.
+    values: usize,
+}
+
+impl Embedded<'_> {
+    fn fold(
+        &self,
+        budget: Budget,
+        rules: impl FnOnce(Field<'_>, &mut Decision) -> Result<(), OverBudget>,
+    ) -> Result<Decision, OverBudget> {
+        let mut decision = Decision::within(budget);
+        let Some(first) = self.documents.first() else { return Ok(decision) };
+        decision.budget.spend_on_tree(&first.root, self.field.pointer.len())?;
+        rules(Field::root(&first.root), &mut decision)?;
+        let left = if decision.edits.is_empty() { HashSet::new() } else { self.splice(&mut decision)? };
+        for finding in &mut decision.findings {
+            let is_edited = matches!(finding.verdict.outcome, Outcome::Rewritten | Outcome::Deferred);
+            if is_edited && left.contains(&finding.path) {
+                finding.verdict = finding.verdict.clone().left(Code::NotEditable);
+            }
+            finding.inner = Some(finding.location().into_owned());
+            finding.path.clone_from(&self.field.pointer);
+        }
+        Ok(decision)
+    }
+
+    /// Replaces the decision's edits by one of the whole text. Returns the groups that could not be made.
+    fn splice(&self, decision: &mut Decision) -> Result<HashSet<String>, OverBudget> {
+        // The result is parsed again, and compared with a patched copy.
+        decision.budget.spend_on_values(2 * self.values)?;
+        decision.edits.iter().try_for_each(|edit| decision.budget.spend_on_edit(edit))?;
+        decision.budget.spend_on_values(decision.edits.iter().map(|edit| edit.pointer.matches('/').count()).sum())?;
+        let mut edits = vec![Vec::new(); self.documents.len()];
+        edits[0] = std::mem::take(&mut decision.edits);
+        let spliced = splice(self.text, self.documents, &edits);
+        if spliced.text != self.text {
+            decision.edit([Edit::replace(&self.field.pointer, spliced.text.replace(HIDDEN, ""))])?;
+        }
+        Ok(spliced.left.into_iter().map(|left| left.group).collect())
+    }
+}

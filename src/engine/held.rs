@@ -1,0 +1,179 @@
+//! What a replica does while it has no configuration: it rewrites nothing new, and keeps what was rewritten.
+//!
+//! An owner sends its original values with every apply. The stored object's annotation says what each had become.
+
+use std::collections::{HashMap, HashSet};
+
+use super::decide::{Decision, Subject};
+use super::embedded::decide_within;
+use super::rules::{Kind, application, pattern, pod};
+use crate::document::text::redact;
+use crate::document::{Budget, Edit, Field, Node, OverBudget};
+use crate::model::codes::Code;
+use crate::model::finding::{Finding, RefType, Verdict};
+use crate::model::original::Originals;
+use crate::resolve::World;
+
+/// The key of a catalog's name, and that of its namespace. The two are rewritten together.
+const CATALOG_KEYS: [(&str, &str); 2] = [("source", "sourceNamespace"), (pattern::CATALOG_KEY, pattern::NAMESPACE_KEY)];
+
+/// Stands for a chart that the stored object does not have.
+const ANY_CHART: &str = "*";
+
+type Visit<'v> = &'v mut dyn FnMut(&str, Field<'_>, &mut Decision) -> Result<(), OverBudget>;
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    let Some(stored) = subject.stored else { return Ok(()) };
+    let originals = Originals::of(stored);
+    match subject.kind {
+        Kind::Pod => {
+            pod::decide(world, subject, decision)?;
+            decision.findings.retain(|finding| finding.verdict.code == Code::ImageKept);
+            let kept: HashSet<&str> = decision.findings.iter().map(|finding| finding.path.as_str()).collect();
+            decision.edits.retain(|edit| kept.contains(edit.pointer.as_str()));
+            return Ok(());
+        }
+        Kind::AppProject => return keep_permissions(subject, stored, &originals, decision),
+        Kind::Application if application::server_side_diff(stored) == Some(true) => {
+            decision.annotations.extend(application::with_server_side_diff(subject.object.node));
+        }
+        Kind::Pattern | Kind::PatternsConfig => keep_defaults(subject, stored, &originals, decision)?,
+        _ => {}
+    }
+    keep_values(subject, stored, &originals, decision)?;
+    keep_catalog_namespace(subject, stored, &originals, decision)
+}
+
+/// A value is matched by its place without positions, since lists get reordered, and a repository also by its chart.
+fn keep_values(
+    subject: &Subject<'_>,
+    stored: &Node<'_>,
+    originals: &Originals<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let mut rewritten: HashMap<(String, &str), HashMap<&str, &str>> = HashMap::new();
+    // What stands inside Helm values is taken on trust, since a second parse would cost more than a rewrite does.
+    let is_current = |field: &str, to: &str| field.contains("/helm/values#") || stored.at(field).text() == to;
+    for (field, change) in originals.all().filter(|(field, change)| is_current(field, &change.to)) {
+        let chart =
+            chart_beside(field).map_or("", |at| originals.get(&at).map_or(stored.at(&at).text(), |own| &own.from));
+        let by_chart = rewritten.entry((without_indexes(field), &change.from)).or_default();
+        by_chart.insert(chart, &change.to);
+        by_chart.entry(ANY_CHART).or_insert(&change.to);
+    }
+    each_text(&subject.object, "", decision, &mut |place, field, decision| {
+        let sent = redact(field.text());
+        let Some(by_chart) = rewritten.get(&(without_indexes(place), &*sent)) else { return Ok(()) };
+        let chart = chart_beside(place).map_or("", |at| subject.object.node.at(&at).text());
+        match by_chart.get(chart).or(by_chart.get(ANY_CHART)).filter(|_| stored.at(place).text() != field.text()) {
+            Some(to) => decision.settle(field, type_of(to), Verdict::to(Code::RewriteKept, (*to).into())).map(drop),
+            None => Ok(()),
+        }
+    })
+}
+
+fn chart_beside(pointer: &str) -> Option<String> {
+    pointer.strip_suffix("/repoURL").map(|source| format!("{source}/chart"))
+}
+
+/// Visits each string that a rule may have changed, with the place by which the annotation names it.
+fn each_text(field: &Field<'_>, outer: &str, decision: &mut Decision, visit: Visit<'_>) -> Result<(), OverBudget> {
+    if field.node.as_str().is_none() {
+        let entries = field.entries().filter(|(key, _)| !field.pointer.is_empty() || !outer.is_empty() || is_own(key));
+        let mut children = field.items().chain(entries.map(|(_, child)| child));
+        return children.try_for_each(|child| each_text(&child, outer, decision, visit));
+    }
+    if outer.is_empty() && field.pointer.ends_with("/helm/values") {
+        let outer = format!("{}#", field.pointer);
+        let within = decide_within(field, &mut decision.budget, |root, inner| each_text(&root, &outer, inner, visit))?;
+        decision.absorb(within.unwrap_or_default());
+        return Ok(());
+    }
+    decision.budget.spend(Budget::TEXT_COPY * (field.pointer.len() + field.text().len()))?;
+    visit(&[outer, &field.pointer].concat(), field.clone(), decision)
+}
+
+fn is_own(top_key: &str) -> bool {
+    matches!(top_key, "spec" | "data")
+}
+
+fn without_indexes(place: &str) -> String {
+    place.split('/').filter(|segment| segment.parse::<usize>().is_err()).flat_map(|segment| [segment, "/"]).collect()
+}
+
+/// The annotation does not record it. It only labels a metric.
+fn type_of(to: &str) -> RefType {
+    if to.contains('/') { RefType::Url } else { RefType::Catalog }
+}
+
+/// patterns-operator has defaults for what is left out, so those rewrites added a key.
+fn keep_defaults(
+    subject: &Subject<'_>,
+    stored: &Node<'_>,
+    originals: &Originals<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let mut added: Vec<(Field<'_>, Vec<(&str, String)>)> = Vec::new();
+    for (map, key) in pattern::DEFAULTED_KEYS {
+        let map = subject.object.at(map);
+        let (sent, change) = (map.get(key), originals.get(&map.get(key).pointer));
+        let Some(change) = change.filter(|change| stored.at(&sent.pointer).text() == change.to) else { continue };
+        let has_parent = map.pointer == "/data" || subject.object.node["spec"].is_map();
+        if sent.text().is_empty() && has_parent && pattern::is_default(&change.from) {
+            let verdict = Verdict::to(Code::RewriteKept, change.to.to_string());
+            decision.report(Finding::new(sent.pointer, type_of(&change.to), &change.from, verdict))?;
+            match added.last_mut().filter(|(last, _)| last.pointer == map.pointer) {
+                Some((_, entries)) => entries.push((key, change.to.to_string())),
+                None => added.push((map, vec![(key, change.to.to_string())])),
+            }
+        }
+    }
+    decision.edit(added.into_iter().flat_map(|(map, entries)| Edit::set_keys(&map, entries)))
+}
+
+fn keep_catalog_namespace(
+    subject: &Subject<'_>,
+    stored: &Node<'_>,
+    originals: &Originals<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    for (map, (name_key, namespace_key)) in ["spec", "data"].into_iter().zip(CATALOG_KEYS) {
+        let (name, namespace) = (subject.object.get(map).get(name_key), subject.object.get(map).get(namespace_key));
+        let Some(kept) = stored[map][namespace_key].as_str().filter(|kept| *kept != namespace.text()) else { continue };
+        // A rewrite of the namespace alone is recorded as one of the name to itself.
+        let is_same = |text: &str| text == name.text();
+        let recorded = originals.get(&name.pointer).filter(|_| is_same(stored[map][name_key].text()));
+        if recorded.is_some_and(|change| is_same(&change.from) && is_same(&change.to)) {
+            let verdict = Verdict::to(Code::RewriteKept, name.text().into());
+            decision.report(Finding::new(&name.pointer, RefType::Catalog, name.text(), verdict))?;
+        }
+        if decision.findings.iter().any(|finding| finding.path == name.pointer) {
+            decision.edit([Edit::add(namespace.pointer, kept)])?;
+        }
+    }
+    Ok(())
+}
+
+/// An entry of `sourceRepos` stays, and its mirrored forms were appended.
+fn keep_permissions(
+    subject: &Subject<'_>,
+    stored: &Node<'_>,
+    originals: &Originals<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let list = subject.object.at("/spec/sourceRepos");
+    let forms: HashMap<&str, &str> = originals.all().map(|(_, change)| (&*change.from, &*change.to)).collect();
+    let mut lacking: HashSet<&str> = stored["spec"]["sourceRepos"].strings().collect();
+    list.node.strings().for_each(|entry| _ = lacking.remove(entry));
+    for entry in list.items() {
+        let Some(to) = forms.get(&*redact(entry.text())) else { continue };
+        decision.budget.spend(Budget::TEXT_COPY * to.len())?;
+        let added: Vec<&str> = to.split(", ").filter(|form| lacking.remove(form)).collect();
+        if !added.is_empty() {
+            decision.edit(added.iter().map(|form| Edit::add(format!("{}/-", list.pointer), *form)))?;
+            let verdict = Verdict::to(Code::RewriteKept, added.join(", "));
+            decision.report(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,181 @@
+//! Argo CD Applications.
+
+use std::collections::HashSet;
+
+use super::pattern;
+use crate::document::text::redact;
+use crate::document::{Budget, Edit, Field, Node, OverBudget};
+use crate::engine::decide::{Decision, Subject};
+use crate::engine::values::Values;
+use crate::facts::project::Project;
+use crate::model::codes::Code;
+use crate::model::finding::{Needs, Note, RefType, Verdict};
+use crate::model::object::annotation;
+use crate::reference::image::{split_image, split_pin};
+use crate::resolve::repositories::{self, Content};
+use crate::resolve::{World, projects};
+
+pub const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
+/// Looking into a source takes as long as reading this many values, even if it is empty.
+const VALUES_FOR_SOURCE: usize = 2;
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    let application = subject.object.node;
+    if subject.stored.is_some_and(|stored| is_status_write(application, stored)) {
+        return Ok(());
+    }
+    let destination = &application["spec"]["destination"];
+    let mut values = Values::new(world, subject, destination["namespace"].text(), is_this_cluster(destination));
+    for source in subject.stored.into_iter().flat_map(|stored| sources(&Field::root(stored))) {
+        decision.budget.spend_on_values(VALUES_FOR_SOURCE)?;
+        values.remember_helm(&source.get("helm"), &mut decision.budget)?;
+    }
+    let mut project = ProjectCheck::new(world, subject, &mut decision.budget)?;
+    for source in sources(&subject.object) {
+        decision.budget.spend_on_values(VALUES_FOR_SOURCE)?;
+        decide_repository(world, &mut project, &source, decision)?;
+        values.decide_helm(&source.get("helm"), decision)?;
+        decide_kustomize_images(world, &values, &source.at("/kustomize/images"), decision)?;
+    }
+    if pattern::is_managed(world, subject) {
+        decision.withdraw(|finding| Verdict { to: finding.verdict.to.clone(), ..Verdict::new(Code::OwnerCompares) });
+    }
+    if world.config.file.applications.server_side_diff && world.knows_a_mirror() {
+        decision.annotations.extend(with_server_side_diff(application));
+    }
+    Ok(())
+}
+
+pub fn sources<'a>(application: &Field<'a>) -> Vec<Field<'a>> {
+    let single =
+        ["/spec/source", "/spec/sourceHydrator/drySource", "/spec/sourceHydrator/syncSource", "/operation/sync/source"];
+    let lists = ["/spec/sources", "/operation/sync/sources"].into_iter().flat_map(|list| application.at(list).items());
+    single.into_iter().map(|at| application.at(at)).chain(lists).filter(|source| source.node.is_map()).collect()
+}
+
+/// Applications have no status subresource. The webhook's match condition makes the same test.
+fn is_status_write(new: &Node<'_>, old: &Node<'_>) -> bool {
+    new["status"] != old["status"]
+        && new["spec"] == old["spec"]
+        && (new["operation"].is_null() || new["operation"] == old["operation"])
+}
+
+fn is_this_cluster(destination: &Node<'_>) -> bool {
+    let server = destination["server"].text().trim_end_matches('/').trim_end_matches(":443");
+    matches!(destination["name"].text(), "" | "in-cluster")
+        && matches!(server.trim_end_matches(".cluster.local"), "" | "https://kubernetes.default.svc")
+}
+
+fn decide_repository(
+    world: &World,
+    project: &mut ProjectCheck<'_>,
+    source: &Field<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let (url, chart) = (source.get("repoURL"), source.get("chart"));
+    if url.text().is_empty() {
+        return Ok(());
+    }
+    let is_native_oci = url.text().starts_with("oci://");
+    // Argo CD ignores `chart` beside an `oci://` URL.
+    let name = if is_native_oci { "" } else { chart.text() };
+    let content = if name.is_empty() { Content::Git } else { Content::Chart(name) };
+    decision.budget.spend(repositories::cost(world, url.text()) + repositories::cost(world, name))?;
+    let (mut verdict, renamed) = repositories::decide(world, url.text(), content);
+    if let Some(to) = verdict.rewrite() {
+        let unrecognised = projects::needs_oci_secret(to).then(|| {
+            format!("Argo CD does not recognise {to} as OCI; add a repository Secret with enableOCI: \"true\"")
+        });
+        let refusal = project.refusal(to, &mut decision.budget)?;
+        verdict.notes.extend(refusal.into_iter().chain(unrecognised).map(Note::Other));
+    }
+    decision.edit(renamed.map(|name| Edit::replace(&chart.pointer, name).grouped_with(&url.pointer)))?;
+    if name.is_empty() && !is_native_oci {
+        decision.settle(url, RefType::Git, verdict)?;
+    } else {
+        let version = source.node["targetRevision"].scalar().into_owned();
+        decision.settle(url, RefType::Chart, verdict)?.needs = Needs::Chart { name: name.into(), version };
+    }
+    Ok(())
+}
+
+/// Asks the Application's project about each mirror. The project may be someone else's, so it gets only a share of the
+/// budget, and can never keep the Application from being rewritten.
+struct ProjectCheck<'w> {
+    project: Option<&'w Project>,
+    share: Budget,
+}
+
+impl<'w> ProjectCheck<'w> {
+    fn new(world: &'w World, subject: &Subject<'_>, budget: &mut Budget) -> Result<ProjectCheck<'w>, OverBudget> {
+        let (namespace, name) = (subject.namespace, subject.object.node["spec"]["project"].text());
+        let mut check = ProjectCheck { project: None, share: Budget::of_values(Budget::REVIEW.values() / 10) };
+        if check.can_pay(projects::cost_of_finding(&world.facts, namespace, name), budget)? {
+            check.project = projects::find(&world.facts, namespace, name);
+        }
+        Ok(check)
+    }
+
+    fn can_pay(&mut self, cost: usize, budget: &mut Budget) -> Result<bool, OverBudget> {
+        if self.share.spend(cost).is_ok() { budget.spend(cost).map(|()| true) } else { Ok(false) }
+    }
+
+    fn refusal(&mut self, to: &str, budget: &mut Budget) -> Result<Option<String>, OverBudget> {
+        let Some(project) = self.project else { return Ok(None) };
+        let name = &project.name;
+        Ok(match self.can_pay(project.cost_of_asking(to), budget)? {
+            true if project.permits(to) => None,
+            true => Some(format!("the AppProject {name} does not permit {}; add it to sourceRepos", redact(to))),
+            false => {
+                Some(format!("the AppProject {name} has too many patterns to try; see that it permits the mirror"))
+            }
+        })
+    }
+}
+
+/// An entry is `name:tag` or `name=new:tag`. The name on the left has to keep matching the manifests.
+fn decide_kustomize_images(
+    world: &World,
+    values: &Values<'_>,
+    entries: &Field<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let matched_names: HashSet<&str> = entries.node.strings().map(|entry| split_pin(entry).0).collect();
+    for entry in entries.items().filter(|entry| entry.node.as_str().is_some()) {
+        let (matched, image) = split_pin(entry.text());
+        // `*` keeps the name that the kustomization gives, which cannot be seen from here.
+        if image.starts_with('*') {
+            let code = if world.knows_a_mirror() { Code::KustomizeTagOnly } else { Code::ImageNoMirror };
+            decision.settle(entry, RefType::Image, Verdict::new(code))?;
+            continue;
+        }
+        let mut verdict = values.image(image);
+        let is_matched_again = |result: &str| name_in(result) != matched && matched_names.contains(name_in(result));
+        if is_matched_again(image) || verdict.to.as_deref().is_some_and(is_matched_again) {
+            verdict = verdict.deferred(Code::KustomizeChained);
+        }
+        verdict.to = verdict.to.map(|to| format!("{matched}={to}"));
+        decision.settle(entry, RefType::Image, verdict)?;
+    }
+    Ok(())
+}
+
+fn name_in(image: &str) -> &str {
+    split_image(image).0
+}
+
+/// `Some(true)` or `Some(false)` if the Application says how it is diffed.
+pub fn server_side_diff(application: &Node<'_>) -> Option<bool> {
+    let options = annotation(application, COMPARE_OPTIONS)?;
+    let has = |wanted: &str| options.split(',').any(|option| option.trim() == wanted);
+    if has("ServerSideDiff=false") { Some(false) } else { has("ServerSideDiff=true").then_some(true) }
+}
+
+/// The annotation to set, unless the Application says how it is diffed.
+pub fn with_server_side_diff(application: &Node<'_>) -> Option<(&'static str, String)> {
+    let options = annotation(application, COMPARE_OPTIONS).unwrap_or_default().trim().trim_end_matches(',');
+    let separator = if options.is_empty() { "" } else { "," };
+    server_side_diff(application)
+        .is_none()
+        .then(|| (COMPARE_OPTIONS, format!("{options}{separator}ServerSideDiff=true")))
+}

@@ -1,0 +1,161 @@
+//! patterns-operator. It stalls if what it writes is changed, so its inputs are fixed instead.
+
+use super::Kind;
+use crate::document::{Edit, Field, Node, OverBudget};
+use crate::engine::decide::{Decision, Subject};
+use crate::engine::values::{Values, each_parameter};
+use crate::facts::{Family, MARKETPLACE, Source, State};
+use crate::model::argo::manager_of;
+use crate::model::finding::{Finding, Needs, RefType, Wanted};
+use crate::model::object::{label, name_of, namespace_of};
+use crate::model::outcome::Outcome;
+use crate::resolve::World;
+use crate::resolve::catalogs::{self, CatalogUse};
+use crate::resolve::repositories::{self, Content};
+
+pub const CONFIG_MAP: &str = "patterns-operator-config";
+const SERVICE_ACCOUNT: &str = ":patterns-operator-controller-manager";
+pub const GITOPS_PACKAGE: &str = "openshift-gitops-operator";
+/// Built into patterns-operator 0.0.80. It never uses the package's default channel.
+const GITOPS_CHANNEL: &str = "gitops-1.21";
+pub const CHANNEL_KEY: &str = "gitops.channel";
+const PATTERN_LABEL: &str = "validatedpatterns.io/pattern";
+const GITEA_APPLICATION: &str = "gitea-in-cluster";
+const DEFAULT_CHARTS: &str = "https://charts.validatedpatterns.io/";
+pub const CATALOG_KEY: &str = "gitops.catalogSource";
+pub const NAMESPACE_KEY: &str = "gitops.sourceNamespace";
+const DEFAULT_CATALOG: &str = "redhat-operators";
+/// The keys that are rewritten even where they are left out, each with the pointer of its map.
+pub const DEFAULTED_KEYS: [(&str, &str); 3] =
+    [("/spec/multiSourceConfig", "helmRepoUrl"), ("/data", CATALOG_KEY), ("/data", "gitea.helmRepoUrl")];
+
+/// Whether the operator takes this value for one of `DEFAULTED_KEYS` that is left out.
+pub fn is_default(value: &str) -> bool {
+    [DEFAULT_CHARTS, DEFAULT_CATALOG].contains(&value)
+}
+
+/// Whether patterns-operator writes or owns this Subscription or Application.
+pub fn is_managed(world: &World, subject: &Subject<'_>) -> bool {
+    let metadata = &subject.object.node["metadata"];
+    let is_stored_gitops =
+        subject.stored.is_some() && is_gitops(world, subject.kind, subject.namespace, subject.object.node);
+    let is_pattern = |owner: &Node<'_>| {
+        owner["kind"].text() == "Pattern" && owner["apiVersion"].text().starts_with(Kind::Pattern.resource().group)
+    };
+    is_stored_gitops
+        || (subject.kind == Kind::Application && is_operators_application(world, subject.object.node))
+        || subject.writer.ends_with(SERVICE_ACCOUNT)
+        || metadata["ownerReferences"].items().iter().any(is_pattern)
+}
+
+/// The root Application lives in another namespace than its Pattern, and so has no owner reference. Its children carry
+/// the same label, but have other names and belong to Argo CD.
+fn is_operators_application(world: &World, application: &Node<'_>) -> bool {
+    let (Some(pattern), None) = (label(application, PATTERN_LABEL), manager_of(application)) else { return false };
+    let name = name_of(application);
+    let is_group_of_pattern = |group: &str| {
+        world.facts.state(Source::Patterns) == State::Pending
+            || world.facts.patterns.contains(&(pattern.into(), group.into()))
+    };
+    name == GITEA_APPLICATION || name.strip_prefix(&format!("{pattern}-")).is_some_and(is_group_of_pattern)
+}
+
+/// The operator's Subscription has no owner reference, so a stored one is known by name once a Pattern exists.
+fn is_gitops(world: &World, kind: Kind, namespace: &str, object: &Node<'_>) -> bool {
+    kind == Kind::Subscription && !world.facts.patterns.is_empty() && is_gitops_subscription(namespace, name_of(object))
+}
+
+pub fn is_gitops_subscription(namespace: &str, name: &str) -> bool {
+    name == GITOPS_PACKAGE && matches!(namespace, "openshift-operators" | GITOPS_PACKAGE)
+}
+
+/// Who would create this stored object again, as far as that matters to a decision.
+pub fn presumed_writer(world: &World, kind: Kind, object: &Node<'_>) -> &'static str {
+    if is_gitops(world, kind, namespace_of(object), object) { SERVICE_ACCOUNT } else { "" }
+}
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    let spec = subject.object.get("spec");
+    for at in ["/gitSpec/targetRepo", "/gitSpec/originRepo", "/multiSourceConfig/clusterGroupGitRepoUrl"] {
+        let url = spec.at(at);
+        if !url.text().is_empty() {
+            let (verdict, _) = repositories::decide(world, url.text(), Content::Git);
+            decision.settle(url, RefType::Git, verdict)?;
+        }
+    }
+    let multi_source = spec.get("multiSourceConfig");
+    if spec.node.is_map() && multi_source.node["enabled"] != Node::Bool(false) {
+        let version = multi_source.node["clusterGroupChartVersion"].text();
+        let entry = decide_charts(world, &multi_source, "helmRepoUrl", ("clustergroup", version), decision)?;
+        decision.edit(Edit::set_keys(&multi_source, entry.into_iter().collect()))?;
+    }
+    let mut values = Values::new(world, subject, "", true);
+    each_parameter(&spec.get("extraParameters"), &mut |name, field| {
+        values.notice_namespace(name, &field, &mut decision.budget)
+    })?;
+    if let Some(stored) = subject.stored {
+        each_parameter(&Field::root(stored).at("/spec/extraParameters"), &mut |name, field| {
+            values.remember(name, &field, &mut decision.budget)
+        })?;
+    }
+    each_parameter(&spec.get("extraParameters"), &mut |name, field| values.decide(name, field, decision))
+}
+
+pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    let data = subject.object.get("data");
+    let setting = |key: &str, default: &'static str| or_default(data.node, key, default);
+    let channel = data.node[CHANNEL_KEY].as_str().unwrap_or(GITOPS_CHANNEL).into();
+    let wanted = Wanted { package: GITOPS_PACKAGE.into(), channel, ..Wanted::default() };
+    let (namespace, name) = catalog_of(data.node);
+    let asked = CatalogUse {
+        family: Family::CatalogSource,
+        namespace,
+        name,
+        stored: subject.stored.map(|stored| catalog_of(&stored["data"])),
+        wanted: Some(&wanted),
+        asker: subject.known_namespace(),
+        upgrade: subject.upgrade,
+    };
+    decision.budget.spend(asked.cost(world))?;
+    let (mut verdict, new_namespace) = catalogs::decide(world, asked);
+    // The operator cannot start without this ConfigMap; its Subscription is where a dead catalog is rejected.
+    verdict.must_change = false;
+    verdict.outcome = if verdict.outcome == Outcome::Denied { Outcome::Uncovered } else { verdict.outcome };
+    let mut entries: Vec<(&str, String)> =
+        verdict.rewrite().map(|to| (CATALOG_KEY, to.to_owned())).into_iter().collect();
+    entries.extend((new_namespace != namespace).then_some((NAMESPACE_KEY, new_namespace)));
+    let finding = Finding::new(data.get(CATALOG_KEY).pointer, RefType::Catalog, name, verdict);
+    decision.report(Finding { needs: Needs::Package(wanted), ..finding })?;
+    let chart = (setting("gitea.chartName", "gitea"), setting("gitea.chartVersion", ""));
+    entries.extend(decide_charts(world, &data, "gitea.helmRepoUrl", chart, decision)?);
+    let with_its_catalog = |edit: Edit| match edit.split().1.as_str() {
+        NAMESPACE_KEY => edit.grouped_with(&data.get(CATALOG_KEY).pointer),
+        _ => edit,
+    };
+    decision.edit(Edit::set_keys(&data, entries).into_iter().map(with_its_catalog))
+}
+
+fn or_default<'n>(map: &'n Node<'_>, key: &str, default: &'n str) -> &'n str {
+    map[key].as_str().filter(|value| !value.is_empty()).unwrap_or(default)
+}
+
+/// Namespace and name.
+pub fn catalog_of<'n>(data: &'n Node<'_>) -> (&'n str, &'n str) {
+    (or_default(data, NAMESPACE_KEY, MARKETPLACE), or_default(data, CATALOG_KEY, DEFAULT_CATALOG))
+}
+
+/// Decides a chart repository whose absence means the public one, and returns the entry to set.
+fn decide_charts<'k>(
+    world: &World,
+    map: &Field<'_>,
+    key: &'k str,
+    (chart, version): (&str, &str),
+    decision: &mut Decision,
+) -> Result<Option<(&'k str, String)>, OverBudget> {
+    let url = or_default(map.node, key, DEFAULT_CHARTS);
+    let (verdict, _) = repositories::decide(world, url, Content::Chart(chart));
+    let entry = verdict.rewrite().map(|to| (key, to.to_owned()));
+    let finding = Finding::new(map.get(key).pointer, RefType::Chart, url, verdict);
+    decision.report(Finding { needs: Needs::Chart { name: chart.into(), version: version.into() }, ..finding })?;
+    Ok(entry)
+}

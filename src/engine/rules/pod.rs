@@ -1,0 +1,198 @@
+//! Pods: containers of every sort, and image volumes.
+
+use std::collections::HashMap;
+
+use serde_json::json;
+
+use crate::config::comparing_owners::{Compared, compared_in};
+use crate::document::text::redact;
+use crate::document::{Budget, Edit, Field, Node, OverBudget};
+use crate::engine::decide::{Decision, Subject};
+use crate::facts::Source;
+use crate::model::codes::Code;
+use crate::model::finding::{Note, RefType, Verdict};
+use crate::model::object::{annotation, group_of, owner_of};
+use crate::model::original::{ORIGINAL, Originals};
+use crate::model::outcome::Outcome;
+use crate::reference::glob;
+use crate::reference::image::ImageRef;
+use crate::resolve::World;
+use crate::resolve::images::{self, Pull, Puller};
+
+const EPHEMERAL: &str = "ephemeralContainers";
+/// Each list that holds images, with an item's image and pull policy.
+const LISTS: [(&str, &str, &str); 4] = [
+    ("initContainers", "/image", "/imagePullPolicy"),
+    ("containers", "/image", "/imagePullPolicy"),
+    (EPHEMERAL, "/image", "/imagePullPolicy"),
+    ("volumes", "/image/reference", "/image/pullPolicy"),
+];
+const OPENSHIFT_WORKLOADS: [&str; 2] = ["apps.openshift.io", "build.openshift.io"];
+pub const STATIC_POD: &str = "kubernetes.io/config.mirror";
+/// How the user name of a kubelet starts.
+pub const NODE_USER: &str = "system:node:";
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    let (pod, settings) = (subject.object.node, &world.config.file.images);
+    let spec = &pod["spec"];
+    let class = spec["runtimeClassName"].as_str();
+    let is_guest =
+        class.is_some_and(|class| settings.guest_runtime_classes.iter().any(|own| glob::matches(own, class)));
+    let pull = Pull {
+        has_custom_controller: !subject.is_ephemeral && has_custom_controller(pod),
+        ..Pull::new(if is_guest { Puller::Guest } else { Puller::Node }, subject.namespace)
+    };
+    let hands_off = hands_off(world, subject);
+    let mut pulls_from_mirror = false;
+    let originals = subject.stored.map(Originals::of).unwrap_or_default();
+    let containers = spec["containers"].items().len();
+    decision.findings.reserve(containers);
+    decision.edits.reserve(containers);
+    for (list, image_at, policy_at) in
+        LISTS.into_iter().filter(|(list, ..)| !subject.is_ephemeral || *list == EPHEMERAL)
+    {
+        let stored_items = subject.stored.map_or(&[][..], |stored| stored["spec"][list].items());
+        let stored: HashMap<&str, &str> =
+            stored_items.iter().map(|item| (item["name"].text(), item.at(image_at).text())).collect();
+        for (index, item) in spec[list].items().iter().enumerate() {
+            let (node, name) = (item.at(image_at), item["name"].text());
+            let stored = stored.get(name).copied();
+            let Some(image) = node.as_str().filter(|image| Some(*image) != stored) else { continue };
+            // Many containers can have one name, and so be compared with one long image.
+            decision.budget.spend(Budget::TEXT_COPY * stored.map_or(0, str::len))?;
+            let mut verdict =
+                images::decide(world, image, Pull { is_never_pulled: item.at(policy_at).text() == "Never", ..pull });
+            let was_rewritten = |stored: &str| {
+                originals
+                    .get(&[list, "/", name].concat())
+                    .is_some_and(|old| old.from == redact(image) && old.to == stored)
+            };
+            let kept =
+                stored.and_then(|stored| kept(world, (image, &verdict), stored).filter(|_| was_rewritten(stored)));
+            if let Some(kept) = kept {
+                verdict = kept;
+            } else if let Some(code) = hands_off.and_then(|hands_off| hands_off.reason_for(image)) {
+                // The operator compares images, not pull secrets.
+                pulls_from_mirror |= code == Code::ComparedPod && verdict.code == Code::Mirrored;
+                // No mirror set helps a guest.
+                verdict = if is_guest { verdict.left(code) } else { images::left_to_node(world, image, verdict, code) };
+                // Anyone can put an operator's label on a Pod.
+                if code == Code::ComparedPod && settings.require_mirror && !world.config.file.object_exemptions {
+                    verdict = required(world, verdict);
+                }
+            } else {
+                pulls_from_mirror |= verdict.code == Code::Mirrored || verdict.rewrite().is_some();
+                verdict = if settings.require_mirror { required(world, verdict) } else { verdict };
+            }
+            let pointer = [&subject.object.pointer, "/spec/", list, "/", &index.to_string(), image_at].concat();
+            decision.settle(Field { node, pointer }, RefType::Image, verdict)?;
+        }
+    }
+    // The list is immutable, so only a new Pod can get the secret.
+    if let Some(secret) = &settings.pull_secret
+        && subject.stored.is_none()
+        && pulls_from_mirror
+    {
+        decision.extras.extend(append_pull_secret(&subject.object.at("/spec/imagePullSecrets"), secret));
+    }
+    Ok(())
+}
+
+/// The verdict that keeps the stored image, if that can be a rewrite of the one that was sent. The annotation alone does
+/// not prove it, since whoever writes the Pod can forge that.
+fn kept(world: &World, (sent, verdict): (&str, &Verdict), stored: &str) -> Option<Verdict> {
+    if verdict.rewrite() == Some(stored) {
+        return Some(Verdict::to(Code::ImageKept, stored.into()));
+    }
+    let (sent, old) = (ImageRef::parse(sent).ok()?, ImageRef::parse(stored).ok()?);
+    // A rule can change the last segment too, and without a configuration the rules are not known.
+    let is_same_name = sent.path().rsplit('/').next() == old.path().rsplit('/').next() || world.config.fault.is_some();
+    (verdict.code != Code::Mirrored && sent.suffix == old.suffix && is_same_name).then(|| {
+        let note =
+            format!("the Pod keeps {stored}, which its annotation {ORIGINAL} names; remove that to change the image");
+        Verdict { notes: vec![Note::Other(note)], ..Verdict::to(Code::ImageKept, stored.into()) }
+    })
+}
+
+/// How the annotation names the image at `pointer`: `containers/app`. Names outlast positions.
+pub fn field_name(pod: &Node<'_>, pointer: &str) -> String {
+    let mut segments = pointer.rsplit("/spec/").next().unwrap_or_default().split('/');
+    let (list, index) = (segments.next().unwrap_or_default(), segments.next().unwrap_or_default());
+    [list, "/", pod["spec"][list][index]["name"].text()].concat()
+}
+
+/// Why images of a Pod must keep their names.
+#[derive(Debug, Clone, Copy)]
+struct HandsOff<'a> {
+    reason: Code,
+    /// `None` for all of them.
+    only_image: Option<&'a str>,
+}
+
+impl HandsOff<'_> {
+    fn reason_for(self, image: &str) -> Option<Code> {
+        self.only_image.is_none_or(|only| only == image).then_some(self.reason)
+    }
+}
+
+/// Why no image of this Pod is ever rewritten or rejected.
+pub fn out_of_reach(world: &World, subject: &Subject<'_>) -> Option<Code> {
+    let namespace = subject.namespace;
+    if annotation(subject.object.node, STATIC_POD).is_some() && subject.writer.starts_with(NODE_USER) {
+        return Some(Code::StaticPod);
+    }
+    let is_system = namespace == "kube-system"
+        || namespace == world.config.own_namespace
+        || world.facts.namespaces.get(namespace).is_some_and(|labels| labels.is_early_run_level);
+    is_system.then_some(Code::SystemPod)
+}
+
+fn hands_off<'a>(world: &World, subject: &Subject<'a>) -> Option<HandsOff<'a>> {
+    if let Some(reason) = out_of_reach(world, subject) {
+        return Some(HandsOff { reason, only_image: None });
+    }
+    let pod = subject.object.node;
+    let compared = compared_in(pod, &world.config.file.images.skip_pod_labels).filter(|_| !subject.is_ephemeral)?;
+    let only_image = match compared {
+        Compared::All => None,
+        Compared::ImageOf(name) => {
+            let container = pod["spec"]["containers"].items().iter().find(|container| container["name"].text() == name);
+            container.map(|container| container["image"].text())
+        }
+    };
+    Some(HandsOff { reason: Code::ComparedPod, only_image })
+}
+
+/// The group of a CRD has to hold a dot. Those of Kubernetes' own workloads hold none.
+fn has_custom_controller(pod: &Node<'_>) -> bool {
+    owner_of(pod).map(group_of).is_some_and(|group| group.contains('.') && !OPENSHIFT_WORKLOADS.contains(&group))
+}
+
+/// The verdict under `requireMirror`. A mirror set that cannot be read might cover the image.
+fn required(world: &World, verdict: Verdict) -> Verdict {
+    if !Source::MIRROR_SETS.into_iter().all(|source| world.facts.state(source).is_current()) {
+        return verdict;
+    }
+    match verdict.code {
+        Code::ImageShortName | Code::ComparedPod if verdict.outcome == Outcome::Unchanged => verdict,
+        Code::ImageInvalid
+        | Code::ImageAmbiguous
+        | Code::ImageTooLong
+        | Code::ImageNoMirror
+        | Code::ImageShortName
+        | Code::ComparedPod => {
+            Verdict::new(Code::ImageRequired).saying(format!("images.requireMirror is set, and {}", verdict.message))
+        }
+        _ => Verdict { must_change: verdict.outcome == Outcome::Rewritten, ..verdict },
+    }
+}
+
+fn append_pull_secret(secrets: &Field<'_>, name: &str) -> Option<Edit> {
+    match secrets.node {
+        Node::Null => Some(Edit::add(&secrets.pointer, json!([{"name": name}]))),
+        Node::List(items) if items.iter().all(|item| item["name"].text() != name) => {
+            Some(Edit::add(format!("{}/-", secrets.pointer), json!({"name": name})))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,101 @@
+//! Argo CD AppProjects: whatever a project says of a repository, it should say of its mirror too.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::document::{Edit, OverBudget};
+use crate::engine::decide::{Decision, Subject};
+use crate::facts::project::normalised;
+use crate::model::codes::Code;
+use crate::model::finding::{Finding, RefType, Verdict};
+use crate::reference::glob;
+use crate::reference::location::{canonical, is_under};
+use crate::reference::repo_url::{Form, RepoUrl};
+use crate::resolve::World;
+use crate::resolve::repositories::{self, ANY_CHART, Content};
+
+/// Stands for the wildcard part of an entry while the rest is mapped.
+const WILDCARD: &str = "mirrorgate-wildcard";
+const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+const COST_OF_RULE: usize = 256;
+/// A segment of a rule's source has a few dozen bytes.
+const COST_OF_WILD_BYTE: usize = 32;
+
+pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    let list = subject.object.at("/spec/sourceRepos");
+    let mut present: HashSet<String> = list.node.strings().map(str::to_owned).collect();
+    for entry in list.items().filter(|entry| !entry.text().is_empty()) {
+        let (sign, pattern) = entry.text().split_at(usize::from(entry.text().starts_with('!')));
+        decision.budget.spend(cost(world, pattern))?;
+        let forms = mirrored_forms(world, pattern).into_iter().map(|form| [sign, &form].concat());
+        let added: Vec<String> = forms.filter(|form| present.insert(form.clone())).collect();
+        let append =
+            |form: &String| Edit::add(format!("{}/-", list.pointer), form.as_str()).grouped_with(&entry.pointer);
+        decision.edit(added.iter().map(append))?;
+        let verdict = match added.as_slice() {
+            [] => Verdict::new(Code::RepositoryPattern),
+            _ => Verdict::to(Code::RepositoryPermitted, added.join(", ")),
+        };
+        decision.report(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict))?;
+    }
+    Ok(())
+}
+
+/// The most that `mirrored_forms` can take, in units of a budget. Any rule may lie inside a wildcard, and is then
+/// matched against it.
+fn cost(world: &World, pattern: &str) -> usize {
+    let wild = pattern.find(WILDCARDS).map_or(0, |first| pattern.len() - first);
+    let rules =
+        if wild == 0 { 0 } else { world.config.file.repositories.len() + world.config.file.previous_mirrors.len() };
+    3 * repositories::cost(world, pattern) + rules * (COST_OF_RULE + COST_OF_WILD_BYTE * wild + pattern.len())
+}
+
+fn mirrored_forms(world: &World, pattern: &str) -> BTreeSet<String> {
+    let Some(first_wildcard) = pattern.find(WILDCARDS) else {
+        return mapped(world, pattern).into_iter().collect();
+    };
+    let (fixed, open) = pattern.split_at(pattern[..first_wildcard].rfind(['/', ':']).map_or(0, |end| end + 1));
+    let whole =
+        mapped(world, &[fixed, WILDCARD].concat()).and_then(|to| Some([to.strip_suffix(WILDCARD)?, open].concat()));
+    whole.into_iter().chain(rules_within(world, fixed, open)).collect()
+}
+
+fn mapped(world: &World, url: &str) -> Option<String> {
+    let content = match RepoUrl::parse(url)?.form {
+        Form::Oci => Content::Git,
+        _ => Content::Chart(ANY_CHART),
+    };
+    repositories::decide(world, url, content).0.rewrite().map(str::to_owned)
+}
+
+/// The mirrors of rules whose source lies inside the wildcard, as `github.com/team` does in `github.com/**`.
+/// An earlier root counts as such a rule.
+fn rules_within(world: &World, fixed: &str, open: &str) -> Vec<String> {
+    let (Some(url), config) = (RepoUrl::parse(fixed), &world.config) else { return Vec::new() };
+    let base = url.key();
+    if config.repository_mirrors.covers(&base) {
+        return Vec::new();
+    }
+    let open = normalised(open);
+    let is_within = |source: &str| source != base && is_under(source, &base);
+    let rules = config.repositories.values().filter(|rule| is_within(&rule.source));
+    let mut within: Vec<(String, String)> = rules.map(|rule| (rule.source.clone(), rule.mirror.clone())).collect();
+    if let Some(root) = config.root().filter(|_| url.form != Form::Remote) {
+        let scheme = if url.form == Form::Oci { "oci://" } else { "" };
+        let earlier_roots = config.file.previous_mirrors.iter().map(|earlier| canonical(earlier).into_owned());
+        within.extend(
+            earlier_roots.filter(|earlier| is_within(earlier)).map(|earlier| (earlier, [scheme, root].concat())),
+        );
+    }
+    let forms = within.into_iter().filter_map(|(source, mirror)| {
+        let mut segments = open.split('/');
+        for fixed_segment in source[base.len() + 1..].split('/') {
+            match segments.next()? {
+                "**" => return Some(vec![format!("{mirror}/**"), mirror]),
+                segment if glob::matches(segment, fixed_segment) => {}
+                _ => return None,
+            }
+        }
+        Some(vec![segments.fold(mirror, |form, segment| form + "/" + segment)])
+    });
+    forms.flatten().collect()
+}

@@ -1,0 +1,226 @@
+//! Catalogs, images and URLs in Helm parameters and values.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::decide::{Decision, Subject};
+use super::embedded::{self, decide_within};
+use crate::document::{Budget, Field, Node, OverBudget};
+use crate::facts::{DefaultCatalog, Family, MARKETPLACE};
+use crate::model::codes::Code;
+use crate::model::finding::{Finding, RefType, Verdict};
+use crate::model::object::MAX_NAMESPACE_BYTES;
+use crate::model::outcome::Outcome;
+use crate::reference::image::{ImageRef, is_unresolved};
+use crate::reference::repo_url::RepoUrl;
+use crate::resolve::World;
+use crate::resolve::catalogs::{self, CatalogUse};
+use crate::resolve::images::{self, Pull, Puller};
+use crate::resolve::repositories::{self, Content};
+
+/// For taking a value's name apart, and hashing it.
+const COST_OF_BYTE: usize = 8;
+
+pub struct Values<'a> {
+    world: &'a World,
+    subject: &'a Subject<'a>,
+    /// Where the chart is installed.
+    destination: &'a str,
+    is_this_cluster: bool,
+    /// The stored object's values under catalog keys: the first, and all. By name without positions, since lists get
+    /// reordered.
+    stored: HashMap<String, (String, HashSet<String>)>,
+    /// The values that name a catalog's namespace, by the name of the map that holds them, then by key.
+    catalog_namespaces: HashMap<String, HashMap<String, BTreeSet<String>>>,
+}
+
+type Visit<'v> = &'v mut dyn FnMut(&str, Field<'_>) -> Result<(), OverBudget>;
+
+/// Calls `visit` with the dotted name of each string in a list of parameters.
+pub fn each_parameter(parameters: &Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
+    parameters.items().try_for_each(|parameter| visit(parameter.node["name"].text(), parameter.get("value")))
+}
+
+/// Calls `visit` with the name of each string in a tree, as in `.list[0].key`. A list's strings share its name.
+fn each_value(name: &str, field: Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
+    match field.node {
+        Node::Text(_) => visit(name, field),
+        Node::List(_) => field.items().enumerate().try_for_each(|(index, item)| {
+            let position = if item.node.is_map() { format!("[{index}]") } else { String::new() };
+            each_value(&[name, &position].concat(), item, visit)
+        }),
+        _ => field.entries().try_for_each(|(key, child)| each_value(&[name, ".", key].concat(), child, visit)),
+    }
+}
+
+pub fn key_ends_in(key: &str, endings: &[&str]) -> bool {
+    let key = key.as_bytes();
+    endings.iter().any(|ending| key[key.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending.as_bytes()))
+}
+
+pub fn is_catalog_key(key: &str) -> bool {
+    key_ends_in(key, &["source", "catalog"])
+}
+
+/// Calls `visit` with the values of a source's `helm` field, less those in the text `values`.
+fn each_plain_value(helm: &Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
+    each_parameter(&helm.get("parameters"), visit)?;
+    each_value("", helm.get("valuesObject"), visit)
+}
+
+/// The map's name, and the key in lower case and without separators. A parameter's name has no leading dot.
+fn split_name(name: &str) -> (&str, String) {
+    let (map, key) = name.rsplit_once('.').unwrap_or(("", name));
+    (map.trim_start_matches('.'), key.replace(['_', '-'], "").to_ascii_lowercase())
+}
+
+fn without_positions(name: &str) -> String {
+    name.split(['[', ']']).step_by(2).collect()
+}
+
+impl<'a> Values<'a> {
+    pub fn new(world: &'a World, subject: &'a Subject<'a>, destination: &'a str, is_this_cluster: bool) -> Values<'a> {
+        let (stored, catalog_namespaces) = Default::default();
+        let destination = if destination.len() > MAX_NAMESPACE_BYTES { "" } else { destination };
+        Values { world, subject, destination, is_this_cluster, stored, catalog_namespaces }
+    }
+
+    pub fn remember(&mut self, name: &str, field: &Field<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
+        if !is_catalog_key(name) {
+            return Ok(());
+        }
+        let (_, all) = self.stored.entry(without_positions(name)).or_insert((field.text().into(), HashSet::new()));
+        all.insert(field.text().into());
+        pay_for_keeping(name, field, budget)
+    }
+
+    /// Takes the `helm` field of a stored source.
+    pub fn remember_helm(&mut self, helm: &Field<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
+        each_plain_value(helm, &mut |name, field| self.remember(name, &field, budget))?;
+        let within = decide_within(&helm.get("values"), budget, |root, inner| {
+            each_value("", root, &mut |name, field| self.remember(name, &field, &mut inner.budget))
+        });
+        within.map(drop)
+    }
+
+    /// Has to see all of a chart's values before one of them is decided.
+    pub fn notice_namespace(&mut self, name: &str, field: &Field<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
+        if !key_ends_in(name, &["namespace"]) || field.text().is_empty() || is_unresolved(field.text()) {
+            return Ok(());
+        }
+        let (map, key) = split_name(name);
+        if key.strip_suffix("namespace").is_some_and(is_catalog_key) {
+            let by_key = self.catalog_namespaces.entry(map.into()).or_default();
+            by_key.entry(key).or_default().insert(field.text().into());
+        }
+        pay_for_keeping(name, field, budget)
+    }
+
+    pub fn decide_helm(&mut self, helm: &Field<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+        self.catalog_namespaces = HashMap::new();
+        each_plain_value(helm, &mut |name, field| self.notice_namespace(name, &field, &mut decision.budget))?;
+        let values = helm.get("values");
+        let within = decide_within(&values, &mut decision.budget, |root, inner| {
+            each_value("", root.clone(), &mut |name, field| self.notice_namespace(name, &field, &mut inner.budget))?;
+            each_value("", root, &mut |name, field| self.decide(name, field, inner))
+        })?;
+        each_plain_value(helm, &mut |name, field| self.decide(name, field, decision))?;
+        decision.absorb(within.unwrap_or_default());
+        if values.text().len() > embedded::MAX_BYTES {
+            decision.report(Finding::new(values.pointer, RefType::Url, "", Verdict::new(Code::ValuesTooLarge)))?;
+        }
+        Ok(())
+    }
+
+    pub fn decide(&self, name: &str, field: Field<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+        let text = field.text();
+        let found = match self.catalog(name, text, &mut decision.budget)? {
+            Some(verdict) => Some((RefType::Catalog, verdict)),
+            None if is_full_image(name, text) => Some((RefType::Image, self.image(text))),
+            None => self.url(text, &mut decision.budget)?.map(|verdict| (RefType::Url, verdict)),
+        };
+        found.map_or(Ok(()), |(kind, verdict)| decision.settle(field, kind, verdict).map(drop))
+    }
+
+    fn catalog(&self, name: &str, text: &str, budget: &mut Budget) -> Result<Option<Verdict>, OverBudget> {
+        if !is_catalog_key(name) {
+            return Ok(None);
+        }
+        let namespaces = self.namespaces_beside(name);
+        budget.spend(COST_OF_BYTE * (name.len() + namespaces.len()))?;
+        let namespace = namespaces.iter().copied().find(|namespace| *namespace != MARKETPLACE).unwrap_or(MARKETPLACE);
+        let stored = self.stored.get(&without_positions(name)).map(|(first, all)| all.get(text).unwrap_or(first));
+        let asked = CatalogUse {
+            namespace,
+            stored: stored.map(|stored| (namespace, stored.as_str())),
+            asker: self.subject.known_namespace(),
+            upgrade: self.subject.upgrade,
+            ..CatalogUse::new(Family::CatalogSource, text)
+        };
+        let facts = &self.world.facts;
+        let is_mirrored = || facts.catalog(asked.family, MARKETPLACE, text).is_some_and(|own| own.mirrors.is_some());
+        if DefaultCatalog::named(asked.family, text).is_none() && catalogs::outdated(facts, asked).is_none() {
+            return Ok(is_mirrored().then(|| Verdict::new(Code::Mirrored)));
+        }
+        if !self.is_this_cluster {
+            return Ok(Some(Verdict::new(Code::CatalogElsewhere)));
+        }
+        budget.spend(asked.cost(self.world))?;
+        let (verdict, new_namespace) = catalogs::decide(self.world, asked);
+        Ok(Some(if verdict.outcome == Outcome::Denied && !asked.is_in_sight(self.world) {
+            // The chart's Subscription may be in that namespace, and have a catalog of this name there.
+            verdict.left(Code::CatalogNamespace)
+        } else if namespaces.iter().all(|namespace| *namespace == new_namespace) {
+            verdict
+        } else {
+            // Which value a chart takes for the namespace is only a guess, so a name never moves without it.
+            verdict.deferred(Code::CatalogNamespace)
+        }))
+    }
+
+    /// The namespace that goes with the catalog under `name`, as `sourceNamespace` does with `source`. There are several
+    /// if a parameter and the values disagree.
+    fn namespaces_beside(&self, name: &str) -> Vec<&str> {
+        let (map, key) = split_name(name);
+        let by_key = self.catalog_namespaces.get(map);
+        let keys = [&(key + "namespace"), "sourcenamespace", "catalogsourcenamespace", "catalognamespace"];
+        let namespaces = keys.into_iter().find_map(|key| by_key?.get(key));
+        namespaces.map_or(vec![MARKETPLACE], |all| all.iter().map(String::as_str).collect())
+    }
+
+    /// A policy of the destination keeps the image as it is, but is named only to an Application beside it.
+    pub fn image(&self, text: &str) -> Verdict {
+        let mut verdict = images::decide(self.world, text, Pull::new(Puller::Node, self.destination));
+        let is_foreign = self.subject.known_namespace().is_some_and(|own| own != self.destination);
+        if is_foreign && verdict.code == Code::ImageSigned {
+            let by_cluster = images::decide(self.world, text, Pull::new(Puller::Node, ""));
+            verdict.message =
+                if by_cluster.code == verdict.code { by_cluster.message } else { verdict.code.text().into() };
+        }
+        verdict
+    }
+
+    /// Only what `repositories` or `previousMirrors` maps, or has mapped. `check` reports the rest.
+    fn url(&self, text: &str, budget: &mut Budget) -> Result<Option<Verdict>, OverBudget> {
+        if RepoUrl::parse(text).is_none_or(|url| !url.query.is_empty()) {
+            return Ok(None);
+        }
+        budget.spend(repositories::cost(self.world, text))?;
+        let (verdict, _) = repositories::decide(self.world, text, Content::Unknown);
+        Ok(matches!(verdict.code, Code::RepositoryMapped | Code::MirrorMoved | Code::Mirrored).then_some(verdict))
+    }
+}
+
+fn pay_for_keeping(name: &str, field: &Field<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
+    budget.spend_on_values(2)?;
+    budget.spend(COST_OF_BYTE * (name.len() + field.text().len()))
+}
+
+fn is_full_image(name: &str, text: &str) -> bool {
+    // A logo such as `cdn.example/logo.png` parses as an image too.
+    let is_full = |image: ImageRef<'_>| image.names_host && (!image.suffix.is_empty() || !is_picture(image.path()));
+    key_ends_in(name, &["image"]) && ImageRef::parse(text).is_ok_and(is_full)
+}
+
+pub fn is_picture(path: &str) -> bool {
+    key_ends_in(path, &[".png", ".jpg", ".jpeg", ".svg", ".gif", ".ico", ".webp"])
+}

@@ -1,0 +1,57 @@
+//! Which repositories an Argo CD AppProject permits.
+
+use crate::document::Node;
+use crate::model::object::MAX_NAMESPACE_BYTES;
+use crate::reference::glob::Globs;
+
+/// What is kept of an AppProject.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Project {
+    pub namespace: String,
+    pub name: String,
+    /// `sourceRepos` in normal form: the entries without a `!`, and those with one.
+    permitted: Globs,
+    denied: Globs,
+    /// The other namespaces whose Applications may use it.
+    pub source_namespaces: Globs,
+}
+
+/// Argo CD's own normal form, which keeps the scheme and a trailing slash.
+pub fn normalised(url: &str) -> String {
+    let url = url.trim().to_lowercase();
+    let is_scp = !url.contains("://") && url.contains('@');
+    let url = if is_scp { url.replacen(':', "/", 1) } else { url };
+    let url = url.strip_prefix("ssh://").unwrap_or(&url);
+    url.strip_suffix(".git").unwrap_or(url).into()
+}
+
+impl Project {
+    pub fn read(namespace: &str, name: &str, spec: &Node<'_>) -> Project {
+        let glob = |entry: &str| if entry == "*" { "**".into() } else { normalised(entry) };
+        let entries = || spec["sourceRepos"].strings();
+        let namespaces = spec["sourceNamespaces"].strings().filter(|pattern| pattern.len() <= MAX_NAMESPACE_BYTES);
+        Project {
+            namespace: namespace.into(),
+            name: name.into(),
+            permitted: entries().filter(|entry| !entry.starts_with('!')).map(glob).collect(),
+            denied: entries().filter_map(|entry| entry.strip_prefix('!')).map(glob).collect(),
+            source_namespaces: namespaces.map(str::to_owned).collect(),
+        }
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        let lists = [&self.permitted, &self.denied, &self.source_namespaces];
+        lists.into_iter().flat_map(Globs::patterns).chain([&self.namespace, &self.name])
+    }
+
+    /// As in Argo CD, a `!` entry that does not match permits the URL.
+    pub fn permits(&self, url: &str) -> bool {
+        let url = normalised(url);
+        !self.denied.match_any(&url) && (!self.denied.patterns().is_empty() || self.permitted.match_any(&url))
+    }
+
+    /// The most that `permits` can take, in units of a budget.
+    pub fn cost_of_asking(&self, url: &str) -> usize {
+        self.permitted.cost(url) + self.denied.cost(url)
+    }
+}

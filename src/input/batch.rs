@@ -1,0 +1,88 @@
+//! A set of files, surveyed together: one file's ImageStreams and namespace labels bear on the others.
+
+use std::path::PathBuf;
+
+use super::files::MAX_FILE_MEBIBYTES;
+use super::{Documents, Input, Object, Text, find, objects_in};
+use crate::document::Budget;
+use crate::engine::decide::Decision;
+use crate::engine::survey::{ImageStreams, Survey};
+use crate::facts::{Facts, Record, Source};
+use crate::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
+use crate::model::object::{group_of, namespace_of};
+use crate::resolve::World;
+
+/// All the files are held at once.
+const MAX_MEBIBYTES: u64 = 1024;
+
+#[derive(Debug, Default)]
+pub struct Batch {
+    pub texts: Vec<Text>,
+    /// Files that are neither YAML nor JSON, by their names.
+    pub others: Vec<String>,
+    pub errors: Vec<String>,
+    image_streams: ImageStreams,
+}
+
+impl Batch {
+    /// Adds the files' namespace labels to `facts`.
+    pub fn read(paths: &[PathBuf], facts: &mut Facts) -> Batch {
+        let mut batch = Batch::default();
+        let inputs = find(paths);
+        let sizes = inputs.iter().flatten().filter(|input| input.may_be_manifest()).map(Input::size);
+        // A file that is too large by itself is refused by name.
+        if sizes.filter(|size| *size <= MAX_FILE_MEBIBYTES << 20).sum::<u64>() > MAX_MEBIBYTES << 20 {
+            batch
+                .errors
+                .push(format!("the files are over {MAX_MEBIBYTES} MiB in all, so none was read; give fewer at a time"));
+            return batch;
+        }
+        for input in inputs {
+            match input {
+                Ok(input) if !input.may_be_manifest() => batch.others.push(input.name),
+                input => match input.and_then(Input::read) {
+                    Ok(text) => batch.texts.push(text),
+                    Err(error) => batch.errors.push(error),
+                },
+            }
+        }
+        let may_bear =
+            |text: &&Text| ["lookupPolicy", MODE_LABEL, RUN_LEVEL_LABEL].iter().any(|key| text.content.contains(key));
+        for document in batch.texts.iter().filter(may_bear).flat_map(Documents::open).flatten() {
+            for object in objects_in(0, &document) {
+                batch.image_streams.notice(&object.node);
+                if Source::of(group_of(&object.node), object.node["kind"].text()) == Some(Source::Namespaces)
+                    && let Some(Record::Namespace(name, labels)) =
+                        Record::read(Source::Namespaces, &object.node, &mut Vec::new())
+                {
+                    facts.namespaces.insert(name, labels);
+                }
+            }
+        }
+        batch
+    }
+
+    /// The decision, and the namespace that the object names or is given by `default_namespace`.
+    pub fn survey<'o>(
+        &self,
+        world: &World,
+        object: &'o Object<'_>,
+        default_namespace: Option<&'o str>,
+        budget: Budget,
+    ) -> (Decision, &'o str) {
+        let request = object.request.unwrap_or(&crate::document::NULL);
+        let named = [namespace_of(&object.node), request["namespace"].text()].into_iter().find(|name| !name.is_empty());
+        let namespace = named.or(default_namespace);
+        let survey = Survey {
+            world,
+            default_namespace: namespace.unwrap_or("default"),
+            image_streams: &self.image_streams,
+            budget,
+        };
+        let stored = Some(&request["oldObject"]).filter(|stored| stored.is_map());
+        (
+            survey.of_request(&object.field(), stored, request["userInfo"]["username"].text()),
+            namespace.unwrap_or_default(),
+        )
+    }
+}

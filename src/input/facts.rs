@@ -1,0 +1,53 @@
+//! Facts from files, for `--from`.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::{Manifest, Unusable, find};
+use crate::facts::{Facts, Record, Source, State};
+use crate::model::object::{group_of, name_of, namespace_of};
+use crate::model::version::Version;
+
+/// The facts and any warnings. What is not in the files is known not to exist.
+pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts, Vec<String>)> {
+    let (mut records, mut warnings) = (BTreeMap::new(), Vec::new());
+    let mut states: HashMap<Source, State> = Source::ALL.into_iter().map(|source| (source, State::Known)).collect();
+    states.insert(Source::PackageManifests, State::Absent);
+    for input in find(paths) {
+        let input = input.map_err(|cause| anyhow!(cause))?;
+        if !input.may_be_manifest() {
+            continue;
+        }
+        let text = input.read().map_err(|cause| anyhow!(cause))?;
+        let name = &text.input.name;
+        let mut manifest = match Manifest::parse(&text) {
+            Ok(Manifest { error: Some(cause), .. }) | Err(Unusable::Broken(cause)) => bail!(cause),
+            Ok(manifest) => manifest,
+            Err(Unusable::Skipped(reason)) => {
+                warnings.push(format!("{name}: skipped, since it is {reason}"));
+                continue;
+            }
+        };
+        warnings.append(&mut manifest.warnings);
+        for (position, object) in manifest.objects().iter().enumerate() {
+            let node = &*object.node;
+            let Some(source) = Source::of(group_of(node), node["kind"].text()) else { continue };
+            let mut skipped = Vec::new();
+            let record = Record::read(source, node, &mut skipped);
+            let line = manifest.documents[object.document].line_of(&object.pointer);
+            warnings.extend(skipped.iter().map(|warning| format!("{name}:{line}: {warning}")));
+            // oc-mirror reuses mirror set names from run to run, and package names repeat across catalogs.
+            let may_repeat = Source::MIRROR_SETS.contains(&source) || source == Source::PackageManifests;
+            let origin = may_repeat.then(|| (name.clone(), position));
+            let key = (source, namespace_of(node).to_owned(), name_of(node).to_owned(), origin);
+            records.extend(record.map(|record| (key, record)));
+            states.insert(source, State::Known);
+        }
+    }
+    if records.is_empty() {
+        warnings.push("--from: the files hold no catalog, mirror set or other fact".into());
+    }
+    Ok((Facts::new(states, records.values(), version), warnings))
+}

@@ -1,0 +1,67 @@
+//! What a finding needs to be in a registry.
+
+use super::codes::Code;
+use super::finding::{Finding, Needs, RefType};
+use super::outcome::Outcome;
+use crate::reference::image::{ImageRef, is_tag, split_pin};
+use crate::reference::repo_url::{Form, RepoUrl};
+
+/// An image or an OCI chart, as image references.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Artifact {
+    /// Its name outside; `None` if it already names the mirror, or comes from an HTTP chart repository.
+    pub source: Option<String>,
+    /// Its name on the mirror; `None` if no mirror is known.
+    pub target: Option<String>,
+    /// A chart's version range. The names then carry no tag.
+    pub range: Option<String>,
+}
+
+impl Artifact {
+    pub fn of(finding: &Finding) -> Option<Artifact> {
+        let verdict = &finding.verdict;
+        let (source, target) = match verdict.outcome {
+            Outcome::Unchanged if verdict.code == Code::Mirrored => (None, Some(finding.from.as_str())),
+            Outcome::Unchanged if let Some(first) = verdict.node_pulls.first() => {
+                (Some(finding.from.as_str()), Some(first.as_str()))
+            }
+            Outcome::Unchanged if verdict.code == Code::NodeRedirects => (Some(finding.from.as_str()), None),
+            Outcome::Unchanged => return None,
+            _ if verdict.code.hides_the_name() => return None,
+            _ => (Some(finding.from.as_str()), verdict.to.as_deref()),
+        };
+        let (source, target, range) = match (&finding.needs, finding.kind) {
+            (Needs::Chart { name, version }, _) => {
+                // Helm stores build metadata's `+` as `_`.
+                let tag = version.replace('+', "_");
+                let is_range = !is_tag(&tag) || tag == "HEAD" || tag.split('.').any(|part| matches!(part, "x" | "X"));
+                let is_digest = crate::reference::image::is_digest(version);
+                let suffix = if is_digest {
+                    format!("@{version}")
+                } else if is_range {
+                    String::new()
+                } else {
+                    format!(":{tag}")
+                };
+                let chart = |url| chart_name(url, name).map(|name| name + &suffix);
+                (source.and_then(chart), target.and_then(chart), suffix.is_empty().then(|| version.clone()))
+            }
+            (_, RefType::Image) => (source.and_then(image_name), target.and_then(image_name), None),
+            _ => return None,
+        };
+        (source.is_some() || target.is_some()).then_some(Artifact { source, target, range })
+    }
+}
+
+/// Also reads kustomize's `old=new`.
+fn image_name(text: &str) -> Option<String> {
+    let text = text.strip_prefix("docker://").unwrap_or(text);
+    let name = split_pin(text).1;
+    ImageRef::parse(name).is_ok().then(|| name.into())
+}
+
+fn chart_name(url: &str, chart: &str) -> Option<String> {
+    RepoUrl::parse(url).filter(|url| url.form != Form::Remote)?;
+    let repository = url.trim().trim_start_matches("oci://").trim_start_matches("***@").trim_end_matches('/');
+    image_name(&if chart.is_empty() { repository.into() } else { format!("{repository}/{chart}") })
+}

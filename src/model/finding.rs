@@ -1,0 +1,164 @@
+//! What was decided about one reference.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::codes::Code;
+use super::outcome::Outcome;
+use crate::document::Budget;
+use crate::document::text::redact;
+
+/// A longer text is no reference that could work. It is not shown in part, since that might be half a password.
+const MAX_SHOWN_BYTES: usize = 8 * 1024;
+/// For deciding one reference, however short, and for telling of it.
+const COST_OF_FINDING: usize = 768;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RefType {
+    Image,
+    Catalog,
+    Chart,
+    Git,
+    Url,
+}
+
+impl RefType {
+    pub const ALL: [RefType; 5] = [RefType::Image, RefType::Catalog, RefType::Chart, RefType::Git, RefType::Url];
+
+    pub fn name(self) -> &'static str {
+        ["image", "catalog", "chart", "git", "url"][self as usize]
+    }
+}
+
+/// A warning that does not change the outcome.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Note {
+    CatalogNotReady(String),
+    /// An installed operator gets another catalog, and may upgrade.
+    OperatorMoves(String),
+    Other(String),
+}
+
+impl Note {
+    pub fn text(&self) -> &str {
+        let (Note::CatalogNotReady(text) | Note::OperatorMoves(text) | Note::Other(text)) = self;
+        text
+    }
+}
+
+/// A rule's answer, before it is tied to a field.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Verdict {
+    pub code: Code,
+    pub outcome: Outcome,
+    /// The new value, or for an uncovered reference the one to write by hand.
+    pub to: Option<String>,
+    pub message: Cow<'static, str>,
+    pub notes: Vec<Note>,
+    /// The value cannot work, so `/validate` rejects it if the patch was not made.
+    pub must_change: bool,
+    /// For an image that could have been rewritten, but is left to the node: the names that the node tries.
+    pub node_pulls: Vec<String>,
+}
+
+impl Verdict {
+    pub fn new(code: Code) -> Verdict {
+        let message = code.text().into();
+        Verdict {
+            code,
+            outcome: code.outcome(),
+            to: None,
+            message,
+            notes: Vec::new(),
+            must_change: false,
+            node_pulls: Vec::new(),
+        }
+    }
+
+    pub fn to(code: Code, to: String) -> Verdict {
+        Verdict { to: Some(to), ..Verdict::new(code) }
+    }
+
+    pub fn saying(self, message: String) -> Verdict {
+        Verdict { message: message.into(), ..self }
+    }
+
+    /// The value to write, if the webhook writes one.
+    pub fn rewrite(&self) -> Option<&str> {
+        self.to.as_deref().filter(|_| self.outcome == Outcome::Rewritten)
+    }
+
+    /// The same reference where it is not changed now, but in what is made from it.
+    pub fn deferred(self, code: Code) -> Verdict {
+        if self.outcome == Outcome::Rewritten { self.left(code) } else { self }
+    }
+
+    /// The same reference where nothing may change it. One that needs no change keeps its verdict.
+    pub fn left(self, code: Code) -> Verdict {
+        if self.outcome == Outcome::Unchanged { self } else { Verdict { to: self.to, ..Verdict::new(code) } }
+    }
+}
+
+/// What has to be on the mirror, where `from` and `to` alone do not say.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Needs {
+    #[default]
+    Reference,
+    Chart {
+        /// Empty for an `oci://` source, whose URL names the artifact.
+        name: String,
+        version: String,
+    },
+    Package(Wanted),
+}
+
+/// An operator package. Empty fields ask for nothing.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Wanted {
+    pub package: String,
+    pub channel: String,
+    pub starting_csv: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Finding {
+    /// JSON pointer.
+    pub path: String,
+    /// For a reference inside a string of YAML or JSON: its pointer in there.
+    pub inner: Option<String>,
+    pub kind: RefType,
+    /// Without credentials.
+    pub from: String,
+    pub verdict: Verdict,
+    pub needs: Needs,
+}
+
+impl Finding {
+    pub fn new(path: impl Into<String>, kind: RefType, from: &str, verdict: Verdict) -> Finding {
+        let from = match from.len() {
+            ..=MAX_SHOWN_BYTES => redact(from).into(),
+            length => format!("a text of {length} bytes"),
+        };
+        Finding { path: path.into(), inner: None, kind, from, verdict, needs: Needs::Reference }
+    }
+
+    /// In units of a budget.
+    pub fn cost(&self) -> usize {
+        let verdict = &self.verdict;
+        let texts = [&self.path, &self.from].into_iter().chain(&verdict.to).chain(&verdict.node_pulls);
+        let remarks = verdict.message.len() + verdict.notes.iter().map(|note| note.text().len()).sum::<usize>();
+        COST_OF_FINDING + Budget::TEXT_COPY * texts.map(String::len).sum::<usize>() + 2 * remarks
+    }
+
+    /// The message with its notes, as reports show it.
+    pub fn message(&self) -> String {
+        let notes = self.verdict.notes.iter().map(Note::text);
+        std::iter::once(self.verdict.message.as_ref()).chain(notes).collect::<Vec<_>>().join("; ")
+    }
+
+    pub fn location(&self) -> Cow<'_, str> {
+        self.inner.as_ref().map_or(self.path.as_str().into(), |inner| format!("{}#{inner}", self.path).into())
+    }
+}

@@ -1,0 +1,12 @@
+//! The words that every other part shares: what is decided about, and what is said of it.
+
+pub mod argo;
+pub mod artifact;
+pub mod codes;
+pub mod finding;
+pub mod mode;
+pub mod object;
+pub mod original;
+pub mod outcome;
+pub mod resource;
+pub mod version;

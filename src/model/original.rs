@@ -1,0 +1,81 @@
+//! The `mirrorgate.io/original` annotation, format version 1: `{"<field>": {"from": "...", "to": "..."}}`.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::object::annotation;
+use crate::document::Node;
+
+pub const ORIGINAL: &str = "mirrorgate.io/original";
+/// The API server's limit on all of an object's annotations, keys included.
+pub const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
+/// For reading the annotation and writing it again.
+const COST_OF_BYTE: usize = 16;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Change<'a> {
+    pub from: Cow<'a, str>,
+    pub to: Cow<'a, str>,
+}
+
+#[derive(Debug, Default)]
+pub struct Originals<'a> {
+    stored: BTreeMap<Cow<'a, str>, Change<'a>>,
+    /// Sorted once at the end, which for a large Pod is cheaper than inserting each.
+    added: Vec<(Cow<'a, str>, Change<'a>)>,
+}
+
+impl<'a> Originals<'a> {
+    /// A value that is not in this format counts as empty.
+    pub fn of(object: &Node<'_>) -> Originals<'a> {
+        let stored = json_in(object).and_then(|json| serde_json::from_str(json).ok());
+        Originals { stored: stored.unwrap_or_default(), added: Vec::new() }
+    }
+
+    /// In units of a budget.
+    pub fn cost(object: &Node<'_>) -> usize {
+        COST_OF_BYTE * json_in(object).map_or(0, str::len)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (&str, &Change<'a>)> {
+        self.stored.iter().map(|(field, change)| (&**field, change))
+    }
+
+    pub fn get(&self, field: &str) -> Option<&Change<'a>> {
+        self.stored.get(field)
+    }
+
+    /// A value that is moved a second time keeps its first original.
+    pub fn record(&mut self, field: Cow<'a, str>, from: &'a str, to: &'a str) {
+        let earlier = self.stored.remove(&field).filter(|earlier| earlier.to == from);
+        self.added.push((field, Change { from: earlier.map_or(from.into(), |earlier| earlier.from), to: to.into() }));
+    }
+
+    /// `None` if nothing was recorded.
+    pub fn into_json(self) -> Option<String> {
+        if self.added.is_empty() {
+            return None;
+        }
+        serde_json::to_string(&self.stored.into_iter().chain(self.added).collect::<BTreeMap<_, _>>()).ok()
+    }
+}
+
+/// Admission comes before the API server has refused one that is too long.
+fn json_in<'n>(object: &'n Node<'_>) -> Option<&'n str> {
+    annotation(object, ORIGINAL).filter(|json| json.len() <= MAX_ANNOTATION_BYTES)
+}
+
+/// The entries that change something, less any that would push the object over the limit.
+pub fn fitting<'k>(annotations: &Node<'_>, mut entries: Vec<(&'k str, String)>) -> Vec<(&'k str, String)> {
+    let mut size: usize = annotations.entries().iter().map(|(key, value)| key.len() + value.text().len()).sum();
+    entries.retain(|(key, value)| {
+        let old = annotations[key].as_str();
+        let grown = size + key.len() + value.len() - old.map_or(0, |old| key.len() + old.len());
+        let is_kept = old != Some(value) && grown <= MAX_ANNOTATION_BYTES;
+        size = if is_kept { grown } else { size };
+        is_kept
+    });
+    entries
+}

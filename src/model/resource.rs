@@ -1,0 +1,63 @@
+//! Names of Kubernetes resources.
+
+use crate::document::Node;
+
+/// A type of object, as the API server names it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Resource<'a> {
+    pub group: &'a str,
+    /// The version whose fields mirrorgate was written for. `None` if any will do.
+    pub version: Option<&'a str>,
+    pub kind: &'a str,
+    pub plural: &'a str,
+}
+
+pub const PODS: Resource<'_> = Resource::new("", "v1", "Pod", "pods");
+pub const CONFIG_MAPS: Resource<'_> = Resource::new("", "v1", "ConfigMap", "configmaps");
+pub const SECRETS: Resource<'_> = Resource::new("", "v1", "Secret", "secrets");
+pub const SUBSCRIPTIONS: Resource<'_> =
+    Resource::new("operators.coreos.com", "v1alpha1", "Subscription", "subscriptions");
+pub const CATALOG_SOURCES: Resource<'_> =
+    Resource::new("operators.coreos.com", "v1alpha1", "CatalogSource", "catalogsources");
+pub const CLUSTER_EXTENSIONS: Resource<'_> =
+    Resource::new("olm.operatorframework.io", "v1", "ClusterExtension", "clusterextensions");
+pub const APPLICATIONS: Resource<'_> = Resource::new("argoproj.io", "v1alpha1", "Application", "applications");
+pub const APPLICATION_SETS: Resource<'_> =
+    Resource::new("argoproj.io", "v1alpha1", "ApplicationSet", "applicationsets");
+pub const APP_PROJECTS: Resource<'_> = Resource::new("argoproj.io", "v1alpha1", "AppProject", "appprojects");
+pub const PATTERNS: Resource<'_> = Resource::new("gitops.hybrid-cloud-patterns.io", "v1alpha1", "Pattern", "patterns");
+pub const MUTATING_WEBHOOKS: Resource<'_> = Resource::new(
+    "admissionregistration.k8s.io",
+    "v1",
+    "MutatingWebhookConfiguration",
+    "mutatingwebhookconfigurations",
+);
+pub const VALIDATING_WEBHOOKS: Resource<'_> = Resource::new(
+    "admissionregistration.k8s.io",
+    "v1",
+    "ValidatingWebhookConfiguration",
+    "validatingwebhookconfigurations",
+);
+
+impl<'a> Resource<'a> {
+    pub const fn new(group: &'a str, version: &'a str, kind: &'a str, plural: &'a str) -> Self {
+        Resource { group, version: Some(version), kind, plural }
+    }
+
+    pub fn is(self, group: &str, kind: &str) -> bool {
+        self.kind == kind && self.group == group
+    }
+
+    /// The object with this resource's `apiVersion` and `kind`, which a list's items lack.
+    pub fn identified(self, object: Node<'static>) -> Node<'static> {
+        let mut entries = object.into_entries();
+        entries.push(("apiVersion".into(), Node::Text(self.api_version().into())));
+        entries.push(("kind".into(), Node::Text(self.kind.to_owned().into())));
+        Node::map(entries)
+    }
+
+    pub fn api_version(self) -> String {
+        let version = self.version.unwrap_or("v1");
+        if self.group.is_empty() { version.into() } else { format!("{}/{version}", self.group) }
+    }
+}

@@ -1,0 +1,6 @@
+//! The syntax of image names, registry locations, repository URLs and wildcards. Knows nothing of any cluster.
+
+pub mod glob;
+pub mod image;
+pub mod location;
+pub mod repo_url;

@@ -1,0 +1,86 @@
+//! Git and chart repository URLs, reduced to a key that is the same for every spelling.
+
+use super::image::{is_host, looks_like_host};
+use super::location::without_port;
+
+/// The longest name in DNS, with a port.
+const MAX_HOST_BYTES: usize = 253 + ":65535".len();
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Form {
+    /// `https://`, `ssh://` and the like, or `git@host:path`.
+    Remote,
+    /// `oci://host/path`.
+    Oci,
+    /// `host/path`, which Argo CD takes for an OCI chart repository.
+    Bare,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct RepoUrl<'a> {
+    pub form: Form,
+    /// Lower case, without the scheme's default port.
+    pub host: String,
+    /// As written, without slashes at either end.
+    pub path: &'a str,
+    /// From `?` or `#` on.
+    pub query: &'a str,
+    pub has_secret: bool,
+}
+
+impl<'a> RepoUrl<'a> {
+    pub fn parse(text: &'a str) -> Option<RepoUrl<'a>> {
+        let text = text.trim();
+        if text.contains(char::is_whitespace) {
+            return None;
+        }
+        let (scheme, rest) = text.split_once("://").unwrap_or(("", text));
+        let (mut form, default_port) = match scheme.to_ascii_lowercase().as_str() {
+            "" => (Form::Bare, ":443"),
+            "oci" => (Form::Oci, ":443"),
+            "https" => (Form::Remote, ":443"),
+            "http" => (Form::Remote, ":80"),
+            "ssh" | "git+ssh" => (Form::Remote, ":22"),
+            "git" => (Form::Remote, ":9418"),
+            _ => return None,
+        };
+        let authority_end = rest.find('/').unwrap_or(rest.len());
+        let (user, rest) = rest[..authority_end].rfind('@').map_or(("", rest), |at| (&rest[..at], &rest[at + 1..]));
+        let (rest, query) = rest.split_at(rest.find(['?', '#']).unwrap_or(rest.len()));
+        let (mut host, mut path) = rest.split_once('/').unwrap_or((rest, ""));
+        if form == Form::Bare && !user.is_empty() {
+            form = Form::Remote;
+            (host, path) = rest.split_once(':')?;
+        }
+        let is_address = host.starts_with('[') && without_port(host).ends_with(']');
+        if host.len() > MAX_HOST_BYTES
+            || !(is_host(host) || is_address)
+            || (form == Form::Bare && !looks_like_host(host))
+        {
+            return None;
+        }
+        Some(RepoUrl {
+            form,
+            host: host.strip_suffix(default_port).unwrap_or(host).to_ascii_lowercase(),
+            path: path.trim_matches('/'),
+            query,
+            has_secret: user.contains(':') || (!user.is_empty() && scheme.starts_with("http")),
+        })
+    }
+
+    /// The path without a final `.git`.
+    pub fn stem(&self) -> &'a str {
+        match self.path.split_at_checked(self.path.len().saturating_sub(4)) {
+            Some((stem, ending)) if ending.eq_ignore_ascii_case(".git") => stem,
+            _ => self.path,
+        }
+    }
+
+    /// Ends in the lower-cased stem, so a rest of the key is as long as the same rest of the stem.
+    pub fn key(&self) -> String {
+        match self.stem() {
+            "" => self.host.clone(),
+            stem => format!("{}/{}", self.host, stem.to_ascii_lowercase()),
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! Which catalog a Subscription, or anything else that names one, should use.
+
+use std::cmp::Reverse;
+
+use super::World;
+use crate::config::CatalogName;
+use crate::facts::{Catalog, DefaultCatalog, Facts, Family, MARKETPLACE, Source, State, identify};
+use crate::model::codes::Code;
+use crate::model::finding::{Note, Verdict, Wanted};
+use crate::model::object::qualified;
+use crate::model::outcome::Outcome;
+use crate::model::version::Version;
+
+/// A map entry can lead to a default, and a default to a mapped catalog.
+const MAX_HOPS: usize = 4;
+const MAX_LISTED: usize = 8;
+/// Whose catalogs serve every namespace: on OpenShift, and with upstream OLM.
+const GLOBAL_NAMESPACES: [&str; 2] = [MARKETPLACE, "olm"];
+/// For looking at one catalog, or at one entry of `catalogs.map`.
+const COST_OF_CATALOG: usize = 128;
+
+#[derive(Debug, Clone, Copy)]
+pub struct CatalogUse<'a> {
+    pub family: Family,
+    pub namespace: &'a str,
+    pub name: &'a str,
+    /// The namespace and name that the stored object has here.
+    pub stored: Option<(&'a str, &'a str)>,
+    pub wanted: Option<&'a Wanted>,
+    /// The namespace of the object that asks, which is told nothing of another tenant's catalogs. `None` sees all.
+    pub asker: Option<&'a str>,
+    /// Set by `repoint --to` alone.
+    pub upgrade: Option<Version>,
+}
+
+impl<'a> CatalogUse<'a> {
+    pub fn new(family: Family, name: &'a str) -> CatalogUse<'a> {
+        CatalogUse {
+            family,
+            namespace: family.namespace(),
+            name,
+            stored: None,
+            wanted: None,
+            asker: None,
+            upgrade: None,
+        }
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.stored != Some((self.namespace, self.name))
+    }
+
+    /// The same question about another catalog.
+    pub fn about(self, namespace: &'a str, name: &'a str) -> CatalogUse<'a> {
+        CatalogUse { namespace, name, ..self }
+    }
+
+    /// Whether the catalog would be meant to serve the asker.
+    pub fn is_in_sight(&self, world: &World) -> bool {
+        let is_target = |to: &CatalogName| to.namespace.as_deref() == Some(self.namespace) && to.name == self.name;
+        self.asker.is_none_or(|asker| asker == self.namespace)
+            || self.namespace.is_empty()
+            || GLOBAL_NAMESPACES.contains(&self.namespace)
+            || world.config.catalog_map.values().any(is_target)
+    }
+
+    fn catalog<'w>(&self, world: &'w World) -> Option<&'w Catalog> {
+        world.facts.catalog(self.family, self.namespace, self.name).filter(|_| self.is_in_sight(world))
+    }
+
+    /// Whether a catalog that is not among the facts does not exist.
+    fn is_certain(&self, world: &World) -> bool {
+        let source = self.family.source();
+        world.facts.state(source) == State::Known
+            && !(world.facts.lacks(source, self.namespace) && self.is_in_sight(world))
+    }
+
+    /// The most that `decide` can take, in units of a budget.
+    pub fn cost(&self, world: &World) -> usize {
+        let wanted =
+            self.wanted.map_or(0, |wanted| wanted.package.len() + wanted.channel.len() + wanted.starting_csv.len());
+        let catalogs = world.facts.catalogs_in(self.family.namespace()).len() + world.config.catalog_map.len();
+        (catalogs + 4) * (COST_OF_CATALOG + wanted) + 16 * (self.namespace.len() + self.name.len())
+    }
+}
+
+/// The verdict, and the namespace of the catalog that ends up in use.
+pub fn decide(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
+    let (mut verdict, mut namespace) = settle(world, asked);
+    let name = verdict.rewrite().unwrap_or(asked.name);
+    if let Some(catalog) = asked.about(&namespace, name).catalog(world) {
+        verdict.notes.extend(catalog_notes(&world.facts, catalog, asked.wanted));
+    }
+    verdict.must_change = verdict.outcome == Outcome::Rewritten && asked.is_new() && is_dead(world, asked);
+    if verdict.outcome == Outcome::Denied && !asked.is_new() {
+        verdict.outcome = Outcome::Uncovered;
+    }
+    if verdict.rewrite().is_none() {
+        asked.namespace.clone_into(&mut namespace);
+    }
+    (verdict, namespace)
+}
+
+/// Follows the table until it has nothing more to change, so that a second pass is empty.
+fn settle(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
+    let mut settled = step(world, asked);
+    for _ in 0..MAX_HOPS {
+        let Some(name) = settled.0.rewrite() else { return settled };
+        let next = step(world, asked.about(&settled.1, name));
+        match next.0.outcome {
+            Outcome::Rewritten | Outcome::Denied => settled = next,
+            _ => return settled,
+        }
+    }
+    (Verdict::new(Code::CatalogLoop), asked.namespace.into())
+}
+
+fn step(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
+    let (facts, family) = (&*world.facts, asked.family);
+    let stay = |verdict| (verdict, asked.namespace.to_owned());
+    let move_to = |verdict: Verdict, target: &Catalog| {
+        (Verdict { to: Some(target.name.clone()), ..verdict }, target.namespace.clone())
+    };
+    if let Some(mapped) = mapped(world, asked) {
+        return mapped;
+    }
+    let named = asked.catalog(world);
+    let Some(default) = DefaultCatalog::named(family, asked.name) else {
+        return match (outdated(facts, asked), named) {
+            (Some((default, version)), _) => match best(facts, asked, default, Some(version)) {
+                Some(target) if target.version == Some(version) => move_to(Verdict::new(Code::CatalogUpgraded), target),
+                _ => stay(Verdict::new(Code::CatalogNoUpgrade)),
+            },
+            (None, None) if asked.is_certain(world) => stay(missing(world, asked)),
+            _ => stay(Verdict::new(Code::CatalogOther)),
+        };
+    };
+    let present = named.or(facts.catalog(family, family.namespace(), asked.name));
+    let stored = asked.stored.and_then(|(namespace, name)| facts.catalog(family, namespace, name));
+    let stored = stored.filter(|stored| is_counterpart(stored, default));
+    let counterpart = stored.or_else(|| best(facts, asked, default, facts.version));
+    let is_enabled = match present {
+        Some(hosted) if hosted.is_hosted && named.is_some() => match reason_to_stay_hosted(hosted, counterpart) {
+            Some(code) if stored.is_none() => return stay(Verdict::new(code)),
+            _ => false,
+        },
+        Some(catalog) if is_administrators(facts, catalog) => {
+            return stay(if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(world, asked) });
+        }
+        Some(catalog) => catalog.is_available && !is_disabled(facts, catalog),
+        None => false,
+    };
+    let has_root = world.config.root().is_some();
+    match counterpart {
+        _ if is_enabled && !has_root => stay(Verdict::new(Code::CatalogEnabled)),
+        None if is_enabled => stay(Verdict::new(Code::CatalogNotMirrored)),
+        Some(target) => match (facts.version, target.version) {
+            (Some(cluster), Some(own)) if cluster != own && stored.is_none() => {
+                let message =
+                    format!("{} is for {own}, but the cluster runs {cluster}; mirror that version", target.name);
+                move_to(Verdict::new(Code::CatalogOtherVersion).saying(message), target)
+            }
+            _ => move_to(Verdict::new(Code::CatalogMirrored), target),
+        },
+        None if is_dead(world, asked) => stay(Verdict::new(Code::CatalogDisabled).saying(format!(
+            "the default catalog {name} is disabled or absent, and nothing mirrors it. {}. \
+             Mirror {} with oc-mirror and apply its {}, or set catalogs.map: {{{name}: <catalog>}}",
+            existing(facts, family),
+            default.index,
+            family.source().resource().kind,
+            name = asked.name,
+        ))),
+        None => stay(Verdict::new(Code::CatalogUnknown)),
+    }
+}
+
+fn mapped(world: &World, asked: CatalogUse<'_>) -> Option<(Verdict, String)> {
+    let (facts, family, map) = (&*world.facts, asked.family, &world.config.catalog_map);
+    let target = map.get(&qualified(asked.namespace, asked.name)).or(map.get(asked.name))?;
+    let found = |namespace: &&str| asked.about(namespace, &target.name).catalog(world).is_some();
+    let namespace = match family {
+        Family::ClusterCatalog => "",
+        Family::CatalogSource => (target.namespace.as_deref())
+            .or([MARKETPLACE, asked.namespace].into_iter().find(found))
+            .unwrap_or(MARKETPLACE),
+    };
+    // With no namespace in the map, the target could be beside the asker too.
+    let is_certain = asked.about(namespace, &target.name).is_certain(world) && asked.is_certain(world);
+    let verdict = if !found(&namespace) && is_certain {
+        Verdict::new(Code::CatalogTargetMissing).saying(format!(
+            "catalogs.map sends {} to {}, which does not exist. {}. Create it, or correct catalogs.map",
+            asked.name,
+            qualified(namespace, &target.name),
+            existing(facts, family),
+        ))
+    } else if (namespace, target.name.as_str()) == (asked.namespace, asked.name) {
+        Verdict::new(Code::CatalogOther)
+    } else {
+        Verdict::to(Code::CatalogMapped, target.name.clone())
+    };
+    Some((verdict, namespace.into()))
+}
+
+/// For a mirrored catalog older than the upgrade's version: the default that it mirrors, and that version.
+pub fn outdated(facts: &Facts, asked: CatalogUse<'_>) -> Option<(&'static DefaultCatalog, Version)> {
+    let upgrade = asked.upgrade?;
+    let (default, version) = match facts.catalog(asked.family, asked.namespace, asked.name) {
+        Some(catalog) => (catalog.mirrors, catalog.version),
+        None => identify(asked.name, ""),
+    };
+    (version? < upgrade).then_some((default?, upgrade))
+}
+
+fn is_counterpart(catalog: &Catalog, default: &DefaultCatalog) -> bool {
+    catalog.mirrors == Some(default) && catalog.is_available
+}
+
+fn best<'f>(
+    facts: &'f Facts,
+    asked: CatalogUse<'_>,
+    default: &DefaultCatalog,
+    version: Option<Version>,
+) -> Option<&'f Catalog> {
+    let rank = |own: Option<Version>| {
+        let number = |version: Version| i64::from(version.major) << 16 | i64::from(version.minor);
+        match (own, version) {
+            (None, _) => (2, 0),
+            (Some(own), Some(cluster)) if own > cluster => (1, number(own)),
+            (Some(own), _) => (0, -number(own)),
+        }
+    };
+    let lacks =
+        |catalog: &Catalog| asked.wanted.is_some_and(|wanted| !matches!(offers(facts, catalog, wanted), Some(Ok(()))));
+    let counterparts =
+        facts.catalogs_in(asked.family.namespace()).iter().filter(|catalog| is_counterpart(catalog, default));
+    counterparts
+        .min_by_key(|&catalog| (rank(catalog.version), lacks(catalog), Reverse(catalog.priority), &catalog.name))
+}
+
+fn is_disabled(facts: &Facts, catalog: &Catalog) -> bool {
+    catalog.family == Family::CatalogSource && catalog.namespace == MARKETPLACE && facts.hub.disables(&catalog.name)
+}
+
+/// A hosted default may well serve a mirrored index. Only its state can tell.
+fn reason_to_stay_hosted(hosted: &Catalog, counterpart: Option<&Catalog>) -> Option<Code> {
+    if !hosted.is_failing() {
+        return Some(Code::CatalogEnabled);
+    }
+    let has_replacement = counterpart.is_some_and(|catalog| catalog.is_ready() || catalog.state.is_none());
+    (!has_replacement).then_some(Code::CatalogNotMirrored)
+}
+
+/// For a catalog under a default's name. The marketplace operator takes over one that it is to provide, but deletes
+/// only its own. What it leaves alone is the administrator's, even with Red Hat's image, if that can be pulled.
+fn is_administrators(facts: &Facts, catalog: &Catalog) -> bool {
+    let is_left_alone = !catalog.is_marketplace_owned
+        && (is_disabled(facts, catalog) || catalog.namespace != catalog.family.namespace());
+    let is_serving = catalog.state.is_some() && !catalog.is_failing();
+    let is_redirected = || facts.mirror_sets.node_pulls(&catalog.image).is_some();
+    !catalog.is_stock || (is_left_alone && (is_serving || is_redirected()))
+}
+
+/// Whether this is a default that is known not to work. Only facts that are current count.
+pub fn is_dead(world: &World, asked: CatalogUse<'_>) -> bool {
+    let (facts, family) = (&*world.facts, asked.family);
+    let present = asked.catalog(world).or(facts.catalog(family, family.namespace(), asked.name));
+    let is_off = |catalog: &Catalog| {
+        !catalog.is_available || (is_disabled(facts, catalog) && facts.state(Source::OperatorHub) == State::Known)
+    };
+    DefaultCatalog::named(family, asked.name).is_some()
+        && asked.is_certain(world)
+        && present.is_none_or(|catalog| !is_administrators(facts, catalog) && is_off(catalog))
+}
+
+fn missing(world: &World, asked: CatalogUse<'_>) -> Verdict {
+    let name = qualified(asked.namespace, asked.name);
+    let problem = match asked.is_in_sight(world) {
+        true => format!("the catalog {name} does not exist"),
+        false => {
+            format!("{name} was not looked for, since OLM uses only a Subscription's own namespace and {MARKETPLACE}")
+        }
+    };
+    Verdict::new(Code::CatalogMissing).saying(format!("{problem}. {}", existing(&world.facts, asked.family)))
+}
+
+fn existing(facts: &Facts, family: Family) -> String {
+    let own = facts.catalogs_in(family.namespace()).iter().filter(|catalog| !catalog.is_stock);
+    let names: Vec<&str> = own.map(|catalog| catalog.name.as_str()).collect();
+    match names.len() {
+        0 => "No mirrored catalog exists".into(),
+        1..=MAX_LISTED => format!("Mirrored catalogs: {}", names.join(", ")),
+        count => format!("Mirrored catalogs: {} and {} more", names[..MAX_LISTED].join(", "), count - MAX_LISTED),
+    }
+}
+
+/// What the catalog lacks of `wanted`; `None` if its packages are not known.
+pub fn offers(facts: &Facts, catalog: &Catalog, wanted: &Wanted) -> Option<Result<(), String>> {
+    let packages = facts.packages_of(&catalog.namespace, &catalog.name)?;
+    let lacks =
+        |what: String| Some(Err(format!("{} has no {what}; add it to the image set and mirror again", catalog.name)));
+    let Some(package) = packages.get(&wanted.package) else { return lacks(format!("package {}", wanted.package)) };
+    let name = if wanted.channel.is_empty() { &package.default_channel } else { &wanted.channel };
+    match package.channels.iter().find(|channel| channel.name == *name) {
+        None if name.is_empty() => Some(Ok(())),
+        None => lacks(format!("channel {name} of {}", wanted.package)),
+        Some(channel) if wanted.starting_csv.is_empty() || channel.versions.contains(&wanted.starting_csv) => {
+            Some(Ok(()))
+        }
+        Some(_) => lacks(format!("{} in channel {name}", wanted.starting_csv)),
+    }
+}
+
+fn catalog_notes(facts: &Facts, catalog: &Catalog, wanted: Option<&Wanted>) -> impl Iterator<Item = Note> + use<> {
+    let state = catalog.state.as_deref().filter(|_| !catalog.is_ready());
+    let not_ready = state.map(|state| format!("the catalog {} is {state}, not READY; check its Pod", catalog.name));
+    let lacking =
+        wanted.filter(|wanted| !wanted.package.is_empty()).and_then(|wanted| offers(facts, catalog, wanted)?.err());
+    not_ready.map(Note::CatalogNotReady).into_iter().chain(lacking.map(Note::Other))
+}

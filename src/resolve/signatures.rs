@@ -1,0 +1,40 @@
+//! Whether a new name changes what a node's signature policies make of an image.
+
+use super::World;
+use crate::facts::Source;
+use crate::reference::image::ImageRef;
+
+/// What would go wrong, with its remedy. `is_pullable` says whether the old name works inside the gap.
+pub fn objection(
+    world: &World,
+    namespace: &str,
+    (from, to): (&ImageRef<'_>, &ImageRef<'_>),
+    is_pullable: bool,
+) -> Option<String> {
+    if world.config.file.images.ignore_signature_policies {
+        return None;
+    }
+    if world.facts.lacks(Source::ImagePolicies, namespace) || world.facts.lacks(Source::ClusterImagePolicies, "") {
+        return Some(
+            "a signature policy that was too large to keep, or one too many, may cover it; mirrorgate's log names it"
+                .into(),
+        );
+    }
+    let [before, after] = [from, to].map(|image| world.facts.signature_policies.applying_to(image, namespace));
+    if before.is_empty() && (after.is_empty() || !is_pullable) {
+        return None;
+    }
+    let signed_as = before.first().map_or(from.name.to_string(), |policy| policy.demands(&from.name));
+    let remap = format!("matchPolicy RemapIdentity (prefix {}, signedPrefix {signed_as})", to.name);
+    let problem = match (before.first(), after) {
+        (Some(lifted), []) => {
+            format!("{} does not cover {}; add a policy for that scope with {remap}", lifted.title, to.name)
+        }
+        _ => {
+            let refusing = after.iter().find(|policy| policy.demands(&to.name) != signed_as)?;
+            let demanded = refusing.demands(&to.name);
+            format!("{} would demand a signature for {demanded}; give that scope {remap}", refusing.title)
+        }
+    };
+    Some(format!("{problem}, or set images.ignoreSignaturePolicies"))
+}

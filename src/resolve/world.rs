@@ -1,0 +1,41 @@
+//! The configuration and the facts, and the questions that take both to answer.
+
+use std::sync::Arc;
+
+use crate::config::Config;
+use crate::facts::Facts;
+use crate::reference::location::canonical;
+
+/// One snapshot of all that a decision may read.
+#[derive(Debug, Clone)]
+pub struct World {
+    pub config: Arc<Config>,
+    pub facts: Arc<Facts>,
+}
+
+impl World {
+    pub fn new(config: Config, facts: Facts) -> World {
+        World { config: config.into(), facts: facts.into() }
+    }
+
+    /// Whether an image or chart of this name is under the root, or under the mirror of a rule or mirror set.
+    pub fn is_on_mirror(&self, name: &str) -> bool {
+        let name = canonical(name);
+        (self.config.image_mirrors.covers(&name) || self.facts.mirror_sets.mirrors.covers(&name))
+            && self.config.moved(&name).is_none()
+    }
+
+    /// Whether a host, in canonical form, is inside the air gap.
+    pub fn is_reachable(&self, host: &str) -> bool {
+        self.config.is_reachable(host) || self.facts.image_config.internal_hosts.iter().any(|own| own == host)
+    }
+
+    /// False on a connected cluster, where pointing outside deserves no warning.
+    pub fn knows_a_mirror(&self) -> bool {
+        !self.config.image_mirrors.is_empty()
+            || !self.config.repositories.is_empty()
+            || !self.config.catalog_map.is_empty()
+            || !self.facts.mirror_sets.mirrors.is_empty()
+            || self.facts.has_mirrored_catalog
+    }
+}
