@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::admission::{Answer, Review, Route};
-use crate::cli::check::Scan;
 use crate::config::ConfigSource;
 use crate::document::splice::{Spliced, splice};
 use crate::document::{Budget, Edit, Field, Node, Shape, patched, scan, yaml};
-use crate::engine::decide::{Subject, decide};
-use crate::engine::survey::{ImageStreams, Survey};
+use crate::engine::decide::decide;
+use crate::engine::subject::{Subject, Writer};
+use crate::engine::survey::{ImageStreams, Survey, survey};
 use crate::facts::Facts;
 use crate::input::Batch;
 use crate::model::version::Version;
@@ -20,6 +20,7 @@ use crate::report::Entry;
 use crate::resolve::World;
 use crate::resolve::images::{self, Pull, Puller};
 use crate::resolve::repositories::{self, Content};
+use crate::scan::FileScan;
 
 pub struct Harness(World);
 
@@ -76,14 +77,14 @@ impl Harness {
 
     /// The body of `/mutate`'s answer.
     pub fn mutate(&self, body: &[u8]) -> Option<Vec<u8>> {
-        let review = Review::parse(body).ok()?;
+        let review = Review::parse(body, &self.0.config.kinds).ok()?;
         Some(Answer::new(&self.0, Route::Mutate, &review.decide(&self.0)).to_json(&review))
     }
 
     /// The number of references that `check` finds.
     pub fn count_references(&self, path: PathBuf) -> usize {
         let batch = Batch::read(&[path], &mut Facts::default());
-        let scan = Scan { world: &self.0, batch: &batch, default_namespace: None };
+        let scan = FileScan { world: &self.0, batch: &batch, default_namespace: None };
         scan.entries().filter(|entry| matches!(entry, Entry::Row(_))).count()
     }
 
@@ -98,10 +99,10 @@ impl Harness {
 
     pub fn check_url(&self, text: &str) {
         let _ = crate::document::text::redact(text);
-        for content in [Content::Git, Content::Chart("web"), Content::Unknown] {
-            let (verdict, renamed) = repositories::decide(&self.0, text, content);
-            let content = renamed.as_deref().map_or(content, Content::Chart);
-            let again = verdict.rewrite().map(|to| repositories::decide(&self.0, to, content).0);
+        for content in [Content::Git, Content::Chart("web"), Content::AnyChart, Content::Unknown] {
+            let verdict = repositories::decide(&self.0, text, content);
+            let content = verdict.new_chart_name().map_or(content, Content::Chart);
+            let again = verdict.rewrite().map(|to| repositories::decide(&self.0, to, content));
             assert_eq!(again.as_ref().and_then(|again| again.rewrite()), None, "{text} moves twice");
         }
     }
@@ -115,7 +116,7 @@ impl Harness {
         }
         let Some(answer) = self.mutate(body) else { return };
         assert!(serde_json::from_slice::<Value>(&answer).is_ok());
-        let Ok(review) = Review::parse(body) else { return };
+        let Ok(review) = Review::parse(body, &self.0.config.kinds) else { return };
         let (Some(subject), Ok(whole)) = (review.subject(), serde_json::from_slice::<Value>(body)) else { return };
         let after = patched(whole["request"]["object"].clone(), review.decide(&self.0).patch());
         assert!(after.is_some(), "the patch does not apply");
@@ -133,9 +134,11 @@ impl Harness {
 
     /// A smaller budget gives the same decision or none, and past the whole one nothing is changed in silence.
     pub fn check_budget(&self, body: &[u8]) {
-        let Ok(review) = Review::parse(body) else { return };
+        let Ok(review) = Review::parse(body, &self.0.config.kinds) else { return };
         let (decision, small) = (review.decide(&self.0), Budget::of_values(2000));
-        if let Some(quick) = Review::within(body, small).and_then(|review| review.decide_within(&self.0, small)) {
+        if let Some(quick) =
+            Review::within(body, &self.0.config.kinds, small).and_then(|review| review.decide_within(&self.0, small))
+        {
             assert!(quick.findings == decision.findings && quick.patch().eq(decision.patch()), "the budgets disagree");
         }
         let is_warned = !Answer::new(&self.0, Route::Mutate, &decision).warnings.is_empty();
@@ -147,14 +150,17 @@ impl Harness {
         if loaded.error.is_some() {
             return;
         }
-        let survey = Survey {
+        let context = Survey {
             world: &self.0,
             default_namespace: "default",
             image_streams: &ImageStreams::default(),
             budget: Budget::REVIEW,
         };
-        let edits: Vec<Vec<Edit>> =
-            loaded.documents.iter().map(|own| survey.of(&Field::root(&own.root)).edits).collect();
+        let edits: Vec<Vec<Edit>> = loaded
+            .documents
+            .iter()
+            .map(|document| survey(&context, &Field::root(&document.root), None, Writer::OfFile).edits)
+            .collect();
         let Spliced { text: result, left, .. } = splice(text, &loaded.documents, &edits);
         let reloaded = yaml::load(&result);
         assert!(reloaded.error.is_none() && reloaded.documents.len() == loaded.documents.len(), "the result is broken");

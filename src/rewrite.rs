@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::document::splice::{Change, Left, splice};
 use crate::document::yaml::{self, Document};
 use crate::document::{Budget, Edit, Node};
+use crate::engine::subject::Writer;
 use crate::input::{Batch, Lines, Manifest, Object, Text, Unusable};
 use crate::kustomize::{self, Place, is_kustomization_file, is_pinnable};
 use crate::model::codes::Code;
@@ -80,16 +81,8 @@ struct Reference {
 
 pub fn rewrite<'b>(world: &World, batch: &'b Batch, options: Options<'_>) -> Result<Rewritten<'b>> {
     let mapping = |object: &Value, namespace: &str| {
-        let object = Object {
-            document: 0,
-            node: std::borrow::Cow::Owned(Node::from(object)),
-            pointer: String::new(),
-            request: None,
-        };
-        batch
-            .survey(world, &object, Some(namespace).filter(|own| !own.is_empty()).or(options.namespace), BUDGET)
-            .0
-            .edits
+        let namespace = Some(namespace).filter(|namespace| !namespace.is_empty()).or(options.namespace);
+        Object::alone(Node::from(object), Writer::OfFile).survey(world, &batch.image_streams, namespace, BUDGET).edits
     };
     let given = batch.texts.iter().filter_map(file_of).map(|file| file.to_path_buf()).collect();
     let pins = kustomize::Plan::make(options.paths, &given, &mapping)?;
@@ -159,7 +152,7 @@ impl<'b> Rewriter<'_, 'b> {
         let (mut edits, mut references) = (vec![Vec::new(); manifest.documents.len()], Vec::new());
         let (file, mut lines) = (file_of(text), Lines::of(&text.content));
         for object in manifest.objects() {
-            let (mut decision, _) = self.batch.survey(self.world, &object, self.options.namespace, BUDGET);
+            let mut decision = object.survey(self.world, &self.batch.image_streams, self.options.namespace, BUDGET);
             let (edited, mut withdrawn): (HashSet<&str>, HashSet<String>) =
                 (decision.edits.iter().map(Edit::group).collect(), HashSet::new());
             for finding in decision.findings {
@@ -180,7 +173,7 @@ impl<'b> Rewriter<'_, 'b> {
 
     fn objection(&mut self, place: Place, finding: &Finding, has_edit: bool) -> Option<(Label, String)> {
         let remedy = self.pins.slots.get(&place).and_then(|slot| slot.advice());
-        if let Some(remedy) = remedy.filter(|_| finding.verdict.code.hides_the_name()) {
+        if let Some(remedy) = remedy.filter(|_| finding.verdict.code().hides_the_name()) {
             self.settled.insert(place);
             return Some((Label::Left, format!("{}; {remedy}", finding.message())));
         }
@@ -233,7 +226,7 @@ impl<'b> Rewriter<'_, 'b> {
         let Reference { document, line, finding, has_edit, objection } = reference;
         let verdict = &finding.verdict;
         let unmade = unmade.reason(document, &finding.path);
-        let (label, reason) = match (verdict.outcome, verdict.code) {
+        let (label, reason) = match (verdict.outcome(), verdict.code()) {
             _ if let Some(objection) = objection => objection,
             (_, Code::ImageStreamLookup | Code::KustomizeTagOnly) => (Label::Kept, finding.message()),
             (_, Code::ValuesTooLarge) => (Label::Warning, finding.message()),
@@ -243,7 +236,10 @@ impl<'b> Rewriter<'_, 'b> {
                 (Label::Left, finding.message())
             }
             _ if let Some(reason) = unmade => (Label::Left, reason.into()),
-            (Outcome::Uncovered, code) if !(has_edit && code == Code::GeneratedSubscription) => {
+            // The references inside one string share its edit, which may be another's.
+            (Outcome::Uncovered, code)
+                if !(has_edit && (finding.inner.is_none() || code == Code::GeneratedSubscription)) =>
+            {
                 self.result.uncovered += 1;
                 return;
             }

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::Review;
 use crate::document::Edit;
 use crate::document::text::{printable, redact, shortened};
-use crate::engine::decide::Decision;
 use crate::model::codes::Warn;
+use crate::model::decision::Decision;
 use crate::model::finding::Finding;
 use crate::model::mode::Mode;
 use crate::model::outcome::Outcome;
@@ -67,8 +67,8 @@ impl<'d> Answer<'d> {
         let is_refused = |finding: &&Finding| {
             let verdict = &finding.verdict;
             // In audit nothing was patched, so what is still to be rewritten is no reason.
-            verdict.outcome == Outcome::Denied
-                || (verdict.outcome == Outcome::Rewritten && verdict.must_change && mode == Mode::Enforce)
+            verdict.outcome() == Outcome::Denied
+                || (verdict.outcome() == Outcome::Rewritten && verdict.must_change() && mode == Mode::Enforce)
         };
         let refusals = || decision.findings.iter().filter(is_refused).map(refusal);
         let changes = || decision.with_outcome(Outcome::Rewritten).map(change);
@@ -172,14 +172,14 @@ fn refusal(finding: &Finding) -> String {
 
 fn cautions<'f>(world: &World, finding: &'f Finding) -> impl Iterator<Item = String> + use<'f> {
     let verdict = &finding.verdict;
-    let is_loud = match verdict.code.warn() {
+    let is_loud = match verdict.code().warn() {
         Warn::Never => false,
         Warn::Always => true,
         Warn::InAirGap => world.knows_a_mirror(),
     };
     // A node's mirror set can settle what would otherwise be uncovered.
-    let is_settled = verdict.outcome == Outcome::Unchanged && verdict.code.outcome() == Outcome::Uncovered;
-    let own = (is_loud && !is_settled && verdict.outcome != Outcome::Denied).then_some(verdict.message.as_ref());
+    let is_settled = verdict.outcome() == Outcome::Unchanged && verdict.code().outcome() == Outcome::Uncovered;
+    let own = (is_loud && !is_settled && verdict.outcome() != Outcome::Denied).then_some(verdict.message.as_ref());
     own.into_iter().chain(verdict.notes.iter().map(|note| note.text())).map(|text| about(finding, text))
 }
 

@@ -1,12 +1,14 @@
 //! Reads a request, keeping only what the rules need.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use crate::document::Shape::{self, All, Raw};
-use crate::document::{Budget, Field, Node, scan};
-use crate::engine::decide::{Decision, Subject, decide, decide_within_budget, over_budget};
-use crate::engine::rules::Kind;
+use crate::document::{Budget, Field, Node, OverBudget, scan};
+use crate::engine::decide::{over_budget, try_decide};
 use crate::engine::rules::pod::STATIC_POD;
+use crate::engine::subject::{Subject, Writer};
+use crate::kinds::{self, Kind, Kinds, Rules};
+use crate::model::decision::Decision;
 use crate::model::mode::MODE_LABEL;
 use crate::model::object::{name_of, namespace_of};
 use crate::model::resource::{CONFIG_MAPS, Resource};
@@ -17,106 +19,43 @@ const MAX_GUESSED_BYTES: usize = 256 * 1024;
 /// An outline has a few dozen.
 const MAX_OUTLINE_VALUES: usize = 1000;
 
-static METADATA: LazyLock<Shape> = LazyLock::new(|| {
-    Shape::only([
-        ("name", All),
-        ("generateName", All),
-        ("namespace", All),
-        ("uid", All),
-        ("labels", All),
-        ("annotations", All),
-        ("deletionTimestamp", All),
-        ("ownerReferences", All),
-    ])
-});
-static CONTAINER: LazyLock<Shape> =
-    LazyLock::new(|| Shape::only([("name", All), ("image", All), ("imagePullPolicy", All)]));
-static POD_SPEC: LazyLock<Shape> = LazyLock::new(|| {
-    Shape::only([
-        ("containers", CONTAINER.clone()),
-        ("initContainers", CONTAINER.clone()),
-        ("ephemeralContainers", CONTAINER.clone()),
-        ("volumes", CONTAINER.clone()),
-        ("runtimeClassName", All),
-        ("imagePullSecrets", All),
-    ])
-});
-
-macro_rules! review_of {
-    ($($object:expr),*) => {
-        Shape::only([
-            ("apiVersion", All),
-            ("kind", All),
-            ("request", Shape::only([
-                ("uid", All),
-                ("kind", All),
-                ("name", All),
-                ("namespace", All),
-                ("operation", All),
-                ("subResource", All),
-                ("dryRun", All),
-                ("userInfo", Shape::only([("username", All)])),
-                $($object),*
-            ])),
-        ])
-    };
+/// A review with its object and its stored object in this shape. Without one, both are skipped.
+fn review_shape(object: Option<&Shape>) -> Shape {
+    let mut request = Shape::keys(["uid", "kind", "name", "namespace", "operation", "subResource", "dryRun"])
+        .with(&["userInfo", "username"], All);
+    if let Some(object) = object {
+        request = request.with(&["object"], object.clone()).with(&["oldObject"], object.clone());
+    }
+    Shape::only([("apiVersion", All), ("kind", All), ("request", request)])
 }
 
-static ENVELOPE: LazyLock<Shape> = LazyLock::new(|| review_of!());
+static ENVELOPE: LazyLock<Shape> = LazyLock::new(|| review_shape(None));
+static POD_REVIEW: LazyLock<Shape> = LazyLock::new(|| review_shape(Some(&kinds::pods().shape)));
+/// mirrorgate's own ConfigMap is no kind, and its file can be in either section.
+static CONFIG_MAP_REVIEW: LazyLock<Shape> =
+    LazyLock::new(|| review_shape(Some(&kinds::patterns_config().shape.with(&["binaryData"], All))));
 /// Enough to tell where an object belongs, whether it is exempt, and whether its spec changes.
-static OUTLINE: LazyLock<Shape> = LazyLock::new(|| {
-    Shape::only([
-        (
-            "metadata",
-            Shape::only([
-                ("name", All),
-                ("generateName", All),
-                ("namespace", All),
-                ("uid", All),
-                ("deletionTimestamp", All),
-                ("labels", Shape::only([(MODE_LABEL, All)])),
-                ("annotations", Shape::only([(STATIC_POD, All)])),
-            ]),
-        ),
-        ("spec", Raw),
-        ("operation", Raw),
-    ])
+static OUTLINE_REVIEW: LazyLock<Shape> = LazyLock::new(|| {
+    let metadata = Shape::keys(["name", "generateName", "namespace", "uid", "deletionTimestamp"])
+        .with(&["labels", MODE_LABEL], All)
+        .with(&["annotations", STATIC_POD], All);
+    review_shape(Some(&Shape::only([("metadata", metadata), ("spec", Raw), ("operation", Raw)])))
 });
-static OUTLINE_REVIEW: LazyLock<Shape> =
-    LazyLock::new(|| review_of!(("object", OUTLINE.clone()), ("oldObject", OUTLINE.clone())));
-static POD: LazyLock<Shape> =
-    LazyLock::new(|| Shape::only([("metadata", METADATA.clone()), ("spec", POD_SPEC.clone())]));
-static POD_REVIEW: LazyLock<Shape> = LazyLock::new(|| review_of!(("object", POD.clone()), ("oldObject", POD.clone())));
-/// An Application's status is large, and only compared.
-static APPLICATION: LazyLock<Shape> =
-    LazyLock::new(|| Shape::only([("metadata", METADATA.clone()), ("spec", All), ("operation", All), ("status", Raw)]));
-static APPLICATION_REVIEW: LazyLock<Shape> =
-    LazyLock::new(|| review_of!(("object", APPLICATION.clone()), ("oldObject", APPLICATION.clone())));
-static OTHER: LazyLock<Shape> = LazyLock::new(|| {
-    Shape::only([
-        ("metadata", METADATA.clone()),
-        ("spec", All),
-        ("data", All),
-        ("binaryData", All),
-        ("status", Shape::keys(["installedCSV", "install"])),
-    ])
-});
-static OTHER_REVIEW: LazyLock<Shape> =
-    LazyLock::new(|| review_of!(("object", OTHER.clone()), ("oldObject", OTHER.clone())));
 
+/// An AdmissionReview's request, borrowed from its body.
 #[derive(Debug)]
 pub struct Review<'a> {
     root: Node<'a>,
     /// `None` for anything that no rule applies to.
-    pub kind: Option<Kind>,
+    pub kind: Option<Arc<Kind>>,
     /// The object is too large or too deeply nested for more to be read.
     pub is_outline: bool,
 }
 
 impl<'a> Review<'a> {
     /// The error is the cause of a 400.
-    pub fn parse(body: &'a [u8]) -> Result<Review<'a>, String> {
-        if let Some(review) = Review::within(body, Budget::REVIEW) {
+    pub fn parse(body: &'a [u8], kinds: &Kinds) -> Result<Review<'a>, String> {
+        if let Some(review) = Review::within(body, kinds, Budget::REVIEW) {
             return Ok(review);
         }
         let root = match scan(body, &OUTLINE_REVIEW, MAX_OUTLINE_VALUES) {
@@ -126,32 +65,32 @@ impl<'a> Review<'a> {
                 Err(cause) => return Err(format!("the body is not JSON: {cause}; send an AdmissionReview")),
             },
         };
-        Review::new(root, true).checked()
+        Review::new(root, kinds, true).checked()
     }
 
     /// `None` if it takes more than this budget to read, or is no review.
-    pub fn within(body: &'a [u8], budget: Budget) -> Option<Review<'a>> {
-        let read = |shape: &Shape| scan(body, shape, budget.values()).map(|root| Review::new(root, false));
+    pub fn within(body: &'a [u8], kinds: &Kinds, budget: Budget) -> Option<Review<'a>> {
+        let read = |shape: &Shape| scan(body, shape, budget.values()).map(|root| Review::new(root, kinds, false));
         // Nearly every request is a small Pod, for which one pass then suffices. A large body is read only once.
-        let is_large = body.len() > MAX_GUESSED_BYTES;
-        let first = read(if is_large { &ENVELOPE } else { &POD_REVIEW })?.checked().ok()?;
-        let shape = match Kind::ALL.into_iter().find(|kind| first.is_about(kind.resource())) {
-            Some(Kind::Pod) if is_large => &POD_REVIEW,
-            Some(Kind::Pod) | None => return Some(first),
-            Some(Kind::Application) => &APPLICATION_REVIEW,
-            Some(_) => &OTHER_REVIEW,
+        let is_guessed = body.len() <= MAX_GUESSED_BYTES;
+        let first = read(if is_guessed { &POD_REVIEW } else { &ENVELOPE })?.checked().ok()?;
+        let (group, kind) = group_and_kind(first.request());
+        let shape = match kinds.find(group, kind, first.name()) {
+            _ if first.is_about(CONFIG_MAPS) => CONFIG_MAP_REVIEW.clone(),
+            Some(kind) if !(is_guessed && kind.has_rules(Rules::Pod)) => review_shape(Some(&kind.shape)),
+            _ => return Some(first),
         };
         drop(first);
-        read(shape)
+        read(&shape)
     }
 
     /// Takes little time whatever the body holds. `None` if it is no plain JSON.
     pub fn envelope(body: &'a [u8]) -> Option<Review<'a>> {
-        scan(body, &ENVELOPE, MAX_OUTLINE_VALUES).map(|root| Review::new(root, true))
+        scan(body, &ENVELOPE, MAX_OUTLINE_VALUES).map(|root| Review { root, kind: None, is_outline: true })
     }
 
-    fn new(root: Node<'a>, is_outline: bool) -> Review<'a> {
-        Review { kind: kind_of(&root["request"]), root, is_outline }
+    fn new(root: Node<'a>, kinds: &Kinds, is_outline: bool) -> Review<'a> {
+        Review { kind: admitted_kind(&root["request"], kinds), root, is_outline }
     }
 
     fn checked(self) -> Result<Review<'a>, String> {
@@ -186,7 +125,14 @@ impl<'a> Review<'a> {
 
     /// Whatever the operation, and even if no rule applies.
     pub fn is_about(&self, resource: Resource<'_>) -> bool {
-        resource.is(self.request()["kind"]["group"].text(), self.request()["kind"]["kind"].text())
+        let (group, kind) = group_and_kind(self.request());
+        resource.is(group, kind)
+    }
+
+    /// The object's own `apiVersion`, which need not be the one that its kind prefers.
+    pub fn object_api_version(&self) -> String {
+        let (group, version) = (group_and_kind(self.request()).0, self.request()["kind"]["version"].text());
+        if group.is_empty() { version.into() } else { format!("{group}/{version}") }
     }
 
     /// A write of one, that is.
@@ -218,16 +164,16 @@ impl<'a> Review<'a> {
     pub fn subject(&self) -> Option<Subject<'_>> {
         Some(Subject {
             stored: self.stored(),
-            writer: self.writer(),
+            writer: Writer::User(self.writer()),
             is_ephemeral: !self.request()["subResource"].text().is_empty(),
-            ..Subject::created(self.kind?, self.namespace(), Field::root(self.object()))
+            ..Subject::created(self.kind.as_deref()?, self.namespace(), Field::root(self.object()))
         })
     }
 
     pub fn decide(&self, world: &World) -> Decision {
         match self.subject() {
             Some(subject) if self.is_outline => over_budget(world, &subject),
-            Some(subject) => decide(world, &subject),
+            Some(subject) => try_decide(world, &subject).unwrap_or_else(|OverBudget| over_budget(world, &subject)),
             None => Decision::default(),
         }
     }
@@ -235,7 +181,7 @@ impl<'a> Review<'a> {
     /// The same as `decide` gives, or `None` if it takes more than this budget.
     pub fn decide_within(&self, world: &World, budget: Budget) -> Option<Decision> {
         let Some(subject) = self.subject() else { return Some(Decision::default()) };
-        decide_within_budget(world, &Subject { budget, ..subject }).ok()
+        try_decide(world, &Subject { budget, ..subject }).ok()
     }
 }
 
@@ -243,13 +189,16 @@ fn name_in<'n>(request: &'n Node<'_>) -> &'n str {
     request["name"].as_str().filter(|name| !name.is_empty()).unwrap_or(name_of(&request["object"]))
 }
 
-fn kind_of(request: &Node<'_>) -> Option<Kind> {
-    let kind = Kind::find(request["kind"]["group"].text(), request["kind"]["kind"].text(), name_in(request))?;
-    let is_main_resource = match request["subResource"].text() {
-        "" => true,
-        "ephemeralcontainers" => kind == Kind::Pod,
-        _ => false,
-    };
+fn group_and_kind<'n>(request: &'n Node<'_>) -> (&'n str, &'n str) {
+    (request["kind"]["group"].text(), request["kind"]["kind"].text())
+}
+
+/// The kind, if this is a write that its rules apply to.
+fn admitted_kind(request: &Node<'_>, kinds: &Kinds) -> Option<Arc<Kind>> {
+    let (group, kind) = group_and_kind(request);
+    let kind = kinds.find(group, kind, name_in(request))?;
+    let subresource = request["subResource"].text();
+    let holds_references = subresource.is_empty() || kind.traits.subresources.iter().any(|known| known == subresource);
     let is_write = matches!(request["operation"].text(), "CREATE" | "UPDATE");
-    (is_main_resource && is_write && request["object"].is_map()).then_some(kind)
+    (kind.declared.admit && holds_references && is_write && request["object"].is_map()).then_some(kind)
 }

@@ -9,18 +9,12 @@ use super::Exit;
 use super::output::print;
 use super::shared::Shared;
 use crate::document::text::{printable, redact};
-use crate::facts::{DefaultCatalog, Family};
+use crate::explain::{Inquiry, explain};
 use crate::model::finding::{Finding, RefType};
 use crate::model::outcome::Outcome;
-use crate::reference::glob;
-use crate::reference::repo_url::{Form, RepoUrl};
 use crate::report::paint::{HEADING, QUIET, paint, style_of};
 use crate::report::{Format, write_json};
 use crate::resolve::World;
-use crate::resolve::catalogs::{self, CatalogUse};
-use crate::resolve::images::{self, Pull, Puller};
-use crate::resolve::repositories::{self, ANY_CHART, Content};
-use crate::resolve::steps::{self, Step};
 
 /// Show the steps that decide one image, URL or catalog
 #[derive(Debug, clap::Args)]
@@ -51,67 +45,28 @@ impl Explain {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let format = shared.format(&[Format::Text, Format::Json])?;
         let (config, facts) = shared.settings(self.cluster)?;
-        let finding = self.decide(&World::new(config, facts), shared.namespace.as_deref().unwrap_or("default"));
-        let steps = steps::tried(&finding);
-        print(format == Format::Text, |out| match format {
-            Format::Json => write_json(&as_json(&finding, &steps), out),
-            _ => write_text(&finding, &steps, out),
-        })?;
-        Ok(Exit::of(false, finding.verdict.outcome == Outcome::Denied))
-    }
-
-    fn kind(&self, world: &World) -> RefType {
-        let text = self.reference.as_str();
-        let name = text.strip_prefix("openshift-marketplace/").unwrap_or(text);
-        let is_catalog = [Family::CatalogSource, Family::ClusterCatalog]
-            .iter()
-            .any(|own| DefaultCatalog::named(*own, name).is_some())
-            || (["cs-", "cc-"].iter().any(|prefix| name.starts_with(prefix)) && !name.contains(['/', ':']))
-            || world.config.catalog_map.contains_key(text)
-            || world.facts.catalogs.iter().any(|catalog| catalog.name == name);
-        let named = RefType::ALL.into_iter().find(|kind| Some(kind.name()) == self.kind.as_deref());
-        named.unwrap_or(
-            match RepoUrl::parse(text).map(|url| (url.form, url.path.is_empty() || url.host.contains("chart"))) {
-                _ if self.chart.is_some() => RefType::Chart,
-                _ if is_catalog => RefType::Catalog,
-                _ if crate::reference::image::ImageRef::parse(text).is_ok() => RefType::Image,
-                Some((Form::Oci, _) | (Form::Remote, true)) => RefType::Chart,
-                Some((Form::Remote, false)) => RefType::Git,
-                _ => RefType::Image,
-            },
-        )
-    }
-
-    fn decide(&self, world: &World, namespace: &str) -> Finding {
-        let (text, kind) = (self.reference.as_str(), self.kind(world));
-        let verdict = match kind {
-            RefType::Image => {
-                let classes = &world.config.file.images.guest_runtime_classes;
-                let is_guest =
-                    self.runtime_class.iter().any(|class| classes.iter().any(|own| glob::matches(own, class)));
-                images::decide(world, text, Pull::new(if is_guest { Puller::Guest } else { Puller::Node }, namespace))
-            }
-            RefType::Catalog => {
-                let is_v1 = DefaultCatalog::named(Family::ClusterCatalog, text).is_some() || text.starts_with("cc-");
-                let family = if is_v1 { Family::ClusterCatalog } else { Family::CatalogSource };
-                let (namespace, name) = text.split_once('/').unwrap_or((family.namespace(), text));
-                catalogs::decide(world, CatalogUse { namespace, ..CatalogUse::new(family, name) }).0
-            }
-            RefType::Chart if !text.starts_with("oci://") => {
-                repositories::decide(world, text, Content::Chart(self.chart.as_deref().unwrap_or(ANY_CHART))).0
-            }
-            _ => repositories::decide(world, text, Content::Git).0,
+        let inquiry = Inquiry {
+            reference: &self.reference,
+            kind: RefType::ALL.into_iter().find(|kind| Some(kind.name()) == self.kind.as_deref()),
+            namespace: shared.namespace.as_deref(),
+            chart: self.chart.as_deref(),
+            runtime_class: self.runtime_class.as_deref(),
         };
-        Finding::new("", kind, text, verdict)
+        let finding = explain(&World::new(config, facts), inquiry);
+        print(format == Format::Text, |out| match format {
+            Format::Json => write_json(&as_json(&finding), out),
+            _ => write_text(&finding, out),
+        })?;
+        Ok(Exit::of(false, finding.verdict.outcome() == Outcome::Denied))
     }
 }
 
-fn as_json(finding: &Finding, steps: &[Step]) -> Value {
+fn as_json(finding: &Finding) -> Value {
     let verdict = &finding.verdict;
     let steps: Vec<Value> =
-        steps.iter().map(|step| json!({"step": step.question, "decided": step.has_decided})).collect();
+        verdict.steps().iter().map(|step| json!({"step": step.question.text(), "decided": step.is_yes})).collect();
     let mut result = json!({
-        "type": finding.kind, "outcome": verdict.outcome, "from": finding.from, "code": verdict.code,
+        "type": finding.kind, "outcome": verdict.outcome(), "from": finding.from, "code": verdict.code(),
         "message": finding.message(), "steps": steps,
     });
     if let Some(to) = &verdict.to {
@@ -120,14 +75,14 @@ fn as_json(finding: &Finding, steps: &[Step]) -> Value {
     result
 }
 
-fn write_text(finding: &Finding, steps: &[Step], out: &mut dyn Write) -> io::Result<()> {
+fn write_text(finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
     let verdict = &finding.verdict;
     writeln!(out, "{}", paint(HEADING, &format!("{} {}", finding.kind.name(), finding.from)))?;
-    for (index, step) in steps.iter().enumerate() {
-        let line = format!("  {}. {} {}", index + 1, step.question, if step.has_decided { "Yes." } else { "No." });
-        writeln!(out, "{}", paint(if step.has_decided { HEADING } else { QUIET }, &line))?;
+    for (index, step) in verdict.steps().iter().enumerate() {
+        let line = format!("  {}. {} {}", index + 1, step.question.text(), if step.is_yes { "Yes." } else { "No." });
+        writeln!(out, "{}", paint(if step.is_yes { HEADING } else { QUIET }, &line))?;
     }
     let to = verdict.to.as_deref().map(|to| format!(" -> {}", redact(to))).unwrap_or_default();
-    writeln!(out, "{}{}", paint(style_of(verdict.outcome), verdict.outcome.name()), printable(&to))?;
-    writeln!(out, "{} [{}]", printable(&finding.message()), verdict.code.name())
+    writeln!(out, "{}{}", paint(style_of(verdict.outcome()), verdict.outcome().name()), printable(&to))?;
+    writeln!(out, "{} [{}]", printable(&finding.message()), verdict.code().name())
 }

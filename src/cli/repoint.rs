@@ -12,7 +12,7 @@ use crate::document::text::{printable, redact};
 use crate::model::finding::Finding;
 use crate::model::object::{name_of, namespace_of, qualified};
 use crate::model::version::Version;
-use crate::repoint::{Move, Options, Plan, Status};
+use crate::repoint::{self, Move, Options, Plan, Status};
 use crate::report::paint::{BAD, CAUTION, GOOD, paint};
 use crate::report::{Format, write_json};
 use crate::resolve::World;
@@ -59,9 +59,10 @@ impl Repoint {
         connection.facts.version = self.to.or(connection.facts.version);
         let namespace = shared.scope(&connection.api).await?;
         let options = Options { namespace, upgrade: self.to, checks_packages: !self.skip_package_check };
-        let mut plan = Plan::make(&connection.api, &World::new(connection.config, connection.facts), &options).await;
+        let mut plan =
+            repoint::make_plan(&connection.api, &World::new(connection.config, connection.facts), &options).await;
         if self.apply {
-            plan.apply(&connection.api).await;
+            repoint::apply(&connection.api, &mut plan).await;
         }
         Ok(plan)
     }

@@ -9,12 +9,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::{complain, warn_all};
 use crate::cluster::{self, Api, Failure};
-use crate::config::{Config, ConfigSource, DEFAULT_NAMESPACE, Overrides, is_object_name};
+use crate::config::{Config, ConfigSource, DEFAULT_NAMESPACE, Overrides};
 use crate::facts::{Facts, Source};
 use crate::input::read_facts;
 use crate::install::{CONFIG_KEY, NAME};
 use crate::model::mode::Mode;
-use crate::model::object::MAX_NAMESPACE_BYTES;
+use crate::model::object::{MAX_NAMESPACE_BYTES, is_object_name};
 use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS};
 use crate::model::version::Version;
 use crate::report::Format;

@@ -8,8 +8,9 @@ pub mod probe;
 mod query;
 mod shapes;
 mod shelf;
+pub mod stored;
 pub mod watch;
 
-pub use api::{Api, Failure, whole};
+pub use api::{Api, Failure};
 pub use query::Query;
 pub use shapes::Parts;

@@ -1,6 +1,6 @@
 //! Which objects to list or watch.
 
-use crate::engine::rules::{Kind, pattern};
+use crate::kinds::Kind;
 use crate::model::resource::Resource;
 
 /// A collection, or part of one.
@@ -26,10 +26,10 @@ impl<'a> Query<'a> {
     }
 
     /// The objects of a kind that the webhook would see.
-    pub fn of(kind: Kind, namespace: &str) -> Query<'a> {
-        match kind {
-            Kind::PatternsConfig => Query::named(kind.resource(), namespace, pattern::CONFIG_MAP),
-            _ => Query::all(kind.resource(), namespace),
+    pub fn for_kind(kind: &'a Kind, namespace: &str) -> Query<'a> {
+        match &kind.traits.name {
+            Some(name) => Query::named(kind.resource(), namespace, name),
+            None => Query::all(kind.resource(), namespace),
         }
     }
 

@@ -1,11 +1,13 @@
 //! The configuration file, format version 1. Its doc comments become the JSON Schema's descriptions.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::engine::rules::Kind;
+use crate::kinds::{self, Declaration};
 use crate::model::mode::Mode;
 
 /// mirrorgate's configuration. Every key is optional.
@@ -31,6 +33,8 @@ pub struct ConfigFile {
     /// Mirrors of Git and HTTP chart repositories. The longest source wins.
     pub repositories: Vec<Rule>,
     pub applications: Applications,
+    /// More kinds of object that point outside.
+    pub kinds: Vec<Declaration>,
 }
 
 impl Default for ConfigFile {
@@ -47,6 +51,7 @@ impl Default for ConfigFile {
             catalogs: Catalogs::default(),
             repositories: Vec::new(),
             applications: Applications::default(),
+            kinds: Vec::new(),
         }
     }
 }
@@ -59,35 +64,26 @@ pub enum KindMode {
     Off,
 }
 
-/// The mode of one kind, where it differs from `mode`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map from kind to mode")]
-pub struct Modes {
-    pods: Option<KindMode>,
-    subscriptions: Option<KindMode>,
-    applications: Option<KindMode>,
-    app_projects: Option<KindMode>,
-    application_sets: Option<KindMode>,
-    cluster_extensions: Option<KindMode>,
-    catalog_sources: Option<KindMode>,
-    patterns: Option<KindMode>,
-    /// The ConfigMap patterns-operator-config.
-    patterns_config: Option<KindMode>,
-}
+/// By a kind's key.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "a map from kind to mode")]
+pub struct Modes(pub BTreeMap<String, Option<KindMode>>);
 
-impl Modes {
-    pub fn of(&self, kind: Kind) -> Option<KindMode> {
-        match kind {
-            Kind::Pod => self.pods,
-            Kind::Subscription => self.subscriptions,
-            Kind::Application => self.applications,
-            Kind::AppProject => self.app_projects,
-            Kind::ApplicationSet => self.application_sets,
-            Kind::ClusterExtension => self.cluster_extensions,
-            Kind::CatalogSource => self.catalog_sources,
-            Kind::Pattern => self.patterns,
-            Kind::PatternsConfig => self.patterns_config,
-        }
+impl JsonSchema for Modes {
+    fn schema_name() -> Cow<'static, str> {
+        "Modes".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let mode = generator.subschema_for::<Option<KindMode>>();
+        let built_in: serde_json::Map<String, Value> =
+            kinds::built_in().map(|kind| (kind.key().into(), mode.clone().into())).collect();
+        json_schema!({
+            "description": "The mode of one kind, where it differs from `mode`. The keys of `kinds` can stand here too.",
+            "type": "object",
+            "properties": built_in,
+            "additionalProperties": mode,
+        })
     }
 }
 

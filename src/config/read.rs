@@ -6,15 +6,39 @@ use anyhow::{Result, anyhow, bail};
 use serde_json::{Value, json};
 use serde_path_to_error::Segment;
 
+use super::checked::Config;
 use super::comparing_owners::removes_nothing;
-use super::{Config, ConfigFile, Rule};
+use super::file::{ConfigFile, KindMode, Rule};
 use crate::document::text::redact;
 use crate::document::yaml::{self, Document, Problem};
 use crate::document::{Field, Node, child_pointer, encoding};
 use crate::model::mode::Mode;
 
-const SWITCHES: [&str; 5] =
-    ["objectExemptions", "requireMirror", "ignoreSignaturePolicies", "rewriteImages", "serverSideDiff"];
+const SWITCHES: [&str; 7] = [
+    "objectExemptions",
+    "requireMirror",
+    "ignoreSignaturePolicies",
+    "rewriteImages",
+    "serverSideDiff",
+    "admit",
+    "immutable",
+];
+/// The keys that count as unset if they have no value.
+const OPTIONAL: [&str; 13] = [
+    "modes",
+    "previousMirrors",
+    "skipPodLabels",
+    "reachable",
+    "images",
+    "catalogs",
+    "repositories",
+    "applications",
+    "rules",
+    "map",
+    "pullSecret",
+    "kinds",
+    "beside",
+];
 const SKIP_LABELS: &str = "/images/skipPodLabels";
 const QUOTE_REMOVALS: &str = "put quotes around one that starts with !, which YAML otherwise reads as a tag";
 
@@ -40,15 +64,16 @@ impl ConfigSource {
     /// The configuration in the file's bytes, and any warnings.
     pub fn parse(&self, bytes: Vec<u8>) -> Result<(Config, Vec<String>)> {
         let name = self.path.clone().unwrap_or_default().display().to_string();
-        let (config, warnings) = read(&name, bytes, &self.overrides)?;
-        Ok((Config { own_namespace: self.own_namespace.clone(), ..config }, warnings))
+        let (mut config, warnings) = read(&name, bytes, &self.overrides)?;
+        config.own_namespace.clone_from(&self.own_namespace);
+        Ok((config, warnings))
     }
 
     /// What a replica runs on if it has never seen a good file. Fails if the flags are to blame.
     pub fn stand_in(&self, fault: String) -> Result<Config> {
         let (flags, _) = self.parse(Vec::new())?;
-        let mut config = Config { fault: Some(fault), own_namespace: flags.own_namespace, ..Config::default() };
-        config.file.mode = flags.file.mode;
+        let mut config = Config::standing_in(fault);
+        (config.own_namespace, config.file.mode) = (flags.own_namespace, flags.file.mode);
         // These may have been set so, and then there are more rewrites to keep.
         (config.file.catalogs.rewrite_images, config.file.object_exemptions) = (true, false);
         Ok(config)
@@ -114,49 +139,34 @@ fn settings(document: &Document<'_>, overrides: &Overrides) -> Result<ConfigFile
     }
     let mut value = document.root.to_value();
     tidy(&mut value);
-    let typed = |value: &Value| {
-        serde_path_to_error::deserialize(value).map_err(|error| {
-            let pointer = error.path().iter().fold(String::new(), |pointer, segment| match segment {
-                Segment::Seq { index } => format!("{pointer}/{index}"),
-                Segment::Map { key } => child_pointer(&pointer, key),
-                _ => pointer,
-            });
-            let cause = error.inner().to_string().replace("unknown field", "unknown key").replace("variant", "value");
-            Problem::new(document.line_of(&pointer), format!("{}: {}", error.path(), redact(&cause)))
-        })
-    };
-    let file: ConfigFile = typed(&value)?;
-    let Some(mode) = overrides.mode else { return Ok(file) };
+    let mut file: ConfigFile = serde_path_to_error::deserialize(&value).map_err(|error| {
+        let pointer = error.path().iter().fold(String::new(), |pointer, segment| match segment {
+            Segment::Seq { index } => format!("{pointer}/{index}"),
+            Segment::Map { key } => child_pointer(&pointer, key),
+            _ => pointer,
+        });
+        let cause = error.inner().to_string().replace("unknown field", "unknown key").replace("variant", "value");
+        let cause = cause.replace("missing field", "missing key");
+        Problem::new(document.line_of(&pointer), format!("{}: {}", error.path(), redact(&cause)))
+    })?;
     // `--mode audit` must mean that nothing is patched, so it beats the kinds' modes too, except `off`.
-    value["mode"] = json!(mode);
-    if let Some(modes) = value.get_mut("modes").and_then(Value::as_object_mut) {
-        modes.retain(|_, mode| mode == "off");
+    if let Some(mode) = overrides.mode {
+        file.mode = mode;
+        file.modes.0.values_mut().for_each(|mode| *mode = mode.filter(|mode| *mode == KindMode::Off));
     }
-    typed(&value)
+    Ok(file)
 }
 
 /// Reads a key with no value as unset, and `yes` or `no` as a boolean. An empty mirror is a mistake, and stays one.
 fn tidy(value: &mut Value) {
+    value.as_array_mut().into_iter().flatten().for_each(tidy);
     let Value::Object(map) = value else { return };
-    map.retain(|key, value| {
-        !value.is_null()
-            || ![
-                "modes",
-                "previousMirrors",
-                "skipPodLabels",
-                "reachable",
-                "images",
-                "catalogs",
-                "repositories",
-                "applications",
-                "rules",
-                "map",
-                "pullSecret",
-            ]
-            .contains(&key.as_str())
-    });
+    map.retain(|key, value| !value.is_null() || !OPTIONAL.contains(&key.as_str()));
     for (key, value) in map {
-        if key == "mirror" && value.is_null() {
+        if key == "modes" {
+            // Its keys are those of kinds, whatever they look like.
+            continue;
+        } else if key == "mirror" && value.is_null() {
             *value = json!("");
         } else if key == "version" && value == "1" {
             *value = json!(1);

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::{Check, Listing, Topic, decoded, named};
-use crate::cluster::{Api, Failure, Query};
+use crate::cluster::{Api, Failure, Query, stored};
 use crate::document::text::redact;
 use crate::document::{Field, Node};
-use crate::engine::decide::{Subject, decide};
+use crate::engine::decide::decide;
 use crate::engine::rules::application::{COMPARE_OPTIONS, server_side_diff};
-use crate::engine::rules::{Kind, pattern};
+use crate::engine::rules::pattern;
+use crate::engine::subject::Subject;
 use crate::facts::project::normalised;
 use crate::facts::{Source, State};
+use crate::kinds::{self, Rules};
 use crate::model::argo::{manager_of, manages};
 use crate::model::codes::Code;
 use crate::model::object::{annotation, name_of, namespace_of, qualified};
@@ -30,7 +32,6 @@ pub async fn examine(
     world: &World,
     unread: &BTreeMap<Source, Failure>,
     applications: &Listing,
-    subscriptions: &Listing,
 ) -> Vec<Check> {
     let applications = match applications {
         Ok(all) if all.is_empty() && world.facts.state(Source::AppProjects) == State::Absent => return Vec::new(),
@@ -41,9 +42,9 @@ pub async fn examine(
         applications.iter().flat_map(|own| mirrored_urls(world, own).into_iter().map(move |url| (own, url))).collect();
     let selector = format!("{SECRET_TYPE} in (repository,repo-creds)");
     let secrets = api.objects(&Query::labelled(SECRETS, "", selector)).await;
-    let settings = api.objects(&Query::of(Kind::PatternsConfig, "")).await;
+    let settings = stored::all(api, kinds::patterns_config(), "").await;
     vec![
-        diffs(api, applications, subscriptions).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
+        diffs(api, world, applications).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
         unread
             .get(&Source::AppProjects)
             .map_or_else(|| permissions(world, &uses), |failure| PROJECTS.unchecked(failure)),
@@ -58,22 +59,22 @@ fn title(object: &Node<'_>) -> String {
 
 /// The mirrors that an Application fetches from, now or after its next write.
 fn mirrored_urls(world: &World, application: &Node<'_>) -> Vec<String> {
-    let subject = Subject::created(Kind::Application, namespace_of(application), Field::root(application));
+    let subject = Subject::created(kinds::applications(), namespace_of(application), Field::root(application));
     let sources = decide(world, &subject).findings.into_iter().filter(|finding| finding.path.ends_with("/repoURL"));
     let on_mirror = sources.filter_map(|finding| match finding.verdict.rewrite() {
         Some(to) => Some(to.to_owned()),
-        None => (finding.verdict.code == Code::Mirrored).then_some(finding.from),
+        None => (finding.verdict.code() == Code::Mirrored).then_some(finding.from),
     });
     on_mirror.collect()
 }
 
-async fn diffs(api: &Api, applications: &[Node<'_>], subscriptions: &Listing) -> Result<Check, Failure> {
-    let mut others = subscriptions.clone()?;
-    for kind in [Kind::ApplicationSet, Kind::AppProject, Kind::ClusterExtension, Kind::Pattern, Kind::CatalogSource] {
-        others.extend(api.objects(&Query::of(kind, "")).await?);
+async fn diffs(api: &Api, world: &World, applications: &[Node<'_>]) -> Result<Check, Failure> {
+    let mut rewritten = Vec::new();
+    // Controllers make the Pods, and a kind that is turned off now may have been rewritten before.
+    for kind in world.config.kinds.iter().filter(|kind| kind.declared.admit && !kind.has_rules(Rules::Pod)) {
+        let objects = stored::all(api, kind, "").await?;
+        rewritten.extend(objects.into_iter().filter(|object| annotation(object, ORIGINAL).is_some()));
     }
-    let rewritten: Vec<&Node<'_>> =
-        applications.iter().chain(&others).filter(|object| annotation(object, ORIGINAL).is_some()).collect();
     let drifting = applications.iter().filter(|application| {
         server_side_diff(application) != Some(true) && rewritten.iter().any(|object| manages(application, object))
     });

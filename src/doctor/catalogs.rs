@@ -28,15 +28,16 @@ pub fn examine(world: &World, unread: &BTreeMap<Source, Failure>, subscriptions:
 }
 
 fn default_catalog(world: &World, name: &str, index: &str) -> Check {
-    let (verdict, namespace) = catalogs::decide(world, CatalogUse::new(FAMILY, name));
+    let verdict = catalogs::decide(world, CatalogUse::new(FAMILY, name));
+    let namespace = verdict.new_catalog_namespace().unwrap_or(FAMILY.namespace());
     let target = verdict.rewrite().unwrap_or(name);
     let route = if target == name { format!("{name} stays as it is") } else { format!("{name} goes to {target}") };
     let remedy = format!("if it is needed, mirror {index} and apply its CatalogSource, or set catalogs.map");
-    match world.facts.catalog(FAMILY, &namespace, target) {
-        _ if verdict.code == Code::CatalogTargetMissing => {
+    match world.facts.catalog(FAMILY, namespace, target) {
+        _ if verdict.code() == Code::CatalogTargetMissing => {
             DEFAULT.fail(verdict.message, "create it, or correct catalogs.map")
         }
-        Some(catalog) if verdict.outcome != Outcome::Denied => match (catalog.is_ready(), verdict.code) {
+        Some(catalog) if verdict.outcome() != Outcome::Denied => match (catalog.is_ready(), verdict.code()) {
             (false, _) => DEFAULT.fail(
                 format!("{route}, which is {}, not READY", catalog.state.as_deref().unwrap_or("not started")),
                 format!("read the events of its Pod in {namespace}"),

@@ -1,11 +1,10 @@
 //! Whether the webhook is installed, trusted and answering.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Check, Topic, decoded, named};
 use crate::cluster::{Api, Failure, probe};
 use crate::config::Config;
-use crate::engine::rules::Kind;
 use crate::install::{NAME, TLS_SECRET, service_host, webhooks};
 use crate::model::mode::MODE_LABEL;
 use crate::model::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
@@ -159,13 +158,13 @@ async fn answers(api: &Api, world: &World) -> Check {
     let is_on = |namespace: &&str| world.facts.namespaces.get(*namespace).is_none_or(|labels| !labels.is_off);
     let namespace =
         ["default", &world.config.own_namespace, "kube-public"].into_iter().find(is_on).unwrap_or("default");
-    let probes = [
-        (Kind::Subscription, json!({"name": "probe", "source": "", "sourceNamespace": ""})),
-        (Kind::Application, json!({"project": "default", "destination": {}})),
-        (Kind::Pod, json!({"containers": [{"name": "probe", "image": "localhost/probe"}]})),
-    ];
+    let mut probes = Vec::from_iter(
+        world.config.kinds_to_list(namespace).filter_map(|kind| Some((kind, kind.traits.probe.clone()?))),
+    );
+    // One that fails closed tells why the webhook could not be reached.
+    probes.sort_by_key(|(kind, _)| !kind.traits.fails_closed);
     let mut forbidden = None;
-    for (kind, spec) in probes.into_iter().filter(|(kind, _)| world.config.mode(*kind).is_some()) {
+    for (kind, spec) in probes {
         let probed = probe::new(api, kind.resource(), namespace, spec).await;
         let (name, remedy) = (kind.resource().kind, "check the replicas, the caBundle and any NetworkPolicy");
         match probed.result {

@@ -11,10 +11,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
 
-use crate::cluster::{Api, Failure, Query};
+use crate::cluster::{Api, Failure, stored};
 use crate::document::Node;
-use crate::engine::rules::Kind;
 use crate::facts::Source;
+use crate::kinds;
 use crate::resolve::World;
 
 const MAX_NAMED: usize = 5;
@@ -62,12 +62,12 @@ impl Topic {
 type Listing = Result<Vec<Node<'static>>, Failure>;
 
 pub async fn examine(api: &Api, world: &World, unread: &BTreeMap<Source, Failure>) -> Vec<Check> {
-    let list = async |kind| api.objects(&Query::of(kind, "")).await;
-    let (subscriptions, applications) = (list(Kind::Subscription).await, list(Kind::Application).await);
+    let list = async |kind| stored::all(api, kind, "").await;
+    let (subscriptions, applications) = (list(kinds::subscriptions()).await, list(kinds::applications()).await);
     let mut checks = catalogs::examine(world, unread, &subscriptions);
     checks.extend(mirror::examine(api, world, unread).await);
     checks.extend(installation::examine(api, world).await);
-    checks.extend(argo::examine(api, world, unread, &applications, &subscriptions).await);
+    checks.extend(argo::examine(api, world, unread, &applications).await);
     checks
 }
 

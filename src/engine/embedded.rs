@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::decide::Decision;
 use crate::document::splice::splice;
 use crate::document::{Budget, Edit, Field, OverBudget, yaml};
 use crate::model::codes::Code;
+use crate::model::decision::Decision;
 use crate::model::outcome::Outcome;
 
 /// Hides a line that is only a template directive from the YAML parser.
@@ -18,7 +18,7 @@ const COST_OF_BYTE: usize = 4;
 const COST_OF_LINE: usize = 40;
 
 /// Applies `rules` to the document in `field`, and folds their edits into one. `None` if it cannot be read.
-pub fn decide_within(
+pub fn decide_in_text(
     field: &Field<'_>,
     budget: &mut Budget,
     rules: impl FnOnce(Field<'_>, &mut Decision) -> Result<(), OverBudget>,
@@ -70,11 +70,11 @@ impl Embedded<'_> {
         decision.budget.spend_on_tree(&first.root, self.field.pointer.len())?;
         rules(Field::root(&first.root), &mut decision)?;
         let left = if decision.edits.is_empty() { HashSet::new() } else { self.splice(&mut decision)? };
+        decision.revise(|verdict, path, _| match verdict.outcome() {
+            Outcome::Rewritten | Outcome::Deferred if left.contains(path) => verdict.left(Code::NotEditable),
+            _ => verdict,
+        });
         for finding in &mut decision.findings {
-            let is_edited = matches!(finding.verdict.outcome, Outcome::Rewritten | Outcome::Deferred);
-            if is_edited && left.contains(&finding.path) {
-                finding.verdict = finding.verdict.clone().left(Code::NotEditable);
-            }
             finding.inner = Some(finding.location().into_owned());
             finding.path.clone_from(&self.field.pointer);
         }

@@ -4,40 +4,37 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::decide::{Decision, Subject};
-use super::embedded::decide_within;
-use super::rules::{Kind, application, pattern, pod};
+use super::embedded::decide_in_text;
+use super::rules::{application, pattern, pod};
+use super::subject::Subject;
 use crate::document::text::redact;
 use crate::document::{Budget, Edit, Field, Node, OverBudget};
+use crate::kinds::Rules;
 use crate::model::codes::Code;
-use crate::model::finding::{Finding, RefType, Verdict};
+use crate::model::decision::Decision;
+use crate::model::finding::{Finding, RefType};
 use crate::model::original::Originals;
+use crate::model::verdict::Verdict;
 use crate::resolve::World;
-
-/// The key of a catalog's name, and that of its namespace. The two are rewritten together.
-const CATALOG_KEYS: [(&str, &str); 2] = [("source", "sourceNamespace"), (pattern::CATALOG_KEY, pattern::NAMESPACE_KEY)];
-
-/// Stands for a chart that the stored object does not have.
-const ANY_CHART: &str = "*";
 
 type Visit<'v> = &'v mut dyn FnMut(&str, Field<'_>, &mut Decision) -> Result<(), OverBudget>;
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+pub fn keep_stored_rewrites(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let Some(stored) = subject.stored else { return Ok(()) };
     let originals = Originals::of(stored);
-    match subject.kind {
-        Kind::Pod => {
+    match subject.kind.traits.rules {
+        Some(Rules::Pod) => {
             pod::decide(world, subject, decision)?;
-            decision.findings.retain(|finding| finding.verdict.code == Code::ImageKept);
+            decision.findings.retain(|finding| finding.verdict.code() == Code::ImageKept);
             let kept: HashSet<&str> = decision.findings.iter().map(|finding| finding.path.as_str()).collect();
             decision.edits.retain(|edit| kept.contains(edit.pointer.as_str()));
             return Ok(());
         }
-        Kind::AppProject => return keep_permissions(subject, stored, &originals, decision),
-        Kind::Application if application::server_side_diff(stored) == Some(true) => {
+        Some(Rules::Project) => return keep_permissions(subject, stored, &originals, decision),
+        Some(Rules::Application) if application::server_side_diff(stored) == Some(true) => {
             decision.annotations.extend(application::with_server_side_diff(subject.object.node));
         }
-        Kind::Pattern | Kind::PatternsConfig => keep_defaults(subject, stored, &originals, decision)?,
+        Some(Rules::Pattern | Rules::PatternsConfig) => keep_defaults(subject, stored, &originals, decision)?,
         _ => {}
     }
     keep_values(subject, stored, &originals, decision)?;
@@ -51,25 +48,39 @@ fn keep_values(
     originals: &Originals<'_>,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    let mut rewritten: HashMap<(String, &str), HashMap<&str, &str>> = HashMap::new();
+    let mut rewritten: HashMap<(String, &str), StoredTargets<'_>> = HashMap::new();
+    let mut sections = HashSet::new();
     // What stands inside Helm values is taken on trust, since a second parse would cost more than a rewrite does.
     let is_current = |field: &str, to: &str| field.contains("/helm/values#") || stored.at(field).text() == to;
     for (field, change) in originals.all().filter(|(field, change)| is_current(field, &change.to)) {
         let chart =
             chart_beside(field).map_or("", |at| originals.get(&at).map_or(stored.at(&at).text(), |own| &own.from));
-        let by_chart = rewritten.entry((without_indexes(field), &change.from)).or_default();
-        by_chart.insert(chart, &change.to);
-        by_chart.entry(ANY_CHART).or_insert(&change.to);
+        let first = || StoredTargets { first: &change.to, by_chart: HashMap::new() };
+        rewritten
+            .entry((without_indexes(field), &change.from))
+            .or_insert_with(first)
+            .by_chart
+            .insert(chart, &change.to);
+        sections.extend(field.split('/').nth(1));
     }
-    each_text(&subject.object, "", decision, &mut |place, field, decision| {
+    let mut keep = |place: &str, field: Field<'_>, decision: &mut Decision| {
         let sent = redact(field.text());
-        let Some(by_chart) = rewritten.get(&(without_indexes(place), &*sent)) else { return Ok(()) };
+        let Some(targets) = rewritten.get(&(without_indexes(place), &*sent)) else { return Ok(()) };
         let chart = chart_beside(place).map_or("", |at| subject.object.node.at(&at).text());
-        match by_chart.get(chart).or(by_chart.get(ANY_CHART)).filter(|_| stored.at(place).text() != field.text()) {
-            Some(to) => decision.settle(field, type_of(to), Verdict::to(Code::RewriteKept, (*to).into())).map(drop),
-            None => Ok(()),
+        let to = targets.by_chart.get(chart).copied().unwrap_or(targets.first);
+        if stored.at(place).text() == field.text() {
+            return Ok(());
         }
-    })
+        decision.record(field, type_of(to), Verdict::with_target(Code::RewriteKept, to.into()))
+    };
+    let mut rewritten_sections = subject.object.entries().filter(|(key, _)| sections.contains(key));
+    rewritten_sections.try_for_each(|(_, section)| each_text(&section, "", decision, &mut keep))
+}
+
+/// What one original value has become. A rule may send each chart of a repository somewhere else.
+struct StoredTargets<'s> {
+    first: &'s str,
+    by_chart: HashMap<&'s str, &'s str>,
 }
 
 fn chart_beside(pointer: &str) -> Option<String> {
@@ -79,22 +90,17 @@ fn chart_beside(pointer: &str) -> Option<String> {
 /// Visits each string that a rule may have changed, with the place by which the annotation names it.
 fn each_text(field: &Field<'_>, outer: &str, decision: &mut Decision, visit: Visit<'_>) -> Result<(), OverBudget> {
     if field.node.as_str().is_none() {
-        let entries = field.entries().filter(|(key, _)| !field.pointer.is_empty() || !outer.is_empty() || is_own(key));
-        let mut children = field.items().chain(entries.map(|(_, child)| child));
+        let mut children = field.items().chain(field.entries().map(|(_, child)| child));
         return children.try_for_each(|child| each_text(&child, outer, decision, visit));
     }
     if outer.is_empty() && field.pointer.ends_with("/helm/values") {
         let outer = format!("{}#", field.pointer);
-        let within = decide_within(field, &mut decision.budget, |root, inner| each_text(&root, &outer, inner, visit))?;
+        let within = decide_in_text(field, &mut decision.budget, |root, inner| each_text(&root, &outer, inner, visit))?;
         decision.absorb(within.unwrap_or_default());
         return Ok(());
     }
     decision.budget.spend(Budget::TEXT_COPY * (field.pointer.len() + field.text().len()))?;
     visit(&[outer, &field.pointer].concat(), field.clone(), decision)
-}
-
-fn is_own(top_key: &str) -> bool {
-    matches!(top_key, "spec" | "data")
 }
 
 fn without_indexes(place: &str) -> String {
@@ -120,7 +126,7 @@ fn keep_defaults(
         let Some(change) = change.filter(|change| stored.at(&sent.pointer).text() == change.to) else { continue };
         let has_parent = map.pointer == "/data" || subject.object.node["spec"].is_map();
         if sent.text().is_empty() && has_parent && pattern::is_default(&change.from) {
-            let verdict = Verdict::to(Code::RewriteKept, change.to.to_string());
+            let verdict = Verdict::with_target(Code::RewriteKept, change.to.to_string());
             decision.report(Finding::new(sent.pointer, type_of(&change.to), &change.from, verdict))?;
             match added.last_mut().filter(|(last, _)| last.pointer == map.pointer) {
                 Some((_, entries)) => entries.push((key, change.to.to_string())),
@@ -137,14 +143,23 @@ fn keep_catalog_namespace(
     originals: &Originals<'_>,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    for (map, (name_key, namespace_key)) in ["spec", "data"].into_iter().zip(CATALOG_KEYS) {
-        let (name, namespace) = (subject.object.get(map).get(name_key), subject.object.get(map).get(namespace_key));
-        let Some(kept) = stored[map][namespace_key].as_str().filter(|kept| *kept != namespace.text()) else { continue };
+    let declared = subject.kind.matches(&subject.object, &mut decision.budget)?.into_iter();
+    let mut catalogs = Vec::from_iter(
+        declared.filter_map(|found| Some((found.beside(&found.declared.beside.namespace)?, found.value))),
+    );
+    if subject.kind.has_rules(Rules::PatternsConfig) {
+        let data = subject.object.get("data");
+        catalogs.push((data.get(pattern::NAMESPACE_KEY), data.get(pattern::CATALOG_KEY)));
+    }
+    for (namespace, name) in catalogs {
+        let Some(kept) = stored.at(&namespace.pointer).as_str().filter(|kept| *kept != namespace.text()) else {
+            continue;
+        };
         // A rewrite of the namespace alone is recorded as one of the name to itself.
         let is_same = |text: &str| text == name.text();
-        let recorded = originals.get(&name.pointer).filter(|_| is_same(stored[map][name_key].text()));
+        let recorded = originals.get(&name.pointer).filter(|_| is_same(stored.at(&name.pointer).text()));
         if recorded.is_some_and(|change| is_same(&change.from) && is_same(&change.to)) {
-            let verdict = Verdict::to(Code::RewriteKept, name.text().into());
+            let verdict = Verdict::with_target(Code::RewriteKept, name.text().into());
             decision.report(Finding::new(&name.pointer, RefType::Catalog, name.text(), verdict))?;
         }
         if decision.findings.iter().any(|finding| finding.path == name.pointer) {
@@ -171,7 +186,7 @@ fn keep_permissions(
         let added: Vec<&str> = to.split(", ").filter(|form| lacking.remove(form)).collect();
         if !added.is_empty() {
             decision.edit(added.iter().map(|form| Edit::add(format!("{}/-", list.pointer), *form)))?;
-            let verdict = Verdict::to(Code::RewriteKept, added.join(", "));
+            let verdict = Verdict::with_target(Code::RewriteKept, added.join(", "));
             decision.report(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict))?;
         }
     }

@@ -1,9 +1,16 @@
 //! The decision: a pure function of configuration, facts and one object. No clock, network or file is touched.
+//!
+//! `decide` is what the webhook does. `survey` adds what only a report can: templates, and fields that no kind declares.
 
+mod annotate;
 pub mod decide;
 mod duplicates;
 mod embedded;
+mod fields;
 mod held;
+mod immutable;
+pub mod owners;
 pub mod rules;
+pub mod subject;
 pub mod survey;
 mod values;

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::decide::{Decision, Subject};
-use super::embedded::{self, decide_within};
+use super::embedded::{self, decide_in_text};
+use super::subject::Subject;
 use crate::document::{Budget, Field, Node, OverBudget};
 use crate::facts::{DefaultCatalog, Family, MARKETPLACE};
 use crate::model::codes::Code;
-use crate::model::finding::{Finding, RefType, Verdict};
+use crate::model::decision::Decision;
+use crate::model::finding::{Finding, RefType};
 use crate::model::object::MAX_NAMESPACE_BYTES;
 use crate::model::outcome::Outcome;
+use crate::model::verdict::Verdict;
 use crate::reference::image::{ImageRef, is_unresolved};
 use crate::reference::repo_url::RepoUrl;
 use crate::resolve::World;
@@ -96,7 +98,7 @@ impl<'a> Values<'a> {
     /// Takes the `helm` field of a stored source.
     pub fn remember_helm(&mut self, helm: &Field<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
         each_plain_value(helm, &mut |name, field| self.remember(name, &field, budget))?;
-        let within = decide_within(&helm.get("values"), budget, |root, inner| {
+        let within = decide_in_text(&helm.get("values"), budget, |root, inner| {
             each_value("", root, &mut |name, field| self.remember(name, &field, &mut inner.budget))
         });
         within.map(drop)
@@ -119,7 +121,7 @@ impl<'a> Values<'a> {
         self.catalog_namespaces = HashMap::new();
         each_plain_value(helm, &mut |name, field| self.notice_namespace(name, &field, &mut decision.budget))?;
         let values = helm.get("values");
-        let within = decide_within(&values, &mut decision.budget, |root, inner| {
+        let within = decide_in_text(&values, &mut decision.budget, |root, inner| {
             each_value("", root.clone(), &mut |name, field| self.notice_namespace(name, &field, &mut inner.budget))?;
             each_value("", root, &mut |name, field| self.decide(name, field, inner))
         })?;
@@ -138,7 +140,7 @@ impl<'a> Values<'a> {
             None if is_full_image(name, text) => Some((RefType::Image, self.image(text))),
             None => self.url(text, &mut decision.budget)?.map(|verdict| (RefType::Url, verdict)),
         };
-        found.map_or(Ok(()), |(kind, verdict)| decision.settle(field, kind, verdict).map(drop))
+        found.map_or(Ok(()), |(kind, verdict)| decision.record(field, kind, verdict))
     }
 
     fn catalog(&self, name: &str, text: &str, budget: &mut Budget) -> Result<Option<Verdict>, OverBudget> {
@@ -165,15 +167,15 @@ impl<'a> Values<'a> {
             return Ok(Some(Verdict::new(Code::CatalogElsewhere)));
         }
         budget.spend(asked.cost(self.world))?;
-        let (verdict, new_namespace) = catalogs::decide(self.world, asked);
-        Ok(Some(if verdict.outcome == Outcome::Denied && !asked.is_in_sight(self.world) {
+        let verdict = catalogs::decide(self.world, asked);
+        Ok(Some(if verdict.outcome() == Outcome::Denied && !asked.is_in_sight(self.world) {
             // The chart's Subscription may be in that namespace, and have a catalog of this name there.
             verdict.left(Code::CatalogNamespace)
-        } else if namespaces.iter().all(|namespace| *namespace == new_namespace) {
+        } else if namespaces.iter().all(|namespace| Some(*namespace) == verdict.new_catalog_namespace()) {
             verdict
         } else {
             // Which value a chart takes for the namespace is only a guess, so a name never moves without it.
-            verdict.deferred(Code::CatalogNamespace)
+            verdict.rewrite_left(Code::CatalogNamespace)
         }))
     }
 
@@ -191,10 +193,10 @@ impl<'a> Values<'a> {
     pub fn image(&self, text: &str) -> Verdict {
         let mut verdict = images::decide(self.world, text, Pull::new(Puller::Node, self.destination));
         let is_foreign = self.subject.known_namespace().is_some_and(|own| own != self.destination);
-        if is_foreign && verdict.code == Code::ImageSigned {
+        if is_foreign && verdict.code() == Code::ImageSigned {
             let by_cluster = images::decide(self.world, text, Pull::new(Puller::Node, ""));
             verdict.message =
-                if by_cluster.code == verdict.code { by_cluster.message } else { verdict.code.text().into() };
+                if by_cluster.code() == verdict.code() { by_cluster.message } else { verdict.code().text().into() };
         }
         verdict
     }
@@ -205,8 +207,8 @@ impl<'a> Values<'a> {
             return Ok(None);
         }
         budget.spend(repositories::cost(self.world, text))?;
-        let (verdict, _) = repositories::decide(self.world, text, Content::Unknown);
-        Ok(matches!(verdict.code, Code::RepositoryMapped | Code::MirrorMoved | Code::Mirrored).then_some(verdict))
+        let verdict = repositories::decide(self.world, text, Content::Unknown);
+        Ok(matches!(verdict.code(), Code::RepositoryMapped | Code::MirrorMoved | Code::Mirrored).then_some(verdict))
     }
 }
 

@@ -5,6 +5,8 @@ use crate::model::version::Version;
 use crate::reference::image::ImageRef;
 
 pub const MARKETPLACE: &str = "openshift-marketplace";
+/// Every ClusterCatalog has its name in this label.
+pub const CATALOG_NAME_LABEL: &str = "olm.operatorframework.io/metadata.name";
 const RED_HAT_REGISTRY: &str = "registry.redhat.io";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -11,7 +11,7 @@ mod source;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-pub use catalog::{Catalog, DEFAULT_CATALOGS, DefaultCatalog, Family, MARKETPLACE, identify};
+pub use catalog::{CATALOG_NAME_LABEL, Catalog, DEFAULT_CATALOGS, DefaultCatalog, Family, MARKETPLACE, identify};
 pub use mirror_sets::{MirrorEntry, MirrorTable, Redirect};
 pub use record::{Channel, Hub, ImageConfig, MANAGED_BY, NamespaceLabels, Package, Record, is_marketplace_owned};
 use signatures::{SignaturePolicies, SignaturePolicy};

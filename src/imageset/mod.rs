@@ -70,7 +70,7 @@ impl Comparison<'_> {
             Needs::Chart { name, version } if RepoUrl::parse(&finding.from)?.form == Form::Remote => {
                 self.http_chart(finding, name, version)
             }
-            _ if finding.verdict.code.hides_the_name() => Some(Presence::Unknown),
+            _ if finding.verdict.code().hides_the_name() => Some(Presence::Unknown),
             _ => self.artifact(finding, &Artifact::of(finding)?),
         }
     }
@@ -103,7 +103,7 @@ impl Comparison<'_> {
             self.lands(&path, source);
         }
         // oc-mirror wrote the mirror set, so that set knows where the image went.
-        let follows_set = matches!(finding.verdict.code, Code::ImageMirrorSet | Code::NodeRedirects)
+        let follows_set = matches!(finding.verdict.code(), Code::ImageMirrorSet | Code::NodeRedirects)
             || !finding.verdict.node_pulls.is_empty();
         let entries =
             self.set.images.iter().filter(|entry| entry.path == path || (follows_set && entry.name == image.name));
@@ -128,7 +128,7 @@ impl Comparison<'_> {
     }
 
     fn http_chart(&mut self, finding: &Finding, name: &str, version: &str) -> Option<Presence> {
-        if finding.verdict.outcome == Outcome::Unchanged || is_unresolved(name) {
+        if finding.verdict.outcome() == Outcome::Unchanged || is_unresolved(name) {
             return None;
         }
         let in_registry = Artifact::of(finding).and_then(|artifact| self.artifact(finding, &artifact));
@@ -140,7 +140,7 @@ impl Comparison<'_> {
     }
 
     fn package(&mut self, finding: &Finding, wanted: &Wanted) -> Option<Presence> {
-        let is_left = matches!(finding.verdict.code, Code::Exempt | Code::CatalogOwn | Code::Unresolved);
+        let is_left = matches!(finding.verdict.code(), Code::Exempt | Code::CatalogOwn | Code::Unresolved);
         if is_left || wanted.package.is_empty() || is_unresolved(&wanted.package) {
             return None;
         }

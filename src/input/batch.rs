@@ -3,14 +3,11 @@
 use std::path::PathBuf;
 
 use super::files::MAX_FILE_MEBIBYTES;
-use super::{Documents, Input, Object, Text, find, objects_in};
-use crate::document::Budget;
-use crate::engine::decide::Decision;
-use crate::engine::survey::{ImageStreams, Survey};
+use super::{Documents, Input, Text, find, objects_in};
+use crate::engine::survey::ImageStreams;
 use crate::facts::{Facts, Record, Source};
 use crate::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
-use crate::model::object::{group_of, namespace_of};
-use crate::resolve::World;
+use crate::model::object::group_of;
 
 /// All the files are held at once.
 const MAX_MEBIBYTES: u64 = 1024;
@@ -21,7 +18,7 @@ pub struct Batch {
     /// Files that are neither YAML nor JSON, by their names.
     pub others: Vec<String>,
     pub errors: Vec<String>,
-    image_streams: ImageStreams,
+    pub image_streams: ImageStreams,
 }
 
 impl Batch {
@@ -60,29 +57,5 @@ impl Batch {
             }
         }
         batch
-    }
-
-    /// The decision, and the namespace that the object names or is given by `default_namespace`.
-    pub fn survey<'o>(
-        &self,
-        world: &World,
-        object: &'o Object<'_>,
-        default_namespace: Option<&'o str>,
-        budget: Budget,
-    ) -> (Decision, &'o str) {
-        let request = object.request.unwrap_or(&crate::document::NULL);
-        let named = [namespace_of(&object.node), request["namespace"].text()].into_iter().find(|name| !name.is_empty());
-        let namespace = named.or(default_namespace);
-        let survey = Survey {
-            world,
-            default_namespace: namespace.unwrap_or("default"),
-            image_streams: &self.image_streams,
-            budget,
-        };
-        let stored = Some(&request["oldObject"]).filter(|stored| stored.is_map());
-        (
-            survey.of_request(&object.field(), stored, request["userInfo"]["username"].text()),
-            namespace.unwrap_or_default(),
-        )
     }
 }

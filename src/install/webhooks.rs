@@ -4,22 +4,13 @@ use serde_json::{Value, json};
 
 use super::{Install, NAME, certificates, cluster_object};
 use crate::config::Config;
-use crate::engine::rules::{Kind, pattern};
+use crate::kinds::Kind;
 use crate::model::mode::{MODE_LABEL, Mode, RUN_LEVEL_LABEL};
 use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, Resource, VALIDATING_WEBHOOKS};
 
 /// The entry that checks mirrorgate's own ConfigMap.
 pub const CONFIG_ENTRY: &str = "config.mirrorgate.io";
 const NOT_DELETED: &str = "!has(object.metadata.deletionTimestamp)";
-/// An empty patch changes no status, so it still arrives and repairs an older object.
-const NOT_STATUS: &str = "oldObject == null \
-    || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) \
-    || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) \
-    || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))";
-/// OLM fails an InstallPlan for good if it cannot create a dependency's Subscription for a minute.
-const NOT_A_DEPENDENCY: &str = "oldObject != null \
-    || !has(object.metadata.annotations) || !('olm.generated-by' in object.metadata.annotations)";
-const NOT_MARKETPLACE: &str = "!request.userInfo.username.endsWith(':marketplace-operator')";
 
 pub(super) fn objects(install: &Install<'_>) -> [Value; 2] {
     [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].map(|resource| {
@@ -33,30 +24,34 @@ pub(super) fn objects(install: &Install<'_>) -> [Value; 2] {
 /// The entries of the mutating or the validating configuration.
 pub fn entries(config: &Config, configuration: Resource<'_>) -> Vec<Value> {
     let is_mutating = configuration == MUTATING_WEBHOOKS;
-    let is_validated = |kind: Kind| kind.may_be_rejected() && (kind != Kind::Pod || config.file.images.require_mirror);
+    let is_validated =
+        |kind: &Kind| kind.traits.rejects && kind.traits.rejects_only_with.is_none_or(|switch| config.is_on(switch));
     let mut entries = Vec::new();
-    for kind in Kind::ALL.into_iter().filter(|kind| is_mutating || is_validated(*kind)) {
+    for kind in config.kinds.iter().filter(|kind| kind.declared.admit && (is_mutating || is_validated(kind))) {
         let Some(mode) = config.mode(kind) else { continue };
-        let mut add = |prefix: &str, is_closed: bool, namespaces: Vec<Value>| {
+        let mut add = |prefix: &str, mode: Mode, namespaces: Vec<Value>| {
             let mut entry = entry(config, kind, is_mutating);
-            entry["name"] = format!("{prefix}{}.mirrorgate.io", kind.resource().plural).into();
-            entry["failurePolicy"] = if is_closed { "Fail" } else { "Ignore" }.into();
+            entry["name"] = format!("{prefix}{}.mirrorgate.io", kind.entry_name()).into();
+            entry["failurePolicy"] =
+                if kind.traits.fails_closed && mode == Mode::Enforce { "Fail" } else { "Ignore" }.into();
             if !namespaces.is_empty() {
                 entry["namespaceSelector"] = json!({"matchExpressions": namespaces});
             }
             entries.push(entry);
         };
-        if matches!(kind, Kind::Pod | Kind::PatternsConfig) {
-            // The cluster itself starts from Pods and ConfigMaps, so these never fail closed.
+        if !kind.is_namespaced() {
+            add("", mode, Vec::new());
+        } else if kind.traits.starts_the_cluster {
             let system = not_in("kubernetes.io/metadata.name", &[&config.own_namespace, "kube-system"]);
-            add("", false, vec![not_in(MODE_LABEL, &["off"]), system, not_in(RUN_LEVEL_LABEL, &["0", "1"])]);
-        } else if kind.is_namespaced() {
+            add("", mode, vec![not_in(MODE_LABEL, &["off"]), system, not_in(RUN_LEVEL_LABEL, &["0", "1"])]);
+        } else if kind.traits.fails_closed {
+            // A second entry gives the namespaces that are labelled with the other mode its failure policy.
             let other = if mode == Mode::Enforce { Mode::Audit } else { Mode::Enforce };
-            add("", mode == Mode::Enforce, vec![not_in(MODE_LABEL, &["off", other.name()])]);
+            add("", mode, vec![not_in(MODE_LABEL, &["off", other.name()])]);
             let labelled = json!({"key": MODE_LABEL, "operator": "In", "values": [other.name()]});
-            add(&format!("{}.", other.name()), other == Mode::Enforce, vec![labelled]);
+            add(&format!("{}.", other.name()), other, vec![labelled]);
         } else {
-            add("", mode == Mode::Enforce, Vec::new());
+            add("", mode, vec![not_in(MODE_LABEL, &["off"])]);
         }
     }
     entries.extend((!is_mutating).then(|| config_entry(config)));
@@ -94,18 +89,21 @@ fn common_entry(config: &Config, resource: Resource<'_>, is_mutating: bool) -> V
         "admissionReviewVersions": ["v1"],
         "clientConfig": {"service": {"name": NAME, "namespace": config.own_namespace, "path": path, "port": 443}},
         "rules": [{
-            "apiGroups": [resource.group], "apiVersions": [resource.version], "operations": ["CREATE", "UPDATE"],
+            "apiGroups": [resource.group], "apiVersions": [resource.version.unwrap_or("*")], "operations": ["CREATE", "UPDATE"],
             "resources": [resource.plural], "scope": "Namespaced",
         }],
         "sideEffects": "NoneOnDryRun",
-        "timeoutSeconds": if resource.group.is_empty() { 3 } else { 5 },
+        "timeoutSeconds": 3,
     })
 }
 
-fn entry(config: &Config, kind: Kind, is_mutating: bool) -> Value {
+fn entry(config: &Config, kind: &Kind, is_mutating: bool) -> Value {
     let mut entry = common_entry(config, kind.resource(), is_mutating);
-    if kind == Kind::Pod {
-        entry["rules"][0]["resources"] = json!(["pods", "pods/ephemeralcontainers"]);
+    let plural = kind.resource().plural;
+    let subresources = kind.traits.subresources.iter().map(|subresource| format!("{plural}/{subresource}"));
+    entry["rules"][0]["resources"] = std::iter::once(plural.to_owned()).chain(subresources).collect();
+    if !kind.traits.starts_the_cluster {
+        entry["timeoutSeconds"] = 5.into();
     }
     if !kind.is_namespaced() {
         entry["rules"][0]["scope"] = "Cluster".into();
@@ -116,16 +114,15 @@ fn entry(config: &Config, kind: Kind, is_mutating: bool) -> Value {
     if is_mutating {
         entry["reinvocationPolicy"] = "IfNeeded".into();
     }
-    let condition = |name: &str, expression: &str| json!({"name": name, "expression": expression});
-    let alive = condition("not-being-deleted", NOT_DELETED);
-    entry["matchConditions"] = match kind {
-        // A condition makes the API server convert every Pod once more.
-        Kind::Pod => return entry,
-        Kind::PatternsConfig => json!([by_name(pattern::CONFIG_MAP)]),
-        Kind::Subscription => json!([alive, condition("not-a-new-dependency", NOT_A_DEPENDENCY)]),
-        Kind::Application => json!([alive, condition("not-a-status-write", NOT_STATUS)]),
-        Kind::CatalogSource => json!([alive, condition("not-the-marketplace-operator", NOT_MARKETPLACE)]),
-        _ => json!([alive]),
-    };
+    // A condition makes the API server convert each object once more, which Pods are too many for.
+    let alive =
+        (!kind.traits.starts_the_cluster).then(|| json!({"name": "not-being-deleted", "expression": NOT_DELETED}));
+    let named = kind.traits.name.as_deref().map(by_name);
+    let conditions = Vec::from_iter(
+        alive.into_iter().chain(named).chain(kind.traits.conditions.iter().map(|condition| json!(condition))),
+    );
+    if !conditions.is_empty() {
+        entry["matchConditions"] = conditions.into();
+    }
     entry
 }

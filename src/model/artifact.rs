@@ -20,14 +20,14 @@ pub struct Artifact {
 impl Artifact {
     pub fn of(finding: &Finding) -> Option<Artifact> {
         let verdict = &finding.verdict;
-        let (source, target) = match verdict.outcome {
-            Outcome::Unchanged if verdict.code == Code::Mirrored => (None, Some(finding.from.as_str())),
+        let (source, target) = match verdict.outcome() {
+            Outcome::Unchanged if verdict.code() == Code::Mirrored => (None, Some(finding.from.as_str())),
             Outcome::Unchanged if let Some(first) = verdict.node_pulls.first() => {
                 (Some(finding.from.as_str()), Some(first.as_str()))
             }
-            Outcome::Unchanged if verdict.code == Code::NodeRedirects => (Some(finding.from.as_str()), None),
+            Outcome::Unchanged if verdict.code() == Code::NodeRedirects => (Some(finding.from.as_str()), None),
             Outcome::Unchanged => return None,
-            _ if verdict.code.hides_the_name() => return None,
+            _ if verdict.code().hides_the_name() => return None,
             _ => (Some(finding.from.as_str()), verdict.to.as_deref()),
         };
         let (source, target, range) = match (&finding.needs, finding.kind) {
@@ -45,6 +45,10 @@ impl Artifact {
                 };
                 let chart = |url| chart_name(url, name).map(|name| name + &suffix);
                 (source.and_then(chart), target.and_then(chart), suffix.is_empty().then(|| version.clone()))
+            }
+            (Needs::ImageAfter(prefix), _) => {
+                let image = |text: &str| image_name(text.strip_prefix(prefix.as_str())?);
+                (source.and_then(image), target.and_then(image), None)
             }
             (_, RefType::Image) => (source.and_then(image_name), target.and_then(image_name), None),
             _ => return None,

@@ -15,6 +15,7 @@ pub enum Warn {
 
 macro_rules! codes {
     ($($variant:ident $name:literal $outcome:ident $warn:ident $text:literal,)*) => {
+        /// Why a reference has its outcome.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         pub enum Code { $($variant),* }
 

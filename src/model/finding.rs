@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::codes::Code;
-use super::outcome::Outcome;
+use super::verdict::{Note, Verdict};
 use crate::document::Budget;
 use crate::document::text::redact;
 
@@ -14,6 +14,7 @@ const MAX_SHOWN_BYTES: usize = 8 * 1024;
 /// For deciding one reference, however short, and for telling of it.
 const COST_OF_FINDING: usize = 768;
 
+/// What a reference names. Public as the `type` of a result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RefType {
@@ -30,74 +31,14 @@ impl RefType {
     pub fn name(self) -> &'static str {
         ["image", "catalog", "chart", "git", "url"][self as usize]
     }
-}
 
-/// A warning that does not change the outcome.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Note {
-    CatalogNotReady(String),
-    /// An installed operator gets another catalog, and may upgrade.
-    OperatorMoves(String),
-    Other(String),
-}
-
-impl Note {
-    pub fn text(&self) -> &str {
-        let (Note::CatalogNotReady(text) | Note::OperatorMoves(text) | Note::Other(text)) = self;
-        text
-    }
-}
-
-/// A rule's answer, before it is tied to a field.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Verdict {
-    pub code: Code,
-    pub outcome: Outcome,
-    /// The new value, or for an uncovered reference the one to write by hand.
-    pub to: Option<String>,
-    pub message: Cow<'static, str>,
-    pub notes: Vec<Note>,
-    /// The value cannot work, so `/validate` rejects it if the patch was not made.
-    pub must_change: bool,
-    /// For an image that could have been rewritten, but is left to the node: the names that the node tries.
-    pub node_pulls: Vec<String>,
-}
-
-impl Verdict {
-    pub fn new(code: Code) -> Verdict {
-        let message = code.text().into();
-        Verdict {
-            code,
-            outcome: code.outcome(),
-            to: None,
-            message,
-            notes: Vec::new(),
-            must_change: false,
-            node_pulls: Vec::new(),
+    /// The code of such a reference in a field that the webhook does not change.
+    pub fn outside_code(self) -> Code {
+        match self {
+            RefType::Image => Code::OutsideImage,
+            RefType::Catalog => Code::OutsideCatalog,
+            RefType::Chart | RefType::Git | RefType::Url => Code::OutsideUrl,
         }
-    }
-
-    pub fn to(code: Code, to: String) -> Verdict {
-        Verdict { to: Some(to), ..Verdict::new(code) }
-    }
-
-    pub fn saying(self, message: String) -> Verdict {
-        Verdict { message: message.into(), ..self }
-    }
-
-    /// The value to write, if the webhook writes one.
-    pub fn rewrite(&self) -> Option<&str> {
-        self.to.as_deref().filter(|_| self.outcome == Outcome::Rewritten)
-    }
-
-    /// The same reference where it is not changed now, but in what is made from it.
-    pub fn deferred(self, code: Code) -> Verdict {
-        if self.outcome == Outcome::Rewritten { self.left(code) } else { self }
-    }
-
-    /// The same reference where nothing may change it. One that needs no change keeps its verdict.
-    pub fn left(self, code: Code) -> Verdict {
-        if self.outcome == Outcome::Unchanged { self } else { Verdict { to: self.to, ..Verdict::new(code) } }
     }
 }
 
@@ -111,6 +52,8 @@ pub enum Needs {
         name: String,
         version: String,
     },
+    /// The image's name follows this prefix, such as `oci://`.
+    ImageAfter(String),
     Package(Wanted),
 }
 
@@ -122,6 +65,7 @@ pub struct Wanted {
     pub starting_csv: String,
 }
 
+/// A verdict, tied to the field that it is about. Reports have one row for each.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
     /// JSON pointer.

@@ -3,10 +3,13 @@
 pub mod argo;
 pub mod artifact;
 pub mod codes;
+pub mod decision;
 pub mod finding;
 pub mod mode;
 pub mod object;
 pub mod original;
 pub mod outcome;
 pub mod resource;
+pub mod steps;
+pub mod verdict;
 pub mod version;

@@ -39,3 +39,11 @@ pub fn is_being_deleted(object: &Node<'_>) -> bool {
 pub fn qualified(namespace: &str, name: &str) -> String {
     if namespace.is_empty() { name.into() } else { format!("{namespace}/{name}") }
 }
+
+pub fn is_object_name(name: &str) -> bool {
+    let is_edge = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    name.len() <= 253
+        && name.starts_with(is_edge)
+        && name.ends_with(is_edge)
+        && name.chars().all(|c| is_edge(c) || matches!(c, '-' | '.'))
+}

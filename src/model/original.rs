@@ -68,7 +68,7 @@ fn json_in<'n>(object: &'n Node<'_>) -> Option<&'n str> {
 }
 
 /// The entries that change something, less any that would push the object over the limit.
-pub fn fitting<'k>(annotations: &Node<'_>, mut entries: Vec<(&'k str, String)>) -> Vec<(&'k str, String)> {
+pub fn within_size_limit<'k>(annotations: &Node<'_>, mut entries: Vec<(&'k str, String)>) -> Vec<(&'k str, String)> {
     let mut size: usize = annotations.entries().iter().map(|(key, value)| key.len() + value.text().len()).sum();
     entries.retain(|(key, value)| {
         let old = annotations[key].as_str();

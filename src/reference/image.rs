@@ -84,12 +84,37 @@ impl<'a> ImageRef<'a> {
         Ok(ImageRef { name, written, suffix, tag, digest, names_host: host.is_some(), host_len })
     }
 
+    /// The place where a registry keeps charts: a host and any path, to which a chart's name is still to be added.
+    pub fn parse_repository(text: &'a str) -> Result<ImageRef<'a>, ReferenceError> {
+        let (host, path) = text.split_at(text.find('/').unwrap_or(text.len()));
+        if !looks_like_host(host) || !is_host(host) {
+            return Err(ReferenceError::Host);
+        }
+        if !path.split('/').skip(1).all(is_path_component) {
+            return Err(ReferenceError::Path);
+        }
+        let host = if host == "index.docker.io" { DOCKER_HUB } else { host };
+        let name: Cow<'a, str> = [host, path].concat().into();
+        if name.len() >= MAX_NAME {
+            return Err(ReferenceError::TooLong);
+        }
+        Ok(ImageRef {
+            name,
+            written: text,
+            suffix: "",
+            tag: None,
+            digest: None,
+            names_host: true,
+            host_len: host.len(),
+        })
+    }
+
     pub fn host(&self) -> &str {
         &self.name[..self.host_len]
     }
 
     pub fn path(&self) -> &str {
-        &self.name[self.host_len + 1..]
+        self.name[self.host_len..].trim_start_matches('/')
     }
 
     /// What a registry is asked for: the digest beats the tag.

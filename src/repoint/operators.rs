@@ -2,8 +2,9 @@
 
 use crate::cluster::{Api, Failure, Query};
 use crate::document::Node;
-use crate::engine::rules::cluster_extension::installed_bundle;
-use crate::engine::rules::{Kind, pattern};
+use crate::engine::owners::is_gitops_subscription;
+use crate::engine::rules::pattern;
+use crate::kinds::{Kind, Rules};
 use crate::model::finding::{Needs, Wanted};
 use crate::model::object::{name_of, namespace_of};
 use crate::model::resource::SUBSCRIPTIONS;
@@ -52,19 +53,17 @@ impl Operators {
     pub fn forecast(
         &self,
         world: &World,
-        (kind, object): (Kind, &Node<'_>),
+        (kind, object): (&Kind, &Node<'_>),
         catalog: (&str, &str),
         needs: &Needs,
     ) -> Option<Forecast> {
         let may_upgrade =
             |name: &str| Forecast { upgrade: Upgrade::May, reason: format!("{name} may upgrade by itself") };
-        let subscription = match kind {
-            Kind::Subscription => object,
-            Kind::PatternsConfig if self.is_whole_cluster => self.gitops()?,
-            Kind::PatternsConfig => return Some(may_upgrade(pattern::GITOPS_PACKAGE)),
-            Kind::ClusterExtension => {
-                return Some(installed_bundle(object)).filter(|name| !name.is_empty()).map(may_upgrade);
-            }
+        let subscription = match kind.traits.rules {
+            _ if kind.resource() == SUBSCRIPTIONS => object,
+            Some(Rules::PatternsConfig) if self.is_whole_cluster => self.gitops()?,
+            Some(Rules::PatternsConfig) => return Some(may_upgrade(pattern::GITOPS_PACKAGE)),
+            _ if kind.traits.installed.is_some() => return kind.installed_in(object).map(may_upgrade),
             _ => return Some(may_upgrade("an operator that is installed from these values")),
         };
         let (Needs::Package(wanted), csv) = (needs, installed_csv(subscription)) else { return None };
@@ -77,7 +76,7 @@ impl Operators {
         self.subscriptions
             .iter()
             .flatten()
-            .find(|subscription| pattern::is_gitops_subscription(namespace_of(subscription), name_of(subscription)))
+            .find(|subscription| is_gitops_subscription(namespace_of(subscription), name_of(subscription)))
     }
 
     /// One Manual Subscription holds back every InstallPlan in its namespace.

@@ -1,103 +1,67 @@
-//! Whether one object moves, and whether its new catalog can serve it.
+//! What `repoint` would do, or has done.
 
-use super::operators::Operators;
-use super::{Move, Options, Status};
-use crate::document::{Field, Node, patched};
-use crate::engine::decide::{Subject, decide};
-use crate::engine::rules::{Kind, pattern, subscription};
-use crate::facts::{Family, Source, State};
-use crate::model::codes::Code;
-use crate::model::finding::{Finding, Needs, Note, RefType};
-use crate::model::object::namespace_of;
-use crate::model::outcome::Outcome;
-use crate::resolve::World;
-use crate::resolve::catalogs::offers;
+use std::sync::Arc;
 
-const SKIP_CHECK: &str = "give --skip-package-check to move it all the same";
+use serde::Serialize;
 
-enum Obstacle {
-    Unserved(String),
-    Unreadable(String),
+use crate::document::Node;
+use crate::kinds::Kind;
+use crate::model::decision::Decision;
+use crate::model::finding::Finding;
+use crate::model::version::Version;
+use crate::resolve::upgrades::Forecast;
+
+#[derive(Debug)]
+pub struct Options<'a> {
+    /// Empty for all.
+    pub namespace: &'a str,
+    pub upgrade: Option<Version>,
+    pub checks_packages: bool,
 }
 
-/// `None` if the object is fine as it is.
-pub fn of(
-    world: &World,
-    options: &Options<'_>,
-    operators: &Operators,
-    kind: Kind,
-    object: Node<'static>,
-) -> Option<Move> {
-    let created = Subject::created(kind, namespace_of(&object), Field::root(&object));
-    let mut decision = decide(world, &Subject { stored: Some(&object), upgrade: options.upgrade, ..created });
-    for finding in &mut decision.findings {
-        // The plan knows more than the webhook does, and makes its own forecast.
-        finding.verdict.notes.retain(|note| !matches!(note, Note::OperatorMoves(_)));
-        if let (Kind::PatternsConfig, Needs::Package(wanted)) = (kind, &mut finding.needs) {
-            operators.complete_gitops(&object["data"], wanted);
-        }
-    }
-    let is_stranded = |finding: &Finding| {
-        finding.verdict.outcome == Outcome::Uncovered
-            && (finding.kind == RefType::Catalog || finding.verdict.code == Code::OwnerCompares)
-    };
-    let (changes, stranded): (Vec<Finding>, Vec<Finding>) = (decision.findings.drain(..))
-        .filter(|finding| finding.verdict.outcome == Outcome::Rewritten || is_stranded(finding))
-        .partition(|finding| finding.verdict.outcome == Outcome::Rewritten);
-    let reason = changes.first().or(stranded.first())?.message();
-    let mut own = Move {
-        kind,
-        object,
-        status: if changes.is_empty() { Status::Skipped } else { Status::Planned },
-        changes: if changes.is_empty() { stranded } else { changes },
-        reason,
-        forecast: None,
-        decision,
-        is_unserved: false,
-    };
-    let after = patched(own.object.to_value(), &own.decision.edits).unwrap_or_default();
-    let after = Node::from(&after);
-    let (family, namespace) = match kind {
-        Kind::ClusterExtension => (Family::ClusterCatalog, ""),
-        Kind::Subscription => (Family::CatalogSource, subscription::catalog_of(&after["spec"]).0),
-        _ => (Family::CatalogSource, pattern::catalog_of(&after["data"]).0),
-    };
-    let mut obstacle = None;
-    for finding in own.changes.iter().filter(|finding| finding.kind == RefType::Catalog) {
-        let Some(name) = finding.verdict.rewrite() else { continue };
-        obstacle = obstacle.or(check_catalog(world, options, (family, namespace, name), &finding.needs).err());
-        own.forecast = operators.forecast(world, (kind, &own.object), (namespace, name), &finding.needs);
-    }
-    own.is_unserved = obstacle.is_some();
-    match obstacle {
-        Some(Obstacle::Unserved(reason)) => own.stop(Status::Skipped, reason),
-        Some(Obstacle::Unreadable(reason)) => own.stop(Status::Failed, reason),
-        None => {}
-    }
-    Some(own)
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Planned,
+    Repointed,
+    Skipped,
+    Failed,
 }
 
-fn check_catalog(
-    world: &World,
-    options: &Options<'_>,
-    (family, namespace, name): (Family, &str, &str),
-    needs: &Needs,
-) -> Result<(), Obstacle> {
-    let facts = &world.facts;
-    let catalog = facts.catalog(family, namespace, name);
-    let catalog = catalog.ok_or_else(|| Obstacle::Unserved(format!("the catalog {name} does not exist; create it")))?;
-    if !catalog.is_ready() {
-        let state = catalog.state.as_deref().unwrap_or("not started");
-        return Err(Obstacle::Unserved(format!("the catalog {name} is {state}, not READY; check its Pod")));
+/// One stored object that has to change.
+#[derive(Debug)]
+pub struct Move {
+    pub kind: Arc<Kind>,
+    pub object: Node<'static>,
+    /// The references that move, or that would have to.
+    pub changes: Vec<Finding>,
+    pub status: Status,
+    pub reason: String,
+    /// For an installed operator that gets another catalog.
+    pub forecast: Option<Forecast>,
+    /// Without its findings.
+    pub(super) decision: Decision,
+    /// Its new catalog cannot serve it.
+    pub(super) is_unserved: bool,
+}
+
+impl Move {
+    pub(super) fn stop(&mut self, status: Status, reason: String) {
+        (self.status, self.reason, self.forecast) = (status, reason, None);
     }
-    let (Needs::Package(wanted), true) = (needs, options.checks_packages) else { return Ok(()) };
-    if family == Family::ClusterCatalog {
-        return Err(Obstacle::Unserved(format!("a ClusterCatalog's packages cannot be listed; {SKIP_CHECK}")));
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub moves: Vec<Move>,
+    /// Lists that could not be read, and refreshes that could not be requested.
+    pub errors: Vec<String>,
+    pub refreshed: Vec<String>,
+    pub(super) applications: Vec<Node<'static>>,
+}
+
+impl Plan {
+    pub fn count(&self, status: Status) -> usize {
+        self.moves.iter().filter(|planned| planned.status == status).count()
     }
-    if facts.state(Source::PackageManifests) != State::Known {
-        return Err(Obstacle::Unreadable(format!("PackageManifests cannot be read; {SKIP_CHECK}")));
-    }
-    let none =
-        || Err(format!("{name} lists no package {}, nor any other; wait for it, or mirror again", wanted.package));
-    offers(facts, catalog, wanted).unwrap_or_else(none).map_err(Obstacle::Unserved)
 }

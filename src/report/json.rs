@@ -29,7 +29,7 @@ fn result(row: &Row) -> Value {
     let mut result = json!({
         "file": origin.file, "line": row.line, "kind": origin.kind, "namespace": origin.namespace, "name": origin.name,
         "owner": origin.owner, "path": finding.path, "innerPath": finding.inner, "type": finding.kind,
-        "outcome": row.outcome(), "from": finding.from, "to": row.to(), "code": finding.verdict.code,
+        "outcome": row.outcome(), "from": finding.from, "to": row.to(), "code": finding.verdict.code(),
         "message": finding.message(),
     });
     for lookup in &row.lookups {

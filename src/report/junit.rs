@@ -18,7 +18,7 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
             let mut status = TestCaseStatus::success();
             if is_failure {
                 status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-                status.set_type(row.finding.verdict.code.name()).set_message(&*printable(&row.sentence()));
+                status.set_type(row.finding.verdict.code().name()).set_message(&*printable(&row.sentence()));
             }
             let title = format!("{} {}", row.origin.title(), row.finding.location());
             let mut case = TestCase::new(&*printable(&title), status);

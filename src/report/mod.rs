@@ -73,7 +73,7 @@ pub struct Lookup {
 
 impl Row {
     pub fn outcome(&self) -> Outcome {
-        self.finding.verdict.outcome
+        self.finding.verdict.outcome()
     }
 
     pub fn to(&self) -> Option<String> {
@@ -93,7 +93,7 @@ impl Row {
 
     fn has_remark(&self) -> bool {
         let verdict = &self.finding.verdict;
-        verdict.code.warn() != Warn::Never || !verdict.notes.is_empty() || self.problems().next().is_some()
+        verdict.code().warn() != Warn::Never || !verdict.notes.is_empty() || self.problems().next().is_some()
     }
 
     fn problems(&self) -> impl Iterator<Item = &str> {

@@ -36,7 +36,7 @@ impl Serialize for Run<'_> {
         let (report, entries) = &mut *self.0.borrow_mut();
         let (mut run, mut codes) = (serializer.serialize_map(None)?, HashSet::new());
         let rows = report.rows(entries).filter(|(row, is_failure)| row.is_notable() || *is_failure);
-        let rows = rows.inspect(|(row, _)| _ = codes.insert(row.finding.verdict.code));
+        let rows = rows.inspect(|(row, _)| _ = codes.insert(row.finding.verdict.code()));
         run.serialize_entry("results", &OneAtATime::of(rows.map(|(row, is_failure)| result(&row, is_failure))))?;
         let used = Code::ALL.iter().filter(|code| codes.contains(code));
         let rules: Vec<Value> =
@@ -63,5 +63,5 @@ fn result(row: &Row, is_failure: bool) -> Value {
         let uri = utf8_percent_encode(file.trim_start_matches("./"), ESCAPED_IN_PATH).to_string();
         location["physicalLocation"] = json!({"artifactLocation": {"uri": uri}, "region": {"startLine": row.line}});
     }
-    json!({"ruleId": row.finding.verdict.code, "level": level, "message": {"text": row.sentence()}, "locations": [location]})
+    json!({"ruleId": row.finding.verdict.code(), "level": level, "message": {"text": row.sentence()}, "locations": [location]})
 }

@@ -73,10 +73,10 @@ fn write_row(row: &Row, place: &str, out: &mut dyn Write) -> io::Result<()> {
     }
     let verdict = &row.finding.verdict;
     let is_routine = matches!(outcome, Outcome::Rewritten | Outcome::Deferred)
-        && verdict.code.outcome() != Outcome::Deferred
+        && verdict.code().outcome() != Outcome::Deferred
         && !row.has_remark();
     if !is_routine {
-        let remedy = format!("{} [{}]", row.finding.message(), verdict.code.name());
+        let remedy = format!("{} [{}]", row.finding.message(), verdict.code().name());
         writeln!(out, "{:13}{}", "", paint(QUIET, &remedy))?;
     }
     row.problems().try_for_each(|problem| writeln!(out, "{:13}{}", "", paint(BAD, problem)))

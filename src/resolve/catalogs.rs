@@ -6,9 +6,11 @@ use super::World;
 use crate::config::CatalogName;
 use crate::facts::{Catalog, DefaultCatalog, Facts, Family, MARKETPLACE, Source, State, identify};
 use crate::model::codes::Code;
-use crate::model::finding::{Note, Verdict, Wanted};
+use crate::model::finding::Wanted;
 use crate::model::object::qualified;
 use crate::model::outcome::Outcome;
+use crate::model::steps::{Question, Steps};
+use crate::model::verdict::{Companion, Note, Verdict};
 use crate::model::version::Version;
 
 /// A map entry can lead to a default, and a default to a mapped catalog.
@@ -19,6 +21,7 @@ const GLOBAL_NAMESPACES: [&str; 2] = [MARKETPLACE, "olm"];
 /// For looking at one catalog, or at one entry of `catalogs.map`.
 const COST_OF_CATALOG: usize = 128;
 
+/// One place that names a catalog, with all that bears on the answer.
 #[derive(Debug, Clone, Copy)]
 pub struct CatalogUse<'a> {
     pub family: Family,
@@ -84,101 +87,118 @@ impl<'a> CatalogUse<'a> {
     }
 }
 
-/// The verdict, and the namespace of the catalog that ends up in use.
-pub fn decide(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
-    let (mut verdict, mut namespace) = settle(world, asked);
-    let name = verdict.rewrite().unwrap_or(asked.name);
-    if let Some(catalog) = asked.about(&namespace, name).catalog(world) {
+/// A rewrite has the new catalog's namespace as its companion.
+pub fn decide(world: &World, asked: CatalogUse<'_>) -> Verdict {
+    let mut verdict = follow_hops(world, asked);
+    let in_use = asked
+        .about(verdict.new_catalog_namespace().unwrap_or(asked.namespace), verdict.rewrite().unwrap_or(asked.name));
+    if let Some(catalog) = in_use.catalog(world) {
         verdict.notes.extend(catalog_notes(&world.facts, catalog, asked.wanted));
     }
-    verdict.must_change = verdict.outcome == Outcome::Rewritten && asked.is_new() && is_dead(world, asked);
-    if verdict.outcome == Outcome::Denied && !asked.is_new() {
-        verdict.outcome = Outcome::Uncovered;
+    match asked.is_new() {
+        true if is_dead(world, asked) => verdict.insisting_on_rewrite(),
+        true => verdict,
+        false => verdict.without_rejection(Question::AlreadyStored),
     }
-    if verdict.rewrite().is_none() {
-        asked.namespace.clone_into(&mut namespace);
-    }
-    (verdict, namespace)
 }
 
-/// Follows the table until it has nothing more to change, so that a second pass is empty.
-fn settle(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
-    let mut settled = step(world, asked);
+/// Decides each new name in its turn until there is nothing more to change, so that a second pass is empty.
+fn follow_hops(world: &World, asked: CatalogUse<'_>) -> Verdict {
+    let mut verdict = Verdict::reached_by(|steps| one_hop(world, asked, steps));
     for _ in 0..MAX_HOPS {
-        let Some(name) = settled.0.rewrite() else { return settled };
-        let next = step(world, asked.about(&settled.1, name));
-        match next.0.outcome {
-            Outcome::Rewritten | Outcome::Denied => settled = next,
-            _ => return settled,
+        let (Some(namespace), Some(name)) = (verdict.new_catalog_namespace(), verdict.rewrite()) else {
+            return verdict;
+        };
+        let next = Verdict::reached_by(|steps| one_hop(world, asked.about(namespace, name), steps));
+        match next.outcome() {
+            Outcome::Rewritten | Outcome::Denied => verdict = verdict.followed_by(next),
+            _ => return verdict,
         }
     }
-    (Verdict::new(Code::CatalogLoop), asked.namespace.into())
+    verdict.overruled(Question::CatalogLoop, Verdict::new(Code::CatalogLoop))
 }
 
-fn step(world: &World, asked: CatalogUse<'_>) -> (Verdict, String) {
-    let (facts, family) = (&*world.facts, asked.family);
-    let stay = |verdict| (verdict, asked.namespace.to_owned());
-    let move_to = |verdict: Verdict, target: &Catalog| {
-        (Verdict { to: Some(target.name.clone()), ..verdict }, target.namespace.clone())
-    };
-    if let Some(mapped) = mapped(world, asked) {
-        return mapped;
+fn move_to(code: Code, namespace: &str, name: &str) -> Verdict {
+    let mut verdict = Verdict::with_target(code, name.into());
+    verdict.companion = Some(Companion::CatalogNamespace(namespace.into()));
+    verdict
+}
+
+fn one_hop(world: &World, asked: CatalogUse<'_>, steps: &mut Steps) -> Verdict {
+    let map = &world.config.catalog_map;
+    let entry = map.get(&qualified(asked.namespace, asked.name)).or(map.get(asked.name));
+    if let Some(target) = steps.find(Question::CatalogMap, entry) {
+        return decide_mapped(world, asked, target, steps);
     }
+    let default = DefaultCatalog::named(asked.family, asked.name);
+    steps.ask(Question::NotDefaultCatalog, default.is_none());
+    match default {
+        Some(default) => decide_default(world, asked, default, steps),
+        None => decide_other(world, asked),
+    }
+}
+
+fn decide_other(world: &World, asked: CatalogUse<'_>) -> Verdict {
+    match outdated(&world.facts, asked) {
+        Some((default, version)) => match best(&world.facts, asked, default, Some(version)) {
+            Some(newer) if newer.version == Some(version) => {
+                move_to(Code::CatalogUpgraded, &newer.namespace, &newer.name)
+            }
+            _ => Verdict::new(Code::CatalogNoUpgrade),
+        },
+        None if asked.catalog(world).is_none() && asked.is_certain(world) => missing(world, asked),
+        None => Verdict::new(Code::CatalogOther),
+    }
+}
+
+fn decide_default(world: &World, asked: CatalogUse<'_>, default: &DefaultCatalog, steps: &mut Steps) -> Verdict {
+    let (facts, family) = (&*world.facts, asked.family);
     let named = asked.catalog(world);
-    let Some(default) = DefaultCatalog::named(family, asked.name) else {
-        return match (outdated(facts, asked), named) {
-            (Some((default, version)), _) => match best(facts, asked, default, Some(version)) {
-                Some(target) if target.version == Some(version) => move_to(Verdict::new(Code::CatalogUpgraded), target),
-                _ => stay(Verdict::new(Code::CatalogNoUpgrade)),
-            },
-            (None, None) if asked.is_certain(world) => stay(missing(world, asked)),
-            _ => stay(Verdict::new(Code::CatalogOther)),
-        };
-    };
-    let present = named.or(facts.catalog(family, family.namespace(), asked.name));
     let stored = asked.stored.and_then(|(namespace, name)| facts.catalog(family, namespace, name));
     let stored = stored.filter(|stored| is_counterpart(stored, default));
     let counterpart = stored.or_else(|| best(facts, asked, default, facts.version));
-    let is_enabled = match present {
-        Some(hosted) if hosted.is_hosted && named.is_some() => match reason_to_stay_hosted(hosted, counterpart) {
-            Some(code) if stored.is_none() => return stay(Verdict::new(code)),
-            _ => false,
-        },
-        Some(catalog) if is_administrators(facts, catalog) => {
-            return stay(if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(world, asked) });
+    let hosted = named.filter(|catalog| catalog.is_hosted);
+    if let Some(hosted) = hosted {
+        let reason = reason_to_stay_hosted(hosted, counterpart).filter(|_| stored.is_none());
+        if let Some(code) = steps.find(Question::HostedCatalog, reason) {
+            return Verdict::new(code);
         }
-        Some(catalog) => catalog.is_available && !is_disabled(facts, catalog),
-        None => false,
-    };
-    let has_root = world.config.root().is_some();
-    match counterpart {
-        _ if is_enabled && !has_root => stay(Verdict::new(Code::CatalogEnabled)),
-        None if is_enabled => stay(Verdict::new(Code::CatalogNotMirrored)),
-        Some(target) => match (facts.version, target.version) {
-            (Some(cluster), Some(own)) if cluster != own && stored.is_none() => {
-                let message =
-                    format!("{} is for {own}, but the cluster runs {cluster}; mirror that version", target.name);
-                move_to(Verdict::new(Code::CatalogOtherVersion).saying(message), target)
-            }
-            _ => move_to(Verdict::new(Code::CatalogMirrored), target),
-        },
-        None if is_dead(world, asked) => stay(Verdict::new(Code::CatalogDisabled).saying(format!(
-            "the default catalog {name} is disabled or absent, and nothing mirrors it. {}. \
-             Mirror {} with oc-mirror and apply its {}, or set catalogs.map: {{{name}: <catalog>}}",
-            existing(facts, family),
-            default.index,
-            family.source().resource().kind,
-            name = asked.name,
-        ))),
-        None => stay(Verdict::new(Code::CatalogUnknown)),
     }
+    let present = named.or(facts.catalog(family, family.namespace(), asked.name)).filter(|_| hosted.is_none());
+    if steps.ask(Question::AdministratorsCatalog, present.is_some_and(|catalog| is_administrators(facts, catalog))) {
+        return if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(world, asked) };
+    }
+    let is_enabled = present.is_some_and(|catalog| catalog.is_available && !is_disabled(facts, catalog));
+    let has_root = world.config.root().is_some();
+    if steps.ask(Question::CatalogEnabled, is_enabled && (!has_root || counterpart.is_none())) {
+        return Verdict::new(if has_root { Code::CatalogNotMirrored } else { Code::CatalogEnabled });
+    }
+    if let Some(target) = steps.find(Question::CatalogCounterpart, counterpart) {
+        return match (facts.version, target.version) {
+            (Some(cluster), Some(other)) if cluster != other && stored.is_none() => {
+                let message =
+                    format!("{} is for {other}, but the cluster runs {cluster}; mirror that version", target.name);
+                move_to(Code::CatalogOtherVersion, &target.namespace, &target.name).with_message(message)
+            }
+            _ => move_to(Code::CatalogMirrored, &target.namespace, &target.name),
+        };
+    }
+    if !steps.ask(Question::CatalogDisabled, is_dead(world, asked)) {
+        return Verdict::new(Code::CatalogUnknown);
+    }
+    Verdict::new(Code::CatalogDisabled).with_message(format!(
+        "the default catalog {name} is disabled or absent, and nothing mirrors it. {}. \
+         Mirror {} with oc-mirror and apply its {}, or set catalogs.map: {{{name}: <catalog>}}",
+        existing(facts, family),
+        default.index,
+        family.source().resource().kind,
+        name = asked.name,
+    ))
 }
 
-fn mapped(world: &World, asked: CatalogUse<'_>) -> Option<(Verdict, String)> {
-    let (facts, family, map) = (&*world.facts, asked.family, &world.config.catalog_map);
-    let target = map.get(&qualified(asked.namespace, asked.name)).or(map.get(asked.name))?;
+fn decide_mapped(world: &World, asked: CatalogUse<'_>, target: &CatalogName, steps: &mut Steps) -> Verdict {
     let found = |namespace: &&str| asked.about(namespace, &target.name).catalog(world).is_some();
-    let namespace = match family {
+    let namespace = match asked.family {
         Family::ClusterCatalog => "",
         Family::CatalogSource => (target.namespace.as_deref())
             .or([MARKETPLACE, asked.namespace].into_iter().find(found))
@@ -186,19 +206,18 @@ fn mapped(world: &World, asked: CatalogUse<'_>) -> Option<(Verdict, String)> {
     };
     // With no namespace in the map, the target could be beside the asker too.
     let is_certain = asked.about(namespace, &target.name).is_certain(world) && asked.is_certain(world);
-    let verdict = if !found(&namespace) && is_certain {
-        Verdict::new(Code::CatalogTargetMissing).saying(format!(
+    if steps.ask_exception(Question::CatalogTargetMissing, !found(&namespace) && is_certain) {
+        Verdict::new(Code::CatalogTargetMissing).with_message(format!(
             "catalogs.map sends {} to {}, which does not exist. {}. Create it, or correct catalogs.map",
             asked.name,
             qualified(namespace, &target.name),
-            existing(facts, family),
+            existing(&world.facts, asked.family),
         ))
     } else if (namespace, target.name.as_str()) == (asked.namespace, asked.name) {
         Verdict::new(Code::CatalogOther)
     } else {
-        Verdict::to(Code::CatalogMapped, target.name.clone())
-    };
-    Some((verdict, namespace.into()))
+        move_to(Code::CatalogMapped, namespace, &target.name)
+    }
 }
 
 /// For a mirrored catalog older than the upgrade's version: the default that it mirrors, and that version.
@@ -280,7 +299,7 @@ fn missing(world: &World, asked: CatalogUse<'_>) -> Verdict {
             format!("{name} was not looked for, since OLM uses only a Subscription's own namespace and {MARKETPLACE}")
         }
     };
-    Verdict::new(Code::CatalogMissing).saying(format!("{problem}. {}", existing(&world.facts, asked.family)))
+    Verdict::new(Code::CatalogMissing).with_message(format!("{problem}. {}", existing(&world.facts, asked.family)))
 }
 
 fn existing(facts: &Facts, family: Family) -> String {

@@ -4,8 +4,9 @@ use super::{World, signatures};
 use crate::config::Scope;
 use crate::facts::Redirect;
 use crate::model::codes::Code;
-use crate::model::finding::{Note, Verdict};
 use crate::model::outcome::Outcome;
+use crate::model::steps::{Question, Steps};
+use crate::model::verdict::Verdict;
 use crate::reference::image::{DOCKER_HUB, ImageRef, ReferenceError, is_unresolved};
 use crate::reference::location::{canonical, host_of};
 
@@ -30,6 +31,7 @@ pub enum Puller {
     Catalog,
 }
 
+/// The circumstances in which an image is fetched.
 #[derive(Debug, Clone, Copy)]
 pub struct Pull<'a> {
     pub by: Puller,
@@ -45,111 +47,139 @@ impl<'a> Pull<'a> {
     }
 }
 
+/// Reads a name: `ImageRef::parse` or `ImageRef::parse_repository`.
+type Parse = for<'t> fn(&'t str) -> Result<ImageRef<'t>, ReferenceError>;
+
+/// Where an image is to be pulled from.
+enum Target<'r> {
+    /// From `mirror`, with `rest` after it. The code says who named that mirror.
+    Mirror { code: Code, mirror: &'r str, rest: &'r str },
+    /// From where it says, for this reason.
+    AsWritten(Code),
+}
+
 pub fn decide(world: &World, text: &str, pull: Pull<'_>) -> Verdict {
-    let image = match ImageRef::parse(text) {
+    Verdict::reached_by(|steps| decide_name(world, text, |text| ImageRef::parse(text), pull, steps))
+}
+
+/// For an OCI repository of charts, when it is not known which of them is fetched.
+pub fn decide_repository(world: &World, text: &str) -> Verdict {
+    let pull = Pull::new(Puller::Client, "");
+    Verdict::reached_by(|steps| decide_name(world, text, |text| ImageRef::parse_repository(text), pull, steps))
+}
+
+fn decide_name(world: &World, text: &str, parse: Parse, pull: Pull<'_>, steps: &mut Steps) -> Verdict {
+    let parsed = parse(text);
+    steps.ask(Question::Unparsable, parsed.is_err() || text == ISTIO_PLACEHOLDER);
+    let image = match parsed {
         Ok(_) if text == ISTIO_PLACEHOLDER => return Verdict::new(Code::Unresolved),
         Ok(image) => image,
         Err(_) if is_unresolved(text) => return Verdict::new(Code::Unresolved),
         Err(ReferenceError::DisputedHost) => return Verdict::new(Code::ImageAmbiguous),
-        Err(cause) => return Verdict::new(Code::ImageInvalid).saying(format!("not an image reference: {cause}")),
+        Err(cause) => return Verdict::new(Code::ImageInvalid).with_message(format!("not an image reference: {cause}")),
     };
-    if let Some(verdict) = searched_by_node(world, &image) {
+    if let Some(verdict) = steps.find(Question::ShortName, searched_by_node(world, &image)) {
         return verdict;
     }
     let redirect = world.facts.mirror_sets.redirect(&image);
-    let (code, mirror, rest) = match target(world, &image, redirect, pull) {
-        Ok(target) => target,
-        Err(code) => return Verdict::new(code),
+    let (code, mirror, rest) = match target(world, &image, redirect, pull, steps) {
+        Target::Mirror { code, mirror, rest } => (code, mirror, rest),
+        Target::AsWritten(code) => return Verdict::new(code),
     };
     let name = [mirror, rest].concat();
     // A rule or a mirror set may still name an earlier root.
     let moved = world.config.moved(&name).filter(|_| matches!(code, Code::ImageRule | Code::ImageMirrorSet));
     let to = moved.map(|(root, rest)| [root, rest].concat()).unwrap_or(name) + image.suffix;
-    let mirrored = match ImageRef::parse(&to) {
-        // A mirror that is a bare host, with no path left to follow it, would read as a Docker Hub name.
+    let mirrored = parse(&to);
+    // A mirror that is a bare host, with no path left to follow it, would read as a Docker Hub name.
+    steps.ask_exception(Question::NewNameUnusable, !mirrored.as_ref().is_ok_and(|mirrored| mirrored.names_host));
+    let mirrored = match mirrored {
         Ok(mirrored) if mirrored.names_host => mirrored,
         Err(ReferenceError::TooLong) => return Verdict::new(Code::ImageTooLong),
         _ => {
-            return Verdict::new(Code::ImageNoMirror)
-                .saying(format!("its mirror {mirror} gives no valid name; add a path to that mirror"));
+            let message = format!("its mirror {mirror} gives no valid name; add a path to that mirror");
+            return Verdict::new(Code::ImageNoMirror).with_message(message);
         }
     };
     if let Some(redirect) = redirect
-        && let Some(reason) = risk_of_rewriting(redirect, code, &mirrored, pull)
+        && let Some(risk) = risk_of_rewriting(redirect, code, &mirrored, pull)
     {
-        let verdict = Verdict { node_pulls: redirect.images(image.suffix), ..Verdict::new(Code::NodeRedirects) };
-        return verdict.saying(format!("{}, and {reason}", Code::NodeRedirects.text()));
+        steps.ask(Question::RewriteIsRisky, true);
+        let verdict = Verdict::new(Code::NodeRedirects).found_by_node(redirect.images(image.suffix));
+        return verdict.with_message(format!("{}, and {risk}", Code::NodeRedirects.text()));
     }
-    if mirrored.name == image.name {
+    if steps.ask_exception(Question::InsideGap, mirrored.name == image.name) {
         return Verdict::new(Code::Reachable);
     }
-    if !world.is_on_mirror(&mirrored.name) {
-        return Verdict::new(Code::ImageNoMirror).saying(format!("{to} would not stay under its mirror {mirror}"));
+    if steps.ask_exception(Question::NewNameUnusable, !world.is_on_mirror(&mirrored.name)) {
+        return Verdict::new(Code::ImageNoMirror)
+            .with_message(format!("{to} would not stay under its mirror {mirror}"));
     }
     let is_pullable = redirect.is_some() || code == Code::MirrorMoved;
     let objection = (pull.by != Puller::Client)
         .then(|| signatures::objection(world, pull.namespace, (&image, &mirrored), is_pullable))
         .flatten();
-    let mut verdict = Verdict::to(code, to);
+    let verdict = Verdict::with_target(code, to);
     match objection {
-        Some(objection) if pull.by == Puller::Guest => verdict.notes.push(Note::Other(objection)),
-        Some(objection) => return left_to_node(world, text, verdict, Code::ImageSigned).saying(objection),
-        None => {}
+        Some(objection) if pull.by == Puller::Guest => verdict.with_note(objection),
+        Some(objection) => left_to_node(world, text, verdict, Code::ImageSigned).with_message(objection),
+        None => verdict,
     }
-    verdict
 }
 
 /// The verdict for an image that must keep its name: all is well if the node redirects it.
 pub fn left_to_node(world: &World, text: &str, verdict: Verdict, code: Code) -> Verdict {
     match world.facts.mirror_sets.node_pulls(text) {
-        Some(node_pulls) if verdict.outcome != Outcome::Unchanged => {
-            Verdict { outcome: Outcome::Unchanged, node_pulls, ..Verdict::new(code) }
-        }
+        Some(node_pulls) if verdict.outcome() != Outcome::Unchanged => verdict.left(code).found_by_node(node_pulls),
         _ => verdict.left(code),
     }
 }
 
-/// The mirror and the rest of the name, or the reason to leave the image. The first step that applies decides.
+/// The first step that applies decides.
 fn target<'r>(
     world: &'r World,
     image: &'r ImageRef<'_>,
     redirect: Option<Redirect<'r>>,
     pull: Pull<'_>,
-) -> Result<(Code, &'r str, &'r str), Code> {
+    steps: &mut Steps,
+) -> Target<'r> {
     let config = &world.config;
-    if let Some((root, rest)) = config.moved(&image.name) {
-        return if pull.is_never_pulled { Err(Code::NeverPulled) } else { Ok((Code::MirrorMoved, root, rest)) };
+    if let Some((root, rest)) = steps.find(Question::UnderPreviousMirror, config.moved(&image.name)) {
+        if steps.ask_exception(Question::NeverPulled, pull.is_never_pulled) {
+            return Target::AsWritten(Code::NeverPulled);
+        }
+        return Target::Mirror { code: Code::MirrorMoved, mirror: root, rest };
     }
-    if world.is_on_mirror(&image.name) {
-        return Err(Code::Mirrored);
+    if steps.ask(Question::UnderMirror, world.is_on_mirror(&image.name)) {
+        return Target::AsWritten(Code::Mirrored);
     }
-    if let Some((mirror, rest)) = rule_for(world, image) {
-        return Ok((Code::ImageRule, mirror, rest));
+    if let Some((mirror, rest)) = steps.find(Question::ImageRule, rule_for(world, image)) {
+        return Target::Mirror { code: Code::ImageRule, mirror, rest };
     }
-    if world.is_reachable(&canonical(image.host())) {
-        return Err(Code::Reachable);
+    if steps.ask(Question::InsideGap, world.is_reachable(&canonical(image.host()))) {
+        return Target::AsWritten(Code::Reachable);
     }
-    if pull.is_never_pulled {
-        return Err(Code::NeverPulled);
+    if steps.ask_exception(Question::NeverPulled, pull.is_never_pulled) {
+        return Target::AsWritten(Code::NeverPulled);
     }
     let payload = RELEASE_PAYLOAD.iter().find(|(source, _)| *source == image.name);
     let redirect = redirect.filter(|_| pull.by != Puller::Catalog);
     if pull.by == Puller::Node {
-        if payload.is_some() {
-            return Err(Code::ReleasePayload);
-        }
-        if redirect.is_some()
-            && (pull.namespace.starts_with("openshift-") || config.file.images.scope == Scope::Uncovered)
-        {
-            return Err(Code::NodeRedirects);
+        let is_out_of_scope = pull.namespace.starts_with("openshift-") || config.file.images.scope == Scope::Uncovered;
+        if steps.ask(Question::LeftToNode, payload.is_some() || (redirect.is_some() && is_out_of_scope)) {
+            return Target::AsWritten(if payload.is_some() { Code::ReleasePayload } else { Code::NodeRedirects });
         }
     }
     let below_root = payload.map_or(&image.name[image.host().len()..], |(_, path)| path);
-    if let Some(redirect) = redirect {
+    if let Some(redirect) = steps.find(Question::MirrorSet, redirect) {
         let by_layout = config.root().and_then(|root| redirect.mirror_that_gives(&[root, below_root].concat()));
-        return Ok((Code::ImageMirrorSet, by_layout.unwrap_or(&redirect.mirrors.first), redirect.rest));
+        let mirror = by_layout.unwrap_or(&redirect.mirrors.first);
+        return Target::Mirror { code: Code::ImageMirrorSet, mirror, rest: redirect.rest };
     }
-    Ok((Code::ImageRoot, config.root().ok_or(Code::ImageNoMirror)?, below_root))
+    match steps.find(Question::MirrorRoot, config.root()) {
+        Some(root) => Target::Mirror { code: Code::ImageRoot, mirror: root, rest: below_root },
+        None => Target::AsWritten(Code::ImageNoMirror),
+    }
 }
 
 fn rule_for<'r>(world: &'r World, image: &'r ImageRef<'_>) -> Option<(&'r String, &'r str)> {
@@ -188,8 +218,9 @@ fn searched_by_node(world: &World, image: &ImageRef<'_>) -> Option<Verdict> {
     };
     let verdict = Verdict::new(Code::ImageShortName);
     Some(match registries.iter().find(|registry| is_inside(registry)) {
-        Some(registry) => Verdict { outcome: Outcome::Unchanged, ..verdict }
-            .saying(format!("the node looks this short name up in its search registries, among them {registry}")),
+        Some(registry) => verdict
+            .found_by_node(Vec::new())
+            .with_message(format!("the node looks this short name up in its search registries, among them {registry}")),
         None => verdict,
     })
 }

@@ -5,7 +5,6 @@ pub mod images;
 pub mod projects;
 pub mod repositories;
 mod signatures;
-pub mod steps;
 pub mod upgrades;
 mod world;
 

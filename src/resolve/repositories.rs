@@ -4,19 +4,20 @@ use super::World;
 use super::images::{self, Pull, Puller};
 use crate::config::Repository;
 use crate::model::codes::Code;
-use crate::model::finding::{Note, Verdict};
-use crate::model::outcome::Outcome;
+use crate::model::steps::{Question, Steps};
+use crate::model::verdict::{Companion, Verdict};
 use crate::reference::image::is_unresolved;
 use crate::reference::location::without_port;
 use crate::reference::repo_url::{Form, RepoUrl};
 
-/// Stands in for a chart whose name is not known, so that its repository can be mapped like an image.
-pub const ANY_CHART: &str = "chart";
-
+/// What is fetched from a repository.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Content<'a> {
+    /// A Git repository, or the one artifact that an `oci://` URL names.
     Git,
     Chart(&'a str),
+    /// Charts whose names are not known.
+    AnyChart,
     /// A URL in a Helm value, which only `repositories` can map.
     Unknown,
 }
@@ -26,57 +27,65 @@ pub fn cost(world: &World, text: &str) -> usize {
     768 + 16 * (text.len() + world.config.file.reachable.len())
 }
 
-/// The verdict on the URL, and the chart's new name if a rule renames it.
-pub fn decide(world: &World, text: &str, content: Content<'_>) -> (Verdict, Option<String>) {
-    let Some(url) = RepoUrl::parse(text) else {
-        let code = if is_unresolved(text) { Code::Unresolved } else { Code::RepositoryInvalid };
-        return (Verdict::new(code), None);
-    };
-    let (mut verdict, renamed) = decide_url(world, text, &url, content);
-    if url.has_secret && verdict.rewrite().is_some() {
-        let note = "its credentials are not passed to the mirror; if that needs any, add a repository Secret";
-        verdict.notes.push(Note::Other(note.into()));
-    }
-    (verdict, renamed)
+pub fn decide(world: &World, text: &str, content: Content<'_>) -> Verdict {
+    Verdict::reached_by(|steps| {
+        let url = RepoUrl::parse(text);
+        steps.ask(Question::Unparsable, url.is_none());
+        let Some(url) = url else {
+            return Verdict::new(if is_unresolved(text) { Code::Unresolved } else { Code::RepositoryInvalid });
+        };
+        let verdict = decide_url(world, text, &url, content, steps);
+        if url.has_secret && verdict.rewrite().is_some() {
+            let note = "its credentials are not passed to the mirror; if that needs any, add a repository Secret";
+            return verdict.with_note(note.into());
+        }
+        verdict
+    })
 }
 
-fn decide_url(world: &World, text: &str, url: &RepoUrl<'_>, content: Content<'_>) -> (Verdict, Option<String>) {
+fn decide_url(world: &World, text: &str, url: &RepoUrl<'_>, content: Content<'_>, steps: &mut Steps) -> Verdict {
     let key = url.key();
     let config = &world.config;
     let is_artifact = url.form != Form::Remote && content != Content::Git || url.form == Form::Oci;
-    if let Some(to) = moved(world, url).filter(|_| is_artifact) {
-        return (Verdict::to(Code::MirrorMoved, to), None);
+    if is_artifact && let Some(to) = steps.find(Question::UnderPreviousMirror, moved(world, url)) {
+        return Verdict::with_target(Code::MirrorMoved, to);
     }
-    if config.repository_mirrors.covers(&key) || (is_artifact && world.is_on_mirror(&key)) {
-        return (Verdict::new(Code::Mirrored), None);
+    let is_on_mirror = config.repository_mirrors.covers(&key) || (is_artifact && world.is_on_mirror(&key));
+    if steps.ask(Question::OnRepositoryMirror, is_on_mirror) {
+        return Verdict::new(Code::Mirrored);
     }
-    if let Some((rule, rest)) = config.repositories.longest(&key)
-        && let Some(to) = by_rule(rule, url, rest, content)
-    {
+    let mapped = config.repositories.longest(&key).and_then(|(rule, rest)| by_rule(rule, url, rest, content));
+    if let Some(to) = steps.find(Question::RepositoryRule, mapped) {
         // The rule may still name an earlier root.
         let to = RepoUrl::parse(&to).and_then(|mirror| moved(world, &mirror)).unwrap_or(to);
-        return (Verdict::to(Code::RepositoryMapped, to), None);
+        return Verdict::with_target(Code::RepositoryMapped, to);
     }
+    // Read as an image, `harbor/charts` would be Docker Hub's.
+    let is_own_service = is_service(&url.host) && !is_redirected(world, &key);
+    let is_oci = is_artifact && content != Content::Unknown && !is_own_service;
+    if steps.ask(Question::OciRepository, is_oci) {
+        return decide_oci(world, text, url, content);
+    }
+    if steps.ask(Question::InsideGap, is_service(&url.host) || world.is_reachable(&url.host)) {
+        return Verdict::new(Code::Reachable);
+    }
+    if steps.ask_exception(Question::Unparsable, is_unresolved(text)) {
+        return Verdict::new(Code::Unresolved);
+    }
+    Verdict::new(Code::RepositoryUnmapped)
+}
+
+fn decide_oci(world: &World, text: &str, url: &RepoUrl<'_>, content: Content<'_>) -> Verdict {
     let text = text.trim().trim_end_matches('/');
-    match (url.form, content) {
-        // Read as an image, `harbor/charts` would be Docker Hub's.
-        _ if is_service(&url.host) && !is_redirected(world, &key) => (Verdict::new(Code::Reachable), None),
-        (Form::Oci, Content::Git | Content::Chart(_)) => {
-            // Credentials are for the source; the mirror must not be sent them.
-            let name = text.split_once("://").map_or(text, |(_, name)| name);
-            let name = if url.has_secret { name.split_once('@').map_or(name, |(_, name)| name) } else { name };
-            let (mut verdict, renamed) = match content {
-                Content::Chart(chart) => oci_chart(world, name, chart),
-                _ => (images::decide(world, name, Pull::new(Puller::Client, "")), None),
-            };
-            verdict.to = verdict.to.map(|to| format!("oci://{to}"));
-            (verdict, renamed)
-        }
-        (Form::Bare, Content::Chart(chart)) => oci_chart(world, text, chart),
-        _ if is_service(&url.host) || world.is_reachable(&url.host) => (Verdict::new(Code::Reachable), None),
-        _ if is_unresolved(text) => (Verdict::new(Code::Unresolved), None),
-        _ => (Verdict::new(Code::RepositoryUnmapped), None),
-    }
+    let name = text.split_once("://").map_or(text, |(_, name)| name);
+    // Credentials are for the source; the mirror must not be sent them.
+    let name = if url.has_secret { name.split_once('@').map_or(name, |(_, name)| name) } else { name };
+    let verdict = match content {
+        Content::Chart(chart) if !is_unresolved(chart) => decide_oci_chart(world, name, chart),
+        Content::Chart(_) | Content::AnyChart => images::decide_repository(world, name),
+        Content::Git | Content::Unknown => images::decide(world, name, Pull::new(Puller::Client, "")),
+    };
+    if url.form == Form::Oci { verdict.spelled(|to| format!("oci://{to}")) } else { verdict }
 }
 
 /// For a registry's URL under one of `previousMirrors`: the same under the root.
@@ -115,14 +124,17 @@ fn by_rule(rule: &Repository, url: &RepoUrl<'_>, key_rest: &str, content: Conten
 }
 
 /// Argo CD pulls `repository/chart`, so that is the name to map.
-fn oci_chart(world: &World, repository: &str, chart: &str) -> (Verdict, Option<String>) {
-    let chart = if is_unresolved(chart) { ANY_CHART } else { chart };
+fn decide_oci_chart(world: &World, repository: &str, chart: &str) -> Verdict {
     let mut verdict = images::decide(world, &format!("{repository}/{chart}"), Pull::new(Puller::Client, ""));
-    let Some(to) = verdict.to.take().filter(|_| verdict.outcome == Outcome::Rewritten) else { return (verdict, None) };
-    let (repository, renamed) = match to.strip_suffix(chart).and_then(|rest| rest.strip_suffix('/')) {
-        Some(repository) => (repository, None),
-        None => to.rsplit_once('/').map_or((to.as_str(), None), |(repository, chart)| (repository, Some(chart.into()))),
-    };
-    verdict.to = Some(repository.into());
-    (verdict, renamed)
+    let Some(to) = verdict.to.take() else { return verdict };
+    let same_chart = to.strip_suffix(chart).and_then(|rest| rest.strip_suffix('/'));
+    verdict.to = Some(match (same_chart, to.rsplit_once('/')) {
+        (Some(repository), _) => repository.into(),
+        (None, Some((repository, renamed))) => {
+            verdict.companion = Some(Companion::ChartName(renamed.into()));
+            repository.into()
+        }
+        (None, None) => to,
+    });
+    verdict
 }

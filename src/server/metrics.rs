@@ -1,5 +1,6 @@
 //! Prometheus metrics. Their names and labels are public; docs/operations.md lists them.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -12,26 +13,27 @@ use prometheus_client::registry::{Metric, Registry};
 
 use super::logging;
 use crate::admission::{Action, Route};
-use crate::engine::rules::Kind;
 use crate::facts::{Facts, Source, State};
+use crate::kinds::{Kind, Kinds};
 use crate::model::finding::Finding;
 use crate::model::mode::Mode;
-use crate::model::resource::Resource;
 
 const BUCKETS: [f64; 9] = [0.0001, 0.00025, 0.0005, 0.001, 0.005, 0.025, 0.1, 1.0, 3.0];
 const MAX_WRITERS: usize = 32;
 const MAX_WRITER_BYTES: usize = 160;
 
 type Labels<const N: usize> = [(&'static str, &'static str); N];
+/// A configuration can bring new kinds.
+type LabelsWithKind<const N: usize> = [(&'static str, Cow<'static, str>); N];
 
 pub struct Metrics {
     registry: Registry,
-    requests: Family<Labels<4>, Counter>,
+    requests: Family<LabelsWithKind<4>, Counter>,
     references: Family<Labels<3>, Counter>,
     /// By route.
     durations: [Histogram; 2],
     refused: Family<[(&'static str, u16); 1], Counter>,
-    over_budget: Family<Labels<2>, Counter>,
+    over_budget: Family<LabelsWithKind<2>, Counter>,
     fact_states: Family<Labels<2>, Gauge>,
     left_out: Family<Labels<1>, Gauge>,
     evictions: Family<Labels<1>, Counter>,
@@ -57,7 +59,7 @@ impl Metrics {
         let durations: Family<Labels<1>, Histogram> = Family::new_with_constructor(|| Histogram::new(BUCKETS));
         let durations = add(all, "request_duration_seconds", "Time from a request's head to its answer", durations);
         let timer = |route: Route| durations.get_or_create_owned(&[("route", route.name())]);
-        let metrics = Metrics {
+        Metrics {
             requests: add(all, "requests", "Admission requests, by what was done", Family::default()),
             references: add(all, "references", "References decided on /mutate, dry runs left out", Family::default()),
             durations: [Route::Mutate, Route::Validate].map(timer),
@@ -80,35 +82,33 @@ impl Metrics {
             failed_handshakes: add(all, "failed_handshakes", "TLS handshakes that failed", Counter::default()),
             writers: Mutex::default(),
             registry,
-        };
-        // `increase()` misses the first event of a series that did not exist before.
-        for kind in Kind::ALL.into_iter().filter(|kind| kind.may_be_rejected()) {
-            drop(metrics.requests.get_or_create(&request_labels(
-                Route::Validate,
-                Some(kind.resource()),
-                Action::Rejected,
-                false,
-            )));
         }
-        for kind in Kind::ALL {
-            drop(metrics.over_budget.get_or_create(&[("route", Route::Mutate.name()), ("kind", kind.resource().kind)]));
-        }
-        metrics
     }
 
-    pub fn count_request(&self, route: Route, kind: Option<Resource<'static>>, action: Action, is_dry_run: bool) {
+    /// Starts the series that alerts watch, since `increase()` misses the first event of one that did not exist before.
+    pub fn start_series(&self, kinds: &Kinds) {
+        for kind in kinds.iter().filter(|kind| kind.declared.admit) {
+            drop(self.over_budget.get_or_create(&over_budget_labels(Route::Mutate, kind)));
+            if kind.traits.rejects {
+                let labels = request_labels(Route::Validate, Some(kind.metric_label()), Action::Rejected, false);
+                drop(self.requests.get_or_create(&labels));
+            }
+        }
+    }
+
+    pub fn count_request(&self, route: Route, kind: Option<&str>, action: Action, is_dry_run: bool) {
         self.requests.get_or_create(&request_labels(route, kind, action, is_dry_run)).inc();
     }
 
     pub fn count_reference(&self, mode: Mode, finding: &Finding) {
-        let outcome = finding.verdict.outcome.name();
+        let outcome = finding.verdict.outcome().name();
         self.references
             .get_or_create(&[("mode", mode.name()), ("type", finding.kind.name()), ("outcome", outcome)])
             .inc();
     }
 
-    pub fn count_over_budget(&self, route: Route, kind: Kind) {
-        self.over_budget.get_or_create(&[("route", route.name()), ("kind", kind.resource().kind)]).inc();
+    pub fn count_over_budget(&self, route: Route, kind: &Kind) {
+        self.over_budget.get_or_create(&over_budget_labels(route, kind)).inc();
     }
 
     pub fn evictions(&self, port: &'static str) -> Counter {
@@ -132,7 +132,7 @@ impl Metrics {
         self.reloads.get_or_create(&[("what", what), ("result", if is_good { "loaded" } else { "refused" })]).inc();
     }
 
-    pub fn count_repeat(&self, kind: Kind, writer: &str) {
+    pub fn count_repeat(&self, kind: &Kind, writer: &str) {
         // The encoder does not escape label values.
         let is_safe = |c: char| c.is_ascii_graphic() && !matches!(c, '"' | '\\');
         let writer: String = writer.chars().map(|c| if is_safe(c) { c } else { '_' }).take(MAX_WRITER_BYTES).collect();
@@ -141,7 +141,7 @@ impl Metrics {
             writers.insert(writer.clone());
         }
         let writer = if writers.contains(&writer) { writer } else { "other".into() };
-        self.repeats.get_or_create(&[("kind", kind.resource().kind.into()), ("writer", writer)]).inc();
+        self.repeats.get_or_create(&[("kind", kind.metric_label().into()), ("writer", writer)]).inc();
     }
 
     pub fn encode(&self, facts: &Facts, expiry: Option<i64>) -> String {
@@ -162,8 +162,12 @@ impl Metrics {
     }
 }
 
-fn request_labels(route: Route, kind: Option<Resource<'static>>, action: Action, is_dry_run: bool) -> Labels<4> {
-    let kind = kind.map_or("other", |resource| resource.kind);
+fn request_labels(route: Route, kind: Option<&str>, action: Action, is_dry_run: bool) -> LabelsWithKind<4> {
+    let kind = kind.map_or("other".into(), |kind| kind.to_owned().into());
     let dry_run = if is_dry_run { "true" } else { "false" };
-    [("route", route.name()), ("kind", kind), ("action", action.name()), ("dry_run", dry_run)]
+    [("route", route.name().into()), ("kind", kind), ("action", action.name().into()), ("dry_run", dry_run.into())]
+}
+
+fn over_budget_labels(route: Route, kind: &Kind) -> LabelsWithKind<2> {
+    [("route", route.name().into()), ("kind", kind.metric_label().to_owned().into())]
 }

@@ -76,6 +76,7 @@ struct State {
 
 impl State {
     fn set_config(&self, config: Config) {
+        self.metrics.start_series(&config.kinds);
         let config = Arc::new(config);
         self.world.rcu(|world| World { config: config.clone(), facts: world.facts.clone() });
     }

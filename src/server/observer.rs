@@ -11,12 +11,13 @@ use super::metrics::Metrics;
 use crate::admission::{Action, Answer, Review, Route};
 use crate::cluster::events::{Notice, Topic};
 use crate::document::text::{printable, shortened};
-use crate::engine::decide::{Decision, Subject};
-use crate::engine::rules::Kind;
-use crate::model::finding::Note;
+use crate::engine::subject::Subject;
+use crate::kinds::Kind;
+use crate::model::decision::Decision;
 use crate::model::mode::Mode;
 use crate::model::object::{name_of, owner_of};
 use crate::model::resource::CONFIG_MAPS;
+use crate::model::verdict::Note;
 
 const MAX_NAME_BYTES: usize = 256;
 const MAX_EVENT_BYTES: usize = 1000;
@@ -39,7 +40,12 @@ impl Observer {
         decision: &Decision,
         answer: &Answer<'_>,
     ) {
-        metrics.count_request(route, review.kind.map(Kind::resource), answer.action, review.is_dry_run());
+        metrics.count_request(
+            route,
+            review.kind.as_deref().map(Kind::metric_label),
+            answer.action,
+            review.is_dry_run(),
+        );
         let (Some(subject), Some(mode)) = (review.subject(), decision.mode) else { return };
         if decision.is_over_budget() {
             metrics.count_over_budget(route, subject.kind);
@@ -51,7 +57,7 @@ impl Observer {
         if route == Route::Mutate {
             decision.findings.iter().for_each(|finding| metrics.count_reference(mode, finding));
         }
-        let notify = |reason, message: &str, count| self.notify(metrics, &subject, reason, message, count);
+        let notify = |reason, message: &str, count| self.notify(metrics, review, reason, message, count);
         // `/validate` repeats what `/mutate` has counted, but by then a new object has its uid.
         let count = u64::from(route == Route::Mutate);
         match answer.action {
@@ -59,11 +65,11 @@ impl Observer {
             Action::WouldReject => notify("WouldReject", &answer.summary, 1),
             _ if decision.edits.is_empty() => {}
             _ if mode == Mode::Audit => notify("WouldRewrite", &answer.summary, count),
-            Action::Patched if self.is_new_fight(&subject) => {
-                metrics.count_repeat(subject.kind, subject.writer);
+            Action::Patched if self.is_new_fight(&subject, review.writer()) => {
+                metrics.count_repeat(subject.kind, review.writer());
                 let message = format!(
                     "{} has sent the original back {THRESHOLD} times; correct it at that writer's source. {}",
-                    shortened(subject.writer, MAX_NAME_BYTES),
+                    shortened(review.writer(), MAX_NAME_BYTES),
                     answer.summary,
                 );
                 let name = shortened(name_of(subject.object.node), MAX_NAME_BYTES);
@@ -78,23 +84,23 @@ impl Observer {
         }
     }
 
-    fn is_new_fight(&self, subject: &Subject<'_>) -> bool {
-        let key = || (subject.kind, subject.namespace, name_of(subject.object.node), subject.writer);
+    fn is_new_fight(&self, subject: &Subject<'_>, writer: &str) -> bool {
+        let key = || (subject.kind.key(), subject.namespace, name_of(subject.object.node), writer);
         subject.stored.is_some()
             && !subject.is_ephemeral
             && self.fights.lock().unwrap_or_else(PoisonError::into_inner).count(key(), Instant::now())
     }
 
-    fn notify(&self, metrics: &Metrics, subject: &Subject<'_>, reason: &'static str, message: &str, count: u64) {
-        let Some(notices) = &self.notices else { return };
+    fn notify(&self, metrics: &Metrics, review: &Review<'_>, reason: &'static str, message: &str, count: u64) {
+        let (Some(notices), Some(subject)) = (&self.notices, review.subject()) else { return };
         let (object, resource) = (subject.object.node, subject.kind.resource());
         // A Pod that is being created has no name yet, and its replicas should share one Event.
-        let owner = owner_of(object).filter(|_| subject.kind == Kind::Pod);
+        let owner = owner_of(object).filter(|_| subject.is_pod());
         let (api_version, kind, name, uid) = match owner {
             Some(owner) => {
                 (owner["apiVersion"].text().into(), owner["kind"].text(), owner["name"].text(), &owner["uid"])
             }
-            None => (resource.api_version(), resource.kind, name_of(object), &object["metadata"]["uid"]),
+            None => (review.object_api_version(), resource.kind, name_of(object), &object["metadata"]["uid"]),
         };
         let short = |text: &str| printable(&shortened(text, MAX_NAME_BYTES)).into_owned();
         let (api_version, namespace) = (short(&api_version), short(subject.namespace));
@@ -111,7 +117,7 @@ impl Observer {
 }
 
 pub fn observe_own_config(metrics: &Metrics, review: &Review<'_>, answer: &Answer<'_>) {
-    metrics.count_request(Route::Validate, Some(CONFIG_MAPS), answer.action, review.is_dry_run());
+    metrics.count_request(Route::Validate, Some(CONFIG_MAPS.kind), answer.action, review.is_dry_run());
     if answer.action == Action::Rejected {
         let user = shortened(review.writer(), MAX_NAME_BYTES);
         info!(user = &*user, dry_run = review.is_dry_run(), detail = %answer.summary, "refused an edit of the configuration");
@@ -124,12 +130,12 @@ fn log(route: Route, mode: Mode, review: &Review<'_>, subject: &Subject<'_>, ans
             $level!(
                 action = %answer.action.name(),
                 mode = %mode.name(),
-                kind = %subject.kind.resource().kind,
+                kind = %printable(&shortened(subject.kind.resource().kind, MAX_NAME_BYTES)),
                 namespace = &*shortened(subject.namespace, MAX_NAME_BYTES),
                 name = &*shortened(name_of(subject.object.node), MAX_NAME_BYTES),
                 operation = %review.operation(),
                 dry_run = review.is_dry_run(),
-                user = &*shortened(subject.writer, MAX_NAME_BYTES),
+                user = &*shortened(review.writer(), MAX_NAME_BYTES),
                 uid = &*shortened(review.uid(), MAX_NAME_BYTES),
                 warnings = (!answer.warnings.is_empty()).then(|| answer.warnings.join(" ")),
                 // Already printable, and last on the line, so it needs no quoting.

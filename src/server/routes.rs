@@ -18,7 +18,7 @@ use super::{State, observer, own_config};
 use crate::admission::{Action, Answer, Review, Route};
 use crate::document::Budget;
 use crate::document::text::shortened;
-use crate::engine::decide::Decision;
+use crate::model::decision::Decision;
 use crate::model::mode::{Mode, PROBE, PROBE_ANSWER};
 use crate::model::object::{MAX_NAMESPACE_BYTES, annotation};
 use crate::model::resource::PODS;
@@ -63,11 +63,12 @@ async fn admit(state: Arc<State>, route: Route, request: Request) -> Response {
 }
 
 fn reply_at_once(state: &State, route: Route, body: &[u8]) -> Option<Vec<u8>> {
-    let review = (body.len() <= MAX_INLINE_BYTES).then(|| Review::within(body, INLINE_BUDGET))??;
+    let world = state.world.load();
+    let review =
+        (body.len() <= MAX_INLINE_BYTES).then(|| Review::within(body, &world.config.kinds, INLINE_BUDGET))??;
     if own_config::is_own(&state.config_source, &review) {
         return None;
     }
-    let world = state.world.load();
     let replied = catch_unwind(AssertUnwindSafe(|| {
         Some(reply(state, &world, route, &review, &review.decide_within(&world, INLINE_BUDGET)?))
     }));
@@ -79,7 +80,7 @@ fn reply_at_once(state: &State, route: Route, body: &[u8]) -> Option<Vec<u8>> {
 async fn reply_in_lane(state: &Arc<State>, route: Route, body: Received) -> Result<Vec<u8>, Refusal> {
     let envelope = Review::envelope(&body.bytes);
     let lane =
-        if envelope.as_ref().is_some_and(|own| own.is_about(PODS)) { &state.pod_lane } else { &state.other_lane };
+        if envelope.as_ref().is_some_and(|review| review.is_about(PODS)) { &state.pod_lane } else { &state.other_lane };
     let namespace = shortened(envelope.as_ref().map_or("", Review::namespace), MAX_NAMESPACE_BYTES);
     // A large body holds memory that others may be waiting for, so it does not wait behind its namespace's small ones.
     let queue = format!("{namespace}{}", if body.bytes.len() > FREE_BYTES { "/large" } else { "" });
@@ -91,14 +92,14 @@ async fn reply_in_lane(state: &Arc<State>, route: Route, body: Received) -> Resu
 }
 
 fn reply_in_full(state: &State, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
-    let review = Review::parse(body).map_err(|cause| (StatusCode::BAD_REQUEST, cause))?;
+    let world = state.world.load_full();
+    let review = Review::parse(body, &world.config.kinds).map_err(|cause| (StatusCode::BAD_REQUEST, cause))?;
     let replied = catch_unwind(AssertUnwindSafe(|| {
         if route == Route::Validate && own_config::is_own(&state.config_source, &review) {
             let answer = own_config::answer(&state.config_source, &review);
             observer::observe_own_config(&state.metrics, &review, &answer);
             return answer.to_json(&review);
         }
-        let world = state.world.load_full();
         reply(state, &world, route, &review, &review.decide(&world))
     }));
     // A fault of ours must not block the cluster's writes.

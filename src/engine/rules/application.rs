@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::pattern;
 use crate::document::text::redact;
 use crate::document::{Budget, Edit, Field, Node, OverBudget};
-use crate::engine::decide::{Decision, Subject};
+use crate::engine::subject::Subject;
 use crate::engine::values::Values;
 use crate::facts::project::Project;
 use crate::model::codes::Code;
-use crate::model::finding::{Needs, Note, RefType, Verdict};
+use crate::model::decision::Decision;
+use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::object::annotation;
+use crate::model::verdict::{Note, Verdict};
 use crate::reference::image::{split_image, split_pin};
 use crate::resolve::repositories::{self, Content};
 use crate::resolve::{World, projects};
@@ -36,9 +37,6 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
         decide_repository(world, &mut project, &source, decision)?;
         values.decide_helm(&source.get("helm"), decision)?;
         decide_kustomize_images(world, &values, &source.at("/kustomize/images"), decision)?;
-    }
-    if pattern::is_managed(world, subject) {
-        decision.withdraw(|finding| Verdict { to: finding.verdict.to.clone(), ..Verdict::new(Code::OwnerCompares) });
     }
     if world.config.file.applications.server_side_diff && world.knows_a_mirror() {
         decision.annotations.extend(with_server_side_diff(application));
@@ -81,7 +79,7 @@ fn decide_repository(
     let name = if is_native_oci { "" } else { chart.text() };
     let content = if name.is_empty() { Content::Git } else { Content::Chart(name) };
     decision.budget.spend(repositories::cost(world, url.text()) + repositories::cost(world, name))?;
-    let (mut verdict, renamed) = repositories::decide(world, url.text(), content);
+    let mut verdict = repositories::decide(world, url.text(), content);
     if let Some(to) = verdict.rewrite() {
         let unrecognised = projects::needs_oci_secret(to).then(|| {
             format!("Argo CD does not recognise {to} as OCI; add a repository Secret with enableOCI: \"true\"")
@@ -89,14 +87,13 @@ fn decide_repository(
         let refusal = project.refusal(to, &mut decision.budget)?;
         verdict.notes.extend(refusal.into_iter().chain(unrecognised).map(Note::Other));
     }
-    decision.edit(renamed.map(|name| Edit::replace(&chart.pointer, name).grouped_with(&url.pointer)))?;
+    decision
+        .edit(verdict.new_chart_name().map(|name| Edit::replace(&chart.pointer, name).grouped_with(&url.pointer)))?;
     if name.is_empty() && !is_native_oci {
-        decision.settle(url, RefType::Git, verdict)?;
-    } else {
-        let version = source.node["targetRevision"].scalar().into_owned();
-        decision.settle(url, RefType::Chart, verdict)?.needs = Needs::Chart { name: name.into(), version };
+        return decision.record(url, RefType::Git, verdict);
     }
-    Ok(())
+    let needs = Needs::Chart { name: name.into(), version: source.node["targetRevision"].scalar().into() };
+    decision.record_finding(Finding { needs, ..Finding::new(&url.pointer, RefType::Chart, url.text(), verdict) })
 }
 
 /// Asks the Application's project about each mirror. The project may be someone else's, so it gets only a share of the
@@ -146,16 +143,15 @@ fn decide_kustomize_images(
         // `*` keeps the name that the kustomization gives, which cannot be seen from here.
         if image.starts_with('*') {
             let code = if world.knows_a_mirror() { Code::KustomizeTagOnly } else { Code::ImageNoMirror };
-            decision.settle(entry, RefType::Image, Verdict::new(code))?;
+            decision.record(entry, RefType::Image, Verdict::new(code))?;
             continue;
         }
         let mut verdict = values.image(image);
         let is_matched_again = |result: &str| name_in(result) != matched && matched_names.contains(name_in(result));
         if is_matched_again(image) || verdict.to.as_deref().is_some_and(is_matched_again) {
-            verdict = verdict.deferred(Code::KustomizeChained);
+            verdict = verdict.rewrite_left(Code::KustomizeChained);
         }
-        verdict.to = verdict.to.map(|to| format!("{matched}={to}"));
-        decision.settle(entry, RefType::Image, verdict)?;
+        decision.record(entry, RefType::Image, verdict.spelled(|to| format!("{matched}={to}")))?;
     }
     Ok(())
 }

@@ -1,26 +1,20 @@
 //! patterns-operator. It stalls if what it writes is changed, so its inputs are fixed instead.
 
-use super::Kind;
 use crate::document::{Edit, Field, Node, OverBudget};
-use crate::engine::decide::{Decision, Subject};
+use crate::engine::subject::Subject;
 use crate::engine::values::{Values, each_parameter};
-use crate::facts::{Family, MARKETPLACE, Source, State};
-use crate::model::argo::manager_of;
+use crate::facts::{Family, MARKETPLACE};
+use crate::model::decision::Decision;
 use crate::model::finding::{Finding, Needs, RefType, Wanted};
-use crate::model::object::{label, name_of, namespace_of};
-use crate::model::outcome::Outcome;
 use crate::resolve::World;
 use crate::resolve::catalogs::{self, CatalogUse};
 use crate::resolve::repositories::{self, Content};
 
 pub const CONFIG_MAP: &str = "patterns-operator-config";
-const SERVICE_ACCOUNT: &str = ":patterns-operator-controller-manager";
 pub const GITOPS_PACKAGE: &str = "openshift-gitops-operator";
 /// Built into patterns-operator 0.0.80. It never uses the package's default channel.
 const GITOPS_CHANNEL: &str = "gitops-1.21";
 pub const CHANNEL_KEY: &str = "gitops.channel";
-const PATTERN_LABEL: &str = "validatedpatterns.io/pattern";
-const GITEA_APPLICATION: &str = "gitea-in-cluster";
 const DEFAULT_CHARTS: &str = "https://charts.validatedpatterns.io/";
 pub const CATALOG_KEY: &str = "gitops.catalogSource";
 pub const NAMESPACE_KEY: &str = "gitops.sourceNamespace";
@@ -34,55 +28,8 @@ pub fn is_default(value: &str) -> bool {
     [DEFAULT_CHARTS, DEFAULT_CATALOG].contains(&value)
 }
 
-/// Whether patterns-operator writes or owns this Subscription or Application.
-pub fn is_managed(world: &World, subject: &Subject<'_>) -> bool {
-    let metadata = &subject.object.node["metadata"];
-    let is_stored_gitops =
-        subject.stored.is_some() && is_gitops(world, subject.kind, subject.namespace, subject.object.node);
-    let is_pattern = |owner: &Node<'_>| {
-        owner["kind"].text() == "Pattern" && owner["apiVersion"].text().starts_with(Kind::Pattern.resource().group)
-    };
-    is_stored_gitops
-        || (subject.kind == Kind::Application && is_operators_application(world, subject.object.node))
-        || subject.writer.ends_with(SERVICE_ACCOUNT)
-        || metadata["ownerReferences"].items().iter().any(is_pattern)
-}
-
-/// The root Application lives in another namespace than its Pattern, and so has no owner reference. Its children carry
-/// the same label, but have other names and belong to Argo CD.
-fn is_operators_application(world: &World, application: &Node<'_>) -> bool {
-    let (Some(pattern), None) = (label(application, PATTERN_LABEL), manager_of(application)) else { return false };
-    let name = name_of(application);
-    let is_group_of_pattern = |group: &str| {
-        world.facts.state(Source::Patterns) == State::Pending
-            || world.facts.patterns.contains(&(pattern.into(), group.into()))
-    };
-    name == GITEA_APPLICATION || name.strip_prefix(&format!("{pattern}-")).is_some_and(is_group_of_pattern)
-}
-
-/// The operator's Subscription has no owner reference, so a stored one is known by name once a Pattern exists.
-fn is_gitops(world: &World, kind: Kind, namespace: &str, object: &Node<'_>) -> bool {
-    kind == Kind::Subscription && !world.facts.patterns.is_empty() && is_gitops_subscription(namespace, name_of(object))
-}
-
-pub fn is_gitops_subscription(namespace: &str, name: &str) -> bool {
-    name == GITOPS_PACKAGE && matches!(namespace, "openshift-operators" | GITOPS_PACKAGE)
-}
-
-/// Who would create this stored object again, as far as that matters to a decision.
-pub fn presumed_writer(world: &World, kind: Kind, object: &Node<'_>) -> &'static str {
-    if is_gitops(world, kind, namespace_of(object), object) { SERVICE_ACCOUNT } else { "" }
-}
-
 pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let spec = subject.object.get("spec");
-    for at in ["/gitSpec/targetRepo", "/gitSpec/originRepo", "/multiSourceConfig/clusterGroupGitRepoUrl"] {
-        let url = spec.at(at);
-        if !url.text().is_empty() {
-            let (verdict, _) = repositories::decide(world, url.text(), Content::Git);
-            decision.settle(url, RefType::Git, verdict)?;
-        }
-    }
     let multi_source = spec.get("multiSourceConfig");
     if spec.node.is_map() && multi_source.node["enabled"] != Node::Bool(false) {
         let version = multi_source.node["clusterGroupChartVersion"].text();
@@ -117,13 +64,11 @@ pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decisi
         upgrade: subject.upgrade,
     };
     decision.budget.spend(asked.cost(world))?;
-    let (mut verdict, new_namespace) = catalogs::decide(world, asked);
-    // The operator cannot start without this ConfigMap; its Subscription is where a dead catalog is rejected.
-    verdict.must_change = false;
-    verdict.outcome = if verdict.outcome == Outcome::Denied { Outcome::Uncovered } else { verdict.outcome };
+    let verdict = catalogs::decide(world, asked);
     let mut entries: Vec<(&str, String)> =
         verdict.rewrite().map(|to| (CATALOG_KEY, to.to_owned())).into_iter().collect();
-    entries.extend((new_namespace != namespace).then_some((NAMESPACE_KEY, new_namespace)));
+    entries
+        .extend(verdict.new_catalog_namespace().filter(|new| *new != namespace).map(|new| (NAMESPACE_KEY, new.into())));
     let finding = Finding::new(data.get(CATALOG_KEY).pointer, RefType::Catalog, name, verdict);
     decision.report(Finding { needs: Needs::Package(wanted), ..finding })?;
     let chart = (setting("gitea.chartName", "gitea"), setting("gitea.chartVersion", ""));
@@ -140,7 +85,7 @@ fn or_default<'n>(map: &'n Node<'_>, key: &str, default: &'n str) -> &'n str {
 }
 
 /// Namespace and name.
-pub fn catalog_of<'n>(data: &'n Node<'_>) -> (&'n str, &'n str) {
+fn catalog_of<'n>(data: &'n Node<'_>) -> (&'n str, &'n str) {
     (or_default(data, NAMESPACE_KEY, MARKETPLACE), or_default(data, CATALOG_KEY, DEFAULT_CATALOG))
 }
 
@@ -153,7 +98,7 @@ fn decide_charts<'k>(
     decision: &mut Decision,
 ) -> Result<Option<(&'k str, String)>, OverBudget> {
     let url = or_default(map.node, key, DEFAULT_CHARTS);
-    let (verdict, _) = repositories::decide(world, url, Content::Chart(chart));
+    let verdict = repositories::decide(world, url, Content::Chart(chart));
     let entry = verdict.rewrite().map(|to| (key, to.to_owned()));
     let finding = Finding::new(map.get(key).pointer, RefType::Chart, url, verdict);
     decision.report(Finding { needs: Needs::Chart { name: chart.into(), version: version.into() }, ..finding })?;

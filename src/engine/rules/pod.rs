@@ -2,18 +2,21 @@
 
 use std::collections::HashMap;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::config::comparing_owners::{Compared, compared_in};
 use crate::document::text::redact;
 use crate::document::{Budget, Edit, Field, Node, OverBudget};
-use crate::engine::decide::{Decision, Subject};
+use crate::engine::subject::{Subject, Writer};
 use crate::facts::Source;
 use crate::model::codes::Code;
-use crate::model::finding::{Note, RefType, Verdict};
+use crate::model::decision::Decision;
+use crate::model::finding::RefType;
 use crate::model::object::{annotation, group_of, owner_of};
 use crate::model::original::{ORIGINAL, Originals};
 use crate::model::outcome::Outcome;
+use crate::model::steps::Question;
+use crate::model::verdict::Verdict;
 use crate::reference::glob;
 use crate::reference::image::ImageRef;
 use crate::resolve::World;
@@ -30,7 +33,7 @@ const LISTS: [(&str, &str, &str); 4] = [
 const OPENSHIFT_WORKLOADS: [&str; 2] = ["apps.openshift.io", "build.openshift.io"];
 pub const STATIC_POD: &str = "kubernetes.io/config.mirror";
 /// How the user name of a kubelet starts.
-pub const NODE_USER: &str = "system:node:";
+const NODE_USER: &str = "system:node:";
 
 pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let (pod, settings) = (subject.object.node, &world.config.file.images);
@@ -70,10 +73,10 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
             let kept =
                 stored.and_then(|stored| kept(world, (image, &verdict), stored).filter(|_| was_rewritten(stored)));
             if let Some(kept) = kept {
-                verdict = kept;
+                verdict = verdict.overruled(Question::OriginalSentAgain, kept);
             } else if let Some(code) = hands_off.and_then(|hands_off| hands_off.reason_for(image)) {
                 // The operator compares images, not pull secrets.
-                pulls_from_mirror |= code == Code::ComparedPod && verdict.code == Code::Mirrored;
+                pulls_from_mirror |= code == Code::ComparedPod && verdict.code() == Code::Mirrored;
                 // No mirror set helps a guest.
                 verdict = if is_guest { verdict.left(code) } else { images::left_to_node(world, image, verdict, code) };
                 // Anyone can put an operator's label on a Pod.
@@ -81,11 +84,11 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
                     verdict = required(world, verdict);
                 }
             } else {
-                pulls_from_mirror |= verdict.code == Code::Mirrored || verdict.rewrite().is_some();
+                pulls_from_mirror |= verdict.code() == Code::Mirrored || verdict.rewrite().is_some();
                 verdict = if settings.require_mirror { required(world, verdict) } else { verdict };
             }
             let pointer = [&subject.object.pointer, "/spec/", list, "/", &index.to_string(), image_at].concat();
-            decision.settle(Field { node, pointer }, RefType::Image, verdict)?;
+            decision.record(Field { node, pointer }, RefType::Image, verdict)?;
         }
     }
     // The list is immutable, so only a new Pod can get the secret.
@@ -102,16 +105,21 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
 /// not prove it, since whoever writes the Pod can forge that.
 fn kept(world: &World, (sent, verdict): (&str, &Verdict), stored: &str) -> Option<Verdict> {
     if verdict.rewrite() == Some(stored) {
-        return Some(Verdict::to(Code::ImageKept, stored.into()));
+        return Some(Verdict::with_target(Code::ImageKept, stored.into()));
     }
     let (sent, old) = (ImageRef::parse(sent).ok()?, ImageRef::parse(stored).ok()?);
     // A rule can change the last segment too, and without a configuration the rules are not known.
     let is_same_name = sent.path().rsplit('/').next() == old.path().rsplit('/').next() || world.config.fault.is_some();
-    (verdict.code != Code::Mirrored && sent.suffix == old.suffix && is_same_name).then(|| {
+    (verdict.code() != Code::Mirrored && sent.suffix == old.suffix && is_same_name).then(|| {
         let note =
             format!("the Pod keeps {stored}, which its annotation {ORIGINAL} names; remove that to change the image");
-        Verdict { notes: vec![Note::Other(note)], ..Verdict::to(Code::ImageKept, stored.into()) }
+        Verdict::with_target(Code::ImageKept, stored.into()).with_note(note)
     })
+}
+
+/// The smallest Pod that runs this image.
+pub fn running(image: &str, runtime_class: Option<&str>) -> Value {
+    json!({"apiVersion": "v1", "kind": "Pod", "spec": {"runtimeClassName": runtime_class, "containers": [{"image": image}]}})
 }
 
 /// How the annotation names the image at `pointer`: `containers/app`. Names outlast positions.
@@ -138,7 +146,12 @@ impl HandsOff<'_> {
 /// Why no image of this Pod is ever rewritten or rejected.
 pub fn out_of_reach(world: &World, subject: &Subject<'_>) -> Option<Code> {
     let namespace = subject.namespace;
-    if annotation(subject.object.node, STATIC_POD).is_some() && subject.writer.starts_with(NODE_USER) {
+    let may_be_from_node = match subject.writer {
+        Writer::User(user) => user.starts_with(NODE_USER),
+        Writer::OfStoredObject | Writer::OfFile => true,
+        Writer::Other => false,
+    };
+    if may_be_from_node && annotation(subject.object.node, STATIC_POD).is_some() {
         return Some(Code::StaticPod);
     }
     let is_system = namespace == "kube-system"
@@ -173,17 +186,18 @@ fn required(world: &World, verdict: Verdict) -> Verdict {
     if !Source::MIRROR_SETS.into_iter().all(|source| world.facts.state(source).is_current()) {
         return verdict;
     }
-    match verdict.code {
-        Code::ImageShortName | Code::ComparedPod if verdict.outcome == Outcome::Unchanged => verdict,
+    match verdict.code() {
+        Code::ImageShortName | Code::ComparedPod if verdict.outcome() == Outcome::Unchanged => verdict,
         Code::ImageInvalid
         | Code::ImageAmbiguous
         | Code::ImageTooLong
         | Code::ImageNoMirror
         | Code::ImageShortName
         | Code::ComparedPod => {
-            Verdict::new(Code::ImageRequired).saying(format!("images.requireMirror is set, and {}", verdict.message))
+            let required = Verdict::new(Code::ImageRequired).with_message(verdict.message.to_string());
+            verdict.followed_by(required.denied_by_require_mirror())
         }
-        _ => Verdict { must_change: verdict.outcome == Outcome::Rewritten, ..verdict },
+        _ => verdict.insisting_on_rewrite(),
     }
 }
 

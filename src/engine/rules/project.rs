@@ -3,18 +3,18 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::document::{Edit, OverBudget};
-use crate::engine::decide::{Decision, Subject};
+use crate::engine::subject::Subject;
 use crate::facts::project::normalised;
 use crate::model::codes::Code;
-use crate::model::finding::{Finding, RefType, Verdict};
+use crate::model::decision::Decision;
+use crate::model::finding::{Finding, RefType};
+use crate::model::verdict::Verdict;
 use crate::reference::glob;
 use crate::reference::location::{canonical, is_under};
 use crate::reference::repo_url::{Form, RepoUrl};
 use crate::resolve::World;
-use crate::resolve::repositories::{self, ANY_CHART, Content};
+use crate::resolve::repositories::{self, Content};
 
-/// Stands for the wildcard part of an entry while the rest is mapped.
-const WILDCARD: &str = "mirrorgate-wildcard";
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 const COST_OF_RULE: usize = 256;
 /// A segment of a rule's source has a few dozen bytes.
@@ -33,7 +33,7 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
         decision.edit(added.iter().map(append))?;
         let verdict = match added.as_slice() {
             [] => Verdict::new(Code::RepositoryPattern),
-            _ => Verdict::to(Code::RepositoryPermitted, added.join(", ")),
+            _ => Verdict::with_target(Code::RepositoryPermitted, added.join(", ")),
         };
         decision.report(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict))?;
     }
@@ -51,20 +51,17 @@ fn cost(world: &World, pattern: &str) -> usize {
 
 fn mirrored_forms(world: &World, pattern: &str) -> BTreeSet<String> {
     let Some(first_wildcard) = pattern.find(WILDCARDS) else {
-        return mapped(world, pattern).into_iter().collect();
+        // An exact oci:// entry names one artifact.
+        let content = if pattern.starts_with("oci://") { Content::Git } else { Content::AnyChart };
+        return mapped(world, pattern, content).into_iter().collect();
     };
     let (fixed, open) = pattern.split_at(pattern[..first_wildcard].rfind(['/', ':']).map_or(0, |end| end + 1));
-    let whole =
-        mapped(world, &[fixed, WILDCARD].concat()).and_then(|to| Some([to.strip_suffix(WILDCARD)?, open].concat()));
+    let whole = mapped(world, fixed, Content::AnyChart).map(|to| format!("{to}/{open}"));
     whole.into_iter().chain(rules_within(world, fixed, open)).collect()
 }
 
-fn mapped(world: &World, url: &str) -> Option<String> {
-    let content = match RepoUrl::parse(url)?.form {
-        Form::Oci => Content::Git,
-        _ => Content::Chart(ANY_CHART),
-    };
-    repositories::decide(world, url, content).0.rewrite().map(str::to_owned)
+fn mapped(world: &World, url: &str, content: Content<'_>) -> Option<String> {
+    repositories::decide(world, url, content).rewrite().map(str::to_owned)
 }
 
 /// The mirrors of rules whose source lies inside the wildcard, as `github.com/team` does in `github.com/**`.

@@ -2,166 +2,158 @@
 
 use std::collections::HashSet;
 
-use super::Survey;
-use crate::document::{Field, Node};
-use crate::engine::decide::{Decision, Subject, decide};
-use crate::engine::embedded::decide_within;
-use crate::engine::rules::subscription::{self, History};
-use crate::engine::rules::{Kind, pod};
+use super::context::Survey;
+use super::image_streams;
+use crate::document::{Field, Node, OverBudget};
+use crate::engine::decide::{decide, over_budget};
+use crate::engine::embedded::decide_in_text;
+use crate::engine::fields::{self, catalog};
+use crate::engine::rules::pod;
+use crate::engine::subject::Subject;
+use crate::facts::MARKETPLACE;
+use crate::kinds::{self, Holds, Kind, Match};
 use crate::model::codes::Code;
-use crate::model::finding::{Needs, Verdict};
-use crate::model::object::{annotation, group_of, name_of, namespace_of};
-use crate::model::outcome::Outcome;
-use crate::reference::image::ImageRef;
+use crate::model::decision::Decision;
+use crate::model::finding::Needs;
+use crate::model::object::group_of;
 
 const ACM_POLICY: &str = "policy.open-cluster-management.io";
 const MCE_SPEC: &str = "installer.open-cluster-management.io/mce-subscription-spec";
-const RESOLVE_NAMES: &str = "alpha.image.policy.openshift.io/resolve-names";
 
-/// The ImageStreams that resolve short image names, by namespace and name. No namespace matches every one.
-#[derive(Debug, Default)]
-pub struct ImageStreams(HashSet<(String, String)>);
-
-impl ImageStreams {
-    pub fn notice(&mut self, object: &Node<'_>) {
-        if object["kind"].text() == "ImageStream" && object.at("/spec/lookupPolicy/local").is_true() {
-            self.0.insert((namespace_of(object).into(), name_of(object).into()));
-        }
-    }
-
-    fn resolves(&self, namespace: &str, name: &str) -> bool {
-        [namespace, ""].iter().any(|namespace| self.0.contains(&((*namespace).into(), name.into())))
-    }
+/// Decides the templates in one object.
+pub struct Templates<'t> {
+    pub survey: &'t Survey<'t>,
+    /// Surveys a whole object that stands inside this one.
+    pub survey_inner: &'t dyn Fn(&Field<'_>) -> Decision,
 }
 
-impl Survey<'_> {
+impl Templates<'_> {
     /// Adds to `claimed` the pointers of whole subtrees that need no further search.
-    pub(super) fn decide_templates(&self, object: &Field<'_>, decision: &mut Decision, claimed: &mut HashSet<String>) {
-        let mut later = Decision::default();
-        match (group_of(object.node), object.node["kind"].text()) {
+    pub fn decide(&self, object: &Field<'_>, claimed: &mut HashSet<String>) -> Decision {
+        let survey = self.survey;
+        let mut later = match (group_of(object.node), object.node["kind"].text()) {
             ("apps" | "extensions", "Deployment" | "StatefulSet" | "DaemonSet" | "ReplicaSet")
             | ("", "ReplicationController")
             | ("batch", "Job")
             | ("" | "apps.openshift.io", "DeploymentConfig")
-            | ("argoproj.io", "Rollout") => later = self.pod_template(object, "/spec/template"),
-            ("batch", "CronJob") => later = self.pod_template(object, "/spec/jobTemplate/spec/template"),
-            ("", "PodTemplate") => later = self.pod_template(object, "/template"),
-            ("argoproj.io", "ApplicationSet") => later = self.template(Kind::Application, object.at("/spec/template")),
-            (ACM_POLICY, "OperatorPolicy") => later = self.operator_policy(&object.at("/spec/subscription")),
-            (ACM_POLICY, "Policy") => self.embedded(&object.at("/spec/policy-templates"), &mut later, claimed),
-            (ACM_POLICY, "ConfigurationPolicy") => {
-                self.embedded(&object.at("/spec/object-templates"), &mut later, claimed);
-                let raw = object.at("/spec/object-templates-raw");
-                let within = decide_within(&raw, &mut self.budget.clone(), |list, inner| {
-                    self.embedded(&list, inner, &mut HashSet::new());
-                    Ok(())
-                });
-                // Otherwise it is searched as plain text.
-                if let Ok(Some(within)) = within {
-                    later.absorb(within);
-                    claimed.insert(raw.pointer);
-                }
-            }
-            ("" | "template.openshift.io", "Template") => self.embedded(&object.get("objects"), &mut later, claimed),
-            ("operator.open-cluster-management.io", "MultiClusterHub") => later = self.engine_subscription(object),
-            _ => {}
-        }
-        for verdict in later.findings.iter_mut().map(|finding| &mut finding.verdict) {
-            if verdict.outcome == Outcome::Rewritten {
-                verdict.outcome = Outcome::Deferred;
-            }
-        }
-        decision.absorb(later);
+            | ("argoproj.io", "Rollout") => pod_template(survey, object, "/spec/template"),
+            ("batch", "CronJob") => pod_template(survey, object, "/spec/jobTemplate/spec/template"),
+            ("", "PodTemplate") => pod_template(survey, object, "/template"),
+            ("argoproj.io", "ApplicationSet") => template(survey, kinds::applications(), object.at("/spec/template")),
+            (ACM_POLICY, "OperatorPolicy") => operator_policy(survey, &object.at("/spec/subscription")),
+            (ACM_POLICY, "Policy") => self.inner_objects(&object.at("/spec/policy-templates"), claimed),
+            (ACM_POLICY, "ConfigurationPolicy") => self.configuration_policy(object, claimed),
+            ("" | "template.openshift.io", "Template") => self.inner_objects(&object.get("objects"), claimed),
+            ("operator.open-cluster-management.io", "MultiClusterHub") => engine_subscription(survey, object),
+            _ => Decision::default(),
+        };
+        later.revise(|verdict, _, _| verdict.deferred());
+        later
     }
 
-    fn template(&self, kind: Kind, template: Field<'_>) -> Decision {
-        let created = Subject::created(kind, self.default_namespace, template);
-        decide(self.world, &Subject { is_namespace_assumed: true, budget: self.budget, ..created })
-    }
-
-    fn pod_template(&self, workload: &Field<'_>, at: &str) -> Decision {
-        let template = workload.at(at);
-        let mut decision = self.template(Kind::Pod, template.clone());
-        self.spare_image_streams(workload, &template, &mut decision);
+    fn configuration_policy(&self, policy: &Field<'_>, claimed: &mut HashSet<String>) -> Decision {
+        let mut decision = self.inner_objects(&policy.at("/spec/object-templates"), claimed);
+        let raw = policy.at("/spec/object-templates-raw");
+        let in_text = decide_in_text(&raw, &mut self.survey.budget.clone(), |list, inner| {
+            inner.absorb(self.inner_objects(&list, &mut HashSet::new()));
+            Ok(())
+        });
+        // Otherwise it is searched as plain text.
+        if let Ok(Some(in_text)) = in_text {
+            decision.absorb(in_text);
+            claimed.insert(raw.pointer);
+        }
         decision
     }
 
-    /// OpenShift resolves these names before the webhook sees the Pod; a rewrite in Git would defeat that.
-    pub(super) fn spare_image_streams(&self, workload: &Field<'_>, template: &Field<'_>, decision: &mut Decision) {
-        let resolves_all = [workload, template].iter().any(|own| annotation(own.node, RESOLVE_NAMES) == Some("*"));
-        let triggers =
-            annotation(workload.node, "image.openshift.io/triggers").unwrap_or_default().replace(['\\', ' '], "");
-        let change_triggers = workload.node["spec"]["triggers"].items().iter();
-        let triggered: HashSet<&str> =
-            change_triggers.flat_map(|trigger| trigger["imageChangeParams"]["containerNames"].strings()).collect();
-        let mut spared = HashSet::new();
-        for finding in &mut decision.findings {
-            let field = pod::field_name(template.node, &finding.path);
-            let (list, name) = field.split_once('/').unwrap_or_default();
-            let index = finding.path.rsplit('/').nth(1).unwrap_or_default();
-            let selectors = [
-                format!("{list}[?(@.name==\"{name}\")]"),
-                format!("{list}[?(@.name=='{name}')]"),
-                format!("{list}[{index}]"),
-            ];
-            let is_looked_up = ImageRef::parse(&finding.from).is_ok_and(|image| {
-                !image.written.contains('/')
-                    && (resolves_all || self.image_streams.resolves(self.default_namespace, image.written))
-            });
-            if is_looked_up || triggered.contains(name) || selectors.iter().any(|selector| triggers.contains(selector))
-            {
-                finding.verdict = Verdict::new(Code::ImageStreamLookup);
-                spared.insert(finding.path.clone());
-            }
-        }
-        decision.edits.retain(|edit| !spared.contains(edit.group()));
-    }
-
-    fn embedded(&self, list: &Field<'_>, decision: &mut Decision, claimed: &mut HashSet<String>) {
+    fn inner_objects(&self, list: &Field<'_>, claimed: &mut HashSet<String>) -> Decision {
+        let mut decision = Decision::default();
         for item in list.items() {
             let object = if item.node["kind"].is_null() { item.get("objectDefinition") } else { item.clone() };
             if !item.node["complianceType"].text().eq_ignore_ascii_case("mustnothave") {
-                decision.absorb(self.of(&object));
+                decision.absorb((self.survey_inner)(&object));
             }
             claimed.insert(object.pointer);
         }
-    }
-
-    fn operator_policy(&self, spec: &Field<'_>) -> Decision {
-        let mut decision = Decision::default();
-        if subscription::decide_spec(self.world, spec, History::default(), &mut decision).is_err() {
-            // The search of unknown fields then reports it.
-            return Decision::default();
-        }
-        // ACM looks missing fields up in the named catalog first, and gives up before any Subscription is born.
-        if ["channel", "namespace"].iter().any(|key| spec.node[key].text().is_empty()) {
-            decision.withdraw(|finding| {
-                let message = "without channel and namespace, ACM fails on this catalog before it creates anything; \
-                               add them, or write the mirrored catalog here";
-                finding.verdict.clone().left(Code::OutsideCatalog).saying(message.into())
-            });
-        }
         decision
     }
+}
 
-    fn engine_subscription(&self, hub: &Field<'_>) -> Decision {
-        let within =
-            decide_within(&hub.at("/metadata/annotations").get(MCE_SPEC), &mut self.budget.clone(), |spec, inner| {
-                subscription::decide_spec(self.world, &spec, History::default(), inner)?;
-                // The operator fills in the usual namespace itself.
-                if spec.node["sourceNamespace"].is_null() {
-                    inner.edits.retain(|edit| edit.value != crate::facts::MARKETPLACE);
-                }
-                Ok(())
-            });
-        let mut decision = within.ok().flatten().unwrap_or_default();
-        for finding in &mut decision.findings {
-            if let Needs::Package(wanted) = &mut finding.needs
-                && wanted.package.is_empty()
-            {
-                wanted.package = "multicluster-engine".into();
-            }
+/// The fields that are declared as `podImage`, each decided as a Pod in the object's namespace.
+pub fn decide_pod_images(survey: &Survey<'_>, subject: &Subject<'_>) -> Decision {
+    let mut later = Decision::within(survey.budget);
+    let matches = subject.kind.matches(&subject.object, &mut later.budget).unwrap_or_default();
+    let mut images =
+        matches.iter().filter(|found| found.declared.holds == Holds::PodImage && !found.value.text().is_empty());
+    let decided = images.try_for_each(|found| match fields::name_after_prefix(survey.world, found) {
+        Ok(name) => {
+            let in_pod = template(survey, kinds::pods(), Field::root(&Node::from(&pod::running(name, None))));
+            in_pod
+                .findings
+                .into_iter()
+                .try_for_each(|in_pod| later.record_finding(fields::with_prefix(found, in_pod.verdict)))
         }
-        decision
+        Err(without_prefix) => later.report(*without_prefix),
+    });
+    later.revise(|verdict, _, _| verdict.deferred());
+    decided.map_or_else(|OverBudget| over_budget(survey.world, subject), |()| later)
+}
+
+fn template(survey: &Survey<'_>, kind: &Kind, template: Field<'_>) -> Decision {
+    let created = Subject::created(kind, survey.default_namespace, template);
+    decide(survey.world, &Subject { is_namespace_assumed: true, budget: survey.budget, ..created })
+}
+
+fn pod_template(survey: &Survey<'_>, workload: &Field<'_>, at: &str) -> Decision {
+    let mut decision = template(survey, kinds::pods(), workload.at(at));
+    image_streams::spare_resolved(survey, workload, &workload.at(at), &mut decision);
+    decision
+}
+
+/// For anything shaped like a Subscription's spec.
+fn subscription_spec(survey: &Survey<'_>, spec: &Field<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    let found =
+        Match { declared: &kinds::subscriptions().declared.fields[0], value: spec.get("source"), parent: spec.clone() };
+    if found.value.text().is_empty() {
+        return Ok(());
     }
+    catalog::decide(survey.world, &found, catalog::History::default(), decision)
+}
+
+fn operator_policy(survey: &Survey<'_>, spec: &Field<'_>) -> Decision {
+    let mut decision = Decision::default();
+    if subscription_spec(survey, spec, &mut decision).is_err() {
+        // The search of undeclared fields then reports it.
+        return Decision::default();
+    }
+    // ACM looks missing fields up in the named catalog first, and gives up before any Subscription is born.
+    if ["channel", "namespace"].iter().any(|key| spec.node[key].text().is_empty()) {
+        decision.withdraw(|verdict| {
+            let message = "without channel and namespace, ACM fails on this catalog before it creates anything; \
+                           add them, or write the mirrored catalog here";
+            verdict.left(Code::OutsideCatalog).with_message(message.into())
+        });
+    }
+    decision
+}
+
+fn engine_subscription(survey: &Survey<'_>, hub: &Field<'_>) -> Decision {
+    let annotation = hub.at("/metadata/annotations").get(MCE_SPEC);
+    let in_text = decide_in_text(&annotation, &mut survey.budget.clone(), |spec, inner| {
+        subscription_spec(survey, &spec, inner)?;
+        // The operator fills in the usual namespace itself.
+        if spec.node["sourceNamespace"].is_null() {
+            inner.edits.retain(|edit| edit.value != MARKETPLACE);
+        }
+        Ok(())
+    });
+    let mut decision = in_text.ok().flatten().unwrap_or_default();
+    for finding in &mut decision.findings {
+        if let Needs::Package(wanted) = &mut finding.needs
+            && wanted.package.is_empty()
+        {
+            wanted.package = "multicluster-engine".into();
+        }
+    }
+    decision
 }

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 
 use super::Text;
+use super::object::Object;
 use crate::document::yaml::{self, Document, MAX_WARNINGS, Problem};
 use crate::document::{Field, Node};
+use crate::engine::subject::Writer;
 use crate::model::object::group_of;
 
 #[derive(Debug)]
@@ -19,23 +21,6 @@ pub struct Manifest<'t> {
 pub enum Unusable {
     Skipped(&'static str),
     Broken(String),
-}
-
-#[derive(Debug)]
-pub struct Object<'d> {
-    pub document: usize,
-    /// Owned where the kind had to be taken from the list around it.
-    pub node: Cow<'d, Node<'d>>,
-    /// Where it stands in its document.
-    pub pointer: String,
-    /// The request around it, if it came in an AdmissionReview.
-    pub request: Option<&'d Node<'d>>,
-}
-
-impl Object<'_> {
-    pub fn field(&self) -> Field<'_> {
-        Field { node: &self.node, pointer: self.pointer.clone() }
-    }
 }
 
 impl<'t> Manifest<'t> {
@@ -175,7 +160,16 @@ fn holds_objects(node: &Node<'_>) -> bool {
 }
 
 fn collect<'d>(document: usize, field: &Field<'d>, objects: &mut Vec<Object<'d>>) {
-    let object = |field: &Field<'d>, node, request| Object { document, node, pointer: field.pointer.clone(), request };
+    let object = |field: &Field<'d>, node, request: Option<&'d Node<'d>>| {
+        let user = request.and_then(|request| request["userInfo"]["username"].as_str()).filter(|user| !user.is_empty());
+        Object {
+            document,
+            node,
+            pointer: field.pointer.clone(),
+            request,
+            writer: user.map_or(Writer::OfFile, Writer::User),
+        }
+    };
     if is_list(field.node) {
         for item in field.get("items").items() {
             match with_kind_of_list(item.node, field.node) {

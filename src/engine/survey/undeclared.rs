@@ -1,15 +1,16 @@
-//! References in fields that no rule knows. They are only reported, and recognised by their shape.
+//! References in fields that no kind declares. They are only reported, and recognised by their shape.
 
 use std::collections::HashSet;
 
-use super::Survey;
+use super::context::Survey;
 use crate::document::{Field, Node};
-use crate::engine::decide::Decision;
 use crate::engine::values::{is_catalog_key, is_picture, key_ends_in};
 use crate::facts::{DefaultCatalog, Family, Source};
 use crate::model::codes::Code;
-use crate::model::finding::{Finding, RefType, Verdict};
+use crate::model::decision::Decision;
+use crate::model::finding::{Finding, RefType};
 use crate::model::object::group_of;
+use crate::model::verdict::Verdict;
 use crate::reference::image::ImageRef;
 use crate::reference::location::{canonical, is_public_registry};
 use crate::reference::repo_url::{Form, RepoUrl};
@@ -50,7 +51,7 @@ struct Place<'a> {
     holds: Option<RefType>,
 }
 
-struct Scan<'s> {
+struct Search<'s> {
     survey: &'s Survey<'s>,
     kind: &'s str,
     claimed: HashSet<String>,
@@ -59,7 +60,7 @@ struct Scan<'s> {
     reported: HashSet<(String, String)>,
 }
 
-pub fn scan(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<String>, decision: &mut Decision) {
+pub fn search(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<String>, decision: &mut Decision) {
     let kind = object.node["kind"].text();
     let source = Source::of(group_of(object.node), kind);
     let lists_patterns =
@@ -75,12 +76,12 @@ pub fn scan(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<String
         }
         reported.insert((finding.path.clone(), finding.from.clone()));
     }
-    let mut scan = Scan { survey, kind, claimed, findings: Vec::new(), reported };
-    scan.visit(object, Place::default());
-    decision.findings.append(&mut scan.findings);
+    let mut search = Search { survey, kind, claimed, findings: Vec::new(), reported };
+    search.visit(object, Place::default());
+    decision.findings.append(&mut search.findings);
 }
 
-impl Scan<'_> {
+impl Search<'_> {
     fn visit<'a>(&mut self, field: &Field<'a>, place: Place<'a>) {
         if self.claimed.contains(&field.pointer) {
             return;
@@ -88,7 +89,7 @@ impl Scan<'_> {
         if field.pointer.len() > MAX_POINTER_BYTES {
             let message =
                 format!("the keys on the way here are over {MAX_POINTER_BYTES} bytes, so it was not searched");
-            let verdict = Verdict::new(Code::OverBudget).saying(message);
+            let verdict = Verdict::new(Code::OverBudget).with_message(message);
             let above = &field.pointer[..field.pointer.rfind('/').unwrap_or(0)];
             return self.findings.push(Finding::new(above, RefType::Url, "", verdict));
         }
@@ -149,7 +150,7 @@ impl Scan<'_> {
                 .split([' ', '\t', '"', '\'', '`', ',', ';', '(', ')', '<', '>'])
                 .filter(|word| !matches!(*word, "" | "-" | ":"))
             {
-                let (own_key, value) =
+                let (nearest_key, value) =
                     word.split_once('=').filter(|(key, _)| !key.contains('/')).unwrap_or((key, word));
                 let is_fetched = runs_git && value.contains(':') && place.is_command;
                 let holds = if key == "FROM" && place.key == "dockerfile" {
@@ -158,7 +159,7 @@ impl Scan<'_> {
                     is_fetched.then_some(RefType::Git)
                 };
                 // In free text a short name proves too little.
-                let key_here = if own_key == "image" && !value.contains('.') { "" } else { own_key };
+                let key_here = if nearest_key == "image" && !value.contains('.') { "" } else { nearest_key };
                 self.word(pointer, value, Place { key: key_here, parent_key: "", is_command, holds, ..place });
                 key = word.trim_end_matches(':');
             }
@@ -179,7 +180,7 @@ impl Scan<'_> {
 
     fn catalog(&self, word: &str, place: Place<'_>) -> Option<Verdict> {
         DefaultCatalog::named(Family::CatalogSource, word).filter(|_| is_catalog_key(place.key))?;
-        let (verdict, _) = catalogs::decide(self.survey.world, CatalogUse::new(Family::CatalogSource, word));
+        let verdict = catalogs::decide(self.survey.world, CatalogUse::new(Family::CatalogSource, word));
         Some(verdict.left(Code::OutsideCatalog))
     }
 
@@ -204,8 +205,8 @@ impl Scan<'_> {
         let verdict =
             || images::decide(self.survey.world, name, Pull::new(Puller::Client, self.survey.default_namespace));
         is_image.then(|| match verdict().left(Code::OutsideImage) {
-            verdict if self.kind == "CatalogSource" && verdict.code == Code::OutsideImage => {
-                verdict.saying("write the mirrored name here, or set catalogs.rewriteImages".into())
+            verdict if self.kind == "CatalogSource" && verdict.code() == Code::OutsideImage => {
+                verdict.with_message("write the mirrored name here, or set catalogs.rewriteImages".into())
             }
             verdict => verdict,
         })
@@ -226,7 +227,7 @@ impl Scan<'_> {
             None if key_ends_in(place.key, &REPOSITORY_KEYS) || is_download(&url) => RefType::Url,
             None => return None,
         };
-        let (verdict, _) = repositories::decide(self.survey.world, word, Content::Unknown);
+        let verdict = repositories::decide(self.survey.world, word, Content::Unknown);
         Some((kind, verdict.left(Code::OutsideUrl)))
     }
 }

@@ -1,0 +1,119 @@
+//! A field that names a CatalogSource, as a Subscription's `source` does.
+
+use crate::document::{Edit, Node, OverBudget};
+use crate::engine::subject::Subject;
+use crate::facts::{Family, MARKETPLACE};
+use crate::kinds::{Holds, Match};
+use crate::model::codes::Code;
+use crate::model::decision::Decision;
+use crate::model::finding::{Finding, Needs, RefType, Wanted};
+use crate::model::object::name_of;
+use crate::model::verdict::{Note, Verdict};
+use crate::model::version::Version;
+use crate::reference::image::is_unresolved;
+use crate::resolve::World;
+use crate::resolve::catalogs::{self, CatalogUse};
+use crate::resolve::upgrades::{self, Approvals, Installed};
+
+/// What is known of the field beyond the object as it is sent. A template has none of it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct History<'a> {
+    /// The namespace and name of the catalog in the stored object.
+    stored: Option<(&'a str, &'a str)>,
+    is_installed: bool,
+    asker: Option<&'a str>,
+    upgrade: Option<Version>,
+}
+
+impl<'a> History<'a> {
+    pub fn before(subject: &Subject<'a>, found: &Match<'_, '_>) -> History<'a> {
+        let parent = subject.stored_at(&found.parent.pointer);
+        let name = subject.stored_at(&found.value.pointer);
+        History {
+            stored: parent.zip(name).map(|(parent, name)| (namespace_in(parent, found), name.text())),
+            is_installed: subject.kind.installed_in(subject.stored.unwrap_or(subject.object.node)).is_some(),
+            asker: subject.known_namespace(),
+            upgrade: subject.upgrade,
+        }
+    }
+}
+
+fn namespace_in<'n>(parent: &'n Node<'_>, found: &Match<'_, '_>) -> &'n str {
+    found.declared.beside.namespace.as_ref().and_then(|key| parent[key].as_str()).unwrap_or(MARKETPLACE)
+}
+
+pub fn decide(
+    world: &World,
+    found: &Match<'_, '_>,
+    history: History<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let (name, beside) = (&found.value, &found.declared.beside);
+    if is_unresolved(name.text()) {
+        return decision.record(name.clone(), RefType::Catalog, Verdict::new(Code::Unresolved));
+    }
+    let wanted = Wanted {
+        package: found.text_beside(&beside.package),
+        channel: found.text_beside(&beside.channel),
+        // OLM ignores startingCSV once a version is installed.
+        starting_csv: if history.is_installed { String::new() } else { found.text_beside(&beside.version) },
+    };
+    let asked = CatalogUse {
+        family: Family::CatalogSource,
+        namespace: namespace_in(found.parent.node, found),
+        name: name.text(),
+        stored: history.stored,
+        wanted: Some(&wanted),
+        asker: history.asker,
+        upgrade: history.upgrade,
+    };
+    decision.budget.spend(asked.cost(world))?;
+    let mut verdict = catalogs::decide(world, asked);
+    let namespace = found.beside(&beside.namespace);
+    if namespace.is_none() && verdict.new_catalog_namespace().is_some_and(|new| new != MARKETPLACE) {
+        verdict = verdict.rewrite_left(Code::CatalogNamespace);
+    }
+    decision.edit(verdict.rewrite().filter(|to| *to != name.text()).map(|to| Edit::replace(&name.pointer, to)))?;
+    if let (Some(namespace), Some(new)) = (namespace, verdict.new_catalog_namespace())
+        && new != namespace.text()
+    {
+        decision.edit([Edit::add(namespace.pointer, new).grouped_with(&name.pointer)])?;
+    }
+    let finding = Finding::new(&name.pointer, RefType::Catalog, name.text(), verdict);
+    decision.report(Finding { needs: Needs::Package(wanted), ..finding })
+}
+
+/// Warns of a write that takes an installed operator to another catalog, whether the writer does that or an edit.
+pub fn note_operator_moves(world: &World, subject: &Subject<'_>, matches: &[Match<'_, '_>], decision: &mut Decision) {
+    let installed = subject.stored.and_then(|stored| subject.kind.installed_in(stored));
+    let Some(csv) = installed.filter(|_| world.knows_a_mirror()) else { return };
+    for found in matches.iter().filter(|found| found.declared.holds == Holds::Catalog) {
+        if let Some(finding) = decision.findings.iter_mut().find(|finding| finding.path == found.value.pointer) {
+            let note = note_of_move(world, subject, found, &finding.verdict, csv);
+            finding.verdict.notes.extend(note);
+        }
+    }
+}
+
+fn note_of_move(
+    world: &World,
+    subject: &Subject<'_>,
+    found: &Match<'_, '_>,
+    verdict: &Verdict,
+    csv: &str,
+) -> Option<Note> {
+    let (old_namespace, old_name) = History::before(subject, found).stored?;
+    let namespace = verdict.new_catalog_namespace().unwrap_or(namespace_in(found.parent.node, found));
+    let name = verdict.rewrite().unwrap_or(found.value.text());
+    let asked =
+        CatalogUse { namespace, asker: subject.known_namespace(), ..CatalogUse::new(Family::CatalogSource, name) };
+    if (namespace, name) == (old_namespace, old_name) || !asked.is_in_sight(world) {
+        return None;
+    }
+    let (sent, beside) = (subject.object.node, &found.declared.beside);
+    let installed =
+        Installed { package: &found.text_beside(&beside.package), channel: &found.text_beside(&beside.channel), csv };
+    let approvals = if upgrades::is_manual(sent) { Approvals::Manual(name_of(sent)) } else { Approvals::Unknown };
+    let forecast = upgrades::forecast(&world.facts, (namespace, name), installed, approvals);
+    Some(Note::OperatorMoves(format!("on a move from {old_name} to {name}, the installed {}", forecast.reason)))
+}

@@ -1,0 +1,38 @@
+//! Decides a declared field by what it holds, whatever kind of object it is in.
+
+pub mod catalog;
+mod image;
+mod repository;
+mod selector;
+
+pub use catalog::note_operator_moves;
+pub use image::{name_after_prefix, with_prefix};
+
+use super::subject::Subject;
+use crate::document::OverBudget;
+use crate::kinds::{Holds, Match};
+use crate::model::decision::Decision;
+use crate::resolve::World;
+use crate::resolve::images::Puller;
+
+pub fn decide(
+    world: &World,
+    subject: &Subject<'_>,
+    found: &Match<'_, '_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let is_stored = || subject.stored_at(&found.value.pointer) == Some(found.value.node);
+    if subject.kind.traits.change_restarts && is_stored() {
+        return Ok(());
+    }
+    match found.declared.holds {
+        Holds::CatalogSelector => selector::decide(world, subject, found, decision),
+        _ if found.value.text().is_empty() => Ok(()),
+        Holds::Image => image::decide(world, subject, found, Puller::Client, decision),
+        Holds::CatalogImage => image::decide(world, subject, found, Puller::Catalog, decision),
+        // The webhook decides it in its Pod. A survey reports it.
+        Holds::PodImage => Ok(()),
+        Holds::Git | Holds::Chart | Holds::Url => repository::decide(world, found, decision),
+        Holds::Catalog => catalog::decide(world, found, catalog::History::before(subject, found), decision),
+    }
+}

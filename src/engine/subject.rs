@@ -1,0 +1,82 @@
+//! The object that is decided about, and the write that brings it.
+
+use crate::document::{Budget, Field, Node};
+use crate::kinds::{Kind, Rules};
+use crate::model::object::is_being_deleted;
+use crate::model::version::Version;
+
+/// Who writes the object, as far as that is known.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Writer<'a> {
+    /// The user name in an admission request.
+    User(&'a str),
+    /// Whoever wrote an object that is now stored in a cluster.
+    OfStoredObject,
+    /// Whoever will apply a file.
+    OfFile,
+    /// A controller that makes the object from a template, or mirrorgate itself.
+    Other,
+}
+
+impl Writer<'_> {
+    pub fn is_service_account(self, name: &str) -> bool {
+        matches!(self, Writer::User(user) if user.strip_suffix(name).is_some_and(|start| start.ends_with(':')))
+    }
+}
+
+/// One write of one object.
+#[derive(Debug, Clone)]
+pub struct Subject<'a> {
+    pub kind: &'a Kind,
+    pub namespace: &'a str,
+    pub object: Field<'a>,
+    /// On UPDATE, the object as it is stored.
+    pub stored: Option<&'a Node<'a>>,
+    pub writer: Writer<'a>,
+    /// A write to `pods/ephemeralcontainers`, which can change nothing else.
+    pub is_ephemeral: bool,
+    /// Set by `repoint --to` alone.
+    pub upgrade: Option<Version>,
+    /// A file that names no namespace can end up in any.
+    pub is_namespace_assumed: bool,
+    pub budget: Budget,
+}
+
+impl<'a> Subject<'a> {
+    pub fn created(kind: &'a Kind, namespace: &'a str, object: Field<'a>) -> Subject<'a> {
+        Subject {
+            kind,
+            namespace,
+            object,
+            stored: None,
+            writer: Writer::Other,
+            is_ephemeral: false,
+            upgrade: None,
+            is_namespace_assumed: false,
+            budget: Budget::REVIEW,
+        }
+    }
+
+    pub fn is_pod(&self) -> bool {
+        self.kind.has_rules(Rules::Pod)
+    }
+
+    pub(super) fn known_namespace(&self) -> Option<&'a str> {
+        (!self.is_namespace_assumed).then_some(self.namespace)
+    }
+
+    /// A new Pod cannot be on its way out, whatever its writer claims.
+    pub(super) fn is_being_deleted(&self) -> bool {
+        is_being_deleted(self.object.node) && (self.stored.is_some() || !self.is_pod())
+    }
+
+    /// The pointer from the object's own root. In a file, the object may stand inside a list or a review.
+    pub(super) fn relative<'p>(&self, pointer: &'p str) -> &'p str {
+        pointer.strip_prefix(&self.object.pointer).unwrap_or(pointer)
+    }
+
+    /// What the stored object has where the sent one has this pointer. `None` on CREATE.
+    pub(super) fn stored_at(&self, pointer: &str) -> Option<&'a Node<'a>> {
+        Some(self.stored?.at(self.relative(pointer)))
+    }
+}

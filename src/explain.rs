@@ -1,0 +1,88 @@
+//! Decides one reference by checking the smallest object that holds it, so that the answer is the one that `check` gives.
+
+use serde_json::{Value, json};
+
+use crate::document::{Budget, Node};
+use crate::engine::rules::pod;
+use crate::engine::subject::Writer;
+use crate::engine::survey::ImageStreams;
+use crate::facts::{CATALOG_NAME_LABEL, DefaultCatalog, Family, MARKETPLACE};
+use crate::input::Object;
+use crate::model::codes::Code;
+use crate::model::finding::{Finding, RefType};
+use crate::model::verdict::Verdict;
+use crate::reference::image::ImageRef;
+use crate::reference::repo_url::{Form, RepoUrl};
+use crate::resolve::World;
+
+/// A reference, and what the user says of the place where it stands.
+#[derive(Debug, Clone, Copy)]
+pub struct Inquiry<'a> {
+    pub reference: &'a str,
+    /// `None` to tell it from the reference's form.
+    pub kind: Option<RefType>,
+    pub namespace: Option<&'a str>,
+    pub chart: Option<&'a str>,
+    pub runtime_class: Option<&'a str>,
+}
+
+pub fn explain(world: &World, inquiry: Inquiry<'_>) -> Finding {
+    let kind = inquiry.kind.unwrap_or_else(|| guess_type(world, inquiry));
+    let mut holder = holder(world, inquiry, kind);
+    holder["metadata"] = json!({"namespace": inquiry.namespace});
+    let object = Object::alone(Node::from(&holder), Writer::OfFile);
+    let mut findings = object.survey(world, &ImageStreams::default(), None, Budget::REVIEW).findings.into_iter();
+    // In a kind that is turned off, `check` finds only what is unmistakably a reference.
+    let (kind, verdict) =
+        findings.next().map_or((kind, Verdict::new(Code::Exempt)), |found| (found.kind, found.verdict));
+    Finding::new("", kind, inquiry.reference, verdict)
+}
+
+fn guess_type(world: &World, inquiry: Inquiry<'_>) -> RefType {
+    let text = inquiry.reference;
+    let name = text.strip_prefix("openshift-marketplace/").unwrap_or(text);
+    let is_default = |family| DefaultCatalog::named(family, name).is_some();
+    let is_catalog = is_default(Family::CatalogSource)
+        || is_default(Family::ClusterCatalog)
+        || (["cs-", "cc-"].iter().any(|prefix| name.starts_with(prefix)) && !name.contains(['/', ':']))
+        || world.config.catalog_map.contains_key(text)
+        || world.facts.catalogs.iter().any(|catalog| catalog.name == name);
+    match RepoUrl::parse(text) {
+        _ if inquiry.chart.is_some() => RefType::Chart,
+        _ if is_catalog => RefType::Catalog,
+        _ if ImageRef::parse(text).is_ok() => RefType::Image,
+        Some(url) if url.form == Form::Oci => RefType::Chart,
+        Some(url) if url.form == Form::Remote && (url.path.is_empty() || url.host.contains("chart")) => RefType::Chart,
+        Some(url) if url.form == Form::Remote => RefType::Git,
+        _ => RefType::Image,
+    }
+}
+
+/// A Pod, Subscription, ClusterExtension or Application with this one reference.
+fn holder(world: &World, inquiry: Inquiry<'_>, kind: RefType) -> Value {
+    let text = inquiry.reference;
+    let application = |source: Value| json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "spec": {"source": source}});
+    match kind {
+        RefType::Image => pod::running(text, inquiry.runtime_class),
+        RefType::Catalog if is_cluster_catalog(world, text) => json!({
+            "apiVersion": "olm.operatorframework.io/v1", "kind": "ClusterExtension",
+            "spec": {"source": {"catalog": {"selector": {"matchLabels": {CATALOG_NAME_LABEL: text}}}}},
+        }),
+        RefType::Catalog => {
+            let (namespace, name) = text.split_once('/').unwrap_or((MARKETPLACE, text));
+            let spec = json!({"source": name, "sourceNamespace": namespace});
+            json!({"apiVersion": "operators.coreos.com/v1alpha1", "kind": "Subscription", "spec": spec})
+        }
+        // As in an ApplicationSet's template, whose chart is not known yet either.
+        RefType::Chart => application(json!({"repoURL": text, "chart": inquiry.chart.unwrap_or("{{chart}}")})),
+        RefType::Git | RefType::Url => application(json!({"repoURL": text})),
+    }
+}
+
+fn is_cluster_catalog(world: &World, name: &str) -> bool {
+    let family = Family::ClusterCatalog;
+    DefaultCatalog::named(family, name).is_some()
+        || name.starts_with("cc-")
+        || (world.facts.catalog(family, family.namespace(), name).is_some()
+            && world.facts.catalog(Family::CatalogSource, MARKETPLACE, name).is_none())
+}

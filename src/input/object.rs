@@ -1,0 +1,53 @@
+//! One object from a file or a cluster.
+
+use std::borrow::Cow;
+
+use crate::document::{Budget, Field, NULL, Node};
+use crate::engine::subject::Writer;
+use crate::engine::survey::{ImageStreams, Survey, survey};
+use crate::model::decision::Decision;
+use crate::model::object::namespace_of;
+use crate::resolve::World;
+
+#[derive(Debug)]
+pub struct Object<'d> {
+    /// The index of its document in a file.
+    pub document: usize,
+    /// Owned where the kind had to be taken from the list around it.
+    pub node: Cow<'d, Node<'d>>,
+    /// Where it stands in its document.
+    pub pointer: String,
+    /// The request around it, if it came in an AdmissionReview.
+    pub request: Option<&'d Node<'d>>,
+    pub writer: Writer<'d>,
+}
+
+impl<'d> Object<'d> {
+    /// One that stands in no file.
+    pub fn alone(node: Node<'d>, writer: Writer<'d>) -> Object<'d> {
+        Object { document: 0, node: Cow::Owned(node), pointer: String::new(), request: None, writer }
+    }
+
+    pub fn field(&self) -> Field<'_> {
+        Field { node: &self.node, pointer: self.pointer.clone() }
+    }
+
+    /// The one that it names, or that its request does.
+    pub fn namespace(&self) -> Option<&str> {
+        let requested = self.request.unwrap_or(&NULL)["namespace"].text();
+        [namespace_of(&self.node), requested].into_iter().find(|name| !name.is_empty())
+    }
+
+    /// Every reference in it. `check`, `audit`, `rewrite` and `explain` all ask this.
+    pub fn survey(
+        &self,
+        world: &World,
+        image_streams: &ImageStreams,
+        default_namespace: Option<&str>,
+        budget: Budget,
+    ) -> Decision {
+        let default_namespace = self.namespace().or(default_namespace).unwrap_or("default");
+        let stored = self.request.map(|request| &request["oldObject"]).filter(|stored| stored.is_map());
+        survey(&Survey { world, default_namespace, image_streams, budget }, &self.field(), stored, self.writer)
+    }
+}

@@ -1,0 +1,18 @@
+//! Which kinds of object mirrorgate decides, as data.
+//!
+//! A kind is one declaration: in `built-in.yaml`, or under `kinds` in the configuration. What a review parses, the
+//! webhook entries, `modes`, the lists of `audit`, `doctor` and `repoint`, the chart and the manual's table all derive
+//! from it.
+
+mod declaration;
+mod kind;
+mod path;
+mod registry;
+mod traits;
+mod validation;
+
+pub use declaration::{Declaration, Holds};
+pub use kind::Kind;
+pub use path::Match;
+pub use registry::{Kinds, applications, built_in, patterns_config, pods, subscriptions};
+pub use traits::{Owner, Rules, Switch};

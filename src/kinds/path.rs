@@ -1,0 +1,152 @@
+//! Paths such as `spec.plugins[*].url`, and the walk that finds the fields that they name.
+
+use super::declaration::FieldDeclaration;
+use crate::document::{Budget, Field, OverBudget};
+
+/// For looking one key up, whether it is there or not.
+const COST_OF_LOOKUP: usize = 64;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Segment {
+    Key(String),
+    EachKey,
+    EachItem,
+}
+
+/// The error completes "the path ...", with a remedy.
+pub fn parse(path: &str) -> Result<Vec<Segment>, &'static str> {
+    // JSONPath and kubectl start with these.
+    let mut rest = path.trim().trim_start_matches('$');
+    let mut segments = Vec::new();
+    while !rest.is_empty() || segments.is_empty() {
+        let (segment, after) = match rest.strip_prefix('[') {
+            Some(inside) => bracketed(inside)?,
+            None if rest.starts_with('.') || segments.is_empty() => dotted(rest.strip_prefix('.').unwrap_or(rest))?,
+            None => return Err("goes on after a bracket without a dot; write it like spec.plugins[*].url"),
+        };
+        segments.push(segment);
+        rest = after;
+    }
+    Ok(segments)
+}
+
+fn dotted(text: &str) -> Result<(Segment, &str), &'static str> {
+    let (key, rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
+    match key {
+        "" => Err("has an empty key; write it like spec.plugins[*].url"),
+        "*" => Ok((Segment::EachKey, rest)),
+        _ if key.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_')) => Ok((Segment::Key(key.into()), rest)),
+        _ => Err(r#"has a key with a special character; join keys by dots, and write such a key as ["a/b"]"#),
+    }
+}
+
+/// Takes the text after the opening bracket.
+fn bracketed(text: &str) -> Result<(Segment, &str), &'static str> {
+    if let Some(rest) = text.strip_prefix("*]").or(text.strip_prefix(']')) {
+        return Ok((Segment::EachItem, rest));
+    }
+    let quoted = |quote: char| text.strip_prefix(quote)?.split_once(&format!("{quote}]"));
+    match quoted('"').or(quoted('\'')) {
+        Some((key, rest)) if !key.is_empty() => Ok((Segment::Key(key.into()), rest)),
+        _ => Err(r#"has a bracket with a position, a filter or no end; write [*] for each item, or ["a.b"] for a key"#),
+    }
+}
+
+/// The keys up to the first `*`. Lists need no mention, since a `Shape` gives them the shape of their items.
+pub fn fixed_keys(path: &[Segment]) -> Vec<&str> {
+    let keys = path.iter().take_while(|segment| **segment != Segment::EachKey);
+    keys.filter_map(|segment| if let Segment::Key(key) = segment { Some(key.as_str()) } else { None }).collect()
+}
+
+/// The declared fields of a kind, joined where their paths start alike, so that one walk finds them all in order.
+#[derive(Debug, Clone, Default)]
+pub struct FieldTree {
+    /// The declarations whose path ends here. There are several if they differ in their prefix.
+    here: Vec<FieldDeclaration>,
+    below: Vec<(Segment, FieldTree)>,
+}
+
+/// A value that a declaration names.
+#[derive(Debug, Clone)]
+pub struct Match<'k, 'o> {
+    /// The one whose prefix the value has, or else the first.
+    pub declared: &'k FieldDeclaration,
+    pub value: Field<'o>,
+    /// The map or list that holds it.
+    pub parent: Field<'o>,
+}
+
+impl<'o> Match<'_, 'o> {
+    /// The value under one of the keys of `beside`; `None` if that key is not declared.
+    pub fn beside(&self, key: &Option<String>) -> Option<Field<'o>> {
+        Some(self.parent.get(key.as_ref()?))
+    }
+
+    /// As text. Of a list, the first item counts.
+    pub fn text_beside(&self, key: &Option<String>) -> String {
+        let Some(Field { node, .. }) = self.beside(key) else { return String::new() };
+        node.items().first().unwrap_or(node).scalar().into()
+    }
+}
+
+impl FieldTree {
+    pub fn insert(&mut self, path: &[Segment], field: FieldDeclaration) {
+        let Some((first, rest)) = path.split_first() else { return self.here.push(field) };
+        let subtree = match self.below.iter().position(|(segment, _)| segment == first) {
+            Some(index) => &mut self.below[index],
+            None => self.below.push_mut((first.clone(), FieldTree::default())),
+        };
+        subtree.1.insert(rest, field);
+    }
+
+    /// Adds the declared values below `parent` to `matches`.
+    pub fn walk<'k, 'o>(
+        &'k self,
+        parent: &Field<'o>,
+        budget: &mut Budget,
+        matches: &mut Vec<Match<'k, 'o>>,
+    ) -> Result<(), OverBudget> {
+        for (segment, subtree) in &self.below {
+            budget.spend(COST_OF_LOOKUP)?;
+            let mut visit = |value: Field<'o>| {
+                budget.spend(COST_OF_LOOKUP + 2 * value.pointer.len())?;
+                subtree.walk(&value, budget, matches)?;
+                if let Some(declared) = subtree.declaration_for(value.text()) {
+                    budget.spend_on_values(1)?;
+                    matches.push(Match { declared, value, parent: parent.clone() });
+                }
+                Ok(())
+            };
+            match segment {
+                Segment::Key(key) if parent.node[key].is_null() => {}
+                Segment::Key(key) => visit(parent.get(key))?,
+                Segment::EachKey => parent.entries().try_for_each(|(_, value)| visit(value))?,
+                Segment::EachItem => parent.items().try_for_each(visit)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn declaration_for(&self, value: &str) -> Option<&FieldDeclaration> {
+        let fitting =
+            self.here.iter().filter(|field| field.prefix.as_ref().is_none_or(|prefix| value.starts_with(prefix)));
+        fitting.max_by_key(|field| field.prefix.as_ref().map(String::len)).or(self.here.first())
+    }
+}
+
+#[test]
+fn each_spelling_of_a_path_gives_the_same_segments() {
+    let key = |name: &str| Segment::Key(name.into());
+    for path in ["spec.a[*].*.b", " $.spec.a[].*['b'] ", r#".spec["a"][*].*.b"#] {
+        assert_eq!(
+            parse(path),
+            Ok(vec![key("spec"), key("a"), Segment::EachItem, Segment::EachKey, key("b")]),
+            "{path}"
+        );
+    }
+    assert_eq!(parse(r#"data["a.b/c]"]"#), Ok(vec![key("data"), key("a.b/c]")]));
+    for path in ["", ".", "spec.", "spec..a", "/spec/a", "a[0]", "a[*", "a[*]b", "a[?(@.b)]", "a[\"\"]", "a b", "a.**"]
+    {
+        assert!(parse(path).is_err(), "{path}");
+    }
+}

@@ -1,0 +1,108 @@
+//! All the kinds: the built-in ones, and after them those of a configuration.
+
+use std::sync::{Arc, LazyLock};
+
+use serde::Deserialize;
+
+use super::declaration::Declaration;
+use super::kind::Kind;
+use super::traits::{Rules, Traits};
+use super::validation::{self, Mistake};
+use crate::document::Node;
+use crate::model::object::{group_of, name_of};
+use crate::model::resource::SUBSCRIPTIONS;
+
+/// An entry of `built-in.yaml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BuiltIn {
+    #[serde(flatten)]
+    declared: Declaration,
+    #[serde(default)]
+    traits: Traits,
+}
+
+static BUILT_IN: LazyLock<Vec<Arc<Kind>>> = LazyLock::new(|| {
+    let entries: Vec<BuiltIn> = serde_saphyr::from_str(include_str!("built-in.yaml")).expect("built-in.yaml is valid");
+    let kinds = entries.into_iter().map(|entry| Kind::new(entry.declared, entry.traits).map(Arc::new));
+    kinds.collect::<Result<_, _>>().expect("the paths in built-in.yaml are valid")
+});
+
+pub fn built_in() -> impl Iterator<Item = &'static Kind> {
+    BUILT_IN.iter().map(Arc::as_ref)
+}
+
+fn with_rules(rules: Rules) -> &'static Kind {
+    built_in().find(|kind| kind.has_rules(rules)).expect("built-in.yaml names each of the rules")
+}
+
+pub fn pods() -> &'static Kind {
+    with_rules(Rules::Pod)
+}
+
+pub fn subscriptions() -> &'static Kind {
+    built_in().find(|kind| kind.resource() == SUBSCRIPTIONS).expect("built-in.yaml declares Subscriptions")
+}
+
+pub fn applications() -> &'static Kind {
+    with_rules(Rules::Application)
+}
+
+pub fn patterns_config() -> &'static Kind {
+    with_rules(Rules::PatternsConfig)
+}
+
+/// The registry. Every list of kinds in the program is a filter of it.
+#[derive(Debug, Clone)]
+pub struct Kinds {
+    all: Vec<Arc<Kind>>,
+    /// Any other kind may be one that a configuration declares that could not be loaded.
+    is_incomplete: bool,
+}
+
+impl Default for Kinds {
+    fn default() -> Kinds {
+        Kinds { all: BUILT_IN.clone(), is_incomplete: false }
+    }
+}
+
+impl Kinds {
+    /// The built-in kinds and these. A mistake's pointer starts at the list of declarations.
+    pub fn with_declared(declarations: &[Declaration]) -> Result<Kinds, Mistake> {
+        let mut kinds = Kinds::default();
+        for (index, declared) in declarations.iter().enumerate() {
+            let kind = validation::checked(index, declared, &kinds.all);
+            kinds.all.push(kind.map_err(|mistake| mistake.below(&format!("/{index}")))?.into());
+        }
+        Ok(kinds)
+    }
+
+    /// For a replica that has no configuration.
+    pub fn incomplete() -> Kinds {
+        Kinds { is_incomplete: true, ..Kinds::default() }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Kind>> {
+        self.all.iter()
+    }
+
+    pub fn find(&self, group: &str, kind: &str, name: &str) -> Option<Arc<Kind>> {
+        match self.all.iter().find(|known| known.resource().is(group, kind)) {
+            Some(known) => known.traits.name.as_ref().is_none_or(|only| only == name).then(|| known.clone()),
+            None => self.is_incomplete.then(|| Kind::undeclared(group, kind).into()),
+        }
+    }
+
+    pub fn kind_of(&self, object: &Node<'_>) -> Option<Arc<Kind>> {
+        self.find(group_of(object), object["kind"].text(), name_of(object))
+    }
+}
+
+#[test]
+fn the_built_in_kinds_pass_the_checks_that_a_users_kinds_do() {
+    for (index, kind) in BUILT_IN.iter().enumerate() {
+        validation::check_names(&kind.declared, &BUILT_IN[..index]).unwrap();
+        validation::check_fields(&kind.declared.fields).unwrap();
+        assert!(kind.traits.rules.is_some() || !kind.declared.fields.is_empty(), "{} decides nothing", kind.key());
+    }
+}

@@ -1,0 +1,105 @@
+//! Whether one object moves, and whether its new catalog can serve it.
+
+use super::operators::Operators;
+use super::plan::{Move, Options, Status};
+use crate::document::{Field, Node};
+use crate::engine::decide::decide;
+use crate::engine::subject::Subject;
+use crate::facts::{Family, Source, State};
+use crate::kinds::{Kind, Rules};
+use crate::model::codes::Code;
+use crate::model::finding::{Finding, Needs, RefType};
+use crate::model::object::namespace_of;
+use crate::model::outcome::Outcome;
+use crate::model::verdict::Note;
+use crate::resolve::World;
+use crate::resolve::catalogs::offers;
+use std::sync::Arc;
+
+const SKIP_CHECK: &str = "give --skip-package-check to move it all the same";
+
+enum Obstacle {
+    Unserved(String),
+    Unreadable(String),
+}
+
+/// `None` if the object is fine as it is.
+pub fn plan(
+    world: &World,
+    options: &Options<'_>,
+    operators: &Operators,
+    kind: &Arc<Kind>,
+    object: Node<'static>,
+) -> Option<Move> {
+    let created = Subject::created(kind, namespace_of(&object), Field::root(&object));
+    let mut decision = decide(world, &Subject { stored: Some(&object), upgrade: options.upgrade, ..created });
+    for finding in &mut decision.findings {
+        // The plan knows more than the webhook does, and makes its own forecast.
+        finding.verdict.notes.retain(|note| !matches!(note, Note::OperatorMoves(_)));
+        if let Needs::Package(wanted) = &mut finding.needs
+            && kind.has_rules(Rules::PatternsConfig)
+        {
+            operators.complete_gitops(&object["data"], wanted);
+        }
+    }
+    let is_stranded = |finding: &Finding| {
+        finding.verdict.outcome() == Outcome::Uncovered
+            && (finding.kind == RefType::Catalog || finding.verdict.code() == Code::OwnerCompares)
+    };
+    let (changes, stranded): (Vec<Finding>, Vec<Finding>) = (decision.findings.drain(..))
+        .filter(|finding| finding.verdict.outcome() == Outcome::Rewritten || is_stranded(finding))
+        .partition(|finding| finding.verdict.outcome() == Outcome::Rewritten);
+    let reason = changes.first().or(stranded.first())?.message();
+    let mut planned = Move {
+        kind: kind.clone(),
+        object,
+        status: if changes.is_empty() { Status::Skipped } else { Status::Planned },
+        changes: if changes.is_empty() { stranded } else { changes },
+        reason,
+        forecast: None,
+        decision,
+        is_unserved: false,
+    };
+    let mut obstacle = None;
+    for finding in planned.changes.iter().filter(|finding| finding.kind == RefType::Catalog) {
+        let (Some(namespace), Some(name)) = (finding.verdict.new_catalog_namespace(), finding.verdict.rewrite()) else {
+            continue;
+        };
+        obstacle = obstacle.or(check_catalog(world, options, (namespace, name), &finding.needs).err());
+        planned.forecast = operators.forecast(world, (kind, &planned.object), (namespace, name), &finding.needs);
+    }
+    planned.is_unserved = obstacle.is_some();
+    match obstacle {
+        Some(Obstacle::Unserved(reason)) => planned.stop(Status::Skipped, reason),
+        Some(Obstacle::Unreadable(reason)) => planned.stop(Status::Failed, reason),
+        None => {}
+    }
+    Some(planned)
+}
+
+fn check_catalog(
+    world: &World,
+    options: &Options<'_>,
+    (namespace, name): (&str, &str),
+    needs: &Needs,
+) -> Result<(), Obstacle> {
+    let facts = &world.facts;
+    let family =
+        if namespace == Family::ClusterCatalog.namespace() { Family::ClusterCatalog } else { Family::CatalogSource };
+    let catalog = facts.catalog(family, namespace, name);
+    let catalog = catalog.ok_or_else(|| Obstacle::Unserved(format!("the catalog {name} does not exist; create it")))?;
+    if !catalog.is_ready() {
+        let state = catalog.state.as_deref().unwrap_or("not started");
+        return Err(Obstacle::Unserved(format!("the catalog {name} is {state}, not READY; check its Pod")));
+    }
+    let (Needs::Package(wanted), true) = (needs, options.checks_packages) else { return Ok(()) };
+    if family == Family::ClusterCatalog {
+        return Err(Obstacle::Unserved(format!("a ClusterCatalog's packages cannot be listed; {SKIP_CHECK}")));
+    }
+    if facts.state(Source::PackageManifests) != State::Known {
+        return Err(Obstacle::Unreadable(format!("PackageManifests cannot be read; {SKIP_CHECK}")));
+    }
+    let none =
+        || Err(format!("{name} lists no package {}, nor any other; wait for it, or mirror again", wanted.package));
+    offers(facts, catalog, wanted).unwrap_or_else(none).map_err(Obstacle::Unserved)
+}

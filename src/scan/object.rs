@@ -1,0 +1,40 @@
+//! The results for one object, wherever it was found.
+
+use std::sync::Arc;
+
+use crate::document::Budget;
+use crate::engine::survey::ImageStreams;
+use crate::input::Object;
+use crate::model::finding::Finding;
+use crate::report::{Origin, Row};
+use crate::resolve::World;
+
+/// What is the same for every object of a scan.
+#[derive(Clone, Copy)]
+pub struct Scan<'s> {
+    pub world: &'s World,
+    pub image_streams: &'s ImageStreams,
+    /// For objects that name none.
+    pub default_namespace: Option<&'s str>,
+}
+
+impl Scan<'_> {
+    /// `found_at` holds what the input knows of the object's place, and `line_of` that of a finding's.
+    pub fn rows(
+        self,
+        object: &Object<'_>,
+        found_at: Origin,
+        mut line_of: impl FnMut(&Finding) -> Option<usize>,
+    ) -> Vec<Row> {
+        let decision = object.survey(self.world, self.image_streams, self.default_namespace, Budget::REVIEW);
+        let namespace = object.namespace().or(self.default_namespace).unwrap_or_default();
+        let origin =
+            Arc::new(Origin { file: found_at.file, owner: found_at.owner, ..Origin::of(&object.node, namespace) });
+        let row = |mut finding: Finding| {
+            let line = line_of(&finding);
+            finding.path.drain(..object.pointer.len());
+            Row { origin: origin.clone(), line, finding, lookups: Vec::new() }
+        };
+        decision.findings.into_iter().map(row).collect()
+    }
+}
