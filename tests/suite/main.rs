@@ -15,6 +15,7 @@ mod doctor;
 mod facts;
 mod faults;
 mod file_limits;
+mod golden;
 mod images;
 mod imageset;
 mod install;

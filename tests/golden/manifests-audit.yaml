@@ -1,0 +1,1296 @@
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+    openshift.io/cluster-monitoring: "true"
+    pod-security.kubernetes.io/enforce: restricted
+  name: mirrorgate
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+rules:
+- apiGroups:
+  - operators.coreos.com
+  resources:
+  - catalogsources
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - operatorhubs
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - clusterversions
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - imagedigestmirrorsets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - imagetagmirrorsets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - operator.openshift.io
+  resources:
+  - imagecontentsourcepolicies
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - olm.operatorframework.io
+  resources:
+  - clustercatalogs
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - clusterimagepolicies
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - imagepolicies
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - images
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - argoproj.io
+  resources:
+  - appprojects
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - gitops.hybrid-cloud-patterns.io
+  resources:
+  - patterns
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - packages.operators.coreos.com
+  resources:
+  - packagemanifests
+  verbs:
+  - list
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: mirrorgate
+subjects:
+- kind: ServiceAccount
+  name: mirrorgate
+  namespace: mirrorgate
+---
+apiVersion: v1
+data:
+  config.yaml:
+    mirror: quay.example:443/mirror
+    mode: audit
+    version: 1
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    service.beta.openshift.io/serving-cert-generation-error-num: "0"
+    service.beta.openshift.io/serving-cert-secret-name: mirrorgate-tls-service-ca
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+spec:
+  ports:
+  - name: https
+    port: 443
+    targetPort: https
+  - name: admin
+    port: 8080
+    targetPort: admin
+  selector:
+    app.kubernetes.io/name: mirrorgate
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: mirrorgate
+  strategy:
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: mirrorgate
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.kubernetes.io/name: mirrorgate
+              topologyKey: kubernetes.io/hostname
+            weight: 100
+      containers:
+      - args:
+        - serve
+        - --namespace=mirrorgate
+        - --config=/etc/mirrorgate/config/config.yaml
+        - --shutdown-delay=5
+        - --tls-cert=/etc/mirrorgate/tls/tls.crt
+        - --tls-key=/etc/mirrorgate/tls/tls.key
+        image: quay.example:443/mirror/mirrorgate:VERSION
+        imagePullPolicy: IfNotPresent
+        livenessProbe:
+          failureThreshold: 6
+          httpGet:
+            path: /healthz
+            port: admin
+          timeoutSeconds: 5
+        name: mirrorgate
+        ports:
+        - containerPort: 8443
+          name: https
+        - containerPort: 8080
+          name: admin
+        readinessProbe:
+          httpGet:
+            path: /readyz
+            port: admin
+          periodSeconds: 2
+          timeoutSeconds: 2
+        resources:
+          limits:
+            cpu: "2"
+            memory: 128Mi
+          requests:
+            cpu: 10m
+            memory: 24Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/mirrorgate/config
+          name: config
+          readOnly: true
+        - mountPath: /etc/mirrorgate/tls
+          name: tls
+          readOnly: true
+      enableServiceLinks: false
+      priorityClassName: system-cluster-critical
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: mirrorgate
+      volumes:
+      - configMap:
+          name: mirrorgate
+        name: config
+      - name: tls
+        secret:
+          secretName: mirrorgate-tls-service-ca
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+spec:
+  maxUnavailable: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: mirrorgate
+  unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate-prometheus
+  namespace: mirrorgate
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - services
+  - endpoints
+  - pods
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate-prometheus
+  namespace: mirrorgate
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: mirrorgate-prometheus
+subjects:
+- kind: ServiceAccount
+  name: prometheus-k8s
+  namespace: openshift-monitoring
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+spec:
+  endpoints:
+  - port: admin
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: mirrorgate
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+spec:
+  groups:
+  - name: mirrorgate
+    rules:
+    - alert: MirrorgateDown
+      annotations:
+        description: >-
+          New Pods keep their outside images, and in enforce mode Subscriptions and
+          Applications cannot be written. Run mirrorgate doctor.
+        summary: No mirrorgate replica is running.
+      expr: absent(up{job="mirrorgate"} == 1)
+      for: 5m
+      labels:
+        severity: critical
+    - alert: MirrorgateFailingOpen
+      annotations:
+        description: >-
+          Calls to {{ $labels.name }} failed. Run mirrorgate doctor for the cause, and
+          mirrorgate audit for what slipped through.
+        summary: The API server admitted objects without mirrorgate's answer.
+      expr: |
+        sum by (name) (increase(apiserver_admission_webhook_fail_open_count{name=~".+[.]mirrorgate[.]io"}[10m])) > 0
+        or sum by (name) (
+          apiserver_admission_webhook_fail_open_count{name=~".+[.]mirrorgate[.]io"}
+          unless apiserver_admission_webhook_fail_open_count offset 10m
+        ) > 0
+      labels:
+        severity: warning
+    - alert: MirrorgateCertificateExpiring
+      annotations:
+        description: It should have been renewed by now. Read the log of {{ $labels.pod }}.
+        summary: The webhook's certificate ends within 14 days.
+      expr: (mirrorgate_certificate_expiry_timestamp_seconds > 0) - time() < 14 * 86400
+      for: 15m
+      labels:
+        severity: warning
+    - alert: MirrorgateFactsStale
+      annotations:
+        description: >-
+          It decides from the last {{ $labels.source }} that it saw. Check its
+          ClusterRole and its log.
+        summary: mirrorgate cannot read part of the cluster.
+      expr: mirrorgate_fact_state{state=~"stale|pending"} == 1
+      for: 15m
+      labels:
+        severity: warning
+    - alert: MirrorgateLimitReached
+      annotations:
+        description: >-
+          Its log names the object. Such an object is admitted as it is, and may point
+          outside.
+        summary: An object was too large for mirrorgate to review or to keep.
+      expr: |
+        sum(increase(mirrorgate_over_budget_total[15m])) > 0 or sum(mirrorgate_facts_left_out) > 0
+      labels:
+        severity: warning
+    - alert: MirrorgateConfigurationRefused
+      annotations:
+        description: >-
+          Running replicas keep the last good one. A replica that starts on a bad
+          configuration rewrites nothing new. The log names the line.
+        summary: mirrorgate refused a new version of its {{ $labels.what }}.
+      expr: mirrorgate_reload_failed == 1
+      for: 5m
+      labels:
+        severity: warning
+    - alert: MirrorgateRejections
+      annotations:
+        description: Events with the reason Rejected say which one, and what to do.
+        summary: mirrorgate rejected a {{ $labels.kind }}.
+      expr: >-
+        sum by (kind)
+        (increase(mirrorgate_requests_total{action="rejected",dry_run="false"}[15m])) > 0
+      labels:
+        severity: warning
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  annotations:
+    service.beta.openshift.io/inject-cabundle: "true"
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  name: pods.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - mirrorgate
+      - kube-system
+    - key: openshift.io/run-level
+      operator: NotIn
+      values:
+      - "0"
+      - "1"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - operators.coreos.com
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - subscriptions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: enforce.subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - operators.coreos.com
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - subscriptions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applications
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: enforce.applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applications
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: appprojects.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - appprojects
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: enforce.appprojects.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - appprojects
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: applicationsets.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applicationsets
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: enforce.applicationsets.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applicationsets
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: clusterextensions.mirrorgate.io
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - olm.operatorframework.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - clusterextensions
+    scope: Cluster
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: patterns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: enforce.patterns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: request.name == 'patterns-operator-config'
+    name: by-name
+  name: configmaps.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - mirrorgate
+      - kube-system
+    - key: openshift.io/run-level
+      operator: NotIn
+      values:
+      - "0"
+      - "1"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - configmaps
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  annotations:
+    service.beta.openshift.io/inject-cabundle: "true"
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - operators.coreos.com
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - subscriptions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: enforce.subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - operators.coreos.com
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - subscriptions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applications
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: enforce.applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applications
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: clusterextensions.mirrorgate.io
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - olm.operatorframework.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - clusterextensions
+    scope: Cluster
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: patterns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: enforce.patterns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: request.name == 'mirrorgate'
+    name: by-name
+  name: config.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: In
+      values:
+      - mirrorgate
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - configmaps
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3

@@ -1,0 +1,1203 @@
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+    pod-security.kubernetes.io/enforce: restricted
+  name: mirrorgate
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - mirrorgate-tls
+  resources:
+  - secrets
+  verbs:
+  - get
+  - list
+  - watch
+  - update
+- apiGroups:
+  - ""
+  resourceNames:
+  - mirrorgate
+  resources:
+  - serviceaccounts
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: mirrorgate
+subjects:
+- kind: ServiceAccount
+  name: mirrorgate
+  namespace: mirrorgate
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+rules:
+- apiGroups:
+  - operators.coreos.com
+  resources:
+  - catalogsources
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - operatorhubs
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - clusterversions
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - imagedigestmirrorsets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - imagetagmirrorsets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - operator.openshift.io
+  resources:
+  - imagecontentsourcepolicies
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - olm.operatorframework.io
+  resources:
+  - clustercatalogs
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - clusterimagepolicies
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - imagepolicies
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - images
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - argoproj.io
+  resources:
+  - appprojects
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - gitops.hybrid-cloud-patterns.io
+  resources:
+  - patterns
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - packages.operators.coreos.com
+  resources:
+  - packagemanifests
+  verbs:
+  - list
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - mirrorgate
+  resources:
+  - mutatingwebhookconfigurations
+  - validatingwebhookconfigurations
+  verbs:
+  - get
+  - list
+  - watch
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: mirrorgate
+subjects:
+- kind: ServiceAccount
+  name: mirrorgate
+  namespace: mirrorgate
+---
+apiVersion: v1
+data:
+  config.yaml:
+    mirror: quay.example:443/mirror
+    mode: enforce
+    version: 1
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+spec:
+  ports:
+  - name: https
+    port: 443
+    targetPort: https
+  - name: admin
+    port: 8080
+    targetPort: admin
+  selector:
+    app.kubernetes.io/name: mirrorgate
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: mirrorgate
+  strategy:
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: mirrorgate
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.kubernetes.io/name: mirrorgate
+              topologyKey: kubernetes.io/hostname
+            weight: 100
+      containers:
+      - args:
+        - serve
+        - --namespace=mirrorgate
+        - --config=/etc/mirrorgate/config/config.yaml
+        - --shutdown-delay=5
+        - --tls-self-managed
+        image: quay.example:443/mirror/mirrorgate:VERSION
+        imagePullPolicy: IfNotPresent
+        livenessProbe:
+          failureThreshold: 6
+          httpGet:
+            path: /healthz
+            port: admin
+          timeoutSeconds: 5
+        name: mirrorgate
+        ports:
+        - containerPort: 8443
+          name: https
+        - containerPort: 8080
+          name: admin
+        readinessProbe:
+          httpGet:
+            path: /readyz
+            port: admin
+          periodSeconds: 2
+          timeoutSeconds: 2
+        resources:
+          limits:
+            cpu: "2"
+            memory: 128Mi
+          requests:
+            cpu: 10m
+            memory: 24Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/mirrorgate/config
+          name: config
+          readOnly: true
+      enableServiceLinks: false
+      priorityClassName: system-cluster-critical
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: mirrorgate
+      volumes:
+      - configMap:
+          name: mirrorgate
+        name: config
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+spec:
+  maxUnavailable: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: mirrorgate
+  unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  name: pods.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - mirrorgate
+      - kube-system
+    - key: openshift.io/run-level
+      operator: NotIn
+      values:
+      - "0"
+      - "1"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - operators.coreos.com
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - subscriptions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: audit.subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - operators.coreos.com
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - subscriptions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applications
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: audit.applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applications
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: appprojects.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - appprojects
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: audit.appprojects.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - appprojects
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: applicationsets.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applicationsets
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: audit.applicationsets.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applicationsets
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: clusterextensions.mirrorgate.io
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - olm.operatorframework.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - clusterextensions
+    scope: Cluster
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: patterns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: audit.patterns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: request.name == 'patterns-operator-config'
+    name: by-name
+  name: configmaps.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - mirrorgate
+      - kube-system
+    - key: openshift.io/run-level
+      operator: NotIn
+      values:
+      - "0"
+      - "1"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - configmaps
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - operators.coreos.com
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - subscriptions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: audit.subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - operators.coreos.com
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - subscriptions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applications
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: audit.applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applications
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: clusterextensions.mirrorgate.io
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - olm.operatorframework.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - clusterextensions
+    scope: Cluster
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: patterns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: audit.patterns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: request.name == 'mirrorgate'
+    name: by-name
+  name: config.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: In
+      values:
+      - mirrorgate
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - configmaps
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
