@@ -19,6 +19,7 @@ mod golden;
 mod images;
 mod imageset;
 mod install;
+mod kinds;
 mod kustomize;
 mod left_alone;
 mod live;

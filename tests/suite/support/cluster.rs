@@ -107,18 +107,24 @@ impl Cluster {
 
     /// For a kind or version that is not among `crds::KINDS`.
     pub fn define_other(&self, group: &str, version: &str, kind: &str, is_namespaced: bool) {
-        self.put(&crds::schemaless_at(group, version, kind, is_namespaced));
-        self.await_version(group, version, kind);
+        self.define_as(group, version, kind, &crds::plural(kind), is_namespaced);
+    }
+
+    /// As `define_other`, for a kind whose plural is irregular.
+    pub fn define_as(&self, group: &str, version: &str, kind: &str, plural: &str, is_namespaced: bool) {
+        let names = json!({"metadata": {"name": format!("{plural}.{group}")}, "spec": {"names": {"plural": plural}}});
+        self.put(&with(crds::schemaless_at(group, version, kind, is_namespaced), names));
+        self.await_version(group, version, plural);
     }
 
     fn await_kind(&self, kind: &str) {
         let (group, version, ..) = crds::KINDS.into_iter().find(|known| known.2 == kind).unwrap();
-        self.await_version(group, version, kind);
+        self.await_version(group, version, &crds::plural(kind));
     }
 
-    fn await_version(&self, group: &str, version: &str, kind: &str) {
-        let (discovery, plural) = (format!("/apis/{group}/{version}"), crds::plural(kind));
-        eventually(kind, || {
+    fn await_version(&self, group: &str, version: &str, plural: &str) {
+        let discovery = format!("/apis/{group}/{version}");
+        eventually(plural, || {
             self.request("GET", &format!("{discovery}/{plural}"), None).status == 200
                 && list(&self.request("GET", &discovery, None).body["resources"])
                     .iter()
