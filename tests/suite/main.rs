@@ -7,6 +7,7 @@ mod budget;
 mod chart;
 mod check;
 mod clocks;
+mod codes;
 mod configuration;
 mod corpus;
 mod day_two;
