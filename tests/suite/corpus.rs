@@ -19,7 +19,9 @@ fn objects_in(path: &str) -> Vec<Value> {
 
 fn with_namespace(cluster: &Cluster, object: Value) -> Value {
     let name = object["metadata"]["namespace"].as_str().filter(|name| !name.is_empty()).unwrap_or("default").to_owned();
-    cluster.request("POST", "/api/v1/namespaces", Some(&namespace(&name)));
+    let reply = cluster.request("POST", "/api/v1/namespaces", Some(&namespace(&name)));
+    // Many objects share a namespace, and some name a placeholder.
+    assert!(matches!(reply.status, 201 | 409 | 422), "{name}: {}", reply.body);
     within(&name, object)
 }
 
@@ -49,7 +51,7 @@ fn check_agrees_with_a_server_side_dry_run() {
     let found = mirrorgate(&[&["check", &corpus("manifests"), "-o", "json"], &EXAMPLES[..]].concat(), "").results();
     let found =
         found.iter().filter(|row| ["Pod", "Subscription", "Application"].iter().any(|kind| is_compared(row, *kind)));
-    let (mut accepted, mut rejected) = (0, 0);
+    let (mut accepted, mut rejected, mut invalid) = (0, 0, 0);
     for file in found.map(|row| text(&row["file"])).collect::<BTreeSet<_>>() {
         let groups =
             [("v1", "Pod"), ("operators.coreos.com/v1alpha1", "Subscription"), ("argoproj.io/v1alpha1", "Application")];
@@ -79,10 +81,16 @@ fn check_agrees_with_a_server_side_dry_run() {
                     text(&reply.body["metadata"]["annotations"]["mirrorgate.io/original"]).matches("\"from\"").count();
                 assert_eq!(originals, rows.iter().filter(|row| row["outcome"] == "rewritten").count(), "{file}");
                 accepted += 1;
+            } else {
+                // Only a fault of the object itself may keep it out of the comparison.
+                let exempt = cluster.dry_run(&labelled(sent, "mirrorgate.io/mode", "off"));
+                assert!((400..500).contains(&reply.status), "{file}: {} {}", reply.status, reply.body);
+                assert_eq!(exempt.status, reply.status, "{file} is refused only once rewritten: {}", reply.body);
+                invalid += 1;
             }
         }
     }
-    println!("{accepted} accepted and {rejected} rejected objects agree");
+    println!("{accepted} accepted and {rejected} rejected objects agree; the API server refuses {invalid} by itself");
     assert!(accepted > 100 && rejected > 0);
 }
 

@@ -60,7 +60,9 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     cluster.put_all(&[red_hat_catalog(22), tag_mirror("t", "quay.io/a", &mirrored("a")), project("default", &["*"])]);
     let server = cluster.install_example();
     let set_ready = |count| {
-        cluster.request("merge", &(Cluster::path(&ready_replicas(count)) + "/status"), Some(&ready_replicas(count)))
+        cluster
+            .request("merge", &(Cluster::path(&ready_replicas(count)) + "/status"), Some(&ready_replicas(count)))
+            .accepted()
     };
     set_ready(2);
     let child = annotated(tracked(acm("child", "redhat-operators"), "hub"), "argocd.argoproj.io/sync-wave", "5");

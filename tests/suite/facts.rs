@@ -1,7 +1,5 @@
 //! Facts from a cluster that changes, fails and recovers.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use crate::support::objects::*;
 use crate::support::*;
 
@@ -103,20 +101,16 @@ fn under_changing_facts_no_request_fails_or_sees_half_of_a_change() {
     };
     cluster.put(&set(0));
     cluster.prepare(&config);
-    let (server, is_done) = (cluster.replica(&config, &[]).ready(), AtomicBool::new(false));
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            while !is_done.load(Ordering::Relaxed) {
-                let containers =
-                    server.create(&pod("p", &["a.example/a/x:1", "b.example/b/x:1"]))["spec"]["containers"].take();
-                assert_eq!(containers[0]["image"], containers[1]["image"]);
-            }
-        });
+    let server = cluster.replica(&config, &[]).ready();
+    let ask = || {
+        let containers = server.create(&pod("p", &["a.example/a/x:1", "b.example/b/x:1"]))["spec"]["containers"].take();
+        assert_eq!(containers[0]["image"], containers[1]["image"]);
+    };
+    while_repeating(ask, || {
         for round in 1..=30 {
             cluster.put(&set(round));
             eventually("the change", || server.image("a.example/a/x:1").starts_with(&format!("m{round}.")));
         }
-        is_done.store(true, Ordering::Relaxed);
     });
 }
 

@@ -3,7 +3,6 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::support::objects::*;
 use crate::support::stalling::*;
@@ -87,20 +86,17 @@ fn a_blocked_or_closed_log_pipe_costs_only_log_lines() {
 fn under_reloads_no_request_fails_or_sees_half_of_a_change() {
     let config =
         |name: &str| json!({"mirror": format!("{name}.example/m"), "images": {"pullSecret": name}}).to_string();
-    let (server, is_done) = (Server::spawn(command(), &config("a"), &FROM, None).ready(), AtomicBool::new(false));
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            while !is_done.load(Ordering::Relaxed) {
-                let spec = server.create(&pod("p", &["x"; 30]))["spec"].take();
-                let expected = format!("{}.example/m/library/x", text(&spec["imagePullSecrets"][0]["name"]));
-                assert!(list(&spec["containers"]).iter().all(|container| container["image"] == expected), "{spec}");
-            }
-        });
+    let server = Server::spawn(command(), &config("a"), &FROM, None).ready();
+    let ask = || {
+        let spec = server.create(&pod("p", &["x"; 30]))["spec"].take();
+        let expected = format!("{}.example/m/library/x", text(&spec["imagePullSecrets"][0]["name"]));
+        assert!(list(&spec["containers"]).iter().all(|container| container["image"] == expected), "{spec}");
+    };
+    while_repeating(ask, || {
         for name in ["b", "c", "d", "e"] {
             server.folder.write("config.yaml", config(name));
             eventually("the reload", || server.image("x").starts_with(name));
         }
-        is_done.store(true, Ordering::Relaxed);
     });
 }
 
@@ -173,21 +169,17 @@ fn slow_uploads_give_their_memory_to_an_honest_pod() {
     let server = Server::example(&[]);
     let start = head(1_000_000) + &" ".repeat(140_000);
     let mut uploads = Vec::from_iter((0..16).map(|_| over_tls(&server, "http/1.1", start.as_bytes())));
-    let is_done = AtomicBool::new(false);
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            while !is_done.load(Ordering::Relaxed) && !uploads.is_empty() {
-                uploads.retain_mut(|upload| upload.write_all(&[b' '; 4000]).is_ok());
-                std::thread::sleep(std::time::Duration::from_millis(100));
-            }
-        });
+    let trickle = || {
+        uploads.retain_mut(|upload| upload.write_all(&[b' '; 4000]).is_ok());
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    };
+    while_repeating(trickle, || {
         for bytes in [60_000, 900_000] {
             assert!(
                 server.ask("/mutate", &review(&annotated(pod("p", &["a:1"]), "a", &"x".repeat(bytes))))["patch"]
                     .is_string()
             );
         }
-        is_done.store(true, Ordering::Relaxed);
     });
     let cut_off = server.metric("refused_requests_total", &["408"]);
     assert!((1.0..16.0).contains(&cut_off), "{cut_off}: none gave way, or the Pod waited for all their deadlines");

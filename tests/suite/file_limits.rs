@@ -157,9 +157,8 @@ fn an_interrupted_rewrite_leaves_whole_files_and_nothing_else() {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        while folder.read("000.yaml") == POD {
-            assert!(child.try_wait().unwrap().is_none_or(|status| status.success()));
-        }
+        while child.try_wait().unwrap().is_none() && folder.read("000.yaml") == POD {}
+        assert_ne!(folder.read("000.yaml"), POD, "it ended before it rewrote anything");
         execute(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]), b"");
         child.wait().unwrap();
         assert_eq!(names(&folder), 400);

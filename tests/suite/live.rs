@@ -56,11 +56,13 @@ fn objects_are_correct_at_birth_and_stay_put() {
 
     let calls = || server.metric("requests_total", &[]);
     let before = calls();
-    cluster.request(
-        "merge",
-        &Cluster::path(&acm("client", "")),
-        Some(&json!({"status": {"health": {"status": "Healthy"}}})),
-    );
+    cluster
+        .request(
+            "merge",
+            &Cluster::path(&acm("client", "")),
+            Some(&json!({"status": {"health": {"status": "Healthy"}}})),
+        )
+        .accepted();
     cluster.put(&with(patterns_config(json!({})), json!({"metadata": {"name": "other"}})));
     cluster.put(&within("kube-system", pod("system", &["a:1"])));
     assert_eq!(calls(), before, "a status write, another ConfigMap or a system Pod reached the webhook");
@@ -84,7 +86,9 @@ fn audit_mode_stores_what_was_sent_and_records_events() {
     cluster.put(&in_state(red_hat_catalog(22), "CONNECTING"));
     cluster.put(&labelled(namespace("strict"), "mirrorgate.io/mode", "enforce"));
     let _server = cluster.install(json!({"mirror": ROOT, "mode": "audit"}));
-    cluster.dry_run(&subscription("dry", "community-operators"));
+    let dry_run = cluster.dry_run(&subscription("dry", "community-operators"));
+    assert_has(&dry_run.warnings, &["would reject"]);
+    dry_run.accepted();
     for (sent, warning) in [
         (subscription("moved", "redhat-operators"), "would rewrite"),
         (subscription("dead", "community-operators"), "would reject"),
@@ -121,12 +125,18 @@ fn audit_mode_stores_what_was_sent_and_records_events() {
 fn with_nothing_mirrored_nothing_changes() {
     let cluster = Cluster::new();
     cluster.put(&stock_catalog());
-    let _server = cluster.install(json!({}));
-    for sent in [pod("p", &["nginx"]), subscription("s", "redhat-operators"), acm("a", "redhat-operators"), pattern()] {
+    let all = [pod("p", &["nginx"]), subscription("s", "redhat-operators"), acm("a", "redhat-operators"), pattern()];
+    // With the API server's own defaults, and no webhook yet.
+    let untouched = all.each_ref().map(|sent| cluster.dry_run(sent).accepted());
+    let server = cluster.install(json!({}));
+    for (sent, untouched) in all.into_iter().zip(untouched) {
+        let calls = || server.metric("requests_total", &["mutate"]);
+        let calls_before = calls();
         let applied = cluster.apply(&sent, &["--server-side"]).exits(0);
         let stored = applied.json();
         assert_eq!(applied.err, "");
         assert!(stored["metadata"]["annotations"].is_null(), "{stored}");
-        assert!(!stored.to_string().contains(ROOT) && (sent["kind"] == "Pod" || with(stored.clone(), sent) == stored));
+        assert_eq!(stored["spec"], untouched["spec"]);
+        assert!(calls() > calls_before, "the webhook never saw {sent}");
     }
 }

@@ -176,16 +176,40 @@ fn credentials_reach_no_warning_annotation_log_or_report() {
     }
 }
 
+/// `POINTER: OLD -> NEW` for each value that differs.
+fn changed_strings(pointer: &str, old: &Value, new: &Value) -> Vec<String> {
+    let within = |key: &dyn std::fmt::Display, old, new| changed_strings(&format!("{pointer}/{key}"), old, new);
+    match new {
+        _ if old == new => Vec::new(),
+        Value::Object(map) => map.iter().flat_map(|(key, new)| within(key, &old[key], new)).collect(),
+        Value::Array(items) => {
+            items.iter().enumerate().flat_map(|(index, new)| within(&index, &old[index], new)).collect()
+        }
+        _ => vec![format!("{pointer}: {} -> {}", text(old), text(new))],
+    }
+}
+
 #[test]
 fn audit_reports_exactly_what_enforce_would_do() {
     let server = Server::example(&["--mode", "audit", "--log-format", "json"]);
+    let enforcing = Server::example(&[]);
     for sent in [pod("p", &["a:1"]), subscription("s", "redhat-operators"), acm("a", "redhat-operators")] {
-        let (stored, warnings) = server.admit(&review(&sent)).unwrap();
-        assert!(stored == sent && warnings.contains("would rewrite"), "{warnings}");
+        assert_eq!(server.create(&sent), sent);
+        let mut changes = changed_strings("", &sent["spec"], &enforcing.create(&sent)["spec"]);
+        let warnings = server.ask("/mutate", &review(&sent))["warnings"].take();
+        let mut foretold = Vec::from_iter(
+            list(&warnings).iter().filter_map(|warning| text(warning).strip_prefix("mirrorgate: would rewrite /spec")),
+        );
+        changes.sort();
+        foretold.sort();
+        assert!(!changes.is_empty(), "enforce left {sent} alone");
+        assert_eq!(foretold, changes, "{warnings}");
         assert_eq!(server.ask("/mutate", &review(&sent))["auditAnnotations"]["action"], "would-patch");
         assert_eq!(server.ask("/validate", &review(&sent)), json!({"uid": "test", "allowed": true}));
     }
-    assert_has(server.warnings(&subscription("dead", "community-operators")), &["would reject"]);
+    let dead = subscription("dead", "community-operators");
+    let reason = enforcing.admit(&review(&dead)).unwrap_err();
+    assert_eq!(server.warnings(&dead), format!("mirrorgate: would reject {reason}"));
     assert_eq!(server.metric("requests_total", &["would-reject"]), 1.0);
     server.await_log(
         r#""action":"would-reject","mode":"audit","kind":"Subscription","namespace":"default","name":"dead""#,

@@ -18,6 +18,7 @@ pub struct Cluster {
     flags: Vec<String>,
 }
 
+#[must_use = "a write that is refused would go unnoticed; call `accepted`"]
 pub struct Reply {
     pub status: u16,
     pub body: Value,
@@ -182,13 +183,16 @@ impl Cluster {
             .bearer_auth(TOKEN)
             .header("content-type", media)
             .body(body.map(Value::to_string).unwrap_or_default());
-        let Ok(response) = request.send() else {
+        let Ok(response) = request.send().inspect_err(|error| note_seen(format_args!("{kind} {path}: {error:?}")))
+        else {
             return Reply { status: 0, body: Value::Null, warnings: String::new() };
         };
         let warnings =
             response.headers().get_all("warning").iter().map(|one| String::from_utf8_lossy(one.as_bytes())).collect();
         let status = response.status().as_u16();
-        Reply { status, warnings, body: serde_json::from_slice(&response.bytes().unwrap()).unwrap_or_default() }
+        let body = response.bytes().unwrap();
+        note_seen(format_args!("{kind} {path}: {status} {}", String::from_utf8_lossy(&body)));
+        Reply { status, warnings, body: serde_json::from_slice(&body).unwrap_or_default() }
     }
 
     pub fn collection(object: &Value) -> String {

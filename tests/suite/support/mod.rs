@@ -8,17 +8,19 @@ pub mod objects;
 mod pki;
 mod server;
 pub mod stalling;
+mod waiting;
 
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 pub use cluster::Cluster;
 pub use pki::Pki;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 pub use serde_json::{Value, json};
 pub use server::{Server, patched, review, update};
+use waiting::note_seen;
+pub use waiting::{eventually, while_repeating};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mirrorgate");
 pub const ROOT: &str = "quay.example:443/mirror";
@@ -69,7 +71,9 @@ pub fn execute(command: &mut Command, input: &[u8]) -> Output {
         child.wait_with_output().unwrap()
     });
     let (out, err) = (String::from_utf8_lossy(&output.stdout).into(), String::from_utf8_lossy(&output.stderr).into());
-    Output { code: output.status.code().unwrap_or(-1), bytes: output.stdout, out, err }
+    let output = Output { code: output.status.code().unwrap_or(-1), bytes: output.stdout, out, err };
+    note_seen(format_args!("{command:?}: exit {}\n{}{}", output.code, output.err, output.out));
+    output
 }
 
 /// The binary, with none of the developer's clusters, credentials or settings.
@@ -131,16 +135,6 @@ impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
-    }
-}
-
-/// The limit only ends a test that would otherwise hang.
-#[track_caller]
-pub fn eventually(what: &str, mut is_true: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !is_true() {
-        assert!(start.elapsed() < Duration::from_secs(120), "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(20).max(start.elapsed() / 20));
     }
 }
 

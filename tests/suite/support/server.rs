@@ -5,7 +5,7 @@ use base64::Engine;
 use reqwest::blocking::Client;
 use rustls::{ClientConnection, StreamOwned};
 
-use super::{Folder, Pki, Process, ROOT, Value, command, eventually, free_port, json, stream, text, with};
+use super::{Folder, Pki, Process, ROOT, Value, command, eventually, free_port, json, note_seen, stream, text, with};
 
 /// `mirrorgate serve` on loopback.
 pub struct Server {
@@ -62,7 +62,10 @@ impl Server {
 
     pub fn admin(&self, path: &str) -> (u16, String) {
         let response = self.client.get(format!("http://127.0.0.1:{}{path}", self.admin_port)).send();
-        response.map_or((0, String::new()), |response| (response.status().as_u16(), response.text().unwrap()))
+        let (status, body) =
+            response.map_or((0, String::new()), |response| (response.status().as_u16(), response.text().unwrap()));
+        note_seen(format_args!("{path}: {status} {body}"));
+        (status, body)
     }
 
     /// The sum of the series of `mirrorgate_<name>` that have all these labels.
@@ -75,7 +78,9 @@ impl Server {
         });
         let own = metrics.lines().filter(|line| line.split(['{', ' ']).next() == Some(&format!("mirrorgate_{name}")));
         let values = own.filter(|line| labels.iter().all(|label| line.contains(label)));
-        values.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+        let sum = values.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum();
+        note_seen(format_args!("{name} {labels:?} = {sum}"));
+        sum
     }
 
     pub fn await_fact(&self, source: &str, state: &str) {
@@ -97,6 +102,7 @@ impl Server {
         let (status, body) = self.post(path, review.to_string());
         assert_eq!(status, 200, "{body}");
         let response = serde_json::from_str::<Value>(&body).unwrap()["response"].take();
+        note_seen(format_args!("{path}: {response}"));
         assert_eq!(response["uid"], review["request"]["uid"]);
         response
     }
@@ -109,6 +115,7 @@ impl Server {
         review["request"]["object"] = patched(&review["request"]["object"], &mutated);
         let validated = self.ask("/validate", &review);
         assert!(validated["patch"].is_null());
+        note_seen(format_args!("{validated}, warnings {}, of {}", mutated["warnings"], review["request"]["object"]));
         match validated["allowed"].as_bool().unwrap() {
             true => {
                 Ok((review["request"]["object"].take(), super::list(&mutated["warnings"]).iter().map(text).collect()))
@@ -150,6 +157,18 @@ impl Server {
 
     pub fn terminate(&self) {
         assert!(Command::new("sh").args(["-c", &format!("kill {}", self.process.0.id())]).status().unwrap().success());
+    }
+}
+
+impl Drop for Server {
+    /// The log goes with its folder, so a failed test shows the end of it.
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let log = std::fs::read_to_string(self.folder.path("log")).unwrap_or_default();
+            let lines: Vec<&str> = log.lines().collect();
+            eprintln!("The log of the server on port {} ends:", self.port);
+            lines[lines.len().saturating_sub(40)..].iter().for_each(|line| eprintln!("  {line:.500}"));
+        }
     }
 }
 
