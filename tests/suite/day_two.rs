@@ -11,6 +11,7 @@ fn source(cluster: &Cluster, name: &str) -> Value {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
     let cluster = Cluster::new();
     let certified = in_state(
@@ -104,6 +105,7 @@ fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn an_upgrade_moves_what_the_new_catalog_can_serve() {
     let cluster = Cluster::new();
     cluster.put(&red_hat_catalog(21));

@@ -29,6 +29,7 @@ fn ready_replicas(count: u32) -> Value {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     let cluster = Cluster::new();
     let expect = |flags: &[&str], check: &str, status: &str, part: &str| {

@@ -8,6 +8,7 @@ fn source(server: &Server, name: &str) -> Result<String, String> {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn facts_follow_crds_that_come_and_go() {
     let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
     cluster.prepare(&config);
@@ -33,6 +34,7 @@ fn facts_follow_crds_that_come_and_go() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn the_last_snapshot_answers_through_outages_and_withdrawn_rights() {
     let (mut cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
     cluster.define(&["CatalogSource"]);
@@ -70,6 +72,7 @@ fn the_last_snapshot_answers_through_outages_and_withdrawn_rights() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn an_expired_watch_is_replaced_by_a_list() {
     let (mut cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
     cluster.define(&["CatalogSource"]);
@@ -92,6 +95,7 @@ fn an_expired_watch_is_replaced_by_a_list() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn under_changing_facts_no_request_fails_or_sees_half_of_a_change() {
     let (cluster, config) = (Cluster::bare(&[]), json!({}));
     cluster.define(&["ImageTagMirrorSet"]);
@@ -115,6 +119,7 @@ fn under_changing_facts_no_request_fails_or_sees_half_of_a_change() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn an_object_that_is_too_large_to_keep_is_reported_and_never_a_reason_to_reject() {
     let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT, "catalogs": {"map": {"old": "default/huge"}}}));
     ["AppProject", "CatalogSource", "ImagePolicy"].iter().for_each(|kind| cluster.define_schemaless(kind));
@@ -162,6 +167,7 @@ fn an_object_that_is_too_large_to_keep_is_reported_and_never_a_reason_to_reject(
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn a_namespace_with_too_many_objects_loses_only_its_own() {
     let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
     cluster.define_schemaless("AppProject");
@@ -178,6 +184,7 @@ fn a_namespace_with_too_many_objects_loses_only_its_own() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn a_forbidden_watch_is_logged_once_and_lists_take_its_place() {
     let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
     cluster.define(&["CatalogSource"]);

@@ -73,6 +73,7 @@ fn failure_policies_follow_the_mode_and_pods_are_validated_only_on_request() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn replicas_share_one_certificate_and_keep_it_trusted() {
     let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
     let webhooks = cluster.prepare(&config);
@@ -124,6 +125,7 @@ fn replicas_share_one_certificate_and_keep_it_trusted() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn a_change_of_mode_applies_over_the_bundle_that_a_replica_has_set() {
     let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
     cluster.prepare(&config);

@@ -4,6 +4,7 @@ use crate::support::objects::*;
 use crate::support::*;
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn objects_are_correct_at_birth_and_stay_put() {
     let cluster = Cluster::new();
     let older = pod("older", &["quay.io/a/b:1"]);
@@ -81,6 +82,7 @@ fn objects_are_correct_at_birth_and_stay_put() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn audit_mode_stores_what_was_sent_and_records_events() {
     let cluster = Cluster::new();
     cluster.put(&in_state(red_hat_catalog(22), "CONNECTING"));
@@ -122,6 +124,7 @@ fn audit_mode_stores_what_was_sent_and_records_events() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn with_nothing_mirrored_nothing_changes() {
     let cluster = Cluster::new();
     cluster.put(&stock_catalog());

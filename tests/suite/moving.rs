@@ -87,6 +87,7 @@ fn rewrite_moves_git_and_no_image_set_is_sent_to_the_old_mirror() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn repoint_moves_what_a_cluster_holds_and_git_does_not_move_it_back() {
     let cluster = Cluster::new();
     let with_repository =

@@ -11,6 +11,7 @@ fn manual(subscription: Value) -> Value {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn olm_creates_a_dependency_while_the_webhook_is_down() {
     let cluster = Cluster::new();
     cluster.put_all(&[red_hat_catalog(22), labelled(namespace("strict"), "mirrorgate.io/mode", "enforce")]);
@@ -38,6 +39,7 @@ fn olm_creates_a_dependency_while_the_webhook_is_down() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn a_cluster_that_is_still_installing_gets_the_catalog_of_its_version() {
     let cluster = Cluster::new();
     let release = json!({"version": "4.21.3", "image": "r.example/release"});
@@ -52,6 +54,7 @@ fn a_cluster_that_is_still_installing_gets_the_catalog_of_its_version() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn repoint_says_what_it_can_know_of_upgrades_and_ignores_a_spent_starting_csv() {
     let cluster = Cluster::new();
     let skipping = json!([{"name": "stable", "currentCSV": "skipped.v2.0.0", "currentCSVDesc": {"annotations": {"olm.skipRange": ">=1.0.0 <2.0.0"}}}]);
@@ -131,6 +134,7 @@ fn an_installed_extension_that_moves_is_warned_of() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn the_patterns_config_moves_only_to_a_catalog_with_the_channel_in_use() {
     let cluster = Cluster::new();
     let config = |more: Value| with(patterns_config(json!({"gitops.catalogSource": OLD})), json!({"data": more}));

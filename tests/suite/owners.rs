@@ -30,6 +30,7 @@ fn write(cluster: &Cluster, user: &str, wanted: &Value, query: &str) -> Value {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn a_pattern_installs_without_a_stall() {
     let cluster = Cluster::new();
     cluster.put(&red_hat_catalog(22));
@@ -87,6 +88,7 @@ fn a_pattern_installs_without_a_stall() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn every_other_way_of_writing_settles() {
     let cluster = Cluster::new();
     cluster.put(&red_hat_catalog(22));
@@ -188,6 +190,7 @@ fn merged_by_acm(wanted: &Value, stored: &Value) -> Value {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn an_acm_policy_makes_no_list_grow() {
     let cluster = Cluster::new();
     cluster.put(&red_hat_catalog(22));

@@ -110,6 +110,7 @@ fn the_static_pod_annotation_counts_only_from_a_node() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn without_object_exemptions_only_a_namespaces_label_exempts() {
     let cluster = Cluster::new();
     cluster.put_all(&[
@@ -171,6 +172,7 @@ fn a_forged_original_cannot_cancel_an_update_in_silence() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn secrets_and_escape_codes_reach_no_log_report_or_event() {
     let urls = [
         "https://john@corp.example:ab/SECRET@host",

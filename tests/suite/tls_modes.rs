@@ -148,6 +148,7 @@ impl Site {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn every_switch_works_with_one_apply() {
     let mut site = Site::new();
     // Each ordered pair of modes follows once.
@@ -157,6 +158,7 @@ fn every_switch_works_with_one_apply() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn an_install_of_the_first_release_upgrades_to_any_mode_with_one_apply() {
     let mut site = Site::new();
     for (old, new) in MODES.into_iter().flat_map(|old| MODES.map(|new| (old, new))) {
@@ -167,6 +169,7 @@ fn an_install_of_the_first_release_upgrades_to_any_mode_with_one_apply() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn an_install_on_which_service_ca_has_given_up_comes_back() {
     let mut site = Site::new();
     site.switch_to(&released("self-managed"), "the install");
@@ -177,6 +180,7 @@ fn an_install_on_which_service_ca_has_given_up_comes_back() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn a_self_managed_replica_does_not_fight_an_injector() {
     let mut site = Site::new();
     site.switch_to(&current("self-managed"), "the install");

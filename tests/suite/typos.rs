@@ -15,6 +15,7 @@ fn restarted_on(cluster: &Cluster, file: &str) -> Server {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn a_bad_edit_is_refused_with_line_and_cause_by_an_entry_that_fails_open() {
     let cluster = Cluster::new();
     let server = cluster.install(json!({"mirror": ROOT, "mode": "audit"}));
@@ -49,6 +50,7 @@ fn a_bad_edit_is_refused_with_line_and_cause_by_an_entry_that_fails_open() {
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn a_replica_that_starts_on_a_bad_file_blocks_nothing_and_says_why_until_it_is_mended() {
     let cluster = Cluster::new();
     cluster.put_all(&[red_hat_catalog(22), tag_mirror("t", "quay.io/a", "m.example/a")]);
@@ -81,6 +83,7 @@ fn a_replica_that_starts_on_a_bad_file_blocks_nothing_and_says_why_until_it_is_m
 }
 
 #[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn such_a_replica_undoes_no_stored_rewrite() {
     let cluster = Cluster::new();
     cluster.put_all(&[

@@ -8,6 +8,7 @@ pub mod objects;
 mod pki;
 mod server;
 pub mod stalling;
+mod tools;
 mod waiting;
 
 use std::io::Write;
@@ -63,6 +64,7 @@ impl Output {
 }
 
 pub fn execute(command: &mut Command, input: &[u8]) -> Output {
+    tools::assert_test_is_marked(command);
     let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let mut child = spawned.unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs it"));
     let mut stdin = child.stdin.take().unwrap();
@@ -127,6 +129,7 @@ pub struct Process(pub Child);
 
 impl Process {
     pub fn start(command: &mut Command) -> Process {
+        tools::assert_test_is_marked(command);
         Process(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs it")))
     }
 }
