@@ -19,11 +19,6 @@ pub const SUBSCRIPTIONS: Resource<'_> =
     Resource::new("operators.coreos.com", "v1alpha1", "Subscription", "subscriptions");
 pub const CATALOG_SOURCES: Resource<'_> =
     Resource::new("operators.coreos.com", "v1alpha1", "CatalogSource", "catalogsources");
-pub const CLUSTER_EXTENSIONS: Resource<'_> =
-    Resource::new("olm.operatorframework.io", "v1", "ClusterExtension", "clusterextensions");
-pub const APPLICATIONS: Resource<'_> = Resource::new("argoproj.io", "v1alpha1", "Application", "applications");
-pub const APPLICATION_SETS: Resource<'_> =
-    Resource::new("argoproj.io", "v1alpha1", "ApplicationSet", "applicationsets");
 pub const APP_PROJECTS: Resource<'_> = Resource::new("argoproj.io", "v1alpha1", "AppProject", "appprojects");
 pub const PATTERNS: Resource<'_> = Resource::new("gitops.hybrid-cloud-patterns.io", "v1alpha1", "Pattern", "patterns");
 pub const MUTATING_WEBHOOKS: Resource<'_> = Resource::new(
