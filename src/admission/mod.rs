@@ -2,6 +2,8 @@
 
 mod answer;
 mod review;
+#[cfg(test)]
+mod same_as_survey;
 
 pub use answer::{Action, Answer, Route, UNCONFIGURED};
 pub use review::Review;

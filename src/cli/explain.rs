@@ -63,8 +63,15 @@ impl Explain {
 
 fn as_json(finding: &Finding) -> Value {
     let verdict = &finding.verdict;
-    let steps: Vec<Value> =
-        verdict.steps().iter().map(|step| json!({"step": step.question.text(), "decided": step.is_yes})).collect();
+    let steps: Vec<Value> = verdict
+        .steps()
+        .iter()
+        .zip(1..)
+        .map(|(step, number)| {
+            let has_decided = step.is_yes && number == verdict.steps().len();
+            json!({"step": step.question.text(), "answer": step.is_yes, "decided": has_decided})
+        })
+        .collect();
     let mut result = json!({
         "type": finding.kind, "outcome": verdict.outcome(), "from": finding.from, "code": verdict.code(),
         "message": finding.message(), "steps": steps,

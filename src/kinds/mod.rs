@@ -6,6 +6,8 @@
 
 mod declaration;
 mod kind;
+#[cfg(test)]
+mod manual;
 mod path;
 mod registry;
 mod traits;

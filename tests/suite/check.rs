@@ -252,3 +252,32 @@ fn explain_shows_the_steps_up_to_the_one_that_decided() {
         |more: &[&str]| explain(&[&[&ubi, "-n", "openshift-x", "-o", "json"], more].concat()).json()["code"].take();
     assert_eq!([code(&[]), code(&["--runtime-class", "kata-cc"])], ["image-node-redirects", "image-mirror-set"]);
 }
+
+#[test]
+fn explain_says_what_check_says_of_the_same_reference() {
+    let folder = Folder::new();
+    let strict = json!({"images": {"requireMirror": true}, "reachable": ["*.corp.example"]});
+    let off = labelled(namespace("off"), "mirrorgate.io/mode", "off");
+    let facts =
+        folder.write("facts.yaml", stream(&[off, red_hat_catalog(22), tag_mirror("t", "ghcr.io/a", "m.example/a")]));
+    let mut last_steps = std::collections::BTreeSet::new();
+    for config in [json!({"mirror": ROOT}), with(json!({"mirror": ROOT}), strict.clone()), strict] {
+        let settings = ["-c", &folder.write("config.yaml", config.to_string()), "--from", &facts, "-o", "json"];
+        for namespace in ["shop", "kube-system", "off"] {
+            let images = ["nginx:1", "ghcr.io/a/b:1", "git.corp.example/a:1", "quay.io/A"]
+                .map(|image| (image, pod("p", &[image])));
+            let catalogs = ["redhat-operators", "community-operators"].map(|name| (name, subscription("s", name)));
+            for (reference, object) in images.into_iter().chain(catalogs) {
+                let checked =
+                    mirrorgate(&[&["check", "-"], &settings[..]].concat(), &within(namespace, object).to_string());
+                let explained = mirrorgate(&[&["explain", reference, "-n", namespace], &settings[..]].concat(), "");
+                let (row, answer) = (checked.results().remove(0), explained.exits(checked.code).json());
+                for key in ["outcome", "code", "to", "message"] {
+                    assert_eq!(answer[key], row[key], "{key} of {reference} in {namespace} with {config}");
+                }
+                last_steps.insert(text(&list(&answer["steps"]).last().unwrap()["step"]).to_owned());
+            }
+        }
+    }
+    assert_has(format!("{last_steps:?}"), &["images.requireMirror forbid", "webhook is never called", "turned off"]);
+}

@@ -1,0 +1,135 @@
+//! The source has layers, and no file imports itself by way of others.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use syn::visit::Visit;
+use syn::{Item, UseTree};
+
+/// A module's path below the crate, such as `["engine", "decide"]`.
+type Module = Vec<String>;
+
+/// Collects every path that a file names, tests left out.
+#[derive(Default)]
+struct Paths(Vec<Vec<String>>);
+
+fn leaves(tree: &UseTree, prefix: &[String]) -> Vec<Vec<String>> {
+    let below = |name: &syn::Ident| [prefix, &[name.to_string()]].concat();
+    match tree {
+        UseTree::Path(path) => leaves(&path.tree, &below(&path.ident)),
+        UseTree::Name(name) if name.ident != "self" => vec![below(&name.ident)],
+        UseTree::Rename(rename) => vec![below(&rename.ident)],
+        UseTree::Group(group) => group.items.iter().flat_map(|item| leaves(item, prefix)).collect(),
+        UseTree::Name(_) | UseTree::Glob(_) => vec![prefix.to_vec()],
+    }
+}
+
+impl Visit<'_> for Paths {
+    fn visit_item(&mut self, item: &Item) {
+        match item {
+            Item::Use(import) => self.0.extend(leaves(&import.tree, &[])),
+            Item::Mod(_) => {}
+            Item::Fn(function) if function.attrs.iter().any(|attribute| attribute.path().is_ident("test")) => {}
+            _ => syn::visit::visit_item(self, item),
+        }
+    }
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        if path.segments.len() > 1 {
+            self.0.push(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
+        }
+        syn::visit::visit_path(self, path);
+    }
+
+    /// `pub(super)` imports nothing.
+    fn visit_visibility(&mut self, _: &syn::Visibility) {}
+}
+
+struct Sources(BTreeMap<Module, syn::File>);
+
+impl Sources {
+    fn read() -> Sources {
+        let files = walkdir::WalkDir::new("src").into_iter().map(|entry| entry.unwrap().into_path());
+        let parsed = files.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).map(|path| {
+            let names = path.with_extension("");
+            let names = names.iter().skip(1).map(|name| name.to_str().unwrap().to_owned());
+            let module = names.filter(|name| name != "mod" && name != "lib").collect();
+            (module, syn::parse_file(&std::fs::read_to_string(path).unwrap()).unwrap())
+        });
+        Sources(parsed.collect())
+    }
+
+    /// The file that defines what `path` names, as seen from `module`. A re-export is followed to its source.
+    fn resolve(&self, module: &Module, path: &[String]) -> Module {
+        let Some((first, rest)) = path.split_first() else { return module.clone() };
+        let child = [module, std::slice::from_ref(first)].concat();
+        match first.as_str() {
+            "crate" => self.resolve(&Vec::new(), rest),
+            "super" => self.resolve(&module[..module.len() - 1].to_vec(), rest),
+            _ if self.0.contains_key(&child) => self.resolve(&child, rest),
+            _ => {
+                let imports = self.0[module].items.iter().filter_map(|item| match item {
+                    Item::Use(import) => Some(leaves(&import.tree, &[])),
+                    _ => None,
+                });
+                let source = imports.flatten().find(|import| import[0] != *first && import.last() == Some(first));
+                source.map_or(module.clone(), |source| self.resolve(module, &[&source[..], rest].concat()))
+            }
+        }
+    }
+
+    /// For each file, the others that it uses.
+    fn imports(&self) -> BTreeMap<Module, BTreeSet<Module>> {
+        let imports_of = |(module, file): (&Module, &syn::File)| {
+            let mut paths = Paths::default();
+            paths.visit_file(file);
+            let used = paths.0.iter().map(|path| self.resolve(module, path)).filter(|used| used != module);
+            (module.clone(), used.collect())
+        };
+        self.0.iter().map(imports_of).collect()
+    }
+}
+
+/// The imports that lie on a circle, as "a -> b".
+fn circles(imports: &BTreeMap<Module, BTreeSet<Module>>) -> Vec<String> {
+    let leads_to = |start: &Module, goal: &Module| {
+        let (mut seen, mut next) = (BTreeSet::new(), vec![start]);
+        while let Some(module) = next.pop() {
+            next.extend(imports[module].iter().filter(|used| seen.insert(*used)));
+        }
+        seen.contains(goal)
+    };
+    let all = imports.iter().flat_map(|(module, used)| used.iter().map(move |used| (module, used)));
+    let on_circle = all.filter(|(module, used)| leads_to(used, module));
+    on_circle.map(|(module, used)| format!("{} -> {}", module.join("::"), used.join("::"))).collect()
+}
+
+#[test]
+fn no_file_imports_itself_by_way_of_others() {
+    let mut imports = Sources::read().imports();
+    let found = circles(&imports);
+    assert!(found.is_empty(), "move what these files share to one that both can import:\n{}", found.join("\n"));
+
+    let module = |path: &str| Module::from_iter(path.split("::").map(str::to_owned));
+    imports.get_mut(&module("document::node")).unwrap().insert(module("engine::decide"));
+    assert!(circles(&imports).contains(&"document::node -> engine::decide".into()), "a circle would go unnoticed");
+}
+
+#[test]
+fn each_module_uses_only_the_layers_above_it_in_the_manual() {
+    let page = std::fs::read_to_string("docs/architecture.md").unwrap();
+    let rows = page.split("## Layers").nth(1).unwrap().split("\n## ").next().unwrap().lines();
+    let layers = rows.filter_map(|row| row.strip_prefix("| `")?.split('|').next());
+    let layer_of: BTreeMap<&str, usize> = layers
+        .enumerate()
+        .flat_map(|(layer, names)| {
+            names.split(['`', ',', ' ']).filter(|name| !name.is_empty()).map(move |name| (name, layer))
+        })
+        .collect();
+    let layer = |name: &String| *layer_of.get(name.as_str()).unwrap_or_else(|| panic!("the table lacks {name}"));
+    for (module, used) in Sources::read().imports() {
+        let Some(name) = module.first().filter(|name| *name != "main") else { continue };
+        for other in used.iter().filter_map(|used| used.first()).filter(|other| *other != name) {
+            assert!(layer(other) < layer(name), "{} uses {other}, which is not above it", module.join("::"));
+        }
+    }
+}
