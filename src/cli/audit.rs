@@ -32,8 +32,9 @@ impl Audit {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let (reporter, runtime) = (self.reporting.prepare(shared)?, runtime()?);
         let connection = runtime.block_on(shared.connect(None))?;
-        connection.warn_of_unread();
-        let (world, mut entries) = (World::new(connection.config, connection.facts), Vec::new());
+        connection.warn_of_unread_optional_facts();
+        let mut entries: Vec<Entry> = connection.unread_required_facts().into_iter().map(Entry::Error).collect();
+        let world = World::new(connection.config, connection.facts);
         let namespace = runtime.block_on(shared.scope(&connection.api))?;
         for kind in Kind::ALL.into_iter().filter(|kind| kind.is_namespaced() || namespace.is_empty()) {
             if world.config.mode(kind).is_some() {

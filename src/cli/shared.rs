@@ -123,7 +123,10 @@ impl Shared {
         }
         ensure!(self.from.is_empty(), "--cluster and --from both give the facts; keep one");
         let connection = runtime()?.block_on(self.connect(None))?;
-        connection.warn_of_unread();
+        connection.warn_of_unread_optional_facts();
+        let errors = connection.unread_required_facts();
+        errors.iter().for_each(|error| complain("error", error));
+        ensure!(errors.is_empty(), "--cluster: facts are missing; ask for the right to list them, or use --from");
         Ok((connection.config, connection.facts))
     }
 
@@ -135,7 +138,7 @@ impl Shared {
     pub async fn connect(&self, own_namespace: Option<&str>) -> Result<Connection> {
         let api = self.api().await?;
         let registered = match api.get(MUTATING_WEBHOOKS, "", NAME).await {
-            Err(failure) if matches!(failure.code, 0 | 401) => bail!("{failure}; check the kubeconfig, and log in"),
+            Err(failure) if failure.is_out_of_reach() => bail!("{failure}; check the kubeconfig, and log in"),
             other => other.ok().flatten().unwrap_or_default(),
         };
         let installed = registered["webhooks"][0]["clientConfig"]["service"]["namespace"].as_str();
@@ -182,10 +185,24 @@ impl Shared {
 }
 
 impl Connection {
+    /// Warns of every fact that could not be read.
     pub fn warn_of_unread(&self) {
-        for (source, failure) in &self.unread {
-            complain("warning", &format!("{} are not known: {failure}", source.resource().plural));
-        }
+        warn_all(&self.describe_unread(|_| true));
+    }
+
+    /// For a command that reports `unread_required_facts` as errors.
+    pub fn warn_of_unread_optional_facts(&self) {
+        warn_all(&self.describe_unread(|source| !source.is_required()));
+    }
+
+    /// A message for each fact that could not be read, and without which a result may be wrong.
+    pub fn unread_required_facts(&self) -> Vec<String> {
+        self.describe_unread(Source::is_required)
+    }
+
+    fn describe_unread(&self, is_wanted: impl Fn(Source) -> bool) -> Vec<String> {
+        let wanted = self.unread.iter().filter(|(source, _)| is_wanted(**source));
+        wanted.map(|(source, failure)| format!("{} are not known: {failure}", source.resource().plural)).collect()
     }
 }
 

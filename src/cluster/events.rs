@@ -4,16 +4,17 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
+use k8s_openapi::api::core::v1::{Event, EventSource, ObjectReference};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use k8s_openapi::jiff::Timestamp;
-use serde_json::json;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval};
 use tracing::warn;
 
-use super::{Api, Failure};
-use crate::model::resource::Resource;
+use super::api::Api;
+use super::failure::Failure;
 
-const EVENTS: Resource<'_> = Resource::new("", "v1", "Event", "events");
+const COMPONENT: &str = "mirrorgate";
 pub const QUEUE_LENGTH: usize = 256;
 const MAX_SERIES: usize = 512;
 const WRITE_INTERVAL: Duration = Duration::from_millis(100);
@@ -32,6 +33,7 @@ pub struct Topic {
     pub reason: &'static str,
 }
 
+/// Something that happened to an object, on its way to an Event.
 #[derive(Debug)]
 pub struct Notice {
     pub topic: Topic,
@@ -42,6 +44,7 @@ pub struct Notice {
     pub count: u64,
 }
 
+/// A topic's notices that are not written yet, merged into one.
 struct Series {
     notice: Notice,
     due: Instant,
@@ -101,21 +104,36 @@ async fn write(api: &Api, notice: &Notice) -> Result<(), Failure> {
     topic.hash(&mut hasher);
     let name = format!("mirrorgate.{:016x}", hasher.finish());
     let namespace = if topic.namespace.is_empty() { "default" } else { &topic.namespace };
-    let now = Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
-    let involved = json!({
-        "apiVersion": topic.api_version, "kind": topic.kind, "namespace": topic.namespace, "name": topic.name, "uid": uid,
-    });
-    let event = json!({
-        "metadata": {"name": name}, "involvedObject": involved, "type": "Warning", "reason": topic.reason,
-        "message": message, "count": count, "firstTimestamp": now, "lastTimestamp": now,
-        "source": {"component": "mirrorgate"}, "reportingComponent": "mirrorgate",
-    });
-    match api.create(EVENTS, namespace, &event).await {
+    let (events, now) = (api.typed::<Event>(namespace), Time(Timestamp::now()));
+    let count = i32::try_from(*count).unwrap_or(i32::MAX);
+    let latest = Event {
+        involved_object: ObjectReference {
+            api_version: Some(topic.api_version.clone()),
+            kind: Some(topic.kind.clone()),
+            namespace: Some(topic.namespace.clone()),
+            name: Some(topic.name.clone()),
+            uid: Some(uid.clone()),
+            ..ObjectReference::default()
+        },
+        message: Some(message.clone()),
+        last_timestamp: Some(now.clone()),
+        ..Event::default()
+    };
+    let first = Event {
+        metadata: ObjectMeta { name: Some(name.clone()), ..ObjectMeta::default() },
+        type_: Some("Warning".into()),
+        reason: Some(topic.reason.into()),
+        count: Some(count),
+        first_timestamp: Some(now),
+        source: Some(EventSource { component: Some(COMPONENT.into()), host: None }),
+        reporting_component: Some(COMPONENT.into()),
+        ..latest.clone()
+    };
+    match events.create(&first).await {
         Err(failure) if failure.is_conflict() => {
             // The first patch returns the count, which saves the permission to read Events.
-            let latest = json!({"involvedObject": involved, "message": message, "lastTimestamp": now});
-            let before = api.patch(EVENTS, namespace, &name, &latest).await?["count"].as_u64().unwrap_or_default();
-            api.patch(EVENTS, namespace, &name, &json!({"count": before + count})).await.map(drop)
+            let before = events.merge(&name, &latest).await?.count.unwrap_or_default();
+            events.merge(&name, &Event { count: Some(before.saturating_add(count)), ..latest }).await.map(drop)
         }
         other => other.map(drop),
     }

@@ -8,10 +8,13 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::sleep;
 use tracing::{info, warn};
 
+use super::api::Api;
+use super::failure::Failure;
 use super::packages::{self, Catalogs, catalogs_to_poll};
+use super::query::Query;
+use super::shapes::Parts;
 use super::shelf::{Effect, Shelf};
 use super::watch::{Change, follow};
-use super::{Api, Failure, Parts, Query};
 use crate::document::Node;
 use crate::document::text::printable;
 use crate::facts::{Facts, Record, Source, State};
@@ -35,7 +38,7 @@ impl Standing {
         self.failures.remove(&source);
         let state = result.unwrap_or_else(|failure| {
             // Stale, unlike pending, does not hold up readiness, and raises the alert.
-            let is_done_without = failure.code == 403 && source.is_awaited() && !source.is_required();
+            let is_done_without = failure.is_forbidden() && source.is_awaited() && !source.is_required();
             self.failures.insert(source, failure);
             if before == State::Pending && !is_done_without { State::Pending } else { State::Stale }
         });
@@ -51,6 +54,7 @@ fn state_after(listed: Result<(), Failure>) -> Result<State, Failure> {
     }
 }
 
+/// The facts of a cluster at one moment.
 #[derive(Debug)]
 pub struct Reading {
     pub facts: Facts,
@@ -63,20 +67,19 @@ pub struct Reading {
 pub async fn read_once(api: &Api, version: Option<Version>) -> Result<Reading, Failure> {
     let (mut standing, mut records, mut warnings) = (Standing::default(), Vec::new(), Vec::new());
     let listings = join_all(watched().map(async |source| {
-        let (mut own, mut skipped) = (Vec::new(), Vec::new());
+        let (mut kept, mut skipped) = (Vec::new(), Vec::new());
         let listed = api
             .list(&query(source), &Parts::for_fact(source), |item| {
-                own.extend(read(source, &item.node, item.is_cut, &mut skipped))
+                kept.extend(read(source, &item.node, item.is_cut, &mut skipped))
             })
             .await;
-        (source, listed.map(|_| own), skipped)
+        (source, listed.map(|_| kept), skipped)
     }));
     for (source, listed, mut skipped) in listings.await {
-        standing.note(source, state_after(listed.map(|own| records.extend(own))));
+        standing.note(source, state_after(listed.map(|kept| records.extend(kept))));
         warnings.append(&mut skipped);
     }
-    if let Some(failure) = standing.failures.get(&Source::Namespaces).filter(|failure| matches!(failure.code, 0 | 401))
-    {
+    if let Some(failure) = standing.failures.get(&Source::Namespaces).filter(|failure| failure.is_out_of_reach()) {
         return Err(failure.clone());
     }
     let listed = async {
@@ -121,6 +124,7 @@ pub async fn keep_current(api: Api, version: Option<Version>, publish: impl Fn(F
     join(snapshots, join(watches, polls)).await;
 }
 
+/// What a replica has heard of each source, from which it builds its snapshots.
 #[derive(Debug, Default)]
 struct Store {
     standing: Standing,
@@ -149,7 +153,7 @@ impl Store {
             Change::Listed => (Ok(State::Known), self.incoming.remove(&source)),
             Change::Absent => (Ok(State::Absent), Some(Shelf::default())),
             Change::Failed(failure) => {
-                if self.standing.failures.get(&source).is_none_or(|last| last.code != failure.code) {
+                if self.standing.failures.get(&source).is_none_or(|last| last.reason != failure.reason) {
                     warn!(source = name, cause = failure.message, "cannot read a fact; check the API server and RBAC");
                 }
                 (Err(failure), None)

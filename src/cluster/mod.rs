@@ -1,15 +1,23 @@
 //! The Kubernetes API: requests, watches, the facts that they yield, and Events.
 
 mod api;
+mod client;
+mod discovery;
 pub mod events;
 pub mod facts;
+mod failure;
+mod kubeconfig;
+mod list;
 mod packages;
 pub mod probe;
+mod proxy;
 mod query;
 mod shapes;
 mod shelf;
 pub mod watch;
 
-pub use api::{Api, Failure, whole};
+pub use api::Api;
+pub use failure::Failure;
+pub use list::whole;
 pub use query::Query;
 pub use shapes::Parts;

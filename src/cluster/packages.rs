@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use hyper::StatusCode;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout_at};
 use tracing::warn;
 
+use super::api::Api;
+use super::failure::{Failure, Reason};
+use super::query::Query;
+use super::shapes::Parts;
 use super::watch::{Change, Key};
-use super::{Api, Failure, Parts, Query};
 use crate::facts::{Facts, Family, Record, Source, is_shared};
 
 const SOURCE: Source = Source::PackageManifests;
@@ -25,8 +29,8 @@ pub type Catalogs = BTreeMap<Key, bool>;
 
 /// OpenShift's own catalogs are large, and never a target.
 pub fn catalogs_to_poll(facts: &Facts) -> Catalogs {
-    let own = facts.catalogs_of(Family::CatalogSource).filter(|catalog| !catalog.is_stock);
-    own.map(|catalog| ((catalog.namespace.clone(), catalog.name.clone()), catalog.is_ready())).collect()
+    let custom = facts.catalogs_of(Family::CatalogSource).filter(|catalog| !catalog.is_stock);
+    custom.map(|catalog| ((catalog.namespace.clone(), catalog.name.clone()), catalog.is_ready())).collect()
 }
 
 /// All of a catalog's packages or none, since a part would make the others look missing.
@@ -47,7 +51,7 @@ pub async fn list(api: &Api, catalog: &Key) -> Result<Vec<Record>, Failure> {
     });
     match listed.await {
         // A name that is too long for a label has no packages to select.
-        Err(failure) if failure.code != 400 => Err(failure),
+        Err(failure) if failure.reason != Reason::Refused(StatusCode::BAD_REQUEST) => Err(failure),
         _ => Ok(packages.unwrap_or_else(|| vec![Record::LeftOut { source: SOURCE, namespace: catalog.0.clone() }])),
     }
 }
@@ -84,6 +88,7 @@ pub async fn poll(api: &Api, mut catalogs: watch::Receiver<Catalogs>, report: im
     }
 }
 
+/// When one catalog was asked, and is next due.
 struct Turn {
     is_ready: bool,
     has_changed: bool,
@@ -91,6 +96,7 @@ struct Turn {
     due: Instant,
 }
 
+/// Which catalog to ask next, and how soon.
 struct Schedule {
     turns: BTreeMap<Key, Turn>,
     earliest_request: Instant,
@@ -145,12 +151,12 @@ fn no_churn_raises_the_rate_or_starves_a_global_catalog() {
             schedule.follow(&catalogs, now);
             schedule.take(now)
         });
-        let (own, others): (Vec<Key>, Vec<Key>) = ticks.partition(|catalog| *catalog == global);
-        (own.len(), others.len())
+        let (for_global, others): (Vec<Key>, Vec<Key>) = ticks.partition(|catalog| *catalog == global);
+        (for_global.len(), others.len())
     };
     let tenant = |name: u32, is_ready| (("team".to_owned(), name.to_string()), is_ready);
     assert_eq!(asked_in_ten_minutes(&|_| Catalogs::new()), (11, 0));
     assert_eq!(asked_in_ten_minutes(&|tick| Catalogs::from([tenant(0, tick % 2 == 0)])), (11, 60));
-    let (own, others) = asked_in_ten_minutes(&|tick| (tick..tick + 20).map(|name| tenant(name, true)).collect());
-    assert!(own >= 10 && (290..=308).contains(&(own + others)), "{own} and {others}");
+    let (for_global, others) = asked_in_ten_minutes(&|tick| (tick..tick + 20).map(|name| tenant(name, true)).collect());
+    assert!(for_global >= 10 && (290..=308).contains(&(for_global + others)), "{for_global} and {others}");
 }

@@ -1,22 +1,26 @@
 //! Server-side dry runs that show whether the webhook is called, and in which mode.
 
-use hyper::Request;
-use kube::client::Body;
-use serde_json::{Value, json};
-use tokio::time::timeout;
+use std::sync::OnceLock;
 
-use super::api::{REQUEST_TIMEOUT, uri};
-use super::{Api, Failure};
+use hyper::header::WARNING;
+use hyper::{HeaderMap, Request};
+use kube::api::{ApiResource, Patch, PatchParams, PostParams};
+use kube::client::Body;
+use kube::core::{Status, request};
+use serde_json::{Value, json};
+
+use super::api::{Api, requests_for};
+use super::client::in_time;
+use super::failure::Failure;
 use crate::document::Node;
-use crate::document::text::redact;
 use crate::model::mode::{Mode, PROBE, PROBE_ANSWER};
 use crate::model::object::{name_of, namespace_of};
 use crate::model::resource::Resource;
 
-const DRY_RUN: [(&str, &str); 1] = [("dryRun", "All")];
-
+/// What came of a dry run.
 #[derive(Debug)]
 pub struct Probed {
+    /// Whether the webhook saw it, even if it was then refused.
     pub has_answered: bool,
     pub mode: Option<Mode>,
     /// What would have been stored.
@@ -25,34 +29,47 @@ pub struct Probed {
 
 /// Writes the stored object again, unchanged.
 pub async fn existing(api: &Api, resource: Resource<'_>, object: &Node<'_>) -> Probed {
-    let request = Request::patch(uri(resource, namespace_of(object), name_of(object), &DRY_RUN));
-    let patch = json!({"metadata": {"annotations": {PROBE: ""}}});
-    send(api, request.header("content-type", "application/merge-patch+json"), &patch).await
-}
-
-pub async fn new(api: &Api, resource: Resource<'_>, namespace: &str, spec: Value) -> Probed {
-    let metadata = json!({"generateName": "mirrorgate-probe-", "annotations": {PROBE: ""}});
-    let object =
-        json!({"apiVersion": resource.api_version(), "kind": resource.kind, "metadata": metadata, "spec": spec});
-    send(api, Request::post(uri(resource, namespace, "", &DRY_RUN)).header("content-type", "application/json"), &object)
+    let patch = Patch::Merge(json!({"metadata": {"annotations": {PROBE: ""}}}));
+    let params = PatchParams::default().dry_run();
+    send(api, resource, |served| requests_for(served, namespace_of(object)).patch(name_of(object), &params, &patch))
         .await
 }
 
-async fn send(api: &Api, request: hyper::http::request::Builder, body: &Value) -> Probed {
-    let mut answer = None;
-    let exchange = async {
-        let request = request.body(Body::from(body.to_string().into_bytes())).map_err(Failure::unanswered)?;
-        let (head, body) = api.client.send(request).await?.into_parts();
-        let mut warnings = head.headers.get_all("warning").iter().filter_map(|warning| warning.to_str().ok());
-        answer =
-            warnings.find_map(|warning| Some(warning.split_once(PROBE_ANSWER)?.1.trim_end_matches('"').to_owned()));
-        let body: Value = serde_json::from_slice(&body.collect_bytes().await?).unwrap_or_default();
-        if head.status.is_success() {
-            return Ok(body);
-        }
-        let message = body["message"].as_str().unwrap_or(head.status.as_str());
-        Err(Failure { code: head.status.as_u16(), message: redact(message).into() })
+/// Creates an object with this `spec`.
+pub async fn new(api: &Api, resource: Resource<'_>, namespace: &str, spec: Value) -> Probed {
+    let metadata = json!({"generateName": "mirrorgate-probe-", "annotations": {PROBE: ""}});
+    let params = PostParams { dry_run: true, ..PostParams::default() };
+    let create = |served: &ApiResource| {
+        let object = json!({"apiVersion": served.api_version, "kind": served.kind, "metadata": metadata, "spec": spec});
+        requests_for(served, namespace).create(&params, object.to_string().into())
     };
-    let result = timeout(REQUEST_TIMEOUT, exchange).await.unwrap_or_else(|late| Err(Failure::unanswered(late)));
-    Probed { has_answered: answer.is_some(), mode: answer.as_deref().and_then(Mode::parse), result }
+    send(api, resource, create).await
+}
+
+/// The webhook answers in a header, which kube's `Api` does not hand out.
+async fn send(
+    api: &Api,
+    resource: Resource<'_>,
+    build: impl Fn(&ApiResource) -> Result<Request<Vec<u8>>, request::Error>,
+) -> Probed {
+    let answer = OnceLock::new();
+    let send_at = async |served: ApiResource| {
+        let (head, body) = in_time(api.client.send(build(&served)?.map(Body::from))).await?.into_parts();
+        if let Some(mode) = answer_in(&head.headers) {
+            answer.get_or_init(|| Mode::parse(mode));
+        }
+        let body = in_time(body.collect_bytes()).await?;
+        if head.status.is_success() {
+            return Ok(serde_json::from_slice(&body)?);
+        }
+        let as_text = |_| Status::failure(String::from_utf8_lossy(&body).trim(), "");
+        Err(Failure::from(serde_json::from_slice(&body).unwrap_or_else(as_text).with_code(head.status.as_u16())))
+    };
+    let result = api.at_served_version(resource, send_at).await;
+    Probed { has_answered: answer.get().is_some(), mode: answer.into_inner().flatten(), result }
+}
+
+fn answer_in(headers: &HeaderMap) -> Option<&str> {
+    let mut warnings = headers.get_all(WARNING).iter().filter_map(|warning| warning.to_str().ok());
+    warnings.find_map(|warning| Some(warning.split_once(PROBE_ANSWER)?.1.trim_end_matches('"')))
 }

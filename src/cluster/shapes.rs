@@ -16,8 +16,9 @@ pub struct Parts {
 }
 
 impl Parts {
-    /// These fields, however large.
+    /// These fields, however large, and the name by which a list tells its objects apart.
     pub fn unbounded(item: Shape) -> Parts {
+        let item = item.with(&["metadata", "name"], All).with(&["metadata", "namespace"], All);
         Parts { item, max_values: usize::MAX }
     }
 
@@ -75,8 +76,8 @@ impl Parts {
         Parts { item, max_values: if source.is_namespaced() { MAX_TENANT_VALUES } else { MAX_SHARED_VALUES } }
     }
 
-    /// The same object in a watch event, or the Status that ends the watch.
+    /// The same object in a watch event.
     pub(super) fn event(&self) -> Shape {
-        Shape::only([("type", All), ("object", self.item.with(&["code"], All).with(&["message"], All))])
+        Shape::only([("type", All), ("object", self.item.clone())])
     }
 }

@@ -15,18 +15,27 @@ const RESERVE_BYTES: usize = 2 << 20;
 const MODEST_BYTES: usize = 16 * 1024;
 /// Past this many, a namespace counts as incomplete until the next list, whatever is deleted.
 const MAX_REMEMBERED_NAMES: usize = 1000;
-const UNCOUNTED: u64 = 0;
 
+/// The records that are kept of one kind, and the namespaces in which some found no room.
 #[derive(Debug, Default, PartialEq)]
 pub struct Shelf {
     /// An object has one record. A catalog has one for each of its packages.
     records: BTreeMap<Key, Vec<Record>>,
     bytes_by_namespace: BTreeMap<String, usize>,
     bytes_of_tenants: usize,
-    /// By namespace: hashes of the names that found no room.
-    crowded_out: BTreeMap<String, BTreeSet<u64>>,
+    /// By namespace.
+    crowded_out: BTreeMap<String, CrowdedOut>,
 }
 
+/// The objects of one namespace that found no room.
+#[derive(Debug, Default, PartialEq)]
+struct CrowdedOut {
+    name_hashes: BTreeSet<u64>,
+    /// There were more than can be remembered.
+    has_overflowed: bool,
+}
+
+/// What setting an object did to a shelf.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Effect {
     None,
@@ -55,19 +64,19 @@ impl Shelf {
         let was_crowded = self.crowded_out.contains_key(&namespace);
         let before = self.records.remove(&key).unwrap_or_default();
         let (freed, needed) = (bytes_of(&before), bytes_of(&records));
-        let own = self.bytes_by_namespace.remove(&namespace).unwrap_or_default() - freed;
+        let held = self.bytes_by_namespace.remove(&namespace).unwrap_or_default() - freed;
         let has_room = if is_shared(&namespace) {
-            own + needed <= MAX_BYTES_OF_CLUSTER
+            held + needed <= MAX_BYTES_OF_CLUSTER
         } else {
             self.bytes_of_tenants -= freed;
-            let reserve = if own + needed <= MODEST_BYTES { 0 } else { RESERVE_BYTES };
-            own + needed <= MAX_BYTES_OF_NAMESPACE && self.bytes_of_tenants + needed + reserve <= MAX_BYTES_OF_TENANTS
+            let reserve = if held + needed <= MODEST_BYTES { 0 } else { RESERVE_BYTES };
+            held + needed <= MAX_BYTES_OF_NAMESPACE && self.bytes_of_tenants + needed + reserve <= MAX_BYTES_OF_TENANTS
         };
         self.remember(&key, has_room);
         let (records, taken) = if has_room { (records, needed) } else { (Vec::new(), 0) };
         self.bytes_of_tenants += if is_shared(&namespace) { 0 } else { taken };
         let (is_crowded, is_same) = (self.crowded_out.contains_key(&namespace), records == before);
-        self.bytes_by_namespace.extend((own + taken > 0).then_some((namespace, own + taken)));
+        self.bytes_by_namespace.extend((held + taken > 0).then_some((namespace, held + taken)));
         self.records.extend((!records.is_empty()).then_some((key, records)));
         match (was_crowded, is_crowded) {
             (false, true) => Effect::CrowdedOut,
@@ -79,12 +88,16 @@ impl Shelf {
     fn remember(&mut self, (namespace, name): &Key, has_room: bool) {
         let mut hasher = DefaultHasher::new();
         name.hash(&mut hasher);
-        let mut names = self.crowded_out.remove(namespace).unwrap_or_default();
-        names.remove(&hasher.finish());
-        if !has_room {
-            names.insert(if names.len() < MAX_REMEMBERED_NAMES { hasher.finish() } else { UNCOUNTED });
+        let mut crowded_out = self.crowded_out.remove(namespace).unwrap_or_default();
+        crowded_out.name_hashes.remove(&hasher.finish());
+        if !has_room && crowded_out.name_hashes.len() < MAX_REMEMBERED_NAMES {
+            crowded_out.name_hashes.insert(hasher.finish());
+        } else if !has_room {
+            crowded_out.has_overflowed = true;
         }
-        self.crowded_out.extend((!names.is_empty()).then(|| (namespace.clone(), names)));
+        if crowded_out != CrowdedOut::default() {
+            self.crowded_out.insert(namespace.clone(), crowded_out);
+        }
     }
 }
 

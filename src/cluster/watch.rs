@@ -1,27 +1,38 @@
-//! Follows a collection for ever. Unlike kube's watcher, it tells a missing kind from an unreadable one.
+//! Follows a collection for ever, as its kind comes, goes and changes version.
+//!
+//! kube's `watcher` cannot keep the bound on memory. It lists through `Api::list`, which holds a page as bytes, as text
+//! and as objects, and it gives a type's `Deserialize` no `Parts` to stop at.
 
 use std::time::Duration;
 
 use futures_util::AsyncBufReadExt;
-use tokio::time::{sleep, timeout};
-use tracing::warn;
+use kube::api::WatchParams;
+use kube::core::Status;
+use tokio::time::{Instant, sleep, timeout};
+use tracing::{debug, info, warn};
 
-use super::api::Listed;
+use super::api::{Api, requests_for};
+use super::client::in_time;
+use super::failure::{Failure, Reason};
+use super::list::Listed;
+use super::query::Query;
 use super::shapes::Parts;
-use super::{Api, Failure, Query};
 use crate::document::Node;
-use crate::document::text::redact;
+use crate::document::text::causes;
 use crate::model::object::{name_of, namespace_of};
 
-/// How soon a kind that is missing or forbidden is tried again.
+/// How soon a kind that is missing or forbidden is tried again. The first tries come sooner.
 const RETRY: Duration = Duration::from_secs(5);
-const PAUSE: Duration = Duration::from_millis(500);
+const FIRST_RETRY: Duration = Duration::from_millis(500);
+const PAUSE_BETWEEN_WATCHES: Duration = Duration::from_millis(100);
 /// A watch is renewed this often, which bounds how long a dead connection goes unnoticed.
-const WATCH_SECONDS: u64 = 60;
+const WATCH_SECONDS: u32 = 60;
+const LONGEST_SILENCE: Duration = Duration::from_secs(WATCH_SECONDS as u64 + 10);
 
 /// Namespace and name.
 pub type Key = (String, String);
 
+/// What is learned of a collection.
 #[derive(Debug)]
 pub enum Change<T> {
     /// What is set from here on belongs to a new list.
@@ -30,7 +41,7 @@ pub enum Change<T> {
     Listed,
     /// One object; `None` once it is gone or of no interest.
     Set(Key, Option<T>),
-    /// The cluster does not serve the kind.
+    /// The cluster serves the kind at no version.
     Absent,
     Failed(Failure),
 }
@@ -43,42 +54,45 @@ pub async fn follow<T>(
     mut read: impl FnMut(&Node<'_>, bool) -> Option<T>,
     mut report: impl FnMut(Change<T>),
 ) {
-    let (mut backoff, mut logged_code) = (PAUSE, None);
+    let (mut backoff, mut log) = (Backoff::default(), FailureLog { source: query.resource.plural, last: None });
     loop {
         report(Change::Listing);
         let listed =
-            api.list(&query, &parts, |item| report(Change::Set(key(&item.node), read(&item.node, item.is_cut))));
+            api.list_pages(&query, &parts, |item| report(Change::Set(key(&item.node), read(&item.node, item.is_cut))));
         match listed.await {
-            Ok(Listed { served, resource_version: mut version }) => {
+            Ok(mut position) => {
                 report(Change::Listed);
-                let started = tokio::time::Instant::now();
-                let failure = loop {
-                    match watch(api, &served, &parts, &mut version, &mut read, &mut report).await {
-                        Ok(()) => logged_code = None,
-                        Err(failure) => break failure,
+                let started = Instant::now();
+                loop {
+                    match watch(api, &query, &parts, &mut position, &mut read, &mut report).await {
+                        Ok(()) => log.last = None,
+                        Err(failure) => break log.write(failure),
                     }
-                    sleep(PAUSE / 5).await;
-                };
-                // The next list tells of an API server that is away, and of a kind that has gone.
-                let is_routine = matches!(failure.code, 0 | 404 | 410);
-                if !is_routine && logged_code.replace(failure.code) != Some(failure.code) {
-                    let (source, cause) = (query.resource.plural, failure.message);
-                    warn!(
-                        source,
-                        cause, "cannot watch, so it is listed every few seconds; check the API server and RBAC"
-                    );
+                    if has_better_version(api, &query, &position).await {
+                        break;
+                    }
+                    sleep(PAUSE_BETWEEN_WATCHES).await;
                 }
                 // A watch that fails at once must not turn into a stream of lists.
                 if started.elapsed() > RETRY {
-                    backoff = PAUSE;
-                    continue;
+                    backoff = Backoff::default();
+                } else {
+                    backoff.wait().await;
                 }
             }
-            Err(failure) if failure.is_not_found() => report(Change::Absent),
-            Err(failure) => report(Change::Failed(failure)),
+            Err(failure) if failure.is_not_found() => {
+                report(Change::Absent);
+                backoff.wait().await;
+                // Discovery alone is cheaper than a list and discovery. If it fails, the next list reports that.
+                while api.served_versions(query.resource).await.is_ok_and(|versions| versions.is_empty()) {
+                    backoff.wait().await;
+                }
+            }
+            Err(failure) => {
+                report(Change::Failed(failure));
+                backoff.wait().await;
+            }
         }
-        sleep(backoff).await;
-        backoff = RETRY.min(backoff * 2);
     }
 }
 
@@ -86,41 +100,88 @@ fn key(object: &Node<'_>) -> Key {
     (namespace_of(object).into(), name_of(object).into())
 }
 
-/// `Ok` if the watch ended in good order, and can go on from `version`.
+/// Whether a new list would be made at another version. A change to a CRD ends its watches, so this is asked in time.
+async fn has_better_version(api: &Api, query: &Query<'_>, position: &Listed) -> bool {
+    let watched = &position.served.version;
+    query.resource.version != Some(watched)
+        && api.served_versions(query.resource).await.is_ok_and(|versions| versions.first() != Some(watched))
+}
+
+/// `Ok` if the watch ended in good order, and can go on from `position`.
 async fn watch<T>(
     api: &Api,
     query: &Query<'_>,
     parts: &Parts,
-    version: &mut String,
+    position: &mut Listed,
     read: &mut impl FnMut(&Node<'_>, bool) -> Option<T>,
     report: &mut impl FnMut(Change<T>),
 ) -> Result<(), Failure> {
-    let seconds = WATCH_SECONDS.to_string();
-    let parameters = [
-        ("watch", "true"),
-        ("allowWatchBookmarks", "true"),
-        ("timeoutSeconds", &seconds),
-        ("resourceVersion", version),
-    ];
+    let params = WatchParams {
+        field_selector: query.field_selector.clone(),
+        label_selector: query.label_selector.clone(),
+        timeout: Some(WATCH_SECONDS),
+        ..WatchParams::default()
+    };
+    let (requests, from) = (requests_for(&position.served, &query.namespace), &position.resource_version);
+    let request =
+        if query.is_metadata_only { requests.watch_metadata(&params, from) } else { requests.watch(&params, from) };
+    let mut events = Box::pin(in_time(api.client.request_stream(request?)).await?);
     let event_shape = parts.event();
-    let mut events = Box::pin(api.open(query, &parameters, "").await?);
     loop {
         let mut line = Vec::new();
-        let next = timeout(Duration::from_secs(WATCH_SECONDS + 10), events.read_until(b'\n', &mut line));
-        if next.await.map_err(Failure::unanswered)?.map_err(Failure::unanswered)? == 0 {
+        let length = timeout(LONGEST_SILENCE, events.read_until(b'\n', &mut line)).await?;
+        if length.map_err(|cause| Failure::unanswered(causes(&cause)))? == 0 {
             return Ok(());
         }
-        let event = event_shape.parse(&line, parts.max_values).map_err(Failure::unanswered)?;
+        let event = event_shape.parse(&line, parts.max_values)?;
         let object = &event.node["object"];
         match event.node["type"].text() {
             "ADDED" | "MODIFIED" => report(Change::Set(key(object), read(object, event.is_cut))),
             "DELETED" => report(Change::Set(key(object), None)),
             "BOOKMARK" => {}
-            _ => {
-                let code = object["code"].as_i64().and_then(|code| code.try_into().ok()).unwrap_or_default();
-                return Err(Failure { code, message: redact(object["message"].text()).into() });
-            }
+            _ => return Err(serde_json::from_slice::<ErrorEvent>(&line)?.object.into()),
         }
-        object["metadata"]["resourceVersion"].text().clone_into(version);
+        object["metadata"]["resourceVersion"].text().clone_into(&mut position.resource_version);
+    }
+}
+
+/// The event with which the API server ends a watch that cannot go on.
+#[derive(serde::Deserialize)]
+struct ErrorEvent {
+    object: Status,
+}
+
+/// Pauses that double, up to `RETRY`.
+#[derive(Default)]
+struct Backoff {
+    last_pause: Duration,
+}
+
+impl Backoff {
+    async fn wait(&mut self) {
+        self.last_pause = (self.last_pause * 2).clamp(FIRST_RETRY, RETRY);
+        sleep(self.last_pause).await;
+    }
+}
+
+/// Logs why a collection's watches fail, once for each run of the same reason.
+struct FailureLog<'a> {
+    source: &'a str,
+    last: Option<Reason>,
+}
+
+impl FailureLog<'_> {
+    fn write(&mut self, Failure { reason, message: cause }: Failure) {
+        if self.last.as_ref() == Some(&reason) {
+            return;
+        }
+        let source = self.source;
+        match reason {
+            Reason::Expired { .. } | Reason::NoSuchPath => debug!(source, cause, "a watch is out of date"),
+            // If the API server is away, the next list warns of it.
+            Reason::Unanswered => info!(source, cause, "a watch was cut off, so it is listed again"),
+            _ => warn!(source, cause, "cannot watch, so it is listed every few seconds; check the API server and RBAC"),
+        }
+        self.last = Some(reason);
     }
 }

@@ -171,7 +171,7 @@ async fn answers(api: &Api, world: &World) -> Check {
         match probed.result {
             _ if probed.has_answered => return ANSWERS.pass(format!("it answered a server-side dry run of a {name}")),
             Err(failure) if failure.is_not_found() => {}
-            Err(failure) if failure.code == 403 => forbidden = Some(failure),
+            Err(failure) if failure.is_forbidden() => forbidden = Some(failure),
             Err(failure) => return ANSWERS.fail(format!("a dry run of a {name} failed: {failure}"), remedy),
             Ok(_) => return ANSWERS.fail(format!("a dry run of a {name} was admitted without its answer"), remedy),
         }

@@ -24,7 +24,7 @@ const NOT_MARKETPLACE: &str = "!request.userInfo.username.endsWith(':marketplace
 pub(super) fn objects(install: &Install<'_>) -> [Value; 2] {
     [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].map(|resource| {
         let body = json!({"webhooks": entries(install.config, resource)});
-        let mut configuration = cluster_object(&resource.api_version(), resource.kind, NAME, body);
+        let mut configuration = cluster_object(&resource.api_version_at("v1"), resource.kind, NAME, body);
         certificates::annotate_webhooks(install, &mut configuration);
         configuration
     })

@@ -1,12 +1,11 @@
 //! Names of Kubernetes resources.
 
-use crate::document::Node;
-
 /// A type of object, as the API server names it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Resource<'a> {
     pub group: &'a str,
-    /// The version whose fields mirrorgate was written for. `None` if any will do.
+    /// The preferred version, whose fields mirrorgate was written for. `None` if any will do.
+    /// A cluster that does not serve it is asked at a version that it does serve.
     pub version: Option<&'a str>,
     pub kind: &'a str,
     pub plural: &'a str,
@@ -48,16 +47,13 @@ impl<'a> Resource<'a> {
         self.kind == kind && self.group == group
     }
 
-    /// The object with this resource's `apiVersion` and `kind`, which a list's items lack.
-    pub fn identified(self, object: Node<'static>) -> Node<'static> {
-        let mut entries = object.into_entries();
-        entries.push(("apiVersion".into(), Node::Text(self.api_version().into())));
-        entries.push(("kind".into(), Node::Text(self.kind.to_owned().into())));
-        Node::map(entries)
+    /// The `apiVersion` of an object that is served at `version`.
+    pub fn api_version_at(self, version: &str) -> String {
+        if self.group.is_empty() { version.into() } else { format!("{}/{version}", self.group) }
     }
 
-    pub fn api_version(self) -> String {
-        let version = self.version.unwrap_or("v1");
-        if self.group.is_empty() { version.into() } else { format!("{}/{version}", self.group) }
+    /// The `apiVersion` at the preferred version, which a given cluster may not serve.
+    pub fn preferred_api_version(self) -> Option<String> {
+        self.version.map(|version| self.api_version_at(version))
     }
 }

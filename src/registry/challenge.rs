@@ -1,5 +1,6 @@
 //! How a registry asks to be logged in to.
 
+/// What a `WWW-Authenticate` header asks for.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Challenge {
     Basic,

@@ -12,6 +12,7 @@ use serde_json::Value;
 use crate::document::encoding;
 use crate::reference::location::{PrefixMap, canonical};
 
+/// Logins, by the registry or repository that they are for.
 #[derive(Default)]
 pub struct Credentials {
     /// One for each file. The first that knows a name wins.

@@ -2,10 +2,11 @@
 
 mod challenge;
 mod credentials;
+mod problem;
+mod retry;
 mod trust;
 
 use std::collections::HashMap;
-use std::error::Error;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -13,11 +14,12 @@ use std::time::Duration;
 use anyhow::Result;
 use challenge::Challenge;
 use credentials::Credentials;
+pub use problem::Problem;
 use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderValue, WWW_AUTHENTICATE};
-use reqwest::{Response, StatusCode, Url};
+use reqwest::{RequestBuilder, Response, StatusCode, Url};
+use retry::Retries;
 use tokio::sync::OnceCell;
 
-use crate::document::text::{causes, redact};
 use crate::reference::image::{DOCKER_HUB, ImageRef};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -25,53 +27,13 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 const MANIFESTS: &str = "application/vnd.oci.image.index.v1+json, application/vnd.oci.image.manifest.v1+json, \
     application/vnd.docker.distribution.manifest.list.v2+json, application/vnd.docker.distribution.manifest.v2+json";
 
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Problem {
-    #[error("the mirror does not have it; mirror it, or check the root's path")]
-    Missing,
-    #[error("the mirror refused access ({0}); log in with `podman login`, or give --auth-file")]
-    Unauthorized(&'static str),
-    #[error("TLS to the mirror failed ({0}); give its CA with --ca-file, or --plain-http if it has no TLS")]
-    Tls(String),
-    #[error("the mirror is unreachable ({0}); check its name and port")]
-    Unreachable(String),
-    #[error("the mirror answered {0}; check that it is a registry, and healthy")]
-    Unexpected(StatusCode),
-}
-
-impl Problem {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Problem::Missing => "missing",
-            Problem::Unauthorized(_) => "unauthorized",
-            Problem::Tls(_) => "tls-failure",
-            Problem::Unreachable(_) => "unreachable",
-            Problem::Unexpected(_) => "error",
-        }
-    }
-}
-
-impl From<reqwest::Error> for Problem {
-    fn from(error: reqwest::Error) -> Problem {
-        let error = error.without_url();
-        let mut next: Option<&(dyn Error + 'static)> = Some(&error);
-        while let Some(cause) = next {
-            if let Some(tls) = cause.downcast_ref::<rustls::Error>() {
-                return Problem::Tls(tls.to_string());
-            }
-            // An I/O error's `source` skips the error that it wraps.
-            let wrapped = cause.downcast_ref::<std::io::Error>().and_then(std::io::Error::get_ref);
-            next = wrapped.map(|wrapped| wrapped as &(dyn Error + 'static)).or(cause.source());
-        }
-        Problem::Unreachable(redact(&causes(&error)).into())
-    }
-}
-
 /// A result that several lookups wait for, and one of them fetches.
 type Shared<T> = Mutex<HashMap<String, Arc<OnceCell<Result<T, Problem>>>>>;
 
+/// A client for any number of registries, which logs in to each repository once.
 pub struct Registries {
     client: reqwest::Client,
+    retries: Retries,
     credentials: Credentials,
     scheme: &'static str,
     /// By host, so that one that is down costs a single timeout.
@@ -95,6 +57,7 @@ impl Registries {
         let client = client.connect_timeout(CONNECT_TIMEOUT).timeout(TIMEOUT).user_agent("mirrorgate");
         Ok(Registries {
             client: client.build()?,
+            retries: Retries::default(),
             credentials: Credentials::load(auth_file)?,
             scheme: if is_plain_http { "http" } else { "https" },
             challenges: Shared::default(),
@@ -106,20 +69,21 @@ impl Registries {
     pub async fn find(&self, image: &ImageRef<'_>, is_any_tag: bool) -> Result<(), Problem> {
         let host = if image.host() == DOCKER_HUB { "registry-1.docker.io" } else { image.host() };
         let base = format!("{}://{host}/v2/", self.scheme);
-        let ping = async { Ok(challenge_of(&self.client.get(&base).send().await?)) };
+        let ping = async { Ok(challenge_of(&self.send(|| self.client.get(&base), None).await?)) };
         let challenge = once(&self.challenges, host, ping).await?;
         let mut authorization = once(&self.authorizations, &image.name, self.authorize(image, challenge)).await?;
         let mut is_retry = false;
         loop {
-            let request = if is_any_tag {
-                self.client.get(format!("{base}{}/tags/list?n=1", image.path()))
-            } else {
-                self.client
-                    .head(format!("{base}{}/manifests/{}", image.path(), image.version()))
-                    .header(ACCEPT, MANIFESTS)
+            let request = || {
+                if is_any_tag {
+                    self.client.get(format!("{base}{}/tags/list?n=1", image.path()))
+                } else {
+                    self.client
+                        .head(format!("{base}{}/manifests/{}", image.path(), image.version()))
+                        .header(ACCEPT, MANIFESTS)
+                }
             };
-            let response =
-                authorization.into_iter().fold(request, |all, value| all.header(AUTHORIZATION, value)).send().await?;
+            let response = self.send(request, authorization.as_ref()).await?;
             match challenge_of(&response) {
                 // A token can expire, and a registry can guard repositories while its front page is open.
                 Some(challenge @ Challenge::Bearer { .. }) if !is_retry => {
@@ -129,6 +93,18 @@ impl Registries {
             }
             is_retry = true;
         }
+    }
+
+    async fn send(
+        &self,
+        request: impl Fn() -> RequestBuilder,
+        authorization: Option<&HeaderValue>,
+    ) -> reqwest::Result<Response> {
+        let authorized = || match authorization {
+            Some(value) => request().header(AUTHORIZATION, value),
+            None => request(),
+        };
+        self.retries.send(authorized).await
     }
 
     fn judge(&self, image: &ImageRef<'_>, status: StatusCode) -> Result<(), Problem> {
@@ -141,6 +117,7 @@ impl Registries {
                     None => "no credentials for it were found",
                 }))
             }
+            StatusCode::TOO_MANY_REQUESTS => Err(Problem::Overloaded),
             other => Err(Problem::Unexpected(other)),
         }
     }
@@ -157,8 +134,7 @@ impl Registries {
             Url::parse(&realm).ok().filter(is_safe).ok_or(Problem::Unauthorized("its token service has no TLS"))?;
         let scope = format!("repository:{}:pull", image.path());
         url.query_pairs_mut().append_pair("scope", &scope).extend_pairs(service.map(|service| ("service", service)));
-        let response =
-            basic.into_iter().fold(self.client.get(url), |all, value| all.header(AUTHORIZATION, value)).send().await?;
+        let response = self.send(|| self.client.get(url.clone()), basic.as_ref()).await?;
         let status = response.status();
         self.judge(image, status)
             .map_err(|problem| if problem == Problem::Missing { Problem::Unexpected(status) } else { problem })?;

@@ -14,6 +14,7 @@ const RETRY: Duration = Duration::from_secs(1);
 const PRECISION_SECONDS: i64 = 2;
 const WORTH_A_WARNING_SECONDS: i64 = 60;
 
+/// This machine's clock, corrected to the API server's.
 pub struct Clock {
     /// How far the API server is ahead of this machine.
     offset_seconds: AtomicI64,

@@ -121,7 +121,10 @@ pub fn run(options: Options, facts: Facts, background: &Handle, log_writer: Join
             state.vitals.add_task("events", background.spawn(events));
         }
         if options.tls_files.is_none() {
-            let keeper = self_managed::keep(api.clone(), options.config.own_namespace.clone(), state.clone());
+            let (api, namespace, shared) = (api.clone(), options.config.own_namespace.clone(), state.clone());
+            let keeper = async move {
+                self_managed::keep(&api, &namespace, &shared.clock, &shared.resolver, &shared.metrics).await
+            };
             state.vitals.add_task("certificate", background.spawn(keeper));
         }
     }

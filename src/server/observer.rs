@@ -94,7 +94,11 @@ impl Observer {
             Some(owner) => {
                 (owner["apiVersion"].text().into(), owner["kind"].text(), owner["name"].text(), &owner["uid"])
             }
-            None => (resource.api_version(), resource.kind, name_of(object), &object["metadata"]["uid"]),
+            None => {
+                let api_version =
+                    resource.preferred_api_version().unwrap_or_else(|| object["apiVersion"].text().into());
+                (api_version, resource.kind, name_of(object), &object["metadata"]["uid"])
+            }
         };
         let short = |text: &str| printable(&shortened(text, MAX_NAME_BYTES)).into_owned();
         let (api_version, namespace) = (short(&api_version), short(subject.namespace));

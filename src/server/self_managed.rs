@@ -2,55 +2,60 @@
 //!
 //! Every replica runs this. Each write is guarded by a `resourceVersion`, so a race has one winner.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use futures_util::future::{join, join_all};
+use k8s_openapi::api::core::v1::{Secret, ServiceAccount};
+use kube::api::ObjectMeta;
+use kube::{Resource as _, ResourceExt};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
-use super::State;
+use super::clock::Clock;
+use super::metrics::Metrics;
 use crate::cluster::watch::{Change, follow};
 use crate::cluster::{Api, Failure, Parts, Query};
 use crate::install::certificates::is_injected;
 use crate::install::{NAME, TLS_SECRET, service_host};
 use crate::model::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
+use crate::tls::Resolver;
 use crate::tls::rotation::{Material, SETTLE, Situation};
 
-const SERVICE_ACCOUNTS: Resource<'_> = Resource::new("", "v1", "ServiceAccount", "serviceaccounts");
 const RESYNC: Duration = Duration::from_secs(60);
 const RETRY: Duration = Duration::from_secs(2);
 /// Bounds the writes if something else keeps changing `caBundle`.
 const PAUSE: Duration = Duration::from_millis(100);
 
-struct Keeper {
-    api: Api,
-    namespace: String,
+/// One replica's part in keeping the certificate current.
+struct Keeper<'a> {
+    api: &'a Api,
+    namespace: &'a str,
     host: String,
-    state: Arc<State>,
+    clock: &'a Clock,
+    resolver: &'a Resolver,
     /// What this replica serves.
     material: Material,
     trusted_since: Option<Instant>,
 }
 
 /// It is one task, so that no part can die unnoticed.
-pub async fn keep(api: Api, namespace: String, state: Arc<State>) {
-    let (changed, secret) = (Notify::new(), Query::named(SECRETS, &namespace, TLS_SECRET));
+pub async fn keep(api: &Api, namespace: &str, clock: &Clock, resolver: &Resolver, metrics: &Metrics) {
+    let (changed, secret) = (Notify::new(), Query::named(SECRETS, namespace, TLS_SECRET));
     let queries = [secret, Query::named(MUTATING_WEBHOOKS, "", NAME), Query::named(VALIDATING_WEBHOOKS, "", NAME)];
-    let watches = queries.map(|query| {
-        follow(&api, query, Parts::whole_objects(), |_, _| Some(()), |_: Change<()>| changed.notify_one())
-    });
-    join(join_all(watches), reconcile_for_ever(api.clone(), namespace, state, &changed)).await;
+    let watches = queries
+        .map(|query| follow(api, query, Parts::whole_objects(), |_, _| Some(()), |_: Change<()>| changed.notify_one()));
+    let host = service_host(namespace);
+    let keeper = Keeper { api, namespace, host, clock, resolver, material: Material::default(), trusted_since: None };
+    join(join_all(watches), reconcile_for_ever(keeper, metrics, &changed)).await;
 }
 
-async fn reconcile_for_ever(api: Api, namespace: String, state: Arc<State>, changed: &Notify) {
-    let host = service_host(&namespace);
-    let mut keeper = Keeper { api, namespace, host, state, material: Material::default(), trusted_since: None };
+async fn reconcile_for_ever(mut keeper: Keeper<'_>, metrics: &Metrics, changed: &Notify) {
     let mut last_cause = String::new();
     loop {
         let result = keeper.reconcile().await;
@@ -58,14 +63,14 @@ async fn reconcile_for_ever(api: Api, namespace: String, state: Arc<State>, chan
         let wait = match result {
             Err(cause) if has_lost_race(&cause) => PAUSE,
             Err(cause) => {
-                keeper.state.metrics.set_refusing("tls", true);
+                metrics.set_refusing("tls", true);
                 if std::mem::replace(&mut last_cause, format!("{cause:#}")) != last_cause {
                     warn!(cause = last_cause, "cannot keep the certificate current");
                 }
                 RETRY
             }
             Ok(()) => {
-                keeper.state.metrics.set_refusing("tls", false);
+                metrics.set_refusing("tls", false);
                 last_cause.clear();
                 if keeper.trusted_for() <= SETTLE + RETRY { RETRY } else { RESYNC }
             }
@@ -75,22 +80,25 @@ async fn reconcile_for_ever(api: Api, namespace: String, state: Arc<State>, chan
     }
 }
 
-impl Keeper {
+impl Keeper<'_> {
     fn trusted_for(&self) -> Duration {
         self.trusted_since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     async fn reconcile(&mut self) -> Result<()> {
-        let stored = self.api.get(SECRETS, &self.namespace, TLS_SECRET).await.context("reading the TLS Secret")?;
-        self.state.clock.set(&self.api).await.context("asking for the time")?;
-        let (now, found) = (self.state.clock.now(), stored.as_ref().map(Material::of).unwrap_or_default());
+        let stored = self.api.get(SECRETS, self.namespace, TLS_SECRET).await.context("reading the TLS Secret")?;
+        self.clock.set(self.api).await.context("asking for the time")?;
+        // The parser's message could quote the key.
+        let secret =
+            stored.as_ref().map(Secret::deserialize).transpose().ok().context("the TLS Secret is malformed")?;
+        let secret = secret.unwrap_or_default();
+        let (now, found) = (self.clock.now(), Material::from_secret(&secret));
         // A Secret that was deleted or damaged is put back from memory and then rotated, so that no call fails.
         let is_lost = found.identity(&self.host, now).is_none() && self.material.identity(&self.host, now).is_some();
         let mut material = if is_lost { self.material.clone() } else { found.clone() };
         let trusted_for = if material.bundle == self.material.bundle { self.trusted_for() } else { Duration::ZERO };
         // The first release gave cert-manager this same Secret, and its Certificate outlives a switch.
-        let annotations = stored.as_ref().map(|secret| &secret["metadata"]["annotations"]);
-        let has_other_renewer = annotations.is_some_and(|all| all["cert-manager.io/certificate-name"].is_string());
+        let has_other_renewer = secret.annotations().contains_key("cert-manager.io/certificate-name");
         let step = material.advance(Situation {
             host: &self.host,
             now,
@@ -103,13 +111,17 @@ impl Keeper {
             done
         });
         if material != found {
-            self.store(stored, &material).await.context("writing the TLS Secret")?;
+            let written = match stored {
+                Some(stored) => self.update_secret(stored, secret, &material).await,
+                None => self.create_secret(&material).await,
+            };
+            written.context("writing the TLS Secret")?;
             info!("{}", done.unwrap_or("restored the TLS Secret"));
         }
         if material.bundle != self.material.bundle {
             self.trusted_since = None;
         }
-        self.state.resolver.set(material.identity(&self.host, now).context("the TLS Secret is unusable")?);
+        self.resolver.set(material.identity(&self.host, now).context("the TLS Secret is unusable")?);
         self.material = material;
         let mut was_trusted = true;
         for resource in [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS] {
@@ -120,21 +132,27 @@ impl Keeper {
         Ok(())
     }
 
-    async fn store(&self, stored: Option<Value>, material: &Material) -> Result<Value, Failure> {
-        if let Some(mut secret) = stored {
-            material.store_in(&mut secret);
-            return self.api.replace(SECRETS, &secret).await;
-        }
-        // With an owner, an uninstall that keeps the namespace still removes the key.
-        let account = self.api.get(SERVICE_ACCOUNTS, &self.namespace, NAME).await?;
-        let owner = |own: Value| json!([{"apiVersion": "v1", "kind": "ServiceAccount", "name": NAME, "uid": own["metadata"]["uid"]}]);
-        let metadata = json!({"name": TLS_SECRET, "ownerReferences": account.map(owner)});
-        let mut secret = json!({"type": "kubernetes.io/tls", "metadata": metadata});
+    /// The role grants `update` but not `patch`. So the JSON that was read goes back, with any field that `Secret` lacks.
+    async fn update_secret(&self, mut stored: Value, mut secret: Secret, material: &Material) -> Result<(), Failure> {
         material.store_in(&mut secret);
-        self.api.create(SECRETS, &self.namespace, &secret).await
+        stored["data"] = json!(secret.data);
+        self.api.replace(SECRETS, &stored).await.map(drop)
     }
 
-    /// Whether there was nothing to change.
+    async fn create_secret(&self, material: &Material) -> Result<(), Failure> {
+        // With an owner, an uninstall that keeps the namespace still removes the key.
+        let account = self.api.typed::<ServiceAccount>(self.namespace).get(NAME).await?;
+        let owner_references = account.and_then(|account| account.owner_ref(&())).map(|owner| vec![owner]);
+        let mut secret = Secret {
+            metadata: ObjectMeta { name: Some(TLS_SECRET.into()), owner_references, ..ObjectMeta::default() },
+            type_: Some("kubernetes.io/tls".into()),
+            ..Secret::default()
+        };
+        material.store_in(&mut secret);
+        self.api.typed(self.namespace).create(&secret).await.map(drop)
+    }
+
+    /// Whether there was nothing to change. The configuration stays JSON, for the same reason as the Secret does.
     async fn publish_bundle(&self, resource: Resource<'_>) -> Result<bool> {
         let Some(mut configuration) = self.api.get(resource, "", NAME).await? else { return Ok(true) };
         // During a switch to another provider, a replica of the old kind must not fight it.

@@ -5,12 +5,12 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use serde_json::Value;
+use k8s_openapi::ByteString;
+use k8s_openapi::api::core::v1::Secret;
 
+use super::certificate::verify;
 use super::issue::issue;
-use super::{Identity, verify};
+use super::serving::Identity;
 
 /// How long every API server gets to see a new CA.
 pub const SETTLE: Duration = Duration::from_secs(10);
@@ -29,6 +29,7 @@ pub struct Material {
     next_key: String,
 }
 
+/// What the next step depends on, besides the Secret.
 #[derive(Debug, Clone, Copy)]
 pub struct Situation<'a> {
     pub host: &'a str,
@@ -41,25 +42,24 @@ pub struct Situation<'a> {
 }
 
 impl Material {
-    pub fn of(secret: &Value) -> Material {
+    pub fn from_secret(secret: &Secret) -> Material {
         let [certificate, key, bundle, next_certificate, next_key] = KEYS.map(|key| {
-            let bytes = STANDARD.decode(secret["data"][key].as_str().unwrap_or_default()).unwrap_or_default();
-            String::from_utf8(bytes).unwrap_or_default()
+            let bytes = secret.data.as_ref().and_then(|data| data.get(key)).cloned().unwrap_or_default();
+            String::from_utf8(bytes.0).unwrap_or_default()
         });
         Material { certificate, key, bundle, next_certificate, next_key }
     }
 
     /// Leaves the Secret's other keys alone.
-    pub fn store_in(&self, secret: &mut Value) {
-        let mut data = secret["data"].as_object().cloned().unwrap_or_default();
+    pub fn store_in(&self, secret: &mut Secret) {
+        let data = secret.data.get_or_insert_default();
         let values = [&self.certificate, &self.key, &self.bundle, &self.next_certificate, &self.next_key];
         for (key, value) in KEYS.into_iter().zip(values) {
             match value.as_str() {
                 "" => data.remove(key),
-                value => data.insert(key.into(), STANDARD.encode(value).into()),
+                value => data.insert(key.into(), ByteString(value.into())),
             };
         }
-        secret["data"] = data.into();
     }
 
     /// The pair to serve, if the API server would accept it now.
@@ -95,9 +95,10 @@ impl Material {
             return Ok(Some((staged, "added a new CA")));
         }
         let mut authorities = self.bundle.split_inclusive(END_OF_CERTIFICATE).map(|pem| format!("{}\n", pem.trim()));
-        let own = authorities.find(|pem| verify(self.certificate.as_bytes(), pem.as_bytes(), at.host, at.now).is_ok());
-        let own = own.filter(|own| at.trusted_for >= OVERLAP && own.trim() != self.bundle.trim());
-        Ok(own.map(|bundle| (Material { bundle, ..self.clone() }, "dropped the old CA")))
+        let issuer =
+            authorities.find(|pem| verify(self.certificate.as_bytes(), pem.as_bytes(), at.host, at.now).is_ok());
+        let issuer = issuer.filter(|pem| at.trusted_for >= OVERLAP && pem.trim() != self.bundle.trim());
+        Ok(issuer.map(|bundle| (Material { bundle, ..self.clone() }, "dropped the old CA")))
     }
 }
 
@@ -162,11 +163,11 @@ mod tests {
     #[test]
     fn the_secret_keeps_keys_that_it_does_not_know() {
         let material = step(&Material::default(), 0, Duration::ZERO).unwrap();
-        let mut secret = serde_json::json!({"data": {"other": "eA==", "next.key": "eA=="}});
+        let data = ["other", "next.key"].map(|key| (key.to_owned(), ByteString("x".into())));
+        let mut secret = Secret { data: Some(data.into()), ..Secret::default() };
         material.store_in(&mut secret);
-        let mut keys: Vec<_> = secret["data"].as_object().unwrap().keys().collect();
-        keys.sort();
+        let keys: Vec<_> = secret.data.as_ref().unwrap().keys().collect();
         assert_eq!(keys, ["ca.crt", "other", "tls.crt", "tls.key"]);
-        assert!(Material::of(&secret) == material);
+        assert!(Material::from_secret(&secret) == material);
     }
 }

@@ -11,8 +11,9 @@ use rustls::server::{ClientHello, ResolvesServerCert, WebPkiClientVerifier};
 use rustls::sign::CertifiedKey;
 use rustls::{RootCertStore, ServerConfig};
 
-use super::{Claims, certificates};
+use super::certificate::{Claims, certificates};
 
+/// A certificate chain with its key.
 #[derive(Debug, Clone)]
 pub struct Identity {
     key: Arc<CertifiedKey>,
@@ -31,6 +32,7 @@ impl Identity {
     }
 }
 
+/// Holds the identity that new connections are served with.
 #[derive(Debug, Default)]
 pub struct Resolver(ArcSwapOption<Identity>);
 

@@ -1,0 +1,124 @@
+//! Why a request to the API server gave no result.
+
+use std::fmt::Display;
+
+use hyper::StatusCode;
+use kube::core::Status;
+use tokio::time::error::Elapsed;
+
+use crate::document::text::{causes, redact};
+use crate::model::resource::Resource;
+
+/// A failed request: a reason for code to act on, and a message for people, which holds no credentials.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    pub(super) reason: Reason,
+    pub message: String,
+}
+
+/// The ways in which a request fails. Only the first two show that something does not exist.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Reason {
+    /// The API server named the object that it does not have.
+    NoSuchObject,
+    /// Discovery has the kind at no version.
+    NoSuchKind,
+    /// A 404 that names no object. The kind may still be served at another version.
+    NoSuchPath,
+    /// A 410: the revision that a list or watch was reading is gone. A list may be offered a way to go on.
+    Expired { continue_token: Option<String> },
+    /// Any other error status.
+    Refused(StatusCode),
+    /// No connection, or no whole answer in time.
+    Unanswered,
+    /// The request could not be built, or its answer makes no sense.
+    Malformed,
+}
+
+impl Failure {
+    fn new(reason: Reason, message: &str) -> Failure {
+        Failure { reason, message: redact(message).into() }
+    }
+
+    pub(super) fn unanswered(cause: impl Display) -> Failure {
+        Failure::new(Reason::Unanswered, &format!("no answer from the API server: {cause}"))
+    }
+
+    pub(super) fn malformed(message: impl Display) -> Failure {
+        Failure::new(Reason::Malformed, &message.to_string())
+    }
+
+    pub(super) fn no_such_kind(resource: Resource<'_>) -> Failure {
+        Failure::new(Reason::NoSuchKind, &format!("the cluster does not serve {}", resource.plural))
+    }
+
+    /// Whether the object, or its whole kind, is known not to exist.
+    pub fn is_not_found(&self) -> bool {
+        matches!(self.reason, Reason::NoSuchObject | Reason::NoSuchKind)
+    }
+
+    pub fn is_conflict(&self) -> bool {
+        self.reason == Reason::Refused(StatusCode::CONFLICT)
+    }
+
+    pub fn is_forbidden(&self) -> bool {
+        self.reason == Reason::Refused(StatusCode::FORBIDDEN)
+    }
+
+    /// Whether the cluster does not answer or does not know the user, so that no other request would fare better.
+    pub fn is_out_of_reach(&self) -> bool {
+        matches!(self.reason, Reason::Unanswered | Reason::Refused(StatusCode::UNAUTHORIZED))
+    }
+}
+
+impl From<Status> for Failure {
+    fn from(status: Status) -> Failure {
+        let Ok(code) = StatusCode::from_u16(status.code) else {
+            return Failure::malformed(format!("the API server sent an error with no status code: {}", status.message));
+        };
+        let names_an_object = status.details.is_some_and(|details| !details.name.is_empty());
+        let reason = match code {
+            StatusCode::NOT_FOUND if names_an_object => Reason::NoSuchObject,
+            StatusCode::NOT_FOUND => Reason::NoSuchPath,
+            StatusCode::GONE => Reason::Expired { continue_token: status.metadata.and_then(|list| list.continue_) },
+            other => Reason::Refused(other),
+        };
+        match status.message.as_str() {
+            "" => Failure::new(reason, &format!("the API server answered {code}")),
+            message => Failure::new(reason, message),
+        }
+    }
+}
+
+impl From<kube::Error> for Failure {
+    fn from(error: kube::Error) -> Failure {
+        match error {
+            kube::Error::Api(status) => Failure::from(*status),
+            kube::Error::BuildRequest(cause) => Failure::from(cause),
+            kube::Error::SerdeError(cause) => Failure::from(cause),
+            other => Failure::unanswered(causes(&other)),
+        }
+    }
+}
+
+impl From<kube::core::request::Error> for Failure {
+    fn from(error: kube::core::request::Error) -> Failure {
+        Failure::malformed(error)
+    }
+}
+
+impl From<serde_json::Error> for Failure {
+    fn from(error: serde_json::Error) -> Failure {
+        if error.is_io() {
+            return Failure::unanswered(causes(&error));
+        }
+        Failure::malformed(format!("cannot read the API server's answer: {error}"))
+    }
+}
+
+impl From<Elapsed> for Failure {
+    fn from(late: Elapsed) -> Failure {
+        Failure::unanswered(late)
+    }
+}
