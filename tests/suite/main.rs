@@ -8,6 +8,7 @@ mod chart;
 mod check;
 mod clocks;
 mod configuration;
+mod conventions;
 mod corpus;
 mod day_two;
 mod docs;

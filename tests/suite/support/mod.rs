@@ -1,6 +1,7 @@
 //! Shared with the benchmarks, each of which uses a part.
 #![allow(dead_code, unused_imports)]
 
+pub mod between;
 mod cluster;
 pub mod costly;
 pub mod crds;
