@@ -19,13 +19,13 @@ fn api_server_ahead(days: i64, folder: &Folder) -> String {
     let cluster = json!({"name": "a", "cluster": {"server": format!("http://{}", listener.local_addr().unwrap())}});
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+            let is_discovery = head.first().is_some_and(|line| line.starts_with("GET /api "));
+            let (status, body) = if is_discovery { ("200 OK", r#"{"versions": []}"#) } else { ("404 Not Found", "") };
             let now = Timestamp::now() + SignedDuration::from_hours(24 * days);
             let date = DateTimePrinter::new().timestamp_to_rfc9110_string(&now).unwrap();
-            let _ = write!(
-                stream,
-                "HTTP/1.1 404 Not Found\r\ndate: {date}\r\nconnection: close\r\ncontent-length: 0\r\n\r\n"
-            );
+            let _ = write!(stream, "HTTP/1.1 {status}\r\ndate: {date}\r\nconnection: close\r\n\r\n{body}");
         }
     });
     let context = json!({"name": "a", "context": {"cluster": "a"}});

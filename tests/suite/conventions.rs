@@ -316,6 +316,16 @@ fn a_required_fact_that_was_not_read_is_exit_2() {
     }
 }
 
+#[test]
+fn a_server_that_answers_404_to_everything_is_not_an_empty_cluster() {
+    let (folder, mock) = (Folder::new(), Between::http(|_| Response::with_status(404)));
+    let clusters = json!([{"name": "c", "cluster": {"server": format!("http://127.0.0.1:{}", mock.port)}}]);
+    let contexts = json!([{"name": "c", "context": {"cluster": "c"}}]);
+    let file = json!({"current-context": "c", "contexts": contexts, "clusters": clusters});
+    let output = run(&AUDIT, &folder.write("kubeconfig", file.to_string()), &[]).exits(2);
+    assert_has(output.out + &output.err, &["pods not checked: cannot discover the versions of pods"]);
+}
+
 /// The kind's CRD with only these versions served. They all share what is stored.
 fn served_at(kind: &str, served: &[&str]) -> Value {
     let mut definition = crds::schemaless(kind);
@@ -397,7 +407,7 @@ fn commands_list_fetch_probe_and_patch_at_a_version_that_is_served() {
 
     assert_has(cluster.mirrorgate(&AUDIT).exits(0).row("s"), &[RED_HAT]);
     let checks = cluster.mirrorgate(&["doctor"]).out;
-    assert_has(checks, &["dry run of a Subscription", "allowedRegistries"]);
+    assert_has(checks, &["answered a server-side dry run of a Subscription", "allowedRegistries does not cover"]);
     let repointed = cluster.mirrorgate(&["repoint", "--apply", "--skip-package-check", "-ojson"]).exits(0);
     // One that Argo CD manages is repointed only after a probe.
     for name in ["s", "managed"] {

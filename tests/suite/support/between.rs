@@ -125,10 +125,11 @@ impl Request {
     /// What the real API server answers, if an administrator asks. Not for watches or patches.
     pub fn pass_to(&self, cluster: &Cluster) -> Response {
         let reply = cluster.request(&self.method, &self.target, self.body.as_ref());
+        // The 404 for an unknown path is plain text, which `Cluster` does not keep.
         Response {
             status: reply.status,
             retry_after: None,
-            body: reply.body.is_object().then_some(reply.body).unwrap_or("".into()),
+            body: if reply.body.is_object() { reply.body } else { "no JSON".into() },
         }
     }
 }
