@@ -26,14 +26,15 @@ impl Audit {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let (reporter, runtime) = (self.reporting.prepare(shared)?, runtime()?);
         let connection = runtime.block_on(shared.connect(None))?;
-        connection.warn_of_unread();
+        connection.warn_of_unread_optional_facts();
+        let mut entries: Vec<Entry> = connection.unread_required_facts().into_iter().map(Entry::Error).collect();
         let world = World::new(connection.config, connection.facts);
         let namespace = runtime.block_on(shared.scope(&connection.api))?;
         let bar = progress(None, "reading".into());
-        let entries = runtime.block_on(scan_cluster(&connection.api, &world, namespace, |plural| {
+        entries.extend(runtime.block_on(scan_cluster(&connection.api, &world, namespace, |plural| {
             bar.set_message(format!("reading {plural}"));
             bar.inc(1);
-        }));
+        })));
         drop(bar);
         reporter.finish(&world, Report::default(), entries.into_iter())
     }

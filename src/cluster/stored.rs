@@ -1,6 +1,8 @@
 //! The stored objects of a kind.
 
-use super::api::{Api, Failure, whole};
+use super::api::Api;
+use super::failure::Failure;
+use super::list::whole;
 use super::query::Query;
 use super::shapes::Parts;
 use crate::document::Node;

@@ -9,6 +9,7 @@ mod check;
 mod clocks;
 mod codes;
 mod configuration;
+mod conventions;
 mod corpus;
 mod day_two;
 mod declared_kinds;
