@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::Exit;
+use super::exit::Exit;
 use super::output::progress;
 use super::reporting::Reporting;
 use super::shared::{Shared, runtime};
-use crate::report::Report;
+use crate::report::{Entry, Report};
 use crate::resolve::World;
 use crate::scan::scan_cluster;
 

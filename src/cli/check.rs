@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Exit;
+use super::exit::Exit;
 use super::reporting::Reporting;
 use super::shared::Shared;
 use crate::input::Batch;

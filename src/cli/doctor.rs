@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::json;
 
-use super::Exit;
+use super::exit::Exit;
 use super::output::print;
 use super::shared::{Shared, runtime};
 use crate::doctor::{self, Check, Status};
@@ -28,7 +28,7 @@ pub fn run(shared: &Shared) -> Result<Exit> {
         checks.iter().try_for_each(|check| write_line(check, out))?;
         writeln!(out, "{pass} pass, {warn} warn, {fail} fail")
     })?;
-    Ok(Exit::of(false, fail > 0))
+    Ok(Exit::from_problems(false, fail > 0))
 }
 
 fn write_line(check: &Check, out: &mut dyn Write) -> io::Result<()> {

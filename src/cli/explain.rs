@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::Exit;
+use super::exit::Exit;
 use super::output::print;
 use super::shared::Shared;
 use crate::document::text::{printable, redact};
@@ -57,7 +57,7 @@ impl Explain {
             Format::Json => write_json(&as_json(&finding), out),
             _ => write_text(&finding, out),
         })?;
-        Ok(Exit::of(false, finding.verdict.outcome() == Outcome::Denied))
+        Ok(Exit::from_problems(false, finding.verdict.outcome() == Outcome::Denied))
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow};
 use ipnet::IpNet;
 use serde_json::json;
 
-use super::Exit;
+use super::exit::Exit;
 use super::output::{complain, print};
 use super::shared::Shared;
 use crate::install::{Install, NAME, Tls, to_yaml};

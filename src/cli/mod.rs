@@ -1,8 +1,9 @@
 //! The command line, with a file for each command.
 
 mod audit;
-pub mod check;
+mod check;
 mod doctor;
+mod exit;
 mod explain;
 mod manifests;
 mod output;
@@ -17,29 +18,11 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use exit::Exit;
 use shared::Shared;
 
 use crate::config::ConfigFile;
 use crate::report::write_json;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Exit {
-    Fine = 0,
-    /// Something is denied or has failed.
-    Failed = 1,
-    /// Bad usage or unreadable input.
-    Unusable = 2,
-}
-
-impl Exit {
-    fn of(is_unusable: bool, has_failed: bool) -> Exit {
-        match (is_unusable, has_failed) {
-            (true, _) => Exit::Unusable,
-            (_, true) => Exit::Failed,
-            _ => Exit::Fine,
-        }
-    }
-}
 
 /// Points Pods, Subscriptions and Argo CD Applications at the mirror of a disconnected cluster.
 #[derive(Debug, Parser)]

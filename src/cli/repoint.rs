@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::Exit;
+use super::exit::Exit;
 use super::output::{complain, print};
 use super::shared::{Shared, runtime, version};
 use crate::document::text::{printable, redact};
@@ -46,7 +46,7 @@ impl Repoint {
             Format::Json => write_json(&as_json(&plan), out),
             _ => write_text(&plan, self.apply, out),
         })?;
-        Ok(Exit::of(false, !plan.errors.is_empty() || plan.count(Status::Failed) > 0))
+        Ok(Exit::from_problems(false, !plan.errors.is_empty() || plan.count(Status::Failed) > 0))
     }
 
     async fn carry_out(&self, shared: &Shared) -> Result<Plan> {

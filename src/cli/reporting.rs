@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use futures_util::{StreamExt, stream};
 
-use super::Exit;
+use super::exit::Exit;
 use super::output::{complain, print, progress, warn_all};
 use super::shared::{Shared, runtime};
 use crate::imageset::{self, ImageSet};
@@ -88,7 +88,7 @@ impl Reporter {
         print(self.format == Format::Text, |out| report.write(self.format, &mut entries, out))?;
         // A reader that stops early must not turn a failure into a pass.
         report.rows(&mut entries).for_each(drop);
-        Ok(Exit::of(!report.errors.is_empty(), report.has_failure))
+        Ok(Exit::from_problems(!report.errors.is_empty(), report.has_failure))
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
-use super::Exit;
+use super::exit::Exit;
 use super::output::{complain, print};
 use super::shared::Shared;
 use crate::document::diff::hunks;
@@ -79,7 +79,7 @@ impl Rewrite {
         let (edited, files) = (counted(edited, "reference"), counted(changed().count() - unwritten, "file"));
         let uncovered = rewritten.uncovered;
         complain("rewrite", &format!("{edited} in {files}; {left} left, {denied} denied, {uncovered} uncovered"));
-        Ok(Exit::of(errors + unwritten > 0, left + denied > 0))
+        Ok(Exit::from_problems(errors + unwritten > 0, left + denied > 0))
     }
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use tracing::{Level, warn};
 
-use super::Exit;
+use super::exit::Exit;
 use super::shared::{Shared, runtime};
 use crate::document::text::printable;
 use crate::facts::Facts;

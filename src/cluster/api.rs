@@ -14,8 +14,9 @@ use kube::client::Body;
 use serde_json::Value;
 
 use super::client::{self, in_time};
+use super::discovery::{self, Served};
 use super::failure::{Failure, Reason};
-use super::{discovery, kubeconfig};
+use super::kubeconfig;
 use crate::model::resource::Resource;
 
 const FIELD_MANAGER: &str = "mirrorgate";
@@ -33,8 +34,8 @@ impl Api {
     }
 
     /// The versions at which the cluster serves this kind, with the one that requests use first. Empty if it has none.
-    pub async fn served_versions(&self, resource: Resource<'_>) -> Result<Vec<String>, Failure> {
-        discovery::served_versions(&self.client, resource).await
+    pub async fn served(&self, resource: Resource<'_>) -> Result<Vec<Served>, Failure> {
+        discovery::served(&self.client, resource).await
     }
 
     /// `None` if the object or its kind does not exist. The namespace is empty for a cluster-wide kind.
@@ -101,8 +102,8 @@ impl Api {
                 answer => return answer,
             }
         }
-        match self.served_versions(resource).await?.first() {
-            Some(version) => request_at(version).await,
+        match self.served(resource).await?.first() {
+            Some(best) => request_at(&best.version).await,
             None => Err(Failure::no_such_kind(resource)),
         }
     }

@@ -11,28 +11,34 @@ use super::client::in_time;
 use super::failure::{Failure, Reason};
 use crate::model::resource::Resource;
 
+/// One version at which a cluster serves a resource.
+#[derive(Debug, Clone)]
+pub struct Served {
+    pub version: String,
+    pub kind: String,
+    pub is_namespaced: bool,
+}
+
 /// The best first: the resource's preferred version, then its group's, then the others. Empty if there is none.
-pub async fn served_versions(client: &Client, resource: Resource<'_>) -> Result<Vec<String>, Failure> {
+pub async fn served(client: &Client, resource: Resource<'_>) -> Result<Vec<Served>, Failure> {
     let mut served = search(client, resource).await.map_err(|failure| Failure {
         message: format!("cannot discover the versions of {}: {failure}", resource.plural),
         ..failure
     })?;
-    served.sort_by_key(|version| resource.version != Some(version));
+    served.sort_by_key(|served| resource.version != Some(&served.version));
     Ok(served)
 }
 
-async fn search(client: &Client, resource: Resource<'_>) -> Result<Vec<String>, Failure> {
+async fn search(client: &Client, resource: Resource<'_>) -> Result<Vec<Served>, Failure> {
     let mut served = Vec::new();
     for version in versions_of_group(client, resource.group).await? {
         let listed = match resource.group {
             "" => in_time(client.list_core_api_resources(&version)).await,
             _ => in_time(client.list_api_group_resources(&resource.api_version_at(&version))).await,
         };
-        let has_plural =
-            if_served(listed)?.is_some_and(|list| list.resources.iter().any(|entry| entry.name == resource.plural));
-        if has_plural {
-            served.push(version);
-        }
+        let entry =
+            if_served(listed)?.into_iter().flat_map(|list| list.resources).find(|entry| entry.name == resource.plural);
+        served.extend(entry.map(|entry| Served { version, kind: entry.kind, is_namespaced: entry.namespaced }));
     }
     Ok(served)
 }

@@ -45,7 +45,7 @@ impl Api {
         let listed = self.list_pages(query, parts, visit).await;
         // RBAC is asked first, so a kind that does not exist is forbidden to all but administrators.
         let is_forbidden = listed.as_ref().is_err_and(Failure::is_forbidden);
-        if is_forbidden && self.served_versions(query.resource).await.is_ok_and(|versions| versions.is_empty()) {
+        if is_forbidden && self.served(query.resource).await.is_ok_and(|versions| versions.is_empty()) {
             return Err(Failure::no_such_kind(query.resource));
         }
         listed

@@ -18,6 +18,7 @@ pub mod stored;
 pub mod watch;
 
 pub use api::Api;
+pub use discovery::Served;
 pub use failure::Failure;
 pub use query::Query;
 pub use shapes::Parts;

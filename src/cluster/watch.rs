@@ -84,7 +84,7 @@ pub async fn follow<T>(
                 report(Change::Absent);
                 backoff.wait().await;
                 // Discovery alone is cheaper than a list and discovery. If it fails, the next list reports that.
-                while api.served_versions(query.resource).await.is_ok_and(|versions| versions.is_empty()) {
+                while api.served(query.resource).await.is_ok_and(|versions| versions.is_empty()) {
                     backoff.wait().await;
                 }
             }
@@ -104,7 +104,10 @@ fn key(object: &Node<'_>) -> Key {
 async fn has_better_version(api: &Api, query: &Query<'_>, position: &Listed) -> bool {
     let watched = &position.served.version;
     query.resource.version != Some(watched)
-        && api.served_versions(query.resource).await.is_ok_and(|versions| versions.first() != Some(watched))
+        && api
+            .served(query.resource)
+            .await
+            .is_ok_and(|versions| versions.first().map(|best| &best.version) != Some(watched))
 }
 
 /// `Ok` if the watch ended in good order, and can go on from `position`.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Check, Listing, Topic, decoded, named};
+use super::check::{Check, Listing, Topic, decoded, named};
 use crate::cluster::{Api, Failure, Query, stored};
 use crate::document::text::redact;
 use crate::document::{Field, Node};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Check, Listing, Topic, named};
+use super::check::{Check, Listing, Topic, named};
 use crate::cluster::Failure;
 use crate::facts::{DEFAULT_CATALOGS, Facts, Family, Source, State};
 use crate::model::codes::Code;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Check, Topic, decoded, named};
+use super::check::{Check, Topic, decoded, named};
 use crate::cluster::{Api, Failure, probe};
 use crate::config::Config;
 use crate::install::{NAME, TLS_SECRET, service_host, webhooks};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::{Check, Topic, decoded, named};
+use super::check::{Check, Topic, decoded, named};
 use crate::cluster::{Api, Failure};
 use crate::facts::{MirrorTable, Source};
 use crate::model::resource::SECRETS;

@@ -3,172 +3,19 @@
 mod catalog;
 mod mirror_sets;
 pub mod project;
+mod read;
 mod record;
 mod signatures;
 mod size;
+mod snapshot;
 mod source;
-
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
+mod state;
 
 pub use catalog::{CATALOG_NAME_LABEL, Catalog, DEFAULT_CATALOGS, DefaultCatalog, Family, MARKETPLACE, identify};
-pub use mirror_sets::{MirrorEntry, MirrorTable, Redirect};
-pub use record::{Channel, Hub, ImageConfig, MANAGED_BY, NamespaceLabels, Package, Record, is_marketplace_owned};
-use signatures::{SignaturePolicies, SignaturePolicy};
+pub use mirror_sets::{MirrorTable, Redirect};
+pub use read::{MANAGED_BY, is_marketplace_owned};
+pub use record::{Channel, Package, Record};
 pub use size::is_shared;
+pub use snapshot::Facts;
 pub use source::Source;
-
-use crate::facts::project::Project;
-use crate::model::version::Version;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum State {
-    /// Never read.
-    #[default]
-    Pending,
-    /// The cluster does not serve this kind.
-    Absent,
-    Known,
-    /// Read once, but no longer readable.
-    Stale,
-}
-
-impl State {
-    pub const ALL: [State; 4] = [State::Pending, State::Absent, State::Known, State::Stale];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            State::Pending => "pending",
-            State::Absent => "absent",
-            State::Known => "known",
-            State::Stale => "stale",
-        }
-    }
-
-    pub fn is_current(self) -> bool {
-        matches!(self, State::Known | State::Absent)
-    }
-}
-
-#[derive(Debug, Default)]
-pub struct Facts {
-    states: HashMap<Source, State>,
-    /// By namespace, then name.
-    pub catalogs: Vec<Catalog>,
-    pub has_mirrored_catalog: bool,
-    pub hub: Hub,
-    pub version: Option<Version>,
-    pub mirror_sets: MirrorTable,
-    /// Only the namespaces whose labels matter.
-    pub namespaces: HashMap<String, NamespaceLabels>,
-    /// By name, then namespace.
-    pub projects: HashMap<String, BTreeMap<String, Arc<Project>>>,
-    /// By catalog namespace and name, then package name.
-    packages: HashMap<(String, String), HashMap<String, Arc<Package>>>,
-    pub signature_policies: SignaturePolicies,
-    pub image_config: ImageConfig,
-    /// The name and cluster group of each Pattern.
-    pub patterns: BTreeSet<(String, String)>,
-    /// The namespaces in which an object of a source was left out.
-    incomplete: HashMap<Source, HashSet<String>>,
-}
-
-impl Facts {
-    pub fn new<'r>(
-        states: HashMap<Source, State>,
-        records: impl IntoIterator<Item = &'r Record>,
-        version: Option<Version>,
-    ) -> Facts {
-        let mut facts = Facts { states, ..Facts::default() };
-        let mut entries = Vec::new();
-        for record in records {
-            match record {
-                Record::Catalog(catalog) => facts.catalogs.push(catalog.clone()),
-                Record::Hub(hub) => facts.hub = hub.clone(),
-                Record::Version(version) => facts.version = Some(*version),
-                Record::MirrorSet(set) => entries.extend(set),
-                Record::Namespace(name, labels) => drop(facts.namespaces.insert(name.clone(), *labels)),
-                Record::Project(project) => {
-                    let by_namespace = facts.projects.entry(project.name.clone()).or_default();
-                    by_namespace.insert(project.namespace.clone(), project.clone());
-                }
-                Record::Package(package) => {
-                    let catalog = facts.packages.entry(package.catalog.clone()).or_default();
-                    catalog.insert(package.name.clone(), package.clone());
-                }
-                Record::SignaturePolicy { namespace, scopes, policy } => {
-                    scopes.iter().for_each(|scope| facts.signature_policies.insert(namespace, scope, policy.clone()));
-                }
-                Record::ImageConfig(config) => facts.image_config = config.clone(),
-                Record::Pattern { name, cluster_group } => {
-                    facts.patterns.insert((name.clone(), cluster_group.clone()));
-                }
-                Record::LeftOut { source, namespace } => facts.leave_out(*source, namespace),
-            }
-        }
-        facts.catalogs.sort_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
-        facts.has_mirrored_catalog = facts.catalogs.iter().any(|catalog| catalog.mirrors.is_some());
-        facts.mirror_sets = MirrorTable::new(&entries);
-        facts.version = version.or(facts.version);
-        facts
-    }
-
-    /// Notes that an object was too large to keep, or one too many.
-    pub fn leave_out(&mut self, source: Source, namespace: &str) {
-        self.incomplete.entry(source).or_default().insert(namespace.into());
-        // What serves every namespace can then no more prove a "no" than if it were out of date.
-        if is_shared(namespace) && self.state(source) == State::Known && source.is_awaited() {
-            self.states.insert(source, State::Stale);
-        }
-    }
-
-    /// Whether this namespace has an object of the source that was left out.
-    pub fn lacks(&self, source: Source, namespace: &str) -> bool {
-        self.incomplete.get(&source).is_some_and(|namespaces| namespaces.contains(namespace))
-    }
-
-    pub fn incomplete_namespaces(&self, source: Source) -> usize {
-        self.incomplete.get(&source).map_or(0, HashSet::len)
-    }
-
-    /// With no cluster and no files. A version stands for the catalogs that oc-mirror makes by default.
-    pub fn assumed(version: Option<Version>) -> Facts {
-        let catalogs: Vec<Record> =
-            version.into_iter().flat_map(Catalog::oc_mirror_defaults).map(Record::Catalog).collect();
-        let state = |source| match source {
-            Source::CatalogSources | Source::ClusterCatalogs => State::Pending,
-            _ => State::Absent,
-        };
-        Facts::new(Source::ALL.into_iter().map(|source| (source, state(source))).collect(), &catalogs, version)
-    }
-
-    pub fn state(&self, source: Source) -> State {
-        self.states.get(&source).copied().unwrap_or_default()
-    }
-
-    /// The facts that decisions need and that have never been read.
-    pub fn awaited(&self) -> impl Iterator<Item = Source> {
-        Source::ALL.into_iter().filter(|source| source.is_awaited() && self.state(*source) == State::Pending)
-    }
-
-    pub fn catalog(&self, family: Family, namespace: &str, name: &str) -> Option<&Catalog> {
-        let found =
-            self.catalogs.binary_search_by_key(&(namespace, name), |catalog| (&catalog.namespace, &catalog.name));
-        Some(&self.catalogs[found.ok()?]).filter(|catalog| catalog.family == family)
-    }
-
-    /// ClusterCatalogs have the namespace "".
-    pub fn catalogs_in(&self, namespace: &str) -> &[Catalog] {
-        let rest = &self.catalogs[self.catalogs.partition_point(|catalog| *catalog.namespace < *namespace)..];
-        &rest[..rest.partition_point(|catalog| catalog.namespace == namespace)]
-    }
-
-    pub fn catalogs_of(&self, family: Family) -> impl Iterator<Item = &Catalog> {
-        self.catalogs.iter().filter(move |catalog| catalog.family == family)
-    }
-
-    /// `None` if the catalog's packages are not known: one that is starting lists none.
-    pub fn packages_of(&self, namespace: &str, catalog: &str) -> Option<&HashMap<String, Arc<Package>>> {
-        self.packages.get(&(namespace.to_owned(), catalog.to_owned()))
-    }
-}
+pub use state::State;

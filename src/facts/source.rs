@@ -74,7 +74,7 @@ impl Source {
         matches!(self, CatalogSources | ImagePolicies | AppProjects | Patterns | PackageManifests)
     }
 
-    pub fn of(group: &str, kind: &str) -> Option<Source> {
+    pub fn find(group: &str, kind: &str) -> Option<Source> {
         Source::ALL.into_iter().find(|source| source.resource().is(group, kind))
     }
 

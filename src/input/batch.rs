@@ -48,7 +48,7 @@ impl Batch {
         for document in batch.texts.iter().filter(may_bear).flat_map(Documents::open).flatten() {
             for object in objects_in(0, &document) {
                 batch.image_streams.notice(&object.node);
-                if Source::of(group_of(&object.node), object.node["kind"].text()) == Some(Source::Namespaces)
+                if Source::find(group_of(&object.node), object.node["kind"].text()) == Some(Source::Namespaces)
                     && let Some(Record::Namespace(name, labels)) =
                         Record::read(Source::Namespaces, &object.node, &mut Vec::new())
                 {

@@ -33,7 +33,7 @@ pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts,
         warnings.append(&mut manifest.warnings);
         for (position, object) in manifest.objects().iter().enumerate() {
             let node = &*object.node;
-            let Some(source) = Source::of(group_of(node), node["kind"].text()) else { continue };
+            let Some(source) = Source::find(group_of(node), node["kind"].text()) else { continue };
             let mut skipped = Vec::new();
             let record = Record::read(source, node, &mut skipped);
             let line = manifest.documents[object.document].line_of(&object.pointer);

@@ -17,6 +17,7 @@ const METADATA: [&str; 8] =
 pub struct Kind {
     pub declared: Declaration,
     pub traits: Traits,
+    pub is_built_in: bool,
     /// All that a decision sees of an object, in the webhook and in every command.
     pub shape: Shape,
     /// The keys that lead to each part that is read.
@@ -27,8 +28,9 @@ pub struct Kind {
 }
 
 impl Kind {
-    /// The error is that of a path that does not parse.
-    pub(super) fn new(declared: Declaration, traits: Traits) -> Result<Kind, &'static str> {
+    /// Only a built-in kind has traits. The error is that of a path that does not parse.
+    pub(super) fn new(declared: Declaration, traits: Option<Traits>) -> Result<Kind, &'static str> {
+        let (is_built_in, traits) = (traits.is_some(), traits.unwrap_or_default());
         let keys = |path: &[Segment]| Vec::from_iter(path::fixed_keys(path).into_iter().map(str::to_owned));
         let (mut fields, mut read_parts) = (FieldTree::default(), Vec::new());
         for field in &declared.fields {
@@ -46,7 +48,7 @@ impl Kind {
         for path in &traits.compares {
             shape = shape.with(&path::fixed_keys(&path::parse(path)?), Shape::Raw);
         }
-        let kind = Kind { declared, traits, shape, read_parts, fields, installed_at };
+        let kind = Kind { declared, traits, is_built_in, shape, read_parts, fields, installed_at };
         Ok(Kind { shape: kind.widen(kind.shape.clone()), ..kind })
     }
 
@@ -65,6 +67,7 @@ impl Kind {
         Kind {
             declared,
             traits: Traits::default(),
+            is_built_in: false,
             shape: Shape::All,
             read_parts: Vec::new(),
             fields: FieldTree::default(),

@@ -24,7 +24,7 @@ struct BuiltIn {
 
 static BUILT_IN: LazyLock<Vec<Arc<Kind>>> = LazyLock::new(|| {
     let entries: Vec<BuiltIn> = serde_saphyr::from_str(include_str!("built-in.yaml")).expect("built-in.yaml is valid");
-    let kinds = entries.into_iter().map(|entry| Kind::new(entry.declared, entry.traits).map(Arc::new));
+    let kinds = entries.into_iter().map(|entry| Kind::new(entry.declared, Some(entry.traits)).map(Arc::new));
     kinds.collect::<Result<_, _>>().expect("the paths in built-in.yaml are valid")
 });
 

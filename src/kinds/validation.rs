@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::declaration::{Declaration, FieldDeclaration, Holds};
 use super::kind::Kind;
 use super::path::{self, Segment};
-use super::traits::Traits;
 use crate::document::text::redact;
 use crate::model::object::is_object_name;
 use crate::model::resource::SECRETS;
@@ -51,7 +50,7 @@ pub fn checked(index: usize, declared: &Declaration, known: &[Arc<Kind>]) -> Res
         return Err(Mistake { pointer: "/fields".into(), cause });
     }
     check_fields(&declared.fields)?;
-    Kind::new(declared.clone(), Traits::default()).map_err(|cause| Mistake::new("key", &declared.key, cause))
+    Kind::new(declared.clone(), None).map_err(|cause| Mistake::new("key", &declared.key, cause))
 }
 
 pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), Mistake> {

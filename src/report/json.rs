@@ -5,20 +5,22 @@ use std::io::{self, Write};
 use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::{Entries, OneAtATime, Report, Row};
+use super::row::Row;
+use super::streaming::OneAtATime;
+use super::summary::{Entries, Report};
 use crate::model::outcome::Outcome;
 
 pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut serializer = serde_json::Serializer::pretty(&mut *out);
     let mut document = serializer.serialize_map(None)?;
-    document.serialize_entry("results", &OneAtATime::of(report.rows(entries).map(|(row, _)| result(&row))))?;
+    document.serialize_entry("results", &OneAtATime::new(report.rows(entries).map(|(row, _)| result(&row))))?;
     let counts = Outcome::ALL.map(|outcome| (outcome.name().into(), report.count(outcome).into()));
     document.serialize_entry("summary", &Map::from_iter(counts))?;
     document.serialize_entry("errors", &report.errors)?;
     document.serialize_entry("warnings", &report.warnings)?;
     let skipped = report.skipped.iter().flat_map(|(reason, files)| files.iter().map(move |file| (file, reason)));
     let skipped = skipped.map(|(file, reason)| json!({"file": file, "reason": reason}));
-    document.serialize_entry("skipped", &OneAtATime::of(skipped))?;
+    document.serialize_entry("skipped", &OneAtATime::new(skipped))?;
     report.image_set.iter().try_for_each(|gaps| document.serialize_entry("imageset", gaps))?;
     document.end()?;
     writeln!(out)

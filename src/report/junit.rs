@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Entries, Report, Row};
+use super::row::Row;
+use super::summary::{Entries, Report};
 use crate::document::text::printable;
 
 /// A suite starts with its counts, so all cases are held until the end.

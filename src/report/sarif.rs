@@ -9,7 +9,9 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{Entries, OneAtATime, Report, Row, write_json};
+use super::row::Row;
+use super::streaming::{OneAtATime, write_json};
+use super::summary::{Entries, Report};
 use crate::model::codes::Code;
 use crate::model::outcome::Outcome;
 
@@ -37,7 +39,7 @@ impl Serialize for Run<'_> {
         let (mut run, mut codes) = (serializer.serialize_map(None)?, HashSet::new());
         let rows = report.rows(entries).filter(|(row, is_failure)| row.is_notable() || *is_failure);
         let rows = rows.inspect(|(row, _)| _ = codes.insert(row.finding.verdict.code()));
-        run.serialize_entry("results", &OneAtATime::of(rows.map(|(row, is_failure)| result(&row, is_failure))))?;
+        run.serialize_entry("results", &OneAtATime::new(rows.map(|(row, is_failure)| result(&row, is_failure))))?;
         let used = Code::ALL.iter().filter(|code| codes.contains(code));
         let rules: Vec<Value> =
             used.map(|code| json!({"id": code, "shortDescription": {"text": code.text()}})).collect();

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::paint::{BAD, CAUTION, HEADING, QUIET, paint, style_of};
-use super::{Entries, Report, Row};
+use super::row::Row;
+use super::summary::{Entries, Report};
 use crate::document::text::{counted, printable};
 use crate::model::outcome::Outcome;
 

@@ -33,6 +33,13 @@ pub async fn scan_cluster(api: &Api, world: &World, namespace: &str, progress: i
         if let Err(failure) = listed.await {
             entries.push(Entry::Error(format!("{plural} not checked: {failure}")));
         }
+        // A misspelt plural would otherwise pass for a kind with nothing to report.
+        if count == 0 && !kind.is_built_in && api.served(kind.resource()).await.is_ok_and(|served| served.is_empty()) {
+            let key = kind.key();
+            entries.push(Entry::Warning(format!(
+                "the cluster does not serve the declared kind {key}; check its group and plural"
+            )));
+        }
         entries.push(Entry::Objects(count));
     }
     entries

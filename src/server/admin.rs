@@ -3,27 +3,27 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use axum::extract::State as Shared;
+use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use axum::{Router, routing::get};
 use tracing::error;
 
-use super::State;
+use super::replica::Replica;
 use super::vitals::Vitals;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-pub fn router(state: Arc<State>) -> Router {
-    let healthz = get(async |Shared(state): Shared<Arc<State>>| match state.is_stopping.load(Ordering::Relaxed) {
+pub fn router(replica: Arc<Replica>) -> Router {
+    let healthz = get(async |State(replica): State<Arc<Replica>>| match replica.is_stopping.load(Ordering::Relaxed) {
         true => (StatusCode::OK, "ok\n".into()),
-        false => health(&state.vitals),
+        false => health(&replica.vitals),
     });
     Router::new()
         .route("/healthz", healthz)
         .route("/readyz", get(ready))
         .route("/metrics", get(metrics))
-        .with_state(state)
+        .with_state(replica)
 }
 
 fn health(vitals: &Vitals) -> (StatusCode, String) {
@@ -36,17 +36,17 @@ fn health(vitals: &Vitals) -> (StatusCode, String) {
 }
 
 /// No fact goes back to pending, so only the certificate's dates can end readiness before shutdown.
-async fn ready(Shared(state): Shared<Arc<State>>) -> (StatusCode, String) {
-    let pending: Vec<&str> = state.world.load().facts.awaited().map(|source| source.resource().plural).collect();
-    let obstacle = if state.is_stopping.load(Ordering::Relaxed) {
+async fn ready(State(replica): State<Arc<Replica>>) -> (StatusCode, String) {
+    let pending: Vec<&str> = replica.world.load().facts.awaited().map(|source| source.resource().plural).collect();
+    let obstacle = if replica.is_stopping.load(Ordering::Relaxed) {
         "shutting down".into()
     } else if !pending.is_empty() {
         format!("waiting for {}; the log says why", pending.join(", "))
-    } else if state.resolver.current().is_none() {
+    } else if replica.resolver.current().is_none() {
         "waiting for a certificate; the log says why".into()
-    } else if !state.clock.is_set() {
+    } else if !replica.clock.is_set() {
         "waiting for the API server's time".into()
-    } else if let Some(objection) = state.objection_to_certificate() {
+    } else if let Some(objection) = replica.objection_to_certificate() {
         objection.into()
     } else {
         return (StatusCode::OK, "ok\n".into());
@@ -54,9 +54,9 @@ async fn ready(Shared(state): Shared<Arc<State>>) -> (StatusCode, String) {
     (StatusCode::SERVICE_UNAVAILABLE, obstacle + "\n")
 }
 
-async fn metrics(Shared(state): Shared<Arc<State>>) -> impl IntoResponse {
-    let expiry = state.resolver.current().map(|identity| identity.claims.not_after);
-    ([("content-type", OPEN_METRICS)], state.metrics.encode(&state.world.load().facts, expiry))
+async fn metrics(State(replica): State<Arc<Replica>>) -> impl IntoResponse {
+    let expiry = replica.resolver.current().map(|identity| identity.claims.not_after);
+    ([("content-type", OPEN_METRICS)], replica.metrics.encode(&replica.world.load().facts, expiry))
 }
 
 #[test]

@@ -25,8 +25,8 @@ use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 use tracing::{debug, warn};
 
-use super::State;
 use super::body::FREE_BYTES;
+use super::replica::Replica;
 use super::room::{Limits, Room, Seat, Usage};
 
 const HANDSHAKE: Duration = Duration::from_secs(5);
@@ -53,7 +53,7 @@ pub struct Port {
     /// The other port's, which takes file descriptors from the same supply.
     pub other_room: Arc<Room>,
     /// If set, connections use the state's current TLS settings.
-    pub tls: Option<Arc<State>>,
+    pub tls: Option<Arc<Replica>>,
     /// Each connection holds a clone until it ends.
     pub stop: watch::Receiver<bool>,
 }
@@ -73,7 +73,7 @@ pub async fn accept(listener: TcpListener, mut port: Port) {
                     tokio::select! {
                         biased;
                         _ = &mut stay.evicted => {}
-                        () = greet(stream, port) => {}
+                        () = shake_hands_and_serve(stream, port) => {}
                     }
                     drop(stay);
                 });
@@ -93,22 +93,22 @@ pub async fn accept(listener: TcpListener, mut port: Port) {
     }
 }
 
-async fn greet(stream: Metered, port: Port) {
+async fn shake_hands_and_serve(stream: Metered, port: Port) {
     // Nagle's algorithm would add 40 ms to HTTP/2 answers.
     let _ = stream.stream.set_nodelay(true);
     let seat = stream.seat.clone();
-    let Some(state) = &port.tls else { return Box::pin(converse(Box::new(stream), seat, port)).await };
-    let Some(config) = state.tls.load_full() else { return };
+    let Some(replica) = &port.tls else { return Box::pin(serve_requests(Box::new(stream), seat, port)).await };
+    let Some(config) = replica.tls.load_full() else { return };
     // rustls reads 4 KiB at a time, which would be several system calls for one Pod.
     let stream = BufReader::with_capacity(SOCKET_BUFFER_BYTES, stream);
     let handshake = TlsAcceptor::from(config).accept_with(stream, |tls| tls.set_buffer_limit(Some(SEND_BUFFER_BYTES)));
     match timeout(HANDSHAKE, handshake).await.unwrap_or_else(|late| Err(late.into())) {
         Ok(stream) => {
             seat.update(|usage| usage.is_h2 = stream.get_ref().1.alpn_protocol() == Some(b"h2"));
-            Box::pin(converse(Box::new(stream), seat, port)).await;
+            Box::pin(serve_requests(Box::new(stream), seat, port)).await;
         }
         Err(error) => {
-            state.metrics.failed_handshakes.inc();
+            replica.metrics.failed_handshakes.inc();
             debug!(%error, "a TLS handshake failed");
         }
     }
@@ -119,7 +119,7 @@ trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
-async fn converse(stream: Box<dyn Stream>, seat: Seat, mut port: Port) {
+async fn serve_requests(stream: Box<dyn Stream>, seat: Seat, mut port: Port) {
     let router = TowerToHyperService::new(port.router);
     let service = service_fn(|request: Request<Incoming>| {
         let declared = request.body().size_hint().lower().try_into().unwrap_or_default();
@@ -242,7 +242,7 @@ impl AsyncWrite for Metered {
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
         if !std::mem::replace(&mut self.has_written, true) {
-            self.seat.update(|usage| usage.is_greeted = true);
+            self.seat.update(|usage| usage.has_had_reply = true);
         }
         Pin::new(&mut self.stream).poll_write_vectored(context, slices)
     }

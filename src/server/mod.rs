@@ -9,15 +9,16 @@ mod lanes;
 pub mod logging;
 mod metrics;
 mod observer;
+mod options;
 mod own_config;
 mod reload;
+mod replica;
 mod room;
 mod routes;
 mod self_managed;
 mod vitals;
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
@@ -27,6 +28,8 @@ use anyhow::{Context, Result};
 use arc_swap::{ArcSwap, ArcSwapOption};
 use connection::{ADMIN_LIMITS, Port, WEBHOOK_LIMITS};
 use lanes::Lane;
+pub use options::Options;
+use replica::Replica;
 use room::Room;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Handle;
@@ -34,69 +37,20 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{mpsc, watch};
 use tracing::info;
 
-use crate::cluster::{self, Api, events};
-use crate::config::{Config, ConfigSource};
+use crate::cluster::{self, events};
+use crate::config::Config;
 use crate::facts::Facts;
-use crate::model::version::Version;
 use crate::resolve::World;
-use crate::tls::Resolver;
 
 const DRAIN_LIMIT: Duration = Duration::from_secs(15);
 const BACKLOG: u32 = 4096;
-
-pub struct Options {
-    pub listen: SocketAddr,
-    pub admin_listen: SocketAddr,
-    /// The certificate and key files; `None` for a self-managed certificate.
-    pub tls_files: Option<(PathBuf, PathBuf)>,
-    pub client_ca: Option<PathBuf>,
-    pub config: ConfigSource,
-    pub max_body_bytes: usize,
-    pub shutdown_delay: Duration,
-    /// Where facts come from, unless they were read from files.
-    pub api: Option<Api>,
-    pub version: Option<Version>,
-    pub records_events: bool,
-}
-
-struct State {
-    world: ArcSwap<World>,
-    config_source: ConfigSource,
-    clock: clock::Clock,
-    resolver: Arc<Resolver>,
-    tls: ArcSwapOption<rustls::ServerConfig>,
-    bodies: body::Reader,
-    pod_lane: Lane,
-    other_lane: Lane,
-    vitals: vitals::Vitals,
-    metrics: metrics::Metrics,
-    observer: observer::Observer,
-    is_stopping: AtomicBool,
-}
-
-impl State {
-    fn set_config(&self, config: Config) {
-        self.metrics.start_series(&config.kinds);
-        let config = Arc::new(config);
-        self.world.rcu(|world| World { config: config.clone(), facts: world.facts.clone() });
-    }
-
-    fn objection_to_certificate(&self) -> Option<&'static str> {
-        self.clock.objection(&self.resolver.current()?.claims)
-    }
-
-    fn set_facts(&self, facts: Facts) {
-        let facts = Arc::new(facts);
-        self.world.rcu(|world| World { config: world.config.clone(), facts: facts.clone() });
-    }
-}
 
 /// Serves until SIGTERM or SIGINT. `background` is the runtime that `options.api` was made on.
 pub fn run(options: Options, facts: Facts, background: &Handle, log_writer: JoinHandle<()>) -> Result<()> {
     let (notices, noticed) = mpsc::channel(events::QUEUE_LENGTH);
     let vitals = vitals::Vitals::default();
     vitals.add_thread("log", log_writer);
-    let state = Arc::new(State {
+    let replica = Arc::new(Replica {
         world: ArcSwap::from_pointee(World::new(Config::default(), facts)),
         config_source: options.config.clone(),
         clock: clock::Clock::new(options.api.is_some()),
@@ -110,45 +64,45 @@ pub fn run(options: Options, facts: Facts, background: &Handle, log_writer: Join
         observer: observer::Observer::new((options.api.is_some() && options.records_events).then_some(notices)),
         is_stopping: AtomicBool::new(false),
     });
-    reload::start(&state, &options)?;
+    reload::start(&replica, &options)?;
     if let Some(api) = &options.api {
-        let (own, dropped) = (state.clone(), state.metrics.dropped_events.clone());
-        let facts = cluster::facts::keep_current(api.clone(), options.version, move |facts| own.set_facts(facts));
-        state.vitals.add_task("facts", background.spawn(facts));
-        let (own, asked) = (state.clone(), api.clone());
-        state.vitals.add_task("clock", background.spawn(async move { own.clock.keep_set(&asked).await }));
+        let (shared, dropped) = (replica.clone(), replica.metrics.dropped_events.clone());
+        let facts = cluster::facts::keep_current(api.clone(), options.version, move |facts| shared.set_facts(facts));
+        replica.vitals.add_task("facts", background.spawn(facts));
+        let (shared, asked) = (replica.clone(), api.clone());
+        replica.vitals.add_task("clock", background.spawn(async move { shared.clock.keep_set(&asked).await }));
         if options.records_events {
             let events = events::record(api.clone(), noticed, move |count| _ = dropped.inc_by(count));
-            state.vitals.add_task("events", background.spawn(events));
+            replica.vitals.add_task("events", background.spawn(events));
         }
         if options.tls_files.is_none() {
-            let (api, namespace, shared) = (api.clone(), options.config.own_namespace.clone(), state.clone());
+            let (api, namespace, shared) = (api.clone(), options.config.own_namespace.clone(), replica.clone());
             let keeper = async move {
                 self_managed::keep(&api, &namespace, &shared.clock, &shared.resolver, &shared.metrics).await
             };
-            state.vitals.add_task("certificate", background.spawn(keeper));
+            replica.vitals.add_task("certificate", background.spawn(keeper));
         }
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let result = runtime.block_on(serve(&options, state));
+    let result = runtime.block_on(serve(&options, replica));
     runtime.shutdown_background();
     result
 }
 
-async fn serve(options: &Options, state: Arc<State>) -> Result<()> {
+async fn serve(options: &Options, replica: Arc<Replica>) -> Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let (webhook, admin) = (bind(options.listen, "--listen")?, bind(options.admin_listen, "--admin-listen")?);
     let (address, admin_address) = (webhook.local_addr()?.to_string(), admin.local_addr()?.to_string());
     info!(version = env!("CARGO_PKG_VERSION"), address, admin_address, "listening");
     let (stop, stopped) = watch::channel(false);
     let (_keep_admin, admin_stopped) = watch::channel(false);
-    let room = Room::new(WEBHOOK_LIMITS, state.metrics.evictions("webhook"));
-    let admin_room = Room::new(ADMIN_LIMITS, state.metrics.evictions("admin"));
-    let (router, tls) = (routes::router(state.clone()), Some(state.clone()));
+    let room = Room::new(WEBHOOK_LIMITS, replica.metrics.evictions("webhook"));
+    let admin_room = Room::new(ADMIN_LIMITS, replica.metrics.evictions("admin"));
+    let (router, tls) = (routes::router(replica.clone()), Some(replica.clone()));
     let port = Port { router, room: room.clone(), other_room: admin_room.clone(), tls, stop: stopped };
-    state.vitals.add_task("listener", tokio::spawn(connection::accept(webhook, port)));
+    replica.vitals.add_task("listener", tokio::spawn(connection::accept(webhook, port)));
     let port = Port {
-        router: admin::router(state.clone()),
+        router: admin::router(replica.clone()),
         room: admin_room,
         other_room: room,
         tls: None,
@@ -161,7 +115,7 @@ async fn serve(options: &Options, state: Arc<State>) -> Result<()> {
         _ = interrupt.recv() => {}
     }
     info!("draining");
-    state.is_stopping.store(true, Ordering::Relaxed);
+    replica.is_stopping.store(true, Ordering::Relaxed);
     // The API server keeps calling until it has seen the endpoint go.
     tokio::time::sleep(options.shutdown_delay).await;
     stop.send_replace(true);

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use tracing::{error, info, warn};
 
-use super::{Options, State};
+use super::options::Options;
+use super::replica::Replica;
 use crate::admission::UNCONFIGURED;
 use crate::document::text::printable;
 use crate::tls::{self, Identity};
@@ -32,18 +33,18 @@ struct Followed {
 }
 
 /// Loads everything once. From then on a bad version keeps the last good one.
-pub fn start(state: &Arc<State>, options: &Options) -> Result<()> {
-    let (config, client_ca) = (configuration(state, options)?, client_ca(state.clone(), options));
-    let key_pair = options.tls_files.clone().map(|paths| key_pair(state.clone(), paths));
+pub fn start(replica: &Arc<Replica>, options: &Options) -> Result<()> {
+    let (config, client_ca) = (configuration(replica, options)?, client_ca(replica.clone(), options));
+    let key_pair = options.tls_files.clone().map(|paths| key_pair(replica.clone(), paths));
     for files in std::iter::once(&client_ca).chain(&key_pair) {
         files.load_first()?;
         if !files.paths.is_empty() {
-            state.metrics.set_refusing(files.what, false);
+            replica.metrics.set_refusing(files.what, false);
         }
     }
     let mut followed =
         Vec::from_iter([config, client_ca].into_iter().chain(key_pair).filter(|own| !own.paths.is_empty()));
-    let (own, mut alarms) = (state.clone(), Alarms::default());
+    let (own, mut alarms) = (replica.clone(), Alarms::default());
     let thread = std::thread::Builder::new().name("reload".into()).spawn(move || {
         loop {
             alarms.raise(&own);
@@ -51,13 +52,13 @@ pub fn start(state: &Arc<State>, options: &Options) -> Result<()> {
             followed.iter_mut().for_each(|files| files.poll(&own));
         }
     })?;
-    state.vitals.add_thread("reload", thread);
+    replica.vitals.add_thread("reload", thread);
     Ok(())
 }
 
 /// In a cluster, a replica that refused to start would block the writes that fail closed.
-fn configuration(state: &Arc<State>, options: &Options) -> Result<Followed> {
-    let (source, own) = (options.config.clone(), state.clone());
+fn configuration(replica: &Arc<Replica>, options: &Options) -> Result<Followed> {
+    let (source, own) = (options.config.clone(), replica.clone());
     let file = Followed::new("config", source.path.clone().into_iter().collect(), move |mut contents| {
         let parsed = source.parse(contents.pop().unwrap_or_default());
         // The warnings of a stand-in should name the newest mistake.
@@ -77,24 +78,24 @@ fn configuration(state: &Arc<State>, options: &Options) -> Result<Followed> {
     } else {
         file.load_first()
     };
-    state.metrics.set_refusing(file.what, loaded.is_err());
+    replica.metrics.set_refusing(file.what, loaded.is_err());
     match loaded {
-        Err(cause) if options.api.is_some() => state.set_config(options.config.stand_in(format!("{cause:#}"))?),
+        Err(cause) if options.api.is_some() => replica.set_config(options.config.stand_in(format!("{cause:#}"))?),
         loaded => loaded?,
     }
     Ok(file)
 }
 
-fn key_pair(state: Arc<State>, (certificate, key): (PathBuf, PathBuf)) -> Followed {
+fn key_pair(replica: Arc<Replica>, (certificate, key): (PathBuf, PathBuf)) -> Followed {
     let names = format!("{} and {}", certificate.display(), key.display());
     let files = Followed::new("tls", vec![certificate, key], move |contents| {
         let identity = Identity::from_pem(&contents[0], &contents[1]).context(names.clone())?;
-        let is_replacing_good = state.resolver.current().is_some() && state.objection_to_certificate().is_none();
-        if let Some(objection) = state.clock.objection(&identity.claims).filter(|_| is_replacing_good) {
+        let is_replacing_good = replica.resolver.current().is_some() && replica.objection_to_certificate().is_none();
+        if let Some(objection) = replica.clock.objection(&identity.claims).filter(|_| is_replacing_good) {
             anyhow::bail!("{names}: {objection}");
         }
-        info!(days_left = (identity.claims.not_after - state.clock.now()) / 86_400, "certificate loaded");
-        state.resolver.set(identity);
+        info!(days_left = (identity.claims.not_after - replica.clock.now()) / 86_400, "certificate loaded");
+        replica.resolver.set(identity);
         Ok(())
     });
     Followed { is_retried: true, ..files }
@@ -108,9 +109,9 @@ struct Alarms {
 }
 
 impl Alarms {
-    fn raise(&mut self, state: &State) {
-        let fault = state.world.load().config.fault.as_ref().map(|fault| format!("{UNCONFIGURED}: {fault}"));
-        let objection = state.objection_to_certificate().filter(|_| state.clock.is_set());
+    fn raise(&mut self, replica: &Replica) {
+        let fault = replica.world.load().config.fault.as_ref().map(|fault| format!("{UNCONFIGURED}: {fault}"));
+        let objection = replica.objection_to_certificate().filter(|_| replica.clock.is_set());
         let alarms = Vec::from_iter(fault.into_iter().chain(objection.map(|cause| format!("not ready: {cause}"))));
         if alarms != self.raised || self.last.is_none_or(|last| last.elapsed() > ALARM_INTERVAL) {
             alarms.iter().for_each(|alarm| error!("{}", printable(alarm)));
@@ -119,11 +120,11 @@ impl Alarms {
     }
 }
 
-fn client_ca(state: Arc<State>, options: &Options) -> Followed {
+fn client_ca(replica: Arc<Replica>, options: &Options) -> Followed {
     let name = options.client_ca.clone().unwrap_or_default().display().to_string();
     Followed::new("client-ca", options.client_ca.clone().into_iter().collect(), move |contents| {
-        let config = tls::server_config(state.resolver.clone(), contents.first().map(Vec::as_slice));
-        state.tls.store(Some(config.context(name.clone())?.into()));
+        let config = tls::server_config(replica.resolver.clone(), contents.first().map(Vec::as_slice));
+        replica.tls.store(Some(config.context(name.clone())?.into()));
         Ok(())
     })
 }
@@ -150,7 +151,7 @@ impl Followed {
         self.seen.clone().map_err(anyhow::Error::msg).and_then(&self.load)
     }
 
-    fn poll(&mut self, state: &State) {
+    fn poll(&mut self, replica: &Replica) {
         let contents = read(&self.paths);
         // A version has to be seen twice, or a file caught half written could pass for a shorter one.
         let is_steady = std::mem::replace(&mut self.seen, contents.clone()) == contents;
@@ -165,7 +166,7 @@ impl Followed {
         });
         self.is_refused = result.is_err();
         if is_new || result.is_ok() {
-            state.metrics.count_reload(self.what, result.is_ok());
+            replica.metrics.count_reload(self.what, result.is_ok());
         }
         if let (true, Err(cause)) = (is_new, result) {
             error!(what = self.what, cause = format!("{cause:#}"), "refused a new version; the last good one stays");

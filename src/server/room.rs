@@ -12,7 +12,7 @@ use tokio::sync::oneshot;
 /// An honest peer has sent its request, or taken its answer, by then.
 const OVERDUE: Duration = Duration::from_millis(250);
 /// A flood of connections that say nothing of use costs the least, so those age faster than the others.
-const AGEING_IF_UNGREETED: u32 = 8;
+const AGEING_BEFORE_REPLY: u32 = 8;
 /// Reading waits while evicted connections still hold more than this.
 const MAX_LEAVING_BYTES: usize = 1 << 20;
 /// A connection's task, its TLS state and its smallest buffers.
@@ -50,7 +50,7 @@ struct Seats {
 pub struct Usage {
     pub is_h2: bool,
     /// The peer has sent enough to get a reply, if only within the handshake.
-    pub is_greeted: bool,
+    pub has_had_reply: bool,
     in_flight: usize,
     has_asked: bool,
     /// Bytes that were read for requests that have no answer yet, and the most that there have been.
@@ -142,7 +142,7 @@ impl Room {
         let (_presence, evicted) = oneshot::channel();
         let usage = Usage {
             is_h2: false,
-            is_greeted: false,
+            has_had_reply: false,
             in_flight: 0,
             has_asked: false,
             unanswered: 0,
@@ -175,7 +175,7 @@ impl Room {
         let now = Instant::now();
         let rank = |usage: &Usage| {
             let age = now - usage.since;
-            (usage.is_waited_for() && age > OVERDUE, age * if usage.is_greeted { 1 } else { AGEING_IF_UNGREETED })
+            (usage.is_waited_for() && age > OVERDUE, age * if usage.has_had_reply { 1 } else { AGEING_BEFORE_REPLY })
         };
         let id = seats.taken.iter().max_by_key(|(_, usage)| rank(usage)).map(|(id, _)| *id);
         let Some((id, usage)) = id.and_then(|id| seats.taken.remove_entry(&id)) else { return false };

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use axum::body::Body;
-use axum::extract::{Request, State as Shared};
+use axum::extract::{Request, State};
 use axum::http::header::{CONNECTION, CONTENT_TYPE};
 use axum::http::{HeaderValue, StatusCode, Version};
 use axum::response::{IntoResponse, Response};
@@ -14,7 +14,8 @@ use axum::{Router, routing::post};
 use tracing::{error, warn};
 
 use super::body::{FREE_BYTES, Received, Refusal};
-use super::{State, observer, own_config};
+use super::replica::Replica;
+use super::{observer, own_config};
 use crate::admission::{Action, Answer, Review, Route};
 use crate::document::Budget;
 use crate::document::text::shortened;
@@ -29,78 +30,81 @@ const MAX_INLINE_BYTES: usize = 256 * 1024;
 /// About a millisecond. A review that needs more starts again in a lane.
 const INLINE_BUDGET: Budget = Budget::of_values(Budget::REVIEW.values() / 50);
 
-pub fn router(state: Arc<State>) -> Router {
-    let handler = |route| post(move |Shared(state): Shared<Arc<State>>, request| admit(state, route, request));
+pub fn router(replica: Arc<Replica>) -> Router {
+    let handler = |route| post(move |State(replica): State<Arc<Replica>>, request| admit(replica, route, request));
     Router::new()
         .route("/mutate", handler(Route::Mutate))
         .route("/validate", handler(Route::Validate))
-        .with_state(state)
+        .with_state(replica)
 }
 
-async fn admit(state: Arc<State>, route: Route, request: Request) -> Response {
+async fn admit(replica: Arc<Replica>, route: Route, request: Request) -> Response {
     let (started, version) = (Instant::now(), request.version());
-    let reply = match state.bodies.read(request.into_body()).await {
-        Ok(body) => match reply_at_once(&state, route, &body.bytes) {
+    let reply = match replica.bodies.read(request.into_body()).await {
+        Ok(body) => match reply_at_once(&replica, route, &body.bytes) {
             Some(json) => Ok(json),
-            None => reply_in_lane(&state, route, body).await,
+            None => reply_in_lane(&replica, route, body).await,
         },
         Err(refusal) => Err(refusal),
     };
-    state.metrics.time(route, started.elapsed());
+    replica.metrics.time(route, started.elapsed());
     let mut response = match reply {
         Ok(json) => ([(CONTENT_TYPE, HeaderValue::from_static("application/json"))], Body::from(json)).into_response(),
         Err((status, cause)) => {
-            state.metrics.count_refused(status.as_u16());
+            replica.metrics.count_refused(status.as_u16());
             warn!(route = route.name(), status = status.as_u16(), cause, "refused a request");
             (status, cause + "\n").into_response()
         }
     };
     // Moves the API server off its kept-alive connection between requests, where no request can be lost.
-    if state.is_stopping.load(Ordering::Relaxed) && version != Version::HTTP_2 {
+    if replica.is_stopping.load(Ordering::Relaxed) && version != Version::HTTP_2 {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }
     response
 }
 
-fn reply_at_once(state: &State, route: Route, body: &[u8]) -> Option<Vec<u8>> {
-    let world = state.world.load();
+fn reply_at_once(replica: &Replica, route: Route, body: &[u8]) -> Option<Vec<u8>> {
+    let world = replica.world.load();
     let review =
         (body.len() <= MAX_INLINE_BYTES).then(|| Review::within(body, &world.config.kinds, INLINE_BUDGET))??;
-    if own_config::is_own(&state.config_source, &review) {
+    if own_config::is_own(&replica.config_source, &review) {
         return None;
     }
     let replied = catch_unwind(AssertUnwindSafe(|| {
-        Some(reply(state, &world, route, &review, &review.decide_within(&world, INLINE_BUDGET)?))
+        Some(reply(replica, &world, route, &review, &review.decide_within(&world, INLINE_BUDGET)?))
     }));
     // After a panic too, the lane has the last word.
     replied.ok().flatten()
 }
 
 /// Pods have a lane of their own, so that no other kind can delay one.
-async fn reply_in_lane(state: &Arc<State>, route: Route, body: Received) -> Result<Vec<u8>, Refusal> {
+async fn reply_in_lane(replica: &Arc<Replica>, route: Route, body: Received) -> Result<Vec<u8>, Refusal> {
     let envelope = Review::envelope(&body.bytes);
-    let lane =
-        if envelope.as_ref().is_some_and(|review| review.is_about(PODS)) { &state.pod_lane } else { &state.other_lane };
+    let lane = if envelope.as_ref().is_some_and(|review| review.is_about(PODS)) {
+        &replica.pod_lane
+    } else {
+        &replica.other_lane
+    };
     let namespace = shortened(envelope.as_ref().map_or("", Review::namespace), MAX_NAMESPACE_BYTES);
     // A large body holds memory that others may be waiting for, so it does not wait behind its namespace's small ones.
     let queue = format!("{namespace}{}", if body.bytes.len() > FREE_BYTES { "/large" } else { "" });
     drop(envelope);
-    let state = state.clone();
+    let replica = replica.clone();
     // The whole body moves, so that its share of the memory is held until it is freed.
-    let replied = lane.run(queue, move || reply_in_full(&state, route, body.as_ref())).await;
+    let replied = lane.run(queue, move || reply_in_full(&replica, route, body.as_ref())).await;
     replied.unwrap_or_else(|| Err((StatusCode::INTERNAL_SERVER_ERROR, "the thread for large reviews has ended".into())))
 }
 
-fn reply_in_full(state: &State, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
-    let world = state.world.load_full();
+fn reply_in_full(replica: &Replica, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
+    let world = replica.world.load_full();
     let review = Review::parse(body, &world.config.kinds).map_err(|cause| (StatusCode::BAD_REQUEST, cause))?;
     let replied = catch_unwind(AssertUnwindSafe(|| {
-        if route == Route::Validate && own_config::is_own(&state.config_source, &review) {
-            let answer = own_config::answer(&state.config_source, &review);
-            observer::observe_own_config(&state.metrics, &review, &answer);
+        if route == Route::Validate && own_config::is_own(&replica.config_source, &review) {
+            let answer = own_config::answer(&replica.config_source, &review);
+            observer::observe_own_config(&replica.metrics, &review, &answer);
             return answer.to_json(&review);
         }
-        reply(state, &world, route, &review, &review.decide(&world))
+        reply(replica, &world, route, &review, &review.decide(&world))
     }));
     // A fault of ours must not block the cluster's writes.
     Ok(replied.unwrap_or_else(|_| {
@@ -110,9 +114,9 @@ fn reply_in_full(state: &State, route: Route, body: &[u8]) -> Result<Vec<u8>, Re
     }))
 }
 
-fn reply(state: &State, world: &World, route: Route, review: &Review<'_>, decision: &Decision) -> Vec<u8> {
+fn reply(replica: &Replica, world: &World, route: Route, review: &Review<'_>, decision: &Decision) -> Vec<u8> {
     let mut answer = Answer::new(world, route, decision);
-    state.observer.observe(&state.metrics, route, review, decision, &answer);
+    replica.observer.observe(&replica.metrics, route, review, decision, &answer);
     if route == Route::Mutate && review.kind.is_some() && annotation(review.object(), PROBE).is_some() {
         let mode = decision.mode.filter(|_| world.config.fault.is_none());
         answer.warnings.insert(0, [PROBE_ANSWER, mode.map_or("off", Mode::name)].concat());

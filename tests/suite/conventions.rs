@@ -48,6 +48,9 @@ fn run(args: &[&str], kubeconfig: &str, variables: &[(&str, &str)]) -> Output {
 fn kubectl(kubeconfig: &str, variables: &[(&str, &str)]) -> Output {
     let mut command = std::process::Command::new("kubectl");
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("KUBECONFIG", kubeconfig);
+    // Without a home, it would leave its cache in the checkout.
+    let home = Folder::new();
+    command.env("HOME", home.path(""));
     execute(command.envs(variables.iter().copied()).args(["get", "--raw", "/api/v1/namespaces/default"]), b"")
 }
 

@@ -226,3 +226,29 @@ fn a_bad_declaration_is_refused_with_its_line_and_a_remedy() {
     let unknown_mode = explain(&[(1, "modes: {widget: audit}\nkinds:")]).exits(2).err;
     assert_has(unknown_mode, &["config.yaml:1: ", "unknown key `widget`", "`widgets`"]);
 }
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn doctor_and_audit_name_a_kind_that_the_webhook_would_never_be_called_for() {
+    let cluster = Cluster::bare(&[]);
+    let mut webhooks = cluster.prepare(&config());
+    cluster.put_all(&webhooks);
+    let verdict = || {
+        let report = cluster.mirrorgate(&["doctor", "-o", "json"]).json();
+        let check = list(&report["checks"]).iter().find(|check| check["check"] == "kinds-served").unwrap().clone();
+        format!("{}: {}", text(&check["status"]), text(&check["message"]))
+    };
+    assert_has(verdict(), &["warn: ", "widgets.acme.example"]);
+    assert_has(cluster.mirrorgate(&["audit"]).err, &["does not serve the declared kind widgets"]);
+
+    cluster.define_other("argoproj.io", "v1", "Application", true);
+    assert_has(verdict(), &["fail: ", "not called for applications, which are served at v1"]);
+    for entry in webhooks[0]["webhooks"].as_array_mut().unwrap() {
+        entry["rules"][0]["apiVersions"] = json!(["v1"]);
+    }
+    cluster.put_all(&webhooks);
+    assert_has(verdict(), &["warn: "]);
+
+    cluster.define_other("acme.example", "v1", "Widget", false);
+    assert_has(verdict(), &["fail: ", "widgets with kind Widget and scope Cluster"]);
+}

@@ -62,7 +62,7 @@ struct Search<'s> {
 
 pub fn search(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<String>, decision: &mut Decision) {
     let kind = object.node["kind"].text();
-    let source = Source::of(group_of(object.node), kind);
+    let source = Source::find(group_of(object.node), kind);
     let lists_patterns =
         |source| Source::MIRROR_SETS.contains(&source) || kind.ends_with("ImagePolicy") || kind == "OperatorHub";
     if source.is_some_and(lists_patterns) {

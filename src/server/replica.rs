@@ -1,0 +1,46 @@
+//! The state of a running webhook.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use arc_swap::{ArcSwap, ArcSwapOption};
+
+use super::lanes::Lane;
+use super::{body, clock, metrics, observer, vitals};
+use crate::config::{Config, ConfigSource};
+use crate::facts::Facts;
+use crate::resolve::World;
+use crate::tls::Resolver;
+
+/// What the threads of one running webhook share.
+pub struct Replica {
+    pub world: ArcSwap<World>,
+    pub config_source: ConfigSource,
+    pub clock: clock::Clock,
+    pub resolver: Arc<Resolver>,
+    pub tls: ArcSwapOption<rustls::ServerConfig>,
+    pub bodies: body::Reader,
+    pub pod_lane: Lane,
+    pub other_lane: Lane,
+    pub vitals: vitals::Vitals,
+    pub metrics: metrics::Metrics,
+    pub observer: observer::Observer,
+    pub is_stopping: AtomicBool,
+}
+
+impl Replica {
+    pub fn set_config(&self, config: Config) {
+        self.metrics.start_series(&config.kinds);
+        let config = Arc::new(config);
+        self.world.rcu(|world| World { config: config.clone(), facts: world.facts.clone() });
+    }
+
+    pub fn objection_to_certificate(&self) -> Option<&'static str> {
+        self.clock.objection(&self.resolver.current()?.claims)
+    }
+
+    pub fn set_facts(&self, facts: Facts) {
+        let facts = Arc::new(facts);
+        self.world.rcu(|world| World { config: world.config.clone(), facts: facts.clone() });
+    }
+}
