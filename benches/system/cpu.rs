@@ -27,7 +27,7 @@ fn compare(names: [&str; 2], arms: [(&Target, &[u8], usize); 2]) -> f64 {
 
 pub fn against_opa(goals: &mut Goals) {
     let (server, opa) = (Server::with_facts(json!({}), &[], &[]), Opa::start());
-    let ours = Target::of(&server);
+    let ours = Target::for_server(&server);
     for (size, counts, goal) in [("typical", [30_000, 1500], 20.0), ("large", [6000, 200], 25.0)] {
         let body = body(size);
         assert!(spec_after(&ours, &body) == spec_after(&opa.target, &body), "the results differ");
@@ -48,14 +48,15 @@ pub fn growth(goals: &mut Goals) {
         Server::with_facts(config, &(0..count / 2).map(set).collect::<Vec<_>>(), &[])
     };
     let (servers, typical) = ([10, 5000].map(with_rules), body("typical"));
-    let [few, many] = servers.each_ref().map(Target::of);
+    let [few, many] = servers.each_ref().map(Target::for_server);
     assert_eq!(spec_after(&few, &typical), spec_after(&many, &typical));
     assert_eq!(servers[1].image("ghcr.io/team-2499/a:1"), "m.example/set-2499/a:1");
     let ratio = compare(["10 rules", "5,000 rules"], [(&few, &typical, 30_000), (&many, &typical, 30_000)]);
     goals.at_most("5,000 rules over 10", ratio, 1.2);
 
     for count in [10, 100] {
-        let [small, large] = [count, count * 10].map(|own| review(&pod("p", &vec!["quay.io/a/b:1"; own])).to_string());
+        let [small, large] =
+            [count, count * 10].map(|size| review(&pod("p", &vec!["quay.io/a/b:1"; size])).to_string());
         assert_eq!(spec_after(&few, large.as_bytes())["containers"][count * 10 - 1]["image"], mirrored("a/b:1"));
         let arms = [(&few, small.as_bytes(), 300_000 / count), (&few, large.as_bytes(), 30_000 / count)];
         goals.at_most("ten times the containers", compare([&format!("{count} containers"), "ten times"], arms), 12.0);

@@ -34,7 +34,7 @@ pub fn body(size: &str) -> Vec<u8> {
 pub fn slowest_pod(server: &Server, seconds: u64, is_done: &AtomicBool) -> f64 {
     let honest = |bytes| review(&annotated(within("honest", pod("p", &["a:1"])), "a", &"x".repeat(bytes))).to_string();
     let (bodies, target, start, mut slowest) =
-        ([60_000, 400_000].map(honest), Target::of(server), Instant::now(), 0.0_f64);
+        ([60_000, 400_000].map(honest), Target::for_server(server), Instant::now(), 0.0_f64);
     let mut time = |ask: &dyn Fn()| {
         let before = Instant::now();
         let result = catch_unwind(AssertUnwindSafe(ask));
@@ -54,7 +54,7 @@ pub fn slowest_pod(server: &Server, seconds: u64, is_done: &AtomicBool) -> f64 {
 }
 
 impl Target {
-    pub fn of(server: &Server) -> Target {
+    pub fn for_server(server: &Server) -> Target {
         Target { pid: server.process.0.id(), port: server.port, path: "/mutate", pki: server.pki.clone() }
     }
 

@@ -47,7 +47,7 @@ pub fn cpu_seconds(pid: u32) -> f64 {
     fields.skip(11).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
 }
 
-/// `field` is VmRSS, or VmHWM for the peak. Zero once the process has ended.
+/// `field` is RssAnon for the heap and stacks, or VmHWM for the peak of all resident memory. Zero once the process has ended.
 pub fn mebibytes(pid: u32, field: &str) -> f64 {
     let status = read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
     let line = status.lines().find(|line| line.starts_with(field));

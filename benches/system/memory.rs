@@ -17,10 +17,13 @@ pub fn under_load(goals: &mut Goals) {
     cluster.put(&red_hat_catalog(22));
     let installed = cluster.install(config.clone());
     std::thread::sleep(std::time::Duration::from_secs(15));
-    goals.at_most("idle, MiB", mebibytes(installed.process.0.id(), "VmRSS"), 12.0);
+    // Not VmRSS, which also counts the pages of the binary. Those are shared, and the kernel can drop them.
+    let idle_heap = mebibytes(installed.process.0.id(), "RssAnon");
+    assert!(idle_heap > 0.0, "the server has ended");
+    goals.at_most("idle heap, MiB", idle_heap, 4.0);
 
     let server = cluster.replica(&config, &[]).ready();
-    let target = Target::of(&server);
+    let target = Target::for_server(&server);
     let request = target.request(&body("typical"));
     let open = |_| {
         let mut connection = target.connect();
@@ -48,7 +51,7 @@ pub fn under_load(goals: &mut Goals) {
         ("Application's status", by_status),
     ] {
         let server = cluster.replica(&config, &[]).ready();
-        let (target, body) = (Target::of(&server), review(&object).to_string().into_bytes());
+        let (target, body) = (Target::for_server(&server), review(&object).to_string().into_bytes());
         assert!(body.len() >= 2_990_000);
         in_parallel(64 * 3, 64, |_| assert!(target.ask(&body)["patch"].is_string()));
         goals.at_most(&format!("peak with 64 bodies of 3 MB ({name}), MiB"), mebibytes(target.pid, "VmHWM"), 64.0);

@@ -34,7 +34,7 @@ pub fn one_at_a_time(goals: &mut Goals) {
     let (mut most_milliseconds, mut most_mebibytes) = (0.0_f64, 0.0_f64);
     for costly in costly::ALL {
         let server = server();
-        let target = Target::of(&server);
+        let target = Target::for_server(&server);
         let within = largest_within_budget(costly, &target);
         let [inside, just_over, largest] = [within, within + within / 25 + 1, costly.largest()].map(|size| {
             let (body, before) = (body(costly, size.min(costly.largest())), cpu_seconds(target.pid));
@@ -56,9 +56,10 @@ pub fn one_at_a_time(goals: &mut Goals) {
 /// Sixteen clients send them all to one replica, round and round.
 pub fn all_at_once(goals: &mut Goals) {
     let (server, is_done) = (server(), AtomicBool::new(false));
-    let target = Target::of(&server);
-    let sizes =
-        costly::ALL.iter().flat_map(|own| [largest_within_budget(own, &target), own.largest()].map(|size| (own, size)));
+    let target = Target::for_server(&server);
+    let sizes = costly::ALL
+        .iter()
+        .flat_map(|costly| [largest_within_budget(costly, &target), costly.largest()].map(|size| (costly, size)));
     let bodies: Vec<Vec<u8>> = sizes.map(|(costly, size)| body(costly, size)).collect();
     let slowest = std::thread::scope(|scope| {
         for client in 0..16 {

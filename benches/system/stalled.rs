@@ -60,7 +60,7 @@ fn beside(goals: &mut Goals, name: &str, disturb: impl Fn(&Server, &AtomicBool) 
         scope.spawn(|| disturb(&server, &is_done));
         slowest_pod(&server, SECONDS, &is_done)
     });
-    goals.at_most(&format!("{name}: peak MiB"), mebibytes(Target::of(&server).pid, "VmHWM"), 96.0);
+    goals.at_most(&format!("{name}: peak MiB"), mebibytes(Target::for_server(&server).pid, "VmHWM"), 96.0);
     goals.at_most(&format!("{name}: the slowest Pod or /healthz, seconds"), slowest, 1.0);
 }
 

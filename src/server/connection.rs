@@ -97,7 +97,7 @@ async fn greet(stream: Metered, port: Port) {
     // Nagle's algorithm would add 40 ms to HTTP/2 answers.
     let _ = stream.stream.set_nodelay(true);
     let seat = stream.seat.clone();
-    let Some(state) = &port.tls else { return Box::pin(converse(Box::new(stream), seat, port)).await };
+    let Some(state) = &port.tls else { return Box::pin(converse(stream, seat, port)).await };
     let Some(config) = state.tls.load_full() else { return };
     // rustls reads 4 KiB at a time, which would be several system calls for one Pod.
     let stream = BufReader::with_capacity(SOCKET_BUFFER_BYTES, stream);
@@ -105,7 +105,7 @@ async fn greet(stream: Metered, port: Port) {
     match timeout(HANDSHAKE, handshake).await.unwrap_or_else(|late| Err(late.into())) {
         Ok(stream) => {
             seat.update(|usage| usage.is_h2 = stream.get_ref().1.alpn_protocol() == Some(b"h2"));
-            Box::pin(converse(Box::new(stream), seat, port)).await;
+            Box::pin(converse(stream, seat, port)).await;
         }
         Err(error) => {
             state.metrics.failed_handshakes.inc();
@@ -114,12 +114,7 @@ async fn greet(stream: Metered, port: Port) {
     }
 }
 
-/// One type for TLS and plain connections keeps a second copy of hyper out of the binary.
-trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
-
-impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
-
-async fn converse(stream: Box<dyn Stream>, seat: Seat, mut port: Port) {
+async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, seat: Seat, mut port: Port) {
     let router = TowerToHyperService::new(port.router);
     let service = service_fn(|request: Request<Incoming>| {
         let declared = request.body().size_hint().lower().try_into().unwrap_or_default();
