@@ -103,7 +103,7 @@ fn noting_emptiness(entries: impl Iterator<Item = Entry>) -> impl Iterator<Item 
 
 /// The names on the mirror, of which one has to be there, each with whether any tag will do.
 fn targets(row: &Row) -> Vec<(String, bool)> {
-    let Some(artifact) = Artifact::of(&row.finding) else { return Vec::new() };
+    let Some(artifact) = Artifact::needed_by(&row.finding) else { return Vec::new() };
     let other_mirrors = row.finding.verdict.node_pulls.iter().skip(1);
     let images = artifact.target.iter().chain(other_mirrors).filter_map(|name| ImageRef::parse(name).ok());
     images.map(|image| (image.versioned_name(), artifact.range.is_some())).collect()

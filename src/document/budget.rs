@@ -1,6 +1,7 @@
 //! A bound on work that counts what is done, not how long it takes, so that every replica and command agrees.
 
-use super::{Edit, Node};
+use super::edit::Edit;
+use super::node::Node;
 
 /// A value in a tree, with its share of the list or map around it.
 const VALUE: usize = 256;
@@ -16,6 +17,7 @@ pub struct Budget {
     left: usize,
 }
 
+/// The work was given up, since its budget ran out.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct OverBudget;
 

@@ -1,24 +1,24 @@
-//! One change to a document. It serialises as a JSON Patch operation.
+//! Changes to a document, and the JSON Patch operations that make them.
 
-use serde::Serialize;
+use json_patch::jsonptr::{ParseError, Pointer};
+use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation};
+use serde::ser::{Error, Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{Field, pointer_segments};
+use super::node::Field;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+/// One change, which serves both a patch and the splice. It serialises as its JSON Patch operation.
+#[derive(Debug, Clone, PartialEq)]
 pub struct Edit {
-    op: Operation,
-    #[serde(rename = "path")]
+    action: Action,
     pub pointer: String,
-    #[serde(skip_serializing_if = "Value::is_null")]
+    /// Null for a removal.
     pub value: Value,
-    #[serde(skip)]
     group: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Operation {
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Action {
     Add,
     Replace,
     Remove,
@@ -26,16 +26,26 @@ enum Operation {
 
 impl Edit {
     pub fn replace(pointer: impl Into<String>, value: impl Into<Value>) -> Edit {
-        Edit { op: Operation::Replace, pointer: pointer.into(), value: value.into(), group: None }
+        Edit { action: Action::Replace, pointer: pointer.into(), value: value.into(), group: None }
     }
 
     pub fn add(pointer: impl Into<String>, value: impl Into<Value>) -> Edit {
-        Edit { op: Operation::Add, ..Edit::replace(pointer, value) }
+        Edit { action: Action::Add, ..Edit::replace(pointer, value) }
     }
 
     /// For a patch only: the splice removes nothing.
     pub fn remove(pointer: impl Into<String>) -> Edit {
-        Edit { op: Operation::Remove, ..Edit::replace(pointer, Value::Null) }
+        Edit { action: Action::Remove, ..Edit::replace(pointer, Value::Null) }
+    }
+
+    /// Fails only if `pointer` is no JSON pointer, as when a key was put into it without `child_pointer`.
+    pub fn to_operation(&self) -> Result<PatchOperation, ParseError> {
+        let path = Pointer::parse(&self.pointer)?.to_buf();
+        Ok(match self.action {
+            Action::Add => PatchOperation::Add(AddOperation { path, value: self.value.clone() }),
+            Action::Replace => PatchOperation::Replace(ReplaceOperation { path, value: self.value.clone() }),
+            Action::Remove => PatchOperation::Remove(RemoveOperation { path }),
+        })
     }
 
     /// Sets keys of the map at `map`, creating the map if need be. Its parent must be a map.
@@ -75,15 +85,33 @@ impl Edit {
 
     /// The pointer of the parent, and the last segment.
     pub fn split(&self) -> (&str, String) {
-        let (parent, last) = self.pointer.split_at(self.pointer.rfind('/').unwrap_or(0));
-        (parent, pointer_segments(last).collect())
+        match Pointer::parse(&self.pointer).ok().and_then(Pointer::split_back) {
+            Some((parent, last)) => (parent.as_str(), last.decoded().into_owned()),
+            None => ("", String::new()),
+        }
+    }
+}
+
+impl Serialize for Edit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_operation().map_err(S::Error::custom)?.serialize(serializer)
     }
 }
 
 /// The document after the edits, or `None` if one does not apply.
 pub fn patched<'a>(mut document: Value, edits: impl IntoIterator<Item = &'a Edit>) -> Option<Value> {
-    let operations = json!(edits.into_iter().collect::<Vec<_>>());
-    let patch: json_patch::Patch = serde_json::from_value(operations).ok()?;
-    json_patch::patch(&mut document, &patch).ok()?;
+    let operations: Vec<PatchOperation> = edits.into_iter().map(Edit::to_operation).collect::<Result<_, _>>().ok()?;
+    json_patch::patch(&mut document, &operations).ok()?;
     Some(document)
+}
+
+#[test]
+fn edits_are_sent_and_applied_as_json_patch() {
+    let edits = [Edit::replace("/a~1b", "x"), Edit::add("/list/-", Value::Null), Edit::remove("/list/0")];
+    assert_eq!(
+        serde_json::to_string(&edits).unwrap(),
+        r#"[{"op":"replace","path":"/a~1b","value":"x"},{"op":"add","path":"/list/-","value":null},{"op":"remove","path":"/list/0"}]"#
+    );
+    assert_eq!(patched(json!({"a/b": 1, "list": [1]}), &edits), Some(json!({"a/b": "x", "list": [null]})));
+    assert_eq!(patched(json!({"list": [1]}), &edits), None);
 }

@@ -5,6 +5,7 @@ pub mod diff;
 mod edit;
 pub mod encoding;
 mod node;
+mod pointer;
 mod scan;
 mod shape;
 mod shifts;
@@ -14,7 +15,8 @@ pub mod yaml;
 
 pub use budget::{Budget, OverBudget};
 pub use edit::{Edit, patched};
-pub use node::{Field, NULL, Node, child_pointer, pointer_segments};
+pub use node::{Field, NULL, Node};
+pub use pointer::{child_pointer, pointer_segments};
 pub use scan::scan;
 pub use shape::{Bounded, Shape};
 pub use shifts::Shifts;

@@ -4,11 +4,15 @@ use std::borrow::Cow;
 use std::ops::Index;
 
 use foldhash::HashMap;
+use json_patch::jsonptr::Pointer;
 use serde_json::{Number, Value};
+
+use super::pointer::child_pointer;
 
 /// A larger map gets an index, or a look-up for each of its keys would take quadratic time.
 const MAX_SEARCHED_ENTRIES: usize = 48;
 
+/// One value of a JSON or YAML document, with all that is below it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Node<'a> {
     #[default]
@@ -126,8 +130,10 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The value at a JSON pointer; null if there is none, or if the text is no pointer.
     pub fn at(&self, pointer: &str) -> &Node<'a> {
-        pointer_segments(pointer).fold(self, |node, segment| &node[&segment])
+        let Ok(pointer) = Pointer::parse(pointer) else { return &NULL };
+        pointer.tokens().fold(self, |node, token| &node[&token.decoded()])
     }
 
     pub fn to_value(&self) -> Value {
@@ -200,18 +206,4 @@ impl<'a> Field<'a> {
         let entries = self.node.entries().iter();
         entries.map(move |(key, node)| (key.as_ref(), Field { node, pointer: child_pointer(&parent, key) }))
     }
-}
-
-pub fn child_pointer(parent: &str, key: &str) -> String {
-    if key.contains(['~', '/']) {
-        [parent, "/", &key.replace('~', "~0").replace('/', "~1")].concat()
-    } else {
-        [parent, "/", key].concat()
-    }
-}
-
-pub fn pointer_segments(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    pointer.split('/').skip(1).map(|segment| {
-        if segment.contains('~') { segment.replace("~1", "/").replace("~0", "~").into() } else { segment.into() }
-    })
 }

@@ -7,7 +7,8 @@ use std::borrow::Cow;
 
 use wide::u8x16;
 
-use super::{Node, Shape};
+use super::node::Node;
+use super::shape::Shape;
 
 /// Below serde_json's own limit.
 const MAX_DEPTH: usize = 100;

@@ -9,7 +9,7 @@ use serde::de::{Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAcces
 use serde_json::Number;
 use serde_json::value::RawValue;
 
-use super::Node;
+use super::node::Node;
 
 /// Below serde_json's own limit, which would fail a whole list for one object.
 const MAX_DEPTH: usize = 120;

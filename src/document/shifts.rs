@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::Edit;
+use super::edit::Edit;
 
 /// The positions that are removed from each list, in ascending order.
 pub struct Shifts<'e>(HashMap<&'e str, Vec<usize>>);
 
 impl<'e> Shifts<'e> {
     /// The removals from one list have to come last item first.
-    pub fn of(removals: &'e [Edit]) -> Shifts<'e> {
+    pub fn after(removals: &'e [Edit]) -> Shifts<'e> {
         let mut lists = HashMap::<&str, Vec<usize>>::default();
         for (list, position) in removals.iter().rev().map(Edit::split) {
             lists.entry(list).or_default().extend(position.parse::<usize>());

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
+use super::edit::{Edit, patched};
+use super::node::Node;
 use super::yaml::{self, Document, Mark, Style};
-use super::{Edit, Node, patched};
 
 const SHARED: &str = "an anchor shares this value with a field that must not change; edit it by hand";
 const UNSUPPORTED: &str = "this way of writing the value cannot be edited safely; edit it by hand";
@@ -26,6 +27,7 @@ pub struct Change {
     pub text: String,
 }
 
+/// A text after its edits, and the edits that could not be made.
 #[derive(Debug)]
 pub struct Spliced {
     pub text: String,
@@ -241,11 +243,6 @@ fn replace_lines(written: &str, old: &str, new: &str) -> Option<String> {
         rest = after;
     }
     Some(result + rest)
-}
-
-/// Text as a YAML scalar, quoted only where it has to be.
-pub fn scalar(text: &str) -> String {
-    rendered(&json!(text), Style::Block)
 }
 
 /// Inside braces the file may be JSON, so text is quoted there.

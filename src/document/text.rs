@@ -4,19 +4,38 @@ use std::borrow::Cow;
 
 const MASK: &str = "***";
 
-/// Masks the user information, the query and the fragment of every URL or image reference in `text`.
+/// What becomes of a secret part of a reference.
+#[derive(Clone, Copy, PartialEq)]
+enum Secrets {
+    /// A mask takes its place, so that a reader sees that it was there.
+    Masked,
+    /// It goes, and so does the `@`, `?` or `#` that sets it off.
+    Removed,
+}
+
+/// Masks the user information, the query and the fragment of every URL or image reference in `text`. The result is
+/// only for showing.
 pub fn redact(text: &str) -> Cow<'_, str> {
+    clean_text(text, Secrets::Masked)
+}
+
+/// Removes what `redact` would mask, which leaves a reference that can still be parsed and used.
+pub fn strip_credentials(text: &str) -> Cow<'_, str> {
+    clean_text(text, Secrets::Removed)
+}
+
+fn clean_text(text: &str, secrets: Secrets) -> Cow<'_, str> {
     if !text.bytes().fold(false, |is_seen, byte| is_seen | matches!(byte, b'@' | b'?' | b'#')) {
         return text.into();
     }
     // A lone URL is one word even if its password holds a space.
     if text.split_once("://").is_some_and(|(scheme, _)| scheme.bytes().all(|byte| byte.is_ascii_alphanumeric())) {
-        let word = redact_word(text);
+        let word = clean_word(text, secrets);
         if word != text && text.matches("://").count() == 1 {
             return word.into();
         }
     }
-    text.split_inclusive(char::is_whitespace).map(redact_word).collect::<String>().into()
+    text.split_inclusive(char::is_whitespace).map(|word| clean_word(word, secrets)).collect::<String>().into()
 }
 
 /// For text that has to stay usable, such as a diff: a query or a fragment is masked only if it may hold a secret.
@@ -26,7 +45,8 @@ pub fn redact_secrets(text: &str) -> String {
         let is_bare = query.starts_with('?') && !query.contains('=');
         let has_secret = is_bare || ["token", "pass", "key", "sig", "secret"].iter().any(|name| query.contains(name));
         let has_login = word.split_once('@').is_some_and(|(user, rest)| user.contains(':') && rest.contains('/'));
-        let masked = Some(word).filter(|word| word.contains("://") || has_login).map(redact_word);
+        let masked =
+            Some(word).filter(|word| word.contains("://") || has_login).map(|word| clean_word(word, Secrets::Masked));
         masked.filter(|masked| has_secret || masked.contains("***@")).unwrap_or_else(|| word.into())
     };
     let text: String = text.split_inclusive('\n').map(without_spaced_password).collect();
@@ -44,19 +64,29 @@ fn without_spaced_password(line: &str) -> Cow<'_, str> {
 }
 
 /// One word can hold several URLs, as a comma-separated list does.
-fn redact_word(word: &str) -> String {
+fn clean_word(word: &str, secrets: Secrets) -> String {
     let quotes = word.len() - word.trim_start_matches(['"', '\'']).len();
-    let (mut before, rest) = word.split_at(word.find("://").map_or(quotes, |at| at + 3));
-    let mut masked = before.to_owned();
-    for url in rest.split_inclusive("://") {
-        let (user, rest) = credentials_end(before, url).map_or(("", url), |at| (MASK, &url[at..]));
-        if let Some(start) = query_start(before, rest) {
-            return [&masked, user, &rest[..=start], MASK, &word[word.trim_end().len()..]].concat();
+    let (mut before, urls) = word.split_at(word.find("://").map_or(quotes, |at| at + 3));
+    let mut cleaned = before.to_owned();
+    for url in urls.split_inclusive("://") {
+        let at_sign = credentials_end(before, url);
+        let address_start = at_sign.map_or(0, |at| at + 1);
+        if at_sign.is_some() && secrets == Secrets::Masked {
+            cleaned.extend([MASK, "@"]);
         }
-        masked.extend([user, rest]);
+        let login_end = at_sign.unwrap_or(0);
+        if let Some(query) = query_start(before, &url[login_end..]).map(|start| login_end + start) {
+            match secrets {
+                Secrets::Masked => cleaned.extend([&url[address_start..=query], MASK]),
+                Secrets::Removed => cleaned.push_str(&url[address_start..query]),
+            }
+            let trailing_space = &word[word.trim_end().len()..];
+            return cleaned + trailing_space;
+        }
+        cleaned.push_str(&url[address_start..]);
         before = url;
     }
-    masked
+    cleaned
 }
 
 /// The position of the `?` or `#` that something follows, in a URL less its scheme and its credentials.
@@ -152,6 +182,35 @@ mod tests {
         ] {
             assert_eq!(redact(text), expected);
         }
+    }
+
+    #[test]
+    fn stripping_leaves_a_usable_reference() {
+        for (text, expected) in [
+            ("https://bob:a/b@git.example/a.git?token=abc", "https://git.example/a.git"),
+            ("https://bob:a b@git.example/a#SECRET", "https://git.example/a"),
+            ("oci://token@quay.io/a", "oci://quay.io/a"),
+            ("bob:pw@quay.io/a/b@sha256:00", "quay.io/a/b@sha256:00"),
+            ("git@github.com:a/b.git", "git@github.com:a/b.git"),
+            ("https://h.example/***@v1", "https://h.example/***@v1"),
+        ] {
+            assert_eq!(strip_credentials(text), expected);
+        }
+    }
+
+    #[test]
+    fn stripping_removes_exactly_what_redacting_masks() {
+        use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+        let config =
+            Config { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+        let texts = r#"(https://|ssh://|git|h\.example|12|é|[a:@/?#=," ]){0,12}"#;
+        let agrees = |text: String| {
+            let unmasked = redact(&text).replace("?***", "").replace("#***", "").replace("***@", "");
+            proptest::prop_assert_eq!(strip_credentials(&text), unmasked);
+            Ok(())
+        };
+        TestRunner::new(config).run(&texts, agrees).unwrap();
     }
 
     #[test]

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use json_patch::jsonptr::Pointer;
 use serde::de::IgnoredAny;
 use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle};
 
-use super::{Budget, Node, pointer_segments};
+use super::budget::Budget;
+use super::node::Node;
 
 const MAX_DEPTH: usize = 200;
 /// Values that anchors and aliases may copy in one file, plus one for every four bytes of it.
@@ -23,6 +25,7 @@ pub const VALUES_FOR_PARSER: usize = 4;
 /// One mistake can stand in every document of a stream.
 pub const MAX_WARNINGS: usize = 1000;
 
+/// What is wrong with a file, and on which line.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Problem {
     pub line: usize,
@@ -39,6 +42,7 @@ impl Problem {
     }
 }
 
+/// How a value was written.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Style {
     Plain,
@@ -63,12 +67,14 @@ pub struct Mark {
     pub children: Vec<Mark>,
 }
 
+/// Where a key starts.
 #[derive(Debug, Clone, Copy)]
 pub struct KeyMark {
     pub line: usize,
     pub offset: usize,
 }
 
+/// One document of a file: its values, and where each was written.
 #[derive(Debug, Clone)]
 pub struct Document<'a> {
     pub root: Node<'a>,
@@ -79,8 +85,9 @@ impl<'a> Document<'a> {
     /// The deepest node that exists along the pointer, and whether that is the whole way.
     pub fn locate(&self, pointer: &str) -> (&Node<'a>, &Mark, bool) {
         let (mut node, mut mark) = (&self.root, &self.mark);
-        for segment in pointer_segments(pointer) {
-            let Some((index, child)) = node.child(&segment) else { return (node, mark, false) };
+        let Ok(pointer) = Pointer::parse(pointer) else { return (node, mark, false) };
+        for token in pointer.tokens() {
+            let Some((index, child)) = node.child(&token.decoded()) else { return (node, mark, false) };
             (node, mark) = (child, &mark.children[index]);
         }
         (node, mark, true)

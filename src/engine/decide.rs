@@ -128,7 +128,7 @@ impl Decision {
 
     /// Whether an object that should have got this patch holds something else where a reference was changed.
     pub fn is_undone_in(&self, object: &Value) -> bool {
-        let shifts = Shifts::of(&self.removals);
+        let shifts = Shifts::after(&self.removals);
         self.edits
             .iter()
             .any(|edit| shifts.new_pointer(&edit.pointer).is_some_and(|now| edit.is_undone_at(&now, object)))
@@ -241,7 +241,7 @@ fn annotate(subject: &Subject<'_>, decision: &mut Decision) {
 /// The annotation's new value; `None` if there is nothing to add, or more than it could hold.
 fn with_rewrites(subject: &Subject<'_>, decision: &Decision) -> Option<String> {
     let mut originals = Originals::of(subject.object.node);
-    let (shifts, mut room) = (Shifts::of(&decision.removals), MAX_ANNOTATION_BYTES);
+    let (shifts, mut room) = (Shifts::after(&decision.removals), MAX_ANNOTATION_BYTES);
     // An operation is gone after its sync; recording it would change the object for nothing.
     for finding in decision.with_outcome(Outcome::Rewritten).filter(|finding| !finding.path.starts_with("/operation/"))
     {

@@ -44,7 +44,7 @@ pub fn after_edits(
     for edit in edits {
         budget.spend_on_values(edit.pointer.matches('/').count())?;
         let segments = pointer_segments(edit.pointer.strip_prefix(&object.pointer).unwrap_or_default());
-        let leaf = segments.fold(&mut edited, |parent, segment| parent.children.entry(segment.into()).or_default());
+        let leaf = segments.fold(&mut edited, |parent, segment| parent.children.entry(segment).or_default());
         leaf.new_text = edit.value.as_str();
     }
     if !edits.is_empty() {

@@ -2,14 +2,16 @@
 
 use anyhow::{Result, anyhow, bail};
 
+use super::helm_range::satisfies;
 use crate::document::Node;
 use crate::facts::{DefaultCatalog, identify};
 use crate::input::{Manifest, Text, Unusable};
 use crate::model::finding::Wanted;
 use crate::model::version::Version;
-use crate::reference::image::ImageRef;
+use crate::reference::image::{ImageRef, without_transport};
 use crate::reference::repo_url::RepoUrl;
 
+/// The images, operator packages and charts that a configuration lists.
 #[derive(Debug, Default)]
 pub struct ImageSet {
     pub(super) images: Vec<Entry>,
@@ -20,6 +22,7 @@ pub struct ImageSet {
     charts: Vec<(String, String, String)>,
 }
 
+/// One of `additionalImages`.
 #[derive(Debug)]
 pub(super) struct Entry {
     pub written: String,
@@ -31,6 +34,7 @@ pub(super) struct Entry {
     digest: Option<String>,
 }
 
+/// One of `operators`.
 #[derive(Debug)]
 struct Catalog {
     image: String,
@@ -86,16 +90,16 @@ impl ImageSet {
 
     pub(super) fn has_chart(&self, url: &str, name: &str, wanted: &str) -> bool {
         let key = RepoUrl::parse(url).map(|url| url.key()).unwrap_or_default();
-        self.charts.iter().any(|(own_key, chart, version)| {
+        self.charts.iter().any(|(listed_key, chart, version)| {
             let is_version = version.is_empty() || version == wanted || satisfies(version, wanted);
-            *own_key == key && (chart.is_empty() || (chart == name && is_version))
+            *listed_key == key && (chart.is_empty() || (chart == name && is_version))
         })
     }
 
     fn catalogs_for(&self, default: &DefaultCatalog, version: Option<Version>) -> impl Iterator<Item = &Catalog> {
         self.catalogs.iter().filter(move |catalog| {
-            let (serves, own) = identify("", &catalog.image);
-            serves == Some(default) && (own.is_none() || version.is_none() || own == version)
+            let (serves, built_for) = identify("", &catalog.image);
+            serves == Some(default) && (built_for.is_none() || version.is_none() || built_for == version)
         })
     }
 
@@ -132,19 +136,19 @@ impl ImageSet {
 
 impl Entry {
     fn read(item: &Node<'_>, is_v1: bool) -> Result<Entry, String> {
-        let written = item["name"].text().trim().trim_start_matches("docker://");
+        let written = without_transport(item["name"].text().trim());
         let image = ImageRef::parse(written).map_err(|cause| cause.to_string())?;
         if image.suffix.is_empty() && !is_v1 {
             return Err("it has no tag; add one".into());
         }
         // v2 drops whatever stands before the first slash, and fills in nothing.
-        let own_path =
+        let default_path =
             if is_v1 { image.path() } else { image.written.split_once('/').map_or(image.written, |(_, path)| path) };
         let tag = Some(item["targetTag"].scalar().into_owned()).filter(|tag| !tag.is_empty());
         Ok(Entry {
             written: written.into(),
             name: image.name.to_string(),
-            path: item["targetRepo"].as_str().unwrap_or(own_path).into(),
+            path: item["targetRepo"].as_str().unwrap_or(default_path).into(),
             tag: tag.or(image.tag.or(image.digest.is_none().then_some("latest")).map(str::to_owned)),
             digest: image.digest.map(str::to_owned),
         })
@@ -156,28 +160,5 @@ impl Entry {
             (None, Some(digest)) => self.digest.as_deref() == Some(digest),
             (None, None) => self.tag.as_deref() == Some(image.version()),
         }
-    }
-}
-
-/// Helm's ranges, as far as they agree with Cargo's.
-fn satisfies(version: &str, range: &str) -> bool {
-    let Ok(version) = semver::Version::parse(&version.trim_start_matches('v').replace('_', "+")) else { return false };
-    range.split("||").map(str::trim).any(|range| {
-        // Helm separates comparisons by spaces, and reads a bare version as exact.
-        let listed = range.replace(',', " ").split_whitespace().collect::<Vec<_>>().join(" ");
-        let listed = listed.replace(" <", ",<").replace(" >", ",>").replace('v', "");
-        let exact = if listed.starts_with(|c: char| c.is_ascii_digit()) { "=" } else { "" };
-        matches!(range, "" | "HEAD")
-            || semver::VersionReq::parse(&[exact, &listed].concat()).is_ok_and(|range| range.matches(&version))
-    })
-}
-
-#[test]
-fn helm_ranges_are_understood() {
-    for range in ["0.9.*", "0.9.x", "*", "", ">=0.9.0 <1.0.0", "~0.9", "1.x || 0.9.58", "v0.9.58"] {
-        assert!(satisfies("0.9.58", range), "{range}");
-    }
-    for range in ["0.8.*", "0.9.57", ">=1.0.0", "nonsense"] {
-        assert!(!satisfies("0.9.58", range), "{range}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod additions;
 mod contents;
+mod helm_range;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,12 +27,14 @@ const ALIASES: [(&str, &str); 3] = [
     ("k8s.gcr.io", "registry.k8s.io"),
 ];
 
+/// Whether the set holds what a finding needs.
 enum Presence {
     Present,
     Missing(String),
     Unknown,
 }
 
+/// One pass over the findings, and what it has gathered so far.
 struct Comparison<'a> {
     world: &'a World,
     set: &'a ImageSet,
@@ -47,7 +50,7 @@ pub fn compare(world: &World, set: &ImageSet, rows: &mut [Row]) -> ImageSetGaps 
         comparison.lands(&entry.path, &entry.written);
     }
     for row in rows {
-        let Some(presence) = comparison.of(&row.finding) else { continue };
+        let Some(presence) = comparison.presence(&row.finding) else { continue };
         let (status, problem) = match presence {
             Presence::Present => ("present", None),
             Presence::Missing(problem) => ("missing", Some(problem)),
@@ -64,14 +67,15 @@ pub fn compare(world: &World, set: &ImageSet, rows: &mut [Row]) -> ImageSetGaps 
 }
 
 impl Comparison<'_> {
-    fn of(&mut self, finding: &Finding) -> Option<Presence> {
+    /// `None` if the finding needs nothing that an image set could hold.
+    fn presence(&mut self, finding: &Finding) -> Option<Presence> {
         match &finding.needs {
             Needs::Package(wanted) => self.package(finding, wanted),
-            Needs::Chart { name, version } if RepoUrl::parse(&finding.from)?.form == Form::Remote => {
+            Needs::Chart { name, version } if RepoUrl::parse(finding.without_credentials())?.form == Form::Remote => {
                 self.http_chart(finding, name, version)
             }
             _ if finding.verdict.code.hides_the_name() => Some(Presence::Unknown),
-            _ => self.artifact(finding, &Artifact::of(finding)?),
+            _ => self.artifact(finding, &Artifact::needed_by(finding)?),
         }
     }
 
@@ -131,11 +135,13 @@ impl Comparison<'_> {
         if finding.verdict.outcome == Outcome::Unchanged || is_unresolved(name) {
             return None;
         }
-        let in_registry = Artifact::of(finding).and_then(|artifact| self.artifact(finding, &artifact));
-        if matches!(in_registry, Some(Presence::Present)) || self.set.has_chart(&finding.from, name, version) {
+        let in_registry = Artifact::needed_by(finding).and_then(|artifact| self.artifact(finding, &artifact));
+        if matches!(in_registry, Some(Presence::Present))
+            || self.set.has_chart(finding.without_credentials(), name, version)
+        {
             return Some(Presence::Present);
         }
-        self.additions.chart(&finding.from, name, version);
+        self.additions.chart(finding.without_credentials(), name, version);
         Some(Presence::Missing(format!("the image set lacks the chart {name} {version}").trim_end().into()))
     }
 
@@ -144,11 +150,11 @@ impl Comparison<'_> {
         if is_left || wanted.package.is_empty() || is_unresolved(&wanted.package) {
             return None;
         }
-        let name = finding.verdict.to.as_deref().unwrap_or(&finding.from);
+        let name = finding.verdict.to.as_deref().unwrap_or(finding.without_credentials());
         let catalog = self.world.facts.catalogs.iter().find(|catalog| catalog.name == name);
         let (served, version) = identify(name, catalog.map_or("", |catalog| &catalog.image));
-        let named =
-            [Family::CatalogSource, Family::ClusterCatalog].map(|family| DefaultCatalog::named(family, &finding.from));
+        let named = [Family::CatalogSource, Family::ClusterCatalog]
+            .map(|family| DefaultCatalog::named(family, finding.without_credentials()));
         let Some(default) = served.or(named[0]).or(named[1]) else { return Some(Presence::Unknown) };
         let version = version.or(self.world.facts.version);
         let Err(problem) = self.set.offers(default, version, wanted) else { return Some(Presence::Present) };

@@ -3,7 +3,7 @@
 use super::codes::Code;
 use super::finding::{Finding, Needs, RefType};
 use super::outcome::Outcome;
-use crate::reference::image::{ImageRef, is_tag, split_pin};
+use crate::reference::image::{ImageRef, is_digest, is_tag, split_pin, without_transport};
 use crate::reference::repo_url::{Form, RepoUrl};
 
 /// An image or an OCI chart, as image references.
@@ -18,25 +18,23 @@ pub struct Artifact {
 }
 
 impl Artifact {
-    pub fn of(finding: &Finding) -> Option<Artifact> {
-        let verdict = &finding.verdict;
+    /// `None` if the finding needs nothing of a registry, or does not tell what.
+    pub fn needed_by(finding: &Finding) -> Option<Artifact> {
+        let (written, verdict) = (finding.without_credentials(), &finding.verdict);
         let (source, target) = match verdict.outcome {
-            Outcome::Unchanged if verdict.code == Code::Mirrored => (None, Some(finding.from.as_str())),
-            Outcome::Unchanged if let Some(first) = verdict.node_pulls.first() => {
-                (Some(finding.from.as_str()), Some(first.as_str()))
-            }
-            Outcome::Unchanged if verdict.code == Code::NodeRedirects => (Some(finding.from.as_str()), None),
+            Outcome::Unchanged if verdict.code == Code::Mirrored => (None, Some(written)),
+            Outcome::Unchanged if let Some(first) = verdict.node_pulls.first() => (Some(written), Some(first.as_str())),
+            Outcome::Unchanged if verdict.code == Code::NodeRedirects => (Some(written), None),
             Outcome::Unchanged => return None,
             _ if verdict.code.hides_the_name() => return None,
-            _ => (Some(finding.from.as_str()), verdict.to.as_deref()),
+            _ => (Some(written), verdict.to.as_deref()),
         };
         let (source, target, range) = match (&finding.needs, finding.kind) {
             (Needs::Chart { name, version }, _) => {
                 // Helm stores build metadata's `+` as `_`.
                 let tag = version.replace('+', "_");
                 let is_range = !is_tag(&tag) || tag == "HEAD" || tag.split('.').any(|part| matches!(part, "x" | "X"));
-                let is_digest = crate::reference::image::is_digest(version);
-                let suffix = if is_digest {
+                let suffix = if is_digest(version) {
                     format!("@{version}")
                 } else if is_range {
                     String::new()
@@ -55,13 +53,12 @@ impl Artifact {
 
 /// Also reads kustomize's `old=new`.
 fn image_name(text: &str) -> Option<String> {
-    let text = text.strip_prefix("docker://").unwrap_or(text);
-    let name = split_pin(text).1;
+    let name = split_pin(without_transport(text)).1;
     ImageRef::parse(name).is_ok().then(|| name.into())
 }
 
 fn chart_name(url: &str, chart: &str) -> Option<String> {
     RepoUrl::parse(url).filter(|url| url.form != Form::Remote)?;
-    let repository = url.trim().trim_start_matches("oci://").trim_start_matches("***@").trim_end_matches('/');
+    let repository = url.trim().trim_start_matches("oci://").trim_end_matches('/');
     image_name(&if chart.is_empty() { repository.into() } else { format!("{repository}/{chart}") })
 }

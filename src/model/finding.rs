@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::codes::Code;
 use super::outcome::Outcome;
 use crate::document::Budget;
-use crate::document::text::redact;
+use crate::document::text::{redact, strip_credentials};
 
 /// A longer text is no reference that could work. It is not shown in part, since that might be half a password.
 const MAX_SHOWN_BYTES: usize = 8 * 1024;
@@ -129,25 +129,36 @@ pub struct Finding {
     /// For a reference inside a string of YAML or JSON: its pointer in there.
     pub inner: Option<String>,
     pub kind: RefType,
-    /// Without credentials.
+    /// For showing: credentials are masked. `without_credentials` gives the reference to work with.
     pub from: String,
+    /// What `without_credentials` returns, where that is not `from`.
+    pub stripped: Option<String>,
     pub verdict: Verdict,
     pub needs: Needs,
 }
 
 impl Finding {
     pub fn new(path: impl Into<String>, kind: RefType, from: &str, verdict: Verdict) -> Finding {
-        let from = match from.len() {
-            ..=MAX_SHOWN_BYTES => redact(from).into(),
-            length => format!("a text of {length} bytes"),
+        let (from, stripped) = if from.len() > MAX_SHOWN_BYTES {
+            (format!("a text of {} bytes", from.len()), Some(String::new()))
+        } else {
+            let shown = redact(from).into_owned();
+            let stripped = (shown != from).then(|| strip_credentials(from).into_owned());
+            (shown, stripped)
         };
-        Finding { path: path.into(), inner: None, kind, from, verdict, needs: Needs::Reference }
+        Finding { path: path.into(), inner: None, kind, from, stripped, verdict, needs: Needs::Reference }
+    }
+
+    /// The reference less its credentials, to parse or to copy. Nothing is kept of a text that is too long to be one.
+    pub fn without_credentials(&self) -> &str {
+        self.stripped.as_deref().unwrap_or(&self.from)
     }
 
     /// In units of a budget.
     pub fn cost(&self) -> usize {
         let verdict = &self.verdict;
-        let texts = [&self.path, &self.from].into_iter().chain(&verdict.to).chain(&verdict.node_pulls);
+        let texts =
+            [&self.path, &self.from].into_iter().chain(&self.stripped).chain(&verdict.to).chain(&verdict.node_pulls);
         let remarks = verdict.message.len() + verdict.notes.iter().map(|note| note.text().len()).sum::<usize>();
         COST_OF_FINDING + Budget::TEXT_COPY * texts.map(String::len).sum::<usize>() + 2 * remarks
     }

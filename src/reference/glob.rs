@@ -1,4 +1,7 @@
 //! Wildcards as Argo CD reads them: `*` and `?` stop at a slash, `**` does not.
+//!
+//! globset and the smaller glob crates know `**` only as a whole segment. globset also compiles a tenant's patterns
+//! into megabytes, where 256 KiB may be kept of a project.
 
 const WILDCARDS: [char; 2] = ['*', '?'];
 /// For trying one pattern, however short.
@@ -76,4 +79,11 @@ fn a_single_star_stops_at_a_slash() {
     assert!(matches("kata-*", "kata-cc") && !matches("kata-*", "kata"));
     assert!(matches("a*b*a", "aba") && !matches("a*a", "a") && matches("a", "a") && !matches("a", "aa"));
     assert!(matches("a?c", "abc") && !matches("a?c", "a/c"));
+}
+
+#[test]
+fn a_double_star_crosses_slashes_wherever_it_stands() {
+    assert!(matches("https://h/team-**", "https://h/team-a/b"));
+    assert!(matches("https://h/**.git", "https://h/a/b.git"));
+    assert!(!matches("https://h/**/b", "https://h/b"));
 }

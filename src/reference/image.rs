@@ -7,6 +7,7 @@ pub const DOCKER_HUB: &str = "docker.io";
 const MAX_NAME: usize = 255;
 const MAX_TAG: usize = 128;
 
+/// Why a text is no image reference.
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
 pub enum ReferenceError {
     #[error("it is empty")]
@@ -31,6 +32,7 @@ pub enum ReferenceError {
     DisputedHost,
 }
 
+/// A valid image reference, in its parts.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ImageRef<'a> {
     /// Host and path, with Docker Hub's defaults filled in.
@@ -101,6 +103,11 @@ impl<'a> ImageRef<'a> {
     pub fn versioned_name(&self) -> String {
         format!("{}{}{}", self.name, if self.digest.is_some() { '@' } else { ':' }, self.version())
     }
+}
+
+/// The text less a leading `docker://`, with which skopeo and oc-mirror say that an image is in a registry.
+pub fn without_transport(text: &str) -> &str {
+    text.strip_prefix("docker://").unwrap_or(text)
 }
 
 /// The name, and `:tag`, `@digest`, both or nothing. Like kustomize, it takes any text.

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 
 use foldhash::HashMap;
 
-use super::image::{is_host, is_path_component, is_unresolved, looks_like_host};
+use super::image::{is_host, is_path_component, is_unresolved, looks_like_host, without_transport};
 
 const PUBLIC_REGISTRIES: [&str; 13] = [
     "docker.io",
@@ -26,7 +26,7 @@ const PUBLIC_REGISTRIES: [&str; 13] = [
 /// Checks a root, or one side of a rule, and returns it without scheme, spaces or trailing slash.
 pub fn parse_location(text: &str) -> Result<String, &'static str> {
     let text = text.trim();
-    let text = ["docker://", "https://"].iter().find_map(|scheme| text.strip_prefix(scheme)).unwrap_or(text);
+    let text = text.strip_prefix("https://").unwrap_or(without_transport(text));
     let text = text.trim_end_matches('/');
     let (host, path) = text.split_once('/').map_or((text, None), |(host, path)| (host, Some(path)));
     if text.is_empty() {

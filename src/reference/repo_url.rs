@@ -6,6 +6,7 @@ use super::location::without_port;
 /// The longest name in DNS, with a port.
 const MAX_HOST_BYTES: usize = 253 + ":65535".len();
 
+/// How a repository URL is spelled, which tells Argo CD how to fetch it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Form {
     /// `https://`, `ssh://` and the like, or `git@host:path`.
@@ -16,6 +17,7 @@ pub enum Form {
     Bare,
 }
 
+/// The URL of a Git or chart repository, in its parts.
 #[derive(Debug, Clone, PartialEq)]
 pub struct RepoUrl<'a> {
     pub form: Form,

@@ -59,6 +59,13 @@ fn every_way_of_writing_a_manifest_is_read() {
 }
 
 #[test]
+fn utf16_without_a_byte_order_mark_is_refused_with_its_cause() {
+    let bytes: Vec<u8> = POD.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let output = execute(command().args(["check", "-", "--mirror", ROOT]), &bytes).exits(2);
+    assert_has(output.err, &["-:1:", "UTF-16 without a byte order mark", "save the file as UTF-8"]);
+}
+
+#[test]
 fn a_folder_skips_what_is_no_manifest_and_names_what_is_broken() {
     let folder = Folder::new();
     folder.write("a/values.yaml", "image: nginx\n");

@@ -21,7 +21,7 @@ fn what_it_prints_is_ready_to_paste_and_then_enough() {
         pod("p", &["redis", &by_digest]),
         subscription("nfd", "redhat-operators"),
         chart("oci://bob:pw@ghcr.io/a/web"),
-        chart("https://bob:pw@charts.example"),
+        chart("https://bob:pw@charts.example#token"),
     ];
     let additions = documents(text(&compare(&objects, json!({})).exits(1).json()["imageset"]["additions"])).remove(0);
     let expected = json!({

@@ -40,10 +40,11 @@ fn rewrite(args: &[&str], input: &[u8]) -> Output {
 
 #[test]
 fn every_other_byte_stays_in_every_encoding() {
-    let encodings: [fn(String) -> Vec<u8>; 3] = [
+    let encodings: [fn(String) -> Vec<u8>; 4] = [
         String::into_bytes,
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     for encode in encodings {
         assert_eq!(rewrite(&["-"], &encode(written(false))).exits(0).bytes, encode(written(true)));

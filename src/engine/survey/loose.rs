@@ -10,7 +10,7 @@ use crate::facts::{DefaultCatalog, Family, Source};
 use crate::model::codes::Code;
 use crate::model::finding::{Finding, RefType, Verdict};
 use crate::model::object::group_of;
-use crate::reference::image::ImageRef;
+use crate::reference::image::{ImageRef, without_transport};
 use crate::reference::location::{canonical, is_public_registry};
 use crate::reference::repo_url::{Form, RepoUrl};
 use crate::resolve::catalogs::{self, CatalogUse};
@@ -184,7 +184,7 @@ impl Scan<'_> {
     }
 
     fn image(&self, word: &str, place: Place<'_>) -> Option<Verdict> {
-        let name = word.strip_prefix("docker://").unwrap_or(word);
+        let name = without_transport(word);
         let is_image_key =
             |key: &str| key_ends_in(key, &["image", "images", "imageName", "imageRef", "pullSpec", "image_name"]);
         let is_named = is_image_key(place.key)
