@@ -69,10 +69,13 @@ pub fn compare(world: &World, set: &ImageSet, rows: &mut [Row]) -> ImageSetGaps 
 impl Comparison<'_> {
     /// `None` if the finding needs nothing that an image set could hold.
     fn presence(&mut self, finding: &Finding) -> Option<Presence> {
+        let form = || RepoUrl::parse(finding.without_credentials()).map(|url| url.form);
         match &finding.needs {
             Needs::Package(wanted) => self.package(finding, wanted),
-            Needs::Chart { name, version } if RepoUrl::parse(finding.without_credentials())?.form == Form::Remote => {
-                self.http_chart(finding, name, version)
+            Needs::Chart { name, version } if form() == Some(Form::Remote) => self.http_chart(finding, name, version),
+            // Such as `user@host:path`, from which oc-mirror fetches no chart.
+            Needs::Chart { .. } if form().is_none() => {
+                (finding.verdict.outcome != Outcome::Unchanged).then_some(Presence::Unknown)
             }
             _ if finding.verdict.code.hides_the_name() => Some(Presence::Unknown),
             _ => self.artifact(finding, &Artifact::needed_by(finding)?),

@@ -74,3 +74,11 @@ fn hosts_share_a_path_and_unlike_images_collide() {
     assert_eq!(collisions("reg.kyverno.io/kyverno/x:1", "ghcr.io/kyverno/x:1"), json!([]));
     assert_has(collisions("quay.io/team/x:1", "docker.io/team/x:1"), &["docker.io/team/x and quay.io/team/x"]);
 }
+
+#[test]
+fn a_chart_at_an_address_that_cannot_be_mirrored_is_not_passed_over() {
+    let source = json!({"repoURL": "deploy@charts.example:a/b", "chart": "web", "targetRevision": "1.2.3"});
+    let report = compare(&[application("a", source)], json!({})).json();
+    assert_eq!(report["results"][0]["imageset"]["status"], "unknown");
+    assert_eq!(report["imageset"]["additions"], "");
+}
