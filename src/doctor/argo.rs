@@ -63,7 +63,7 @@ fn mirrored_urls(world: &World, application: &Node<'_>) -> Vec<String> {
     let sources = decide(world, &subject).findings.into_iter().filter(|finding| finding.path.ends_with("/repoURL"));
     let on_mirror = sources.filter_map(|finding| match finding.verdict.rewrite() {
         Some(to) => Some(to.to_owned()),
-        None => (finding.verdict.code() == Code::Mirrored).then_some(finding.from),
+        None => (finding.verdict.code() == Code::Mirrored).then(|| finding.without_credentials().to_owned()),
     });
     on_mirror.collect()
 }

@@ -85,7 +85,7 @@ impl Decision {
 
     /// Whether an object that should have got this patch holds something else where a reference was changed.
     pub fn is_undone_in(&self, object: &Value) -> bool {
-        let shifts = Shifts::of(&self.removals);
+        let shifts = Shifts::after(&self.removals);
         self.edits
             .iter()
             .any(|edit| shifts.new_pointer(&edit.pointer).is_some_and(|now| edit.is_undone_at(&now, object)))

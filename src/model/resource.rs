@@ -46,9 +46,4 @@ impl<'a> Resource<'a> {
     pub fn api_version_at(self, version: &str) -> String {
         if self.group.is_empty() { version.into() } else { format!("{}/{version}", self.group) }
     }
-
-    /// The `apiVersion` at the preferred version, which a given cluster may not serve.
-    pub fn preferred_api_version(self) -> Option<String> {
-        self.version.map(|version| self.api_version_at(version))
-    }
 }
