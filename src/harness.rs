@@ -22,6 +22,7 @@ use crate::resolve::images::{self, Pull, Puller};
 use crate::resolve::repositories::{self, Content};
 use crate::scan::FileScan;
 
+/// A configuration with facts, ready to decide.
 pub struct Harness(World);
 
 pub static FUZZED: LazyLock<Harness> =

@@ -22,6 +22,7 @@ use crate::resolve::World;
 /// Git is where an object that is too much for the webhook has to be corrected.
 const BUDGET: Budget = Budget::of_values(Budget::REVIEW.values() * 20);
 
+/// The flags of `rewrite`.
 #[derive(Debug, Clone, Copy)]
 pub struct Options<'a> {
     pub paths: &'a [PathBuf],
@@ -31,6 +32,7 @@ pub struct Options<'a> {
     pub edits_kustomizations: bool,
 }
 
+/// The word before a remark on standard error.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Label {
     /// Not changed, and nothing needs it to be.
@@ -42,6 +44,7 @@ pub enum Label {
     Error,
 }
 
+/// One file, before and after.
 #[derive(Debug)]
 pub struct File<'b> {
     pub old: &'b Text,
@@ -51,6 +54,7 @@ pub struct File<'b> {
     pub edited: usize,
 }
 
+/// All that `rewrite` has made of its files.
 #[derive(Debug, Default)]
 pub struct Rewritten<'b> {
     /// Every manifest. A broken one comes back as it is, so that a pipe loses nothing.
@@ -117,7 +121,7 @@ impl Label {
 
 impl Rewritten<'_> {
     pub fn count(&self, label: Label) -> usize {
-        self.remarks.iter().filter(|(own, _)| *own == label).count()
+        self.remarks.iter().filter(|(given, _)| *given == label).count()
     }
 }
 
@@ -150,14 +154,14 @@ impl<'b> Rewriter<'_, 'b> {
         };
         self.say_all(Label::Warning, &manifest.warnings);
         let (mut edits, mut references) = (vec![Vec::new(); manifest.documents.len()], Vec::new());
-        let (file, mut lines) = (file_of(text), Lines::of(&text.content));
+        let (file, mut lines) = (file_of(text), Lines::new(&text.content));
         for object in manifest.objects() {
             let mut decision = object.survey(self.world, &self.batch.image_streams, self.options.namespace, BUDGET);
             let (edited, mut withdrawn): (HashSet<&str>, HashSet<String>) =
                 (decision.edits.iter().map(Edit::group).collect(), HashSet::new());
             for finding in decision.findings {
                 let (document, has_edit) = (object.document, edited.contains(finding.path.as_str()));
-                let place = file.as_ref().map(|file| Place::of(file, &manifest.documents, document, &finding.path));
+                let place = file.as_ref().map(|file| Place::new(file, &manifest.documents, document, &finding.path));
                 let objection = place.and_then(|place| self.objection(place, &finding, has_edit));
                 withdrawn.extend(objection.is_some().then(|| finding.path.clone()));
                 let line = lines.find(&manifest.documents[document], &finding);
@@ -211,7 +215,7 @@ impl<'b> Rewriter<'_, 'b> {
             }
         }
         let spliced = splice(&text.content, documents, &edits);
-        let unmade = Unmade::of(spliced.left);
+        let unmade = Unmade::new(spliced.left);
         for (place, image, pointer) in renames {
             match unmade.reason(place.document, &pointer) {
                 Some(reason) => self.say(Label::Left, (text, place.line), image, reason),
@@ -275,7 +279,7 @@ impl<'b> Rewriter<'_, 'b> {
 struct Unmade(HashMap<(usize, String), &'static str>);
 
 impl Unmade {
-    fn of(left: Vec<Left>) -> Unmade {
+    fn new(left: Vec<Left>) -> Unmade {
         Unmade(left.into_iter().map(|left| ((left.document, left.group), left.reason)).collect())
     }
 

@@ -21,6 +21,7 @@ const MAX_VALUE_BYTES: usize = 340;
 const MAX_SUMMARY_BYTES: usize = 4000;
 pub const UNCONFIGURED: &str = "nothing new is rewritten or rejected until the configuration is corrected";
 
+/// The path that a review was sent to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Route {
     Mutate,
@@ -36,6 +37,7 @@ impl Route {
     }
 }
 
+/// What an answer does, or would do outside audit mode. Public as a label in metrics and logs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Action {
     #[default]
@@ -52,6 +54,7 @@ impl Action {
     }
 }
 
+/// A decision as the API server is told of it.
 #[derive(Debug, Default)]
 pub struct Answer<'d> {
     pub action: Action,
@@ -179,8 +182,8 @@ fn cautions<'f>(world: &World, finding: &'f Finding) -> impl Iterator<Item = Str
     };
     // A node's mirror set can settle what would otherwise be uncovered.
     let is_settled = verdict.outcome() == Outcome::Unchanged && verdict.code().outcome() == Outcome::Uncovered;
-    let own = (is_loud && !is_settled && verdict.outcome() != Outcome::Denied).then_some(verdict.message.as_ref());
-    own.into_iter().chain(verdict.notes.iter().map(|note| note.text())).map(|text| about(finding, text))
+    let reason = (is_loud && !is_settled && verdict.outcome() != Outcome::Denied).then_some(verdict.message.as_ref());
+    reason.into_iter().chain(verdict.notes.iter().map(|note| note.text())).map(|text| about(finding, text))
 }
 
 fn joined(parts: impl Iterator<Item = String>) -> String {

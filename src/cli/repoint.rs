@@ -73,14 +73,14 @@ fn target(change: &Finding) -> Option<String> {
 }
 
 fn as_json(plan: &Plan) -> Value {
-    let result = |own: &Move| {
+    let result = |planned: &Move| {
         let change = |change: &Finding| json!({"path": change.path, "from": change.from, "to": target(change)});
-        let upgrade = own.forecast.as_ref().map_or(Upgrade::No, |forecast| forecast.upgrade);
+        let upgrade = planned.forecast.as_ref().map_or(Upgrade::No, |forecast| forecast.upgrade);
         json!({
-            "kind": own.kind.resource().kind, "namespace": namespace_of(&own.object), "name": name_of(&own.object),
-            "status": own.status, "reason": own.reason, "upgrade": upgrade, "upgradeReason": own.forecast.as_ref().map(|forecast| &forecast.reason),
+            "kind": planned.kind.resource().kind, "namespace": namespace_of(&planned.object), "name": name_of(&planned.object),
+            "status": planned.status, "reason": planned.reason, "upgrade": upgrade, "upgradeReason": planned.forecast.as_ref().map(|forecast| &forecast.reason),
             "upgradesByItself": matches!(upgrade, Upgrade::Will | Upgrade::May),
-            "changes": own.changes.iter().map(change).collect::<Vec<_>>(),
+            "changes": planned.changes.iter().map(change).collect::<Vec<_>>(),
         })
     };
     let summary = json!({
@@ -92,21 +92,21 @@ fn as_json(plan: &Plan) -> Value {
 }
 
 fn write_text(plan: &Plan, is_applied: bool, out: &mut dyn Write) -> io::Result<()> {
-    for own in &plan.moves {
-        let status = match own.status {
+    for planned in &plan.moves {
+        let status = match planned.status {
             Status::Planned => paint(GOOD, "planned  "),
             Status::Repointed => paint(GOOD, "repointed"),
             Status::Skipped => paint(CAUTION, "skipped  "),
             Status::Failed => paint(BAD, "failed   "),
         };
-        let name = qualified(namespace_of(&own.object), name_of(&own.object));
-        writeln!(out, "{status}  {} {}", own.kind.resource().kind, printable(&name))?;
+        let name = qualified(namespace_of(&planned.object), name_of(&planned.object));
+        writeln!(out, "{status}  {} {}", planned.kind.resource().kind, printable(&name))?;
         let change =
             |change: &Finding| change.from.clone() + &target(change).map(|to| format!(" -> {to}")).unwrap_or_default();
-        let mut lines: Vec<String> = own.changes.iter().map(change).collect();
-        match own.status {
-            Status::Skipped | Status::Failed => lines.push(own.reason.clone()),
-            _ => lines.extend(own.forecast.as_ref().map(|forecast| forecast.reason.clone())),
+        let mut lines: Vec<String> = planned.changes.iter().map(change).collect();
+        match planned.status {
+            Status::Skipped | Status::Failed => lines.push(planned.reason.clone()),
+            _ => lines.extend(planned.forecast.as_ref().map(|forecast| forecast.reason.clone())),
         }
         lines.iter().try_for_each(|line| writeln!(out, "{:11}{}", "", printable(line)))?;
     }

@@ -122,7 +122,7 @@ async fn ask(registries: &Registries, rows: &mut [Row]) {
     let answers: Vec<_> = lookups.buffer_unordered(CONCURRENT_LOOKUPS).collect().await;
     let answers: HashMap<(String, bool), Lookup> = answers.into_iter().flatten().collect();
     for row in rows {
-        let own = targets(row).into_iter().filter_map(|target| answers.get(&target));
-        row.lookups.extend(own.min_by_key(|answer| answer.is_failure).cloned());
+        let lookups = targets(row).into_iter().filter_map(|target| answers.get(&target));
+        row.lookups.extend(lookups.min_by_key(|answer| answer.is_failure).cloned());
     }
 }

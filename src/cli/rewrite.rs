@@ -58,7 +58,7 @@ impl Rewrite {
         let changed = || results.iter().filter(|file| file.old.content != file.new);
         let (mut unwritten, mut edited) = (0, results.iter().map(|file| file.edited).sum::<usize>());
         if self.in_place {
-            let bounds = Bounds::of(&self.paths);
+            let bounds = Bounds::around(&self.paths);
             for file in changed() {
                 if let Err(cause) = bounds.replace(file.old, &file.new) {
                     complain("error", &format!("{}: left unchanged: {cause}", file.old.input.name));

@@ -15,12 +15,14 @@ use crate::reference::{glob, image};
 
 pub const DEFAULT_NAMESPACE: &str = "mirrorgate";
 
+/// A target in `catalogs.map`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct CatalogName {
     pub namespace: Option<String>,
     pub name: String,
 }
 
+/// An entry of `repositories`.
 #[derive(Debug, Clone)]
 pub struct Repository {
     /// The source's `RepoUrl::key`.

@@ -56,6 +56,7 @@ impl Default for ConfigFile {
     }
 }
 
+/// A mode, or `off`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum KindMode {
@@ -87,6 +88,7 @@ impl JsonSchema for Modes {
     }
 }
 
+/// A source and its mirror.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a rule such as {source: ..., mirror: ...}")]
 pub struct Rule {
@@ -131,6 +133,7 @@ impl Default for Images {
     }
 }
 
+/// Which images are rewritten.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {

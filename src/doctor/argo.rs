@@ -38,8 +38,10 @@ pub async fn examine(
         Ok(all) => all,
         Err(failure) => return [DIFF, PROJECTS, CREDENTIALS, WAVES].map(|topic| topic.unchecked(failure)).into(),
     };
-    let uses: Vec<(&Node<'_>, String)> =
-        applications.iter().flat_map(|own| mirrored_urls(world, own).into_iter().map(move |url| (own, url))).collect();
+    let uses: Vec<(&Node<'_>, String)> = applications
+        .iter()
+        .flat_map(|application| mirrored_urls(world, application).into_iter().map(move |url| (application, url)))
+        .collect();
     let selector = format!("{SECRET_TYPE} in (repository,repo-creds)");
     let secrets = api.objects(&Query::labelled(SECRETS, "", selector)).await;
     let settings = stored::all(api, kinds::patterns_config(), "").await;
@@ -104,9 +106,10 @@ fn permissions(world: &World, uses: &[(&Node<'_>, String)]) -> Check {
 fn credentials(uses: &[(&Node<'_>, String)], secrets: &[Node<'_>]) -> Check {
     let normal = |url: &str| normalised(url).trim_start_matches("oci://").trim_end_matches('/').to_owned();
     let serves = |secret: &Node<'_>, url: &str| {
-        let own = normal(&String::from_utf8_lossy(&decoded(secret["data"]["url"].text())));
+        let secret_url = normal(&String::from_utf8_lossy(&decoded(secret["data"]["url"].text())));
         let is_template = secret["metadata"]["labels"][SECRET_TYPE].text() == "repo-creds";
-        !own.is_empty() && if is_template { normal(url).starts_with(&own) } else { normal(url) == own }
+        !secret_url.is_empty()
+            && if is_template { normal(url).starts_with(&secret_url) } else { normal(url) == secret_url }
     };
     let unserved = uses.iter().filter(|(_, url)| !secrets.iter().any(|secret| serves(secret, url)));
     match named(unserved.map(|(_, url)| redact(url).into_owned())) {
@@ -120,9 +123,11 @@ fn credentials(uses: &[(&Node<'_>, String)], secrets: &[Node<'_>]) -> Check {
 
 fn waves(world: &World, applications: &[Node<'_>], settings: &[Node<'_>]) -> Check {
     let is_pattern = !world.facts.patterns.is_empty() || !settings.is_empty();
-    let is_checked = settings.iter().any(|own| own["data"][HEALTH_CHECK].text().eq_ignore_ascii_case("true"));
-    let has_wave = |own: &&Node<'_>| annotation(own, "argocd.argoproj.io/sync-wave").is_some_and(|wave| wave != "0");
-    let ordered = applications.iter().filter(has_wave).filter(|own| manager_of(own).is_some());
+    let is_checked =
+        settings.iter().any(|config_map| config_map["data"][HEALTH_CHECK].text().eq_ignore_ascii_case("true"));
+    let has_wave =
+        |child: &&Node<'_>| annotation(child, "argocd.argoproj.io/sync-wave").is_some_and(|wave| wave != "0");
+    let ordered = applications.iter().filter(has_wave).filter(|child| manager_of(child).is_some());
     match named(ordered.filter(|_| is_pattern && !is_checked).map(title)) {
         None => WAVES.pass("no child Application has a sync wave that is ignored"),
         Some(names) => WAVES.warn(

@@ -9,6 +9,7 @@ use crate::document::Node;
 
 const MAX_NAMED: usize = 5;
 
+/// How a check came out.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {

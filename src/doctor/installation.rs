@@ -74,22 +74,23 @@ fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
         for entry in &wanted {
             let name = entry["name"].as_str().unwrap_or_default();
             let exempts = |entry: &Value| entry["objectSelector"]["matchExpressions"][0]["key"] == MODE_LABEL;
-            match entries(installed).find(|own| own["name"] == name) {
+            match entries(installed).find(|actual| actual["name"] == name) {
                 // The first release installed none.
                 None if name == webhooks::CONFIG_ENTRY => is_config_guarded = false,
                 None => differences.push(format!("{name} is missing")),
-                Some(own) if own["failurePolicy"] != entry["failurePolicy"] => {
-                    let (found, wanted) = (&own["failurePolicy"], &entry["failurePolicy"]);
+                Some(actual) if actual["failurePolicy"] != entry["failurePolicy"] => {
+                    let (found, wanted) = (&actual["failurePolicy"], &entry["failurePolicy"]);
                     differences.push(format!("{name} has failurePolicy {found}, not {wanted}"));
                 }
-                Some(own) if exempts(own) && !exempts(entry) => {
+                Some(actual) if exempts(actual) && !exempts(entry) => {
                     differences.push(format!("{name} lets an object's label exempt it"));
                 }
                 Some(_) => {}
             }
         }
-        let surplus = entries(installed).filter(|own| wanted.iter().all(|entry| entry["name"] != own["name"]));
-        differences.extend(surplus.map(|own| format!("{} is left over", own["name"].as_str().unwrap_or_default())));
+        let surplus = entries(installed).filter(|actual| wanted.iter().all(|entry| entry["name"] != actual["name"]));
+        differences
+            .extend(surplus.map(|actual| format!("{} is left over", actual["name"].as_str().unwrap_or_default())));
     }
     let mode = config.file.mode.name();
     match named(differences) {
@@ -118,7 +119,7 @@ fn replicas(deployment: &Fetched) -> Check {
 }
 
 fn certificate(chain: &[u8], namespace: &str, secret: &str) -> Check {
-    let claims = match tls::certificates(chain).and_then(|chain| Claims::of(&chain[0])) {
+    let claims = match tls::certificates(chain).and_then(|chain| Claims::read(&chain[0])) {
         Ok(claims) => claims,
         Err(_) if chain.is_empty() => {
             return CERTIFICATE.fail(format!("the Secret {secret} has none yet"), READ_LOG);

@@ -24,15 +24,14 @@ pub async fn examine(api: &Api, world: &World, unread: &BTreeMap<Source, Failure
     };
     if let Some(root) = root {
         let secret = api.get(SECRETS, "openshift-config", "pull-secret").await;
-        checks.push(
-            secret.map_or_else(
-                |failure| PULL_SECRET.unchecked(&failure),
-                |own| pull_secret(root, &own.unwrap_or_default()),
-            ),
-        );
+        checks.push(secret.map_or_else(
+            |failure| PULL_SECRET.unchecked(&failure),
+            |found| pull_secret(root, &found.unwrap_or_default()),
+        ));
         let config = api.get(Source::ImageConfig.resource(), "", "cluster").await;
         checks.push(
-            config.map_or_else(|failure| ALLOWED.unchecked(&failure), |own| allowed(root, &own.unwrap_or_default())),
+            config
+                .map_or_else(|failure| ALLOWED.unchecked(&failure), |found| allowed(root, &found.unwrap_or_default())),
         );
     }
     checks

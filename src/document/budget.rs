@@ -14,7 +14,7 @@ const EDIT: usize = 512;
 /// What is left, in units. One unit stands for about a byte of memory, or three nanoseconds.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Budget {
-    left: usize,
+    remaining: usize,
 }
 
 /// The work was given up, since its budget ran out.
@@ -36,21 +36,21 @@ impl Budget {
 
     /// As much as it takes to read this many short values, and do nothing else.
     pub const fn of_values(count: usize) -> Budget {
-        Budget { left: count.saturating_mul(VALUE) }
+        Budget { remaining: count.saturating_mul(VALUE) }
     }
 
     pub const fn values(self) -> usize {
-        self.left / VALUE
+        self.remaining / VALUE
     }
 
     /// Once this has failed, it always does.
     pub fn spend(&mut self, units: usize) -> Result<(), OverBudget> {
-        self.left = self.left.saturating_sub(units);
+        self.remaining = self.remaining.saturating_sub(units);
         self.check()
     }
 
     pub fn check(self) -> Result<(), OverBudget> {
-        if self.left > 0 { Ok(()) } else { Err(OverBudget) }
+        if self.remaining > 0 { Ok(()) } else { Err(OverBudget) }
     }
 
     pub fn spend_on_values(&mut self, count: usize) -> Result<(), OverBudget> {

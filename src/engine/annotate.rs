@@ -21,7 +21,7 @@ pub fn annotate(subject: &Subject<'_>, decision: &mut Decision) {
 
 /// The annotation's new value; `None` if there is nothing to add, or more than it could hold.
 fn with_rewrites(subject: &Subject<'_>, decision: &Decision) -> Option<String> {
-    let mut originals = Originals::of(subject.object.node);
+    let mut originals = Originals::recorded_in(subject.object.node);
     let (shifts, mut room) = (Shifts::after(&decision.removals), MAX_ANNOTATION_BYTES);
     // An operation is gone after its sync; recording it would change the object for nothing.
     for finding in decision.with_outcome(Outcome::Rewritten).filter(|finding| !finding.path.starts_with("/operation/"))

@@ -121,15 +121,15 @@ fn copies(items: &[Prints]) -> Vec<usize> {
 
 /// Only ACM's very pattern: the stored list once more, and after it nothing but copies of its rewritten items.
 fn appended_copies(items: &[Prints], stored: &[Node<'_>], budget: &mut Budget) -> Vec<usize> {
-    let Some((own, appended)) = items.split_at_checked(stored.len()) else { return Vec::new() };
+    let Some((leading, appended)) = items.split_at_checked(stored.len()) else { return Vec::new() };
     let rewritten: HashSet<u64> =
-        own.iter().filter(|item| item.sent != item.rewritten).map(|item| item.rewritten).collect();
+        leading.iter().filter(|item| item.sent != item.rewritten).map(|item| item.rewritten).collect();
     let is_merged = !appended.is_empty()
         && appended.iter().all(|item| rewritten.contains(&item.rewritten))
         // Nested lists hash the same stored values once more at each level.
         && stored.iter().all(|item| budget.spend_on_tree(item, 0).is_ok())
-        && own.iter().zip(stored).all(|(item, stored)| item.rewritten == hash_of_node(stored));
-    if is_merged { (own.len()..items.len()).collect() } else { Vec::new() }
+        && leading.iter().zip(stored).all(|(item, stored)| item.rewritten == hash_of_node(stored));
+    if is_merged { (leading.len()..items.len()).collect() } else { Vec::new() }
 }
 
 impl Prints {

@@ -71,7 +71,7 @@ impl Embedded<'_> {
         rules(Field::root(&first.root), &mut decision)?;
         let left = if decision.edits.is_empty() { HashSet::new() } else { self.splice(&mut decision)? };
         decision.revise(|verdict, path, _| match verdict.outcome() {
-            Outcome::Rewritten | Outcome::Deferred if left.contains(path) => verdict.left(Code::NotEditable),
+            Outcome::Rewritten | Outcome::Deferred if left.contains(path) => verdict.left_alone(Code::NotEditable),
             _ => verdict,
         });
         for finding in &mut decision.findings {

@@ -21,7 +21,7 @@ type Visit<'v> = &'v mut dyn FnMut(&str, Field<'_>, &mut Decision) -> Result<(),
 
 pub fn keep_stored_rewrites(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let Some(stored) = subject.stored else { return Ok(()) };
-    let originals = Originals::of(stored);
+    let originals = Originals::recorded_in(stored);
     match subject.kind.traits.rules {
         Some(Rules::Pod) => {
             pod::decide(world, subject, decision)?;
@@ -54,7 +54,7 @@ fn keep_values(
     let is_current = |field: &str, to: &str| field.contains("/helm/values#") || stored.at(field).text() == to;
     for (field, change) in originals.all().filter(|(field, change)| is_current(field, &change.to)) {
         let chart =
-            chart_beside(field).map_or("", |at| originals.get(&at).map_or(stored.at(&at).text(), |own| &own.from));
+            chart_beside(field).map_or("", |at| originals.get(&at).map_or(stored.at(&at).text(), |chart| &chart.from));
         let first = || StoredTargets { first: &change.to, by_chart: HashMap::new() };
         rewritten
             .entry((without_indexes(field), &change.from))

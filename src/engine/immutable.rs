@@ -19,7 +19,7 @@ pub fn decide_update(
     matches: &[Match<'_, '_>],
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    let (originals, created) = (Originals::of(stored), Subject { stored: None, ..subject.clone() });
+    let (originals, created) = (Originals::recorded_in(stored), Subject { stored: None, ..subject.clone() });
     for found in matches {
         let mut as_created = Decision::within(decision.budget);
         fields::decide(world, &created, found, &mut as_created)?;
@@ -33,7 +33,7 @@ pub fn decide_update(
             if is_original {
                 keep(subject, found, finding, decision)?;
             } else if sent != kept {
-                let verdict = finding.verdict.rewrite_left(finding.kind.outside_code());
+                let verdict = finding.verdict.rewrite_left_alone(finding.kind.outside_code());
                 decision.report(Finding { verdict, ..finding })?;
             }
         }

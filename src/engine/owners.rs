@@ -24,7 +24,7 @@ pub fn yield_to_owner(world: &World, subject: &Subject<'_>, decision: &mut Decis
     match subject.kind.traits.owner {
         Some(Owner::PatternsOperator) if belongs_to_patterns_operator(world, subject) => {
             if subject.kind.has_rules(Rules::Application) {
-                decision.withdraw(|verdict| verdict.left(Code::OwnerCompares));
+                decision.withdraw(|verdict| verdict.left_alone(Code::OwnerCompares));
             } else {
                 leave_gitops_subscription(decision);
             }
@@ -49,7 +49,7 @@ fn leave_gitops_subscription(decision: &mut Decision) {
             verdict.to.as_deref().unwrap_or_default(),
             pattern::CONFIG_MAP
         );
-        verdict.left(code).with_message(message)
+        verdict.left_alone(code).with_message(message)
     });
     for verdict in decision.findings.iter_mut().map(|finding| &mut finding.verdict) {
         if verdict.to.is_none() && verdict.code() == Code::CatalogDisabled {

@@ -22,6 +22,7 @@ use crate::resolve::repositories::{self, Content};
 /// For taking a value's name apart, and hashing it.
 const COST_OF_BYTE: usize = 8;
 
+/// Decides the values that one object passes to its charts.
 pub struct Values<'a> {
     world: &'a World,
     subject: &'a Subject<'a>,
@@ -159,7 +160,8 @@ impl<'a> Values<'a> {
             ..CatalogUse::new(Family::CatalogSource, text)
         };
         let facts = &self.world.facts;
-        let is_mirrored = || facts.catalog(asked.family, MARKETPLACE, text).is_some_and(|own| own.mirrors.is_some());
+        let is_mirrored =
+            || facts.catalog(asked.family, MARKETPLACE, text).is_some_and(|catalog| catalog.mirrors.is_some());
         if DefaultCatalog::named(asked.family, text).is_none() && catalogs::outdated(facts, asked).is_none() {
             return Ok(is_mirrored().then(|| Verdict::new(Code::Mirrored)));
         }
@@ -170,12 +172,12 @@ impl<'a> Values<'a> {
         let verdict = catalogs::decide(self.world, asked);
         Ok(Some(if verdict.outcome() == Outcome::Denied && !asked.is_in_sight(self.world) {
             // The chart's Subscription may be in that namespace, and have a catalog of this name there.
-            verdict.left(Code::CatalogNamespace)
+            verdict.left_alone(Code::CatalogNamespace)
         } else if namespaces.iter().all(|namespace| Some(*namespace) == verdict.new_catalog_namespace()) {
             verdict
         } else {
             // Which value a chart takes for the namespace is only a guess, so a name never moves without it.
-            verdict.rewrite_left(Code::CatalogNamespace)
+            verdict.rewrite_left_alone(Code::CatalogNamespace)
         }))
     }
 
@@ -192,7 +194,7 @@ impl<'a> Values<'a> {
     /// A policy of the destination keeps the image as it is, but is named only to an Application beside it.
     pub fn image(&self, text: &str) -> Verdict {
         let mut verdict = images::decide(self.world, text, Pull::new(Puller::Node, self.destination));
-        let is_foreign = self.subject.known_namespace().is_some_and(|own| own != self.destination);
+        let is_foreign = self.subject.known_namespace().is_some_and(|namespace| namespace != self.destination);
         if is_foreign && verdict.code() == Code::ImageSigned {
             let by_cluster = images::decide(self.world, text, Pull::new(Puller::Node, ""));
             verdict.message =

@@ -9,6 +9,7 @@ pub const MARKETPLACE: &str = "openshift-marketplace";
 pub const CATALOG_NAME_LABEL: &str = "olm.operatorframework.io/metadata.name";
 const RED_HAT_REGISTRY: &str = "registry.redhat.io";
 
+/// The two generations of OLM, each with its own kind of catalog.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Family {
     /// OLM v0: CatalogSources, named by Subscriptions.
@@ -34,6 +35,7 @@ impl Family {
     }
 }
 
+/// A catalog that OpenShift ships, with the name of its index image.
 #[derive(Debug, PartialEq)]
 pub struct DefaultCatalog {
     pub name: &'static str,
@@ -54,6 +56,7 @@ impl DefaultCatalog {
     }
 }
 
+/// What is kept of a CatalogSource or a ClusterCatalog.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Catalog {
     pub family: Family,
@@ -90,7 +93,7 @@ impl Catalog {
             is_marketplace_owned: false,
             is_hosted: false,
             is_available: true,
-            mirrors: mirrors.filter(|own| is_candidate && DefaultCatalog::named(family, name) != Some(*own)),
+            mirrors: mirrors.filter(|default| is_candidate && DefaultCatalog::named(family, name) != Some(*default)),
             version,
         }
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::reference::image::ImageRef;
 use crate::reference::location::{PrefixMap, canonical};
 
+/// One source in one mirror set.
 #[derive(Debug, Clone, PartialEq)]
 pub struct MirrorEntry {
     pub source: String,
@@ -12,6 +13,7 @@ pub struct MirrorEntry {
     pub by_digest: bool,
 }
 
+/// What all mirror sets together say of one source.
 #[derive(Debug, Default)]
 pub struct SourceMirrors {
     pub source: String,
@@ -55,6 +57,7 @@ impl<'a> Redirect<'a> {
     }
 }
 
+/// Every redirection that a node makes.
 #[derive(Debug, Default)]
 pub struct MirrorTable {
     pub sources: PrefixMap<SourceMirrors>,

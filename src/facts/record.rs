@@ -47,6 +47,7 @@ pub struct ImageConfig {
     pub internal_hosts: Vec<String>,
 }
 
+/// Which default catalogs the OperatorHub disables.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Hub {
     pub(super) disable_all: bool,
@@ -59,6 +60,7 @@ impl Hub {
     }
 }
 
+/// The labels of a namespace that bear on a decision.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct NamespaceLabels {
     pub mode: Option<Mode>,
@@ -66,6 +68,7 @@ pub struct NamespaceLabels {
     pub is_early_run_level: bool,
 }
 
+/// What a catalog offers of one operator.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Package {
     /// Namespace and name.
@@ -75,6 +78,7 @@ pub struct Package {
     pub channels: Vec<Channel>,
 }
 
+/// One line of upgrades of a package.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Channel {
     pub name: String,

@@ -7,6 +7,7 @@ use crate::document::Node;
 use crate::reference::image::ImageRef;
 use crate::reference::location::{host_of, is_under, without_port};
 
+/// What is kept of a policy: which name a signature has to carry.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SignaturePolicy {
     /// Kind and name, for messages.

@@ -30,7 +30,7 @@ impl Record {
 
     /// An estimate.
     pub fn bytes(&self) -> usize {
-        let own = match self {
+        let of_parts = match self {
             Record::Catalog(catalog) => {
                 2 * bytes_of([&catalog.namespace, &catalog.name, &catalog.image].into_iter().chain(&catalog.state))
             }
@@ -48,11 +48,13 @@ impl Record {
             Record::ImageConfig(config) => 2 * bytes_of(config.search_registries.iter().chain(&config.internal_hosts)),
             Record::Package(package) => {
                 let channels = package.channels.iter();
-                let texts = channels.flat_map(|own| own.versions.iter().chain([&own.name, &own.head, &own.skip_range]));
+                let texts = channels.flat_map(|channel| {
+                    channel.versions.iter().chain([&channel.name, &channel.head, &channel.skip_range])
+                });
                 bytes_of(texts.chain([&package.catalog.0, &package.catalog.1, &package.name, &package.default_channel]))
             }
             Record::Pattern { name, cluster_group } => 2 * bytes_of([name, cluster_group]),
         };
-        RECORD + own
+        RECORD + of_parts
     }
 }

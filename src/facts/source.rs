@@ -2,6 +2,7 @@
 
 use crate::model::resource::{self, Resource};
 
+/// A kind of object from which facts are read. Each is known, or not, as a whole.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Source {
     CatalogSources,

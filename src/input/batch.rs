@@ -12,6 +12,7 @@ use crate::model::object::group_of;
 /// All the files are held at once.
 const MAX_MEBIBYTES: u64 = 1024;
 
+/// The files of one command, and what they say of each other.
 #[derive(Debug, Default)]
 pub struct Batch {
     pub texts: Vec<Text>,

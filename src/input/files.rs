@@ -11,6 +11,7 @@ use crate::document::encoding::{self, Encoding};
 
 pub(super) const MAX_FILE_MEBIBYTES: u64 = 256;
 
+/// A file, or standard input, that has not been read yet.
 #[derive(Debug, Clone)]
 pub struct Input {
     /// How messages refer to it.
@@ -21,6 +22,7 @@ pub struct Input {
     pub is_found: bool,
 }
 
+/// An input, read and decoded.
 #[derive(Debug)]
 pub struct Text {
     pub input: Input,

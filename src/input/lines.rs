@@ -9,6 +9,7 @@ use crate::model::finding::Finding;
 const SEPARATORS: [char; 20] =
     [' ', '\t', '"', '\'', '`', ',', ';', '(', ')', '<', '>', '[', ']', '{', '}', '=', '@', '?', '#', '*'];
 
+/// Finds the line of each finding in one file.
 pub struct Lines<'t> {
     text: &'t str,
     /// For each block of text, by its offset: the first line of each word. One block can hold very many references.
@@ -16,7 +17,7 @@ pub struct Lines<'t> {
 }
 
 impl<'t> Lines<'t> {
-    pub fn of(text: &'t str) -> Lines<'t> {
+    pub fn new(text: &'t str) -> Lines<'t> {
         Lines { text, blocks: HashMap::new() }
     }
 

@@ -9,6 +9,7 @@ use crate::document::{Field, Node};
 use crate::engine::subject::Writer;
 use crate::model::object::group_of;
 
+/// A file that has been parsed whole.
 #[derive(Debug)]
 pub struct Manifest<'t> {
     pub documents: Vec<Document<'t>>,
@@ -17,6 +18,7 @@ pub struct Manifest<'t> {
     pub error: Option<String>,
 }
 
+/// Why a file gives no objects.
 #[derive(Debug)]
 pub enum Unusable {
     Skipped(&'static str),

@@ -9,6 +9,7 @@ use crate::model::decision::Decision;
 use crate::model::object::namespace_of;
 use crate::resolve::World;
 
+/// An object, and what its input knows of the write that brings it.
 #[derive(Debug)]
 pub struct Object<'d> {
     /// The index of its document in a file.

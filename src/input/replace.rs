@@ -15,7 +15,7 @@ use super::Text;
 pub struct Bounds(Vec<PathBuf>);
 
 impl Bounds {
-    pub fn of(paths: &[PathBuf]) -> Bounds {
+    pub fn around(paths: &[PathBuf]) -> Bounds {
         Bounds(paths.iter().filter_map(|path| path.canonicalize().ok()).collect())
     }
 

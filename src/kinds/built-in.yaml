@@ -7,6 +7,7 @@
   plural: pods
   fields: []
   traits:
+    reserved: true
     version: v1
     metricLabel: Pod
     rules: pod
@@ -41,6 +42,7 @@
       holds: catalog
       beside: {namespace: sourceNamespace, package: name, channel: channel, version: startingCSV}
   traits:
+    reserved: true
     version: v1alpha1
     metricLabel: Subscription
     installed: status.installedCSV
@@ -63,6 +65,7 @@
   plural: applications
   fields: []
   traits:
+    reserved: true
     version: v1alpha1
     metricLabel: Application
     rules: application
@@ -88,6 +91,7 @@
   plural: appprojects
   fields: []
   traits:
+    reserved: true
     version: v1alpha1
     metricLabel: AppProject
     rules: project
@@ -110,6 +114,7 @@
     - {path: "spec.generators[*].merge.generators[*].matrix.generators[*].git.repoURL", holds: git}
     - {path: "spec.generators[*].merge.generators[*].merge.generators[*].git.repoURL", holds: git}
   traits:
+    reserved: true
     version: v1alpha1
     metricLabel: ApplicationSet
     failsClosed: true
@@ -125,6 +130,7 @@
       holds: catalogSelector
       beside: {package: packageName, channel: channels}
   traits:
+    reserved: true
     version: v1
     metricLabel: ClusterExtension
     installed: status.install.bundle.name
@@ -139,6 +145,7 @@
   fields:
     - {path: spec.image, holds: catalogImage}
   traits:
+    reserved: true
     version: v1alpha1
     metricLabel: CatalogSource
     onlyWith: catalogs.rewriteImages
@@ -158,6 +165,7 @@
     - {path: spec.gitSpec.originRepo, holds: git}
     - {path: spec.multiSourceConfig.clusterGroupGitRepoUrl, holds: git}
   traits:
+    reserved: true
     version: v1alpha1
     metricLabel: Pattern
     rules: pattern
@@ -173,6 +181,7 @@
   plural: configmaps
   fields: []
   traits:
+    reserved: true
     version: v1
     name: patterns-operator-config
     entryName: configmaps

@@ -28,6 +28,7 @@ pub struct Declaration {
     pub fields: Vec<FieldDeclaration>,
 }
 
+/// Whether objects have a namespace.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub enum ResourceScope {
     #[default]

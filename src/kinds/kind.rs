@@ -12,7 +12,7 @@ use crate::model::resource::Resource;
 const METADATA: [&str; 8] =
     ["name", "generateName", "namespace", "uid", "labels", "annotations", "deletionTimestamp", "ownerReferences"];
 
-/// A declaration, with what is worked out from it once.
+/// A kind of object that mirrorgate decides: a declaration, with what is worked out from it once.
 #[derive(Debug, Clone)]
 pub struct Kind {
     pub declared: Declaration,
@@ -99,6 +99,18 @@ impl Kind {
 
     pub fn metric_label(&self) -> &str {
         self.traits.metric_label.as_deref().unwrap_or(self.key())
+    }
+
+    pub(super) fn has_resource_of(&self, other: &Declaration) -> bool {
+        let Declaration { group, kind, plural, .. } = &self.declared;
+        other.group == *group && (other.kind == *kind || other.plural == *plural)
+    }
+
+    /// Whether the two would share a name in `modes`, among the webhook entries or in metrics.
+    pub(super) fn has_key_of(&self, other: &Declaration) -> bool {
+        self.key().eq_ignore_ascii_case(&other.key)
+            || self.entry_name().eq_ignore_ascii_case(&other.key)
+            || self.metric_label() == other.key
     }
 
     /// Whether `repoint` may write to a stored object.

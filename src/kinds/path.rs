@@ -6,6 +6,7 @@ use crate::document::{Budget, Field, OverBudget};
 /// For looking one key up, whether it is there or not.
 const COST_OF_LOOKUP: usize = 64;
 
+/// One step of a path.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Segment {
     Key(String),

@@ -69,12 +69,19 @@ impl Default for Kinds {
 impl Kinds {
     /// The built-in kinds and these. A mistake's pointer starts at the list of declarations.
     pub fn with_declared(declarations: &[Declaration]) -> Result<Kinds, Mistake> {
-        let mut kinds = Kinds::default();
+        Kinds::default().extended(declarations)
+    }
+
+    fn extended(mut self, declarations: &[Declaration]) -> Result<Kinds, Mistake> {
+        let is_redeclared = |kind: &Kind| {
+            declarations.iter().any(|declared| kind.has_resource_of(declared) || kind.has_key_of(declared))
+        };
+        self.all.retain(|kind| kind.traits.reserved || !is_redeclared(kind));
         for (index, declared) in declarations.iter().enumerate() {
-            let kind = validation::checked(index, declared, &kinds.all);
-            kinds.all.push(kind.map_err(|mistake| mistake.below(&format!("/{index}")))?.into());
+            let kind = validation::checked(index, declared, &self.all);
+            self.all.push(kind.map_err(|mistake| mistake.below(&format!("/{index}")))?.into());
         }
-        Ok(kinds)
+        Ok(self)
     }
 
     /// For a replica that has no configuration.
@@ -105,4 +112,21 @@ fn the_built_in_kinds_pass_the_checks_that_a_users_kinds_do() {
         validation::check_fields(&kind.declared.fields).unwrap();
         assert!(kind.traits.rules.is_some() || !kind.declared.fields.is_empty(), "{} decides nothing", kind.key());
     }
+}
+
+#[test]
+fn a_declaration_outlives_a_later_built_in_kind_of_its_name() {
+    let declared = |key: &str, kind: &str| -> Declaration {
+        let fields = serde_json::json!([{"path": "spec.image", "holds": "image"}]);
+        let names = serde_json::json!({"key": key, "group": "a.example", "kind": kind, "plural": kind.to_lowercase(), "fields": fields});
+        serde_json::from_value(names).unwrap()
+    };
+    let later = [("as", "A"), ("bs", "B"), ("cs", "C")]
+        .map(|(key, kind)| Kind::new(declared(key, kind), Some(Traits::default())));
+    let release = Kinds { all: later.map(|kind| kind.unwrap().into()).into(), is_incomplete: false };
+    let kinds = release.extended(&[declared("mine", "A"), declared("bs", "D")]).unwrap();
+    assert_eq!(
+        Vec::from_iter(kinds.iter().map(|kind| (kind.key(), kind.is_built_in))),
+        [("cs", true), ("mine", false), ("bs", false)]
+    );
 }

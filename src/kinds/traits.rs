@@ -3,9 +3,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// The keys under `traits` in `built-in.yaml`.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Traits {
+    /// No configuration has ever been able to declare this kind, so none may. Any other built-in kind gives way to a
+    /// user's declaration, which may be older than it.
+    pub reserved: bool,
     /// The version that its webhook entry asks for. Without one, the entry takes any.
     pub version: Option<String>,
     /// Only objects of this name are of the kind.
@@ -62,6 +66,7 @@ pub enum Rules {
     PatternsConfig,
 }
 
+/// An operator that engine/owners.rs knows how to recognise.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Owner {

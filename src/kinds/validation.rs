@@ -87,17 +87,12 @@ pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), Mi
     ensure(group != SECRETS.group || !kind.eq_ignore_ascii_case(SECRETS.kind), "kind", kind, secrets)?;
     ensure(group != SECRETS.group || plural != SECRETS.plural, "plural", plural, secrets)?;
 
-    let is_same_resource =
-        |other: &Declaration| other.group == *group && (other.kind == *kind || other.plural == *plural);
-    if let Some(other) = known.iter().find(|other| is_same_resource(&other.declared)) {
+    if let Some(other) = known.iter().find(|other| other.has_resource_of(declared)) {
         let cause = format!("is declared already, under the key {}; keep one declaration", other.key());
         return Err(Mistake::new("kind", kind, &cause));
     }
-    let has_key = |other: &Arc<Kind>| {
-        other.key().eq_ignore_ascii_case(key) || other.entry_name() == entry_name || other.metric_label() == key
-    };
     ensure(
-        !known.iter().any(has_key) && !RESERVED_KEYS.contains(&entry_name.as_str()),
+        !known.iter().any(|other| other.has_key_of(declared)) && !RESERVED_KEYS.contains(&entry_name.as_str()),
         "key",
         key,
         "is taken; choose another",

@@ -173,7 +173,7 @@ fn folders_at(path: &str, sheet: Sheet<'_>, roots: &BTreeSet<PathBuf>) -> BTreeS
     let is_top = matches!(path.trim_matches('/'), "" | ".");
     let tops = roots.iter().map(PathBuf::as_path).chain(above.filter(|_| !is_top));
     tops.filter_map(|top| top.join(path.trim_start_matches('/')).canonicalize().ok())
-        .filter(|own| own.is_dir())
+        .filter(|path| path.is_dir())
         .collect()
 }
 
@@ -187,7 +187,7 @@ fn deployments(
     let changes_images = ["images", "components", "patches"].iter().any(|key| !settings.node[key].items().is_empty());
     let deployments = folders.into_iter().filter_map(|folder| {
         let mut kustomization = match kustomization_in(&folder) {
-            Some(_) => Kustomization::of(&folder)?,
+            Some(_) => Kustomization::read_in(&folder)?,
             None if changes_images => Kustomization { resources: resources_below(&folder), ..Kustomization::default() },
             None => return None,
         };

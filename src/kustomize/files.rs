@@ -27,7 +27,7 @@ impl fmt::Display for Place {
 }
 
 impl Place {
-    pub fn of(file: &Rc<Path>, documents: &[Document<'_>], document: usize, pointer: &str) -> Place {
+    pub fn new(file: &Rc<Path>, documents: &[Document<'_>], document: usize, pointer: &str) -> Place {
         Place { file: file.clone(), document, line: documents[document].line_of(pointer), pointer: pointer.into() }
     }
 }
@@ -52,7 +52,7 @@ impl<'d> Sheet<'d> {
     }
 
     pub fn place(self, field: &Field<'_>) -> Place {
-        Place::of(self.file, self.documents, self.index, &field.pointer)
+        Place::new(self.file, self.documents, self.index, &field.pointer)
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Step {
 
 impl Kustomization {
     /// `None` if the folder has none, or a broken one.
-    pub fn of(folder: &Path) -> Option<Kustomization> {
+    pub fn read_in(folder: &Path) -> Option<Kustomization> {
         let file: &Rc<Path> = &files::kustomization_in(folder)?.canonicalize().ok()?.into();
         let text = files::read(file).ok()?;
         let loaded = yaml::load(&text);
@@ -99,8 +99,9 @@ impl Kustomization {
 
 /// The text of an entry that is inline or names a file, and that file.
 fn text_of(folder: &Path, entry: &Field<'_>) -> Option<(String, Option<PathBuf>)> {
-    let written =
-        [entry.clone(), setting(entry, "path"), setting(entry, "patch")].iter().find_map(|own| own.node.as_str())?;
+    let written = [entry.clone(), setting(entry, "path"), setting(entry, "patch")]
+        .iter()
+        .find_map(|field| field.node.as_str())?;
     match folder.join(written).canonicalize() {
         Ok(file) => Some((files::read(&file).ok()?, Some(file))),
         Err(_) => Some((written.into(), None)),

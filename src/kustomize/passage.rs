@@ -36,7 +36,7 @@ pub fn rendered(workload: &Workload, passages: &[Passage<'_>], steps: &[Rc<Step>
 }
 
 impl<'r> Passage<'r> {
-    pub fn of(image: &'r Image, steps: &'r [Rc<Step>]) -> Passage<'r> {
+    pub fn follow(image: &'r Image, steps: &'r [Rc<Step>]) -> Passage<'r> {
         let mut passage = Passage { image, matches: Vec::new(), steps, pins_passed: 0, rendered: image.text.clone() };
         for (index, pin) in steps.iter().flat_map(|step| &step.pins).enumerate() {
             if pin.matches(&passage.rendered) {

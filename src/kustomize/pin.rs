@@ -85,7 +85,8 @@ impl Pin {
     pub fn matches(&self, image: &str) -> bool {
         match &self.matcher {
             Matcher::Plain => image.split_at_checked(self.name.len()).is_some_and(|(start, rest)| {
-                let is_same = self.name.bytes().zip(start.bytes()).all(|(own, other)| own == other || own == b'.');
+                let is_same =
+                    self.name.bytes().zip(start.bytes()).all(|(wanted, other)| wanted == other || wanted == b'.');
                 is_same && (rest.is_empty() || (rest.starts_with([':', '@']) && !rest.contains('/')))
             }),
             Matcher::Pattern(pattern) => pattern.is_match(image),

@@ -72,7 +72,7 @@ impl Plan {
         let mut planner = Planner { plan, given, mapping, pins_that_match: BTreeSet::new() };
         let (mut renders, mut plain_renders) = (Renders::default(), Vec::new());
         for folder in &folders {
-            if let Some(kustomization) = Kustomization::of(folder).filter(|own| !own.is_component) {
+            if let Some(kustomization) = Kustomization::read_in(folder).filter(|found| !found.is_component) {
                 plain_renders.push((folder, renders.through(folder, &kustomization, Vec::new())?));
             }
         }
@@ -81,7 +81,7 @@ impl Plan {
             planner.follow(&routes, Some(&deployment.place.to_string()));
         }
         // A base has to stay right by itself too, but only what is deployed has to end up on the mirror.
-        let deployed: BTreeSet<&PathBuf> = deployers.deployments.iter().map(|own| &own.folder).collect();
+        let deployed: BTreeSet<&PathBuf> = deployers.deployments.iter().map(|deployment| &deployment.folder).collect();
         for (folder, routes) in plain_renders {
             let is_outermost = !renders.included.contains(folder) && !deployed.contains(folder);
             planner.follow(&routes, is_outermost.then(|| shown(folder).join("").display().to_string()).as_deref());
@@ -133,7 +133,7 @@ impl Planner<'_> {
         for route in routes {
             match &route.workloads {
                 Some(workloads) => {
-                    workloads.iter().for_each(|own| self.follow_workload(own, &route.steps, deployed_by))
+                    workloads.iter().for_each(|workload| self.follow_workload(workload, &route.steps, deployed_by))
                 }
                 None => route.steps.iter().flat_map(|step| &step.pins).for_each(|pin| self.hold_unseen(pin)),
             }
@@ -141,7 +141,7 @@ impl Planner<'_> {
     }
 
     fn follow_workload(&mut self, workload: &Workload, steps: &[Rc<Step>], deployed_by: Option<&str>) {
-        let passages: Vec<Passage<'_>> = workload.images.iter().map(|image| Passage::of(image, steps)).collect();
+        let passages: Vec<Passage<'_>> = workload.images.iter().map(|image| Passage::follow(image, steps)).collect();
         let matching = passages.iter().flat_map(|passage| &passage.matches);
         self.pins_that_match
             .extend(matching.flat_map(|(pin, _)| [&pin.place].into_iter().chain(&pin.retagged_by)).cloned());

@@ -98,6 +98,6 @@ impl Renders {
             return None;
         }
         self.included.insert(folder.into());
-        Kustomization::of(folder)
+        Kustomization::read_in(folder)
     }
 }

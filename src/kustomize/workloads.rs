@@ -50,7 +50,7 @@ impl Workload {
             let mut images = Vec::new();
             walk("", &object.field(), &mut |_, field| {
                 if !field.text().is_empty() && is_pinnable(&field.pointer) {
-                    let place = Place::of(file, &manifest.documents, object.document, &field.pointer);
+                    let place = Place::new(file, &manifest.documents, object.document, &field.pointer);
                     let pointer = field.pointer[object.pointer.len()..].into();
                     images.push(Image { text: field.text().into(), pointer, place });
                 }

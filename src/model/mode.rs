@@ -11,6 +11,7 @@ pub const RUN_LEVEL_LABEL: &str = "openshift.io/run-level";
 pub const PROBE: &str = "mirrorgate.io/probe";
 pub const PROBE_ANSWER: &str = "mirrorgate: the probe reached the webhook, whose mode here is ";
 
+/// Whether to patch and reject, or only to report.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {

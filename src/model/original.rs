@@ -14,12 +14,14 @@ pub const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
 /// For reading the annotation and writing it again.
 const COST_OF_BYTE: usize = 16;
 
+/// One rewrite, as the annotation records it. `from` has its credentials masked.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Change<'a> {
     pub from: Cow<'a, str>,
     pub to: Cow<'a, str>,
 }
 
+/// The annotation of one object, and what is being added to it.
 #[derive(Debug, Default)]
 pub struct Originals<'a> {
     stored: BTreeMap<Cow<'a, str>, Change<'a>>,
@@ -29,7 +31,7 @@ pub struct Originals<'a> {
 
 impl<'a> Originals<'a> {
     /// A value that is not in this format counts as empty.
-    pub fn of(object: &Node<'_>) -> Originals<'a> {
+    pub fn recorded_in(object: &Node<'_>) -> Originals<'a> {
         let stored = json_in(object).and_then(|json| serde_json::from_str(json).ok());
         Originals { stored: stored.unwrap_or_default(), added: Vec::new() }
     }

@@ -145,7 +145,7 @@ impl Verdict {
 
     /// Nothing may change the reference here, for the reason that `code` names. One that needs no change keeps its
     /// verdict.
-    pub fn left(mut self, code: Code) -> Verdict {
+    pub fn left_alone(mut self, code: Code) -> Verdict {
         if self.outcome == Outcome::Unchanged {
             return self;
         }
@@ -159,15 +159,15 @@ impl Verdict {
         self.overruled(question, left)
     }
 
-    /// As `left`, but only for a rewrite: a denial stands.
-    pub fn rewrite_left(self, code: Code) -> Verdict {
-        if self.outcome == Outcome::Rewritten { self.left(code) } else { self }
+    /// As `left_alone`, but only for a rewrite: a denial stands.
+    pub fn rewrite_left_alone(self, code: Code) -> Verdict {
+        if self.outcome == Outcome::Rewritten { self.left_alone(code) } else { self }
     }
 
     /// The webhook does not make this rewrite, though `rewrite` does.
     pub fn fixed_only_in_git(mut self, code: Code) -> Verdict {
         let notes = std::mem::take(&mut self.notes);
-        Verdict { notes, ..self.rewrite_left(code) }
+        Verdict { notes, ..self.rewrite_left_alone(code) }
     }
 
     /// The reference stands in a template, so its rewrite is made in what is born from that.

@@ -71,7 +71,7 @@ fn objection(world: &World, plan: &Plan, planned: &Move) -> Option<String> {
 
 /// Whether the writer named the old catalog itself, rather than a default that the webhook replaced.
 fn is_literal(planned: &Move, finding: &Finding) -> bool {
-    let originals = Originals::of(&planned.object);
+    let originals = Originals::recorded_in(&planned.object);
     let is_default = |name: &str| crate::facts::identify(name, "").0.is_none();
     !originals.get(&finding.location()).is_some_and(|change| change.to == finding.from && is_default(&change.from))
 }

@@ -11,6 +11,7 @@ use crate::model::resource::SUBSCRIPTIONS;
 use crate::resolve::World;
 use crate::resolve::upgrades::{self, Approvals, Forecast, Installed, Upgrade, installed_csv};
 
+/// The installed operators, as their Subscriptions show them.
 #[derive(Debug)]
 pub struct Operators {
     subscriptions: Result<Vec<Node<'static>>, Failure>,

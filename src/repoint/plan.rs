@@ -11,6 +11,7 @@ use crate::model::finding::Finding;
 use crate::model::version::Version;
 use crate::resolve::upgrades::Forecast;
 
+/// The flags of `repoint`.
 #[derive(Debug)]
 pub struct Options<'a> {
     /// Empty for all.
@@ -19,6 +20,7 @@ pub struct Options<'a> {
     pub checks_packages: bool,
 }
 
+/// How far a move has come.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -51,6 +53,7 @@ impl Move {
     }
 }
 
+/// Every move, in the order in which they are made.
 #[derive(Debug, Default)]
 pub struct Plan {
     pub moves: Vec<Move>,

@@ -16,6 +16,7 @@ pub use streaming::write_json;
 use summary::Entries;
 pub use summary::{Entry, ImageSetGaps, Report};
 
+/// The values of `-o`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
     #[default]

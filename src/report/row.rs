@@ -21,7 +21,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn of(object: &Node<'_>, namespace: &str) -> Origin {
+    pub fn new(object: &Node<'_>, namespace: &str) -> Origin {
         let (kind, name) = (object["kind"].text().into(), name_of(object).into());
         Origin { kind, namespace: namespace.into(), name, ..Origin::default() }
     }

@@ -41,6 +41,7 @@ pub struct Report {
     pub image_set: Option<ImageSetGaps>,
 }
 
+/// What `--imageset` has found wanting.
 #[derive(Debug, Default, serde::Serialize)]
 pub struct ImageSetGaps {
     /// YAML to merge into the ImageSetConfiguration; empty if it lacks nothing.

@@ -88,7 +88,7 @@ fn totals(report: &Report) -> String {
     let files = report.files.map(|files| format!(" in {}", counted(files, "file"))).unwrap_or_default();
     let mut line = format!("{}{files}: {}", counted(report.objects, "object"), outcomes.join(", "));
     for source in ["imageset", "registry"] {
-        let counts = report.lookups.iter().filter(|((own, _), _)| *own == source);
+        let counts = report.lookups.iter().filter(|((counted_for, _), _)| *counted_for == source);
         let counts: Vec<String> = counts.map(|((_, status), count)| format!("{count} {status}")).collect();
         line.extend((!counts.is_empty()).then(|| format!("; {source}: {}", counts.join(", "))));
     }

@@ -240,12 +240,12 @@ fn best<'f>(
     default: &DefaultCatalog,
     version: Option<Version>,
 ) -> Option<&'f Catalog> {
-    let rank = |own: Option<Version>| {
+    let rank = |offered: Option<Version>| {
         let number = |version: Version| i64::from(version.major) << 16 | i64::from(version.minor);
-        match (own, version) {
+        match (offered, version) {
             (None, _) => (2, 0),
-            (Some(own), Some(cluster)) if own > cluster => (1, number(own)),
-            (Some(own), _) => (0, -number(own)),
+            (Some(offered), Some(cluster)) if offered > cluster => (1, number(offered)),
+            (Some(offered), _) => (0, -number(offered)),
         }
     };
     let lacks =
@@ -303,8 +303,8 @@ fn missing(world: &World, asked: CatalogUse<'_>) -> Verdict {
 }
 
 fn existing(facts: &Facts, family: Family) -> String {
-    let own = facts.catalogs_in(family.namespace()).iter().filter(|catalog| !catalog.is_stock);
-    let names: Vec<&str> = own.map(|catalog| catalog.name.as_str()).collect();
+    let mirrored = facts.catalogs_in(family.namespace()).iter().filter(|catalog| !catalog.is_stock);
+    let names: Vec<&str> = mirrored.map(|catalog| catalog.name.as_str()).collect();
     match names.len() {
         0 => "No mirrored catalog exists".into(),
         1..=MAX_LISTED => format!("Mirrored catalogs: {}", names.join(", ")),

@@ -130,8 +130,10 @@ fn decide_name(world: &World, text: &str, parse: Parse, pull: Pull<'_>, steps: &
 /// The verdict for an image that must keep its name: all is well if the node redirects it.
 pub fn left_to_node(world: &World, text: &str, verdict: Verdict, code: Code) -> Verdict {
     match world.facts.mirror_sets.node_pulls(text) {
-        Some(node_pulls) if verdict.outcome() != Outcome::Unchanged => verdict.left(code).found_by_node(node_pulls),
-        _ => verdict.left(code),
+        Some(node_pulls) if verdict.outcome() != Outcome::Unchanged => {
+            verdict.left_alone(code).found_by_node(node_pulls)
+        }
+        _ => verdict.left_alone(code),
     }
 }
 

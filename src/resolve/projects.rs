@@ -10,8 +10,9 @@ fn all_named<'f>(facts: &'f Facts, name: &str) -> impl Iterator<Item = &'f Proje
 /// The one beside the Application, or in Argo CD's usual namespaces, which no tenant's project can then displace.
 fn obvious<'f>(facts: &'f Facts, namespace: &str, name: &str) -> Option<&'f Project> {
     let by_namespace = facts.projects.get(name)?;
-    let mut central = ["openshift-gitops", "argocd"].into_iter().filter_map(|own| by_namespace.get(own));
-    let found = by_namespace.get(namespace).or_else(|| central.find(|own| own.source_namespaces.match_any(namespace)));
+    let mut central = ["openshift-gitops", "argocd"].into_iter().filter_map(|central| by_namespace.get(central));
+    let found =
+        by_namespace.get(namespace).or_else(|| central.find(|project| project.source_namespaces.match_any(namespace)));
     found.map(|project| &**project)
 }
 

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::document::Node;
 use crate::facts::{Channel, Facts, Package};
 
+/// Whether an operator upgrades by itself after a move.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Upgrade {
@@ -18,6 +19,7 @@ pub enum Upgrade {
     No,
 }
 
+/// That answer, with its reason.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Forecast {
     pub upgrade: Upgrade,
@@ -33,6 +35,7 @@ pub enum Approvals<'a> {
     Unknown,
 }
 
+/// The operator that a Subscription has installed.
 #[derive(Debug, Clone, Copy)]
 pub struct Installed<'a> {
     pub package: &'a str,

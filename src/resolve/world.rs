@@ -27,7 +27,7 @@ impl World {
 
     /// Whether a host, in canonical form, is inside the air gap.
     pub fn is_reachable(&self, host: &str) -> bool {
-        self.config.is_reachable(host) || self.facts.image_config.internal_hosts.iter().any(|own| own == host)
+        self.config.is_reachable(host) || self.facts.image_config.internal_hosts.iter().any(|internal| internal == host)
     }
 
     /// False on a connected cluster, where pointing outside deserves no warning.

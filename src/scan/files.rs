@@ -42,7 +42,7 @@ impl<'s> FileScan<'s> {
     }
 
     fn document_entries(self, text: &Text, document: &Document<'_>) -> Vec<Entry> {
-        let (objects, mut lines, mut rows) = (objects_in(0, document), Lines::of(&text.content), Vec::new());
+        let (objects, mut lines, mut rows) = (objects_in(0, document), Lines::new(&text.content), Vec::new());
         let scan = Scan {
             world: self.world,
             image_streams: &self.batch.image_streams,

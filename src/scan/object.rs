@@ -29,7 +29,7 @@ impl Scan<'_> {
         let decision = object.survey(self.world, self.image_streams, self.default_namespace, Budget::REVIEW);
         let namespace = object.namespace().or(self.default_namespace).unwrap_or_default();
         let origin =
-            Arc::new(Origin { file: found_at.file, owner: found_at.owner, ..Origin::of(&object.node, namespace) });
+            Arc::new(Origin { file: found_at.file, owner: found_at.owner, ..Origin::new(&object.node, namespace) });
         let row = |mut finding: Finding| {
             let line = line_of(&finding);
             finding.path.drain(..object.pointer.len());

@@ -26,11 +26,13 @@ const DRAIN: Duration = Duration::from_secs(2);
 
 pub type Refusal = (StatusCode, String);
 
+/// Reads the bodies of all requests, which share its memory.
 pub struct Reader {
     limit: usize,
     pools: [Arc<Pool>; 2],
 }
 
+/// A whole body, which holds its share of that memory until it is dropped.
 pub struct Received {
     pub bytes: Bytes,
     _lease: Option<Lease>,

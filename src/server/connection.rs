@@ -46,6 +46,7 @@ const BYTES_OF_REQUEST: usize = FREE_BYTES + STREAM_WINDOW as usize + H2_HEAD_BY
 pub const WEBHOOK_LIMITS: Limits = Limits { connections: 1024, bytes: 40 << 20, bytes_of_request: BYTES_OF_REQUEST };
 pub const ADMIN_LIMITS: Limits = Limits { connections: 192, bytes: 6 << 20, bytes_of_request: BYTES_OF_REQUEST };
 
+/// How the connections of one listening socket are served.
 #[derive(Clone)]
 pub struct Port {
     pub router: Router,

@@ -8,6 +8,7 @@ pub const THRESHOLD: u32 = 5;
 const WINDOW: Duration = Duration::from_secs(3600);
 const MAX_OBJECTS: usize = 4096;
 
+/// How often each writer has lately undone a rewrite of each object.
 #[derive(Debug, Default)]
 pub struct Fights {
     /// The count and the last time, by a hash of object and writer.

@@ -10,6 +10,7 @@ use super::vitals::Vitals;
 
 type Job = Box<dyn FnOnce() + Send>;
 
+/// One such thread, and the reviews that wait for it.
 pub struct Lane {
     jobs: mpsc::Sender<Job>,
     /// Each queue, which is usually a namespace, has one job with the thread. Its others wait here.

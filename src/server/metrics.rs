@@ -26,6 +26,7 @@ type Labels<const N: usize> = [(&'static str, &'static str); N];
 /// A configuration can bring new kinds.
 type LabelsWithKind<const N: usize> = [(&'static str, Cow<'static, str>); N];
 
+/// Every series of one replica.
 pub struct Metrics {
     registry: Registry,
     requests: Family<LabelsWithKind<4>, Counter>,

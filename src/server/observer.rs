@@ -22,6 +22,7 @@ use crate::model::verdict::Note;
 const MAX_NAME_BYTES: usize = 256;
 const MAX_EVENT_BYTES: usize = 1000;
 
+/// Sees each answer before it is sent.
 pub struct Observer {
     notices: Option<mpsc::Sender<Notice>>,
     fights: Mutex<Fights>,

@@ -43,13 +43,13 @@ pub fn start(replica: &Arc<Replica>, options: &Options) -> Result<()> {
         }
     }
     let mut followed =
-        Vec::from_iter([config, client_ca].into_iter().chain(key_pair).filter(|own| !own.paths.is_empty()));
-    let (own, mut alarms) = (replica.clone(), Alarms::default());
+        Vec::from_iter([config, client_ca].into_iter().chain(key_pair).filter(|files| !files.paths.is_empty()));
+    let (shared, mut alarms) = (replica.clone(), Alarms::default());
     let thread = std::thread::Builder::new().name("reload".into()).spawn(move || {
         loop {
-            alarms.raise(&own);
+            alarms.raise(&shared);
             std::thread::sleep(POLL);
-            followed.iter_mut().for_each(|files| files.poll(&own));
+            followed.iter_mut().for_each(|files| files.poll(&shared));
         }
     })?;
     replica.vitals.add_thread("reload", thread);
@@ -58,17 +58,17 @@ pub fn start(replica: &Arc<Replica>, options: &Options) -> Result<()> {
 
 /// In a cluster, a replica that refused to start would block the writes that fail closed.
 fn configuration(replica: &Arc<Replica>, options: &Options) -> Result<Followed> {
-    let (source, own) = (options.config.clone(), replica.clone());
+    let (source, shared) = (options.config.clone(), replica.clone());
     let file = Followed::new("config", source.path.clone().into_iter().collect(), move |mut contents| {
         let parsed = source.parse(contents.pop().unwrap_or_default());
         // The warnings of a stand-in should name the newest mistake.
-        if let (Err(cause), Some(_)) = (&parsed, &own.world.load().config.fault) {
-            own.set_config(source.stand_in(format!("{cause:#}"))?);
+        if let (Err(cause), Some(_)) = (&parsed, &shared.world.load().config.fault) {
+            shared.set_config(source.stand_in(format!("{cause:#}"))?);
         }
         let (config, warnings) = parsed?;
         warnings.iter().for_each(|warning| warn!("{}", printable(warning)));
         info!(mode = config.file.mode.name(), mirror = config.root(), "configuration loaded");
-        own.set_config(config);
+        shared.set_config(config);
         Ok(())
     });
     // With no root from a flag, an empty file is more likely lost than meant.

@@ -22,6 +22,7 @@ const BUFFER_BYTES: usize = 80 * 1024;
 /// A request's task and its parsed head.
 const REQUEST_BYTES: usize = 16 * 1024;
 
+/// What the connections of one port may hold together.
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
     pub connections: usize,
@@ -30,6 +31,7 @@ pub struct Limits {
     pub bytes_of_request: usize,
 }
 
+/// The account of one port's connections.
 pub struct Room {
     limits: Limits,
     seats: Mutex<Seats>,

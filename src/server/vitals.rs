@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 /// Whether a task has ended.
 type Probe = Box<dyn Fn() -> bool + Send>;
 
+/// The threads and tasks without which a replica is not alive.
 #[derive(Default)]
 pub struct Vitals(Mutex<Vec<(&'static str, Probe)>>);
 

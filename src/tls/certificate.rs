@@ -27,7 +27,7 @@ pub struct Claims {
 }
 
 impl Claims {
-    pub fn of(certificate: &CertificateDer<'_>) -> Result<Claims> {
+    pub fn read(certificate: &CertificateDer<'_>) -> Result<Claims> {
         let (_, parsed) =
             x509_parser::parse_x509_certificate(certificate).map_err(|_| anyhow!("it is no X.509 certificate"))?;
         let alternatives = parsed.subject_alternative_name().ok().flatten();

@@ -23,7 +23,7 @@ pub struct Identity {
 impl Identity {
     pub fn from_pem(chain: &[u8], key: &[u8]) -> Result<Identity> {
         let chain = certificates(chain).context("the certificate")?;
-        let claims = Claims::of(&chain[0]).context("the certificate")?;
+        let claims = Claims::read(&chain[0]).context("the certificate")?;
         // The parser's own message could quote the key.
         let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| anyhow!("the key is no unencrypted PEM key"))?;
         let key = CertifiedKey::from_der(chain, key, &default_provider())

@@ -71,7 +71,7 @@ pub fn decide(
     let mut verdict = catalogs::decide(world, asked);
     let namespace = found.beside(&beside.namespace);
     if namespace.is_none() && verdict.new_catalog_namespace().is_some_and(|new| new != MARKETPLACE) {
-        verdict = verdict.rewrite_left(Code::CatalogNamespace);
+        verdict = verdict.rewrite_left_alone(Code::CatalogNamespace);
     }
     decision.edit(verdict.rewrite().filter(|to| *to != name.text()).map(|to| Edit::replace(&name.pointer, to)))?;
     if let (Some(namespace), Some(new)) = (namespace, verdict.new_catalog_namespace())

@@ -38,7 +38,7 @@ pub fn name_after_prefix<'o>(world: &World, found: &Match<'_, 'o>) -> Result<&'o
         Some(Form::Remote | Form::Oci) => (RefType::Url, repositories::decide(world, text, Content::Git)),
         _ => (RefType::Image, images::decide(world, text, Pull::new(Puller::Client, ""))),
     };
-    let mut verdict = verdict.left(kind.outside_code());
+    let mut verdict = verdict.left_alone(kind.outside_code());
     if verdict.outcome() != Outcome::Unchanged || verdict.code() == Code::ImageInvalid {
         let message =
             format!("it does not start with {prefix}, so it is not changed; declare this form too, or edit it by hand");

@@ -32,7 +32,7 @@ fn decide_charts(world: &World, found: &Match<'_, '_>, decision: &mut Decision) 
             Some(prefix) => verdict.spelled(|to| format!("{prefix}{to}")),
             None => {
                 let message = "its mirror is an OCI registry; if this field can name one, declare its registryPrefix";
-                verdict.left(Code::OutsideUrl).with_message(message.into())
+                verdict.left_alone(Code::OutsideUrl).with_message(message.into())
             }
         };
     }
@@ -54,7 +54,7 @@ fn decide_download(world: &World, url: &str) -> Verdict {
         // To a web server, a folder's final slash matters.
         return verdict.spelled(|to| if url.ends_with('/') { to + "/" } else { to });
     };
-    verdict.left(Code::OutsideUrl).with_message(obstacle.into())
+    verdict.left_alone(Code::OutsideUrl).with_message(obstacle.into())
 }
 
 fn moves_to_registry(url: &str, verdict: &Verdict) -> bool {

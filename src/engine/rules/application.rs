@@ -149,7 +149,7 @@ fn decide_kustomize_images(
         let mut verdict = values.image(image);
         let is_matched_again = |result: &str| name_in(result) != matched && matched_names.contains(name_in(result));
         if is_matched_again(image) || verdict.to.as_deref().is_some_and(is_matched_again) {
-            verdict = verdict.rewrite_left(Code::KustomizeChained);
+            verdict = verdict.rewrite_left_alone(Code::KustomizeChained);
         }
         decision.record(entry, RefType::Image, verdict.spelled(|to| format!("{matched}={to}")))?;
     }

@@ -40,14 +40,14 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
     let spec = &pod["spec"];
     let class = spec["runtimeClassName"].as_str();
     let is_guest =
-        class.is_some_and(|class| settings.guest_runtime_classes.iter().any(|own| glob::matches(own, class)));
+        class.is_some_and(|class| settings.guest_runtime_classes.iter().any(|pattern| glob::matches(pattern, class)));
     let pull = Pull {
         has_custom_controller: !subject.is_ephemeral && has_custom_controller(pod),
         ..Pull::new(if is_guest { Puller::Guest } else { Puller::Node }, subject.namespace)
     };
     let hands_off = hands_off(world, subject);
     let mut pulls_from_mirror = false;
-    let originals = subject.stored.map(Originals::of).unwrap_or_default();
+    let originals = subject.stored.map(Originals::recorded_in).unwrap_or_default();
     let containers = spec["containers"].items().len();
     decision.findings.reserve(containers);
     decision.edits.reserve(containers);
@@ -78,7 +78,8 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
                 // The operator compares images, not pull secrets.
                 pulls_from_mirror |= code == Code::ComparedPod && verdict.code() == Code::Mirrored;
                 // No mirror set helps a guest.
-                verdict = if is_guest { verdict.left(code) } else { images::left_to_node(world, image, verdict, code) };
+                verdict =
+                    if is_guest { verdict.left_alone(code) } else { images::left_to_node(world, image, verdict, code) };
                 // Anyone can put an operator's label on a Pod.
                 if code == Code::ComparedPod && settings.require_mirror && !world.config.file.object_exemptions {
                     verdict = required(world, verdict);

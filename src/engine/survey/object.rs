@@ -63,7 +63,7 @@ fn decide_declared(context: &Survey<'_>, subject: &Subject<'_>) -> Decision {
     }
     if kind.traits.unseen_if_annotated.as_ref().is_some_and(|key| annotation(object.node, key).is_some()) {
         decision.revise(|verdict, _, _| match verdict.outcome() {
-            Outcome::Rewritten | Outcome::Denied => verdict.left(Code::GeneratedSubscription),
+            Outcome::Rewritten | Outcome::Denied => verdict.left_alone(Code::GeneratedSubscription),
             _ => verdict,
         });
     }

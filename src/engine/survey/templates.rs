@@ -131,7 +131,7 @@ fn operator_policy(survey: &Survey<'_>, spec: &Field<'_>) -> Decision {
         decision.withdraw(|verdict| {
             let message = "without channel and namespace, ACM fails on this catalog before it creates anything; \
                            add them, or write the mirrored catalog here";
-            verdict.left(Code::OutsideCatalog).with_message(message.into())
+            verdict.left_alone(Code::OutsideCatalog).with_message(message.into())
         });
     }
     decision

@@ -181,7 +181,7 @@ impl Search<'_> {
     fn catalog(&self, word: &str, place: Place<'_>) -> Option<Verdict> {
         DefaultCatalog::named(Family::CatalogSource, word).filter(|_| is_catalog_key(place.key))?;
         let verdict = catalogs::decide(self.survey.world, CatalogUse::new(Family::CatalogSource, word));
-        Some(verdict.left(Code::OutsideCatalog))
+        Some(verdict.left_alone(Code::OutsideCatalog))
     }
 
     fn image(&self, word: &str, place: Place<'_>) -> Option<Verdict> {
@@ -204,7 +204,7 @@ impl Search<'_> {
             || (place.key == "image" && image.written.contains('/'));
         let verdict =
             || images::decide(self.survey.world, name, Pull::new(Puller::Client, self.survey.default_namespace));
-        is_image.then(|| match verdict().left(Code::OutsideImage) {
+        is_image.then(|| match verdict().left_alone(Code::OutsideImage) {
             verdict if self.kind == "CatalogSource" && verdict.code() == Code::OutsideImage => {
                 verdict.with_message("write the mirrored name here, or set catalogs.rewriteImages".into())
             }
@@ -228,7 +228,7 @@ impl Search<'_> {
             None => return None,
         };
         let verdict = repositories::decide(self.survey.world, word, Content::Unknown);
-        Some((kind, verdict.left(Code::OutsideUrl)))
+        Some((kind, verdict.left_alone(Code::OutsideUrl)))
     }
 }
 
