@@ -1,26 +1,27 @@
+# Generated from src/install. Do not edit; run `MIRRORGATE_UPDATE_GOLDEN=1 cargo test --lib install::generated`.
 ---
 apiVersion: v1
 kind: Namespace
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
     pod-security.kubernetes.io/enforce: restricted
+  name: mirrorgate
 ---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
   namespace: mirrorgate
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
   namespace: mirrorgate
 rules:
 - apiGroups:
@@ -31,6 +32,8 @@ rules:
   - create
 - apiGroups:
   - ""
+  resourceNames:
+  - mirrorgate-tls
   resources:
   - secrets
   verbs:
@@ -38,23 +41,21 @@ rules:
   - list
   - watch
   - update
-  resourceNames:
-  - mirrorgate-tls
 - apiGroups:
   - ""
+  resourceNames:
+  - mirrorgate
   resources:
   - serviceaccounts
   verbs:
   - get
-  resourceNames:
-  - mirrorgate
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
   namespace: mirrorgate
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -68,9 +69,9 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
 rules:
 - apiGroups:
   - operators.coreos.com
@@ -178,6 +179,8 @@ rules:
   - patch
 - apiGroups:
   - admissionregistration.k8s.io
+  resourceNames:
+  - mirrorgate
   resources:
   - mutatingwebhookconfigurations
   - validatingwebhookconfigurations
@@ -186,15 +189,13 @@ rules:
   - list
   - watch
   - update
-  resourceNames:
-  - mirrorgate
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -206,26 +207,24 @@ subjects:
 ---
 apiVersion: v1
 kind: ConfigMap
-metadata:
-  name: mirrorgate
-  labels:
-    app.kubernetes.io/name: mirrorgate
-  namespace: mirrorgate
 data:
   config.yaml: |
     version: 1
     mode: enforce
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
 ---
 apiVersion: v1
 kind: Service
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
   namespace: mirrorgate
 spec:
-  selector:
-    app.kubernetes.io/name: mirrorgate
   ports:
   - name: https
     port: 443
@@ -233,13 +232,15 @@ spec:
   - name: admin
     port: 8080
     targetPort: admin
+  selector:
+    app.kubernetes.io/name: mirrorgate
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
   namespace: mirrorgate
 spec:
   replicas: 2
@@ -247,104 +248,103 @@ spec:
     matchLabels:
       app.kubernetes.io/name: mirrorgate
   strategy:
-    type: RollingUpdate
     rollingUpdate:
       maxSurge: 1
       maxUnavailable: 0
+    type: RollingUpdate
   template:
     metadata:
       labels:
         app.kubernetes.io/name: mirrorgate
     spec:
-      serviceAccountName: mirrorgate
-      priorityClassName: system-cluster-critical
-      enableServiceLinks: false
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile:
-          type: RuntimeDefault
       affinity:
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
-          - weight: 100
-            podAffinityTerm:
+          - podAffinityTerm:
               labelSelector:
                 matchLabels:
                   app.kubernetes.io/name: mirrorgate
               topologyKey: kubernetes.io/hostname
+            weight: 100
       containers:
-      - name: mirrorgate
-        image: mirrorgate:0.1.0
-        imagePullPolicy: IfNotPresent
-        args:
+      - args:
         - serve
         - --namespace=mirrorgate
         - --config=/etc/mirrorgate/config/config.yaml
         - --shutdown-delay=5
         - --tls-self-managed
+        image: mirrorgate:0.1.0
+        imagePullPolicy: IfNotPresent
+        livenessProbe:
+          failureThreshold: 6
+          httpGet:
+            path: /healthz
+            port: admin
+          timeoutSeconds: 5
+        name: mirrorgate
         ports:
-        - name: https
-          containerPort: 8443
-        - name: admin
-          containerPort: 8080
+        - containerPort: 8443
+          name: https
+        - containerPort: 8080
+          name: admin
         readinessProbe:
           httpGet:
             path: /readyz
             port: admin
           periodSeconds: 2
           timeoutSeconds: 2
-        livenessProbe:
-          httpGet:
-            path: /healthz
-            port: admin
-          timeoutSeconds: 5
-          failureThreshold: 6
         resources:
-          requests:
-            cpu: 10m
-            memory: 24Mi
           limits:
             cpu: "2"
             memory: 128Mi
+          requests:
+            cpu: 10m
+            memory: 24Mi
         securityContext:
           allowPrivilegeEscalation: false
-          readOnlyRootFilesystem: true
           capabilities:
             drop:
             - ALL
+          readOnlyRootFilesystem: true
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
-        - name: config
-          mountPath: /etc/mirrorgate/config
+        - mountPath: /etc/mirrorgate/config
+          name: config
           readOnly: true
+      enableServiceLinks: false
+      priorityClassName: system-cluster-critical
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: mirrorgate
       volumes:
-      - name: config
-        configMap:
+      - configMap:
           name: mirrorgate
+        name: config
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
   namespace: mirrorgate
 spec:
   maxUnavailable: 2
-  unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:
       app.kubernetes.io/name: mirrorgate
+  unhealthyPodEvictionPolicy: AlwaysAllow
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
 webhooks:
-- name: pods.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -352,6 +352,31 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Ignore
+  name: pods.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - mirrorgate
+      - kube-system
+    - key: openshift.io/run-level
+      operator: NotIn
+      values:
+      - "0"
+      - "1"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
   rules:
   - apiGroups:
     - ""
@@ -366,32 +391,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 3
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  failurePolicy: Ignore
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-    - key: kubernetes.io/metadata.name
-      operator: NotIn
-      values:
-      - mirrorgate
-      - kube-system
-    - key: openshift.io/run-level
-      operator: NotIn
-      values:
-      - "0"
-      - "1"
-- name: subscriptions.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -399,6 +399,29 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
   rules:
   - apiGroups:
     - operators.coreos.com
@@ -412,30 +435,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  - name: not-a-new-dependency
-    expression: >-
-      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
-      in object.metadata.annotations)
-  failurePolicy: Fail
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-      - audit
-- name: audit.subscriptions.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -443,6 +443,28 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: audit.subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
   rules:
   - apiGroups:
     - operators.coreos.com
@@ -456,29 +478,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  - name: not-a-new-dependency
-    expression: >-
-      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
-      in object.metadata.annotations)
-  failurePolicy: Ignore
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: In
-      values:
-      - audit
-- name: applications.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -486,6 +486,27 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
   rules:
   - apiGroups:
     - argoproj.io
@@ -499,28 +520,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  - name: not-a-status-write
-    expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
-  failurePolicy: Fail
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-      - audit
-- name: audit.applications.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -528,6 +528,26 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: audit.applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
   rules:
   - apiGroups:
     - argoproj.io
@@ -541,27 +561,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  - name: not-a-status-write
-    expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
-  failurePolicy: Ignore
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: In
-      values:
-      - audit
-- name: appprojects.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -569,6 +569,25 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: appprojects.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
   rules:
   - apiGroups:
     - argoproj.io
@@ -582,26 +601,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  failurePolicy: Fail
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-      - audit
-- name: audit.appprojects.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -609,6 +609,24 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: audit.appprojects.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
   rules:
   - apiGroups:
     - argoproj.io
@@ -622,25 +640,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  failurePolicy: Ignore
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: In
-      values:
-      - audit
-- name: applicationsets.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -648,30 +648,11 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
-  rules:
-  - apiGroups:
-    - argoproj.io
-    apiVersions:
-    - v1alpha1
-    operations:
-    - CREATE
-    - UPDATE
-    resources:
-    - applicationsets
-    scope: Namespaced
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
   failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: applicationsets.mirrorgate.io
   namespaceSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
@@ -679,15 +660,13 @@ webhooks:
       values:
       - "off"
       - audit
-- name: audit.applicationsets.mirrorgate.io
-  admissionReviewVersions:
-  - v1
-  clientConfig:
-    service:
-      name: mirrorgate
-      namespace: mirrorgate
-      path: /mutate
-      port: 443
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
   rules:
   - apiGroups:
     - argoproj.io
@@ -701,25 +680,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  failurePolicy: Ignore
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: In
-      values:
-      - audit
-- name: clusterextensions.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -727,6 +688,57 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: audit.applicationsets.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applicationsets
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: clusterextensions.mirrorgate.io
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
   rules:
   - apiGroups:
     - olm.operatorframework.io
@@ -740,19 +752,7 @@ webhooks:
     scope: Cluster
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  failurePolicy: Fail
-- name: patterns.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -760,30 +760,11 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
-  rules:
-  - apiGroups:
-    - gitops.hybrid-cloud-patterns.io
-    apiVersions:
-    - v1alpha1
-    operations:
-    - CREATE
-    - UPDATE
-    resources:
-    - patterns
-    scope: Namespaced
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
   failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: patterns.mirrorgate.io
   namespaceSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
@@ -791,15 +772,13 @@ webhooks:
       values:
       - "off"
       - audit
-- name: audit.patterns.mirrorgate.io
-  admissionReviewVersions:
-  - v1
-  clientConfig:
-    service:
-      name: mirrorgate
-      namespace: mirrorgate
-      path: /mutate
-      port: 443
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
   rules:
   - apiGroups:
     - gitops.hybrid-cloud-patterns.io
@@ -813,45 +792,25 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
   failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: audit.patterns.mirrorgate.io
   namespaceSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: In
       values:
       - audit
-- name: configmaps.mirrorgate.io
-  admissionReviewVersions:
-  - v1
-  clientConfig:
-    service:
-      name: mirrorgate
-      namespace: mirrorgate
-      path: /mutate
-      port: 443
-  rules:
-  - apiGroups:
-    - ""
-    apiVersions:
-    - v1
-    operations:
-    - CREATE
-    - UPDATE
-    resources:
-    - configmaps
-    scope: Namespaced
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 3
   objectSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
@@ -859,10 +818,32 @@ webhooks:
       values:
       - "off"
   reinvocationPolicy: IfNeeded
-  matchConditions:
-  - name: by-name
-    expression: request.name == 'patterns-operator-config'
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
   failurePolicy: Ignore
+  matchConditions:
+  - expression: request.name == 'patterns-operator-config'
+    name: by-name
+  name: configmaps.mirrorgate.io
   namespaceSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
@@ -879,16 +860,35 @@ webhooks:
       values:
       - "0"
       - "1"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - configmaps
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
-  name: mirrorgate
   labels:
     app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
 webhooks:
-- name: subscriptions.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -896,6 +896,28 @@ webhooks:
       namespace: mirrorgate
       path: /validate
       port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
   rules:
   - apiGroups:
     - operators.coreos.com
@@ -909,29 +931,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  - name: not-a-new-dependency
-    expression: >-
-      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
-      in object.metadata.annotations)
-  failurePolicy: Fail
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-      - audit
-- name: audit.subscriptions.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -939,6 +939,27 @@ webhooks:
       namespace: mirrorgate
       path: /validate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  name: audit.subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
   rules:
   - apiGroups:
     - operators.coreos.com
@@ -952,28 +973,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  - name: not-a-new-dependency
-    expression: >-
-      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
-      in object.metadata.annotations)
-  failurePolicy: Ignore
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: In
-      values:
-      - audit
-- name: applications.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -981,31 +981,13 @@ webhooks:
       namespace: mirrorgate
       path: /validate
       port: 443
-  rules:
-  - apiGroups:
-    - argoproj.io
-    apiVersions:
-    - v1alpha1
-    operations:
-    - CREATE
-    - UPDATE
-    resources:
-    - applications
-    scope: Namespaced
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  - name: not-a-status-write
-    expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
   failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: applications.mirrorgate.io
   namespaceSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
@@ -1013,15 +995,12 @@ webhooks:
       values:
       - "off"
       - audit
-- name: audit.applications.mirrorgate.io
-  admissionReviewVersions:
-  - v1
-  clientConfig:
-    service:
-      name: mirrorgate
-      namespace: mirrorgate
-      path: /validate
-      port: 443
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
   rules:
   - apiGroups:
     - argoproj.io
@@ -1035,26 +1014,7 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  - name: not-a-status-write
-    expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
-  failurePolicy: Ignore
-  namespaceSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: In
-      values:
-      - audit
-- name: clusterextensions.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -1062,6 +1022,57 @@ webhooks:
       namespace: mirrorgate
       path: /validate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  name: audit.applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - audit
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applications
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: clusterextensions.mirrorgate.io
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
   rules:
   - apiGroups:
     - olm.operatorframework.io
@@ -1075,18 +1086,7 @@ webhooks:
     scope: Cluster
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
-  failurePolicy: Fail
-- name: patterns.mirrorgate.io
-  admissionReviewVersions:
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -1094,29 +1094,11 @@ webhooks:
       namespace: mirrorgate
       path: /validate
       port: 443
-  rules:
-  - apiGroups:
-    - gitops.hybrid-cloud-patterns.io
-    apiVersions:
-    - v1alpha1
-    operations:
-    - CREATE
-    - UPDATE
-    resources:
-    - patterns
-    scope: Namespaced
-  sideEffects: NoneOnDryRun
-  timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
   failurePolicy: Fail
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: patterns.mirrorgate.io
   namespaceSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
@@ -1124,15 +1106,12 @@ webhooks:
       values:
       - "off"
       - audit
-- name: audit.patterns.mirrorgate.io
-  admissionReviewVersions:
-  - v1
-  clientConfig:
-    service:
-      name: mirrorgate
-      namespace: mirrorgate
-      path: /validate
-      port: 443
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
   rules:
   - apiGroups:
     - gitops.hybrid-cloud-patterns.io
@@ -1146,24 +1125,45 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata.deletionTimestamp)"
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /validate
+      port: 443
   failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: audit.patterns.mirrorgate.io
   namespaceSelector:
     matchExpressions:
     - key: mirrorgate.io/mode
       operator: In
       values:
       - audit
-- name: config.mirrorgate.io
-  admissionReviewVersions:
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
   - v1
   clientConfig:
     service:
@@ -1171,6 +1171,23 @@ webhooks:
       namespace: mirrorgate
       path: /validate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: request.name == 'mirrorgate'
+    name: by-name
+  name: config.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: In
+      values:
+      - mirrorgate
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
   rules:
   - apiGroups:
     - ""
@@ -1184,19 +1201,3 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 3
-  failurePolicy: Ignore
-  namespaceSelector:
-    matchExpressions:
-    - key: kubernetes.io/metadata.name
-      operator: In
-      values:
-      - mirrorgate
-  objectSelector:
-    matchExpressions:
-    - key: mirrorgate.io/mode
-      operator: NotIn
-      values:
-      - "off"
-  matchConditions:
-  - name: by-name
-    expression: request.name == 'mirrorgate'

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Exit;
 use super::output::{complain, print};
 use super::shared::Shared;
-use crate::install::{Install, NAME, Tls, to_yaml};
+use crate::install::{self, DEFAULT_REPLICAS, Install, NAME, Tls};
 use crate::reference::image::ImageRef;
 use crate::report::{Format, write_json};
 
@@ -22,7 +22,8 @@ pub struct Manifests {
     #[arg(long)]
     image: Option<String>,
     /// How many Pods to run
-    #[arg(long, default_value_t = 2, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, default_value_t = DEFAULT_REPLICAS, value_name = "COUNT")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     replicas: u16,
     /// How many a drain may evict at once; 1 suits several nodes, but blocks a lone one [default: all]
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..))]
@@ -70,12 +71,12 @@ impl Manifests {
             network_policy: self.network_policy.then_some(self.api_server_cidrs),
             cluster_version: shared.cluster_version,
         };
-        let objects = install.objects()?;
+        let objects = install::objects(&install)?;
         if format == Format::Json {
             print(false, |out| write_json(&json!({"apiVersion": "v1", "kind": "List", "items": objects}), out))?;
         } else {
-            let documents = objects.iter().map(to_yaml).collect::<Result<Vec<_>>>()?;
-            print(false, |out| documents.iter().try_for_each(|document| write!(out, "---\n{document}")))?;
+            let documents = install::to_yaml_documents(&objects)?;
+            print(false, |out| write!(out, "{documents}"))?;
         }
         Ok(Exit::Fine)
     }

@@ -34,6 +34,7 @@ pub struct ConfigFile {
     pub repositories: Vec<Rule>,
     pub applications: Applications,
     /// More kinds of object that point outside.
+    #[schemars(length(max = kinds::MAX_KINDS))]
     pub kinds: Vec<Declaration>,
 }
 

@@ -8,3 +8,5 @@ mod read;
 pub use checked::{CatalogName, Config, DEFAULT_NAMESPACE, Repository};
 pub use file::{ConfigFile, Scope};
 pub use read::{ConfigSource, Overrides};
+#[cfg(test)]
+pub use read::{OPTIONAL, SWITCHES};

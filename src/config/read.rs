@@ -14,7 +14,7 @@ use crate::document::yaml::{self, Document, Problem};
 use crate::document::{Field, Node, child_pointer, encoding};
 use crate::model::mode::Mode;
 
-const SWITCHES: [&str; 7] = [
+pub const SWITCHES: [&str; 7] = [
     "objectExemptions",
     "requireMirror",
     "ignoreSignaturePolicies",
@@ -24,7 +24,7 @@ const SWITCHES: [&str; 7] = [
     "immutable",
 ];
 /// The keys that count as unset if they have no value.
-const OPTIONAL: [&str; 13] = [
+pub const OPTIONAL: [&str; 13] = [
     "modes",
     "previousMirrors",
     "skipPodLabels",

@@ -1,52 +1,94 @@
-//! The ServiceAccount and exactly the permissions that `serve` uses.
+//! Who may do what: exactly the permissions that `serve` uses, and those that Prometheus needs to find it.
 
+use k8s_openapi::Resource;
+use k8s_openapi::api::admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration};
+use k8s_openapi::api::core::v1::ServiceAccount;
+use k8s_openapi::api::rbac::v1::{ClusterRole, ClusterRoleBinding, PolicyRule, Role, RoleBinding, RoleRef, Subject};
 use serde_json::{Value, json};
 
-use super::{Install, NAME, TLS_SECRET, Tls, cluster_object};
+use super::names::{NAME, TLS_SECRET, cluster_metadata, strings};
+use super::options::{Install, Tls};
 use crate::facts::Source;
-use crate::model::resource::{MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS};
 
-pub const RBAC: &str = "rbac.authorization.k8s.io/v1";
+const PROMETHEUS_ROLE: &str = "mirrorgate-prometheus";
+/// The verbs that keep an existing object up to date.
+const MAINTAIN: [&str; 4] = ["get", "list", "watch", "update"];
 
-pub fn rule(group: &str, resources: &[&str], verbs: &[&str]) -> Value {
-    json!({"apiGroups": [group], "resources": resources, "verbs": verbs})
-}
-
-fn only(name: &str, mut rule: Value) -> Value {
-    rule["resourceNames"] = json!([name]);
-    rule
-}
-
-pub fn binding(role_kind: &str, role: &str, namespace: &str, account: &str) -> Value {
-    json!({
-        "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": role_kind, "name": role},
-        "subjects": [{"kind": "ServiceAccount", "name": account, "namespace": namespace}],
-    })
-}
-
-pub fn objects(install: &Install<'_>) -> Vec<Value> {
-    let read = |source: Source| {
-        let verbs: &[&str] = if source == Source::PackageManifests { &["list"] } else { &["list", "watch"] };
-        rule(source.resource().group, &[source.resource().plural], verbs)
-    };
-    let mut rules: Vec<Value> = Source::ALL.map(read).into();
-    rules.push(rule("", &["events"], &["create", "patch"]));
-    let mut objects = vec![install.object("v1", "ServiceAccount", NAME, Value::Null)];
+/// The ServiceAccount, its roles and their bindings.
+pub fn for_replicas(install: &Install<'_>) -> Vec<Value> {
+    let account = service_account(install.namespace(), NAME);
+    let mut objects = vec![json!(ServiceAccount { metadata: install.metadata(NAME), ..Default::default() })];
     if install.tls == Tls::SelfManaged {
-        let maintain = ["get", "list", "watch", "update"];
-        let webhooks = [MUTATING_WEBHOOKS.plural, VALIDATING_WEBHOOKS.plural];
-        rules.push(only(NAME, rule(MUTATING_WEBHOOKS.group, &webhooks, &maintain)));
-        // RBAC cannot limit `create` to a name.
-        let own = [
+        let rules = vec![
+            // RBAC cannot limit `create` to a name.
             rule("", &["secrets"], &["create"]),
-            only(TLS_SECRET, rule("", &["secrets"], &maintain)),
-            only(NAME, rule("", &["serviceaccounts"], &["get"])),
+            limited_to(TLS_SECRET, rule("", &["secrets"], &MAINTAIN)),
+            limited_to(NAME, rule("", &["serviceaccounts"], &["get"])),
         ];
-        objects.push(install.object(RBAC, "Role", NAME, json!({"rules": own})));
-        objects.push(install.object(RBAC, "RoleBinding", NAME, binding("Role", NAME, install.namespace(), NAME)));
+        objects.extend(bound_role(install, NAME, rules, account.clone()));
     }
-    objects.push(cluster_object(RBAC, "ClusterRole", NAME, json!({"rules": rules})));
-    let bound = binding("ClusterRole", NAME, install.namespace(), NAME);
-    objects.push(cluster_object(RBAC, "ClusterRoleBinding", NAME, bound));
+    let rules = Some(cluster_rules(install.tls));
+    objects.push(json!(ClusterRole { metadata: cluster_metadata(NAME), rules, ..Default::default() }));
+    objects.push(json!(ClusterRoleBinding {
+        metadata: cluster_metadata(NAME),
+        role_ref: reference_to::<ClusterRole>(NAME),
+        subjects: Some(vec![account]),
+    }));
     objects
+}
+
+/// The Role and binding that let OpenShift's own Prometheus find the replicas.
+pub fn for_prometheus(install: &Install<'_>) -> [Value; 2] {
+    let read = ["get", "list", "watch"];
+    let rules =
+        vec![rule("", &["services", "endpoints", "pods"], &read), rule("discovery.k8s.io", &["endpointslices"], &read)];
+    bound_role(install, PROMETHEUS_ROLE, rules, service_account("openshift-monitoring", "prometheus-k8s"))
+}
+
+fn cluster_rules(tls: Tls) -> Vec<PolicyRule> {
+    let mut rules = Vec::from(Source::ALL.map(rule_to_read));
+    rules.push(rule("", &["events"], &["create", "patch"]));
+    if tls == Tls::SelfManaged {
+        let configurations =
+            [MutatingWebhookConfiguration::URL_PATH_SEGMENT, ValidatingWebhookConfiguration::URL_PATH_SEGMENT];
+        rules.push(limited_to(NAME, rule(MutatingWebhookConfiguration::GROUP, &configurations, &MAINTAIN)));
+    }
+    rules
+}
+
+fn rule_to_read(source: Source) -> PolicyRule {
+    let verbs: &[&str] = if source == Source::PackageManifests { &["list"] } else { &["list", "watch"] };
+    rule(source.resource().group, &[source.resource().plural], verbs)
+}
+
+fn rule(group: &str, resources: &[&str], verbs: &[&str]) -> PolicyRule {
+    PolicyRule {
+        api_groups: Some(vec![group.into()]),
+        resources: Some(strings(resources)),
+        verbs: strings(verbs),
+        ..Default::default()
+    }
+}
+
+fn limited_to(name: &str, rule: PolicyRule) -> PolicyRule {
+    PolicyRule { resource_names: Some(vec![name.into()]), ..rule }
+}
+
+/// A Role in mirrorgate's namespace, and the RoleBinding that gives it to `subject`.
+fn bound_role(install: &Install<'_>, name: &str, rules: Vec<PolicyRule>, subject: Subject) -> [Value; 2] {
+    let role = Role { metadata: install.metadata(name), rules: Some(rules) };
+    let binding = RoleBinding {
+        metadata: install.metadata(name),
+        role_ref: reference_to::<Role>(name),
+        subjects: Some(vec![subject]),
+    };
+    [json!(role), json!(binding)]
+}
+
+fn reference_to<R: Resource>(name: &str) -> RoleRef {
+    RoleRef { api_group: R::GROUP.into(), kind: R::KIND.into(), name: name.into() }
+}
+
+fn service_account(namespace: &str, name: &str) -> Subject {
+    Subject { kind: ServiceAccount::KIND.into(), name: name.into(), namespace: Some(namespace.into()), api_group: None }
 }

@@ -1,8 +1,11 @@
 //! What service-ca and cert-manager need in order to provide the certificate.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
-use super::{Install, NAME, Tls, service_host};
+use super::names::{NAME, service_host};
+use super::options::{Install, Tls};
 
 const CERT_MANAGER: &str = "cert-manager.io/v1";
 const SELF_SIGNED: &str = "mirrorgate-self-signed";
@@ -11,18 +14,18 @@ const INJECT_SERVICE_CA: &str = "service.beta.openshift.io/inject-cabundle";
 const INJECT_CERT_MANAGER: &str = "cert-manager.io/inject-ca-from";
 
 /// A CA of its own keeps `caBundle` the same while the serving certificate is renewed.
-pub fn objects(install: &Install<'_>) -> Vec<Value> {
-    if install.tls != Tls::CertManager {
-        return Vec::new();
-    }
-    let object = |kind, name, spec: Value| install.object(CERT_MANAGER, kind, name, json!({"spec": spec}));
+pub(super) fn cert_manager_objects(install: &Install<'_>) -> [Value; 4] {
+    let object = |kind: &str, name: &str, spec: Value| {
+        let metadata = install.metadata(name);
+        json!({"apiVersion": CERT_MANAGER, "kind": kind, "metadata": metadata, "spec": spec})
+    };
     let authority = json!({
         "isCA": true, "commonName": AUTHORITY, "secretName": AUTHORITY, "duration": "87600h",
         "issuerRef": {"name": SELF_SIGNED},
     });
     let host = service_host(install.namespace());
     let serving = json!({"dnsNames": [host], "secretName": install.tls.secret(), "issuerRef": {"name": AUTHORITY}});
-    vec![
+    [
         object("Issuer", SELF_SIGNED, json!({"selfSigned": {}})),
         object("Certificate", AUTHORITY, authority),
         object("Issuer", AUTHORITY, json!({"ca": {"secretName": AUTHORITY}})),
@@ -30,22 +33,24 @@ pub fn objects(install: &Install<'_>) -> Vec<Value> {
     ]
 }
 
-pub fn annotate_service(install: &Install<'_>, service: &mut Value) {
-    if install.tls == Tls::ServiceCa {
-        service["metadata"]["annotations"] = json!({
-            "service.beta.openshift.io/serving-cert-secret-name": install.tls.secret(),
+/// Those that ask service-ca for a certificate.
+pub(super) fn service_annotations(install: &Install<'_>) -> Option<BTreeMap<String, String>> {
+    (install.tls == Tls::ServiceCa).then(|| {
+        BTreeMap::from([
+            ("service.beta.openshift.io/serving-cert-secret-name".into(), install.tls.secret().into()),
             // After ten failures, however long ago, service-ca never tries again until their count is reset.
-            "service.beta.openshift.io/serving-cert-generation-error-num": "0",
-        });
-    }
+            ("service.beta.openshift.io/serving-cert-generation-error-num".into(), "0".into()),
+        ])
+    })
 }
 
-pub fn annotate_webhooks(install: &Install<'_>, configuration: &mut Value) {
-    configuration["metadata"]["annotations"] = match install.tls {
-        Tls::SelfManaged => return,
-        Tls::ServiceCa => json!({INJECT_SERVICE_CA: "true"}),
-        Tls::CertManager => json!({INJECT_CERT_MANAGER: format!("{}/{NAME}", install.namespace())}),
-    };
+/// Those that ask the provider to set a webhook configuration's `caBundle`.
+pub(super) fn webhook_annotations(install: &Install<'_>) -> Option<BTreeMap<String, String>> {
+    match install.tls {
+        Tls::SelfManaged => None,
+        Tls::ServiceCa => Some([(INJECT_SERVICE_CA.into(), "true".into())].into()),
+        Tls::CertManager => Some([(INJECT_CERT_MANAGER.into(), format!("{}/{NAME}", install.namespace()))].into()),
+    }
 }
 
 /// Whether service-ca or cert-manager sets the `caBundle` of this webhook configuration.

@@ -1,128 +1,202 @@
 //! The webhook configurations: what reaches mirrorgate, and what happens while it is down.
 
+use k8s_openapi::Resource as _;
+use k8s_openapi::api::admissionregistration::v1::{
+    MatchCondition, MutatingWebhook, MutatingWebhookConfiguration, RuleWithOperations, ServiceReference,
+    ValidatingWebhook, ValidatingWebhookConfiguration, WebhookClientConfig,
+};
+use k8s_openapi::api::core::v1::ConfigMap;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, ObjectMeta};
 use serde_json::{Value, json};
 
-use super::{Install, NAME, certificates, cluster_object};
+use super::certificates;
+use super::names::{
+    NAME, NAMESPACE_NAME_LABEL, SERVICE_PORT, cluster_metadata, label_in, label_not_in, matching_all, strings,
+};
+use super::options::Install;
 use crate::config::Config;
 use crate::kinds::Kind;
 use crate::model::mode::{MODE_LABEL, Mode, RUN_LEVEL_LABEL};
-use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, Resource, VALIDATING_WEBHOOKS};
+use crate::model::resource::Resource;
 
 /// The entry that checks mirrorgate's own ConfigMap.
 pub const CONFIG_ENTRY: &str = "config.mirrorgate.io";
-const NOT_DELETED: &str = "!has(object.metadata.deletionTimestamp)";
+const FAIL_OPEN: &str = "Ignore";
+const FAIL_CLOSED: &str = "Fail";
 
-pub(super) fn objects(install: &Install<'_>) -> [Value; 2] {
-    [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].map(|resource| {
-        let body = json!({"webhooks": entries(install.config, resource)});
-        let mut configuration = cluster_object(&resource.api_version(), resource.kind, NAME, body);
-        certificates::annotate_webhooks(install, &mut configuration);
-        configuration
-    })
+pub(super) fn mutating_configuration(install: &Install<'_>) -> MutatingWebhookConfiguration {
+    MutatingWebhookConfiguration { metadata: metadata(install), webhooks: Some(mutating_entries(install.config)) }
 }
 
-/// The entries of the mutating or the validating configuration.
+pub(super) fn validating_configuration(install: &Install<'_>) -> ValidatingWebhookConfiguration {
+    ValidatingWebhookConfiguration { metadata: metadata(install), webhooks: Some(validating_entries(install.config)) }
+}
+
+fn metadata(install: &Install<'_>) -> ObjectMeta {
+    ObjectMeta { annotations: certificates::webhook_annotations(install), ..cluster_metadata(NAME) }
+}
+
+/// The entries of the mutating or the validating configuration, as JSON.
 pub fn entries(config: &Config, configuration: Resource<'_>) -> Vec<Value> {
-    let is_mutating = configuration == MUTATING_WEBHOOKS;
-    let is_validated =
-        |kind: &Kind| kind.traits.rejects && kind.traits.rejects_only_with.is_none_or(|switch| config.is_on(switch));
-    let mut entries = Vec::new();
-    for kind in config.kinds.iter().filter(|kind| kind.declared.admit && (is_mutating || is_validated(kind))) {
-        let Some(mode) = config.mode(kind) else { continue };
-        let mut add = |prefix: &str, mode: Mode, namespaces: Vec<Value>| {
-            let mut entry = entry(config, kind, is_mutating);
-            entry["name"] = format!("{prefix}{}.mirrorgate.io", kind.entry_name()).into();
-            entry["failurePolicy"] =
-                if kind.traits.fails_closed && mode == Mode::Enforce { "Fail" } else { "Ignore" }.into();
-            if !namespaces.is_empty() {
-                entry["namespaceSelector"] = json!({"matchExpressions": namespaces});
-            }
-            entries.push(entry);
-        };
-        if !kind.is_namespaced() {
-            add("", mode, Vec::new());
-        } else if kind.traits.starts_the_cluster {
-            let system = not_in("kubernetes.io/metadata.name", &[&config.own_namespace, "kube-system"]);
-            add("", mode, vec![not_in(MODE_LABEL, &["off"]), system, not_in(RUN_LEVEL_LABEL, &["0", "1"])]);
-        } else if kind.traits.fails_closed {
-            // A second entry gives the namespaces that are labelled with the other mode its failure policy.
-            let other = if mode == Mode::Enforce { Mode::Audit } else { Mode::Enforce };
-            add("", mode, vec![not_in(MODE_LABEL, &["off", other.name()])]);
-            let labelled = json!({"key": MODE_LABEL, "operator": "In", "values": [other.name()]});
-            add(&format!("{}.", other.name()), other, vec![labelled]);
-        } else {
-            add("", mode, vec![not_in(MODE_LABEL, &["off"])]);
-        }
+    if configuration.kind == MutatingWebhookConfiguration::KIND {
+        mutating_entries(config).iter().map(|entry| json!(entry)).collect()
+    } else {
+        validating_entries(config).iter().map(|entry| json!(entry)).collect()
     }
-    entries.extend((!is_mutating).then(|| config_entry(config)));
-    entries
+}
+
+fn mutating_entries(config: &Config) -> Vec<MutatingWebhook> {
+    kinds_that_are_on(config).flat_map(|(kind, mode)| mutating_entries_for(config, kind, mode)).collect()
+}
+
+fn validating_entries(config: &Config) -> Vec<ValidatingWebhook> {
+    kinds_that_are_on(config)
+        .filter(|(kind, _)| kind.traits.rejects_only_with.is_none_or(|switch| config.is_on(switch)))
+        .flat_map(|(kind, mode)| validating_entries_for(config, kind, mode))
+        .chain([config_entry(config)])
+        .collect()
+}
+
+fn kinds_that_are_on(config: &Config) -> impl Iterator<Item = (&Kind, Mode)> {
+    config.kinds.iter().filter_map(|kind| Some((kind.as_ref(), config.mode(kind)?)))
+}
+
+/// Those of a kind that is on, and in this mode.
+pub(super) fn mutating_entries_for(config: &Config, kind: &Kind, mode: Mode) -> Vec<MutatingWebhook> {
+    let to_mutating = |entry: ValidatingWebhook| MutatingWebhook {
+        client_config: client_config(config, "/mutate"),
+        // A later webhook may add a container, or change a reference.
+        reinvocation_policy: Some("IfNeeded".into()),
+        name: entry.name,
+        admission_review_versions: entry.admission_review_versions,
+        failure_policy: entry.failure_policy,
+        match_conditions: entry.match_conditions,
+        match_policy: entry.match_policy,
+        namespace_selector: entry.namespace_selector,
+        object_selector: entry.object_selector,
+        rules: entry.rules,
+        side_effects: entry.side_effects,
+        timeout_seconds: entry.timeout_seconds,
+    };
+    entries_for(config, kind, mode).into_iter().map(to_mutating).collect()
+}
+
+/// Those of a kind that is on, and in this mode.
+pub(super) fn validating_entries_for(config: &Config, kind: &Kind, mode: Mode) -> Vec<ValidatingWebhook> {
+    if kind.traits.rejects { entries_for(config, kind, mode) } else { Vec::new() }
+}
+
+/// A kind's entries in their validating form, from which the mutating form differs in two fields.
+fn entries_for(config: &Config, kind: &Kind, mode: Mode) -> Vec<ValidatingWebhook> {
+    let entry = |name: &str, mode: Mode, namespace_selector: Option<LabelSelector>| {
+        let fails_closed = kind.traits.fails_closed && mode == Mode::Enforce;
+        ValidatingWebhook {
+            name: format!("{name}.mirrorgate.io"),
+            rules: Some(vec![rule_for(kind)]),
+            namespace_selector,
+            object_selector: config.file.object_exemptions.then(not_exempt),
+            match_conditions: Some(conditions_for(kind)).filter(|conditions| !conditions.is_empty()),
+            failure_policy: Some(if fails_closed { FAIL_CLOSED } else { FAIL_OPEN }.into()),
+            timeout_seconds: Some(if kind.traits.starts_the_cluster { 3 } else { 5 }),
+            ..common_fields(config)
+        }
+    };
+    let name = kind.entry_name();
+    if !kind.declared.admit {
+        Vec::new()
+    } else if !kind.is_namespaced() {
+        vec![entry(&name, mode, None)]
+    } else if kind.traits.starts_the_cluster {
+        vec![entry(&name, mode, Some(outside_the_system(config)))]
+    } else if kind.traits.fails_closed {
+        // A second entry gives the namespaces that are labelled with the other mode its failure policy.
+        let other = if mode == Mode::Enforce { Mode::Audit } else { Mode::Enforce };
+        let labelled = matching_all(vec![label_in(MODE_LABEL, &[other.name()])]);
+        let the_rest = matching_all(vec![label_not_in(MODE_LABEL, &["off", other.name()])]);
+        vec![entry(&name, mode, Some(the_rest)), entry(&format!("{}.{name}", other.name()), other, Some(labelled))]
+    } else {
+        vec![entry(&name, mode, Some(not_exempt()))]
+    }
 }
 
 /// It fails open, and its object can always be exempted, or a bad file could not be mended.
-fn config_entry(config: &Config) -> Value {
-    let own = json!({"key": "kubernetes.io/metadata.name", "operator": "In", "values": [config.own_namespace]});
-    let mut entry = common_entry(config, CONFIG_MAPS, false);
-    entry["name"] = CONFIG_ENTRY.into();
-    entry["failurePolicy"] = "Ignore".into();
-    entry["namespaceSelector"] = json!({"matchExpressions": [own]});
-    entry["objectSelector"] = not_exempt();
-    entry["matchConditions"] = json!([by_name(NAME)]);
-    entry
-}
-
-fn not_exempt() -> Value {
-    json!({"matchExpressions": [not_in(MODE_LABEL, &["off"])]})
-}
-
-fn by_name(name: &str) -> Value {
-    json!({"name": "by-name", "expression": format!("request.name == '{name}'")})
-}
-
-fn not_in(key: &str, values: &[&str]) -> Value {
-    json!({"key": key, "operator": "NotIn", "values": values})
-}
-
-fn common_entry(config: &Config, resource: Resource<'_>, is_mutating: bool) -> Value {
-    let path = if is_mutating { "/mutate" } else { "/validate" };
-    json!({
-        "name": null,
-        "admissionReviewVersions": ["v1"],
-        "clientConfig": {"service": {"name": NAME, "namespace": config.own_namespace, "path": path, "port": 443}},
-        "rules": [{
-            "apiGroups": [resource.group], "apiVersions": [resource.version.unwrap_or("*")], "operations": ["CREATE", "UPDATE"],
-            "resources": [resource.plural], "scope": "Namespaced",
-        }],
-        "sideEffects": "NoneOnDryRun",
-        "timeoutSeconds": 3,
-    })
-}
-
-fn entry(config: &Config, kind: &Kind, is_mutating: bool) -> Value {
-    let mut entry = common_entry(config, kind.resource(), is_mutating);
-    let plural = kind.resource().plural;
-    let subresources = kind.traits.subresources.iter().map(|subresource| format!("{plural}/{subresource}"));
-    entry["rules"][0]["resources"] = std::iter::once(plural.to_owned()).chain(subresources).collect();
-    if !kind.traits.starts_the_cluster {
-        entry["timeoutSeconds"] = 5.into();
+pub(super) fn config_entry(config: &Config) -> ValidatingWebhook {
+    let rule = on_write(ConfigMap::GROUP, ConfigMap::VERSION, strings(&[ConfigMap::URL_PATH_SEGMENT]), "Namespaced");
+    ValidatingWebhook {
+        name: CONFIG_ENTRY.into(),
+        rules: Some(vec![rule]),
+        namespace_selector: Some(matching_all(vec![label_in(NAMESPACE_NAME_LABEL, &[&config.own_namespace])])),
+        object_selector: Some(not_exempt()),
+        match_conditions: Some(vec![has_name(NAME)]),
+        failure_policy: Some(FAIL_OPEN.into()),
+        timeout_seconds: Some(3),
+        ..common_fields(config)
     }
-    if !kind.is_namespaced() {
-        entry["rules"][0]["scope"] = "Cluster".into();
+}
+
+fn common_fields(config: &Config) -> ValidatingWebhook {
+    ValidatingWebhook {
+        admission_review_versions: vec!["v1".into()],
+        client_config: client_config(config, "/validate"),
+        side_effects: "NoneOnDryRun".into(),
+        ..Default::default()
     }
-    if config.file.object_exemptions {
-        entry["objectSelector"] = not_exempt();
+}
+
+fn client_config(config: &Config, path: &str) -> WebhookClientConfig {
+    let service = ServiceReference {
+        name: NAME.into(),
+        namespace: config.own_namespace.clone(),
+        path: Some(path.into()),
+        port: Some(SERVICE_PORT),
+    };
+    WebhookClientConfig { service: Some(service), ..Default::default() }
+}
+
+fn rule_for(kind: &Kind) -> RuleWithOperations {
+    let plural = &kind.declared.plural;
+    let mut resources = vec![plural.clone()];
+    resources.extend(kind.traits.subresources.iter().map(|subresource| format!("{plural}/{subresource}")));
+    let scope = if kind.is_namespaced() { "Namespaced" } else { "Cluster" };
+    on_write(&kind.declared.group, kind.traits.version.as_deref().unwrap_or("*"), resources, scope)
+}
+
+fn on_write(group: &str, version: &str, resources: Vec<String>, scope: &str) -> RuleWithOperations {
+    RuleWithOperations {
+        api_groups: Some(vec![group.into()]),
+        api_versions: Some(vec![version.into()]),
+        operations: Some(strings(&["CREATE", "UPDATE"])),
+        resources: Some(resources),
+        scope: Some(scope.into()),
     }
-    if is_mutating {
-        entry["reinvocationPolicy"] = "IfNeeded".into();
-    }
+}
+
+fn conditions_for(kind: &Kind) -> Vec<MatchCondition> {
+    let condition = |name: &str, expression: &str| MatchCondition { name: name.into(), expression: expression.into() };
+    let mut conditions = Vec::new();
     // A condition makes the API server convert each object once more, which Pods are too many for.
-    let alive =
-        (!kind.traits.starts_the_cluster).then(|| json!({"name": "not-being-deleted", "expression": NOT_DELETED}));
-    let named = kind.traits.name.as_deref().map(by_name);
-    let conditions = Vec::from_iter(
-        alive.into_iter().chain(named).chain(kind.traits.conditions.iter().map(|condition| json!(condition))),
-    );
-    if !conditions.is_empty() {
-        entry["matchConditions"] = conditions.into();
+    if !kind.traits.starts_the_cluster {
+        conditions.push(condition("not-being-deleted", "!has(object.metadata.deletionTimestamp)"));
     }
-    entry
+    conditions.extend(kind.traits.name.as_deref().map(has_name));
+    conditions.extend(kind.traits.conditions.iter().map(|declared| condition(&declared.name, &declared.expression)));
+    conditions
+}
+
+fn has_name(name: &str) -> MatchCondition {
+    MatchCondition { name: "by-name".into(), expression: format!("request.name == '{name}'") }
+}
+
+/// The objects or namespaces that no label turns off.
+fn not_exempt() -> LabelSelector {
+    matching_all(vec![label_not_in(MODE_LABEL, &["off"])])
+}
+
+/// Also leaves out the namespaces that have to start while mirrorgate cannot answer.
+fn outside_the_system(config: &Config) -> LabelSelector {
+    matching_all(vec![
+        label_not_in(MODE_LABEL, &["off"]),
+        label_not_in(NAMESPACE_NAME_LABEL, &[&config.own_namespace, "kube-system"]),
+        label_not_in(RUN_LEVEL_LABEL, &["0", "1"]),
+    ])
 }

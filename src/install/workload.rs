@@ -1,79 +1,181 @@
 //! The Service, Deployment and disruption budget.
 
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-use super::{CONFIG_KEY, Install, NAME, Tls, certificates, labels};
+use k8s_openapi::api::apps::v1::{Deployment, DeploymentSpec, DeploymentStrategy, RollingUpdateDeployment};
+use k8s_openapi::api::core::v1::{
+    Affinity, Capabilities, ConfigMapVolumeSource, Container, ContainerPort, HTTPGetAction, PodAffinityTerm,
+    PodAntiAffinity, PodSecurityContext, PodSpec, PodTemplateSpec, Probe, ResourceRequirements, SeccompProfile,
+    SecretVolumeSource, SecurityContext, Service, ServicePort, ServiceSpec, Volume, VolumeMount,
+    WeightedPodAffinityTerm,
+};
+use k8s_openapi::api::policy::v1::{PodDisruptionBudget, PodDisruptionBudgetSpec};
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-pub fn objects(install: &Install<'_>) -> [Value; 3] {
-    let ports = json!([
-        {"name": "https", "port": 443, "targetPort": "https"},
-        {"name": "admin", "port": 8080, "targetPort": "admin"},
-    ]);
-    let mut service = install.object("v1", "Service", NAME, json!({"spec": {"selector": labels(), "ports": ports}}));
-    certificates::annotate_service(install, &mut service);
-    let deployment = json!({"spec": {
-        "replicas": install.replicas,
-        "selector": {"matchLabels": labels()},
-        "strategy": {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 1, "maxUnavailable": 0}},
-        "template": {"metadata": {"labels": labels()}, "spec": pod(install)},
-    }});
-    let budget = json!({"spec": {
-        "maxUnavailable": install.max_unavailable,
-        "unhealthyPodEvictionPolicy": "AlwaysAllow",
-        "selector": {"matchLabels": labels()},
-    }});
-    [
-        service,
-        install.object("apps/v1", "Deployment", NAME, deployment),
-        install.object("policy/v1", "PodDisruptionBudget", NAME, budget),
-    ]
+use super::certificates;
+use super::names::{ADMIN_PORT, CONFIG_KEY, NAME, SERVICE_PORT, WEBHOOK_PORT, labels, selector};
+use super::options::{Install, Tls};
+
+/// Each volume is mounted in the folder of its name below this one.
+const MOUNTS: &str = "/etc/mirrorgate";
+
+pub fn service(install: &Install<'_>) -> Service {
+    let port = |name: &str, port| ServicePort {
+        name: Some(name.into()),
+        port,
+        target_port: Some(IntOrString::String(name.into())),
+        ..Default::default()
+    };
+    Service {
+        metadata: ObjectMeta { annotations: certificates::service_annotations(install), ..install.metadata(NAME) },
+        spec: Some(ServiceSpec {
+            selector: Some(labels()),
+            ports: Some(vec![port("https", SERVICE_PORT), port("admin", ADMIN_PORT)]),
+            ..Default::default()
+        }),
+        status: None,
+    }
 }
 
-fn pod(install: &Install<'_>) -> Value {
-    let mut args = vec![
-        "serve".to_owned(),
-        format!("--namespace={}", install.namespace()),
-        format!("--config=/etc/mirrorgate/config/{CONFIG_KEY}"),
-        "--shutdown-delay=5".into(),
-    ];
-    args.extend(install.cluster_version.map(|version| format!("--cluster-version={version}")));
-    let mut volumes = vec![json!({"name": "config", "configMap": {"name": NAME}})];
-    let mut mounts = vec![json!({"name": "config", "mountPath": "/etc/mirrorgate/config", "readOnly": true})];
-    if install.tls == Tls::SelfManaged {
-        args.push("--tls-self-managed".into());
-    } else {
-        args.extend(["--tls-cert=/etc/mirrorgate/tls/tls.crt".into(), "--tls-key=/etc/mirrorgate/tls/tls.key".into()]);
-        volumes.push(json!({"name": "tls", "secret": {"secretName": install.tls.secret()}}));
-        mounts.push(json!({"name": "tls", "mountPath": "/etc/mirrorgate/tls", "readOnly": true}));
+pub fn deployment(install: &Install<'_>) -> Deployment {
+    let new_before_old =
+        RollingUpdateDeployment { max_surge: Some(IntOrString::Int(1)), max_unavailable: Some(IntOrString::Int(0)) };
+    Deployment {
+        metadata: install.metadata(NAME),
+        spec: Some(DeploymentSpec {
+            replicas: Some(install.replicas.into()),
+            selector: selector(),
+            strategy: Some(DeploymentStrategy {
+                type_: Some("RollingUpdate".into()),
+                rolling_update: Some(new_before_old),
+            }),
+            template: PodTemplateSpec {
+                metadata: Some(ObjectMeta { labels: Some(labels()), ..Default::default() }),
+                spec: Some(pod(install)),
+            },
+            ..Default::default()
+        }),
+        status: None,
     }
-    let container = json!({
-        "name": NAME,
-        "image": install.image,
-        "imagePullPolicy": "IfNotPresent",
-        "args": args,
-        "ports": [{"name": "https", "containerPort": 8443}, {"name": "admin", "containerPort": 8080}],
-        "readinessProbe": {"httpGet": {"path": "/readyz", "port": "admin"}, "periodSeconds": 2, "timeoutSeconds": 2},
-        "livenessProbe": {"httpGet": {"path": "/healthz", "port": "admin"}, "timeoutSeconds": 5, "failureThreshold": 6},
+}
+
+pub fn disruption_budget(install: &Install<'_>) -> PodDisruptionBudget {
+    PodDisruptionBudget {
+        metadata: install.metadata(NAME),
+        spec: Some(PodDisruptionBudgetSpec {
+            max_unavailable: Some(IntOrString::Int(install.max_unavailable.into())),
+            unhealthy_pod_eviction_policy: Some("AlwaysAllow".into()),
+            selector: Some(selector()),
+            min_available: None,
+        }),
+        status: None,
+    }
+}
+
+fn pod(install: &Install<'_>) -> PodSpec {
+    let volumes = volumes(install.tls);
+    PodSpec {
+        service_account_name: Some(NAME.into()),
+        priority_class_name: Some("system-cluster-critical".into()),
+        // Service links are named MIRRORGATE_*, like the flags' variables.
+        enable_service_links: Some(false),
+        security_context: Some(PodSecurityContext {
+            run_as_non_root: Some(true),
+            seccomp_profile: Some(SeccompProfile { type_: "RuntimeDefault".into(), localhost_profile: None }),
+            ..Default::default()
+        }),
+        affinity: Some(spread_over_nodes()),
+        containers: vec![container(install, &volumes)],
+        volumes: Some(volumes),
+        ..Default::default()
+    }
+}
+
+/// Only a preference, since a cluster may have one node.
+fn spread_over_nodes() -> Affinity {
+    let same_node = PodAffinityTerm {
+        label_selector: Some(selector()),
+        topology_key: "kubernetes.io/hostname".into(),
+        ..Default::default()
+    };
+    let preference = WeightedPodAffinityTerm { weight: 100, pod_affinity_term: same_node };
+    let apart = PodAntiAffinity {
+        preferred_during_scheduling_ignored_during_execution: Some(vec![preference]),
+        ..Default::default()
+    };
+    Affinity { pod_anti_affinity: Some(apart), ..Default::default() }
+}
+
+fn volumes(tls: Tls) -> Vec<Volume> {
+    let config_map = ConfigMapVolumeSource { name: NAME.into(), ..Default::default() };
+    let mut volumes = vec![Volume { name: "config".into(), config_map: Some(config_map), ..Default::default() }];
+    if tls != Tls::SelfManaged {
+        let secret = SecretVolumeSource { secret_name: Some(tls.secret().into()), ..Default::default() };
+        volumes.push(Volume { name: "tls".into(), secret: Some(secret), ..Default::default() });
+    }
+    volumes
+}
+
+fn container(install: &Install<'_>, volumes: &[Volume]) -> Container {
+    let port =
+        |name: &str, container_port| ContainerPort { name: Some(name.into()), container_port, ..Default::default() };
+    let mount = |volume: &Volume| VolumeMount {
+        name: volume.name.clone(),
+        mount_path: format!("{MOUNTS}/{}", volume.name),
+        read_only: Some(true),
+        ..Default::default()
+    };
+    Container {
+        name: NAME.into(),
+        image: Some(install.image.clone()),
+        image_pull_policy: Some("IfNotPresent".into()),
+        args: Some(arguments(install)),
+        ports: Some(vec![port("https", WEBHOOK_PORT), port("admin", ADMIN_PORT)]),
+        readiness_probe: Some(Probe { period_seconds: Some(2), timeout_seconds: Some(2), ..probe("/readyz") }),
+        liveness_probe: Some(Probe { timeout_seconds: Some(5), failure_threshold: Some(6), ..probe("/healthz") }),
         // The memory limit is a third over the worst case that the benchmarks allow. Requests have one thread and
         // large reviews seldom take another, so the CPU limit does not throttle them.
-        "resources": {"requests": {"cpu": "10m", "memory": "24Mi"}, "limits": {"cpu": "2", "memory": "128Mi"}},
-        "securityContext": {
-            "allowPrivilegeEscalation": false, "readOnlyRootFilesystem": true, "capabilities": {"drop": ["ALL"]},
-        },
-        "terminationMessagePolicy": "FallbackToLogsOnError",
-        "volumeMounts": mounts,
-    });
-    let apart = json!({"labelSelector": {"matchLabels": labels()}, "topologyKey": "kubernetes.io/hostname"});
-    json!({
-        "serviceAccountName": NAME,
-        "priorityClassName": "system-cluster-critical",
-        // Service links are named MIRRORGATE_*, like the flags' variables.
-        "enableServiceLinks": false,
-        "securityContext": {"runAsNonRoot": true, "seccompProfile": {"type": "RuntimeDefault"}},
-        "affinity": {"podAntiAffinity": {
-            "preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 100, "podAffinityTerm": apart}],
-        }},
-        "containers": [container],
-        "volumes": volumes,
-    })
+        resources: Some(ResourceRequirements {
+            requests: Some(cpu_and_memory("10m", "24Mi")),
+            limits: Some(cpu_and_memory("2", "128Mi")),
+            claims: None,
+        }),
+        security_context: Some(SecurityContext {
+            allow_privilege_escalation: Some(false),
+            read_only_root_filesystem: Some(true),
+            capabilities: Some(Capabilities { drop: Some(vec!["ALL".into()]), add: None }),
+            ..Default::default()
+        }),
+        termination_message_policy: Some("FallbackToLogsOnError".into()),
+        volume_mounts: Some(volumes.iter().map(mount).collect()),
+        ..Default::default()
+    }
+}
+
+fn arguments(install: &Install<'_>) -> Vec<String> {
+    let mut arguments = vec![
+        "serve".to_owned(),
+        format!("--namespace={}", install.namespace()),
+        format!("--config={MOUNTS}/config/{CONFIG_KEY}"),
+        "--shutdown-delay=5".into(),
+    ];
+    arguments.extend(install.cluster_version.map(|version| format!("--cluster-version={version}")));
+    if install.tls == Tls::SelfManaged {
+        arguments.push("--tls-self-managed".into());
+    } else {
+        arguments.extend([format!("--tls-cert={MOUNTS}/tls/tls.crt"), format!("--tls-key={MOUNTS}/tls/tls.key")]);
+    }
+    arguments
+}
+
+fn probe(path: &str) -> Probe {
+    let request =
+        HTTPGetAction { path: Some(path.into()), port: IntOrString::String("admin".into()), ..Default::default() };
+    Probe { http_get: Some(request), ..Default::default() }
+}
+
+fn cpu_and_memory(cpu: &str, memory: &str) -> BTreeMap<String, Quantity> {
+    BTreeMap::from([("cpu".into(), Quantity(cpu.into())), ("memory".into(), Quantity(memory.into()))])
 }

@@ -3,17 +3,27 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// How many kinds a configuration can declare.
+pub const MAX_KINDS: usize = 200;
+/// How many fields one kind can have.
+pub const MAX_FIELDS: usize = 100;
+
 /// A kind of object, and the fields in which it points outside.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a kind, with key, group, kind, plural and fields")]
 pub struct Declaration {
     /// Names the kind in `modes`, in metrics and in its webhook entry.
+    #[schemars(pattern("^[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?$"), length(max = 63))]
     pub key: String,
     /// The API group, without a version. "" is the core group.
+    #[schemars(pattern("^([a-z0-9]([a-z0-9.-]*[a-z0-9])?)?$"), length(max = 253))]
+    #[schemars(extend("not" = {"pattern": "^v[0-9][^.]*$"}))]
     pub group: String,
     /// As in the objects' `kind`, such as Widget.
+    #[schemars(pattern("^[A-Z]([A-Za-z0-9-]*[A-Za-z0-9])?$"), length(max = 63))]
     pub kind: String,
     /// The resource's name, such as widgets.
+    #[schemars(pattern("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"), length(max = 63))]
     pub plural: String,
     /// Cluster, if its objects have no namespace.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -25,6 +35,7 @@ pub struct Declaration {
     #[serde(default, skip_serializing_if = "is_default")]
     pub immutable: bool,
     /// The fields that hold a reference.
+    #[schemars(length(min = 1, max = MAX_FIELDS))]
     pub fields: Vec<FieldDeclaration>,
 }
 
@@ -44,10 +55,12 @@ pub struct FieldDeclaration {
     pub holds: Holds,
     /// What stands before an image's name, such as oci://. It is kept.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(length(min = 1))]
     pub prefix: Option<String>,
     /// For a chart: what to write before a registry that mirrors an HTTP repository, oci:// or "". Without it, such a
     /// repository is only reported.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(extend("enum" = ["oci://", "", null]))]
     pub registry_prefix: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub beside: Beside,
@@ -81,18 +94,23 @@ pub enum Holds {
 pub struct Beside {
     /// For a catalog: the key of its namespace, which moves with it.
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(length(min = 1))]
     pub namespace: Option<String>,
     /// For a catalog or a selector: the key of the package that it has to offer.
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(length(min = 1))]
     pub package: Option<String>,
     /// For a catalog or a selector: the key of that package's channel.
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(length(min = 1))]
     pub channel: Option<String>,
     /// For a chart repository: the key of the chart's name, which a rule may change.
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(length(min = 1))]
     pub chart: Option<String>,
     /// The key of a chart's version, or of the ClusterServiceVersion that a package starts at.
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(length(min = 1))]
     pub version: Option<String>,
 }
 

@@ -11,8 +11,10 @@ mod registry;
 mod traits;
 mod validation;
 
-pub use declaration::{Declaration, Holds};
+pub use declaration::{Declaration, Holds, MAX_KINDS};
 pub use kind::Kind;
 pub use path::Match;
 pub use registry::{Kinds, applications, built_in, patterns_config, pods, subscriptions};
 pub use traits::{Owner, Rules, Switch};
+#[cfg(test)]
+pub use validation::RESERVED_KEYS;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::declaration::{Declaration, FieldDeclaration, Holds};
+use super::declaration::{Declaration, FieldDeclaration, Holds, MAX_FIELDS, MAX_KINDS};
 use super::kind::Kind;
 use super::path::{self, Segment};
 use super::traits::Traits;
@@ -10,13 +10,11 @@ use crate::document::text::redact;
 use crate::model::object::is_object_name;
 use crate::model::resource::SECRETS;
 
-const MAX_KINDS: usize = 200;
-const MAX_FIELDS: usize = 100;
 const MAX_SEGMENTS: usize = 32;
 /// A key is a label in a DNS name.
 const MAX_KEY_BYTES: usize = 63;
 /// The webhook entry for mirrorgate's own ConfigMap, and the metrics' label for an unknown kind.
-const RESERVED_KEYS: [&str; 2] = ["config", "other"];
+pub const RESERVED_KEYS: [&str; 2] = ["config", "other"];
 
 /// Where a declaration is wrong, as a JSON pointer, and the cause with its remedy.
 #[derive(Debug)]

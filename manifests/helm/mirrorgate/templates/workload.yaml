@@ -4,8 +4,8 @@
 apiVersion: v1
 kind: ConfigMap
 metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
-data:
-  config.yaml: | {{- include "mirrorgate.config" . | nindent 4 }}
+{{- /* toYaml indents the text, since nindent does not know all that YAML takes for the end of a line. */}}
+{{ dict "data" (dict "config.yaml" (printf "%s\n" (include "mirrorgate.config" .))) | toYaml }}
 ---
 apiVersion: v1
 kind: Service

@@ -1,0 +1,42 @@
+//! The whole installation, put together from its parts.
+
+use anyhow::Result;
+use k8s_openapi::api::core::v1::Namespace;
+use serde_json::{Value, json};
+
+use super::names::cluster_metadata;
+use super::options::{Install, Tls};
+use super::{access, certificates, config_map, monitoring, network, webhooks, workload};
+
+/// In the order in which they have to be applied.
+pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
+    let mut objects = vec![json!(namespace(install))];
+    objects.extend(access::for_replicas(install));
+    objects.push(json!(config_map::config_map(install)?));
+    if install.tls == Tls::CertManager {
+        objects.extend(certificates::cert_manager_objects(install));
+    }
+    objects.push(json!(workload::service(install)));
+    objects.push(json!(workload::deployment(install)));
+    objects.push(json!(workload::disruption_budget(install)));
+    if let Some(api_servers) = &install.network_policy {
+        objects.push(json!(network::policy(install, api_servers)));
+    }
+    if install.has_monitoring {
+        objects.extend(access::for_prometheus(install));
+        objects.extend(monitoring::objects(install)?);
+    }
+    objects.push(json!(webhooks::mutating_configuration(install)));
+    objects.push(json!(webhooks::validating_configuration(install)));
+    Ok(objects)
+}
+
+fn namespace(install: &Install<'_>) -> Namespace {
+    let mut metadata = cluster_metadata(install.namespace());
+    let labels = metadata.labels.get_or_insert_default();
+    labels.insert("pod-security.kubernetes.io/enforce".into(), "restricted".into());
+    if install.has_monitoring {
+        labels.insert("openshift.io/cluster-monitoring".into(), "true".into());
+    }
+    Namespace { metadata, ..Default::default() }
+}

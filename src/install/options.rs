@@ -1,0 +1,59 @@
+//! What a user can choose about an installation.
+
+use ipnet::IpNet;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+
+use super::names::{TLS_SECRET, cluster_metadata};
+use crate::config::Config;
+use crate::model::version::Version;
+
+pub const DEFAULT_REPLICAS: u16 = 2;
+
+/// Who provides the serving certificate.
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Tls {
+    /// mirrorgate issues and rotates its own certificate
+    SelfManaged,
+    /// OpenShift's service CA does
+    ServiceCa,
+    /// cert-manager does
+    CertManager,
+}
+
+impl Tls {
+    /// Each provider has a Secret of its own. service-ca refuses one that it did not make, and a Certificate that an
+    /// apply leaves behind would go on writing a shared one.
+    pub(super) fn secret(self) -> &'static str {
+        match self {
+            Tls::SelfManaged => TLS_SECRET,
+            Tls::ServiceCa => "mirrorgate-tls-service-ca",
+            Tls::CertManager => "mirrorgate-tls-cert-manager",
+        }
+    }
+}
+
+/// One installation: all that its objects depend on.
+#[derive(Debug)]
+pub struct Install<'a> {
+    pub config: &'a Config,
+    pub image: String,
+    pub replicas: u16,
+    /// How many replicas a drain may evict at once.
+    pub max_unavailable: u16,
+    pub tls: Tls,
+    pub has_monitoring: bool,
+    /// The address ranges of the API servers, if there is to be a NetworkPolicy.
+    pub network_policy: Option<Vec<IpNet>>,
+    pub cluster_version: Option<Version>,
+}
+
+impl Install<'_> {
+    pub(super) fn namespace(&self) -> &str {
+        &self.config.own_namespace
+    }
+
+    /// For an object in mirrorgate's namespace.
+    pub(super) fn metadata(&self, name: &str) -> ObjectMeta {
+        ObjectMeta { namespace: Some(self.namespace().into()), ..cluster_metadata(name) }
+    }
+}
