@@ -207,15 +207,15 @@ subjects:
 ---
 apiVersion: v1
 kind: ConfigMap
-data:
-  config.yaml: |
-    version: 1
-    mode: enforce
 metadata:
   labels:
     app.kubernetes.io/name: mirrorgate
   name: mirrorgate
   namespace: mirrorgate
+data:
+  config.yaml: |
+    version: 1
+    mode: enforce
 ---
 apiVersion: v1
 kind: Service

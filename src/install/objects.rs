@@ -28,7 +28,17 @@ pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
     }
     objects.push(json!(webhooks::mutating_configuration(install)));
     objects.push(json!(webhooks::validating_configuration(install)));
+    objects.iter_mut().for_each(put_metadata_after_kind);
     Ok(objects)
+}
+
+/// The types write their fields in alphabetical order, which puts a ConfigMap's data before its name.
+fn put_metadata_after_kind(object: &mut Value) {
+    if let Value::Object(fields) = object
+        && let Some(metadata) = fields.shift_remove("metadata")
+    {
+        fields.shift_insert(2, "metadata".into(), metadata);
+    }
 }
 
 fn namespace(install: &Install<'_>) -> Namespace {

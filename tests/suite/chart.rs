@@ -80,6 +80,16 @@ fn the_chart_renders_what_manifests_prints() {
 }
 
 #[test]
+fn each_printed_object_starts_by_saying_what_it_is() {
+    let args = ["manifests", "--mirror", ROOT, "--tls=cert-manager", "--monitoring", "--network-policy"];
+    let printed = mirrorgate(&args, "").exits(0).out;
+    for document in printed.strip_prefix("---\n").unwrap().split("\n---\n") {
+        let keys = Vec::from_iter(document.lines().take(3).map(|line| line.split(':').next().unwrap()));
+        assert_eq!(keys, ["apiVersion", "kind", "metadata"], "{document}");
+    }
+}
+
+#[test]
 #[ignore = "needs kubectl; scripts/test runs it"]
 fn the_kustomize_base_and_its_example_build_what_manifests_prints() {
     let image = format!("mirrorgate:{}", env!("CARGO_PKG_VERSION"));
@@ -169,7 +179,7 @@ fn rendered_for(namespace: &str, config: &str) -> BTreeMap<String, Value> {
 
 /// The entries of the mutating configuration that are not those of built-in kinds.
 fn declared_entries(objects: &BTreeMap<String, Value>) -> Vec<&Value> {
-    let entries = list(&objects["MutatingWebhookConfiguration mirrorgate"]["webhooks"]).into_iter();
+    let entries = list(&objects["MutatingWebhookConfiguration mirrorgate"]["webhooks"]).iter();
     entries.filter(|entry| entry["rules"][0]["apiVersions"] == json!(["*"])).collect()
 }
 
