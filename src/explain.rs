@@ -13,7 +13,7 @@ use crate::model::finding::{Finding, RefType};
 use crate::model::verdict::Verdict;
 use crate::reference::image::ImageRef;
 use crate::reference::repo_url::{Form, RepoUrl};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// A reference, and what the user says of the place where it stands.
 #[derive(Debug, Clone, Copy)]
@@ -26,27 +26,27 @@ pub struct Inquiry<'a> {
     pub runtime_class: Option<&'a str>,
 }
 
-pub fn explain(world: &World, inquiry: Inquiry<'_>) -> Finding {
-    let kind = inquiry.kind.unwrap_or_else(|| guess_type(world, inquiry));
-    let mut holder = holder(world, inquiry, kind);
+pub fn explain(snapshot: &Snapshot, inquiry: Inquiry<'_>) -> Finding {
+    let kind = inquiry.kind.unwrap_or_else(|| guess_type(snapshot, inquiry));
+    let mut holder = holder(snapshot, inquiry, kind);
     holder["metadata"] = json!({"namespace": inquiry.namespace});
     let object = Object::alone(Node::from(&holder), Writer::OfFile);
-    let mut findings = object.survey(world, &ImageStreams::default(), None, Budget::REVIEW).findings.into_iter();
+    let mut findings = object.survey(snapshot, &ImageStreams::default(), None, Budget::REVIEW).findings.into_iter();
     // In a kind that is turned off, `check` finds only what is unmistakably a reference.
     let (kind, verdict) =
         findings.next().map_or((kind, Verdict::new(Code::Exempt)), |found| (found.kind, found.verdict));
     Finding::new("", kind, inquiry.reference, verdict)
 }
 
-fn guess_type(world: &World, inquiry: Inquiry<'_>) -> RefType {
+fn guess_type(snapshot: &Snapshot, inquiry: Inquiry<'_>) -> RefType {
     let text = inquiry.reference;
     let name = text.strip_prefix("openshift-marketplace/").unwrap_or(text);
     let is_default = |family| DefaultCatalog::named(family, name).is_some();
     let is_catalog = is_default(Family::CatalogSource)
         || is_default(Family::ClusterCatalog)
         || (["cs-", "cc-"].iter().any(|prefix| name.starts_with(prefix)) && !name.contains(['/', ':']))
-        || world.config.catalog_map.contains_key(text)
-        || world.facts.catalogs.iter().any(|catalog| catalog.name == name);
+        || snapshot.config.catalog_map.contains_key(text)
+        || snapshot.facts.catalogs.iter().any(|catalog| catalog.name == name);
     match RepoUrl::parse(text) {
         _ if inquiry.chart.is_some() => RefType::Chart,
         _ if is_catalog => RefType::Catalog,
@@ -59,12 +59,12 @@ fn guess_type(world: &World, inquiry: Inquiry<'_>) -> RefType {
 }
 
 /// A Pod, Subscription, ClusterExtension or Application with this one reference.
-fn holder(world: &World, inquiry: Inquiry<'_>, kind: RefType) -> Value {
+fn holder(snapshot: &Snapshot, inquiry: Inquiry<'_>, kind: RefType) -> Value {
     let text = inquiry.reference;
     let application = |source: Value| json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "spec": {"source": source}});
     match kind {
         RefType::Image => pod::running(text, inquiry.runtime_class),
-        RefType::Catalog if is_cluster_catalog(world, text) => json!({
+        RefType::Catalog if is_cluster_catalog(snapshot, text) => json!({
             "apiVersion": "olm.operatorframework.io/v1", "kind": "ClusterExtension",
             "spec": {"source": {"catalog": {"selector": {"matchLabels": {CATALOG_NAME_LABEL: text}}}}},
         }),
@@ -79,10 +79,10 @@ fn holder(world: &World, inquiry: Inquiry<'_>, kind: RefType) -> Value {
     }
 }
 
-fn is_cluster_catalog(world: &World, name: &str) -> bool {
+fn is_cluster_catalog(snapshot: &Snapshot, name: &str) -> bool {
     let family = Family::ClusterCatalog;
     DefaultCatalog::named(family, name).is_some()
         || name.starts_with("cc-")
-        || (world.facts.catalog(family, family.namespace(), name).is_some()
-            && world.facts.catalog(Family::CatalogSource, MARKETPLACE, name).is_none())
+        || (snapshot.facts.catalog(family, family.namespace(), name).is_some()
+            && snapshot.facts.catalog(Family::CatalogSource, MARKETPLACE, name).is_none())
 }

@@ -17,13 +17,13 @@ use crate::input::Batch;
 use crate::model::version::Version;
 use crate::reference::image::ImageRef;
 use crate::report::Entry;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::images::{self, Pull, Puller};
 use crate::resolve::repositories::{self, Content};
 use crate::scan::FileScan;
 
 /// A configuration with facts, ready to decide.
-pub struct Harness(World);
+pub struct Harness(Snapshot);
 
 pub static FUZZED: LazyLock<Harness> =
     LazyLock::new(|| Harness::new(include_str!("../examples/config.yaml")).expect("the example is valid"));
@@ -31,7 +31,7 @@ pub static FUZZED: LazyLock<Harness> =
 /// A replica that has started on a bad configuration.
 pub static UNCONFIGURED: LazyLock<Harness> = LazyLock::new(|| {
     let config = ConfigSource::default().stand_in("a typo".into()).expect("there are no flags");
-    Harness(World::new(config, Facts::assumed(None)))
+    Harness(Snapshot::new(config, Facts::assumed(None)))
 });
 
 pub fn is_image(text: &str) -> bool {
@@ -73,7 +73,7 @@ impl Harness {
     /// With oc-mirror's default catalogs for 4.22.
     pub fn new(config: &str) -> anyhow::Result<Harness> {
         let (config, _) = ConfigSource::default().parse(config.into())?;
-        Ok(Harness(World::new(config, Facts::assumed(Version::parse("4.22")))))
+        Ok(Harness(Snapshot::new(config, Facts::assumed(Version::parse("4.22")))))
     }
 
     /// The body of `/mutate`'s answer.
@@ -85,7 +85,7 @@ impl Harness {
     /// The number of references that `check` finds.
     pub fn count_references(&self, path: PathBuf) -> usize {
         let batch = Batch::read(&[path], &mut Facts::default());
-        let scan = FileScan { world: &self.0, batch: &batch, default_namespace: None };
+        let scan = FileScan { snapshot: &self.0, batch: &batch, default_namespace: None };
         scan.entries().filter(|entry| matches!(entry, Entry::Row(_))).count()
     }
 
@@ -152,7 +152,7 @@ impl Harness {
             return;
         }
         let context = Survey {
-            world: &self.0,
+            snapshot: &self.0,
             default_namespace: "default",
             image_streams: &ImageStreams::default(),
             budget: Budget::REVIEW,

@@ -17,7 +17,7 @@ use crate::model::codes::Code;
 use crate::model::finding::{Finding, RefType};
 use crate::model::outcome::Outcome;
 use crate::reference::image::split_pin;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// Git is where an object that is too much for the webhook has to be corrected.
 const BUDGET: Budget = Budget::of_values(Budget::REVIEW.values() * 20);
@@ -64,7 +64,7 @@ pub struct Rewritten<'b> {
 }
 
 struct Rewriter<'r, 'b> {
-    world: &'r World,
+    snapshot: &'r Snapshot,
     batch: &'b Batch,
     options: Options<'r>,
     pins: &'r kustomize::Plan,
@@ -83,15 +83,17 @@ struct Reference {
     objection: Option<(Label, String)>,
 }
 
-pub fn rewrite<'b>(world: &World, batch: &'b Batch, options: Options<'_>) -> Result<Rewritten<'b>> {
+pub fn rewrite<'b>(snapshot: &Snapshot, batch: &'b Batch, options: Options<'_>) -> Result<Rewritten<'b>> {
     let mapping = |object: &Value, namespace: &str| {
         let namespace = Some(namespace).filter(|namespace| !namespace.is_empty()).or(options.namespace);
-        Object::alone(Node::from(object), Writer::OfFile).survey(world, &batch.image_streams, namespace, BUDGET).edits
+        Object::alone(Node::from(object), Writer::OfFile)
+            .survey(snapshot, &batch.image_streams, namespace, BUDGET)
+            .edits
     };
     let given = batch.texts.iter().filter_map(file_of).map(|file| file.to_path_buf()).collect();
     let pins = kustomize::Plan::make(options.paths, &given, &mapping)?;
     let mut rewriter =
-        Rewriter { world, batch, options, pins: &pins, settled: BTreeSet::new(), result: Rewritten::default() };
+        Rewriter { snapshot, batch, options, pins: &pins, settled: BTreeSet::new(), result: Rewritten::default() };
     rewriter.say_all(Label::Error, &batch.errors);
     rewriter.say_all(Label::Warning, &pins.warnings);
     for text in &batch.texts {
@@ -156,7 +158,7 @@ impl<'b> Rewriter<'_, 'b> {
         let (mut edits, mut references) = (vec![Vec::new(); manifest.documents.len()], Vec::new());
         let (file, mut lines) = (file_of(text), Lines::new(&text.content));
         for object in manifest.objects() {
-            let mut decision = object.survey(self.world, &self.batch.image_streams, self.options.namespace, BUDGET);
+            let mut decision = object.survey(self.snapshot, &self.batch.image_streams, self.options.namespace, BUDGET);
             let (edited, mut withdrawn): (HashSet<&str>, HashSet<String>) =
                 (decision.edits.iter().map(Edit::group).collect(), HashSet::new());
             for finding in decision.findings {

@@ -12,7 +12,7 @@ use crate::model::decision::Decision;
 use crate::model::finding::Finding;
 use crate::model::mode::Mode;
 use crate::model::outcome::Outcome;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// Past 4096 bytes in all, the API server cuts every warning to 256.
 const MAX_WARNING_BYTES: usize = 3500;
@@ -65,7 +65,7 @@ pub struct Answer<'d> {
 }
 
 impl<'d> Answer<'d> {
-    pub fn new(world: &World, route: Route, decision: &'d Decision) -> Answer<'d> {
+    pub fn new(snapshot: &Snapshot, route: Route, decision: &'d Decision) -> Answer<'d> {
         let Some(mode) = decision.mode else { return Answer::default() };
         let is_refused = |finding: &&Finding| {
             let verdict = &finding.verdict;
@@ -92,7 +92,7 @@ impl<'d> Answer<'d> {
             Action::Patched | Action::WouldPatch => joined(changes()),
             Action::Rejected | Action::WouldReject => joined(refusals()),
         };
-        let fault = world.config.fault.iter().filter(|_| route == Route::Mutate);
+        let fault = snapshot.config.fault.iter().filter(|_| route == Route::Mutate);
         let mut sentences = Vec::from_iter(fault.map(|fault| format!("{UNCONFIGURED}: {fault}")));
         if mode == Mode::Audit {
             sentences.extend(refusals().map(|reason| format!("would reject {reason}")));
@@ -102,7 +102,7 @@ impl<'d> Answer<'d> {
             sentences.extend(decision.edits.is_empty().then(|| format!("would add {}", addition(decision))));
         }
         if route == Route::Mutate {
-            sentences.extend(decision.findings.iter().flat_map(|finding| cautions(world, finding)));
+            sentences.extend(decision.findings.iter().flat_map(|finding| cautions(snapshot, finding)));
         }
         let patch = if action == Action::Patched { decision.patch().collect() } else { Vec::new() };
         Answer { action, summary, warnings: bounded(sentences), patch }
@@ -173,12 +173,12 @@ fn refusal(finding: &Finding) -> String {
     }
 }
 
-fn cautions<'f>(world: &World, finding: &'f Finding) -> impl Iterator<Item = String> + use<'f> {
+fn cautions<'f>(snapshot: &Snapshot, finding: &'f Finding) -> impl Iterator<Item = String> + use<'f> {
     let verdict = &finding.verdict;
     let is_loud = match verdict.code().warn() {
         Warn::Never => false,
         Warn::Always => true,
-        Warn::InAirGap => world.knows_a_mirror(),
+        Warn::InAirGap => snapshot.knows_a_mirror(),
     };
     // A node's mirror set can settle what would otherwise be uncovered.
     let is_settled = verdict.outcome() == Outcome::Unchanged && verdict.code().outcome() == Outcome::Uncovered;

@@ -12,7 +12,7 @@ use crate::model::decision::Decision;
 use crate::model::mode::MODE_LABEL;
 use crate::model::object::{name_of, namespace_of};
 use crate::model::resource::{CONFIG_MAPS, Resource};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 const API_VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
 const MAX_GUESSED_BYTES: usize = 256 * 1024;
@@ -170,18 +170,20 @@ impl<'a> Review<'a> {
         })
     }
 
-    pub fn decide(&self, world: &World) -> Decision {
+    pub fn decide(&self, snapshot: &Snapshot) -> Decision {
         match self.subject() {
-            Some(subject) if self.is_outline => over_budget(world, &subject),
-            Some(subject) => try_decide(world, &subject).unwrap_or_else(|OverBudget| over_budget(world, &subject)),
+            Some(subject) if self.is_outline => over_budget(snapshot, &subject),
+            Some(subject) => {
+                try_decide(snapshot, &subject).unwrap_or_else(|OverBudget| over_budget(snapshot, &subject))
+            }
             None => Decision::default(),
         }
     }
 
     /// The same as `decide` gives, or `None` if it takes more than this budget.
-    pub fn decide_within(&self, world: &World, budget: Budget) -> Option<Decision> {
+    pub fn decide_within(&self, snapshot: &Snapshot, budget: Budget) -> Option<Decision> {
         let Some(subject) = self.subject() else { return Some(Decision::default()) };
-        try_decide(world, &Subject { budget, ..subject }).ok()
+        try_decide(snapshot, &Subject { budget, ..subject }).ok()
     }
 }
 

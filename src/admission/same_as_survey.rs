@@ -13,7 +13,7 @@ use crate::facts::Facts;
 use crate::model::decision::Decision;
 use crate::model::outcome::Outcome;
 use crate::model::version::Version;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 const TEXTS: [&str; 7] = [
     "nginx:1",
@@ -52,26 +52,26 @@ fn section() -> impl Strategy<Value = Value> {
     })
 }
 
-fn world(fields: Value, immutable: bool) -> World {
+fn snapshot(fields: Value, immutable: bool) -> Snapshot {
     let kind = json!({"key": "w", "group": "a.example", "kind": "W", "plural": "ws", "immutable": immutable, "fields": fields});
     let repositories = json!([
         {"source": "https://github.com/a", "mirror": "https://git.example/a"},
         {"source": "https://charts.example", "mirror": "m.example/m/charts"},
     ]);
     let file = json!({"mirror": "m.example/m", "repositories": repositories, "kinds": [kind]});
-    World::new(
+    Snapshot::new(
         ConfigSource::default().parse(file.to_string().into()).unwrap().0,
         Facts::assumed(Version::parse("4.22")),
     )
 }
 
-fn by_webhook(world: &World, object: &Value, stored: &Value) -> Decision {
+fn by_webhook(snapshot: &Snapshot, object: &Value, stored: &Value) -> Decision {
     let request = json!({
         "uid": "u", "kind": {"group": "a.example", "kind": "W"}, "object": object, "oldObject": stored,
         "operation": if stored.is_null() { "CREATE" } else { "UPDATE" },
     });
     let body = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request}).to_string();
-    Review::parse(body.as_bytes(), &world.config.kinds).unwrap().decide(world)
+    Review::parse(body.as_bytes(), &snapshot.config.kinds).unwrap().decide(snapshot)
 }
 
 #[test]
@@ -79,12 +79,12 @@ fn the_webhook_rewrites_what_a_survey_says_and_then_settles() {
     let config = Config { cases: 500, rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..Config::default() };
     let rewrites = std::cell::Cell::new(0);
     let agree = |(fields, immutable, spec, more): (Value, bool, Value, Value)| {
-        let world = world(fields, immutable);
+        let snapshot = snapshot(fields, immutable);
         let sent =
             json!({"apiVersion": "a.example/v1", "kind": "W", "metadata": {"name": "w"}, "spec": spec, "more": more});
-        let admitted = by_webhook(&world, &sent, &Value::Null);
+        let admitted = by_webhook(&snapshot, &sent, &Value::Null);
         let context = Survey {
-            world: &world,
+            snapshot: &snapshot,
             default_namespace: "",
             image_streams: &ImageStreams::default(),
             budget: Budget::REVIEW,
@@ -94,8 +94,8 @@ fn the_webhook_rewrites_what_a_survey_says_and_then_settles() {
         rewrites.set(rewrites.get() + admitted.edits.len());
 
         let stored = patched(sent.clone(), admitted.patch()).unwrap();
-        prop_assert_eq!(by_webhook(&world, &stored, &stored).patch().count(), 0);
-        let sent_again = patched(sent.clone(), by_webhook(&world, &sent, &stored).patch());
+        prop_assert_eq!(by_webhook(&snapshot, &stored, &stored).patch().count(), 0);
+        let sent_again = patched(sent.clone(), by_webhook(&snapshot, &sent, &stored).patch());
         prop_assert_eq!(sent_again, Some(stored));
         Ok(())
     };

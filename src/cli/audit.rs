@@ -7,7 +7,7 @@ use super::output::progress;
 use super::reporting::Reporting;
 use super::shared::{Shared, runtime};
 use crate::report::{Entry, Report};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::scan::scan_cluster;
 
 /// Check what a cluster already holds, as if each object were created now
@@ -28,14 +28,14 @@ impl Audit {
         let connection = runtime.block_on(shared.connect(None))?;
         connection.warn_of_unread_optional_facts();
         let mut entries: Vec<Entry> = connection.unread_required_facts().into_iter().map(Entry::Error).collect();
-        let world = World::new(connection.config, connection.facts);
+        let snapshot = Snapshot::new(connection.config, connection.facts);
         let namespace = runtime.block_on(shared.scope(&connection.api))?;
         let bar = progress(None, "reading".into());
-        entries.extend(runtime.block_on(scan_cluster(&connection.api, &world, namespace, |plural| {
+        entries.extend(runtime.block_on(scan_cluster(&connection.api, &snapshot, namespace, |plural| {
             bar.set_message(format!("reading {plural}"));
             bar.inc(1);
         })));
         drop(bar);
-        reporter.finish(&world, Report::default(), entries.into_iter())
+        reporter.finish(&snapshot, Report::default(), entries.into_iter())
     }
 }

@@ -9,7 +9,7 @@ use super::reporting::Reporting;
 use super::shared::Shared;
 use crate::input::Batch;
 use crate::report::Report;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::scan::FileScan;
 
 /// Find every outside reference in manifests, and say what becomes of it
@@ -35,8 +35,8 @@ impl Check {
         let reporter = self.reporting.prepare(shared)?;
         let (config, mut facts) = shared.settings(self.cluster)?;
         let batch = Batch::read(&self.paths, &mut facts);
-        let world = World::new(config, facts);
-        let scan = FileScan { world: &world, batch: &batch, default_namespace: shared.namespace.as_deref() };
-        reporter.finish(&world, Report { files: Some(0), ..Report::default() }, scan.entries())
+        let snapshot = Snapshot::new(config, facts);
+        let scan = FileScan { snapshot: &snapshot, batch: &batch, default_namespace: shared.namespace.as_deref() };
+        reporter.finish(&snapshot, Report { files: Some(0), ..Report::default() }, scan.entries())
     }
 }

@@ -12,13 +12,13 @@ use crate::doctor::{self, Check, Status};
 use crate::document::text::printable;
 use crate::report::paint::{BAD, CAUTION, GOOD, paint};
 use crate::report::{Format, write_json};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 pub fn run(shared: &Shared) -> Result<Exit> {
     let (format, runtime) = (shared.format(&[Format::Text, Format::Json])?, runtime()?);
     let connection = runtime.block_on(shared.connect(shared.namespace.as_deref()))?;
-    let world = World::new(connection.config, connection.facts);
-    let checks = runtime.block_on(doctor::examine(&connection.api, &world, &connection.unread));
+    let snapshot = Snapshot::new(connection.config, connection.facts);
+    let checks = runtime.block_on(doctor::examine(&connection.api, &snapshot, &connection.unread));
     let count = |status| checks.iter().filter(|check| check.status == status).count();
     let (pass, warn, fail) = (count(Status::Pass), count(Status::Warn), count(Status::Fail));
     print(format == Format::Text, |out| {

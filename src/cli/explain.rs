@@ -14,7 +14,7 @@ use crate::model::finding::{Finding, RefType};
 use crate::model::outcome::Outcome;
 use crate::report::paint::{HEADING, QUIET, paint, style_of};
 use crate::report::{Format, write_json};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// Show the steps that decide one image, URL or catalog
 #[derive(Debug, clap::Args)]
@@ -52,7 +52,7 @@ impl Explain {
             chart: self.chart.as_deref(),
             runtime_class: self.runtime_class.as_deref(),
         };
-        let finding = explain(&World::new(config, facts), inquiry);
+        let finding = explain(&Snapshot::new(config, facts), inquiry);
         print(format == Format::Text, |out| match format {
             Format::Json => write_json(&as_json(&finding), out),
             _ => write_text(&finding, out),

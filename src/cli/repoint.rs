@@ -15,7 +15,7 @@ use crate::model::version::Version;
 use crate::repoint::{self, Move, Options, Plan, Status};
 use crate::report::paint::{BAD, CAUTION, GOOD, paint};
 use crate::report::{Format, write_json};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::upgrades::Upgrade;
 
 /// Move stored Subscriptions and Applications to the mirror; only a plan unless --apply
@@ -60,7 +60,7 @@ impl Repoint {
         let namespace = shared.scope(&connection.api).await?;
         let options = Options { namespace, upgrade: self.to, checks_packages: !self.skip_package_check };
         let mut plan =
-            repoint::make_plan(&connection.api, &World::new(connection.config, connection.facts), &options).await;
+            repoint::make_plan(&connection.api, &Snapshot::new(connection.config, connection.facts), &options).await;
         if self.apply {
             repoint::apply(&connection.api, &mut plan).await;
         }

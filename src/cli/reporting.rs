@@ -17,7 +17,7 @@ use crate::model::outcome::Outcome;
 use crate::reference::image::ImageRef;
 use crate::registry::Registries;
 use crate::report::{Entry, Format, Lookup, Report, Row};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 const CONCURRENT_LOOKUPS: usize = 16;
 
@@ -68,7 +68,7 @@ impl Reporting {
 }
 
 impl Reporter {
-    pub fn finish(self, world: &World, mut report: Report, entries: impl Iterator<Item = Entry>) -> Result<Exit> {
+    pub fn finish(self, snapshot: &Snapshot, mut report: Report, entries: impl Iterator<Item = Entry>) -> Result<Exit> {
         report.fail_on = self.fail_on;
         let mut entries: Box<dyn Iterator<Item = Entry>> =
             Box::new(noting_emptiness(entries).inspect(|entry| match entry {
@@ -79,7 +79,7 @@ impl Reporter {
         // Only look-ups need all the rows at once.
         if self.image_set.is_some() || self.registries.is_some() {
             let mut rows: Vec<Row> = entries.filter_map(|entry| report.take_in(entry)).collect();
-            report.image_set = self.image_set.map(|set| imageset::compare(world, &set, &mut rows));
+            report.image_set = self.image_set.map(|set| imageset::compare(snapshot, &set, &mut rows));
             if let Some(registries) = &self.registries {
                 runtime()?.block_on(ask(registries, &mut rows));
             }

@@ -12,7 +12,7 @@ use crate::document::splice::Change;
 use crate::document::text::{counted, redact_secrets};
 use crate::input::{Batch, Bounds, is_special};
 use crate::report::Format;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::rewrite::{File, Label, Options, rewrite};
 
 /// Make the webhook's edits in the YAML itself, and change no other byte
@@ -52,7 +52,7 @@ impl Rewrite {
         let batch = Batch::read(&self.paths, &mut facts);
         let edits_kustomizations = self.in_place || self.diff;
         let options = Options { paths: &self.paths, namespace: shared.namespace.as_deref(), edits_kustomizations };
-        let rewritten = rewrite(&World::new(config, facts), &batch, options)?;
+        let rewritten = rewrite(&Snapshot::new(config, facts), &batch, options)?;
         rewritten.remarks.iter().for_each(|(label, remark)| complain(label.name(), remark));
         let results = &rewritten.files;
         let changed = || results.iter().filter(|file| file.old.content != file.new);

@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::output::{complain, warn_all};
 use crate::cluster::{self, Api, Failure};
 use crate::config::{Config, ConfigSource, DEFAULT_NAMESPACE, Overrides};
-use crate::facts::{Facts, Source};
+use crate::facts::{FactSource, Facts};
 use crate::input::read_facts;
 use crate::install::{CONFIG_KEY, NAME};
 use crate::model::mode::Mode;
@@ -70,7 +70,7 @@ pub struct Connection {
     pub api: Api,
     pub config: Config,
     pub facts: Facts,
-    pub unread: BTreeMap<Source, Failure>,
+    pub unread: BTreeMap<FactSource, Failure>,
 }
 
 pub fn runtime() -> Result<tokio::runtime::Runtime> {
@@ -159,7 +159,7 @@ impl Shared {
     /// The one namespace to look at, or "" for all. A mistyped one would pass as clean.
     pub async fn scope(&self, api: &Api) -> Result<&str> {
         let Some(name) = &self.namespace else { return Ok("") };
-        let found = api.get(Source::Namespaces.resource(), "", name).await;
+        let found = api.get(FactSource::Namespaces.resource(), "", name).await;
         ensure!(found != Ok(None), "-n: the namespace {name} does not exist; check its spelling");
         Ok(name)
     }
@@ -197,10 +197,10 @@ impl Connection {
 
     /// A message for each fact that could not be read, and without which a result may be wrong.
     pub fn unread_required_facts(&self) -> Vec<String> {
-        self.describe_unread(Source::is_required)
+        self.describe_unread(FactSource::is_required)
     }
 
-    fn describe_unread(&self, is_wanted: impl Fn(Source) -> bool) -> Vec<String> {
+    fn describe_unread(&self, is_wanted: impl Fn(FactSource) -> bool) -> Vec<String> {
         let wanted = self.unread.iter().filter(|(source, _)| is_wanted(**source));
         wanted.map(|(source, failure)| format!("{} are not known: {failure}", source.resource().plural)).collect()
     }

@@ -17,7 +17,7 @@ use super::shelf::{Effect, Shelf};
 use super::watch::{Change, follow};
 use crate::document::Node;
 use crate::document::text::printable;
-use crate::facts::{Facts, Record, Source, State};
+use crate::facts::{FactSource, FactState, Facts, Record};
 use crate::model::version::Version;
 
 /// Changes that come faster than this share one snapshot.
@@ -27,30 +27,30 @@ const MAX_REMEMBERED_WARNINGS: usize = 256;
 /// How surely each source is known, and why not.
 #[derive(Debug, Default)]
 struct Standing {
-    states: HashMap<Source, State>,
-    failures: BTreeMap<Source, Failure>,
+    states: HashMap<FactSource, FactState>,
+    failures: BTreeMap<FactSource, Failure>,
 }
 
 impl Standing {
     /// Takes the end of a list. Returns whether the state has changed.
-    fn note(&mut self, source: Source, result: Result<State, Failure>) -> bool {
+    fn note(&mut self, source: FactSource, result: Result<FactState, Failure>) -> bool {
         let before = self.states.get(&source).copied().unwrap_or_default();
         self.failures.remove(&source);
         let state = result.unwrap_or_else(|failure| {
             // Stale, unlike pending, does not hold up readiness, and raises the alert.
             let is_done_without = failure.is_forbidden() && source.is_awaited() && !source.is_required();
             self.failures.insert(source, failure);
-            if before == State::Pending && !is_done_without { State::Pending } else { State::Stale }
+            if before == FactState::Pending && !is_done_without { FactState::Pending } else { FactState::Stale }
         });
         self.states.insert(source, state);
         state != before
     }
 }
 
-fn state_after(listed: Result<(), Failure>) -> Result<State, Failure> {
+fn state_after(listed: Result<(), Failure>) -> Result<FactState, Failure> {
     match listed {
-        Err(failure) if failure.is_not_found() => Ok(State::Absent),
-        other => other.map(|()| State::Known),
+        Err(failure) if failure.is_not_found() => Ok(FactState::Absent),
+        other => other.map(|()| FactState::Known),
     }
 }
 
@@ -60,7 +60,7 @@ pub struct Reading {
     pub facts: Facts,
     pub warnings: Vec<String>,
     /// The sources that could not be read.
-    pub failures: BTreeMap<Source, Failure>,
+    pub failures: BTreeMap<FactSource, Failure>,
 }
 
 /// Fails only if the cluster cannot be reached at all.
@@ -79,7 +79,7 @@ pub async fn read_once(api: &Api, version: Option<Version>) -> Result<Reading, F
         standing.note(source, state_after(listed.map(|kept| records.extend(kept))));
         warnings.append(&mut skipped);
     }
-    if let Some(failure) = standing.failures.get(&Source::Namespaces).filter(|failure| failure.is_out_of_reach()) {
+    if let Some(failure) = standing.failures.get(&FactSource::Namespaces).filter(|failure| failure.is_out_of_reach()) {
         return Err(failure.clone());
     }
     let listed = async {
@@ -89,7 +89,7 @@ pub async fn read_once(api: &Api, version: Option<Version>) -> Result<Reading, F
         }
         Ok(all)
     };
-    standing.note(Source::PackageManifests, state_after(listed.await.map(|all| records.extend(all))));
+    standing.note(FactSource::PackageManifests, state_after(listed.await.map(|all| records.extend(all))));
     Ok(Reading { facts: Facts::new(standing.states, &records, version), warnings, failures: standing.failures })
 }
 
@@ -106,7 +106,7 @@ pub async fn keep_current(api: Api, version: Option<Version>, publish: impl Fn(F
         follow(&api, query(source), Parts::for_fact(source), read, reporter(source))
     }));
     let (catalogs, polled) = watch::channel(Catalogs::new());
-    let polls = packages::poll(&api, polled, reporter(Source::PackageManifests));
+    let polls = packages::poll(&api, polled, reporter(FactSource::PackageManifests));
     let snapshots = async {
         let (mut store, mut batch) = (Store::default(), Vec::new());
         while changes.recv_many(&mut batch, usize::MAX).await > 0 {
@@ -128,14 +128,14 @@ pub async fn keep_current(api: Api, version: Option<Version>, publish: impl Fn(F
 #[derive(Debug, Default)]
 struct Store {
     standing: Standing,
-    shelves: BTreeMap<Source, Shelf>,
+    shelves: BTreeMap<FactSource, Shelf>,
     /// Lists that are not complete yet.
-    incoming: BTreeMap<Source, Shelf>,
+    incoming: BTreeMap<FactSource, Shelf>,
 }
 
 impl Store {
     /// Whether the facts have changed.
-    fn apply(&mut self, source: Source, change: Change<Vec<Record>>) -> bool {
+    fn apply(&mut self, source: FactSource, change: Change<Vec<Record>>) -> bool {
         let (name, shelf) = (source.resource().plural, self.shelves.entry(source).or_default());
         let (result, new_shelf) = match change {
             Change::Listing => {
@@ -150,8 +150,8 @@ impl Store {
                 }
                 return is_live && effect != Effect::None;
             }
-            Change::Listed => (Ok(State::Known), self.incoming.remove(&source)),
-            Change::Absent => (Ok(State::Absent), Some(Shelf::default())),
+            Change::Listed => (Ok(FactState::Known), self.incoming.remove(&source)),
+            Change::Absent => (Ok(FactState::Absent), Some(Shelf::default())),
             Change::Failed(failure) => {
                 if self.standing.failures.get(&source).is_none_or(|last| last.reason != failure.reason) {
                     warn!(source = name, cause = failure.message, "cannot read a fact; check the API server and RBAC");
@@ -163,8 +163,8 @@ impl Store {
         let has_new_records = new_shelf.is_some_and(|new| std::mem::replace(shelf, new) != *shelf);
         let has_new_state = self.standing.note(source, result);
         match self.standing.states.get(&source).filter(|_| has_new_state) {
-            Some(State::Known) => info!(source = name, kept = shelf.records().count(), "fact is known"),
-            Some(State::Absent) => info!(source = name, "fact is absent"),
+            Some(FactState::Known) => info!(source = name, kept = shelf.records().count(), "fact is known"),
+            Some(FactState::Absent) => info!(source = name, "fact is absent"),
             _ => {}
         }
         has_new_records || has_new_state
@@ -180,19 +180,24 @@ impl Store {
     }
 }
 
-fn watched() -> impl Iterator<Item = Source> {
-    Source::ALL.into_iter().filter(|source| *source != Source::PackageManifests)
+fn watched() -> impl Iterator<Item = FactSource> {
+    FactSource::ALL.into_iter().filter(|source| *source != FactSource::PackageManifests)
 }
 
-fn query(source: Source) -> Query<'static> {
-    Query { is_metadata_only: source == Source::Namespaces, ..Query::all(source.resource(), "") }
+fn query(source: FactSource) -> Query<'static> {
+    Query { is_metadata_only: source == FactSource::Namespaces, ..Query::all(source.resource(), "") }
 }
 
-fn read(source: Source, object: &Node<'_>, is_cut: bool, warnings: &mut Vec<String>) -> Option<Record> {
+fn read(source: FactSource, object: &Node<'_>, is_cut: bool, warnings: &mut Vec<String>) -> Option<Record> {
     if is_cut { Some(Record::left_out(source, object, warnings)) } else { Record::read(source, object, warnings) }
 }
 
-fn read_and_warn(source: Source, object: &Node<'_>, is_cut: bool, warned: &mut HashSet<String>) -> Option<Vec<Record>> {
+fn read_and_warn(
+    source: FactSource,
+    object: &Node<'_>,
+    is_cut: bool,
+    warned: &mut HashSet<String>,
+) -> Option<Vec<Record>> {
     let mut warnings = Vec::new();
     let record = read(source, object, is_cut, &mut warnings);
     for warning in warnings {

@@ -13,9 +13,9 @@ use super::failure::{Failure, Reason};
 use super::query::Query;
 use super::shapes::Parts;
 use super::watch::{Change, Key};
-use crate::facts::{Facts, Family, Record, Source, is_shared};
+use crate::facts::{FactSource, Facts, Family, Record, is_shared};
 
-const SOURCE: Source = Source::PackageManifests;
+const SOURCE: FactSource = FactSource::PackageManifests;
 const POLL: Duration = Duration::from_secs(60);
 /// No catalog is asked more often. One that has just turned READY lists its packages a little later.
 const RETRY: Duration = Duration::from_secs(10);

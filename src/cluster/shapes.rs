@@ -1,7 +1,7 @@
 //! What is read of a listed or watched object.
 
 use crate::document::Shape::{self, All};
-use crate::facts::{MANAGED_BY, Source};
+use crate::facts::{FactSource, MANAGED_BY};
 use crate::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
 
 /// More than any record that may be kept is made of.
@@ -45,22 +45,22 @@ impl Parts {
     }
 
     /// Only what `Record::read` looks at, so that nothing else of a tenant's object takes memory.
-    pub fn for_fact(source: Source) -> Parts {
+    pub fn for_fact(source: FactSource) -> Parts {
         let metadata = Shape::keys(["name", "namespace", "resourceVersion"])
             .with(&["labels"], Shape::keys([MODE_LABEL, RUN_LEVEL_LABEL, "catalog", "catalog-namespace"]))
             .with(&["annotations", MANAGED_BY], All);
         let named = Shape::only([("metadata", metadata)]);
         let item = match source {
-            Source::Namespaces => named,
-            Source::CatalogSources => named
+            FactSource::Namespaces => named,
+            FactSource::CatalogSources => named
                 .with(&["spec"], Shape::keys(["image", "address", "priority"]))
                 .with(&["status", "connectionState", "lastObservedState"], All),
-            Source::ClusterImagePolicies | Source::ImagePolicies => {
+            FactSource::ClusterImagePolicies | FactSource::ImagePolicies => {
                 named.with(&["spec", "scopes"], All).with(&["spec", "policy", "signedIdentity"], All)
             }
-            Source::AppProjects => named.with(&["spec"], Shape::keys(["sourceRepos", "sourceNamespaces"])),
-            Source::Patterns => named.with(&["spec"], Shape::keys(["clusterGroupName", "variant"])),
-            Source::PackageManifests => {
+            FactSource::AppProjects => named.with(&["spec"], Shape::keys(["sourceRepos", "sourceNamespaces"])),
+            FactSource::Patterns => named.with(&["spec"], Shape::keys(["clusterGroupName", "variant"])),
+            FactSource::PackageManifests => {
                 let channel = Shape::keys(["name", "currentCSV"])
                     .with(&["currentCSVDesc", "annotations", "olm.skipRange"], All)
                     .with(&["entries", "name"], All);

@@ -11,14 +11,14 @@ use crate::engine::rules::application::{COMPARE_OPTIONS, server_side_diff};
 use crate::engine::rules::pattern;
 use crate::engine::subject::Subject;
 use crate::facts::project::normalised;
-use crate::facts::{Source, State};
+use crate::facts::{FactSource, FactState};
 use crate::kinds::{self, Rules};
 use crate::model::argo::{manager_of, manages};
 use crate::model::codes::Code;
 use crate::model::object::{annotation, name_of, namespace_of, qualified};
 use crate::model::original::ORIGINAL;
 use crate::model::resource::SECRETS;
-use crate::resolve::{World, projects};
+use crate::resolve::{Snapshot, projects};
 
 const DIFF: Topic = Topic("server-side-diff");
 const PROJECTS: Topic = Topic("projects-permit-mirror");
@@ -29,29 +29,31 @@ const HEALTH_CHECK: &str = "gitops.applicationHealthCheckEnabled";
 
 pub async fn examine(
     api: &Api,
-    world: &World,
-    unread: &BTreeMap<Source, Failure>,
+    snapshot: &Snapshot,
+    unread: &BTreeMap<FactSource, Failure>,
     applications: &Listing,
 ) -> Vec<Check> {
     let applications = match applications {
-        Ok(all) if all.is_empty() && world.facts.state(Source::AppProjects) == State::Absent => return Vec::new(),
+        Ok(all) if all.is_empty() && snapshot.facts.state(FactSource::AppProjects) == FactState::Absent => {
+            return Vec::new();
+        }
         Ok(all) => all,
         Err(failure) => return [DIFF, PROJECTS, CREDENTIALS, WAVES].map(|topic| topic.unchecked(failure)).into(),
     };
     let uses: Vec<(&Node<'_>, String)> = applications
         .iter()
-        .flat_map(|application| mirrored_urls(world, application).into_iter().map(move |url| (application, url)))
+        .flat_map(|application| mirrored_urls(snapshot, application).into_iter().map(move |url| (application, url)))
         .collect();
     let selector = format!("{SECRET_TYPE} in (repository,repo-creds)");
     let secrets = api.objects(&Query::labelled(SECRETS, "", selector)).await;
     let settings = stored::all(api, kinds::patterns_config(), "").await;
     vec![
-        diffs(api, world, applications).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
+        diffs(api, snapshot, applications).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
         unread
-            .get(&Source::AppProjects)
-            .map_or_else(|| permissions(world, &uses), |failure| PROJECTS.unchecked(failure)),
+            .get(&FactSource::AppProjects)
+            .map_or_else(|| permissions(snapshot, &uses), |failure| PROJECTS.unchecked(failure)),
         secrets.map_or_else(|failure| CREDENTIALS.unchecked(&failure), |secrets| credentials(&uses, &secrets)),
-        settings.map_or_else(|failure| WAVES.unchecked(&failure), |settings| waves(world, applications, &settings)),
+        settings.map_or_else(|failure| WAVES.unchecked(&failure), |settings| waves(snapshot, applications, &settings)),
     ]
 }
 
@@ -60,9 +62,9 @@ fn title(object: &Node<'_>) -> String {
 }
 
 /// The mirrors that an Application fetches from, now or after its next write.
-fn mirrored_urls(world: &World, application: &Node<'_>) -> Vec<String> {
+fn mirrored_urls(snapshot: &Snapshot, application: &Node<'_>) -> Vec<String> {
     let subject = Subject::created(kinds::applications(), namespace_of(application), Field::root(application));
-    let sources = decide(world, &subject).findings.into_iter().filter(|finding| finding.path.ends_with("/repoURL"));
+    let sources = decide(snapshot, &subject).findings.into_iter().filter(|finding| finding.path.ends_with("/repoURL"));
     let on_mirror = sources.filter_map(|finding| match finding.verdict.rewrite() {
         Some(to) => Some(to.to_owned()),
         None => (finding.verdict.code() == Code::Mirrored).then(|| finding.without_credentials().to_owned()),
@@ -70,10 +72,10 @@ fn mirrored_urls(world: &World, application: &Node<'_>) -> Vec<String> {
     on_mirror.collect()
 }
 
-async fn diffs(api: &Api, world: &World, applications: &[Node<'_>]) -> Result<Check, Failure> {
+async fn diffs(api: &Api, snapshot: &Snapshot, applications: &[Node<'_>]) -> Result<Check, Failure> {
     let mut rewritten = Vec::new();
     // Controllers make the Pods, and a kind that is turned off now may have been rewritten before.
-    for kind in world.config.kinds.iter().filter(|kind| kind.declared.admit && !kind.has_rules(Rules::Pod)) {
+    for kind in snapshot.config.kinds.iter().filter(|kind| kind.declared.admit && !kind.has_rules(Rules::Pod)) {
         let objects = stored::all(api, kind, "").await?;
         rewritten.extend(objects.into_iter().filter(|object| annotation(object, ORIGINAL).is_some()));
     }
@@ -89,10 +91,10 @@ async fn diffs(api: &Api, world: &World, applications: &[Node<'_>]) -> Result<Ch
     })
 }
 
-fn permissions(world: &World, uses: &[(&Node<'_>, String)]) -> Check {
+fn permissions(snapshot: &Snapshot, uses: &[(&Node<'_>, String)]) -> Check {
     let refusals = uses.iter().filter_map(|(application, url)| {
         let project = application["spec"]["project"].text();
-        let serving = projects::find(&world.facts, namespace_of(application), project)?;
+        let serving = projects::find(&snapshot.facts, namespace_of(application), project)?;
         (!serving.permits(url)).then(|| format!("{project} refuses {}", redact(url)))
     });
     match named(refusals) {
@@ -121,8 +123,8 @@ fn credentials(uses: &[(&Node<'_>, String)], secrets: &[Node<'_>]) -> Check {
     }
 }
 
-fn waves(world: &World, applications: &[Node<'_>], settings: &[Node<'_>]) -> Check {
-    let is_pattern = !world.facts.patterns.is_empty() || !settings.is_empty();
+fn waves(snapshot: &Snapshot, applications: &[Node<'_>], settings: &[Node<'_>]) -> Check {
+    let is_pattern = !snapshot.facts.patterns.is_empty() || !settings.is_empty();
     let is_checked =
         settings.iter().any(|config_map| config_map["data"][HEALTH_CHECK].text().eq_ignore_ascii_case("true"));
     let has_wave =

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::check::{Check, Listing, Topic, named};
 use crate::cluster::Failure;
-use crate::facts::{DEFAULT_CATALOGS, Facts, Family, Source, State};
+use crate::facts::{DEFAULT_CATALOGS, FactSource, FactState, Facts, Family};
 use crate::model::codes::Code;
 use crate::model::object::{name_of, namespace_of, qualified};
 use crate::model::outcome::Outcome;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::catalogs::{self, CatalogUse};
 
 const DEFAULT: Topic = Topic("default-catalog");
@@ -16,24 +16,24 @@ const REACHABLE: Topic = Topic("catalogs-reachable");
 const IN_USE: Topic = Topic("catalogs-in-use");
 const FAMILY: Family = Family::CatalogSource;
 
-pub fn examine(world: &World, unread: &BTreeMap<Source, Failure>, subscriptions: &Listing) -> Vec<Check> {
-    if let Some(failure) = unread.get(&Source::CatalogSources).or(unread.get(&Source::OperatorHub)) {
+pub fn examine(snapshot: &Snapshot, unread: &BTreeMap<FactSource, Failure>, subscriptions: &Listing) -> Vec<Check> {
+    if let Some(failure) = unread.get(&FactSource::CatalogSources).or(unread.get(&FactSource::OperatorHub)) {
         return [DEFAULT, REACHABLE, IN_USE].map(|topic| topic.unchecked(failure)).into();
     }
-    if world.facts.state(Source::CatalogSources) == State::Absent {
+    if snapshot.facts.state(FactSource::CatalogSources) == FactState::Absent {
         return vec![DEFAULT.pass("this cluster has no OLM")];
     }
-    let defaults = DEFAULT_CATALOGS.iter().map(|default| default_catalog(world, default.name, default.index));
-    defaults.chain([reachable(&world.facts), in_use(world, subscriptions)]).collect()
+    let defaults = DEFAULT_CATALOGS.iter().map(|default| default_catalog(snapshot, default.name, default.index));
+    defaults.chain([reachable(&snapshot.facts), in_use(snapshot, subscriptions)]).collect()
 }
 
-fn default_catalog(world: &World, name: &str, index: &str) -> Check {
-    let verdict = catalogs::decide(world, CatalogUse::new(FAMILY, name));
+fn default_catalog(snapshot: &Snapshot, name: &str, index: &str) -> Check {
+    let verdict = catalogs::decide(snapshot, CatalogUse::new(FAMILY, name));
     let namespace = verdict.new_catalog_namespace().unwrap_or(FAMILY.namespace());
     let target = verdict.rewrite().unwrap_or(name);
     let route = if target == name { format!("{name} stays as it is") } else { format!("{name} goes to {target}") };
     let remedy = format!("if it is needed, mirror {index} and apply its CatalogSource, or set catalogs.map");
-    match world.facts.catalog(FAMILY, namespace, target) {
+    match snapshot.facts.catalog(FAMILY, namespace, target) {
         _ if verdict.code() == Code::CatalogTargetMissing => {
             DEFAULT.fail(verdict.message, "create it, or correct catalogs.map")
         }
@@ -67,7 +67,7 @@ fn reachable(facts: &Facts) -> Check {
     }
 }
 
-fn in_use(world: &World, subscriptions: &Listing) -> Check {
+fn in_use(snapshot: &Snapshot, subscriptions: &Listing) -> Check {
     let subscriptions = match subscriptions {
         Ok(all) => all,
         Err(failure) => return IN_USE.unchecked(failure),
@@ -76,7 +76,7 @@ fn in_use(world: &World, subscriptions: &Listing) -> Check {
         let (namespace, name) = (subscription["spec"]["sourceNamespace"].text(), subscription["spec"]["source"].text());
         let asked = CatalogUse { namespace, ..CatalogUse::new(FAMILY, name) };
         let is_gone = !name.is_empty()
-            && (world.facts.catalog(FAMILY, namespace, name).is_none() || catalogs::is_dead(world, asked));
+            && (snapshot.facts.catalog(FAMILY, namespace, name).is_none() || catalogs::is_dead(snapshot, asked));
         is_gone.then(|| format!("{} (on {name})", qualified(namespace_of(subscription), name_of(subscription))))
     });
     match named(stranded) {

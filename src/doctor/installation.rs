@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::install::{NAME, TLS_SECRET, service_host, webhooks};
 use crate::model::mode::MODE_LABEL;
 use crate::model::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::tls::{self, Claims};
 
 const REGISTERED: Topic = Topic("webhook-configurations");
@@ -23,8 +23,8 @@ const WARN_DAYS: i64 = 14;
 
 type Fetched = Result<Option<Value>, Failure>;
 
-pub async fn examine(api: &Api, world: &World) -> Vec<Check> {
-    let namespace = &world.config.own_namespace;
+pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
+    let namespace = &snapshot.config.own_namespace;
     let registered = async {
         Ok::<_, Failure>([api.get(MUTATING_WEBHOOKS, "", NAME).await?, api.get(VALIDATING_WEBHOOKS, "", NAME).await?])
     };
@@ -44,7 +44,9 @@ pub async fn examine(api: &Api, world: &World) -> Vec<Check> {
     let chain =
         secret.map(|secret| decoded(secret.unwrap_or_default()["data"]["tls.crt"].as_str().unwrap_or_default()));
     vec![
-        registered.as_ref().map_or_else(|failure| REGISTERED.unchecked(failure), |both| agreement(&world.config, both)),
+        registered
+            .as_ref()
+            .map_or_else(|failure| REGISTERED.unchecked(failure), |both| agreement(&snapshot.config, both)),
         replicas(&deployment),
         chain
             .as_ref()
@@ -53,7 +55,7 @@ pub async fn examine(api: &Api, world: &World) -> Vec<Check> {
             (Ok(both), Ok(chain)) => bundle(both, chain, namespace),
             (Err(failure), _) | (_, Err(failure)) => BUNDLE.unchecked(failure),
         },
-        answers(api, world).await,
+        answers(api, snapshot).await,
     ]
 }
 
@@ -155,12 +157,12 @@ fn bundle(registered: &[Value; 2], chain: &[u8], namespace: &str) -> Check {
 }
 
 /// Tries kinds until one reaches the webhook: a cluster may lack a CRD, and a user a permission.
-async fn answers(api: &Api, world: &World) -> Check {
-    let is_on = |namespace: &&str| world.facts.namespaces.get(*namespace).is_none_or(|labels| !labels.is_off);
+async fn answers(api: &Api, snapshot: &Snapshot) -> Check {
+    let is_on = |namespace: &&str| snapshot.facts.namespaces.get(*namespace).is_none_or(|labels| !labels.is_off);
     let namespace =
-        ["default", &world.config.own_namespace, "kube-public"].into_iter().find(is_on).unwrap_or("default");
+        ["default", &snapshot.config.own_namespace, "kube-public"].into_iter().find(is_on).unwrap_or("default");
     let mut probes = Vec::from_iter(
-        world.config.kinds_to_list(namespace).filter_map(|kind| Some((kind, kind.traits.probe.clone()?))),
+        snapshot.config.kinds_to_list(namespace).filter_map(|kind| Some((kind, kind.traits.probe.clone()?))),
     );
     // One that fails closed tells why the webhook could not be reached.
     probes.sort_by_key(|(kind, _)| !kind.traits.fails_closed);

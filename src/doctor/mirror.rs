@@ -6,19 +6,19 @@ use serde_json::Value;
 
 use super::check::{Check, Topic, decoded, named};
 use crate::cluster::{Api, Failure};
-use crate::facts::{MirrorTable, Source};
+use crate::facts::{FactSource, MirrorTable};
 use crate::model::resource::SECRETS;
 use crate::reference::location::{PrefixMap, canonical, host_of, is_under, without_port};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 const ROOT: Topic = Topic("mirror-root");
 const HIDDEN: Topic = Topic("tag-mirrors");
 const PULL_SECRET: Topic = Topic("pull-secret");
 const ALLOWED: Topic = Topic("allowed-registries");
 
-pub async fn examine(api: &Api, world: &World, unread: &BTreeMap<Source, Failure>) -> Vec<Check> {
-    let (table, root) = (&world.facts.mirror_sets, world.config.root());
-    let mut checks = match Source::MIRROR_SETS.iter().find_map(|source| unread.get(source)) {
+pub async fn examine(api: &Api, snapshot: &Snapshot, unread: &BTreeMap<FactSource, Failure>) -> Vec<Check> {
+    let (table, root) = (&snapshot.facts.mirror_sets, snapshot.config.root());
+    let mut checks = match FactSource::MIRROR_SETS.iter().find_map(|source| unread.get(source)) {
         Some(failure) => vec![ROOT.unchecked(failure), HIDDEN.unchecked(failure)],
         None => vec![root_against_sets(root, table), hidden_tag_mirrors(table)],
     };
@@ -28,7 +28,7 @@ pub async fn examine(api: &Api, world: &World, unread: &BTreeMap<Source, Failure
             |failure| PULL_SECRET.unchecked(&failure),
             |found| pull_secret(root, &found.unwrap_or_default()),
         ));
-        let config = api.get(Source::ImageConfig.resource(), "", "cluster").await;
+        let config = api.get(FactSource::ImageConfig.resource(), "", "cluster").await;
         checks.push(
             config
                 .map_or_else(|failure| ALLOWED.unchecked(&failure), |found| allowed(root, &found.unwrap_or_default())),

@@ -12,17 +12,17 @@ use std::collections::BTreeMap;
 pub use check::{Check, Status};
 
 use crate::cluster::{Api, Failure, stored};
-use crate::facts::Source;
+use crate::facts::FactSource;
 use crate::kinds::{applications, subscriptions};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
-pub async fn examine(api: &Api, world: &World, unread: &BTreeMap<Source, Failure>) -> Vec<Check> {
+pub async fn examine(api: &Api, snapshot: &Snapshot, unread: &BTreeMap<FactSource, Failure>) -> Vec<Check> {
     let list = async |kind| stored::all(api, kind, "").await;
     let (subscriptions, applications) = (list(subscriptions()).await, list(applications()).await);
-    let mut checks = catalogs::examine(world, unread, &subscriptions);
-    checks.extend(mirror::examine(api, world, unread).await);
-    checks.extend(installation::examine(api, world).await);
-    checks.push(kinds::examine(api, &world.config).await);
-    checks.extend(argo::examine(api, world, unread, &applications).await);
+    let mut checks = catalogs::examine(snapshot, unread, &subscriptions);
+    checks.extend(mirror::examine(api, snapshot, unread).await);
+    checks.extend(installation::examine(api, snapshot).await);
+    checks.push(kinds::examine(api, &snapshot.config).await);
+    checks.extend(argo::examine(api, snapshot, unread, &applications).await);
     checks
 }

@@ -5,7 +5,7 @@ use super::rules::{application, pattern, pod, project};
 use super::subject::Subject;
 use super::{duplicates, fields, held, immutable, owners};
 use crate::document::{Budget, Field, Node, OverBudget};
-use crate::facts::Source;
+use crate::facts::FactSource;
 use crate::kinds::Rules;
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
@@ -15,23 +15,23 @@ use crate::model::object::label;
 use crate::model::original::Originals;
 use crate::model::steps::Question;
 use crate::model::verdict::Verdict;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// The webhook reads no deeper below `spec`, so the other commands must not either.
 const MAX_LEVELS: usize = 96;
 
 /// What the webhook makes of a write. It sees only the kind's shape of an object, and so does this.
-pub fn decide(world: &World, subject: &Subject<'_>) -> Decision {
+pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Decision {
     let shape = &subject.kind.shape;
     let (sent, stored) = (shape.applied_to(subject.object.node), subject.stored.map(|stored| shape.applied_to(stored)));
     let object = Field { node: &sent, pointer: subject.object.pointer.clone() };
     let seen = Subject { object, stored: stored.as_ref(), ..subject.clone() };
-    try_decide(world, &seen).unwrap_or_else(|OverBudget| over_budget(world, &seen))
+    try_decide(snapshot, &seen).unwrap_or_else(|OverBudget| over_budget(snapshot, &seen))
 }
 
 /// As `decide`, for objects that were parsed with the kind's shape, and without an answer past the budget.
-pub fn try_decide(world: &World, subject: &Subject<'_>) -> Result<Decision, OverBudget> {
-    let mode = mode_of(world, subject);
+pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision, OverBudget> {
+    let mode = mode_of(snapshot, subject);
     let mut decision = Decision { mode, ..Decision::within(subject.budget) };
     if subject.is_being_deleted() {
         return Ok(decision);
@@ -39,15 +39,15 @@ pub fn try_decide(world: &World, subject: &Subject<'_>) -> Result<Decision, Over
     for object in subject.stored.into_iter().chain([subject.object.node]) {
         pay_for_reading(object, &mut decision.budget)?;
     }
-    match world.config.fault {
-        None => apply_rules(world, subject, &mut decision)?,
-        Some(_) => held::keep_stored_rewrites(world, subject, &mut decision)?,
+    match snapshot.config.fault {
+        None => apply_rules(snapshot, subject, &mut decision)?,
+        Some(_) => held::keep_stored_rewrites(snapshot, subject, &mut decision)?,
     }
     if mode.is_none() {
         decision.revise(|verdict, _, _| verdict.overruled(Question::TurnedOff, Verdict::new(Code::Exempt)));
         return Ok(Decision { findings: decision.findings, ..Decision::default() });
     }
-    if !may_reject(world, subject) {
+    if !may_reject(snapshot, subject) {
         decision.revise(|verdict, _, _| verdict.without_rejection(Question::MayNotReject));
     }
     // A Pod's lists are merged by name, and an immutable one has to keep its length.
@@ -62,28 +62,28 @@ pub fn try_decide(world: &World, subject: &Subject<'_>) -> Result<Decision, Over
 }
 
 /// The kind's declared fields, then any code that it has, then whatever its owner forbids.
-fn apply_rules(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+fn apply_rules(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let matches = subject.kind.matches(&subject.object, &mut decision.budget)?;
     match subject.stored.filter(|_| subject.kind.declared.immutable) {
-        Some(stored) => immutable::decide_update(world, subject, stored, &matches, decision)?,
-        None => matches.iter().try_for_each(|found| fields::decide(world, subject, found, decision))?,
+        Some(stored) => immutable::decide_update(snapshot, subject, stored, &matches, decision)?,
+        None => matches.iter().try_for_each(|found| fields::decide(snapshot, subject, found, decision))?,
     }
     match subject.kind.traits.rules {
-        Some(Rules::Pod) => pod::decide(world, subject, decision)?,
-        Some(Rules::Application) => application::decide(world, subject, decision)?,
-        Some(Rules::Project) => project::decide(world, subject, decision)?,
-        Some(Rules::Pattern) => pattern::decide(world, subject, decision)?,
-        Some(Rules::PatternsConfig) => pattern::decide_config(world, subject, decision)?,
+        Some(Rules::Pod) => pod::decide(snapshot, subject, decision)?,
+        Some(Rules::Application) => application::decide(snapshot, subject, decision)?,
+        Some(Rules::Project) => project::decide(snapshot, subject, decision)?,
+        Some(Rules::Pattern) => pattern::decide(snapshot, subject, decision)?,
+        Some(Rules::PatternsConfig) => pattern::decide_config(snapshot, subject, decision)?,
         None => {}
     }
-    owners::yield_to_owner(world, subject, decision);
-    fields::note_operator_moves(world, subject, &matches, decision);
+    owners::yield_to_owner(snapshot, subject, decision);
+    fields::note_operator_moves(snapshot, subject, &matches, decision);
     Ok(())
 }
 
 /// The answer for an object that was not looked at to its end: no edit, and one finding that says so.
-pub fn over_budget(world: &World, subject: &Subject<'_>) -> Decision {
-    let mut decision = Decision { mode: mode_of(world, subject), ..Decision::default() };
+pub fn over_budget(snapshot: &Snapshot, subject: &Subject<'_>) -> Decision {
+    let mut decision = Decision { mode: mode_of(snapshot, subject), ..Decision::default() };
     if decision.mode.is_none() || subject.is_being_deleted() {
         return decision;
     }
@@ -92,10 +92,10 @@ pub fn over_budget(world: &World, subject: &Subject<'_>) -> Decision {
     let is_changed = |stored: &Node<'_>, key: &str| !sent[key].is_null() && sent[key] != stored[key];
     let has_new_references =
         subject.stored.is_none_or(|stored| is_changed(stored, "spec") || is_changed(stored, "operation"));
-    let is_denied = world.config.file.images.require_mirror
+    let is_denied = snapshot.config.file.images.require_mirror
         && has_new_references
-        && may_reject(world, subject)
-        && (!subject.is_pod() || pod::out_of_reach(world, subject).is_none());
+        && may_reject(snapshot, subject)
+        && (!subject.is_pod() || pod::out_of_reach(snapshot, subject).is_none());
     let mut verdict = Verdict::new(Code::OverBudget);
     if is_denied {
         let reason = "the object is too large or too complex for one review; split or flatten it";
@@ -107,8 +107,8 @@ pub fn over_budget(world: &World, subject: &Subject<'_>) -> Decision {
 }
 
 /// The namespace may have been labelled `audit` or `off` since its labels were last seen.
-fn may_reject(world: &World, subject: &Subject<'_>) -> bool {
-    subject.kind.traits.rejects && world.facts.state(Source::Namespaces).is_current()
+fn may_reject(snapshot: &Snapshot, subject: &Subject<'_>) -> bool {
+    subject.kind.traits.rejects && snapshot.facts.state(FactSource::Namespaces).is_current()
 }
 
 fn pay_for_reading(object: &Node<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
@@ -121,10 +121,10 @@ fn pay_for_reading(object: &Node<'_>, budget: &mut Budget) -> Result<(), OverBud
     })
 }
 
-fn mode_of(world: &World, subject: &Subject<'_>) -> Option<Mode> {
-    let configured = world.config.mode(subject.kind)?;
-    let namespace = world.facts.namespaces.get(subject.namespace).filter(|_| subject.kind.is_namespaced());
+fn mode_of(snapshot: &Snapshot, subject: &Subject<'_>) -> Option<Mode> {
+    let configured = snapshot.config.mode(subject.kind)?;
+    let namespace = snapshot.facts.namespaces.get(subject.namespace).filter(|_| subject.kind.is_namespaced());
     let namespace = namespace.copied().unwrap_or_default();
-    let is_exempt = world.config.file.object_exemptions && label(subject.object.node, MODE_LABEL) == Some("off");
+    let is_exempt = snapshot.config.file.object_exemptions && label(subject.object.node, MODE_LABEL) == Some("off");
     (!namespace.is_off && !is_exempt).then_some(namespace.mode.unwrap_or(configured))
 }

@@ -15,16 +15,20 @@ use crate::model::decision::Decision;
 use crate::model::finding::{Finding, RefType};
 use crate::model::original::Originals;
 use crate::model::verdict::Verdict;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 type Visit<'v> = &'v mut dyn FnMut(&str, Field<'_>, &mut Decision) -> Result<(), OverBudget>;
 
-pub fn keep_stored_rewrites(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+pub fn keep_stored_rewrites(
+    snapshot: &Snapshot,
+    subject: &Subject<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
     let Some(stored) = subject.stored else { return Ok(()) };
     let originals = Originals::recorded_in(stored);
     match subject.kind.traits.rules {
         Some(Rules::Pod) => {
-            pod::decide(world, subject, decision)?;
+            pod::decide(snapshot, subject, decision)?;
             decision.findings.retain(|finding| finding.verdict.code() == Code::ImageKept);
             let kept: HashSet<&str> = decision.findings.iter().map(|finding| finding.path.as_str()).collect();
             decision.edits.retain(|edit| kept.contains(edit.pointer.as_str()));

@@ -10,10 +10,10 @@ use crate::model::finding::Finding;
 use crate::model::original::Originals;
 use crate::model::steps::Question;
 use crate::model::verdict::Verdict;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 pub fn decide_update(
-    world: &World,
+    snapshot: &Snapshot,
     subject: &Subject<'_>,
     stored: &Node<'_>,
     matches: &[Match<'_, '_>],
@@ -22,7 +22,7 @@ pub fn decide_update(
     let (originals, created) = (Originals::recorded_in(stored), Subject { stored: None, ..subject.clone() });
     for found in matches {
         let mut as_created = Decision::within(decision.budget);
-        fields::decide(world, &created, found, &mut as_created)?;
+        fields::decide(snapshot, &created, found, &mut as_created)?;
         decision.budget = as_created.budget;
         for finding in as_created.findings {
             let place = subject.relative(&finding.path);

@@ -3,7 +3,7 @@
 use super::rules::pattern::{self, GITOPS_PACKAGE};
 use super::subject::{Subject, Writer};
 use crate::document::Node;
-use crate::facts::{Source, State, is_marketplace_owned};
+use crate::facts::{FactSource, FactState, is_marketplace_owned};
 use crate::kinds::{Owner, Rules};
 use crate::model::argo::manager_of;
 use crate::model::codes::Code;
@@ -12,7 +12,7 @@ use crate::model::object::{group_of, label, name_of};
 use crate::model::resource::PATTERNS;
 use crate::model::steps::Question;
 use crate::model::verdict::Verdict;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 const PATTERNS_ACCOUNT: &str = "patterns-operator-controller-manager";
 const MARKETPLACE_ACCOUNT: &str = "marketplace-operator";
@@ -20,9 +20,9 @@ const PATTERN_LABEL: &str = "validatedpatterns.io/pattern";
 const GITEA_APPLICATION: &str = "gitea-in-cluster";
 
 /// Withdraws the edits of an object that belongs to its kind's owner.
-pub fn yield_to_owner(world: &World, subject: &Subject<'_>, decision: &mut Decision) {
+pub fn yield_to_owner(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) {
     match subject.kind.traits.owner {
-        Some(Owner::PatternsOperator) if belongs_to_patterns_operator(world, subject) => {
+        Some(Owner::PatternsOperator) if belongs_to_patterns_operator(snapshot, subject) => {
             if subject.kind.has_rules(Rules::Application) {
                 decision.withdraw(|verdict| verdict.left_alone(Code::OwnerCompares));
             } else {
@@ -58,14 +58,14 @@ fn leave_gitops_subscription(decision: &mut Decision) {
     }
 }
 
-fn belongs_to_patterns_operator(world: &World, subject: &Subject<'_>) -> bool {
+fn belongs_to_patterns_operator(snapshot: &Snapshot, subject: &Subject<'_>) -> bool {
     let object = subject.object.node;
     let is_known_by_name = if subject.kind.has_rules(Rules::Application) {
-        is_operators_application(world, object)
+        is_operators_application(snapshot, object)
     } else {
         // The operator's Subscription has no owner reference, so a stored one is known by name once a Pattern exists.
         (subject.stored.is_some() || subject.writer == Writer::OfStoredObject)
-            && !world.facts.patterns.is_empty()
+            && !snapshot.facts.patterns.is_empty()
             && is_gitops_subscription(subject.namespace, name_of(object))
     };
     let is_pattern = |owner: &Node<'_>| PATTERNS.is(group_of(owner), owner["kind"].text());
@@ -76,12 +76,12 @@ fn belongs_to_patterns_operator(world: &World, subject: &Subject<'_>) -> bool {
 
 /// The root Application lives in another namespace than its Pattern, and so has no owner reference. Its children carry
 /// the same label, but have other names and belong to Argo CD.
-fn is_operators_application(world: &World, application: &Node<'_>) -> bool {
+fn is_operators_application(snapshot: &Snapshot, application: &Node<'_>) -> bool {
     let (Some(pattern), None) = (label(application, PATTERN_LABEL), manager_of(application)) else { return false };
     let name = name_of(application);
     let is_group_of_pattern = |group: &str| {
-        world.facts.state(Source::Patterns) == State::Pending
-            || world.facts.patterns.contains(&(pattern.into(), group.into()))
+        snapshot.facts.state(FactSource::Patterns) == FactState::Pending
+            || snapshot.facts.patterns.contains(&(pattern.into(), group.into()))
     };
     name == GITEA_APPLICATION || name.strip_prefix(&format!("{pattern}-")).is_some_and(is_group_of_pattern)
 }

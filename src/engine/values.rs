@@ -14,7 +14,7 @@ use crate::model::outcome::Outcome;
 use crate::model::verdict::Verdict;
 use crate::reference::image::{ImageRef, is_unresolved};
 use crate::reference::repo_url::RepoUrl;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::catalogs::{self, CatalogUse};
 use crate::resolve::images::{self, Pull, Puller};
 use crate::resolve::repositories::{self, Content};
@@ -24,7 +24,7 @@ const COST_OF_BYTE: usize = 8;
 
 /// Decides the values that one object passes to its charts.
 pub struct Values<'a> {
-    world: &'a World,
+    snapshot: &'a Snapshot,
     subject: &'a Subject<'a>,
     /// Where the chart is installed.
     destination: &'a str,
@@ -81,10 +81,15 @@ fn without_positions(name: &str) -> String {
 }
 
 impl<'a> Values<'a> {
-    pub fn new(world: &'a World, subject: &'a Subject<'a>, destination: &'a str, is_this_cluster: bool) -> Values<'a> {
+    pub fn new(
+        snapshot: &'a Snapshot,
+        subject: &'a Subject<'a>,
+        destination: &'a str,
+        is_this_cluster: bool,
+    ) -> Values<'a> {
         let (stored, catalog_namespaces) = Default::default();
         let destination = if destination.len() > MAX_NAMESPACE_BYTES { "" } else { destination };
-        Values { world, subject, destination, is_this_cluster, stored, catalog_namespaces }
+        Values { snapshot, subject, destination, is_this_cluster, stored, catalog_namespaces }
     }
 
     pub fn remember(&mut self, name: &str, field: &Field<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
@@ -159,7 +164,7 @@ impl<'a> Values<'a> {
             upgrade: self.subject.upgrade,
             ..CatalogUse::new(Family::CatalogSource, text)
         };
-        let facts = &self.world.facts;
+        let facts = &self.snapshot.facts;
         let is_mirrored =
             || facts.catalog(asked.family, MARKETPLACE, text).is_some_and(|catalog| catalog.mirrors.is_some());
         if DefaultCatalog::named(asked.family, text).is_none() && catalogs::outdated(facts, asked).is_none() {
@@ -168,9 +173,9 @@ impl<'a> Values<'a> {
         if !self.is_this_cluster {
             return Ok(Some(Verdict::new(Code::CatalogElsewhere)));
         }
-        budget.spend(asked.cost(self.world))?;
-        let verdict = catalogs::decide(self.world, asked);
-        Ok(Some(if verdict.outcome() == Outcome::Denied && !asked.is_in_sight(self.world) {
+        budget.spend(asked.cost(self.snapshot))?;
+        let verdict = catalogs::decide(self.snapshot, asked);
+        Ok(Some(if verdict.outcome() == Outcome::Denied && !asked.is_in_sight(self.snapshot) {
             // The chart's Subscription may be in that namespace, and have a catalog of this name there.
             verdict.left_alone(Code::CatalogNamespace)
         } else if namespaces.iter().all(|namespace| Some(*namespace) == verdict.new_catalog_namespace()) {
@@ -193,10 +198,10 @@ impl<'a> Values<'a> {
 
     /// A policy of the destination keeps the image as it is, but is named only to an Application beside it.
     pub fn image(&self, text: &str) -> Verdict {
-        let mut verdict = images::decide(self.world, text, Pull::new(Puller::Node, self.destination));
+        let mut verdict = images::decide(self.snapshot, text, Pull::new(Puller::Node, self.destination));
         let is_foreign = self.subject.known_namespace().is_some_and(|namespace| namespace != self.destination);
         if is_foreign && verdict.code() == Code::ImageSigned {
-            let by_cluster = images::decide(self.world, text, Pull::new(Puller::Node, ""));
+            let by_cluster = images::decide(self.snapshot, text, Pull::new(Puller::Node, ""));
             verdict.message =
                 if by_cluster.code() == verdict.code() { by_cluster.message } else { verdict.code().text().into() };
         }
@@ -208,8 +213,8 @@ impl<'a> Values<'a> {
         if RepoUrl::parse(text).is_none_or(|url| !url.query.is_empty()) {
             return Ok(None);
         }
-        budget.spend(repositories::cost(self.world, text))?;
-        let verdict = repositories::decide(self.world, text, Content::Unknown);
+        budget.spend(repositories::cost(self.snapshot, text))?;
+        let verdict = repositories::decide(self.snapshot, text, Content::Unknown);
         Ok(matches!(verdict.code(), Code::RepositoryMapped | Code::MirrorMoved | Code::Mirrored).then_some(verdict))
     }
 }

@@ -1,6 +1,6 @@
 //! Catalogs of both OLM generations, and which default catalog each one mirrors.
 
-use super::Source;
+use super::FactSource;
 use crate::model::version::Version;
 use crate::reference::image::ImageRef;
 
@@ -19,10 +19,10 @@ pub enum Family {
 }
 
 impl Family {
-    pub fn source(self) -> Source {
+    pub fn source(self) -> FactSource {
         match self {
-            Family::CatalogSource => Source::CatalogSources,
-            Family::ClusterCatalog => Source::ClusterCatalogs,
+            Family::CatalogSource => FactSource::CatalogSources,
+            Family::ClusterCatalog => FactSource::ClusterCatalogs,
         }
     }
 

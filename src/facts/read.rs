@@ -5,7 +5,7 @@ use super::mirror_sets::MirrorEntry;
 use super::project::Project;
 use super::record::{Channel, Hub, ImageConfig, NamespaceLabels, Package, Record};
 use super::signatures::SignaturePolicy;
-use super::source::Source;
+use super::source::FactSource;
 use crate::document::Node;
 use crate::document::text::{redact, shortened};
 use crate::model::mode::{MODE_LABEL, Mode, RUN_LEVEL_LABEL};
@@ -23,7 +23,7 @@ pub fn is_marketplace_owned(object: &Node<'_>) -> bool {
 
 impl Record {
     /// `None` if the object says nothing of use. What had to be skipped is added to `warnings`.
-    pub fn read(source: Source, object: &Node<'_>, warnings: &mut Vec<String>) -> Option<Record> {
+    pub fn read(source: FactSource, object: &Node<'_>, warnings: &mut Vec<String>) -> Option<Record> {
         let record = Record::read_whole(source, object, warnings)?;
         Some(if record.is_too_large(namespace_of(object)) {
             Record::left_out(source, object, warnings)
@@ -32,14 +32,14 @@ impl Record {
         })
     }
 
-    pub fn left_out(source: Source, object: &Node<'_>, warnings: &mut Vec<String>) -> Record {
+    pub fn left_out(source: FactSource, object: &Node<'_>, warnings: &mut Vec<String>) -> Record {
         let (kind, namespace) = (source.resource().kind, namespace_of(object));
         let name = qualified(namespace, name_of(object));
         warnings.push(format!("{kind} {name}: left out, since it is too large to keep; split it or delete it"));
         Record::LeftOut { source, namespace: namespace.into() }
     }
 
-    fn read_whole(source: Source, object: &Node<'_>, warnings: &mut Vec<String>) -> Option<Record> {
+    fn read_whole(source: FactSource, object: &Node<'_>, warnings: &mut Vec<String>) -> Option<Record> {
         let (name, namespace, spec) = (name_of(object), namespace_of(object), &object["spec"]);
         let mut skip = |value: &str, cause: &str| {
             let value = if value.len() > MAX_TEXT_BYTES { "a long text".into() } else { redact(value) };
@@ -47,7 +47,7 @@ impl Record {
         };
         let strings = |list: &Node<'_>| list.strings().map(str::to_owned).collect();
         Some(match source {
-            Source::CatalogSources | Source::ClusterCatalogs => {
+            FactSource::CatalogSources | FactSource::ClusterCatalogs => {
                 let catalog = read_catalog(source, object);
                 if catalog.image.len() > MAX_TEXT_BYTES {
                     return Some(Record::left_out(source, object, warnings));
@@ -58,23 +58,23 @@ impl Record {
                 }
                 Record::Catalog(catalog)
             }
-            Source::OperatorHub => Record::Hub(Hub {
+            FactSource::OperatorHub => Record::Hub(Hub {
                 disable_all: spec["disableAllDefaultSources"].is_true(),
                 disabled: (spec["sources"].items().iter())
                     .map(|entry| (entry["name"].text().to_owned(), entry["disabled"].is_true()))
                     .collect(),
             }),
-            Source::ClusterVersion => {
+            FactSource::ClusterVersion => {
                 let completed =
                     object["status"]["history"].items().iter().find(|step| step["state"].text() == "Completed");
                 // A cluster that is still installing has completed nothing.
                 let release = completed.unwrap_or(&object["status"]["desired"]);
                 Record::Version(Version::parse(release["version"].text())?)
             }
-            Source::DigestMirrorSets => read_mirror_set(&spec["imageDigestMirrors"], true, skip),
-            Source::TagMirrorSets => read_mirror_set(&spec["imageTagMirrors"], false, skip),
-            Source::ContentSourcePolicies => read_mirror_set(&spec["repositoryDigestMirrors"], true, skip),
-            Source::Namespaces => {
+            FactSource::DigestMirrorSets => read_mirror_set(&spec["imageDigestMirrors"], true, skip),
+            FactSource::TagMirrorSets => read_mirror_set(&spec["imageTagMirrors"], false, skip),
+            FactSource::ContentSourcePolicies => read_mirror_set(&spec["repositoryDigestMirrors"], true, skip),
+            FactSource::Namespaces => {
                 if let Some(mode) =
                     label(object, MODE_LABEL).filter(|mode| !matches!(*mode, "enforce" | "audit" | "off"))
                 {
@@ -87,22 +87,22 @@ impl Record {
                 };
                 return (labels != NamespaceLabels::default()).then(|| Record::Namespace(name.into(), labels));
             }
-            Source::ClusterImagePolicies | Source::ImagePolicies => Record::SignaturePolicy {
-                namespace: if source == Source::ImagePolicies { namespace.into() } else { String::new() },
+            FactSource::ClusterImagePolicies | FactSource::ImagePolicies => Record::SignaturePolicy {
+                namespace: if source == FactSource::ImagePolicies { namespace.into() } else { String::new() },
                 scopes: strings(&spec["scopes"]),
                 policy: SignaturePolicy::read(format!("{} {name}", source.resource().kind), spec).into(),
             },
-            Source::ImageConfig if name == "cluster" => Record::ImageConfig(read_image_config(object)),
-            Source::ImageConfig => return None,
-            Source::AppProjects => Record::Project(Project::read(namespace, name, spec).into()),
-            Source::Patterns if !is_for_patterns_operator(namespace) => return None,
-            Source::Patterns => {
+            FactSource::ImageConfig if name == "cluster" => Record::ImageConfig(read_image_config(object)),
+            FactSource::ImageConfig => return None,
+            FactSource::AppProjects => Record::Project(Project::read(namespace, name, spec).into()),
+            FactSource::Patterns if !is_for_patterns_operator(namespace) => return None,
+            FactSource::Patterns => {
                 // `variant` is the newer name, and wins.
                 let variant = spec["variant"].as_str().filter(|variant| !variant.is_empty());
                 let cluster_group = variant.unwrap_or(spec["clusterGroupName"].text()).into();
                 Record::Pattern { name: name.into(), cluster_group }
             }
-            Source::PackageManifests => Record::Package(read_package(object).into()),
+            FactSource::PackageManifests => Record::Package(read_package(object).into()),
         })
     }
 }
@@ -112,9 +112,9 @@ fn is_for_patterns_operator(namespace: &str) -> bool {
     namespace.is_empty() || namespace == "patterns-operator" || namespace.starts_with("openshift-")
 }
 
-fn read_catalog(source: Source, object: &Node<'_>) -> Catalog {
+fn read_catalog(source: FactSource, object: &Node<'_>) -> Catalog {
     let (spec, status) = (&object["spec"], &object["status"]);
-    let mut catalog = if source == Source::CatalogSources {
+    let mut catalog = if source == FactSource::CatalogSources {
         let namespace = Some(namespace_of(object)).filter(|namespace| !namespace.is_empty());
         let namespace = namespace.unwrap_or(MARKETPLACE);
         let mut catalog = Catalog::new(Family::CatalogSource, namespace, name_of(object), spec["image"].text());

@@ -7,7 +7,7 @@ use super::catalog::Catalog;
 use super::mirror_sets::MirrorEntry;
 use super::project::Project;
 use super::signatures::SignaturePolicy;
-use super::source::Source;
+use super::source::FactSource;
 use crate::model::mode::Mode;
 use crate::model::version::Version;
 
@@ -33,7 +33,7 @@ pub enum Record {
     },
     /// Stands for an object that is too large to keep.
     LeftOut {
-        source: Source,
+        source: FactSource,
         namespace: String,
     },
 }

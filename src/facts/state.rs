@@ -2,7 +2,7 @@
 
 /// Not knowing is not "no": only a source that is known can be a reason to reject.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum State {
+pub enum FactState {
     /// Never read.
     #[default]
     Pending,
@@ -13,19 +13,19 @@ pub enum State {
     Stale,
 }
 
-impl State {
-    pub const ALL: [State; 4] = [State::Pending, State::Absent, State::Known, State::Stale];
+impl FactState {
+    pub const ALL: [FactState; 4] = [FactState::Pending, FactState::Absent, FactState::Known, FactState::Stale];
 
     pub fn name(self) -> &'static str {
         match self {
-            State::Pending => "pending",
-            State::Absent => "absent",
-            State::Known => "known",
-            State::Stale => "stale",
+            FactState::Pending => "pending",
+            FactState::Absent => "absent",
+            FactState::Known => "known",
+            FactState::Stale => "stale",
         }
     }
 
     pub fn is_current(self) -> bool {
-        matches!(self, State::Known | State::Absent)
+        matches!(self, FactState::Known | FactState::Absent)
     }
 }

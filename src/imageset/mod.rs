@@ -18,7 +18,7 @@ use crate::reference::image::{ImageRef, is_unresolved};
 use crate::reference::location::canonical;
 use crate::reference::repo_url::{Form, RepoUrl};
 use crate::report::{ImageSetGaps, Lookup, Row};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// Hosts that serve the same images under the same paths.
 const ALIASES: [(&str, &str); 3] = [
@@ -36,7 +36,7 @@ enum Presence {
 
 /// One pass over the findings, and what it has gathered so far.
 struct Comparison<'a> {
-    world: &'a World,
+    snapshot: &'a Snapshot,
     set: &'a ImageSet,
     additions: Additions,
     /// By path and tag below the root: the images that would land there.
@@ -44,8 +44,8 @@ struct Comparison<'a> {
 }
 
 /// Notes on each row whether the set holds its target.
-pub fn compare(world: &World, set: &ImageSet, rows: &mut [Row]) -> ImageSetGaps {
-    let mut comparison = Comparison { world, set, additions: Additions::default(), landings: BTreeMap::new() };
+pub fn compare(snapshot: &Snapshot, set: &ImageSet, rows: &mut [Row]) -> ImageSetGaps {
+    let mut comparison = Comparison { snapshot, set, additions: Additions::default(), landings: BTreeMap::new() };
     for entry in &set.images {
         comparison.lands(&entry.path, &entry.written);
     }
@@ -92,14 +92,14 @@ impl Comparison<'_> {
 
     /// The target's path below the root.
     fn below_root(&self, target: &ImageRef<'_>) -> Option<String> {
-        let root = canonical(self.world.config.root()?);
+        let root = canonical(self.snapshot.config.root()?);
         Some(canonical(&target.name).strip_prefix(&*root)?.strip_prefix('/')?.to_owned())
     }
 
     fn artifact(&mut self, finding: &Finding, artifact: &Artifact) -> Option<Presence> {
         let [source, target] = [&artifact.source, &artifact.target].map(|name| ImageRef::parse(name.as_deref()?).ok());
         // A name on an earlier mirror is none that oc-mirror could fetch.
-        let source = source.filter(|source| self.world.config.moved(&source.name).is_none());
+        let source = source.filter(|source| self.snapshot.config.moved(&source.name).is_none());
         let image = source.as_ref().or(target.as_ref())?;
         let default_path = source.as_ref().map(|source| source.path().to_owned());
         let Some(path) = target.as_ref().and_then(|target| self.below_root(target)).or(default_path) else {
@@ -154,12 +154,12 @@ impl Comparison<'_> {
             return None;
         }
         let name = finding.verdict.to.as_deref().unwrap_or(finding.without_credentials());
-        let catalog = self.world.facts.catalogs.iter().find(|catalog| catalog.name == name);
+        let catalog = self.snapshot.facts.catalogs.iter().find(|catalog| catalog.name == name);
         let (served, version) = identify(name, catalog.map_or("", |catalog| &catalog.image));
         let named = [Family::CatalogSource, Family::ClusterCatalog]
             .map(|family| DefaultCatalog::named(family, finding.without_credentials()));
         let Some(default) = served.or(named[0]).or(named[1]) else { return Some(Presence::Unknown) };
-        let version = version.or(self.world.facts.version);
+        let version = version.or(self.snapshot.facts.version);
         let Err(problem) = self.set.offers(default, version, wanted) else { return Some(Presence::Present) };
         self.additions.package(self.set.catalog_image(default, version), wanted);
         Some(Presence::Missing(problem))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::files::MAX_FILE_MEBIBYTES;
 use super::{Documents, Input, Text, find, objects_in};
 use crate::engine::survey::ImageStreams;
-use crate::facts::{Facts, Record, Source};
+use crate::facts::{FactSource, Facts, Record};
 use crate::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
 use crate::model::object::group_of;
 
@@ -49,9 +49,9 @@ impl Batch {
         for document in batch.texts.iter().filter(may_bear).flat_map(Documents::open).flatten() {
             for object in objects_in(0, &document) {
                 batch.image_streams.notice(&object.node);
-                if Source::find(group_of(&object.node), object.node["kind"].text()) == Some(Source::Namespaces)
+                if FactSource::find(group_of(&object.node), object.node["kind"].text()) == Some(FactSource::Namespaces)
                     && let Some(Record::Namespace(name, labels)) =
-                        Record::read(Source::Namespaces, &object.node, &mut Vec::new())
+                        Record::read(FactSource::Namespaces, &object.node, &mut Vec::new())
                 {
                     facts.namespaces.insert(name, labels);
                 }

@@ -6,15 +6,16 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 
 use super::{Manifest, Unusable, find};
-use crate::facts::{Facts, Record, Source, State};
+use crate::facts::{FactSource, FactState, Facts, Record};
 use crate::model::object::{group_of, name_of, namespace_of};
 use crate::model::version::Version;
 
 /// The facts and any warnings. What is not in the files is known not to exist.
 pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts, Vec<String>)> {
     let (mut records, mut warnings) = (BTreeMap::new(), Vec::new());
-    let mut states: HashMap<Source, State> = Source::ALL.into_iter().map(|source| (source, State::Known)).collect();
-    states.insert(Source::PackageManifests, State::Absent);
+    let mut states: HashMap<FactSource, FactState> =
+        FactSource::ALL.into_iter().map(|source| (source, FactState::Known)).collect();
+    states.insert(FactSource::PackageManifests, FactState::Absent);
     for input in find(paths) {
         let input = input.map_err(|cause| anyhow!(cause))?;
         if !input.may_be_manifest() {
@@ -33,17 +34,17 @@ pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts,
         warnings.append(&mut manifest.warnings);
         for (position, object) in manifest.objects().iter().enumerate() {
             let node = &*object.node;
-            let Some(source) = Source::find(group_of(node), node["kind"].text()) else { continue };
+            let Some(source) = FactSource::find(group_of(node), node["kind"].text()) else { continue };
             let mut skipped = Vec::new();
             let record = Record::read(source, node, &mut skipped);
             let line = manifest.documents[object.document].line_of(&object.pointer);
             warnings.extend(skipped.iter().map(|warning| format!("{name}:{line}: {warning}")));
             // oc-mirror reuses mirror set names from run to run, and package names repeat across catalogs.
-            let may_repeat = Source::MIRROR_SETS.contains(&source) || source == Source::PackageManifests;
+            let may_repeat = FactSource::MIRROR_SETS.contains(&source) || source == FactSource::PackageManifests;
             let origin = may_repeat.then(|| (name.clone(), position));
             let key = (source, namespace_of(node).to_owned(), name_of(node).to_owned(), origin);
             records.extend(record.map(|record| (key, record)));
-            states.insert(source, State::Known);
+            states.insert(source, FactState::Known);
         }
     }
     if records.is_empty() {

@@ -7,7 +7,7 @@ use crate::engine::subject::Writer;
 use crate::engine::survey::{ImageStreams, Survey, survey};
 use crate::model::decision::Decision;
 use crate::model::object::namespace_of;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// An object, and what its input knows of the write that brings it.
 #[derive(Debug)]
@@ -42,13 +42,13 @@ impl<'d> Object<'d> {
     /// Every reference in it. `check`, `audit`, `rewrite` and `explain` all ask this.
     pub fn survey(
         &self,
-        world: &World,
+        snapshot: &Snapshot,
         image_streams: &ImageStreams,
         default_namespace: Option<&str>,
         budget: Budget,
     ) -> Decision {
         let default_namespace = self.namespace().or(default_namespace).unwrap_or("default");
         let stored = self.request.map(|request| &request["oldObject"]).filter(|stored| stored.is_map());
-        survey(&Survey { world, default_namespace, image_streams, budget }, &self.field(), stored, self.writer)
+        survey(&Survey { snapshot, default_namespace, image_streams, budget }, &self.field(), stored, self.writer)
     }
 }

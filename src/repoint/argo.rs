@@ -12,9 +12,9 @@ use crate::model::finding::Finding;
 use crate::model::mode::Mode;
 use crate::model::object::{name_of, namespace_of};
 use crate::model::original::Originals;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
-pub async fn hold_back(api: &Api, world: &World, plan: &mut Plan) {
+pub async fn hold_back(api: &Api, snapshot: &Snapshot, plan: &mut Plan) {
     for planned in plan.moves.iter_mut().filter(|planned| planned.status == Status::Planned) {
         if manager_of(&planned.object).is_some() && !is_kept_by_webhook(api, planned).await {
             planned.stop(Status::Skipped, in_git(planned, "no enforcing webhook would keep the change"));
@@ -24,7 +24,7 @@ pub async fn hold_back(api: &Api, world: &World, plan: &mut Plan) {
     loop {
         let mut planned = plan.moves.iter().enumerate().filter(|(_, planned)| planned.status == Status::Planned);
         let Some((index, reason)) =
-            planned.find_map(|(index, planned)| Some((index, objection(world, plan, planned)?)))
+            planned.find_map(|(index, planned)| Some((index, objection(snapshot, plan, planned)?)))
         else {
             return;
         };
@@ -53,7 +53,7 @@ fn in_git(planned: &Move, why: &str) -> String {
     format!("the Argo CD Application {manager} manages it, and {why}; in Git, set {}", changes.join(" and "))
 }
 
-fn objection(world: &World, plan: &Plan, planned: &Move) -> Option<String> {
+fn objection(snapshot: &Snapshot, plan: &Plan, planned: &Move) -> Option<String> {
     let shares_catalog =
         |other: &Move| upgrades(other).any(|theirs| upgrades(planned).any(|ours| ours.from == theirs.from));
     let is_dependent =
@@ -65,7 +65,8 @@ fn objection(world: &World, plan: &Plan, planned: &Move) -> Option<String> {
         return Some(format!("its {kind} {} would follow it, but {}", name_of(&other.object), other.reason));
     }
     manager_of(&planned.object)?;
-    let is_sent_back = |finding: &Finding| is_literal(planned, finding) && !is_supplied(world, plan, planned, finding);
+    let is_sent_back =
+        |finding: &Finding| is_literal(planned, finding) && !is_supplied(snapshot, plan, planned, finding);
     upgrades(planned).any(is_sent_back).then(|| in_git(planned, "would send the old catalog's name back"))
 }
 
@@ -77,13 +78,13 @@ fn is_literal(planned: &Move, finding: &Finding) -> bool {
 }
 
 /// Whether the managing Application's values hold the new name, now or once the plan is carried out.
-fn is_supplied(world: &World, plan: &Plan, planned: &Move, finding: &Finding) -> bool {
+fn is_supplied(snapshot: &Snapshot, plan: &Plan, planned: &Move, finding: &Finding) -> bool {
     let to = finding.verdict.to.as_deref();
     let will_hold =
         |other: &Move| other.status == Status::Planned && upgrades(other).any(|up| up.verdict.to.as_deref() == to);
     let holds = |application: &Node<'_>| {
         let subject = Subject::created(kinds::applications(), namespace_of(application), Field::root(application));
-        decide(world, &subject).findings.iter().any(|held| Some(held.from.as_str()) == to)
+        decide(snapshot, &subject).findings.iter().any(|held| Some(held.from.as_str()) == to)
     };
     let mut moving = plan
         .moves

@@ -9,20 +9,20 @@ use crate::cluster::{Api, stored};
 use crate::kinds::{self, Kind};
 use crate::model::argo::manager_of;
 use crate::model::resource::SUBSCRIPTIONS;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
-pub async fn make_plan(api: &Api, world: &World, options: &Options<'_>) -> Plan {
+pub async fn make_plan(api: &Api, snapshot: &Snapshot, options: &Options<'_>) -> Plan {
     let mut plan = Plan::default();
     let operators = Operators::read(api, options.namespace).await;
     let mut kinds: Vec<&Arc<Kind>> =
-        world.config.kinds_to_list(options.namespace).filter(|kind| kind.is_repointed()).collect();
+        snapshot.config.kinds_to_list(options.namespace).filter(|kind| kind.is_repointed()).collect();
     kinds.sort_by_key(|kind| kind.traits.repoint_order.unwrap_or(u8::MAX));
     for kind in kinds {
         let objects = match kind.resource() {
             SUBSCRIPTIONS => operators.subscriptions_in(options.namespace),
             _ => stored::all(api, kind, options.namespace).await,
         };
-        let plan_one = |object| one_move::plan(world, options, &operators, kind, object);
+        let plan_one = |object| one_move::plan(snapshot, options, &operators, kind, object);
         match objects {
             Ok(objects) => plan.moves.extend(objects.into_iter().filter_map(plan_one)),
             Err(failure) => plan.errors.push(format!("{} not checked: {failure}", kind.resource().plural)),
@@ -34,6 +34,6 @@ pub async fn make_plan(api: &Api, world: &World, options: &Options<'_>) -> Plan 
             Err(failure) => plan.errors.push(format!("no Application can be refreshed: {failure}")),
         }
     }
-    argo::hold_back(api, world, &mut plan).await;
+    argo::hold_back(api, snapshot, &mut plan).await;
     plan
 }

@@ -5,14 +5,14 @@ use super::plan::{Move, Options, Status};
 use crate::document::{Field, Node};
 use crate::engine::decide::decide;
 use crate::engine::subject::Subject;
-use crate::facts::{Family, Source, State};
+use crate::facts::{FactSource, FactState, Family};
 use crate::kinds::{Kind, Rules};
 use crate::model::codes::Code;
 use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::object::namespace_of;
 use crate::model::outcome::Outcome;
 use crate::model::verdict::Note;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::catalogs::offers;
 use std::sync::Arc;
 
@@ -25,14 +25,14 @@ enum Obstacle {
 
 /// `None` if the object is fine as it is.
 pub fn plan(
-    world: &World,
+    snapshot: &Snapshot,
     options: &Options<'_>,
     operators: &Operators,
     kind: &Arc<Kind>,
     object: Node<'static>,
 ) -> Option<Move> {
     let created = Subject::created(kind, namespace_of(&object), Field::root(&object));
-    let mut decision = decide(world, &Subject { stored: Some(&object), upgrade: options.upgrade, ..created });
+    let mut decision = decide(snapshot, &Subject { stored: Some(&object), upgrade: options.upgrade, ..created });
     for finding in &mut decision.findings {
         // The plan knows more than the webhook does, and makes its own forecast.
         finding.verdict.notes.retain(|note| !matches!(note, Note::OperatorMoves(_)));
@@ -65,8 +65,8 @@ pub fn plan(
         let (Some(namespace), Some(name)) = (finding.verdict.new_catalog_namespace(), finding.verdict.rewrite()) else {
             continue;
         };
-        obstacle = obstacle.or(check_catalog(world, options, (namespace, name), &finding.needs).err());
-        planned.forecast = operators.forecast(world, (kind, &planned.object), (namespace, name), &finding.needs);
+        obstacle = obstacle.or(check_catalog(snapshot, options, (namespace, name), &finding.needs).err());
+        planned.forecast = operators.forecast(snapshot, (kind, &planned.object), (namespace, name), &finding.needs);
     }
     planned.is_unserved = obstacle.is_some();
     match obstacle {
@@ -78,12 +78,12 @@ pub fn plan(
 }
 
 fn check_catalog(
-    world: &World,
+    snapshot: &Snapshot,
     options: &Options<'_>,
     (namespace, name): (&str, &str),
     needs: &Needs,
 ) -> Result<(), Obstacle> {
-    let facts = &world.facts;
+    let facts = &snapshot.facts;
     let family =
         if namespace == Family::ClusterCatalog.namespace() { Family::ClusterCatalog } else { Family::CatalogSource };
     let catalog = facts.catalog(family, namespace, name);
@@ -96,7 +96,7 @@ fn check_catalog(
     if family == Family::ClusterCatalog {
         return Err(Obstacle::Unserved(format!("a ClusterCatalog's packages cannot be listed; {SKIP_CHECK}")));
     }
-    if facts.state(Source::PackageManifests) != State::Known {
+    if facts.state(FactSource::PackageManifests) != FactState::Known {
         return Err(Obstacle::Unreadable(format!("PackageManifests cannot be read; {SKIP_CHECK}")));
     }
     let none =

@@ -8,7 +8,7 @@ use crate::kinds::{Kind, Rules};
 use crate::model::finding::{Needs, Wanted};
 use crate::model::object::{name_of, namespace_of};
 use crate::model::resource::SUBSCRIPTIONS;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::upgrades::{self, Approvals, Forecast, Installed, Upgrade, installed_csv};
 
 /// The installed operators, as their Subscriptions show them.
@@ -53,7 +53,7 @@ impl Operators {
     /// `None` if no installed operator can follow this object to `catalog`, which is a namespace and a name.
     pub fn forecast(
         &self,
-        world: &World,
+        snapshot: &Snapshot,
         (kind, object): (&Kind, &Node<'_>),
         catalog: (&str, &str),
         needs: &Needs,
@@ -70,7 +70,7 @@ impl Operators {
         let (Needs::Package(wanted), csv) = (needs, installed_csv(subscription)) else { return None };
         let installed = Installed { package: &wanted.package, channel: &wanted.channel, csv };
         (!csv.is_empty())
-            .then(|| upgrades::forecast(&world.facts, catalog, installed, self.approvals_beside(subscription)))
+            .then(|| upgrades::forecast(&snapshot.facts, catalog, installed, self.approvals_beside(subscription)))
     }
 
     fn gitops(&self) -> Option<&Node<'static>> {

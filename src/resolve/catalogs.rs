@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::World;
+use super::Snapshot;
 use crate::config::CatalogName;
-use crate::facts::{Catalog, DefaultCatalog, Facts, Family, MARKETPLACE, Source, State, identify};
+use crate::facts::{Catalog, DefaultCatalog, FactSource, FactState, Facts, Family, MARKETPLACE, identify};
 use crate::model::codes::Code;
 use crate::model::finding::Wanted;
 use crate::model::object::qualified;
@@ -59,57 +59,57 @@ impl<'a> CatalogUse<'a> {
     }
 
     /// Whether the catalog would be meant to serve the asker.
-    pub fn is_in_sight(&self, world: &World) -> bool {
+    pub fn is_in_sight(&self, snapshot: &Snapshot) -> bool {
         let is_target = |to: &CatalogName| to.namespace.as_deref() == Some(self.namespace) && to.name == self.name;
         self.asker.is_none_or(|asker| asker == self.namespace)
             || self.namespace.is_empty()
             || GLOBAL_NAMESPACES.contains(&self.namespace)
-            || world.config.catalog_map.values().any(is_target)
+            || snapshot.config.catalog_map.values().any(is_target)
     }
 
-    fn catalog<'w>(&self, world: &'w World) -> Option<&'w Catalog> {
-        world.facts.catalog(self.family, self.namespace, self.name).filter(|_| self.is_in_sight(world))
+    fn catalog<'w>(&self, snapshot: &'w Snapshot) -> Option<&'w Catalog> {
+        snapshot.facts.catalog(self.family, self.namespace, self.name).filter(|_| self.is_in_sight(snapshot))
     }
 
     /// Whether a catalog that is not among the facts does not exist.
-    fn is_certain(&self, world: &World) -> bool {
+    fn is_certain(&self, snapshot: &Snapshot) -> bool {
         let source = self.family.source();
-        world.facts.state(source) == State::Known
-            && !(world.facts.lacks(source, self.namespace) && self.is_in_sight(world))
+        snapshot.facts.state(source) == FactState::Known
+            && !(snapshot.facts.lacks(source, self.namespace) && self.is_in_sight(snapshot))
     }
 
     /// The most that `decide` can take, in units of a budget.
-    pub fn cost(&self, world: &World) -> usize {
+    pub fn cost(&self, snapshot: &Snapshot) -> usize {
         let wanted =
             self.wanted.map_or(0, |wanted| wanted.package.len() + wanted.channel.len() + wanted.starting_csv.len());
-        let catalogs = world.facts.catalogs_in(self.family.namespace()).len() + world.config.catalog_map.len();
+        let catalogs = snapshot.facts.catalogs_in(self.family.namespace()).len() + snapshot.config.catalog_map.len();
         (catalogs + 4) * (COST_OF_CATALOG + wanted) + 16 * (self.namespace.len() + self.name.len())
     }
 }
 
 /// A rewrite has the new catalog's namespace as its companion.
-pub fn decide(world: &World, asked: CatalogUse<'_>) -> Verdict {
-    let mut verdict = follow_hops(world, asked);
+pub fn decide(snapshot: &Snapshot, asked: CatalogUse<'_>) -> Verdict {
+    let mut verdict = follow_hops(snapshot, asked);
     let in_use = asked
         .about(verdict.new_catalog_namespace().unwrap_or(asked.namespace), verdict.rewrite().unwrap_or(asked.name));
-    if let Some(catalog) = in_use.catalog(world) {
-        verdict.notes.extend(catalog_notes(&world.facts, catalog, asked.wanted));
+    if let Some(catalog) = in_use.catalog(snapshot) {
+        verdict.notes.extend(catalog_notes(&snapshot.facts, catalog, asked.wanted));
     }
     match asked.is_new() {
-        true if is_dead(world, asked) => verdict.insisting_on_rewrite(),
+        true if is_dead(snapshot, asked) => verdict.insisting_on_rewrite(),
         true => verdict,
         false => verdict.without_rejection(Question::AlreadyStored),
     }
 }
 
 /// Decides each new name in its turn until there is nothing more to change, so that a second pass is empty.
-fn follow_hops(world: &World, asked: CatalogUse<'_>) -> Verdict {
-    let mut verdict = Verdict::reached_by(|steps| one_hop(world, asked, steps));
+fn follow_hops(snapshot: &Snapshot, asked: CatalogUse<'_>) -> Verdict {
+    let mut verdict = Verdict::reached_by(|steps| one_hop(snapshot, asked, steps));
     for _ in 0..MAX_HOPS {
         let (Some(namespace), Some(name)) = (verdict.new_catalog_namespace(), verdict.rewrite()) else {
             return verdict;
         };
-        let next = Verdict::reached_by(|steps| one_hop(world, asked.about(namespace, name), steps));
+        let next = Verdict::reached_by(|steps| one_hop(snapshot, asked.about(namespace, name), steps));
         match next.outcome() {
             Outcome::Rewritten | Outcome::Denied => verdict = verdict.followed_by(next),
             _ => return verdict,
@@ -124,36 +124,36 @@ fn move_to(code: Code, namespace: &str, name: &str) -> Verdict {
     verdict
 }
 
-fn one_hop(world: &World, asked: CatalogUse<'_>, steps: &mut Steps) -> Verdict {
-    let map = &world.config.catalog_map;
+fn one_hop(snapshot: &Snapshot, asked: CatalogUse<'_>, steps: &mut Steps) -> Verdict {
+    let map = &snapshot.config.catalog_map;
     let entry = map.get(&qualified(asked.namespace, asked.name)).or(map.get(asked.name));
     if let Some(target) = steps.find(Question::CatalogMap, entry) {
-        return decide_mapped(world, asked, target, steps);
+        return decide_mapped(snapshot, asked, target, steps);
     }
     let default = DefaultCatalog::named(asked.family, asked.name);
     steps.ask(Question::NotDefaultCatalog, default.is_none());
     match default {
-        Some(default) => decide_default(world, asked, default, steps),
-        None => decide_other(world, asked),
+        Some(default) => decide_default(snapshot, asked, default, steps),
+        None => decide_other(snapshot, asked),
     }
 }
 
-fn decide_other(world: &World, asked: CatalogUse<'_>) -> Verdict {
-    match outdated(&world.facts, asked) {
-        Some((default, version)) => match best(&world.facts, asked, default, Some(version)) {
+fn decide_other(snapshot: &Snapshot, asked: CatalogUse<'_>) -> Verdict {
+    match outdated(&snapshot.facts, asked) {
+        Some((default, version)) => match best(&snapshot.facts, asked, default, Some(version)) {
             Some(newer) if newer.version == Some(version) => {
                 move_to(Code::CatalogUpgraded, &newer.namespace, &newer.name)
             }
             _ => Verdict::new(Code::CatalogNoUpgrade),
         },
-        None if asked.catalog(world).is_none() && asked.is_certain(world) => missing(world, asked),
+        None if asked.catalog(snapshot).is_none() && asked.is_certain(snapshot) => missing(snapshot, asked),
         None => Verdict::new(Code::CatalogOther),
     }
 }
 
-fn decide_default(world: &World, asked: CatalogUse<'_>, default: &DefaultCatalog, steps: &mut Steps) -> Verdict {
-    let (facts, family) = (&*world.facts, asked.family);
-    let named = asked.catalog(world);
+fn decide_default(snapshot: &Snapshot, asked: CatalogUse<'_>, default: &DefaultCatalog, steps: &mut Steps) -> Verdict {
+    let (facts, family) = (&*snapshot.facts, asked.family);
+    let named = asked.catalog(snapshot);
     let stored = asked.stored.and_then(|(namespace, name)| facts.catalog(family, namespace, name));
     let stored = stored.filter(|stored| is_counterpart(stored, default));
     let counterpart = stored.or_else(|| best(facts, asked, default, facts.version));
@@ -166,10 +166,10 @@ fn decide_default(world: &World, asked: CatalogUse<'_>, default: &DefaultCatalog
     }
     let present = named.or(facts.catalog(family, family.namespace(), asked.name)).filter(|_| hosted.is_none());
     if steps.ask(Question::AdministratorsCatalog, present.is_some_and(|catalog| is_administrators(facts, catalog))) {
-        return if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(world, asked) };
+        return if named.is_some() { Verdict::new(Code::CatalogOwn) } else { missing(snapshot, asked) };
     }
     let is_enabled = present.is_some_and(|catalog| catalog.is_available && !is_disabled(facts, catalog));
-    let has_root = world.config.root().is_some();
+    let has_root = snapshot.config.root().is_some();
     if steps.ask(Question::CatalogEnabled, is_enabled && (!has_root || counterpart.is_none())) {
         return Verdict::new(if has_root { Code::CatalogNotMirrored } else { Code::CatalogEnabled });
     }
@@ -183,7 +183,7 @@ fn decide_default(world: &World, asked: CatalogUse<'_>, default: &DefaultCatalog
             _ => move_to(Code::CatalogMirrored, &target.namespace, &target.name),
         };
     }
-    if !steps.ask(Question::CatalogDisabled, is_dead(world, asked)) {
+    if !steps.ask(Question::CatalogDisabled, is_dead(snapshot, asked)) {
         return Verdict::new(Code::CatalogUnknown);
     }
     Verdict::new(Code::CatalogDisabled).with_message(format!(
@@ -196,8 +196,8 @@ fn decide_default(world: &World, asked: CatalogUse<'_>, default: &DefaultCatalog
     ))
 }
 
-fn decide_mapped(world: &World, asked: CatalogUse<'_>, target: &CatalogName, steps: &mut Steps) -> Verdict {
-    let found = |namespace: &&str| asked.about(namespace, &target.name).catalog(world).is_some();
+fn decide_mapped(snapshot: &Snapshot, asked: CatalogUse<'_>, target: &CatalogName, steps: &mut Steps) -> Verdict {
+    let found = |namespace: &&str| asked.about(namespace, &target.name).catalog(snapshot).is_some();
     let namespace = match asked.family {
         Family::ClusterCatalog => "",
         Family::CatalogSource => (target.namespace.as_deref())
@@ -205,13 +205,13 @@ fn decide_mapped(world: &World, asked: CatalogUse<'_>, target: &CatalogName, ste
             .unwrap_or(MARKETPLACE),
     };
     // With no namespace in the map, the target could be beside the asker too.
-    let is_certain = asked.about(namespace, &target.name).is_certain(world) && asked.is_certain(world);
+    let is_certain = asked.about(namespace, &target.name).is_certain(snapshot) && asked.is_certain(snapshot);
     if steps.ask_exception(Question::CatalogTargetMissing, !found(&namespace) && is_certain) {
         Verdict::new(Code::CatalogTargetMissing).with_message(format!(
             "catalogs.map sends {} to {}, which does not exist. {}. Create it, or correct catalogs.map",
             asked.name,
             qualified(namespace, &target.name),
-            existing(&world.facts, asked.family),
+            existing(&snapshot.facts, asked.family),
         ))
     } else if (namespace, target.name.as_str()) == (asked.namespace, asked.name) {
         Verdict::new(Code::CatalogOther)
@@ -280,26 +280,27 @@ fn is_administrators(facts: &Facts, catalog: &Catalog) -> bool {
 }
 
 /// Whether this is a default that is known not to work. Only facts that are current count.
-pub fn is_dead(world: &World, asked: CatalogUse<'_>) -> bool {
-    let (facts, family) = (&*world.facts, asked.family);
-    let present = asked.catalog(world).or(facts.catalog(family, family.namespace(), asked.name));
+pub fn is_dead(snapshot: &Snapshot, asked: CatalogUse<'_>) -> bool {
+    let (facts, family) = (&*snapshot.facts, asked.family);
+    let present = asked.catalog(snapshot).or(facts.catalog(family, family.namespace(), asked.name));
     let is_off = |catalog: &Catalog| {
-        !catalog.is_available || (is_disabled(facts, catalog) && facts.state(Source::OperatorHub) == State::Known)
+        !catalog.is_available
+            || (is_disabled(facts, catalog) && facts.state(FactSource::OperatorHub) == FactState::Known)
     };
     DefaultCatalog::named(family, asked.name).is_some()
-        && asked.is_certain(world)
+        && asked.is_certain(snapshot)
         && present.is_none_or(|catalog| !is_administrators(facts, catalog) && is_off(catalog))
 }
 
-fn missing(world: &World, asked: CatalogUse<'_>) -> Verdict {
+fn missing(snapshot: &Snapshot, asked: CatalogUse<'_>) -> Verdict {
     let name = qualified(asked.namespace, asked.name);
-    let problem = match asked.is_in_sight(world) {
+    let problem = match asked.is_in_sight(snapshot) {
         true => format!("the catalog {name} does not exist"),
         false => {
             format!("{name} was not looked for, since OLM uses only a Subscription's own namespace and {MARKETPLACE}")
         }
     };
-    Verdict::new(Code::CatalogMissing).with_message(format!("{problem}. {}", existing(&world.facts, asked.family)))
+    Verdict::new(Code::CatalogMissing).with_message(format!("{problem}. {}", existing(&snapshot.facts, asked.family)))
 }
 
 fn existing(facts: &Facts, family: Family) -> String {

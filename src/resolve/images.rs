@@ -1,6 +1,6 @@
 //! Where one image is pulled from.
 
-use super::{World, signatures};
+use super::{Snapshot, signatures};
 use crate::config::Scope;
 use crate::facts::Redirect;
 use crate::model::codes::Code;
@@ -58,17 +58,17 @@ enum Target<'r> {
     AsWritten(Code),
 }
 
-pub fn decide(world: &World, text: &str, pull: Pull<'_>) -> Verdict {
-    Verdict::reached_by(|steps| decide_name(world, text, |text| ImageRef::parse(text), pull, steps))
+pub fn decide(snapshot: &Snapshot, text: &str, pull: Pull<'_>) -> Verdict {
+    Verdict::reached_by(|steps| decide_name(snapshot, text, |text| ImageRef::parse(text), pull, steps))
 }
 
 /// For an OCI repository of charts, when it is not known which of them is fetched.
-pub fn decide_repository(world: &World, text: &str) -> Verdict {
+pub fn decide_repository(snapshot: &Snapshot, text: &str) -> Verdict {
     let pull = Pull::new(Puller::Client, "");
-    Verdict::reached_by(|steps| decide_name(world, text, |text| ImageRef::parse_repository(text), pull, steps))
+    Verdict::reached_by(|steps| decide_name(snapshot, text, |text| ImageRef::parse_repository(text), pull, steps))
 }
 
-fn decide_name(world: &World, text: &str, parse: Parse, pull: Pull<'_>, steps: &mut Steps) -> Verdict {
+fn decide_name(snapshot: &Snapshot, text: &str, parse: Parse, pull: Pull<'_>, steps: &mut Steps) -> Verdict {
     let parsed = parse(text);
     steps.ask(Question::Unparsable, parsed.is_err() || text == ISTIO_PLACEHOLDER);
     let image = match parsed {
@@ -78,17 +78,17 @@ fn decide_name(world: &World, text: &str, parse: Parse, pull: Pull<'_>, steps: &
         Err(ReferenceError::DisputedHost) => return Verdict::new(Code::ImageAmbiguous),
         Err(cause) => return Verdict::new(Code::ImageInvalid).with_message(format!("not an image reference: {cause}")),
     };
-    if let Some(verdict) = steps.find(Question::ShortName, searched_by_node(world, &image)) {
+    if let Some(verdict) = steps.find(Question::ShortName, searched_by_node(snapshot, &image)) {
         return verdict;
     }
-    let redirect = world.facts.mirror_sets.redirect(&image);
-    let (code, mirror, rest) = match target(world, &image, redirect, pull, steps) {
+    let redirect = snapshot.facts.mirror_sets.redirect(&image);
+    let (code, mirror, rest) = match target(snapshot, &image, redirect, pull, steps) {
         Target::Mirror { code, mirror, rest } => (code, mirror, rest),
         Target::AsWritten(code) => return Verdict::new(code),
     };
     let name = [mirror, rest].concat();
     // A rule or a mirror set may still name an earlier root.
-    let moved = world.config.moved(&name).filter(|_| matches!(code, Code::ImageRule | Code::ImageMirrorSet));
+    let moved = snapshot.config.moved(&name).filter(|_| matches!(code, Code::ImageRule | Code::ImageMirrorSet));
     let to = moved.map(|(root, rest)| [root, rest].concat()).unwrap_or(name) + image.suffix;
     let mirrored = parse(&to);
     // A mirror that is a bare host, with no path left to follow it, would read as a Docker Hub name.
@@ -111,25 +111,25 @@ fn decide_name(world: &World, text: &str, parse: Parse, pull: Pull<'_>, steps: &
     if steps.ask_exception(Question::InsideGap, mirrored.name == image.name) {
         return Verdict::new(Code::Reachable);
     }
-    if steps.ask_exception(Question::NewNameUnusable, !world.is_on_mirror(&mirrored.name)) {
+    if steps.ask_exception(Question::NewNameUnusable, !snapshot.is_on_mirror(&mirrored.name)) {
         return Verdict::new(Code::ImageNoMirror)
             .with_message(format!("{to} would not stay under its mirror {mirror}"));
     }
     let is_pullable = redirect.is_some() || code == Code::MirrorMoved;
     let objection = (pull.by != Puller::Client)
-        .then(|| signatures::objection(world, pull.namespace, (&image, &mirrored), is_pullable))
+        .then(|| signatures::objection(snapshot, pull.namespace, (&image, &mirrored), is_pullable))
         .flatten();
     let verdict = Verdict::with_target(code, to);
     match objection {
         Some(objection) if pull.by == Puller::Guest => verdict.with_note(objection),
-        Some(objection) => left_to_node(world, text, verdict, Code::ImageSigned).with_message(objection),
+        Some(objection) => left_to_node(snapshot, text, verdict, Code::ImageSigned).with_message(objection),
         None => verdict,
     }
 }
 
 /// The verdict for an image that must keep its name: all is well if the node redirects it.
-pub fn left_to_node(world: &World, text: &str, verdict: Verdict, code: Code) -> Verdict {
-    match world.facts.mirror_sets.node_pulls(text) {
+pub fn left_to_node(snapshot: &Snapshot, text: &str, verdict: Verdict, code: Code) -> Verdict {
+    match snapshot.facts.mirror_sets.node_pulls(text) {
         Some(node_pulls) if verdict.outcome() != Outcome::Unchanged => {
             verdict.left_alone(code).found_by_node(node_pulls)
         }
@@ -139,26 +139,26 @@ pub fn left_to_node(world: &World, text: &str, verdict: Verdict, code: Code) -> 
 
 /// The first step that applies decides.
 fn target<'r>(
-    world: &'r World,
+    snapshot: &'r Snapshot,
     image: &'r ImageRef<'_>,
     redirect: Option<Redirect<'r>>,
     pull: Pull<'_>,
     steps: &mut Steps,
 ) -> Target<'r> {
-    let config = &world.config;
+    let config = &snapshot.config;
     if let Some((root, rest)) = steps.find(Question::UnderPreviousMirror, config.moved(&image.name)) {
         if steps.ask_exception(Question::NeverPulled, pull.is_never_pulled) {
             return Target::AsWritten(Code::NeverPulled);
         }
         return Target::Mirror { code: Code::MirrorMoved, mirror: root, rest };
     }
-    if steps.ask(Question::UnderMirror, world.is_on_mirror(&image.name)) {
+    if steps.ask(Question::UnderMirror, snapshot.is_on_mirror(&image.name)) {
         return Target::AsWritten(Code::Mirrored);
     }
-    if let Some((mirror, rest)) = steps.find(Question::ImageRule, rule_for(world, image)) {
+    if let Some((mirror, rest)) = steps.find(Question::ImageRule, rule_for(snapshot, image)) {
         return Target::Mirror { code: Code::ImageRule, mirror, rest };
     }
-    if steps.ask(Question::InsideGap, world.is_reachable(&canonical(image.host()))) {
+    if steps.ask(Question::InsideGap, snapshot.is_reachable(&canonical(image.host()))) {
         return Target::AsWritten(Code::Reachable);
     }
     if steps.ask_exception(Question::NeverPulled, pull.is_never_pulled) {
@@ -184,8 +184,8 @@ fn target<'r>(
     }
 }
 
-fn rule_for<'r>(world: &'r World, image: &'r ImageRef<'_>) -> Option<(&'r String, &'r str)> {
-    let rules = &world.config.image_rules;
+fn rule_for<'r>(snapshot: &'r Snapshot, image: &'r ImageRef<'_>) -> Option<(&'r String, &'r str)> {
+    let rules = &snapshot.config.image_rules;
     let as_written = || (image.written != image.name).then(|| rules.longest(image.written)).flatten();
     rules.longest(&image.name).or_else(as_written)
 }
@@ -206,17 +206,18 @@ fn risk_of_rewriting(redirect: Redirect<'_>, code: Code, to: &ImageRef<'_>, pull
 }
 
 /// With `containerRuntimeSearchRegistries`, only the node can tell which registry a short name means.
-fn searched_by_node(world: &World, image: &ImageRef<'_>) -> Option<Verdict> {
-    let registries = &world.facts.image_config.search_registries;
-    let has_own_rule = || rule_for(world, image).is_some_and(|(_, rest)| rest.is_empty());
+fn searched_by_node(snapshot: &Snapshot, image: &ImageRef<'_>) -> Option<Verdict> {
+    let registries = &snapshot.facts.image_config.search_registries;
+    let has_own_rule = || rule_for(snapshot, image).is_some_and(|(_, rest)| rest.is_empty());
     if image.names_host || registries.iter().all(|registry| registry == DOCKER_HUB) || has_own_rule() {
         return None;
     }
     let is_inside = |registry: &String| {
         let name = format!("{registry}/{}{}", image.written, image.suffix);
-        world.is_reachable(&canonical(host_of(registry)))
-            || ImageRef::parse(&name)
-                .is_ok_and(|full| world.is_on_mirror(&full.name) || world.facts.mirror_sets.redirect(&full).is_some())
+        snapshot.is_reachable(&canonical(host_of(registry)))
+            || ImageRef::parse(&name).is_ok_and(|full| {
+                snapshot.is_on_mirror(&full.name) || snapshot.facts.mirror_sets.redirect(&full).is_some()
+            })
     };
     let verdict = Verdict::new(Code::ImageShortName);
     Some(match registries.iter().find(|registry| is_inside(registry)) {

@@ -5,7 +5,7 @@ pub mod images;
 pub mod projects;
 pub mod repositories;
 mod signatures;
+mod snapshot;
 pub mod upgrades;
-mod world;
 
-pub use world::World;
+pub use snapshot::Snapshot;

@@ -1,6 +1,6 @@
 //! Where a Git repository or a chart is fetched from.
 
-use super::World;
+use super::Snapshot;
 use super::images::{self, Pull, Puller};
 use crate::config::Repository;
 use crate::model::codes::Code;
@@ -23,18 +23,18 @@ pub enum Content<'a> {
 }
 
 /// The most that `decide` can take, in units of a budget.
-pub fn cost(world: &World, text: &str) -> usize {
-    768 + 16 * (text.len() + world.config.file.reachable.len())
+pub fn cost(snapshot: &Snapshot, text: &str) -> usize {
+    768 + 16 * (text.len() + snapshot.config.file.reachable.len())
 }
 
-pub fn decide(world: &World, text: &str, content: Content<'_>) -> Verdict {
+pub fn decide(snapshot: &Snapshot, text: &str, content: Content<'_>) -> Verdict {
     Verdict::reached_by(|steps| {
         let url = RepoUrl::parse(text);
         steps.ask(Question::Unparsable, url.is_none());
         let Some(url) = url else {
             return Verdict::new(if is_unresolved(text) { Code::Unresolved } else { Code::RepositoryInvalid });
         };
-        let verdict = decide_url(world, text, &url, content, steps);
+        let verdict = decide_url(snapshot, text, &url, content, steps);
         if url.has_secret && verdict.rewrite().is_some() {
             let note = "its credentials are not passed to the mirror; if that needs any, add a repository Secret";
             return verdict.with_note(note.into());
@@ -43,30 +43,30 @@ pub fn decide(world: &World, text: &str, content: Content<'_>) -> Verdict {
     })
 }
 
-fn decide_url(world: &World, text: &str, url: &RepoUrl<'_>, content: Content<'_>, steps: &mut Steps) -> Verdict {
+fn decide_url(snapshot: &Snapshot, text: &str, url: &RepoUrl<'_>, content: Content<'_>, steps: &mut Steps) -> Verdict {
     let key = url.key();
-    let config = &world.config;
+    let config = &snapshot.config;
     let is_artifact = url.form != Form::Remote && content != Content::Git || url.form == Form::Oci;
-    if is_artifact && let Some(to) = steps.find(Question::UnderPreviousMirror, moved(world, url)) {
+    if is_artifact && let Some(to) = steps.find(Question::UnderPreviousMirror, moved(snapshot, url)) {
         return Verdict::with_target(Code::MirrorMoved, to);
     }
-    let is_on_mirror = config.repository_mirrors.covers(&key) || (is_artifact && world.is_on_mirror(&key));
+    let is_on_mirror = config.repository_mirrors.covers(&key) || (is_artifact && snapshot.is_on_mirror(&key));
     if steps.ask(Question::OnRepositoryMirror, is_on_mirror) {
         return Verdict::new(Code::Mirrored);
     }
     let mapped = config.repositories.longest(&key).and_then(|(rule, rest)| by_rule(rule, url, rest, content));
     if let Some(to) = steps.find(Question::RepositoryRule, mapped) {
         // The rule may still name an earlier root.
-        let to = RepoUrl::parse(&to).and_then(|mirror| moved(world, &mirror)).unwrap_or(to);
+        let to = RepoUrl::parse(&to).and_then(|mirror| moved(snapshot, &mirror)).unwrap_or(to);
         return Verdict::with_target(Code::RepositoryMapped, to);
     }
     // Read as an image, `harbor/charts` would be Docker Hub's.
-    let is_own_service = is_service(&url.host) && !is_redirected(world, &key);
+    let is_own_service = is_service(&url.host) && !is_redirected(snapshot, &key);
     let is_oci = is_artifact && content != Content::Unknown && !is_own_service;
     if steps.ask(Question::OciRepository, is_oci) {
-        return decide_oci(world, text, url, content);
+        return decide_oci(snapshot, text, url, content);
     }
-    if steps.ask(Question::InsideGap, is_service(&url.host) || world.is_reachable(&url.host)) {
+    if steps.ask(Question::InsideGap, is_service(&url.host) || snapshot.is_reachable(&url.host)) {
         return Verdict::new(Code::Reachable);
     }
     if steps.ask_exception(Question::Unparsable, is_unresolved(text)) {
@@ -75,27 +75,27 @@ fn decide_url(world: &World, text: &str, url: &RepoUrl<'_>, content: Content<'_>
     Verdict::new(Code::RepositoryUnmapped)
 }
 
-fn decide_oci(world: &World, text: &str, url: &RepoUrl<'_>, content: Content<'_>) -> Verdict {
+fn decide_oci(snapshot: &Snapshot, text: &str, url: &RepoUrl<'_>, content: Content<'_>) -> Verdict {
     let text = text.trim().trim_end_matches('/');
     let name = text.split_once("://").map_or(text, |(_, name)| name);
     // Credentials are for the source; the mirror must not be sent them.
     let name = if url.has_secret { name.split_once('@').map_or(name, |(_, name)| name) } else { name };
     let verdict = match content {
-        Content::Chart(chart) if !is_unresolved(chart) => decide_oci_chart(world, name, chart),
-        Content::Chart(_) | Content::AnyChart => images::decide_repository(world, name),
-        Content::Git | Content::Unknown => images::decide(world, name, Pull::new(Puller::Client, "")),
+        Content::Chart(chart) if !is_unresolved(chart) => decide_oci_chart(snapshot, name, chart),
+        Content::Chart(_) | Content::AnyChart => images::decide_repository(snapshot, name),
+        Content::Git | Content::Unknown => images::decide(snapshot, name, Pull::new(Puller::Client, "")),
     };
     if url.form == Form::Oci { verdict.spelled(|to| format!("oci://{to}")) } else { verdict }
 }
 
 /// For a registry's URL under one of `previousMirrors`: the same under the root.
-fn moved(world: &World, url: &RepoUrl<'_>) -> Option<String> {
+fn moved(snapshot: &Snapshot, url: &RepoUrl<'_>) -> Option<String> {
     let location = format!("{}/{}", url.host, url.path);
-    let (root, rest) = world.config.moved(location.trim_end_matches('/')).filter(|_| url.form != Form::Remote)?;
+    let (root, rest) = snapshot.config.moved(location.trim_end_matches('/')).filter(|_| url.form != Form::Remote)?;
     let to = [root, rest].concat();
     let scheme = if url.form == Form::Oci { "oci://" } else { "" };
     // With one root inside the other, the result could be under the earlier one again.
-    world.config.moved(&to).is_none().then(|| [scheme, &to].concat())
+    snapshot.config.moved(&to).is_none().then(|| [scheme, &to].concat())
 }
 
 /// A name without a dot is a Service of the cluster.
@@ -104,8 +104,8 @@ fn is_service(host: &str) -> bool {
 }
 
 /// Whether the administrator has sent this registry elsewhere by name.
-fn is_redirected(world: &World, location: &str) -> bool {
-    world.config.image_rules.covers(location) || world.facts.mirror_sets.sources.covers(location)
+fn is_redirected(snapshot: &Snapshot, location: &str) -> bool {
+    snapshot.config.image_rules.covers(location) || snapshot.facts.mirror_sets.sources.covers(location)
 }
 
 fn by_rule(rule: &Repository, url: &RepoUrl<'_>, key_rest: &str, content: Content<'_>) -> Option<String> {
@@ -124,8 +124,8 @@ fn by_rule(rule: &Repository, url: &RepoUrl<'_>, key_rest: &str, content: Conten
 }
 
 /// Argo CD pulls `repository/chart`, so that is the name to map.
-fn decide_oci_chart(world: &World, repository: &str, chart: &str) -> Verdict {
-    let mut verdict = images::decide(world, &format!("{repository}/{chart}"), Pull::new(Puller::Client, ""));
+fn decide_oci_chart(snapshot: &Snapshot, repository: &str, chart: &str) -> Verdict {
+    let mut verdict = images::decide(snapshot, &format!("{repository}/{chart}"), Pull::new(Puller::Client, ""));
     let Some(to) = verdict.to.take() else { return verdict };
     let same_chart = to.strip_suffix(chart).and_then(|rest| rest.strip_suffix('/'));
     verdict.to = Some(match (same_chart, to.rsplit_once('/')) {

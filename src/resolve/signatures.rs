@@ -1,26 +1,28 @@
 //! Whether a new name changes what a node's signature policies make of an image.
 
-use super::World;
-use crate::facts::Source;
+use super::Snapshot;
+use crate::facts::FactSource;
 use crate::reference::image::ImageRef;
 
 /// What would go wrong, with its remedy. `is_pullable` says whether the old name works inside the gap.
 pub fn objection(
-    world: &World,
+    snapshot: &Snapshot,
     namespace: &str,
     (from, to): (&ImageRef<'_>, &ImageRef<'_>),
     is_pullable: bool,
 ) -> Option<String> {
-    if world.config.file.images.ignore_signature_policies {
+    if snapshot.config.file.images.ignore_signature_policies {
         return None;
     }
-    if world.facts.lacks(Source::ImagePolicies, namespace) || world.facts.lacks(Source::ClusterImagePolicies, "") {
+    if snapshot.facts.lacks(FactSource::ImagePolicies, namespace)
+        || snapshot.facts.lacks(FactSource::ClusterImagePolicies, "")
+    {
         return Some(
             "a signature policy that was too large to keep, or one too many, may cover it; mirrorgate's log names it"
                 .into(),
         );
     }
-    let [before, after] = [from, to].map(|image| world.facts.signature_policies.applying_to(image, namespace));
+    let [before, after] = [from, to].map(|image| snapshot.facts.signature_policies.applying_to(image, namespace));
     if before.is_empty() && (after.is_empty() || !is_pullable) {
         return None;
     }

@@ -9,15 +9,15 @@ use crate::input::Object;
 use crate::kinds::Rules;
 use crate::model::object::{label, owner_of};
 use crate::report::{Entry, Origin};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// Every kind that is not turned off, in one namespace or, if that is empty, in all. `progress` is told the resource of
 /// each object.
-pub async fn scan_cluster(api: &Api, world: &World, namespace: &str, progress: impl Fn(&str)) -> Vec<Entry> {
+pub async fn scan_cluster(api: &Api, snapshot: &Snapshot, namespace: &str, progress: impl Fn(&str)) -> Vec<Entry> {
     // OpenShift has resolved the ImageStreams of a stored Pod already.
-    let scan = Scan { world, image_streams: &ImageStreams::default(), default_namespace: None };
+    let scan = Scan { snapshot, image_streams: &ImageStreams::default(), default_namespace: None };
     let mut entries = Vec::new();
-    for kind in world.config.kinds_to_list(namespace) {
+    for kind in snapshot.config.kinds_to_list(namespace) {
         let (plural, mut count) = (kind.resource().plural, 0);
         let listed = stored::each(api, kind, namespace, |object| match object {
             Ok(node) => {

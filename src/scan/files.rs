@@ -4,12 +4,12 @@ use super::object::Scan;
 use crate::document::yaml::Document;
 use crate::input::{Batch, Documents, Lines, Text, Unusable, objects_in};
 use crate::report::{Entry, Origin};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// Goes through the files a document at a time, so that neither their trees nor their results pile up.
 #[derive(Clone, Copy)]
 pub struct FileScan<'s> {
-    pub world: &'s World,
+    pub snapshot: &'s Snapshot,
     pub batch: &'s Batch,
     pub default_namespace: Option<&'s str>,
 }
@@ -44,7 +44,7 @@ impl<'s> FileScan<'s> {
     fn document_entries(self, text: &Text, document: &Document<'_>) -> Vec<Entry> {
         let (objects, mut lines, mut rows) = (objects_in(0, document), Lines::new(&text.content), Vec::new());
         let scan = Scan {
-            world: self.world,
+            snapshot: self.snapshot,
             image_streams: &self.batch.image_streams,
             default_namespace: self.default_namespace,
         };

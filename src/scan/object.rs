@@ -7,12 +7,12 @@ use crate::engine::survey::ImageStreams;
 use crate::input::Object;
 use crate::model::finding::Finding;
 use crate::report::{Origin, Row};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// What is the same for every object of a scan.
 #[derive(Clone, Copy)]
 pub struct Scan<'s> {
-    pub world: &'s World,
+    pub snapshot: &'s Snapshot,
     pub image_streams: &'s ImageStreams,
     /// For objects that name none.
     pub default_namespace: Option<&'s str>,
@@ -26,7 +26,7 @@ impl Scan<'_> {
         found_at: Origin,
         mut line_of: impl FnMut(&Finding) -> Option<usize>,
     ) -> Vec<Row> {
-        let decision = object.survey(self.world, self.image_streams, self.default_namespace, Budget::REVIEW);
+        let decision = object.survey(self.snapshot, self.image_streams, self.default_namespace, Budget::REVIEW);
         let namespace = object.namespace().or(self.default_namespace).unwrap_or_default();
         let origin =
             Arc::new(Origin { file: found_at.file, owner: found_at.owner, ..Origin::new(&object.node, namespace) });

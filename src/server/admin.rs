@@ -37,7 +37,7 @@ fn health(vitals: &Vitals) -> (StatusCode, String) {
 
 /// No fact goes back to pending, so only the certificate's dates can end readiness before shutdown.
 async fn ready(State(replica): State<Arc<Replica>>) -> (StatusCode, String) {
-    let pending: Vec<&str> = replica.world.load().facts.awaited().map(|source| source.resource().plural).collect();
+    let pending: Vec<&str> = replica.snapshot.load().facts.awaited().map(|source| source.resource().plural).collect();
     let obstacle = if replica.is_stopping.load(Ordering::Relaxed) {
         "shutting down".into()
     } else if !pending.is_empty() {
@@ -56,7 +56,7 @@ async fn ready(State(replica): State<Arc<Replica>>) -> (StatusCode, String) {
 
 async fn metrics(State(replica): State<Arc<Replica>>) -> impl IntoResponse {
     let expiry = replica.resolver.current().map(|identity| identity.claims.not_after);
-    ([("content-type", OPEN_METRICS)], replica.metrics.encode(&replica.world.load().facts, expiry))
+    ([("content-type", OPEN_METRICS)], replica.metrics.encode(&replica.snapshot.load().facts, expiry))
 }
 
 #[test]

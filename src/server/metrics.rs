@@ -13,7 +13,7 @@ use prometheus_client::registry::{Metric, Registry};
 
 use super::logging;
 use crate::admission::{Action, Route};
-use crate::facts::{Facts, Source, State};
+use crate::facts::{FactSource, FactState, Facts};
 use crate::kinds::{Kind, Kinds};
 use crate::model::finding::Finding;
 use crate::model::mode::Mode;
@@ -146,11 +146,13 @@ impl Metrics {
     }
 
     pub fn encode(&self, facts: &Facts, expiry: Option<i64>) -> String {
-        for (source, state) in Source::ALL.into_iter().flat_map(|source| State::ALL.map(|state| (source, state))) {
+        for (source, state) in
+            FactSource::ALL.into_iter().flat_map(|source| FactState::ALL.map(|state| (source, state)))
+        {
             let labels = [("source", source.resource().plural), ("state", state.name())];
             self.fact_states.get_or_create(&labels).set((facts.state(source) == state).into());
         }
-        for source in Source::ALL {
+        for source in FactSource::ALL {
             let namespaces = facts.incomplete_namespaces(source).try_into().unwrap_or(i64::MAX);
             self.left_out.get_or_create(&[("source", source.resource().plural)]).set(namespaces);
         }

@@ -40,7 +40,7 @@ use tracing::info;
 use crate::cluster::{self, events};
 use crate::config::Config;
 use crate::facts::Facts;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 const DRAIN_LIMIT: Duration = Duration::from_secs(15);
 const BACKLOG: u32 = 4096;
@@ -51,7 +51,7 @@ pub fn run(options: Options, facts: Facts, background: &Handle, log_writer: Join
     let vitals = vitals::Vitals::default();
     vitals.add_thread("log", log_writer);
     let replica = Arc::new(Replica {
-        world: ArcSwap::from_pointee(World::new(Config::default(), facts)),
+        snapshot: ArcSwap::from_pointee(Snapshot::new(Config::default(), facts)),
         config_source: options.config.clone(),
         clock: clock::Clock::new(options.api.is_some()),
         resolver: Arc::default(),

@@ -62,7 +62,7 @@ fn configuration(replica: &Arc<Replica>, options: &Options) -> Result<Followed> 
     let file = Followed::new("config", source.path.clone().into_iter().collect(), move |mut contents| {
         let parsed = source.parse(contents.pop().unwrap_or_default());
         // The warnings of a stand-in should name the newest mistake.
-        if let (Err(cause), Some(_)) = (&parsed, &shared.world.load().config.fault) {
+        if let (Err(cause), Some(_)) = (&parsed, &shared.snapshot.load().config.fault) {
             shared.set_config(source.stand_in(format!("{cause:#}"))?);
         }
         let (config, warnings) = parsed?;
@@ -110,7 +110,7 @@ struct Alarms {
 
 impl Alarms {
     fn raise(&mut self, replica: &Replica) {
-        let fault = replica.world.load().config.fault.as_ref().map(|fault| format!("{UNCONFIGURED}: {fault}"));
+        let fault = replica.snapshot.load().config.fault.as_ref().map(|fault| format!("{UNCONFIGURED}: {fault}"));
         let objection = replica.objection_to_certificate().filter(|_| replica.clock.is_set());
         let alarms = Vec::from_iter(fault.into_iter().chain(objection.map(|cause| format!("not ready: {cause}"))));
         if alarms != self.raised || self.last.is_none_or(|last| last.elapsed() > ALARM_INTERVAL) {

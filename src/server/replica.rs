@@ -9,12 +9,12 @@ use super::lanes::Lane;
 use super::{body, clock, metrics, observer, vitals};
 use crate::config::{Config, ConfigSource};
 use crate::facts::Facts;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::tls::Resolver;
 
 /// What the threads of one running webhook share.
 pub struct Replica {
-    pub world: ArcSwap<World>,
+    pub snapshot: ArcSwap<Snapshot>,
     pub config_source: ConfigSource,
     pub clock: clock::Clock,
     pub resolver: Arc<Resolver>,
@@ -32,7 +32,7 @@ impl Replica {
     pub fn set_config(&self, config: Config) {
         self.metrics.start_series(&config.kinds);
         let config = Arc::new(config);
-        self.world.rcu(|world| World { config: config.clone(), facts: world.facts.clone() });
+        self.snapshot.rcu(|snapshot| Snapshot { config: config.clone(), facts: snapshot.facts.clone() });
     }
 
     pub fn objection_to_certificate(&self) -> Option<&'static str> {
@@ -41,6 +41,6 @@ impl Replica {
 
     pub fn set_facts(&self, facts: Facts) {
         let facts = Arc::new(facts);
-        self.world.rcu(|world| World { config: world.config.clone(), facts: facts.clone() });
+        self.snapshot.rcu(|snapshot| Snapshot { config: snapshot.config.clone(), facts: facts.clone() });
     }
 }

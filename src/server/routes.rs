@@ -23,7 +23,7 @@ use crate::model::decision::Decision;
 use crate::model::mode::{Mode, PROBE, PROBE_ANSWER};
 use crate::model::object::{MAX_NAMESPACE_BYTES, annotation};
 use crate::model::resource::PODS;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// A larger body takes long enough to parse that it would hold up the others.
 const MAX_INLINE_BYTES: usize = 256 * 1024;
@@ -64,14 +64,14 @@ async fn admit(replica: Arc<Replica>, route: Route, request: Request) -> Respons
 }
 
 fn reply_at_once(replica: &Replica, route: Route, body: &[u8]) -> Option<Vec<u8>> {
-    let world = replica.world.load();
+    let snapshot = replica.snapshot.load();
     let review =
-        (body.len() <= MAX_INLINE_BYTES).then(|| Review::within(body, &world.config.kinds, INLINE_BUDGET))??;
+        (body.len() <= MAX_INLINE_BYTES).then(|| Review::within(body, &snapshot.config.kinds, INLINE_BUDGET))??;
     if own_config::is_own(&replica.config_source, &review) {
         return None;
     }
     let replied = catch_unwind(AssertUnwindSafe(|| {
-        Some(reply(replica, &world, route, &review, &review.decide_within(&world, INLINE_BUDGET)?))
+        Some(reply(replica, &snapshot, route, &review, &review.decide_within(&snapshot, INLINE_BUDGET)?))
     }));
     // After a panic too, the lane has the last word.
     replied.ok().flatten()
@@ -96,15 +96,15 @@ async fn reply_in_lane(replica: &Arc<Replica>, route: Route, body: Received) -> 
 }
 
 fn reply_in_full(replica: &Replica, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
-    let world = replica.world.load_full();
-    let review = Review::parse(body, &world.config.kinds).map_err(|cause| (StatusCode::BAD_REQUEST, cause))?;
+    let snapshot = replica.snapshot.load_full();
+    let review = Review::parse(body, &snapshot.config.kinds).map_err(|cause| (StatusCode::BAD_REQUEST, cause))?;
     let replied = catch_unwind(AssertUnwindSafe(|| {
         if route == Route::Validate && own_config::is_own(&replica.config_source, &review) {
             let answer = own_config::answer(&replica.config_source, &review);
             observer::observe_own_config(&replica.metrics, &review, &answer);
             return answer.to_json(&review);
         }
-        reply(replica, &world, route, &review, &review.decide(&world))
+        reply(replica, &snapshot, route, &review, &review.decide(&snapshot))
     }));
     // A fault of ours must not block the cluster's writes.
     Ok(replied.unwrap_or_else(|_| {
@@ -114,11 +114,11 @@ fn reply_in_full(replica: &Replica, route: Route, body: &[u8]) -> Result<Vec<u8>
     }))
 }
 
-fn reply(replica: &Replica, world: &World, route: Route, review: &Review<'_>, decision: &Decision) -> Vec<u8> {
-    let mut answer = Answer::new(world, route, decision);
+fn reply(replica: &Replica, snapshot: &Snapshot, route: Route, review: &Review<'_>, decision: &Decision) -> Vec<u8> {
+    let mut answer = Answer::new(snapshot, route, decision);
     replica.observer.observe(&replica.metrics, route, review, decision, &answer);
     if route == Route::Mutate && review.kind.is_some() && annotation(review.object(), PROBE).is_some() {
-        let mode = decision.mode.filter(|_| world.config.fault.is_none());
+        let mode = decision.mode.filter(|_| snapshot.config.fault.is_none());
         answer.warnings.insert(0, [PROBE_ANSWER, mode.map_or("off", Mode::name)].concat());
     }
     answer.to_json(review)

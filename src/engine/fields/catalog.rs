@@ -11,7 +11,7 @@ use crate::model::object::name_of;
 use crate::model::verdict::{Note, Verdict};
 use crate::model::version::Version;
 use crate::reference::image::is_unresolved;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::catalogs::{self, CatalogUse};
 use crate::resolve::upgrades::{self, Approvals, Installed};
 
@@ -43,7 +43,7 @@ fn namespace_in<'n>(parent: &'n Node<'_>, found: &Match<'_, '_>) -> &'n str {
 }
 
 pub fn decide(
-    world: &World,
+    snapshot: &Snapshot,
     found: &Match<'_, '_>,
     history: History<'_>,
     decision: &mut Decision,
@@ -67,8 +67,8 @@ pub fn decide(
         asker: history.asker,
         upgrade: history.upgrade,
     };
-    decision.budget.spend(asked.cost(world))?;
-    let mut verdict = catalogs::decide(world, asked);
+    decision.budget.spend(asked.cost(snapshot))?;
+    let mut verdict = catalogs::decide(snapshot, asked);
     let namespace = found.beside(&beside.namespace);
     if namespace.is_none() && verdict.new_catalog_namespace().is_some_and(|new| new != MARKETPLACE) {
         verdict = verdict.rewrite_left_alone(Code::CatalogNamespace);
@@ -84,19 +84,24 @@ pub fn decide(
 }
 
 /// Warns of a write that takes an installed operator to another catalog, whether the writer does that or an edit.
-pub fn note_operator_moves(world: &World, subject: &Subject<'_>, matches: &[Match<'_, '_>], decision: &mut Decision) {
+pub fn note_operator_moves(
+    snapshot: &Snapshot,
+    subject: &Subject<'_>,
+    matches: &[Match<'_, '_>],
+    decision: &mut Decision,
+) {
     let installed = subject.stored.and_then(|stored| subject.kind.installed_in(stored));
-    let Some(csv) = installed.filter(|_| world.knows_a_mirror()) else { return };
+    let Some(csv) = installed.filter(|_| snapshot.knows_a_mirror()) else { return };
     for found in matches.iter().filter(|found| found.declared.holds == Holds::Catalog) {
         if let Some(finding) = decision.findings.iter_mut().find(|finding| finding.path == found.value.pointer) {
-            let note = note_of_move(world, subject, found, &finding.verdict, csv);
+            let note = note_of_move(snapshot, subject, found, &finding.verdict, csv);
             finding.verdict.notes.extend(note);
         }
     }
 }
 
 fn note_of_move(
-    world: &World,
+    snapshot: &Snapshot,
     subject: &Subject<'_>,
     found: &Match<'_, '_>,
     verdict: &Verdict,
@@ -107,13 +112,13 @@ fn note_of_move(
     let name = verdict.rewrite().unwrap_or(found.value.text());
     let asked =
         CatalogUse { namespace, asker: subject.known_namespace(), ..CatalogUse::new(Family::CatalogSource, name) };
-    if (namespace, name) == (old_namespace, old_name) || !asked.is_in_sight(world) {
+    if (namespace, name) == (old_namespace, old_name) || !asked.is_in_sight(snapshot) {
         return None;
     }
     let (sent, beside) = (subject.object.node, &found.declared.beside);
     let installed =
         Installed { package: &found.text_beside(&beside.package), channel: &found.text_beside(&beside.channel), csv };
     let approvals = if upgrades::is_manual(sent) { Approvals::Manual(name_of(sent)) } else { Approvals::Unknown };
-    let forecast = upgrades::forecast(&world.facts, (namespace, name), installed, approvals);
+    let forecast = upgrades::forecast(&snapshot.facts, (namespace, name), installed, approvals);
     Some(Note::OperatorMoves(format!("on a move from {old_name} to {name}, the installed {}", forecast.reason)))
 }

@@ -9,34 +9,34 @@ use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::outcome::Outcome;
 use crate::model::verdict::Verdict;
 use crate::reference::repo_url::{Form, RepoUrl};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::images::{self, Pull, Puller};
 use crate::resolve::repositories::{self, Content};
 
 pub fn decide(
-    world: &World,
+    snapshot: &Snapshot,
     subject: &Subject<'_>,
     found: &Match<'_, '_>,
     puller: Puller,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    decision.budget.spend(repositories::cost(world, found.value.text()))?;
-    let finding = match name_after_prefix(world, found) {
-        Ok(name) => with_prefix(found, images::decide(world, name, Pull::new(puller, subject.namespace))),
+    decision.budget.spend(repositories::cost(snapshot, found.value.text()))?;
+    let finding = match name_after_prefix(snapshot, found) {
+        Ok(name) => with_prefix(found, images::decide(snapshot, name, Pull::new(puller, subject.namespace))),
         Err(without_prefix) => *without_prefix,
     };
     decision.record_finding(finding)
 }
 
 /// The image's name. A value that lacks the declared prefix is never changed, but has a finding all the same.
-pub fn name_after_prefix<'o>(world: &World, found: &Match<'_, 'o>) -> Result<&'o str, Box<Finding>> {
+pub fn name_after_prefix<'o>(snapshot: &Snapshot, found: &Match<'_, 'o>) -> Result<&'o str, Box<Finding>> {
     let (text, prefix) = (found.value.text(), found.declared.prefix.as_deref().unwrap_or_default());
     if let Some(name) = text.strip_prefix(prefix) {
         return Ok(name);
     }
     let (kind, verdict) = match RepoUrl::parse(text).map(|url| url.form) {
-        Some(Form::Remote | Form::Oci) => (RefType::Url, repositories::decide(world, text, Content::Git)),
-        _ => (RefType::Image, images::decide(world, text, Pull::new(Puller::Client, ""))),
+        Some(Form::Remote | Form::Oci) => (RefType::Url, repositories::decide(snapshot, text, Content::Git)),
+        _ => (RefType::Image, images::decide(snapshot, text, Pull::new(Puller::Client, ""))),
     };
     let mut verdict = verdict.left_alone(kind.outside_code());
     if verdict.outcome() != Outcome::Unchanged || verdict.code() == Code::ImageInvalid {

@@ -12,11 +12,11 @@ use super::subject::Subject;
 use crate::document::OverBudget;
 use crate::kinds::{Holds, Match};
 use crate::model::decision::Decision;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::images::Puller;
 
 pub fn decide(
-    world: &World,
+    snapshot: &Snapshot,
     subject: &Subject<'_>,
     found: &Match<'_, '_>,
     decision: &mut Decision,
@@ -26,13 +26,13 @@ pub fn decide(
         return Ok(());
     }
     match found.declared.holds {
-        Holds::CatalogSelector => selector::decide(world, subject, found, decision),
+        Holds::CatalogSelector => selector::decide(snapshot, subject, found, decision),
         _ if found.value.text().is_empty() => Ok(()),
-        Holds::Image => image::decide(world, subject, found, Puller::Client, decision),
-        Holds::CatalogImage => image::decide(world, subject, found, Puller::Catalog, decision),
+        Holds::Image => image::decide(snapshot, subject, found, Puller::Client, decision),
+        Holds::CatalogImage => image::decide(snapshot, subject, found, Puller::Catalog, decision),
         // The webhook decides it in its Pod. A survey reports it.
         Holds::PodImage => Ok(()),
-        Holds::Git | Holds::Chart | Holds::Url => repository::decide(world, found, decision),
-        Holds::Catalog => catalog::decide(world, found, catalog::History::before(subject, found), decision),
+        Holds::Git | Holds::Chart | Holds::Url => repository::decide(snapshot, found, decision),
+        Holds::Catalog => catalog::decide(snapshot, found, catalog::History::before(subject, found), decision),
     }
 }

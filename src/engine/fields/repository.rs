@@ -7,25 +7,25 @@ use crate::model::decision::Decision;
 use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::verdict::Verdict;
 use crate::reference::repo_url::{Form, RepoUrl};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::repositories::{self, Content};
 
-pub fn decide(world: &World, found: &Match<'_, '_>, decision: &mut Decision) -> Result<(), OverBudget> {
+pub fn decide(snapshot: &Snapshot, found: &Match<'_, '_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let url = found.value.text();
-    decision.budget.spend(repositories::cost(world, url))?;
+    decision.budget.spend(repositories::cost(snapshot, url))?;
     match found.declared.holds {
-        Holds::Chart => decide_charts(world, found, decision),
-        Holds::Url => decision.record(found.value.clone(), RefType::Url, decide_download(world, url)),
-        _ => decision.record(found.value.clone(), RefType::Git, repositories::decide(world, url, Content::Git)),
+        Holds::Chart => decide_charts(snapshot, found, decision),
+        Holds::Url => decision.record(found.value.clone(), RefType::Url, decide_download(snapshot, url)),
+        _ => decision.record(found.value.clone(), RefType::Git, repositories::decide(snapshot, url, Content::Git)),
     }
 }
 
-fn decide_charts(world: &World, found: &Match<'_, '_>, decision: &mut Decision) -> Result<(), OverBudget> {
+fn decide_charts(snapshot: &Snapshot, found: &Match<'_, '_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let (url, beside) = (found.value.text(), &found.declared.beside);
     let (name, version) = (found.text_beside(&beside.chart), found.text_beside(&beside.version));
-    decision.budget.spend(repositories::cost(world, &name) + repositories::cost(world, &version))?;
+    decision.budget.spend(repositories::cost(snapshot, &name) + repositories::cost(snapshot, &version))?;
     let mut verdict =
-        repositories::decide(world, url, if name.is_empty() { Content::AnyChart } else { Content::Chart(&name) });
+        repositories::decide(snapshot, url, if name.is_empty() { Content::AnyChart } else { Content::Chart(&name) });
     if moves_to_registry(url, &verdict) {
         // Argo CD takes a bare host for a registry, and Helm wants oci://. Most clients need another field set too.
         verdict = match &found.declared.registry_prefix {
@@ -44,8 +44,8 @@ fn decide_charts(world: &World, found: &Match<'_, '_>, decision: &mut Decision) 
     decision.record_finding(Finding { needs, ..Finding::new(&found.value.pointer, RefType::Chart, url, verdict) })
 }
 
-fn decide_download(world: &World, url: &str) -> Verdict {
-    let verdict = repositories::decide(world, url, Content::Unknown);
+fn decide_download(snapshot: &Snapshot, url: &str) -> Verdict {
+    let verdict = repositories::decide(snapshot, url, Content::Unknown);
     let obstacle = if moves_to_registry(url, &verdict) {
         "its mirror is an OCI registry, which serves no such URL; map it to a web server in repositories"
     } else if verdict.rewrite().is_some() && RepoUrl::parse(url).is_some_and(|url| !url.query.is_empty()) {

@@ -9,14 +9,14 @@ use crate::model::finding::{Finding, Needs, RefType, Wanted};
 use crate::model::outcome::Outcome;
 use crate::model::steps::Question;
 use crate::model::verdict::Note;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::catalogs::{self, CatalogUse};
 
 const FAMILY: Family = Family::ClusterCatalog;
 const COST_OF_STORED: usize = 128;
 
 pub fn decide(
-    world: &World,
+    snapshot: &Snapshot,
     subject: &Subject<'_>,
     found: &Match<'_, '_>,
     decision: &mut Decision,
@@ -36,11 +36,11 @@ pub fn decide(
             // Each name is looked for among the stored ones, and gets a copy of the package.
             let copied = wanted.package.len() + wanted.channel.len();
             let asked = CatalogUse { upgrade: subject.upgrade, ..CatalogUse::new(FAMILY, name.text()) };
-            choice.budget.spend(asked.cost(world) + COST_OF_STORED * stored.len() + copied)?;
-            let previous = stored_form(world, &stored, name.text()).map(|old| (FAMILY.namespace(), old));
-            let mut verdict = catalogs::decide(world, CatalogUse { stored: previous, ..asked });
+            choice.budget.spend(asked.cost(snapshot) + COST_OF_STORED * stored.len() + copied)?;
+            let previous = stored_form(snapshot, &stored, name.text()).map(|old| (FAMILY.namespace(), old));
+            let mut verdict = catalogs::decide(snapshot, CatalogUse { stored: previous, ..asked });
             let catalog = verdict.rewrite().unwrap_or(name.text());
-            if let Some(installed) = installed.filter(|_| !stored.contains(&catalog) && world.knows_a_mirror()) {
+            if let Some(installed) = installed.filter(|_| !stored.contains(&catalog) && snapshot.knows_a_mirror()) {
                 let note = format!("on a move to {catalog}, the installed {installed} may upgrade by itself");
                 verdict.notes.push(Note::OperatorMoves(note));
             }
@@ -60,10 +60,10 @@ pub fn decide(
 }
 
 /// The stored name that stands for this one: itself, or the counterpart that replaced it.
-fn stored_form<'s>(world: &World, stored: &[&'s str], name: &str) -> Option<&'s str> {
+fn stored_form<'s>(snapshot: &Snapshot, stored: &[&'s str], name: &str) -> Option<&'s str> {
     let default = DefaultCatalog::named(FAMILY, name);
     let has_replaced_it =
-        |old: &&&str| world.facts.catalog(FAMILY, FAMILY.namespace(), old).is_some_and(|old| old.mirrors == default);
+        |old: &&&str| snapshot.facts.catalog(FAMILY, FAMILY.namespace(), old).is_some_and(|old| old.mirrors == default);
     stored.iter().find(|old| **old == name).or(stored.iter().find(has_replaced_it)).copied()
 }
 

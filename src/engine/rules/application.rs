@@ -14,31 +14,31 @@ use crate::model::object::annotation;
 use crate::model::verdict::{Note, Verdict};
 use crate::reference::image::{split_image, split_pin};
 use crate::resolve::repositories::{self, Content};
-use crate::resolve::{World, projects};
+use crate::resolve::{Snapshot, projects};
 
 pub const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 /// Looking into a source takes as long as reading this many values, even if it is empty.
 const VALUES_FOR_SOURCE: usize = 2;
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let application = subject.object.node;
     if subject.stored.is_some_and(|stored| is_status_write(application, stored)) {
         return Ok(());
     }
     let destination = &application["spec"]["destination"];
-    let mut values = Values::new(world, subject, destination["namespace"].text(), is_this_cluster(destination));
+    let mut values = Values::new(snapshot, subject, destination["namespace"].text(), is_this_cluster(destination));
     for source in subject.stored.into_iter().flat_map(|stored| sources(&Field::root(stored))) {
         decision.budget.spend_on_values(VALUES_FOR_SOURCE)?;
         values.remember_helm(&source.get("helm"), &mut decision.budget)?;
     }
-    let mut project = ProjectCheck::new(world, subject, &mut decision.budget)?;
+    let mut project = ProjectCheck::new(snapshot, subject, &mut decision.budget)?;
     for source in sources(&subject.object) {
         decision.budget.spend_on_values(VALUES_FOR_SOURCE)?;
-        decide_repository(world, &mut project, &source, decision)?;
+        decide_repository(snapshot, &mut project, &source, decision)?;
         values.decide_helm(&source.get("helm"), decision)?;
-        decide_kustomize_images(world, &values, &source.at("/kustomize/images"), decision)?;
+        decide_kustomize_images(snapshot, &values, &source.at("/kustomize/images"), decision)?;
     }
-    if world.config.file.applications.server_side_diff && world.knows_a_mirror() {
+    if snapshot.config.file.applications.server_side_diff && snapshot.knows_a_mirror() {
         decision.annotations.extend(with_server_side_diff(application));
     }
     Ok(())
@@ -65,7 +65,7 @@ fn is_this_cluster(destination: &Node<'_>) -> bool {
 }
 
 fn decide_repository(
-    world: &World,
+    snapshot: &Snapshot,
     project: &mut ProjectCheck<'_>,
     source: &Field<'_>,
     decision: &mut Decision,
@@ -78,8 +78,8 @@ fn decide_repository(
     // Argo CD ignores `chart` beside an `oci://` URL.
     let name = if is_native_oci { "" } else { chart.text() };
     let content = if name.is_empty() { Content::Git } else { Content::Chart(name) };
-    decision.budget.spend(repositories::cost(world, url.text()) + repositories::cost(world, name))?;
-    let mut verdict = repositories::decide(world, url.text(), content);
+    decision.budget.spend(repositories::cost(snapshot, url.text()) + repositories::cost(snapshot, name))?;
+    let mut verdict = repositories::decide(snapshot, url.text(), content);
     if let Some(to) = verdict.rewrite() {
         let unrecognised = projects::needs_oci_secret(to).then(|| {
             format!("Argo CD does not recognise {to} as OCI; add a repository Secret with enableOCI: \"true\"")
@@ -104,11 +104,11 @@ struct ProjectCheck<'w> {
 }
 
 impl<'w> ProjectCheck<'w> {
-    fn new(world: &'w World, subject: &Subject<'_>, budget: &mut Budget) -> Result<ProjectCheck<'w>, OverBudget> {
+    fn new(snapshot: &'w Snapshot, subject: &Subject<'_>, budget: &mut Budget) -> Result<ProjectCheck<'w>, OverBudget> {
         let (namespace, name) = (subject.namespace, subject.object.node["spec"]["project"].text());
         let mut check = ProjectCheck { project: None, share: Budget::of_values(Budget::REVIEW.values() / 10) };
-        if check.can_pay(projects::cost_of_finding(&world.facts, namespace, name), budget)? {
-            check.project = projects::find(&world.facts, namespace, name);
+        if check.can_pay(projects::cost_of_finding(&snapshot.facts, namespace, name), budget)? {
+            check.project = projects::find(&snapshot.facts, namespace, name);
         }
         Ok(check)
     }
@@ -132,7 +132,7 @@ impl<'w> ProjectCheck<'w> {
 
 /// An entry is `name:tag` or `name=new:tag`. The name on the left has to keep matching the manifests.
 fn decide_kustomize_images(
-    world: &World,
+    snapshot: &Snapshot,
     values: &Values<'_>,
     entries: &Field<'_>,
     decision: &mut Decision,
@@ -142,7 +142,7 @@ fn decide_kustomize_images(
         let (matched, image) = split_pin(entry.text());
         // `*` keeps the name that the kustomization gives, which cannot be seen from here.
         if image.starts_with('*') {
-            let code = if world.knows_a_mirror() { Code::KustomizeTagOnly } else { Code::ImageNoMirror };
+            let code = if snapshot.knows_a_mirror() { Code::KustomizeTagOnly } else { Code::ImageNoMirror };
             decision.record(entry, RefType::Image, Verdict::new(code))?;
             continue;
         }

@@ -6,7 +6,7 @@ use crate::engine::values::{Values, each_parameter};
 use crate::facts::{Family, MARKETPLACE};
 use crate::model::decision::Decision;
 use crate::model::finding::{Finding, Needs, RefType, Wanted};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::catalogs::{self, CatalogUse};
 use crate::resolve::repositories::{self, Content};
 
@@ -28,15 +28,15 @@ pub fn is_default(value: &str) -> bool {
     [DEFAULT_CHARTS, DEFAULT_CATALOG].contains(&value)
 }
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let spec = subject.object.get("spec");
     let multi_source = spec.get("multiSourceConfig");
     if spec.node.is_map() && multi_source.node["enabled"] != Node::Bool(false) {
         let version = multi_source.node["clusterGroupChartVersion"].text();
-        let entry = decide_charts(world, &multi_source, "helmRepoUrl", ("clustergroup", version), decision)?;
+        let entry = decide_charts(snapshot, &multi_source, "helmRepoUrl", ("clustergroup", version), decision)?;
         decision.edit(Edit::set_keys(&multi_source, entry.into_iter().collect()))?;
     }
-    let mut values = Values::new(world, subject, "", true);
+    let mut values = Values::new(snapshot, subject, "", true);
     each_parameter(&spec.get("extraParameters"), &mut |name, field| {
         values.notice_namespace(name, &field, &mut decision.budget)
     })?;
@@ -48,7 +48,7 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
     each_parameter(&spec.get("extraParameters"), &mut |name, field| values.decide(name, field, decision))
 }
 
-pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+pub fn decide_config(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let data = subject.object.get("data");
     let setting = |key: &str, default: &'static str| or_default(data.node, key, default);
     let channel = data.node[CHANNEL_KEY].as_str().unwrap_or(GITOPS_CHANNEL).into();
@@ -63,8 +63,8 @@ pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decisi
         asker: subject.known_namespace(),
         upgrade: subject.upgrade,
     };
-    decision.budget.spend(asked.cost(world))?;
-    let verdict = catalogs::decide(world, asked);
+    decision.budget.spend(asked.cost(snapshot))?;
+    let verdict = catalogs::decide(snapshot, asked);
     let mut entries: Vec<(&str, String)> =
         verdict.rewrite().map(|to| (CATALOG_KEY, to.to_owned())).into_iter().collect();
     entries
@@ -72,7 +72,7 @@ pub fn decide_config(world: &World, subject: &Subject<'_>, decision: &mut Decisi
     let finding = Finding::new(data.get(CATALOG_KEY).pointer, RefType::Catalog, name, verdict);
     decision.report(Finding { needs: Needs::Package(wanted), ..finding })?;
     let chart = (setting("gitea.chartName", "gitea"), setting("gitea.chartVersion", ""));
-    entries.extend(decide_charts(world, &data, "gitea.helmRepoUrl", chart, decision)?);
+    entries.extend(decide_charts(snapshot, &data, "gitea.helmRepoUrl", chart, decision)?);
     let with_its_catalog = |edit: Edit| match edit.split().1.as_str() {
         NAMESPACE_KEY => edit.grouped_with(&data.get(CATALOG_KEY).pointer),
         _ => edit,
@@ -91,14 +91,14 @@ fn catalog_of<'n>(data: &'n Node<'_>) -> (&'n str, &'n str) {
 
 /// Decides a chart repository whose absence means the public one, and returns the entry to set.
 fn decide_charts<'k>(
-    world: &World,
+    snapshot: &Snapshot,
     map: &Field<'_>,
     key: &'k str,
     (chart, version): (&str, &str),
     decision: &mut Decision,
 ) -> Result<Option<(&'k str, String)>, OverBudget> {
     let url = or_default(map.node, key, DEFAULT_CHARTS);
-    let verdict = repositories::decide(world, url, Content::Chart(chart));
+    let verdict = repositories::decide(snapshot, url, Content::Chart(chart));
     let entry = verdict.rewrite().map(|to| (key, to.to_owned()));
     let finding = Finding::new(map.get(key).pointer, RefType::Chart, url, verdict);
     decision.report(Finding { needs: Needs::Chart { name: chart.into(), version: version.into() }, ..finding })?;

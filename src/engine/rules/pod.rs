@@ -8,7 +8,7 @@ use crate::config::comparing_owners::{Compared, compared_in};
 use crate::document::text::redact;
 use crate::document::{Budget, Edit, Field, Node, OverBudget};
 use crate::engine::subject::{Subject, Writer};
-use crate::facts::Source;
+use crate::facts::FactSource;
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::RefType;
@@ -19,7 +19,7 @@ use crate::model::steps::Question;
 use crate::model::verdict::Verdict;
 use crate::reference::glob;
 use crate::reference::image::ImageRef;
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::images::{self, Pull, Puller};
 
 const EPHEMERAL: &str = "ephemeralContainers";
@@ -35,8 +35,8 @@ pub const STATIC_POD: &str = "kubernetes.io/config.mirror";
 /// How the user name of a kubelet starts.
 const NODE_USER: &str = "system:node:";
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
-    let (pod, settings) = (subject.object.node, &world.config.file.images);
+pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    let (pod, settings) = (subject.object.node, &snapshot.config.file.images);
     let spec = &pod["spec"];
     let class = spec["runtimeClassName"].as_str();
     let is_guest =
@@ -45,7 +45,7 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
         has_custom_controller: !subject.is_ephemeral && has_custom_controller(pod),
         ..Pull::new(if is_guest { Puller::Guest } else { Puller::Node }, subject.namespace)
     };
-    let hands_off = hands_off(world, subject);
+    let hands_off = hands_off(snapshot, subject);
     let mut pulls_from_mirror = false;
     let originals = subject.stored.map(Originals::recorded_in).unwrap_or_default();
     let containers = spec["containers"].items().len();
@@ -64,29 +64,32 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
             // Many containers can have one name, and so be compared with one long image.
             decision.budget.spend(Budget::TEXT_COPY * stored.map_or(0, str::len))?;
             let mut verdict =
-                images::decide(world, image, Pull { is_never_pulled: item.at(policy_at).text() == "Never", ..pull });
+                images::decide(snapshot, image, Pull { is_never_pulled: item.at(policy_at).text() == "Never", ..pull });
             let was_rewritten = |stored: &str| {
                 originals
                     .get(&[list, "/", name].concat())
                     .is_some_and(|old| old.from == redact(image) && old.to == stored)
             };
             let kept =
-                stored.and_then(|stored| kept(world, (image, &verdict), stored).filter(|_| was_rewritten(stored)));
+                stored.and_then(|stored| kept(snapshot, (image, &verdict), stored).filter(|_| was_rewritten(stored)));
             if let Some(kept) = kept {
                 verdict = verdict.overruled(Question::OriginalSentAgain, kept);
             } else if let Some(code) = hands_off.and_then(|hands_off| hands_off.reason_for(image)) {
                 // The operator compares images, not pull secrets.
                 pulls_from_mirror |= code == Code::ComparedPod && verdict.code() == Code::Mirrored;
                 // No mirror set helps a guest.
-                verdict =
-                    if is_guest { verdict.left_alone(code) } else { images::left_to_node(world, image, verdict, code) };
+                verdict = if is_guest {
+                    verdict.left_alone(code)
+                } else {
+                    images::left_to_node(snapshot, image, verdict, code)
+                };
                 // Anyone can put an operator's label on a Pod.
-                if code == Code::ComparedPod && settings.require_mirror && !world.config.file.object_exemptions {
-                    verdict = required(world, verdict);
+                if code == Code::ComparedPod && settings.require_mirror && !snapshot.config.file.object_exemptions {
+                    verdict = required(snapshot, verdict);
                 }
             } else {
                 pulls_from_mirror |= verdict.code() == Code::Mirrored || verdict.rewrite().is_some();
-                verdict = if settings.require_mirror { required(world, verdict) } else { verdict };
+                verdict = if settings.require_mirror { required(snapshot, verdict) } else { verdict };
             }
             let pointer = [&subject.object.pointer, "/spec/", list, "/", &index.to_string(), image_at].concat();
             decision.record(Field { node, pointer }, RefType::Image, verdict)?;
@@ -104,13 +107,14 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
 
 /// The verdict that keeps the stored image, if that can be a rewrite of the one that was sent. The annotation alone does
 /// not prove it, since whoever writes the Pod can forge that.
-fn kept(world: &World, (sent, verdict): (&str, &Verdict), stored: &str) -> Option<Verdict> {
+fn kept(snapshot: &Snapshot, (sent, verdict): (&str, &Verdict), stored: &str) -> Option<Verdict> {
     if verdict.rewrite() == Some(stored) {
         return Some(Verdict::with_target(Code::ImageKept, stored.into()));
     }
     let (sent, old) = (ImageRef::parse(sent).ok()?, ImageRef::parse(stored).ok()?);
     // A rule can change the last segment too, and without a configuration the rules are not known.
-    let is_same_name = sent.path().rsplit('/').next() == old.path().rsplit('/').next() || world.config.fault.is_some();
+    let is_same_name =
+        sent.path().rsplit('/').next() == old.path().rsplit('/').next() || snapshot.config.fault.is_some();
     (verdict.code() != Code::Mirrored && sent.suffix == old.suffix && is_same_name).then(|| {
         let note =
             format!("the Pod keeps {stored}, which its annotation {ORIGINAL} names; remove that to change the image");
@@ -145,7 +149,7 @@ impl HandsOff<'_> {
 }
 
 /// Why no image of this Pod is ever rewritten or rejected.
-pub fn out_of_reach(world: &World, subject: &Subject<'_>) -> Option<Code> {
+pub fn out_of_reach(snapshot: &Snapshot, subject: &Subject<'_>) -> Option<Code> {
     let namespace = subject.namespace;
     let may_be_from_node = match subject.writer {
         Writer::User(user) => user.starts_with(NODE_USER),
@@ -156,17 +160,17 @@ pub fn out_of_reach(world: &World, subject: &Subject<'_>) -> Option<Code> {
         return Some(Code::StaticPod);
     }
     let is_system = namespace == "kube-system"
-        || namespace == world.config.own_namespace
-        || world.facts.namespaces.get(namespace).is_some_and(|labels| labels.is_early_run_level);
+        || namespace == snapshot.config.own_namespace
+        || snapshot.facts.namespaces.get(namespace).is_some_and(|labels| labels.is_early_run_level);
     is_system.then_some(Code::SystemPod)
 }
 
-fn hands_off<'a>(world: &World, subject: &Subject<'a>) -> Option<HandsOff<'a>> {
-    if let Some(reason) = out_of_reach(world, subject) {
+fn hands_off<'a>(snapshot: &Snapshot, subject: &Subject<'a>) -> Option<HandsOff<'a>> {
+    if let Some(reason) = out_of_reach(snapshot, subject) {
         return Some(HandsOff { reason, only_image: None });
     }
     let pod = subject.object.node;
-    let compared = compared_in(pod, &world.config.file.images.skip_pod_labels).filter(|_| !subject.is_ephemeral)?;
+    let compared = compared_in(pod, &snapshot.config.file.images.skip_pod_labels).filter(|_| !subject.is_ephemeral)?;
     let only_image = match compared {
         Compared::All => None,
         Compared::ImageOf(name) => {
@@ -183,8 +187,8 @@ fn has_custom_controller(pod: &Node<'_>) -> bool {
 }
 
 /// The verdict under `requireMirror`. A mirror set that cannot be read might cover the image.
-fn required(world: &World, verdict: Verdict) -> Verdict {
-    if !Source::MIRROR_SETS.into_iter().all(|source| world.facts.state(source).is_current()) {
+fn required(snapshot: &Snapshot, verdict: Verdict) -> Verdict {
+    if !FactSource::MIRROR_SETS.into_iter().all(|source| snapshot.facts.state(source).is_current()) {
         return verdict;
     }
     match verdict.code() {

@@ -12,7 +12,7 @@ use crate::model::verdict::Verdict;
 use crate::reference::glob;
 use crate::reference::location::{canonical, is_under};
 use crate::reference::repo_url::{Form, RepoUrl};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 use crate::resolve::repositories::{self, Content};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
@@ -20,13 +20,13 @@ const COST_OF_RULE: usize = 256;
 /// A segment of a rule's source has a few dozen bytes.
 const COST_OF_WILD_BYTE: usize = 32;
 
-pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let list = subject.object.at("/spec/sourceRepos");
     let mut present: HashSet<String> = list.node.strings().map(str::to_owned).collect();
     for entry in list.items().filter(|entry| !entry.text().is_empty()) {
         let (sign, pattern) = entry.text().split_at(usize::from(entry.text().starts_with('!')));
-        decision.budget.spend(cost(world, pattern))?;
-        let forms = mirrored_forms(world, pattern).into_iter().map(|form| [sign, &form].concat());
+        decision.budget.spend(cost(snapshot, pattern))?;
+        let forms = mirrored_forms(snapshot, pattern).into_iter().map(|form| [sign, &form].concat());
         let added: Vec<String> = forms.filter(|form| present.insert(form.clone())).collect();
         let append =
             |form: &String| Edit::add(format!("{}/-", list.pointer), form.as_str()).grouped_with(&entry.pointer);
@@ -42,32 +42,35 @@ pub fn decide(world: &World, subject: &Subject<'_>, decision: &mut Decision) -> 
 
 /// The most that `mirrored_forms` can take, in units of a budget. Any rule may lie inside a wildcard, and is then
 /// matched against it.
-fn cost(world: &World, pattern: &str) -> usize {
+fn cost(snapshot: &Snapshot, pattern: &str) -> usize {
     let wild = pattern.find(WILDCARDS).map_or(0, |first| pattern.len() - first);
-    let rules =
-        if wild == 0 { 0 } else { world.config.file.repositories.len() + world.config.file.previous_mirrors.len() };
-    3 * repositories::cost(world, pattern) + rules * (COST_OF_RULE + COST_OF_WILD_BYTE * wild + pattern.len())
+    let rules = if wild == 0 {
+        0
+    } else {
+        snapshot.config.file.repositories.len() + snapshot.config.file.previous_mirrors.len()
+    };
+    3 * repositories::cost(snapshot, pattern) + rules * (COST_OF_RULE + COST_OF_WILD_BYTE * wild + pattern.len())
 }
 
-fn mirrored_forms(world: &World, pattern: &str) -> BTreeSet<String> {
+fn mirrored_forms(snapshot: &Snapshot, pattern: &str) -> BTreeSet<String> {
     let Some(first_wildcard) = pattern.find(WILDCARDS) else {
         // An exact oci:// entry names one artifact.
         let content = if pattern.starts_with("oci://") { Content::Git } else { Content::AnyChart };
-        return mapped(world, pattern, content).into_iter().collect();
+        return mapped(snapshot, pattern, content).into_iter().collect();
     };
     let (fixed, open) = pattern.split_at(pattern[..first_wildcard].rfind(['/', ':']).map_or(0, |end| end + 1));
-    let whole = mapped(world, fixed, Content::AnyChart).map(|to| format!("{to}/{open}"));
-    whole.into_iter().chain(rules_within(world, fixed, open)).collect()
+    let whole = mapped(snapshot, fixed, Content::AnyChart).map(|to| format!("{to}/{open}"));
+    whole.into_iter().chain(rules_within(snapshot, fixed, open)).collect()
 }
 
-fn mapped(world: &World, url: &str, content: Content<'_>) -> Option<String> {
-    repositories::decide(world, url, content).rewrite().map(str::to_owned)
+fn mapped(snapshot: &Snapshot, url: &str, content: Content<'_>) -> Option<String> {
+    repositories::decide(snapshot, url, content).rewrite().map(str::to_owned)
 }
 
 /// The mirrors of rules whose source lies inside the wildcard, as `github.com/team` does in `github.com/**`.
 /// An earlier root counts as such a rule.
-fn rules_within(world: &World, fixed: &str, open: &str) -> Vec<String> {
-    let (Some(url), config) = (RepoUrl::parse(fixed), &world.config) else { return Vec::new() };
+fn rules_within(snapshot: &Snapshot, fixed: &str, open: &str) -> Vec<String> {
+    let (Some(url), config) = (RepoUrl::parse(fixed), &snapshot.config) else { return Vec::new() };
     let base = url.key();
     if config.repository_mirrors.covers(&base) {
         return Vec::new();

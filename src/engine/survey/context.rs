@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use crate::document::{Budget, Node};
 use crate::model::object::{name_of, namespace_of};
-use crate::resolve::World;
+use crate::resolve::Snapshot;
 
 /// The settings of one survey.
 #[derive(Debug, Clone, Copy)]
 pub struct Survey<'a> {
-    pub world: &'a World,
+    pub snapshot: &'a Snapshot,
     /// For objects that name none.
     pub default_namespace: &'a str,
     pub image_streams: &'a ImageStreams,

@@ -20,7 +20,7 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
     }
     let named = Some(namespace_of(object.node)).filter(|namespace| !namespace.is_empty());
     let context = Survey { default_namespace: named.unwrap_or(outer.default_namespace), ..*outer };
-    let config = &context.world.config;
+    let config = &context.snapshot.config;
     let mut decision = Decision::default();
     // A kind that is turned off still points where it points, so it is searched like an undeclared one.
     if let Some(kind) = config.kinds.kind_of(object.node).filter(|kind| config.mode(kind).is_some()) {
@@ -51,7 +51,7 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
 /// Where the webhook would not see the object, the edits stay all the same, since they are right for Git.
 fn decide_declared(context: &Survey<'_>, subject: &Subject<'_>) -> Decision {
     let (kind, object) = (subject.kind, &subject.object);
-    let mut decision = decide(context.world, subject);
+    let mut decision = decide(context.snapshot, subject);
     if subject.is_pod() {
         image_streams::spare_resolved(context, object, object, &mut decision);
     }

@@ -85,7 +85,7 @@ pub fn decide_pod_images(survey: &Survey<'_>, subject: &Subject<'_>) -> Decision
     let matches = subject.kind.matches(&subject.object, &mut later.budget).unwrap_or_default();
     let mut images =
         matches.iter().filter(|found| found.declared.holds == Holds::PodImage && !found.value.text().is_empty());
-    let decided = images.try_for_each(|found| match fields::name_after_prefix(survey.world, found) {
+    let decided = images.try_for_each(|found| match fields::name_after_prefix(survey.snapshot, found) {
         Ok(name) => {
             let in_pod = template(survey, kinds::pods(), Field::root(&Node::from(&pod::running(name, None))));
             in_pod
@@ -96,12 +96,12 @@ pub fn decide_pod_images(survey: &Survey<'_>, subject: &Subject<'_>) -> Decision
         Err(without_prefix) => later.report(*without_prefix),
     });
     later.revise(|verdict, _, _| verdict.deferred());
-    decided.map_or_else(|OverBudget| over_budget(survey.world, subject), |()| later)
+    decided.map_or_else(|OverBudget| over_budget(survey.snapshot, subject), |()| later)
 }
 
 fn template(survey: &Survey<'_>, kind: &Kind, template: Field<'_>) -> Decision {
     let created = Subject::created(kind, survey.default_namespace, template);
-    decide(survey.world, &Subject { is_namespace_assumed: true, budget: survey.budget, ..created })
+    decide(survey.snapshot, &Subject { is_namespace_assumed: true, budget: survey.budget, ..created })
 }
 
 fn pod_template(survey: &Survey<'_>, workload: &Field<'_>, at: &str) -> Decision {
@@ -117,7 +117,7 @@ fn subscription_spec(survey: &Survey<'_>, spec: &Field<'_>, decision: &mut Decis
     if found.value.text().is_empty() {
         return Ok(());
     }
-    catalog::decide(survey.world, &found, catalog::History::default(), decision)
+    catalog::decide(survey.snapshot, &found, catalog::History::default(), decision)
 }
 
 fn operator_policy(survey: &Survey<'_>, spec: &Field<'_>) -> Decision {

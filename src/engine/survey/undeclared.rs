@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::context::Survey;
 use crate::document::{Field, Node};
 use crate::engine::values::{is_catalog_key, is_picture, key_ends_in};
-use crate::facts::{DefaultCatalog, Family, Source};
+use crate::facts::{DefaultCatalog, FactSource, Family};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::{Finding, RefType};
@@ -62,9 +62,9 @@ struct Search<'s> {
 
 pub fn search(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<String>, decision: &mut Decision) {
     let kind = object.node["kind"].text();
-    let source = Source::find(group_of(object.node), kind);
+    let source = FactSource::find(group_of(object.node), kind);
     let lists_patterns =
-        |source| Source::MIRROR_SETS.contains(&source) || kind.ends_with("ImagePolicy") || kind == "OperatorHub";
+        |source| FactSource::MIRROR_SETS.contains(&source) || kind.ends_with("ImagePolicy") || kind == "OperatorHub";
     if source.is_some_and(lists_patterns) {
         return;
     }
@@ -180,7 +180,7 @@ impl Search<'_> {
 
     fn catalog(&self, word: &str, place: Place<'_>) -> Option<Verdict> {
         DefaultCatalog::named(Family::CatalogSource, word).filter(|_| is_catalog_key(place.key))?;
-        let verdict = catalogs::decide(self.survey.world, CatalogUse::new(Family::CatalogSource, word));
+        let verdict = catalogs::decide(self.survey.snapshot, CatalogUse::new(Family::CatalogSource, word));
         Some(verdict.left_alone(Code::OutsideCatalog))
     }
 
@@ -203,7 +203,7 @@ impl Search<'_> {
             || (is_named && !image.suffix.is_empty() && image.written.contains(|c: char| c.is_ascii_lowercase()))
             || (place.key == "image" && image.written.contains('/'));
         let verdict =
-            || images::decide(self.survey.world, name, Pull::new(Puller::Client, self.survey.default_namespace));
+            || images::decide(self.survey.snapshot, name, Pull::new(Puller::Client, self.survey.default_namespace));
         is_image.then(|| match verdict().left_alone(Code::OutsideImage) {
             verdict if self.kind == "CatalogSource" && verdict.code() == Code::OutsideImage => {
                 verdict.with_message("write the mirrored name here, or set catalogs.rewriteImages".into())
@@ -227,7 +227,7 @@ impl Search<'_> {
             None if key_ends_in(place.key, &REPOSITORY_KEYS) || is_download(&url) => RefType::Url,
             None => return None,
         };
-        let verdict = repositories::decide(self.survey.world, word, Content::Unknown);
+        let verdict = repositories::decide(self.survey.snapshot, word, Content::Unknown);
         Some((kind, verdict.left_alone(Code::OutsideUrl)))
     }
 }

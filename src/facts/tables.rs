@@ -9,14 +9,14 @@ use super::project::Project;
 use super::record::{Hub, ImageConfig, NamespaceLabels, Package, Record};
 use super::signatures::SignaturePolicies;
 use super::size::is_shared;
-use super::source::Source;
-use super::state::State;
+use super::source::FactSource;
+use super::state::FactState;
 use crate::model::version::Version;
 
 /// What is known of a cluster, in tables for the decision. It never changes once it is shared: a change builds a new one.
 #[derive(Debug, Default)]
 pub struct Facts {
-    states: HashMap<Source, State>,
+    states: HashMap<FactSource, FactState>,
     /// By namespace, then name.
     pub catalogs: Vec<Catalog>,
     pub has_mirrored_catalog: bool,
@@ -34,12 +34,12 @@ pub struct Facts {
     /// The name and cluster group of each Pattern.
     pub patterns: BTreeSet<(String, String)>,
     /// The namespaces in which an object of a source was left out.
-    incomplete: HashMap<Source, HashSet<String>>,
+    incomplete: HashMap<FactSource, HashSet<String>>,
 }
 
 impl Facts {
     pub fn new<'r>(
-        states: HashMap<Source, State>,
+        states: HashMap<FactSource, FactState>,
         records: impl IntoIterator<Item = &'r Record>,
         version: Option<Version>,
     ) -> Facts {
@@ -78,20 +78,20 @@ impl Facts {
     }
 
     /// Notes that an object was too large to keep, or one too many.
-    pub fn leave_out(&mut self, source: Source, namespace: &str) {
+    pub fn leave_out(&mut self, source: FactSource, namespace: &str) {
         self.incomplete.entry(source).or_default().insert(namespace.into());
         // What serves every namespace can then no more prove a "no" than if it were out of date.
-        if is_shared(namespace) && self.state(source) == State::Known && source.is_awaited() {
-            self.states.insert(source, State::Stale);
+        if is_shared(namespace) && self.state(source) == FactState::Known && source.is_awaited() {
+            self.states.insert(source, FactState::Stale);
         }
     }
 
     /// Whether this namespace has an object of the source that was left out.
-    pub fn lacks(&self, source: Source, namespace: &str) -> bool {
+    pub fn lacks(&self, source: FactSource, namespace: &str) -> bool {
         self.incomplete.get(&source).is_some_and(|namespaces| namespaces.contains(namespace))
     }
 
-    pub fn incomplete_namespaces(&self, source: Source) -> usize {
+    pub fn incomplete_namespaces(&self, source: FactSource) -> usize {
         self.incomplete.get(&source).map_or(0, HashSet::len)
     }
 
@@ -100,19 +100,19 @@ impl Facts {
         let catalogs: Vec<Record> =
             version.into_iter().flat_map(Catalog::oc_mirror_defaults).map(Record::Catalog).collect();
         let state = |source| match source {
-            Source::CatalogSources | Source::ClusterCatalogs => State::Pending,
-            _ => State::Absent,
+            FactSource::CatalogSources | FactSource::ClusterCatalogs => FactState::Pending,
+            _ => FactState::Absent,
         };
-        Facts::new(Source::ALL.into_iter().map(|source| (source, state(source))).collect(), &catalogs, version)
+        Facts::new(FactSource::ALL.into_iter().map(|source| (source, state(source))).collect(), &catalogs, version)
     }
 
-    pub fn state(&self, source: Source) -> State {
+    pub fn state(&self, source: FactSource) -> FactState {
         self.states.get(&source).copied().unwrap_or_default()
     }
 
     /// The facts that decisions need and that have never been read.
-    pub fn awaited(&self) -> impl Iterator<Item = Source> {
-        Source::ALL.into_iter().filter(|source| source.is_awaited() && self.state(*source) == State::Pending)
+    pub fn awaited(&self) -> impl Iterator<Item = FactSource> {
+        FactSource::ALL.into_iter().filter(|source| source.is_awaited() && self.state(*source) == FactState::Pending)
     }
 
     pub fn catalog(&self, family: Family, namespace: &str, name: &str) -> Option<&Catalog> {

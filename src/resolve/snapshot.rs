@@ -6,16 +6,16 @@ use crate::config::Config;
 use crate::facts::Facts;
 use crate::reference::location::canonical;
 
-/// One snapshot of all that a decision may read.
+/// All that a decision may read beside the object, as it was at one moment.
 #[derive(Debug, Clone)]
-pub struct World {
+pub struct Snapshot {
     pub config: Arc<Config>,
     pub facts: Arc<Facts>,
 }
 
-impl World {
-    pub fn new(config: Config, facts: Facts) -> World {
-        World { config: config.into(), facts: facts.into() }
+impl Snapshot {
+    pub fn new(config: Config, facts: Facts) -> Snapshot {
+        Snapshot { config: config.into(), facts: facts.into() }
     }
 
     /// Whether an image or chart of this name is under the root, or under the mirror of a rule or mirror set.
