@@ -70,7 +70,7 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     let health = |value: &str| patterns_config(json!({"gitops.applicationHealthCheckEnabled": value}));
     cluster.put_all(&[acm("hub", "own"), child, health("true"), subscription("s", "redhat-operators")]);
     let sound = cluster.mirrorgate(&["doctor"]).exits(0).out;
-    assert!(sound.ends_with("19 pass, 0 warn, 0 fail\n"), "{sound}");
+    assert!(sound.ends_with("20 pass, 0 warn, 0 fail\n"), "{sound}");
 
     expect(&["--mirror", "quay.example:443"], "mirror-root", "fail", "set mirror to quay.example:443/mirror");
     expect(&["--mode", "audit"], "webhook-configurations", "fail", "has failurePolicy");

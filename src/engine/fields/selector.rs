@@ -30,11 +30,12 @@ pub fn decide(
         channel: found.text_beside(&beside.channel),
         starting_csv: String::new(),
     };
+    let copied = wanted.package.len() + wanted.channel.len();
+    decision.budget.spend(copied)?;
     for names in choices(&found.value) {
         let mut choice = Decision::within(decision.budget);
         for name in names {
             // Each name is looked for among the stored ones, and gets a copy of the package.
-            let copied = wanted.package.len() + wanted.channel.len();
             let asked = CatalogUse { upgrade: subject.upgrade, ..CatalogUse::new(FAMILY, name.text()) };
             choice.budget.spend(asked.cost(snapshot) + COST_OF_STORED * stored.len() + copied)?;
             let previous = stored_form(snapshot, &stored, name.text()).map(|old| (FAMILY.namespace(), old));

@@ -16,7 +16,12 @@ pub struct Costly {
 pub fn config() -> Value {
     let rule = |index| json!({"source": format!("https://github.com/team-{index}"), "mirror": format!("https://git.corp.example/{index}")});
     let reachable = Vec::from_iter((0..20).map(|index| format!("*.site-{index}.example")));
-    json!({"mirror": ROOT, "repositories": Vec::from_iter((0..50).map(rule)), "reachable": reachable})
+    let mut fields =
+        Vec::from_iter((0..98).map(|index| json!({"path": format!("spec.items[*].image{index}"), "holds": "image"})));
+    fields.push(json!({"path": "spec.catalogs.*", "holds": "catalog", "beside": {"package": "package"}}));
+    fields.push(json!({"path": "spec.selectors.*", "holds": "catalogSelector", "beside": {"package": "package"}}));
+    let kind = json!({"key": "runs", "group": "a.example", "kind": "Run", "plural": "runs", "immutable": true, "fields": fields});
+    json!({"mirror": ROOT, "repositories": Vec::from_iter((0..50).map(rule)), "reachable": reachable, "kinds": [kind]})
 }
 
 /// Beside the catalogs, a project of 1,000 globs and one with a glob of 100 kB.
@@ -83,6 +88,15 @@ fn nested(levels: usize, inner: Value) -> Value {
 
 fn in_project(name: &str, count: usize) -> Value {
     review(&with(with_sources(vec![chart(Value::Null); count]), json!({"spec": {"project": name}})))
+}
+
+/// Of the kind that `config` declares.
+fn declared(spec: Value) -> Value {
+    object("a.example/v1", "Run", "default", "r", spec)
+}
+
+fn beside_a_long_package(map: &str, count: usize, value: Value) -> Value {
+    review(&declared(json!({map: with(keyed(count, "", value), json!({"package": "a".repeat(200_000)}))})))
 }
 
 pub const ALL: &[Costly] = &[
@@ -233,4 +247,17 @@ pub const ALL: &[Costly] = &[
             review(&with(subscription("s", "redhat-operators"), json!({"spec": {"name": "a".repeat(count)}})))
         },
     },
+    Costly {
+        name: "a declared kind: images",
+        review: |count| resent(declared(json!({"items": vec![json!({"image0": IMAGE}); count]}))),
+    },
+    Costly {
+        name: "a declared kind: 98 fields that are missing",
+        review: |count| review(&declared(json!({"items": vec![keyed(40, "", json!(0)); count]}))),
+    },
+    Costly {
+        name: "a declared kind: catalogs",
+        review: |count| beside_a_long_package("catalogs", count, json!("own")),
+    },
+    Costly { name: "a declared kind: selectors", review: |count| beside_a_long_package("selectors", count, json!({})) },
 ];
