@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use kube::Config;
 use kube::config::{AuthInfo, Cluster, ExecAuthCluster, Kubeconfig, KubeconfigError};
 use rustls::pki_types::CertificateDer;
@@ -60,6 +60,8 @@ fn read(path: &Path) -> Result<Kubeconfig> {
 fn settings(file: Kubeconfig, context: Option<&str>) -> Result<Config> {
     let (cluster, mut user) = cluster_and_user(file, context)?;
     let server = cluster.server.as_deref().context("the kubeconfig's cluster has no server; add one")?;
+    // kube would panic.
+    ensure!(server.contains("://"), "the kubeconfig's server has no scheme; put https:// before it");
     let mut config = Config::new(server.parse().context("the kubeconfig's server is no URL")?);
     // This reads the CA, whether it is inline or in a file.
     let loaded = ExecAuthCluster::try_from(&cluster).map_err(|cause| anyhow!("{cause}"))?;

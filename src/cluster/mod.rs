@@ -2,6 +2,7 @@
 
 mod api;
 mod client;
+pub mod declarations;
 mod discovery;
 pub mod events;
 pub mod facts;
@@ -18,7 +19,6 @@ pub mod stored;
 pub mod watch;
 
 pub use api::Api;
-pub use discovery::Served;
 pub use failure::Failure;
 pub use query::Query;
 pub use shapes::Parts;

@@ -104,7 +104,7 @@ impl Config {
             pointer: format!("/kinds{}", mistake.pointer),
             cause: format!("kinds: {}", mistake.cause),
         })?;
-        if let Some(key) = file.modes.0.keys().find(|key| config.kinds.iter().all(|kind| kind.key() != *key)) {
+        if let Some(key) = file.modes.0.keys().find(|key| !config.kinds.has_key(key)) {
             let keys: Vec<String> = config.kinds.iter().map(|kind| format!("`{}`", kind.key())).collect();
             let cause = format!("modes: unknown key `{}`, expected one of {}", redact(key), keys.join(", "));
             return Err(Refusal { pointer: child_pointer("/modes", key), cause });

@@ -84,7 +84,10 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
     let located = |problem: Problem| problem.in_file(name);
     let (text, _) = encoding::decode(bytes).map_err(|problem| anyhow!(located(problem)))?;
     let loaded = yaml::load(&text);
-    if let Some(problem) = loaded.error {
+    if let Some(mut problem) = loaded.error {
+        if text.lines().nth(problem.line.saturating_sub(1)).is_some_and(|line| line.contains("[*]")) {
+            problem.cause += "; put quotes around a path with [*]";
+        }
         bail!(located(problem));
     }
     if let Some(second) = loaded.documents.get(1) {
@@ -112,7 +115,16 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
     let empty =
         (document.is_none() && !name.is_empty()).then(|| Problem::new(1, "it is empty, so nothing is configured"));
     let idle = document.into_iter().flat_map(idle_skip_labels);
-    Ok((config, loaded.warnings.iter().cloned().chain(empty).chain(idle).map(located).collect()))
+    let line_of_kinds = document.map_or(1, |document| document.line_of("/kinds"));
+    let displaced = config.kinds.displaced().map(|kind| {
+        let cause = format!(
+            "kinds: a declaration here turns the built-in kind {} off; to use that, remove it or change its key",
+            kind.key()
+        );
+        Problem::new(line_of_kinds, cause)
+    });
+    let warnings = loaded.warnings.iter().cloned().chain(empty).chain(idle).chain(displaced).map(located).collect();
+    Ok((config, warnings))
 }
 
 /// Only warnings, since the first release accepted any text here.

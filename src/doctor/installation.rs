@@ -84,6 +84,13 @@ fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
                     let (found, wanted) = (&actual["failurePolicy"], &entry["failurePolicy"]);
                     differences.push(format!("{name} has failurePolicy {found}, not {wanted}"));
                 }
+                Some(actual)
+                    if ["apiGroups", "resources", "scope"]
+                        .iter()
+                        .any(|key| actual["rules"][0][key] != entry["rules"][0][key]) =>
+                {
+                    differences.push(format!("{name} is for another resource or scope"));
+                }
                 Some(actual) if exempts(actual) && !exempts(entry) => {
                     differences.push(format!("{name} lets an object's label exempt it"));
                 }

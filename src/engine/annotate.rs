@@ -1,10 +1,13 @@
 //! The annotations that go with a decision's edits: the original values, and any that a kind's rules ask for.
 
+use std::collections::HashMap;
+
 use super::rules::pod;
 use super::subject::Subject;
 use crate::document::{Edit, Shifts};
+use crate::kinds::Rules;
 use crate::model::decision::Decision;
-use crate::model::original::{self, MAX_ANNOTATION_BYTES, ORIGINAL, Originals};
+use crate::model::original::{self, Change, Companions, MAX_ANNOTATION_BYTES, ORIGINAL, Originals};
 use crate::model::outcome::Outcome;
 
 pub fn annotate(subject: &Subject<'_>, decision: &mut Decision) {
@@ -23,6 +26,7 @@ pub fn annotate(subject: &Subject<'_>, decision: &mut Decision) {
 fn with_rewrites(subject: &Subject<'_>, decision: &Decision) -> Option<String> {
     let mut originals = Originals::recorded_in(subject.object.node);
     let (shifts, mut room) = (Shifts::after(&decision.removals), MAX_ANNOTATION_BYTES);
+    let mut companions = companions_by_reference(subject, decision);
     // An operation is gone after its sync; recording it would change the object for nothing.
     for finding in decision.with_outcome(Outcome::Rewritten).filter(|finding| !finding.path.starts_with("/operation/"))
     {
@@ -33,14 +37,27 @@ fn with_rewrites(subject: &Subject<'_>, decision: &Decision) -> Option<String> {
         let to = finding.verdict.to.as_deref().unwrap_or_default();
         room = room.checked_sub(field.as_ref().map_or(0, |field| field.len() + finding.from.len() + to.len()))?;
         let Some(field) = field else { continue };
-        originals.record(field.into(), &finding.from, to);
+        let with = companions.remove(finding.path.as_str()).unwrap_or_default();
+        originals.record(field.into(), Change { with, ..Change::new(&finding.from, to) });
     }
-    // A chart that a rule renames has no finding of its own.
-    for edit in decision.edits.iter().filter(|edit| edit.group() != edit.pointer && edit.pointer.ends_with("/chart")) {
+    // An Application's chart that a rule renames has no finding of its own.
+    let is_chart = |edit: &&Edit| edit.group() != edit.pointer && edit.pointer.ends_with("/chart");
+    for edit in decision.edits.iter().filter(|_| subject.kind.has_rules(Rules::Application)).filter(is_chart) {
         let Some(field) = shifts.new_pointer(&edit.pointer).filter(|field| field.starts_with("/spec/")) else {
             continue;
         };
-        originals.record(field.into(), subject.object.node.at(&edit.pointer).text(), edit.value.as_str()?);
+        originals.record(field.into(), Change::new(subject.object.node.at(&edit.pointer).text(), edit.value.as_str()?));
     }
     originals.into_json()
+}
+
+/// A replica with no configuration knows the companions of the built-in kinds. Any other's have to be written down.
+fn companions_by_reference<'d>(subject: &Subject<'d>, decision: &'d Decision) -> HashMap<&'d str, Companions<'d>> {
+    let mut companions: HashMap<&str, Companions<'_>> = HashMap::new();
+    for edit in decision.edits.iter().filter(|edit| !subject.kind.is_built_in && edit.group() != edit.pointer) {
+        let sent = subject.object.node.at(subject.relative(&edit.pointer)).text();
+        let change = Change::new(sent, edit.value.as_str().unwrap_or_default());
+        companions.entry(edit.group()).or_default().insert(edit.split().1, change);
+    }
+    companions
 }

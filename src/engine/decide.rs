@@ -3,7 +3,7 @@
 use super::annotate::annotate;
 use super::rules::{application, pattern, pod, project};
 use super::subject::Subject;
-use super::{duplicates, fields, held, immutable, owners};
+use super::{duplicates, fields, immutable, owners, unconfigured};
 use crate::document::{Budget, Field, Node, OverBudget};
 use crate::facts::FactSource;
 use crate::kinds::Rules;
@@ -41,7 +41,7 @@ pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision
     }
     match snapshot.config.fault {
         None => apply_rules(snapshot, subject, &mut decision)?,
-        Some(_) => held::keep_stored_rewrites(snapshot, subject, &mut decision)?,
+        Some(_) => unconfigured::keep_stored_rewrites(snapshot, subject, &mut decision)?,
     }
     if mode.is_none() {
         decision.revise(|verdict, _, _| verdict.overruled(Question::TurnedOff, Verdict::new(Code::Exempt)));
@@ -52,8 +52,7 @@ pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision
     }
     // A Pod's lists are merged by name, and an immutable one has to keep its length.
     if !subject.is_pod() && !subject.kind.declared.immutable {
-        decision.removals =
-            duplicates::after_edits(&subject.object, subject.stored, &decision.edits, &mut decision.budget)?;
+        decision.removals = duplicates::after_edits(subject, &decision.edits, &mut decision.budget)?;
     }
     if !subject.is_ephemeral {
         annotate(subject, &mut decision);

@@ -6,7 +6,8 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::document::{Budget, Edit, Field, NULL, Node, OverBudget, child_pointer, pointer_segments};
+use super::subject::Subject;
+use crate::document::{Budget, Edit, NULL, Node, OverBudget, child_pointer, pointer_segments};
 
 /// What a list means under this key is up to the chart, so an item's position may matter.
 const HELM_VALUES: &str = "valuesObject";
@@ -30,16 +31,13 @@ struct Visit<'v> {
     node: &'v Node<'v>,
     stored: &'v Node<'v>,
     pointer: String,
-    is_helm_value: bool,
+    /// The position of an item in a list may matter here.
+    may_be_ordered: bool,
 }
 
 /// The removals to make after `edits`. Inner and later items come first, so that none moves another.
-pub fn after_edits(
-    object: &Field<'_>,
-    stored: Option<&Node<'_>>,
-    edits: &[Edit],
-    budget: &mut Budget,
-) -> Result<Vec<Edit>, OverBudget> {
+pub fn after_edits(subject: &Subject<'_>, edits: &[Edit], budget: &mut Budget) -> Result<Vec<Edit>, OverBudget> {
+    let (object, stored) = (&subject.object, subject.stored);
     let (mut edited, mut removals) = (Edited::default(), Vec::new());
     for edit in edits {
         budget.spend_on_values(edit.pointer.matches('/').count())?;
@@ -52,7 +50,7 @@ pub fn after_edits(
             node: object.node,
             stored: stored.unwrap_or(&NULL),
             pointer: object.pointer.clone(),
-            is_helm_value: false,
+            may_be_ordered: !subject.kind.traits.lists_are_sets,
         };
         root.remove_copies(&edited, &mut removals, budget);
     }
@@ -64,9 +62,9 @@ impl Visit<'_> {
     fn remove_copies(&self, edited: &Edited<'_>, removals: &mut Vec<Edit>, budget: &mut Budget) -> Prints {
         let mut prints_of = |key: &str, node: &Node<'_>| match edited.children.get(key) {
             Some(edited) => {
-                let (pointer, is_helm_value) =
-                    (child_pointer(&self.pointer, key), self.is_helm_value || key == HELM_VALUES);
-                Visit { node, stored: &self.stored[key], pointer, is_helm_value }
+                let (pointer, may_be_ordered) =
+                    (child_pointer(&self.pointer, key), self.may_be_ordered || key == HELM_VALUES);
+                Visit { node, stored: &self.stored[key], pointer, may_be_ordered }
                     .remove_copies(edited, removals, budget)
             }
             None => Prints::unedited(node),
@@ -83,7 +81,7 @@ impl Visit<'_> {
             Node::List(items) => {
                 let prints: Vec<Prints> =
                     items.iter().enumerate().map(|(index, item)| prints_of(&index.to_string(), item)).collect();
-                let surplus = if self.is_helm_value {
+                let surplus = if self.may_be_ordered {
                     appended_copies(&prints, self.stored.items(), budget)
                 } else {
                     copies(&prints)

@@ -77,6 +77,7 @@ impl Comparison<'_> {
             Needs::Chart { .. } if form().is_none() => {
                 (finding.verdict.outcome() != Outcome::Unchanged).then_some(Presence::Unknown)
             }
+            Needs::Unknown => (finding.verdict.code() != Code::Reachable).then_some(Presence::Unknown),
             _ if finding.verdict.code().hides_the_name() => Some(Presence::Unknown),
             _ => self.artifact(finding, &Artifact::needed_by(finding)?),
         }

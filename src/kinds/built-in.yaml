@@ -68,6 +68,7 @@
     reserved: true
     version: v1alpha1
     metricLabel: Application
+    listsAreSets: true
     rules: application
     reads: [spec, operation]
     compares: [status]
@@ -94,6 +95,7 @@
     reserved: true
     version: v1alpha1
     metricLabel: AppProject
+    listsAreSets: true
     rules: project
     reads: [spec]
     failsClosed: true
@@ -117,6 +119,8 @@
     reserved: true
     version: v1alpha1
     metricLabel: ApplicationSet
+    listsAreSets: true
+    dropsQuery: true
     failsClosed: true
     repointOrder: 4
 
@@ -133,6 +137,7 @@
     reserved: true
     version: v1
     metricLabel: ClusterExtension
+    listsAreSets: true
     installed: status.install.bundle.name
     rejects: true
     failsClosed: true
@@ -168,6 +173,8 @@
     reserved: true
     version: v1alpha1
     metricLabel: Pattern
+    listsAreSets: true
+    dropsQuery: true
     rules: pattern
     reads: [spec]
     rejects: true

@@ -116,6 +116,13 @@ pub struct Beside {
 }
 
 impl Beside {
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        [&self.namespace, &self.package, &self.channel, &self.chart, &self.version]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+    }
+
     /// The keys whose values can be rewritten along with the field.
     pub fn moving_keys(&self) -> impl Iterator<Item = &str> {
         self.namespace.iter().chain(&self.chart).map(String::as_str)

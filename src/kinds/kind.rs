@@ -37,6 +37,9 @@ impl Kind {
             let path = path::parse(&field.path)?;
             // A whole section is read, since the items of a list are compared with each other before one is removed.
             read_parts.extend(Some(keys(&path[..1])).filter(|section| section != &["metadata"]));
+            if path.len() == 1 {
+                read_parts.extend(field.beside.keys().map(|key| vec![key.to_owned()]));
+            }
             fields.insert(&path, field.clone());
         }
         for path in traits.reads.iter().chain(&traits.installed) {
@@ -52,7 +55,8 @@ impl Kind {
         Ok(Kind { shape: kind.widen(kind.shape.clone()), ..kind })
     }
 
-    /// For a replica with no configuration, which cannot know the kinds that the lost one declared.
+    /// For a replica with no configuration, which cannot know the kinds that the lost one declared. It reads all of an
+    /// object, and has no fields: only stored rewrites are kept.
     pub(super) fn undeclared(group: &str, kind: &str) -> Kind {
         let declared = Declaration {
             key: "other".into(),

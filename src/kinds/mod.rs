@@ -13,7 +13,7 @@ mod registry;
 mod traits;
 mod validation;
 
-pub use declaration::{Declaration, Holds, MAX_KINDS};
+pub use declaration::{Declaration, FieldDeclaration, Holds, MAX_KINDS};
 pub use kind::Kind;
 pub use path::Match;
 pub use registry::{Kinds, applications, built_in, patterns_config, pods, subscriptions};

@@ -93,6 +93,16 @@ impl Kinds {
         self.all.iter()
     }
 
+    /// Also true of a built-in kind that has given way.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.all.iter().chain(BUILT_IN.iter()).any(|kind| kind.key() == key)
+    }
+
+    /// The built-in kinds that have given way to a declaration.
+    pub fn displaced(&self) -> impl Iterator<Item = &'static Kind> {
+        built_in().filter(|kind| !self.all.iter().any(|known| known.is_built_in && known.key() == kind.key()))
+    }
+
     pub fn find(&self, group: &str, kind: &str, name: &str) -> Option<Arc<Kind>> {
         match self.all.iter().find(|known| known.resource().is(group, kind)) {
             Some(known) => known.traits.name.as_ref().is_none_or(|only| only == name).then(|| known.clone()),

@@ -8,7 +8,7 @@ use serde_json::Value;
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Traits {
     /// No configuration has ever been able to declare this kind, so none may. Any other built-in kind gives way to a
-    /// user's declaration, which may be older than it.
+    /// user's declaration, which may be older than it. So a new kind never sets this.
     pub reserved: bool,
     /// The version that its webhook entry asks for. Without one, the entry takes any.
     pub version: Option<String>,
@@ -27,6 +27,10 @@ pub struct Traits {
     pub installed: Option<String>,
     /// An operator that writes some of these objects, and that a rewrite would fight.
     pub owner: Option<Owner>,
+    /// A query in one of its URLs can only be a credential, so a rewrite leaves it behind.
+    pub drops_query: bool,
+    /// Outside Helm values, an item of a list that a rewrite turns into a copy of another can go.
+    pub lists_are_sets: bool,
     /// A new value restarts something, so one that is stored is never moved.
     pub change_restarts: bool,
 

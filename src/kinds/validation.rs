@@ -86,8 +86,12 @@ pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), Mi
     ensure(group != SECRETS.group || plural != SECRETS.plural, "plural", plural, secrets)?;
 
     if let Some(other) = known.iter().find(|other| other.has_resource_of(declared)) {
-        let cause = format!("is declared already, under the key {}; keep one declaration", other.key());
-        return Err(Mistake::new("kind", kind, &cause));
+        let cause = match other.is_built_in {
+            true => format!("is built in, under the key {}; remove this declaration", other.key()),
+            false => format!("is declared already, under the key {}; correct it, or keep one declaration", other.key()),
+        };
+        let (name, value) = if other.declared.kind == *kind { ("kind", kind) } else { ("plural", plural) };
+        return Err(Mistake::new(name, value, &cause));
     }
     ensure(
         !known.iter().any(|other| other.has_key_of(declared)) && !RESERVED_KEYS.contains(&entry_name.as_str()),
@@ -98,9 +102,18 @@ pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), Mi
 }
 
 pub fn check_fields(fields: &[FieldDeclaration]) -> Result<(), Mistake> {
-    let mut earlier = Vec::new();
+    let (mut earlier, mut moving) = (Vec::new(), Vec::new());
     fields.iter().enumerate().try_for_each(|(index, field)| {
         let checked = check_path(field).and_then(|path| {
+            for key in field.beside.moving_keys() {
+                let moved = (path[..path.len() - 1].to_vec(), key);
+                let is_shared = path.last() == Some(&Segment::EachKey) || moving.contains(&moved);
+                let cause = format!(
+                    "shares {key:?} with other values, which could not all be rewritten with it; take it out of beside"
+                );
+                ensure(!is_shared, "path", &field.path, &cause)?;
+                moving.push(moved);
+            }
             let place = (path, field.prefix.as_deref());
             ensure(
                 !earlier.contains(&place),

@@ -44,6 +44,7 @@ impl Artifact {
                 let chart = |url| chart_name(url, name).map(|name| name + &suffix);
                 (source.and_then(chart), target.and_then(chart), suffix.is_empty().then(|| version.clone()))
             }
+            (Needs::Unknown, _) => return None,
             (Needs::ImageAfter(prefix), _) => {
                 let image = |text: &str| image_name(text.strip_prefix(prefix.as_str())?);
                 (source.and_then(image), target.and_then(image), None)

@@ -113,6 +113,10 @@ codes! {
     OverBudget "over-budget" Uncovered Always
         "the object is too large or too complex for one review, so it is admitted as it is; \
          split or flatten it, or correct its source with mirrorgate rewrite",
+    NotAsDeclared "not-as-declared" Uncovered InAirGap
+        "not what its field is declared to hold, so it is not changed; check holds and prefix under kinds",
+    RepositoryLeft "repository-left" Uncovered InAirGap
+        "a mirror is known, but this field may not work with its URL; write that by hand",
     OutsideImage "outside-image" Uncovered Never "the webhook does not change this field; write the mirrored name here",
     OutsideUrl "outside-url" Uncovered Never
         "the webhook does not change this URL; point it inside the gap, or add its host to reachable",

@@ -55,6 +55,8 @@ pub enum Needs {
     /// The image's name follows this prefix, such as `oci://`.
     ImageAfter(String),
     Package(Wanted),
+    /// The field does not tell: a chart's name or an image's tag stands somewhere else.
+    Unknown,
 }
 
 /// An operator package. Empty fields ask for nothing.

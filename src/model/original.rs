@@ -19,6 +19,17 @@ const COST_OF_BYTE: usize = 16;
 pub struct Change<'a> {
     pub from: Cow<'a, str>,
     pub to: Cow<'a, str>,
+    /// The keys of the same map that were rewritten along with it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub with: Companions<'a>,
+}
+
+pub type Companions<'a> = BTreeMap<String, Change<'a>>;
+
+impl<'a> Change<'a> {
+    pub fn new(from: &'a str, to: &'a str) -> Change<'a> {
+        Change { from: from.into(), to: to.into(), with: Companions::new() }
+    }
 }
 
 /// The annotation of one object, and what is being added to it.
@@ -50,9 +61,12 @@ impl<'a> Originals<'a> {
     }
 
     /// A value that is moved a second time keeps its first original.
-    pub fn record(&mut self, field: Cow<'a, str>, from: &'a str, to: &'a str) {
-        let earlier = self.stored.remove(&field).filter(|earlier| earlier.to == from);
-        self.added.push((field, Change { from: earlier.map_or(from.into(), |earlier| earlier.from), to: to.into() }));
+    pub fn record(&mut self, field: Cow<'a, str>, mut change: Change<'a>) {
+        if let Some(mut earlier) = self.stored.remove(&field).filter(|earlier| earlier.to == change.from) {
+            earlier.with.append(&mut change.with);
+            (change.from, change.with) = (earlier.from, earlier.with);
+        }
+        self.added.push((field, change));
     }
 
     /// `None` if nothing was recorded.

@@ -34,6 +34,7 @@ pub enum Question {
     RepositoryRule,
     OciRepository,
 
+    NotAsDeclared,
     SystemNamespace,
     CannotChangeHere,
     ChangedLater,
@@ -76,6 +77,7 @@ impl Question {
             Question::OnRepositoryMirror => "Is it already on a mirror?",
             Question::RepositoryRule => "Does an entry of repositories match?",
             Question::OciRepository => "Is it an OCI repository, which is mapped like an image?",
+            Question::NotAsDeclared => "Is it something other than its field is declared to hold?",
             Question::SystemNamespace => "Is the Pod in a namespace for which the webhook is never called?",
             Question::CannotChangeHere => "Does its object or its field keep it from being changed?",
             Question::ChangedLater => "Is it changed only in what is made from this object?",

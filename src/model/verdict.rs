@@ -33,7 +33,8 @@ pub enum Companion {
 
 /// A rule's answer, before it is tied to a field.
 ///
-/// The code gives the outcome. After that, both change only through the methods below, each of which records a step.
+/// The code gives the outcome. After that, both change only through the methods in the second `impl` block,
+/// and `steps` shows why.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Verdict {
     code: Code,

@@ -96,6 +96,8 @@ impl<'a> ImageRef<'a> {
             return Err(ReferenceError::Path);
         }
         let host = if host == "index.docker.io" { DOCKER_HUB } else { host };
+        // What lies directly below Docker Hub is in its library.
+        let path = if host == DOCKER_HUB && path.is_empty() { "/library" } else { path };
         let name: Cow<'a, str> = [host, path].concat().into();
         if name.len() >= MAX_NAME {
             return Err(ReferenceError::TooLong);

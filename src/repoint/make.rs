@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::operators::Operators;
 use super::plan::{Options, Plan};
 use super::{argo, one_move};
-use crate::cluster::{Api, stored};
+use crate::cluster::{Api, declarations, stored};
 use crate::kinds::{self, Kind};
 use crate::model::argo::manager_of;
 use crate::model::resource::SUBSCRIPTIONS;
@@ -13,6 +13,8 @@ use crate::resolve::Snapshot;
 
 pub async fn make_plan(api: &Api, snapshot: &Snapshot, options: &Options<'_>) -> Plan {
     let mut plan = Plan::default();
+    let compared = declarations::compare(api, &snapshot.config).await;
+    plan.errors = compared.map_or_else(|failure| vec![failure.message], |found| found.mistakes);
     let operators = Operators::read(api, options.namespace).await;
     let mut kinds: Vec<&Arc<Kind>> =
         snapshot.config.kinds_to_list(options.namespace).filter(|kind| kind.is_repointed()).collect();

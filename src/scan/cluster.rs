@@ -1,7 +1,7 @@
 //! A cluster as the input of a scan.
 
 use super::object::Scan;
-use crate::cluster::{Api, stored};
+use crate::cluster::{Api, declarations, stored};
 use crate::document::Node;
 use crate::engine::subject::Writer;
 use crate::engine::survey::ImageStreams;
@@ -16,7 +16,12 @@ use crate::resolve::Snapshot;
 pub async fn scan_cluster(api: &Api, snapshot: &Snapshot, namespace: &str, progress: impl Fn(&str)) -> Vec<Entry> {
     // OpenShift has resolved the ImageStreams of a stored Pod already.
     let scan = Scan { snapshot, image_streams: &ImageStreams::default(), default_namespace: None };
-    let mut entries = Vec::new();
+    let mut entries = match declarations::compare(api, &snapshot.config).await {
+        Ok(found) => {
+            found.mistakes.into_iter().map(Entry::Error).chain(found.unserved.into_iter().map(Entry::Warning)).collect()
+        }
+        Err(failure) => vec![Entry::Error(failure.message)],
+    };
     for kind in snapshot.config.kinds_to_list(namespace) {
         let (plural, mut count) = (kind.resource().plural, 0);
         let listed = stored::each(api, kind, namespace, |object| match object {
@@ -32,13 +37,6 @@ pub async fn scan_cluster(api: &Api, snapshot: &Snapshot, namespace: &str, progr
         });
         if let Err(failure) = listed.await {
             entries.push(Entry::Error(format!("{plural} not checked: {failure}")));
-        }
-        // A misspelt plural would otherwise pass for a kind with nothing to report.
-        if count == 0 && !kind.is_built_in && api.served(kind.resource()).await.is_ok_and(|served| served.is_empty()) {
-            let key = kind.key();
-            entries.push(Entry::Warning(format!(
-                "the cluster does not serve the declared kind {key}; check its group and plural"
-            )));
         }
         entries.push(Entry::Objects(count));
     }

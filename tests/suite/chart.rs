@@ -180,7 +180,10 @@ fn rendered_for(namespace: &str, config: &str) -> BTreeMap<String, Value> {
 /// The entries of the mutating configuration that are not those of built-in kinds.
 fn declared_entries(objects: &BTreeMap<String, Value>) -> Vec<&Value> {
     let entries = list(&objects["MutatingWebhookConfiguration mirrorgate"]["webhooks"]).iter();
-    entries.filter(|entry| entry["rules"][0]["apiVersions"] == json!(["*"])).collect()
+    let built_in = printed_for("gate", "version: 1");
+    let built_in = list(&built_in["MutatingWebhookConfiguration mirrorgate"]["webhooks"]);
+    let is_built_in = |entry: &Value| built_in.iter().any(|known| known["name"] == entry["name"]);
+    entries.filter(|entry| entry["rules"][0]["apiVersions"] == json!(["*"]) && !is_built_in(entry)).collect()
 }
 
 fn declared_names(objects: &BTreeMap<String, Value>) -> Vec<&str> {
@@ -377,7 +380,7 @@ fn helm_refuses_the_fields_that_the_binary_refuses() {
         at("spec.url"),
         {"path": "spec.url", "holds": "image", "prefix": "oci://"},
         {"path": "spec.chart", "holds": "chart", "registryPrefix": "oci://", "beside": {"chart": "a", "version": "b"}},
-        {"path": "spec.source", "holds": "catalog", "beside": {"namespace": "a", "package": "b", "channel": "c"}},
+        {"path": "spec.source", "holds": "catalog", "beside": {"namespace": "d", "package": "b", "channel": "c"}},
     ]);
     let bad_paths = [
         "",

@@ -72,6 +72,16 @@ fn from_git(url: &str) -> Value {
     application("a", json!({"repoURL": url}))
 }
 
+/// Settings under which a widget's `spec.url` holds this.
+fn declaring(holds: &str) -> Value {
+    let group = text(&widget(Value::Null)["apiVersion"]).split('/').next().unwrap().to_owned();
+    let fields = json!([{"path": "spec.url", "holds": holds}]);
+    json!({
+        "kinds": [{"key": "widgets", "group": group, "kind": "Widget", "plural": "widgets", "fields": fields}],
+        "repositories": [{"source": "https://git.example", "mirror": "https://git.corp.example"}],
+    })
+}
+
 fn widget(spec: Value) -> Value {
     object("shop.example/v1", "Widget", "default", "w", spec)
 }
@@ -184,6 +194,12 @@ fn other_cases() -> Vec<Case> {
         case("not-editable", "uncovered", with_helm(json!({"values": shared_anchor}))),
         case("values-too-large", "unchanged", with_helm(json!({"values": "# padding\n".repeat(27_000)}))),
         case("over-budget", "uncovered", with(pod("p", &[]), json!({"metadata": {"labels": labels}}))),
+        case("not-as-declared", "uncovered", widget(json!({"url": "oci://quay.io/a/b"}))).config(declaring("image")),
+        case("not-as-declared", "uncovered", widget(json!({"url": url}))).config(declaring("podImage")),
+        case("not-as-declared", "uncovered", widget(json!({"url": "s3://bucket/a"}))).config(declaring("url")),
+        case("reachable", "unchanged", widget(json!({"url": "file:///a.wasm"}))).config(declaring("image")),
+        case("repository-left", "uncovered", widget(json!({"url": "https://git.example/a.git//b?ref=v1"})))
+            .config(declaring("git")),
         case("outside-image", "uncovered", widget(json!({"image": IMAGE}))),
         case("outside-url", "uncovered", widget(json!({"repoURL": url}))),
         case("outside-catalog", "uncovered", widget(json!({"catalogSource": "redhat-operators"}))),

@@ -142,6 +142,10 @@ fn kubeconfigs_and_token_files_are_read_as_by_kubectl() {
     }
     assert_has(run(&EXPLAIN, &missing, &[]).exits(2).err, &["found no readable kubeconfig", &missing]);
 
+    let no_scheme = folder.write("no-scheme", admin.to_string().replace("https://", ""));
+    kubectl(&no_scheme, &[]).exits(1);
+    assert_has(run(&EXPLAIN, &no_scheme, &[]).exits(2).err, &["put https:// before it"]);
+
     let broken = folder.write("broken", "kind: Config\nusers: secret-token\n");
     let files = format!("{}:{broken}", folder.path("admin"));
     kubectl(&files, &[]).exits(1);

@@ -70,7 +70,9 @@ fn each_admitted_one_gets_one_entry_that_fails_open() {
     let file = folder.write("config.yaml", with(config(), json!({"modes": {"runs": "off"}})).to_string());
     let printed = mirrorgate(&["manifests", "-c", &file, "-o", "json"], "").exits(0).json();
     let entries = list(&printed["items"]).iter().flat_map(|item| list(&item["webhooks"]));
-    let declared = entries.filter(|entry| entry["rules"][0]["apiVersions"][0] == "*").map(|entry| {
+    let keys = Vec::from_iter(list(&config()["kinds"]).iter().map(|kind| text(&kind["key"]).to_lowercase()));
+    let is_declared = |entry: &&Value| keys.iter().any(|key| text(&entry["name"]).starts_with(key));
+    let declared = entries.filter(is_declared).map(|entry| {
         let rule = &entry["rules"][0];
         let parts =
             [&entry["name"], &entry["clientConfig"]["service"]["path"], &entry["failurePolicy"], &rule["scope"]];
@@ -140,8 +142,10 @@ fn an_immutable_one_keeps_what_is_stored_whatever_is_sent_again() {
 #[test]
 #[ignore = "needs an API server; scripts/test runs it"]
 fn a_replica_that_has_lost_the_declaration_undoes_no_rewrite() {
-    let sent = with(widget("w"), json!({"settings": {"web": {"image": IMAGE}}}));
+    let operator = json!({"catalog": "redhat-operators", "catalogNamespace": "olm"});
+    let sent = with(widget("w"), json!({"settings": {"web": {"image": IMAGE}}, "spec": {"operator": operator}}));
     let stored = server(&config()).create(&sent);
+    assert_eq!(stored["spec"]["operator"], json!({"catalog": RED_HAT, "catalogNamespace": MARKETPLACE}));
     let cluster = Cluster::bare(&[]);
     cluster.prepare(&config());
     let replica = cluster.replica(&with(config(), json!({"miror": 1})), &[]).ready();
@@ -165,6 +169,17 @@ fn an_image_after_a_prefix_is_looked_for_in_the_image_set() {
     let sent = acme("Widget", "w", json!({"plugins": [{"url": format!("oci://{IMAGE}")}]}));
     let report = run(&["check", "-", "--imageset", "examples/imageset.yaml"], &sent).exits(1);
     assert_has(report.out, &[&format!("name: {IMAGE}")]);
+}
+
+#[test]
+fn the_image_set_is_not_said_to_hold_what_a_field_does_not_name_in_full() {
+    let untagged = acme("Widget", "w", json!({"plugins": [{"url": "oci://quay.io/acme/engine"}]}));
+    let charts =
+        object("source.toolkit.fluxcd.io/v1", "HelmRepository", "default", "h", json!({"url": "oci://quay.io/acme"}));
+    for sent in [untagged, charts] {
+        let results = run(&["check", "-", "-o", "json", "--imageset", "examples/imageset.yaml"], &sent).results();
+        assert_has(&results[0]["imageset"], &["unknown"]);
+    }
 }
 
 #[test]
@@ -203,10 +218,20 @@ fn a_bad_declaration_is_refused_with_its_line_and_a_remedy() {
         (&[(2, "key: appprojects")], "is taken"),
         (&[(2, "key: configMaps")], "is taken"),
         (&[(2, "key: config")], "is taken"),
-        (&[(3, "group: argoproj.io"), (4, "kind: Application")], "under the key applications"),
+        (&[(3, "group: argoproj.io"), (4, "kind: Application")], "is built in, under the key applications"),
+        (&[(3, "group: argoproj.io"), (5, "plural: applications")], "is built in, under the key applications"),
+        (&[(8, "{path: spec.b[*].c, holds: git}")], "put quotes around"),
         (&[(5, "plurals: widgets")], "unknown key `plurals`"),
         (&[(5, "traits: {failsClosed: true}")], "unknown key `traits`"),
         (&[(8, "{path: spec.b, holds: helm}")], "expected one of `image`"),
+        (&[(8, "{path: 'spec.b.*', holds: catalog, beside: {namespace: ns}}")], "take it out of beside"),
+        (
+            &[
+                (7, "{path: spec.a, holds: catalog, beside: {namespace: ns}}"),
+                (8, "{path: spec.b, holds: catalog, beside: {namespace: ns}}"),
+            ],
+            "take it out of beside",
+        ),
         (&[(8, "{path: spec.b}")], "missing key `holds`"),
         (&[(8, "{path: spec.a, holds: git}")], "declared twice"),
         (&[(8, "{path: 'spec.b[0]', holds: git}")], "write [*] for each item"),
@@ -238,11 +263,18 @@ fn doctor_and_audit_name_a_kind_that_the_webhook_would_never_be_called_for() {
         let check = list(&report["checks"]).iter().find(|check| check["check"] == "kinds-served").unwrap().clone();
         format!("{}: {}", text(&check["status"]), text(&check["message"]))
     };
-    assert_has(verdict(), &["warn: ", "widgets.acme.example"]);
+    assert_has(verdict(), &["warn: ", "the declared kind widgets"]);
     assert_has(cluster.mirrorgate(&["audit"]).err, &["does not serve the declared kind widgets"]);
 
     cluster.define_other("argoproj.io", "v1", "Application", true);
     assert_has(verdict(), &["fail: ", "not called for applications, which are served at v1"]);
+    // The API server still converts to a version that the CRD has, even if it does not serve it.
+    let definition = crds::schemaless_at("argoproj.io", "v1", "Application", true);
+    let served = &definition["spec"]["versions"][0];
+    let retired = with(served.clone(), json!({"name": "v1alpha1", "served": false, "storage": false}));
+    cluster.put(&with(definition.clone(), json!({"spec": {"versions": [served, retired]}})));
+    assert_has(verdict(), &["warn: "]);
+    cluster.put(&definition);
     for entry in webhooks[0]["webhooks"].as_array_mut().unwrap() {
         entry["rules"][0]["apiVersions"] = json!(["v1"]);
     }
@@ -250,5 +282,14 @@ fn doctor_and_audit_name_a_kind_that_the_webhook_would_never_be_called_for() {
     assert_has(verdict(), &["warn: "]);
 
     cluster.define_other("acme.example", "v1", "Widget", false);
-    assert_has(verdict(), &["fail: ", "widgets with kind Widget and scope Cluster"]);
+    let misdeclared = "widgets with kind Widget and scope Cluster";
+    assert_has(verdict(), &["fail: ", misdeclared]);
+    assert_has(cluster.mirrorgate(&["audit", "-n", "default"]).exits(2).err, &[misdeclared]);
+    assert_has(cluster.mirrorgate(&["repoint"]).exits(1).err, &[misdeclared]);
+
+    // The declaration is mended, but its entry is not.
+    let mut mended = config();
+    mended["kinds"][0]["scope"] = "Cluster".into();
+    let report = cluster.mirrorgate(&["doctor", "-c", &cluster.folder.write("mended.yaml", mended.to_string())]);
+    assert_has(report.exits(1).out, &["widgets.mirrorgate.io is for another resource or scope"]);
 }

@@ -30,3 +30,24 @@ fn every_metric_is_documented() {
     assert!(names.len() > 8);
     assert_has(read_to_string("docs/operations.md").unwrap(), &names);
 }
+
+#[test]
+fn the_cores_modules_and_types_say_what_they_are_for() {
+    let folders = ["model", "kinds", "facts", "config", "resolve", "engine"].map(|name| format!("src/{name}"));
+    let paths = folders.iter().flat_map(walkdir::WalkDir::new).map(|entry| entry.unwrap().into_path());
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs")) {
+        let file = syn::parse_file(&read_to_string(&path).unwrap()).unwrap();
+        let has_doc =
+            |attributes: &[syn::Attribute]| attributes.iter().any(|attribute| attribute.path().is_ident("doc"));
+        assert!(has_doc(&file.attrs), "{} has no //! comment", path.display());
+        for item in &file.items {
+            let (visibility, name, attributes) = match item {
+                syn::Item::Struct(item) => (&item.vis, &item.ident, &item.attrs),
+                syn::Item::Enum(item) => (&item.vis, &item.ident, &item.attrs),
+                _ => continue,
+            };
+            let is_private = matches!(visibility, syn::Visibility::Inherited);
+            assert!(is_private || has_doc(attributes), "{name} in {} has no /// comment", path.display());
+        }
+    }
+}

@@ -1,7 +1,8 @@
 //! A field that holds the URL of a Git repository, of a chart repository, or of a download.
 
-use crate::document::{Edit, OverBudget};
-use crate::kinds::{Holds, Match};
+use super::misfit;
+use crate::document::{Budget, Edit, OverBudget};
+use crate::kinds::{FieldDeclaration, Holds, Kind, Match};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::{Finding, Needs, RefType};
@@ -10,54 +11,54 @@ use crate::reference::repo_url::{Form, RepoUrl};
 use crate::resolve::Snapshot;
 use crate::resolve::repositories::{self, Content};
 
-pub fn decide(snapshot: &Snapshot, found: &Match<'_, '_>, decision: &mut Decision) -> Result<(), OverBudget> {
-    let url = found.value.text();
-    decision.budget.spend(repositories::cost(snapshot, url))?;
-    match found.declared.holds {
-        Holds::Chart => decide_charts(snapshot, found, decision),
-        Holds::Url => decision.record(found.value.clone(), RefType::Url, decide_download(snapshot, url)),
-        _ => decision.record(found.value.clone(), RefType::Git, repositories::decide(snapshot, url, Content::Git)),
-    }
-}
-
-fn decide_charts(snapshot: &Snapshot, found: &Match<'_, '_>, decision: &mut Decision) -> Result<(), OverBudget> {
+pub fn decide(
+    snapshot: &Snapshot,
+    kind: &Kind,
+    found: &Match<'_, '_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
     let (url, beside) = (found.value.text(), &found.declared.beside);
-    let (name, version) = (found.text_beside(&beside.chart), found.text_beside(&beside.version));
-    decision.budget.spend(repositories::cost(snapshot, &name) + repositories::cost(snapshot, &version))?;
-    let mut verdict =
-        repositories::decide(snapshot, url, if name.is_empty() { Content::AnyChart } else { Content::Chart(&name) });
-    if moves_to_registry(url, &verdict) {
-        // Argo CD takes a bare host for a registry, and Helm wants oci://. Most clients need another field set too.
-        verdict = match &found.declared.registry_prefix {
-            Some(prefix) => verdict.spelled(|to| format!("{prefix}{to}")),
-            None => {
-                let message = "its mirror is an OCI registry; if this field can name one, declare its registryPrefix";
-                verdict.left_alone(Code::OutsideUrl).with_message(message.into())
-            }
-        };
+    let name = found.beside(&beside.chart).map_or("", |chart| chart.text());
+    let version = found.text_beside(&beside.version);
+    decision.budget.spend(repositories::cost(snapshot, url) + Budget::TEXT_COPY * (name.len() + version.len()))?;
+    let (reference, content, needs) = match found.declared.holds {
+        Holds::Chart if name.is_empty() => (RefType::Chart, Content::AnyChart, Needs::Unknown),
+        Holds::Chart => (RefType::Chart, Content::Chart(name), Needs::Chart { name: name.into(), version }),
+        Holds::Url => (RefType::Url, Content::Unknown, Needs::Reference),
+        _ => (RefType::Git, Content::Git, Needs::Reference),
+    };
+    let verdict = repositories::decide(snapshot, url, content);
+    if misfit::is_other_url(url, &verdict) {
+        return decision.report(misfit::finding(snapshot, &found.value));
     }
+    let verdict = fitted_to_field(kind, found.declared, url, verdict);
     if let (Some(renamed), Some(chart)) = (verdict.new_chart_name(), found.beside(&beside.chart)) {
         decision.edit([Edit::replace(chart.pointer, renamed).grouped_with(&found.value.pointer)])?;
     }
-    // With no chart's name, there is nothing to look for in an image set or a registry.
-    let needs = if name.is_empty() { Needs::Reference } else { Needs::Chart { name, version } };
-    decision.record_finding(Finding { needs, ..Finding::new(&found.value.pointer, RefType::Chart, url, verdict) })
+    decision.record_finding(Finding { needs, ..Finding::new(&found.value.pointer, reference, url, verdict) })
 }
 
-fn decide_download(snapshot: &Snapshot, url: &str) -> Verdict {
-    let verdict = repositories::decide(snapshot, url, Content::Unknown);
-    let obstacle = if moves_to_registry(url, &verdict) {
-        "its mirror is an OCI registry, which serves no such URL; map it to a web server in repositories"
-    } else if verdict.rewrite().is_some() && RepoUrl::parse(url).is_some_and(|url| !url.query.is_empty()) {
-        "its query may be needed, or may be a credential for the old host; write the mirror's URL by hand"
-    } else {
-        // To a web server, a folder's final slash matters.
-        return verdict.spelled(|to| if url.ends_with('/') { to + "/" } else { to });
+/// Spells a rewrite as the field needs it, or leaves the URL alone where the new one might not work there.
+fn fitted_to_field(kind: &Kind, field: &FieldDeclaration, url: &str, verdict: Verdict) -> Verdict {
+    let (Some(from), Some(to)) = (RepoUrl::parse(url), verdict.rewrite().and_then(RepoUrl::parse)) else {
+        return verdict;
     };
-    verdict.left_alone(Code::OutsideUrl).with_message(obstacle.into())
-}
-
-fn moves_to_registry(url: &str, verdict: &Verdict) -> bool {
-    let form = |text: &str| RepoUrl::parse(text).map(|url| url.form);
-    verdict.rewrite().is_some_and(|to| form(url) == Some(Form::Remote) && form(to) == Some(Form::Bare))
+    let moves_to_registry = from.form == Form::Remote && to.form == Form::Bare;
+    let obstacle = match (field.holds, &field.registry_prefix) {
+        _ if !from.query.is_empty() && !kind.traits.drops_query => {
+            "its query may be needed, or may be a credential for the old host; write the mirror's URL by hand"
+        }
+        // Argo CD takes a bare host for a registry, and Helm wants oci://. Most clients need another field set too.
+        (_, Some(prefix)) if moves_to_registry => return verdict.spelled(|to| format!("{prefix}{to}")),
+        (Holds::Chart, _) if moves_to_registry => {
+            "its mirror is an OCI registry; if a new URL is all that this kind needs for that, declare its registryPrefix"
+        }
+        _ if moves_to_registry => {
+            "its mirror is an OCI registry, which serves no such URL; map it to a web server in repositories"
+        }
+        // To a web server, a folder's final slash matters.
+        (Holds::Url, _) if url.ends_with('/') => return verdict.spelled(|to| to + "/"),
+        _ => return verdict,
+    };
+    verdict.left_alone(Code::RepositoryLeft).with_message(obstacle.into())
 }

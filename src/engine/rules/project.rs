@@ -15,6 +15,8 @@ use crate::reference::repo_url::{Form, RepoUrl};
 use crate::resolve::Snapshot;
 use crate::resolve::repositories::{self, Content};
 
+/// A pattern has to permit whatever its matches become, so one match is mapped, with this name or tag for the wildcard.
+const EXAMPLE: &str = "mirrorgate-example";
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 const COST_OF_RULE: usize = 256;
 /// A segment of a rule's source has a few dozen bytes.
@@ -54,16 +56,17 @@ fn cost(snapshot: &Snapshot, pattern: &str) -> usize {
 
 fn mirrored_forms(snapshot: &Snapshot, pattern: &str) -> BTreeSet<String> {
     let Some(first_wildcard) = pattern.find(WILDCARDS) else {
-        // An exact oci:// entry names one artifact.
-        let content = if pattern.starts_with("oci://") { Content::Git } else { Content::AnyChart };
-        return mapped(snapshot, pattern, content).into_iter().collect();
+        return mapped(snapshot, pattern).into_iter().collect();
     };
     let (fixed, open) = pattern.split_at(pattern[..first_wildcard].rfind(['/', ':']).map_or(0, |end| end + 1));
-    let whole = mapped(snapshot, fixed, Content::AnyChart).map(|to| format!("{to}/{open}"));
+    let example = mapped(snapshot, &[fixed, EXAMPLE].concat());
+    let whole = example.and_then(|to| Some([to.strip_suffix(EXAMPLE)?, open].concat()));
     whole.into_iter().chain(rules_within(snapshot, fixed, open)).collect()
 }
 
-fn mapped(snapshot: &Snapshot, url: &str, content: Content<'_>) -> Option<String> {
+fn mapped(snapshot: &Snapshot, url: &str) -> Option<String> {
+    // An oci:// entry names an artifact, and any other the repository above one.
+    let content = if RepoUrl::parse(url)?.form == Form::Oci { Content::Git } else { Content::AnyChart };
     repositories::decide(snapshot, url, content).rewrite().map(str::to_owned)
 }
 

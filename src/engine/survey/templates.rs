@@ -16,6 +16,7 @@ use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::Needs;
 use crate::model::object::group_of;
+use crate::model::verdict::Verdict;
 
 const ACM_POLICY: &str = "policy.open-cluster-management.io";
 const MCE_SPEC: &str = "installer.open-cluster-management.io/mce-subscription-spec";
@@ -85,16 +86,11 @@ pub fn decide_pod_images(survey: &Survey<'_>, subject: &Subject<'_>) -> Decision
     let matches = subject.kind.matches(&subject.object, &mut later.budget).unwrap_or_default();
     let mut images =
         matches.iter().filter(|found| found.declared.holds == Holds::PodImage && !found.value.text().is_empty());
-    let decided = images.try_for_each(|found| match fields::name_after_prefix(survey.snapshot, found) {
-        Ok(name) => {
-            let in_pod = template(survey, kinds::pods(), Field::root(&Node::from(&pod::running(name, None))));
-            in_pod
-                .findings
-                .into_iter()
-                .try_for_each(|in_pod| later.record_finding(fields::with_prefix(found, in_pod.verdict)))
-        }
-        Err(without_prefix) => later.report(*without_prefix),
-    });
+    let in_a_pod = |image: &str| {
+        let mut decision = template(survey, kinds::pods(), Field::root(&Node::from(&pod::running(image, None))));
+        decision.findings.pop().map_or(Verdict::new(Code::OverBudget), |finding| finding.verdict)
+    };
+    let decided = images.try_for_each(|found| fields::image::decide(survey.snapshot, found, &mut later, in_a_pod));
     later.revise(|verdict, _, _| verdict.deferred());
     decided.map_or_else(|OverBudget| over_budget(survey.snapshot, subject), |()| later)
 }
@@ -112,8 +108,9 @@ fn pod_template(survey: &Survey<'_>, workload: &Field<'_>, at: &str) -> Decision
 
 /// For anything shaped like a Subscription's spec.
 fn subscription_spec(survey: &Survey<'_>, spec: &Field<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
-    let found =
-        Match { declared: &kinds::subscriptions().declared.fields[0], value: spec.get("source"), parent: spec.clone() };
+    let declared = kinds::subscriptions().declared.fields.iter().find(|field| field.holds == Holds::Catalog);
+    let declared = declared.expect("a Subscription names a catalog");
+    let found = Match { declared, value: spec.get("source"), parent: spec.clone() };
     if found.value.text().is_empty() {
         return Ok(());
     }

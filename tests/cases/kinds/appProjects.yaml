@@ -36,3 +36,35 @@ cases:
       - {path: /spec/sourceRepos/0, code: repository-pattern, outcome: unchanged}
       - {path: /spec/sourceRepos/1, code: repository-pattern, outcome: unchanged}
       - {path: /spec/sourceRepos/2, code: repository-pattern, outcome: unchanged}
+
+  - name: a wildcard can stand for a tag, or for a name in Docker Hub's library
+    config: {previousMirrors: [old.corp.example/mirror]}
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: shop, namespace: gitops}
+      spec:
+        sourceRepos:
+          - "!oci://ghcr.io/acme/secret:*"
+          - "oci://docker.io/*"
+          - "docker.io/*"
+          - "docker.io"
+          - "oci://old.corp.example/mirror/a:*"
+    results:
+      - {path: /spec/sourceRepos/0, code: repository-permitted, outcome: rewritten, to: "!oci://quay.example:443/mirror/acme/secret:*"}
+      - {path: /spec/sourceRepos/1, code: repository-permitted, outcome: rewritten, to: "oci://quay.example:443/mirror/library/*"}
+      - {path: /spec/sourceRepos/2, code: repository-permitted, outcome: rewritten, to: "quay.example:443/mirror/*"}
+      - {path: /spec/sourceRepos/3, code: repository-permitted, outcome: rewritten, to: "quay.example:443/mirror/library"}
+      - {path: /spec/sourceRepos/4, code: repository-permitted, outcome: rewritten, to: "oci://quay.example:443/mirror/a:*"}
+    writes:
+      /spec/sourceRepos:
+        - "!oci://ghcr.io/acme/secret:*"
+        - "oci://docker.io/*"
+        - "docker.io/*"
+        - "docker.io"
+        - "oci://old.corp.example/mirror/a:*"
+        - "!oci://quay.example:443/mirror/acme/secret:*"
+        - "oci://quay.example:443/mirror/library/*"
+        - "quay.example:443/mirror/*"
+        - "quay.example:443/mirror/library"
+        - "oci://quay.example:443/mirror/a:*"

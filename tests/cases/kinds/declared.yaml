@@ -20,6 +20,7 @@ config:
         - {path: spec.charts, holds: chart}
         - {path: spec.operator.catalog, holds: catalog, beside: {namespace: namespace}}
         - {path: spec.catalog, holds: catalog}
+        - {path: source, holds: catalog, beside: {namespace: sourceNamespace}}
         - {path: "settings.*.image", holds: image}
         - {path: 'metadata.annotations["acme.example/image"]', holds: image}
 cases:
@@ -42,7 +43,7 @@ cases:
     results:
       - {path: /spec/plugins/0/url, code: image-root, outcome: rewritten, to: "oci://quay.example:443/mirror/acme/a:1"}
       - {path: /spec/plugins/1/url, code: image-root, outcome: rewritten, to: "docker://quay.example:443/mirror/acme/b:1"}
-      - {path: /spec/plugins/2/url, code: outside-image, outcome: uncovered, to: "quay.example:443/mirror/acme/c:1"}
+      - {path: /spec/plugins/2/url, code: not-as-declared, outcome: uncovered, to: "quay.example:443/mirror/acme/c:1"}
 
   - name: a Pod's image changes only in Git
     object:
@@ -78,8 +79,8 @@ cases:
     results:
       - {path: /spec/git, code: repository-mapped, outcome: rewritten, to: "https://git.corp.example/acme/shop.git"}
       - {path: /spec/downloads/0, code: repository-mapped, outcome: rewritten, to: "https://files.corp.example/acme/models/"}
-      - {path: /spec/downloads/1, code: outside-url, outcome: uncovered, to: "https://files.corp.example/acme/a.zip"}
-      - {path: /spec/downloads/2, code: outside-url, outcome: uncovered, to: "quay.example:443/mirror/acme-charts/a.tgz"}
+      - {path: /spec/downloads/1, code: repository-left, outcome: uncovered, to: "https://files.corp.example/acme/a.zip"}
+      - {path: /spec/downloads/2, code: repository-left, outcome: uncovered, to: "quay.example:443/mirror/acme-charts/a.tgz"}
       - {path: /spec/downloads/3, code: repository-unmapped, outcome: uncovered}
 
   - name: an HTTP chart repository moves to a registry only in a field that says how to spell one
@@ -92,7 +93,7 @@ cases:
         charts: https://charts.acme.example
     results:
       - {path: /spec/chart/repo, code: repository-mapped, outcome: rewritten, to: "oci://quay.example:443/mirror/acme-charts"}
-      - {path: /spec/charts, code: outside-url, outcome: uncovered, to: "quay.example:443/mirror/acme-charts"}
+      - {path: /spec/charts, code: repository-left, outcome: uncovered, to: "quay.example:443/mirror/acme-charts"}
 
   - name: OCI charts move like images, with no library/ on Docker Hub, and a rule can rename one
     config:
@@ -134,3 +135,29 @@ cases:
     results:
       - {path: /metadata/annotations/acme.example~1image, code: image-root, outcome: rewritten, to: "quay.example:443/mirror/acme/a:1"}
       - {path: /settings/web/image, code: image-root, outcome: rewritten, to: "quay.example:443/mirror/acme/b:1"}
+
+  - name: a field at the top has keys beside it too
+    facts:
+      - apiVersion: operators.coreos.com/v1alpha1
+        kind: CatalogSource
+        metadata: {name: mine, namespace: shop}
+        spec: {image: "registry.corp.example/index:1"}
+    object:
+      apiVersion: acme.example/v1
+      kind: Widget
+      metadata: {name: w, namespace: shop}
+      source: mine
+      sourceNamespace: shop
+    results:
+      - {path: /source, code: catalog-other, outcome: unchanged}
+
+  - name: two items that become the same both stay
+    object:
+      apiVersion: acme.example/v1
+      kind: Widget
+      metadata: {name: w, namespace: shop}
+      spec:
+        plugins: [{url: "oci://quay.io/acme/a:1"}, {url: "oci://ghcr.io/acme/a:1"}]
+    results:
+      - {path: /spec/plugins/0/url, code: image-root, outcome: rewritten, to: "oci://quay.example:443/mirror/acme/a:1"}
+      - {path: /spec/plugins/1/url, code: image-root, outcome: rewritten, to: "oci://quay.example:443/mirror/acme/a:1"}

@@ -13,7 +13,7 @@ use crate::kinds::Rules;
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::{Finding, RefType};
-use crate::model::original::Originals;
+use crate::model::original::{Change, Originals};
 use crate::model::verdict::Verdict;
 use crate::resolve::Snapshot;
 
@@ -68,7 +68,12 @@ fn keep_values(
         sections.extend(field.split('/').nth(1));
     }
     let mut keep = |place: &str, field: Field<'_>, decision: &mut Decision| {
+        // The annotation holds no credentials, so what is sent is compared in the same form.
         let sent = redact(field.text());
+        let in_place = originals.get(place).filter(|change| change.from == sent && is_current(place, &change.to));
+        if let Some(change) = in_place.filter(|change| !change.with.is_empty()) {
+            return keep_with_companions(subject, field, change, decision);
+        }
         let Some(targets) = rewritten.get(&(without_indexes(place), &*sent)) else { return Ok(()) };
         let chart = chart_beside(place).map_or("", |at| subject.object.node.at(&at).text());
         let to = targets.by_chart.get(chart).copied().unwrap_or(targets.first);
@@ -79,6 +84,24 @@ fn keep_values(
     };
     let mut rewritten_sections = subject.object.entries().filter(|(key, _)| sections.contains(key));
     rewritten_sections.try_for_each(|(_, section)| each_text(&section, "", decision, &mut keep))
+}
+
+/// Either alone could name a catalog or a chart that does not exist, so the whole is kept or nothing.
+fn keep_with_companions(
+    subject: &Subject<'_>,
+    field: Field<'_>,
+    change: &Change<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let parent = subject.object.at(field.pointer.rsplit_once('/').map_or("", |(parent, _)| parent));
+    if !parent.node.is_map() || change.with.iter().any(|(key, companion)| parent.node[key].text() != companion.from) {
+        return Ok(());
+    }
+    let set = |(key, companion): (&String, &Change<'_>)| {
+        Edit::add(parent.get(key).pointer, &*companion.to).grouped_with(&field.pointer)
+    };
+    decision.edit(change.with.iter().map(set))?;
+    decision.record(field, type_of(&change.to), Verdict::with_target(Code::RewriteKept, change.to.to_string()))
 }
 
 /// What one original value has become. A rule may send each chart of a repository somewhere else.
