@@ -112,7 +112,7 @@ impl Usage {
     fn bytes(&self, limits: &Limits) -> usize {
         let requests = self.unanswered.min(self.in_flight.max(1) * limits.bytes_of_request);
         let buffers = self.most_unanswered.min(BUFFER_BYTES);
-        // A body's buffer doubles as it grows.
+        // A body's buffer is copied as it grows. Its unused part is not touched, and so takes next to no memory.
         CONNECTION_BYTES + buffers + self.in_flight * REQUEST_BYTES + requests * 3 / 2 + self.unsent
     }
 }
