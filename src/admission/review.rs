@@ -129,10 +129,9 @@ impl<'a> Review<'a> {
         resource.is(group, kind)
     }
 
-    /// The object's own `apiVersion`, which need not be the one that its kind prefers.
-    pub fn object_api_version(&self) -> String {
-        let (group, version) = (group_and_kind(self.request()).0, self.request()["kind"]["version"].text());
-        if group.is_empty() { version.into() } else { format!("{group}/{version}") }
+    /// The version in the object's `apiVersion`, which need not be the one that its kind prefers.
+    pub fn object_version(&self) -> &str {
+        self.request()["kind"]["version"].text()
     }
 
     /// A write of one, that is.

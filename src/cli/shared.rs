@@ -14,7 +14,7 @@ use crate::facts::{FactSource, Facts};
 use crate::input::read_facts;
 use crate::install::{CONFIG_KEY, NAME};
 use crate::model::mode::Mode;
-use crate::model::object::{MAX_NAMESPACE_BYTES, is_object_name};
+use crate::model::object::is_dns_label;
 use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS};
 use crate::model::version::Version;
 use crate::report::Format;
@@ -61,8 +61,7 @@ pub fn version(text: &str) -> Result<Version, &'static str> {
 }
 
 fn namespace(text: &str) -> Result<String, &'static str> {
-    let is_valid = is_object_name(text) && text.len() <= MAX_NAMESPACE_BYTES && !text.contains('.');
-    is_valid.then(|| text.into()).ok_or("a namespace is at most 63 lower-case letters, digits and dashes")
+    is_dns_label(text).then(|| text.into()).ok_or("a namespace is at most 63 lower-case letters, digits and dashes")
 }
 
 /// A cluster, with what was read of it.

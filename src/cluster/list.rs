@@ -51,13 +51,24 @@ impl Api {
         listed
     }
 
-    /// Every object, less most of its status. A kind that the cluster does not serve has none.
-    pub async fn objects(&self, query: &Query<'_>) -> Result<Vec<Node<'static>>, Failure> {
-        let mut all = Vec::new();
-        match self.list(query, &Parts::whole_objects(), |object| all.push(whole(object))).await {
+    /// Visits each object as it arrives, or why it cannot be read whole. A kind that the cluster does not serve has none.
+    pub async fn each_object(
+        &self,
+        query: &Query<'_>,
+        parts: &Parts,
+        mut visit: impl FnMut(Result<Node<'static>, Failure>),
+    ) -> Result<(), Failure> {
+        match self.list(query, parts, |object| visit(whole(object))).await {
             Err(failure) if !failure.is_not_found() => Err(failure),
-            _ => all.into_iter().collect(),
+            _ => Ok(()),
         }
+    }
+
+    /// As `each_object`, but one object that cannot be read fails the list.
+    pub async fn objects(&self, query: &Query<'_>, parts: &Parts) -> Result<Vec<Node<'static>>, Failure> {
+        let mut all = Vec::new();
+        self.each_object(query, parts, |object| all.push(object)).await?;
+        all.into_iter().collect()
     }
 
     /// As `list`, but a 403 always stays one. An API server that is starting can both forbid a kind and lack it in
@@ -130,7 +141,7 @@ impl Api {
 }
 
 /// The object, unless it was too large or too deep to be read whole.
-pub fn whole(object: Bounded<'_>) -> Result<Node<'_>, Failure> {
+fn whole(object: Bounded<'_>) -> Result<Node<'_>, Failure> {
     if !object.is_cut {
         return Ok(object.node);
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::check::{Check, Listing, Topic, decoded, named};
-use crate::cluster::{Api, Failure, Query, stored};
+use crate::cluster::{Api, Failure, Parts, Query, stored};
 use crate::document::text::redact;
 use crate::document::{Field, Node};
 use crate::engine::decide::decide;
@@ -17,7 +17,7 @@ use crate::model::argo::{manager_of, manages};
 use crate::model::codes::Code;
 use crate::model::object::{annotation, name_of, namespace_of, qualified};
 use crate::model::original::ORIGINAL;
-use crate::model::resource::SECRETS;
+use crate::model::resource::{SECRETS, SUBSCRIPTIONS};
 use crate::resolve::{Snapshot, projects};
 
 const DIFF: Topic = Topic("server-side-diff");
@@ -32,6 +32,7 @@ pub async fn examine(
     snapshot: &Snapshot,
     unread: &BTreeMap<FactSource, Failure>,
     applications: &Listing,
+    subscriptions: &Listing,
 ) -> Vec<Check> {
     let applications = match applications {
         Ok(all) if all.is_empty() && snapshot.facts.state(FactSource::AppProjects) == FactState::Absent => {
@@ -45,10 +46,10 @@ pub async fn examine(
         .flat_map(|application| mirrored_urls(snapshot, application).into_iter().map(move |url| (application, url)))
         .collect();
     let selector = format!("{SECRET_TYPE} in (repository,repo-creds)");
-    let secrets = api.objects(&Query::labelled(SECRETS, "", selector)).await;
+    let secrets = api.objects(&Query::labelled(SECRETS, "", selector), &Parts::whole_objects()).await;
     let settings = stored::all(api, kinds::patterns_config(), "").await;
     vec![
-        diffs(api, snapshot, applications).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
+        diffs(api, snapshot, applications, subscriptions).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
         unread
             .get(&FactSource::AppProjects)
             .map_or_else(|| permissions(snapshot, &uses), |failure| PROJECTS.unchecked(failure)),
@@ -72,12 +73,21 @@ fn mirrored_urls(snapshot: &Snapshot, application: &Node<'_>) -> Vec<String> {
     on_mirror.collect()
 }
 
-async fn diffs(api: &Api, snapshot: &Snapshot, applications: &[Node<'_>]) -> Result<Check, Failure> {
+async fn diffs(
+    api: &Api,
+    snapshot: &Snapshot,
+    applications: &[Node<'static>],
+    subscriptions: &Listing,
+) -> Result<Check, Failure> {
     let mut rewritten = Vec::new();
     // Controllers make the Pods, and a kind that is turned off now may have been rewritten before.
     for kind in snapshot.config.kinds.iter().filter(|kind| kind.declared.admit && !kind.has_rules(Rules::Pod)) {
-        let objects = stored::all(api, kind, "").await?;
-        rewritten.extend(objects.into_iter().filter(|object| annotation(object, ORIGINAL).is_some()));
+        let objects: &[Node<'_>] = match kind.resource() {
+            SUBSCRIPTIONS => subscriptions.as_ref().map_err(Failure::clone)?,
+            _ if kind.has_rules(Rules::Application) => applications,
+            _ => &stored::all(api, kind, "").await?,
+        };
+        rewritten.extend(objects.iter().filter(|object| annotation(object, ORIGINAL).is_some()).cloned());
     }
     let drifting = applications.iter().filter(|application| {
         server_side_diff(application) != Some(true) && rewritten.iter().any(|object| manages(application, object))

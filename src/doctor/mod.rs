@@ -23,6 +23,6 @@ pub async fn examine(api: &Api, snapshot: &Snapshot, unread: &BTreeMap<FactSourc
     checks.extend(mirror::examine(api, snapshot, unread).await);
     checks.extend(installation::examine(api, snapshot).await);
     checks.push(kinds::examine(api, &snapshot.config).await);
-    checks.extend(argo::examine(api, snapshot, unread, &applications).await);
+    checks.extend(argo::examine(api, snapshot, unread, &applications, &subscriptions).await);
     checks
 }

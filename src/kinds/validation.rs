@@ -6,12 +6,10 @@ use super::declaration::{Declaration, FieldDeclaration, Holds, MAX_FIELDS, MAX_K
 use super::kind::Kind;
 use super::path::{self, Segment};
 use crate::document::text::redact;
-use crate::model::object::is_object_name;
+use crate::model::object::{is_dns_label, is_object_name};
 use crate::model::resource::SECRETS;
 
 const MAX_SEGMENTS: usize = 32;
-/// A key is a label in a DNS name.
-const MAX_KEY_BYTES: usize = 63;
 /// The webhook entry for mirrorgate's own ConfigMap, and the metrics' label for an unknown kind.
 pub const RESERVED_KEYS: [&str; 2] = ["config", "other"];
 
@@ -56,10 +54,9 @@ pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), Mi
     for (name, value) in [("group", group), ("kind", kind), ("plural", plural)] {
         ensure(!value.contains('*'), name, value, "would send everything to the webhook; name one")?;
     }
-    let is_label = |text: &str| is_object_name(text) && !text.contains('.') && text.len() <= MAX_KEY_BYTES;
     let entry_name = key.to_ascii_lowercase();
     ensure(
-        is_label(&entry_name),
+        is_dns_label(&entry_name),
         "key",
         key,
         "is not a name; write up to 63 letters, digits and dashes, such as widgets",
@@ -72,10 +69,10 @@ pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), Mi
         group,
         r#"is not an API group; write one such as acme.example with no version, or "" for the core group"#,
     )?;
-    let is_kind = kind.starts_with(|c: char| c.is_ascii_uppercase()) && is_label(&kind.to_ascii_lowercase());
+    let is_kind = kind.starts_with(|c: char| c.is_ascii_uppercase()) && is_dns_label(&kind.to_ascii_lowercase());
     ensure(is_kind, "kind", kind, "is not a kind; write it as the objects do, such as Widget")?;
     ensure(
-        is_label(plural),
+        is_dns_label(plural),
         "plural",
         plural,
         "is not a resource's name; write it as `oc api-resources` does, such as widgets",

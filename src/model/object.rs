@@ -47,3 +47,8 @@ pub fn is_object_name(name: &str) -> bool {
         && name.ends_with(is_edge)
         && name.chars().all(|c| is_edge(c) || matches!(c, '-' | '.'))
 }
+
+/// One part of a DNS name, as a namespace has to be.
+pub fn is_dns_label(text: &str) -> bool {
+    is_object_name(text) && text.len() <= MAX_NAMESPACE_BYTES && !text.contains('.')
+}

@@ -1,10 +1,10 @@
 //! The cluster's Subscriptions, for what they say of an operator that is about to move.
 
-use crate::cluster::{Api, Failure, Query};
+use crate::cluster::{Api, Failure, stored};
 use crate::document::Node;
 use crate::engine::owners::is_gitops_subscription;
 use crate::engine::rules::pattern;
-use crate::kinds::{Kind, Rules};
+use crate::kinds::{self, Kind, Rules};
 use crate::model::finding::{Needs, Wanted};
 use crate::model::object::{name_of, namespace_of};
 use crate::model::resource::SUBSCRIPTIONS;
@@ -21,10 +21,10 @@ pub struct Operators {
 impl Operators {
     /// patterns-operator's Subscription is not in the namespace of its ConfigMap, so every namespace is tried first.
     pub async fn read(api: &Api, namespace: &str) -> Operators {
-        let mut subscriptions = api.objects(&Query::all(SUBSCRIPTIONS, "")).await;
+        let mut subscriptions = stored::all(api, kinds::subscriptions(), "").await;
         let is_whole_cluster = subscriptions.is_ok();
         if !is_whole_cluster && !namespace.is_empty() {
-            subscriptions = api.objects(&Query::all(SUBSCRIPTIONS, namespace)).await;
+            subscriptions = stored::all(api, kinds::subscriptions(), namespace).await;
         }
         Operators { subscriptions, is_whole_cluster }
     }

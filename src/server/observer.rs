@@ -101,7 +101,12 @@ impl Observer {
             Some(owner) => {
                 (owner["apiVersion"].text().into(), owner["kind"].text(), owner["name"].text(), &owner["uid"])
             }
-            None => (review.object_api_version(), resource.kind, name_of(object), &object["metadata"]["uid"]),
+            None => (
+                resource.api_version_at(review.object_version()),
+                resource.kind,
+                name_of(object),
+                &object["metadata"]["uid"],
+            ),
         };
         let short = |text: &str| printable(&shortened(text, MAX_NAME_BYTES)).into_owned();
         let (api_version, namespace) = (short(&api_version), short(subject.namespace));
