@@ -117,9 +117,9 @@ cases:
       metadata: {name: shop, namespace: gitops}
       spec:
         source:
-          kustomize: {images: ["nginx:1", "api=quay.io/shop/api:2", "web=*:3"]}
+          kustomize: {images: ["haproxy:1", "api=quay.io/shop/api:2", "web=*:3"]}
     results:
-      - {path: /spec/source/kustomize/images/0, code: image-root, outcome: rewritten, to: "nginx=quay.example:443/mirror/library/nginx:1"}
+      - {path: /spec/source/kustomize/images/0, code: image-root, outcome: rewritten, to: "haproxy=quay.example:443/mirror/library/haproxy:1"}
       - {path: /spec/source/kustomize/images/1, code: image-root, outcome: rewritten, to: "api=quay.example:443/mirror/shop/api:2"}
       - {path: /spec/source/kustomize/images/2, code: kustomize-tag-only, outcome: deferred}
 
