@@ -113,6 +113,12 @@ codes! {
     OverBudget "over-budget" Uncovered Always
         "the object is too large or too complex for one review, so it is admitted as it is; \
          split or flatten it, or correct its source with mirrorgate rewrite",
+    NotRendered "not-rendered" Uncovered Never
+        "what it deploys was not looked at; render it, and check the output",
+    MergeAmbiguous "merge-ambiguous" Uncovered Never
+        "a merge key after this field sets it too, and programs disagree on which wins; put << first, or keep one value",
+    Download "download" Uncovered Never
+        "a download that no mirror serves; copy it to storage inside the gap, and write that address here",
     NotAsDeclared "not-as-declared" Uncovered InAirGap
         "not what its field is declared to hold, so it is not changed; check holds and prefix under kinds",
     RepositoryLeft "repository-left" Uncovered InAirGap
