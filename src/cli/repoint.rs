@@ -41,6 +41,7 @@ impl Repoint {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let format = shared.format(&[Format::Text, Format::Json])?;
         let plan = runtime()?.block_on(self.carry_out(shared))?;
+        plan.warnings.iter().for_each(|warning| complain("warning", warning));
         plan.errors.iter().for_each(|error| complain("error", error));
         print(format == Format::Text, |out| match format {
             Format::Json => write_json(&as_json(&plan), out),
@@ -88,7 +89,7 @@ fn as_json(plan: &Plan) -> Value {
         "skipped": plan.count(Status::Skipped), "failed": plan.count(Status::Failed),
     });
     let results: Vec<Value> = plan.moves.iter().map(result).collect();
-    json!({"summary": summary, "results": results, "refreshed": plan.refreshed, "errors": plan.errors})
+    json!({"summary": summary, "results": results, "refreshed": plan.refreshed, "errors": plan.errors, "warnings": plan.warnings})
 }
 
 fn write_text(plan: &Plan, is_applied: bool, out: &mut dyn Write) -> io::Result<()> {

@@ -13,11 +13,32 @@ pub async fn each(
     namespace: &str,
     visit: impl FnMut(Result<Node<'static>, Failure>),
 ) -> Result<(), Failure> {
+    if is_absent(api, kind).await? {
+        return Ok(());
+    }
     api.each_object(&Query::for_kind(kind, namespace), &parts(kind), visit).await
 }
 
 pub async fn all(api: &Api, kind: &Kind, namespace: &str) -> Result<Vec<Node<'static>>, Failure> {
+    if is_absent(api, kind).await? {
+        return Ok(Vec::new());
+    }
     api.objects(&Query::for_kind(kind, namespace), &parts(kind)).await
+}
+
+/// What to tell of a list that failed, if that is no error: a role that was written for an earlier release has to go on
+/// working, though it does not let the later kinds be read.
+pub fn warning_for(kind: &Kind, failure: &Failure) -> Option<String> {
+    let (resource, key) = (kind.resource(), kind.key());
+    (kind.is_later_addition() && failure.is_forbidden()).then(|| {
+        let name = format!("{}.{}", resource.plural, resource.group);
+        format!("{name} not checked, since this user may not list them; allow that, or set modes.{key} to off")
+    })
+}
+
+/// The API server refuses a user who may not list a kind even if it has no such kind.
+async fn is_absent(api: &Api, kind: &Kind) -> Result<bool, Failure> {
+    Ok(kind.is_later_addition() && api.served(kind.resource()).await?.is_empty())
 }
 
 /// A declared field may lie outside the usual sections.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::file::{ConfigFile, KindMode, Rule};
+use super::mirror_secrets::{MirrorSecret, MirrorSecrets};
 use crate::document::child_pointer;
 use crate::document::text::redact;
 use crate::kinds::{Kind, Kinds, Switch};
@@ -48,6 +49,7 @@ pub struct Config {
     roots: PrefixMap<bool>,
     pub repositories: PrefixMap<Repository>,
     pub repository_mirrors: PrefixMap<()>,
+    pub mirror_secrets: MirrorSecrets,
     pub catalog_map: BTreeMap<String, CatalogName>,
     private_root_host: Option<String>,
 }
@@ -109,6 +111,9 @@ impl Config {
             let cause = format!("modes: unknown key `{}`, expected one of {}", redact(key), keys.join(", "));
             return Err(Refusal { pointer: child_pointer("/modes", key), cause });
         }
+        for (index, entry) in file.mirror_secrets.iter().enumerate() {
+            config.add_mirror_secret(entry, &format!("/mirrorSecrets/{index}"))?;
+        }
         Ok(config)
     }
 
@@ -154,6 +159,33 @@ impl Config {
         Ok(())
     }
 
+    fn add_mirror_secret(&mut self, entry: &MirrorSecret, pointer: &str) -> Result<(), Refusal> {
+        let about_mirror = |cause: &str| refuse(format!("{pointer}/mirror"), "the mirror", &entry.mirror, cause);
+        let mirror = parse_repository(&entry.mirror).map_err(about_mirror)?;
+        if entry.kinds.is_empty() || (entry.secret.is_none() && entry.cert_secret.is_none()) {
+            return Err(about_mirror("needs kinds, and a secret or a certSecret; add them"));
+        }
+        for (key, name) in [("secret", &entry.secret), ("certSecret", &entry.cert_secret)] {
+            if let Some(name) = name.as_deref().filter(|name| !is_object_name(name)) {
+                return Err(refuse(format!("{pointer}/{key}"), key, name, "is not a Secret's name; correct it"));
+            }
+        }
+        let known = Vec::from_iter(self.kinds.iter().filter(|kind| kind.takes_secrets()).map(|kind| kind.key()));
+        for (index, key) in entry.kinds.iter().enumerate() {
+            let about_kind = |cause: &str| refuse(format!("{pointer}/kinds/{index}"), "the kind", key, cause);
+            if !known.contains(&key.as_str()) {
+                return Err(about_kind(&format!(
+                    "names no Secret that could be replaced; write one of {}",
+                    known.join(", ")
+                )));
+            }
+            if !self.mirror_secrets.insert(key, &mirror, entry) {
+                return Err(about_kind("has Secrets for this mirror already; keep one entry"));
+            }
+        }
+        Ok(())
+    }
+
     fn add_catalog(&mut self, from: &str, to: &str, all: &BTreeMap<String, String>) -> Result<(), Refusal> {
         let pointer = child_pointer("/catalogs/map", from);
         if let Some(bad) = [from, to].into_iter().find(|name| !name.splitn(2, '/').all(is_object_name)) {
@@ -188,6 +220,7 @@ impl Config {
             return None;
         }
         match self.file.modes.0.get(kind.key()).copied().flatten() {
+            None if kind.traits.opt_in => None,
             None => Some(self.file.mode),
             Some(KindMode::Enforce) => Some(Mode::Enforce),
             Some(KindMode::Audit) => Some(Mode::Audit),

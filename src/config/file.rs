@@ -7,6 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::mirror_secrets::MirrorSecret;
 use crate::kinds::{self, Declaration};
 use crate::model::mode::Mode;
 
@@ -32,6 +33,9 @@ pub struct ConfigFile {
     pub catalogs: Catalogs,
     /// Mirrors of Git and HTTP chart repositories. The longest source wins.
     pub repositories: Vec<Rule>,
+    /// Secrets that take the place of an object's own when its reference moves. Without one, such an object is left.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mirror_secrets: Vec<MirrorSecret>,
     pub applications: Applications,
     /// More kinds of object that point outside.
     #[schemars(length(max = kinds::MAX_KINDS))]
@@ -51,6 +55,7 @@ impl Default for ConfigFile {
             images: Images::default(),
             catalogs: Catalogs::default(),
             repositories: Vec::new(),
+            mirror_secrets: Vec::new(),
             applications: Applications::default(),
             kinds: Vec::new(),
         }

@@ -3,10 +3,12 @@
 mod checked;
 pub mod comparing_owners;
 mod file;
+mod mirror_secrets;
 mod read;
 
 pub use checked::{CatalogName, Config, DEFAULT_NAMESPACE, Repository};
 pub use file::{ConfigFile, Scope};
+pub use mirror_secrets::MirrorSecret;
 pub use read::{ConfigSource, Overrides};
 #[cfg(test)]
 pub use read::{OPTIONAL, SWITCHES};

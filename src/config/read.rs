@@ -24,7 +24,7 @@ pub const SWITCHES: [&str; 7] = [
     "immutable",
 ];
 /// The keys that count as unset if they have no value.
-pub const OPTIONAL: [&str; 13] = [
+pub const OPTIONAL: [&str; 14] = [
     "modes",
     "previousMirrors",
     "skipPodLabels",
@@ -32,6 +32,7 @@ pub const OPTIONAL: [&str; 13] = [
     "images",
     "catalogs",
     "repositories",
+    "mirrorSecrets",
     "applications",
     "rules",
     "map",

@@ -79,20 +79,32 @@ async fn diffs(
     applications: &[Node<'static>],
     subscriptions: &Listing,
 ) -> Result<Check, Failure> {
-    let mut rewritten = Vec::new();
+    let (mut rewritten, mut unread) = (Vec::new(), Vec::new());
+    let is_rewritten = |object: &Node<'_>| annotation(object, ORIGINAL).is_some();
     // Controllers make the Pods, and a kind that is turned off now may have been rewritten before.
     for kind in snapshot.config.kinds.iter().filter(|kind| kind.declared.admit && !kind.has_rules(Rules::Pod)) {
-        let objects: &[Node<'_>] = match kind.resource() {
+        let listed = match kind.resource() {
             SUBSCRIPTIONS => subscriptions.as_ref().map_err(Failure::clone)?,
             _ if kind.has_rules(Rules::Application) => applications,
-            _ => &stored::all(api, kind, "").await?,
+            _ => {
+                // A cluster can hold very many runs and builds, of which few are an Application's.
+                let is_kept = |object: &Node<'_>| is_rewritten(object) && manager_of(object).is_some();
+                match stored::each(api, kind, "", |object| rewritten.extend(object.ok().filter(is_kept))).await {
+                    Err(failure) if stored::warning_for(kind, &failure).is_some() => unread.push(kind.key().into()),
+                    other => other?,
+                }
+                continue;
+            }
         };
-        rewritten.extend(objects.iter().filter(|object| annotation(object, ORIGINAL).is_some()).cloned());
+        rewritten.extend(listed.iter().filter(|object| is_rewritten(object)).cloned());
     }
     let drifting = applications.iter().filter(|application| {
         server_side_diff(application) != Some(true) && rewritten.iter().any(|object| manages(application, object))
     });
     Ok(match named(drifting.map(title)) {
+        None if let Some(kinds) = named(unread) => {
+            DIFF.warn(format!("not checked for {kinds}"), "run doctor as a user who may list those")
+        }
         None => DIFF.pass("every Application that holds a rewritten object diffs on the server"),
         Some(names) => DIFF.warn(
             format!("these Applications hold rewritten objects, and will stay OutOfSync: {names}"),

@@ -70,7 +70,13 @@ fn entries(configuration: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
-    let (mut differences, mut is_config_guarded) = (Vec::new(), true);
+    let (mut differences, mut unseen, mut is_config_guarded) = (Vec::new(), Vec::new(), true);
+    let later_kind = |name: &str| {
+        config
+            .kinds
+            .iter()
+            .find(|kind| kind.is_later_addition() && name.strip_suffix(".mirrorgate.io") == Some(&kind.entry_name()))
+    };
     for (resource, installed) in [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].into_iter().zip(registered) {
         let wanted = webhooks::entries(config, resource);
         for entry in &wanted {
@@ -79,6 +85,7 @@ fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
             match entries(installed).find(|actual| actual["name"] == name) {
                 // The first release installed none.
                 None if name == webhooks::CONFIG_ENTRY => is_config_guarded = false,
+                None if let Some(kind) = later_kind(name) => unseen.push(kind.key().to_owned()),
                 None => differences.push(format!("{name} is missing")),
                 Some(actual) if actual["failurePolicy"] != entry["failurePolicy"] => {
                     let (found, wanted) = (&actual["failurePolicy"], &entry["failurePolicy"]);
@@ -105,6 +112,9 @@ fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
     match named(differences) {
         None if !is_config_guarded => {
             REGISTERED.warn("a bad edit of mirrorgate's ConfigMap would not be refused", APPLY)
+        }
+        None if let Some(kinds) = named(unseen) => {
+            REGISTERED.warn(format!("the webhook is not called for {kinds}"), APPLY)
         }
         None => REGISTERED.pass(format!("their failure policies follow the mode, {mode}")),
         Some(all) => REGISTERED.fail(format!("they do not match the configuration (mode {mode}): {all}"), APPLY),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::rules::pod;
 use super::subject::Subject;
+use crate::document::text::redact;
 use crate::document::{Edit, Shifts};
 use crate::kinds::Rules;
 use crate::model::decision::Decision;
@@ -37,7 +38,8 @@ fn with_rewrites(subject: &Subject<'_>, decision: &Decision) -> Option<String> {
         let to = finding.verdict.to.as_deref().unwrap_or_default();
         room = room.checked_sub(field.as_ref().map_or(0, |field| field.len() + finding.from.len() + to.len()))?;
         let Some(field) = field else { continue };
-        let with = companions.remove(finding.path.as_str()).unwrap_or_default();
+        let mut with = still_in_place(subject, &originals, &field);
+        with.extend(companions.remove(finding.path.as_str()).unwrap_or_default());
         originals.record(field.into(), Change { with, ..Change::new(&finding.from, to) });
     }
     // An Application's chart that a rule renames has no finding of its own.
@@ -51,13 +53,21 @@ fn with_rewrites(subject: &Subject<'_>, decision: &Decision) -> Option<String> {
     originals.into_json()
 }
 
-/// A replica with no configuration knows the companions of the built-in kinds. Any other's have to be written down.
+/// A replica with no configuration knows the companions of the reserved kinds. Any other's have to be written down.
 fn companions_by_reference<'d>(subject: &Subject<'d>, decision: &'d Decision) -> HashMap<&'d str, Companions<'d>> {
     let mut companions: HashMap<&str, Companions<'_>> = HashMap::new();
-    for edit in decision.edits.iter().filter(|edit| !subject.kind.is_built_in && edit.group() != edit.pointer) {
+    for edit in decision.edits.iter().filter(|edit| !subject.kind.traits.reserved && edit.group() != edit.pointer) {
         let sent = subject.object.node.at(subject.relative(&edit.pointer)).text();
-        let change = Change::new(sent, edit.value.as_str().unwrap_or_default());
-        companions.entry(edit.group()).or_default().insert(edit.split().1, change);
+        let change = Change { from: redact(sent), ..Change::new("", edit.value.as_str().unwrap_or_default()) };
+        let key = original::companion_key(subject.relative(edit.group()), subject.relative(&edit.pointer));
+        companions.entry(edit.group()).or_default().insert(key, change);
     }
     companions
+}
+
+/// An apply sends the original reference again, but leaves a key that the rewrite added.
+fn still_in_place<'o>(subject: &Subject<'_>, originals: &Originals<'o>, field: &str) -> Companions<'o> {
+    let mut earlier = originals.get(field).map(|change| change.with.clone()).unwrap_or_default();
+    earlier.retain(|key, change| subject.object.node.at(&original::companion_pointer(field, key)).text() == change.to);
+    earlier
 }

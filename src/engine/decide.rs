@@ -1,9 +1,9 @@
 //! The one decision that the webhook and every command share.
 
 use super::annotate::annotate;
-use super::rules::{application, pattern, pod, project};
+use super::rules::{application, helm_release, pattern, pod, project};
 use super::subject::Subject;
-use super::{duplicates, fields, immutable, owners, unconfigured};
+use super::{duplicates, fields, immutable, owners, references, unconfigured};
 use crate::document::{Budget, Field, Node, OverBudget};
 use crate::facts::FactSource;
 use crate::kinds::Rules;
@@ -62,7 +62,8 @@ pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision
 
 /// The kind's declared fields, then any code that it has, then whatever its owner forbids.
 fn apply_rules(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
-    let matches = subject.kind.matches(&subject.object, &mut decision.budget)?;
+    let mut matches = references::find(subject, &mut decision.budget)?;
+    matches.retain(|found| found.declared.is_decided_at_admission());
     match subject.stored.filter(|_| subject.kind.declared.immutable) {
         Some(stored) => immutable::decide_update(snapshot, subject, stored, &matches, decision)?,
         None => matches.iter().try_for_each(|found| fields::decide(snapshot, subject, found, decision))?,
@@ -73,7 +74,8 @@ fn apply_rules(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisi
         Some(Rules::Project) => project::decide(snapshot, subject, decision)?,
         Some(Rules::Pattern) => pattern::decide(snapshot, subject, decision)?,
         Some(Rules::PatternsConfig) => pattern::decide_config(snapshot, subject, decision)?,
-        None => {}
+        Some(Rules::HelmRelease) => helm_release::decide(snapshot, subject, decision)?,
+        Some(Rules::Tekton | Rules::ResolutionRequest) | None => {}
     }
     owners::yield_to_owner(snapshot, subject, decision);
     fields::note_operator_moves(snapshot, subject, &matches, decision);

@@ -49,7 +49,7 @@ fn keep(
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
     let stored_at = |pointer: &str| subject.stored_at(pointer).and_then(Node::as_str);
-    let companions = found.declared.beside.moving_keys().map(|key| found.parent.get(key).pointer);
+    let companions = found.companions().map(|companion| companion.pointer);
     let mut edits = Vec::new();
     for pointer in std::iter::once(finding.path.clone()).chain(companions) {
         let sent = subject.object.node.at(subject.relative(&pointer)).as_str();

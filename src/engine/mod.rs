@@ -9,6 +9,7 @@ mod embedded;
 mod fields;
 mod immutable;
 pub mod owners;
+mod references;
 pub mod rules;
 pub mod subject;
 pub mod survey;

@@ -3,12 +3,12 @@
 use super::rules::pattern::{self, GITOPS_PACKAGE};
 use super::subject::{Subject, Writer};
 use crate::document::Node;
-use crate::facts::{FactSource, FactState, is_marketplace_owned};
+use crate::facts::{DefaultCatalog, FactSource, FactState, Family, is_marketplace_owned};
 use crate::kinds::{Owner, Rules};
 use crate::model::argo::manager_of;
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
-use crate::model::object::{group_of, label, name_of};
+use crate::model::object::{group_of, label, name_of, owner_of};
 use crate::model::resource::PATTERNS;
 use crate::model::steps::Question;
 use crate::model::verdict::Verdict;
@@ -36,8 +36,28 @@ pub fn yield_to_owner(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut
             decision.edits.clear();
             decision.revise(|verdict, _, _| verdict.overruled(Question::OwnerCompares, exempt.clone()));
         }
+        Some(Owner::ClusterOlmOperator)
+            if DefaultCatalog::named(Family::ClusterCatalog, name_of(subject.object.node)).is_some() =>
+        {
+            leave_to_owner(
+                decision,
+                "OpenShift writes its default catalogs again; add a mirror set, or disable this one",
+            );
+        }
+        Some(Owner::AnyController)
+            if owner_of(subject.object.node).is_some_and(|owner| owner["controller"].is_true()) =>
+        {
+            leave_to_owner(
+                decision,
+                "an operator generates this object, so it is left alone; set the mirror in its owner",
+            );
+        }
         _ => {}
     }
+}
+
+fn leave_to_owner(decision: &mut Decision, message: &str) {
+    decision.withdraw(|verdict| verdict.left_alone(Code::OwnerCompares).with_message(message.into()));
 }
 
 /// The remedy is in the operator's ConfigMap, so the messages lead there.

@@ -7,13 +7,14 @@ use std::collections::{HashMap, HashSet};
 use super::embedded::decide_in_text;
 use super::rules::{application, pattern, pod};
 use super::subject::Subject;
+use super::{fields, references};
 use crate::document::text::redact;
 use crate::document::{Budget, Edit, Field, Node, OverBudget};
 use crate::kinds::Rules;
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::{Finding, RefType};
-use crate::model::original::{Change, Originals};
+use crate::model::original::{self, Change, Originals};
 use crate::model::verdict::Verdict;
 use crate::resolve::Snapshot;
 
@@ -67,7 +68,11 @@ fn keep_values(
             .insert(chart, &change.to);
         sections.extend(field.split('/').nth(1));
     }
+    let with_new_credentials = with_new_credentials(subject, originals, &mut decision.budget)?;
     let mut keep = |place: &str, field: Field<'_>, decision: &mut Decision| {
+        if with_new_credentials.contains(place) {
+            return Ok(());
+        }
         // The annotation holds no credentials, so what is sent is compared in the same form.
         let sent = redact(field.text());
         let in_place = originals.get(place).filter(|change| change.from == sent && is_current(place, &change.to));
@@ -86,6 +91,28 @@ fn keep_values(
     rewritten_sections.try_for_each(|(_, section)| each_text(&section, "", decision, &mut keep))
 }
 
+/// The references beside which this write sets credentials that the stored rewrite did not see.
+fn with_new_credentials(
+    subject: &Subject<'_>,
+    originals: &Originals<'_>,
+    budget: &mut Budget,
+) -> Result<HashSet<String>, OverBudget> {
+    let mut pointers = HashSet::new();
+    for found in references::find(subject, budget)? {
+        let change = originals.get(&found.value.pointer);
+        let is_known = |sent: Field<'_>| {
+            let replaced = change
+                .and_then(|change| change.with.get(&original::companion_key(&found.value.pointer, &sent.pointer)));
+            subject.stored_at(&sent.pointer) == Some(sent.node) || replaced.is_some_and(|old| old.from == sent.text())
+        };
+        if !fields::credentials::all(&found).all(is_known) {
+            let chart = found.beside(&found.declared.beside.chart).map(|chart| chart.pointer);
+            pointers.extend(chart.into_iter().chain([found.value.pointer]));
+        }
+    }
+    Ok(pointers)
+}
+
 /// Either alone could name a catalog or a chart that does not exist, so the whole is kept or nothing.
 fn keep_with_companions(
     subject: &Subject<'_>,
@@ -93,14 +120,17 @@ fn keep_with_companions(
     change: &Change<'_>,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    let parent = subject.object.at(field.pointer.rsplit_once('/').map_or("", |(parent, _)| parent));
-    if !parent.node.is_map() || change.with.iter().any(|(key, companion)| parent.node[key].text() != companion.from) {
-        return Ok(());
+    let mut edits = Vec::new();
+    for (key, companion) in &change.with {
+        let sent = subject.object.at(&original::companion_pointer(&field.pointer, key));
+        let parent = subject.object.node.at(sent.pointer.rsplit_once('/').map_or("", |(parent, _)| parent));
+        // An apply leaves a key that the rewrite added.
+        if !parent.is_map() || ![&companion.from, &companion.to].contains(&&redact(sent.text())) {
+            return Ok(());
+        }
+        edits.push(Edit::add(sent.pointer, &*companion.to).grouped_with(&field.pointer));
     }
-    let set = |(key, companion): (&String, &Change<'_>)| {
-        Edit::add(parent.get(key).pointer, &*companion.to).grouped_with(&field.pointer)
-    };
-    decision.edit(change.with.iter().map(set))?;
+    decision.edit(edits)?;
     decision.record(field, type_of(&change.to), Verdict::with_target(Code::RewriteKept, change.to.to_string()))
 }
 

@@ -44,7 +44,7 @@ pub fn each_parameter(parameters: &Field<'_>, visit: Visit<'_>) -> Result<(), Ov
 }
 
 /// Calls `visit` with the name of each string in a tree, as in `.list[0].key`. A list's strings share its name.
-fn each_value(name: &str, field: Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
+pub fn each_value(name: &str, field: Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
     match field.node {
         Node::Text(_) => visit(name, field),
         Node::List(_) => field.items().enumerate().try_for_each(|(index, item)| {
@@ -224,7 +224,7 @@ fn pay_for_keeping(name: &str, field: &Field<'_>, budget: &mut Budget) -> Result
     budget.spend(COST_OF_BYTE * (name.len() + field.text().len()))
 }
 
-fn is_full_image(name: &str, text: &str) -> bool {
+pub fn is_full_image(name: &str, text: &str) -> bool {
     // A logo such as `cdn.example/logo.png` parses as an image too.
     let is_full = |image: ImageRef<'_>| image.names_host && (!image.suffix.is_empty() || !is_picture(image.path()));
     key_ends_in(name, &["image"]) && ImageRef::parse(text).is_ok_and(is_full)

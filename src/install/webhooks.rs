@@ -178,6 +178,12 @@ fn conditions_for(kind: &Kind) -> Vec<MatchCondition> {
     if !kind.traits.starts_the_cluster {
         conditions.push(condition("not-being-deleted", "!has(object.metadata.deletionTimestamp)"));
     }
+    // Their controllers write runs and revisions often, and never to the spec.
+    if kind.is_built_in && kind.declared.immutable {
+        let expression =
+            "oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec != oldObject.spec";
+        conditions.push(condition("new-spec", expression));
+    }
     conditions.extend(kind.traits.name.as_deref().map(has_name));
     conditions.extend(kind.traits.conditions.iter().map(|declared| condition(&declared.name, &declared.expression)));
     conditions

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::field_traits::{FieldTraits, Fixed};
+
 /// How many kinds a configuration can declare.
 pub const MAX_KINDS: usize = 200;
 /// How many fields one kind can have.
@@ -65,6 +67,26 @@ pub struct FieldDeclaration {
     pub registry_prefix: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub beside: Beside,
+    /// The keys that lead from the field's map to the name of its Secret, such as secretRef.name. If an object names
+    /// one, its reference moves only together with a Secret from `mirrorSecrets`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(pattern(r"^[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*$"))]
+    pub secret: Option<String>,
+    /// Only a built-in kind's field has any.
+    #[serde(skip)]
+    pub traits: FieldTraits,
+}
+
+impl FieldDeclaration {
+    /// The others are reported by a survey.
+    pub fn is_decided_at_admission(&self) -> bool {
+        self.holds != Holds::PodImage && self.traits.fixed == Fixed::AtAdmission
+    }
+
+    /// Whether values around it have a say in its rewrite, or follow it.
+    pub fn has_surroundings(&self) -> bool {
+        self.secret.is_some() || !self.traits.bound_by.is_empty() || !self.traits.notes.is_empty()
+    }
 }
 
 /// What a field names, which says how it is mapped.

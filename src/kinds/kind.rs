@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use super::declaration::{Declaration, ResourceScope};
-use super::path::{self, FieldTree, Match, Segment};
+use super::field_traits::Fixed;
+use super::found::Match;
+use super::path::{self, FieldTree, Segment};
 use super::traits::{Rules, Traits};
 use crate::document::{Budget, Field, Node, OverBudget, Shape};
 use crate::model::resource::Resource;
@@ -38,7 +40,8 @@ impl Kind {
             // A whole section is read, since the items of a list are compared with each other before one is removed.
             read_parts.extend(Some(keys(&path[..1])).filter(|section| section != &["metadata"]));
             if path.len() == 1 {
-                read_parts.extend(field.beside.keys().map(|key| vec![key.to_owned()]));
+                let secret = field.secret.iter().filter_map(|path| path.split('.').next());
+                read_parts.extend(field.beside.keys().chain(secret).map(|key| vec![key.to_owned()]));
             }
             fields.insert(&path, field.clone());
         }
@@ -96,6 +99,18 @@ impl Kind {
         self.traits.rules == Some(rules)
     }
 
+    /// Built in, though the first release did not have it. So an install or a role may not know of it.
+    pub fn is_later_addition(&self) -> bool {
+        self.is_built_in && !self.traits.reserved
+    }
+
+    /// Whether `mirrorSecrets` can name Secrets for it.
+    pub fn takes_secrets(&self) -> bool {
+        let mut fields = self.declared.fields.iter();
+        self.has_rules(Rules::ResolutionRequest)
+            || fields.any(|field| field.secret.is_some() && field.traits.fixed == Fixed::AtAdmission)
+    }
+
     /// The first label of its webhook entry's name.
     pub fn entry_name(&self) -> String {
         self.traits.entry_name.clone().unwrap_or_else(|| self.key().to_ascii_lowercase())
@@ -136,7 +151,7 @@ impl Kind {
     /// The values of an object that the declared paths name. If two paths name one value, the first counts.
     pub fn matches<'o>(&self, object: &Field<'o>, budget: &mut Budget) -> Result<Vec<Match<'_, 'o>>, OverBudget> {
         let (mut matches, mut seen) = (Vec::new(), HashSet::new());
-        self.fields.walk(object, budget, &mut matches)?;
+        self.fields.walk(object, object, budget, &mut matches)?;
         matches.retain(|found| seen.insert(found.value.pointer.clone()));
         Ok(matches)
     }

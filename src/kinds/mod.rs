@@ -5,7 +5,10 @@
 //! from it.
 
 mod declaration;
+mod field_traits;
+mod found;
 mod kind;
+mod load;
 #[cfg(test)]
 mod manual;
 mod path;
@@ -14,8 +17,10 @@ mod traits;
 mod validation;
 
 pub use declaration::{Declaration, FieldDeclaration, Holds, MAX_KINDS};
+pub use field_traits::{Fixed, PulledBy, is_set};
+pub use found::Match;
 pub use kind::Kind;
-pub use path::Match;
+pub use load::field as built_in_field;
 pub use registry::{Kinds, applications, built_in, patterns_config, pods, subscriptions};
 pub use traits::{Owner, Rules, Switch};
 #[cfg(test)]

@@ -1,10 +1,13 @@
 //! Paths such as `spec.plugins[*].url`, and the walk that finds the fields that they name.
 
 use super::declaration::FieldDeclaration;
+use super::found::Match;
 use crate::document::{Budget, Field, OverBudget};
 
 /// For looking one key up, whether it is there or not.
 const COST_OF_LOOKUP: usize = 64;
+/// For each byte that `when` and `unless` may read.
+const COST_OF_CONDITION: usize = 16;
 
 /// One step of a path.
 #[derive(Debug, Clone, PartialEq)]
@@ -62,32 +65,9 @@ pub fn fixed_keys(path: &[Segment]) -> Vec<&str> {
 /// The declared fields of a kind, joined where their paths start alike, so that one walk finds them all in order.
 #[derive(Debug, Clone, Default)]
 pub struct FieldTree {
-    /// The declarations whose path ends here. There are several if they differ in their prefix.
+    /// The declarations whose path ends here. There are several if they differ in their prefix or conditions.
     here: Vec<FieldDeclaration>,
     below: Vec<(Segment, FieldTree)>,
-}
-
-/// A value that a declaration names.
-#[derive(Debug, Clone)]
-pub struct Match<'k, 'o> {
-    /// The one whose prefix the value has, or else the first.
-    pub declared: &'k FieldDeclaration,
-    pub value: Field<'o>,
-    /// The map or list that holds it.
-    pub parent: Field<'o>,
-}
-
-impl<'o> Match<'_, 'o> {
-    /// The value under one of the keys of `beside`; `None` if that key is not declared.
-    pub fn beside(&self, key: &Option<String>) -> Option<Field<'o>> {
-        Some(self.parent.get(key.as_ref()?))
-    }
-
-    /// As text. Of a list, the first item counts.
-    pub fn text_beside(&self, key: &Option<String>) -> String {
-        let Some(Field { node, .. }) = self.beside(key) else { return String::new() };
-        node.items().first().unwrap_or(node).scalar().into()
-    }
 }
 
 impl FieldTree {
@@ -100,9 +80,10 @@ impl FieldTree {
         subtree.1.insert(rest, field);
     }
 
-    /// Adds the declared values below `parent` to `matches`.
+    /// Adds the declared values below `parent`, which is part of `object`, to `matches`.
     pub fn walk<'k, 'o>(
         &'k self,
+        object: &Field<'o>,
         parent: &Field<'o>,
         budget: &mut Budget,
         matches: &mut Vec<Match<'k, 'o>>,
@@ -111,10 +92,11 @@ impl FieldTree {
             budget.spend(COST_OF_LOOKUP)?;
             let mut visit = |value: Field<'o>| {
                 budget.spend(COST_OF_LOOKUP + 2 * value.pointer.len())?;
-                subtree.walk(&value, budget, matches)?;
-                if let Some(declared) = subtree.declaration_for(value.text()) {
+                subtree.walk(object, &value, budget, matches)?;
+                if let Some(declared) = subtree.here.first() {
                     budget.spend_on_values(1)?;
-                    matches.push(Match { declared, value, parent: parent.clone() });
+                    let first = Match { declared, value, parent: parent.clone(), object: object.clone() };
+                    matches.extend(subtree.best_match(first, budget)?);
                 }
                 Ok(())
             };
@@ -128,10 +110,24 @@ impl FieldTree {
         Ok(())
     }
 
-    fn declaration_for(&self, value: &str) -> Option<&FieldDeclaration> {
-        let fitting =
-            self.here.iter().filter(|field| field.prefix.as_ref().is_none_or(|prefix| value.starts_with(prefix)));
-        fitting.max_by_key(|field| field.prefix.as_ref().map(String::len)).or(self.here.first())
+    /// Of the declarations that count here: the first with the longest prefix that the value has, or else the first.
+    fn best_match<'k, 'o>(
+        &'k self,
+        mut found: Match<'k, 'o>,
+        budget: &mut Budget,
+    ) -> Result<Option<Match<'k, 'o>>, OverBudget> {
+        let (text, mut counting) = (found.value.text(), Vec::new());
+        for declared in &self.here {
+            found.declared = declared;
+            if declared.traits.is_conditional() {
+                budget.spend(COST_OF_CONDITION * (COST_OF_LOOKUP + text.len() + found.value.pointer.len()))?;
+            }
+            counting.extend(found.counts().then_some(declared));
+        }
+        let prefix = |field: &'k FieldDeclaration| field.prefix.as_deref().unwrap_or_default();
+        let fitting = counting.iter().copied().filter(|field| text.starts_with(prefix(field)));
+        let best = fitting.rev().max_by_key(|field| prefix(field).len()).or(counting.first().copied());
+        Ok(best.map(|declared| Match { declared, ..found }))
     }
 }
 

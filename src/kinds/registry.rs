@@ -2,31 +2,16 @@
 
 use std::sync::{Arc, LazyLock};
 
-use serde::Deserialize;
-
 use super::declaration::Declaration;
 use super::kind::Kind;
-use super::traits::{Rules, Traits};
+use super::load;
+use super::traits::Rules;
 use super::validation::{self, Mistake};
 use crate::document::Node;
 use crate::model::object::{group_of, name_of};
 use crate::model::resource::SUBSCRIPTIONS;
 
-/// An entry of `built-in.yaml`.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct BuiltIn {
-    #[serde(flatten)]
-    declared: Declaration,
-    #[serde(default)]
-    traits: Traits,
-}
-
-static BUILT_IN: LazyLock<Vec<Arc<Kind>>> = LazyLock::new(|| {
-    let entries: Vec<BuiltIn> = serde_saphyr::from_str(include_str!("built-in.yaml")).expect("built-in.yaml is valid");
-    let kinds = entries.into_iter().map(|entry| Kind::new(entry.declared, Some(entry.traits)).map(Arc::new));
-    kinds.collect::<Result<_, _>>().expect("the paths in built-in.yaml are valid")
-});
+static BUILT_IN: LazyLock<Vec<Arc<Kind>>> = LazyLock::new(|| load::kinds().into_iter().map(Arc::new).collect());
 
 pub fn built_in() -> impl Iterator<Item = &'static Kind> {
     BUILT_IN.iter().map(Arc::as_ref)
@@ -119,7 +104,14 @@ impl Kinds {
 fn the_built_in_kinds_pass_the_checks_that_a_users_kinds_do() {
     for (index, kind) in BUILT_IN.iter().enumerate() {
         validation::check_names(&kind.declared, &BUILT_IN[..index]).unwrap();
-        validation::check_fields(&kind.declared.fields).unwrap();
+        // Only a built-in field can go up a level for its Secret, or share its path with another by a condition.
+        for field in &kind.declared.fields {
+            let secret = field.secret.as_ref().map(|path| path.replace("../", ""));
+            validation::check_fields(&[super::FieldDeclaration { secret, ..field.clone() }]).unwrap();
+            if let super::Fixed::In(key) = &field.traits.fixed {
+                assert!(built_in().any(|later| later.key() == key && later.declared.admit), "{key} is not admitted");
+            }
+        }
         assert!(kind.traits.rules.is_some() || !kind.declared.fields.is_empty(), "{} decides nothing", kind.key());
     }
 }
@@ -132,7 +124,7 @@ fn a_declaration_outlives_a_later_built_in_kind_of_its_name() {
         serde_json::from_value(names).unwrap()
     };
     let later = [("as", "A"), ("bs", "B"), ("cs", "C")]
-        .map(|(key, kind)| Kind::new(declared(key, kind), Some(Traits::default())));
+        .map(|(key, kind)| Kind::new(declared(key, kind), Some(Default::default())));
     let release = Kinds { all: later.map(|kind| kind.unwrap().into()).into(), is_incomplete: false };
     let kinds = release.extended(&[declared("mine", "A"), declared("bs", "D")]).unwrap();
     assert_eq!(

@@ -16,6 +16,8 @@ pub struct Traits {
     pub name: Option<String>,
     /// The setting without which the kind is off.
     pub only_with: Option<Switch>,
+    /// The kind is off unless `modes` names it.
+    pub opt_in: bool,
 
     /// Code that decides what `fields` cannot say.
     pub rules: Option<Rules>,
@@ -68,6 +70,9 @@ pub enum Rules {
     Project,
     Pattern,
     PatternsConfig,
+    HelmRelease,
+    Tekton,
+    ResolutionRequest,
 }
 
 /// An operator that engine/owners.rs knows how to recognise.
@@ -76,6 +81,9 @@ pub enum Rules {
 pub enum Owner {
     PatternsOperator,
     MarketplaceOperator,
+    ClusterOlmOperator,
+    /// Any operator that an owner reference names.
+    AnyController,
 }
 
 /// A setting of the configuration that is on or off.

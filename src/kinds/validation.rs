@@ -102,11 +102,11 @@ pub fn check_fields(fields: &[FieldDeclaration]) -> Result<(), Mistake> {
     let (mut earlier, mut moving) = (Vec::new(), Vec::new());
     fields.iter().enumerate().try_for_each(|(index, field)| {
         let checked = check_path(field).and_then(|path| {
-            for key in field.beside.moving_keys() {
+            for key in field.beside.moving_keys().chain(field.secret.as_deref()) {
                 let moved = (path[..path.len() - 1].to_vec(), key);
                 let is_shared = path.last() == Some(&Segment::EachKey) || moving.contains(&moved);
                 let cause = format!(
-                    "shares {key:?} with other values, which could not all be rewritten with it; take it out of beside"
+                    "shares {key:?} with other values, which could not all be rewritten with it; take it out of beside or secret"
                 );
                 ensure(!is_shared, "path", &field.path, &cause)?;
                 moving.push(moved);
@@ -139,8 +139,10 @@ fn check_path(field: &FieldDeclaration) -> Result<Vec<Segment>, Mistake> {
         (Some("metadata"), ..) => Err(refuse(
             r#"is in metadata; only an annotation can be named there, as metadata.annotations["a.example/b"]"#,
         )),
-        _ if path.last() == Some(&Segment::EachItem) && field.beside != Default::default() => {
-            Err(refuse("ends in a list, whose items have no keys beside them; remove beside"))
+        _ if path.last() == Some(&Segment::EachItem)
+            && (field.beside != Default::default() || field.secret.is_some()) =>
+        {
+            Err(refuse("ends in a list, whose items have no keys beside them; remove beside and secret"))
         }
         _ => Ok(path),
     }
@@ -148,11 +150,12 @@ fn check_path(field: &FieldDeclaration) -> Result<Vec<Segment>, Mistake> {
 
 /// An option that its field cannot use would be ignored in silence.
 fn check_options(field: &FieldDeclaration) -> Result<(), Mistake> {
-    use Holds::{Catalog, CatalogImage, CatalogSelector, Chart, Image, PodImage};
+    use Holds::{Catalog, CatalogImage, CatalogSelector, Chart, Git, Image, PodImage, Url};
     let beside = &field.beside;
-    let options: [(&str, &Option<String>, &[Holds], &str); 7] = [
+    let options: [(&str, &Option<String>, &[Holds], &str); 8] = [
         ("prefix", &field.prefix, &[Image, PodImage, CatalogImage], "an image"),
         ("registryPrefix", &field.registry_prefix, &[Chart], "a chart"),
+        ("secret", &field.secret, &[Image, Git, Chart, Url], "an image or a URL that its own client fetches"),
         ("beside/namespace", &beside.namespace, &[Catalog], "a catalog"),
         ("beside/package", &beside.package, &[Catalog, CatalogSelector], "a catalog"),
         ("beside/channel", &beside.channel, &[Catalog, CatalogSelector], "a catalog"),
@@ -165,10 +168,17 @@ fn check_options(field: &FieldDeclaration) -> Result<(), Mistake> {
             _ if !used_by.contains(&field.holds) => format!("is only for a field that holds {what}; remove it"),
             "registryPrefix" if !["oci://", ""].contains(&value.as_str()) => r#"is oci:// or ""; correct it"#.into(),
             "registryPrefix" => continue,
+            "secret" if !value.split('.').all(is_plain_key) => {
+                "is not keys joined by dots; write it like secretRef.name".into()
+            }
             _ if value.is_empty() => "is empty; remove it".into(),
             _ => continue,
         };
         return Err(Mistake { pointer: format!("/{option}"), cause: format!("{} {cause}", option.replace('/', ".")) });
     }
     Ok(())
+}
+
+fn is_plain_key(key: &str) -> bool {
+    !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
 }

@@ -123,6 +123,12 @@ codes! {
         "not what its field is declared to hold, so it is not changed; check holds and prefix under kinds",
     RepositoryLeft "repository-left" Uncovered InAirGap
         "a mirror is known, but this field may not work with its URL; write that by hand",
+    CredentialsLeft "credentials-left" Uncovered Always
+        "it has credentials for the old host, which must not go to the mirror; remove them, or set mirrorSecrets",
+    CrossplanePackage "crossplane-package" Uncovered Never
+        "Crossplane matches dependencies by this name, so keep it; create an ImageConfig that rewrites the prefix",
+    HostedRelease "hosted-release" Uncovered Never
+        "a new name starts a rollout, so keep it; redirect it in the HostedCluster's imageContentSources and in a mirror set",
     OutsideImage "outside-image" Uncovered Never "the webhook does not change this field; write the mirrored name here",
     OutsideUrl "outside-url" Uncovered Never
         "the webhook does not change this URL; point it inside the gap, or add its host to reachable",

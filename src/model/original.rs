@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::object::annotation;
-use crate::document::Node;
+use crate::document::{Node, child_pointer, pointer_segments};
 
 pub const ORIGINAL: &str = "mirrorgate.io/original";
 /// The API server's limit on all of an object's annotations, keys included.
@@ -15,16 +15,29 @@ pub const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
 const COST_OF_BYTE: usize = 16;
 
 /// One rewrite, as the annotation records it. `from` has its credentials masked.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Change<'a> {
     pub from: Cow<'a, str>,
     pub to: Cow<'a, str>,
-    /// The keys of the same map that were rewritten along with it.
+    /// The values that were rewritten along with it, by `companion_key`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub with: Companions<'a>,
 }
 
 pub type Companions<'a> = BTreeMap<String, Change<'a>>;
+
+/// How `with` names a value: by its key if it is in the same map as the reference, and else by its pointer.
+pub fn companion_key(reference: &str, companion: &str) -> String {
+    let parent = |pointer: &str| pointer.rsplit_once('/').map(|(parent, _)| parent.to_owned());
+    let key = pointer_segments(companion).last().filter(|key| !key.starts_with('/'));
+    key.filter(|_| parent(reference) == parent(companion)).unwrap_or_else(|| companion.into())
+}
+
+/// The inverse of `companion_key`.
+pub fn companion_pointer(reference: &str, key: &str) -> String {
+    let parent = reference.rsplit_once('/').map_or("", |(parent, _)| parent);
+    if key.starts_with('/') { key.into() } else { child_pointer(parent, key) }
+}
 
 impl<'a> Change<'a> {
     pub fn new(from: &'a str, to: &'a str) -> Change<'a> {

@@ -35,6 +35,7 @@ pub enum Question {
     OciRepository,
 
     NotAsDeclared,
+    HasCredentials,
     SystemNamespace,
     CannotChangeHere,
     ChangedLater,
@@ -78,6 +79,7 @@ impl Question {
             Question::RepositoryRule => "Does an entry of repositories match?",
             Question::OciRepository => "Is it an OCI repository, which is mapped like an image?",
             Question::NotAsDeclared => "Is it something other than its field is declared to hold?",
+            Question::HasCredentials => "Does the object lack the credentials that the mirror would need?",
             Question::SystemNamespace => "Is the Pod in a namespace for which the webhook is never called?",
             Question::CannotChangeHere => "Does its object or its field keep it from being changed?",
             Question::ChangedLater => "Is it changed only in what is made from this object?",

@@ -17,6 +17,33 @@ pub enum Form {
     Bare,
 }
 
+/// How a Git URL is reached. Each takes credentials of its own.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Transport {
+    Http,
+    Ssh,
+    Git,
+}
+
+impl Transport {
+    pub fn of(url: &str) -> Transport {
+        match url.trim().split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase()).as_deref() {
+            None | Some("ssh" | "git+ssh") => Transport::Ssh,
+            Some("git") => Transport::Git,
+            Some(_) => Transport::Http,
+        }
+    }
+}
+
+/// Spells `git@host:path` as an `ssh://` URL, and leaves any other as it is.
+pub fn with_ssh_scheme(url: String) -> String {
+    let is_short_form = !url.contains("://") && RepoUrl::parse(&url).is_some_and(|url| url.form == Form::Remote);
+    match url.split_once(':').filter(|_| is_short_form) {
+        Some((authority, path)) => format!("ssh://{authority}/{}", path.trim_start_matches('/')),
+        None => url,
+    }
+}
+
 /// The URL of a Git or chart repository, in its parts.
 #[derive(Debug, Clone, PartialEq)]
 pub struct RepoUrl<'a> {

@@ -27,6 +27,7 @@ pub async fn make_plan(api: &Api, snapshot: &Snapshot, options: &Options<'_>) ->
         let plan_one = |object| one_move::plan(snapshot, options, &operators, kind, object);
         match objects {
             Ok(objects) => plan.moves.extend(objects.into_iter().filter_map(plan_one)),
+            Err(failure) if let Some(warning) = stored::warning_for(kind, &failure) => plan.warnings.push(warning),
             Err(failure) => plan.errors.push(format!("{} not checked: {failure}", kind.resource().plural)),
         }
     }

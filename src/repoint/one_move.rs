@@ -44,7 +44,8 @@ pub fn plan(
     }
     let is_stranded = |finding: &Finding| {
         finding.verdict.outcome() == Outcome::Uncovered
-            && (finding.kind == RefType::Catalog || finding.verdict.code() == Code::OwnerCompares)
+            && (finding.kind == RefType::Catalog
+                || matches!(finding.verdict.code(), Code::OwnerCompares | Code::CredentialsLeft))
     };
     let (changes, stranded): (Vec<Finding>, Vec<Finding>) = (decision.findings.drain(..))
         .filter(|finding| finding.verdict.outcome() == Outcome::Rewritten || is_stranded(finding))

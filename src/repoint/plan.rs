@@ -59,6 +59,7 @@ pub struct Plan {
     pub moves: Vec<Move>,
     /// Lists that could not be read, and refreshes that could not be requested.
     pub errors: Vec<String>,
+    pub warnings: Vec<String>,
     pub refreshed: Vec<String>,
     pub(super) applications: Vec<Node<'static>>,
 }

@@ -27,6 +27,8 @@ pub enum Puller {
     Guest,
     /// Argo CD or another client that is no container runtime.
     Client,
+    /// A controller that sees no mirror sets, and after it the node, with its signature policy.
+    ControllerThenNode,
     /// A CatalogSource. A mirror set does not prove that a catalog was mirrored.
     Catalog,
 }
@@ -122,6 +124,9 @@ fn decide_name(snapshot: &Snapshot, text: &str, parse: Parse, pull: Pull<'_>, st
     let verdict = Verdict::with_target(code, to);
     match objection {
         Some(objection) if pull.by == Puller::Guest => verdict.with_note(objection),
+        Some(objection) if pull.by == Puller::ControllerThenNode => {
+            verdict.left_alone(Code::ImageSigned).with_message(objection)
+        }
         Some(objection) => left_to_node(snapshot, text, verdict, Code::ImageSigned).with_message(objection),
         None => verdict,
     }

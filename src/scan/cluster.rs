@@ -36,7 +36,8 @@ pub async fn scan_cluster(api: &Api, snapshot: &Snapshot, namespace: &str, progr
             Err(failure) => entries.push(Entry::Error(format!("one of the {plural} not checked: {failure}"))),
         });
         if let Err(failure) = listed.await {
-            entries.push(Entry::Error(format!("{plural} not checked: {failure}")));
+            let error = || Entry::Error(format!("{plural} not checked: {failure}"));
+            entries.push(stored::warning_for(kind, &failure).map_or_else(error, Entry::Warning));
         }
         entries.push(Entry::Objects(count));
     }

@@ -2,103 +2,11 @@
 //! with it. A new kind needs a file there, and no change here.
 
 use std::collections::BTreeMap;
-use std::fs::read_to_string;
 
-use serde::Deserialize;
-
+use crate::support::cases::*;
 use crate::support::*;
 
-const FOLDER: &str = "tests/cases/kinds";
 const ORIGINAL: &str = "mirrorgate.io/original";
-
-/// The cases of one kind. The file is named after the kind's key under `modes`.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct CaseFile {
-    /// A merge patch over examples/config.yaml.
-    config: Option<Value>,
-    /// Objects beside those of examples/cluster-resources.
-    #[serde(default)]
-    facts: Vec<Value>,
-    /// Only if it is not the kind in lower case with `s` or `ies`.
-    plural: Option<String>,
-    cases: Vec<Case>,
-}
-
-/// One object, and everything that is to be said of it and done to it.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct Case {
-    name: String,
-    /// A merge patch over the file's.
-    config: Option<Value>,
-    /// Beside the file's.
-    #[serde(default)]
-    facts: Vec<Value>,
-    /// Its kind is cluster-scoped if it names no namespace.
-    object: Value,
-    results: Vec<Row>,
-    /// Values by pointer, for a rewrite that does more, or something else, than put each `to` at its `path`.
-    #[serde(default)]
-    writes: BTreeMap<String, Value>,
-    /// Values by pointer that the webhook adds and `rewrite` does not.
-    #[serde(default)]
-    webhook_writes: BTreeMap<String, Value>,
-    /// `false` if `audit` says nothing of the object, since its kind is off or is never admitted.
-    audited: Option<bool>,
-}
-
-/// The fields of a result that a case pins.
-#[derive(Deserialize, Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct Row {
-    path: String,
-    inner_path: Option<String>,
-    code: String,
-    outcome: String,
-    to: Option<String>,
-}
-
-impl Case {
-    fn has(&self, outcome: &str) -> bool {
-        self.results.iter().any(|row| row.outcome == outcome)
-    }
-
-    fn exit_status(&self) -> i32 {
-        self.has("denied").into()
-    }
-
-    /// The object once the results with these outcomes are carried out.
-    fn object_after(&self, outcomes: &[&str]) -> Value {
-        let mut object = self.object.clone();
-        for row in self.results.iter().filter(|row| outcomes.contains(&row.outcome.as_str())) {
-            row.to.iter().for_each(|to| set(&mut object, &row.path, json!(to)));
-        }
-        if outcomes.iter().any(|outcome| self.has(outcome)) {
-            self.writes.iter().for_each(|(pointer, value)| set(&mut object, pointer, value.clone()));
-        }
-        object
-    }
-}
-
-/// Adds the maps that are missing on the way.
-fn set(object: &mut Value, pointer: &str, value: Value) {
-    let keys = pointer.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~"));
-    *keys.fold(object, |parent, key| match parent {
-        Value::Array(items) => &mut items[key.parse::<usize>().unwrap()],
-        map => &mut map[key],
-    }) = value;
-}
-
-fn case_files() -> BTreeMap<String, CaseFile> {
-    let paths = std::fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.map(|path| {
-        let parsed = serde_saphyr::from_str(&read_to_string(&path).unwrap());
-        let file = parsed.unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-        (path.file_stem().unwrap().to_str().unwrap().to_owned(), file)
-    });
-    files.collect()
-}
 
 /// A case with its configuration and facts in files.
 struct Trial<'a> {
@@ -109,9 +17,8 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn new<'a>(file: &CaseFile, case: &'a Case) -> Trial<'a> {
-        let example = documents(&read_to_string("examples/config.yaml").unwrap()).remove(0);
         let folder = Folder::new();
-        folder.write("config.yaml", file.config.iter().chain(&case.config).cloned().fold(example, with).to_string());
+        folder.write("config.yaml", config_of(file, case).to_string());
         for entry in std::fs::read_dir("examples/cluster-resources").unwrap().map(Result::unwrap) {
             folder.write(&format!("facts/{}", entry.file_name().display()), std::fs::read(entry.path()).unwrap());
         }
@@ -164,9 +71,10 @@ fn assert_results(expected: &[Row], results: &[Value]) {
     let actual = results.iter().map(|result| {
         let field = |name: &str| result[name].as_str().map(str::to_owned);
         let [path, code, outcome] = ["path", "code", "outcome"].map(|name| field(name).unwrap());
-        Row { path, inner_path: field("innerPath"), code, outcome, to: field("to") }
+        Row { path, inner_path: field("innerPath"), code, outcome, to: field("to"), edited: None }
     });
     let [expected, actual] = [expected.to_vec(), actual.collect()].map(|mut rows| {
+        rows.iter_mut().for_each(|row| row.edited = None);
         rows.sort();
         rows.iter().map(|row| format!("{row:?}\n")).collect::<String>()
     });
@@ -182,15 +90,19 @@ fn property_names(root: &Value, schema: &Value) -> Vec<String> {
 }
 
 #[test]
-fn every_kind_has_a_case_that_rewrites_something() {
+fn every_kind_has_a_case_that_points_outside() {
     let (schema, files) = (mirrorgate(&["schema"], "").exits(0).json(), case_files());
     let keys = property_names(&schema, &schema["properties"]["modes"]);
     assert!(keys.iter().any(|key| key == "pods"), "the schema lists no kinds under modes: {keys:?}");
     for key in keys {
         assert!(files.contains_key(&key), "the kind {key} has no cases; write {FOLDER}/{key}.yaml");
     }
+    let entries = mirrorgate(&["manifests", "--mirror", ROOT], "").exits(0).out;
     for (key, file) in files {
-        assert!(file.cases.iter().any(|case| case.has("rewritten")), "{FOLDER}/{key}.yaml rewrites nothing");
+        let has = |outcome| file.cases.iter().any(|case| case.has(outcome));
+        let is_admitted = entries.contains(&format!("{}.mirrorgate.io", key.to_lowercase()));
+        assert!(has("rewritten") || !is_admitted, "{FOLDER}/{key}.yaml rewrites nothing");
+        assert!(has("rewritten") || has("deferred") || has("uncovered"), "{FOLDER}/{key}.yaml finds nothing");
     }
 }
 

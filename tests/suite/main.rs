@@ -17,6 +17,7 @@ mod docs;
 mod doctor;
 mod facts;
 mod faults;
+mod fetchers;
 mod file_limits;
 mod golden;
 mod images;

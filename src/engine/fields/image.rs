@@ -1,33 +1,59 @@
 //! A field that holds an image, perhaps after a prefix.
 
 use super::misfit;
-use crate::document::OverBudget;
-use crate::kinds::{Holds, Match};
-use crate::model::decision::Decision;
+use crate::document::{Budget, OverBudget};
+use crate::kinds::{Holds, Match, PulledBy, is_set};
+use crate::model::codes::Code;
 use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::verdict::Verdict;
 use crate::reference::image::split_image;
+use crate::resolve::images::{self, Pull, Puller};
 use crate::resolve::{Snapshot, repositories};
 
 /// `decide_name` is given the image without its prefix.
-pub fn decide(
+pub fn finding(
     snapshot: &Snapshot,
     found: &Match<'_, '_>,
-    decision: &mut Decision,
+    budget: &mut Budget,
     decide_name: impl FnOnce(&str) -> Verdict,
-) -> Result<(), OverBudget> {
+) -> Result<Finding, OverBudget> {
     let (text, prefix) = (found.value.text(), found.declared.prefix.as_deref().unwrap_or_default());
-    decision.budget.spend(repositories::cost(snapshot, text))?;
+    budget.spend(repositories::cost(snapshot, text))?;
     let decided = text.strip_prefix(prefix).map(|name| (name, decide_name(name)));
     let Some((name, verdict)) = decided.filter(|(_, verdict)| !misfit::is_other_url(text, verdict)) else {
-        return decision.report(misfit::finding(snapshot, &found.value));
+        return Ok(misfit::finding(snapshot, &found.value));
     };
-    let needs = match split_image(name) {
-        // To a node this means `latest`, but other clients often take the tag from another field.
-        (_, "") if found.declared.holds == Holds::Image => Needs::Unknown,
-        _ if prefix.is_empty() => Needs::Reference,
-        _ => Needs::ImageAfter(prefix.into()),
-    };
+    let needs = needs(found, name, budget)?;
     let verdict = verdict.spelled(|to| [prefix, &to].concat());
-    decision.record_finding(Finding { needs, ..Finding::new(&found.value.pointer, RefType::Image, text, verdict) })
+    Ok(Finding { needs, ..Finding::new(&found.value.pointer, RefType::Image, text, verdict) })
+}
+
+/// For a field that holds `image` or `catalogImage`.
+pub fn decide_name(snapshot: &Snapshot, found: &Match<'_, '_>, namespace: &str, name: &str) -> Verdict {
+    let pulled_by = |puller| images::decide(snapshot, name, Pull::new(puller, namespace));
+    match found.declared.traits.pulled_by {
+        _ if found.declared.holds == Holds::CatalogImage => pulled_by(Puller::Catalog),
+        PulledBy::Client => pulled_by(Puller::Client),
+        PulledBy::ControllerThenNode => pulled_by(Puller::ControllerThenNode),
+        PulledBy::ClientWithMirrorSets if snapshot.facts.mirror_sets.node_pulls(name).is_some() => {
+            let verdict = images::left_to_node(snapshot, name, pulled_by(Puller::Client), Code::NodeRedirects);
+            verdict.with_message("its client follows the mirror set that redirects it".into())
+        }
+        PulledBy::ClientWithMirrorSets => pulled_by(Puller::Client),
+    }
+}
+
+fn needs(found: &Match<'_, '_>, name: &str, budget: &mut Budget) -> Result<Needs, OverBudget> {
+    let (declared, traits) = (found.declared, &found.declared.traits);
+    let in_this_field = declared.prefix.clone().map_or(Needs::Reference, Needs::ImageAfter);
+    if !split_image(name).1.is_empty() {
+        return Ok(in_this_field);
+    }
+    if let Some(version) = traits.versions.iter().map(|path| found.near(path)).find(|field| is_set(field.node)) {
+        budget.spend(Budget::TEXT_COPY * version.text().len())?;
+        return Ok(Needs::Chart { name: String::new(), version: version.node.scalar().into() });
+    }
+    // To a container runtime this means `latest`, but other clients often take the tag from another field.
+    let is_latest = declared.holds != Holds::Image || traits.pulled_by != PulledBy::Client || traits.untagged_is_latest;
+    Ok(if is_latest { in_this_field } else { Needs::Unknown })
 }

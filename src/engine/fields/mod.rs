@@ -1,6 +1,8 @@
 //! Decides a declared field by what it holds, whatever kind of object it is in.
 
 pub mod catalog;
+mod companions;
+pub mod credentials;
 pub mod image;
 mod misfit;
 mod repository;
@@ -13,8 +15,8 @@ use crate::document::OverBudget;
 use crate::kinds::{Holds, Match};
 use crate::model::decision::Decision;
 use crate::resolve::Snapshot;
-use crate::resolve::images::{self, Pull, Puller};
 
+/// As if the webhook could change the field. Only one that `is_decided_at_admission` may be changed by it.
 pub fn decide(
     snapshot: &Snapshot,
     subject: &Subject<'_>,
@@ -25,15 +27,17 @@ pub fn decide(
     if subject.kind.traits.change_restarts && is_stored() {
         return Ok(());
     }
-    let pulled_by = |puller| move |name: &str| images::decide(snapshot, name, Pull::new(puller, subject.namespace));
-    match found.declared.holds {
-        Holds::CatalogSelector => selector::decide(snapshot, subject, found, decision),
-        _ if found.value.text().is_empty() => Ok(()),
-        Holds::Image => image::decide(snapshot, found, decision, pulled_by(Puller::Client)),
-        Holds::CatalogImage => image::decide(snapshot, found, decision, pulled_by(Puller::Catalog)),
-        // The webhook decides it in its Pod. A survey reports it.
-        Holds::PodImage => Ok(()),
-        Holds::Git | Holds::Chart | Holds::Url => repository::decide(snapshot, subject.kind, found, decision),
-        Holds::Catalog => catalog::decide(snapshot, found, catalog::History::before(subject, found), decision),
-    }
+    let proposal = match found.declared.holds {
+        Holds::CatalogSelector => return selector::decide(snapshot, subject, found, decision),
+        _ if found.value.text().is_empty() => return Ok(()),
+        Holds::Catalog => return catalog::decide(snapshot, found, catalog::History::before(subject, found), decision),
+        Holds::Git | Holds::Chart | Holds::Url => {
+            repository::propose(snapshot, subject.kind, found, &mut decision.budget)?
+        }
+        Holds::Image | Holds::CatalogImage | Holds::PodImage => {
+            let decide_name = |name: &str| image::decide_name(snapshot, found, subject.namespace, name);
+            image::finding(snapshot, found, &mut decision.budget, decide_name)?.into()
+        }
+    };
+    companions::record(snapshot, subject, found, proposal, decision)
 }

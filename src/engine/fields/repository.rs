@@ -1,63 +1,93 @@
 //! A field that holds the URL of a Git repository, of a chart repository, or of a download.
 
+use super::companions::{Proposal, REGISTRY_TYPE};
 use super::misfit;
-use crate::document::{Budget, Edit, OverBudget};
+use crate::document::{Budget, Edit, Field, OverBudget};
 use crate::kinds::{FieldDeclaration, Holds, Kind, Match};
 use crate::model::codes::Code;
-use crate::model::decision::Decision;
 use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::verdict::Verdict;
-use crate::reference::repo_url::{Form, RepoUrl};
+use crate::reference::repo_url::{Form, RepoUrl, with_ssh_scheme};
 use crate::resolve::Snapshot;
 use crate::resolve::repositories::{self, Content};
 
-pub fn decide(
+pub fn propose(
     snapshot: &Snapshot,
     kind: &Kind,
     found: &Match<'_, '_>,
-    decision: &mut Decision,
-) -> Result<(), OverBudget> {
-    let (url, beside) = (found.value.text(), &found.declared.beside);
-    let name = found.beside(&beside.chart).map_or("", |chart| chart.text());
-    let version = found.text_beside(&beside.version);
-    decision.budget.spend(repositories::cost(snapshot, url) + Budget::TEXT_COPY * (name.len() + version.len()))?;
+    budget: &mut Budget,
+) -> Result<Proposal, OverBudget> {
+    let (url, beside, traits) = (found.value.text(), &found.declared.beside, &found.declared.traits);
+    let chart = found.beside(&beside.chart);
+    let (name, version) = (chart.as_ref().map_or("", Field::text), found.text_beside(&beside.version));
+    budget.spend(repositories::cost(snapshot, url) + Budget::TEXT_COPY * (name.len() + version.len()))?;
     let (reference, content, needs) = match found.declared.holds {
         Holds::Chart if name.is_empty() => (RefType::Chart, Content::AnyChart, Needs::Unknown),
-        Holds::Chart => (RefType::Chart, Content::Chart(name), Needs::Chart { name: name.into(), version }),
+        Holds::Chart => {
+            (RefType::Chart, Content::Chart(name), Needs::Chart { name: name.into(), version: version.clone() })
+        }
         Holds::Url => (RefType::Url, Content::Unknown, Needs::Reference),
         _ => (RefType::Git, Content::Git, Needs::Reference),
     };
     let verdict = repositories::decide(snapshot, url, content);
     if misfit::is_other_url(url, &verdict) {
-        return decision.report(misfit::finding(snapshot, &found.value));
+        return Ok(misfit::finding(snapshot, &found.value).into());
+    }
+    let becomes_registry = moves_to_registry(url, &verdict);
+    if let Some(chart) =
+        chart.as_ref().filter(|_| becomes_registry && traits.registry_goes_in_chart && !name.is_empty())
+    {
+        return Ok(registry_in_chart(found, chart, version, verdict));
     }
     let verdict = fitted_to_field(kind, found.declared, url, verdict);
-    if let (Some(renamed), Some(chart)) = (verdict.new_chart_name(), found.beside(&beside.chart)) {
-        decision.edit([Edit::replace(chart.pointer, renamed).grouped_with(&found.value.pointer)])?;
+    let renamed = chart.zip(verdict.new_chart_name()).map(|(chart, name)| Edit::replace(chart.pointer, name));
+    let type_field = traits.registry_type.as_ref().map(|path| found.near(path));
+    let retyped = type_field.filter(|field| becomes_registry && field.text() != REGISTRY_TYPE);
+    Ok(Proposal {
+        companions: renamed.into_iter().chain(retyped.map(|field| Edit::add(field.pointer, REGISTRY_TYPE))).collect(),
+        finding: Finding { needs, ..Finding::new(&found.value.pointer, reference, url, verdict) },
+    })
+}
+
+fn moves_to_registry(url: &str, verdict: &Verdict) -> bool {
+    let form = |text| RepoUrl::parse(text).map(|url| url.form);
+    form(url) == Some(Form::Remote) && verdict.rewrite().and_then(form) == Some(Form::Bare)
+}
+
+/// Helm takes a chart in a registry as one URL, and then refuses a repository beside it.
+fn registry_in_chart(found: &Match<'_, '_>, chart: &Field<'_>, version: String, verdict: Verdict) -> Proposal {
+    let name = chart.text();
+    let verdict = verdict.spelled(|registry| format!("oci://{registry}/{name}"));
+    let verdict = verdict.with_message("mapped by repositories to a registry, which goes here; repo is emptied".into());
+    let needs = Needs::Chart { name: String::new(), version };
+    Proposal {
+        finding: Finding { needs, ..Finding::new(&chart.pointer, RefType::Chart, name, verdict) },
+        companions: vec![Edit::replace(&found.value.pointer, "")],
     }
-    decision.record_finding(Finding { needs, ..Finding::new(&found.value.pointer, reference, url, verdict) })
 }
 
 /// Spells a rewrite as the field needs it, or leaves the URL alone where the new one might not work there.
-fn fitted_to_field(kind: &Kind, field: &FieldDeclaration, url: &str, verdict: Verdict) -> Verdict {
-    let (Some(from), Some(to)) = (RepoUrl::parse(url), verdict.rewrite().and_then(RepoUrl::parse)) else {
-        return verdict;
-    };
-    let moves_to_registry = from.form == Form::Remote && to.form == Form::Bare;
+fn fitted_to_field(kind: &Kind, field: &FieldDeclaration, url: &str, mut verdict: Verdict) -> Verdict {
+    let Some(from) = RepoUrl::parse(url).filter(|_| verdict.rewrite().is_some()) else { return verdict };
+    let moves_to_registry = moves_to_registry(url, &verdict);
     let obstacle = match (field.holds, &field.registry_prefix) {
         _ if !from.query.is_empty() && !kind.traits.drops_query => {
             "its query may be needed, or may be a credential for the old host; write the mirror's URL by hand"
         }
         // Argo CD takes a bare host for a registry, and Helm wants oci://. Most clients need another field set too.
         (_, Some(prefix)) if moves_to_registry => return verdict.spelled(|to| format!("{prefix}{to}")),
-        (Holds::Chart, _) if moves_to_registry => {
+        (Holds::Chart, _) if moves_to_registry && !kind.is_built_in => {
             "its mirror is an OCI registry; if a new URL is all that this kind needs for that, declare its registryPrefix"
         }
         _ if moves_to_registry => {
+            // It could not be pasted.
+            verdict.to = None;
             "its mirror is an OCI registry, which serves no such URL; map it to a web server in repositories"
         }
         // To a web server, a folder's final slash matters.
         (Holds::Url, _) if url.ends_with('/') => return verdict.spelled(|to| to + "/"),
+        // Flux refuses `git@host:path`.
+        (Holds::Git, _) if url.contains("://") && !kind.traits.reserved => return verdict.spelled(with_ssh_scheme),
         _ => return verdict,
     };
     verdict.left_alone(Code::RepositoryLeft).with_message(obstacle.into())

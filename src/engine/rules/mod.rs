@@ -1,6 +1,8 @@
 //! Code for the kinds whose references a list of fields cannot describe.
 
 pub mod application;
+pub(super) mod helm_release;
 pub mod pattern;
 pub mod pod;
 pub(super) mod project;
+pub(super) mod tekton;

@@ -2,6 +2,7 @@
 
 mod context;
 mod image_streams;
+mod not_admitted;
 mod object;
 mod templates;
 mod undeclared;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::context::Survey;
-use super::templates::{self, Templates};
-use super::{image_streams, undeclared};
+use super::templates::Templates;
+use super::{image_streams, not_admitted, undeclared};
 use crate::document::{Field, Node};
 use crate::engine::decide::decide;
 use crate::engine::subject::{Subject, Writer};
@@ -67,7 +67,7 @@ fn decide_declared(context: &Survey<'_>, subject: &Subject<'_>) -> Decision {
             _ => verdict,
         });
     }
-    decision.absorb(templates::decide_pod_images(context, subject));
+    decision.absorb(not_admitted::decide(context, subject));
     decision
 }
 

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use super::context::Survey;
 use super::image_streams;
-use crate::document::{Field, Node, OverBudget};
-use crate::engine::decide::{decide, over_budget};
+use crate::document::{Field, OverBudget};
+use crate::engine::decide::decide;
 use crate::engine::embedded::decide_in_text;
-use crate::engine::fields::{self, catalog};
-use crate::engine::rules::pod;
+use crate::engine::fields::catalog;
 use crate::engine::subject::Subject;
 use crate::facts::MARKETPLACE;
 use crate::kinds::{self, Holds, Kind, Match};
@@ -16,7 +15,6 @@ use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::Needs;
 use crate::model::object::group_of;
-use crate::model::verdict::Verdict;
 
 const ACM_POLICY: &str = "policy.open-cluster-management.io";
 const MCE_SPEC: &str = "installer.open-cluster-management.io/mce-subscription-spec";
@@ -80,22 +78,7 @@ impl Templates<'_> {
     }
 }
 
-/// The fields that are declared as `podImage`, each decided as a Pod in the object's namespace.
-pub fn decide_pod_images(survey: &Survey<'_>, subject: &Subject<'_>) -> Decision {
-    let mut later = Decision::within(survey.budget);
-    let matches = subject.kind.matches(&subject.object, &mut later.budget).unwrap_or_default();
-    let mut images =
-        matches.iter().filter(|found| found.declared.holds == Holds::PodImage && !found.value.text().is_empty());
-    let in_a_pod = |image: &str| {
-        let mut decision = template(survey, kinds::pods(), Field::root(&Node::from(&pod::running(image, None))));
-        decision.findings.pop().map_or(Verdict::new(Code::OverBudget), |finding| finding.verdict)
-    };
-    let decided = images.try_for_each(|found| fields::image::decide(survey.snapshot, found, &mut later, in_a_pod));
-    later.revise(|verdict, _, _| verdict.deferred());
-    decided.map_or_else(|OverBudget| over_budget(survey.snapshot, subject), |()| later)
-}
-
-fn template(survey: &Survey<'_>, kind: &Kind, template: Field<'_>) -> Decision {
+pub fn template(survey: &Survey<'_>, kind: &Kind, template: Field<'_>) -> Decision {
     let created = Subject::created(kind, survey.default_namespace, template);
     decide(survey.snapshot, &Subject { is_namespace_assumed: true, budget: survey.budget, ..created })
 }
@@ -110,7 +93,7 @@ fn pod_template(survey: &Survey<'_>, workload: &Field<'_>, at: &str) -> Decision
 fn subscription_spec(survey: &Survey<'_>, spec: &Field<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let declared = kinds::subscriptions().declared.fields.iter().find(|field| field.holds == Holds::Catalog);
     let declared = declared.expect("a Subscription names a catalog");
-    let found = Match { declared, value: spec.get("source"), parent: spec.clone() };
+    let found = Match { declared, value: spec.get("source"), parent: spec.clone(), object: spec.clone() };
     if found.value.text().is_empty() {
         return Ok(());
     }

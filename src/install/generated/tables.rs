@@ -52,7 +52,7 @@ pub fn access() -> Value {
 pub fn webhooks() -> Value {
     let config = default_config(RELEASE_NAMESPACE);
     json!({
-        "builtIn": Vec::from_iter(kinds::built_in().map(|kind| row(&config, kind))),
+        "builtIn": Vec::from_iter(kinds::built_in().filter(|kind| kind.declared.admit).map(|kind| row(&config, kind))),
         "declared": {"Namespaced": declared_row(&config, "Namespaced"), "Cluster": declared_row(&config, "Cluster")},
         "always": {"Mutating": [], "Validating": [config_entry(&config)]},
     })
@@ -66,7 +66,8 @@ fn row(config: &Config, kind: &Kind) -> Value {
     };
     json!({
         "key": kind.key(),
-        "givesWayTo": (kind.is_built_in && !kind.traits.reserved).then(|| names(kind)),
+        "givesWayTo": kind.is_later_addition().then(|| names(kind)),
+        "isOptIn": kind.traits.opt_in,
         "Mutating": {
             "needs": needs(&[kind.traits.only_with]),
             "enforce": mutating_entries_for(config, kind, Mode::Enforce),

@@ -112,6 +112,9 @@ fn add_patterns(config: &mut Value) {
         ("catalogs.map", json!({"propertyNames": catalog, "additionalProperties": catalog})),
         ("repositories.*.source", patterns::repository()),
         ("repositories.*.mirror", patterns::repository()),
+        ("mirrorSecrets.*.mirror", patterns::repository()),
+        ("mirrorSecrets.*.secret", json!({"pattern": patterns::object_name(), "maxLength": 253})),
+        ("mirrorSecrets.*.certSecret", json!({"pattern": patterns::object_name(), "maxLength": 253})),
         ("kinds.*.fields.*.path", patterns::field_path()),
     ] {
         at(config, path).as_object_mut().unwrap().extend(keywords.as_object().unwrap().clone());
@@ -126,14 +129,16 @@ fn add_field_options(field: &mut Value) {
         let is_refused = |option: &str, value: Value| {
             with_example("Namespaced", json!({"path": "spec.a", "holds": holds, option: value})).is_none()
         };
-        let mut refused = unset(["prefix", "registryPrefix"].iter().filter(|key| is_refused(key, json!("oci://"))));
+        let options = [("prefix", "oci://"), ("registryPrefix", "oci://"), ("secret", "secretRef.name")];
+        let mut refused =
+            unset(options.iter().filter(|(key, value)| is_refused(key, json!(value))).map(|(key, _)| key));
         refused["properties"]["beside"] =
             unset(keys_beside.iter().filter(|key| is_refused("beside", json!({*key: "b"}))));
         rules.push(json!({"if": {"properties": {"holds": {"const": holds}}}, "then": refused}));
     }
     rules.push(json!({
         "if": {"properties": {"path": {"pattern": patterns::ENDS_IN_A_LIST}}},
-        "then": {"properties": {"beside": unset(keys_beside.iter())}},
+        "then": {"properties": {"beside": unset(keys_beside.iter()), "secret": {"type": "null"}}},
     }));
     field["allOf"] = rules.into();
 }

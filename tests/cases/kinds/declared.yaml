@@ -80,7 +80,7 @@ cases:
       - {path: /spec/git, code: repository-mapped, outcome: rewritten, to: "https://git.corp.example/acme/shop.git"}
       - {path: /spec/downloads/0, code: repository-mapped, outcome: rewritten, to: "https://files.corp.example/acme/models/"}
       - {path: /spec/downloads/1, code: repository-left, outcome: uncovered, to: "https://files.corp.example/acme/a.zip"}
-      - {path: /spec/downloads/2, code: repository-left, outcome: uncovered, to: "quay.example:443/mirror/acme-charts/a.tgz"}
+      - {path: /spec/downloads/2, code: repository-left, outcome: uncovered}
       - {path: /spec/downloads/3, code: repository-unmapped, outcome: uncovered}
 
   - name: an HTTP chart repository moves to a registry only in a field that says how to spell one

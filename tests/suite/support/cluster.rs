@@ -118,6 +118,18 @@ impl Cluster {
         self.await_version(group, version, plural);
     }
 
+    /// By its upstream CRD if there is one. Returns whether there was.
+    pub fn define_kind_of(&self, object: &Value) -> bool {
+        let ((group, version), kind) = (text(&object["apiVersion"]).split_once('/').unwrap(), text(&object["kind"]));
+        let Some(definition) = crds::upstream(group, &crds::plural(kind)) else {
+            self.define_other(group, version, kind, object["metadata"]["namespace"].is_string());
+            return false;
+        };
+        self.kubectl(&["create", "--validate=false", "-f", "-"], &definition).exits(0);
+        self.await_version(group, version, &crds::plural(kind));
+        true
+    }
+
     fn await_kind(&self, kind: &str) {
         let (group, version, ..) = crds::KINDS.into_iter().find(|known| known.2 == kind).unwrap();
         self.await_version(group, version, &crds::plural(kind));

@@ -91,6 +91,10 @@ fn in_project(name: &str, count: usize) -> Value {
 }
 
 /// Of the kind that `config` declares.
+fn task_run(task: Value) -> Value {
+    object("tekton.dev/v1", "TaskRun", "default", "a", json!({"taskSpec": task}))
+}
+
 fn declared(spec: Value) -> Value {
     object("a.example/v1", "Run", "default", "r", spec)
 }
@@ -245,6 +249,34 @@ pub const ALL: &[Costly] = &[
         name: "a long package name",
         review: |count| {
             review(&with(subscription("s", "redhat-operators"), json!({"spec": {"name": "a".repeat(count)}})))
+        },
+    },
+    Costly {
+        name: "Tekton's steps",
+        review: |count| resent(task_run(json!({"steps": vec![json!({"image": IMAGE}); count]}))),
+    },
+    Costly {
+        name: "Tekton's resolver parameters",
+        review: |count| {
+            let mut params = vec![json!({"name": "bundle", "value": IMAGE}); count];
+            params.insert(0, json!({"name": "secret", "value": "a"}));
+            let request =
+                object("resolution.tekton.dev/v1beta1", "ResolutionRequest", "default", "a", json!({"params": params}));
+            resent(labelled(request, "resolution.tekton.dev/type", "bundles"))
+        },
+    },
+    Costly {
+        name: "a Revision's long images",
+        review: |count| {
+            let containers = vec![json!({"image": "a".repeat(1000)}); count];
+            review(&object("serving.knative.dev/v1", "Revision", "default", "a", json!({"containers": containers})))
+        },
+    },
+    Costly {
+        name: "a HelmRelease's values",
+        review: |count| {
+            let values = vec![json!({"image": IMAGE, "source": "redhat-operators"}); count];
+            resent(object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "default", "a", json!({"values": {"a": values}})))
         },
     },
     Costly {

@@ -36,6 +36,14 @@ pub fn definition(kind: &str) -> String {
     }
 }
 
+/// The upstream CRD of any kind, if the folder of them has one, at any depth.
+pub fn upstream(group: &str, plural: &str) -> Option<String> {
+    let files = walkdir::WalkDir::new(std::env::var_os("MIRRORGATE_TEST_CRDS")?).into_iter().map(Result::unwrap);
+    let mut texts =
+        files.filter(|file| file.path().is_file()).map(|file| std::fs::read_to_string(file.path()).unwrap());
+    texts.find(|text| text.contains(&format!("\n  name: {plural}.{group}\n")))
+}
+
 pub fn schemaless(kind: &str) -> Value {
     let (group, version, _, is_namespaced) = KINDS.into_iter().find(|known| known.2 == kind).unwrap();
     schemaless_at(group, version, kind, is_namespaced)

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 pub mod between;
+pub mod cases;
 mod cluster;
 pub mod costly;
 pub mod crds;

@@ -33,7 +33,7 @@
   {{- $entries := list }}
   {{- range $row := $rows }}
     {{- $choices := get $row $configuration }}
-    {{- $mode := get (default dict $config.modes) $row.key | default $config.mode }}
+    {{- $mode := get (default dict $config.modes) $row.key | default (ternary "off" $config.mode $row.isOptIn) }}
     {{- $isOn := ne $mode "off" }}
     {{- range $need := $choices.needs }}
       {{- $value := $config }}

@@ -1,0 +1,95 @@
+//! The values that change together with a reference: its Secrets, a chart's name, a repository's type.
+
+use super::credentials;
+use crate::document::{Edit, OverBudget};
+use crate::engine::subject::Subject;
+use crate::kinds::{Match, is_set};
+use crate::model::codes::Code;
+use crate::model::decision::Decision;
+use crate::model::finding::Finding;
+use crate::model::original::{self, Change, Originals};
+use crate::resolve::Snapshot;
+
+/// For finding the few values near a reference, beside the length of its pointer.
+const COST_OF_LOOKING_AROUND: usize = 1024;
+/// A HelmRepository's `type` for a web server. An empty one is refused.
+const HTTP_TYPE: &str = "default";
+pub const REGISTRY_TYPE: &str = "oci";
+
+/// A verdict on a field, before its credentials are considered.
+pub struct Proposal {
+    pub finding: Finding,
+    /// Other values that have to change if the reference does.
+    pub companions: Vec<Edit>,
+}
+
+impl From<Finding> for Proposal {
+    fn from(finding: Finding) -> Proposal {
+        Proposal { finding, companions: Vec::new() }
+    }
+}
+
+/// Adds the finding, and makes either all of its edits or none.
+pub fn record(
+    snapshot: &Snapshot,
+    subject: &Subject<'_>,
+    found: &Match<'_, '_>,
+    Proposal { mut finding, mut companions }: Proposal,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    if found.declared.has_surroundings() {
+        decision.budget.spend(COST_OF_LOOKING_AROUND + 16 * found.value.pointer.len())?;
+        match finding.verdict.rewrite().map(|to| credentials::exchange(snapshot, subject, found, to)) {
+            Some(Ok(secrets)) => companions.extend(secrets),
+            Some(Err(obstacle)) => finding.verdict = obstacle.leave(finding.verdict),
+            None => {}
+        }
+        let notes = found.declared.traits.notes.iter().filter(|_| finding.verdict.to.is_some());
+        for (_, note) in Vec::from_iter(notes.filter(|(path, _)| is_set(found.near(path).node))) {
+            finding.verdict = finding.verdict.with_note(note.clone());
+        }
+        if finding.verdict.rewrite().is_none() {
+            finding = after_earlier_rewrite(snapshot, subject, found, finding, decision)?;
+        }
+    }
+    if finding.verdict.rewrite().is_some() {
+        decision.edit(companions.into_iter().map(|edit| edit.grouped_with(&finding.path)))?;
+    }
+    decision.record_finding(finding)
+}
+
+/// A patch changes some of the values that were rewritten together, and its writer does not know of the others.
+fn after_earlier_rewrite(
+    snapshot: &Snapshot,
+    subject: &Subject<'_>,
+    found: &Match<'_, '_>,
+    mut finding: Finding,
+    decision: &mut Decision,
+) -> Result<Finding, OverBudget> {
+    let Some(stored) = subject.stored else { return Ok(finding) };
+    decision.budget.spend(Originals::cost(stored))?;
+    let (originals, place) = (Originals::recorded_in(stored), subject.relative(&found.value.pointer));
+    let Some(change) = originals.get(place).filter(|change| change.to == stored.at(place).text()) else {
+        return Ok(finding);
+    };
+    if finding.verdict.code() != Code::Mirrored {
+        decision.edit(taken_back(subject, found, change))?;
+    } else if let Some(warning) = credentials::warning_of_new_secret(snapshot, subject, found) {
+        finding.verdict = finding.verdict.with_note(warning);
+    }
+    Ok(finding)
+}
+
+/// The reference leaves the mirror, so the mirror's Secrets and a registry's type must not stay with it.
+fn taken_back(subject: &Subject<'_>, found: &Match<'_, '_>, change: &Change<'_>) -> Vec<Edit> {
+    let (declared, place) = (found.declared, subject.relative(&found.value.pointer));
+    let registry_type = declared.traits.registry_type.as_ref().filter(|_| !found.value.text().starts_with("oci://"));
+    let paths = declared.secret.iter().chain(&declared.traits.cert_secret).chain(registry_type);
+    let restored = paths.map(|path| found.near(path)).filter_map(|companion| {
+        let recorded =
+            change.with.get(original::companion_key(place, subject.relative(&companion.pointer)).as_str())?;
+        let before = if recorded.from.is_empty() { HTTP_TYPE } else { &recorded.from };
+        (recorded.to == companion.text()).then(|| Edit::replace(companion.pointer, before))
+    });
+    restored.map(|edit| edit.grouped_with(&found.value.pointer)).collect()
+}

@@ -1,0 +1,93 @@
+//! Declared fields that the webhook does not change in this object: those that it changes later, or never.
+
+use super::context::Survey;
+use super::templates::template;
+use crate::document::{Field, Node, OverBudget};
+use crate::engine::decide::over_budget;
+use crate::engine::rules::pod;
+use crate::engine::subject::Subject;
+use crate::engine::{fields, references};
+use crate::kinds::{self, Fixed, Holds, Match};
+use crate::model::codes::Code;
+use crate::model::decision::Decision;
+use crate::model::finding::RefType;
+use crate::model::outcome::Outcome;
+use crate::model::verdict::Verdict;
+use crate::reference::image::ImageRef;
+
+pub fn decide(survey: &Survey<'_>, subject: &Subject<'_>) -> Decision {
+    try_decide(survey, subject).unwrap_or_else(|OverBudget| over_budget(survey.snapshot, subject))
+}
+
+fn try_decide(survey: &Survey<'_>, subject: &Subject<'_>) -> Result<Decision, OverBudget> {
+    let mut all = Decision::within(survey.budget);
+    // The webhook's own decision has told of an object that is too large to search.
+    let matches = references::find(subject, &mut all.budget).unwrap_or_default();
+    for found in matches.iter().filter(|found| !found.declared.is_decided_at_admission()) {
+        let mut one = Decision::within(all.budget);
+        decide_field(survey, subject, found, &mut one)?;
+        if found.first_passing(&found.declared.traits.not_edited_if).is_some() {
+            one.edits.clear();
+        }
+        all.budget = one.budget;
+        all.absorb(one);
+    }
+    Ok(all)
+}
+
+fn decide_field(
+    survey: &Survey<'_>,
+    subject: &Subject<'_>,
+    found: &Match<'_, '_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let (config, fixed) = (&survey.snapshot.config, &found.declared.traits.fixed);
+    let is_made_later = |kind: &&std::sync::Arc<kinds::Kind>| matches!(fixed, Fixed::In(key) if kind.key() == key);
+    let later = config.kinds.iter().find(is_made_later).filter(|kind| kind.is_built_in && config.mode(kind).is_some());
+    if found.value.text().is_empty() {
+        return Ok(());
+    } else if found.declared.holds == Holds::PodImage {
+        let finding = fields::image::finding(survey.snapshot, found, &mut decision.budget, |image| {
+            in_a_pod(survey, found, image)
+        })?;
+        decision.record_finding(finding)?;
+    } else if let Some(kind) = later {
+        fields::decide(survey.snapshot, &Subject { kind, ..subject.clone() }, found, decision)?;
+    } else {
+        fields::decide(survey.snapshot, subject, found, decision)?;
+        decision.edits.clear();
+        decision.revise(|verdict, _, reference| with_remedy(fixed, found, verdict, reference));
+    }
+    decision.revise(|verdict, _, _| verdict.deferred());
+    Ok(())
+}
+
+fn in_a_pod(survey: &Survey<'_>, found: &Match<'_, '_>, image: &str) -> Verdict {
+    let mut pod = pod::running(image, None);
+    pod["spec"]["containers"][0]["imagePullPolicy"] = found.parent.node["imagePullPolicy"].text().into();
+    let mut decision = template(survey, kinds::pods(), Field::root(&Node::from(&pod)));
+    decision.findings.pop().map_or(Verdict::new(Code::OverBudget), |finding| finding.verdict)
+}
+
+/// For a reference that no admission puts right.
+fn with_remedy(fixed: &Fixed, found: &Match<'_, '_>, mut verdict: Verdict, reference: RefType) -> Verdict {
+    let code = match fixed {
+        _ if verdict.outcome() == Outcome::Unchanged || verdict.code() == Code::RepositoryLeft => return verdict,
+        Fixed::ByImageConfig => Code::CrossplanePackage,
+        Fixed::ByContentSources => Code::HostedRelease,
+        _ => {
+            let notes = std::mem::take(&mut verdict.notes);
+            let mut left = verdict.left_alone(reference.outside_code());
+            left.notes = notes;
+            return left;
+        }
+    };
+    // The mirror's name must not be pasted into this field, so it stands only in the message.
+    let names = [found.value.text(), &verdict.to.take().unwrap_or_default()]
+        .map(|image| ImageRef::parse(image).ok().map(|image| image.written.to_owned()));
+    let left = verdict.left_alone(code);
+    match names {
+        [Some(source), Some(mirror)] => left.with_message(format!("{}, from {source} to {mirror}", code.text())),
+        _ => left,
+    }
+}

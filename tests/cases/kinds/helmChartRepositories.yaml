@@ -1,0 +1,17 @@
+cases:
+  - name: the console needs a web server
+    object:
+      apiVersion: helm.openshift.io/v1beta1
+      kind: HelmChartRepository
+      metadata: {name: a}
+      spec: {connectionConfig: {url: "https://github.com/validatedpatterns/shop/raw/main/charts"}}
+    results:
+      - {path: /spec/connectionConfig/url, code: outside-url, outcome: uncovered, to: "https://git.corp.example/vp/shop/raw/main/charts"}
+
+  - name: a disabled one fetches nothing
+    object:
+      apiVersion: helm.openshift.io/v1beta1
+      kind: HelmChartRepository
+      metadata: {name: a}
+      spec: {disabled: true, connectionConfig: {url: "https://charts.vendor.example"}}
+    results: []

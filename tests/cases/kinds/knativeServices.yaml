@@ -1,0 +1,18 @@
+cases:
+  - name: it is left to its Revision
+    object:
+      apiVersion: serving.knative.dev/v1
+      kind: Service
+      metadata: {name: a, namespace: shop}
+      spec: {template: {spec: {containers: [{image: httpd}]}}}
+    results:
+      - {path: /spec/template/spec/containers/0/image, code: image-root, outcome: deferred, to: "quay.example:443/mirror/library/httpd"}
+
+  - name: a named template could not be applied after an edit
+    object:
+      apiVersion: serving.knative.dev/v1
+      kind: Service
+      metadata: {name: a, namespace: shop}
+      spec: {template: {metadata: {name: a-1}, spec: {containers: [{image: httpd}]}}}
+    results:
+      - {path: /spec/template/spec/containers/0/image, code: image-root, outcome: deferred, to: "quay.example:443/mirror/library/httpd", edited: false}

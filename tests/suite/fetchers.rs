@@ -1,0 +1,251 @@
+//! Kinds whose controllers fetch by themselves: how they take updates, and what a cluster without them pays.
+//! What each makes of a new object is in tests/cases/kinds.
+
+use std::collections::BTreeMap;
+
+use crate::support::cases::{Case, case_files, config_of};
+use crate::support::objects::*;
+use crate::support::*;
+
+/// The admitted kinds, and whether their spec is immutable.
+const ADMITTED: [(&str, bool); 19] = [
+    ("builds", true),
+    ("clusterCatalogs", false),
+    ("dataVolumes", true),
+    ("gitRepositories", false),
+    ("helmReleases", false),
+    ("helmRepositories", false),
+    ("imageRepositories", false),
+    ("k3sHelmCharts", false),
+    ("ociRepositories", false),
+    ("pipelineRuns", true),
+    ("pipelines", false),
+    ("resolutionRequests", true),
+    ("revisions", true),
+    ("shipwrightBuildRuns", true),
+    ("shipwrightBuilds", false),
+    ("stepActions", false),
+    ("taskRuns", true),
+    ("tasks", false),
+    ("wasmPlugins", false),
+];
+const CHARTS: &str = "https://charts.acme.example";
+const GIT: &str = "https://github.com/acme/shop";
+const GIT_MIRROR: &str = "https://git.corp.example/acme/shop";
+
+fn config() -> Value {
+    json!({
+        "mirror": ROOT, "reachable": ["*.corp.example"],
+        "repositories": [{"source": GIT, "mirror": GIT_MIRROR}, {"source": CHARTS, "mirror": mirrored("charts")}],
+    })
+}
+
+fn with_secrets() -> Value {
+    let entries = json!([
+        {"mirror": ROOT, "kinds": ["helmRepositories", "dataVolumes"], "secret": "mirror"},
+        {"mirror": GIT_MIRROR, "kinds": ["gitRepositories"], "secret": "mirror"},
+    ]);
+    with(config(), json!({"mirrorSecrets": entries}))
+}
+
+fn source(kind: &str, url: &str) -> Value {
+    object("source.toolkit.fluxcd.io/v1", kind, "default", "a", json!({"interval": "1h", "url": url}))
+}
+
+fn with_secret(object: Value, name: &str) -> Value {
+    with(object, json!({"spec": {"secretRef": {"name": name}}}))
+}
+
+fn at_url(object: &Value, url: &str) -> Value {
+    with(object.clone(), json!({"spec": {"url": url}}))
+}
+
+/// One case, as it is sent to a cluster.
+struct Live<'c> {
+    title: String,
+    case: &'c Case,
+    is_immutable: bool,
+    number: usize,
+}
+
+impl Live<'_> {
+    fn named(&self, role: &str) -> Value {
+        with(self.case.object.clone(), json!({"metadata": {"name": format!("{role}-{}", self.number)}}))
+    }
+
+    /// The CRD may add defaults, so only the values that the case names are compared.
+    #[track_caller]
+    fn assert_holds(&self, stored: &Value, expected: &Value) {
+        for pointer in self.case.results.iter().map(|row| &row.path).chain(self.case.writes.keys()) {
+            let is_default = expected.pointer(pointer).is_none();
+            assert!(is_default || stored.pointer(pointer) == expected.pointer(pointer), "{}: {stored}", self.title);
+        }
+    }
+
+    fn run(&self, cluster: &Cluster) {
+        let (title, expected) = (&self.title, self.case.object_after(&["rewritten"]));
+        let tried = cluster.dry_run(&self.named("tried"));
+        let is_left = self.case.results.iter().any(|row| row.code == "credentials-left");
+        assert_eq!(tried.warnings.contains("is for the old host"), is_left, "{title}: {}", tried.warnings);
+        self.assert_holds(&tried.accepted(), &expected);
+        assert_eq!(cluster.get(&self.named("tried"))["code"], 404, "{title}");
+
+        for (role, flags) in [("client", &[][..]), ("server", &["--server-side"])] {
+            let [first, again] = [(); 2].map(|()| cluster.apply(&self.named(role), flags).exits(0).json());
+            self.assert_holds(&first, &expected);
+            assert_eq!(first["spec"], again["spec"], "{title}: applied again by the {role}");
+            assert_eq!(first["metadata"]["generation"], again["metadata"]["generation"], "{title}");
+            assert_eq!(first["metadata"]["annotations"], again["metadata"]["annotations"], "{title}");
+        }
+
+        let before = cluster.get(&self.named("older"));
+        let after = cluster.put(&labelled(self.named("older"), "written", "again"));
+        match self.is_immutable {
+            true => assert_eq!(after["spec"], before["spec"], "{title}: an immutable spec changed"),
+            false => self.assert_holds(&after, &expected),
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn each_admitted_kind_is_right_on_create_dry_run_and_apply_and_when_it_is_older_than_the_webhook() {
+    let (cluster, files) = (Cluster::bare(&[]), case_files());
+    cluster.define(&["CatalogSource", "Subscription"]);
+    cluster.put_all(&[namespace("shop"), red_hat_catalog(22)]);
+    let mut by_config: BTreeMap<String, Vec<Live<'_>>> = BTreeMap::new();
+    for (key, is_immutable) in ADMITTED {
+        let file = &files[key];
+        let crd = if cluster.define_kind_of(&file.cases[0].object) { "its upstream" } else { "a schemaless" };
+        println!("{key} runs with {crd} CRD");
+        // The others need facts that this cluster lacks, or a name of their own.
+        let is_portable = |case: &Case| case.facts.is_empty() && case.object["metadata"]["name"] == "a";
+        for (number, case) in file.cases.iter().enumerate().filter(|(_, case)| is_portable(case)) {
+            let live = Live { title: format!("{key}: {}", case.name), case, is_immutable, number };
+            cluster.put(&live.named("older"));
+            by_config.entry(config_of(file, case).to_string()).or_default().push(live);
+        }
+    }
+    for (config, cases) in by_config {
+        let _server = cluster.install(serde_json::from_str(&config).unwrap());
+        cases.iter().for_each(|live| live.run(&cluster));
+    }
+}
+
+#[test]
+fn each_has_one_entry_that_fails_open_and_can_be_turned_off() {
+    let entries = |modes: Value| {
+        let folder = Folder::new();
+        let file = folder.write("config.yaml", with(config(), json!({"modes": modes})).to_string());
+        let printed = mirrorgate(&["manifests", "-c", &file, "-o", "json"], "").exits(0).json();
+        Vec::from_iter(list(&printed["items"]).iter().flat_map(|item| list(&item["webhooks"])).cloned())
+    };
+    let all_in = |mode: &str| entries(ADMITTED.iter().map(|(key, _)| (*key, mode)).collect());
+    let (default, on, off) = (entries(json!({})), all_in("enforce"), all_in("off"));
+    assert_eq!(on.len(), off.len() + ADMITTED.len());
+    for (key, _) in ADMITTED {
+        let is_own = |entry: &&Value| entry["name"] == format!("{}.mirrorgate.io", key.to_lowercase());
+        assert_eq!(on.iter().find(is_own).unwrap()["failurePolicy"], "Ignore", "{key}");
+        let is_opt_in = matches!(key, "imageRepositories" | "clusterCatalogs");
+        assert_eq!(default.iter().find(is_own).is_none(), is_opt_in, "{key}");
+    }
+    // With every one of them off, only the first release's kinds are left.
+    let groups = Vec::from_iter(off.iter().map(|entry| text(&entry["rules"][0]["apiGroups"][0])));
+    assert!(!groups.iter().any(|group| group.contains("flux") || group.contains("tekton")), "{groups:?}");
+}
+
+#[test]
+fn an_immutable_object_keeps_its_rewrite_and_its_secret_when_the_rules_are_gone() {
+    let registry = json!({"url": "docker://quay.io/shop/disk:1", "secretRef": "quay"});
+    let sent =
+        object("cdi.kubevirt.io/v1beta1", "DataVolume", "default", "a", json!({"source": {"registry": registry}}));
+    let stored = Server::with_facts(with_secrets(), &[], &[]).create(&sent);
+    assert_eq!(stored["spec"]["source"]["registry"]["secretRef"], "mirror");
+    let (again, _) = Server::with_facts(json!({}), &[], &[]).admit(&update(&stored, &sent)).unwrap();
+    assert_eq!(again["spec"], stored["spec"]);
+}
+
+#[test]
+fn a_reference_that_leaves_the_mirror_takes_neither_its_secret_nor_its_type_along() {
+    let server = Server::with_facts(with_secrets(), &[], &[]);
+    let stored = server.create(&with_secret(source("HelmRepository", CHARTS), "vendor"));
+    // A client-side apply sends the URL and the Secret again, and leaves the type.
+    let (stored, _) = server.admit(&update(&stored, &with_secret(at_url(&stored, CHARTS), "vendor"))).unwrap();
+    assert_eq!((text(&stored["spec"]["type"]), text(&stored["spec"]["secretRef"]["name"])), ("oci", "mirror"));
+
+    let (moved, _) = server.admit(&update(&stored, &at_url(&stored, "https://charts.corp.example"))).unwrap();
+    assert_eq!((text(&moved["spec"]["type"]), text(&moved["spec"]["secretRef"]["name"])), ("default", "vendor"));
+    let by_hand = with_secret(moved.clone(), "mirror");
+    assert_eq!(server.admit(&update(&moved, &by_hand)).unwrap().0, by_hand);
+}
+
+#[test]
+fn credentials_that_come_later_stay_with_the_old_host_or_are_warned_of() {
+    let server = Server::with_facts(config(), &[], &[]);
+    let stored = server.create(&source("GitRepository", GIT));
+    let (applied, warnings) = server.admit(&update(&stored, &with_secret(at_url(&stored, GIT), "github"))).unwrap();
+    assert_eq!(applied["spec"]["url"], GIT);
+    assert_has(warnings, &["secretRef is for the old host", "mirrorSecrets"]);
+
+    // A patch of the Secret alone may as well bring the mirror's.
+    let (patched, warnings) = server.admit(&update(&stored, &with_secret(stored.clone(), "either"))).unwrap();
+    assert_has(warnings, &["new secretRef goes to the mirror"]);
+    assert_eq!(server.admit(&update(&patched, &patched)).unwrap().1, "");
+}
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn a_replica_with_no_configuration_keeps_a_secret_with_its_host() {
+    let (sent, anonymous) = (with_secret(source("HelmRepository", CHARTS), "vendor"), source("GitRepository", GIT));
+    let configured = Server::with_facts(with_secrets(), &[], &[]);
+    let (stored, public) = (configured.create(&sent), configured.create(&anonymous));
+    let cluster = Cluster::bare(&[]);
+    let server =
+        Server::spawn(command(), "mirorr: a\n", &["--kubeconfig", &cluster.folder.path("admin")], None).ready();
+    let spec_after = |stored: &Value, sent: &Value| server.admit(&update(stored, sent)).unwrap().0["spec"].take();
+    assert_eq!(spec_after(&stored, &sent), stored["spec"]);
+    assert_eq!(spec_after(&stored, &with_secret(at_url(&stored, CHARTS), "vendor")), stored["spec"]);
+    assert_eq!(spec_after(&public, &anonymous), public["spec"]);
+    assert_eq!(spec_after(&public, &with_secret(anonymous, "github"))["url"], GIT);
+}
+
+#[test]
+fn a_mistake_in_mirror_secrets_is_refused_with_its_line() {
+    for (entry, cause) in [
+        ("{mirror: git.corp.example, kinds: [pods], secret: a}", "write one of gitRepositories, "),
+        ("{mirror: git.corp.example, kinds: [builds]}", "needs kinds, and a secret"),
+        ("{mirror: git.corp.example, kinds: [builds], secret: A}", "is not a Secret's name"),
+        ("{mirror: git.corp.example, kinds: [builds, builds], secret: a}", "keep one entry"),
+        ("{mirror: 'https://u:hunter2@git.corp.example', kinds: [builds], secret: a}", "holds credentials"),
+    ] {
+        let folder = Folder::new();
+        let file = folder.write("config.yaml", format!("mirror: {ROOT}\nmirrorSecrets:\n  - {entry}\n"));
+        let refused = mirrorgate(&["explain", "nginx", "-c", &file], "").exits(2).err;
+        assert!(!refused.contains("hunter2"), "{refused}");
+        assert_has(refused, &["config.yaml:3", cause]);
+    }
+}
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn a_role_from_before_these_kinds_still_audits_and_is_told_what_it_cannot_see() {
+    let cluster = Cluster::bare(&[]);
+    let hidden = source("GitRepository", GIT);
+    cluster.define_kind_of(&hidden);
+    let rule = json!({"apiGroups": ["", "operators.coreos.com", "packages.operators.coreos.com", "argoproj.io",
+        "olm.operatorframework.io", "gitops.hybrid-cloud-patterns.io", "config.openshift.io", "operator.openshift.io"],
+        "resources": ["*"], "verbs": ["get", "list"]});
+    let role = object("rbac.authorization.k8s.io/v1", "ClusterRole", "", "auditor", Value::Null);
+    cluster.put_all(&[hidden, with(role, json!({"rules": [rule]}))]);
+    cluster.kubectl(&["create", "serviceaccount", "auditor"], "").exits(0);
+    let binding =
+        ["create", "clusterrolebinding", "auditor", "--clusterrole=auditor", "--serviceaccount=default:auditor"];
+    cluster.kubectl(&binding, "").exits(0);
+    let kubeconfig = cluster.kubeconfig_of("default", "auditor");
+    for command in ["audit", "repoint"] {
+        let output = mirrorgate(&[command, "--mirror", ROOT, "-o", "json", "--kubeconfig", &kubeconfig], "").exits(0);
+        let unchecked = Vec::from_iter(list(&output.json()["warnings"]).iter().map(|warning| text(warning).to_owned()));
+        assert_eq!(unchecked.len(), 1, "{unchecked:?}");
+        assert_has(&unchecked[0], &["gitrepositories.source.toolkit.fluxcd.io not checked", "modes.gitRepositories"]);
+    }
+}
