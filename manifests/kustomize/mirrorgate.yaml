@@ -880,6 +880,697 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 3
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: gitrepositories.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - source.toolkit.fluxcd.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - gitrepositories
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: ocirepositories.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - source.toolkit.fluxcd.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - ocirepositories
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: helmrepositories.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - source.toolkit.fluxcd.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - helmrepositories
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: helmreleases.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - helm.toolkit.fluxcd.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - helmreleases
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+      != oldObject.spec
+    name: new-spec
+  name: resolutionrequests.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - resolution.tekton.dev
+    apiVersions:
+    - v1beta1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - resolutionrequests
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: tasks.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - tekton.dev
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - tasks
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: stepactions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - tekton.dev
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - stepactions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: pipelines.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - tekton.dev
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - pipelines
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+      != oldObject.spec
+    name: new-spec
+  name: taskruns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - tekton.dev
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - taskruns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+      != oldObject.spec
+    name: new-spec
+  name: pipelineruns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - tekton.dev
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - pipelineruns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+      != oldObject.spec
+    name: new-spec
+  name: revisions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - serving.knative.dev
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - revisions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+      != oldObject.spec
+    name: new-spec
+  name: datavolumes.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - cdi.kubevirt.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - datavolumes
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+      != oldObject.spec
+    name: new-spec
+  name: builds.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - build.openshift.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - builds
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: shipwrightbuilds.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - shipwright.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - builds
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+      != oldObject.spec
+    name: new-spec
+  name: shipwrightbuildruns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - shipwright.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - buildruns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: wasmplugins.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - extensions.istio.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - wasmplugins
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: k3shelmcharts.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - helm.cattle.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - helmcharts
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

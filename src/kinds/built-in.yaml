@@ -1,4 +1,5 @@
-# The built-in kinds. declaration.rs describes the keys, and traits.rs those under `traits`.
+# The built-in kinds. declaration.rs describes the keys, and traits.rs and field_traits.rs those under `traits`.
+# In a path, `a.{b,c}` stands for `a.b` and `a.c`. Of several fields with one path, the first that fits a value counts.
 # The order is that of the webhook entries. docs/architecture.md says how to add one.
 
 - key: pods
@@ -441,7 +442,7 @@
   fields:
     - {path: spec.url, holds: url, traits: {when: &from-web {.: [http://**, https://**]}}}
     - {path: spec.url, holds: image, prefix: oci://, secret: imagePullSecret, traits: {untaggedIsLatest: true}}
-    - {path: spec.url, holds: image, secret: imagePullSecret, traits: {untaggedIsLatest: true}}
+    - {path: spec.url, holds: image, secret: imagePullSecret, traits: {untaggedIsLatest: true, prefixBeforePort: oci://}}
   traits: {owner: anyController}
 
 - key: k3sHelmCharts

@@ -26,6 +26,8 @@ pub struct FieldTraits {
     pub versions: Vec<String>,
     /// An image with no tag, here or in `versions`, is `latest`.
     pub untagged_is_latest: bool,
+    /// What has to stand before an image whose host has a port, since that host would be read as a scheme.
+    pub prefix_before_port: Option<String>,
 
     /// As `secret`, for a Secret with a CA or a client certificate.
     pub cert_secret: Option<String>,
@@ -61,6 +63,8 @@ pub enum Fixed {
     ByImageConfig,
     /// By a hosted cluster's `imageContentSources`, and the mirror sets of the cluster that hosts it.
     ByContentSources,
+    /// By naming another of Tekton's resolvers. The field holds no address.
+    ByAnotherResolver,
 }
 
 /// Who fetches a field that holds `image`.

@@ -46,7 +46,7 @@ impl Artifact {
             }
             (Needs::Unknown, _) => return None,
             (Needs::ImageAfter(prefix), _) => {
-                let image = |text: &str| image_name(text.strip_prefix(prefix.as_str())?);
+                let image = |text: &str| image_name(text.strip_prefix(prefix.as_str()).unwrap_or(text));
                 (source.and_then(image), target.and_then(image), None)
             }
             (_, RefType::Image) => (source.and_then(image_name), target.and_then(image_name), None),

@@ -82,27 +82,39 @@ impl Live<'_> {
         }
     }
 
-    fn run(&self, cluster: &Cluster) {
-        let (title, expected) = (&self.title, self.case.object_after(&["rewritten"]));
+    fn assert_rewritten(&self, stored: &Value) {
+        self.assert_holds(stored, &self.case.object_after(&["rewritten"]));
+    }
+
+    fn try_dry_run(&self, cluster: &Cluster) {
         let tried = cluster.dry_run(&self.named("tried"));
         let is_left = self.case.results.iter().any(|row| row.code == "credentials-left");
-        assert_eq!(tried.warnings.contains("is for the old host"), is_left, "{title}: {}", tried.warnings);
-        self.assert_holds(&tried.accepted(), &expected);
-        assert_eq!(cluster.get(&self.named("tried"))["code"], 404, "{title}");
+        assert_eq!(tried.warnings.contains("is for the old host"), is_left, "{}: {}", self.title, tried.warnings);
+        self.assert_rewritten(&tried.accepted());
+        assert_eq!(cluster.get(&self.named("tried"))["code"], 404, "{}", self.title);
+    }
 
-        for (role, flags) in [("client", &[][..]), ("server", &["--server-side"])] {
-            let [first, again] = [(); 2].map(|()| cluster.apply(&self.named(role), flags).exits(0).json());
-            self.assert_holds(&first, &expected);
-            assert_eq!(first["spec"], again["spec"], "{title}: applied again by the {role}");
-            assert_eq!(first["metadata"]["generation"], again["metadata"]["generation"], "{title}");
-            assert_eq!(first["metadata"]["annotations"], again["metadata"]["annotations"], "{title}");
-        }
-
+    fn update_the_older_one(&self, cluster: &Cluster) {
         let before = cluster.get(&self.named("older"));
+        self.assert_holds(&before, &self.case.object);
         let after = cluster.put(&labelled(self.named("older"), "written", "again"));
         match self.is_immutable {
-            true => assert_eq!(after["spec"], before["spec"], "{title}: an immutable spec changed"),
-            false => self.assert_holds(&after, &expected),
+            true => assert_eq!(after["spec"], before["spec"], "{}: an immutable spec changed", self.title),
+            false => self.assert_rewritten(&after),
+        }
+    }
+}
+
+fn apply_twice(cluster: &Cluster, cases: &[Live<'_>], role: &str, flags: &[&str]) {
+    let objects = Vec::from_iter(cases.iter().map(|live| live.named(role)));
+    let [first, again] = [(); 2].map(|()| {
+        cluster.apply(&json!({"apiVersion": "v1", "kind": "List", "items": objects}), flags).exits(0);
+        Vec::from_iter(objects.iter().map(|object| cluster.get(object)))
+    });
+    for ((live, first), again) in cases.iter().zip(first).zip(again) {
+        live.assert_rewritten(&first);
+        for part in ["/spec", "/metadata/generation", "/metadata/annotations"] {
+            assert_eq!(first.pointer(part), again.pointer(part), "{}: applied again by the {role}", live.title);
         }
     }
 }
@@ -128,7 +140,10 @@ fn each_admitted_kind_is_right_on_create_dry_run_and_apply_and_when_it_is_older_
     }
     for (config, cases) in by_config {
         let _server = cluster.install(serde_json::from_str(&config).unwrap());
-        cases.iter().for_each(|live| live.run(&cluster));
+        cases.iter().for_each(|live| live.try_dry_run(&cluster));
+        apply_twice(&cluster, &cases, "client", &[]);
+        apply_twice(&cluster, &cases, "server", &["--server-side"]);
+        cases.iter().for_each(|live| live.update_the_older_one(&cluster));
     }
 }
 

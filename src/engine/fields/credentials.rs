@@ -129,7 +129,8 @@ fn location<'t>(found: &Match<'_, '_>, reference: &'t str) -> Option<RepoUrl<'t>
     if matches!(found.declared.holds, Holds::Git | Holds::Chart | Holds::Url) {
         return RepoUrl::parse(reference);
     }
-    let image = reference.strip_prefix(found.declared.prefix.as_deref().unwrap_or_default())?;
+    let mut prefixes = found.declared.prefix.iter().chain(&found.declared.traits.prefix_before_port);
+    let image = prefixes.find_map(|prefix| reference.strip_prefix(prefix)).unwrap_or(reference);
     RepoUrl::parse(split_image(image).0)
 }
 

@@ -7,6 +7,7 @@ use crate::model::codes::Code;
 use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::verdict::Verdict;
 use crate::reference::image::split_image;
+use crate::reference::location::host_of;
 use crate::resolve::images::{self, Pull, Puller};
 use crate::resolve::{Snapshot, repositories};
 
@@ -23,7 +24,9 @@ pub fn finding(
     let Some((name, verdict)) = decided.filter(|(_, verdict)| !misfit::is_other_url(text, verdict)) else {
         return Ok(misfit::finding(snapshot, &found.value));
     };
-    let needs = needs(found, name, budget)?;
+    let has_port = verdict.to.as_deref().is_some_and(|to| host_of(to).contains(':'));
+    let prefix = found.declared.traits.prefix_before_port.as_deref().filter(|_| has_port).unwrap_or(prefix);
+    let needs = needs(found, prefix, name, budget)?;
     let verdict = verdict.spelled(|to| [prefix, &to].concat());
     Ok(Finding { needs, ..Finding::new(&found.value.pointer, RefType::Image, text, verdict) })
 }
@@ -43,9 +46,9 @@ pub fn decide_name(snapshot: &Snapshot, found: &Match<'_, '_>, namespace: &str, 
     }
 }
 
-fn needs(found: &Match<'_, '_>, name: &str, budget: &mut Budget) -> Result<Needs, OverBudget> {
+fn needs(found: &Match<'_, '_>, prefix: &str, name: &str, budget: &mut Budget) -> Result<Needs, OverBudget> {
     let (declared, traits) = (found.declared, &found.declared.traits);
-    let in_this_field = declared.prefix.clone().map_or(Needs::Reference, Needs::ImageAfter);
+    let in_this_field = if prefix.is_empty() { Needs::Reference } else { Needs::ImageAfter(prefix.into()) };
     if !split_image(name).1.is_empty() {
         return Ok(in_this_field);
     }

@@ -17,6 +17,10 @@ static LOOKED_UP: LazyLock<FieldDeclaration> = LazyLock::new(|| {
 static RUN_ONLY: LazyLock<FieldDeclaration> =
     LazyLock::new(|| built_in_field(json!({"path": "image", "holds": "podImage"})));
 
+static HUB: LazyLock<FieldDeclaration> = LazyLock::new(|| {
+    built_in_field(json!({"path": "resolver", "holds": "url", "traits": {"fixed": "byAnotherResolver"}}))
+});
+
 /// A resolver, and the parameter that says what it fetches.
 struct Resolver {
     name: &'static str,
@@ -112,6 +116,9 @@ impl<'o> Search<'_, 'o> {
     }
 
     fn reference(&mut self, reference: &Field<'o>) -> Result<(), OverBudget> {
+        if reference.node["resolver"].text() == "hub" {
+            return self.add(&HUB, reference, "resolver");
+        }
         self.parameters(reference.node["resolver"].text(), &reference.get("params"), |resolver| &resolver.in_reference)
     }
 

@@ -46,6 +46,10 @@ fn decide_field(
     let later = config.kinds.iter().find(is_made_later).filter(|kind| kind.is_built_in && config.mode(kind).is_some());
     if found.value.text().is_empty() {
         return Ok(());
+    } else if *fixed == Fixed::ByAnotherResolver {
+        let message = "this resolver fetches from a public hub, unless it is set up with one inside the gap; \
+                       put the resource into a bundle or a Git repository, and name that resolver";
+        decision.record(found.value.clone(), RefType::Url, Verdict::new(Code::Download).with_message(message.into()))?;
     } else if found.declared.holds == Holds::PodImage {
         let finding = fields::image::finding(survey.snapshot, found, &mut decision.budget, |image| {
             in_a_pod(survey, found, image)

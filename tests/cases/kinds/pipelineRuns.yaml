@@ -20,7 +20,17 @@ cases:
     results:
       - {path: /spec/pipelineRef/params/0/value, code: image-root, outcome: deferred, to: "quay.example:443/mirror/shop/tasks:1"}
 
-  - name: nothing fixes that while requests are turned off
+  - name: a hub has no mirror
+    object:
+      apiVersion: tekton.dev/v1
+      kind: PipelineRun
+      metadata: {name: a, namespace: shop}
+      spec:
+        pipelineRef: {resolver: hub, params: [{name: name, value: buildpacks}]}
+    results:
+      - {path: /spec/pipelineRef/resolver, code: download, outcome: uncovered}
+
+  - name: nothing fixes a remote one while requests are turned off
     config: {modes: {resolutionRequests: "off"}}
     object:
       apiVersion: tekton.dev/v1

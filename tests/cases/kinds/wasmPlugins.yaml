@@ -9,13 +9,23 @@ cases:
       - {path: /spec/url, code: image-root, outcome: rewritten, to: "oci://quay.example:443/mirror/shop/auth:1"}
 
   - name: an image with none
+    config: {mirror: quay.example/mirror}
     object:
       apiVersion: extensions.istio.io/v1alpha1
       kind: WasmPlugin
       metadata: {name: a, namespace: shop}
       spec: {url: "ghcr.io/shop/auth:1"}
     results:
-      - {path: /spec/url, code: image-root, outcome: rewritten, to: "quay.example:443/mirror/shop/auth:1"}
+      - {path: /spec/url, code: image-root, outcome: rewritten, to: "quay.example/mirror/shop/auth:1"}
+
+  - name: gets one if the mirror has a port, or the CRD would refuse it
+    object:
+      apiVersion: extensions.istio.io/v1alpha1
+      kind: WasmPlugin
+      metadata: {name: a, namespace: shop}
+      spec: {url: "ghcr.io/shop/auth:1"}
+    results:
+      - {path: /spec/url, code: image-root, outcome: rewritten, to: "oci://quay.example:443/mirror/shop/auth:1"}
 
   - name: a download
     object:
@@ -42,7 +52,7 @@ cases:
       metadata: {name: a, namespace: shop}
       spec: {url: "ghcr.io/shop/auth:1", imagePullSecret: ghcr}
     results:
-      - {path: /spec/url, code: credentials-left, outcome: uncovered, to: "quay.example:443/mirror/shop/auth:1"}
+      - {path: /spec/url, code: credentials-left, outcome: uncovered, to: "oci://quay.example:443/mirror/shop/auth:1"}
 
   - name: an operator's
     object:
@@ -54,4 +64,4 @@ cases:
         ownerReferences: [{apiVersion: acme.example/v1, kind: Gateway, name: a, uid: "1", controller: true}]
       spec: {url: "ghcr.io/shop/auth:1"}
     results:
-      - {path: /spec/url, code: owner-compares, outcome: uncovered, to: "quay.example:443/mirror/shop/auth:1"}
+      - {path: /spec/url, code: owner-compares, outcome: uncovered, to: "oci://quay.example:443/mirror/shop/auth:1"}

@@ -2,6 +2,7 @@
 builtIn:
 - key: pods
   givesWayTo: null
+  isOptIn: false
   Mutating:
     needs: []
     enforce:
@@ -200,6 +201,7 @@ builtIn:
       timeoutSeconds: 3
 - key: subscriptions
   givesWayTo: null
+  isOptIn: false
   Mutating:
     needs: []
     enforce:
@@ -554,6 +556,7 @@ builtIn:
       timeoutSeconds: 5
 - key: applications
   givesWayTo: null
+  isOptIn: false
   Mutating:
     needs: []
     enforce:
@@ -892,6 +895,7 @@ builtIn:
       timeoutSeconds: 5
 - key: appProjects
   givesWayTo: null
+  isOptIn: false
   Mutating:
     needs: []
     enforce:
@@ -1060,6 +1064,7 @@ builtIn:
     audit: []
 - key: applicationSets
   givesWayTo: null
+  isOptIn: false
   Mutating:
     needs: []
     enforce:
@@ -1228,6 +1233,7 @@ builtIn:
     audit: []
 - key: clusterExtensions
   givesWayTo: null
+  isOptIn: false
   Mutating:
     needs: []
     enforce:
@@ -1368,6 +1374,7 @@ builtIn:
       timeoutSeconds: 5
 - key: catalogSources
   givesWayTo: null
+  isOptIn: false
   Mutating:
     needs:
     - setting: catalogs.rewriteImages
@@ -1548,6 +1555,7 @@ builtIn:
     audit: []
 - key: patterns
   givesWayTo: null
+  isOptIn: false
   Mutating:
     needs: []
     enforce:
@@ -1870,6 +1878,7 @@ builtIn:
       timeoutSeconds: 5
 - key: patternsConfig
   givesWayTo: null
+  isOptIn: false
   Mutating:
     needs: []
     enforce:
@@ -1976,10 +1985,1822 @@ builtIn:
     needs: []
     enforce: []
     audit: []
+- key: gitRepositories
+  givesWayTo:
+    key: gitRepositories
+    group: source.toolkit.fluxcd.io
+    kind: GitRepository
+    plural: gitrepositories
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: gitrepositories.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - source.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - gitrepositories
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: gitrepositories.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - source.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - gitrepositories
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: ociRepositories
+  givesWayTo:
+    key: ociRepositories
+    group: source.toolkit.fluxcd.io
+    kind: OCIRepository
+    plural: ocirepositories
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: ocirepositories.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - source.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - ocirepositories
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: ocirepositories.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - source.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - ocirepositories
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: helmRepositories
+  givesWayTo:
+    key: helmRepositories
+    group: source.toolkit.fluxcd.io
+    kind: HelmRepository
+    plural: helmrepositories
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: helmrepositories.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - source.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - helmrepositories
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: helmrepositories.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - source.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - helmrepositories
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: helmReleases
+  givesWayTo:
+    key: helmReleases
+    group: helm.toolkit.fluxcd.io
+    kind: HelmRelease
+    plural: helmreleases
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: helmreleases.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - helm.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - helmreleases
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: helmreleases.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - helm.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - helmreleases
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: imageRepositories
+  givesWayTo:
+    key: imageRepositories
+    group: image.toolkit.fluxcd.io
+    kind: ImageRepository
+    plural: imagerepositories
+  isOptIn: true
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: imagerepositories.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - image.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - imagerepositories
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: imagerepositories.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - image.toolkit.fluxcd.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - imagerepositories
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: resolutionRequests
+  givesWayTo:
+    key: resolutionRequests
+    group: resolution.tekton.dev
+    kind: ResolutionRequest
+    plural: resolutionrequests
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: resolutionrequests.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - resolution.tekton.dev
+        apiVersions:
+        - v1beta1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - resolutionrequests
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: resolutionrequests.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - resolution.tekton.dev
+        apiVersions:
+        - v1beta1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - resolutionrequests
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: tasks
+  givesWayTo:
+    key: tasks
+    group: tekton.dev
+    kind: Task
+    plural: tasks
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: tasks.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - tekton.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - tasks
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: tasks.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - tekton.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - tasks
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: stepActions
+  givesWayTo:
+    key: stepActions
+    group: tekton.dev
+    kind: StepAction
+    plural: stepactions
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: stepactions.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - tekton.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - stepactions
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: stepactions.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - tekton.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - stepactions
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: pipelines
+  givesWayTo:
+    key: pipelines
+    group: tekton.dev
+    kind: Pipeline
+    plural: pipelines
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: pipelines.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - tekton.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - pipelines
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: pipelines.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - tekton.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - pipelines
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: taskRuns
+  givesWayTo:
+    key: taskRuns
+    group: tekton.dev
+    kind: TaskRun
+    plural: taskruns
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: taskruns.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - tekton.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - taskruns
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: taskruns.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - tekton.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - taskruns
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: pipelineRuns
+  givesWayTo:
+    key: pipelineRuns
+    group: tekton.dev
+    kind: PipelineRun
+    plural: pipelineruns
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: pipelineruns.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - tekton.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - pipelineruns
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: pipelineruns.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - tekton.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - pipelineruns
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: revisions
+  givesWayTo:
+    key: revisions
+    group: serving.knative.dev
+    kind: Revision
+    plural: revisions
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: revisions.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - serving.knative.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - revisions
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: revisions.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - serving.knative.dev
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - revisions
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: dataVolumes
+  givesWayTo:
+    key: dataVolumes
+    group: cdi.kubevirt.io
+    kind: DataVolume
+    plural: datavolumes
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: datavolumes.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - cdi.kubevirt.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - datavolumes
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: datavolumes.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - cdi.kubevirt.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - datavolumes
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: builds
+  givesWayTo:
+    key: builds
+    group: build.openshift.io
+    kind: Build
+    plural: builds
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: builds.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - build.openshift.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - builds
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: builds.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - build.openshift.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - builds
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: shipwrightBuilds
+  givesWayTo:
+    key: shipwrightBuilds
+    group: shipwright.io
+    kind: Build
+    plural: builds
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: shipwrightbuilds.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - shipwright.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - builds
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: shipwrightbuilds.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - shipwright.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - builds
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: shipwrightBuildRuns
+  givesWayTo:
+    key: shipwrightBuildRuns
+    group: shipwright.io
+    kind: BuildRun
+    plural: buildruns
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: shipwrightbuildruns.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - shipwright.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - buildruns
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      - expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec
+        name: new-spec
+      name: shipwrightbuildruns.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - shipwright.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - buildruns
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: wasmPlugins
+  givesWayTo:
+    key: wasmPlugins
+    group: extensions.istio.io
+    kind: WasmPlugin
+    plural: wasmplugins
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: wasmplugins.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - extensions.istio.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - wasmplugins
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: wasmplugins.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - extensions.istio.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - wasmplugins
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: k3sHelmCharts
+  givesWayTo:
+    key: k3sHelmCharts
+    group: helm.cattle.io
+    kind: HelmChart
+    plural: helmcharts
+  isOptIn: false
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: k3shelmcharts.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - helm.cattle.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - helmcharts
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: k3shelmcharts.mirrorgate.io
+      namespaceSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - helm.cattle.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - helmcharts
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
+- key: clusterCatalogs
+  givesWayTo:
+    key: clusterCatalogs
+    group: olm.operatorframework.io
+    kind: ClusterCatalog
+    plural: clustercatalogs
+  isOptIn: true
+  Mutating:
+    needs: []
+    enforce:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: clustercatalogs.mirrorgate.io
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - olm.operatorframework.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - clustercatalogs
+        scope: Cluster
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+    audit:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: mirrorgate
+          namespace: $RELEASE_NAMESPACE
+          path: /mutate
+          port: 443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "!has(object.metadata.deletionTimestamp)"
+        name: not-being-deleted
+      name: clustercatalogs.mirrorgate.io
+      objectSelector:
+        matchExpressions:
+        - key: mirrorgate.io/mode
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - olm.operatorframework.io
+        apiVersions:
+        - "*"
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - clustercatalogs
+        scope: Cluster
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+  Validating:
+    needs: []
+    enforce: []
+    audit: []
 declared:
   Namespaced:
     key: examples
     givesWayTo: null
+    isOptIn: false
     Mutating:
       needs: []
       enforce:
@@ -2069,6 +3890,7 @@ declared:
   Cluster:
     key: examples
     givesWayTo: null
+    isOptIn: false
     Mutating:
       needs: []
       enforce:
