@@ -61,7 +61,11 @@ pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision
 }
 
 /// The kind's declared fields, then any code that it has, then whatever its owner forbids.
-fn apply_rules(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+pub(super) fn apply_rules(
+    snapshot: &Snapshot,
+    subject: &Subject<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
     let matches = subject.kind.matches(&subject.object, &mut decision.budget)?;
     match subject.stored.filter(|_| subject.kind.declared.immutable) {
         Some(stored) => immutable::decide_update(snapshot, subject, stored, &matches, decision)?,

@@ -17,14 +17,31 @@ pub const MAX_BYTES: usize = 256 * 1024;
 const COST_OF_BYTE: usize = 4;
 const COST_OF_LINE: usize = 40;
 
-/// Applies `rules` to the document in `field`, and folds their edits into one. `None` if it cannot be read.
+/// Why no rule was applied to a string.
+pub enum Unread {
+    Empty,
+    TooLarge,
+    Broken(yaml::Problem),
+}
+
+/// As `try_in_text`, with `None` for a string that was not read.
 pub fn decide_in_text(
     field: &Field<'_>,
     budget: &mut Budget,
     rules: impl FnOnce(Field<'_>, &mut Decision) -> Result<(), OverBudget>,
 ) -> Result<Option<Decision>, OverBudget> {
+    try_in_text(field, budget, rules).map(Result::ok)
+}
+
+/// Applies `rules` to the document in `field`, and folds their edits into one.
+pub fn try_in_text(
+    field: &Field<'_>,
+    budget: &mut Budget,
+    rules: impl FnOnce(Field<'_>, &mut Decision) -> Result<(), OverBudget>,
+) -> Result<Result<Decision, Unread>, OverBudget> {
+    let mut unread = if field.text().is_empty() { Unread::Empty } else { Unread::TooLarge };
     if field.text().is_empty() || field.text().len() > MAX_BYTES {
-        return Ok(None);
+        return Ok(Err(unread));
     }
     let is_directive = |line: &str| line.trim_start().starts_with("{{") && line.trim_end().ends_with("}}");
     let lines = field.text().split_inclusive('\n');
@@ -40,15 +57,17 @@ pub fn decide_in_text(
         budget.spend_on_values(yaml::VALUES_FOR_PARSER)?;
         let loaded = yaml::load_within(text, budget);
         budget.check()?;
-        if loaded.error.is_none() {
-            let embedded =
-                Embedded { field, text, documents: &loaded.documents, values: before.values() - budget.values() };
-            let decision = embedded.fold(*budget, rules)?;
-            *budget = decision.budget;
-            return Ok(Some(decision));
+        if let Some(problem) = loaded.error {
+            unread = Unread::Broken(problem);
+            continue;
         }
+        let embedded =
+            Embedded { field, text, documents: &loaded.documents, values: before.values() - budget.values() };
+        let decision = embedded.fold(*budget, rules)?;
+        *budget = decision.budget;
+        return Ok(Ok(decision));
     }
-    Ok(None)
+    Ok(Err(unread))
 }
 
 struct Embedded<'e> {

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::embedded::{self, decide_in_text};
-use super::subject::Subject;
+use super::embedded::{Unread, decide_in_text, try_in_text};
+use super::subject::{Subject, Writer};
+use crate::document::text::{redact_secrets, shortened};
 use crate::document::{Budget, Field, Node, OverBudget};
 use crate::facts::{DefaultCatalog, Family, MARKETPLACE};
 use crate::model::codes::Code;
@@ -21,6 +22,8 @@ use crate::resolve::repositories::{self, Content};
 
 /// For taking a value's name apart, and hashing it.
 const COST_OF_BYTE: usize = 8;
+/// An admission warning has little room.
+const MAX_CAUSE_BYTES: usize = 120;
 
 /// Decides the values that one object passes to its charts.
 pub struct Values<'a> {
@@ -127,16 +130,34 @@ impl<'a> Values<'a> {
         self.catalog_namespaces = HashMap::new();
         each_plain_value(helm, &mut |name, field| self.notice_namespace(name, &field, &mut decision.budget))?;
         let values = helm.get("values");
-        let within = decide_in_text(&values, &mut decision.budget, |root, inner| {
+        let within = try_in_text(&values, &mut decision.budget, |root, inner| {
             each_value("", root.clone(), &mut |name, field| self.notice_namespace(name, &field, &mut inner.budget))?;
             each_value("", root, &mut |name, field| self.decide(name, field, inner))
         })?;
         each_plain_value(helm, &mut |name, field| self.decide(name, field, decision))?;
-        decision.absorb(within.unwrap_or_default());
-        if values.text().len() > embedded::MAX_BYTES {
-            decision.report(Finding::new(values.pointer, RefType::Url, "", Verdict::new(Code::ValuesTooLarge)))?;
+        match within {
+            Ok(within) => decision.absorb(within),
+            Err(unread) => self.report_unread(&values, unread, decision)?,
         }
         Ok(())
+    }
+
+    /// Says why the text of values in this field was not looked at.
+    pub fn report_unread(&self, values: &Field<'_>, why: Unread, decision: &mut Decision) -> Result<(), OverBudget> {
+        let verdict = match why {
+            Unread::Empty => return Ok(()),
+            Unread::TooLarge => Verdict::new(Code::ValuesTooLarge),
+            // The values of a template may only become YAML once it is filled in.
+            Unread::Broken(_) if self.subject.writer == Writer::Other && values.text().contains("{{") => {
+                Verdict::new(Code::Unresolved)
+            }
+            Unread::Broken(problem) => Verdict::new(Code::ValuesUnreadable).with_message(format!(
+                "nothing in these Helm values is rewritten; correct their line {}: {}",
+                problem.line,
+                shortened(&redact_secrets(&problem.cause), MAX_CAUSE_BYTES),
+            )),
+        };
+        decision.report(Finding::new(&values.pointer, RefType::Url, "", verdict))
     }
 
     pub fn decide(&self, name: &str, field: Field<'_>, decision: &mut Decision) -> Result<(), OverBudget> {

@@ -20,14 +20,20 @@ pub struct Artifact {
 impl Artifact {
     /// `None` if the finding needs nothing of a registry, or does not tell what.
     pub fn needed_by(finding: &Finding) -> Option<Artifact> {
-        let (written, verdict) = (finding.without_credentials(), &finding.verdict);
+        let verdict = &finding.verdict;
+        let (written, to, node_pulls) = match &finding.needs {
+            Needs::WholeImage { source, target } => {
+                (source.as_str(), target.as_deref(), verdict.node_pulls.first().and(target.as_ref()))
+            }
+            _ => (finding.without_credentials(), verdict.to.as_deref(), verdict.node_pulls.first()),
+        };
         let (source, target) = match verdict.outcome() {
             Outcome::Unchanged if verdict.code() == Code::Mirrored => (None, Some(written)),
-            Outcome::Unchanged if let Some(first) = verdict.node_pulls.first() => (Some(written), Some(first.as_str())),
+            Outcome::Unchanged if let Some(first) = node_pulls => (Some(written), Some(first.as_str())),
             Outcome::Unchanged if verdict.code() == Code::NodeRedirects => (Some(written), None),
             Outcome::Unchanged => return None,
             _ if verdict.code().hides_the_name() => return None,
-            _ => (Some(written), verdict.to.as_deref()),
+            _ => (Some(written), to),
         };
         let (source, target, range) = match (&finding.needs, finding.kind) {
             (Needs::Chart { name, version }, _) => {

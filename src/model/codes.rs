@@ -110,6 +110,8 @@ codes! {
     NotEditable "not-editable" Uncovered Always "written in a way that cannot be edited safely; edit it by hand",
     ValuesTooLarge "values-too-large" Unchanged InAirGap
         "Helm values over 256 KiB are left as they are; move them to a file in Git",
+    ValuesUnreadable "values-unreadable" Uncovered InAirGap
+        "these Helm values cannot be read as YAML, so nothing in them is rewritten; correct them",
     OverBudget "over-budget" Uncovered Always
         "the object is too large or too complex for one review, so it is admitted as it is; \
          split or flatten it, or correct its source with mirrorgate rewrite",
@@ -123,6 +125,9 @@ codes! {
         "not what its field is declared to hold, so it is not changed; check holds and prefix under kinds",
     RepositoryLeft "repository-left" Uncovered InAirGap
         "a mirror is known, but this field may not work with its URL; write that by hand",
+    RepositorySecret "repository-secret" Uncovered Never
+        "Argo CD will not use this Secret for the mirror; add a repo-creds Secret for that, \
+         and do not change this URL, which would send these credentials there",
     OutsideImage "outside-image" Uncovered Never "the webhook does not change this field; write the mirrored name here",
     OutsideUrl "outside-url" Uncovered Never
         "the webhook does not change this URL; point it inside the gap, or add its host to reachable",

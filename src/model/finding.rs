@@ -54,6 +54,11 @@ pub enum Needs {
     },
     /// The image's name follows this prefix, such as `oci://`.
     ImageAfter(String),
+    /// The field holds only a part of the image, or a variable. These are its whole names, outside and on the mirror.
+    WholeImage {
+        source: String,
+        target: Option<String>,
+    },
     Package(Wanted),
     /// The field does not tell: a chart's name or an image's tag stands somewhere else.
     Unknown,

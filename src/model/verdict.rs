@@ -184,6 +184,11 @@ impl Verdict {
         Verdict { outcome: Outcome::Unchanged, to: None, node_pulls, ..self.after_yes(Question::FoundByNode) }
     }
 
+    /// The reference is known not to work, and nothing will replace it.
+    pub fn stranded(self) -> Verdict {
+        Verdict { outcome: Outcome::Uncovered, ..self }
+    }
+
     /// The value as it was sent cannot work, so an object that escapes the rewrite is rejected.
     pub fn insisting_on_rewrite(self) -> Verdict {
         Verdict { must_change: self.outcome == Outcome::Rewritten, ..self }

@@ -33,7 +33,7 @@ pub struct RepoUrl<'a> {
 impl<'a> RepoUrl<'a> {
     pub fn parse(text: &'a str) -> Option<RepoUrl<'a>> {
         let text = text.trim();
-        if text.contains(char::is_whitespace) {
+        if !is_one_word(text) {
             return None;
         }
         let (scheme, rest) = text.split_once("://").unwrap_or(("", text));
@@ -48,7 +48,8 @@ impl<'a> RepoUrl<'a> {
         };
         let authority_end = rest.find('/').unwrap_or(rest.len());
         let (user, rest) = rest[..authority_end].rfind('@').map_or(("", rest), |at| (&rest[..at], &rest[at + 1..]));
-        let (rest, query) = rest.split_at(rest.find(['?', '#']).unwrap_or(rest.len()));
+        let (rest, query) =
+            rest.split_at(find_outside_placeholders(rest, |c| matches!(c, '?' | '#')).unwrap_or(rest.len()));
         let (mut host, mut path) = rest.split_once('/').unwrap_or((rest, ""));
         if form == Form::Bare && !user.is_empty() {
             form = Form::Remote;
@@ -84,5 +85,23 @@ impl<'a> RepoUrl<'a> {
             "" => self.host.clone(),
             stem => format!("{}/{}", self.host, stem.to_ascii_lowercase()),
         }
+    }
+}
+
+/// Spaces inside a `{{ placeholder }}` do not count, since they are gone once it is filled in.
+pub fn is_one_word(text: &str) -> bool {
+    !text.contains(['\n', '\r']) && find_outside_placeholders(text, char::is_whitespace).is_none()
+}
+
+fn find_outside_placeholders(text: &str, is_wanted: fn(char) -> bool) -> Option<usize> {
+    let mut start = 0;
+    loop {
+        let rest = &text[start..];
+        let placeholder = rest.find("{{").and_then(|open| Some(open..open + rest[open..].find("}}")? + "}}".len()));
+        let before = placeholder.as_ref().map_or(rest, |placeholder| &rest[..placeholder.start]);
+        if let Some(at) = before.find(is_wanted) {
+            return Some(start + at);
+        }
+        start += placeholder?.end;
     }
 }

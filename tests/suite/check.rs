@@ -174,7 +174,7 @@ fn what_nothing_fixes_is_uncovered() {
                 "Database",
                 json!({"image": {"registry": "quay.io", "repository": "a/b", "tag": 1}}),
             ),
-            image,
+            "quay.io",
         ),
         (custom("example.com/v1", "Agent", json!({"xml": format!("<pod>\n <image>{image}</image>\n</pod>")})), image),
         (

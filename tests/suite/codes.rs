@@ -180,6 +180,7 @@ fn other_cases() -> Vec<Case> {
         || json!({"repositories": [{"source": "https://github.com/shop", "mirror": "https://git.example/shop"}]});
     let owner = json!({"apiVersion": pattern()["apiVersion"], "kind": "Pattern", "name": "shop", "uid": "1"});
     let labels: Value = (0..101_000).map(|index| (index.to_string(), "")).collect();
+    let secret = with(object("v1", "Secret", "default", "s", Value::Null), json!({"stringData": {"url": url}}));
     let shared_anchor = format!("image: &shared {IMAGE}\nlabel: *shared\n");
     vec![
         case("repository-mapped", "rewritten", from_git(url)).config(mapped()),
@@ -193,6 +194,9 @@ fn other_cases() -> Vec<Case> {
         case("exempt", "unchanged", labelled(running(IMAGE), "mirrorgate.io/mode", "off")),
         case("not-editable", "uncovered", with_helm(json!({"values": shared_anchor}))),
         case("values-too-large", "unchanged", with_helm(json!({"values": "# padding\n".repeat(27_000)}))),
+        case("values-unreadable", "uncovered", with_helm(json!({"values": "a: [1"}))),
+        case("download", "uncovered", widget(json!({"model": "hf://shop/model"}))),
+        case("repository-secret", "uncovered", labelled(secret, "argocd.argoproj.io/secret-type", "repository")),
         case("over-budget", "uncovered", with(pod("p", &[]), json!({"metadata": {"labels": labels}}))),
         case("not-as-declared", "uncovered", widget(json!({"url": "oci://quay.io/a/b"}))).config(declaring("image")),
         case("not-as-declared", "uncovered", widget(json!({"url": url}))).config(declaring("podImage")),

@@ -12,13 +12,13 @@ use crate::model::steps::Question;
 use crate::model::verdict::Verdict;
 use crate::reference::image::ImageRef;
 
+pub const TRIGGERS: &str = "image.openshift.io/triggers";
 const RESOLVE_NAMES: &str = "alpha.image.policy.openshift.io/resolve-names";
 
 /// OpenShift resolves these names before the webhook sees the Pod; a rewrite in Git would defeat that.
 pub fn spare_resolved(survey: &Survey<'_>, workload: &Field<'_>, template: &Field<'_>, decision: &mut Decision) {
     let resolves_all = [workload, template].iter().any(|object| annotation(object.node, RESOLVE_NAMES) == Some("*"));
-    let triggers =
-        annotation(workload.node, "image.openshift.io/triggers").unwrap_or_default().replace(['\\', ' '], "");
+    let triggers = annotation(workload.node, TRIGGERS).unwrap_or_default().replace(['\\', ' '], "");
     let change_triggers = workload.node["spec"]["triggers"].items().iter();
     let triggered: HashSet<&str> =
         change_triggers.flat_map(|trigger| trigger["imageChangeParams"]["containerNames"].strings()).collect();

@@ -1,7 +1,9 @@
 //! Every reference in a manifest: those the webhook decides, those in templates, and those nothing will fix.
 
+mod containers;
 mod context;
 mod image_streams;
+mod keys;
 mod object;
 mod templates;
 mod undeclared;

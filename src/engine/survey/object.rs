@@ -10,7 +10,7 @@ use crate::engine::decide::decide;
 use crate::engine::subject::{Subject, Writer};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
-use crate::model::object::{annotation, group_of, is_being_deleted, namespace_of};
+use crate::model::object::{annotation, is_being_deleted, namespace_of};
 use crate::model::outcome::Outcome;
 
 /// Judges a write of the object, which is a CREATE unless one is `stored`. The edits are those that fix the manifest.
@@ -41,10 +41,7 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
     let survey_inner = |inner: &Field<'_>| survey(&context, inner, None, Writer::OfFile);
     let later = Templates { survey: &context, survey_inner: &survey_inner }.decide(object, &mut claimed);
     absorb_unreported(&mut decision, later);
-    let kind = (group_of(object.node), object.node["kind"].text());
-    if !matches!(kind, ("", "Secret") | (_, "CustomResourceDefinition") | ("mirror.openshift.io", _)) {
-        undeclared::search(&context, object, claimed, &mut decision);
-    }
+    undeclared::search(&context, object, claimed, &mut decision);
     decision
 }
 

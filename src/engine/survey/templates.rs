@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::containers::{ImpliedPod, implied_pods, is_forbidden};
 use super::context::Survey;
 use super::image_streams;
 use crate::document::{Field, Node, OverBudget};
-use crate::engine::decide::{decide, over_budget};
+use crate::engine::decide::{apply_rules, decide, over_budget};
 use crate::engine::embedded::decide_in_text;
 use crate::engine::fields::{self, catalog};
 use crate::engine::rules::pod;
@@ -14,8 +15,9 @@ use crate::facts::MARKETPLACE;
 use crate::kinds::{self, Holds, Kind, Match};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
-use crate::model::finding::Needs;
-use crate::model::object::group_of;
+use crate::model::finding::{Finding, Needs, RefType};
+use crate::model::object::{annotation, group_of};
+use crate::model::outcome::Outcome;
 use crate::model::verdict::Verdict;
 
 const ACM_POLICY: &str = "policy.open-cluster-management.io";
@@ -41,12 +43,14 @@ impl Templates<'_> {
             ("batch", "CronJob") => pod_template(survey, object, "/spec/jobTemplate/spec/template"),
             ("", "PodTemplate") => pod_template(survey, object, "/template"),
             ("argoproj.io", "ApplicationSet") => template(survey, kinds::applications(), object.at("/spec/template")),
+            (ACM_POLICY, "OperatorPolicy") if is_forbidden(&object.node["spec"]) => Decision::default(),
             (ACM_POLICY, "OperatorPolicy") => operator_policy(survey, &object.at("/spec/subscription")),
             (ACM_POLICY, "Policy") => self.inner_objects(&object.at("/spec/policy-templates"), claimed),
             (ACM_POLICY, "ConfigurationPolicy") => self.configuration_policy(object, claimed),
             ("" | "template.openshift.io", "Template") => self.inner_objects(&object.get("objects"), claimed),
             ("operator.open-cluster-management.io", "MultiClusterHub") => engine_subscription(survey, object),
-            _ => Decision::default(),
+            // Past the budget, the search of undeclared fields reports them.
+            _ => operators_pods(survey, object).unwrap_or_default(),
         };
         later.revise(|verdict, _, _| verdict.deferred());
         later
@@ -71,7 +75,7 @@ impl Templates<'_> {
         let mut decision = Decision::default();
         for item in list.items() {
             let object = if item.node["kind"].is_null() { item.get("objectDefinition") } else { item.clone() };
-            if !item.node["complianceType"].text().eq_ignore_ascii_case("mustnothave") {
+            if !is_forbidden(item.node) {
                 decision.absorb((self.survey_inner)(&object));
             }
             claimed.insert(object.pointer);
@@ -97,7 +101,55 @@ pub fn decide_pod_images(survey: &Survey<'_>, subject: &Subject<'_>) -> Decision
 
 fn template(survey: &Survey<'_>, kind: &Kind, template: Field<'_>) -> Decision {
     let created = Subject::created(kind, survey.default_namespace, template);
-    decide(survey.snapshot, &Subject { is_namespace_assumed: true, budget: survey.budget, ..created })
+    let subject = Subject { is_namespace_assumed: true, budget: survey.budget, ..created };
+    if survey.snapshot.config.mode(kind).is_some() {
+        return decide(survey.snapshot, &subject);
+    }
+    let mut decision = Decision::within(survey.budget);
+    if apply_rules(survey.snapshot, &subject, &mut decision).is_err() {
+        let finding = Finding::new(&subject.object.pointer, RefType::Url, "", Verdict::new(Code::OverBudget));
+        return Decision { findings: vec![finding], ..Decision::default() };
+    }
+    leave_uncovered(&mut decision);
+    decision
+}
+
+/// For a template whose kind is turned off: what it produces stays as it is written.
+fn leave_uncovered(decision: &mut Decision) {
+    decision.edits.clear();
+    decision.revise(|verdict, _, reference| match verdict.outcome() {
+        Outcome::Rewritten | Outcome::Denied => verdict.left_alone(reference.outside_code()),
+        _ => verdict,
+    });
+}
+
+/// The lists of containers in any other resource.
+fn operators_pods(survey: &Survey<'_>, resource: &Field<'_>) -> Result<Decision, OverBudget> {
+    let mut all = Decision::within(survey.budget);
+    let triggers = annotation(resource.node, image_streams::TRIGGERS).unwrap_or_default().len();
+    let triggers = triggers + resource.node["spec"]["triggers"].items().len();
+    for ImpliedPod { pod, namespace, sources } in implied_pods(resource) {
+        all.budget.spend(triggers * sources.len())?;
+        let default_namespace = if namespace.is_empty() { survey.default_namespace } else { namespace };
+        let survey = Survey { default_namespace, budget: all.budget, ..*survey };
+        let pod = Node::from(&pod);
+        let mut decision = template(&survey, kinds::pods(), Field::root(&pod));
+        if decision.is_over_budget() {
+            return Err(OverBudget);
+        }
+        all.budget = decision.budget;
+        image_streams::spare_resolved(&survey, resource, &Field::root(&pod), &mut decision);
+        for mut finding in decision.findings {
+            let Some(source) = sources.get(&finding.path) else { continue };
+            finding.path.clone_from(source);
+            if finding.verdict.code() == Code::ComparedPod && finding.verdict.outcome() == Outcome::Uncovered {
+                let message = "its operator compares images, so its Pods are left alone; write the mirrored name here";
+                finding.verdict = finding.verdict.with_message(message.into());
+            }
+            all.record_finding(finding)?;
+        }
+    }
+    Ok(all)
 }
 
 fn pod_template(survey: &Survey<'_>, workload: &Field<'_>, at: &str) -> Decision {
@@ -114,7 +166,11 @@ fn subscription_spec(survey: &Survey<'_>, spec: &Field<'_>, decision: &mut Decis
     if found.value.text().is_empty() {
         return Ok(());
     }
-    catalog::decide(survey.snapshot, &found, catalog::History::default(), decision)
+    catalog::decide(survey.snapshot, &found, catalog::History::default(), decision)?;
+    if survey.snapshot.config.mode(kinds::subscriptions()).is_none() {
+        leave_uncovered(decision);
+    }
+    Ok(())
 }
 
 fn operator_policy(survey: &Survey<'_>, spec: &Field<'_>) -> Decision {
@@ -124,10 +180,10 @@ fn operator_policy(survey: &Survey<'_>, spec: &Field<'_>) -> Decision {
         return Decision::default();
     }
     // ACM looks missing fields up in the named catalog first, and gives up before any Subscription is born.
-    if ["channel", "namespace"].iter().any(|key| spec.node[key].text().is_empty()) {
+    if ["channel", "namespace", "sourceNamespace"].iter().any(|key| spec.node[key].text().is_empty()) {
         decision.withdraw(|verdict| {
-            let message = "without channel and namespace, ACM fails on this catalog before it creates anything; \
-                           add them, or write the mirrored catalog here";
+            let message = "without channel, namespace and sourceNamespace, ACM fails on this catalog before it \
+                           creates anything; add them, or write the mirrored catalog here";
             verdict.left_alone(Code::OutsideCatalog).with_message(message.into())
         });
     }
@@ -135,8 +191,8 @@ fn operator_policy(survey: &Survey<'_>, spec: &Field<'_>) -> Decision {
 }
 
 fn engine_subscription(survey: &Survey<'_>, hub: &Field<'_>) -> Decision {
-    let annotation = hub.at("/metadata/annotations").get(MCE_SPEC);
-    let in_text = decide_in_text(&annotation, &mut survey.budget.clone(), |spec, inner| {
+    let written = hub.at("/metadata/annotations").get(MCE_SPEC);
+    let in_text = decide_in_text(&written, &mut survey.budget.clone(), |spec, inner| {
         subscription_spec(survey, &spec, inner)?;
         // The operator fills in the usual namespace itself.
         if spec.node["sourceNamespace"].is_null() {

@@ -1,0 +1,11 @@
+//! References in fields that no kind declares. They are only reported, and recognised by their shape.
+
+mod dockerfile;
+mod free_text;
+mod place;
+mod repository_secret;
+mod split_image;
+mod walk;
+mod word;
+
+pub use walk::search;
