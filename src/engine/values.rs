@@ -154,7 +154,7 @@ impl<'a> Values<'a> {
             Unread::Broken(problem) => Verdict::new(Code::ValuesUnreadable).with_message(format!(
                 "nothing in these Helm values is rewritten; correct their line {}: {}",
                 problem.line,
-                shortened(&redact_secrets(&problem.cause), MAX_CAUSE_BYTES),
+                shortened(&redact_secrets(problem.cause.split("; ").next().unwrap_or_default()), MAX_CAUSE_BYTES),
             )),
         };
         decision.report(Finding::new(&values.pointer, RefType::Url, "", verdict))

@@ -55,7 +55,9 @@ impl Artifact {
                 let image = |text: &str| image_name(text.strip_prefix(prefix.as_str())?);
                 (source.and_then(image), target.and_then(image), None)
             }
-            (_, RefType::Image) => (source.and_then(image_name), target.and_then(image_name), None),
+            (Needs::WholeImage { .. }, _) | (_, RefType::Image) => {
+                (source.and_then(image_name), target.and_then(image_name), None)
+            }
             _ => return None,
         };
         (source.is_some() || target.is_some()).then_some(Artifact { source, target, range })

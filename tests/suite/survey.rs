@@ -141,7 +141,7 @@ fn containers_that_are_no_pods_of_this_cluster_are_not_edited() {
     let pod_spec = json!({"spec": {"containers": [{"name": "c", "image": "busybox"}]}});
     let rule = |rule: Value| resource("kyverno.io/v1", "ClusterPolicy", json!({"rules": [rule]}));
     let manifests = json!({"workload": {"manifests": [deployment("d", &["busybox"])]}});
-    // Of an API version that has no declaration, and inside another object, so that only the search sees them.
+    // Inside another object, no declaration of their kinds applies.
     let wrapped = |inner: Value| widget(json!({"resource": inner}));
     for sent in [
         resource("work.open-cluster-management.io/v1", "ManifestWork", manifests),
@@ -191,6 +191,7 @@ fn a_split_image_has_one_result_whose_to_fits_its_field() {
         ),
         ("image: {registry: quay.io/, repository: a, name: b, tag: '1'}", "quay.io/ M/", IMAGE),
         ("image: {name: quay.io/a/b, tag: '1', digest: ''}", "quay.io/a/b M/a/b", IMAGE),
+        ("image: {registry: quay.io, org: a, repository: b, tag: '1'}", "quay.io M", IMAGE),
         ("{registry: quay.io/a, image: 'b:1'}", "quay.io/a M/a", IMAGE),
         ("{name: web, image: quay.io/a/b, version: '1'}", "quay.io/a/b M/a/b", IMAGE),
         ("containers: [{name: web, image: quay.io/a/b, tag: '1'}]", "quay.io/a/b M/a/b", IMAGE),
@@ -223,6 +224,9 @@ fn a_split_image_is_found_in_every_form_of_helm_values() {
         assert_eq!(advice(&sent), ["uncovered quay.io M"], "{helm}");
         assert_eq!(needed_images(&sent), [IMAGE]);
     }
+    let twice = application("a", json!({"helm": {"values": format!("image: {IMAGE}\na: {IMAGE}\nb: {IMAGE}\n")}}));
+    let rows = results_with(json!({}), &twice);
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| text(&row["innerPath"]))), ["/image", "/a", "/b"]);
     let beside_tag = application("a", json!({"helm": {"values": "image: quay.io/a/b\ntag: '1'\n"}}));
     assert_eq!(advice(&beside_tag), ["rewritten quay.io/a/b M/a/b"]);
     assert_eq!(needed_images(&beside_tag), [IMAGE]);
@@ -240,6 +244,7 @@ fn a_split_image_gets_no_advice_that_is_a_guess() {
     assert_has(&rows[0]["message"], &[&mirrored("other:1")]);
 
     assert_eq!(advice(&widget(yaml("images: [{name: quay.io/a/b, newTag: '1'}]"))), ["uncovered quay.io/a/b"]);
+    assert_eq!(advice(&widget(yaml("imageRepository: registry.k8s.io"))), ["uncovered registry.k8s.io M"]);
     let runner = widget(yaml("{repository: shop/web, image: 'a/runner:2'}"));
     assert_eq!(advice(&runner), ["uncovered a/runner:2 M/a/runner:2"]);
 }

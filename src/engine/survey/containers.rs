@@ -112,7 +112,7 @@ fn visit<'a>(field: &Field<'a>, metadata: Option<&Node<'_>>, outer: Resource<'a>
     pods.extend(pod_of(field, metadata.filter(|metadata| metadata.is_map()).or(own_metadata), resource));
     field.items().for_each(|item| visit(&item, None, resource, pods));
     for (key, child) in field.entries().filter(|(key, _)| !KEYS_WITHOUT_PODS.contains(key)) {
-        visit(&child, own_metadata.filter(|_| key_ends_in(key, &["spec"])), resource, pods);
+        visit(&child, own_metadata.filter(|_| matches!(key, "spec" | "podSpec")), resource, pods);
     }
 }
 

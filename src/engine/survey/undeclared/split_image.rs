@@ -13,6 +13,7 @@ use crate::reference::image::{ImageRef, is_digest, is_tag, looks_like_host, spli
 use crate::reference::location::host_of;
 
 const REGISTRY_KEYS: [&str; 3] = ["registry", "imageRegistry", "hub"];
+const OWNER_KEYS: [&str; 3] = ["namespace", "organization", "org"];
 const REPOSITORY_KEYS: [&str; 3] = ["repository", "repo", "imageRepository"];
 const NAME_KEYS: [&str; 3] = ["image", "imageName", "baseImage"];
 const TAG_KEYS: [&str; 3] = ["tag", "imageTag", "newTag"];
@@ -126,15 +127,17 @@ impl<'a> Siblings<'a> {
             })
         });
         let mut names: Vec<Field<'a>> = [repository, name].into_iter().flatten().cloned().collect();
-        let is_whole = |name: &Field<'_>| has_host(name) && name.text().contains('/');
+        let is_whole = |name: &Field<'_>| has_host(name) && !is_bare_host(name);
         names.drain(..names.iter().rposition(is_whole).unwrap_or(0));
         let mut others = Vec::new();
         if !has_host(names.first()?) {
             let global_registry = global_registry.filter(|_| repository.is_some() && is_image_key(self.key));
             others.extend(registry.map(|registry| registry.pointer.clone()));
-            names.splice(..0, global_registry.or(registry).cloned());
+            let owner = self.first(&OWNER_KEYS).filter(|_| registry.is_some() && is_image_key(self.key));
+            names.splice(..0, [global_registry.or(registry), owner].into_iter().flatten().cloned());
         }
-        let is_one_field = names.len() == 1 && name.is_some() && !has_version;
+        let is_whole_or_host = (name.is_some() && !has_version) || is_bare_host(&names[0]);
+        let is_one_field = names.len() == 1 && is_whole_or_host;
         let image = SplitImage { suffix: self.suffix(&names), names, others, is_match_key: false };
         let whole = image.whole();
         let parsed = ImageRef::parse(&whole).ok().filter(|parsed| !is_picture(parsed.path()))?;
@@ -231,6 +234,10 @@ fn has_host(field: &Field<'_>) -> bool {
     let (text, first) = (field.text(), host_of(field.text()));
     let name = first.split(':').next().unwrap_or_default();
     looks_like_host(if first.len() < text.len() { first } else { name })
+}
+
+fn is_bare_host(field: &Field<'_>) -> bool {
+    has_host(field) && !field.text().trim_end_matches('/').contains('/')
 }
 
 /// A field for the tag may hold a digest, or both.

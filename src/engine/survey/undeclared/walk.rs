@@ -30,8 +30,10 @@ struct Search<'s> {
     /// Locations that are reported already, or on purpose not at all.
     claimed: HashSet<String>,
     findings: Vec<Finding>,
-    /// Pointer and name of what is reported. A string gets one result for each reference, however often it holds that.
+    /// Location and name of what is reported. A text gets one result for each reference, however often it holds that.
     reported: HashSet<(String, String)>,
+    /// Pointer and text of what may be shared through an anchor. Its aliases are no further references.
+    anchored: HashSet<(String, String)>,
     /// By the location of a split image's first part: what its other parts add, if they tell.
     rests: HashMap<String, Option<String>>,
     /// The length of the pointer of the string whose YAML is being searched.
@@ -48,14 +50,18 @@ struct Around<'a> {
 }
 
 pub fn search(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<String>, decision: &mut Decision) {
-    let mut reported = HashSet::new();
+    let (mut reported, mut anchored) = (HashSet::new(), HashSet::new());
     // A finding about no one reference leaves those in its field to be found.
     for finding in decision.findings.iter().filter(|finding| !finding.from.is_empty()) {
         claimed.insert(finding.location().into());
         reported.insert((finding.path.clone(), finding.from.clone()));
+        if finding.verdict.code() == Code::NotEditable {
+            anchored.insert((finding.path.clone(), finding.from.clone()));
+        }
     }
     let (findings, rests) = Default::default();
-    let mut search = Search { survey, claimed, findings, reported, rests, string_end: None, budget: survey.budget };
+    let mut search =
+        Search { survey, claimed, findings, reported, anchored, rests, string_end: None, budget: survey.budget };
     search.object(object, Place::default());
     decision.findings.iter_mut().for_each(|finding| complete_image(finding, &search.rests));
     // A `global` registry may come before the images that it is a part of.
@@ -65,7 +71,7 @@ pub fn search(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<Stri
 
 /// The webhook rewrites `image: quay.io/shop/web` without a look at the `tag` beside it, which an image set needs.
 fn complete_image(finding: &mut Finding, rests: &HashMap<String, Option<String>>) {
-    let is_plain = finding.kind == RefType::Image && finding.needs == Needs::Reference;
+    let is_plain = matches!(finding.kind, RefType::Image | RefType::Url) && finding.needs == Needs::Reference;
     let Some(rest) = rests.get(&*finding.location()).filter(|_| is_plain) else { return };
     finding.needs = rest.as_ref().map_or(Needs::Unknown, |rest| {
         let target = finding.verdict.to.as_ref().or(finding.verdict.node_pulls.first());
@@ -217,15 +223,18 @@ impl Search<'_> {
 
     /// Takes a finding whose `path` is its location.
     fn report(&mut self, mut finding: Finding) {
-        if let Some(end) = self.string_end {
-            finding.inner = finding.path.get(end + 1..).map(str::to_owned);
-            finding.path.truncate(end);
-        }
         let name = match &finding.needs {
             Needs::WholeImage { source, .. } => source,
             _ => &finding.from,
         };
-        if finding.from.is_empty() || self.reported.insert((finding.path.clone(), name.clone())) {
+        if !finding.from.is_empty() && !self.reported.insert((finding.path.clone(), name.clone())) {
+            return;
+        }
+        if let Some(end) = self.string_end {
+            finding.inner = finding.path.get(end + 1..).map(str::to_owned);
+            finding.path.truncate(end);
+        }
+        if !self.anchored.contains(&(finding.path.clone(), finding.from.clone())) {
             self.findings.push(finding);
         }
     }

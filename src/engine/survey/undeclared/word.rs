@@ -114,8 +114,9 @@ fn oci_artifact(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Fou
 
 /// A place in a registry, to which something else adds the name of a chart or an image.
 fn registry(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
-    let is_for_images = key_ends_in(place.key, &["imageRegistry", "image_registry"]);
-    let is_place = key_ends_in(place.key, &["repoURL", "repo_url", "registry"]) || place.key == "hub";
+    let is_for_images = key_ends_in(place.key, &["imageRegistry", "image_registry"])
+        || (key_ends_in(place.key, &["imageRepository"]) && !word.contains('/'));
+    let is_place = is_for_images || key_ends_in(place.key, &["repoURL", "repo_url", "registry"]) || place.key == "hub";
     let is_certain = word.contains('/') || place.is_helm || is_for_images;
     let location = ImageRef::parse_repository(word).ok().filter(|_| is_place && is_certain)?;
     if !is_registry(location.host()) {
