@@ -61,7 +61,11 @@ pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision
 }
 
 /// The kind's declared fields, then any code that it has, then whatever its owner forbids.
-fn apply_rules(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+pub(super) fn apply_rules(
+    snapshot: &Snapshot,
+    subject: &Subject<'_>,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
     let mut matches = references::find(subject, &mut decision.budget)?;
     matches.retain(|found| found.declared.is_decided_at_admission());
     match subject.stored.filter(|_| subject.kind.declared.immutable) {

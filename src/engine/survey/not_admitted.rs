@@ -49,7 +49,11 @@ fn decide_field(
     } else if *fixed == Fixed::ByAnotherResolver {
         let message = "this resolver fetches from a public hub, unless it is set up with one inside the gap; \
                        put the resource into a bundle or a Git repository, and name that resolver";
-        decision.record(found.value.clone(), RefType::Url, Verdict::new(Code::Download).with_message(message.into()))?;
+        decision.record(
+            found.value.clone(),
+            RefType::Url,
+            Verdict::new(Code::Download).with_message(message.into()),
+        )?;
     } else if found.declared.holds == Holds::PodImage {
         let finding = fields::image::finding(survey.snapshot, found, &mut decision.budget, |image| {
             in_a_pod(survey, found, image)
