@@ -64,6 +64,18 @@ pub fn decide(snapshot: &Snapshot, text: &str, pull: Pull<'_>) -> Verdict {
     Verdict::reached_by(|steps| decide_name(snapshot, text, |text| ImageRef::parse(text), pull, steps))
 }
 
+/// For a client that follows the cluster's mirror sets, as OpenShift's builds and imports do.
+pub fn decide_with_mirror_sets(snapshot: &Snapshot, text: &str) -> Verdict {
+    let verdict = decide(snapshot, text, Pull::new(Puller::Client, ""));
+    match snapshot.facts.mirror_sets.node_pulls(text) {
+        Some(pulls) if verdict.outcome() != Outcome::Unchanged => {
+            let redirected = Verdict::new(Code::NodeRedirects).found_by_node(pulls);
+            verdict.followed_by(redirected).with_message("its client follows the mirror set that redirects it".into())
+        }
+        _ => verdict,
+    }
+}
+
 /// For an OCI repository of charts, when it is not known which of them is fetched.
 pub fn decide_repository(snapshot: &Snapshot, text: &str) -> Verdict {
     let pull = Pull::new(Puller::Client, "");

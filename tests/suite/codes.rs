@@ -204,6 +204,27 @@ fn other_cases() -> Vec<Case> {
         case("reachable", "unchanged", widget(json!({"url": "file:///a.wasm"}))).config(declaring("image")),
         case("repository-left", "uncovered", widget(json!({"url": "https://git.example/a.git//b?ref=v1"})))
             .config(declaring("git")),
+        case(
+            "credentials-left",
+            "uncovered",
+            object(
+                "extensions.istio.io/v1alpha1",
+                "WasmPlugin",
+                "",
+                "a",
+                json!({"url": IMAGE, "imagePullSecret": "quay"}),
+            ),
+        ),
+        case(
+            "crossplane-package",
+            "uncovered",
+            object("pkg.crossplane.io/v1", "Provider", "", "a", json!({"package": IMAGE})),
+        ),
+        case(
+            "hosted-release",
+            "uncovered",
+            object("hypershift.openshift.io/v1beta1", "NodePool", "", "a", json!({"release": {"image": IMAGE}})),
+        ),
         case("outside-image", "uncovered", widget(json!({"image": IMAGE}))),
         case("outside-url", "uncovered", widget(json!({"repoURL": url}))),
         case("outside-catalog", "uncovered", widget(json!({"catalogSource": "redhat-operators"}))),

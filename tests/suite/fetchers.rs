@@ -264,3 +264,69 @@ fn a_role_from_before_these_kinds_still_audits_and_is_told_what_it_cannot_see() 
         assert_has(&unchecked[0], &["gitrepositories.source.toolkit.fluxcd.io not checked", "modes.gitRepositories"]);
     }
 }
+
+#[test]
+fn the_image_set_is_told_each_artifact_with_its_version() {
+    let oci = |name: &str, reference: Value| {
+        with(source("OCIRepository", &format!("oci://ghcr.io/shop/{name}")), json!({"spec": {"ref": reference}}))
+    };
+    let bundle = json!({"resolver": "bundles", "params": [{"name": "bundle", "value": "quay.io/shop/tasks:0.1"}]});
+    let run = object("tekton.dev/v1", "PipelineRun", "", "a", json!({"pipelineRef": bundle}));
+    let of = |version: &str, kind: &str, spec: Value| object(version, kind, "", "a", spec);
+    let input = stream(&[
+        oci("tagged", json!({"tag": "1.2.0"})),
+        oci("pinned", json!({"tag": "1.2.0", "digest": DIGEST})),
+        oci("bare", Value::Null),
+        of("triggers.tekton.dev/v1beta1", "TriggerTemplate", json!({"resourcetemplates": [run]})),
+        of(
+            "cdi.kubevirt.io/v1beta1",
+            "DataVolume",
+            json!({"source": {"registry": {"url": "docker://quay.io/shop/disk:41"}}}),
+        ),
+        of(
+            "serving.kserve.io/v1beta1",
+            "InferenceService",
+            json!({"predictor": {"model": {"storageUri": "oci://quay.io/shop/model:2"}}}),
+        ),
+        of("extensions.istio.io/v1alpha1", "WasmPlugin", json!({"url": "ghcr.io/shop/auth:3"})),
+        of("pkg.crossplane.io/v1", "Provider", json!({"package": "xpkg.crossplane.io/shop/provider:v4"})),
+        of("acme.example/v1", "Widget", json!({"repository": "quay.io/shop/split", "tag": "5"})),
+    ]);
+    let widgets = json!({
+        "key": "widgets", "group": "acme.example", "kind": "Widget", "plural": "widgets",
+        "fields": [{"path": "spec.repository", "holds": "image"}],
+    });
+    let folder = Folder::new();
+    let file = folder.write("config.yaml", with(config(), json!({"kinds": [widgets]})).to_string());
+    let report = mirrorgate(&["check", "-", "-o", "json", "-c", &file, "--imageset", "examples/imageset.yaml"], &input);
+    let report = report.exits(1).json();
+    let pinned = format!("ghcr.io/shop/pinned@{DIGEST}");
+    let names = [
+        "ghcr.io/shop/tagged:1.2.0",
+        &pinned,
+        "ghcr.io/shop/bare:latest",
+        "quay.io/shop/tasks:0.1",
+        "quay.io/shop/disk:41",
+        "quay.io/shop/model:2",
+        "ghcr.io/shop/auth:3",
+        "xpkg.crossplane.io/shop/provider:v4",
+        "quay.io/shop/split:5",
+    ];
+    assert_has(text(&report["imageset"]["additions"]), &names);
+    let crossplane = list(&report["results"]).iter().find(|result| result["kind"] == "Provider").unwrap();
+    assert_has(&crossplane["message"], &["from xpkg.crossplane.io/shop/provider to", &mirrored("shop/provider")]);
+}
+
+#[test]
+fn a_declared_kinds_secret_is_treated_like_a_built_in_ones() {
+    let widgets = json!({
+        "key": "widgets", "group": "acme.example", "kind": "Widget", "plural": "widgets",
+        "fields": [{"path": "spec.url", "holds": "git", "secret": "secretRef.name"}],
+    });
+    let declaring = with(config(), json!({"kinds": [widgets]}));
+    let sent = with_secret(object("acme.example/v1", "Widget", "default", "a", json!({"url": GIT})), "github");
+    assert_eq!(Server::with_facts(declaring.clone(), &[], &[]).create(&sent), sent);
+    let named = json!({"mirrorSecrets": [{"mirror": GIT_MIRROR, "kinds": ["widgets"], "secret": "mirror"}]});
+    let moved = Server::with_facts(with(declaring, named), &[], &[]).create(&sent);
+    assert_eq!(moved["spec"], json!({"url": GIT_MIRROR, "secretRef": {"name": "mirror"}}));
+}

@@ -3,7 +3,6 @@
 use super::misfit;
 use crate::document::{Budget, OverBudget};
 use crate::kinds::{Holds, Match, PulledBy, is_set};
-use crate::model::codes::Code;
 use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::verdict::Verdict;
 use crate::reference::image::split_image;
@@ -38,11 +37,7 @@ pub fn decide_name(snapshot: &Snapshot, found: &Match<'_, '_>, namespace: &str, 
         _ if found.declared.holds == Holds::CatalogImage => pulled_by(Puller::Catalog),
         PulledBy::Client => pulled_by(Puller::Client),
         PulledBy::ControllerThenNode => pulled_by(Puller::ControllerThenNode),
-        PulledBy::ClientWithMirrorSets if snapshot.facts.mirror_sets.node_pulls(name).is_some() => {
-            let verdict = images::left_to_node(snapshot, name, pulled_by(Puller::Client), Code::NodeRedirects);
-            verdict.with_message("its client follows the mirror set that redirects it".into())
-        }
-        PulledBy::ClientWithMirrorSets => pulled_by(Puller::Client),
+        PulledBy::ClientWithMirrorSets => images::decide_with_mirror_sets(snapshot, name),
     }
 }
 

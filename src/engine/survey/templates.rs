@@ -47,6 +47,9 @@ impl Templates<'_> {
             (ACM_POLICY, "Policy") => self.inner_objects(&object.at("/spec/policy-templates"), claimed),
             (ACM_POLICY, "ConfigurationPolicy") => self.configuration_policy(object, claimed),
             ("" | "template.openshift.io", "Template") => self.inner_objects(&object.get("objects"), claimed),
+            ("triggers.tekton.dev", "TriggerTemplate") => {
+                self.inner_objects(&object.at("/spec/resourcetemplates"), claimed)
+            }
             ("operator.open-cluster-management.io", "MultiClusterHub") => engine_subscription(survey, object),
             // Past the budget, the search of undeclared fields reports them.
             _ => operators_pods(survey, object).unwrap_or_default(),

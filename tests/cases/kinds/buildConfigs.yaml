@@ -21,6 +21,15 @@ cases:
     results:
       - {path: /spec/strategy/dockerStrategy/from/name, code: image-node-redirects, outcome: unchanged}
 
+  - name: also for its Dockerfile
+    object:
+      apiVersion: build.openshift.io/v1
+      kind: BuildConfig
+      metadata: {name: a, namespace: shop}
+      spec: {source: {dockerfile: "FROM ghcr.io/kyverno/kyverno:v1"}}
+    results:
+      - {path: /spec/source/dockerfile, code: image-node-redirects, outcome: unchanged}
+
   - name: an ImageStream's tag is inside the cluster
     object:
       apiVersion: build.openshift.io/v1

@@ -5,8 +5,11 @@ use std::collections::{HashMap, HashSet};
 use super::word::decide_image;
 use crate::document::{Field, Node};
 use crate::engine::survey::context::Survey;
+use crate::model::codes::Code;
 use crate::model::finding::{Finding, Needs, RefType};
+use crate::model::object::group_of;
 use crate::reference::image::split_image;
+use crate::resolve::images;
 
 /// No image's name is longer. Arguments that are made of each other could otherwise double in each line.
 const MAX_VALUE_BYTES: usize = 512;
@@ -25,6 +28,7 @@ pub struct Overrides<'a> {
     /// Names that stand for one of the build's source images.
     aliases: HashSet<&'a str>,
     replaces_last_base: bool,
+    follows_mirror_sets: bool,
 }
 
 /// The value of an `ARG`, and where that is written.
@@ -42,6 +46,7 @@ impl<'a> Overrides<'a> {
         Overrides {
             arguments: arguments.collect(),
             aliases: images.flat_map(|image| image["as"].strings()).collect(),
+            follows_mirror_sets: group_of(build.node) == "build.openshift.io",
             replaces_last_base: matches!(strategy.node["from"], Node::Map(_)),
         }
     }
@@ -104,7 +109,7 @@ impl<'a> Dockerfile<'a> {
                 let name = expanded(written, &arguments);
                 let is_stage = stages.contains(&name.to_ascii_lowercase()) || name.parse::<usize>().is_ok();
                 if !is_stage && name != "scratch" && !overrides.aliases.contains(name.as_str()) {
-                    findings.push(self.finding(survey, written, name, &arguments));
+                    findings.push(self.finding(survey, overrides, written, name, &arguments));
                 }
             }
             if keyword == "FROM" {
@@ -135,6 +140,7 @@ impl<'a> Dockerfile<'a> {
     fn finding(
         &self,
         survey: &Survey<'_>,
+        overrides: &Overrides<'_>,
         written: &str,
         name: String,
         known: &HashMap<&str, Argument<'_>>,
@@ -143,8 +149,11 @@ impl<'a> Dockerfile<'a> {
         let argument = argument.filter(|argument| argument.written.len() <= MAX_VALUE_BYTES);
         let (pointer, written) =
             argument.map_or((self.field.pointer.as_str(), written), |set| (set.pointer, set.written));
-        let mut verdict = decide_image(survey, &name);
-        let target = verdict.to.clone();
+        let mut verdict = match overrides.follows_mirror_sets {
+            true => images::decide_with_mirror_sets(survey.snapshot, &name).left_alone(Code::OutsideImage),
+            false => decide_image(survey, &name),
+        };
+        let target = verdict.to.as_ref().or(verdict.node_pulls.first()).cloned();
         // A tag that is an argument stays one.
         let ((written_name, written_suffix), (full_name, _)) = (split_image(written), split_image(&name));
         if expanded(written_name, known) == full_name {

@@ -59,6 +59,8 @@ pub fn search(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<Stri
             anchored.insert((finding.path.clone(), finding.from.clone()));
         }
     }
+    // A value that changes along with another has no finding of its own.
+    claimed.extend(decision.edits.iter().filter(|edit| edit.group() != edit.pointer).map(|edit| edit.pointer.clone()));
     let (findings, rests) = Default::default();
     let mut search =
         Search { survey, claimed, findings, reported, anchored, rests, string_end: None, budget: survey.budget };
@@ -71,7 +73,8 @@ pub fn search(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<Stri
 
 /// The webhook rewrites `image: quay.io/shop/web` without a look at the `tag` beside it, which an image set needs.
 fn complete_image(finding: &mut Finding, rests: &HashMap<String, Option<String>>) {
-    let is_plain = matches!(finding.kind, RefType::Image | RefType::Url) && finding.needs == Needs::Reference;
+    let is_plain =
+        matches!((finding.kind, &finding.needs), (RefType::Image | RefType::Url, Needs::Reference | Needs::Unknown));
     let Some(rest) = rests.get(&*finding.location()).filter(|_| is_plain) else { return };
     finding.needs = rest.as_ref().map_or(Needs::Unknown, |rest| {
         let target = finding.verdict.to.as_ref().or(finding.verdict.node_pulls.first());
@@ -129,6 +132,7 @@ impl Search<'_> {
             ("", "Secret") => {
                 repository_secret::finding(self.survey, object).into_iter().for_each(|url| self.report(url))
             }
+            ("helm.openshift.io", _) if object.node["spec"]["disabled"].is_true() => {}
             (group, kind) if fetches_nothing(group, kind) => {}
             _ => {
                 let around = Around { build: Rc::new(Overrides::of(object)), global_registry: None };
