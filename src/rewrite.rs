@@ -11,9 +11,10 @@ use crate::document::splice::{Change, Left, splice};
 use crate::document::yaml::{self, Document};
 use crate::document::{Budget, Edit, Node};
 use crate::engine::subject::Writer;
-use crate::input::{Batch, Lines, Manifest, Object, Text, Unusable};
+use crate::input::{Batch, Lines, Manifest, Object, Readings, Skip, Text, Unusable};
 use crate::kustomize::{self, Place, is_kustomization_file, is_pinnable};
 use crate::model::codes::Code;
+use crate::model::decision::Decision;
 use crate::model::finding::{Finding, RefType};
 use crate::model::outcome::Outcome;
 use crate::reference::image::split_pin;
@@ -96,11 +97,15 @@ pub fn rewrite<'b>(snapshot: &Snapshot, batch: &'b Batch, options: Options<'_>) 
         Rewriter { snapshot, batch, options, pins: &pins, settled: BTreeSet::new(), result: Rewritten::default() };
     rewriter.say_all(Label::Error, &batch.errors);
     rewriter.say_all(Label::Warning, &pins.warnings);
+    batch.others.iter().for_each(|(input, skip)| rewriter.note_skip(&input.name, *skip));
     for text in &batch.texts {
         let file = rewriter.rewritten(text);
         rewriter.result.files.extend(file);
     }
     rewriter.name_what_still_points_outside();
+    if rewriter.result.files.is_empty() && rewriter.result.remarks.is_empty() {
+        rewriter.say_all(Label::Warning, &["there was no manifest to rewrite; check the paths".into()]);
+    }
     Ok(rewriter.result)
 }
 
@@ -137,6 +142,10 @@ impl<'b> Rewriter<'_, 'b> {
         self.result.remarks.push((label, format!("{}:{line}:{about} {reason}", text.input.name)));
     }
 
+    fn note_skip(&mut self, name: &str, skip: Skip) {
+        self.result.remarks.extend(skip.is_notable().then(|| (Label::Warning, skip.warning(name))));
+    }
+
     /// `None` for a file that is no manifest.
     fn rewritten(&mut self, text: &'b Text) -> Option<File<'b>> {
         if self.options.edits_kustomizations && text.input.path.as_deref().is_some_and(is_kustomization_file) {
@@ -147,7 +156,10 @@ impl<'b> Rewriter<'_, 'b> {
             }
         }
         let manifest = match Manifest::parse(text) {
-            Err(Unusable::Skipped(_)) => return None,
+            Err(Unusable::Skipped(skip)) => {
+                self.note_skip(&text.input.name, skip);
+                return None;
+            }
             Ok(Manifest { error: Some(error), .. }) | Err(Unusable::Broken(error)) => {
                 self.say_all(Label::Error, &[error]);
                 return Some(File { old: text, new: text.content.clone(), changes: Vec::new(), edited: 0 });
@@ -157,8 +169,11 @@ impl<'b> Rewriter<'_, 'b> {
         self.say_all(Label::Warning, &manifest.warnings);
         let (mut edits, mut references) = (vec![Vec::new(); manifest.documents.len()], Vec::new());
         let (file, mut lines) = (file_of(text), Lines::new(&text.content));
-        for object in manifest.objects() {
-            let mut decision = object.survey(self.snapshot, &self.batch.image_streams, self.options.namespace, BUDGET);
+        let (snapshot, batch, namespace) = (self.snapshot, self.batch, self.options.namespace);
+        let survey = |object: &Object<'_>| object.survey(snapshot, &batch.image_streams, namespace, BUDGET);
+        let (mut readings, mut has_objects) = (Readings::new(&text.content), false);
+        let mut take = |object: &Object<'_>, mut decision: Decision| {
+            has_objects = true;
             let (edited, mut withdrawn): (HashSet<&str>, HashSet<String>) =
                 (decision.edits.iter().map(Edit::group).collect(), HashSet::new());
             for finding in decision.findings {
@@ -171,6 +186,10 @@ impl<'b> Rewriter<'_, 'b> {
             }
             decision.edits.retain(|edit| !withdrawn.contains(edit.group()));
             edits[object.document].append(&mut decision.edits);
+        };
+        manifest.documents.iter().enumerate().for_each(|document| readings.survey(document, survey, &mut take));
+        if !has_objects && text.input.is_piped() {
+            self.say_all(Label::Warning, &[text.input.came_empty()]);
         }
         let (mut new, unmade) = self.spliced(text, &manifest.documents, edits);
         references.into_iter().for_each(|reference| self.account_for(&mut new, reference, &unmade));
@@ -238,9 +257,14 @@ impl<'b> Rewriter<'_, 'b> {
             (_, Code::ValuesTooLarge) => (Label::Warning, finding.message()),
             (Outcome::Unchanged, _) => return,
             (Outcome::Denied, _) => (Label::Denied, finding.message()),
-            (_, Code::NotEditable | Code::CatalogNamespace | Code::KustomizeChained | Code::OverBudget) => {
-                (Label::Left, finding.message())
-            }
+            (
+                _,
+                Code::NotEditable
+                | Code::CatalogNamespace
+                | Code::KustomizeChained
+                | Code::OverBudget
+                | Code::MergeAmbiguous,
+            ) => (Label::Left, finding.message()),
             _ if let Some(reason) = unmade => (Label::Left, reason.into()),
             // The references inside one string share its edit, which may be another's.
             (Outcome::Uncovered, code)

@@ -26,6 +26,12 @@ pub struct Check {
     /// Take facts and the installed configuration from the cluster
     #[arg(long)]
     cluster: bool,
+    /// Pass input that holds no object, which is otherwise exit 2
+    #[arg(long)]
+    allow_empty: bool,
+    /// Name every skipped file
+    #[arg(short, long)]
+    verbose: bool,
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -36,7 +42,13 @@ impl Check {
         let (config, mut facts) = shared.settings(self.cluster)?;
         let batch = Batch::read(&self.paths, &mut facts);
         let snapshot = Snapshot::new(config, facts);
-        let scan = FileScan { snapshot: &snapshot, batch: &batch, default_namespace: shared.namespace.as_deref() };
-        reporter.finish(&snapshot, Report { files: Some(0), ..Report::default() }, scan.entries())
+        let scan = FileScan {
+            snapshot: &snapshot,
+            batch: &batch,
+            default_namespace: shared.namespace.as_deref(),
+            allows_empty: self.allow_empty,
+        };
+        let report = Report { files: Some(0), is_verbose: self.verbose, ..Report::default() };
+        reporter.finish(&snapshot, report, scan.entries())
     }
 }

@@ -95,7 +95,7 @@ impl Reporter {
 /// Adds a warning at the end, if there was no object and nothing else says why.
 fn noting_emptiness(entries: impl Iterator<Item = Entry>) -> impl Iterator<Item = Entry> {
     let with_end = entries.map(Some).chain([None]).scan(true, |is_empty, entry| {
-        *is_empty &= !matches!(entry, Some(Entry::Objects(1..) | Entry::Warning(_) | Entry::Error(_)));
+        *is_empty &= !matches!(entry, Some(Entry::Objects(1..) | Entry::Row(_) | Entry::Warning(_) | Entry::Error(_)));
         Some(entry.or_else(|| is_empty.then(|| Entry::Warning("there was no object to check".into()))))
     });
     with_end.flatten()

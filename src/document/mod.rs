@@ -10,6 +10,7 @@ mod scan;
 mod shape;
 mod shifts;
 pub mod splice;
+pub mod template;
 pub mod text;
 pub mod yaml;
 

@@ -10,6 +10,7 @@ use super::node::Node;
 use super::yaml::{self, Document, Mark, Style};
 
 const SHARED: &str = "an anchor shares this value with a field that must not change; edit it by hand";
+const DISPUTED: &str = "a merge key after this field sets it too, and programs disagree on which wins; put << first";
 const UNSUPPORTED: &str = "this way of writing the value cannot be edited safely; edit it by hand";
 
 /// A group of edits that was not made.
@@ -120,6 +121,7 @@ impl Source<'_> {
         let mut refused = HashSet::new();
         for (edit, change) in &changes {
             let reason = match change {
+                _ if document.is_disputed(&edit.pointer) => DISPUTED,
                 None => UNSUPPORTED,
                 Some((mark, change)) if agreeing[change] < uses[&identity(mark)] => SHARED,
                 Some(_) => continue,

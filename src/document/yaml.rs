@@ -1,7 +1,7 @@
 //! Reads YAML and JSON into nodes, and remembers where each one was written.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use json_patch::jsonptr::Pointer;
@@ -10,6 +10,7 @@ use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, ScanError
 
 use super::budget::Budget;
 use super::node::Node;
+use super::template;
 
 const MAX_DEPTH: usize = 200;
 /// Values that anchors and aliases may copy in one file, plus one for every four bytes of it.
@@ -64,7 +65,15 @@ pub struct Mark {
     pub key: Option<KeyMark>,
     /// The bytes are those of the anchor, elsewhere.
     pub is_alias: bool,
+    /// For a map's value: a later merge key sets it too, and programs disagree on which wins.
+    pub is_disputed: bool,
     pub children: Vec<Mark>,
+}
+
+impl Mark {
+    pub fn holds_dispute(&self) -> bool {
+        self.is_disputed || self.children.iter().any(Mark::holds_dispute)
+    }
 }
 
 /// Where a key starts.
@@ -91,6 +100,17 @@ impl<'a> Document<'a> {
             (node, mark) = (child, &mark.children[index]);
         }
         (node, mark, true)
+    }
+
+    /// Whether the value at the pointer, or one on the way there, is disputed.
+    pub fn is_disputed(&self, pointer: &str) -> bool {
+        let tokens = Pointer::parse(pointer).into_iter().flat_map(Pointer::tokens);
+        let mut on_the_way = tokens.scan((&self.root, &self.mark), |(node, mark), token| {
+            let (index, child) = node.child(&token.decoded())?;
+            (*node, *mark) = (child, &mark.children[index]);
+            Some(mark.is_disputed)
+        });
+        on_the_way.any(|is_disputed| is_disputed)
     }
 
     pub fn line_of(&self, pointer: &str) -> usize {
@@ -132,20 +152,15 @@ fn json_stream(text: &str) -> Option<Vec<Range<usize>>> {
 }
 
 fn explained(mut problem: Problem, text: &str) -> Problem {
-    if is_template_line(text, problem.line) {
+    if !template::has_braces_near(text, problem.line) {
+        return problem;
+    }
+    if template::has_braces_as_structure(text) {
         problem.cause = "this holds a template placeholder; render the template first, or write the real value".into();
+    } else {
+        problem.cause += ", or if this holds a template placeholder, render the template first";
     }
     problem
-}
-
-/// Whether template braces stand on this line or the one before, where a parser would first stumble.
-pub fn is_template_line(text: &str, line: usize) -> bool {
-    text.lines().take(line).skip(line.saturating_sub(2)).any(has_bare_braces)
-}
-
-pub fn has_bare_braces(line: &str) -> bool {
-    let unquoted = || line.split(['"', '\'', '#']).next().unwrap_or_default();
-    line.contains('{') && (unquoted().contains("{{") || unquoted().contains("{%"))
 }
 
 /// The documents of a text, one at a time, up to the first error. Empty ones are left out.
@@ -162,9 +177,11 @@ pub struct Stream<'a> {
     anchors: HashMap<usize, Document<'a>>,
     alias_allowance: usize,
     budget: Budget,
+    does_late_merge_win: bool,
 }
 
 type Entry<'a> = (Cow<'a, str>, Document<'a>);
+type Positions<'a> = HashMap<Cow<'a, str>, usize>;
 
 impl<'a> Iterator for Stream<'a> {
     type Item = Document<'a>;
@@ -189,6 +206,11 @@ impl<'a> Stream<'a> {
         Stream::with_json_keys_up_to(MAX_JSON_KEY_BYTES, text)
     }
 
+    /// Gives each disputed key the value that kubectl and Helm read.
+    pub fn as_kubectl(text: &'a str) -> Stream<'a> {
+        Stream { does_late_merge_win: true, ..Stream::new(text) }
+    }
+
     fn with_json_keys_up_to(max_json_key_bytes: usize, text: &'a str) -> Stream<'a> {
         let mut later_parts = json_stream(text).unwrap_or_default().into_iter();
         let max_key_bytes = if later_parts.len() > 0 { max_json_key_bytes } else { MAX_YAML_KEY_BYTES };
@@ -205,6 +227,7 @@ impl<'a> Stream<'a> {
             anchors: HashMap::new(),
             alias_allowance: ALIAS_ALLOWANCE + text.len() / 4,
             budget: Budget::of_values(MAX_VALUES),
+            does_late_merge_win: false,
         }
     }
 
@@ -264,6 +287,7 @@ impl<'a> Stream<'a> {
             style: Style::Plain,
             key: None,
             is_alias: false,
+            is_disputed: false,
             children: Vec::new(),
         };
         if depth > MAX_DEPTH {
@@ -327,7 +351,7 @@ impl<'a> Stream<'a> {
 
     fn entries(&mut self, depth: usize) -> Result<Vec<Entry<'a>>, Problem> {
         let (mut entries, mut merged): (Vec<Entry<'a>>, Vec<Entry<'a>>) = (Vec::new(), Vec::new());
-        let mut positions: HashMap<Cow<'a, str>, usize> = HashMap::new();
+        let (mut positions, mut merged_positions) = (Positions::new(), Positions::new());
         loop {
             let key = match self.event()? {
                 (Event::MappingEnd, _) => break,
@@ -343,7 +367,21 @@ impl<'a> Stream<'a> {
             let mut value = self.node(event, span, depth + 1)?;
             value.mark.key = Some(KeyMark { line, offset: key.mark.bytes.start });
             if name == "<<" && key.mark.style == Style::Plain {
-                collect_merged(value, &mut merged);
+                for (name, value) in merged_entries(value) {
+                    let earlier = match (positions.get(&name), merged_positions.get(&name)) {
+                        (Some(&position), _) => &mut entries[position].1,
+                        (None, Some(&position)) => &mut merged[position].1,
+                        (None, None) => {
+                            merged_positions.insert(name.clone(), merged.len());
+                            merged.push((name, value));
+                            continue;
+                        }
+                    };
+                    if self.does_late_merge_win {
+                        *earlier = value;
+                    }
+                    earlier.mark.is_disputed = true;
+                }
             } else if let Some(&position) = positions.get(&name) {
                 if self.warnings.len() < MAX_WARNINGS {
                     self.warnings.push(Problem::new(line, format!("duplicate key {name:?}; the last one wins")));
@@ -354,9 +392,17 @@ impl<'a> Stream<'a> {
                 entries.push((name, value));
             }
         }
-        entries.extend(merged.into_iter().filter(|(name, _)| positions.insert(name.clone(), 0).is_none()));
+        entries.extend(merged.into_iter().filter(|(name, _)| !positions.contains_key(name)));
         Ok(entries)
     }
+}
+
+/// What one merge key sets. Among the maps of a list, the first wins.
+fn merged_entries(source: Document<'_>) -> Vec<Entry<'_>> {
+    let (mut merged, mut seen) = (Vec::new(), HashSet::new());
+    collect_merged(source, &mut merged);
+    merged.retain(|(name, _)| seen.insert(name.clone()));
+    merged
 }
 
 fn collect_merged<'a>(source: Document<'a>, merged: &mut Vec<Entry<'a>>) {

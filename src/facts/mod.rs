@@ -4,6 +4,7 @@ mod catalog;
 mod mirror_sets;
 pub mod project;
 mod read;
+mod read_mirror_set;
 mod record;
 mod signatures;
 mod size;

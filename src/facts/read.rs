@@ -1,8 +1,8 @@
 //! From an object to its record.
 
 use super::catalog::{Catalog, Family, MARKETPLACE};
-use super::mirror_sets::MirrorEntry;
 use super::project::Project;
+use super::read_mirror_set::read_mirror_set;
 use super::record::{Channel, Hub, ImageConfig, NamespaceLabels, Package, Record};
 use super::signatures::SignaturePolicy;
 use super::source::FactSource;
@@ -11,7 +11,7 @@ use crate::document::text::{redact, shortened};
 use crate::model::mode::{MODE_LABEL, Mode, RUN_LEVEL_LABEL};
 use crate::model::object::{annotation, label, name_of, namespace_of, qualified};
 use crate::model::version::Version;
-use crate::reference::location::{canonical, is_placeholder, parse_location, parse_source};
+use crate::reference::location::{canonical, is_placeholder};
 
 /// Longer than any image reference, and than any state of a catalog.
 const MAX_TEXT_BYTES: usize = 600;
@@ -71,9 +71,9 @@ impl Record {
                 let release = completed.unwrap_or(&object["status"]["desired"]);
                 Record::Version(Version::parse(release["version"].text())?)
             }
-            FactSource::DigestMirrorSets => read_mirror_set(&spec["imageDigestMirrors"], true, skip),
-            FactSource::TagMirrorSets => read_mirror_set(&spec["imageTagMirrors"], false, skip),
-            FactSource::ContentSourcePolicies => read_mirror_set(&spec["repositoryDigestMirrors"], true, skip),
+            FactSource::DigestMirrorSets => read_mirror_set(spec, "imageDigestMirrors", true, skip),
+            FactSource::TagMirrorSets => read_mirror_set(spec, "imageTagMirrors", false, skip),
+            FactSource::ContentSourcePolicies => read_mirror_set(spec, "repositoryDigestMirrors", true, skip),
             FactSource::Namespaces => {
                 if let Some(mode) =
                     label(object, MODE_LABEL).filter(|mode| !matches!(*mode, "enforce" | "audit" | "off"))
@@ -147,18 +147,6 @@ fn read_image_config(object: &Node<'_>) -> ImageConfig {
         search_registries: search_registries.map(str::to_owned).collect(),
         internal_hosts: hosts.map(|host| canonical(host).into_owned()).collect(),
     }
-}
-
-fn read_mirror_set(list: &Node<'_>, by_digest: bool, mut skip: impl FnMut(&str, &str)) -> Record {
-    let mut checked = |text: &str, parse: fn(&str) -> Result<String, &'static str>| {
-        parse(text).inspect_err(|cause| skip(text, cause)).ok()
-    };
-    let entries = list.items().iter().filter_map(|entry| {
-        let source = checked(entry["source"].text(), parse_source)?;
-        let mirrors = entry["mirrors"].strings().filter_map(|mirror| checked(mirror, parse_location)).collect();
-        Some(MirrorEntry { source, mirrors, by_digest })
-    });
-    Record::MirrorSet(entries.collect())
 }
 
 fn read_package(object: &Node<'_>) -> Package {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::files::MAX_FILE_MEBIBYTES;
-use super::{Documents, Input, Text, find, objects_in};
+use super::{Documents, Input, Skip, Text, find, objects_in};
 use crate::engine::survey::ImageStreams;
 use crate::facts::{FactSource, Facts, Record};
 use crate::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
@@ -16,8 +16,8 @@ const MAX_MEBIBYTES: u64 = 1024;
 #[derive(Debug, Default)]
 pub struct Batch {
     pub texts: Vec<Text>,
-    /// Files that are neither YAML nor JSON, by their names.
-    pub others: Vec<String>,
+    /// What was found and not read.
+    pub others: Vec<(Input, Skip)>,
     pub errors: Vec<String>,
     pub image_streams: ImageStreams,
 }
@@ -37,7 +37,7 @@ impl Batch {
         }
         for input in inputs {
             match input {
-                Ok(input) if !input.may_be_manifest() => batch.others.push(input.name),
+                Ok(input) if let Some(skip) = input.skip => batch.others.push((input, skip)),
                 input => match input.and_then(Input::read) {
                     Ok(text) => batch.texts.push(text),
                     Err(error) => batch.errors.push(error),

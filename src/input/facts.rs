@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 
 use super::{Manifest, Unusable, find};
+use crate::document::Node;
 use crate::facts::{FactSource, FactState, Facts, Record};
 use crate::model::object::{group_of, name_of, namespace_of};
 use crate::model::version::Version;
@@ -18,7 +19,8 @@ pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts,
     states.insert(FactSource::PackageManifests, FactState::Absent);
     for input in find(paths) {
         let input = input.map_err(|cause| anyhow!(cause))?;
-        if !input.may_be_manifest() {
+        if let Some(skip) = input.skip {
+            warnings.extend(skip.is_notable().then(|| skip.warning(&input.name)));
             continue;
         }
         let text = input.read().map_err(|cause| anyhow!(cause))?;
@@ -26,18 +28,21 @@ pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts,
         let mut manifest = match Manifest::parse(&text) {
             Ok(Manifest { error: Some(cause), .. }) | Err(Unusable::Broken(cause)) => bail!(cause),
             Ok(manifest) => manifest,
-            Err(Unusable::Skipped(reason)) => {
-                warnings.push(format!("{name}: skipped, since it is {reason}"));
+            Err(Unusable::Skipped(skip)) => {
+                warnings.push(skip.warning(name));
                 continue;
             }
         };
         warnings.append(&mut manifest.warnings);
         for (position, object) in manifest.objects().iter().enumerate() {
             let node = &*object.node;
-            let Some(source) = FactSource::find(group_of(node), node["kind"].text()) else { continue };
+            let line = manifest.documents[object.document].line_of(&object.pointer);
+            let Some(source) = FactSource::find(group_of(node), node["kind"].text()) else {
+                warnings.extend(in_wrong_group(node).map(|warning| format!("{name}:{line}: {warning}")));
+                continue;
+            };
             let mut skipped = Vec::new();
             let record = Record::read(source, node, &mut skipped);
-            let line = manifest.documents[object.document].line_of(&object.pointer);
             warnings.extend(skipped.iter().map(|warning| format!("{name}:{line}: {warning}")));
             // oc-mirror reuses mirror set names from run to run, and package names repeat across catalogs.
             let may_repeat = FactSource::MIRROR_SETS.contains(&source) || source == FactSource::PackageManifests;
@@ -51,4 +56,12 @@ pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts,
         warnings.push("--from: the files hold no catalog, mirror set or other fact".into());
     }
     Ok((Facts::new(states, records.values(), version), warnings))
+}
+
+/// The warning for a mirror set that no cluster would take.
+fn in_wrong_group(object: &Node<'_>) -> Option<String> {
+    let mut resources = FactSource::MIRROR_SETS.into_iter().map(FactSource::resource);
+    let meant = resources.find(|resource| resource.kind.eq_ignore_ascii_case(object["kind"].text()))?;
+    let (kind, group, name) = (meant.kind, meant.group, name_of(object));
+    Some(format!("{kind} {name}: skipped for its kind or apiVersion; write {kind}, in the group {group}"))
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::skip::Skip;
 use crate::document::encoding::{self, Encoding};
 
 pub(super) const MAX_FILE_MEBIBYTES: u64 = 256;
@@ -20,6 +21,8 @@ pub struct Input {
     pub path: Option<PathBuf>,
     /// Found in a folder, where not everything is a manifest.
     pub is_found: bool,
+    /// Why it is not to be read at all.
+    pub skip: Option<Skip>,
 }
 
 /// An input, read and decoded.
@@ -33,29 +36,13 @@ pub struct Text {
 /// Every file once, in a stable order, or what stood in the way.
 pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
     let (mut inputs, mut folders) = (Vec::new(), HashSet::new());
-    // Folders that each link twice to the next can be reached in exponentially many ways.
-    let mut is_new = |entry: &DirEntry| {
-        !entry.file_type().is_dir() || entry.path().canonicalize().map_or(true, |folder| folders.insert(folder))
-    };
-    let file = |path: &Path, is_found| Input { is_found, ..Input::file(path) };
     for path in paths {
         if path == Path::new("-") {
-            inputs.push(Ok(Input { name: "-".into(), path: None, is_found: false }));
+            inputs.push(Ok(Input { path: None, ..Input::file(path) }));
         } else if path.is_dir() {
-            let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-            inputs.extend(entries.filter_entry(|entry| !is_plumbing(entry) && is_new(entry)).filter_map(|entry| {
-                match entry {
-                    Ok(entry) => entry.file_type().is_file().then(|| Ok(file(entry.path(), true))),
-                    Err(error) if error.loop_ancestor().is_some() => None,
-                    // Reading it names the cause, unless it is no manifest anyway.
-                    Err(error) if error.path().is_some_and(|path| !path.is_dir()) => {
-                        Some(Ok(file(error.path()?, true)))
-                    }
-                    Err(error) => Some(Err(format!("{error}; check the folder's permissions"))),
-                }
-            }));
+            inputs.extend(find_in(path, &mut folders));
         } else {
-            inputs.push(Ok(file(path, false)));
+            inputs.push(Ok(Input::file(path)));
         }
     }
     let mut seen = HashSet::new();
@@ -65,23 +52,71 @@ pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
     inputs
 }
 
-/// Git's own files, and the folders behind a mounted ConfigMap's links.
+/// `visited` keeps folders that each link twice to the next from being reached in exponentially many ways.
+fn find_in(folder: &Path, visited: &mut HashSet<PathBuf>) -> Vec<Result<Input, String>> {
+    let skipped = |path: &Path, skip| Ok(Input { skip: Some(skip), ..Input::found(path) });
+    let (mut inputs, mut has_repeats) = (Vec::new(), false);
+    let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(entry) = entries.next() {
+        match entry {
+            Ok(entry) if is_plumbing(&entry) => {
+                entries.skip_current_dir();
+                inputs.push(skipped(entry.path(), Skip::Plumbing));
+            }
+            Ok(entry) if entry.file_type().is_dir() => {
+                if entry.path().canonicalize().is_ok_and(|folder| !visited.insert(folder)) {
+                    entries.skip_current_dir();
+                    has_repeats = true;
+                }
+            }
+            Ok(entry) if entry.file_type().is_file() => inputs.push(Ok(Input::found(entry.path()))),
+            Ok(entry) => inputs.push(skipped(entry.path(), Skip::Special)),
+            // The link leads to a folder that is being read.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => inputs.push(match error.path().filter(|path| !path.is_dir()) {
+                // Reading it names the cause, unless it is no manifest anyway.
+                Some(path) => Ok(Input::found(path)),
+                None => Err(format!("{error}; check the folder's permissions")),
+            }),
+        }
+    }
+    if inputs.is_empty() && !has_repeats {
+        inputs.push(skipped(folder, Skip::EmptyFolder));
+    }
+    inputs
+}
+
+/// Git's own folder, and the folders behind a mounted ConfigMap's links.
 fn is_plumbing(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    entry.depth() > 0 && (name == ".git" || name.starts_with(".."))
+    entry.depth() > 0 && entry.file_type().is_dir() && (name == ".git" || name.starts_with(".."))
 }
 
 impl Input {
     pub fn file(path: &Path) -> Input {
-        Input { name: path.display().to_string(), path: Some(path.into()), is_found: false }
+        Input { name: path.display().to_string(), path: Some(path.into()), is_found: false, skip: None }
+    }
+
+    /// A file in a folder, where only its name says whether to read it.
+    pub fn found(path: &Path) -> Input {
+        let extension = path.extension().unwrap_or_default();
+        let is_read = path.ends_with("Kustomization")
+            || ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+        Input { is_found: true, skip: (!is_read).then_some(Skip::OtherFormat), ..Input::file(path) }
     }
 
     pub fn may_be_manifest(&self) -> bool {
-        let extension = self.path.as_deref().and_then(Path::extension).unwrap_or_default();
-        let is_kustomization = self.path.as_deref().is_some_and(|path| path.ends_with("Kustomization"));
-        !self.is_found
-            || is_kustomization
-            || ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        self.skip.is_none()
+    }
+
+    /// Whether it is another program's output, so that an empty one may mean that the program has failed.
+    pub fn is_piped(&self) -> bool {
+        self.path.as_ref().is_none_or(|path| !path.is_file() || path == Path::new("/dev/stdin"))
+    }
+
+    /// What to say of piped input that holds no object.
+    pub fn came_empty(&self) -> String {
+        format!("{}: it is empty, or holds no object; see whether the command that writes it has failed", self.name)
     }
 
     /// Zero where it cannot be told without reading.

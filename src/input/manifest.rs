@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use super::Text;
+use super::charts::is_in_templates;
 use super::object::Object;
-use crate::document::yaml::{self, Document, MAX_WARNINGS, Problem};
-use crate::document::{Field, Node};
+use super::skip::Skip;
+use crate::document::yaml::{self, Document, MAX_WARNINGS, Mark, Problem};
+use crate::document::{Field, Node, template};
 use crate::engine::subject::Writer;
 use crate::model::object::group_of;
 
@@ -21,7 +23,7 @@ pub struct Manifest<'t> {
 /// Why a file gives no objects.
 #[derive(Debug)]
 pub enum Unusable {
-    Skipped(&'static str),
+    Skipped(Skip),
     Broken(String),
 }
 
@@ -48,10 +50,8 @@ pub struct Documents<'t> {
 impl<'t> Documents<'t> {
     pub fn open(text: &'t Text) -> Result<Documents<'t>, Unusable> {
         // Nothing of a template is to be reported, and only its first error shows that it is one.
-        if text.input.is_found && (has_directive(&text.content) || text.content.lines().any(yaml::has_bare_braces)) {
-            let mut trial = yaml::Stream::new(&text.content);
-            trial.by_ref().for_each(drop);
-            refuse_template(text, trial.error.as_ref())?;
+        if text.input.is_found && template::has_braces(&text.content) {
+            refuse_template(text, !is_valid(&text.content))?;
         }
         Ok(Documents { text, stream: yaml::Stream::new(&text.content), sorting: Sorting::default() })
     }
@@ -74,16 +74,34 @@ impl<'t> Iterator for Documents<'t> {
 #[derive(Default)]
 struct Sorting {
     has_objects: bool,
-    /// The line of each one that does not, and whether it is a kustomization.
+    /// The line of each document or item of a list that is no object, and whether it is a kustomization.
     strays: Vec<(usize, bool)>,
 }
 
 impl Sorting {
     fn notice(&mut self, document: &Document<'_>) {
-        if holds_objects(&document.root) {
-            self.has_objects = true;
-        } else if self.strays.len() < MAX_WARNINGS {
-            self.strays.push((document.mark.line, is_kustomization(&document.root)));
+        self.has_objects |= holds_objects(&document.root);
+        self.notice_strays(&document.root, &document.mark);
+    }
+
+    fn notice_strays(&mut self, node: &Node<'_>, mark: &Mark) {
+        if let Some((index, items)) = node.child("items").filter(|_| is_list(node)) {
+            let (mark, has_kind) = (&mark.children[index], kind_of_items(node).is_some());
+            if !matches!(items, Node::List(_) | Node::Null) {
+                self.add_stray(items, mark);
+            }
+            let unknown = items.items().iter().zip(&mark.children).filter(|(item, _)| !(has_kind && lacks_kind(item)));
+            unknown.for_each(|(item, mark)| self.notice_strays(item, mark));
+        } else if holds_objects(node) {
+            node.items().iter().zip(&mark.children).for_each(|(item, mark)| self.notice_strays(item, mark));
+        } else if !node.is_null() {
+            self.add_stray(node, mark);
+        }
+    }
+
+    fn add_stray(&mut self, node: &Node<'_>, mark: &Mark) {
+        if self.strays.len() < MAX_WARNINGS {
+            self.strays.push((mark.line, is_kustomization(node)));
         }
     }
 
@@ -93,7 +111,7 @@ impl Sorting {
         problems: &[Problem],
         error: Option<Problem>,
     ) -> Result<(Vec<String>, Option<String>), Unusable> {
-        refuse_template(text, error.as_ref())?;
+        refuse_template(text, error.is_some())?;
         let name = &text.input.name;
         let mut warnings: Vec<String> = problems.iter().map(|problem| problem.in_file(name)).collect();
         let stray = |&(line, is_kustomization): &(usize, bool)| {
@@ -106,12 +124,13 @@ impl Sorting {
         };
         if !self.has_objects && error.is_none() {
             match (self.strays.first(), text.input.is_found) {
-                (None, true) => return Err(Unusable::Skipped("empty")),
+                (None, true) => return Err(Unusable::Skipped(Skip::Empty)),
+                (None, false) if text.input.is_piped() => {}
                 (None, false) => warnings.push(format!("{name}: it is empty")),
                 (Some((_, is_kustomization)), true) if *is_kustomization || name.contains("kustomization.y") => {
-                    return Err(Unusable::Skipped("a kustomization"));
+                    return Err(Unusable::Skipped(Skip::Kustomization));
                 }
-                (Some(_), true) => return Err(Unusable::Skipped("values or other data, with no Kubernetes object")),
+                (Some(_), true) => return Err(Unusable::Skipped(Skip::Data)),
                 (Some(first), false) => return Err(Unusable::Broken(stray(first))),
             }
         }
@@ -130,19 +149,24 @@ pub fn objects_in<'d>(index: usize, document: &'d Document<'d>) -> Vec<Object<'d
     objects
 }
 
-fn refuse_template(text: &Text, error: Option<&Problem>) -> Result<(), Unusable> {
-    let is_template =
-        |problem: &Problem| yaml::is_template_line(&text.content, problem.line) || has_directive(&text.content);
-    if text.input.is_found && error.is_some_and(is_template) {
-        Err(Unusable::Skipped("an unrendered template"))
-    } else {
-        Ok(())
+/// Braces inside a value do not excuse a mistake elsewhere in the file.
+fn refuse_template(text: &Text, has_error: bool) -> Result<(), Unusable> {
+    let (input, content) = (&text.input, &text.content);
+    let is_template = || {
+        input.path.as_deref().is_some_and(is_in_templates)
+            || template::has_braces_as_structure(content)
+            || is_valid(&template::with_placeholders_filled(content))
+    };
+    if input.is_found && has_error && template::has_braces(content) && is_template() {
+        return Err(Unusable::Skipped(Skip::Template));
     }
+    Ok(())
 }
 
-fn has_directive(text: &str) -> bool {
-    let is_directive = |line: &str| ["{{", "{%"].iter().any(|open| line.trim_start().starts_with(open));
-    text.contains("{{-") || text.lines().any(is_directive)
+fn is_valid(text: &str) -> bool {
+    let mut stream = yaml::Stream::new(text);
+    stream.by_ref().for_each(drop);
+    stream.error.is_none()
 }
 
 fn is_kustomization(node: &Node<'_>) -> bool {
@@ -157,7 +181,7 @@ fn is_list(node: &Node<'_>) -> bool {
     node["kind"].text().ends_with("List") && node.child("items").is_some()
 }
 
-fn holds_objects(node: &Node<'_>) -> bool {
+pub fn holds_objects(node: &Node<'_>) -> bool {
     is_object(node) || is_list(node) || node.items().iter().any(holds_objects)
 }
 
@@ -189,10 +213,18 @@ fn collect<'d>(document: usize, field: &Field<'d>, objects: &mut Vec<Object<'d>>
     }
 }
 
+fn kind_of_items<'d>(list: &'d Node<'_>) -> Option<&'d str> {
+    list["kind"].text().strip_suffix("List").filter(|kind| !kind.is_empty())
+}
+
+fn lacks_kind(item: &Node<'_>) -> bool {
+    item.is_map() && item["kind"].is_null()
+}
+
 /// The API server leaves the kind out of a PodList's items.
 fn with_kind_of_list<'d>(item: &Node<'d>, list: &'d Node<'d>) -> Option<Node<'d>> {
-    let kind = list["kind"].text().strip_suffix("List").filter(|kind| !kind.is_empty())?;
-    (item.is_map() && item["kind"].is_null()).then(|| {
+    let kind = kind_of_items(list)?;
+    lacks_kind(item).then(|| {
         let identity = [("kind".into(), Node::Text(kind.into())), ("apiVersion".into(), list["apiVersion"].clone())];
         Node::map(item.entries().iter().cloned().chain(identity).collect())
     })

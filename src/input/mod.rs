@@ -1,17 +1,23 @@
 //! Manifests on disk: finding the files, the objects in them, and the facts among those.
 
 mod batch;
+mod charts;
 mod facts;
 mod files;
 mod lines;
 mod manifest;
 mod object;
+mod readings;
 mod replace;
+mod skip;
 
 pub use batch::Batch;
+pub use charts::{CHART_FILE, charts_around, is_packed_chart};
 pub use facts::read_facts;
 pub use files::{Input, Text, find};
 pub use lines::Lines;
-pub use manifest::{Documents, Manifest, Unusable, objects_in};
+pub use manifest::{Documents, Manifest, Unusable, holds_objects, objects_in};
 pub use object::Object;
+pub use readings::Readings;
 pub use replace::{Bounds, is_special};
+pub use skip::Skip;

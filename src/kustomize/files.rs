@@ -85,5 +85,5 @@ pub fn kustomization_in(folder: &Path) -> Option<PathBuf> {
 }
 
 pub fn may_hold_yaml(path: &Path) -> bool {
-    Input { is_found: true, ..Input::file(path) }.may_be_manifest() && path.is_file()
+    Input::found(path).may_be_manifest() && path.is_file()
 }

@@ -1,4 +1,5 @@
-//! What `rewrite` has to know of kustomize: which image names something matches on, and where to map those instead.
+//! What is known of kustomize. For `check`: what a kustomization reads. For `rewrite`: which image names something
+//! matches on, and where to map those instead.
 //!
 //! A pin is an entry of `images`, in a kustomization, an Argo CD Application or a Flux Kustomization. A name that a pin
 //! matches is never changed. The mirror's name goes to whatever names the image last, be that a pin or the manifest.
@@ -9,10 +10,12 @@ mod kustomization;
 mod passage;
 mod pin;
 mod plan;
+mod remote;
 mod renders;
 mod search;
 mod workloads;
 
-pub use files::{Place, is_kustomization_file};
+pub use files::{Place, is_kustomization_file, kustomization_in, setting, shown};
 pub use plan::Plan;
-pub use workloads::is_pinnable;
+pub use remote::Remote;
+pub use workloads::{Workload, is_pinnable};

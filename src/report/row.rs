@@ -37,6 +37,8 @@ pub struct Row {
     pub origin: Arc<Origin>,
     pub line: Option<usize>,
     pub finding: Finding,
+    /// Where the field takes another spelling than the finding's `to`. It holds no credentials.
+    pub to_paste: Option<String>,
     /// What `--imageset` and `--registry` say of its target.
     pub lookups: Vec<Lookup>,
 }
@@ -53,12 +55,16 @@ pub struct Lookup {
 }
 
 impl Row {
+    pub fn new(origin: &Arc<Origin>, line: Option<usize>, finding: Finding) -> Row {
+        Row { origin: origin.clone(), line, finding, to_paste: None, lookups: Vec::new() }
+    }
+
     pub fn outcome(&self) -> Outcome {
         self.finding.verdict.outcome()
     }
 
     pub fn to(&self) -> Option<String> {
-        self.finding.verdict.to.as_deref().map(|to| redact(to).into())
+        self.to_paste.clone().or_else(|| self.finding.verdict.to.as_deref().map(|to| redact(to).into()))
     }
 
     pub(super) fn is_failure(&self, fail_on: &[Outcome]) -> bool {

@@ -1,6 +1,6 @@
 //! What a scan yields, and the totals of that.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::row::Row;
 use crate::model::outcome::Outcome;
@@ -12,8 +12,12 @@ pub enum Entry {
     Row(Row),
     Objects(usize),
     File,
-    /// The reason, and the file.
-    Skipped(&'static str, String),
+    Skipped {
+        file: String,
+        reason: &'static str,
+        /// The text names it even without `--verbose`.
+        is_notable: bool,
+    },
     Warning(String),
     Error(String),
 }
@@ -33,6 +37,10 @@ pub struct Report {
     pub files: Option<usize>,
     /// Files by the reason that they were skipped.
     pub skipped: BTreeMap<&'static str, Vec<String>>,
+    /// The reasons whose files the text always names.
+    pub notable_skips: BTreeSet<&'static str>,
+    /// The text names every skipped file.
+    pub is_verbose: bool,
     /// What could not be checked.
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
@@ -56,7 +64,10 @@ impl Report {
             Entry::Row(row) => return Some(row),
             Entry::Objects(count) => self.objects += count,
             Entry::File => self.files = Some(self.files.unwrap_or_default() + 1),
-            Entry::Skipped(reason, file) => self.skipped.entry(reason).or_default().push(file),
+            Entry::Skipped { file, reason, is_notable } => {
+                self.skipped.entry(reason).or_default().push(file);
+                self.notable_skips.extend(is_notable.then_some(reason));
+            }
             Entry::Warning(warning) => self.warnings.push(warning),
             Entry::Error(error) => self.errors.push(error),
         }

@@ -26,10 +26,18 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
             additions => writeln!(out, "{}\n{additions}", paint(HEADING, "# Add to the ImageSetConfiguration:"))?,
         }
     }
-    for (reason, files) in &report.skipped {
-        writeln!(out, "{}", paint(QUIET, &format!("skipped {}: {reason}", counted(files.len(), "file"))))?;
-    }
+    write_skipped(report, out)?;
     writeln!(out, "{}", totals(report))
+}
+
+fn write_skipped(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    for (reason, files) in &report.skipped {
+        let is_named = report.is_verbose || report.notable_skips.contains(reason);
+        let hint = if is_named { "" } else { " (-v lists them)" };
+        writeln!(out, "{}", paint(QUIET, &format!("skipped {}: {reason}{hint}", counted(files.len(), "file"))))?;
+        files.iter().filter(|_| is_named).try_for_each(|file| writeln!(out, "  {}", paint(QUIET, file)))?;
+    }
+    Ok(())
 }
 
 fn by_file(rows: impl Iterator<Item = Row>, out: &mut dyn Write) -> io::Result<()> {

@@ -79,7 +79,7 @@ fn a_folder_skips_what_is_no_manifest_and_names_what_is_broken() {
         &["skipped 1 file: a kustomization", "unrendered template", "values", "not YAML", "pod.yaml:7"],
     );
     assert!(
-        report.ends_with("1 object in 1 file: 1 rewritten, 0 deferred, 0 unchanged, 0 denied, 0 uncovered\n"),
+        report.ends_with("1 object in 1 file: 1 rewritten, 0 deferred, 0 unchanged, 0 denied, 1 uncovered\n"),
         "{report}"
     );
 

@@ -1,0 +1,39 @@
+//! Why a file is not read as a manifest.
+
+/// What a file in a folder has turned out to be instead.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Skip {
+    OtherFormat,
+    Special,
+    Plumbing,
+    EmptyFolder,
+    Empty,
+    Data,
+    Kustomization,
+    Template,
+}
+
+impl Skip {
+    /// Public, as the `reason` in the JSON.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Skip::OtherFormat => "not YAML or JSON",
+            Skip::Special => "a pipe, a socket or a device",
+            Skip::Plumbing => "the bookkeeping of Git or of a mounted volume",
+            Skip::EmptyFolder => "an empty folder",
+            Skip::Empty => "empty",
+            Skip::Data => "values or other data, with no Kubernetes object",
+            Skip::Kustomization => "a kustomization",
+            Skip::Template => "an unrendered template",
+        }
+    }
+
+    pub fn warning(self, name: &str) -> String {
+        format!("{name}: skipped, since it is {}", self.reason())
+    }
+
+    /// Whether the user may well have expected objects from it, so that it is named without being asked for.
+    pub fn is_notable(self) -> bool {
+        matches!(self, Skip::Special | Skip::EmptyFolder | Skip::Template)
+    }
+}
