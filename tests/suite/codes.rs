@@ -27,13 +27,19 @@ struct Case {
     code: &'static str,
     outcome: &'static str,
     input: Value,
+    /// The name and text of a file that is checked instead.
+    file: Option<(&'static str, &'static str)>,
     config: Value,
     /// With none, nothing is known of the cluster.
     facts: Vec<Value>,
 }
 
 fn case(code: &'static str, outcome: &'static str, input: Value) -> Case {
-    Case { code, outcome, input, config: json!({"mirror": ROOT}), facts: vec![red_hat_catalog(22)] }
+    Case { code, outcome, input, file: None, config: json!({"mirror": ROOT}), facts: vec![red_hat_catalog(22)] }
+}
+
+fn file_case(code: &'static str, name: &'static str, text: &'static str) -> Case {
+    Case { file: Some((name, text)), ..case(code, "uncovered", Value::Null) }
 }
 
 impl Case {
@@ -56,7 +62,8 @@ impl Case {
         let config = folder.write("config.yaml", self.config.to_string());
         let facts = folder.write("facts.yaml", stream(&self.facts));
         let from = if self.facts.is_empty() { &[][..] } else { &["--from", &facts] };
-        mirrorgate(&[&["check", "-", "-o", "json", "-c", &config], from].concat(), &self.input.to_string())
+        let path = self.file.map_or("-".into(), |(name, text)| folder.write(name, text));
+        mirrorgate(&[&["check", &path, "-o", "json", "-c", &config], from].concat(), &self.input.to_string())
     }
 }
 
@@ -224,6 +231,12 @@ fn other_cases() -> Vec<Case> {
             "hosted-release",
             "uncovered",
             object("hypershift.openshift.io/v1beta1", "NodePool", "", "a", json!({"release": {"image": IMAGE}})),
+        ),
+        file_case("not-rendered", "Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0\n"),
+        file_case(
+            "merge-ambiguous",
+            "p.yaml",
+            "apiVersion: v1\nkind: Pod\nspec: {containers: [{image: a, <<: {image: b}}]}",
         ),
         case("outside-image", "uncovered", widget(json!({"image": IMAGE}))),
         case("outside-url", "uncovered", widget(json!({"repoURL": url}))),
