@@ -253,7 +253,9 @@ impl<'b> Rewriter<'_, 'b> {
         let unmade = unmade.reason(document, &finding.path);
         let (label, reason) = match (verdict.outcome(), verdict.code()) {
             _ if let Some(objection) = objection => objection,
-            (_, Code::ImageStreamLookup | Code::KustomizeTagOnly) => (Label::Kept, finding.message()),
+            (_, Code::ImageStreamLookup | Code::KustomizeTagOnly | Code::TemplateNamed) => {
+                (Label::Kept, finding.message())
+            }
             (_, Code::ValuesTooLarge) => (Label::Warning, finding.message()),
             (Outcome::Unchanged, _) => return,
             (Outcome::Denied, _) => (Label::Denied, finding.message()),

@@ -1,7 +1,7 @@
 //! The one decision that the webhook and every command share.
 
 use super::annotate::annotate;
-use super::rules::{application, helm_release, pattern, pod, project};
+use super::rules::{application, helm_release, k3s_chart, pattern, pod, project};
 use super::subject::Subject;
 use super::{duplicates, fields, immutable, owners, references, unconfigured};
 use crate::document::{Budget, Field, Node, OverBudget};
@@ -44,7 +44,7 @@ pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision
         Some(_) => unconfigured::keep_stored_rewrites(snapshot, subject, &mut decision)?,
     }
     if mode.is_none() {
-        decision.revise(|verdict, _, _| verdict.overruled(Question::TurnedOff, Verdict::new(Code::Exempt)));
+        decision.revise(|verdict, _, _| exempt(verdict));
         return Ok(Decision { findings: decision.findings, ..Decision::default() });
     }
     if !may_reject(snapshot, subject) {
@@ -58,6 +58,10 @@ pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision
         annotate(subject, &mut decision);
     }
     Ok(decision)
+}
+
+pub(super) fn exempt(verdict: Verdict) -> Verdict {
+    verdict.overruled(Question::TurnedOff, Verdict::new(Code::Exempt))
 }
 
 /// The kind's declared fields, then any code that it has, then whatever its owner forbids.
@@ -79,6 +83,7 @@ pub(super) fn apply_rules(
         Some(Rules::Pattern) => pattern::decide(snapshot, subject, decision)?,
         Some(Rules::PatternsConfig) => pattern::decide_config(snapshot, subject, decision)?,
         Some(Rules::HelmRelease) => helm_release::decide(snapshot, subject, decision)?,
+        Some(Rules::K3sChart) => k3s_chart::decide(snapshot, subject, decision)?,
         Some(Rules::Tekton | Rules::ResolutionRequest) | None => {}
     }
     owners::yield_to_owner(snapshot, subject, decision);

@@ -3,7 +3,7 @@
 use super::fields;
 use super::subject::Subject;
 use crate::document::{Edit, Node, OverBudget};
-use crate::kinds::Match;
+use crate::kinds::{Match, is_set};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::Finding;
@@ -30,7 +30,7 @@ pub fn decide_update(
             // The annotation still knows after the rules have changed, and the rules if the annotation is lost.
             let is_original = finding.verdict.rewrite() == Some(kept)
                 || originals.get(place).is_some_and(|change| change.from == finding.from && change.to == kept);
-            if is_original {
+            if is_original && !brings_credentials(subject, found) {
                 keep(subject, found, finding, decision)?;
             } else if sent != kept {
                 let verdict = finding.verdict.rewrite_left_alone(finding.kind.outside_code());
@@ -39,6 +39,15 @@ pub fn decide_update(
         }
     }
     Ok(())
+}
+
+/// Whether the write sets credentials that `keep` would not replace by stored ones.
+fn brings_credentials(subject: &Subject<'_>, found: &Match<'_, '_>) -> bool {
+    fields::credentials::all(found).any(|sent| {
+        let stored = subject.stored_at(&sent.pointer).filter(|stored| is_set(stored));
+        let is_put_back = stored.is_some() && found.companions().any(|companion| companion.pointer == sent.pointer);
+        !is_put_back && stored != Some(sent.node)
+    })
 }
 
 /// Puts the stored value back, with those that were rewritten along with it.

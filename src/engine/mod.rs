@@ -8,6 +8,7 @@ mod duplicates;
 mod embedded;
 mod fields;
 mod immutable;
+mod keys;
 pub mod owners;
 mod references;
 pub mod rules;

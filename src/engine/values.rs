@@ -161,13 +161,17 @@ impl<'a> Values<'a> {
     }
 
     pub fn decide(&self, name: &str, field: Field<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
-        let text = field.text();
-        let found = match self.catalog(name, text, &mut decision.budget)? {
+        let found = self.judge(name, field.text(), &mut decision.budget)?;
+        found.map_or(Ok(()), |(kind, verdict)| decision.record(field, kind, verdict))
+    }
+
+    /// `None` for a value that is no reference.
+    pub fn judge(&self, name: &str, text: &str, budget: &mut Budget) -> Result<Option<(RefType, Verdict)>, OverBudget> {
+        Ok(match self.catalog(name, text, budget)? {
             Some(verdict) => Some((RefType::Catalog, verdict)),
             None if is_full_image(name, text) => Some((RefType::Image, self.image(text))),
-            None => self.url(text, &mut decision.budget)?.map(|verdict| (RefType::Url, verdict)),
-        };
-        found.map_or(Ok(()), |(kind, verdict)| decision.record(field, kind, verdict))
+            None => self.url(text, budget)?.map(|verdict| (RefType::Url, verdict)),
+        })
     }
 
     fn catalog(&self, name: &str, text: &str, budget: &mut Budget) -> Result<Option<Verdict>, OverBudget> {

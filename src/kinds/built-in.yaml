@@ -226,7 +226,9 @@
         untaggedIsLatest: true
         certSecret: certSecretRef.name
         boundBy: *flux-bonds
-        notes: {verify: "it is verified, so mirror its signatures too"}
+        notes:
+          verify: it is verified, so mirror its signatures too
+          insecure: &insecure it sets insecure, so the mirror would be asked over plain HTTP; remove that
 
 - key: helmRepositories
   group: source.toolkit.fluxcd.io
@@ -237,7 +239,7 @@
       holds: chart
       registryPrefix: oci://
       secret: secretRef.name
-      traits: {registryType: type, certSecret: certSecretRef.name, boundBy: *flux-bonds}
+      traits: {registryType: type, certSecret: certSecretRef.name, boundBy: *flux-bonds, notes: {insecure: *insecure}}
 
 - key: helmReleases
   group: helm.toolkit.fluxcd.io
@@ -255,7 +257,7 @@
     - path: spec.image
       holds: image
       secret: secretRef.name
-      traits: {certSecret: certSecretRef.name, boundBy: *flux-bonds}
+      traits: {certSecret: certSecretRef.name, boundBy: *flux-bonds, notes: {insecure: *insecure}}
   traits: {optIn: true}
 
 # Tekton. Every remote reference becomes a ResolutionRequest, which is created once and never compared.
@@ -337,11 +339,14 @@
       holds: image
       prefix: docker://
       secret: secretRef
-      traits: {when: &from-registry {.: [docker://**]}, untaggedIsLatest: true}
+      traits:
+        when: &from-registry {.: [docker://**]}
+        untaggedIsLatest: true
+        notes: &cdi-ca {certConfigMap: "its certConfigMap has to hold the mirror's CA"}
     - path: spec.source.http.url
       holds: url
       secret: secretRef
-      traits: {boundBy: &headers {extraHeaders: [set], secretExtraHeaders: [set]}}
+      traits: {boundBy: &headers {extraHeaders: [set], secretExtraHeaders: [set]}, notes: *cdi-ca}
 
 - key: virtualMachines
   group: kubevirt.io
@@ -355,11 +360,11 @@
       holds: image
       prefix: docker://
       secret: secretRef
-      traits: {fixed: {in: dataVolumes}, when: *from-registry, untaggedIsLatest: true}
+      traits: {fixed: {in: dataVolumes}, when: *from-registry, untaggedIsLatest: true, notes: *cdi-ca}
     - path: spec.dataVolumeTemplates[*].spec.source.http.url
       holds: url
       secret: secretRef
-      traits: {fixed: {in: dataVolumes}, boundBy: *headers}
+      traits: {fixed: {in: dataVolumes}, boundBy: *headers, notes: *cdi-ca}
 
 - key: virtualMachineInstances
   group: kubevirt.io
@@ -454,17 +459,29 @@
       holds: chart
       beside: {chart: chart, version: version}
       secret: authSecret.name
-      traits: {unless: {chartContent: [set], chart: ["*://**"]}, registryGoesInChart: true}
+      traits:
+        unless: {chartContent: [set], chart: ["*://**"]}
+        registryGoesInChart: true
+        notes: &k3s-transport
+          plainHTTP: it sets plainHTTP, so the mirror would be asked over plain HTTP; remove that
+          repoCA: its repoCA has to hold the mirror's CA
+          repoCAConfigMap: its repoCAConfigMap has to hold the mirror's CA
     - path: spec.chart
       holds: image
       prefix: oci://
       secret: dockerRegistrySecret.name
-      traits: {when: {.: [oci://**]}, unless: {chartContent: [set]}, versions: [version], boundBy: {authSecret: [set]}}
+      traits:
+        when: {.: [oci://**]}
+        unless: {chartContent: [set]}
+        versions: [version]
+        boundBy: {authSecret: [set]}
+        notes: *k3s-transport
     - path: spec.chart
       holds: url
       secret: authSecret.name
       # k3s serves its own charts, and fills its address in.
-      traits: {when: *from-web, unless: {chartContent: [set], .: ["https://%{**"]}}
+      traits: {when: *from-web, unless: {chartContent: [set], .: ["https://%{**"]}, notes: *k3s-transport}
+  traits: {rules: k3sChart}
 
 # On OpenShift, catalogd follows the mirror sets already.
 - key: clusterCatalogs
@@ -488,8 +505,16 @@
       holds: podImage
       traits: &with-command {when: {command: [set]}}
     - {path: *workflow-images, holds: image, traits: &looked-up {fixed: inGit, pulledBy: controllerThenNode}}
-    - {path: "spec.{arguments,templates[*].inputs}.artifacts[*].git.repo", holds: git, traits: &in-git {fixed: inGit}}
-    - {path: "spec.{arguments,templates[*].inputs}.artifacts[*].http.url", holds: url, traits: *in-git}
+    - path: spec.{arguments,templates[*].inputs}.artifacts[*].git.repo
+      holds: git
+      traits: &artifact
+        fixed: inGit
+        notes:
+          auth: its auth is for the old host, so change that too
+          headers: its headers may hold credentials for the old host; if so, change them too
+          passwordSecret: its passwordSecret is for the old host, so change that too
+          sshPrivateKeySecret: its sshPrivateKeySecret is for the old host, so change that too
+    - {path: "spec.{arguments,templates[*].inputs}.artifacts[*].http.url", holds: url, traits: *artifact}
 
 - {key: workflowTemplates, group: argoproj.io, kind: WorkflowTemplate, plural: workflowtemplates, admit: false, fields: *workflow}
 
@@ -511,8 +536,8 @@
       holds: podImage
       traits: *with-command
     - {path: *cron-images, holds: image, traits: *looked-up}
-    - {path: "spec.workflowSpec.{arguments,templates[*].inputs}.artifacts[*].git.repo", holds: git, traits: *in-git}
-    - {path: "spec.workflowSpec.{arguments,templates[*].inputs}.artifacts[*].http.url", holds: url, traits: *in-git}
+    - {path: "spec.workflowSpec.{arguments,templates[*].inputs}.artifacts[*].git.repo", holds: git, traits: *artifact}
+    - {path: "spec.workflowSpec.{arguments,templates[*].inputs}.artifacts[*].http.url", holds: url, traits: *artifact}
 
 - key: servingRuntimes
   group: serving.kserve.io
@@ -572,7 +597,7 @@
   admit: false
   fields:
     - {path: "spec.tags[*].from.name", holds: image, traits: *imported}
-    - {path: spec.dockerImageRepository, holds: image, traits: *in-git}
+    - {path: spec.dockerImageRepository, holds: image, traits: &in-git {fixed: inGit}}
 
 # Managed clusters fetch from it too, and the hub's mirror need not be theirs.
 - key: channels

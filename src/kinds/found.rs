@@ -45,16 +45,16 @@ impl<'o> Match<'_, 'o> {
         })
     }
 
-    /// The path of the first of these tests that passes.
-    pub fn first_passing<'t>(&self, tests: &'t Tests) -> Option<&'t str> {
-        tests.iter().find(|(path, patterns)| self.passes(path, patterns)).map(|(path, _)| path.as_str())
+    /// The paths of those of these tests that pass.
+    pub fn passing<'t>(&self, tests: &'t Tests) -> impl Iterator<Item = &'t str> {
+        tests.iter().filter(|(path, patterns)| self.passes(path, patterns)).map(|(path, _)| path.as_str())
     }
 
     /// Whether the declaration's `when` and `unless` let it count for this value.
     pub(super) fn counts(&self) -> bool {
         let traits = &self.declared.traits;
         traits.when.iter().all(|(path, patterns)| self.passes(path, patterns))
-            && self.first_passing(&traits.unless).is_none()
+            && self.passing(&traits.unless).next().is_none()
     }
 
     fn passes(&self, path: &str, patterns: &[Pattern]) -> bool {

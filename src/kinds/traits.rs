@@ -71,6 +71,7 @@ pub enum Rules {
     Pattern,
     PatternsConfig,
     HelmRelease,
+    K3sChart,
     Tekton,
     ResolutionRequest,
 }

@@ -74,6 +74,8 @@ codes! {
         "sets only a tag, and the kustomization gives the name; the image is decided in its Pod",
     KustomizeChained "kustomize-chained" Deferred Never
         "another entry of kustomize.images matches on its result; the image is decided in its Pod",
+    TemplateNamed "template-named" Deferred Never
+        "a template with a name cannot be applied after an edit, so it is left to its Revision or Pod",
     CatalogMapped "catalog-mapped" Rewritten Never "mapped by catalogs.map",
     CatalogMirrored "catalog-mirrored" Rewritten Never "replaced by its mirrored counterpart",
     CatalogOtherVersion "catalog-other-version" Rewritten Always

@@ -7,7 +7,7 @@ use crate::model::codes::Code;
 use crate::model::outcome::Outcome;
 use crate::model::steps::{Question, Steps};
 use crate::model::verdict::Verdict;
-use crate::reference::image::{DOCKER_HUB, ImageRef, ReferenceError, is_unresolved};
+use crate::reference::image::{DOCKER_HUB, ImageRef, ReferenceError, is_unresolved, split_image};
 use crate::reference::location::{canonical, host_of};
 
 /// The release repositories, and where oc-mirror puts them below the root.
@@ -80,6 +80,22 @@ pub fn decide_with_mirror_sets(snapshot: &Snapshot, text: &str) -> Verdict {
 pub fn decide_repository(snapshot: &Snapshot, text: &str) -> Verdict {
     let pull = Pull::new(Puller::Client, "");
     Verdict::reached_by(|steps| decide_name(snapshot, text, |text| ImageRef::parse_repository(text), pull, steps))
+}
+
+/// For a name with a placeholder that is filled in where no rewrite follows. `None` unless what stands before the
+/// placeholder is known to be outside.
+pub fn decide_unfinished(snapshot: &Snapshot, text: &str) -> Option<Verdict> {
+    let literal = &text[..text.find(['$', '{', '<']).filter(|_| is_unresolved(text))?];
+    let (name, version) = split_image(literal);
+    let (known, verdict) = if version.is_empty() {
+        // `docker.io/$NAME` may be an official image or not, and those land at different depths of the mirror.
+        let (folder, _) = literal.rsplit_once('/').filter(|(folder, _)| *folder != DOCKER_HUB)?;
+        (folder, decide_repository(snapshot, folder))
+    } else {
+        (name, decide(snapshot, name, Pull::new(Puller::Client, "")))
+    };
+    let verdict = verdict.spelled(|to| to + &text[known.len()..]).left_alone(Code::OutsideImage);
+    (verdict.outcome() != Outcome::Unchanged).then_some(verdict)
 }
 
 fn decide_name(snapshot: &Snapshot, text: &str, parse: Parse, pull: Pull<'_>, steps: &mut Steps) -> Verdict {

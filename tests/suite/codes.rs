@@ -140,6 +140,17 @@ fn image_cases() -> Vec<Case> {
             "unchanged",
             annotated(running("web:2"), "alpha.image.policy.openshift.io/resolve-names", "*"),
         ),
+        case(
+            "template-named",
+            "deferred",
+            object(
+                "serving.knative.dev/v1",
+                "Service",
+                "shop",
+                "a",
+                json!({"template": {"metadata": {"name": "a-1"}, "spec": {"containers": [{"image": IMAGE}]}}}),
+            ),
+        ),
         case("kustomize-tag-only", "deferred", pins(&["web=*:2"])),
         case("kustomize-chained", "deferred", pins(&["web=quay.io/shop/web:2", "quay.io/shop/web=web:3"])),
     ]

@@ -63,7 +63,7 @@ fn a_version_1_configuration_opens_whole_and_matches_the_schema() {
     let known = schema["properties"].as_object().unwrap().keys();
     assert!(
         known
-            .filter(|key| !matches!(key.as_str(), "previousMirrors" | "objectExemptions" | "kinds"))
+            .filter(|key| !matches!(key.as_str(), "previousMirrors" | "objectExemptions" | "kinds" | "mirrorSecrets"))
             .eq(written.as_object().unwrap().keys())
     );
     assert_eq!(schema["additionalProperties"], false);

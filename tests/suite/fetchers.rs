@@ -29,6 +29,17 @@ const ADMITTED: [(&str, bool); 19] = [
     ("tasks", false),
     ("wasmPlugins", false),
 ];
+/// The folder of upstream CRDs need not have these.
+const MAY_RUN_SCHEMALESS: [&str; 8] = [
+    "builds",
+    "k3sHelmCharts",
+    "pipelines",
+    "shipwrightBuildRuns",
+    "shipwrightBuilds",
+    "stepActions",
+    "tasks",
+    "wasmPlugins",
+];
 const CHARTS: &str = "https://charts.acme.example";
 const GIT: &str = "https://github.com/acme/shop";
 const GIT_MIRROR: &str = "https://git.corp.example/acme/shop";
@@ -128,8 +139,10 @@ fn each_admitted_kind_is_right_on_create_dry_run_and_apply_and_when_it_is_older_
     let mut by_config: BTreeMap<String, Vec<Live<'_>>> = BTreeMap::new();
     for (key, is_immutable) in ADMITTED {
         let file = &files[key];
-        let crd = if cluster.define_kind_of(&file.cases[0].object) { "its upstream" } else { "a schemaless" };
-        println!("{key} runs with {crd} CRD");
+        let is_upstream = cluster.define_kind_of(&file.cases[0].object);
+        let has_folder = std::env::var_os("MIRRORGATE_TEST_CRDS").is_some();
+        assert!(is_upstream || !has_folder || MAY_RUN_SCHEMALESS.contains(&key), "no upstream CRD for {key}");
+        println!("{key} runs with {} CRD", if is_upstream { "its upstream" } else { "a schemaless" });
         // The others need facts that this cluster lacks, or a name of their own.
         let is_portable = |case: &Case| case.facts.is_empty() && case.object["metadata"]["name"] == "a";
         for (number, case) in file.cases.iter().enumerate().filter(|(_, case)| is_portable(case)) {
@@ -181,6 +194,56 @@ fn an_immutable_object_keeps_its_rewrite_and_its_secret_when_the_rules_are_gone(
 }
 
 #[test]
+fn an_immutable_object_does_not_take_new_credentials_to_the_mirror() {
+    let volume = |registry: Value| {
+        let registry = with(json!({"url": "docker://quay.io/shop/disk:1"}), registry);
+        object("cdi.kubevirt.io/v1beta1", "DataVolume", "default", "a", json!({"source": {"registry": registry}}))
+    };
+    for config in [config(), with_secrets()] {
+        let server = Server::with_facts(config, &[], &[]);
+        let (stored, sent) = (server.create(&volume(json!({}))), volume(json!({"secretRef": "quay"})));
+        assert_eq!(server.admit(&update(&stored, &sent)).unwrap().0["spec"], sent["spec"]);
+    }
+}
+
+#[test]
+fn a_chart_repositorys_type_follows_its_url() {
+    let server = Server::with_facts(config(), &[], &[]);
+    let stored = server.create(&source("HelmRepository", CHARTS));
+    let patched = |spec: Value| {
+        let (after, _) = server.admit(&update(&stored, &with(stored.clone(), json!({"spec": spec})))).unwrap();
+        format!("{} {}", text(&after["spec"]["type"]), text(&after["spec"]["url"]))
+    };
+    assert_eq!(patched(json!({"url": GIT})), format!("default {GIT_MIRROR}"));
+    assert_eq!(patched(json!({"type": "default"})), format!("oci oci://{}", mirrored("charts")));
+}
+
+#[test]
+fn a_patch_of_a_k3s_charts_repo_or_name_keeps_the_other() {
+    let server = Server::with_facts(config(), &[], &[]);
+    let patched = |stored: &Value, spec: Value| {
+        server.admit(&update(stored, &with(stored.clone(), json!({"spec": spec})))).unwrap().0
+    };
+    let sent = object("helm.cattle.io/v1", "HelmChart", "default", "a", json!({"repo": CHARTS, "chart": "web"}));
+    let renamed = patched(&server.create(&sent), json!({"chart": "api"}));
+    assert_eq!(renamed["spec"], json!({"repo": "", "chart": format!("oci://{}", mirrored("charts/api"))}));
+    assert_eq!(patched(&renamed, json!({"chart": "web"}))["spec"], server.create(&sent)["spec"]);
+    for (repo, after) in [(GIT, GIT_MIRROR), ("https://charts.corp.example", "https://charts.corp.example")] {
+        assert_eq!(patched(&renamed, json!({"repo": repo}))["spec"], json!({"repo": after, "chart": "api"}));
+    }
+    assert_eq!(patched(&renamed, json!({"repo": CHARTS}))["spec"], renamed["spec"]);
+}
+
+#[test]
+fn what_else_has_to_change_is_said() {
+    let server = Server::with_facts(config(), &[], &[]);
+    let warnings = |sent: Value| server.admit(&review(&sent)).unwrap().1;
+    let insecure = with(source("OCIRepository", "oci://ghcr.io/shop/web"), json!({"spec": {"insecure": true}}));
+    assert_has(warnings(insecure), &["plain HTTP"]);
+    assert_has(warnings(with_secret(source("HelmRepository", CHARTS), "vendor")), &["type: oci"]);
+}
+
+#[test]
 fn a_reference_that_leaves_the_mirror_takes_neither_its_secret_nor_its_type_along() {
     let server = Server::with_facts(with_secrets(), &[], &[]);
     let stored = server.create(&with_secret(source("HelmRepository", CHARTS), "vendor"));
@@ -206,6 +269,8 @@ fn credentials_that_come_later_stay_with_the_old_host_or_are_warned_of() {
     let (patched, warnings) = server.admit(&update(&stored, &with_secret(stored.clone(), "either"))).unwrap();
     assert_has(warnings, &["new secretRef goes to the mirror"]);
     assert_eq!(server.admit(&update(&patched, &patched)).unwrap().1, "");
+    let by_provider = with(stored.clone(), json!({"spec": {"provider": "github"}}));
+    assert_has(server.admit(&update(&stored, &by_provider)).unwrap().1, &["new provider goes to the mirror"]);
 }
 
 #[test]

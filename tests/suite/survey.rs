@@ -509,3 +509,32 @@ fn a_field_that_says_what_it_holds_is_found() {
         assert_eq!(Vec::from_iter(rows.iter().map(|row| [&row["outcome"], &row["from"]])), [["uncovered", from]]);
     }
 }
+
+#[test]
+fn a_placeholder_does_not_hide_a_public_registry() {
+    for (image, to) in [("quay.io/a/b:${TAG}", "M/a/b:${TAG}"), ("quay.io/a/$(NAME):1", "M/a/$(NAME):1")] {
+        assert_eq!(advice(&widget(json!({"image": image}))), [format!("uncovered {image} {to}")]);
+    }
+    for image in ["${REGISTRY}/a/b:1", "registry.corp.example/a/b:${TAG}", "${IMAGE}"] {
+        assert!(advice(&widget(json!({"image": image}))).is_empty(), "{image}");
+    }
+}
+
+#[test]
+fn a_bucket_with_no_url_is_found_where_it_is_read() {
+    let bucket = |endpoint: &str| resource("source.toolkit.fluxcd.io/v1", "Bucket", json!({"endpoint": endpoint}));
+    assert_eq!(codes(&bucket("s3.amazonaws.com")), ["download"]);
+    assert!(codes(&bucket("minio.corp.example:9000")).is_empty());
+    let artifacts = json!({"artifacts": [{"s3": {"endpoint": "s3.amazonaws.com"}}, {"gcs": {"bucket": "models"}}]});
+    let workflow = |side: &str| resource("argoproj.io/v1alpha1", "Workflow", json!({"templates": [{side: artifacts}]}));
+    assert_eq!(codes(&workflow("inputs")), ["download", "download"]);
+    assert!(codes(&workflow("outputs")).is_empty());
+    let source = json!({"source": {"s3": {"url": "https://s3.amazonaws.com/disks/fedora"}}});
+    assert_eq!(codes(&resource("cdi.kubevirt.io/v1beta1", "DataVolume", source)), ["outside-url"]);
+}
+
+#[test]
+fn advice_for_a_url_names_the_credentials_beside_it() {
+    let private = widget(json!({"url": "https://github.com/shop/web.git", "secretRef": {"name": "github"}}));
+    assert_has(run(&["check"], json!({}), &private).out, &["the secretRef beside it may be for the old host"]);
+}

@@ -14,7 +14,7 @@ use crate::resolve::Snapshot;
 const COST_OF_LOOKING_AROUND: usize = 1024;
 /// A HelmRepository's `type` for a web server. An empty one is refused.
 const HTTP_TYPE: &str = "default";
-pub const REGISTRY_TYPE: &str = "oci";
+const REGISTRY_TYPE: &str = "oci";
 
 /// A verdict on a field, before its credentials are considered.
 pub struct Proposal {
@@ -41,7 +41,12 @@ pub fn record(
         decision.budget.spend(COST_OF_LOOKING_AROUND + 16 * found.value.pointer.len())?;
         match finding.verdict.rewrite().map(|to| credentials::exchange(snapshot, subject, found, to)) {
             Some(Ok(secrets)) => companions.extend(secrets),
-            Some(Err(obstacle)) => finding.verdict = obstacle.leave(finding.verdict),
+            Some(Err(obstacle)) => {
+                finding.verdict = obstacle.leave(finding.verdict);
+                if companions.iter().any(|edit| edit.value == REGISTRY_TYPE) {
+                    finding.verdict = finding.verdict.with_note("the mirror's URL needs type: oci".into());
+                }
+            }
             None => {}
         }
         let notes = found.declared.traits.notes.iter().filter(|_| finding.verdict.to.is_some());
@@ -77,19 +82,24 @@ fn after_earlier_rewrite(
     } else if let Some(warning) = credentials::warning_of_new_secret(snapshot, subject, found) {
         finding.verdict = finding.verdict.with_note(warning);
     }
+    decision.edit(type_for(found, found.value.text()).map(|edit| edit.grouped_with(&found.value.pointer)))?;
     Ok(finding)
 }
 
-/// The reference leaves the mirror, so the mirror's Secrets and a registry's type must not stay with it.
+/// The reference leaves the mirror, so the mirror's Secrets must not stay with it.
 fn taken_back(subject: &Subject<'_>, found: &Match<'_, '_>, change: &Change<'_>) -> Vec<Edit> {
     let (declared, place) = (found.declared, subject.relative(&found.value.pointer));
-    let registry_type = declared.traits.registry_type.as_ref().filter(|_| !found.value.text().starts_with("oci://"));
-    let paths = declared.secret.iter().chain(&declared.traits.cert_secret).chain(registry_type);
-    let restored = paths.map(|path| found.near(path)).filter_map(|companion| {
-        let recorded =
-            change.with.get(original::companion_key(place, subject.relative(&companion.pointer)).as_str())?;
-        let before = if recorded.from.is_empty() { HTTP_TYPE } else { &recorded.from };
-        (recorded.to == companion.text()).then(|| Edit::replace(companion.pointer, before))
+    let secrets = declared.secret.iter().chain(&declared.traits.cert_secret).map(|path| found.near(path));
+    let restored = secrets.filter_map(|secret| {
+        let recorded = change.with.get(original::companion_key(place, subject.relative(&secret.pointer)).as_str())?;
+        (recorded.to == secret.text()).then(|| Edit::replace(secret.pointer, &*recorded.from))
     });
     restored.map(|edit| edit.grouped_with(&found.value.pointer)).collect()
+}
+
+/// The edit that makes a chart repository's type fit this URL, if it does not.
+pub fn type_for(found: &Match<'_, '_>, url: &str) -> Option<Edit> {
+    let (field, is_registry) = (found.near(found.declared.traits.registry_type.as_ref()?), url.starts_with("oci://"));
+    let fits = is_registry == (field.text() == REGISTRY_TYPE);
+    (!fits).then(|| Edit::add(field.pointer, if is_registry { REGISTRY_TYPE } else { HTTP_TYPE }))
 }

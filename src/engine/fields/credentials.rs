@@ -43,14 +43,20 @@ pub fn exchange(
         code: Code::CredentialsLeft,
         message: format!("its {} is for the old host; remove that, or {remedy}", key_of(path)),
     };
-    if let Some(path) = found.first_passing(&found.declared.traits.bound_by) {
+    if let Some(path) = found.passing(&found.declared.traits.bound_by).next() {
         return Err(left(path, "write the mirror here by hand"));
     }
     let (named, mut edits, mut has_mirrors_secret) = (named_for(snapshot, subject, found, to), Vec::new(), false);
     for (path, setting) in secret_paths(found).filter(|(path, _)| is_set(found.near(path).node)) {
         let Some(name) = named.and_then(|named| setting.name_in(named)) else {
             let (setting, kind) = (setting.key(), subject.kind.key());
-            return Err(left(path, &format!("name the mirror's {setting} for {kind} in mirrorSecrets")));
+            let remedy = format!("name the mirror's {setting} for {kind} in mirrorSecrets");
+            let message = format!("its {} is for the old host and protocol; {remedy}", key_of(path));
+            return Err(if changes_transport {
+                Obstacle { code: Code::CredentialsLeft, message }
+            } else {
+                left(path, &remedy)
+            });
         };
         has_mirrors_secret |= setting == Setting::Secret;
         let secret = found.near(path);
@@ -65,15 +71,16 @@ pub fn exchange(
     Ok(edits)
 }
 
-/// For a write that changes a Secret beside a reference that was rewritten before, and does not send that again.
+/// For a write that changes credentials beside a reference that was rewritten before, and does not send that again.
 pub fn warning_of_new_secret(snapshot: &Snapshot, subject: &Subject<'_>, found: &Match<'_, '_>) -> Option<String> {
     let named = named_for(snapshot, subject, found, found.value.text());
-    let (path, _) = secret_paths(found).find(|(path, setting)| {
+    let secrets = secret_paths(found).filter(|(path, setting)| {
         let secret = found.near(path);
-        is_set(secret.node)
-            && subject.stored_at(&secret.pointer) != Some(secret.node)
-            && named.and_then(|named| setting.name_in(named)) != Some(secret.text())
-    })?;
+        is_set(secret.node) && named.and_then(|named| setting.name_in(named)) != Some(secret.text())
+    });
+    let is_new = |sent: Field<'_>| subject.stored_at(&sent.pointer) != Some(sent.node);
+    let mut paths = secrets.map(|(path, _)| path).chain(found.passing(&found.declared.traits.bound_by));
+    let path = paths.find(|path| is_new(found.near(path)))?;
     Some(format!("its new {} goes to the mirror; if that is for the old host, take it out at once", key_of(path)))
 }
 

@@ -2,10 +2,11 @@
 
 use super::misfit;
 use crate::document::{Budget, OverBudget};
-use crate::kinds::{Holds, Match, PulledBy, is_set};
+use crate::kinds::{Fixed, Holds, Match, PulledBy, is_set};
+use crate::model::codes::Code;
 use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::verdict::Verdict;
-use crate::reference::image::split_image;
+use crate::reference::image::{is_unresolved, split_image};
 use crate::reference::location::host_of;
 use crate::resolve::images::{self, Pull, Puller};
 use crate::resolve::{Snapshot, repositories};
@@ -25,7 +26,8 @@ pub fn finding(
     };
     let has_port = verdict.to.as_deref().is_some_and(|to| host_of(to).contains(':'));
     let prefix = found.declared.traits.prefix_before_port.as_deref().filter(|_| has_port).unwrap_or(prefix);
-    let needs = needs(found, prefix, name, budget)?;
+    let is_unfinished = is_unresolved(name) && verdict.code() == Code::OutsideImage;
+    let needs = if is_unfinished { Needs::Unknown } else { needs(found, prefix, name, budget)? };
     let verdict = verdict.spelled(|to| [prefix, &to].concat());
     Ok(Finding { needs, ..Finding::new(&found.value.pointer, RefType::Image, text, verdict) })
 }
@@ -33,7 +35,13 @@ pub fn finding(
 /// For a field that holds `image` or `catalogImage`.
 pub fn decide_name(snapshot: &Snapshot, found: &Match<'_, '_>, namespace: &str, name: &str) -> Verdict {
     let pulled_by = |puller| images::decide(snapshot, name, Pull::new(puller, namespace));
-    match found.declared.traits.pulled_by {
+    let traits = &found.declared.traits;
+    // Tekton fills in `$(params.x)` after admission. Other placeholders are gone by then.
+    let stays_as_written = traits.fixed == Fixed::InGit || name.contains("$(");
+    if let Some(verdict) = stays_as_written.then(|| images::decide_unfinished(snapshot, name)).flatten() {
+        return verdict;
+    }
+    match traits.pulled_by {
         _ if found.declared.holds == Holds::CatalogImage => pulled_by(Puller::Catalog),
         PulledBy::Client => pulled_by(Puller::Client),
         PulledBy::ControllerThenNode => pulled_by(Puller::ControllerThenNode),

@@ -1,7 +1,7 @@
 //! A field that holds the URL of a Git repository, of a chart repository, or of a download.
 
-use super::companions::{Proposal, REGISTRY_TYPE};
-use super::misfit;
+use super::companions::{Proposal, type_for};
+use super::{credentials, misfit};
 use crate::document::{Budget, Edit, Field, OverBudget};
 use crate::kinds::{FieldDeclaration, Holds, Kind, Match};
 use crate::model::codes::Code;
@@ -33,18 +33,15 @@ pub fn propose(
     if misfit::is_other_url(url, &verdict) {
         return Ok(misfit::finding(snapshot, &found.value).into());
     }
-    let becomes_registry = moves_to_registry(url, &verdict);
-    if let Some(chart) =
-        chart.as_ref().filter(|_| becomes_registry && traits.registry_goes_in_chart && !name.is_empty())
-    {
+    let goes_in_chart = traits.registry_goes_in_chart && !name.is_empty() && moves_to_registry(url, &verdict);
+    if let Some(chart) = chart.as_ref().filter(|_| goes_in_chart) {
         return Ok(registry_in_chart(found, chart, version, verdict));
     }
     let verdict = fitted_to_field(kind, found.declared, url, verdict);
     let renamed = chart.zip(verdict.new_chart_name()).map(|(chart, name)| Edit::replace(chart.pointer, name));
-    let type_field = traits.registry_type.as_ref().map(|path| found.near(path));
-    let retyped = type_field.filter(|field| becomes_registry && field.text() != REGISTRY_TYPE);
+    let retyped = verdict.rewrite().and_then(|to| type_for(found, to));
     Ok(Proposal {
-        companions: renamed.into_iter().chain(retyped.map(|field| Edit::add(field.pointer, REGISTRY_TYPE))).collect(),
+        companions: renamed.into_iter().chain(retyped).collect(),
         finding: Finding { needs, ..Finding::new(&found.value.pointer, reference, url, verdict) },
     })
 }
@@ -57,7 +54,15 @@ fn moves_to_registry(url: &str, verdict: &Verdict) -> bool {
 /// Helm takes a chart in a registry as one URL, and then refuses a repository beside it.
 fn registry_in_chart(found: &Match<'_, '_>, chart: &Field<'_>, version: String, verdict: Verdict) -> Proposal {
     let name = chart.text();
-    let verdict = verdict.spelled(|registry| format!("oci://{registry}/{name}"));
+    let mut verdict = verdict.spelled(|registry| format!("oci://{registry}/{name}"));
+    // A registry's credentials go under another key, in another form.
+    if credentials::all(found).next().is_some() {
+        let to = verdict.to.take().unwrap_or_default();
+        let message = format!("its authSecret is for the old host; remove that and repo, and write chart: {to}");
+        let verdict = verdict.left_alone(Code::CredentialsLeft).with_message(message);
+        let finding = Finding::new(&found.value.pointer, RefType::Chart, found.value.text(), verdict);
+        return Finding { needs: Needs::Chart { name: name.into(), version }, ..finding }.into();
+    }
     let verdict = verdict.with_message("mapped by repositories to a registry, which goes here; repo is emptied".into());
     let needs = Needs::Chart { name: String::new(), version };
     Proposal {

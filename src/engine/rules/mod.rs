@@ -2,6 +2,7 @@
 
 pub mod application;
 pub(super) mod helm_release;
+pub(super) mod k3s_chart;
 pub mod pattern;
 pub mod pod;
 pub(super) mod project;

@@ -17,7 +17,8 @@ static LOOKED_UP: LazyLock<FieldDeclaration> = LazyLock::new(|| {
 static RUN_ONLY: LazyLock<FieldDeclaration> =
     LazyLock::new(|| built_in_field(json!({"path": "image", "holds": "podImage"})));
 
-static HUB: LazyLock<FieldDeclaration> = LazyLock::new(|| {
+/// A resolver that is given no address uses the one in its own settings.
+static DEFAULT_SERVER: LazyLock<FieldDeclaration> = LazyLock::new(|| {
     built_in_field(json!({"path": "resolver", "holds": "url", "traits": {"fixed": "byAnotherResolver"}}))
 });
 
@@ -116,10 +117,12 @@ impl<'o> Search<'_, 'o> {
     }
 
     fn reference(&mut self, reference: &Field<'o>) -> Result<(), OverBudget> {
-        if reference.node["resolver"].text() == "hub" {
-            return self.add(&HUB, reference, "resolver");
+        let resolver = reference.node["resolver"].text();
+        let is_address = |parameter: &Node<'_>| matches!(parameter["name"].text(), "url" | "serverURL");
+        if resolver == "hub" || (resolver == "git" && !reference.node["params"].items().iter().any(is_address)) {
+            return self.add(&DEFAULT_SERVER, reference, "resolver");
         }
-        self.parameters(reference.node["resolver"].text(), &reference.get("params"), |resolver| &resolver.in_reference)
+        self.parameters(resolver, &reference.get("params"), |resolver| &resolver.in_reference)
     }
 
     fn parameters(

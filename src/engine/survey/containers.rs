@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::keys::{MAX_POINTER_BYTES, is_container_list};
 use crate::document::{Field, Node};
+use crate::engine::keys::{MAX_POINTER_BYTES, is_container_list};
 use crate::engine::values::key_ends_in;
 use crate::model::object::{group_of, namespace_of};
 use crate::reference::image::split_image;

@@ -3,7 +3,7 @@
 mod containers;
 mod context;
 mod image_streams;
-mod keys;
+mod inherited;
 mod not_admitted;
 mod object;
 mod templates;

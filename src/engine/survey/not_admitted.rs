@@ -1,9 +1,10 @@
 //! Declared fields that the webhook does not change in this object: those that it changes later, or never.
 
 use super::context::Survey;
+use super::inherited::{Inherited, inherited};
 use super::templates::template;
 use crate::document::{Field, Node, OverBudget};
-use crate::engine::decide::over_budget;
+use crate::engine::decide::{exempt, over_budget};
 use crate::engine::rules::pod;
 use crate::engine::subject::Subject;
 use crate::engine::{fields, references};
@@ -11,6 +12,7 @@ use crate::kinds::{self, Fixed, Holds, Match};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::RefType;
+use crate::model::mode::MODE_LABEL;
 use crate::model::outcome::Outcome;
 use crate::model::verdict::Verdict;
 use crate::reference::image::ImageRef;
@@ -26,9 +28,10 @@ fn try_decide(survey: &Survey<'_>, subject: &Subject<'_>) -> Result<Decision, Ov
     for found in matches.iter().filter(|found| !found.declared.is_decided_at_admission()) {
         let mut one = Decision::within(all.budget);
         decide_field(survey, subject, found, &mut one)?;
-        if found.first_passing(&found.declared.traits.not_edited_if).is_some() {
-            one.edits.clear();
+        if found.passing(&found.declared.traits.not_edited_if).next().is_some() {
+            one.withdraw(|verdict| verdict.left_alone(Code::TemplateNamed));
         }
+        one.revise(|verdict, _, _| verdict.deferred());
         all.budget = one.budget;
         all.absorb(one);
     }
@@ -47,31 +50,36 @@ fn decide_field(
     if found.value.text().is_empty() {
         return Ok(());
     } else if *fixed == Fixed::ByAnotherResolver {
-        let message = "this resolver fetches from a public hub, unless it is set up with one inside the gap; \
-                       put the resource into a bundle or a Git repository, and name that resolver";
+        let message = "this resolver fetches from a public server, unless it is set up with one inside the gap; \
+                       put the resource into a bundle or a Git repository, and give its address";
         decision.record(
             found.value.clone(),
             RefType::Url,
             Verdict::new(Code::Download).with_message(message.into()),
         )?;
     } else if found.declared.holds == Holds::PodImage {
+        let inherited = inherited(found, &mut decision.budget)?;
         let finding = fields::image::finding(survey.snapshot, found, &mut decision.budget, |image| {
-            in_a_pod(survey, found, image)
+            in_a_pod(survey, found, &inherited, image)
         })?;
         decision.record_finding(finding)?;
     } else if let Some(kind) = later {
         fields::decide(survey.snapshot, &Subject { kind, ..subject.clone() }, found, decision)?;
+        let labels = inherited(found, &mut decision.budget)?.labels;
+        if config.file.object_exemptions && labels[MODE_LABEL].text() == "off" {
+            decision.withdraw(exempt);
+        }
     } else {
         fields::decide(survey.snapshot, subject, found, decision)?;
         decision.edits.clear();
         decision.revise(|verdict, _, reference| with_remedy(fixed, found, verdict, reference));
     }
-    decision.revise(|verdict, _, _| verdict.deferred());
     Ok(())
 }
 
-fn in_a_pod(survey: &Survey<'_>, found: &Match<'_, '_>, image: &str) -> Verdict {
-    let mut pod = pod::running(image, None);
+fn in_a_pod(survey: &Survey<'_>, found: &Match<'_, '_>, inherited: &Inherited<'_>, image: &str) -> Verdict {
+    let mut pod = pod::running(image, inherited.runtime_class);
+    pod["metadata"]["labels"] = inherited.labels.to_value();
     pod["spec"]["containers"][0]["imagePullPolicy"] = found.parent.node["imagePullPolicy"].text().into();
     let mut decision = template(survey, kinds::pods(), Field::root(&Node::from(&pod)));
     decision.findings.pop().map_or(Verdict::new(Code::OverBudget), |finding| finding.verdict)

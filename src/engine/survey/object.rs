@@ -6,7 +6,7 @@ use super::context::Survey;
 use super::templates::Templates;
 use super::{image_streams, not_admitted, undeclared};
 use crate::document::{Field, Node};
-use crate::engine::decide::decide;
+use crate::engine::decide::{decide, exempt};
 use crate::engine::subject::{Subject, Writer};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
@@ -64,7 +64,12 @@ fn decide_declared(context: &Survey<'_>, subject: &Subject<'_>) -> Decision {
             _ => verdict,
         });
     }
-    decision.absorb(not_admitted::decide(context, subject));
+    let mut later = not_admitted::decide(context, subject);
+    if decision.mode.is_none() {
+        later.edits.clear();
+        later.revise(|verdict, _, _| exempt(verdict));
+    }
+    decision.absorb(later);
     decision
 }
 

@@ -52,3 +52,12 @@ cases:
       spec: {repo: "https://github.com/validatedpatterns/shop/raw/main/charts", chart: shop, authSecret: {name: github}}
     results:
       - {path: /spec/repo, code: credentials-left, outcome: uncovered, to: "https://git.corp.example/vp/shop/raw/main/charts"}
+
+  - name: a web server's password is no use to a registry
+    object:
+      apiVersion: helm.cattle.io/v1
+      kind: HelmChart
+      metadata: {name: a, namespace: shop}
+      spec: {repo: "https://charts.validatedpatterns.io", chart: acm, authSecret: {name: vendor}}
+    results:
+      - {path: /spec/repo, code: credentials-left, outcome: uncovered}

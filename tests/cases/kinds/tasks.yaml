@@ -64,3 +64,14 @@ cases:
       spec: {steps: [{name: bare, image: "quay.io/shop/web:2"}]}
     results:
       - {path: /spec/steps/0/image, code: image-signature-policy, outcome: uncovered, to: "quay.example:443/mirror/shop/web:2"}
+
+  - name: a parameter in the tag does not hide a registry
+    object:
+      apiVersion: tekton.dev/v1
+      kind: Task
+      metadata: {name: a, namespace: shop}
+      spec:
+        params: [{name: go, type: string}]
+        steps: [{name: a, image: "golang:$(params.go)"}]
+    results:
+      - {path: /spec/steps/0/image, code: outside-image, outcome: uncovered, to: "quay.example:443/mirror/library/golang:$(params.go)"}

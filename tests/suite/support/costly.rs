@@ -90,11 +90,11 @@ fn in_project(name: &str, count: usize) -> Value {
     review(&with(with_sources(vec![chart(Value::Null); count]), json!({"spec": {"project": name}})))
 }
 
-/// Of the kind that `config` declares.
 fn task_run(task: Value) -> Value {
     object("tekton.dev/v1", "TaskRun", "default", "a", json!({"taskSpec": task}))
 }
 
+/// Of the kind that `config` declares.
 fn declared(spec: Value) -> Value {
     object("a.example/v1", "Run", "default", "r", spec)
 }
@@ -277,6 +277,13 @@ pub const ALL: &[Costly] = &[
         review: |count| {
             let values = vec![json!({"image": IMAGE, "source": "redhat-operators"}); count];
             resent(object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "default", "a", json!({"values": {"a": values}})))
+        },
+    },
+    Costly {
+        name: "a HelmRelease's URLs in one map",
+        review: |count| {
+            let values = keyed(count, "", json!("https://github.com/team-1/a"));
+            resent(object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "default", "a", json!({"values": values})))
         },
     },
     Costly {

@@ -1,6 +1,7 @@
 //! The words of a script, or of a text in a format that is not known.
 
-use super::place::{Place, is_push_key, is_upload_key};
+use super::place::{Place, is_upload_key};
+use crate::engine::keys::is_push_key;
 use crate::model::finding::RefType;
 
 const SEPARATORS: [char; 14] = [' ', '\t', '\r', '\n', '\\', '"', '\'', '`', ',', ';', '(', ')', '<', '>'];

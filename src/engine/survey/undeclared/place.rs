@@ -1,14 +1,12 @@
 //! Where a string stands, which says how readily it is taken for a reference.
 
 use crate::document::Node;
+use crate::engine::keys::{MAX_NAME_BYTES, has_word, is_container_list, is_push_target, starts_with_word};
 use crate::engine::survey::containers::is_in_group;
-use crate::engine::survey::keys::{has_word, is_container_list, starts_with_word};
 use crate::engine::values::key_ends_in;
 use crate::model::finding::RefType;
 use crate::model::object::group_of;
 
-/// A longer text beside a `value` is no name, and would be read again for each item of that value.
-const MAX_NAME_BYTES: usize = 256;
 /// Prose, bookkeeping and patterns, in which a reference fetches nothing.
 const IGNORED_KEYS: [&str; 12] = [
     "status",
@@ -73,6 +71,8 @@ pub struct Place<'a> {
     pub is_in_rule: bool,
     /// In the container with which OLM unpacks a bundle.
     pub is_in_unpacker: bool,
+    /// The key of credentials in the same map.
+    pub credentials: Option<&'a str>,
     /// The field is known to hold an image, or a URL that is fetched.
     pub holds: Option<RefType>,
 }
@@ -114,10 +114,10 @@ impl<'a> Place<'a> {
 
     fn is_push_target(self, key: &str) -> bool {
         match (self.kind, self.key, key) {
-            (_, "output" | "push" | "destination", "to" | "image" | "repository" | "registry") => true,
+            (_, "outputs", "artifacts") => true,
             // kpack's.
             ("Image" | "Builder" | "ClusterBuilder", "spec", "tag" | "additionalTags") => true,
-            _ => is_push_key(key),
+            _ => is_push_target(self.key, key),
         }
     }
 
@@ -136,7 +136,7 @@ impl<'a> Place<'a> {
             | ("HelmChartRepository" | "ProjectHelmChartRepository" | "HelmRepository", _, "url") => {
                 Some(RefType::Chart)
             }
-            ("DataVolume" | "VirtualMachine" | "DataImportCron", "http", "url") => Some(RefType::Url),
+            ("DataVolume" | "VirtualMachine" | "DataImportCron", "http" | "s3" | "gcs", "url") => Some(RefType::Url),
             _ => None,
         }
     }
@@ -144,16 +144,6 @@ impl<'a> Place<'a> {
 
 pub fn is_upload_key(key: &str) -> bool {
     has_word(key, &UPLOAD_WORDS)
-}
-
-/// Such as `outputImage`, `PUSH_REPO` and kaniko's `--destination`. A `pushGatewayImage` is pulled.
-pub fn is_push_key(key: &str) -> bool {
-    let Some(ending) = ["image", "repo", "repository", "registry", "url"].iter().find(|end| key_ends_in(key, &[end]))
-    else {
-        return matches!(key, "--destination" | "--cache-repo" | "--cache-to" | "pushTo");
-    };
-    let purpose = key[..key.len() - ending.len()].trim_matches(['-', '_']);
-    ["output", "push", "destination", "dest"].iter().any(|word| purpose.eq_ignore_ascii_case(word))
 }
 
 fn is_unpacker(container: &Node<'_>) -> bool {

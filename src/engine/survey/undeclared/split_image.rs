@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::word::{GIT_HOSTS, decide_image, is_public};
 use crate::document::{Field, Node};
+use crate::engine::keys::{MAX_POINTER_BYTES, is_image_key};
 use crate::engine::survey::context::Survey;
-use crate::engine::survey::keys::{MAX_POINTER_BYTES, is_image_key};
 use crate::engine::values::{is_picture, key_ends_in};
 use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::outcome::Outcome;

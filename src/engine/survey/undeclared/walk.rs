@@ -9,9 +9,9 @@ use super::split_image::{Siblings, global_registry};
 use super::{free_text, repository_secret, word};
 use crate::document::{Budget, Field, Node, yaml};
 use crate::engine::embedded;
+use crate::engine::keys::{MAX_POINTER_BYTES, credentials_in, has_word};
 use crate::engine::survey::containers::is_forbidden;
 use crate::engine::survey::context::Survey;
-use crate::engine::survey::keys::{MAX_POINTER_BYTES, has_word};
 use crate::engine::values::key_ends_in;
 use crate::facts::FactSource;
 use crate::model::codes::Code;
@@ -142,6 +142,7 @@ impl Search<'_> {
     }
 
     fn map<'a>(&mut self, map: &Field<'a>, place: Place<'a>, around: &Around<'a>) {
+        let place = Place { credentials: credentials_in(map.node), ..place };
         let entries: Vec<_> =
             map.entries().filter_map(|(key, child)| Some((key, child, place.of_entry(map.node, key)?))).collect();
         if !place.is_annotation {

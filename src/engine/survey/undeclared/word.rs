@@ -1,8 +1,8 @@
 //! Whether one word is a reference, and what to write in its place.
 
 use super::place::Place;
+use crate::engine::keys::{has_word, is_image_key};
 use crate::engine::survey::context::Survey;
-use crate::engine::survey::keys::{has_word, is_image_key};
 use crate::engine::values::{is_catalog_key, is_picture, key_ends_in};
 use crate::facts::{DefaultCatalog, Family, identify};
 use crate::model::codes::Code;
@@ -48,11 +48,17 @@ const LINK_WORDS: [&str; 9] =
 pub fn recognise(survey: &Survey<'_>, pointer: &str, word: &str, place: Place<'_>) -> Option<Finding> {
     let found = (catalog(survey, word, place))
         .or_else(|| download(survey, word, place))
+        .or_else(|| bucket(survey, word, place))
         .or_else(|| oci_artifact(survey, word, place))
         .or_else(|| registry(survey, word, place))
         .or_else(|| image(survey, word, place))
+        .or_else(|| unfinished_image(survey, word, place))
         .or_else(|| url(survey, word, place));
-    found.map(|(kind, verdict, needs)| Finding { needs, ..Finding::new(pointer, kind, word, verdict) })
+    let (kind, mut verdict, needs) = found?;
+    if let Some(key) = place.credentials.filter(|_| verdict.to.is_some() && word.contains("://")) {
+        verdict = verdict.with_note(format!("the {key} beside it may be for the old host; if so, change that too"));
+    }
+    Some(Finding { needs, ..Finding::new(pointer, kind, word, verdict) })
 }
 
 type Found = (RefType, Verdict, Needs);
@@ -89,12 +95,25 @@ fn catalog(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
 
 fn download(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
     let (scheme, rest) = word.split_once("://").filter(|(_, rest)| !rest.is_empty() && !place.is_upload)?;
-    let is_outside = || {
-        let url = format!("https://{}", host_of(rest));
-        repositories::decide(survey.snapshot, &url, Content::Unknown).outcome() != Outcome::Unchanged
-    };
-    let is_download = STORE_SCHEMES.contains(&scheme) || (FILE_SERVER_SCHEMES.contains(&scheme) && is_outside());
+    let is_download =
+        STORE_SCHEMES.contains(&scheme) || (FILE_SERVER_SCHEMES.contains(&scheme) && is_outside(survey, rest));
     is_download.then(|| (RefType::Url, Verdict::new(Code::Download), Needs::Reference))
+}
+
+/// Flux's Buckets and Argo Workflows' artifacts name their storage without a URL.
+fn bucket(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
+    let is_download = match (place.parent_key, place.key) {
+        _ if place.kind != "Bucket" && !place.kind.contains("Workflow") => false,
+        ("spec" | "s3" | "oss" | "azure", "endpoint") => is_outside(survey, word.rsplit("://").next()?),
+        (parent, key) => (parent, key) == ("gcs", "bucket"),
+    };
+    (is_download && !place.is_upload).then(|| (RefType::Url, Verdict::new(Code::Download), Needs::Reference))
+}
+
+/// For a host, and any path.
+fn is_outside(survey: &Survey<'_>, location: &str) -> bool {
+    let url = format!("https://{}", host_of(location));
+    repositories::decide(survey.snapshot, &url, Content::Unknown).outcome() != Outcome::Unchanged
 }
 
 /// After `oci://`, or one of KServe's variants such as `oci+fetch://`.
@@ -161,7 +180,17 @@ fn image(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
     // `repository: quay.io/team` parses as an image, but names none that could be mirrored.
     let is_location = image.suffix.is_empty() && key_ends_in(place.key, &["url", "repo", "repository", "registry"]);
     let kind = if is_location && name == word && place.holds.is_none() { RefType::Url } else { RefType::Image };
-    Some((kind, verdict, Needs::Reference))
+    // Flux lists the tags of this one.
+    Some((kind, verdict, if place.kind == "ImageRepository" { Needs::Unknown } else { Needs::Reference }))
+}
+
+/// An image of a public registry whose tag, or the end of whose name, is a placeholder.
+fn unfinished_image(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
+    let name = without_transport(word);
+    let is_image = is_image_key(place.key) || place.holds == Some(RefType::Image);
+    let verdict =
+        images::decide_unfinished(survey.snapshot, name).filter(|_| is_image || is_registry(host_of(name)))?;
+    Some((RefType::Image, verdict.spelled(|to| [&word[..word.len() - name.len()], &to].concat()), Needs::Unknown))
 }
 
 fn url(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
