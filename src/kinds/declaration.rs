@@ -1,5 +1,7 @@
 //! The form in which a kind is declared. The doc comments become the JSON Schema's descriptions.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -72,9 +74,9 @@ pub struct FieldDeclaration {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(pattern(r"^[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*$"))]
     pub secret: Option<String>,
-    /// Only a built-in kind's field has any.
+    /// Only a built-in kind's field has any. They are large, and the many paths of one entry share them.
     #[serde(skip)]
-    pub traits: FieldTraits,
+    pub traits: Arc<FieldTraits>,
 }
 
 impl FieldDeclaration {

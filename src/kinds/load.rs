@@ -1,5 +1,7 @@
 //! Reads `built-in.yaml`.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::declaration::{Declaration, FieldDeclaration};
@@ -23,7 +25,7 @@ fn kind(mut entry: Value) -> Kind {
 
 /// A field's declaration, with its `traits`.
 pub fn field(mut entry: Value) -> FieldDeclaration {
-    let traits = take_traits(&mut entry);
+    let traits = Arc::new(take_traits(&mut entry));
     FieldDeclaration { traits, ..serde_json::from_value(entry).expect("each built-in field is a declaration") }
 }
 
