@@ -105,7 +105,9 @@ fn credentials_end(scheme: &str, rest: &str) -> Option<usize> {
     // A password may hold a raw slash, so the path only begins after something that looks like a host.
     let ends_in_host = (address != authority || host.contains('.')) && port.bytes().all(|byte| byte.is_ascii_digit());
     // What passes for a port may be the start of a password, as `12` is in `john.doe:12/ab@host/path`.
-    let has_later_host = |at: usize| address != host && (address != authority || rest[at..].contains(['/', '.']));
+    let stands_for_digest = |after: &str| after.starts_with(['$', '{']) && after.to_lowercase().contains("digest");
+    let is_host = |after: &str| after.contains('/') || (after.contains('.') && !stands_for_digest(after));
+    let has_later_host = |at: usize| address != host && (address != authority || is_host(&rest[at + 1..]));
     let last_in = |part: &str| part.rmatch_indices('@').map(|(at, _)| at).find(|&at| !is_digest(at));
     let at = last_in(rest).filter(|&at| !ends_in_host || has_later_host(at)).or_else(|| last_in(authority))?;
     let is_login_name = &rest[..at] == "git" || (scheme.ends_with("ssh://") && !rest[..at].contains(':'));

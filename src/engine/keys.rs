@@ -7,8 +7,23 @@ use crate::engine::values::key_ends_in;
 pub const MAX_POINTER_BYTES: usize = 2048;
 /// A longer text is no name of a key or a variable, and would be read or copied again for each value beside it.
 pub const MAX_NAME_BYTES: usize = 256;
-const CREDENTIAL_WORDS: [&str; 8] =
-    ["auth", "credential", "credentials", "password", "secret", "token", "username", "apikey"];
+const ADDRESS_WORDS: [&str; 5] = ["image", "repo", "repository", "registry", "url"];
+const CREDENTIAL_WORDS: [&str; 10] = [
+    "auth",
+    "authentication",
+    "credential",
+    "credentials",
+    "creds",
+    "password",
+    "secret",
+    "secrets",
+    "token",
+    "username",
+];
+/// `key` alone is too common.
+const KEY_ENDINGS: [&str; 4] = ["apiKey", "accessKey", "privateKey", "sshKey"];
+/// Enough for `auth.password.valueFrom.secretKeyRef.name`. Each map around a value would search it again.
+const MAX_CREDENTIAL_LEVELS: usize = 5;
 
 pub fn is_image_key(key: &str) -> bool {
     key_ends_in(key, &["image", "images", "imageName", "imageRef", "pullSpec", "image_name"])
@@ -20,30 +35,47 @@ pub fn is_container_list(key: &str) -> bool {
 
 /// Such as `outputImage`, `PUSH_REPO` and kaniko's `--destination`. A `pushGatewayImage` is pulled.
 pub fn is_push_key(key: &str) -> bool {
-    let Some(ending) = ["image", "repo", "repository", "registry", "url"].iter().find(|end| key_ends_in(key, &[end]))
-    else {
-        return matches!(key, "--destination" | "--cache-repo" | "--cache-to" | "pushTo");
-    };
-    let purpose = key[..key.len() - ending.len()].trim_matches(['-', '_']);
-    ["output", "push", "destination", "dest"].iter().any(|word| purpose.eq_ignore_ascii_case(word))
+    let purpose = before_address(key);
+    let is_output = ["output", "push", "destination", "dest"].iter().any(|word| purpose.eq_ignore_ascii_case(word));
+    (is_output && key_ends_in(key, &ADDRESS_WORDS))
+        || matches!(key, "--destination" | "--cache-repo" | "--cache-to" | "pushTo")
 }
 
 /// As `is_push_key`, or an address in a map such as `output`.
 pub fn is_push_target(map_key: &str, key: &str) -> bool {
-    let is_address = matches!(key, "to" | "image" | "repo" | "repository" | "registry" | "url");
+    let is_address = key == "to" || before_address(key).is_empty();
     (is_address && matches!(map_key, "output" | "push" | "destination")) || is_push_key(key)
 }
 
-/// The first key of a map under which credentials seem to be given.
-pub fn credentials_in<'m>(map: &'m Node<'_>) -> Option<&'m str> {
-    let holds_text = |value: &Node<'_>| {
-        let inner = value.entries().iter().map(|(_, inner)| inner).chain(value.items());
-        inner.chain([value]).any(|value| !value.text().is_empty())
-    };
+/// `push` of `pushRepoUrl`.
+fn before_address(key: &str) -> &str {
+    let mut key = key.trim_matches(['-', '_']);
+    while let Some(ending) = ADDRESS_WORDS.iter().find(|ending| key_ends_in(key, &[ending])) {
+        key = key[..key.len() - ending.len()].trim_end_matches(['-', '_']);
+    }
+    key
+}
+
+/// The entries of a map that seem to hold credentials, or to name them.
+pub fn credentials_in<'m, 'n>(map: &'m Node<'n>) -> impl Iterator<Item = (&'m str, &'m Node<'n>)> {
+    let entries = map.entries().iter().map(|(key, value)| (key.as_ref(), value));
+    entries.filter(|(key, value)| is_credential_key(key) && holds_a_value(value, MAX_CREDENTIAL_LEVELS))
+}
+
+fn is_credential_key(key: &str) -> bool {
+    let is_named = || has_word(key, &CREDENTIAL_WORDS) || key_ends_in(&key.replace(['_', '-'], ""), &KEY_ENDINGS);
     // A pull secret says which host it is for.
-    let is_credential =
-        |key: &str| key.len() <= MAX_NAME_BYTES && has_word(key, &CREDENTIAL_WORDS) && !has_word(key, &["pull"]);
-    map.entries().iter().find(|(key, value)| is_credential(key) && holds_text(value)).map(|(key, _)| key.as_ref())
+    key.len() <= MAX_NAME_BYTES && is_named() && !key_ends_in(key, &["pullSecret", "pullSecrets"])
+}
+
+/// A switch such as `auth: {enabled: false}` is none.
+fn holds_a_value(node: &Node<'_>, levels: usize) -> bool {
+    let mut inner = node.entries().iter().map(|(_, inner)| inner).chain(node.items());
+    match node {
+        Node::Text(text) => !text.is_empty(),
+        Node::Number(_) => true,
+        _ => inner.any(|inner| levels == 0 || holds_a_value(inner, levels - 1)),
+    }
 }
 
 /// Whether one of these is a whole word of the key, as `wal` is of `walArchive` and `WAL_PATH`, but not of `wallet`.

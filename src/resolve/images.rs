@@ -7,7 +7,7 @@ use crate::model::codes::Code;
 use crate::model::outcome::Outcome;
 use crate::model::steps::{Question, Steps};
 use crate::model::verdict::Verdict;
-use crate::reference::image::{DOCKER_HUB, ImageRef, ReferenceError, is_unresolved, split_image};
+use crate::reference::image::{DOCKER_HUB, ImageRef, ReferenceError, is_unresolved, looks_like_host, split_image};
 use crate::reference::location::{canonical, host_of};
 
 /// The release repositories, and where oc-mirror puts them below the root.
@@ -88,14 +88,27 @@ pub fn decide_unfinished(snapshot: &Snapshot, text: &str) -> Option<Verdict> {
     let literal = &text[..text.find(['$', '{', '<']).filter(|_| is_unresolved(text))?];
     let (name, version) = split_image(literal);
     let (known, verdict) = if version.is_empty() {
-        // `docker.io/$NAME` may be an official image or not, and those land at different depths of the mirror.
-        let (folder, _) = literal.rsplit_once('/').filter(|(folder, _)| *folder != DOCKER_HUB)?;
-        (folder, decide_repository(snapshot, folder))
+        let (folder, _) = literal.rsplit_once('/')?;
+        (folder, decide_folder(snapshot, folder))
+    } else if !literal.contains('/') && text.contains('/') {
+        // The placeholder is a port.
+        return None;
     } else {
         (name, decide(snapshot, name, Pull::new(Puller::Client, "")))
     };
     let verdict = verdict.spelled(|to| to + &text[known.len()..]).left_alone(Code::OutsideImage);
     (verdict.outcome() != Outcome::Unchanged).then_some(verdict)
+}
+
+/// For the start of an image's name, up to a slash.
+fn decide_folder(snapshot: &Snapshot, folder: &str) -> Verdict {
+    let named = if looks_like_host(host_of(folder)) { folder.into() } else { format!("{DOCKER_HUB}/{folder}") };
+    let mut verdict = decide_repository(snapshot, &named);
+    // What follows may be an official image or not, and those land at different depths of the mirror.
+    if matches!(folder, DOCKER_HUB | "index.docker.io") {
+        verdict.to = None;
+    }
+    verdict
 }
 
 fn decide_name(snapshot: &Snapshot, text: &str, parse: Parse, pull: Pull<'_>, steps: &mut Steps) -> Verdict {

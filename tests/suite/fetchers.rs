@@ -234,6 +234,37 @@ fn a_patch_of_a_k3s_charts_repo_or_name_keeps_the_other() {
     assert_eq!(patched(&renamed, json!({"repo": CHARTS}))["spec"], renamed["spec"]);
 }
 
+fn release(values: Value) -> Value {
+    object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "default", "a", json!({"values": values}))
+}
+
+#[test]
+fn a_url_in_a_releases_values_stays_if_more_than_the_url_would_have_to_change() {
+    let server = Server::with_facts(config(), &[], &[]);
+    for values in [
+        json!({"url": GIT, "auth": {"basic": {"password": "a"}}}),
+        json!({"url": GIT, "credentials": [{"username": "a"}]}),
+        json!({"url": GIT, "password": {"valueFrom": {"secretKeyRef": {"name": "a"}}}}),
+        json!({"url": GIT, "password": 123456}),
+        json!({"url": GIT, "apiKey": "a"}),
+        json!({"url": GIT, "SSH_KEY": "a"}),
+        json!({"url": GIT, "pullToken": "a"}),
+        json!({"url": GIT, "secrets": ["a"]}),
+        json!({"url": "git@github.com:acme/shop"}),
+        json!({"url": "ssh://git@github.com/acme/shop"}),
+        json!({"push": {"repoURL": GIT}}),
+        json!({"pushRepoUrl": GIT}),
+        json!({"env": [{"name": "PUSH_REPO", "value": GIT}]}),
+    ] {
+        assert_eq!(server.create(&release(values.clone())), release(values));
+    }
+    let stored = server.create(&release(json!({"url": GIT})));
+    assert_eq!(stored["spec"]["values"]["url"], GIT_MIRROR);
+    let patched = with(stored.clone(), release(json!({"password": "hunter2"})));
+    assert_has(server.admit(&update(&stored, &patched)).unwrap().1, &["new password goes to the mirror"]);
+    assert_eq!(server.admit(&update(&patched, &patched)).unwrap().1, "");
+}
+
 #[test]
 fn what_else_has_to_change_is_said() {
     let server = Server::with_facts(config(), &[], &[]);

@@ -538,3 +538,29 @@ fn advice_for_a_url_names_the_credentials_beside_it() {
     let private = widget(json!({"url": "https://github.com/shop/web.git", "secretRef": {"name": "github"}}));
     assert_has(run(&["check"], json!({}), &private).out, &["the secretRef beside it may be for the old host"]);
 }
+
+#[test]
+fn a_steps_image_with_a_parameter_is_decided_by_what_stands_before_that() {
+    for (image, outcome, to) in [
+        ("quay.io/a/b@$(params.digest)", "uncovered", "M/a/b@$(params.digest)"),
+        ("bitnami/kubectl-$(params.v):1", "uncovered", "M/bitnami/kubectl-$(params.v):1"),
+        ("docker.io/$(params.name)", "uncovered", ""),
+        ("index.docker.io/$(params.name)", "uncovered", ""),
+        ("registry.corp.example:$(params.port)/app:1", "unchanged", ""),
+        ("$(params.registry)/app:1", "unchanged", ""),
+    ] {
+        let task = resource("tekton.dev/v1", "Task", json!({"steps": [{"image": image}]}));
+        let advice = advice(&task);
+        assert!(advice.len() == 1 && advice[0].starts_with(outcome), "{image}: {advice:?}");
+        assert_eq!(advice[0].split(' ').nth(2).unwrap_or_default(), to, "{image}");
+    }
+}
+
+#[test]
+fn only_the_labels_that_reach_a_pod_exempt_its_image() {
+    let template = json!({"metadata": {"labels": {"team": "a"}}, "container": {"image": IMAGE, "command": ["run"]}});
+    let workflow = resource("argoproj.io/v1alpha1", "Workflow", json!({"templates": [template]}));
+    assert_eq!(codes(&labelled(workflow.clone(), "mirrorgate.io/mode", "off")), ["image-root"]);
+    let off = json!({"spec": {"podMetadata": {"labels": {"mirrorgate.io/mode": "off"}}}});
+    assert_eq!(codes(&with(workflow, off)), ["exempt"]);
+}

@@ -81,7 +81,11 @@ pub fn warning_of_new_secret(snapshot: &Snapshot, subject: &Subject<'_>, found: 
     let is_new = |sent: Field<'_>| subject.stored_at(&sent.pointer) != Some(sent.node);
     let mut paths = secrets.map(|(path, _)| path).chain(found.passing(&found.declared.traits.bound_by));
     let path = paths.find(|path| is_new(found.near(path)))?;
-    Some(format!("its new {} goes to the mirror; if that is for the old host, take it out at once", key_of(path)))
+    Some(goes_to_mirror(key_of(path)))
+}
+
+pub fn goes_to_mirror(key: &str) -> String {
+    format!("its new {key} goes to the mirror; if that is for the old host, take it out at once")
 }
 
 /// Every value that holds credentials for the reference, or names them.

@@ -1,5 +1,7 @@
 //! Declared fields that the webhook does not change in this object: those that it changes later, or never.
 
+use serde_json::json;
+
 use super::context::Survey;
 use super::inherited::{Inherited, inherited};
 use super::templates::template;
@@ -66,7 +68,7 @@ fn decide_field(
     } else if let Some(kind) = later {
         fields::decide(survey.snapshot, &Subject { kind, ..subject.clone() }, found, decision)?;
         let labels = inherited(found, &mut decision.budget)?.labels;
-        if config.file.object_exemptions && labels[MODE_LABEL].text() == "off" {
+        if config.file.object_exemptions && labels.get(MODE_LABEL) == Some(&"off") {
             decision.withdraw(exempt);
         }
     } else {
@@ -79,7 +81,7 @@ fn decide_field(
 
 fn in_a_pod(survey: &Survey<'_>, found: &Match<'_, '_>, inherited: &Inherited<'_>, image: &str) -> Verdict {
     let mut pod = pod::running(image, inherited.runtime_class);
-    pod["metadata"]["labels"] = inherited.labels.to_value();
+    pod["metadata"]["labels"] = json!(inherited.labels);
     pod["spec"]["containers"][0]["imagePullPolicy"] = found.parent.node["imagePullPolicy"].text().into();
     let mut decision = template(survey, kinds::pods(), Field::root(&Node::from(&pod)));
     decision.findings.pop().map_or(Verdict::new(Code::OverBudget), |finding| finding.verdict)

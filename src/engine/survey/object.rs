@@ -65,7 +65,7 @@ fn decide_declared(context: &Survey<'_>, subject: &Subject<'_>) -> Decision {
         });
     }
     let mut later = not_admitted::decide(context, subject);
-    if decision.mode.is_none() {
+    if decision.mode.is_none() && kind.declared.admit {
         later.edits.clear();
         later.revise(|verdict, _, _| exempt(verdict));
     }

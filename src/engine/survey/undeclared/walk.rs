@@ -142,7 +142,7 @@ impl Search<'_> {
     }
 
     fn map<'a>(&mut self, map: &Field<'a>, place: Place<'a>, around: &Around<'a>) {
-        let place = Place { credentials: credentials_in(map.node), ..place };
+        let place = Place { credentials: credentials_in(map.node).next().map(|(key, _)| key), ..place };
         let entries: Vec<_> =
             map.entries().filter_map(|(key, child)| Some((key, child, place.of_entry(map.node, key)?))).collect();
         if !place.is_annotation {
