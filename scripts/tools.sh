@@ -46,6 +46,7 @@ need_api_server() {
 }
 
 need_helm() { has helm || from_conda kubernetes-helm; }
+need_helm3() { [[ -x $tools/helm3/conda/bin/helm ]] || tools=$tools/helm3 from_conda kubernetes-helm=3; }
 need_kustomize() { has kustomize || from_conda kustomize; }
 need_opa() { has opa || from_conda opa; }
 need_cargo_deny() { has cargo-deny || from_conda cargo-deny; }

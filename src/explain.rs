@@ -31,7 +31,8 @@ pub fn explain(snapshot: &Snapshot, inquiry: Inquiry<'_>) -> Finding {
     let mut holder = holder(snapshot, inquiry, kind);
     holder["metadata"] = json!({"namespace": inquiry.namespace});
     let object = Object::alone(Node::from(&holder), Writer::OfFile);
-    let mut findings = object.survey(snapshot, &ImageStreams::default(), None, Budget::REVIEW).findings.into_iter();
+    let mut findings =
+        object.survey(snapshot, &ImageStreams::default(), None, Budget::REVIEW, None).findings.into_iter();
     // In a kind that is turned off, `check` finds only what is unmistakably a reference.
     let (kind, verdict) =
         findings.next().map_or((kind, Verdict::new(Code::Exempt)), |found| (found.kind, found.verdict));

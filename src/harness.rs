@@ -85,7 +85,8 @@ impl Harness {
     /// The number of references that `check` finds.
     pub fn count_references(&self, path: PathBuf) -> usize {
         let batch = Batch::read(&[path], &mut Facts::default());
-        let scan = FileScan { snapshot: &self.0, batch: &batch, default_namespace: None, allows_empty: true };
+        let scan =
+            FileScan { snapshot: &self.0, batch: &batch, rendering: None, default_namespace: None, allows_empty: true };
         scan.entries().filter(|entry| matches!(entry, Entry::Row(_))).count()
     }
 
@@ -156,6 +157,7 @@ impl Harness {
             default_namespace: "default",
             image_streams: &ImageStreams::default(),
             budget: Budget::REVIEW,
+            upgrade: None,
         };
         let edits: Vec<Vec<Edit>> = loaded
             .documents

@@ -11,6 +11,7 @@ mod load;
 mod measure;
 mod memory;
 mod opa;
+mod render;
 mod reviews;
 mod stalled;
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         "memory" => memory::under_load(&mut goals),
         "cluster" => memory::with_a_large_cluster(&mut goals),
         "check" => check::scaling(&mut goals),
+        "render" => render::overhead(&mut goals),
         "reviews" => {
             reviews::one_at_a_time(&mut goals);
             reviews::all_at_once(&mut goals);
@@ -36,7 +38,7 @@ fn main() -> ExitCode {
         "files" => files::shapes(&mut goals),
         _ => {
             eprintln!(
-                "Run scripts/bench with one of: cpu, growth, latency, memory, cluster, check, reviews, stalled, facts, files, micro"
+                "Run scripts/bench with one of: cpu, growth, latency, memory, cluster, check, render, reviews, stalled, facts, files, micro"
             );
             return ExitCode::from(2);
         }

@@ -116,20 +116,39 @@ pub fn with_a_large_cluster(goals: &mut Goals) {
         64.0,
     );
 
+    audit_of_many_pods(&cluster, goals);
+}
+
+/// Ten Pods for each Deployment, whose template has other images, so that every template has results of its own.
+fn audit_of_many_pods(cluster: &Cluster, goals: &mut Goals) {
     let typical = serde_json::from_slice::<Value>(&body("typical")).unwrap()["request"]["object"].take();
-    let replica = |index: usize| {
-        let metadata = json!({"name": format!("checkout-{index}"), "namespace": format!("team-{}", index % 100), "managedFields": null});
-        drop(cluster.put(&with(typical.clone(), json!({"metadata": metadata, "status": null}))));
-    };
-    in_parallel(20_000, 8, replica);
-    for format in ["json", "text", "sarif", "junit"] {
-        let audit = run(command().args(["audit", "-o", format, "--kubeconfig", &cluster.folder.path("admin")]));
-        let report = String::from_utf8(audit.output).unwrap();
-        assert!(report.contains("60000") || report.matches("\"ruleId\"").count() == 60_000);
-        goals.at_most(
-            &format!("audit of 20,000 Pods as {format} in {:.1} s, peak MiB", audit.seconds),
-            audit.peak_mebibytes,
-            100.0,
-        );
+    let place = |deployment: usize| (format!("team-{}", deployment % 100), format!("checkout-{deployment}"));
+    in_parallel(2_000, 8, |index| {
+        let ((namespace, name), images) = (place(index), ["quay.io/shop/a:2", "quay.io/shop/b:2", "quay.io/shop/c:2"]);
+        cluster.put(&within(&namespace, workload("apps/v1", "Deployment", &name, &images)));
+        let set = within(&namespace, workload("apps/v1", "ReplicaSet", &name, &images));
+        cluster.put(&owned_by(set, "apps/v1", "Deployment", &name));
+    });
+    in_parallel(20_000, 8, |index| {
+        let (namespace, set) = place(index / 10);
+        let metadata = json!({"name": format!("checkout-{index}"), "namespace": namespace, "managedFields": null});
+        let pod = with(typical.clone(), json!({"metadata": metadata, "status": null}));
+        cluster.put(&owned_by(pod, "apps/v1", "ReplicaSet", &set));
+    });
+    cluster.define_other("wgpolicyk8s.io", "v1alpha2", "PolicyReport", true);
+    // The one unchanged image is that of mirrorgate's own Deployment, which SARIF leaves out.
+    let totals = "24001 objects: 60000 to rewrite, 6000 deferred, 1 unchanged";
+    for (flags, mark, count) in [
+        (&["-ojson"][..], "\"outcome\"", 66_001),
+        (&["-otext"], totals, 1),
+        (&["-osarif"], "\"ruleId\"", 66_000),
+        (&["-ojunit"], "<testcase ", 66_001),
+        (&["-ohtml"], totals, 1),
+        (&["-ojunit", "--publish"], "<testcase ", 66_001),
+    ] {
+        let audit = run(command().args(["audit", "--kubeconfig", &cluster.folder.path("admin")]).args(flags));
+        assert_eq!(String::from_utf8(audit.output).unwrap().matches(mark).count(), count, "{flags:?}");
+        let name = format!("audit {} of 20,000 Pods in {:.1} s, peak MiB", flags.join(" "), audit.seconds);
+        goals.at_most(&name, audit.peak_mebibytes, 100.0);
     }
 }

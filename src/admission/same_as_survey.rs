@@ -88,6 +88,7 @@ fn the_webhook_rewrites_what_a_survey_says_and_then_settles() {
             default_namespace: "",
             image_streams: &ImageStreams::default(),
             budget: Budget::REVIEW,
+            upgrade: None,
         };
         let surveyed = survey(&context, &Field::root(&Node::from(&sent)), None, Writer::OfFile);
         prop_assert!(admitted.with_outcome(Outcome::Rewritten).eq(surveyed.with_outcome(Outcome::Rewritten)));

@@ -15,18 +15,19 @@ use crate::report::{Format, write_json};
 use crate::resolve::Snapshot;
 
 pub fn run(shared: &Shared) -> Result<Exit> {
-    let (format, runtime) = (shared.format(&[Format::Text, Format::Json])?, runtime()?);
+    let (format, runtime) = (shared.format(&[Format::Text, Format::Json, Format::Html])?, runtime()?);
     let connection = runtime.block_on(shared.connect(shared.namespace.as_deref()))?;
     let snapshot = Snapshot::new(connection.config, connection.facts);
     let checks = runtime.block_on(doctor::examine(&connection.api, &snapshot, &connection.unread));
     let count = |status| checks.iter().filter(|check| check.status == status).count();
     let (pass, warn, fail) = (count(Status::Pass), count(Status::Warn), count(Status::Fail));
-    print(format == Format::Text, |out| {
-        if format == Format::Json {
-            return write_json(&json!({"summary": {"pass": pass, "warn": warn, "fail": fail}, "checks": checks}), out);
+    let totals = format!("{pass} pass, {warn} warn, {fail} fail");
+    print(format == Format::Text, |out| match format {
+        Format::Json => {
+            write_json(&json!({"summary": {"pass": pass, "warn": warn, "fail": fail}, "checks": checks}), out)
         }
-        checks.iter().try_for_each(|check| write_line(check, out))?;
-        writeln!(out, "{pass} pass, {warn} warn, {fail} fail")
+        Format::Html => doctor::page(connection.api.context(), &checks, &totals).write(out),
+        _ => checks.iter().try_for_each(|check| write_line(check, out)).and_then(|()| writeln!(out, "{totals}")),
     })?;
     Ok(Exit::from_problems(false, fail > 0))
 }
@@ -38,5 +39,8 @@ fn write_line(check: &Check, out: &mut dyn Write) -> io::Result<()> {
         Status::Fail => paint(BAD, "fail"),
     };
     let remedy = if check.remedy.is_empty() { String::new() } else { format!(". Remedy: {}", check.remedy) };
-    writeln!(out, "{status}  {:23} {}{}", check.check, printable(&check.message), printable(&remedy))
+    writeln!(out, "{status}  {:23} {}{}", check.check, printable(&check.message), printable(&remedy))?;
+    // Not indented, so that it can be pasted.
+    check.manifest.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    if check.manifest.is_empty() { Ok(()) } else { writeln!(out) }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::exit::Exit;
 use super::output::{complain, print};
 use super::shared::Shared;
-use crate::install::{self, DEFAULT_REPLICAS, Install, NAME, Tls};
+use crate::install::{self, DEFAULT_REPLICAS, Install, Monitoring, NAME, SCHEDULE, Tls};
 use crate::reference::image::ImageRef;
 use crate::report::{Format, write_json};
 
@@ -16,7 +16,8 @@ use crate::report::{Format, write_json};
 #[command(after_help = "\
 Examples:
   mirrorgate manifests --mirror quay.example:443/mirror | oc apply -f -
-  mirrorgate manifests -c config.yaml --mode audit --tls service-ca --monitoring")]
+  mirrorgate manifests -c config.yaml --mode audit --tls service-ca --monitoring user-workload
+  mirrorgate manifests -c config.yaml --audit-schedule @hourly")]
 pub struct Manifests {
     /// mirrorgate's own image [default: ROOT/mirrorgate:VERSION]
     #[arg(long)]
@@ -31,9 +32,15 @@ pub struct Manifests {
     /// Who provides the certificate
     #[arg(long, default_value = "self-managed")]
     tls: Tls,
-    /// Add a ServiceMonitor and alerts, which need the Prometheus operator
-    #[arg(long)]
-    monitoring: bool,
+    /// Add a ServiceMonitor, alerts and a console dashboard, for this Prometheus [default without a value: cluster]
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, default_missing_value = "cluster")]
+    monitoring: Option<Monitoring>,
+    /// Leave the dashboard out, whose namespace only OpenShift has
+    #[arg(long, requires = "monitoring")]
+    no_dashboard: bool,
+    /// Add a CronJob that runs audit --publish, such as "17 * * * *"
+    #[arg(long, value_name = "CRON", value_parser = schedule)]
+    audit_schedule: Option<String>,
     /// Add a NetworkPolicy: only the API server and OpenShift's monitoring reach the replicas
     #[arg(long)]
     network_policy: bool,
@@ -41,6 +48,11 @@ pub struct Manifests {
     #[arg(long, value_name = "CIDR,...", value_delimiter = ',', requires = "network_policy")]
     #[arg(value_parser = |text: &str| text.trim().parse::<IpNet>().or(Err("write a range, such as 10.0.0.1/32")))]
     api_server_cidrs: Vec<IpNet>,
+}
+
+fn schedule(text: &str) -> Result<String, &'static str> {
+    let is_schedule = regex_lite::Regex::new(SCHEDULE).is_ok_and(|pattern| pattern.is_match(text));
+    is_schedule.then(|| text.trim().into()).ok_or("write five fields in quotes, such as \"17 * * * *\", or @hourly")
 }
 
 impl Manifests {
@@ -67,7 +79,9 @@ impl Manifests {
             replicas: self.replicas,
             max_unavailable: self.max_unavailable.unwrap_or(self.replicas),
             tls: self.tls,
-            has_monitoring: self.monitoring,
+            monitoring: self.monitoring,
+            has_dashboard: self.monitoring.is_some() && !self.no_dashboard,
+            audit_schedule: self.audit_schedule,
             network_policy: self.network_policy.then_some(self.api_server_cidrs),
             cluster_version: shared.cluster_version,
         };

@@ -5,8 +5,11 @@ mod check;
 mod doctor;
 mod exit;
 mod explain;
+mod flags;
 mod manifests;
 mod output;
+mod plan;
+mod render;
 mod repoint;
 mod reporting;
 mod rewrite;
@@ -49,6 +52,7 @@ struct Cli {
 enum Command {
     Serve(serve::Serve),
     Check(check::Check),
+    Plan(plan::Plan),
     Rewrite(rewrite::Rewrite),
     Explain(explain::Explain),
     Audit(audit::Audit),
@@ -82,6 +86,7 @@ fn dispatch(command: Command, shared: &Shared) -> Result<Exit> {
     match command {
         Command::Serve(command) => command.run(shared),
         Command::Check(command) => command.run(shared),
+        Command::Plan(command) => command.run(shared),
         Command::Rewrite(command) => command.run(shared),
         Command::Explain(command) => command.run(shared),
         Command::Audit(command) => command.run(shared),

@@ -9,6 +9,7 @@ use super::exit::Exit;
 use super::output::{complain, print};
 use super::shared::{Shared, runtime, version};
 use crate::document::text::{printable, redact};
+use crate::engine::stored_pod::Cure;
 use crate::model::finding::Finding;
 use crate::model::object::{name_of, namespace_of, qualified};
 use crate::model::version::Version;
@@ -24,11 +25,15 @@ use crate::resolve::upgrades::Upgrade;
 Examples:
   mirrorgate repoint
   mirrorgate repoint --apply
+  mirrorgate repoint --pods --apply
   mirrorgate repoint --to 4.22 --apply")]
 pub struct Repoint {
     /// Carry the plan out
     #[arg(long)]
     apply: bool,
+    /// Instead, heal the Pods that never started because they were born pointing outside
+    #[arg(long, conflicts_with_all = ["to", "skip_package_check"])]
+    pods: bool,
     /// Also move from older mirrored catalogs to those of this version
     #[arg(long, value_name = "4.22", value_parser = version)]
     to: Option<Version>,
@@ -55,15 +60,23 @@ impl Repoint {
         connection.warn_of_unread();
         // Without them, an object that was turned off or mapped elsewhere could be moved.
         if let Some((source, failure)) = connection.unread.iter().find(|(source, _)| source.is_required()) {
-            anyhow::bail!("repoint has to read {}: {failure}", source.resource().plural);
+            anyhow::bail!(
+                "repoint has to read {}: {failure}; ask for that right, or give --from",
+                source.resource().plural
+            );
         }
         connection.facts.version = self.to.or(connection.facts.version);
         let namespace = shared.scope(&connection.api).await?;
         let options = Options { namespace, upgrade: self.to, checks_packages: !self.skip_package_check };
-        let mut plan =
-            repoint::make_plan(&connection.api, &Snapshot::new(connection.config, connection.facts), &options).await;
-        if self.apply {
-            repoint::apply(&connection.api, &mut plan).await;
+        let (api, snapshot) = (connection.api, Snapshot::new(connection.config, connection.facts));
+        let mut plan = match self.pods {
+            true => repoint::plan_for_pods(&api, &snapshot, namespace).await,
+            false => repoint::make_plan(&api, &snapshot, &options).await,
+        };
+        match (self.apply, self.pods) {
+            (true, true) => repoint::heal(&api, &snapshot, &mut plan).await,
+            (true, false) => repoint::apply(&api, &mut plan).await,
+            (false, _) => {}
         }
         Ok(plan)
     }
@@ -77,12 +90,16 @@ fn as_json(plan: &Plan) -> Value {
     let result = |planned: &Move| {
         let change = |change: &Finding| json!({"path": change.path, "from": change.from, "to": target(change)});
         let upgrade = planned.forecast.as_ref().map_or(Upgrade::No, |forecast| forecast.upgrade);
-        json!({
+        let mut result = json!({
             "kind": planned.kind.resource().kind, "namespace": namespace_of(&planned.object), "name": name_of(&planned.object),
             "status": planned.status, "reason": planned.reason, "upgrade": upgrade, "upgradeReason": planned.forecast.as_ref().map(|forecast| &forecast.reason),
             "upgradesByItself": matches!(upgrade, Upgrade::Will | Upgrade::May),
             "changes": planned.changes.iter().map(change).collect::<Vec<_>>(),
-        })
+        });
+        if let Some(cure) = planned.cure {
+            result["action"] = json!(cure);
+        }
+        result
     };
     let summary = json!({
         "planned": plan.count(Status::Planned), "repointed": plan.count(Status::Repointed),
@@ -96,6 +113,7 @@ fn write_text(plan: &Plan, is_applied: bool, out: &mut dyn Write) -> io::Result<
     for planned in &plan.moves {
         let status = match planned.status {
             Status::Planned => paint(GOOD, "planned  "),
+            Status::Repointed if planned.cure == Some(Cure::Evict) => paint(GOOD, "evicted  "),
             Status::Repointed => paint(GOOD, "repointed"),
             Status::Skipped => paint(CAUTION, "skipped  "),
             Status::Failed => paint(BAD, "failed   "),
@@ -107,6 +125,7 @@ fn write_text(plan: &Plan, is_applied: bool, out: &mut dyn Write) -> io::Result<
         let mut lines: Vec<String> = planned.changes.iter().map(change).collect();
         match planned.status {
             Status::Skipped | Status::Failed => lines.push(planned.reason.clone()),
+            _ if planned.cure.is_some() => lines.push(planned.reason.clone()),
             _ => lines.extend(planned.forecast.as_ref().map(|forecast| forecast.reason.clone())),
         }
         lines.iter().try_for_each(|line| writeln!(out, "{:11}{}", "", printable(line)))?;

@@ -1,19 +1,26 @@
 //! `mirrorgate rewrite`
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::exit::Exit;
+use super::flags::AccessFlags;
 use super::output::{complain, print};
-use super::shared::Shared;
+use super::render::{self, RenderFlags};
+use super::shared::{Shared, runtime, version};
 use crate::document::diff::hunks;
 use crate::document::splice::Change;
 use crate::document::text::{counted, redact_secrets};
-use crate::input::{Batch, Bounds, is_special};
+use crate::engine::values::key_ends_in;
+use crate::facts::Facts;
+use crate::input::{Batch, Bounds, Text, is_special, is_values_by_name};
+use crate::model::version::Version;
+use crate::render::{Drafts, Renderer};
 use crate::report::Format;
 use crate::resolve::Snapshot;
-use crate::rewrite::{File, Label, Options, rewrite};
+use crate::rewrite::{File, Label, Options, Renders, Rewritten, locks_among, rewrite};
 
 /// Make the webhook's edits in the YAML itself, and change no other byte
 #[derive(Debug, clap::Args)]
@@ -21,6 +28,7 @@ use crate::rewrite::{File, Label, Options, rewrite};
 Examples:
   mirrorgate rewrite gitops/ -c config.yaml --from cluster-resources --diff
   mirrorgate rewrite gitops/ -c config.yaml --from cluster-resources --in-place
+  mirrorgate rewrite gitops/ -c config.yaml --to 4.22 --uncovered --in-place
   helm template . | mirrorgate rewrite - --mirror quay.example:443/mirror --cluster-version 4.22")]
 pub struct Rewrite {
     /// Files, folders, or - for standard input
@@ -35,6 +43,16 @@ pub struct Rewrite {
     /// Take facts and the installed configuration from the cluster
     #[arg(long)]
     cluster: bool,
+    /// Also write the new value of what the webhook would not change
+    #[arg(long)]
+    uncovered: bool,
+    /// Also move from older mirrored catalogs to those of this version
+    #[arg(long, value_name = "4.22", value_parser = version)]
+    to: Option<Version>,
+    #[command(flatten)]
+    access: AccessFlags,
+    #[command(flatten)]
+    rendering: RenderFlags,
 }
 
 impl Rewrite {
@@ -49,10 +67,13 @@ impl Rewrite {
             );
         }
         let (config, mut facts) = shared.settings(self.cluster)?;
+        facts.version = self.to.or(facts.version);
+        if !self.cluster && shared.from.is_empty() {
+            facts = Facts::assumed(facts.version);
+        }
         let batch = Batch::read(&self.paths, &mut facts);
-        let edits_kustomizations = self.in_place || self.diff;
-        let options = Options { paths: &self.paths, namespace: shared.namespace.as_deref(), edits_kustomizations };
-        let rewritten = rewrite(&Snapshot::new(config, facts), &batch, options)?;
+        let (snapshot, locks) = (Snapshot::new(config, facts), locks_among(&batch));
+        let rewritten = self.rewritten(shared, &snapshot, &batch, &locks)?;
         rewritten.remarks.iter().for_each(|(label, remark)| complain(label.name(), remark));
         let results = &rewritten.files;
         let changed = || results.iter().filter(|file| file.old.content != file.new);
@@ -81,6 +102,39 @@ impl Rewrite {
         complain("rewrite", &format!("{edited} in {files}; {left} left, {denied} denied, {uncovered} uncovered"));
         Ok(Exit::from_problems(errors + unwritten > 0, left + denied > 0))
     }
+
+    fn rewritten<'b>(
+        &self,
+        shared: &Shared,
+        snapshot: &Snapshot,
+        batch: &'b Batch,
+        locks: &'b [Text],
+    ) -> Result<Rewritten<'b>> {
+        // Standard input has been read, and is taken to be rendered already.
+        let on_disk: Vec<PathBuf> = self.paths.iter().filter(|path| path.is_dir() || path.is_file()).cloned().collect();
+        let (settings, renderer) =
+            (self.rendering.settings(&on_disk, self.access.get(), shared, &snapshot.facts)?, OnceCell::new());
+        let trial = &|drafts: Drafts, charts: &[(PathBuf, PathBuf)]| {
+            let renderer = renderer.get_or_init(|| Renderer::new(settings.clone(), runtime()?));
+            let renderer = renderer.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+            let (_, rendering) = render::with_progress(renderer, drafts.clone())?;
+            let of_paths =
+                rendering.renders.into_iter().map(|it| (format!("{:?}", (it.via, it.site.place)), it.step.output));
+            let of_charts =
+                charts.iter().map(|chart| format!("{chart:?}")).zip(renderer.render_with_values(drafts, charts)?);
+            Ok(of_paths.chain(of_charts).collect::<Renders>())
+        };
+        let is_one_values_file = matches!(&self.paths[..], [path] if path.is_file() && is_values_by_name(path));
+        let options = Options {
+            paths: &self.paths,
+            namespace: shared.namespace.as_deref(),
+            edits_recipes: self.in_place || self.diff || is_one_values_file,
+            writes_uncovered: self.uncovered,
+            upgrade: self.to,
+            trial,
+        };
+        rewrite(snapshot, batch, locks, options)
+    }
 }
 
 fn diff(file: &File<'_>) -> String {
@@ -88,9 +142,11 @@ fn diff(file: &File<'_>) -> String {
     let bom = old.len() - file.old.content.len();
     let after_bom =
         |change: &Change| Change { bytes: change.bytes.start + bom..change.bytes.end + bom, ..change.clone() };
-    // The lines around a pin could be a Secret's literals.
-    let context_lines = if old.contains("secretGenerator") { 0 } else { 3 };
-    let hunks = hunks(&old, &Vec::from_iter(file.changes.iter().map(after_bom)), context_lines);
+    let changes = Vec::from_iter(file.changes.iter().map(after_bom));
+    let with_context = hunks(&old, &changes, 3);
+    // The lines around a pin could be a Secret's literals, and those around a value a password.
+    let is_secret = old.contains("secretGenerator") || with_context.lines().any(sets_a_password);
+    let hunks = if is_secret { hunks(&old, &changes, 0) } else { with_context };
     let quoted = if name.contains(['\n', '\t', '\r', '"', '\\']) { format!("{name:?}") } else { name.clone() };
     let exact = format!("--- {quoted}\n+++ {quoted}\n{hunks}");
     let masked = redact_secrets(&exact);
@@ -100,4 +156,11 @@ fn diff(file: &File<'_>) -> String {
         complain("warning", &format!("{name}: the file is UTF-16, so this diff will not apply; use --in-place"));
     }
     masked
+}
+
+/// For a line of a diff.
+fn sets_a_password(line: &str) -> bool {
+    let Some((key, value)) = line.split_once(':').filter(|_| line.starts_with(' ')) else { return false };
+    let is_set = !matches!(value.trim(), "" | "\"\"" | "''" | "null" | "true" | "false");
+    is_set && key_ends_in(key.trim_end_matches(['"', '\'']), &["password", "token", "apiKey", "secretKey", "accessKey"])
 }

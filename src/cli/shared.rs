@@ -24,7 +24,7 @@ use crate::report::Format;
 pub struct Shared {
     /// The configuration file
     #[arg(short, long, global = true, env = "MIRRORGATE_CONFIG", value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
     /// The mirror root, such as quay.example:443/mirror
     #[arg(long, global = true, env = "MIRRORGATE_MIRROR", value_name = "ROOT", hide_env_values = true)]
     mirror: Option<String>,
@@ -44,14 +44,14 @@ pub struct Shared {
     pub cluster_version: Option<Version>,
     /// The kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the Pod's service account]
     #[arg(long, global = true, env = "MIRRORGATE_KUBECONFIG", value_name = "FILE")]
-    kubeconfig: Option<PathBuf>,
+    pub kubeconfig: Option<PathBuf>,
     /// The kubeconfig's context
     #[arg(long, global = true, env = "MIRRORGATE_CONTEXT", value_name = "NAME")]
-    context: Option<String>,
+    pub context: Option<String>,
     /// For files, that of objects that name none; for audit and repoint, the only one; else mirrorgate's own
     #[arg(short, long, global = true, env = "MIRRORGATE_NAMESPACE", value_name = "NAME", value_parser = namespace)]
     pub namespace: Option<String>,
-    /// The output format; sarif and junit are for check and audit, yaml for manifests
+    /// The output format; sarif and junit are for check and audit, html also for doctor, yaml for manifests
     #[arg(short, long, global = true, env = "MIRRORGATE_OUTPUT", value_name = "FORMAT")]
     output: Option<Format>,
 }
@@ -70,6 +70,10 @@ pub struct Connection {
     pub config: Config,
     pub facts: Facts,
     pub unread: BTreeMap<FactSource, Failure>,
+    /// Whether the webhook is registered. `None` if this user may not look.
+    pub is_installed: Option<bool>,
+    /// About the configuration and the facts.
+    pub warnings: Vec<String>,
 }
 
 pub fn runtime() -> Result<tokio::runtime::Runtime> {
@@ -122,7 +126,7 @@ impl Shared {
         }
         ensure!(self.from.is_empty(), "--cluster and --from both give the facts; keep one");
         let connection = runtime()?.block_on(self.connect(None))?;
-        connection.warn_of_unread_optional_facts();
+        warn_all(&connection.unread_optional_facts());
         let errors = connection.unread_required_facts();
         errors.iter().for_each(|error| complain("error", error));
         ensure!(errors.is_empty(), "--cluster: facts are missing; ask for the right to list them, or use --from");
@@ -135,24 +139,31 @@ impl Shared {
 
     /// Uses the installed configuration unless `--config` gives another. Flags beat either.
     pub async fn connect(&self, own_namespace: Option<&str>) -> Result<Connection> {
-        let api = self.api().await?;
+        let connection = self.connect_quietly(self.context.as_deref(), own_namespace).await?;
+        warn_all(&connection.warnings);
+        Ok(connection)
+    }
+
+    /// As `connect`, to any context, and with the warnings left to the caller.
+    pub async fn connect_quietly(&self, context: Option<&str>, own_namespace: Option<&str>) -> Result<Connection> {
+        let api = Api::connect(self.kubeconfig.as_deref(), context).await?;
         let registered = match api.get(MUTATING_WEBHOOKS, "", NAME).await {
             Err(failure) if failure.is_out_of_reach() => bail!("{failure}; check the kubeconfig, and log in"),
-            other => other.ok().flatten().unwrap_or_default(),
+            other => other.ok(),
         };
+        let is_installed = registered.as_ref().map(Option::is_some);
+        let registered = registered.flatten().unwrap_or_default();
         let installed = registered["webhooks"][0]["clientConfig"]["service"]["namespace"].as_str();
-        let config = self.installed_config(&api, own_namespace.or(installed).unwrap_or(DEFAULT_NAMESPACE)).await?;
-        if !self.from.is_empty() {
-            return Ok(Connection {
-                api,
-                config,
-                facts: warned(self.facts_without_cluster()?),
-                unread: BTreeMap::new(),
-            });
-        }
-        let reading = cluster::facts::read_once(&api, self.cluster_version).await?;
-        warn_all(&reading.warnings);
-        Ok(Connection { api, config, facts: reading.facts, unread: reading.failures })
+        let own_namespace = own_namespace.or(installed).unwrap_or(DEFAULT_NAMESPACE);
+        let (config, mut warnings) = self.installed_config(&api, own_namespace).await?;
+        let (facts, unread, of_facts) = if self.from.is_empty() {
+            let reading = cluster::facts::read_once(&api, self.cluster_version).await?;
+            (reading.facts, reading.failures, reading.warnings)
+        } else {
+            self.facts_without_cluster().map(|(facts, warnings)| (facts, BTreeMap::new(), warnings))?
+        };
+        warnings.extend(of_facts);
+        Ok(Connection { api, config, facts, unread, is_installed, warnings })
     }
 
     /// The one namespace to look at, or "" for all. A mistyped one would pass as clean.
@@ -163,9 +174,9 @@ impl Shared {
         Ok(name)
     }
 
-    async fn installed_config(&self, api: &Api, namespace: &str) -> Result<Config> {
+    async fn installed_config(&self, api: &Api, namespace: &str) -> Result<(Config, Vec<String>)> {
         if self.config.is_some() {
-            return self.read_config(namespace);
+            return self.read_config_and_warnings(namespace);
         }
         let name = format!("ConfigMap {namespace}/{NAME}");
         let stored = match api.get(CONFIG_MAPS, namespace, NAME).await {
@@ -175,11 +186,13 @@ impl Shared {
             other => other.ok().flatten().unwrap_or_default(),
         };
         let text = stored["data"][CONFIG_KEY].as_str();
-        if text.is_none() && self.mirror.is_none() {
-            complain("warning", "no configuration is installed, so there is no mirror root; give --config or --mirror");
-        }
         let source = ConfigSource { path: text.map(|_| name.into()), ..self.config_source(namespace) };
-        Ok(warned(source.parse(text.unwrap_or_default().into())?))
+        let (config, mut warnings) = source.parse(text.unwrap_or_default().into())?;
+        if text.is_none() && self.mirror.is_none() {
+            warnings
+                .push("no configuration is installed, so there is no mirror root; give --config or --mirror".into());
+        }
+        Ok((config, warnings))
     }
 }
 
@@ -189,9 +202,9 @@ impl Connection {
         warn_all(&self.describe_unread(|_| true));
     }
 
-    /// For a command that reports `unread_required_facts` as errors.
-    pub fn warn_of_unread_optional_facts(&self) {
-        warn_all(&self.describe_unread(|source| !source.is_required()));
+    /// The warnings of a command that reports `unread_required_facts` as errors.
+    pub fn unread_optional_facts(&self) -> Vec<String> {
+        self.describe_unread(|source| !source.is_required())
     }
 
     /// A message for each fact that could not be read, and without which a result may be wrong.

@@ -4,20 +4,23 @@
 //! of a newer cluster's object would be lost on writing it back.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use hyper::Request;
 use k8s_openapi::NamespaceResourceScope;
 use k8s_openapi::jiff::fmt::rfc2822;
 use kube::Resource as _;
-use kube::api::{ApiResource, DynamicObject, GetParams, GroupVersionKind, Patch, PatchParams, PostParams};
+use kube::api::{
+    ApiResource, DeleteParams, DynamicObject, GetParams, GroupVersionKind, Patch, PatchParams, PostParams,
+};
 use kube::client::Body;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::client::{self, in_time};
 use super::discovery::{self, Served};
 use super::failure::{Failure, Reason};
 use super::kubeconfig;
-use crate::model::resource::Resource;
+use crate::model::resource::{PODS, Resource};
 
 const FIELD_MANAGER: &str = "mirrorgate";
 
@@ -25,12 +28,19 @@ const FIELD_MANAGER: &str = "mirrorgate";
 #[derive(Clone)]
 pub struct Api {
     pub(super) client: kube::Client,
+    context: Arc<str>,
 }
 
 impl Api {
     /// Reads the kubeconfig. Nothing is sent yet.
     pub async fn connect(kubeconfig: Option<&Path>, context: Option<&str>) -> anyhow::Result<Api> {
-        Ok(Api { client: client::build(kubeconfig::load(kubeconfig, context)?)? })
+        let (config, context) = kubeconfig::load(kubeconfig, context)?;
+        Ok(Api { client: client::build(config)?, context: context.into() })
+    }
+
+    /// The name of the kubeconfig's context, by which reports know the cluster.
+    pub fn context(&self) -> &str {
+        &self.context
     }
 
     /// The versions at which the cluster serves this kind, with the one that requests use first. Empty if it has none.
@@ -66,6 +76,33 @@ impl Api {
             _ => Patch::Merge(patch),
         };
         self.send(resource, namespace, |requests| requests.patch(name, &patch_params(), &patch)).await
+    }
+
+    /// Creates the object, or makes the fields that mirrorgate has set equal to these.
+    pub async fn apply(&self, resource: Resource<'_>, object: &Value) -> Result<Value, Failure> {
+        let [namespace, name] = ["namespace", "name"].map(|key| object["metadata"][key].as_str().unwrap_or_default());
+        let params = patch_params().force();
+        self.send(resource, namespace, |requests| requests.patch(name, &params, &Patch::Apply(object))).await
+    }
+
+    /// An object that is gone already is no failure.
+    pub async fn delete(&self, resource: Resource<'_>, namespace: &str, name: &str) -> Result<(), Failure> {
+        match self.send(resource, namespace, |requests| requests.delete(name, &DeleteParams::default())).await {
+            Err(failure) if !failure.is_not_found() => Err(failure),
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails with a conflict if the Pod is no longer at this `resourceVersion`.
+    pub async fn evict(&self, namespace: &str, name: &str, resource_version: &str) -> Result<(), Failure> {
+        let eviction = json!({
+            "apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"namespace": namespace, "name": name},
+            "deleteOptions": {"preconditions": {"resourceVersion": resource_version}},
+        });
+        let request = |requests: kube::core::Request| {
+            requests.create_subresource("eviction", name, &post_params(), eviction.to_string().into())
+        };
+        self.send(PODS, namespace, request).await.map(drop)
     }
 
     /// The API server's time in Unix seconds; `None` if its answer has no date. A refusal has one too.

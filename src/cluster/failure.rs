@@ -66,6 +66,11 @@ impl Failure {
         self.reason == Reason::Refused(StatusCode::FORBIDDEN)
     }
 
+    /// For a write that creates: whether its namespace has been deleted, or is being.
+    pub fn is_namespace_gone(&self) -> bool {
+        self.reason == Reason::NoSuchObject || (self.is_forbidden() && self.message.contains("being terminated"))
+    }
+
     /// Whether the cluster does not answer or does not know the user, so that no other request would fare better.
     pub fn is_out_of_reach(&self) -> bool {
         matches!(self.reason, Reason::Unanswered | Reason::Refused(StatusCode::UNAUTHORIZED))

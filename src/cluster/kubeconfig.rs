@@ -1,5 +1,6 @@
 //! Finds the cluster and the credentials, as kubectl does.
 
+use std::collections::{BTreeSet, HashMap};
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -11,27 +12,51 @@ use rustls::pki_types::pem::PemObject;
 
 use super::proxy;
 
-/// Takes the given file, else `$KUBECONFIG` or `~/.kube/config`, else the Pod's service account.
-pub fn load(given: Option<&Path>, context: Option<&str>) -> Result<Config> {
-    if let Some(path) = given {
-        return settings(read(path)?, context);
-    }
-    // kube's own search fails if one file of several is missing.
-    let (found, missing): (Vec<PathBuf>, Vec<PathBuf>) = usual_paths().into_iter().partition(|path| path.exists());
-    if found.is_empty() {
-        return Config::incluster().map_err(|cause| {
-            let tried: String = missing.iter().map(|path| format!("{} is missing; ", path.display())).collect();
+/// What stands for a context's name where a Pod's service account is used.
+const IN_CLUSTER: &str = "in-cluster";
+
+/// From the kubeconfig, or else from the Pod's service account. With the context's name.
+pub fn load(given: Option<&Path>, context: Option<&str>) -> Result<(Config, String)> {
+    let Some(file) = find(given)? else {
+        let config = Config::incluster().map_err(|cause| {
+            let tried: String = usual_paths().iter().map(|path| format!("{} is missing; ", path.display())).collect();
             anyhow!(
                 "found no readable kubeconfig ({tried}no Pod's service account: {cause}); \
                  give --kubeconfig, or read files with --from"
             )
-        });
+        })?;
+        return Ok((config, IN_CLUSTER.into()));
+    };
+    let name = context.map(str::to_owned).or(file.current_context.clone());
+    let name = name.context("the kubeconfig has no current context; log in, or give --context")?;
+    Ok((settings(file, &name)?, name))
+}
+
+/// `oc project` makes a context for each namespace, so those that differ only in that count once. The current one wins.
+pub fn all_contexts(given: Option<&Path>) -> Result<Vec<String>> {
+    let Kubeconfig { mut contexts, current_context, .. } = find(given)?.unwrap_or_default();
+    ensure!(!contexts.is_empty(), "--all-contexts: found no kubeconfig with a context; log in, or give --kubeconfig");
+    contexts.sort_by_key(|entry| current_context.as_ref() != Some(&entry.name));
+    let mut namespace_of_login = HashMap::new();
+    contexts.retain(|entry| {
+        let Some(context) = entry.context.clone() else { return true };
+        *namespace_of_login.entry((context.cluster, context.user)).or_insert(context.namespace.clone())
+            == context.namespace
+    });
+    let names = BTreeSet::from_iter(contexts.into_iter().map(|entry| entry.name));
+    Ok(names.into_iter().collect())
+}
+
+/// The given file, else `$KUBECONFIG` or `~/.kube/config`. kube's own search fails if one file of several is missing.
+fn find(given: Option<&Path>) -> Result<Option<Kubeconfig>> {
+    if let Some(path) = given {
+        return read(path).map(Some);
     }
-    let mut merged = Kubeconfig::default();
-    for path in found {
-        merged = merged.merge(read(&path)?).with_context(|| path.display().to_string())?;
+    let mut merged: Option<Kubeconfig> = None;
+    for path in usual_paths().iter().filter(|path| path.exists()) {
+        merged = Some(merged.unwrap_or_default().merge(read(path)?).with_context(|| path.display().to_string())?);
     }
-    settings(merged, context)
+    Ok(merged)
 }
 
 fn usual_paths() -> Vec<PathBuf> {
@@ -57,7 +82,7 @@ fn read(path: &Path) -> Result<Kubeconfig> {
 
 /// `Config::from_custom_kubeconfig` would do this, but it also picks the proxy, and cannot be kept from failing on a
 /// `NO_PROXY` with a spare comma.
-fn settings(file: Kubeconfig, context: Option<&str>) -> Result<Config> {
+fn settings(file: Kubeconfig, context: &str) -> Result<Config> {
     let (cluster, mut user) = cluster_and_user(file, context)?;
     let server = cluster.server.as_deref().context("the kubeconfig's cluster has no server; add one")?;
     // kube would panic.
@@ -80,10 +105,7 @@ fn settings(file: Kubeconfig, context: Option<&str>) -> Result<Config> {
 }
 
 /// A context with no known user is anonymous.
-fn cluster_and_user(file: Kubeconfig, context: Option<&str>) -> Result<(Cluster, AuthInfo)> {
-    let name = context
-        .or(file.current_context.as_deref())
-        .context("the kubeconfig has no current context; log in, or give --context")?;
+fn cluster_and_user(file: Kubeconfig, name: &str) -> Result<(Cluster, AuthInfo)> {
     let context = file.contexts.into_iter().find(|entry| entry.name == name).and_then(|entry| entry.context);
     let context = context.with_context(|| format!("the kubeconfig has no context {name}; check its spelling"))?;
     let cluster = file.clusters.into_iter().find(|entry| entry.name == context.cluster).and_then(|entry| entry.cluster);

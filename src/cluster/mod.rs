@@ -20,5 +20,6 @@ pub mod watch;
 
 pub use api::Api;
 pub use failure::Failure;
+pub use kubeconfig::all_contexts;
 pub use query::Query;
 pub use shapes::Parts;

@@ -1,21 +1,25 @@
 //! Server-side dry runs that show whether the webhook is called, and in which mode.
 
 use std::sync::OnceLock;
+use std::time::Duration;
 
-use hyper::header::WARNING;
+use hyper::header::{CONTENT_TYPE, WARNING};
 use hyper::{HeaderMap, Request};
 use kube::api::{ApiResource, Patch, PatchParams, PostParams};
 use kube::client::Body;
 use kube::core::{Status, request};
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
 use super::api::{Api, requests_for};
 use super::client::in_time;
 use super::failure::Failure;
 use crate::document::Node;
-use crate::model::mode::{Mode, PROBE, PROBE_ANSWER};
+use crate::model::mode::{Mode, PROBE, PROBE_ANSWER, PROBE_CONFIG};
 use crate::model::object::{name_of, namespace_of};
 use crate::model::resource::Resource;
+
+const REPLICA_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What came of a dry run.
 #[derive(Debug)]
@@ -23,6 +27,8 @@ pub struct Probed {
     /// Whether the webhook saw it, even if it was then refused.
     pub has_answered: bool,
     pub mode: Option<Mode>,
+    /// That of the configuration of the replica that answered. An earlier release tells none.
+    pub fingerprint: Option<String>,
     /// What would have been stored.
     pub result: Result<Value, Failure>,
 }
@@ -46,6 +52,23 @@ pub async fn new(api: &Api, resource: Resource<'_>, namespace: &str, spec: Value
     send(api, resource, create).await
 }
 
+/// The fingerprint of one replica's configuration. It is asked through the API server's proxy, and on the webhook's
+/// port, since a NetworkPolicy closes the other.
+pub async fn replica(api: &Api, pod: &Node<'_>, port: i32) -> Result<Option<String>, Failure> {
+    let (namespace, name) = (namespace_of(pod), name_of(pod));
+    let request = json!({
+        "uid": "probe", "kind": {"group": "", "version": "v1", "kind": "Pod"}, "operation": "CREATE", "dryRun": true,
+        "namespace": namespace, "object": {"metadata": {"annotations": {PROBE: ""}}},
+    });
+    let review = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request});
+    let request = Request::post(format!("/api/v1/namespaces/{namespace}/pods/https:{name}:{port}/proxy/mutate"))
+        .header(CONTENT_TYPE, "application/json")
+        .body(review.to_string().into_bytes());
+    let answer: Value = timeout(REPLICA_TIMEOUT, api.client.request(request.map_err(Failure::malformed)?)).await??;
+    let mut warnings = answer["response"]["warnings"].as_array().into_iter().flatten();
+    Ok(warnings.find_map(|warning| warning.as_str()?.strip_prefix(PROBE_CONFIG)).map(str::to_owned))
+}
+
 /// The webhook answers in a header, which kube's `Api` does not hand out.
 async fn send(
     api: &Api,
@@ -55,8 +78,8 @@ async fn send(
     let answer = OnceLock::new();
     let send_at = async |served: ApiResource| {
         let (head, body) = in_time(api.client.send(build(&served)?.map(Body::from))).await?.into_parts();
-        if let Some(mode) = answer_in(&head.headers) {
-            answer.get_or_init(|| Mode::parse(mode));
+        if let Some(mode) = answer_in(&head.headers, PROBE_ANSWER) {
+            answer.get_or_init(|| (Mode::parse(mode), answer_in(&head.headers, PROBE_CONFIG).map(str::to_owned)));
         }
         let body = in_time(body.collect_bytes()).await?;
         if head.status.is_success() {
@@ -66,10 +89,11 @@ async fn send(
         Err(Failure::from(serde_json::from_slice(&body).unwrap_or_else(as_text).with_code(head.status.as_u16())))
     };
     let result = api.at_served_version(resource, send_at).await;
-    Probed { has_answered: answer.get().is_some(), mode: answer.into_inner().flatten(), result }
+    let (has_answered, (mode, fingerprint)) = (answer.get().is_some(), answer.into_inner().unwrap_or_default());
+    Probed { has_answered, mode, fingerprint, result }
 }
 
-fn answer_in(headers: &HeaderMap) -> Option<&str> {
+fn answer_in<'h>(headers: &'h HeaderMap, start: &str) -> Option<&'h str> {
     let mut warnings = headers.get_all(WARNING).iter().filter_map(|warning| warning.to_str().ok());
-    warnings.find_map(|warning| Some(warning.split_once(PROBE_ANSWER)?.1.trim_end_matches('"')))
+    warnings.find_map(|warning| Some(warning.split_once(start)?.1.trim_end_matches('"')))
 }

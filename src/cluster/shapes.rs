@@ -2,7 +2,9 @@
 
 use crate::document::Shape::{self, All};
 use crate::facts::{FactSource, MANAGED_BY};
+use crate::kinds;
 use crate::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
+use crate::model::pulls::CONTAINER_LISTS;
 
 /// More than any record that may be kept is made of.
 const MAX_TENANT_VALUES: usize = 20_000;
@@ -42,6 +44,32 @@ impl Parts {
             ("operation", All),
             ("status", status),
         ]))
+    }
+
+    /// As `whole_objects`, with these keys of the status too.
+    pub fn with_status<'k>(keys: impl IntoIterator<Item = &'k str>) -> Parts {
+        Parts::unbounded(
+            keys.into_iter().fold(Parts::whole_objects().item, |item, key| item.with(&["status", key], All)),
+        )
+    }
+
+    /// These fields of a Pod, and what its status tells of pulls.
+    pub fn with_pulls(self) -> Parts {
+        let container = Shape::keys(["name", "image", "state", "lastState", "restartCount"]);
+        let statuses = CONTAINER_LISTS.map(|(_, statuses)| (statuses, container.clone()));
+        let status = Shape::only(statuses.into_iter().chain([("phase", All)]));
+        Parts::unbounded(self.item.with(&["status"], status))
+    }
+
+    /// Of a Pod, only what it takes to decide it and to heal it.
+    pub fn for_pulls() -> Parts {
+        let decided = kinds::pods().shape.with(&["metadata", "resourceVersion"], All);
+        Parts::unbounded(decided.with(&["spec", "nodeName"], All)).with_pulls()
+    }
+
+    /// A PodTemplate has no spec.
+    pub fn for_workload() -> Parts {
+        Parts::unbounded(Parts::with_status(["conditions"]).item.with(&["template"], All))
     }
 
     /// Only what `Record::read` looks at, so that nothing else of a tenant's object takes memory.

@@ -5,7 +5,7 @@ use super::failure::Failure;
 use super::query::Query;
 use super::shapes::Parts;
 use crate::document::Node;
-use crate::kinds::Kind;
+use crate::kinds::{Kind, Rules};
 
 pub async fn each(
     api: &Api,
@@ -43,5 +43,6 @@ async fn is_absent(api: &Api, kind: &Kind) -> Result<bool, Failure> {
 
 /// A declared field may lie outside the usual sections.
 fn parts(kind: &Kind) -> Parts {
-    Parts::unbounded(kind.widen(Parts::whole_objects().item))
+    let usual = if kind.has_rules(Rules::Pod) { Parts::whole_objects().with_pulls() } else { Parts::whole_objects() };
+    Parts::unbounded(kind.widen(usual.item))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::file::{ConfigFile, KindMode, Rule};
 use super::mirror_secrets::{MirrorSecret, MirrorSecrets};
+use crate::document::Node;
 use crate::document::child_pointer;
 use crate::document::text::redact;
 use crate::kinds::{Kind, Kinds, Switch};
@@ -41,6 +42,8 @@ pub struct Config {
     pub own_namespace: String,
     /// Why the real configuration could not be loaded, if this one only stands in for it.
     pub fault: Option<String>,
+    /// Tells one file's settings from another's, whatever flags say. Empty for a stand-in.
+    pub fingerprint: String,
     pub kinds: Kinds,
     pub image_rules: PrefixMap<String>,
     /// The root and every rule's mirror, canonical.
@@ -231,6 +234,12 @@ impl Config {
     /// The kinds that are not turned off, and that can be in this namespace. An empty one is the whole cluster.
     pub fn kinds_to_list(&self, namespace: &str) -> impl Iterator<Item = &Arc<Kind>> {
         self.kinds.iter().filter(|kind| self.mode(kind).is_some() && (kind.is_namespaced() || namespace.is_empty()))
+    }
+
+    /// Whether a Pod with this spec runs in a VM that pulls for itself.
+    pub fn is_guest(&self, spec: &Node<'_>) -> bool {
+        let mut patterns = self.file.images.guest_runtime_classes.iter();
+        spec["runtimeClassName"].as_str().is_some_and(|class| patterns.any(|pattern| glob::matches(pattern, class)))
     }
 
     pub fn is_on(&self, switch: Switch) -> bool {

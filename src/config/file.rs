@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::mirror_secrets::MirrorSecret;
 use crate::kinds::{self, Declaration};
@@ -168,5 +168,24 @@ pub struct Applications {
 impl Default for Applications {
     fn default() -> Self {
         Applications { server_side_diff: true }
+    }
+}
+
+impl ConfigFile {
+    /// The version, the mode, and whatever else differs from the defaults.
+    pub fn changed_settings(&self) -> Value {
+        let (mut settings, mut defaults) = (json!(self), json!(ConfigFile::default()));
+        if let Value::Object(defaults) = &mut defaults {
+            defaults.retain(|key, _| key != "version" && key != "mode");
+        }
+        remove_defaults(&mut settings, &defaults);
+        settings
+    }
+}
+
+fn remove_defaults(settings: &mut Value, defaults: &Value) {
+    if let Value::Object(settings) = settings {
+        settings.retain(|key, value| *value != defaults[key]);
+        settings.iter_mut().for_each(|(key, value)| remove_defaults(value, &defaults[key]));
     }
 }

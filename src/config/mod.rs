@@ -7,7 +7,7 @@ mod mirror_secrets;
 mod read;
 
 pub use checked::{CatalogName, Config, DEFAULT_NAMESPACE, Repository};
-pub use file::{ConfigFile, Scope};
+pub use file::{ConfigFile, Rule, Scope};
 pub use mirror_secrets::MirrorSecret;
 pub use read::{ConfigSource, Overrides};
 #[cfg(test)]

@@ -9,6 +9,7 @@ use serde_path_to_error::Segment;
 use super::checked::Config;
 use super::comparing_owners::removes_nothing;
 use super::file::{ConfigFile, KindMode, Rule};
+use crate::document::hash::short_hash;
 use crate::document::text::redact;
 use crate::document::yaml::{self, Document, Problem};
 use crate::document::{Field, Node, child_pointer, encoding};
@@ -96,9 +97,15 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
     }
     let document = loaded.documents.first();
     let mut file = match document {
-        Some(document) => settings(document, overrides).map_err(|problem| anyhow!(located(problem)))?,
-        None => ConfigFile { mode: overrides.mode.unwrap_or(Mode::Enforce), ..ConfigFile::default() },
+        Some(document) => settings(document).map_err(|problem| anyhow!(located(problem)))?,
+        None => ConfigFile::default(),
     };
+    let fingerprint = short_hash(&file.changed_settings().to_string());
+    // `--mode audit` must mean that nothing is patched, so it beats the kinds' modes too, except `off`.
+    if let Some(mode) = overrides.mode {
+        file.mode = mode;
+        file.modes.0.values_mut().for_each(|mode| *mode = mode.filter(|mode| *mode == KindMode::Off));
+    }
     file.mirror = overrides.mirror.clone().or(file.mirror);
     for pair in overrides.registry_overrides.iter().filter(|pair| !matches!(pair.trim(), "" | "=")) {
         let Some((source, mirror)) = pair.split_once('=') else {
@@ -106,13 +113,14 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
         };
         file.images.rules.push(Rule { source: source.into(), mirror: mirror.into() });
     }
-    let config = Config::compile(file).map_err(|refusal| match document {
+    let mut config = Config::compile(file).map_err(|refusal| match document {
         _ if refusal.pointer == "/mirror" && overrides.mirror.is_some() => anyhow!("--mirror: {}", refusal.cause),
         Some(document) if document.locate(&refusal.pointer).2 => {
             anyhow!(located(Problem::new(document.line_of(&refusal.pointer), refusal.cause)))
         }
         _ => anyhow!("--registry-overrides: {}", refusal.cause),
     })?;
+    config.fingerprint = fingerprint;
     let empty =
         (document.is_none() && !name.is_empty()).then(|| Problem::new(1, "it is empty, so nothing is configured"));
     let idle = document.into_iter().flat_map(idle_skip_labels);
@@ -142,7 +150,7 @@ fn idle_skip_labels(document: &Document<'_>) -> Vec<Problem> {
     problems.collect()
 }
 
-fn settings(document: &Document<'_>, overrides: &Overrides) -> Result<ConfigFile, Problem> {
+fn settings(document: &Document<'_>) -> Result<ConfigFile, Problem> {
     if !document.root.is_map() {
         return Err(Problem::new(document.mark.line, "expected settings, such as `mirror: quay.example:443/mirror`"));
     }
@@ -152,7 +160,7 @@ fn settings(document: &Document<'_>, overrides: &Overrides) -> Result<ConfigFile
     }
     let mut value = document.root.to_value();
     tidy(&mut value);
-    let mut file: ConfigFile = serde_path_to_error::deserialize(&value).map_err(|error| {
+    serde_path_to_error::deserialize(&value).map_err(|error| {
         let pointer = error.path().iter().fold(String::new(), |pointer, segment| match segment {
             Segment::Seq { index } => format!("{pointer}/{index}"),
             Segment::Map { key } => child_pointer(&pointer, key),
@@ -161,13 +169,7 @@ fn settings(document: &Document<'_>, overrides: &Overrides) -> Result<ConfigFile
         let cause = error.inner().to_string().replace("unknown field", "unknown key").replace("variant", "value");
         let cause = cause.replace("missing field", "missing key");
         Problem::new(document.line_of(&pointer), format!("{}: {}", error.path(), redact(&cause)))
-    })?;
-    // `--mode audit` must mean that nothing is patched, so it beats the kinds' modes too, except `off`.
-    if let Some(mode) = overrides.mode {
-        file.mode = mode;
-        file.modes.0.values_mut().for_each(|mode| *mode = mode.filter(|mode| *mode == KindMode::Off));
-    }
-    Ok(file)
+    })
 }
 
 /// Reads a key with no value as unset, and `yes` or `no` as a boolean. An empty mirror is a mistake, and stays one.

@@ -2,29 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::check::{Check, Listing, Topic, decoded, named};
-use crate::cluster::{Api, Failure, Parts, Query, stored};
-use crate::document::text::redact;
-use crate::document::{Field, Node};
-use crate::engine::decide::decide;
+use super::argo_access::{self, CREDENTIALS, PROJECTS};
+use super::check::{Check, Listing, Topic, named, title};
+use crate::cluster::{Api, Failure, stored};
+use crate::document::Node;
 use crate::engine::rules::application::{COMPARE_OPTIONS, server_side_diff};
 use crate::engine::rules::pattern;
-use crate::engine::subject::Subject;
-use crate::facts::project::normalised;
 use crate::facts::{FactSource, FactState};
 use crate::kinds::{self, Rules};
 use crate::model::argo::{manager_of, manages};
-use crate::model::codes::Code;
-use crate::model::object::{annotation, name_of, namespace_of, qualified};
+use crate::model::object::annotation;
 use crate::model::original::ORIGINAL;
-use crate::model::resource::{SECRETS, SUBSCRIPTIONS};
-use crate::resolve::{Snapshot, projects};
+use crate::model::resource::SUBSCRIPTIONS;
+use crate::resolve::Snapshot;
 
 const DIFF: Topic = Topic("server-side-diff");
-const PROJECTS: Topic = Topic("projects-permit-mirror");
-const CREDENTIALS: Topic = Topic("argocd-credentials");
 const WAVES: Topic = Topic("sync-waves");
-const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
 const HEALTH_CHECK: &str = "gitops.applicationHealthCheckEnabled";
 
 pub async fn examine(
@@ -41,36 +34,15 @@ pub async fn examine(
         Ok(all) => all,
         Err(failure) => return [DIFF, PROJECTS, CREDENTIALS, WAVES].map(|topic| topic.unchecked(failure)).into(),
     };
-    let uses: Vec<(&Node<'_>, String)> = applications
-        .iter()
-        .flat_map(|application| mirrored_urls(snapshot, application).into_iter().map(move |url| (application, url)))
-        .collect();
-    let selector = format!("{SECRET_TYPE} in (repository,repo-creds)");
-    let secrets = api.objects(&Query::labelled(SECRETS, "", selector), &Parts::whole_objects()).await;
+    let [projects, credentials] =
+        argo_access::examine(api, snapshot, unread.get(&FactSource::AppProjects), applications).await;
     let settings = stored::all(api, kinds::patterns_config(), "").await;
     vec![
         diffs(api, snapshot, applications, subscriptions).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
-        unread
-            .get(&FactSource::AppProjects)
-            .map_or_else(|| permissions(snapshot, &uses), |failure| PROJECTS.unchecked(failure)),
-        secrets.map_or_else(|failure| CREDENTIALS.unchecked(&failure), |secrets| credentials(&uses, &secrets)),
+        projects,
+        credentials,
         settings.map_or_else(|failure| WAVES.unchecked(&failure), |settings| waves(snapshot, applications, &settings)),
     ]
-}
-
-fn title(object: &Node<'_>) -> String {
-    qualified(namespace_of(object), name_of(object))
-}
-
-/// The mirrors that an Application fetches from, now or after its next write.
-fn mirrored_urls(snapshot: &Snapshot, application: &Node<'_>) -> Vec<String> {
-    let subject = Subject::created(kinds::applications(), namespace_of(application), Field::root(application));
-    let sources = decide(snapshot, &subject).findings.into_iter().filter(|finding| finding.path.ends_with("/repoURL"));
-    let on_mirror = sources.filter_map(|finding| match finding.verdict.rewrite() {
-        Some(to) => Some(to.to_owned()),
-        None => (finding.verdict.code() == Code::Mirrored).then(|| finding.without_credentials().to_owned()),
-    });
-    on_mirror.collect()
 }
 
 async fn diffs(
@@ -111,38 +83,6 @@ async fn diffs(
             format!("add ServerSideDiff=true to their {COMPARE_OPTIONS}, unless it is on for the whole instance"),
         ),
     })
-}
-
-fn permissions(snapshot: &Snapshot, uses: &[(&Node<'_>, String)]) -> Check {
-    let refusals = uses.iter().filter_map(|(application, url)| {
-        let project = application["spec"]["project"].text();
-        let serving = projects::find(&snapshot.facts, namespace_of(application), project)?;
-        (!serving.permits(url)).then(|| format!("{project} refuses {}", redact(url)))
-    });
-    match named(refusals) {
-        None => PROJECTS.pass("every AppProject permits the mirrors that its Applications use"),
-        Some(all) => {
-            PROJECTS.fail(format!("the AppProject {all}"), "run mirrorgate repoint, or add the URL to sourceRepos")
-        }
-    }
-}
-
-fn credentials(uses: &[(&Node<'_>, String)], secrets: &[Node<'_>]) -> Check {
-    let normal = |url: &str| normalised(url).trim_start_matches("oci://").trim_end_matches('/').to_owned();
-    let serves = |secret: &Node<'_>, url: &str| {
-        let secret_url = normal(&String::from_utf8_lossy(&decoded(secret["data"]["url"].text())));
-        let is_template = secret["metadata"]["labels"][SECRET_TYPE].text() == "repo-creds";
-        !secret_url.is_empty()
-            && if is_template { normal(url).starts_with(&secret_url) } else { normal(url) == secret_url }
-    };
-    let unserved = uses.iter().filter(|(_, url)| !secrets.iter().any(|secret| serves(secret, url)));
-    match named(unserved.map(|(_, url)| redact(url).into_owned())) {
-        None => CREDENTIALS.pass("Argo CD has a repository Secret for every mirror in use"),
-        Some(urls) => CREDENTIALS.warn(
-            format!("Argo CD has no credentials for {urls}"),
-            "add a repo-creds Secret with that URL, unless the mirror is open",
-        ),
-    }
 }
 
 fn waves(snapshot: &Snapshot, applications: &[Node<'_>], settings: &[Node<'_>]) -> Check {

@@ -2,11 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::check::{Check, Listing, Topic, named};
+use super::check::{Check, Listing, Status, Topic, named, title};
 use crate::cluster::Failure;
-use crate::facts::{DEFAULT_CATALOGS, FactSource, FactState, Facts, Family};
+use crate::document::Field;
+use crate::engine::decide::decide;
+use crate::engine::subject::Subject;
+use crate::facts::{DEFAULT_CATALOGS, DefaultCatalog, FactSource, FactState, Facts, Family};
+use crate::kinds;
 use crate::model::codes::Code;
-use crate::model::object::{name_of, namespace_of, qualified};
+use crate::model::finding::RefType;
+use crate::model::object::{namespace_of, qualified};
 use crate::model::outcome::Outcome;
 use crate::resolve::Snapshot;
 use crate::resolve::catalogs::{self, CatalogUse};
@@ -16,15 +21,50 @@ const REACHABLE: Topic = Topic("catalogs-reachable");
 const IN_USE: Topic = Topic("catalogs-in-use");
 const FAMILY: Family = Family::CatalogSource;
 
-pub fn examine(snapshot: &Snapshot, unread: &BTreeMap<FactSource, Failure>, subscriptions: &Listing) -> Vec<Check> {
+pub fn examine(
+    snapshot: &Snapshot,
+    unread: &BTreeMap<FactSource, Failure>,
+    subscriptions: &Listing,
+    applications: &Listing,
+) -> Vec<Check> {
     if let Some(failure) = unread.get(&FactSource::CatalogSources).or(unread.get(&FactSource::OperatorHub)) {
         return [DEFAULT, REACHABLE, IN_USE].map(|topic| topic.unchecked(failure)).into();
     }
+    let reachable = reachable(&snapshot.facts, unread.get(&FactSource::ClusterCatalogs));
     if snapshot.facts.state(FactSource::CatalogSources) == FactState::Absent {
-        return vec![DEFAULT.pass("this cluster has no OLM")];
+        return match snapshot.facts.state(FactSource::ClusterCatalogs) {
+            FactState::Absent => vec![DEFAULT.pass("this cluster has no OLM")],
+            _ => vec![DEFAULT.pass("this cluster has no CatalogSources"), reachable],
+        };
     }
-    let defaults = DEFAULT_CATALOGS.iter().map(|default| default_catalog(snapshot, default.name, default.index));
-    defaults.chain([reachable(&snapshot.facts), in_use(snapshot, subscriptions)]).collect()
+    let used = used_defaults(snapshot, subscriptions, applications);
+    let defaults = DEFAULT_CATALOGS.iter().map(|default| {
+        let check = default_catalog(snapshot, default.name, default.index);
+        let is_unused = used.as_ref().is_some_and(|used| !used.contains(&default));
+        match check.status {
+            Status::Warn if is_unused => DEFAULT.pass(format!("{}; nothing uses it", check.message)),
+            _ => check,
+        }
+    });
+    defaults.chain([reachable, in_use(snapshot, subscriptions)]).collect()
+}
+
+/// Those that a Subscription or an Application's values name, or name the counterpart of. `None` if that is not known.
+fn used_defaults(
+    snapshot: &Snapshot,
+    subscriptions: &Listing,
+    applications: &Listing,
+) -> Option<Vec<&'static DefaultCatalog>> {
+    let in_values = applications.as_ref().ok()?.iter().flat_map(|application| {
+        let subject = Subject::created(kinds::applications(), namespace_of(application), Field::root(application));
+        decide(snapshot, &subject).findings.into_iter().filter(|finding| finding.kind == RefType::Catalog)
+    });
+    let subscribed = subscriptions.as_ref().ok()?.iter().map(|it| it["spec"]["source"].text().to_owned());
+    let default_behind = |name: String| {
+        let mirrored = || snapshot.facts.catalog(FAMILY, FAMILY.namespace(), &name)?.mirrors;
+        DefaultCatalog::named(FAMILY, &name).or_else(mirrored)
+    };
+    Some(subscribed.chain(in_values.map(|finding| finding.from)).filter_map(default_behind).collect())
 }
 
 fn default_catalog(snapshot: &Snapshot, name: &str, index: &str) -> Check {
@@ -50,8 +90,10 @@ fn default_catalog(snapshot: &Snapshot, name: &str, index: &str) -> Check {
     }
 }
 
-fn reachable(facts: &Facts) -> Check {
-    let down = facts.catalogs_of(FAMILY).filter(|catalog| !catalog.is_ready()).map(|catalog| {
+/// A ClusterCatalog that is not serving blocks every ClusterExtension without a selector.
+fn reachable(facts: &Facts, unread_cluster_catalogs: Option<&Failure>) -> Check {
+    let all = facts.catalogs_of(FAMILY).chain(facts.catalogs_of(Family::ClusterCatalog));
+    let down = all.filter(|catalog| catalog.is_available && !catalog.is_ready()).map(|catalog| {
         format!(
             "{} ({})",
             qualified(&catalog.namespace, &catalog.name),
@@ -59,10 +101,12 @@ fn reachable(facts: &Facts) -> Check {
         )
     });
     match named(down) {
-        None => REACHABLE.pass("every CatalogSource is READY"),
+        None if let Some(failure) = unread_cluster_catalogs => REACHABLE.unchecked(failure),
+        None => REACHABLE.pass("every CatalogSource is READY, and every ClusterCatalog is serving"),
         Some(names) => REACHABLE.fail(
             format!("an unreachable catalog blocks every resolution that can see it: {names}"),
-            "repair or delete it; turn a default off with disableAllDefaultSources in the OperatorHub",
+            "repair or delete it; turn a default off with disableAllDefaultSources in the OperatorHub, or \
+             for a ClusterCatalog with availabilityMode: Unavailable",
         ),
     }
 }
@@ -77,7 +121,7 @@ fn in_use(snapshot: &Snapshot, subscriptions: &Listing) -> Check {
         let asked = CatalogUse { namespace, ..CatalogUse::new(FAMILY, name) };
         let is_gone = !name.is_empty()
             && (snapshot.facts.catalog(FAMILY, namespace, name).is_none() || catalogs::is_dead(snapshot, asked));
-        is_gone.then(|| format!("{} (on {name})", qualified(namespace_of(subscription), name_of(subscription))))
+        is_gone.then(|| format!("{} (on {name})", title(subscription)))
     });
     match named(stranded) {
         None => IN_USE.pass("every Subscription names a catalog that exists"),

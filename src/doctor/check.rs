@@ -6,11 +6,14 @@ use serde::Serialize;
 
 use crate::cluster::Failure;
 use crate::document::Node;
+use crate::document::text::{redact, shortened};
+use crate::model::object::{name_of, namespace_of, qualified};
 
 const MAX_NAMED: usize = 5;
+const MAX_QUOTED_BYTES: usize = 600;
 
 /// How a check came out.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Pass,
@@ -27,6 +30,22 @@ pub struct Check {
     pub message: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub remedy: String,
+    /// Of the objects that it is about, if they have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    /// YAML that the remedy says to add.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub manifest: String,
+}
+
+impl Check {
+    pub fn in_namespace(self, namespace: &str) -> Check {
+        Check { namespace: Some(namespace.into()), ..self }
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        self.message.starts_with("not checked")
+    }
 }
 
 /// A check's name, from which its result is made.
@@ -35,7 +54,14 @@ pub struct Topic(pub &'static str);
 
 impl Topic {
     pub fn pass(self, message: impl Into<String>) -> Check {
-        Check { check: self.0, status: Status::Pass, message: message.into(), remedy: String::new() }
+        let (remedy, manifest) = (String::new(), String::new());
+        Check { check: self.0, status: Status::Pass, message: message.into(), remedy, namespace: None, manifest }
+    }
+
+    /// For a check that has a result for each fault: those, or else one that passes.
+    pub fn or_pass(self, faults: impl IntoIterator<Item = Check>, message: &str) -> Vec<Check> {
+        let faults = Vec::from_iter(faults);
+        if faults.is_empty() { vec![self.pass(message)] } else { faults }
     }
 
     pub fn warn(self, message: impl Into<String>, remedy: impl Into<String>) -> Check {
@@ -62,6 +88,16 @@ pub fn named(names: impl IntoIterator<Item = String>) -> Option<String> {
     let more = names.len().checked_sub(MAX_NAMED + 1).map(|more| format!(" and {} more", more + 1));
     names.truncate(MAX_NAMED);
     (!names.is_empty()).then(|| names.join(", ") + &more.unwrap_or_default())
+}
+
+pub fn title(object: &Node<'_>) -> String {
+    qualified(namespace_of(object), name_of(object))
+}
+
+/// Another program's message, which may be long and may hold a signed URL.
+pub fn quoted(message: &str) -> String {
+    let words: String = message.split_inclusive(' ').map(redact).collect();
+    shortened(&words, MAX_QUOTED_BYTES).into_owned()
 }
 
 pub fn decoded(base64: &str) -> Vec<u8> {

@@ -3,11 +3,13 @@
 use serde_json::Value;
 
 use super::check::{Check, Topic, decoded, named};
+use super::loaded;
 use crate::cluster::{Api, Failure, probe};
 use crate::config::Config;
 use crate::install::{NAME, TLS_SECRET, service_host, webhooks};
 use crate::model::mode::MODE_LABEL;
-use crate::model::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
+use crate::model::resource::{MUTATING_WEBHOOKS, SECRETS, VALIDATING_WEBHOOKS};
+use crate::model::workloads::DEPLOYMENTS;
 use crate::resolve::Snapshot;
 use crate::tls::{self, Claims};
 
@@ -16,7 +18,6 @@ const REPLICAS: Topic = Topic("replicas");
 const CERTIFICATE: Topic = Topic("certificate");
 const BUNDLE: Topic = Topic("ca-bundle");
 const ANSWERS: Topic = Topic("webhook-answers");
-const DEPLOYMENTS: Resource<'_> = Resource::new("apps", "v1", "Deployment", "deployments");
 const APPLY: &str = "run mirrorgate manifests with the current configuration, and apply its output";
 const READ_LOG: &str = "read the log of mirrorgate's Pods";
 const WARN_DAYS: i64 = 14;
@@ -43,6 +44,7 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
     };
     let chain =
         secret.map(|secret| decoded(secret.unwrap_or_default()["data"]["tls.crt"].as_str().unwrap_or_default()));
+    let (answered, fingerprint) = answers(api, snapshot).await;
     vec![
         registered
             .as_ref()
@@ -55,7 +57,8 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
             (Ok(both), Ok(chain)) => bundle(both, chain, namespace),
             (Err(failure), _) | (_, Err(failure)) => BUNDLE.unchecked(failure),
         },
-        answers(api, snapshot).await,
+        answered,
+        loaded::examine(api, namespace, fingerprint.as_deref()).await,
     ]
 }
 
@@ -174,7 +177,8 @@ fn bundle(registered: &[Value; 2], chain: &[u8], namespace: &str) -> Check {
 }
 
 /// Tries kinds until one reaches the webhook: a cluster may lack a CRD, and a user a permission.
-async fn answers(api: &Api, snapshot: &Snapshot) -> Check {
+/// Also gives the fingerprint of the configuration that the answering replica has.
+async fn answers(api: &Api, snapshot: &Snapshot) -> (Check, Option<String>) {
     let is_on = |namespace: &&str| snapshot.facts.namespaces.get(*namespace).is_none_or(|labels| !labels.is_off);
     let namespace =
         ["default", &snapshot.config.own_namespace, "kube-public"].into_iter().find(is_on).unwrap_or("default");
@@ -187,14 +191,18 @@ async fn answers(api: &Api, snapshot: &Snapshot) -> Check {
     for (kind, spec) in probes {
         let probed = probe::new(api, kind.resource(), namespace, spec).await;
         let (name, remedy) = (kind.resource().kind, "check the replicas, the caBundle and any NetworkPolicy");
-        match probed.result {
-            _ if probed.has_answered => return ANSWERS.pass(format!("it answered a server-side dry run of a {name}")),
-            Err(failure) if failure.is_not_found() => {}
-            Err(failure) if failure.is_forbidden() => forbidden = Some(failure),
-            Err(failure) => return ANSWERS.fail(format!("a dry run of a {name} failed: {failure}"), remedy),
-            Ok(_) => return ANSWERS.fail(format!("a dry run of a {name} was admitted without its answer"), remedy),
-        }
+        let check = match probed.result {
+            _ if probed.has_answered => ANSWERS.pass(format!("it answered a server-side dry run of a {name}")),
+            Err(failure) if failure.is_not_found() => continue,
+            Err(failure) if failure.is_forbidden() => {
+                forbidden = Some(failure);
+                continue;
+            }
+            Err(failure) => ANSWERS.fail(format!("a dry run of a {name} failed: {failure}"), remedy),
+            Ok(_) => ANSWERS.fail(format!("a dry run of a {name} was admitted without its answer"), remedy),
+        };
+        return (check, probed.fingerprint);
     }
     let nothing = || ANSWERS.warn("not checked: no kind that it handles exists here", "turn a kind on in modes");
-    forbidden.map_or_else(nothing, |failure| ANSWERS.unchecked(&failure))
+    (forbidden.map_or_else(nothing, |failure| ANSWERS.unchecked(&failure)), None)
 }

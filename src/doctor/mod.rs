@@ -1,15 +1,25 @@
 //! Whether a cluster is ready for the air gap, and whether the webhook works.
 
 mod argo;
+mod argo_access;
 mod catalogs;
 mod check;
+mod evidence;
+mod guests;
 mod installation;
 mod kinds;
+mod loaded;
 mod mirror;
+mod operators;
+mod page;
+mod pods;
+mod pull_causes;
+mod pull_errors;
 
 use std::collections::BTreeMap;
 
 pub use check::{Check, Status};
+pub use page::page;
 
 use crate::cluster::{Api, Failure, stored};
 use crate::facts::FactSource;
@@ -19,10 +29,12 @@ use crate::resolve::Snapshot;
 pub async fn examine(api: &Api, snapshot: &Snapshot, unread: &BTreeMap<FactSource, Failure>) -> Vec<Check> {
     let list = async |kind| stored::all(api, kind, "").await;
     let (subscriptions, applications) = (list(subscriptions()).await, list(applications()).await);
-    let mut checks = catalogs::examine(snapshot, unread, &subscriptions);
+    let mut checks = catalogs::examine(snapshot, unread, &subscriptions, &applications);
     checks.extend(mirror::examine(api, snapshot, unread).await);
     checks.extend(installation::examine(api, snapshot).await);
     checks.push(kinds::examine(api, &snapshot.config).await);
     checks.extend(argo::examine(api, snapshot, unread, &applications, &subscriptions).await);
+    checks.extend(operators::examine(api).await);
+    checks.extend(pods::examine(api, snapshot).await);
     checks
 }

@@ -1,9 +1,12 @@
 //! JSON and YAML documents as one borrowed tree, and edits to them. Knows nothing of Kubernetes.
 
 mod budget;
+pub mod commented;
 pub mod diff;
 mod edit;
 pub mod encoding;
+pub mod hash;
+mod lenient;
 mod node;
 mod pointer;
 mod scan;
@@ -18,6 +21,7 @@ pub use budget::{Budget, OverBudget};
 pub use edit::Edit;
 #[cfg(any(test, feature = "unstable-harness"))]
 pub use edit::patched;
+pub use lenient::{Lenient, list_at, map_in};
 pub use node::{Field, NULL, Node};
 pub use pointer::{child_pointer, pointer_segments};
 pub use scan::scan;

@@ -248,7 +248,7 @@ fn replace_lines(written: &str, old: &str, new: &str) -> Option<String> {
 }
 
 /// Inside braces the file may be JSON, so text is quoted there.
-fn rendered(value: &Value, within: Style) -> String {
+pub(super) fn rendered(value: &Value, within: Style) -> String {
     match value.as_str() {
         Some(text) if within == Style::Block && is_plain_safe(text) => text.to_owned(),
         _ => value.to_string(),

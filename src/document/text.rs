@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 const MASK: &str = "***";
+pub const MAX_LISTED: usize = 8;
 
 /// What becomes of a secret part of a reference.
 #[derive(Clone, Copy, PartialEq)]
@@ -135,6 +136,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
+/// The text as one word of a shell command.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "/._-+@:".contains(c));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
 pub fn shortened(text: &str, bytes: usize) -> Cow<'_, str> {
     if text.len() <= bytes { text.into() } else { format!("{}...", &text[..text.floor_char_boundary(bytes)]).into() }
 }
@@ -148,6 +155,12 @@ pub fn causes(error: &dyn std::error::Error) -> String {
         }
     }
     text
+}
+
+/// The first few, for a message.
+pub fn some_of(names: &[&str]) -> String {
+    let more = if names.len() > MAX_LISTED { " and more" } else { "" };
+    names[..names.len().min(MAX_LISTED)].join(", ") + more
 }
 
 /// "1 file", "2 files".

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::files::MAX_FILE_MEBIBYTES;
 use super::{Documents, Input, Skip, Text, find, objects_in};
+use crate::document::yaml::{Document, Stream};
 use crate::engine::survey::ImageStreams;
 use crate::facts::{FactSource, Facts, Record};
 use crate::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
@@ -25,8 +26,14 @@ pub struct Batch {
 impl Batch {
     /// Adds the files' namespace labels to `facts`.
     pub fn read(paths: &[PathBuf], facts: &mut Facts) -> Batch {
+        let mut batch = Batch::of(find(paths));
+        batch.notice_own_texts(|_| true, facts);
+        batch
+    }
+
+    /// Only reads them.
+    pub fn of(inputs: Vec<Result<Input, String>>) -> Batch {
         let mut batch = Batch::default();
-        let inputs = find(paths);
         let sizes = inputs.iter().flatten().filter(|input| input.may_be_manifest()).map(Input::size);
         // A file that is too large by itself is refused by name.
         if sizes.filter(|size| *size <= MAX_FILE_MEBIBYTES << 20).sum::<u64>() > MAX_MEBIBYTES << 20 {
@@ -44,19 +51,37 @@ impl Batch {
                 },
             }
         }
-        let may_bear =
-            |text: &&Text| ["lookupPolicy", MODE_LABEL, RUN_LEVEL_LABEL].iter().any(|key| text.content.contains(key));
-        for document in batch.texts.iter().filter(may_bear).flat_map(Documents::open).flatten() {
-            for object in objects_in(0, &document) {
-                batch.image_streams.notice(&object.node);
-                if FactSource::find(group_of(&object.node), object.node["kind"].text()) == Some(FactSource::Namespaces)
-                    && let Some(Record::Namespace(name, labels)) =
-                        Record::read(FactSource::Namespaces, &object.node, &mut Vec::new())
-                {
-                    facts.namespaces.insert(name, labels);
-                }
-            }
-        }
         batch
+    }
+
+    /// Takes note of what the wanted files say of others.
+    pub fn notice_own_texts(&mut self, is_wanted: impl Fn(&Input) -> bool, facts: &mut Facts) {
+        let texts = self.texts.iter().filter(|text| may_bear_on_others(&text.content) && is_wanted(&text.input));
+        for document in texts.flat_map(Documents::open).flatten() {
+            notice_document(&document, &mut self.image_streams, facts);
+        }
+    }
+
+    /// The same for a render.
+    pub fn notice(&mut self, text: &str, facts: &mut Facts) {
+        if may_bear_on_others(text) {
+            Stream::new(text).for_each(|document| notice_document(&document, &mut self.image_streams, facts));
+        }
+    }
+}
+
+fn may_bear_on_others(text: &str) -> bool {
+    ["lookupPolicy", MODE_LABEL, RUN_LEVEL_LABEL].iter().any(|key| text.contains(key))
+}
+
+fn notice_document(document: &Document<'_>, image_streams: &mut ImageStreams, facts: &mut Facts) {
+    for object in objects_in(0, document) {
+        image_streams.notice(&object.node);
+        if FactSource::find(group_of(&object.node), object.node["kind"].text()) == Some(FactSource::Namespaces)
+            && let Some(Record::Namespace(name, labels)) =
+                Record::read(FactSource::Namespaces, &object.node, &mut Vec::new())
+        {
+            facts.namespaces.insert(name, labels);
+        }
     }
 }

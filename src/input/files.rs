@@ -109,6 +109,12 @@ impl Input {
         self.skip.is_none()
     }
 
+    /// The path that it is reached by. Only its last part may still be a link.
+    pub fn in_canonical_folder(&self) -> Option<PathBuf> {
+        let path = std::path::absolute(self.path.as_deref()?).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    }
+
     /// Whether it is another program's output, so that an empty one may mean that the program has failed.
     pub fn is_piped(&self) -> bool {
         self.path.as_ref().is_none_or(|path| !path.is_file() || path == Path::new("/dev/stdin"))

@@ -33,7 +33,7 @@ impl<'t> Lines<'t> {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(SEPARATORS).filter(|word| !word.is_empty())
 }
 

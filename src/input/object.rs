@@ -7,6 +7,7 @@ use crate::engine::subject::Writer;
 use crate::engine::survey::{ImageStreams, Survey, survey};
 use crate::model::decision::Decision;
 use crate::model::object::namespace_of;
+use crate::model::version::Version;
 use crate::resolve::Snapshot;
 
 /// An object, and what its input knows of the write that brings it.
@@ -46,9 +47,15 @@ impl<'d> Object<'d> {
         image_streams: &ImageStreams,
         default_namespace: Option<&str>,
         budget: Budget,
+        upgrade: Option<Version>,
     ) -> Decision {
         let default_namespace = self.namespace().or(default_namespace).unwrap_or("default");
         let stored = self.request.map(|request| &request["oldObject"]).filter(|stored| stored.is_map());
-        survey(&Survey { snapshot, default_namespace, image_streams, budget }, &self.field(), stored, self.writer)
+        survey(
+            &Survey { snapshot, default_namespace, image_streams, budget, upgrade },
+            &self.field(),
+            stored,
+            self.writer,
+        )
     }
 }

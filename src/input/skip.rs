@@ -11,6 +11,7 @@ pub enum Skip {
     Data,
     Kustomization,
     Template,
+    UnusedValues,
 }
 
 impl Skip {
@@ -25,6 +26,7 @@ impl Skip {
             Skip::Data => "values or other data, with no Kubernetes object",
             Skip::Kustomization => "a kustomization",
             Skip::Template => "an unrendered template",
+            Skip::UnusedValues => "a pattern's values for another cluster group, platform or version",
         }
     }
 
@@ -34,6 +36,6 @@ impl Skip {
 
     /// Whether the user may well have expected objects from it, so that it is named without being asked for.
     pub fn is_notable(self) -> bool {
-        matches!(self, Skip::Special | Skip::EmptyFolder | Skip::Template)
+        matches!(self, Skip::Special | Skip::EmptyFolder | Skip::Template | Skip::UnusedValues)
     }
 }

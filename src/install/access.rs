@@ -16,8 +16,8 @@ const MAINTAIN: [&str; 4] = ["get", "list", "watch", "update"];
 
 /// The ServiceAccount, its roles and their bindings.
 pub fn for_replicas(install: &Install<'_>) -> Vec<Value> {
-    let account = service_account(install.namespace(), NAME);
-    let mut objects = vec![json!(ServiceAccount { metadata: install.metadata(NAME), ..Default::default() })];
+    let [account, cluster_role, binding] = account_with_cluster_role(install, NAME, cluster_rules(install.tls));
+    let mut objects = vec![account];
     if install.tls == Tls::SelfManaged {
         let rules = vec![
             // RBAC cannot limit `create` to a name.
@@ -25,16 +25,22 @@ pub fn for_replicas(install: &Install<'_>) -> Vec<Value> {
             limited_to(TLS_SECRET, rule("", &["secrets"], &MAINTAIN)),
             limited_to(NAME, rule("", &["serviceaccounts"], &["get"])),
         ];
-        objects.extend(bound_role(install, NAME, rules, account.clone()));
+        objects.extend(bound_role(install, NAME, rules, service_account(install.namespace(), NAME)));
     }
-    let rules = Some(cluster_rules(install.tls));
-    objects.push(json!(ClusterRole { metadata: cluster_metadata(NAME), rules, ..Default::default() }));
-    objects.push(json!(ClusterRoleBinding {
-        metadata: cluster_metadata(NAME),
-        role_ref: reference_to::<ClusterRole>(NAME),
-        subjects: Some(vec![account]),
-    }));
+    objects.extend([cluster_role, binding]);
     objects
+}
+
+/// A ServiceAccount, a ClusterRole and their binding, all of one name.
+pub fn account_with_cluster_role(install: &Install<'_>, name: &str, rules: Vec<PolicyRule>) -> [Value; 3] {
+    let account = ServiceAccount { metadata: install.metadata(name), ..Default::default() };
+    let role = ClusterRole { metadata: cluster_metadata(name), rules: Some(rules), ..Default::default() };
+    let binding = ClusterRoleBinding {
+        metadata: cluster_metadata(name),
+        role_ref: reference_to::<ClusterRole>(name),
+        subjects: Some(vec![service_account(install.namespace(), name)]),
+    };
+    [json!(account), json!(role), json!(binding)]
 }
 
 /// The Role and binding that let OpenShift's own Prometheus find the replicas.
@@ -61,7 +67,7 @@ fn rule_to_read(source: FactSource) -> PolicyRule {
     rule(source.resource().group, &[source.resource().plural], verbs)
 }
 
-fn rule(group: &str, resources: &[&str], verbs: &[&str]) -> PolicyRule {
+pub fn rule(group: &str, resources: &[&str], verbs: &[&str]) -> PolicyRule {
     PolicyRule {
         api_groups: Some(vec![group.into()]),
         resources: Some(strings(resources)),
@@ -70,7 +76,7 @@ fn rule(group: &str, resources: &[&str], verbs: &[&str]) -> PolicyRule {
     }
 }
 
-fn limited_to(name: &str, rule: PolicyRule) -> PolicyRule {
+pub fn limited_to(name: &str, rule: PolicyRule) -> PolicyRule {
     PolicyRule { resource_names: Some(vec![name.into()]), ..rule }
 }
 

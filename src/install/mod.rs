@@ -2,6 +2,7 @@
 //! chart's tables from it.
 
 mod access;
+mod audit_job;
 pub mod certificates;
 mod config_map;
 #[cfg(test)]
@@ -15,7 +16,8 @@ pub mod webhooks;
 mod workload;
 mod yaml;
 
-pub use names::{CONFIG_KEY, NAME, TLS_SECRET, service_host};
+pub use audit_job::SCHEDULE;
+pub use names::{CONFIG_KEY, NAME, REPLICA_SELECTOR, TLS_SECRET, WEBHOOK_PORT, service_host};
 pub use objects::objects;
-pub use options::{DEFAULT_REPLICAS, Install, Tls};
+pub use options::{DEFAULT_REPLICAS, Install, Monitoring, Tls};
 pub use yaml::to_yaml_documents;

@@ -25,9 +25,13 @@ pub fn service_host(namespace: &str) -> String {
     format!("{NAME}.{namespace}.svc")
 }
 
+pub const NAME_LABEL: &str = "app.kubernetes.io/name";
+/// `labels`, as a list's label selector.
+pub const REPLICA_SELECTOR: &str = "app.kubernetes.io/name=mirrorgate";
+
 /// Every installed object has these.
 pub fn labels() -> BTreeMap<String, String> {
-    BTreeMap::from([("app.kubernetes.io/name".into(), NAME.into())])
+    BTreeMap::from([(NAME_LABEL.into(), NAME.into())])
 }
 
 /// Selects what has `labels`.

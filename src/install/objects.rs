@@ -5,8 +5,8 @@ use k8s_openapi::api::core::v1::Namespace;
 use serde_json::{Value, json};
 
 use super::names::cluster_metadata;
-use super::options::{Install, Tls};
-use super::{access, certificates, config_map, monitoring, network, webhooks, workload};
+use super::options::{Install, Monitoring, Tls};
+use super::{access, audit_job, certificates, config_map, monitoring, network, webhooks, workload};
 
 /// In the order in which they have to be applied.
 pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
@@ -22,9 +22,18 @@ pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
     if let Some(api_servers) = &install.network_policy {
         objects.push(json!(network::policy(install, api_servers)));
     }
-    if install.has_monitoring {
+    if install.monitoring == Some(Monitoring::Cluster) {
         objects.extend(access::for_prometheus(install));
-        objects.extend(monitoring::objects(install)?);
+    }
+    if let Some(monitoring) = install.monitoring {
+        objects.extend(monitoring::objects(install, monitoring)?);
+    }
+    if install.has_dashboard {
+        objects.push(json!(monitoring::dashboard()));
+    }
+    if let Some(schedule) = &install.audit_schedule {
+        objects.extend(audit_job::access(install));
+        objects.push(json!(audit_job::cron_job(install, schedule)));
     }
     objects.push(json!(webhooks::mutating_configuration(install)));
     objects.push(json!(webhooks::validating_configuration(install)));
@@ -45,7 +54,7 @@ fn namespace(install: &Install<'_>) -> Namespace {
     let mut metadata = cluster_metadata(install.namespace());
     let labels = metadata.labels.get_or_insert_default();
     labels.insert("pod-security.kubernetes.io/enforce".into(), "restricted".into());
-    if install.has_monitoring {
+    if install.monitoring == Some(Monitoring::Cluster) {
         labels.insert("openshift.io/cluster-monitoring".into(), "true".into());
     }
     Namespace { metadata, ..Default::default() }

@@ -32,6 +32,15 @@ impl Tls {
     }
 }
 
+/// Which of OpenShift's Prometheus instances scrapes the replicas.
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Monitoring {
+    /// The one for users' workloads, which Red Hat supports for this
+    UserWorkload,
+    /// OpenShift's own, which can also alert when Pods are admitted without an answer
+    Cluster,
+}
+
 /// One installation: all that its objects depend on.
 #[derive(Debug)]
 pub struct Install<'a> {
@@ -41,7 +50,10 @@ pub struct Install<'a> {
     /// How many replicas a drain may evict at once.
     pub max_unavailable: u16,
     pub tls: Tls,
-    pub has_monitoring: bool,
+    pub monitoring: Option<Monitoring>,
+    pub has_dashboard: bool,
+    /// That of the CronJob, if there is to be one.
+    pub audit_schedule: Option<String>,
     /// The address ranges of the API servers, if there is to be a NetworkPolicy.
     pub network_policy: Option<Vec<IpNet>>,
     pub cluster_version: Option<Version>,

@@ -77,8 +77,16 @@ pub fn disruption_budget(install: &Install<'_>) -> PodDisruptionBudget {
 fn pod(install: &Install<'_>) -> PodSpec {
     let volumes = volumes(install.tls);
     PodSpec {
-        service_account_name: Some(NAME.into()),
         priority_class_name: Some("system-cluster-critical".into()),
+        affinity: Some(spread_over_nodes()),
+        ..restricted_pod(NAME, container(install, &volumes), volumes)
+    }
+}
+
+/// What every Pod of the installation has.
+pub fn restricted_pod(account: &str, container: Container, volumes: Vec<Volume>) -> PodSpec {
+    PodSpec {
+        service_account_name: Some(account.into()),
         // Service links are named MIRRORGATE_*, like the flags' variables.
         enable_service_links: Some(false),
         security_context: Some(PodSecurityContext {
@@ -86,8 +94,7 @@ fn pod(install: &Install<'_>) -> PodSpec {
             seccomp_profile: Some(SeccompProfile { type_: "RuntimeDefault".into(), localhost_profile: None }),
             ..Default::default()
         }),
-        affinity: Some(spread_over_nodes()),
-        containers: vec![container(install, &volumes)],
+        containers: vec![container],
         volumes: Some(volumes),
         ..Default::default()
     }
@@ -108,9 +115,13 @@ fn spread_over_nodes() -> Affinity {
     Affinity { pod_anti_affinity: Some(apart), ..Default::default() }
 }
 
-fn volumes(tls: Tls) -> Vec<Volume> {
+pub fn config_volume() -> Volume {
     let config_map = ConfigMapVolumeSource { name: NAME.into(), ..Default::default() };
-    let mut volumes = vec![Volume { name: "config".into(), config_map: Some(config_map), ..Default::default() }];
+    Volume { name: "config".into(), config_map: Some(config_map), ..Default::default() }
+}
+
+fn volumes(tls: Tls) -> Vec<Volume> {
+    let mut volumes = vec![config_volume()];
     if tls != Tls::SelfManaged {
         let secret = SecretVolumeSource { secret_name: Some(tls.secret().into()), ..Default::default() };
         volumes.push(Volume { name: "tls".into(), secret: Some(secret), ..Default::default() });
@@ -121,16 +132,7 @@ fn volumes(tls: Tls) -> Vec<Volume> {
 fn container(install: &Install<'_>, volumes: &[Volume]) -> Container {
     let port =
         |name: &str, container_port| ContainerPort { name: Some(name.into()), container_port, ..Default::default() };
-    let mount = |volume: &Volume| VolumeMount {
-        name: volume.name.clone(),
-        mount_path: format!("{MOUNTS}/{}", volume.name),
-        read_only: Some(true),
-        ..Default::default()
-    };
     Container {
-        name: NAME.into(),
-        image: Some(install.image.clone()),
-        image_pull_policy: Some("IfNotPresent".into()),
         args: Some(arguments(install)),
         ports: Some(vec![port("https", WEBHOOK_PORT), port("admin", ADMIN_PORT)]),
         readiness_probe: Some(Probe { period_seconds: Some(2), timeout_seconds: Some(2), ..probe("/readyz") }),
@@ -142,6 +144,22 @@ fn container(install: &Install<'_>, volumes: &[Volume]) -> Container {
             limits: Some(cpu_and_memory("2", "128Mi")),
             claims: None,
         }),
+        ..restricted_container(install, volumes)
+    }
+}
+
+/// What every container of the installation has.
+pub fn restricted_container(install: &Install<'_>, volumes: &[Volume]) -> Container {
+    let mount = |volume: &Volume| VolumeMount {
+        name: volume.name.clone(),
+        mount_path: format!("{MOUNTS}/{}", volume.name),
+        read_only: Some(true),
+        ..Default::default()
+    };
+    Container {
+        name: NAME.into(),
+        image: Some(install.image.clone()),
+        image_pull_policy: Some("IfNotPresent".into()),
         security_context: Some(SecurityContext {
             allow_privilege_escalation: Some(false),
             read_only_root_filesystem: Some(true),
@@ -155,13 +173,9 @@ fn container(install: &Install<'_>, volumes: &[Volume]) -> Container {
 }
 
 fn arguments(install: &Install<'_>) -> Vec<String> {
-    let mut arguments = vec![
-        "serve".to_owned(),
-        format!("--namespace={}", install.namespace()),
-        format!("--config={MOUNTS}/config/{CONFIG_KEY}"),
-        "--shutdown-delay=5".into(),
-    ];
-    arguments.extend(install.cluster_version.map(|version| format!("--cluster-version={version}")));
+    let mut arguments = vec!["serve".to_owned(), format!("--namespace={}", install.namespace())];
+    arguments.extend(settings(install));
+    arguments.push("--shutdown-delay=5".into());
     if install.tls == Tls::SelfManaged {
         arguments.push("--tls-self-managed".into());
     } else {
@@ -170,12 +184,18 @@ fn arguments(install: &Install<'_>) -> Vec<String> {
     arguments
 }
 
+/// The flags that decisions depend on.
+pub fn settings(install: &Install<'_>) -> Vec<String> {
+    let version = install.cluster_version.map(|version| format!("--cluster-version={version}"));
+    std::iter::once(format!("--config={MOUNTS}/config/{CONFIG_KEY}")).chain(version).collect()
+}
+
 fn probe(path: &str) -> Probe {
     let request =
         HTTPGetAction { path: Some(path.into()), port: IntOrString::String("admin".into()), ..Default::default() };
     Probe { http_get: Some(request), ..Default::default() }
 }
 
-fn cpu_and_memory(cpu: &str, memory: &str) -> BTreeMap<String, Quantity> {
+pub fn cpu_and_memory(cpu: &str, memory: &str) -> BTreeMap<String, Quantity> {
     BTreeMap::from([("cpu".into(), Quantity(cpu.into())), ("memory".into(), Quantity(memory.into()))])
 }

@@ -133,7 +133,7 @@
   fields:
     - path: spec.source.catalog.selector
       holds: catalogSelector
-      beside: {package: packageName, channel: channels}
+      beside: {package: packageName, channel: channels, version: version}
   traits:
     reserved: true
     version: v1

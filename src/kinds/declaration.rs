@@ -134,6 +134,7 @@ pub struct Beside {
     #[schemars(length(min = 1))]
     pub chart: Option<String>,
     /// The key of a chart's version, or of the ClusterServiceVersion that a package starts at.
+    /// Beside a selector, that of a package's version or range.
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(length(min = 1))]
     pub version: Option<String>,

@@ -160,7 +160,7 @@ fn check_options(field: &FieldDeclaration) -> Result<(), Mistake> {
         ("beside/package", &beside.package, &[Catalog, CatalogSelector], "a catalog"),
         ("beside/channel", &beside.channel, &[Catalog, CatalogSelector], "a catalog"),
         ("beside/chart", &beside.chart, &[Chart], "a chart"),
-        ("beside/version", &beside.version, &[Chart, Catalog], "a chart or a catalog"),
+        ("beside/version", &beside.version, &[Chart, Catalog, CatalogSelector], "a chart or a catalog"),
     ];
     for (option, value, used_by, what) in options {
         let Some(value) = value else { continue };

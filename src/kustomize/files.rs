@@ -8,7 +8,7 @@ use crate::document::Field;
 use crate::document::yaml::Document;
 use crate::input::Input;
 
-const KUSTOMIZATION_FILES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const KUSTOMIZATION_FILES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// One value in one file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

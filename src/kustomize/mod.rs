@@ -15,7 +15,7 @@ mod renders;
 mod search;
 mod workloads;
 
-pub use files::{Place, is_kustomization_file, kustomization_in, setting, shown};
+pub use files::{KUSTOMIZATION_FILES, Place, is_kustomization_file, kustomization_in, setting, shown};
 pub use plan::Plan;
 pub use remote::Remote;
 pub use workloads::{Workload, is_pinnable};

@@ -99,6 +99,11 @@ impl Pin {
         !matches!(self.matcher, Matcher::Anything)
     }
 
+    /// False for a pattern.
+    pub fn names_one_image(&self) -> bool {
+        matches!(self.matcher, Matcher::Plain)
+    }
+
     /// What an image that matches becomes.
     pub fn applied_to(&self, image: &str) -> String {
         self.renaming(image, &self.new_name)

@@ -54,6 +54,8 @@ pub struct Plan {
     pub warnings: Vec<String>,
     /// Pins that may be meant for files that their routes were not seen to reach.
     stray_pins: BTreeMap<Place, Pin>,
+    /// Those of them that act on a remote base or a chart.
+    pins_on_unseen: BTreeSet<Place>,
     mentions: HashMap<String, Place>,
 }
 
@@ -107,7 +109,30 @@ impl Plan {
 
     /// What may match on either name, though it was not seen to reach them.
     pub fn stray_match(&self, from: &str, to: &str) -> Option<String> {
-        let pinned = self.stray_pins.values().find(|pin| pin.matches(from) || pin.matches(to)).map(|pin| &pin.place);
+        self.match_among(self.stray_pins.values(), from, to)
+    }
+
+    /// As `stray_match`, for the pin at `place`. The pins on one remote base do not stand in each other's way.
+    pub fn stray_match_on_pin(&self, place: &Place, from: &str, to: &str) -> Option<String> {
+        let is_peer = |pin: &&Pin| self.pins_on_unseen.contains(place) && self.pins_on_unseen.contains(&pin.place);
+        self.match_among(self.stray_pins.values().filter(|pin| !is_peer(pin)), from, to)
+    }
+
+    pub fn pin_on_chart_that_matches(&self, image: &str) -> Option<&Place> {
+        self.pins_on_unseen.iter().find(|place| self.stray_pins.get(place).is_some_and(|pin| pin.matches(image)))
+    }
+
+    /// The places in patches that set each image.
+    pub fn places_in_patches(&self) -> HashMap<&str, Vec<&Place>> {
+        let mut places = HashMap::<&str, Vec<&Place>>::new();
+        for (place, slot) in self.slots.iter().filter(|(place, _)| place.pointer.contains('#')) {
+            places.entry(&slot.image).or_default().push(place);
+        }
+        places
+    }
+
+    fn match_among<'p>(&'p self, mut pins: impl Iterator<Item = &'p Pin>, from: &str, to: &str) -> Option<String> {
+        let pinned = pins.find(|pin| pin.matches(from) || pin.matches(to)).map(|pin| &pin.place);
         let place = pinned.or_else(|| self.mentions.get(split_image(from).0))?;
         Some(format!(
             "{place} may match on this name, and cannot be followed from here; give the image its mirrored name there"
@@ -135,7 +160,10 @@ impl Planner<'_> {
                 Some(workloads) => {
                     workloads.iter().for_each(|workload| self.follow_workload(workload, &route.steps, deployed_by))
                 }
-                None => route.steps.iter().flat_map(|step| &step.pins).for_each(|pin| self.hold_unseen(pin)),
+                None => {
+                    let pins = route.steps.iter().flat_map(|step| &step.pins);
+                    pins.for_each(|pin| self.follow_unseen(pin, &route.steps, deployed_by))
+                }
             }
         }
     }
@@ -190,12 +218,16 @@ impl Planner<'_> {
         }
     }
 
-    /// A pin that also acts on a remote base or a chart, whose images cannot be judged.
-    fn hold_unseen(&mut self, pin: &Pin) {
+    /// A pin that also acts on a remote base or a chart. Of their images, it can only meet those of its own name.
+    fn follow_unseen(&mut self, pin: &Pin, steps: &[Rc<Step>], deployed_by: Option<&str>) {
         self.plan.stray_pins.insert(pin.place.clone(), pin.clone());
+        self.plan.pins_on_unseen.insert(pin.place.clone());
         // An Application's entry is the webhook's to change, with no more knowledge than this.
         if pin.new_name_pointer.is_none() {
             return;
+        }
+        if steps.iter().flat_map(|step| &step.pins).all(Pin::names_one_image) {
+            return self.follow_workload(&Workload::unseen(&pin.name), steps, deployed_by);
         }
         let image = pin.applied_to(&pin.name);
         let edits = (self.mapping)(&Workload::pod_with(&image), "");

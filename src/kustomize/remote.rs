@@ -14,7 +14,7 @@ pub struct Remote<'a> {
     pub is_file: bool,
     /// As written, less the query.
     address: &'a str,
-    folder: &'a str,
+    pub folder: &'a str,
     parameters: Vec<&'a str>,
     has_other_parameters: bool,
 }
@@ -63,6 +63,12 @@ impl<'a> Remote<'a> {
             });
         }
         Some(Remote { url, is_file: false, address, folder, parameters, has_other_parameters: !others.is_empty() })
+    }
+
+    /// Empty for the repository's default branch.
+    pub fn revision(&self) -> &'a str {
+        let value_of = |name: &str| self.parameters.iter().find_map(|parameter| parameter.strip_prefix(name));
+        value_of("ref=").or(value_of("version=")).unwrap_or_default()
     }
 
     /// The entry with its credentials masked.

@@ -75,6 +75,13 @@ impl Workload {
         workloads
     }
 
+    /// Stands for those of a remote base or a chart that have this image.
+    pub fn unseen(image: &str) -> Workload {
+        let place = Place { file: Path::new("").into(), document: 0, line: 0, pointer: String::new() };
+        let images = vec![Image { text: image.into(), pointer: "/spec/containers/0/image".into(), place }];
+        Workload { object: Workload::pod_with(image), images }
+    }
+
     pub fn is_never_pulled(&self) -> bool {
         let policy = |image: &Image| self.object.pointer(&format!("{}PullPolicy", image.pointer));
         self.images.iter().filter_map(policy).any(|policy| policy == "Never")

@@ -3,6 +3,9 @@
 use super::object::{annotation, label, name_of, namespace_of};
 use crate::document::Node;
 
+/// The label of a Secret that holds a repository or its credentials.
+pub const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
+
 /// As Argo CD writes it: `name`, or `namespace_name` outside its own namespace.
 pub fn manager_of<'n>(object: &'n Node<'_>) -> Option<&'n str> {
     let tracked = annotation(object, "argocd.argoproj.io/tracking-id").and_then(|id| id.split(':').next());

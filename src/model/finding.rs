@@ -70,6 +70,8 @@ pub struct Wanted {
     pub package: String,
     pub channel: String,
     pub starting_csv: String,
+    /// The version or the range that a ClusterExtension asks for.
+    pub range: String,
 }
 
 /// A verdict, tied to the field that it is about. Reports have one row for each.

@@ -10,6 +10,8 @@ pub const RUN_LEVEL_LABEL: &str = "openshift.io/run-level";
 /// The webhook answers an object with this annotation by a warning that names its mode there.
 pub const PROBE: &str = "mirrorgate.io/probe";
 pub const PROBE_ANSWER: &str = "mirrorgate: the probe reached the webhook, whose mode here is ";
+/// A second warning, which ends in the fingerprint of the replica's configuration.
+pub const PROBE_CONFIG: &str = "mirrorgate: its configuration has the fingerprint ";
 
 /// Whether to patch and reject, or only to report.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

@@ -20,6 +20,11 @@ pub const CATALOG_SOURCES: Resource<'_> =
     Resource::new("operators.coreos.com", "v1alpha1", "CatalogSource", "catalogsources");
 pub const APP_PROJECTS: Resource<'_> = Resource::new("argoproj.io", "v1alpha1", "AppProject", "appprojects");
 pub const PATTERNS: Resource<'_> = Resource::new("gitops.hybrid-cloud-patterns.io", "v1alpha1", "Pattern", "patterns");
+pub const POLICY_REPORTS: Resource<'_> = Resource::new("wgpolicyk8s.io", "v1alpha2", "PolicyReport", "policyreports");
+pub const CLUSTER_POLICY_REPORTS: Resource<'_> =
+    Resource::new("wgpolicyk8s.io", "v1alpha2", "ClusterPolicyReport", "clusterpolicyreports");
+/// Of each report that `audit --publish` writes.
+pub const REPORT_NAME: &str = "mirrorgate";
 pub const MUTATING_WEBHOOKS: Resource<'_> = Resource::new(
     "admissionregistration.k8s.io",
     "v1",

@@ -12,12 +12,19 @@ pub enum Note {
     CatalogNotReady(String),
     /// An installed operator gets another catalog, and may upgrade.
     OperatorMoves(String),
+    /// The new value is not right by itself, so `rewrite` does not write it for the user.
+    NeedsMore(String),
     Other(String),
 }
 
 impl Note {
+    pub fn beside_credentials(key: &str) -> Note {
+        Note::NeedsMore(format!("the {key} beside it may be for the old host; if so, change that too"))
+    }
+
     pub fn text(&self) -> &str {
-        let (Note::CatalogNotReady(text) | Note::OperatorMoves(text) | Note::Other(text)) = self;
+        let (Note::CatalogNotReady(text) | Note::OperatorMoves(text) | Note::NeedsMore(text) | Note::Other(text)) =
+            self;
         text
     }
 }

@@ -13,48 +13,64 @@ use crate::document::encoding;
 use crate::reference::location::{PrefixMap, canonical};
 
 /// Logins, by the registry or repository that they are for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Credentials {
     /// One for each file. The first that knows a name wins.
-    files: Vec<PrefixMap<HeaderValue>>,
+    files: Vec<PrefixMap<Login>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Login {
+    pub basic: Option<HeaderValue>,
+    /// An OAuth refresh token, which takes the password's place at a token service.
+    pub identity_token: Option<String>,
 }
 
 impl Credentials {
+    /// That file alone, or else the usual ones.
     pub fn load(explicit: Option<&Path>) -> Result<Credentials> {
+        match explicit {
+            Some(path) => Ok(Credentials { files: vec![read(path)?] }),
+            None => Credentials::load_before_usual(&[]),
+        }
+    }
+
+    pub fn load_before_usual(first: &[PathBuf]) -> Result<Credentials> {
         let variable = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let below = |name: &str, rest: &str| variable(name).map(|folder| folder.join(rest));
         let usual = [
             variable("REGISTRY_AUTH_FILE"),
-            below("XDG_RUNTIME_DIR", "containers/auth.json"),
+            below("XDG_RUNTIME_DIR", "containers/auth.json")
+                .or(Some(format!("/run/containers/{}/auth.json", rustix::process::getuid().as_raw()).into())),
             below("XDG_CONFIG_HOME", "containers/auth.json").or(below("HOME", ".config/containers/auth.json")),
             below("DOCKER_CONFIG", "config.json").or(below("HOME", ".docker/config.json")),
         ];
-        let paths: Vec<PathBuf> = match explicit {
-            Some(path) => vec![path.into()],
-            None => usual.into_iter().flatten().filter(|path| path.exists()).collect(),
-        };
-        Ok(Credentials { files: paths.iter().map(|path| read(path)).collect::<Result<_>>()? })
+        let paths = first.iter().chain(usual.iter().flatten().filter(|path| path.exists()));
+        Ok(Credentials { files: paths.map(|path| read(path)).collect::<Result<_>>()? })
     }
 
-    pub fn for_name(&self, name: &str) -> Option<HeaderValue> {
+    pub fn for_name(&self, name: &str) -> Option<&Login> {
         let name = canonical(name);
-        self.files.iter().find_map(|file| file.longest(&name)).map(|(header, _)| header.clone())
+        self.files.iter().find_map(|file| file.longest(&name)).map(|(login, _)| login)
     }
 }
 
-fn read(path: &Path) -> Result<PrefixMap<HeaderValue>> {
+fn read(path: &Path) -> Result<PrefixMap<Login>> {
     let name = path.display().to_string();
     let bytes = std::fs::read(path).with_context(|| format!("{name}: cannot read this auth file"))?;
     let (text, _) = encoding::decode(bytes).map_err(|problem| anyhow!(problem.in_file(&name)))?;
-    let file: Value = serde_json::from_str(&text)
+    // `touch` is a common way to quiet docker.
+    let file: Value = serde_json::from_str(if text.trim().is_empty() { "{}" } else { &text })
         .map_err(|error| anyhow!("{name}:{}: this auth file is not JSON; log in again to rewrite it", error.line()))?;
     let mut all = PrefixMap::default();
     for (key, entry) in file["auths"].as_object().into_iter().flatten() {
         let pair = entry["username"].as_str().zip(entry["password"].as_str());
         let spelled_out = pair.map(|(user, password)| STANDARD.encode(format!("{user}:{password}")));
         let encoded = entry["auth"].as_str().filter(|auth| !auth.is_empty()).map(str::to_owned).or(spelled_out);
-        if let Some(header) = encoded.and_then(|encoded| header("Basic", &encoded)) {
-            all.insert(&canonical(&scope_of(key)), header);
+        let basic = encoded.and_then(|encoded| header("Basic", &encoded));
+        let identity_token = entry["identitytoken"].as_str().filter(|token| !token.is_empty()).map(str::to_owned);
+        if basic.is_some() || identity_token.is_some() {
+            all.insert(&canonical(&scope_of(key)), Login { basic, identity_token });
         }
     }
     Ok(all)

@@ -1,24 +1,26 @@
-//! Asks a registry whether it holds an image.
+//! Asks a registry whether it holds an image, or for the content of one.
 
 mod challenge;
 mod credentials;
+mod find;
 mod problem;
 mod retry;
 mod trust;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
 use challenge::Challenge;
-use credentials::Credentials;
+pub use credentials::Credentials;
 pub use problem::Problem;
 use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderValue, WWW_AUTHENTICATE};
-use reqwest::{RequestBuilder, Response, StatusCode, Url};
+use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
 use retry::Retries;
 use tokio::sync::OnceCell;
+use trust::HostFiles;
 
 use crate::reference::image::{DOCKER_HUB, ImageRef};
 
@@ -32,7 +34,11 @@ type Shared<T> = Mutex<HashMap<String, Arc<OnceCell<Result<T, Problem>>>>>;
 
 /// A client for any number of registries, which logs in to each repository once.
 pub struct Registries {
+    /// For hosts that have no certificates of their own.
     client: reqwest::Client,
+    ca_file: Option<PathBuf>,
+    /// By host.
+    clients: Shared<reqwest::Client>,
     retries: Retries,
     credentials: Credentials,
     scheme: &'static str,
@@ -51,48 +57,78 @@ async fn once<T: Clone>(
     cell.get_or_init(|| fetch).await.clone()
 }
 
+/// It trusts the system's CAs and those in `ca_file`.
+pub fn http_client(ca_file: Option<&Path>) -> Result<reqwest::Client> {
+    client_with(ca_file, &HostFiles::default())
+}
+
+fn client_with(ca_file: Option<&Path>, own: &HostFiles) -> Result<reqwest::Client> {
+    let client = reqwest::Client::builder().tls_backend_preconfigured(trust::client_config(ca_file, own)?);
+    Ok(client.connect_timeout(CONNECT_TIMEOUT).timeout(TIMEOUT).user_agent("mirrorgate").build()?)
+}
+
 impl Registries {
     pub fn new(auth_file: Option<&Path>, ca_file: Option<&Path>, is_plain_http: bool) -> Result<Registries> {
-        let client = reqwest::Client::builder().tls_backend_preconfigured(trust::client_config(ca_file)?);
-        let client = client.connect_timeout(CONNECT_TIMEOUT).timeout(TIMEOUT).user_agent("mirrorgate");
+        Registries::with_credentials(Credentials::load(auth_file)?, ca_file, is_plain_http)
+    }
+
+    pub fn with_credentials(
+        credentials: Credentials,
+        ca_file: Option<&Path>,
+        is_plain_http: bool,
+    ) -> Result<Registries> {
         Ok(Registries {
-            client: client.build()?,
+            client: http_client(ca_file)?,
+            ca_file: ca_file.map(Path::to_owned),
+            clients: Shared::default(),
             retries: Retries::default(),
-            credentials: Credentials::load(auth_file)?,
+            credentials,
             scheme: if is_plain_http { "http" } else { "https" },
             challenges: Shared::default(),
             authorizations: Shared::default(),
         })
     }
 
-    /// With `is_any_tag`, asks only whether the repository exists.
-    pub async fn find(&self, image: &ImageRef<'_>, is_any_tag: bool) -> Result<(), Problem> {
+    /// `below` is a path in the image's repository, such as `tags/list`.
+    pub async fn get(&self, image: &ImageRef<'_>, below: &str, timeout: Duration) -> Result<Response, Problem> {
+        self.ask(image, Method::GET, below, timeout).await
+    }
+
+    async fn ask(
+        &self,
+        image: &ImageRef<'_>,
+        method: Method,
+        below: &str,
+        timeout: Duration,
+    ) -> Result<Response, Problem> {
         let host = if image.host() == DOCKER_HUB { "registry-1.docker.io" } else { image.host() };
-        let base = format!("{}://{host}/v2/", self.scheme);
-        let ping = async { Ok(challenge_of(&self.send(|| self.client.get(&base), None).await?)) };
+        let (base, client) = (format!("{}://{host}/v2/", self.scheme), &self.client_for(image.host()).await?);
+        let ping = async { Ok(challenge_of(&self.send(|| client.get(&base), None).await?)) };
         let challenge = once(&self.challenges, host, ping).await?;
         let mut authorization = once(&self.authorizations, &image.name, self.authorize(image, challenge)).await?;
-        let mut is_retry = false;
+        let (url, mut is_retry) = (format!("{base}{}/{below}", image.path()), false);
+        let request = || client.request(method.clone(), &url).header(ACCEPT, MANIFESTS).timeout(timeout);
         loop {
-            let request = || {
-                if is_any_tag {
-                    self.client.get(format!("{base}{}/tags/list?n=1", image.path()))
-                } else {
-                    self.client
-                        .head(format!("{base}{}/manifests/{}", image.path(), image.version()))
-                        .header(ACCEPT, MANIFESTS)
-                }
-            };
             let response = self.send(request, authorization.as_ref()).await?;
             match challenge_of(&response) {
                 // A token can expire, and a registry can guard repositories while its front page is open.
                 Some(challenge @ Challenge::Bearer { .. }) if !is_retry => {
                     authorization = self.authorize(image, Some(challenge)).await?;
                 }
-                _ => return self.judge(image, response.status()),
+                _ => return self.judge(image, response.status()).map(|()| response),
             }
             is_retry = true;
         }
+    }
+
+    async fn client_for(&self, host: &str) -> Result<reqwest::Client, Problem> {
+        let make = async {
+            let own = HostFiles::of(host);
+            let client =
+                if own.is_empty() { Ok(self.client.clone()) } else { client_with(self.ca_file.as_deref(), &own) };
+            client.map_err(|error| Problem::Tls(format!("{error:#}")))
+        };
+        once(&self.clients, host, make).await
     }
 
     async fn send(
@@ -127,14 +163,29 @@ impl Registries {
         image: &ImageRef<'_>,
         challenge: Option<Challenge>,
     ) -> Result<Option<HeaderValue>, Problem> {
-        let basic = self.credentials.for_name(&image.name);
-        let Some(Challenge::Bearer { realm, service }) = challenge else { return Ok(basic) };
+        let login = self.credentials.for_name(&image.name).cloned().unwrap_or_default();
+        let Some(Challenge::Bearer { realm, service }) = challenge else { return Ok(login.basic) };
         let is_safe = |url: &Url| url.scheme() == "https" || self.scheme == "http";
         let mut url =
             Url::parse(&realm).ok().filter(is_safe).ok_or(Problem::Unauthorized("its token service has no TLS"))?;
         let scope = format!("repository:{}:pull", image.path());
-        url.query_pairs_mut().append_pair("scope", &scope).extend_pairs(service.map(|service| ("service", service)));
-        let response = self.send(|| self.client.get(url.clone()), basic.as_ref()).await?;
+        let mut fields =
+            Vec::from_iter([("scope", scope)].into_iter().chain(service.map(|service| ("service", service))));
+        let client = self.client_for(image.host()).await?;
+        let response = match login.identity_token {
+            Some(token) => {
+                fields.extend([
+                    ("grant_type", "refresh_token".into()),
+                    ("refresh_token", token),
+                    ("client_id", "mirrorgate".into()),
+                ]);
+                self.send(|| client.post(url.clone()).form(&fields), None).await?
+            }
+            None => {
+                url.query_pairs_mut().extend_pairs(fields);
+                self.send(|| client.get(url.clone()), login.basic.as_ref()).await?
+            }
+        };
         let status = response.status();
         self.judge(image, status)
             .map_err(|problem| if problem == Problem::Missing { Problem::Unexpected(status) } else { problem })?;

@@ -2,11 +2,16 @@
 
 mod apply;
 mod argo;
+mod heal;
 mod make;
 mod one_move;
 mod operators;
 mod plan;
+mod pods;
+mod successors;
 
 pub use apply::apply;
+pub use heal::heal;
 pub use make::make_plan;
 pub use plan::{Move, Options, Plan, Status};
+pub use pods::plan_for_pods;

@@ -57,6 +57,7 @@ pub fn plan(
         status: if changes.is_empty() { Status::Skipped } else { Status::Planned },
         changes: if changes.is_empty() { stranded } else { changes },
         reason,
+        cure: None,
         forecast: None,
         decision,
         is_unserved: false,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::document::Node;
+use crate::engine::stored_pod::Cure;
 use crate::kinds::Kind;
 use crate::model::decision::Decision;
 use crate::model::finding::Finding;
@@ -39,6 +40,8 @@ pub struct Move {
     pub changes: Vec<Finding>,
     pub status: Status,
     pub reason: String,
+    /// For a Pod that is healed.
+    pub cure: Option<Cure>,
     /// For an installed operator that gets another catalog.
     pub forecast: Option<Forecast>,
     /// Without its findings.
@@ -49,7 +52,7 @@ pub struct Move {
 
 impl Move {
     pub(super) fn stop(&mut self, status: Status, reason: String) {
-        (self.status, self.reason, self.forecast) = (status, reason, None);
+        (self.status, self.reason, self.cure, self.forecast) = (status, reason, None, None);
     }
 }
 

@@ -1,8 +1,13 @@
 //! What `check` and `audit` found, and the forms in which it is printed.
 
+mod accept;
+mod html;
 mod json;
 mod junit;
+pub mod page;
 pub mod paint;
+pub mod policy;
+mod replicas;
 mod row;
 mod sarif;
 mod streaming;
@@ -11,10 +16,11 @@ mod text;
 
 use std::io::{self, Write};
 
-pub use row::{Lookup, Origin, Row};
+pub use accept::Accepted;
+pub use row::{Acceptance, Lookup, Origin, Row};
 pub use streaming::write_json;
 use summary::Entries;
-pub use summary::{Entry, ImageSetGaps, Report};
+pub use summary::{AuditedCluster, Coverage, Entry, ImageSetGaps, Report};
 
 /// The values of `-o`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -24,6 +30,7 @@ pub enum Format {
     Json,
     Sarif,
     Junit,
+    Html,
     Yaml,
 }
 
@@ -33,6 +40,7 @@ impl Report {
             Format::Json => json::write(self, entries, out),
             Format::Sarif => sarif::write(self, entries, out),
             Format::Junit => junit::write(self, entries, out),
+            Format::Html => html::write(self, entries, out),
             Format::Text | Format::Yaml => text::write(self, entries, out),
         }
     }

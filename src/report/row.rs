@@ -12,22 +12,39 @@ use crate::model::outcome::Outcome;
 /// The object that references were found in.
 #[derive(Debug, Default)]
 pub struct Origin {
+    /// Set for an object that is stored in one.
+    pub cluster: Option<Arc<str>>,
     pub file: Option<String>,
+    pub api_version: String,
     pub kind: String,
     pub namespace: String,
     pub name: String,
-    /// Such as "Deployment web", for a Pod in a cluster.
+    /// Such as "Deployment web", for what a workload has made in a cluster.
     pub owner: Option<String>,
+    /// Whether `repoint` moves stored objects of its kind.
+    pub is_repointed: bool,
+    /// What produced it, outermost first. Empty for an object that is checked as it lies.
+    pub via: Vec<String>,
 }
 
 impl Origin {
     pub fn new(object: &Node<'_>, namespace: &str) -> Origin {
         let (kind, name) = (object["kind"].text().into(), name_of(object).into());
-        Origin { kind, namespace: namespace.into(), name, ..Origin::default() }
+        let api_version = object["apiVersion"].text().into();
+        Origin { api_version, kind, namespace: namespace.into(), name, ..Origin::default() }
+    }
+
+    /// The kind and name of its owner, or else its own.
+    pub(super) fn outermost(&self) -> String {
+        self.owner.clone().unwrap_or_else(|| format!("{} {}", self.kind, self.name))
     }
 
     pub fn title(&self) -> String {
         format!("{} {}", self.kind, qualified(&self.namespace, &self.name))
+    }
+
+    pub(super) fn described_via(&self) -> Option<String> {
+        (!self.via.is_empty()).then(|| format!("via {}", self.via.join(" > ")))
     }
 }
 
@@ -39,14 +56,17 @@ pub struct Row {
     pub finding: Finding,
     /// Where the field takes another spelling than the finding's `to`. It holds no credentials.
     pub to_paste: Option<String>,
-    /// What `--imageset` and `--registry` say of its target.
+    /// What `--imageset` and `--registry` say of its target, and the node of its pull.
     pub lookups: Vec<Lookup>,
+    /// What the reference was before the webhook rewrote it, as the object's annotation has it.
+    pub original: Option<Box<str>>,
+    pub accepted: Option<Arc<Acceptance>>,
 }
 
-/// The answer of an image set or a registry about one target.
+/// The answer of an image set, a registry or a node about one target.
 #[derive(Debug, Clone)]
 pub struct Lookup {
-    /// "imageset" or "registry".
+    /// "imageset", "registry" or "pull".
     pub source: &'static str,
     pub status: &'static str,
     /// Set unless all is well.
@@ -54,13 +74,53 @@ pub struct Lookup {
     pub is_failure: bool,
 }
 
+/// Why a result fails no gate. Public as its `accepted`.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Acceptance {
+    pub reason: String,
+    /// The last day on which it counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<String>,
+}
+
+impl Acceptance {
+    pub fn sentence(&self) -> String {
+        let until = self.until.as_ref().map(|day| format!(" until {day}")).unwrap_or_default();
+        format!("accepted{until}: {}", self.reason)
+    }
+}
+
+/// The outcome as people read it. A stored object that the webhook would change has not been rewritten.
+pub(super) fn label_of(outcome: Outcome, is_stored: bool) -> &'static str {
+    if is_stored && outcome == Outcome::Rewritten { "to rewrite" } else { outcome.name() }
+}
+
 impl Row {
     pub fn new(origin: &Arc<Origin>, line: Option<usize>, finding: Finding) -> Row {
-        Row { origin: origin.clone(), line, finding, to_paste: None, lookups: Vec::new() }
+        Row {
+            origin: origin.clone(),
+            line,
+            finding,
+            to_paste: None,
+            lookups: Vec::new(),
+            original: None,
+            accepted: None,
+        }
     }
 
     pub fn outcome(&self) -> Outcome {
         self.finding.verdict.outcome()
+    }
+
+    pub(super) fn label(&self) -> &'static str {
+        label_of(self.outcome(), self.origin.cluster.is_some())
+    }
+
+    /// Nor has a stored reference been "mapped" yet.
+    pub(super) fn message(&self) -> String {
+        let message = self.finding.message();
+        let tells_of_change = ["mapped ", "moved ", "replaced "].iter().any(|verb| message.starts_with(verb));
+        if tells_of_change && self.origin.cluster.is_some() { format!("would be {message}") } else { message }
     }
 
     pub fn to(&self) -> Option<String> {
@@ -68,9 +128,10 @@ impl Row {
     }
 
     pub(super) fn is_failure(&self, fail_on: &[Outcome]) -> bool {
-        self.outcome() == Outcome::Denied
+        let fails = self.outcome() == Outcome::Denied
             || fail_on.contains(&self.outcome())
-            || self.lookups.iter().any(|lookup| lookup.is_failure)
+            || self.lookups.iter().any(|lookup| lookup.is_failure);
+        fails && self.accepted.is_none()
     }
 
     /// Whether people should see it. The rest is in the JSON.
@@ -90,7 +151,8 @@ impl Row {
     /// The whole result in one line.
     pub(super) fn sentence(&self) -> String {
         let to = self.to().map(|to| format!(" -> {to}")).unwrap_or_default();
-        let said = format!("{} {}{to}: {}", self.outcome().name(), self.finding.from, self.finding.message());
-        self.problems().fold(said, |said, problem| format!("{said}; {problem}"))
+        let said = format!("{} {}{to}: {}", self.label(), self.finding.from, self.message());
+        let remarks = self.problems().map(str::to_owned).chain(self.origin.described_via());
+        remarks.fold(said, |said, remark| format!("{said}; {remark}"))
     }
 }

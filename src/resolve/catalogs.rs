@@ -32,7 +32,7 @@ pub struct CatalogUse<'a> {
     pub wanted: Option<&'a Wanted>,
     /// The namespace of the object that asks, which is told nothing of another tenant's catalogs. `None` sees all.
     pub asker: Option<&'a str>,
-    /// Set by `repoint --to` alone.
+    /// Set by `repoint --to` and `rewrite --to` alone.
     pub upgrade: Option<Version>,
 }
 

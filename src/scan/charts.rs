@@ -28,9 +28,11 @@ pub fn requirements(snapshot: &Snapshot, chart: &Recipe<'_>) -> Option<Vec<Entry
         let (repository, version) = (dependency.get("repository"), dependency.node["version"].scalar());
         let url = repository.text().trim();
         let is_local = url.is_empty() || ["file://", "@", "alias:"].iter().any(|prefix| url.starts_with(prefix));
-        (!is_local).then(|| fetches::chart(snapshot, &repository, dependency.node["name"].text(), &version))
+        let name = dependency.node["name"].text();
+        (!is_local).then(|| fetches::chart(snapshot, &repository.pointer, repository.text(), name, &version))
     });
-    Some(fetched.map(|finding| Entry::Row(chart.row(finding))).chain(chart.if_no_list(&dependencies)).collect())
+    let rows = fetched.map(|finding| Entry::Row(chart.row(fetches::not_followed(finding))));
+    Some(rows.chain(chart.if_no_list(&dependencies)).collect())
 }
 
 pub fn packed(file: &Path) -> Row {
@@ -50,7 +52,7 @@ pub fn unrendered(chart: &Path) -> Finding {
     let outermost = chart.ancestors().step_by(2).find(|chart| !is_subchart(chart)).unwrap_or(chart);
     let [chart, outermost] = [chart, outermost].map(|path| if path == Path::new("") { Path::new(".") } else { path });
     let message = format!(
-        "what this chart deploys was not looked at; run `helm template {} | mirrorgate check -`, with your values",
+        "what this chart deploys was not looked at; give --render, or run `helm template {} | mirrorgate check -`, with your values",
         argument(outermost)
     );
     not_rendered("", RefType::Chart, &chart.display().to_string(), message)

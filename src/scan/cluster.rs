@@ -1,56 +1,187 @@
 //! A cluster as the input of a scan.
 
+use std::collections::{BTreeSet, LinkedList};
+use std::sync::Arc;
+
 use super::object::Scan;
-use crate::cluster::{Api, declarations, stored};
-use crate::document::Node;
+use super::templates::Templates;
+use crate::cluster::{Api, Failure, Parts, Query, declarations, stored};
+use crate::document::{Node, Shape};
 use crate::engine::subject::Writer;
 use crate::engine::survey::ImageStreams;
 use crate::input::Object;
-use crate::kinds::Rules;
-use crate::model::object::{label, owner_of};
-use crate::report::{Entry, Origin};
+use crate::kinds::{self, Kind, Rules};
+use crate::model::mode::Mode;
+use crate::model::pulls::failed_pulls;
+use crate::model::resource::Resource;
+use crate::model::workloads::{WORKLOADS, Workload};
+use crate::report::{Entry, Lookup, Origin, Row};
 use crate::resolve::Snapshot;
 
-/// Every kind that is not turned off, in one namespace or, if that is empty, in all. `progress` is told the resource of
-/// each object.
-pub async fn scan_cluster(api: &Api, snapshot: &Snapshot, namespace: &str, progress: impl Fn(&str)) -> Vec<Entry> {
-    // OpenShift has resolved the ImageStreams of a stored Pod already.
-    let scan = Scan { snapshot, image_streams: &ImageStreams::default(), default_namespace: None };
-    let mut entries = match declarations::compare(api, &snapshot.config).await {
-        Ok(found) => {
-            found.mistakes.into_iter().map(Entry::Error).chain(found.unserved.into_iter().map(Entry::Warning)).collect()
-        }
-        Err(failure) => vec![Entry::Error(failure.message)],
-    };
-    for kind in snapshot.config.kinds_to_list(namespace) {
-        let (plural, mut count) = (kind.resource().plural, 0);
-        let listed = stored::each(api, kind, namespace, |object| match object {
-            Ok(node) => {
-                let found_at =
-                    Origin { owner: workload_of(&node).filter(|_| kind.has_rules(Rules::Pod)), ..Origin::default() };
-                let rows = scan.rows(&Object::alone(node, Writer::OfStoredObject), found_at, |_| None);
-                entries.extend(rows.into_iter().map(Entry::Row));
-                count += 1;
-                progress(plural);
+const IMAGE_STREAMS: Resource<'_> = Resource::new("image.openshift.io", "v1", "ImageStream", "imagestreams");
+
+/// Unlike a `Vec`, it gives its memory back while the report is written.
+pub type ClusterEntries = LinkedList<Entry>;
+
+/// The scan of one cluster.
+pub struct ClusterScan<'s> {
+    pub api: &'s Api,
+    pub snapshot: &'s Snapshot,
+    /// How the report names the cluster.
+    pub cluster: Arc<str>,
+    /// Empty for all.
+    pub namespace: &'s str,
+    /// Is told the resource of each object.
+    pub progress: &'s dyn Fn(&str),
+}
+
+impl ClusterScan<'_> {
+    /// Every kind that is not turned off and, with Pods, every workload.
+    pub async fn entries(&self) -> ClusterEntries {
+        let config = &self.snapshot.config;
+        let mut entries = ClusterEntries::new();
+        match declarations::compare(self.api, config).await {
+            Ok(found) => {
+                entries.extend(found.mistakes.into_iter().map(Entry::Error));
+                entries.extend(found.unserved.into_iter().map(Entry::Warning));
             }
-            Err(failure) => entries.push(Entry::Error(format!("one of the {plural} not checked: {failure}"))),
+            Err(failure) => entries.push_back(Entry::Error(failure.message)),
+        }
+        let mut templates = Templates::default();
+        if config.mode(kinds::pods()).is_some() {
+            let image_streams = self.image_streams().await;
+            for workload in WORKLOADS.iter().filter(|workload| !self.is_declared(workload)) {
+                self.add_workloads(workload, &image_streams, &mut templates, &mut entries).await;
+            }
+        } else {
+            entries.push_back(Entry::NotListed("pods and workloads not checked, since modes.pods is off".into()));
+        }
+        for kind in config.kinds_to_list(self.namespace) {
+            self.add_objects(kind, &mut templates, &mut entries).await;
+        }
+        entries.extend(templates.into_rows().map(Entry::Row));
+        entries
+    }
+
+    /// The kinds and namespaces for which the webhook only reports, although the configured mode is `enforce`.
+    pub fn only_audited(&self) -> Vec<String> {
+        let Snapshot { config, facts } = self.snapshot;
+        if config.file.mode == Mode::Audit {
+            return Vec::new();
+        }
+        let kinds = config.kinds_to_list(self.namespace).filter(|kind| config.mode(kind) == Some(Mode::Audit));
+        let labelled = facts.namespaces.iter().filter(|(_, labels)| labels.mode == Some(Mode::Audit));
+        let in_scope = labelled.filter(|(name, _)| self.namespace.is_empty() || *name == self.namespace);
+        let namespaces = BTreeSet::from_iter(in_scope.map(|(name, _)| format!("namespace {name}")));
+        kinds.map(|kind| kind.key().to_owned()).chain(namespaces).collect()
+    }
+
+    /// A workload that a user has declared as a kind is listed as that.
+    fn is_declared(&self, workload: &Workload) -> bool {
+        let Resource { group, kind, .. } = workload.resource;
+        self.snapshot.config.kinds_to_list(self.namespace).any(|declared| declared.resource().is(group, kind))
+    }
+
+    /// They resolve short names in templates. A list that fails is reported with the kind's own objects.
+    async fn image_streams(&self) -> ImageStreams {
+        let (query, mut streams) = (Query::all(IMAGE_STREAMS, self.namespace), ImageStreams::default());
+        let parts = Parts::unbounded(Shape::only([("spec", Shape::keys(["lookupPolicy"]))]));
+        let _ = self.api.each_object(&query, &parts, |stream| stream.iter().for_each(|it| streams.notice(it))).await;
+        streams
+    }
+
+    async fn add_workloads(
+        &self,
+        workload: &Workload,
+        image_streams: &ImageStreams,
+        templates: &mut Templates,
+        entries: &mut ClusterEntries,
+    ) {
+        let (Resource { plural, .. }, mut tally) = (workload.resource, Tally::default());
+        let scan = Scan::new(self.snapshot, image_streams, None);
+        let (query, parts) = (Query::all(workload.resource, self.namespace), Parts::for_workload());
+        let listed = self.api.each_object(&query, &parts, |object| {
+            if let Some(node) = tally.count(plural, object, self.progress) {
+                templates.add(node, |node, owner| self.rows(scan, node, owner));
+            }
+        });
+        match listed.await {
+            // A role that was written for an earlier release has to go on working.
+            Err(failure) if failure.is_forbidden() => entries.push_back(Entry::NotListed(format!(
+                "{plural} not checked, since this user may not list them; allow that"
+            ))),
+            Err(failure) => entries.push_back(Entry::Error(format!("{plural} not checked: {failure}"))),
+            Ok(()) => {}
+        }
+        entries.extend(tally.into_entries());
+    }
+
+    async fn add_objects(&self, kind: &Kind, templates: &mut Templates, entries: &mut ClusterEntries) {
+        // OpenShift has resolved the ImageStreams of a stored Pod already.
+        let image_streams = ImageStreams::default();
+        let scan = Scan::new(self.snapshot, &image_streams, None);
+        let (plural, mut tally) = (kind.resource().plural, Tally::default());
+        let listed = stored::each(self.api, kind, self.namespace, |object| {
+            let Some(node) = tally.count(plural, object, self.progress) else { return };
+            let rows = match kind.has_rules(Rules::Pod) {
+                true => self.pod_rows(scan, node, templates),
+                false => self.rows(scan, node, None),
+            };
+            entries.extend(rows.into_iter().map(Entry::Row));
         });
         if let Err(failure) = listed.await {
             let error = || Entry::Error(format!("{plural} not checked: {failure}"));
-            entries.push(stored::warning_for(kind, &failure).map_or_else(error, Entry::Warning));
+            entries.push_back(stored::warning_for(kind, &failure).map_or_else(error, Entry::NotListed));
         }
-        entries.push(Entry::Objects(count));
+        entries.extend(tally.into_entries());
     }
-    entries
+
+    fn pod_rows(&self, scan: Scan<'_>, pod: Node<'static>, templates: &mut Templates) -> Vec<Row> {
+        let failed = failed_pulls(&pod).into_iter().map(|pull| (pull.pointer, cannot_pull(pull.reason)));
+        let (failed, owner) = (Vec::from_iter(failed), templates.owner_of_pod(&pod));
+        let mut rows = self.rows(scan, pod, owner);
+        for row in &mut rows {
+            row.lookups.extend(failed.iter().find(|(path, _)| *path == row.finding.path).map(|(_, it)| it.clone()));
+        }
+        templates.leave_out_those_in(&rows);
+        rows
+    }
+
+    fn rows(&self, scan: Scan<'_>, node: Node<'static>, owner: Option<String>) -> Vec<Row> {
+        let is_repointed = self.snapshot.config.kinds.kind_of(&node).is_some_and(|kind| kind.is_repointed());
+        let found_at = Origin { cluster: Some(self.cluster.clone()), owner, is_repointed, ..Origin::default() };
+        scan.rows(&Object::alone(node, Writer::OfStoredObject), found_at, |_| None)
+    }
 }
 
-/// A ReplicaSet is named after its Deployment, plus the template's hash.
-fn workload_of(pod: &Node<'_>) -> Option<String> {
-    let owner = owner_of(pod)?;
-    let (kind, name) = (owner["kind"].text(), owner["name"].text());
-    let deployment = label(pod, "pod-template-hash").and_then(|hash| name.strip_suffix(hash)?.strip_suffix('-'));
-    Some(match deployment {
-        Some(deployment) if kind == "ReplicaSet" => format!("Deployment {deployment}"),
-        _ => format!("{kind} {name}"),
-    })
+fn cannot_pull(reason: &str) -> Lookup {
+    let problem = format!("the node cannot pull it ({reason}); mirrorgate doctor says why");
+    Lookup { source: "pull", status: "failing", problem: Some(problem), is_failure: true }
+}
+
+/// The objects of one list: how many were read, and which could not be.
+#[derive(Default)]
+struct Tally {
+    objects: usize,
+    errors: Vec<String>,
+}
+
+impl Tally {
+    fn count(
+        &mut self,
+        plural: &str,
+        object: Result<Node<'static>, Failure>,
+        progress: &dyn Fn(&str),
+    ) -> Option<Node<'static>> {
+        match &object {
+            Ok(_) => self.objects += 1,
+            Err(failure) => self.errors.push(format!("one of the {plural} not checked: {failure}")),
+        }
+        progress(plural);
+        object.ok()
+    }
+
+    fn into_entries(self) -> impl Iterator<Item = Entry> {
+        self.errors.into_iter().map(Entry::Error).chain([Entry::Objects(self.objects)])
+    }
 }

@@ -1,41 +1,44 @@
 //! What Helm and kustomize fetch while they render. No object names it, so the webhook never sees it.
 
-use crate::document::Field;
 use crate::kustomize::Remote;
 use crate::model::codes::Code;
 use crate::model::finding::{Finding, Needs, RefType};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::{Note, Verdict};
 use crate::reference::repo_url::{Form, RepoUrl};
 use crate::resolve::Snapshot;
 use crate::resolve::repositories::{self, Content};
 
 const OUTSIDE: &str = "it is fetched during the render, which the webhook does not see; point it inside the gap";
 
-pub fn chart(snapshot: &Snapshot, repository: &Field<'_>, name: &str, version: &str) -> Finding {
-    let url = repository.text();
+pub fn chart(snapshot: &Snapshot, pointer: &str, url: &str, name: &str, version: &str) -> Finding {
     let mut verdict =
         repositories::decide(snapshot, url, if name.is_empty() { Content::AnyChart } else { Content::Chart(name) });
     let renamed = verdict.new_chart_name().map(|name| format!("on the mirror, the chart's name is {name}"));
     // Helm takes no registry without its scheme.
     verdict = verdict.spelled(|to| if is_bare(&to) { format!("oci://{to}") } else { to });
-    verdict = renamed.into_iter().fold(never_rewritten(verdict, url), Verdict::with_note);
-    let verdict = verdict.with_note("what this chart deploys was not looked at".into());
+    verdict = never_rewritten(verdict, url);
+    verdict.notes.extend(renamed.map(Note::NeedsMore));
     let needs =
         if name.is_empty() { Needs::Unknown } else { Needs::Chart { name: name.into(), version: version.into() } };
-    Finding { needs, ..Finding::new(&repository.pointer, RefType::Chart, url, verdict) }
+    Finding { needs, ..Finding::new(pointer, RefType::Chart, url, verdict) }
 }
 
 /// The finding, and the entry to write in its place.
 pub fn remote(snapshot: &Snapshot, pointer: &str, remote: &Remote<'_>) -> (Finding, Option<String>) {
     let (kind, content) = if remote.is_file { (RefType::Url, Content::Unknown) } else { (RefType::Git, Content::Git) };
-    let mut verdict = never_rewritten(repositories::decide(snapshot, &remote.url, content), &remote.url)
-        .with_note("what it deploys was not looked at".into());
+    let mut verdict = never_rewritten(repositories::decide(snapshot, &remote.url, content), &remote.url);
     // A registry serves no files.
     verdict.to.take_if(|to| is_bare(to));
     let to_paste = verdict.to.as_deref().map(|mirror| remote.on(mirror));
     let finding = Finding::new(pointer, kind, &remote.url, verdict);
     let stripped = Some(finding.without_credentials().to_owned());
     (Finding { from: remote.shown(), stripped, ..finding }, to_paste)
+}
+
+/// For one that has not been rendered.
+pub fn not_followed(finding: Finding) -> Finding {
+    let what = if finding.kind == RefType::Chart { "this chart" } else { "it" };
+    Finding { verdict: finding.verdict.with_note(format!("what {what} deploys was not looked at")), ..finding }
 }
 
 fn never_rewritten(verdict: Verdict, url: &str) -> Verdict {

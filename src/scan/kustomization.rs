@@ -12,6 +12,7 @@ use crate::document::{Field, yaml};
 use crate::input::{Batch, CHART_FILE, Input, Lines, holds_objects};
 use crate::kustomize::{Remote, kustomization_in, setting};
 use crate::model::finding::{Finding, RefType};
+use crate::render::Rendering;
 use crate::report::{Entry, Origin, Row};
 
 /// Lists of files, folders and repositories.
@@ -37,6 +38,7 @@ const CHARTS: [(&str, [&str; 3]); 2] = [
 pub struct Kustomizations<'s> {
     scan: Scan<'s>,
     batch: &'s Batch,
+    rendering: Option<&'s Rendering>,
     /// The batch's files, canonical. Filled for the first kustomization.
     given: HashSet<PathBuf>,
     /// The patch files that have been read, canonical, each with the kind that it was for.
@@ -44,8 +46,8 @@ pub struct Kustomizations<'s> {
 }
 
 impl<'s> Kustomizations<'s> {
-    pub fn new(scan: Scan<'s>, batch: &'s Batch) -> Kustomizations<'s> {
-        Kustomizations { scan, batch, given: HashSet::new(), patch_files: HashSet::new() }
+    pub fn new(scan: Scan<'s>, batch: &'s Batch, rendering: Option<&'s Rendering>) -> Kustomizations<'s> {
+        Kustomizations { scan, batch, rendering, given: HashSet::new(), patch_files: HashSet::new() }
     }
 
     pub fn into_patch_files(self) -> HashSet<PathBuf> {
@@ -104,11 +106,14 @@ impl<'s> Kustomizations<'s> {
         if self.is_given(&kustomization_in(&path).unwrap_or(path)) {
             return None;
         }
-        let message = format!(
-            "it is not among the manifests that were given, so it was not looked at; \
-             give it too, or run `kustomize build {} | mirrorgate check -`",
-            argument(recipe.folder)
-        );
+        let remedy = match self.rendering {
+            Some(_) => "give a folder that holds both".into(),
+            None => format!(
+                "give it too, give --render, or run `kustomize build {} | mirrorgate check -`",
+                argument(recipe.folder)
+            ),
+        };
+        let message = format!("it is not among the manifests that were given, so it was not looked at; {remedy}");
         Some(Entry::Row(recipe.row(not_rendered(&entry.pointer, RefType::Url, text, message))))
     }
 
@@ -116,14 +121,18 @@ impl<'s> Kustomizations<'s> {
         let (finding, to_paste) = fetches::remote(self.scan.snapshot, &entry.pointer, remote);
         // A generator's file may have a key before it.
         let key = entry.text().strip_suffix(&remote.url).filter(|key| key.ends_with('=')).unwrap_or_default();
-        Entry::Row(Row { to_paste: to_paste.map(|to| [key, &to].concat()), ..recipe.row(finding) })
+        Entry::Row(Row {
+            to_paste: to_paste.map(|to| [key, &to].concat()),
+            ..recipe.row(fetches::not_followed(finding))
+        })
     }
 
     fn chart(&self, recipe: &Recipe<'_>, chart: &Field<'_>, keys: [&str; 3]) -> Option<Entry> {
         let [repository, name, version] = keys.map(|key| setting(chart, key));
         if !repository.text().is_empty() {
-            let finding = fetches::chart(self.scan.snapshot, &repository, name.text(), &version.node.scalar());
-            return Some(Entry::Row(recipe.row(finding)));
+            let (url, version) = (repository.text(), version.node.scalar());
+            let finding = fetches::chart(self.scan.snapshot, &repository.pointer, url, name.text(), &version);
+            return Some(Entry::Row(recipe.row(fetches::not_followed(finding))));
         }
         let home = setting(&setting(&recipe.root(), "helmGlobals"), "chartHome").node.as_str().unwrap_or("charts");
         let folder = recipe.folder.join(home).join(name.text());
@@ -139,7 +148,9 @@ impl<'s> Kustomizations<'s> {
             return vec![self.remote(recipe, &field, &remote)];
         }
         if path.is_file() {
-            return self.patch_file(scan, recipe, &path, &target);
+            // The failed render has named one that lies outside its source.
+            let may_read = self.rendering.is_none_or(|rendering| rendering.may_read(&path));
+            return if may_read { self.patch_file(scan, recipe, &path, &target) } else { Vec::new() };
         }
         let loaded = yaml::load(field.text());
         if let Some(problem) = loaded.error {

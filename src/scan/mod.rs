@@ -1,4 +1,4 @@
-//! The one scan behind `check` and `audit`. Its two inputs only find objects; `object.rs` turns each into results.
+//! The one scan behind `check` and `audit`. Its inputs only find objects; `object.rs` turns each into results.
 
 mod charts;
 mod cluster;
@@ -9,8 +9,13 @@ mod object;
 mod patches;
 mod patterns;
 mod pins;
+mod places;
 mod recipes;
+mod rendered;
+mod templates;
 mod unrendered;
 
-pub use cluster::scan_cluster;
+pub use cluster::{ClusterEntries, ClusterScan};
 pub use files::FileScan;
+pub use object::Scan;
+pub use recipes::Recipes;

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::object::Scan;
-use crate::document::{Field, Node, child_pointer, pointer_segments};
+use crate::document::{Edit, Field, Node, child_pointer, pointer_segments};
 use crate::engine::subject::Writer;
+use crate::facts::MARKETPLACE;
 use crate::input::Object;
 use crate::kustomize::setting;
 use crate::model::codes::Code;
 use crate::model::finding::{Finding, RefType};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::{Note, Verdict};
 
 /// Far below any field of a real object.
 const MAX_SEGMENTS: usize = 100;
@@ -56,10 +57,15 @@ pub fn findings(scan: Scan<'_>, patch: &Node<'_>, target: &Field<'_>) -> Vec<Fin
     }
     identify(scan, &mut written.object, target);
     let decision = scan.survey(&Object::alone(Node::from(&written.object), Writer::OfFile));
-    let in_patch = |finding: Finding| Finding {
-        path: written.source_of(&finding.path),
-        verdict: finding.verdict.deferred(),
-        ..finding
+    // A patch that does not set the catalog's namespace leaves that of the object, which is the usual one.
+    let is_usual = |edit: &Edit| edit.value == MARKETPLACE && written.object.pointer(&edit.pointer).is_none();
+    let companions = decision.edits.iter().filter(|edit| edit.group() != edit.pointer && !is_usual(edit));
+    let companions: HashMap<&str, &Edit> = companions.map(|edit| (edit.group(), edit)).collect();
+    let in_patch = |mut finding: Finding| {
+        let remark =
+            |edit: &&Edit| Note::NeedsMore(format!("{} has to become {} along with it", edit.split().1, edit.value));
+        finding.verdict.notes.extend(companions.get(finding.path.as_str()).map(remark));
+        Finding { path: written.source_of(&finding.path), verdict: finding.verdict.deferred(), ..finding }
     };
     decision.findings.into_iter().map(in_patch).chain(too_deep).collect()
 }

@@ -10,6 +10,7 @@ use super::unrendered::Recipe;
 use super::{charts, patterns, unrendered};
 use crate::input::{Batch, CHART_FILE, Input, Skip, Text, charts_around, is_packed_chart};
 use crate::kustomize::is_kustomization_file;
+use crate::render::Rendering;
 use crate::report::Entry;
 
 /// What the recipes of a batch give. They are read first, since one speaks for other files: a kustomization for its
@@ -21,15 +22,23 @@ pub struct Recipes {
     charts: RefCell<HashSet<PathBuf>>,
     /// The canonical files that were read as a kustomization's patches.
     patches: HashSet<PathBuf>,
+    /// The names of the value files that a pattern's render did not use.
+    unused_values: HashSet<String>,
 }
 
 impl Recipes {
-    pub fn among(scan: Scan<'_>, batch: &Batch) -> Recipes {
+    pub fn among(scan: Scan<'_>, batch: &Batch, rendering: Option<&Rendering>) -> Recipes {
+        let is_rendered = |input: &Input| rendering.is_some_and(|rendering| rendering.covers(input));
         let (mut entries, mut charts) = (HashMap::new(), HashSet::new());
-        let mut kustomizations = Kustomizations::new(scan, batch);
+        let mut kustomizations = Kustomizations::new(scan, batch, rendering);
         for text in &batch.texts {
             let Some(path) = text.input.path.as_deref() else { continue };
-            let found = if is_kustomization_file(path) {
+            let found = if is_rendered(&text.input) {
+                charts.extend(
+                    path.ends_with(CHART_FILE).then(|| unrendered::folder_of(path).canonicalize().ok()).flatten(),
+                );
+                None
+            } else if is_kustomization_file(path) {
                 Recipe::read(text, "Kustomization").map(|recipe| kustomizations.entries(&recipe))
             } else if path.ends_with(CHART_FILE) {
                 Recipe::read(text, "Chart").map(|recipe| {
@@ -43,12 +52,17 @@ impl Recipes {
             };
             entries.extend(found.map(|found| (text.input.name.clone(), found)));
         }
-        entries.extend(patterns::entries_by_file(batch));
-        Recipes { entries: entries.into(), charts: charts.into(), patches: kustomizations.into_patch_files() }
+        let patterns = patterns::among(batch, is_rendered);
+        entries.extend(patterns.entries);
+        let (patches, unused_values) = (kustomizations.into_patch_files(), patterns.unused.into_iter().collect());
+        Recipes { entries: entries.into(), charts: charts.into(), patches, unused_values }
     }
 
     /// `None` for a file that is no recipe.
     pub fn take(&self, text: &Text) -> Option<Vec<Entry>> {
+        if self.unused_values.contains(&text.input.name) {
+            return Some(vec![skipped(&text.input, Skip::UnusedValues)]);
+        }
         let mut entries = self.entries.borrow_mut().remove(&text.input.name)?;
         let is_kustomization = text.input.path.as_deref().is_some_and(is_kustomization_file);
         entries.push(match entries.iter().any(|entry| matches!(entry, Entry::Row(_) | Entry::Error(_))) {

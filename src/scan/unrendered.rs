@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::document::text::shell_word;
 use crate::document::yaml::{self, Document, Problem};
 use crate::document::{Field, Node};
 use crate::input::{Text, holds_objects};
@@ -87,9 +88,7 @@ pub fn folder_of(file: &Path) -> &Path {
 /// The path as one word of a shell command.
 pub fn argument(path: &Path) -> String {
     let text = path.display().to_string();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text };
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-+@".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text })
 }
 
 fn last_name(path: &Path) -> String {

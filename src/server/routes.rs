@@ -20,7 +20,7 @@ use crate::admission::{Action, Answer, Review, Route};
 use crate::document::Budget;
 use crate::document::text::shortened;
 use crate::model::decision::Decision;
-use crate::model::mode::{Mode, PROBE, PROBE_ANSWER};
+use crate::model::mode::{Mode, PROBE, PROBE_ANSWER, PROBE_CONFIG};
 use crate::model::object::{MAX_NAMESPACE_BYTES, annotation};
 use crate::model::resource::PODS;
 use crate::resolve::Snapshot;
@@ -119,7 +119,9 @@ fn reply(replica: &Replica, snapshot: &Snapshot, route: Route, review: &Review<'
     replica.observer.observe(&replica.metrics, route, review, decision, &answer);
     if route == Route::Mutate && review.kind.is_some() && annotation(review.object(), PROBE).is_some() {
         let mode = decision.mode.filter(|_| snapshot.config.fault.is_none());
-        answer.warnings.insert(0, [PROBE_ANSWER, mode.map_or("off", Mode::name)].concat());
+        let fingerprint = Some(snapshot.config.fingerprint.as_str()).filter(|fingerprint| !fingerprint.is_empty());
+        let parts = [[PROBE_ANSWER, mode.map_or("off", Mode::name)], [PROBE_CONFIG, fingerprint.unwrap_or("none")]];
+        answer.warnings.splice(..0, parts.map(|parts| parts.concat()));
     }
     answer.to_json(review)
 }

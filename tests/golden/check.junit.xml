@@ -16,7 +16,7 @@
         <testcase name="Pod kube-system/proxy /spec/containers/0/image" classname="tests/golden/input/objects.yaml"/>
         <testcase name="Subscription trustee/trustee-operator /spec/source" classname="tests/golden/input/objects.yaml"/>
         <testcase name="Subscription shop/grafana-operator /spec/source" classname="tests/golden/input/objects.yaml">
-            <failure message="denied community-operators: the default catalog community-operators is disabled or absent, and nothing mirrors it. Mirrored catalogs: cs-certified-operator-index-v4-22, cs-redhat-operator-index-v4-22. Mirror community-operator-index with oc-mirror and apply its CatalogSource, or set catalogs.map: {community-operators: &lt;catalog&gt;}" type="catalog-disabled"/>
+            <failure message="denied community-operators: the default catalog community-operators is disabled or absent, and nothing mirrors it. Mirrored catalogs: cs-certified-operator-index-v4-22, cs-redhat-operator-index-v4-22. Mirror community-operator-index with oc-mirror and apply its CatalogSource, or set catalogs.map: {community-operators: &lt;catalog&gt;}" type="catalog-disabled">denied community-operators: the default catalog community-operators is disabled or absent, and nothing mirrors it. Mirrored catalogs: cs-certified-operator-index-v4-22, cs-redhat-operator-index-v4-22. Mirror community-operator-index with oc-mirror and apply its CatalogSource, or set catalogs.map: {community-operators: &lt;catalog&gt;}</failure>
         </testcase>
         <testcase name="Subscription shop/partner /spec/source" classname="tests/golden/input/objects.yaml"/>
         <testcase name="CatalogSource shop/shop-operators /spec/image" classname="tests/golden/input/objects.yaml"/>

@@ -426,6 +426,47 @@ spec:
       labels:
         severity: warning
 ---
+apiVersion: v1
+data:
+  mirrorgate.json: |
+    {
+      "title": "mirrorgate",
+      "uid": "mirrorgate",
+      "tags": ["mirrorgate"],
+      "templating": {"list": []},
+      "rows": [
+        {"title": "Health", "showTitle": true, "panels": [
+          {"id": 1, "type": "singlestat", "span": 3, "title": "Replicas up", "format": "none",
+           "targets": [{"expr": "sum(up{job=\"mirrorgate\"}) or vector(0)"}]},
+          {"id": 2, "type": "singlestat", "span": 3, "title": "Days left of the certificate", "format": "none", "decimals": 0,
+           "targets": [{"expr": "min((mirrorgate_certificate_expiry_timestamp_seconds > 0) - time()) / 86400"}]},
+          {"id": 3, "type": "singlestat", "span": 3, "title": "Facts that are not current", "format": "none",
+           "targets": [{"expr": "sum(max by (source) (mirrorgate_fact_state{state=~\"stale|pending\"}))"}]},
+          {"id": 4, "type": "singlestat", "span": 3, "title": "Files that were refused", "format": "none",
+           "targets": [{"expr": "sum(max by (what) (mirrorgate_reload_failed))"}]}
+        ]},
+        {"title": "Decisions", "showTitle": true, "panels": [
+          {"id": 5, "type": "graph", "span": 6, "title": "References a second, by outcome", "stack": true, "legend": {"show": true},
+           "targets": [{"expr": "sum by (outcome, mode) (rate(mirrorgate_references_total[5m]))", "legendFormat": "{{outcome}} ({{mode}})"}]},
+          {"id": 6, "type": "graph", "span": 6, "title": "Rejections in five minutes, by kind", "legend": {"show": true},
+           "targets": [{"expr": "sum by (kind, action) (increase(mirrorgate_requests_total{action=~\"rejected|would-reject\",dry_run=\"false\"}[5m]))", "legendFormat": "{{kind}} {{action}}"}]}
+        ]},
+        {"title": "Cost and gaps", "showTitle": true, "panels": [
+          {"id": 7, "type": "graph", "span": 6, "title": "Seconds for a review, 99th percentile", "legend": {"show": true},
+           "targets": [{"expr": "histogram_quantile(0.99, sum by (le, route) (rate(mirrorgate_request_duration_seconds_bucket[5m])))", "legendFormat": "{{route}}"}]},
+          {"id": 8, "type": "graph", "span": 6, "title": "Admitted without an answer in five minutes", "legend": {"show": true},
+           "targets": [{"expr": "sum by (name) (increase(apiserver_admission_webhook_fail_open_count{name=~\".+[.]mirrorgate[.]io\"}[5m]))", "legendFormat": "{{name}}"}]}
+        ]}
+      ]
+    }
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+    console.openshift.io/dashboard: "true"
+  name: mirrorgate-dashboard
+  namespace: openshift-config-managed
+---
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:

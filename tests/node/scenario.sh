@@ -1,46 +1,15 @@
 #!/usr/bin/env bash
 # mirrorgate's life on a real node with no route out. Runs inside node.sh, after scripts/build-image.
 set -euo pipefail
-root=127.0.0.1:5000/mirror
+# shellcheck source=tests/node/common.sh
+source tests/node/common.sh
 catalog=cs-redhat-operator-index-v4-22
-mirrorgate=target/mirrorgate
-version=$($mirrorgate --version | cut -d' ' -f2)
-kubectl() { command kubectl --cache-dir="$WORK/cache" "$@"; }
-export HELM_CACHE_HOME=$WORK/helm HELM_CONFIG_HOME=$WORK/helm KUBECACHEDIR=$WORK/cache
 
-step() { echo "node: $*"; }
-fail() {
-  echo "FAILED: $*" >&2
-  kubectl get pods --all-namespaces >&2 || true
-  kubectl get events --all-namespaces | tail -20 >&2 || true
-  kubectl -n mirrorgate logs -l app.kubernetes.io/name=mirrorgate --tail=15 >&2 || true
-  exit 1
-}
-eventually() {
-  local deadline=$((SECONDS + 240))
-  until "$@" &>"$WORK/last"; do
-    ((SECONDS < deadline)) || fail "never happened: $* ($(tail -5 "$WORK/last"))"
-    sleep 0.5
-  done
-}
-# prints TEXT COMMAND...: whether the command's output holds the text.
-prints() { [[ $("${@:2}") == *"$1"* ]]; }
-is_empty() { local output && output=$("$@") && [[ -z $output ]]; }
-
-crd() {
-  jq -n --arg group "$1" --arg kind "$2" '($kind | ascii_downcase + "s") as $plural | {
-    apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", metadata: {name: "\($plural).\($group)"},
-    spec: {group: $group, scope: "Namespaced", names: {kind: $kind, plural: $plural}, versions: [{name: "v1alpha1",
-      served: true, storage: true, schema: {openAPIV3Schema: {type: "object", "x-kubernetes-preserve-unknown-fields": true}}}]}}'
-}
 subscription() {
   echo '{"apiVersion": "operators.coreos.com/v1alpha1", "kind": "Subscription", "metadata": {'"$1"'},
     "spec": {"name": "a", "source": "redhat-operators", "sourceNamespace": "openshift-marketplace"}}'
 }
 new_catalog() { subscription '"name": "probe"' | kubectl create --dry-run=server -o 'jsonpath={.spec.source}' -f -; }
-new_image() { kubectl run probe --image=busybox:1 --dry-run=server -o 'jsonpath={.spec.containers[0].image}'; }
-pods() { kubectl -n mirrorgate get pods -o "$1"; }
-two_ready() { [[ $(pods 'jsonpath={.items[*].status.containerStatuses[0].ready}') == "true true" ]]; }
 certificate() { kubectl -n mirrorgate get secret mirrorgate-tls -o 'jsonpath={.data.tls\.crt}'; }
 
 # Runs a command while Subscriptions are created without pause. None may fail, and none may keep its catalog.

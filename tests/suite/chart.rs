@@ -9,7 +9,7 @@ const IMAGE: &str = "a.example/b:1";
 
 fn by_name(yaml: &str) -> BTreeMap<String, Value> {
     let entries = documents(yaml).into_iter().map(|mut object| {
-        if object["kind"] == "ConfigMap" {
+        if object["data"]["config.yaml"].is_string() {
             object["data"]["config.yaml"] = documents(text(&object["data"]["config.yaml"])).remove(0);
         }
         (format!("{} {}", text(&object["kind"]), text(&object["metadata"]["name"])), object)
@@ -39,6 +39,8 @@ fn the_chart_renders_what_manifests_prints() {
     let config = documents(&std::fs::read_to_string(path).unwrap()).remove(0);
     let folder = Folder::new();
     let strict = folder.write("strict.yaml", format!("mirror: {ROOT}\nobjectExemptions: false\n"));
+    let with_kind = json!({"mirror": ROOT, "kinds": [widgets(json!({}))]});
+    let declaring = folder.write("declaring.yaml", with_kind.to_string());
     for (namespace, flags, values) in [
         ("mirrorgate", vec!["--mirror", ROOT], json!({"mirror": format!("https://{ROOT}/")})),
         (
@@ -61,6 +63,16 @@ fn the_chart_renders_what_manifests_prints() {
         ),
         (
             "gate",
+            vec!["-c", &declaring, "--monitoring", "user-workload", "--audit-schedule", " */5 * * * 1-5"],
+            json!({"config": with_kind, "monitoring": "user-workload", "auditSchedule": " */5 * * * 1-5"}),
+        ),
+        (
+            "mirrorgate",
+            vec!["--image", IMAGE, "--monitoring=cluster", "--no-dashboard", "--audit-schedule=@hourly"],
+            json!({"image": IMAGE, "monitoring": "cluster", "dashboard": false, "auditSchedule": "@hourly"}),
+        ),
+        (
+            "gate",
             vec!["-c", &strict, "--network-policy", "--api-server-cidrs=10.0.0.0/28,fd00::/64"],
             json!({
                 "mirror": ROOT, "config": {"objectExemptions": false},
@@ -77,6 +89,42 @@ fn the_chart_renders_what_manifests_prints() {
     {
         helm("mirrorgate", &values).exits(1);
     }
+}
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn what_is_no_schedule_is_refused() {
+    for schedule in ["hourly", "* * * *", "0 * * * *\nsuspend: true", "TZ=UTC 0 * * * *"] {
+        let refused = mirrorgate(&["manifests", "--mirror", ROOT, "--audit-schedule", schedule], "").exits(2);
+        assert_has(refused.err, &["write five fields"]);
+        helm("mirrorgate", &json!({"mirror": ROOT, "auditSchedule": schedule})).exits(1);
+    }
+}
+
+#[test]
+fn user_workload_monitoring_leaves_openshifts_own_alone() {
+    let printed = |which: &str| mirrorgate(&["manifests", "--mirror", ROOT, "--monitoring", which], "").exits(0).out;
+    for part in ["openshift.io/cluster-monitoring", "prometheus-k8s", "MirrorgateFailingOpen"] {
+        assert!(printed("cluster").contains(part) && !printed("user-workload").contains(part), "{part}");
+    }
+    assert_has(printed("user-workload"), &["kind: ServiceMonitor", "MirrorgateDown", "console.openshift.io/dashboard"]);
+}
+
+#[test]
+#[ignore = "needs helm and an API server; scripts/test runs it"]
+fn the_chart_installs_its_dashboard_only_where_the_console_is() {
+    let cluster = Cluster::bare(&[]);
+    ["ServiceMonitor", "PrometheusRule"]
+        .iter()
+        .for_each(|kind| cluster.define_other("monitoring.coreos.com", "v1", kind, true));
+    let flags = ["--dry-run=server", "--kubeconfig", &cluster.folder.path("admin")];
+    let has_dashboard = || {
+        let rendered = helm_with(&flags, &json!({"mirror": ROOT, "monitoring": true}).to_string()).exits(0);
+        by_name(&rendered.out).contains_key("ConfigMap mirrorgate-dashboard")
+    };
+    assert!(!has_dashboard());
+    cluster.put(&objects::namespace("openshift-config-managed"));
+    assert!(has_dashboard());
 }
 
 #[test]

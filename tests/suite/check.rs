@@ -288,3 +288,26 @@ fn explain_says_what_check_says_of_the_same_reference() {
     }
     assert_has(format!("{last_steps:?}"), &["images.requireMirror forbid", "webhook is never called", "turned off"]);
 }
+
+#[test]
+fn a_sarif_fingerprint_outlasts_moved_lines_and_tells_results_apart() {
+    let fingerprints = |before: &str| {
+        let input = before.to_owned() + &stream(&[pod("a", &["nginx", "nginx"]), pod("b", &["nginx"])]);
+        let log = mirrorgate(&["check", "-", "--mirror", ROOT, "-osarif"], &input).json();
+        let results = list(&log["runs"][0]["results"]).iter();
+        Vec::from_iter(results.map(|it| text(&it["partialFingerprints"]["primaryLocationLineHash"]).to_owned()))
+    };
+    assert_eq!(fingerprints(""), fingerprints("# moved\n\n"));
+    assert_eq!(std::collections::BTreeSet::from_iter(fingerprints("")).len(), 3);
+}
+
+#[test]
+fn junit_has_a_case_for_a_clean_run_and_a_failures_text_in_its_element() {
+    let junit =
+        |object: Value| mirrorgate(&[&["check", "-", "-ojunit"], &EXAMPLES[..]].concat(), &object.to_string()).out;
+    assert_has(junit(namespace("a")), &["tests=\"1\"", "failures=\"0\"", "<testcase name=\"no reference was found\""]);
+    assert_has(junit(subscription("s", "community-operators")), &[">denied community-operators: ", "</failure>"]);
+    let script = json!({"data": {"run.sh": "curl https://github.com/a/b.git https://gitlab.com/c/d.git"}});
+    let twice = junit(with(object("v1", "ConfigMap", "", "c", Value::Null), script));
+    assert_has(twice, &["/data/run.sh\"", "/data/run.sh (2)\""]);
+}

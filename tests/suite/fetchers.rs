@@ -356,8 +356,10 @@ fn a_role_from_before_these_kinds_still_audits_and_is_told_what_it_cannot_see() 
     for command in ["audit", "repoint"] {
         let output = mirrorgate(&[command, "--mirror", ROOT, "-o", "json", "--kubeconfig", &kubeconfig], "").exits(0);
         let unchecked = Vec::from_iter(list(&output.json()["warnings"]).iter().map(|warning| text(warning).to_owned()));
-        assert_eq!(unchecked.len(), 1, "{unchecked:?}");
-        assert_has(&unchecked[0], &["gitrepositories.source.toolkit.fluxcd.io not checked", "modes.gitRepositories"]);
+        // Nor does such a role name the six workloads of the groups apps and batch.
+        assert_eq!(unchecked.len(), if command == "audit" { 7 } else { 1 }, "{unchecked:?}");
+        let last = unchecked.last().unwrap();
+        assert_has(last, &["gitrepositories.source.toolkit.fluxcd.io not checked", "modes.gitRepositories"]);
     }
 }
 

@@ -144,7 +144,7 @@ fn a_pattern_is_one_result() {
     ]);
     assert_eq!(found(&folder, "."), ["a/values-global.yaml:1 uncovered ./a", "b/values-hub.yaml:1 uncovered ./b"]);
     let output = run(&folder, &["check", "a", "--fail-on", "uncovered"], "").exits(1);
-    assert_has(output.out, &["-f a/values-global.yaml -f a/values-prod.yaml | mirrorgate check -", "[not-rendered]"]);
+    assert_has(output.out, &["mirrorgate check --render --fetch a", "[not-rendered]"]);
     assert_eq!(found(&folder, "a/values-prod.yaml"), ["a/values-prod.yaml:1 uncovered a"]);
 }
 

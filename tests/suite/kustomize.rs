@@ -252,14 +252,13 @@ fn what_cannot_be_assured_is_left_with_the_reason() {
             patch(json!([{"op": "add", "path": format!("{image}PullPolicy"), "value": "Never"}])),
             "depends on an image's name",
         ),
-        (patch(json!([{"op": "replace", "path": image, "value": "quay.io/b:1"}])), "does not edit this kind of value"),
         (json!({"images": [{"name": "quay.io/acme/api", "tagSuffix": "-fips"}]}), "tagSuffix"),
         (json!({"images": [{"name": mirrored("acme/api"), "newTag": "9"}]}), "would match on the mirror's name"),
         (json!({"images": [{"name": "storefront", "newName": "ghcr.io/a/b:1"}]}), "more than a name"),
         (json!({"images": [{"name": ".*", "newTag": "9"}]}), "different names"),
     ] {
         let said = rewritten_safely(&with_base(vec![overlay(settings)]), &["."], &["prod"]).0.exits(1).err;
-        assert_eq!(said.contains("by hand"), reason.contains("does not edit"), "harmful advice in {said}");
+        assert!(!said.contains("by hand"), "harmful advice in {said}");
         assert_has(said, &[reason]);
     }
     let unpinned = ("dev/kustomization.yaml", json!({"resources": ["../base"]}));

@@ -2,7 +2,9 @@
 
 mod support;
 
+mod accept;
 mod alerts;
+mod audit;
 mod budget;
 mod chart;
 mod check;
@@ -20,6 +22,7 @@ mod faults;
 mod fetchers;
 mod file_limits;
 mod golden;
+mod healing;
 mod images;
 mod imageset;
 mod imports;
@@ -32,8 +35,11 @@ mod live;
 mod moving;
 mod operators;
 mod owners;
+mod page;
+mod plan;
 mod properties;
 mod registry;
+mod render;
 mod rewrite;
 mod rules;
 mod serving;

@@ -1,57 +1,21 @@
 //! `--registry`, against Debian's docker-registry.
 
-use std::process::Command;
-
 use aws_lc_rs::signature::{ECDSA_P256_SHA256_FIXED_SIGNING, EcdsaKeyPair};
+use axum::Router;
 use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse, Redirect};
+use axum::routing::{get, post};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
 use crate::support::objects::*;
+use crate::support::registry::{HTPASSWD, LOGIN, Registry, store_manifest};
 use crate::support::*;
 
-const LOGIN: &str = "tester:test-password";
-const HTPASSWD: &str = "tester:$2y$04$DCmnvojrtQ0oFVAYWCWr2ujW0S2cTwgKHjUWKBYWnQAguXl7KAg5S";
-
-struct Registry {
-    _process: Process,
-    folder: Folder,
-    host: String,
-}
-
 impl Registry {
-    /// Holds `mirror/a/app:1`.
-    fn start(settings: impl FnOnce(&Folder) -> Value) -> Registry {
-        let (folder, host) = (Folder::new(), format!("127.0.0.1:{}", free_port()));
-        let config = json!({"mediaType": "application/vnd.oci.image.config.v1+json", "digest": DIGEST, "size": 2});
-        let manifest = json!({"schemaVersion": 2, "mediaType": "application/vnd.oci.image.manifest.v1+json", "config": config, "layers": []});
-        let hash = aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, manifest.to_string().as_bytes());
-        let hash: String = hash.as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
-        folder.write(&format!("docker/registry/v2/blobs/sha256/{}/{hash}/data", &hash[..2]), manifest.to_string());
-        for link in [format!("revisions/sha256/{hash}"), "tags/1/current".into()] {
-            folder.write(
-                &format!("docker/registry/v2/repositories/mirror/a/app/_manifests/{link}/link"),
-                format!("sha256:{hash}"),
-            );
-        }
-        let base = json!({"version": "0.1", "storage": {"filesystem": {"rootdirectory": folder.path("")}}, "http": {"addr": host}});
-        let file = folder.write("config.yml", with(base, settings(&folder)).to_string());
-        let process = Process::start(
-            Command::new("docker-registry")
-                .args(["serve", &file])
-                .stdout(folder.log("access"))
-                .stderr(folder.log("log")),
-        );
-        eventually("the registry listens", || std::net::TcpStream::connect(&host).is_ok());
-        Registry { _process: process, folder, host }
-    }
-
-    fn auth_file(&self, name: &str, login: &str) -> String {
-        self.folder.write(name, json!({"auths": {&self.host: {"auth": STANDARD.encode(login)}}}).to_string())
-    }
-
     fn statuses(&self, images: &[&str], flags: &[&str]) -> Vec<String> {
         let root = format!("{}/mirror", self.host);
         let mut command = command();
@@ -102,7 +66,8 @@ fn each_problem_is_told_apart_and_each_target_is_asked_once() {
     assert_eq!(registry.statuses(&IMAGES[..1], &["--ca-file", &ca]), ["unauthorized"]);
     registry.auth_file(".config/containers/auth.json", LOGIN);
     assert_eq!(registry.statuses(&IMAGES[..1], &["--ca-file", &ca]), ["present"]);
-    let gone = Registry { host: format!("127.0.0.1:{}", free_port()), ..registry };
+    let mut gone = registry;
+    gone.host = format!("127.0.0.1:{}", free_port());
     assert_eq!(gone.statuses(&IMAGES[..1], &[]), ["unreachable"]);
 }
 
@@ -161,4 +126,123 @@ fn a_token_service_is_used() {
     registry.auth_file(".docker/config.json", LOGIN);
     assert_eq!(registry.statuses(&IMAGES, &["--plain-http"]), ["present", "present", "missing"]);
     assert_eq!(registry.statuses(&IMAGES[..1], &[]), ["tls-failure"]);
+}
+
+/// The status of `quay.io/a/app:1` on a mirror that gives these answers.
+fn status_behind(router: axum::Router, prepare: impl FnOnce(&Folder, &str)) -> Value {
+    let (runtime, home) = (tokio::runtime::Runtime::new().unwrap(), Folder::new());
+    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+    let host = listener.local_addr().unwrap().to_string();
+    runtime.spawn(axum::serve(listener, router).into_future());
+    prepare(&home, &host);
+    let mut command = command();
+    command.env("HOME", home.path("")).args([
+        "check",
+        "-",
+        "--registry",
+        "--plain-http",
+        "-ojson",
+        "--mirror",
+        &format!("{host}/m"),
+    ]);
+    execute(&mut command, pod("p", &IMAGES[..1]).to_string().as_bytes()).results()[0]["registry"]["status"].take()
+}
+
+const MANIFEST: &str = "/v2/m/a/app/manifests/1";
+
+fn manifest() -> impl IntoResponse {
+    ([("content-type", "application/vnd.oci.image.manifest.v1+json")], r#"{"schemaVersion": 2}"#)
+}
+
+#[test]
+fn a_login_page_is_no_image() {
+    let redirect = get(async || Redirect::temporary("/login"));
+    let page = || get(async || Html("Please log in"));
+    assert_eq!(status_behind(Router::new().route(MANIFEST, redirect).route("/login", page()), |_, _| ()), "error");
+    assert_eq!(status_behind(Router::new().route(MANIFEST, page()), |_, _| ()), "error");
+}
+
+#[test]
+fn a_registry_that_refuses_head_is_asked_with_get_and_an_empty_docker_config_is_none() {
+    let router = Router::new().route(MANIFEST, get(async || manifest()).head(async || StatusCode::METHOD_NOT_ALLOWED));
+    assert_eq!(status_behind(router, |home, _| drop(home.write(".docker/config.json", ""))), "present");
+}
+
+#[test]
+fn an_identity_token_is_exchanged_at_the_token_service() {
+    let guarded = async |request: Request| match request.headers().get("authorization") {
+        Some(given) if given == "Bearer access" => manifest().into_response(),
+        _ => {
+            let realm = format!("Bearer realm=\"http://{}/token\"", request.headers()["host"].to_str().unwrap());
+            (StatusCode::UNAUTHORIZED, [("www-authenticate", realm)]).into_response()
+        }
+    };
+    let exchange = async |form: String| {
+        let is_right = form.contains("grant_type=refresh_token") && form.contains("refresh_token=a%2Bb");
+        is_right.then_some(r#"{"access_token": "access"}"#).ok_or(StatusCode::UNAUTHORIZED)
+    };
+    let router = Router::new().route("/token", post(exchange)).fallback(guarded);
+    let log_in = |home: &Folder, host: &str| {
+        home.write(".docker/config.json", json!({"auths": {host: {"identitytoken": "a+b"}}}).to_string());
+    };
+    assert_eq!(status_behind(router, log_in), "present");
+}
+
+#[test]
+#[ignore = "needs docker-registry; scripts/test runs it"]
+fn an_index_needs_its_images_and_a_range_needs_a_tag() {
+    let registry = Registry::start(|_| json!({}));
+    let image = registry.folder.read("docker/registry/v2/repositories/mirror/a/app/_manifests/tags/1/current/link");
+    for (tag, children) in [("1.2.0", [&*image, &image]), ("sparse", [&image, DIGEST])] {
+        let child =
+            |digest| json!({"mediaType": "application/vnd.oci.image.manifest.v1+json", "digest": digest, "size": 2});
+        let media_type = "application/vnd.oci.image.index.v1+json";
+        store_manifest(
+            &registry.folder,
+            tag,
+            &json!({"schemaVersion": 2, "mediaType": media_type, "manifests": children.map(child)}),
+        );
+    }
+    assert_eq!(
+        registry.statuses(&["quay.io/a/app:1.2.0", "quay.io/a/app:sparse"], &["--plain-http"]),
+        ["present", "missing"]
+    );
+    let chart = |range| application("a", json!({"repoURL": "quay.io/a", "chart": "app", "targetRevision": range}));
+    let flags =
+        ["check", "-", "--registry", "--plain-http", "-ojson", "--mirror", &format!("{}/mirror", registry.host)];
+    let results = mirrorgate(&flags, &stream(&["1.2.*", "1.2", "~1.3.0"].map(chart))).results();
+    assert_eq!(
+        Vec::from_iter(results.iter().map(|row| text(&row["registry"]["status"]))),
+        ["present", "present", "missing"]
+    );
+}
+
+#[test]
+#[ignore = "needs docker-registry; scripts/test runs it"]
+fn certs_d_gives_a_hosts_ca_and_its_client_certificate() {
+    let pki = Pki::new();
+    let registry = Registry::start(|folder| {
+        let (certificate, key) = (folder.write("tls.crt", &pki.certificate), folder.write("tls.key", &pki.key));
+        json!({"http": {"tls": {"certificate": certificate, "key": key, "clientcas": [folder.write("ca.crt", &pki.ca)]}}})
+    });
+    let put = |name: &str, text: &str| {
+        registry.folder.write(&format!(".config/containers/certs.d/{}/{name}", registry.host), text)
+    };
+    assert_eq!(registry.statuses(&IMAGES[..1], &[]), ["tls-failure"]);
+    put("ca.crt", &pki.ca);
+    assert_ne!(registry.statuses(&IMAGES[..1], &[]), ["present"]);
+    put("client.cert", &pki.certificate);
+    put("client.key", &pki.key);
+    assert_eq!(registry.statuses(&IMAGES[..1], &[]), ["present"]);
+}
+
+#[test]
+#[ignore = "needs unshare; scripts/test runs it"]
+fn podmans_auth_file_under_run_is_read_when_no_runtime_folder_is_set() {
+    // Its error shows that it is read. The namespace keeps it from this machine's own.
+    let script = "mount -t tmpfs tmpfs /run && mkdir -p /run/containers/0 && echo x > /run/containers/0/auth.json && \
+                  exec env -i \"$0\" check - --registry";
+    let mut unshare = std::process::Command::new("unshare");
+    let output = execute(unshare.args(["--map-root-user", "--mount", "sh", "-c", script, BINARY]), b"");
+    assert_has(output.exits(2).err, &["/run/containers/0/auth.json:1:"]);
 }

@@ -11,8 +11,12 @@ replicas: 2
 maxUnavailable: ""
 # self-managed, service-ca or cert-manager.
 tls: self-managed
-# Adds a ServiceMonitor and alerts.
+# Adds a ServiceMonitor, alerts and a dashboard: user-workload, or cluster (also true) for OpenShift's own Prometheus.
 monitoring: false
+# With monitoring, adds the dashboard for the OpenShift console.
+dashboard: true
+# Adds a CronJob that audits the cluster and writes PolicyReports, such as "17 * * * *".
+auditSchedule: ""
 # Adds a NetworkPolicy: only the API server and OpenShift's monitoring reach the replicas.
 networkPolicy: false
 # The API servers' addresses, such as [10.0.0.0/28]. The policy needs them anywhere but on OpenShift.

@@ -26,6 +26,10 @@ pub struct History<'a> {
 }
 
 impl<'a> History<'a> {
+    pub fn of_template(upgrade: Option<Version>) -> History<'a> {
+        History { upgrade, ..History::default() }
+    }
+
     pub fn before(subject: &Subject<'a>, found: &Match<'_, '_>) -> History<'a> {
         let parent = subject.stored_at(&found.parent.pointer);
         let name = subject.stored_at(&found.value.pointer);
@@ -57,6 +61,7 @@ pub fn decide(
         channel: found.text_beside(&beside.channel),
         // OLM ignores startingCSV once a version is installed.
         starting_csv: if history.is_installed { String::new() } else { found.text_beside(&beside.version) },
+        range: String::new(),
     };
     let asked = CatalogUse {
         family: Family::CatalogSource,

@@ -29,8 +29,9 @@ pub fn decide(
         package: found.text_beside(&beside.package),
         channel: found.text_beside(&beside.channel),
         starting_csv: String::new(),
+        range: found.text_beside(&beside.version),
     };
-    let copied = wanted.package.len() + wanted.channel.len();
+    let copied = wanted.package.len() + wanted.channel.len() + wanted.range.len();
     decision.budget.spend(copied)?;
     for names in choices(&found.value) {
         let mut choice = Decision::within(decision.budget);

@@ -13,12 +13,15 @@ use crate::resolve::repositories::{self, Content};
 pub const CONFIG_MAP: &str = "patterns-operator-config";
 pub const GITOPS_PACKAGE: &str = "openshift-gitops-operator";
 /// Built into patterns-operator 0.0.80. It never uses the package's default channel.
-const GITOPS_CHANNEL: &str = "gitops-1.21";
+pub const GITOPS_CHANNEL: &str = "gitops-1.21";
+/// The versions that it takes of its two charts, unless it is told others.
+pub const CLUSTER_GROUP_VERSION: &str = "0.9.*";
+const GITEA_VERSION: &str = "0.0.*";
 pub const CHANNEL_KEY: &str = "gitops.channel";
-const DEFAULT_CHARTS: &str = "https://charts.validatedpatterns.io/";
+pub const DEFAULT_CHARTS: &str = "https://charts.validatedpatterns.io/";
 pub const CATALOG_KEY: &str = "gitops.catalogSource";
 pub const NAMESPACE_KEY: &str = "gitops.sourceNamespace";
-const DEFAULT_CATALOG: &str = "redhat-operators";
+pub const DEFAULT_CATALOG: &str = "redhat-operators";
 /// The keys that are rewritten even where they are left out, each with the pointer of its map.
 pub const DEFAULTED_KEYS: [(&str, &str); 3] =
     [("/spec/multiSourceConfig", "helmRepoUrl"), ("/data", CATALOG_KEY), ("/data", "gitea.helmRepoUrl")];
@@ -32,7 +35,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     let spec = subject.object.get("spec");
     let multi_source = spec.get("multiSourceConfig");
     if spec.node.is_map() && multi_source.node["enabled"] != Node::Bool(false) {
-        let version = multi_source.node["clusterGroupChartVersion"].text();
+        let version = or_default(multi_source.node, "clusterGroupChartVersion", CLUSTER_GROUP_VERSION);
         let entry = decide_charts(snapshot, &multi_source, "helmRepoUrl", ("clustergroup", version), decision)?;
         decision.edit(Edit::set_keys(&multi_source, entry.into_iter().collect()))?;
     }
@@ -71,7 +74,7 @@ pub fn decide_config(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut 
         .extend(verdict.new_catalog_namespace().filter(|new| *new != namespace).map(|new| (NAMESPACE_KEY, new.into())));
     let finding = Finding::new(data.get(CATALOG_KEY).pointer, RefType::Catalog, name, verdict);
     decision.report(Finding { needs: Needs::Package(wanted), ..finding })?;
-    let chart = (setting("gitea.chartName", "gitea"), setting("gitea.chartVersion", ""));
+    let chart = (setting("gitea.chartName", "gitea"), setting("gitea.chartVersion", GITEA_VERSION));
     entries.extend(decide_charts(snapshot, &data, "gitea.helmRepoUrl", chart, decision)?);
     let with_its_catalog = |edit: Edit| match edit.split().1.as_str() {
         NAMESPACE_KEY => edit.grouped_with(&data.get(CATALOG_KEY).pointer),

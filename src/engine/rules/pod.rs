@@ -17,7 +17,6 @@ use crate::model::original::{ORIGINAL, Originals};
 use crate::model::outcome::Outcome;
 use crate::model::steps::Question;
 use crate::model::verdict::Verdict;
-use crate::reference::glob;
 use crate::reference::image::ImageRef;
 use crate::resolve::Snapshot;
 use crate::resolve::images::{self, Pull, Puller};
@@ -38,9 +37,7 @@ const NODE_USER: &str = "system:node:";
 pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let (pod, settings) = (subject.object.node, &snapshot.config.file.images);
     let spec = &pod["spec"];
-    let class = spec["runtimeClassName"].as_str();
-    let is_guest =
-        class.is_some_and(|class| settings.guest_runtime_classes.iter().any(|pattern| glob::matches(pattern, class)));
+    let is_guest = snapshot.config.is_guest(spec);
     let pull = Pull {
         has_custom_controller: !subject.is_ephemeral && has_custom_controller(pod),
         ..Pull::new(if is_guest { Puller::Guest } else { Puller::Node }, subject.namespace)

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::document::{Budget, Node};
 use crate::model::object::{name_of, namespace_of};
+use crate::model::version::Version;
 use crate::resolve::Snapshot;
 
 /// The settings of one survey.
@@ -15,6 +16,8 @@ pub struct Survey<'a> {
     pub image_streams: &'a ImageStreams,
     /// For each object that a rule decides.
     pub budget: Budget,
+    /// Set by `rewrite --to` alone.
+    pub upgrade: Option<Version>,
 }
 
 /// The ImageStreams that resolve short image names, by namespace and name. No namespace matches every one.

@@ -29,6 +29,7 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
             writer,
             is_namespace_assumed: named.is_none() && !matches!(writer, Writer::User(_)),
             budget: context.budget,
+            upgrade: context.upgrade,
             ..Subject::created(&kind, context.default_namespace, object.clone())
         };
         decision = decide_declared(&context, &subject);

@@ -18,6 +18,7 @@ use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::object::{annotation, group_of};
 use crate::model::outcome::Outcome;
 use crate::model::verdict::Verdict;
+use crate::model::workloads::Workload;
 
 const ACM_POLICY: &str = "policy.open-cluster-management.io";
 const MCE_SPEC: &str = "installer.open-cluster-management.io/mce-subscription-spec";
@@ -34,13 +35,7 @@ impl Templates<'_> {
     pub fn decide(&self, object: &Field<'_>, claimed: &mut HashSet<String>) -> Decision {
         let survey = self.survey;
         let mut later = match (group_of(object.node), object.node["kind"].text()) {
-            ("apps" | "extensions", "Deployment" | "StatefulSet" | "DaemonSet" | "ReplicaSet")
-            | ("", "ReplicationController")
-            | ("batch", "Job")
-            | ("" | "apps.openshift.io", "DeploymentConfig")
-            | ("argoproj.io", "Rollout") => pod_template(survey, object, "/spec/template"),
-            ("batch", "CronJob") => pod_template(survey, object, "/spec/jobTemplate/spec/template"),
-            ("", "PodTemplate") => pod_template(survey, object, "/template"),
+            _ if let Some(workload) = Workload::of(object.node) => pod_template(survey, object, workload.template),
             ("argoproj.io", "ApplicationSet") => template(survey, kinds::applications(), object.at("/spec/template")),
             (ACM_POLICY, "OperatorPolicy") if is_forbidden(&object.node["spec"]) => Decision::default(),
             (ACM_POLICY, "OperatorPolicy") => operator_policy(survey, &object.at("/spec/subscription")),
@@ -88,7 +83,7 @@ impl Templates<'_> {
 
 pub fn template(survey: &Survey<'_>, kind: &Kind, template: Field<'_>) -> Decision {
     let created = Subject::created(kind, survey.default_namespace, template);
-    let subject = Subject { is_namespace_assumed: true, budget: survey.budget, ..created };
+    let subject = Subject { is_namespace_assumed: true, budget: survey.budget, upgrade: survey.upgrade, ..created };
     if survey.snapshot.config.mode(kind).is_some() {
         return decide(survey.snapshot, &subject);
     }
@@ -153,7 +148,7 @@ fn subscription_spec(survey: &Survey<'_>, spec: &Field<'_>, decision: &mut Decis
     if found.value.text().is_empty() {
         return Ok(());
     }
-    catalog::decide(survey.snapshot, &found, catalog::History::default(), decision)?;
+    catalog::decide(survey.snapshot, &found, catalog::History::of_template(survey.upgrade), decision)?;
     if survey.snapshot.config.mode(kinds::subscriptions()).is_none() {
         leave_uncovered(decision);
     }

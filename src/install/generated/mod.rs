@@ -17,11 +17,12 @@ const UPDATE: &str = "MIRRORGATE_UPDATE_GOLDEN";
 const COMMAND: &str = "cargo test --lib install::generated";
 
 /// Each file's path below `manifests/`, and its text.
-fn files() -> [(&'static str, String); 5] {
+fn files() -> [(&'static str, String); 6] {
     let notice = format!("Generated from src/install. Do not edit; run `{UPDATE}=1 {COMMAND}`.");
     let yaml = |table: Value| format!("# {notice}\n{}", serde_saphyr::to_string(&table).unwrap());
     [
         ("helm/mirrorgate/files/generated/access.yaml", yaml(tables::access())),
+        ("helm/mirrorgate/files/generated/audit.yaml", yaml(tables::audit())),
         ("helm/mirrorgate/files/generated/config-checks.yaml", yaml(config_checks::table())),
         ("helm/mirrorgate/files/generated/webhooks.yaml", yaml(tables::webhooks())),
         ("helm/mirrorgate/values.schema.json", format!("{:#}\n", values_schema::schema(&notice))),

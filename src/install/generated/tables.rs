@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use super::config_checks::names;
 use crate::config::Config;
 use crate::install::access::{for_prometheus, for_replicas};
+use crate::install::audit_job;
 use crate::install::names::NAME;
 use crate::install::options::{DEFAULT_REPLICAS, Install, Tls};
 use crate::install::webhooks::{config_entry, mutating_entries_for, validating_entries_for};
@@ -29,7 +30,9 @@ pub fn default_install(config: &Config) -> Install<'_> {
         replicas: DEFAULT_REPLICAS,
         max_unavailable: DEFAULT_REPLICAS,
         tls: Tls::SelfManaged,
-        has_monitoring: false,
+        monitoring: None,
+        has_dashboard: false,
+        audit_schedule: None,
         network_policy: None,
         cluster_version: None,
     }
@@ -46,6 +49,14 @@ pub fn access() -> Value {
     let objects = |tls: Tls| json!(for_replicas(&Install { tls, ..default_install(&config) }));
     let by_tls: Map<_, _> = Tls::value_variants().iter().map(|tls| (tls_name(tls), objects(*tls))).collect();
     json!({"tls": by_tls, "monitoring": for_prometheus(&default_install(&config))})
+}
+
+/// The audit's account, role and binding, and its CronJob. The template sets the schedule and the image.
+pub fn audit() -> Value {
+    let config = default_config(RELEASE_NAMESPACE);
+    let install = Install { image: String::new(), ..default_install(&config) };
+    let [account, role, binding] = audit_job::access(&install);
+    json!({"account": account, "role": role, "binding": binding, "cronJob": audit_job::cron_job(&install, "")})
 }
 
 /// The entries of each built-in kind, of a declared kind in each scope, and of mirrorgate's own ConfigMap.

@@ -11,6 +11,7 @@ use super::config_checks::{OFF_WORDS, ON_WORDS};
 use super::patterns;
 use super::tables::{tls_name, with_example};
 use crate::config::{ConfigFile, OPTIONAL, SWITCHES};
+use crate::install::audit_job::SCHEDULE;
 use crate::install::options::Tls;
 
 pub fn schema(notice: &str) -> Value {
@@ -32,7 +33,9 @@ pub fn schema(notice: &str) -> Value {
             "replicas": {"type": "integer", "minimum": 1},
             "maxUnavailable": {"anyOf": [{"const": ""}, {"type": "integer", "minimum": 1}]},
             "tls": {"enum": Vec::from_iter(Tls::value_variants().iter().map(tls_name))},
-            "monitoring": {"type": "boolean"},
+            "monitoring": {"enum": [true, false, "cluster", "user-workload"]},
+            "dashboard": {"type": "boolean"},
+            "auditSchedule": {"type": "string", "pattern": format!("^$|{SCHEDULE}")},
             "networkPolicy": {"type": "boolean"},
             "apiServerCidrs": {"type": "array", "items": {"type": "string", "pattern": patterns::ADDRESS_RANGE}},
             "config": config,

@@ -8,6 +8,7 @@ pub mod costly;
 pub mod crds;
 pub mod objects;
 mod pki;
+pub mod registry;
 mod server;
 pub mod stalling;
 mod tools;

@@ -146,3 +146,52 @@ pub fn extension(name: &str, selector: Value) -> Value {
     let spec = json!({"namespace": "default", "serviceAccount": {"name": "default"}, "source": source});
     object("olm.operatorframework.io/v1", "ClusterExtension", "", name, spec)
 }
+
+pub fn owned_by(object: Value, api_version: &str, kind: &str, name: &str) -> Value {
+    let owner = json!({"apiVersion": api_version, "kind": kind, "name": name, "uid": name, "controller": true});
+    with(object, json!({"metadata": {"ownerReferences": [owner]}}))
+}
+
+/// One of the kinds with a selector and a template, as an API server accepts it.
+pub fn workload(api_version: &str, kind: &str, name: &str, images: &[&str]) -> Value {
+    let template = json!({"metadata": {"labels": {"app": name}}, "spec": pod(name, images)["spec"]});
+    object(
+        api_version,
+        kind,
+        "default",
+        name,
+        json!({"selector": {"matchLabels": {"app": name}}, "template": template}),
+    )
+}
+
+pub fn waiting(reason: &str, message: &str) -> Value {
+    json!({"waiting": {"reason": reason, "message": message}})
+}
+
+pub fn running() -> Value {
+    json!({"running": {"startedAt": "2026-01-01T00:00:00Z"}})
+}
+
+/// The Pod on a node, with a state for each of its init containers and then of its containers.
+pub fn on_node(pod: Value, states: &[Value]) -> Value {
+    let mut states = states.iter();
+    let [of_init, of_others] = ["initContainers", "containers"].map(|key| {
+        let statuses = super::list(&pod["spec"][key]).iter().zip(&mut states).map(|(container, state)| {
+            json!({"name": container["name"], "image": container["image"], "imageID": "", "state": state})
+        });
+        Vec::from_iter(statuses)
+    });
+    let status = json!({"initContainerStatuses": of_init, "containerStatuses": of_others});
+    with(pod, json!({"spec": {"nodeName": "node"}, "status": status}))
+}
+
+/// A Pod with one container, whose pull has failed with this error of the runtime.
+pub fn stuck(name: &str, image: &str, error: &str) -> Value {
+    on_node(pod(name, &[image]), &[waiting("ErrImagePull", error)])
+}
+
+/// A Pod on a node whose first container has run before.
+pub fn restarted(mut pod: Value) -> Value {
+    pod["status"]["containerStatuses"][0]["restartCount"] = 1.into();
+    pod
+}

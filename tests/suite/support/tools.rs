@@ -3,7 +3,8 @@
 use std::process::Command;
 
 /// The programs that scripts/test installs.
-const TOOLS: [&str; 7] = ["etcd", "kube-apiserver", "kubectl", "helm", "kustomize", "promtool", "docker-registry"];
+const TOOLS: [&str; 8] =
+    ["etcd", "kube-apiserver", "kubectl", "helm", "kustomize", "promtool", "docker-registry", "chromium"];
 
 /// Fails a test that starts one of those without `#[ignore]`, even on a machine that has the program.
 pub(super) fn assert_test_is_marked(command: &Command) {

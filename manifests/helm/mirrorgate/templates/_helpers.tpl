@@ -15,3 +15,11 @@ labels: {{ include "mirrorgate.labels" . }}
 {{- $table := $root.Files.Get (printf "files/generated/%s.yaml" (index . 1)) | fromYaml }}
 {{- toJson $table | replace (toJson "$RELEASE_NAMESPACE") (toJson $root.Release.Namespace) }}
 {{- end }}
+
+{{- define "mirrorgate.image" -}}
+{{- if .Values.image }}
+{{- .Values.image }}
+{{- else }}
+{{- required "set mirror or image" (include "mirrorgate.config" . | fromYaml).mirror }}/mirrorgate:{{ .Chart.AppVersion }}
+{{- end }}
+{{- end }}

@@ -1,6 +1,6 @@
 {{- $table := include "mirrorgate.generated" (list . "access") | fromJson }}
 {{- $objects := get $table.tls .Values.tls }}
-{{- if .Values.monitoring }}{{ $objects = concat $objects $table.monitoring }}{{ end }}
+{{- if has (toString .Values.monitoring) (list "true" "cluster") }}{{ $objects = concat $objects $table.monitoring }}{{ end }}
 {{- range $objects }}
 ---
 {{ toYaml . }}

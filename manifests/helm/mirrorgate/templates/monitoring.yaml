@@ -1,4 +1,12 @@
 {{- if .Values.monitoring }}
+{{- $alerts := .Files.Get "files/alerts.yaml" | fromYaml }}
+{{- /* User-workload monitoring shows a rule only the metrics of its own namespace. */}}
+{{- if eq (toString .Values.monitoring) "user-workload" }}
+  {{- $group := first $alerts.groups }}
+  {{- $rules := list }}
+  {{- range $group.rules }}{{ if not (contains "apiserver_" .expr) }}{{ $rules = append $rules . }}{{ end }}{{ end }}
+  {{- $_ := set $group "rules" $rules }}
+{{- end }}
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
@@ -9,5 +17,18 @@ spec:
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
-spec: {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
+spec: {{- toYaml $alerts | nindent 2 }}
+{{- /* Without its namespace the whole release would fail. Helm sees no cluster when it only renders. */}}
+{{- $hasConsole := or (lookup "v1" "Namespace" "" "openshift-config-managed") (not (lookup "v1" "Namespace" "" "kube-system")) }}
+{{- if and (ne (toString .Values.dashboard) "false") $hasConsole }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: mirrorgate-dashboard
+  namespace: openshift-config-managed
+  labels: {app.kubernetes.io/name: mirrorgate, console.openshift.io/dashboard: "true"}
+data:
+  mirrorgate.json: {{ .Files.Get "files/dashboard.json" | quote }}
+{{- end }}
 {{- end }}

@@ -1,4 +1,3 @@
-{{- $config := include "mirrorgate.config" . | fromYaml }}
 {{- $selfManaged := eq .Values.tls "self-managed" }}
 {{- $labels := include "mirrorgate.labels" . }}
 apiVersion: v1
@@ -43,11 +42,7 @@ spec:
               podAffinityTerm: {labelSelector: {matchLabels: {{ $labels }}}, topologyKey: kubernetes.io/hostname}
       containers:
         - name: mirrorgate
-          {{- if .Values.image }}
-          image: {{ .Values.image | quote }}
-          {{- else }}
-          image: {{ required "set mirror or image" $config.mirror }}/mirrorgate:{{ .Chart.AppVersion }}
-          {{- end }}
+          image: {{ include "mirrorgate.image" . | quote }}
           imagePullPolicy: IfNotPresent
           args:
             - serve

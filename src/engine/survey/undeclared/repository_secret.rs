@@ -5,6 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 
 use crate::document::Field;
 use crate::engine::survey::context::Survey;
+use crate::model::argo::SECRET_TYPE;
 use crate::model::codes::Code;
 use crate::model::finding::{Finding, RefType};
 use crate::model::object::label;
@@ -13,10 +14,8 @@ use crate::reference::image::is_unresolved;
 use crate::reference::repo_url::{Form, RepoUrl};
 use crate::resolve::repositories::{self, Content};
 
-const TYPE_LABEL: &str = "argocd.argoproj.io/secret-type";
-
 pub fn finding(survey: &Survey<'_>, secret: &Field<'_>) -> Option<Finding> {
-    label(secret.node, TYPE_LABEL).filter(|kind| matches!(*kind, "repository" | "repo-creds"))?;
+    label(secret.node, SECRET_TYPE).filter(|kind| matches!(*kind, "repository" | "repo-creds"))?;
     let (pointer, text) = url_of(secret)?;
     let Some(url) = RepoUrl::parse(&text) else {
         // What is no URL could be anything, so it is not shown.

@@ -8,7 +8,7 @@ use crate::facts::{DefaultCatalog, Family, identify};
 use crate::model::codes::Code;
 use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::outcome::Outcome;
-use crate::model::verdict::Verdict;
+use crate::model::verdict::{Note, Verdict};
 use crate::reference::image::{DOCKER_HUB, ImageRef, without_transport};
 use crate::reference::location::{canonical, host_of, is_public_registry};
 use crate::reference::repo_url::{Form, RepoUrl};
@@ -56,7 +56,7 @@ pub fn recognise(survey: &Survey<'_>, pointer: &str, word: &str, place: Place<'_
         .or_else(|| url(survey, word, place));
     let (kind, mut verdict, needs) = found?;
     if let Some(key) = place.credentials.filter(|_| verdict.to.is_some() && word.contains("://")) {
-        verdict = verdict.with_note(format!("the {key} beside it may be for the old host; if so, change that too"));
+        verdict.notes.push(Note::beside_credentials(key));
     }
     Some(Finding { needs, ..Finding::new(pointer, kind, word, verdict) })
 }
@@ -82,9 +82,13 @@ fn catalog(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
     if !is_catalog_key(place.key) {
         return None;
     }
-    let decide = || catalogs::decide(survey.snapshot, CatalogUse::new(Family::CatalogSource, word));
+    let asked = CatalogUse { upgrade: survey.upgrade, ..CatalogUse::new(Family::CatalogSource, word) };
+    let decide = || catalogs::decide(survey.snapshot, asked);
     let verdict = match DefaultCatalog::named(Family::CatalogSource, word) {
         Some(_) => decide().left_alone(Code::OutsideCatalog),
+        None if catalogs::outdated(&survey.snapshot.facts, asked).is_some() => {
+            decide().rewrite_left_alone(Code::OutsideCatalog)
+        }
         None if word.starts_with("cs-") && identify(word, "").0.is_some() => {
             Some(decide()).filter(|verdict| verdict.code() == Code::CatalogMissing)?
         }

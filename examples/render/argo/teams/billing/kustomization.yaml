@@ -1,0 +1,5 @@
+resources:
+  - ../../base
+images:
+  - name: quay.io/acme/api
+    newTag: 2.7.0

@@ -1,0 +1,2 @@
+image: quay.io/acme/web
+tag: "1.4"

@@ -1,0 +1,3 @@
+clusterGroup:
+  subscriptions:
+    storage: {name: lvms-operator, channel: stable-4.22}

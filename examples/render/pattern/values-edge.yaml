@@ -1,0 +1,4 @@
+clusterGroup:
+  name: edge
+  applications:
+    till: {name: till, namespace: shop, path: charts/till}

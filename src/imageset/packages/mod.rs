@@ -1,0 +1,11 @@
+//! `operators`: which catalogs, packages, channels and versions oc-mirror keeps.
+
+mod adding;
+mod catalogs;
+mod filter;
+mod naming;
+mod offering;
+
+pub use adding::Channels;
+pub use filter::{BOUNDS, Filter, Need, bound, parse_version};
+pub use naming::{default_image, landing_of};

@@ -1,0 +1,50 @@
+//! An image set's answer to one demand.
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Status {
+    Present,
+    Missing,
+    /// The file alone does not tell.
+    Unknown,
+}
+
+#[derive(Debug, Clone)]
+pub struct Presence {
+    pub status: Status,
+    /// What is missing, or why that is not known.
+    pub problem: Option<String>,
+    /// The JSON pointer of the entry that holds it, or may.
+    pub entry: Option<String>,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Present => "present",
+            Status::Missing => "missing",
+            Status::Unknown => "unknown",
+        }
+    }
+}
+
+impl Presence {
+    pub const PRESENT: Presence = Presence { status: Status::Present, problem: None, entry: None };
+    pub const UNKNOWN: Presence = Presence { status: Status::Unknown, problem: None, entry: None };
+
+    pub fn missing(problem: String) -> Presence {
+        Presence { status: Status::Missing, problem: Some(problem), entry: None }
+    }
+
+    pub fn doubtful(problem: String) -> Presence {
+        Presence { problem: Some(problem), ..Presence::UNKNOWN }
+    }
+
+    /// For picking the best of several entries' answers.
+    pub fn badness(&self) -> (bool, bool) {
+        (self.status == Status::Missing, self.status == Status::Unknown)
+    }
+
+    pub fn at(self, entry: &str) -> Presence {
+        Presence { entry: Some(entry.into()), ..self }
+    }
+}

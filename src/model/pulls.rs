@@ -1,0 +1,138 @@
+//! A stored Pod's images, with what the kubelet says of each.
+
+use super::object::is_being_deleted;
+use crate::document::{NULL, Node};
+
+/// Each list of containers, and that of their statuses.
+pub const CONTAINER_LISTS: [(&str, &str); 3] = [
+    ("initContainers", "initContainerStatuses"),
+    ("containers", "containerStatuses"),
+    ("ephemeralContainers", "ephemeralContainerStatuses"),
+];
+/// The kubelet's reasons for a container that waits because of its image.
+const PULL_ERRORS: [&str; 7] = [
+    "ErrImagePull",
+    "ImagePullBackOff",
+    "ErrImageNeverPull",
+    "InvalidImageName",
+    "ImageInspectError",
+    "RegistryUnavailable",
+    "SignatureValidationFailed",
+];
+/// A guest pulls for itself, so its failure shows only when the container is made.
+const START_ERRORS: [&str; 2] = ["CreateContainerError", "RunContainerError"];
+
+/// One container of a stored Pod.
+#[derive(Debug, Clone)]
+pub struct Container<'p> {
+    /// The key of its list in the Pod's spec.
+    list: &'static str,
+    /// That of its image, as a finding's `path` has it.
+    pub pointer: String,
+    pub image: &'p str,
+    /// Null until the kubelet has reported on it.
+    pub status: &'p Node<'p>,
+    may_be_guest: bool,
+}
+
+/// An image that the node has failed to pull.
+#[derive(Debug, Clone)]
+pub struct FailedPull<'p> {
+    /// As a finding's `path` has it.
+    pub pointer: String,
+    pub image: &'p str,
+    /// The kubelet's, such as `ImagePullBackOff`.
+    pub reason: &'p str,
+    pub message: &'p str,
+}
+
+impl FailedPull<'_> {
+    pub fn is_by_guest(&self) -> bool {
+        START_ERRORS.contains(&self.reason)
+    }
+
+    /// After an image is changed, the status tells of the old one until the node's next try.
+    pub fn is_of_earlier_image(&self) -> bool {
+        self.message.strip_prefix("Back-off pulling image \"").is_some_and(|rest| !rest.starts_with(self.image))
+    }
+}
+
+impl<'p> Container<'p> {
+    pub fn is_init(&self) -> bool {
+        self.list == "initContainers"
+    }
+
+    pub fn is_ephemeral(&self) -> bool {
+        self.list == "ephemeralContainers"
+    }
+
+    /// The runtime's message, if it could not make or start the container.
+    pub fn start_error(&self) -> Option<&'p str> {
+        let waiting = &self.status["state"]["waiting"];
+        START_ERRORS.contains(&waiting["reason"].text()).then(|| waiting["message"].text())
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.status["state"]["running"].is_map()
+    }
+
+    /// As an init container is once it has done its work.
+    pub fn is_done(&self) -> bool {
+        self.status["state"]["terminated"]["exitCode"].as_i64() == Some(0)
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.is_running()
+            || self.status["state"]["terminated"].is_map()
+            || !self.status["lastState"].entries().is_empty()
+            || self.status["restartCount"].as_i64().is_some_and(|count| count > 0)
+    }
+
+    pub fn cannot_pull(&self) -> bool {
+        let is_about_pull =
+            |error: &str| ["to pull ", "pull image"].iter().any(|phrase| error.to_lowercase().contains(phrase));
+        PULL_ERRORS.contains(&self.status["state"]["waiting"]["reason"].text())
+            || (self.may_be_guest && self.start_error().is_some_and(is_about_pull))
+    }
+}
+
+/// Whether the Pod will start no container any more.
+pub fn has_ended(pod: &Node<'_>) -> bool {
+    is_being_deleted(pod) || matches!(pod["status"]["phase"].text(), "Succeeded" | "Failed")
+}
+
+/// In the order in which they start.
+pub fn containers<'p>(pod: &'p Node<'p>) -> Vec<Container<'p>> {
+    let may_be_guest = !pod["spec"]["runtimeClassName"].is_null();
+    let of_list = |(list, statuses): (&'static str, &'static str)| {
+        pod["spec"][list].items().iter().enumerate().map(move |(index, container)| {
+            let status = pod["status"][statuses].items().iter().find(|status| status["name"] == container["name"]);
+            let pointer = format!("/spec/{list}/{index}/image");
+            Container { list, pointer, image: container["image"].text(), status: status.unwrap_or(&NULL), may_be_guest }
+        })
+    };
+    CONTAINER_LISTS.into_iter().flat_map(of_list).collect()
+}
+
+pub fn failed_pulls<'p>(pod: &'p Node<'p>) -> Vec<FailedPull<'p>> {
+    if has_ended(pod) {
+        return Vec::new();
+    }
+    let failed = containers(pod).into_iter().filter(Container::cannot_pull).map(|container| {
+        let waiting = &container.status["state"]["waiting"];
+        let (reason, message) = (waiting["reason"].text(), waiting["message"].text());
+        let (pointer, image) =
+            volume_named_in(pod, message, container.image).unwrap_or((container.pointer, container.image));
+        FailedPull { pointer, image, reason, message }
+    });
+    failed.collect()
+}
+
+/// An image volume has no status. Its failure is told of each container that mounts it.
+fn volume_named_in<'p>(pod: &'p Node<'p>, message: &str, own_image: &str) -> Option<(String, &'p str)> {
+    let words = || message.split([' ', '"']).map(|word| word.trim_start_matches("docker://").trim_end_matches(':'));
+    let is_named = |image: &str| !image.is_empty() && words().any(|word| word == image);
+    let references = pod["spec"]["volumes"].items().iter().map(|volume| volume["image"]["reference"].text());
+    let (index, image) = references.enumerate().find(|(_, image)| is_named(image) && !is_named(own_image))?;
+    Some((format!("/spec/volumes/{index}/image/reference"), image))
+}

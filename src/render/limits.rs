@@ -1,0 +1,105 @@
+//! What a repository can make a render cost. docs/render.md states these.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Applications and the like, each made by the one before.
+const MAX_DEPTH: usize = 32;
+/// Applications and the like, in all.
+const MAX_DEPLOYERS: usize = 5000;
+/// Those of them that come from a source which keeps deploying itself. They can multiply with each level.
+const MAX_RECURSIVE_DEPLOYERS: usize = 200;
+/// Kustomizations or charts, each inside the one before.
+pub const MAX_NESTING: usize = 100;
+/// The Applications of one ApplicationSet.
+pub const MAX_GENERATED: usize = 2000;
+
+/// The generators that one ApplicationSet runs. A matrix runs its second for each result of its first.
+pub const MAX_GENERATOR_RUNS: usize = 5000;
+
+/// The files and folders below one folder, counted for each link that leads to them.
+pub const MAX_LISTED: usize = 500_000;
+
+/// One file or download, and what one program prints.
+pub const MAX_TEXT_MEBIBYTES: usize = 64;
+/// All that is rendered, which is held until it is checked.
+const MAX_TOTAL_MEBIBYTES: usize = 512;
+/// What one render copies or unpacks.
+const MAX_COPIED_MEBIBYTES: u64 = 256;
+const MAX_COPIED_FILES: usize = 20_000;
+/// The memory of one program.
+#[cfg(target_os = "linux")]
+pub const MAX_MEMORY_GIBIBYTES: u64 = 4;
+
+/// Counts the deployers that are followed.
+#[derive(Debug, Default)]
+pub struct Followed {
+    all: usize,
+    recursive: usize,
+}
+
+impl Followed {
+    pub fn add(&mut self, depth: usize, is_recursive: bool, is_new: bool) -> Result<(), String> {
+        let cycle = |sign: String| Err(format!("{sign}, which is taken for a cycle; see what led here, and break it"));
+        self.recursive += usize::from(is_recursive);
+        if depth > MAX_DEPTH {
+            return cycle(format!("it lies over {MAX_DEPTH} Applications or the like deep"));
+        }
+        if is_recursive && self.recursive > MAX_RECURSIVE_DEPLOYERS {
+            return cycle(format!("sources have deployed themselves over {MAX_RECURSIVE_DEPLOYERS} times"));
+        }
+        self.all += usize::from(is_new);
+        if is_new && self.all > MAX_DEPLOYERS {
+            return Err(format!(
+                "there are over {MAX_DEPLOYERS} Applications and the like; check fewer paths at a time"
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Counts rendered bytes.
+#[derive(Debug, Default)]
+pub struct Total(AtomicUsize);
+
+impl Total {
+    pub fn add(&self, bytes: usize) {
+        self.0.fetch_add(bytes, Ordering::Relaxed);
+    }
+
+    /// An error if nothing more is to be rendered.
+    pub fn check(&self) -> Result<(), String> {
+        if self.0.load(Ordering::Relaxed) > MAX_TOTAL_MEBIBYTES << 20 {
+            return Err(format!("over {MAX_TOTAL_MEBIBYTES} MiB has been rendered; check fewer paths at a time"));
+        }
+        Ok(())
+    }
+}
+
+/// Counts what one render copies or unpacks.
+#[derive(Debug, Default)]
+pub struct Copied {
+    bytes: u64,
+    files: usize,
+}
+
+impl Copied {
+    /// An unpacked archive, with its headers.
+    pub const MAX_ARCHIVE_BYTES: u64 = 2 * (MAX_COPIED_MEBIBYTES << 20);
+
+    pub fn add_file(&mut self, bytes: u64) -> Result<(), String> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        self.files += 1;
+        if self.bytes > MAX_COPIED_MEBIBYTES << 20 || self.files > MAX_COPIED_FILES {
+            return Err(format!("it needs over {MAX_COPIED_MEBIBYTES} MiB or {MAX_COPIED_FILES} files; split it"));
+        }
+        Ok(())
+    }
+}
+
+/// `what` names the text.
+pub fn check_size(bytes: usize, what: impl std::fmt::Display) -> Result<(), String> {
+    if bytes > MAX_TEXT_MEBIBYTES << 20 {
+        return Err(format!("{what} is over {MAX_TEXT_MEBIBYTES} MiB; split it"));
+    }
+    Ok(())
+}

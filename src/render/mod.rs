@@ -1,0 +1,42 @@
+//! Renders charts, kustomizations and patterns, and follows what deploys more of them. docs/render.md says what that
+//! covers, and docs/architecture.md how it is built.
+//!
+//! An error here is a `String`: the cause and the remedy of one `not-rendered` result. The rest goes on.
+
+mod archive;
+mod argo;
+mod data;
+mod deployers;
+mod flux;
+mod follow;
+mod globs;
+mod helm;
+mod inspection;
+mod kustomize;
+mod limits;
+mod location;
+mod manifests;
+mod named;
+mod output;
+mod parallel;
+mod pattern;
+mod programs;
+mod renderers;
+mod roots;
+mod run;
+mod scratch;
+mod sources;
+mod target;
+mod tree;
+mod walk;
+
+pub use inspection::{ChartName, Inspection, Inspections};
+pub use location::Drafts;
+pub use output::{Gap, Output, Part, Site, Wanted};
+pub use parallel::in_parallel;
+pub use parallel::on_threads;
+pub use programs::brief;
+pub use run::{Renderer, Rendering, Settings};
+pub use sources::{Access, Mapping};
+pub use target::Target;
+pub use tree::Render;

@@ -1,0 +1,176 @@
+//! Runs helm, kustomize and git, within limits on time, memory and output.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::limits::{MAX_TEXT_MEBIBYTES, Total, check_size};
+use crate::document::text::shortened;
+
+/// Helm and kustomize end soon, so collecting garbage early is wasted on them. The second keeps a large render from
+/// reaching the limit on memory with garbage.
+const GO_SETTINGS: [(&str, &str); 2] = [("GOGC", "400"), ("GOMEMLIMIT", "1GiB")];
+const MAX_MESSAGE_BYTES: usize = 1200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Program {
+    Helm,
+    Kustomize,
+    Git,
+}
+
+impl Program {
+    /// The commands that will do, the best first.
+    fn commands(self) -> &'static [&'static [&'static str]] {
+        match self {
+            Program::Helm => &[&["helm"]],
+            Program::Kustomize => &[&["kustomize", "build"], &["kubectl", "kustomize"], &["oc", "kustomize"]],
+            Program::Git => &[&["git"]],
+        }
+    }
+
+    fn name(self) -> &'static str {
+        self.commands()[0][0]
+    }
+
+    fn if_missing(self) -> &'static str {
+        match self {
+            Program::Helm => "helm is not on the PATH; install Helm 3 or 4",
+            Program::Kustomize => "kustomize is not on the PATH; install it, or kubectl or oc",
+            Program::Git => "git is not on the PATH; install it",
+        }
+    }
+
+    fn find(self) -> Option<(PathBuf, &'static [&'static str])> {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let is_program = |file: &PathBuf| {
+            file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
+        };
+        self.commands().iter().find_map(|command| {
+            // A relative entry, such as `.`, would find a program of the repository.
+            let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
+            Some((folders.map(|folder| folder.join(command[0])).find(is_program)?, &command[1..]))
+        })
+    }
+}
+
+pub struct Programs {
+    /// In the order of `Program`.
+    found: [Option<(PathBuf, &'static [&'static str])>; 3],
+    missed: Mutex<BTreeSet<Program>>,
+    folder: PathBuf,
+    printed: Total,
+    timeout: Duration,
+}
+
+impl Programs {
+    /// They run in `folder`.
+    pub fn new(folder: &Path, timeout: Duration) -> Programs {
+        let found = [Program::Helm, Program::Kustomize, Program::Git].map(Program::find);
+        Programs { found, missed: Mutex::default(), folder: folder.into(), printed: Total::default(), timeout }
+    }
+
+    pub fn has(&self, program: Program) -> bool {
+        self.found[program as usize].is_some()
+    }
+
+    /// An error for each program that was needed and is missing.
+    pub fn missing(&self) -> Vec<String> {
+        let missed = self.missed.lock().unwrap_or_else(PoisonError::into_inner);
+        missed.iter().map(|program| format!("--render: {}", program.if_missing())).collect()
+    }
+
+    /// What it prints. `prepare` adds the arguments.
+    pub fn run(&self, program: Program, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Result<String, String> {
+        let Some((file, first_arguments)) = &self.found[program as usize] else {
+            self.missed.lock().unwrap_or_else(PoisonError::into_inner).insert(program);
+            return Err(program.if_missing().into());
+        };
+        self.printed.check()?;
+        let (name, mut command) = (program.name(), Command::new(file));
+        command.args(*first_arguments).current_dir(&self.folder).env("KUBECONFIG", self.folder.join("no-cluster"));
+        command.envs(GO_SETTINGS);
+        prepare(&mut command).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(|error| format!("cannot start {}: {error}", file.display()))?;
+        limit_memory(&child);
+        let printed = self.collect(name, &mut child).inspect_err(|_| drop(child.kill()));
+        let status = child.wait().map_err(|error| format!("cannot wait for {name}: {error}"))?;
+        let [out, complaints] = printed?;
+        self.printed.add(out.len());
+        if !status.success() {
+            let said = if complaints.trim().is_empty() { status.to_string() } else { gist(&complaints) };
+            return Err(format!("{name} failed: {said}"));
+        }
+        Ok(out)
+    }
+
+    /// Standard output and standard error.
+    fn collect(&self, name: &str, child: &mut Child) -> Result<[String; 2], String> {
+        let (start, pipes) = (Instant::now(), [drain(child.stdout.take()), drain(child.stderr.take())]);
+        let mut texts = [String::new(), String::new()];
+        for (pipe, text) in pipes.iter().zip(&mut texts) {
+            let bytes = pipe.recv_timeout(self.timeout.saturating_sub(start.elapsed())).map_err(|_| {
+                format!(
+                    "{name} was stopped after {} s; if it needs longer, raise --render-timeout",
+                    self.timeout.as_secs()
+                )
+            })?;
+            check_size(bytes.len(), format_args!("the output of {name}"))?;
+            *text = String::from_utf8_lossy(&bytes).into_owned();
+        }
+        Ok(texts)
+    }
+}
+
+/// The thread is not waited for, since a program's own children can keep the pipe open after it has been stopped.
+fn drain(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        if let Some(pipe) = pipe {
+            let _ = pipe.take((MAX_TEXT_MEBIBYTES as u64) << 20 | 1).read_to_end(&mut bytes);
+        }
+        sender.send(bytes)
+    });
+    receiver
+}
+
+/// Helm holds all of its output before it prints any, so the limit on output does not bound its memory.
+#[cfg(target_os = "linux")]
+fn limit_memory(child: &Child) {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
+    let bytes = Some(super::limits::MAX_MEMORY_GIBIBYTES << 30);
+    // This fails only if the program has ended, or has a lower limit.
+    let _ = prlimit(Some(Pid::from_child(child)), Resource::Data, Rlimit { current: bytes, maximum: bytes });
+}
+
+#[cfg(not(target_os = "linux"))]
+fn limit_memory(_: &Child) {}
+
+/// A program's complaint in one line, less its warnings, its hints and a crash's stack.
+fn gist(complaints: &str) -> String {
+    let is_noise = |line: &&str| {
+        ["# Warning", "WARNING", "level=WARN", "level=INFO", "Use --debug"].iter().any(|start| line.starts_with(start))
+    };
+    let lines =
+        complaints.lines().take_while(|line| !["goroutine ", "runtime stack"].iter().any(|s| line.starts_with(s)));
+    let words: Vec<&str> = lines.filter(|line| !is_noise(line)).flat_map(str::split_whitespace).collect();
+    words.join(" ").trim_start_matches("Error: ").trim_start_matches("error: ").into()
+}
+
+/// For a cause that is complete, with the names of copies put back and secrets masked.
+pub fn brief(cause: &str) -> String {
+    let masked: String = cause.split_inclusive(' ').map(crate::document::text::redact).collect();
+    if masked.len() <= MAX_MESSAGE_BYTES {
+        return masked;
+    }
+    // kustomize names the cause last.
+    let end = masked.ceil_char_boundary(masked.len() - MAX_MESSAGE_BYTES / 2);
+    [&shortened(&masked, MAX_MESSAGE_BYTES / 2), &masked[end..]].concat()
+}

@@ -1,0 +1,14 @@
+//! What following a deployer takes.
+
+use super::helm::Helm;
+use super::kustomize::Kustomize;
+use super::sources::Sources;
+use super::target::Target;
+
+#[derive(Clone, Copy)]
+pub struct Renderers<'r> {
+    pub helm: &'r Helm<'r>,
+    pub kustomize: &'r Kustomize<'r>,
+    pub sources: &'r Sources<'r>,
+    pub target: &'r Target,
+}

@@ -1,0 +1,15 @@
+//! Where repositories, charts and files come from: the checkout, then `--repo`, and only with `--fetch` the network.
+
+mod cache;
+mod checkouts;
+mod git;
+mod helm_settings;
+mod lookup;
+mod network;
+mod oci;
+pub mod shelf;
+
+pub use checkouts::{Checkouts, Mapping};
+pub use git::Git;
+pub use lookup::Sources;
+pub use network::{Access, Network};

@@ -1,0 +1,59 @@
+//! The renders so far: a tree for each root.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use super::deployers::{self, Found, Identity, Role, may_hold_deployer, may_hold_named};
+use super::location::Location;
+use super::output::{Site, Step};
+
+/// One render, and how it came about.
+pub struct Render {
+    /// What produced it, outermost first.
+    pub via: Vec<String>,
+    /// The deployer or recipe that asked for it. Its place is the nearest one in the user's files.
+    pub site: Site,
+    pub step: Step,
+}
+
+pub struct Node {
+    pub render: Render,
+    pub root: usize,
+    /// The node that holds its deployer, and that deployer's position there.
+    pub parent: Option<(usize, usize)>,
+    pub deployers: Vec<Found>,
+    /// Parsed when a Flux object first asks.
+    named: OnceLock<Vec<Found>>,
+}
+
+impl Node {
+    pub fn new(render: Render, root: usize, parent: Option<(usize, usize)>) -> Node {
+        let (parts, namespace) = (&render.step.output.parts, &render.step.namespace);
+        let parts = parts.iter().filter(|part| may_hold_deployer(&part.text));
+        let deployers = parts.flat_map(|part| deployers::find(part, namespace, |role| role != Role::Named)).collect();
+        Node { render, root, parent, deployers, named: OnceLock::new() }
+    }
+
+    pub fn named(&self) -> &[Found] {
+        self.named.get_or_init(|| {
+            let step = &self.render.step;
+            let parts = step.output.parts.iter().filter(|part| may_hold_named(&part.text));
+            parts.flat_map(|part| deployers::find(part, &step.namespace, |role| role == Role::Named)).collect()
+        })
+    }
+}
+
+/// A candidate that has been started.
+#[derive(Default)]
+pub struct Root {
+    pub candidate: usize,
+    pub folder: PathBuf,
+    pub repository: Option<Location>,
+    /// The candidates that its renders speak for, or have failed on.
+    pub reached: BTreeSet<usize>,
+    /// The deployers that have been followed.
+    pub followed: HashSet<Identity>,
+    /// One of its deployers has rendered it again.
+    pub deploys_itself: bool,
+}

@@ -1,0 +1,5 @@
+//! What `audit` lists, and where its results go.
+
+mod contexts;
+mod publish;
+mod workloads;

@@ -1,0 +1,8 @@
+//! `mirrorgate plan`
+
+mod extras;
+mod files;
+mod images;
+mod operators;
+mod property;
+mod workspace;
