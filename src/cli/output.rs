@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::document::text::{printable, redact};
+use crate::document::text::{printable, redact_words};
 use crate::report::paint::{BAD, CAUTION, paint};
 
 /// With `is_painted`, colour is dropped unless a terminal wants it. A reader that stops early is no error.
@@ -25,8 +25,7 @@ pub fn print(is_painted: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<
 
 pub fn complain(label: &str, text: &str) {
     let label = paint(if label == "error" { BAD } else { CAUTION }, label);
-    let words: String = text.split_inclusive(' ').map(redact).collect();
-    let _ = writeln!(anstream::stderr(), "{label}: {}", printable(&words));
+    let _ = writeln!(anstream::stderr(), "{label}: {}", printable(&redact_words(text)));
 }
 
 pub fn warn_all(warnings: &[String]) {

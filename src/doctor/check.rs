@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::cluster::Failure;
 use crate::document::Node;
-use crate::document::text::{redact, shortened};
+use crate::document::text::{redact_words, shortened};
 use crate::model::object::{name_of, namespace_of, qualified};
 
 const MAX_NAMED: usize = 5;
@@ -96,8 +96,7 @@ pub fn title(object: &Node<'_>) -> String {
 
 /// Another program's message, which may be long and may hold a signed URL.
 pub fn quoted(message: &str) -> String {
-    let words: String = message.split_inclusive(' ').map(redact).collect();
-    shortened(&words, MAX_QUOTED_BYTES).into_owned()
+    shortened(&redact_words(message), MAX_QUOTED_BYTES).into_owned()
 }
 
 pub fn decoded(base64: &str) -> Vec<u8> {

@@ -20,6 +20,11 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     clean_text(text, Secrets::Masked)
 }
 
+/// As `redact`, for a sentence. Each word is judged by itself, so that a URL does not take the words after it along.
+pub fn redact_words(message: &str) -> String {
+    message.split_inclusive(' ').map(redact).collect()
+}
+
 /// Removes what `redact` would mask, which leaves a reference that can still be parsed and used.
 pub fn strip_credentials(text: &str) -> Cow<'_, str> {
     clean_text(text, Secrets::Removed)

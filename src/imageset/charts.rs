@@ -7,17 +7,13 @@ use super::presence::{Presence, Status};
 use super::set::ImageSet;
 use crate::document::{Lenient, list_at};
 use crate::reference::helm_range::{fits, is_exact};
-use crate::reference::repo_url::RepoUrl;
+use crate::reference::repo_url::key_of;
 use crate::render::{ChartName, Inspection, Inspections};
 
 const PUSH: &str = "push it with the extras.sh of `plan`, and check with --registry";
 
 fn without_version(name: &str) -> String {
     format!("the image set has no exact version of the chart {name}, so oc-mirror fails inside the gap; write one")
-}
-
-fn key_of(url: &str) -> Option<String> {
-    RepoUrl::parse(url).map(|url| url.key())
 }
 
 impl ChartDemand {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::demand::{Demand, charts_among, demands_of};
 use super::landings::same_host;
 use super::paste;
-use super::presence::Status;
+use super::presence::{Presence, Status};
 use super::set::ImageSet;
 use crate::render::{Inspections, Renderer};
 use crate::report::{ImageSetGaps, Lookup, Row};
@@ -21,22 +21,15 @@ pub fn compare(
     renderer: Option<&Renderer<'_>>,
 ) -> Result<ImageSetGaps> {
     let demands = demands_of(snapshot, rows);
-    let is_missing = |demand: &&Demand, charts: &Inspections| set.presence(demand, charts).status == Status::Missing;
-    let lacking = charts_among(demands.iter().flatten().filter(|demand| is_missing(demand, &Inspections::new())));
-    let charts = renderer
-        .filter(|_| !lacking.is_empty())
-        .map(|renderer| renderer.inspect(lacking))
-        .transpose()?
-        .unwrap_or_default();
+    let charts = inspect_missing_charts(set, &demands, renderer)?;
+    let mut missing: Vec<&Demand> = Vec::new();
     for (row, demand) in rows.iter_mut().zip(&demands) {
-        row.lookups.extend(demand.iter().map(|demand| set.presence(demand, &charts)).map(|presence| Lookup {
-            source: "imageset",
-            status: presence.status.name(),
-            is_failure: presence.status == Status::Missing,
-            problem: presence.problem,
-        }));
+        let Some(demand) = demand else { continue };
+        let Presence { status, problem, .. } = set.presence(demand, &charts);
+        let is_failure = status == Status::Missing;
+        row.lookups.push(Lookup { source: "imageset", status: status.name(), is_failure, problem });
+        missing.extend(is_failure.then_some(demand));
     }
-    let missing: Vec<&Demand> = demands.iter().flatten().filter(|demand| is_missing(demand, &charts)).collect();
     // How a package is listed depends on all who want it, and not only on those who lack it.
     let of_package =
         |demand: &Demand| if let Demand::Package(it) = demand { Some(it.wanted.package.clone()) } else { None };
@@ -51,6 +44,17 @@ pub fn compare(
         is_fatal: set.fatal_entries().next().is_some(),
         collisions: collisions(set, &demands),
     })
+}
+
+fn inspect_missing_charts(
+    set: &ImageSet,
+    demands: &[Option<Demand>],
+    renderer: Option<&Renderer<'_>>,
+) -> Result<Inspections> {
+    let Some(renderer) = renderer else { return Ok(Inspections::new()) };
+    let is_missing = |demand: &&Demand| set.presence(demand, &Inspections::new()).status == Status::Missing;
+    let charts = charts_among(demands.iter().flatten().filter(is_missing));
+    if charts.is_empty() { Ok(Inspections::new()) } else { renderer.inspect(charts) }
 }
 
 /// Two digests never overwrite each other, so only tags count.

@@ -90,10 +90,10 @@ impl ImageSet {
                 warnings.push(located(text, document, (format!("/mirror/additionalImages/{index}"), remark)));
             }
         }
-        match too_new.into_iter().chain(unusable_images(&file)).next() {
-            Some(mistake) => bail!(located(text, document, mistake)),
-            None => Ok((ImageSet::new(file.clone(), Some(version)), warnings)),
+        if let Some(mistake) = too_new.into_iter().chain(unusable_images(&file)).next() {
+            bail!(located(text, document, mistake));
         }
+        Ok((ImageSet::new(file, Some(version)), warnings))
     }
 }
 

@@ -9,6 +9,7 @@ use super::schema::TARGET_REPO_SINCE;
 use super::set::ImageSet;
 use crate::document::Lenient;
 use crate::document::text::{MAX_LISTED, some_of};
+use crate::reference::helm_range::as_tag;
 use crate::reference::image::is_tag;
 use crate::render::Inspections;
 
@@ -126,9 +127,8 @@ impl ImageDemand {
         let Some(chart) = &self.unpinned else { return Ok(self.clone()) };
         let (name, range) = (self.source.as_ref().unwrap_or(&self.target), &chart.version);
         let remedy = match charts.get(chart) {
-            // Helm stores build metadata's `+` as `_`.
             Some(Ok(inspection))
-                if let tag = inspection.version.replace('+', "_")
+                if let tag = as_tag(&inspection.version)
                     && is_tag(&tag) =>
             {
                 return Ok(ImageDemand { suffix: format!(":{tag}"), unpinned: None, ..self.clone() });

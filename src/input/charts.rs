@@ -5,6 +5,8 @@ use std::io::Read;
 use std::path::Path;
 
 pub const CHART_FILE: &str = "Chart.yaml";
+/// Each list of dependencies, and its lock.
+pub const CHART_LOCKS: [(&str, &str); 2] = [(CHART_FILE, "Chart.lock"), ("requirements.yaml", "requirements.lock")];
 
 /// The folders of the charts that hold this path, innermost first.
 pub fn charts_around(path: &Path) -> impl Iterator<Item = &Path> {

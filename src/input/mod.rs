@@ -15,7 +15,7 @@ mod templates;
 mod values;
 
 pub use batch::Batch;
-pub use charts::{CHART_FILE, charts_around, is_packed_chart};
+pub use charts::{CHART_FILE, CHART_LOCKS, charts_around, is_packed_chart};
 pub use facts::read_facts;
 pub use files::{Input, Text, find};
 pub use lines::Lines;

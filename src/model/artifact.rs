@@ -3,7 +3,7 @@
 use super::codes::Code;
 use super::finding::{Finding, Needs, RefType};
 use super::outcome::Outcome;
-use crate::reference::helm_range::is_partial;
+use crate::reference::helm_range::{as_tag, is_partial};
 use crate::reference::image::{ImageRef, is_digest, is_tag, split_pin, without_transport};
 use crate::reference::repo_url::{Form, RepoUrl};
 
@@ -38,8 +38,7 @@ impl Artifact {
         };
         let (source, target, range) = match (&finding.needs, finding.kind) {
             (Needs::Chart { name, version }, _) => {
-                // Helm stores build metadata's `+` as `_`.
-                let tag = version.replace('+', "_");
+                let tag = as_tag(version);
                 let is_wild = tag == "HEAD" || tag.split('.').any(|part| matches!(part, "x" | "X"));
                 // For Helm, `1.2` is any 1.2.x.
                 let is_partial = !name.is_empty() && is_partial(version);

@@ -63,14 +63,15 @@ impl Folder {
                     path.display()
                 );
             };
+            let is_edited = sum != sum_of(&rest);
             let is_merged = merged.is_some() && *merged == path.canonicalize().ok();
             let keep = flag.map(|flag| format!("give it to {flag} to keep the edits, or ")).unwrap_or_default();
             ensure!(
-                sum == sum_of(&rest) || is_merged,
+                !is_edited || is_merged,
                 "{}: it has been edited, so plan wrote nothing; {keep}move it",
                 path.display()
             );
-            edited.extend((sum != sum_of(&rest)).then_some(*name));
+            edited.extend(is_edited.then_some(*name));
         }
         Ok(edited)
     }

@@ -8,7 +8,7 @@ use crate::model::codes::Code;
 use crate::model::finding::RefType;
 use crate::model::outcome::Outcome;
 use crate::reference::image::{ImageRef, is_unresolved, without_transport};
-use crate::reference::repo_url::{Form, RepoUrl};
+use crate::reference::repo_url::{Form, RepoUrl, key_of};
 use crate::report::Row;
 
 /// Something may lie behind each of these that was not seen, or cannot be mirrored.
@@ -44,7 +44,7 @@ impl Carried {
         for demand in demands.iter().flatten() {
             match demand {
                 Demand::Image(image) => names.extend(image.source.clone()),
-                Demand::Chart(demand) => names.extend(RepoUrl::parse(&demand.chart.repository).map(|url| url.key())),
+                Demand::Chart(demand) => names.extend(key_of(&demand.chart.repository)),
                 _ => {}
             }
         }

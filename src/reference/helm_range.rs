@@ -40,6 +40,11 @@ pub fn best<T>(items: impl IntoIterator<Item = T>, version_of: impl Fn(&T) -> &s
     fitting.max_by_key(|item| (version_of(item) == range, Version::parse(version_of(item).replace('_', "+")).ok()))
 }
 
+/// In a registry, Helm stores build metadata's `+` as `_`.
+pub fn as_tag(version: &str) -> String {
+    version.replace('+', "_")
+}
+
 /// Whether the range stands for one version.
 pub fn is_exact(range: &str) -> bool {
     semver::Version::parse(range.trim_start_matches('v')).is_ok()

@@ -115,6 +115,11 @@ impl<'a> RepoUrl<'a> {
     }
 }
 
+/// The same for every spelling of a URL.
+pub fn key_of(url: &str) -> Option<String> {
+    RepoUrl::parse(url).map(|url| url.key())
+}
+
 /// Spaces inside a `{{ placeholder }}` do not count, since they are gone once it is filled in.
 pub fn is_one_word(text: &str) -> bool {
     !text.contains(['\n', '\r']) && find_outside_placeholders(text, char::is_whitespace).is_none()

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::limits::{MAX_TEXT_MEBIBYTES, Total, check_size};
-use crate::document::text::shortened;
+use crate::document::text::{redact_words, shortened};
 
 /// Helm and kustomize end soon, so collecting garbage early is wasted on them. The second keeps a large render from
 /// reaching the limit on memory with garbage.
@@ -166,7 +166,7 @@ fn gist(complaints: &str) -> String {
 
 /// For a cause that is complete, with the names of copies put back and secrets masked.
 pub fn brief(cause: &str) -> String {
-    let masked: String = cause.split_inclusive(' ').map(crate::document::text::redact).collect();
+    let masked = redact_words(cause);
     if masked.len() <= MAX_MESSAGE_BYTES {
         return masked;
     }

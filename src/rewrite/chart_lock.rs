@@ -7,17 +7,18 @@ use super::sheet::Sheet;
 use crate::document::hash::sha256;
 use crate::document::splice::splice;
 use crate::document::{Edit, Lenient, yaml};
-use crate::input::{Batch, CHART_FILE, Input, Text};
+use crate::input::{Batch, CHART_LOCKS, Input, Text};
 
-/// Each list of dependencies, and its lock.
-const LOCKS: [(&str, &str); 2] = [(CHART_FILE, "Chart.lock"), ("requirements.yaml", "requirements.lock")];
 /// In the order in which Helm writes them for its digest.
 const KEYS: [&str; 8] = ["name", "version", "repository", "condition", "tags", "enabled", "import-values", "alias"];
 
 /// Those in the given folders. One that cannot be read counts as not given.
 pub fn locks_among(batch: &Batch) -> Vec<Text> {
     let is_lock = |input: &&Input| {
-        input.path.as_ref().is_some_and(|path| path.is_file() && LOCKS.iter().any(|(_, lock)| path.ends_with(lock)))
+        input
+            .path
+            .as_ref()
+            .is_some_and(|path| path.is_file() && CHART_LOCKS.iter().any(|(_, lock)| path.ends_with(lock)))
     };
     batch.others.iter().map(|(input, _)| input).filter(is_lock).filter_map(|input| input.clone().read().ok()).collect()
 }
@@ -25,7 +26,7 @@ pub fn locks_among(batch: &Batch) -> Vec<Text> {
 /// The lock as it has to be after the sheet's edits. If it cannot be made so, those edits get an objection instead.
 pub fn follow<'b>(sheet: &mut Sheet<'_>, locks: &'b [Text]) -> Option<File<'b>> {
     let path = sheet.text.input.path.as_deref()?;
-    let path = path.with_file_name(LOCKS.iter().find(|(list, _)| path.ends_with(list))?.1);
+    let path = path.with_file_name(CHART_LOCKS.iter().find(|(list, _)| path.ends_with(list))?.1);
     if !path.exists() || sheet.references.iter().all(|reference| reference.to_write().is_none()) {
         return None;
     }

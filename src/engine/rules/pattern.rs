@@ -16,7 +16,7 @@ pub const GITOPS_PACKAGE: &str = "openshift-gitops-operator";
 pub const GITOPS_CHANNEL: &str = "gitops-1.21";
 /// The versions that it takes of its two charts, unless it is told others.
 pub const CLUSTER_GROUP_VERSION: &str = "0.9.*";
-const GITEA_VERSION: &str = "0.0.*";
+pub const GITEA_VERSION: &str = "0.0.*";
 pub const CHANNEL_KEY: &str = "gitops.channel";
 pub const DEFAULT_CHARTS: &str = "https://charts.validatedpatterns.io/";
 pub const CATALOG_KEY: &str = "gitops.catalogSource";

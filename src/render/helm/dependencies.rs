@@ -1,7 +1,7 @@
 //! The dependencies that a chart lists.
 
 use crate::document::{Field, Lenient};
-use crate::input::CHART_FILE;
+use crate::input::CHART_LOCKS;
 use crate::reference::helm_range;
 use crate::render::data;
 use crate::render::location::Location;
@@ -20,7 +20,7 @@ pub struct Dependency {
 
 pub fn dependencies_of(folder: &Location) -> Result<Vec<Dependency>, String> {
     let (mut dependencies, mut chart_name) = (Vec::new(), String::new());
-    for (list, lock) in [(CHART_FILE, "Chart.lock"), ("requirements.yaml", "requirements.lock")] {
+    for (list, lock) in CHART_LOCKS {
         let Some(file) = folder.find(list)? else { continue };
         let lock = folder.find(lock)?.map(|lock| data::parse(&lock.read()?, lock)).transpose()?.unwrap_or_default();
         let text = file.read()?;

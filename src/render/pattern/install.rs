@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::operator::default_chart_version;
 use crate::document::text::strip_credentials;
 use crate::document::{Lenient, map_in};
-use crate::engine::rules::pattern::{GITOPS_CHANNEL, GITOPS_PACKAGE};
+use crate::engine::rules::pattern::{DEFAULT_CATALOG, GITOPS_CHANNEL, GITOPS_PACKAGE};
 use crate::facts::MARKETPLACE;
 use crate::input::GLOBAL_VALUES;
 use crate::reference::repo_url::{RepoUrl, Transport};
@@ -54,7 +54,7 @@ pub fn objects(sources: &Sources<'_>, root: &Location, named: &Location) -> Resu
     let gitops = json!({
         "name": GITOPS_PACKAGE,
         "channel": main["gitops"]["channel"].text_or(GITOPS_CHANNEL),
-        "source": main["gitops"]["operatorSource"].text_or("redhat-operators"),
+        "source": main["gitops"]["operatorSource"].text_or(DEFAULT_CATALOG),
         "sourceNamespace": MARKETPLACE,
     });
     let subscription = |spec: Value| {

@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use serde_json::{Map, Value, json};
 
 use crate::document::Lenient;
-use crate::engine::rules::pattern::{CLUSTER_GROUP_VERSION, DEFAULT_CHARTS};
+use crate::engine::rules::pattern::{CLUSTER_GROUP_VERSION, DEFAULT_CHARTS, GITEA_VERSION};
 use crate::input::GLOBAL_VALUES;
 use crate::model::finding::RefType;
 use crate::render::data;
@@ -72,7 +72,7 @@ impl<'o> Operator<'o> {
             output.add_gap(format!("it has over {MAX_GENERATED} cluster groups; split it"));
         }
         if !spec["gitSpec"]["originRepo"].is_blank() {
-            let source = json!({"repoURL": DEFAULT_CHARTS, "chart": "gitea", "targetRevision": "0.0.*"});
+            let source = json!({"repoURL": DEFAULT_CHARTS, "chart": "gitea", "targetRevision": GITEA_VERSION});
             let text = application("gitea-in-cluster", "vp-gitea", json!({"source": source}));
             output.parts.push(Part { text, is_assumed: true, ..Part::default() });
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::git::Git;
-use crate::reference::repo_url::RepoUrl;
+use crate::reference::repo_url::{RepoUrl, key_of};
 use crate::render::location::{Drafts, Location, Owner, Spellings};
 
 /// A value of `--repo`.
@@ -40,11 +40,6 @@ fn expanded(folder: &str) -> PathBuf {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => folder.into(),
     }
-}
-
-/// The same for every spelling of a URL.
-pub fn key_of(url: &str) -> Option<String> {
-    RepoUrl::parse(url).map(|url| url.key())
 }
 
 struct Checkout {

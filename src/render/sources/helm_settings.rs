@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::checkouts::key_of;
 use crate::document::Lenient;
 use crate::input::Input;
+use crate::reference::repo_url::key_of;
 use crate::render::data;
 
 /// One entry of repositories.yaml. It has no `Debug`, since it holds a password.

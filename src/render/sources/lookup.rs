@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::checkouts::{Checkouts, key_of};
+use super::checkouts::Checkouts;
 use super::git::{Git, Refs};
 use super::network::{Fetched, Network};
 use super::shelf::{self, Shelved};
@@ -13,7 +13,7 @@ use crate::document::text::{redact, strip_credentials};
 use crate::input::CHART_FILE;
 use crate::reference::helm_range;
 use crate::reference::image::is_digest;
-use crate::reference::repo_url::{Form, RepoUrl};
+use crate::reference::repo_url::{Form, RepoUrl, key_of};
 use crate::render::archive;
 use crate::render::location::{Location, Owner};
 use crate::render::parallel::Memo;

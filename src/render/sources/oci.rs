@@ -64,8 +64,7 @@ impl Oci {
     }
 
     pub async fn tag_or_digest(&self, name: &str, version: &str) -> Result<String, String> {
-        // A tag holds build metadata's `+` as `_`.
-        let tag = version.replace('+', "_");
+        let tag = helm_range::as_tag(version);
         if is_digest(version) || (is_tag(&tag) && helm_range::is_exact(version)) {
             return Ok(tag);
         }
