@@ -124,7 +124,7 @@ fn the_fuzz_targets_pass_their_seeds() {
         ("url", Harness::check_url),
         ("splice", Harness::check_yaml),
     ] {
-        let seeds: Vec<_> = std::fs::read_dir(format!("fuzz/seeds/{target}")).unwrap().collect();
+        let seeds: Vec<_> = std::fs::read_dir(format!(".fuzz/seeds/{target}")).unwrap().collect();
         assert!(!seeds.is_empty());
         seeds.into_iter().for_each(|seed| check(&FUZZED, &std::fs::read_to_string(seed.unwrap().path()).unwrap()));
     }
