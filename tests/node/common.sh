@@ -30,10 +30,11 @@ new_image() { kubectl run probe --image=busybox:1 --dry-run=server -o 'jsonpath=
 pods() { kubectl -n mirrorgate get pods -l app.kubernetes.io/name=mirrorgate -o "$1"; }
 two_ready() { [[ $(pods 'jsonpath={.items[*].status.containerStatuses[0].ready}') == "true true" ]]; }
 
-# crd GROUP KIND [VERSION]
+# crd GROUP KIND [VERSION [SCOPE]]
 crd() {
-  jq -n --arg group "$1" --arg kind "$2" --arg version "${3:-v1alpha1}" '($kind | ascii_downcase + "s") as $plural | {
+  jq -n --arg group "$1" --arg kind "$2" --arg version "${3:-v1alpha1}" --arg scope "${4:-Namespaced}" '
+    ($kind | ascii_downcase + "s") as $plural | {
     apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", metadata: {name: "\($plural).\($group)"},
-    spec: {group: $group, scope: "Namespaced", names: {kind: $kind, plural: $plural}, versions: [{name: $version,
+    spec: {group: $group, scope: $scope, names: {kind: $kind, plural: $plural}, versions: [{name: $version,
       served: true, storage: true, schema: {openAPIV3Schema: {type: "object", "x-kubernetes-preserve-unknown-fields": true}}}]}}'
 }
