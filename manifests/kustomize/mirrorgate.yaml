@@ -208,6 +208,8 @@ subjects:
 apiVersion: v1
 kind: ConfigMap
 metadata:
+  annotations:
+    mirrorgate.io/generated-sha256: a43d631c8e08d96626a574d159ef1783f08ec9d0a5043f76317fb5d71ca917a3
   labels:
     app.kubernetes.io/name: mirrorgate
   name: mirrorgate
@@ -273,7 +275,7 @@ spec:
         - --config=/etc/mirrorgate/config/config.yaml
         - --shutdown-delay=5
         - --tls-self-managed
-        image: mirrorgate:0.1.0
+        image: mirrorgate:0.2.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
           failureThreshold: 6

@@ -32,8 +32,11 @@ fn review_shape(object: Option<&Shape>) -> Shape {
 static ENVELOPE: LazyLock<Shape> = LazyLock::new(|| review_shape(None));
 static POD_REVIEW: LazyLock<Shape> = LazyLock::new(|| review_shape(Some(&kinds::pods().shape)));
 /// mirrorgate's own ConfigMap is no kind, and its file can be in either section.
-static CONFIG_MAP_REVIEW: LazyLock<Shape> =
-    LazyLock::new(|| review_shape(Some(&kinds::patterns_config().shape.with(&["binaryData"], All))));
+static CONFIG_MAP_REVIEW: LazyLock<Shape> = LazyLock::new(|| {
+    review_shape(Some(
+        &kinds::patterns_config().shape.with(&["binaryData"], All).with(&["metadata", "annotations"], All),
+    ))
+});
 /// Enough to tell where an object belongs, whether it is exempt, and whether its spec changes.
 static OUTLINE_REVIEW: LazyLock<Shape> = LazyLock::new(|| {
     let metadata = Shape::keys(["name", "generateName", "namespace", "uid", "deletionTimestamp"])

@@ -1,15 +1,18 @@
 //! `mirrorgate manifests`
 
-use anyhow::{Context, Result, anyhow};
+use std::io::{self, IsTerminal};
+
+use anyhow::{Context, Result, anyhow, bail};
 use ipnet::IpNet;
 use serde_json::json;
 
 use super::exit::Exit;
 use super::output::{complain, print};
 use super::shared::Shared;
-use crate::install::{self, DEFAULT_REPLICAS, Install, Monitoring, NAME, SCHEDULE, Tls};
+use crate::install::{self, DEFAULT_REPLICAS, Install, Monitoring, NAME, Placement, SCHEDULE, Tls};
 use crate::reference::image::ImageRef;
 use crate::report::{Format, write_json};
+use crate::tls::MinVersion;
 
 /// Print the objects that install mirrorgate
 #[derive(Debug, clap::Args)]
@@ -17,8 +20,12 @@ use crate::report::{Format, write_json};
 Examples:
   mirrorgate manifests --mirror quay.example:443/mirror | oc apply -f -
   mirrorgate manifests -c config.yaml --mode audit --tls service-ca --monitoring user-workload
-  mirrorgate manifests -c config.yaml --audit-schedule @hourly")]
+  mirrorgate manifests -c config.yaml --audit-schedule @hourly
+  mirrorgate manifests --cluster | oc apply -f -")]
 pub struct Manifests {
+    /// Start from the configuration that is installed, so that edits made there are kept
+    #[arg(long)]
+    cluster: bool,
     /// mirrorgate's own image [default: ROOT/mirrorgate:VERSION]
     #[arg(long)]
     image: Option<String>,
@@ -29,9 +36,14 @@ pub struct Manifests {
     /// How many a drain may evict at once; 1 suits several nodes, but blocks a lone one [default: all]
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..))]
     max_unavailable: Option<u16>,
+    #[command(flatten)]
+    placement: Placement,
     /// Who provides the certificate
     #[arg(long, default_value = "self-managed")]
     tls: Tls,
+    /// The oldest version of TLS that the replicas accept
+    #[arg(long, default_value = "1.2", value_name = "VERSION")]
+    tls_min_version: MinVersion,
     /// Add a ServiceMonitor, alerts and a console dashboard, for this Prometheus [default without a value: cluster]
     #[arg(long, value_name = "WHICH", num_args = 0..=1, default_missing_value = "cluster")]
     monitoring: Option<Monitoring>,
@@ -58,7 +70,8 @@ fn schedule(text: &str) -> Result<String, &'static str> {
 impl Manifests {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let format = shared.format(&[Format::Yaml, Format::Json])?;
-        let config = shared.read_config(shared.own_namespace())?;
+        let config =
+            if self.cluster { shared.read_installed_config()? } else { shared.read_config(shared.own_namespace())? };
         let namespace = &config.own_namespace;
         // The output labels the namespace `restricted`, and uninstalling deletes it.
         let is_reserved =
@@ -70,6 +83,9 @@ impl Manifests {
         if !shared.from.is_empty() {
             complain("warning", "--from has no effect here: the installed webhook reads its facts from the cluster");
         }
+        if let Some(key) = self.placement.contradiction() {
+            bail!("--node-selector: {key} has two values, and no node has both; keep one");
+        }
         let on_mirror = config.root().map(|root| format!("{root}/{NAME}:{}", env!("CARGO_PKG_VERSION")));
         let image = self.image.or(on_mirror).context("no image is known; give --mirror ROOT, or --image")?;
         ImageRef::parse(&image).map_err(|cause| anyhow!("--image: not an image reference: {cause}"))?;
@@ -78,7 +94,9 @@ impl Manifests {
             image,
             replicas: self.replicas,
             max_unavailable: self.max_unavailable.unwrap_or(self.replicas),
+            placement: self.placement,
             tls: self.tls,
+            tls_min_version: self.tls_min_version,
             monitoring: self.monitoring,
             has_dashboard: self.monitoring.is_some() && !self.no_dashboard,
             audit_schedule: self.audit_schedule,
@@ -91,6 +109,10 @@ impl Manifests {
         } else {
             let documents = install::to_yaml_documents(&objects)?;
             print(false, |out| write!(out, "{documents}"))?;
+        }
+        // A running replica warns of edits that are replaced, but the first release's cannot.
+        if !self.cluster && io::stderr().is_terminal() {
+            complain("note", "over an installation, this replaces its configuration; --cluster keeps edits made there");
         }
         Ok(Exit::Fine)
     }

@@ -6,6 +6,7 @@ mod doctor;
 mod exit;
 mod explain;
 mod flags;
+mod function;
 mod manifests;
 mod output;
 mod plan;
@@ -27,7 +28,7 @@ use shared::Shared;
 use crate::config::ConfigFile;
 use crate::report::write_json;
 
-/// Points Pods, Subscriptions and Argo CD Applications at the mirror of a disconnected cluster.
+/// Points images, operator catalogs, charts and Git repositories at the mirror of a disconnected cluster.
 #[derive(Debug, Parser)]
 #[command(
     name = "mirrorgate",
@@ -54,6 +55,11 @@ enum Command {
     Check(check::Check),
     Plan(plan::Plan),
     Rewrite(rewrite::Rewrite),
+    /// Rewrite as a kustomize function: a ResourceList on standard input, and one on standard output
+    #[command(
+        after_help = "Example:\n  mirrorgate function -c config.yaml --cluster-version 4.22 < resource-list.yaml"
+    )]
+    Function,
     Explain(explain::Explain),
     Audit(audit::Audit),
     Repoint(repoint::Repoint),
@@ -88,6 +94,7 @@ fn dispatch(command: Command, shared: &Shared) -> Result<Exit> {
         Command::Check(command) => command.run(shared),
         Command::Plan(command) => command.run(shared),
         Command::Rewrite(command) => command.run(shared),
+        Command::Function => function::run(shared),
         Command::Explain(command) => command.run(shared),
         Command::Audit(command) => command.run(shared),
         Command::Repoint(command) => command.run(shared),

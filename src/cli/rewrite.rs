@@ -74,7 +74,7 @@ impl Rewrite {
         let batch = Batch::read(&self.paths, &mut facts);
         let (snapshot, locks) = (Snapshot::new(config, facts), locks_among(&batch));
         let rewritten = self.rewritten(shared, &snapshot, &batch, &locks)?;
-        rewritten.remarks.iter().for_each(|(label, remark)| complain(label.name(), remark));
+        rewritten.remarks.iter().for_each(|remark| complain(remark.label.name(), &remark.to_string()));
         let results = &rewritten.files;
         let changed = || results.iter().filter(|file| file.old.content != file.new);
         let (mut unwritten, mut edited) = (0, results.iter().map(|file| file.edited).sum::<usize>());

@@ -15,6 +15,7 @@ use crate::document::text::printable;
 use crate::facts::Facts;
 use crate::report::Format;
 use crate::server::{self, Options, logging};
+use crate::tls::MinVersion;
 
 /// Run the admission webhook
 #[derive(Debug, clap::Args)]
@@ -38,6 +39,9 @@ pub struct Serve {
     /// Keep a certificate in the Secret mirrorgate-tls, and its CA in the webhook configurations
     #[arg(long, env = "MIRRORGATE_TLS_SELF_MANAGED", value_parser = BoolishValueParser::new())]
     tls_self_managed: bool,
+    /// The oldest version of TLS to accept
+    #[arg(long, env = "MIRRORGATE_TLS_MIN_VERSION", default_value = "1.2", value_name = "VERSION")]
+    tls_min_version: MinVersion,
     /// Accept only clients with a certificate from this CA
     #[arg(long, env = "MIRRORGATE_CLIENT_CA", value_name = "FILE")]
     client_ca: Option<PathBuf>,
@@ -104,6 +108,7 @@ impl Serve {
             admin_listen: self.admin_listen,
             tls_files: self.tls_cert.zip(self.tls_key),
             client_ca: self.client_ca,
+            tls_min_version: self.tls_min_version,
             config: shared.config_source(shared.own_namespace()),
             max_body_bytes: self.max_body_bytes as usize,
             shutdown_delay: Duration::from_secs(self.shutdown_delay.into()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -19,7 +19,7 @@ use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS};
 use crate::model::version::Version;
 use crate::report::Format;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Shared options", next_display_order = 100)]
 pub struct Shared {
     /// The configuration file
@@ -27,7 +27,7 @@ pub struct Shared {
     pub config: Option<PathBuf>,
     /// The mirror root, such as quay.example:443/mirror
     #[arg(long, global = true, env = "MIRRORGATE_MIRROR", value_name = "ROOT", hide_env_values = true)]
-    mirror: Option<String>,
+    pub mirror: Option<String>,
     /// Patch and reject, or only report
     #[arg(long, global = true, env = "MIRRORGATE_MODE")]
     #[arg(value_parser = PossibleValuesParser::new(["enforce", "audit"]).try_map(|name| Mode::parse(&name).ok_or("")))]
@@ -60,7 +60,7 @@ pub fn version(text: &str) -> Result<Version, &'static str> {
     Version::parse(text.trim()).ok_or("write a version such as 4.22")
 }
 
-fn namespace(text: &str) -> Result<String, &'static str> {
+pub fn namespace(text: &str) -> Result<String, &'static str> {
     is_dns_label(text).then(|| text.into()).ok_or("a namespace is at most 63 lower-case letters, digits and dashes")
 }
 
@@ -110,6 +110,23 @@ impl Shared {
         };
         let bytes = self.config.as_ref().map(read).transpose()?.unwrap_or_default();
         self.config_source(own_namespace).parse(bytes)
+    }
+
+    /// With the flags over it. Unlike `connect`, it never falls back to an empty one.
+    pub fn read_installed_config(&self) -> Result<Config> {
+        ensure!(self.config.is_none(), "--cluster and --config both give the configuration; keep one");
+        let namespace = self.own_namespace();
+        let name = config_map_name(namespace);
+        let stored =
+            runtime()?.block_on(async { anyhow::Ok(self.api().await?.get(CONFIG_MAPS, namespace, NAME).await) })?;
+        let stored =
+            stored.map_err(|failure| anyhow!("--cluster: cannot read the {name}: {failure}"))?.unwrap_or_default();
+        let text = stored["data"][CONFIG_KEY].as_str().with_context(|| {
+            format!(
+                "--cluster: there is no {name} with a {CONFIG_KEY}; give its namespace with -n, or leave --cluster out"
+            )
+        })?;
+        ConfigSource { path: Some(name.into()), ..self.config_source(namespace) }.parse(text.into()).map(warned)
     }
 
     pub fn facts_without_cluster(&self) -> Result<(Facts, Vec<String>)> {
@@ -178,7 +195,7 @@ impl Shared {
         if self.config.is_some() {
             return self.read_config_and_warnings(namespace);
         }
-        let name = format!("ConfigMap {namespace}/{NAME}");
+        let name = config_map_name(namespace);
         let stored = match api.get(CONFIG_MAPS, namespace, NAME).await {
             Err(failure) if self.mirror.is_none() => {
                 bail!("cannot read the {name}: {failure}; give --config or --mirror")
@@ -216,6 +233,10 @@ impl Connection {
         let wanted = self.unread.iter().filter(|(source, _)| is_wanted(**source));
         wanted.map(|(source, failure)| format!("{} are not known: {failure}", source.resource().plural)).collect()
     }
+}
+
+fn config_map_name(namespace: &str) -> String {
+    format!("ConfigMap {namespace}/{NAME}")
 }
 
 fn warned<T>((value, warnings): (T, Vec<String>)) -> T {

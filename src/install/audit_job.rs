@@ -35,7 +35,7 @@ pub fn cron_job(install: &Install<'_>, schedule: &str) -> CronJob {
         }),
         ..restricted_container(install, &volumes)
     };
-    let pod = PodSpec { restart_policy: Some("Never".into()), ..restricted_pod(AUDIT, container, volumes) };
+    let pod = PodSpec { restart_policy: Some("Never".into()), ..restricted_pod(install, AUDIT, container, volumes) };
     // With the replicas' label, the Service would send it reviews.
     let metadata = ObjectMeta { labels: Some([(NAME_LABEL.into(), AUDIT.into())].into()), ..Default::default() };
     let job = JobSpec {

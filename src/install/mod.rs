@@ -12,12 +12,15 @@ mod names;
 mod network;
 mod objects;
 mod options;
+mod placement;
 pub mod webhooks;
 mod workload;
 mod yaml;
 
 pub use audit_job::SCHEDULE;
+pub use config_map::GENERATED_HASH;
 pub use names::{CONFIG_KEY, NAME, REPLICA_SELECTOR, TLS_SECRET, WEBHOOK_PORT, service_host};
 pub use objects::objects;
 pub use options::{DEFAULT_REPLICAS, Install, Monitoring, Tls};
+pub use placement::Placement;
 pub use yaml::to_yaml_documents;

@@ -4,8 +4,10 @@ use ipnet::IpNet;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use super::names::{TLS_SECRET, cluster_metadata};
+use super::placement::Placement;
 use crate::config::Config;
 use crate::model::version::Version;
+use crate::tls::MinVersion;
 
 pub const DEFAULT_REPLICAS: u16 = 2;
 
@@ -49,7 +51,9 @@ pub struct Install<'a> {
     pub replicas: u16,
     /// How many replicas a drain may evict at once.
     pub max_unavailable: u16,
+    pub placement: Placement,
     pub tls: Tls,
+    pub tls_min_version: MinVersion,
     pub monitoring: Option<Monitoring>,
     pub has_dashboard: bool,
     /// That of the CronJob, if there is to be one.

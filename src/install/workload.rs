@@ -17,6 +17,7 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use super::certificates;
 use super::names::{ADMIN_PORT, CONFIG_KEY, NAME, SERVICE_PORT, WEBHOOK_PORT, labels, selector};
 use super::options::{Install, Tls};
+use crate::tls::MinVersion;
 
 /// Each volume is mounted in the folder of its name below this one.
 const MOUNTS: &str = "/etc/mirrorgate";
@@ -79,12 +80,12 @@ fn pod(install: &Install<'_>) -> PodSpec {
     PodSpec {
         priority_class_name: Some("system-cluster-critical".into()),
         affinity: Some(spread_over_nodes()),
-        ..restricted_pod(NAME, container(install, &volumes), volumes)
+        ..restricted_pod(install, NAME, container(install, &volumes), volumes)
     }
 }
 
 /// What every Pod of the installation has.
-pub fn restricted_pod(account: &str, container: Container, volumes: Vec<Volume>) -> PodSpec {
+pub fn restricted_pod(install: &Install<'_>, account: &str, container: Container, volumes: Vec<Volume>) -> PodSpec {
     PodSpec {
         service_account_name: Some(account.into()),
         // Service links are named MIRRORGATE_*, like the flags' variables.
@@ -96,7 +97,7 @@ pub fn restricted_pod(account: &str, container: Container, volumes: Vec<Volume>)
         }),
         containers: vec![container],
         volumes: Some(volumes),
-        ..Default::default()
+        ..install.placement.pod()
     }
 }
 
@@ -180,6 +181,9 @@ fn arguments(install: &Install<'_>) -> Vec<String> {
         arguments.push("--tls-self-managed".into());
     } else {
         arguments.extend([format!("--tls-cert={MOUNTS}/tls/tls.crt"), format!("--tls-key={MOUNTS}/tls/tls.key")]);
+    }
+    if install.tls_min_version == MinVersion::Tls13 {
+        arguments.push("--tls-min-version=1.3".into());
     }
     arguments
 }

@@ -52,7 +52,7 @@ fn row(kind: &Kind) -> String {
     let page = if kind.is_later_addition() { "fetchers.md" } else { "rules.md" };
     fields.extend(traits.rules.map(|_| format!("[its own rules]({page})")));
     let outage = match (declared.admit, traits.fails_closed) {
-        (false, _) => "never admitted",
+        (false, _) => "not sent to the webhook",
         (true, true) => "fails closed",
         (true, false) => "fails open",
     };

@@ -16,5 +16,5 @@ mod values_files;
 
 pub use chart_lock::locks_among;
 pub use comparison::Renders;
-pub use result::{File, Label, Rewritten};
+pub use result::{File, Label, Remark, Rewritten};
 pub use rewriter::{Options, rewrite};

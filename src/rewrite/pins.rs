@@ -105,7 +105,7 @@ impl<'p> Pins<'p> {
                 None if is_for_printing => "a kustomization is not printed; use --diff or --in-place".into(),
                 None => format!("rewrite edits this kind of value only with --uncovered, if at all; {remedy}"),
             };
-            result.remarks.push((Label::Left, format!("{place}: {}: {reason}", redact(&slot.image))));
+            result.say_all(Label::Left, &[format!("{place}: {}: {reason}", redact(&slot.image))]);
         }
     }
 }

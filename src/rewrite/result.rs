@@ -1,7 +1,10 @@
 //! What `rewrite` has made of its files.
 
+use std::fmt;
+
 use crate::document::splice::Change;
 use crate::input::Text;
+use crate::model::finding::Finding;
 
 /// The word before a remark on standard error.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -20,6 +23,24 @@ pub enum Label {
 /// Why a reference is not edited.
 pub type Objection = (Label, String);
 
+/// What `rewrite` has to say beside its edits.
+#[derive(Debug)]
+pub struct Remark {
+    pub label: Label,
+    /// `None` if the text itself says what it is about.
+    pub place: Option<Place>,
+    pub text: String,
+}
+
+/// Where a reference stands.
+#[derive(Debug)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+    /// In its document.
+    pub pointer: String,
+}
+
 /// One file, before and after.
 #[derive(Debug)]
 pub struct File<'b> {
@@ -34,7 +55,7 @@ pub struct File<'b> {
 pub struct Rewritten<'b> {
     /// Every manifest. A broken one comes back as it is, so that a pipe loses nothing.
     pub files: Vec<File<'b>>,
-    pub remarks: Vec<(Label, String)>,
+    pub remarks: Vec<Remark>,
     pub uncovered: usize,
 }
 
@@ -51,17 +72,27 @@ impl Label {
     }
 }
 
+impl fmt::Display for Remark {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.place {
+            Some(Place { file, line, .. }) => write!(out, "{file}:{line}: {}", self.text),
+            None => out.write_str(&self.text),
+        }
+    }
+}
+
 impl Rewritten<'_> {
     pub fn count(&self, label: Label) -> usize {
-        self.remarks.iter().filter(|(given, _)| *given == label).count()
+        self.remarks.iter().filter(|remark| remark.label == label).count()
     }
 
     pub fn say_all(&mut self, label: Label, remarks: &[String]) {
-        self.remarks.extend(remarks.iter().map(|remark| (label, remark.clone())));
+        self.remarks.extend(remarks.iter().map(|text| Remark { label, place: None, text: text.clone() }));
     }
 
-    pub fn say(&mut self, label: Label, (text, line): (&Text, usize), reference: &str, reason: &str) {
-        let about = if reference.is_empty() { String::new() } else { format!(" {reference}:") };
-        self.remarks.push((label, format!("{}:{line}:{about} {reason}", text.input.name)));
+    pub fn say(&mut self, label: Label, (text, line): (&Text, usize), finding: &Finding, reason: &str) {
+        let place = Place { file: text.input.name.clone(), line, pointer: finding.path.clone() };
+        let about = if finding.from.is_empty() { String::new() } else { format!("{}: ", finding.from) };
+        self.remarks.push(Remark { label, place: Some(place), text: about + reason });
     }
 }

@@ -137,7 +137,9 @@ fn warn_of_unprinted(sheets: Vec<Sheet<'_>>, result: &mut Rewritten<'_>) {
 
 impl<'b> Reader<'_, 'b> {
     fn note_skip(&mut self, name: &str, skip: Skip) {
-        self.result.remarks.extend(skip.is_notable().then(|| (Label::Warning, skip.warning(name))));
+        if skip.is_notable() {
+            self.result.say_all(Label::Warning, &[skip.warning(name)]);
+        }
     }
 
     /// `None` for a file that has nothing to rewrite.
@@ -170,12 +172,8 @@ impl<'b> Reader<'_, 'b> {
         }
         let (mut sheet, writes_uncovered) = (Sheet::new(text, loaded.documents), self.options.writes_uncovered);
         if let Some(chart) = fetched_chart_around(&file) {
-            self.result.say(
-                Label::Upstream,
-                (text, 1),
-                "",
-                &format!("it belongs to the dependency {chart}, so it is not edited"),
-            );
+            let cause = format!("it belongs to the dependency {chart}, so it is not edited");
+            self.result.say_all(Label::Upstream, &[format!("{}:1: {cause}", text.input.name)]);
         } else if is_recipe {
             recipes::add_references(self.scan, &mut sheet, rows.unwrap_or_default(), writes_uncovered);
             return Some(Read::Recipe(sheet));

@@ -138,12 +138,12 @@ fn account_for(file: &mut File<'_>, reference: Reference, failure: Option<&str>,
         }
         _ => {
             let notes = verdict.notes.iter().filter(|_| !is_written || verdict.outcome() != Outcome::Uncovered);
-            notes.for_each(|note| result.say(Label::Warning, place, &finding.from, note.text()));
+            notes.for_each(|note| result.say(Label::Warning, place, &finding, note.text()));
             file.edited += 1;
             return;
         }
     };
-    result.say(label, place, &finding.from, &reason);
+    result.say(label, place, &finding, &reason);
 }
 
 fn cannot_be_edited(code: Code) -> bool {

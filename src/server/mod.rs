@@ -5,6 +5,7 @@ mod body;
 mod clock;
 mod connection;
 mod fights;
+mod hand_edits;
 mod lanes;
 pub mod logging;
 mod metrics;
@@ -41,6 +42,7 @@ use crate::cluster::{self, events};
 use crate::config::Config;
 use crate::facts::Facts;
 use crate::resolve::Snapshot;
+use crate::tls;
 
 const DRAIN_LIMIT: Duration = Duration::from_secs(15);
 const BACKLOG: u32 = 4096;
@@ -93,7 +95,7 @@ async fn serve(options: &Options, replica: Arc<Replica>) -> Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let (webhook, admin) = (bind(options.listen, "--listen")?, bind(options.admin_listen, "--admin-listen")?);
     let (address, admin_address) = (webhook.local_addr()?.to_string(), admin.local_addr()?.to_string());
-    info!(version = env!("CARGO_PKG_VERSION"), address, admin_address, "listening");
+    info!(version = env!("CARGO_PKG_VERSION"), address, admin_address, fips = tls::is_fips(), "listening");
     let (stop, stopped) = watch::channel(false);
     let (_keep_admin, admin_stopped) = watch::channel(false);
     let room = Room::new(WEBHOOK_LIMITS, replica.metrics.evictions("webhook"));

@@ -7,6 +7,7 @@ use std::time::Duration;
 use crate::cluster::Api;
 use crate::config::ConfigSource;
 use crate::model::version::Version;
+use crate::tls::MinVersion;
 
 /// The flags of `serve`, checked.
 pub struct Options {
@@ -15,6 +16,7 @@ pub struct Options {
     /// The certificate and key files; `None` for a self-managed certificate.
     pub tls_files: Option<(PathBuf, PathBuf)>,
     pub client_ca: Option<PathBuf>,
+    pub tls_min_version: MinVersion,
     pub config: ConfigSource,
     pub max_body_bytes: usize,
     pub shutdown_delay: Duration,

@@ -1,12 +1,16 @@
-//! Refuses an edit of mirrorgate's own ConfigMap that a replica could not load.
+//! Refuses an edit of mirrorgate's own ConfigMap that a replica could not load, and warns of one that undoes
+//! edits made by hand.
 
 use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use tracing::warn;
 
+use super::hand_edits;
 use crate::admission::{Action, Answer, Review};
-use crate::config::ConfigSource;
+use crate::config::{Config, ConfigSource};
 use crate::document::Node;
+use crate::document::text::printable;
 use crate::install::{CONFIG_KEY, NAME};
 use crate::model::mode::MODE_LABEL;
 use crate::model::object::{is_being_deleted, label};
@@ -21,9 +25,30 @@ pub fn answer(source: &ConfigSource, review: &Review<'_>) -> Answer<'static> {
     }
     let named = ConfigSource { path: Some(CONFIG_KEY.into()), ..source.clone() };
     match file_in(sent).and_then(|bytes| named.parse(bytes)) {
-        Ok((_, warnings)) => Answer::plain(Action::Admitted, "", warnings),
+        Ok((config, warnings)) => {
+            let loss = describe_lost_edits(&named, review, &config);
+            Answer::plain(Action::Admitted, "", loss.into_iter().chain(warnings).collect())
+        }
         Err(cause) => Answer::plain(Action::Rejected, &format!("{cause:#}"), Vec::new()),
     }
+}
+
+/// It is no refusal, since a GitOps controller has to be able to undo an edit. The log keeps all the old settings.
+fn describe_lost_edits(source: &ConfigSource, review: &Review<'_>, new: &Config) -> Option<String> {
+    const LOSS: &str = "this replaces a configuration that was edited by hand";
+    let stored = review.stored().filter(|stored| hand_edits::are_replaced(stored, review.object()))?;
+    // One that does not load is not repeated, since it may hold credentials.
+    let Ok((old, _)) = file_in(stored).and_then(|bytes| source.parse(bytes)) else {
+        return Some(format!("{LOSS}, and could not be loaded"));
+    };
+    let settings = old.file.changed_settings();
+    let changes = hand_edits::changed_settings(&settings, &new.file.changed_settings());
+    if changes.is_empty() {
+        return None;
+    }
+    warn!(dry_run = review.is_dry_run(), replaced = %printable(&settings.to_string()), "{LOSS}");
+    let remedy = "to keep a setting, add it to what you install from and apply again; a replica's log has them all";
+    Some(format!("{LOSS}; {remedy}. Until now, {}", changes.join(", ")))
 }
 
 pub fn is_own(source: &ConfigSource, review: &Review<'_>) -> bool {

@@ -122,8 +122,9 @@ impl Alarms {
 
 fn client_ca(replica: Arc<Replica>, options: &Options) -> Followed {
     let name = options.client_ca.clone().unwrap_or_default().display().to_string();
+    let oldest = options.tls_min_version;
     Followed::new("client-ca", options.client_ca.clone().into_iter().collect(), move |contents| {
-        let config = tls::server_config(replica.resolver.clone(), contents.first().map(Vec::as_slice));
+        let config = tls::server_config(replica.resolver.clone(), contents.first().map(Vec::as_slice), oldest);
         replica.tls.store(Some(config.context(name.clone())?.into()));
         Ok(())
     })

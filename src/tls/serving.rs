@@ -9,9 +9,19 @@ use rustls::pki_types::PrivateKeyDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::server::{ClientHello, ResolvesServerCert, WebPkiClientVerifier};
 use rustls::sign::CertifiedKey;
-use rustls::{RootCertStore, ServerConfig};
+use rustls::{DEFAULT_VERSIONS, RootCertStore, ServerConfig, version};
 
 use super::certificate::{Claims, certificates};
+
+/// The oldest version of TLS that a client may use.
+#[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum MinVersion {
+    #[default]
+    #[value(name = "1.2")]
+    Tls12,
+    #[value(name = "1.3")]
+    Tls13,
+}
 
 /// A certificate chain with its key.
 #[derive(Debug, Clone)]
@@ -52,10 +62,19 @@ impl ResolvesServerCert for Resolver {
     }
 }
 
+/// Whether this is a build with the feature `fips`, and its module has passed its self-tests.
+pub fn is_fips() -> bool {
+    default_provider().fips()
+}
+
 /// With `client_ca`, a client has to present a certificate from it.
-pub fn server_config(resolver: Arc<Resolver>, client_ca: Option<&[u8]>) -> Result<ServerConfig> {
+pub fn server_config(resolver: Arc<Resolver>, client_ca: Option<&[u8]>, oldest: MinVersion) -> Result<ServerConfig> {
     let provider = Arc::new(default_provider());
-    let builder = ServerConfig::builder_with_provider(provider.clone()).with_safe_default_protocol_versions()?;
+    let versions = match oldest {
+        MinVersion::Tls12 => DEFAULT_VERSIONS,
+        MinVersion::Tls13 => &[&version::TLS13],
+    };
+    let builder = ServerConfig::builder_with_provider(provider.clone()).with_protocol_versions(versions)?;
     let builder = match client_ca {
         None => builder.with_no_client_auth(),
         Some(pem) => {

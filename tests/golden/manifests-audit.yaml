@@ -151,6 +151,8 @@ data:
     version: 1
 kind: ConfigMap
 metadata:
+  annotations:
+    mirrorgate.io/generated-sha256: a7e9b7d8f997155a1e60f0d120212937086475357e4e0cf65d2403ea95078e76
   labels:
     app.kubernetes.io/name: mirrorgate
   name: mirrorgate

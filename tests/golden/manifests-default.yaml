@@ -212,6 +212,8 @@ data:
     version: 1
 kind: ConfigMap
 metadata:
+  annotations:
+    mirrorgate.io/generated-sha256: 2106e992484a965e5b03ecc68c72466d5f8e1b78f894e413066da7336e873b8f
   labels:
     app.kubernetes.io/name: mirrorgate
   name: mirrorgate

@@ -217,6 +217,8 @@ data:
     version: 1
 kind: ConfigMap
 metadata:
+  annotations:
+    mirrorgate.io/generated-sha256: a6ef68130af49bd145ecc43153dded885f05676a2f1d18392538dcc98413026e
   labels:
     app.kubernetes.io/name: mirrorgate
   name: mirrorgate

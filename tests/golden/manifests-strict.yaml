@@ -155,6 +155,8 @@ data:
     version: 1
 kind: ConfigMap
 metadata:
+  annotations:
+    mirrorgate.io/generated-sha256: 23bb29a10ece5341833c171cea57f5d1dc61d4e9e0e5561e6267c28d03bec1d5
   labels:
     app.kubernetes.io/name: mirrorgate
   name: mirrorgate

@@ -1,5 +1,7 @@
 //! `manifests`, the Helm chart and the kustomize base agree.
 
+mod placement;
+
 use std::collections::BTreeMap;
 use std::process::Command;
 
@@ -11,6 +13,8 @@ fn by_name(yaml: &str) -> BTreeMap<String, Value> {
     let entries = documents(yaml).into_iter().map(|mut object| {
         if object["data"]["config.yaml"].is_string() {
             object["data"]["config.yaml"] = documents(text(&object["data"]["config.yaml"])).remove(0);
+            // It is a hash of the spelling. The tests of hand edits show that each way of installing has the right one.
+            object["metadata"]["annotations"]["mirrorgate.io/generated-sha256"].take();
         }
         (format!("{} {}", text(&object["kind"]), text(&object["metadata"]["name"])), object)
     });

@@ -1,5 +1,7 @@
 //! A render after `rewrite` is the render before, with only the mapping applied. The real kustomize judges.
 
+mod function;
+
 use std::cell::Cell;
 use std::process::Command;
 

@@ -22,6 +22,7 @@ mod faults;
 mod fetchers;
 mod file_limits;
 mod golden;
+mod hand_edits;
 mod healing;
 mod images;
 mod imageset;

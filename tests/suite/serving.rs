@@ -147,6 +147,19 @@ fn a_client_ca_admits_only_its_own_clients() {
 }
 
 #[test]
+fn tls_1_2_is_accepted_unless_the_minimum_is_1_3() {
+    let accepted = |server: Server| {
+        [&rustls::version::TLS12, &rustls::version::TLS13].map(|version| {
+            let client = reqwest::blocking::Client::builder().no_proxy();
+            let client = client.tls_backend_preconfigured(server.pki.tls_of_versions(&[version], "http/1.1", None));
+            client.build().unwrap().post(server.url("/mutate")).send().is_ok()
+        })
+    };
+    assert_eq!(accepted(Server::example(&[])), [true, true]);
+    assert_eq!(accepted(Server::example(&["--tls-min-version", "1.3"])), [false, true]);
+}
+
+#[test]
 fn sigterm_finishes_the_request_in_flight() {
     let mut server = Server::example(&[]);
     let (mut stream, body) = (server.tls(), review(&pod("p", &["a:1"])).to_string());

@@ -11,6 +11,8 @@ replicas: 2
 maxUnavailable: ""
 # self-managed, service-ca or cert-manager.
 tls: self-managed
+# The oldest version of TLS that the replicas accept: "1.2" or "1.3".
+tlsMinVersion: "1.2"
 # Adds a ServiceMonitor, alerts and a dashboard: user-workload, or cluster (also true) for OpenShift's own Prometheus.
 monitoring: false
 # With monitoring, adds the dashboard for the OpenShift console.
@@ -21,3 +23,20 @@ auditSchedule: ""
 networkPolicy: false
 # The API servers' addresses, such as [10.0.0.0/28]. The policy needs them anywhere but on OpenShift.
 apiServerCidrs: []
+
+# Of each replica. docs/benchmarks.md has what one needs.
+resources:
+  requests: {cpu: 10m, memory: 24Mi}
+  limits: {cpu: "2", memory: 128Mi}
+# The next three are for the replicas and the audit's Pods, as a Pod's spec has them.
+nodeSelector: {}
+tolerations: []
+imagePullSecrets: []
+# The replicas prefer separate nodes, unless you give a podAntiAffinity. The audit's Pods take only the nodeAffinity.
+affinity: {}
+# For every object. The labels go on the Pods too.
+commonLabels: {}
+commonAnnotations: {}
+# For the replicas and the audit's Pods.
+podLabels: {}
+podAnnotations: {}

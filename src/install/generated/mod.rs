@@ -5,7 +5,7 @@ mod patterns;
 mod tables;
 mod values_schema;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -17,10 +17,11 @@ const UPDATE: &str = "MIRRORGATE_UPDATE_GOLDEN";
 const COMMAND: &str = "cargo test --lib install::generated";
 
 /// Each file's path below `manifests/`, and its text.
-fn files() -> [(&'static str, String); 6] {
+fn files() -> [(&'static str, String); 7] {
     let notice = format!("Generated from src/install. Do not edit; run `{UPDATE}=1 {COMMAND}`.");
     let yaml = |table: Value| format!("# {notice}\n{}", serde_saphyr::to_string(&table).unwrap());
     [
+        ("helm/mirrorgate/Chart.yaml", with_version("helm/mirrorgate/Chart.yaml")),
         ("helm/mirrorgate/files/generated/access.yaml", yaml(tables::access())),
         ("helm/mirrorgate/files/generated/audit.yaml", yaml(tables::audit())),
         ("helm/mirrorgate/files/generated/config-checks.yaml", yaml(config_checks::table())),
@@ -28,6 +29,19 @@ fn files() -> [(&'static str, String); 6] {
         ("helm/mirrorgate/values.schema.json", format!("{:#}\n", values_schema::schema(&notice))),
         ("kustomize/mirrorgate.yaml", format!("# {notice}\n{}", kustomize_base())),
     ]
+}
+
+/// A file that is written by hand, but for the version, which is Cargo.toml's.
+fn with_version(name: &str) -> String {
+    let updated = |line: &str| match line.split_once(": ") {
+        Some((key @ ("version" | "appVersion"), _)) => format!("{key}: {}\n", env!("CARGO_PKG_VERSION")),
+        _ => format!("{line}\n"),
+    };
+    std::fs::read_to_string(path_of(name)).unwrap().lines().map(updated).collect()
+}
+
+fn path_of(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("manifests").join(name)
 }
 
 /// What `manifests --image mirrorgate:VERSION` prints.
@@ -40,7 +54,7 @@ fn kustomize_base() -> String {
 fn the_committed_files_are_what_the_source_generates() {
     let mut failures = Vec::new();
     for (name, generated) in files() {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("manifests").join(name);
+        let path = path_of(name);
         if std::env::var(UPDATE).as_deref() == Ok("1") {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(&path, generated).unwrap();

@@ -12,12 +12,22 @@ use super::patterns;
 use super::tables::{tls_name, with_example};
 use crate::config::{ConfigFile, OPTIONAL, SWITCHES};
 use crate::install::audit_job::SCHEDULE;
+use crate::install::names::NAME_LABEL;
 use crate::install::options::Tls;
 
 pub fn schema(notice: &str) -> Value {
     let config = config_schema();
     let mut modes = vec![json!("")];
     modes.extend(list(&config["properties"]["mode"]["enum"]));
+    let texts = json!({"type": "object", "additionalProperties": {"type": "string"}});
+    // The selectors and the Service go by this label.
+    let mut labels = texts.clone();
+    labels["properties"] = json!({NAME_LABEL: false});
+    let only = |keys: &[&str]| {
+        let properties = Map::from_iter(keys.iter().map(|key| (key.to_string(), json!(true))));
+        json!({"type": "object", "properties": properties, "additionalProperties": false})
+    };
+    let secret = json!({"type": ["string", "object"], "required": ["name"]});
     json!({
         "$schema": SchemaSettings::draft07().meta_schema,
         "$comment": notice,
@@ -33,6 +43,16 @@ pub fn schema(notice: &str) -> Value {
             "replicas": {"type": "integer", "minimum": 1},
             "maxUnavailable": {"anyOf": [{"const": ""}, {"type": "integer", "minimum": 1}]},
             "tls": {"enum": Vec::from_iter(Tls::value_variants().iter().map(tls_name))},
+            "tlsMinVersion": {"anyOf": [{"enum": ["1.2", "1.3"]}, {"enum": [1.2, 1.3]}]},
+            "resources": only(&["requests", "limits"]),
+            "nodeSelector": texts,
+            "tolerations": {"type": "array", "items": only(&["key", "operator", "value", "effect", "tolerationSeconds"])},
+            "affinity": only(&["nodeAffinity", "podAffinity", "podAntiAffinity"]),
+            "imagePullSecrets": {"type": "array", "items": secret},
+            "commonLabels": labels,
+            "commonAnnotations": texts,
+            "podLabels": labels,
+            "podAnnotations": texts,
             "monitoring": {"enum": [true, false, "cluster", "user-workload"]},
             "dashboard": {"type": "boolean"},
             "auditSchedule": {"type": "string", "pattern": format!("^$|{SCHEDULE}")},

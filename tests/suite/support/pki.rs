@@ -35,11 +35,20 @@ impl Pki {
 
     /// Trusts this CA, offers one protocol, and presents `own` if given.
     pub fn tls(&self, protocol: &str, own: Option<&Pki>) -> ClientConfig {
+        self.tls_of_versions(rustls::DEFAULT_VERSIONS, protocol, own)
+    }
+
+    pub fn tls_of_versions(
+        &self,
+        versions: &[&'static rustls::SupportedProtocolVersion],
+        protocol: &str,
+        own: Option<&Pki>,
+    ) -> ClientConfig {
         let der = |pem: &str| CertificateDer::from_pem_slice(pem.as_bytes()).unwrap();
         let mut roots = RootCertStore::empty();
         roots.add(der(&self.ca)).unwrap();
         let builder = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()));
-        let builder = builder.with_safe_default_protocol_versions().unwrap().with_root_certificates(roots);
+        let builder = builder.with_protocol_versions(versions).unwrap().with_root_certificates(roots);
         let mut config = match own {
             None => builder.with_no_client_auth(),
             Some(own) => {

@@ -34,7 +34,7 @@ impl Server {
         let (folder, pki, port, admin_port) = (Folder::new(), Pki::new(), free_port(), free_port());
         command.args(["serve", "-c", &folder.write("config.yaml", config)]).args(args);
         command.args(["--listen", &format!("127.0.0.1:{port}"), "--admin-listen", &format!("127.0.0.1:{admin_port}")]);
-        if !args.iter().any(|arg| arg.starts_with("--tls")) {
+        if !args.iter().any(|arg| arg.starts_with("--tls") && *arg != "--tls-min-version") {
             command.args(["--tls-cert", &folder.write("tls.crt", &pki.certificate)]);
             command.args(["--tls-key", &folder.write("tls.key", &pki.key)]);
         }

@@ -1,7 +1,4 @@
 {{- $table := include "mirrorgate.generated" (list . "access") | fromJson }}
 {{- $objects := get $table.tls .Values.tls }}
 {{- if has (toString .Values.monitoring) (list "true" "cluster") }}{{ $objects = concat $objects $table.monitoring }}{{ end }}
-{{- range $objects }}
----
-{{ toYaml . }}
-{{- end }}
+{{- include "mirrorgate.objects" (list . $objects) }}

@@ -8,9 +8,10 @@
 {{- end }}
 {{- $spec := $table.cronJob.spec }}
 {{- $_ := set $spec "schedule" (trim .Values.auditSchedule) }}
-{{- $_ := set (first $spec.jobTemplate.spec.template.spec.containers) "image" (include "mirrorgate.image" .) }}
-{{- range list $table.account $role $table.binding $table.cronJob }}
----
-{{ toYaml . }}
-{{- end }}
+{{- $pod := $spec.jobTemplate.spec.template }}
+{{- $_ := set (first $pod.spec.containers) "image" (include "mirrorgate.image" .) }}
+{{- $_ := set $pod "metadata" (include "mirrorgate.podMetadata" (list . $pod.metadata.labels) | fromJson) }}
+{{- $_ := merge $pod.spec (include "mirrorgate.placement" . | fromJson) }}
+{{- with (.Values.affinity | default dict).nodeAffinity }}{{ $_ := set $pod.spec "affinity" (dict "nodeAffinity" .) }}{{ end }}
+{{- include "mirrorgate.objects" (list . (list $table.account $role $table.binding $table.cronJob)) }}
 {{- end }}

@@ -1,12 +1,12 @@
 {{- if eq .Values.tls "cert-manager" }}
 apiVersion: cert-manager.io/v1
 kind: Issuer
-metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate-self-signed") | nindent 2 }}
+metadata: {{ include "mirrorgate.metadata" (list . "mirrorgate-self-signed") }}
 spec: {selfSigned: {}}
 ---
 apiVersion: cert-manager.io/v1
 kind: Certificate
-metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate-ca") | nindent 2 }}
+metadata: {{ include "mirrorgate.metadata" (list . "mirrorgate-ca") }}
 spec:
   isCA: true
   commonName: mirrorgate-ca
@@ -16,12 +16,12 @@ spec:
 ---
 apiVersion: cert-manager.io/v1
 kind: Issuer
-metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate-ca") | nindent 2 }}
+metadata: {{ include "mirrorgate.metadata" (list . "mirrorgate-ca") }}
 spec: {ca: {secretName: mirrorgate-ca}}
 ---
 apiVersion: cert-manager.io/v1
 kind: Certificate
-metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
+metadata: {{ include "mirrorgate.metadata" (list . "mirrorgate") }}
 spec:
   dnsNames: [mirrorgate.{{ .Release.Namespace }}.svc]
   secretName: mirrorgate-tls-cert-manager

@@ -9,14 +9,14 @@
 {{- end }}
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
-metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
+metadata: {{ include "mirrorgate.metadata" (list . "mirrorgate") }}
 spec:
   selector: {matchLabels: {{ include "mirrorgate.labels" . }}}
   endpoints: [{port: admin}]
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
-metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
+metadata: {{ include "mirrorgate.metadata" (list . "mirrorgate") }}
 spec: {{- toYaml $alerts | nindent 2 }}
 {{- /* Without its namespace the whole release would fail. Helm sees no cluster when it only renders. */}}
 {{- $hasConsole := or (lookup "v1" "Namespace" "" "openshift-config-managed") (not (lookup "v1" "Namespace" "" "kube-system")) }}
@@ -24,10 +24,9 @@ spec: {{- toYaml $alerts | nindent 2 }}
 ---
 apiVersion: v1
 kind: ConfigMap
-metadata:
-  name: mirrorgate-dashboard
-  namespace: openshift-config-managed
-  labels: {app.kubernetes.io/name: mirrorgate, console.openshift.io/dashboard: "true"}
+{{- $labels := dict "console.openshift.io/dashboard" "true" }}
+{{- $metadata := dict "name" "mirrorgate-dashboard" "namespace" "openshift-config-managed" "labels" $labels }}
+metadata: {{ include "mirrorgate.withCommon" (list . $metadata) }}
 data:
   mirrorgate.json: {{ .Files.Get "files/dashboard.json" | quote }}
 {{- end }}

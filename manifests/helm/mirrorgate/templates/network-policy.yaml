@@ -1,7 +1,7 @@
 {{- if .Values.networkPolicy }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
-metadata: {{- include "mirrorgate.metadata" (list . "mirrorgate") | nindent 2 }}
+metadata: {{ include "mirrorgate.metadata" (list . "mirrorgate") }}
 spec:
   podSelector: {matchLabels: {{ include "mirrorgate.labels" . }}}
   policyTypes: [Ingress]

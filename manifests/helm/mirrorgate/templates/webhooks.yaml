@@ -29,6 +29,13 @@
   {{- end }}
 {{- end }}
 
+{{- $metadata := dict "name" "mirrorgate" }}
+{{- if eq .Values.tls "service-ca" }}
+  {{- $_ := set $metadata "annotations" (dict "service.beta.openshift.io/inject-cabundle" "true") }}
+{{- else if eq .Values.tls "cert-manager" }}
+  {{- $_ := set $metadata "annotations" (dict "cert-manager.io/inject-ca-from" (printf "%s/mirrorgate" .Release.Namespace)) }}
+{{- end }}
+
 {{- range $configuration := list "Mutating" "Validating" }}
   {{- $entries := list }}
   {{- range $row := $rows }}
@@ -49,13 +56,6 @@
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: {{ $configuration }}WebhookConfiguration
-metadata:
-  name: mirrorgate
-  labels: {{ include "mirrorgate.labels" $ }}
-  {{- if eq $.Values.tls "service-ca" }}
-  annotations: {service.beta.openshift.io/inject-cabundle: "true"}
-  {{- else if eq $.Values.tls "cert-manager" }}
-  annotations: {cert-manager.io/inject-ca-from: {{ $.Release.Namespace }}/mirrorgate}
-  {{- end }}
+metadata: {{ include "mirrorgate.withCommon" (list $ $metadata) }}
 {{ dict "webhooks" (default list $entries) | toYaml }}
 {{- end }}
