@@ -1,7 +1,7 @@
 //! What a decision means on each route and in each mode.
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::engine::general_purpose;
 use serde::Serialize;
 
 use super::Review;
@@ -20,6 +20,12 @@ const MAX_SENTENCE_BYTES: usize = 1000;
 const MAX_VALUE_BYTES: usize = 340;
 const MAX_SUMMARY_BYTES: usize = 4000;
 pub const UNCONFIGURED: &str = "nothing new is rewritten or rejected until the configuration is corrected";
+
+#[cfg(target_arch = "x86_64")]
+static BASE64: std::sync::LazyLock<base64::engine::Simd> =
+    std::sync::LazyLock::new(|| base64::engine::Simd::standard(general_purpose::PAD));
+#[cfg(not(target_arch = "x86_64"))]
+static BASE64: general_purpose::GeneralPurpose = general_purpose::STANDARD;
 
 /// The path that a review was sent to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -128,7 +134,7 @@ impl<'d> Answer<'d> {
             // Base64 needs no escaping, so it goes straight in before the two closing braces.
             reply.truncate(reply.len() - 2);
             reply.extend_from_slice(br#","patchType":"JSONPatch","patch":""#);
-            reply.extend_from_slice(STANDARD.encode(json(&self.patch)).as_bytes());
+            reply.extend_from_slice(BASE64.encode(json(&self.patch)).as_bytes());
             reply.extend_from_slice(br#""}}"#);
         }
         reply

@@ -4,7 +4,6 @@
 //! do not compare.
 
 use crate::document::Node;
-use crate::model::object::label;
 
 /// Which of a Pod's images have to keep their names.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -60,9 +59,10 @@ const BUILT_IN: &[Owner] = &[
 
 /// What the Pod's controller compares, if anything. `skip_labels` is `images.skipPodLabels`.
 pub fn compared_in(pod: &Node<'_>, skip_labels: &[String]) -> Option<Compared> {
+    let labels = &pod["metadata"]["labels"];
     let is_carried = |selector: &str| match selector.split_once('=') {
-        Some((key, value)) => label(pod, key) == Some(value),
-        None => label(pod, selector).is_some(),
+        Some((key, value)) => labels[key].as_str() == Some(value),
+        None => labels[selector].as_str().is_some(),
     };
     if skip_labels.iter().any(|selector| is_carried(selector)) {
         return Some(Compared::All);

@@ -2,7 +2,7 @@
 
 use json_patch::jsonptr::{ParseError, Pointer};
 use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation};
-use serde::ser::{Error, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::node::Field;
@@ -17,7 +17,8 @@ pub struct Edit {
     group: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
 enum Action {
     Add,
     Replace,
@@ -92,9 +93,18 @@ impl Edit {
     }
 }
 
+/// As `to_operation` gives it, without the copies.
 impl Serialize for Edit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.to_operation().map_err(S::Error::custom)?.serialize(serializer)
+        #[derive(Serialize)]
+        struct Operation<'e> {
+            op: Action,
+            path: &'e str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            value: Option<&'e Value>,
+        }
+        let value = (self.action != Action::Remove).then_some(&self.value);
+        Operation { op: self.action, path: &self.pointer, value }.serialize(serializer)
     }
 }
 

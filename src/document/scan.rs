@@ -101,45 +101,62 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    #[inline(always)]
     fn string(&mut self) -> Option<Cow<'a, str>> {
-        match self.quoted()? {
-            (quoted, true) => serde_json::from_str(quoted).ok().map(Cow::Owned),
-            (quoted, false) => quoted.get(1..quoted.len() - 1).map(Cow::Borrowed),
+        self.eat(b'"').then_some(())?;
+        let start = self.at;
+        let has_escape = self.pass_string()?;
+        if has_escape {
+            serde_json::from_str(self.text.get(start - 1..self.at)?).ok().map(Cow::Owned)
+        } else {
+            self.text.get(start..self.at - 1).map(Cow::Borrowed)
         }
     }
 
-    /// A string with its quotes, and whether it holds an escape.
-    fn quoted(&mut self) -> Option<(&'a str, bool)> {
-        self.eat(b'"').then_some(())?;
-        let (start, mut has_escape) = (self.at - 1, false);
+    /// Moves from after a string's opening quote to after its closing one. Returns whether it holds an escape.
+    #[inline(always)]
+    fn pass_string(&mut self) -> Option<bool> {
+        let mut has_escape = false;
         loop {
-            // Padding counts as a control character, so the end of the text stops this.
-            let bytes = u8x16::from_array(padded(self.rest()));
-            let is_control = bytes.min(u8x16::splat(0x1f)).simd_eq(bytes);
-            let stops = positions(bytes, b'"') | positions(bytes, b'\\') | u64::from(is_control.to_bitmask());
-            self.at += stops.trailing_zeros().min(16) as usize;
-            match self.rest().first() {
-                _ if stops == 0 => {}
-                Some(b'\\') => (self.at, has_escape) = (self.at + escaped_run(self.rest()), true),
-                Some(b'"') => {
-                    self.at += 1;
-                    return Some((self.text.get(start..self.at)?, has_escape));
-                }
+            self.at += plain_length(self.rest());
+            match self.rest().first()? {
+                b'"' => break,
+                b'\\' => (self.at, has_escape) = (self.at + escaped_run(self.rest()), true),
                 _ => return None,
             }
         }
+        self.at += 1;
+        Some(has_escape)
     }
 
     /// Returns the text of the value.
     fn skip(&mut self) -> Option<&'a str> {
         let (first, start) = (self.peek()?, self.at);
         match first {
-            b'"' => drop(self.quoted()?),
+            b'"' => {
+                self.at += 1;
+                self.pass_string()?;
+            }
             b'{' | b'[' => self.at += collection_length(self.rest())?,
             _ => drop(self.literal()?),
         }
         self.text.get(start..self.at)
     }
+}
+
+/// The number of bytes before the first quote, backslash or control character.
+#[inline(always)]
+fn plain_length(bytes: &[u8]) -> usize {
+    let (blocks, tail) = bytes.as_chunks::<16>();
+    for (index, block) in blocks.iter().enumerate() {
+        let block = u8x16::from_array(*block);
+        let is_control = block.min(u8x16::splat(0x1f)).simd_eq(block);
+        let stops = (is_control | block.simd_eq(u8x16::splat(b'"')) | block.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
+        if stops != 0 {
+            return 16 * index + stops.trailing_zeros() as usize;
+        }
+    }
+    16 * blocks.len() + tail.iter().take_while(|byte| !matches!(byte, ..b' ' | b'"' | b'\\')).count()
 }
 
 /// The length of what follows from a backslash, for as long as escapes are so close that blocks would not pay.
@@ -195,7 +212,13 @@ fn collection_length(bytes: &[u8]) -> Option<usize> {
         }
         in_string ^= 0_u64.wrapping_sub(starts_in_string.into());
         starts_in_string = in_string >> 63 == 1;
-        let mut brackets = (opens | closes) & !in_string;
+        (opens, closes) = (opens & !in_string, closes & !in_string);
+        // Most blocks cannot close the collection, and then the order of their brackets is of no interest.
+        if (closes.count_ones() as usize) < depth {
+            depth = depth + opens.count_ones() as usize - closes.count_ones() as usize;
+            continue;
+        }
+        let mut brackets = opens | closes;
         while brackets != 0 {
             let index = brackets.trailing_zeros() as usize;
             depth = (depth + 2 * (opens >> index & 1) as usize).checked_sub(1)?;

@@ -1,6 +1,6 @@
 //! The annotations that go with a decision's edits: the original values, and any that a kind's rules ask for.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::rules::pod;
 use super::subject::Subject;
@@ -55,7 +55,7 @@ fn with_rewrites(subject: &Subject<'_>, decision: &Decision) -> Option<String> {
 
 /// A replica with no configuration knows the companions of the reserved kinds. Any other's have to be written down.
 fn companions_by_reference<'d>(subject: &Subject<'d>, decision: &'d Decision) -> HashMap<&'d str, Companions<'d>> {
-    let mut companions: HashMap<&str, Companions<'_>> = HashMap::new();
+    let mut companions: HashMap<&str, Companions<'_>> = HashMap::default();
     for edit in decision.edits.iter().filter(|edit| !subject.kind.traits.reserved && edit.group() != edit.pointer) {
         let sent = subject.object.node.at(subject.relative(&edit.pointer)).text();
         let change = Change { from: redact(sent), ..Change::new("", edit.value.as_str().unwrap_or_default()) };

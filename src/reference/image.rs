@@ -55,17 +55,17 @@ impl<'a> ImageRef<'a> {
         if text.len() == 64 && is_lower_hex(text) {
             return Err(ReferenceError::ImageId);
         }
-        let (rest, digest) = text.split_once('@').map_or((text, None), |(rest, digest)| (rest, Some(digest)));
+        let (rest, digest) = split_at_first(text, b'@').map_or((text, None), |(rest, digest)| (rest, Some(digest)));
         if digest.is_some_and(|after| after.contains('/')) && !rest.contains('/') {
             return Err(ReferenceError::Credentials);
         }
-        let (written, tag) = match rest.rsplit_once(':') {
+        let (written, tag) = match rest.rsplit_once([':']) {
             Some((_, after)) if after.starts_with("//") => return Err(ReferenceError::Scheme),
             Some((name, tag)) if !tag.contains('/') => (name, Some(tag)),
             _ => (rest, None),
         };
         let (host, path) = split_host(written)?;
-        if !path.split('/').all(is_path_component) {
+        if !path.split(['/']).all(is_path_component) {
             return Err(ReferenceError::Path);
         }
         if tag.is_some_and(|tag| !is_tag(tag)) {
@@ -149,8 +149,14 @@ pub fn split_pin(entry: &str) -> (&str, &str) {
     entry.split_once('=').unwrap_or((split_image(entry).0, entry))
 }
 
+/// As `split_once` for an ASCII character, whose search takes longer to set up than a short name takes to read.
+fn split_at_first(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| byte == separator)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
 fn split_host(name: &str) -> Result<(Option<&str>, &str), ReferenceError> {
-    match name.split_once('/') {
+    match split_at_first(name, b'/') {
         Some((first, _)) if first.starts_with('[') && first.contains(']') => Err(ReferenceError::DisputedHost),
         Some((first, path)) if looks_like_host(first) => {
             if is_host(first) {
@@ -171,22 +177,23 @@ pub fn looks_like_host(segment: &str) -> bool {
 }
 
 pub fn is_host(text: &str) -> bool {
-    let (name, port) = text.split_once(':').unwrap_or((text, "0"));
-    let is_label = |label: &str| {
-        !label.is_empty()
-            && !label.starts_with('-')
-            && !label.ends_with('-')
-            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    let (name, port) = split_at_first(text, b':').unwrap_or((text, "0"));
+    let is_label = |label: &[u8]| {
+        !matches!(label, [] | [b'-', ..] | [.., b'-'])
+            && label.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
     };
-    name.split('.').all(is_label) && !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit())
+    name.as_bytes().split(|byte| *byte == b'.').all(is_label)
+        && !port.is_empty()
+        && port.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 pub fn is_path_component(component: &str) -> bool {
     let is_word = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    let is_separator = |gap: &[u8]| matches!(gap, b"." | b"_" | b"__") || gap.iter().all(|byte| *byte == b'-');
     let bytes = component.as_bytes();
     bytes.first().is_some_and(is_word)
         && bytes.last().is_some_and(is_word)
-        && bytes.split(is_word).all(|gap| matches!(gap, b"" | b"." | b"_" | b"__") || gap.iter().all(|&b| b == b'-'))
+        && (bytes.iter().all(is_word) || bytes.split(is_word).all(is_separator))
 }
 
 pub fn is_tag(tag: &str) -> bool {

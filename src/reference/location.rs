@@ -67,7 +67,7 @@ pub fn host_of(location: &str) -> &str {
 }
 
 pub fn without_port(host: &str) -> &str {
-    match host.rsplit_once(':') {
+    match host.rsplit_once([':']) {
         Some((name, port)) if !port.contains(']') => name,
         _ => host,
     }
@@ -80,7 +80,9 @@ pub fn canonical(location: &str) -> Cow<'_, str> {
     if short.len() == host.len() && !host.bytes().any(|byte| byte.is_ascii_uppercase()) {
         location.into()
     } else {
-        (short.to_ascii_lowercase() + path).into()
+        let mut canonical = [short, path].concat();
+        canonical[..short.len()].make_ascii_lowercase();
+        canonical.into()
     }
 }
 
@@ -146,14 +148,19 @@ impl<T> PrefixMap<T> {
             .rev()
             .filter(|&end| matches!(name.as_bytes().get(end), None | Some(b'/')));
         let exact = ends.find_map(|end| Some((self.exact.get(&name[..end])?, end)));
+        let wildcard = self.longest_wildcard(name, exact.map_or(0, |(_, end)| end));
+        wildcard.or(exact).map(|(value, end)| (value, &name[end..]))
+    }
+
+    /// If its text has at least `min_length` bytes. The number is the length of the host.
+    fn longest_wildcard(&self, name: &str, min_length: usize) -> Option<(&T, usize)> {
+        if self.wildcards.is_empty() {
+            return None;
+        }
         let host = host_of(name);
         let mut dots = host.match_indices('.').filter(|(dot, _)| host.len() - dot <= self.longest_key);
-        let wildcard = (!self.wildcards.is_empty())
-            .then(|| dots.find_map(|(dot, _)| Some((self.wildcards.get(&host[dot..])?, dot))))
-            .flatten()
-            .filter(|(_, dot)| exact.is_none_or(|(_, end)| host.len() - dot + 1 >= end))
-            .map(|(value, _)| (value, host.len()));
-        wildcard.or(exact).map(|(value, end)| (value, &name[end..]))
+        let (value, dot) = dots.find_map(|(dot, _)| Some((self.wildcards.get(&host[dot..])?, dot)))?;
+        (host.len() - dot + 1 >= min_length).then_some((value, host.len()))
     }
 
     pub fn covers(&self, name: &str) -> bool {

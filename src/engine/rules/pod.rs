@@ -22,13 +22,10 @@ use crate::resolve::Snapshot;
 use crate::resolve::images::{self, Pull, Puller};
 
 const EPHEMERAL: &str = "ephemeralContainers";
-/// Each list that holds images, with an item's image and pull policy.
-const LISTS: [(&str, &str, &str); 4] = [
-    ("initContainers", "/image", "/imagePullPolicy"),
-    ("containers", "/image", "/imagePullPolicy"),
-    (EPHEMERAL, "/image", "/imagePullPolicy"),
-    ("volumes", "/image/reference", "/image/pullPolicy"),
-];
+const VOLUMES: &str = "volumes";
+/// Each list that holds images, with the pointer to an item's image.
+const LISTS: [(&str, &str); 4] =
+    [("initContainers", "/image"), ("containers", "/image"), (EPHEMERAL, "/image"), (VOLUMES, "/image/reference")];
 const OPENSHIFT_WORKLOADS: [&str; 2] = ["apps.openshift.io", "build.openshift.io"];
 pub const STATIC_POD: &str = "kubernetes.io/config.mirror";
 /// How the user name of a kubelet starts.
@@ -48,20 +45,17 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     let containers = spec["containers"].items().len();
     decision.findings.reserve(containers);
     decision.edits.reserve(containers);
-    for (list, image_at, policy_at) in
-        LISTS.into_iter().filter(|(list, ..)| !subject.is_ephemeral || *list == EPHEMERAL)
-    {
+    for (list, image_at) in LISTS.into_iter().filter(|(list, _)| !subject.is_ephemeral || *list == EPHEMERAL) {
         let stored_items = subject.stored.map_or(&[][..], |stored| stored["spec"][list].items());
         let stored: HashMap<&str, &str> =
-            stored_items.iter().map(|item| (item["name"].text(), item.at(image_at).text())).collect();
+            stored_items.iter().map(|item| (item["name"].text(), image_and_policy(list, item).0.text())).collect();
         for (index, item) in spec[list].items().iter().enumerate() {
-            let (node, name) = (item.at(image_at), item["name"].text());
+            let ((node, policy), name) = (image_and_policy(list, item), item["name"].text());
             let stored = stored.get(name).copied();
             let Some(image) = node.as_str().filter(|image| Some(*image) != stored) else { continue };
             // Many containers can have one name, and so be compared with one long image.
             decision.budget.spend(Budget::TEXT_COPY * stored.map_or(0, str::len))?;
-            let mut verdict =
-                images::decide(snapshot, image, Pull { is_never_pulled: item.at(policy_at).text() == "Never", ..pull });
+            let mut verdict = images::decide(snapshot, image, Pull { is_never_pulled: policy == "Never", ..pull });
             let was_rewritten = |stored: &str| {
                 originals
                     .get(&[list, "/", name].concat())
@@ -102,6 +96,15 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     Ok(())
 }
 
+fn image_and_policy<'n, 'a>(list: &str, item: &'n Node<'a>) -> (&'n Node<'a>, &'n str) {
+    let image = &item["image"];
+    if list == VOLUMES {
+        (&image["reference"], image["pullPolicy"].text())
+    } else {
+        (image, item["imagePullPolicy"].text())
+    }
+}
+
 /// The verdict that keeps the stored image, if that can be a rewrite of the one that was sent. The annotation alone does
 /// not prove it, since whoever writes the Pod can forge that.
 fn kept(snapshot: &Snapshot, (sent, verdict): (&str, &Verdict), stored: &str) -> Option<Verdict> {
@@ -126,8 +129,10 @@ pub fn running(image: &str, runtime_class: Option<&str>) -> Value {
 
 /// How the annotation names the image at `pointer`: `containers/app`. Names outlast positions.
 pub fn field_name(pod: &Node<'_>, pointer: &str) -> String {
-    let mut segments = pointer.rsplit("/spec/").next().unwrap_or_default().split('/');
-    let (list, index) = (segments.next().unwrap_or_default(), segments.next().unwrap_or_default());
+    let (mut list, mut index) = ("", "");
+    for segment in pointer.rsplit(['/']).take_while(|segment| *segment != "spec") {
+        (list, index) = (segment, list);
+    }
     [list, "/", pod["spec"][list][index]["name"].text()].concat()
 }
 
