@@ -10,6 +10,7 @@ mod function;
 mod manifests;
 mod output;
 mod plan;
+mod plugin;
 mod render;
 mod repoint;
 mod reporting;
@@ -21,7 +22,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use exit::Exit;
 use shared::Shared;
 
@@ -80,7 +81,8 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let Cli { command, shared } = Cli::parse();
+    let matches = plugin::as_invoked(Cli::command()).get_matches();
+    let Cli { command, shared } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let exit = dispatch(command, &shared).unwrap_or_else(|error| {
         output::complain("error", &format!("{error:#}"));
         Exit::Unusable
