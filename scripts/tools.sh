@@ -50,6 +50,9 @@ need_helm3() { [[ -x $tools/helm3/conda/bin/helm ]] || tools=$tools/helm3 from_c
 need_kustomize() { has kustomize || from_conda kustomize; }
 need_opa() { has opa || from_conda opa; }
 need_cargo_deny() { has cargo-deny || from_conda cargo-deny; }
+need_oc() { has oc || from_conda openshift-cli; }
+need_pre_commit() { has pre-commit || from_conda pre-commit; }
+need_actionlint() { has actionlint || from_conda actionlint; }
 need_registry() { has docker-registry || from_debian docker-registry; }
 need_promtool() { has promtool || { from_debian prometheus && has promtool; } || from_debian promtool; }
 

@@ -29,6 +29,7 @@ mod imageset;
 mod imports;
 mod inputs;
 mod install;
+mod integrations;
 mod kinds;
 mod kustomize;
 mod left_alone;

@@ -3,8 +3,19 @@
 use std::process::Command;
 
 /// The programs that scripts/test installs.
-const TOOLS: [&str; 8] =
-    ["etcd", "kube-apiserver", "kubectl", "helm", "kustomize", "promtool", "docker-registry", "chromium"];
+const TOOLS: [&str; 11] = [
+    "etcd",
+    "kube-apiserver",
+    "kubectl",
+    "helm",
+    "kustomize",
+    "promtool",
+    "docker-registry",
+    "chromium",
+    "oc",
+    "pre-commit",
+    "actionlint",
+];
 
 /// Fails a test that starts one of those without `#[ignore]`, even on a machine that has the program.
 pub(super) fn assert_test_is_marked(command: &Command) {
