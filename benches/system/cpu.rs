@@ -1,4 +1,4 @@
-//! Server CPU for each Pod review, with default logging and metrics.
+//! Server CPU for each Pod review, with default logging and metrics, and the examples' mirror sets.
 
 use crate::load::{Target, body};
 use crate::measure::{Goals, interleaved, median};
@@ -6,7 +6,7 @@ use crate::opa::Opa;
 use crate::support::objects::{pod, tag_mirror};
 use crate::support::*;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 11;
 
 fn spec_after(target: &Target, body: &[u8]) -> Value {
     let sent = serde_json::from_slice::<Value>(body).unwrap()["request"]["object"].take();
@@ -26,9 +26,9 @@ fn compare(names: [&str; 2], arms: [(&Target, &[u8], usize); 2]) -> f64 {
 }
 
 pub fn against_opa(goals: &mut Goals) {
-    let (server, opa) = (Server::with_facts(json!({}), &[], &[]), Opa::start());
+    let (server, opa) = (Server::example(&[]), Opa::start());
     let ours = Target::for_server(&server);
-    for (size, counts, goal) in [("typical", [30_000, 1500], 20.0), ("large", [6000, 200], 25.0)] {
+    for (size, counts, goal) in [("typical", [30_000, 1500], 25.0), ("large", [6000, 200], 40.0)] {
         let body = body(size);
         assert!(spec_after(&ours, &body) == spec_after(&opa.target, &body), "the results differ");
         let ratio = compare(["mirrorgate", "OPA"], [(&ours, &body, counts[0]), (&opa.target, &body, counts[1])]);
@@ -53,6 +53,19 @@ pub fn growth(goals: &mut Goals) {
     assert_eq!(servers[1].image("ghcr.io/team-2499/a:1"), "m.example/set-2499/a:1");
     let ratio = compare(["10 rules", "5,000 rules"], [(&few, &typical, 30_000), (&many, &typical, 30_000)]);
     goals.at_most("5,000 rules over 10", ratio, 1.2);
+
+    let declared = |index| {
+        json!({
+            "key": format!("widgets{index}"), "group": "acme.example", "kind": format!("Widget{index}"),
+            "plural": format!("widgets{index}"), "fields": [{"path": format!("spec.image{index}"), "holds": "image"}],
+        })
+    };
+    let servers =
+        [0, 50].map(|count| Server::with_facts(json!({"kinds": Vec::from_iter((0..count).map(declared))}), &[], &[]));
+    let [none, fifty] = servers.each_ref().map(Target::for_server);
+    assert_eq!(spec_after(&none, &typical), spec_after(&fifty, &typical));
+    let arms = [(&none, &typical[..], 30_000), (&fifty, &typical, 30_000)];
+    goals.at_most("50 declared kinds over none", compare(["no declared kind", "50 kinds"], arms), 1.05);
 
     for count in [10, 100] {
         let [small, large] =

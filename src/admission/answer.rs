@@ -129,13 +129,12 @@ impl<'d> Answer<'d> {
             warnings: &self.warnings,
             audit_annotations: is_audit.then_some(Annotations { action: self.action.name(), detail: &self.summary }),
         };
-        let mut reply = json(&Reply { api_version: review.api_version(), kind: "AdmissionReview", response });
+        let reply = json(&Reply { api_version: review.api_version(), kind: "AdmissionReview", response });
         if !self.patch.is_empty() {
+            let patch = BASE64.encode(json(&self.patch));
             // Base64 needs no escaping, so it goes straight in before the two closing braces.
-            reply.truncate(reply.len() - 2);
-            reply.extend_from_slice(br#","patchType":"JSONPatch","patch":""#);
-            reply.extend_from_slice(BASE64.encode(json(&self.patch)).as_bytes());
-            reply.extend_from_slice(br#""}}"#);
+            return [&reply[..reply.len() - 2], br#","patchType":"JSONPatch","patch":""#, patch.as_bytes(), br#""}}"#]
+                .concat();
         }
         reply
     }

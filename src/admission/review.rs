@@ -48,7 +48,8 @@ static OUTLINE_REVIEW: LazyLock<Shape> = LazyLock::new(|| {
 /// An AdmissionReview's request, borrowed from its body.
 #[derive(Debug)]
 pub struct Review<'a> {
-    root: Node<'a>,
+    api_version: &'static str,
+    request: Node<'a>,
     /// `None` for anything that no rule applies to.
     pub kind: Option<Arc<Kind>>,
     /// The object is too large or too deeply nested for more to be read.
@@ -68,73 +69,76 @@ impl<'a> Review<'a> {
                 Err(cause) => return Err(format!("the body is not JSON: {cause}; send an AdmissionReview")),
             },
         };
-        Review::new(root, kinds, true).checked()
+        Review::new(root, kinds, true)
     }
 
     /// `None` if it takes more than this budget to read, or is no review.
     pub fn within(body: &'a [u8], kinds: &Kinds, budget: Budget) -> Option<Review<'a>> {
-        let read = |shape: &Shape| scan(body, shape, budget.values()).map(|root| Review::new(root, kinds, false));
+        let read =
+            |shape: &Shape| scan(body, shape, budget.values()).and_then(|root| Review::new(root, kinds, false).ok());
         // Nearly every request is a small Pod, for which one pass then suffices. A large body is read only once.
         let is_guessed = body.len() <= MAX_GUESSED_BYTES;
-        let first = read(if is_guessed { &POD_REVIEW } else { &ENVELOPE })?.checked().ok()?;
-        let (group, kind) = group_and_kind(first.request());
+        let first = read(if is_guessed { &POD_REVIEW } else { &ENVELOPE })?;
+        if is_guessed && first.kind.as_ref().is_some_and(|kind| kind.has_rules(Rules::Pod)) {
+            return Some(first);
+        }
+        let (group, kind) = group_and_kind(&first.request);
         let shape = match kinds.find(group, kind, first.name()) {
             _ if first.is_about(CONFIG_MAPS) => CONFIG_MAP_REVIEW.clone(),
-            Some(kind) if !(is_guessed && kind.has_rules(Rules::Pod)) => review_shape(Some(&kind.shape)),
-            _ => return Some(first),
+            Some(kind) => review_shape(Some(&kind.shape)),
+            None => return Some(first),
         };
         drop(first);
         read(&shape)
     }
 
-    /// Takes little time whatever the body holds. `None` if it is no plain JSON.
+    /// Takes little time whatever the body holds. `None` if it is no review in plain JSON.
     pub fn envelope(body: &'a [u8]) -> Option<Review<'a>> {
-        scan(body, &ENVELOPE, MAX_OUTLINE_VALUES).map(|root| Review { root, kind: None, is_outline: true })
+        Review::without_kind(scan(body, &ENVELOPE, MAX_OUTLINE_VALUES)?).ok()
     }
 
-    fn new(root: Node<'a>, kinds: &Kinds, is_outline: bool) -> Review<'a> {
-        Review { kind: admitted_kind(&root["request"], kinds), root, is_outline }
+    fn new(root: Node<'a>, kinds: &Kinds, is_outline: bool) -> Result<Review<'a>, String> {
+        let review = Review::without_kind(root)?;
+        Ok(Review { kind: admitted_kind(&review.request, kinds), is_outline, ..review })
     }
 
-    fn checked(self) -> Result<Review<'a>, String> {
-        if self.root["kind"].text() != "AdmissionReview" || !API_VERSIONS.contains(&self.api_version()) {
+    fn without_kind(root: Node<'a>) -> Result<Review<'a>, String> {
+        let api_version = API_VERSIONS.into_iter().find(|known| *known == root["apiVersion"].text());
+        let Some(api_version) = api_version.filter(|_| root["kind"].text() == "AdmissionReview") else {
             return Err("the body is not an AdmissionReview; set kind and apiVersion admission.k8s.io/v1".into());
-        }
-        if self.uid().is_empty() {
+        };
+        let (_, request) = root.into_entries().into_iter().rfind(|(key, _)| key == "request").unwrap_or_default();
+        if request["uid"].text().is_empty() {
             return Err("the AdmissionReview has no request.uid; add one".into());
         }
-        Ok(self)
-    }
-
-    fn request(&self) -> &Node<'a> {
-        &self.root["request"]
+        Ok(Review { api_version, request, kind: None, is_outline: true })
     }
 
     pub fn api_version(&self) -> &str {
-        self.root["apiVersion"].text()
+        self.api_version
     }
 
     pub fn uid(&self) -> &str {
-        self.request()["uid"].text()
+        self.request["uid"].text()
     }
 
     pub fn operation(&self) -> &str {
-        self.request()["operation"].text()
+        self.request["operation"].text()
     }
 
     pub fn is_dry_run(&self) -> bool {
-        self.request()["dryRun"].is_true()
+        self.request["dryRun"].is_true()
     }
 
     /// Whatever the operation, and even if no rule applies.
     pub fn is_about(&self, resource: Resource<'_>) -> bool {
-        let (group, kind) = group_and_kind(self.request());
+        let (group, kind) = group_and_kind(&self.request);
         resource.is(group, kind)
     }
 
     /// The version in the object's `apiVersion`, which need not be the one that its kind prefers.
     pub fn object_version(&self) -> &str {
-        self.request()["kind"]["version"].text()
+        self.request["kind"]["version"].text()
     }
 
     /// A write of one, that is.
@@ -143,31 +147,31 @@ impl<'a> Review<'a> {
     }
 
     pub fn name(&self) -> &str {
-        name_in(self.request())
+        name_in(&self.request)
     }
 
     pub fn namespace(&self) -> &str {
-        let namespace = self.request()["namespace"].as_str().filter(|namespace| !namespace.is_empty());
-        namespace.unwrap_or(namespace_of(self.object()))
+        let namespace = self.request["namespace"].as_str().filter(|namespace| !namespace.is_empty());
+        namespace.unwrap_or_else(|| namespace_of(self.object()))
     }
 
     pub fn writer(&self) -> &str {
-        self.request()["userInfo"]["username"].text()
+        self.request["userInfo"]["username"].text()
     }
 
     pub fn object(&self) -> &Node<'a> {
-        &self.request()["object"]
+        &self.request["object"]
     }
 
     pub fn stored(&self) -> Option<&Node<'a>> {
-        Some(&self.request()["oldObject"]).filter(|stored| stored.is_map() && self.operation() == "UPDATE")
+        Some(&self.request["oldObject"]).filter(|stored| stored.is_map() && self.operation() == "UPDATE")
     }
 
     pub fn subject(&self) -> Option<Subject<'_>> {
         Some(Subject {
             stored: self.stored(),
             writer: Writer::User(self.writer()),
-            is_ephemeral: !self.request()["subResource"].text().is_empty(),
+            is_ephemeral: !self.request["subResource"].text().is_empty(),
             ..Subject::created(self.kind.as_deref()?, self.namespace(), Field::root(self.object()))
         })
     }
@@ -190,7 +194,7 @@ impl<'a> Review<'a> {
 }
 
 fn name_in<'n>(request: &'n Node<'_>) -> &'n str {
-    request["name"].as_str().filter(|name| !name.is_empty()).unwrap_or(name_of(&request["object"]))
+    request["name"].as_str().filter(|name| !name.is_empty()).unwrap_or_else(|| name_of(&request["object"]))
 }
 
 fn group_and_kind<'n>(request: &'n Node<'_>) -> (&'n str, &'n str) {

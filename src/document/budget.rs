@@ -1,6 +1,7 @@
 //! A bound on work that counts what is done, not how long it takes, so that every replica and command agrees.
 
 use super::edit::Edit;
+use super::lengths::plain_length;
 use super::node::Node;
 
 /// A value in a tree, with its share of the list or map around it.
@@ -73,5 +74,6 @@ impl Budget {
 
 /// A character that JSON escapes takes several times as long to read, and up to six bytes to write.
 fn cost_of_text(text: &str) -> usize {
-    text.len() + 6 * text.bytes().filter(|byte| matches!(byte, ..b' ' | b'"' | b'\\')).count()
+    let after_plain = &text.as_bytes()[plain_length(text.as_bytes())..];
+    text.len() + 6 * after_plain.iter().filter(|byte| matches!(byte, ..b' ' | b'"' | b'\\')).count()
 }

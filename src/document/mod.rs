@@ -6,6 +6,7 @@ pub mod diff;
 mod edit;
 pub mod encoding;
 pub mod hash;
+mod lengths;
 mod lenient;
 mod node;
 mod pointer;

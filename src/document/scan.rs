@@ -5,19 +5,16 @@
 
 use std::borrow::Cow;
 
-use wide::u8x16;
-
+use super::lengths::{collection_length, escaped_run, plain_length};
 use super::node::Node;
 use super::shape::Shape;
 
 /// Below serde_json's own limit.
 const MAX_DEPTH: usize = 100;
-const BLOCK: usize = 64;
-const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
 
 /// Also gives up once it has kept `max_values`.
 pub fn scan<'j>(json: &'j [u8], shape: &Shape, max_values: usize) -> Option<Node<'j>> {
-    let mut scanner = Scanner { text: str::from_utf8(json).ok()?, at: 0, values_left: max_values };
+    let mut scanner = Scanner { text: simdutf8::basic::from_utf8(json).ok()?, at: 0, values_left: max_values };
     let node = scanner.value(shape, 0)?;
     scanner.peek().is_none().then_some(node)
 }
@@ -142,93 +139,6 @@ impl<'a> Scanner<'a> {
         }
         self.text.get(start..self.at)
     }
-}
-
-/// The number of bytes before the first quote, backslash or control character.
-#[inline(always)]
-fn plain_length(bytes: &[u8]) -> usize {
-    let (blocks, tail) = bytes.as_chunks::<16>();
-    for (index, block) in blocks.iter().enumerate() {
-        let block = u8x16::from_array(*block);
-        let is_control = block.min(u8x16::splat(0x1f)).simd_eq(block);
-        let stops = (is_control | block.simd_eq(u8x16::splat(b'"')) | block.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
-        if stops != 0 {
-            return 16 * index + stops.trailing_zeros() as usize;
-        }
-    }
-    16 * blocks.len() + tail.iter().take_while(|byte| !matches!(byte, ..b' ' | b'"' | b'\\')).count()
-}
-
-/// The length of what follows from a backslash, for as long as escapes are so close that blocks would not pay.
-fn escaped_run(bytes: &[u8]) -> usize {
-    let (mut at, mut last_escape) = (0, 0);
-    loop {
-        match bytes.get(at) {
-            Some(b'\\') => (last_escape, at) = (at, at + 2),
-            Some(byte) if *byte >= b' ' && *byte != b'"' && at - last_escape < 16 => at += 1,
-            _ => return at,
-        }
-    }
-}
-
-#[inline(always)]
-fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
-    match bytes.first_chunk() {
-        Some(whole) => *whole,
-        None => std::array::from_fn(|index| bytes.get(index).copied().unwrap_or_default()),
-    }
-}
-
-/// A bit for each of the bytes that is `wanted`.
-#[inline(always)]
-fn positions(bytes: u8x16, wanted: u8) -> u64 {
-    bytes.simd_eq(u8x16::splat(wanted)).to_bitmask().into()
-}
-
-/// Works on a bit for each byte of a block, as described for simdjson by Langdale and Lemire.
-fn collection_length(bytes: &[u8]) -> Option<usize> {
-    let (mut depth, mut starts_escaped, mut starts_in_string) = (0_usize, false, false);
-    for start in (0..bytes.len()).step_by(BLOCK) {
-        let block: [u8; BLOCK] = padded(&bytes[start..]);
-        let [mut quotes, mut backslashes, mut opens, mut closes] = [0_u64; 4];
-        for (index, part) in block.as_chunks::<16>().0.iter().enumerate() {
-            let (part, shift) = (u8x16::from_array(*part), 16 * index);
-            // Square brackets differ from braces in this one bit.
-            let folded = part | u8x16::splat(0x20);
-            quotes |= positions(part, b'"') << shift;
-            backslashes |= positions(part, b'\\') << shift;
-            opens |= positions(folded, b'{') << shift;
-            closes |= positions(folded, b'}') << shift;
-        }
-        // A byte is escaped if an odd run of backslashes ends before it. The addition carries through each run.
-        backslashes &= !u64::from(starts_escaped);
-        let follows_backslash = backslashes << 1 | u64::from(starts_escaped);
-        let carried;
-        (carried, starts_escaped) = (backslashes & !EVEN_BITS & !follows_backslash).overflowing_add(backslashes);
-        let mut in_string = quotes & !((EVEN_BITS ^ (carried << 1)) & follows_backslash);
-        // Each bit becomes the parity of the quotes up to it.
-        for shift in [1, 2, 4, 8, 16, 32] {
-            in_string ^= in_string << shift;
-        }
-        in_string ^= 0_u64.wrapping_sub(starts_in_string.into());
-        starts_in_string = in_string >> 63 == 1;
-        (opens, closes) = (opens & !in_string, closes & !in_string);
-        // Most blocks cannot close the collection, and then the order of their brackets is of no interest.
-        if (closes.count_ones() as usize) < depth {
-            depth = depth + opens.count_ones() as usize - closes.count_ones() as usize;
-            continue;
-        }
-        let mut brackets = opens | closes;
-        while brackets != 0 {
-            let index = brackets.trailing_zeros() as usize;
-            depth = (depth + 2 * (opens >> index & 1) as usize).checked_sub(1)?;
-            if depth == 0 {
-                return Some(start + index + 1);
-            }
-            brackets &= brackets - 1;
-        }
-    }
-    None
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use crate::document::{Node, child_pointer, pointer_segments};
 pub const ORIGINAL: &str = "mirrorgate.io/original";
 /// The API server's limit on all of an object's annotations, keys included.
 pub const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
+const USUAL_BYTES: usize = 1024;
 /// For reading the annotation and writing it again.
 const COST_OF_BYTE: usize = 16;
 
@@ -87,7 +88,10 @@ impl<'a> Originals<'a> {
         if self.added.is_empty() {
             return None;
         }
-        serde_json::to_string(&self.stored.into_iter().chain(self.added).collect::<BTreeMap<_, _>>()).ok()
+        let mut json = Vec::with_capacity(USUAL_BYTES);
+        serde_json::to_writer(&mut json, &self.stored.into_iter().chain(self.added).collect::<BTreeMap<_, _>>())
+            .ok()?;
+        String::from_utf8(json).ok()
     }
 }
 

@@ -129,10 +129,13 @@ fn decide_name(snapshot: &Snapshot, text: &str, parse: Parse, pull: Pull<'_>, st
         Target::Mirror { code, mirror, rest } => (code, mirror, rest),
         Target::AsWritten(code) => return Verdict::new(code),
     };
-    let name = [mirror, rest].concat();
+    let mut to = [mirror, rest, image.suffix].concat();
     // A rule or a mirror set may still name an earlier root.
-    let moved = snapshot.config.moved(&name).filter(|_| matches!(code, Code::ImageRule | Code::ImageMirrorSet));
-    let to = moved.map(|(root, rest)| [root, rest].concat()).unwrap_or(name) + image.suffix;
+    if matches!(code, Code::ImageRule | Code::ImageMirrorSet)
+        && let Some((root, rest)) = snapshot.config.moved(&to[..mirror.len() + rest.len()])
+    {
+        to = [root, rest, image.suffix].concat();
+    }
     let mirrored = parse(&to);
     // A mirror that is a bare host, with no path left to follow it, would read as a Docker Hub name.
     steps.ask_exception(Question::NewNameUnusable, !mirrored.as_ref().is_ok_and(|mirrored| mirrored.names_host));

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::object::Scan;
 use super::unrendered::{Recipe, argument, not_rendered};
 use super::{charts, fetches, patches, pins};
-use crate::document::text::redact;
 use crate::document::{Field, yaml};
 use crate::input::{Batch, CHART_FILE, Input, Lines, holds_objects};
 use crate::kustomize::{Remote, kustomization_in, setting};
@@ -211,6 +210,6 @@ fn downloads<'d>(root: &Field<'d>) -> Vec<(Field<'d>, &'d str)> {
 }
 
 fn missing(recipe: &Recipe<'_>, entry: &Field<'_>) -> Entry {
-    let said = format!("{} is no file, folder or URL, so it was not looked at; correct it", redact(entry.text()));
-    Entry::Warning(recipe.at(entry, &said))
+    let message = "it is no file, folder or URL, so it was not looked at; correct it".into();
+    Entry::Row(recipe.row(not_rendered(&entry.pointer, RefType::Url, entry.text(), message)))
 }

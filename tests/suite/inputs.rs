@@ -196,12 +196,17 @@ fn a_local_base_outside_the_paths_is_not_rendered() {
     let folder = folder_with(&[
         ("base/kustomization.yaml", "resources: [pod.yaml]"),
         ("base/pod.yaml", POD),
-        ("prod/kustomization.yaml", "resources: [../base, gone.yaml]"),
+        ("prod/kustomization.yaml", "resources: [../base]"),
+        ("typo/kustomization.yaml", "resources: [gone.yaml]\npatches: [{path: lost.yaml}]"),
     ]);
-    assert_eq!(found(&folder, "."), ["base/pod.yaml:7 rewritten nginx:1 -> ROOT/library/nginx:1"]);
+    assert_has(
+        run(&folder, &["check", "base", "prod", "--fail-on", "uncovered"], "").exits(0).out,
+        &["base/pod.yaml:7"],
+    );
     let output = run(&folder, &["check", "prod", "--fail-on", "uncovered"], "").exits(1);
     assert_has(output.out, &["../base", "kustomize build prod | mirrorgate check -", "[not-rendered]"]);
-    assert_has(output.err, &["prod/kustomization.yaml:1: gone.yaml is no file"]);
+    let output = run(&folder, &["check", "base", "typo", "--fail-on", "uncovered"], "").exits(1);
+    assert_has(output.out, &["typo/kustomization.yaml:1", "gone.yaml", "lost.yaml", "it is no file", "2 uncovered"]);
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     let hands_off = hands_off(snapshot, subject);
     let mut pulls_from_mirror = false;
     let originals = subject.stored.map(Originals::recorded_in).unwrap_or_default();
-    let containers = spec["containers"].items().len();
+    let containers = spec["initContainers"].items().len() + spec["containers"].items().len();
     decision.findings.reserve(containers);
     decision.edits.reserve(containers);
     for (list, image_at) in LISTS.into_iter().filter(|(list, _)| !subject.is_ephemeral || *list == EPHEMERAL) {

@@ -17,10 +17,11 @@ const UPDATE: &str = "MIRRORGATE_UPDATE_GOLDEN";
 const COMMAND: &str = "cargo test --lib install::generated";
 
 /// Each file's path below `manifests/`, and its text.
-fn files() -> [(&'static str, String); 7] {
+fn files() -> [(&'static str, String); 8] {
     let notice = format!("Generated from src/install. Do not edit; run `{UPDATE}=1 {COMMAND}`.");
     let yaml = |table: Value| format!("# {notice}\n{}", serde_saphyr::to_string(&table).unwrap());
     [
+        ("helm/post-renderer/plugin.yaml", with_version("helm/post-renderer/plugin.yaml")),
         ("helm/mirrorgate/Chart.yaml", with_version("helm/mirrorgate/Chart.yaml")),
         ("helm/mirrorgate/files/generated/access.yaml", yaml(tables::access())),
         ("helm/mirrorgate/files/generated/audit.yaml", yaml(tables::audit())),
