@@ -81,5 +81,9 @@ fn with_results(list: &str, results: Vec<Value>) -> String {
     if results.is_empty() {
         return list.into();
     }
-    splice(list, &yaml::load(list).documents, &[vec![Edit::add("/results", results)]]).text
+    let spliced = splice(list, &yaml::load(list).documents, &[vec![Edit::add("/results", results)]]);
+    if !spliced.left.is_empty() {
+        complain("warning", "the messages above are not among the list's results; send a list that has none yet");
+    }
+    spliced.text
 }

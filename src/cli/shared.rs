@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -112,23 +112,6 @@ impl Shared {
         self.config_source(own_namespace).parse(bytes)
     }
 
-    /// With the flags over it. Unlike `connect`, it never falls back to an empty one.
-    pub fn read_installed_config(&self) -> Result<Config> {
-        ensure!(self.config.is_none(), "--cluster and --config both give the configuration; keep one");
-        let namespace = self.own_namespace();
-        let name = config_map_name(namespace);
-        let stored =
-            runtime()?.block_on(async { anyhow::Ok(self.api().await?.get(CONFIG_MAPS, namespace, NAME).await) })?;
-        let stored =
-            stored.map_err(|failure| anyhow!("--cluster: cannot read the {name}: {failure}"))?.unwrap_or_default();
-        let text = stored["data"][CONFIG_KEY].as_str().with_context(|| {
-            format!(
-                "--cluster: there is no {name} with a {CONFIG_KEY}; give its namespace with -n, or leave --cluster out"
-            )
-        })?;
-        ConfigSource { path: Some(name.into()), ..self.config_source(namespace) }.parse(text.into()).map(warned)
-    }
-
     pub fn facts_without_cluster(&self) -> Result<(Facts, Vec<String>)> {
         if self.from.is_empty() {
             return Ok((Facts::assumed(self.cluster_version), Vec::new()));
@@ -235,11 +218,11 @@ impl Connection {
     }
 }
 
-fn config_map_name(namespace: &str) -> String {
+pub fn config_map_name(namespace: &str) -> String {
     format!("ConfigMap {namespace}/{NAME}")
 }
 
-fn warned<T>((value, warnings): (T, Vec<String>)) -> T {
+pub fn warned<T>((value, warnings): (T, Vec<String>)) -> T {
     warn_all(&warnings);
     value
 }

@@ -1,11 +1,13 @@
 //! The configuration: the file as written, and the checked form that decisions read.
 
+mod changes;
 mod checked;
 pub mod comparing_owners;
 mod file;
 mod mirror_secrets;
 mod read;
 
+pub use changes::describe_changes;
 pub use checked::{CatalogName, Config, DEFAULT_NAMESPACE, Repository};
 pub use file::{ConfigFile, Rule, Scope};
 pub use mirror_secrets::MirrorSecret;

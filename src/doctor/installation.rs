@@ -18,7 +18,8 @@ const REPLICAS: Topic = Topic("replicas");
 const CERTIFICATE: Topic = Topic("certificate");
 const BUNDLE: Topic = Topic("ca-bundle");
 const ANSWERS: Topic = Topic("webhook-answers");
-const APPLY: &str = "run mirrorgate manifests --cluster with the flags that you installed with, but for -c, and apply its output";
+const APPLY: &str = "run mirrorgate manifests --cluster with the flags that you installed with, \
+                     except -c, --mirror, --mode and --registry-overrides, and apply its output";
 const READ_LOG: &str = "read the log of mirrorgate's Pods";
 const WARN_DAYS: i64 = 14;
 

@@ -18,7 +18,7 @@ mod workload;
 mod yaml;
 
 pub use audit_job::SCHEDULE;
-pub use config_map::GENERATED_HASH;
+pub use config_map::{is_as_generated, keeps_hand_edits};
 pub use names::{CONFIG_KEY, NAME, REPLICA_SELECTOR, TLS_SECRET, WEBHOOK_PORT, service_host};
 pub use objects::objects;
 pub use options::{DEFAULT_REPLICAS, Install, Monitoring, Tls};

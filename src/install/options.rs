@@ -47,6 +47,8 @@ pub enum Monitoring {
 #[derive(Debug)]
 pub struct Install<'a> {
     pub config: &'a Config,
+    /// The configuration was read from a ConfigMap that had been edited.
+    pub keeps_hand_edits: bool,
     pub image: String,
     pub replicas: u16,
     /// How many replicas a drain may evict at once.

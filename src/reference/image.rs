@@ -1,4 +1,6 @@
 //! Image references, as both the kubelet and CRI-O must be able to read them.
+//!
+//! Here and in `location`, a pattern such as `['/']` is meant: on short names it is quicker than `'/'`.
 
 use std::borrow::Cow;
 

@@ -8,7 +8,7 @@ use tracing::warn;
 
 use super::hand_edits;
 use crate::admission::{Action, Answer, Review};
-use crate::config::{Config, ConfigSource};
+use crate::config::{Config, ConfigSource, describe_changes};
 use crate::document::Node;
 use crate::document::text::printable;
 use crate::install::{CONFIG_KEY, NAME};
@@ -41,12 +41,11 @@ fn describe_lost_edits(source: &ConfigSource, review: &Review<'_>, new: &Config)
     let Ok((old, _)) = file_in(stored).and_then(|bytes| source.parse(bytes)) else {
         return Some(format!("{LOSS}, and could not be loaded"));
     };
-    let settings = old.file.changed_settings();
-    let changes = hand_edits::changed_settings(&settings, &new.file.changed_settings());
+    let changes = describe_changes(&old.file, &new.file);
     if changes.is_empty() {
         return None;
     }
-    warn!(dry_run = review.is_dry_run(), replaced = %printable(&settings.to_string()), "{LOSS}");
+    warn!(dry_run = review.is_dry_run(), replaced = %printable(&old.file.changed_settings().to_string()), "{LOSS}");
     let remedy = "to keep a setting, add it to what you install from and apply again; a replica's log has them all";
     Some(format!("{LOSS}; {remedy}. Until now, {}", changes.join(", ")))
 }

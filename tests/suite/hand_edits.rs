@@ -80,8 +80,19 @@ fn manifests_can_start_from_the_installed_configuration() {
     assert_has(refusal(&["-c", "examples/config.yaml"]), &["keep one"]);
 
     let from_file = mirrorgate(&["manifests", "-c", &cluster.folder.write("edited.yaml", EDITED)], "").exits(0).out;
-    assert_eq!(cluster.mirrorgate(&["manifests", "--cluster"]).exits(0).out, from_file);
-    assert!(!cluster.apply(&config_map_in(&from_file), &[]).exits(0).err.contains(LOSS));
-    let overridden = config_map_in(&cluster.mirrorgate(&["manifests", "--cluster", "--mode=enforce"]).exits(0).out);
-    assert_has(text(&overridden["data"]["config.yaml"]), &["mode: enforce", "git.corp.example"]);
+    let kept = cluster.mirrorgate(&["manifests", "--cluster"]).exits(0);
+    assert_eq!((&config_map_in(&kept.out)["data"], kept.err.as_str()), (&config_map_in(&from_file)["data"], ""));
+
+    let overridden = cluster.mirrorgate(&["manifests", "--cluster", "--mode=enforce"]).exits(0);
+    assert_has(overridden.err, &["replaces an installed setting: mode was \"audit\""]);
+    let applied = cluster.apply(&config_map_in(&overridden.out), &[]).exits(0);
+    assert_has(text(&applied.json()["data"]["config.yaml"]), &["mode: enforce", "git.corp.example"]);
+    assert!(!applied.err.contains(LOSS));
+    // The edits are still in no file of the user's.
+    assert_has(cluster.apply(&generated(&[]), &[]).exits(0).err, &[LOSS, "git.corp.example"]);
+    assert_eq!(config_map_in(&cluster.mirrorgate(&["manifests", "--cluster"]).exits(0).out), generated(&[]));
+
+    let hosts = Vec::from_iter((0..100).map(|index| format!("host-{index}.corp.example")));
+    patch_file(&cluster, &json!({"mirror": ROOT, "reachable": hosts, "images": {"requireMirror": true}}).to_string());
+    assert_has(cluster.apply(&generated(&[]), &[]).exits(0).err, &["reachable was", "images.requireMirror was true"]);
 }

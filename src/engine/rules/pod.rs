@@ -129,6 +129,7 @@ pub fn running(image: &str, runtime_class: Option<&str>) -> Value {
 
 /// How the annotation names the image at `pointer`: `containers/app`. Names outlast positions.
 pub fn field_name(pod: &Node<'_>, pointer: &str) -> String {
+    // Read backwards, the last two segments before `spec` are the index and the list.
     let (mut list, mut index) = ("", "");
     for segment in pointer.rsplit(['/']).take_while(|segment| *segment != "spec") {
         (list, index) = (segment, list);

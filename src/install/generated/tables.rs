@@ -26,6 +26,7 @@ pub fn default_config(namespace: &str) -> Config {
 pub fn default_install(config: &Config) -> Install<'_> {
     Install {
         config,
+        keeps_hand_edits: false,
         image: format!("{NAME}:{}", env!("CARGO_PKG_VERSION")),
         replicas: DEFAULT_REPLICAS,
         max_unavailable: DEFAULT_REPLICAS,

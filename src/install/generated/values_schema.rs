@@ -27,7 +27,10 @@ pub fn schema(notice: &str) -> Value {
         let properties = Map::from_iter(keys.iter().map(|key| (key.to_string(), json!(true))));
         json!({"type": "object", "properties": properties, "additionalProperties": false})
     };
-    let secret = json!({"type": ["string", "object"], "required": ["name"]});
+    let secret =
+        json!({"type": ["string", "object"], "required": ["name"], "properties": {"name": {"type": "string"}}});
+    let mut toleration = only(&["key", "operator", "value", "effect", "tolerationSeconds"]);
+    toleration["properties"]["value"] = json!({"type": "string"});
     json!({
         "$schema": SchemaSettings::draft07().meta_schema,
         "$comment": notice,
@@ -46,7 +49,7 @@ pub fn schema(notice: &str) -> Value {
             "tlsMinVersion": {"anyOf": [{"enum": ["1.2", "1.3"]}, {"enum": [1.2, 1.3]}]},
             "resources": only(&["requests", "limits"]),
             "nodeSelector": texts,
-            "tolerations": {"type": "array", "items": only(&["key", "operator", "value", "effect", "tolerationSeconds"])},
+            "tolerations": {"type": "array", "items": toleration},
             "affinity": only(&["nodeAffinity", "podAffinity", "podAntiAffinity"]),
             "imagePullSecrets": {"type": "array", "items": secret},
             "commonLabels": labels,

@@ -114,6 +114,8 @@ fn a_value_that_would_break_the_installation_or_do_nothing_is_refused() {
         json!({"affinity": {"node": {}}}),
         json!({"tolerations": [{"efect": "NoSchedule"}]}),
         json!({"imagePullSecrets": [{"secret": "a"}]}),
+        json!({"tolerations": [{"key": "a", "value": true}]}),
+        json!({"imagePullSecrets": [{"name": 123}]}),
         json!({"tlsMinVersion": "1.1"}),
     ] {
         let key = values.as_object().unwrap().keys().next().unwrap().clone();
