@@ -7,15 +7,13 @@ use ipnet::IpNet;
 use serde_json::json;
 
 use super::exit::Exit;
+use super::installed::Installed;
 use super::output::{complain, print};
-use super::shared::{Shared, config_map_name, runtime, warned};
-use crate::config::{Config, ConfigSource, describe_changes};
-use crate::document::Node;
-use crate::install::{self, CONFIG_KEY, DEFAULT_REPLICAS, Install, Monitoring, NAME, Placement, SCHEDULE, Tls};
-use crate::model::resource::CONFIG_MAPS;
+use super::shared::Shared;
+use crate::install::{self, DEFAULT_REPLICAS, Install, Monitoring, NAME, Placement, SCHEDULE, Tls};
+use crate::model::tls_version::MinVersion;
 use crate::reference::image::ImageRef;
 use crate::report::{Format, write_json};
-use crate::tls::MinVersion;
 
 /// Print the objects that install mirrorgate
 #[derive(Debug, clap::Args)]
@@ -73,8 +71,11 @@ fn schedule(text: &str) -> Result<String, &'static str> {
 impl Manifests {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let format = shared.format(&[Format::Yaml, Format::Json])?;
-        let (config, keeps_hand_edits) =
-            if self.cluster { installed_config(shared)? } else { (shared.read_config(shared.own_namespace())?, false) };
+        let installed = self.cluster.then(|| Installed::read(shared)).transpose()?;
+        let config = match &installed {
+            Some(installed) => installed.config(shared)?,
+            None => shared.read_config(shared.own_namespace())?,
+        };
         let namespace = &config.own_namespace;
         // The output labels the namespace `restricted`, and uninstalling deletes it.
         let is_reserved =
@@ -94,7 +95,7 @@ impl Manifests {
         ImageRef::parse(&image).map_err(|cause| anyhow!("--image: not an image reference: {cause}"))?;
         let install = Install {
             config: &config,
-            keeps_hand_edits,
+            keeps_hand_edits: installed.as_ref().is_some_and(Installed::has_hand_edits),
             image,
             replicas: self.replicas,
             max_unavailable: self.max_unavailable.unwrap_or(self.replicas),
@@ -108,6 +109,9 @@ impl Manifests {
             cluster_version: shared.cluster_version,
         };
         let objects = install::objects(&install)?;
+        if let Some(installed) = &installed {
+            installed.warn_of_changes_in(&objects);
+        }
         if format == Format::Json {
             print(false, |out| write_json(&json!({"apiVersion": "v1", "kind": "List", "items": objects}), out))?;
         } else {
@@ -120,28 +124,4 @@ impl Manifests {
         }
         Ok(Exit::Fine)
     }
-}
-
-/// With the flags over it, and whether it was edited by hand. Unlike other commands, this never falls back to an empty one.
-fn installed_config(shared: &Shared) -> Result<(Config, bool)> {
-    ensure!(
-        shared.config.is_none(),
-        "--cluster and --config (or MIRRORGATE_CONFIG) both give the configuration; keep one"
-    );
-    let (namespace, runtime) = (shared.own_namespace(), runtime()?);
-    let (name, api) = (config_map_name(namespace), runtime.block_on(shared.api())?);
-    let stored = runtime.block_on(api.get(CONFIG_MAPS, namespace, NAME));
-    let stored = stored.map_err(|failure| anyhow!("--cluster: cannot read the {name}: {failure}"))?.unwrap_or_default();
-    let text = stored["data"][CONFIG_KEY].as_str().with_context(|| {
-        format!("--cluster: there is no {name} with a {CONFIG_KEY}; give its namespace with -n, or leave --cluster out")
-    })?;
-    let with_flags = ConfigSource { path: Some(name.into()), ..shared.config_source(namespace) };
-    let config = warned(with_flags.parse(text.into())?);
-    // A flag may be what makes the file usable.
-    if let Ok((installed, _)) = (ConfigSource { overrides: Default::default(), ..with_flags }).parse(text.into()) {
-        for change in describe_changes(&installed.file, &config.file) {
-            complain("note", &format!("a flag or its variable replaces an installed setting: {change}"));
-        }
-    }
-    Ok((config, !install::is_as_generated(&Node::from(&stored))))
 }

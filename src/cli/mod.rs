@@ -7,6 +7,7 @@ mod exit;
 mod explain;
 mod flags;
 mod function;
+mod installed;
 mod manifests;
 mod output;
 mod plan;

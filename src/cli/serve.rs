@@ -13,9 +13,9 @@ use super::exit::Exit;
 use super::shared::{Shared, runtime};
 use crate::document::text::printable;
 use crate::facts::Facts;
+use crate::model::tls_version::MinVersion;
 use crate::report::Format;
 use crate::server::{self, Options, logging};
-use crate::tls::MinVersion;
 
 /// Run the admission webhook
 #[derive(Debug, clap::Args)]

@@ -19,7 +19,8 @@ const CERTIFICATE: Topic = Topic("certificate");
 const BUNDLE: Topic = Topic("ca-bundle");
 const ANSWERS: Topic = Topic("webhook-answers");
 const APPLY: &str = "run mirrorgate manifests --cluster with the flags that you installed with, \
-                     except -c, --mirror, --mode and --registry-overrides, and apply its output";
+                     except -c, --mirror, --mode and --registry-overrides, and apply its output; \
+                     with Helm, put the settings in the values, and upgrade";
 const READ_LOG: &str = "read the log of mirrorgate's Pods";
 const WARN_DAYS: i64 = 14;
 

@@ -14,7 +14,6 @@ use crate::model::object::{name_of, namespace_of};
 const CONFIG_KEYS: [&str; 4] = ["apiVersion", "kind", "metadata", "data"];
 
 pub struct ResourceList<'t> {
-    text: &'t Text,
     document: Document<'t>,
 }
 
@@ -43,7 +42,7 @@ impl<'t> ResourceList<'t> {
                             .in_file(&text.input.name)
                     );
                 }
-                Ok(ResourceList { text, document })
+                Ok(ResourceList { document })
             }
             _ => {
                 let cause =
@@ -55,23 +54,21 @@ impl<'t> ResourceList<'t> {
 
     pub fn settings(&self) -> Result<FunctionSettings> {
         let config = &self.document.root["functionConfig"];
-        let located = |pointer: &str, cause: String| {
-            let line = self.document.line_of(&format!("/functionConfig{pointer}"));
-            anyhow!(Problem::new(line, format!("the function's configuration: {cause}")).in_file(&self.text.input.name))
-        };
+        // Its line in the list is not its line in the user's file.
+        let refused = |cause: String| anyhow!("the function's configuration {}: {cause}", name_of(config));
         if let Some((key, _)) = config.entries().iter().find(|(key, _)| !CONFIG_KEYS.contains(&key.as_ref())) {
-            return Err(located("", format!("`{key}` is not read; put the settings under `data`")));
+            return Err(refused(format!("`{key}` is not read; put the settings under `data`")));
         }
         if !config["data"].is_map() && !config["data"].is_null() {
-            return Err(located("/data", "data is no map; write keys such as `mirror` below it".into()));
+            return Err(refused("data is no map; write keys such as `mirror` below it".into()));
         }
         // kustomize would hand on an unquoted 4.20 as 4.2.
         let (version, mark, is_given) = self.document.locate("/functionConfig/data/clusterVersion");
         if is_given && mark.style == Style::Plain && version.scalar().parse::<f64>().is_ok() {
-            return Err(located("/data", "data.clusterVersion is a number; write it in quotes".into()));
+            return Err(refused("data.clusterVersion is a number; write it in quotes".into()));
         }
         let settings: Result<Option<_>, _> = serde_json::from_value(config["data"].to_value());
-        Ok(settings.map_err(|cause| located("/data", format!("data: {cause}")))?.unwrap_or_default())
+        Ok(settings.map_err(|cause| refused(format!("data: {cause}")))?.unwrap_or_default())
     }
 
     /// The item that holds the field at this pointer.

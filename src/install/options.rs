@@ -6,8 +6,8 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use super::names::{TLS_SECRET, cluster_metadata};
 use super::placement::Placement;
 use crate::config::Config;
+use crate::model::tls_version::MinVersion;
 use crate::model::version::Version;
-use crate::tls::MinVersion;
 
 pub const DEFAULT_REPLICAS: u16 = 2;
 

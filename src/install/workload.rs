@@ -17,7 +17,7 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use super::certificates;
 use super::names::{ADMIN_PORT, CONFIG_KEY, NAME, SERVICE_PORT, WEBHOOK_PORT, labels, selector};
 use super::options::{Install, Tls};
-use crate::tls::MinVersion;
+use crate::model::tls_version::MinVersion;
 
 /// Each volume is mounted in the folder of its name below this one.
 const MOUNTS: &str = "/etc/mirrorgate";

@@ -12,6 +12,7 @@ pub mod outcome;
 pub mod pulls;
 pub mod resource;
 pub mod steps;
+pub mod tls_version;
 pub mod verdict;
 pub mod version;
 pub mod workloads;

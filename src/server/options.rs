@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::cluster::Api;
 use crate::config::ConfigSource;
+use crate::model::tls_version::MinVersion;
 use crate::model::version::Version;
-use crate::tls::MinVersion;
 
 /// The flags of `serve`, checked.
 pub struct Options {

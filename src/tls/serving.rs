@@ -12,16 +12,7 @@ use rustls::sign::CertifiedKey;
 use rustls::{DEFAULT_VERSIONS, RootCertStore, ServerConfig, version};
 
 use super::certificate::{Claims, certificates};
-
-/// The oldest version of TLS that a client may use.
-#[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-pub enum MinVersion {
-    #[default]
-    #[value(name = "1.2")]
-    Tls12,
-    #[value(name = "1.3")]
-    Tls13,
-}
+use crate::model::tls_version::MinVersion;
 
 /// A certificate chain with its key.
 #[derive(Debug, Clone)]

@@ -92,7 +92,19 @@ fn manifests_can_start_from_the_installed_configuration() {
     assert_has(cluster.apply(&generated(&[]), &[]).exits(0).err, &[LOSS, "git.corp.example"]);
     assert_eq!(config_map_in(&cluster.mirrorgate(&["manifests", "--cluster"]).exits(0).out), generated(&[]));
 
+    let placed =
+        mirrorgate(&["manifests", "--mirror", ROOT, "--toleration=infra", "--tls-min-version=1.3"], "").exits(0).out;
+    cluster.put(documents(&placed).iter().find(|object| object["kind"] == "Deployment").unwrap());
+    let said = |flags: &[&str]| cluster.mirrorgate(&[&["manifests", "--cluster"], flags].concat()).exits(0).err;
+    assert_has(said(&[]), &["repeat --toleration", "--tls-min-version=1.3"]);
+    assert_eq!(said(&["--toleration=infra", "--tls-min-version=1.3"]), "");
+
     let hosts = Vec::from_iter((0..100).map(|index| format!("host-{index}.corp.example")));
     patch_file(&cluster, &json!({"mirror": ROOT, "reachable": hosts, "images": {"requireMirror": true}}).to_string());
     assert_has(cluster.apply(&generated(&[]), &[]).exits(0).err, &["reachable was", "images.requireMirror was true"]);
+
+    cluster
+        .kubectl(&["-n", "mirrorgate", "annotate", "configmap/mirrorgate", "meta.helm.sh/release-name=a"], "")
+        .exits(0);
+    assert_has(refusal(&[]), &["run helm upgrade"]);
 }
