@@ -9,25 +9,27 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, HttpBody};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use http_body_util::BodyExt;
 use hyper::Request;
 use hyper::body::Incoming;
-use hyper::service::{Service, service_fn};
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto::Builder;
-use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite, BufReader, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
+use tokio::task::yield_now;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
+use tower::ServiceExt;
 use tracing::{debug, warn};
 
 use super::body::FREE_BYTES;
 use super::replica::Replica;
 use super::room::{Limits, Room, Seat, Usage};
+use super::routes;
 
 const HANDSHAKE: Duration = Duration::from_secs(5);
 /// For the rest of a request's head, and for taking an answer.
@@ -49,14 +51,29 @@ pub const ADMIN_LIMITS: Limits = Limits { connections: 192, bytes: 6 << 20, byte
 /// How the connections of one listening socket are served.
 #[derive(Clone)]
 pub struct Port {
-    pub router: Router,
+    pub serves: Serves,
     pub room: Arc<Room>,
     /// The other port's, which takes file descriptors from the same supply.
     pub other_room: Arc<Room>,
-    /// If set, connections use the state's current TLS settings.
-    pub tls: Option<Arc<Replica>>,
     /// Each connection holds a clone until it ends.
     pub stop: watch::Receiver<bool>,
+}
+
+#[derive(Clone)]
+pub enum Serves {
+    /// Over TLS, with the replica's current settings.
+    Reviews(Arc<Replica>),
+    /// Over plain HTTP.
+    Admin(Router),
+}
+
+impl Serves {
+    async fn answer(self, request: Request<Body>) -> Response {
+        match self {
+            Serves::Reviews(replica) => routes::answer(replica, request).await,
+            Serves::Admin(router) => router.oneshot(request).await.into_response(),
+        }
+    }
 }
 
 pub async fn accept(listener: TcpListener, mut port: Port) {
@@ -80,10 +97,10 @@ pub async fn accept(listener: TcpListener, mut port: Port) {
                 });
                 is_failing = false;
                 // Those that are in get their turn before the next one can push them out.
-                tokio::task::yield_now().await;
+                yield_now().await;
             }
             // Usually the process is out of file descriptors, which stalled connections give back.
-            Err(_) if port.room.evict_overdue() || port.other_room.evict_overdue() => tokio::task::yield_now().await,
+            Err(_) if port.room.evict_overdue() || port.other_room.evict_overdue() => yield_now().await,
             Err(error) => {
                 if !std::mem::replace(&mut is_failing, true) {
                     warn!(%error, "cannot accept a connection; trying again");
@@ -98,7 +115,7 @@ async fn shake_hands_and_serve(stream: Metered, port: Port) {
     // Nagle's algorithm would add 40 ms to HTTP/2 answers.
     let _ = stream.stream.set_nodelay(true);
     let seat = stream.seat.clone();
-    let Some(replica) = &port.tls else { return Box::pin(serve_requests(stream, seat, port)).await };
+    let Serves::Reviews(replica) = &port.serves else { return Box::pin(serve_requests(stream, seat, port)).await };
     let Some(config) = replica.tls.load_full() else { return };
     // rustls reads 4 KiB at a time, which would be several system calls for one Pod.
     let stream = BufReader::with_capacity(SOCKET_BUFFER_BYTES, stream);
@@ -116,14 +133,18 @@ async fn shake_hands_and_serve(stream: Metered, port: Port) {
 }
 
 async fn serve_requests(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, seat: Seat, mut port: Port) {
-    let router = TowerToHyperService::new(port.router);
     let service = service_fn(|request: Request<Incoming>| {
         let declared = request.body().size_hint().lower().try_into().unwrap_or_default();
-        let (mut in_flight, response) = (InFlight::begin(&seat), router.call(request));
+        let (mut in_flight, serves) = (InFlight::begin(&seat), port.serves.clone());
         async move {
-            let response = response.await?;
+            // Under load, the two yields let all waiting requests be read, then decided, then sent. Each step's code stays
+            // in the processor's cache, and the client is woken less often.
+            yield_now().await;
+            let response = serves.answer(request.map(Body::new)).await;
             in_flight.freed = if response.status().is_success() { declared } else { 0 };
-            Ok::<_, Infallible>(counted(response, &in_flight.seat).await)
+            let response = counted(response, &in_flight.seat).await;
+            yield_now().await;
+            Ok::<_, Infallible>(response)
         }
     });
     let mut builder = Builder::new(TokioExecutor::new());

@@ -12,6 +12,8 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use super::log_fields::PlainFields;
+
 const CAPACITY: usize = 1 << 20;
 const BATCH_PAUSE: Duration = Duration::from_millis(10);
 const FLUSH_LIMIT: Duration = Duration::from_secs(1);
@@ -38,7 +40,7 @@ pub fn start(level: Level, is_json: bool) -> io::Result<JoinHandle<()>> {
     if is_json {
         registry.with(layer.json().flatten_event(true)).init();
     } else {
-        registry.with(layer).init();
+        registry.with(layer.fmt_fields(PlainFields)).init();
     }
     std::panic::set_hook(Box::new(|panic| tracing::error!(at = panic.location().map(ToString::to_string), "panic")));
     Ok(writer)

@@ -7,6 +7,7 @@ mod connection;
 mod fights;
 mod hand_edits;
 mod lanes;
+mod log_fields;
 pub mod logging;
 mod metrics;
 mod observer;
@@ -27,7 +28,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use arc_swap::{ArcSwap, ArcSwapOption};
-use connection::{ADMIN_LIMITS, Port, WEBHOOK_LIMITS};
+use connection::{ADMIN_LIMITS, Port, Serves, WEBHOOK_LIMITS};
 use lanes::Lane;
 pub use options::Options;
 use replica::Replica;
@@ -100,14 +101,13 @@ async fn serve(options: &Options, replica: Arc<Replica>) -> Result<()> {
     let (_keep_admin, admin_stopped) = watch::channel(false);
     let room = Room::new(WEBHOOK_LIMITS, replica.metrics.evictions("webhook"));
     let admin_room = Room::new(ADMIN_LIMITS, replica.metrics.evictions("admin"));
-    let (router, tls) = (routes::router(replica.clone()), Some(replica.clone()));
-    let port = Port { router, room: room.clone(), other_room: admin_room.clone(), tls, stop: stopped };
+    let serves = Serves::Reviews(replica.clone());
+    let port = Port { serves, room: room.clone(), other_room: admin_room.clone(), stop: stopped };
     replica.vitals.add_task("listener", tokio::spawn(connection::accept(webhook, port)));
     let port = Port {
-        router: admin::router(replica.clone()),
+        serves: Serves::Admin(admin::router(replica.clone())),
         room: admin_room,
         other_room: room,
-        tls: None,
         stop: admin_stopped,
     };
     // If this one ends, the probe fails for want of an answer.

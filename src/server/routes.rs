@@ -6,11 +6,10 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use axum::body::Body;
-use axum::extract::{Request, State};
-use axum::http::header::{CONNECTION, CONTENT_TYPE};
-use axum::http::{HeaderValue, StatusCode, Version};
+use axum::extract::Request;
+use axum::http::header::{ALLOW, CONNECTION, CONTENT_TYPE};
+use axum::http::{HeaderValue, Method, StatusCode, Version};
 use axum::response::{IntoResponse, Response};
-use axum::{Router, routing::post};
 use tracing::{error, warn};
 
 use super::body::{FREE_BYTES, Received, Refusal};
@@ -30,12 +29,17 @@ const MAX_INLINE_BYTES: usize = 256 * 1024;
 /// About a millisecond. A review that needs more starts again in a lane.
 const INLINE_BUDGET: Budget = Budget::of_values(Budget::REVIEW.values() / 50);
 
-pub fn router(replica: Arc<Replica>) -> Router {
-    let handler = |route| post(move |State(replica): State<Arc<Replica>>, request| admit(replica, route, request));
-    Router::new()
-        .route("/mutate", handler(Route::Mutate))
-        .route("/validate", handler(Route::Validate))
-        .with_state(replica)
+/// A `Router` would cost each review several allocations, to choose between two paths.
+pub async fn answer(replica: Arc<Replica>, request: Request) -> Response {
+    let route = match request.uri().path() {
+        "/mutate" => Route::Mutate,
+        "/validate" => Route::Validate,
+        _ => return StatusCode::NOT_FOUND.into_response(),
+    };
+    if request.method() != Method::POST {
+        return (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "POST")]).into_response();
+    }
+    admit(replica, route, request).await
 }
 
 async fn admit(replica: Arc<Replica>, route: Route, request: Request) -> Response {

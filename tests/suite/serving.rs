@@ -147,6 +147,15 @@ fn a_client_ca_admits_only_its_own_clients() {
 }
 
 #[test]
+fn the_webhooks_port_takes_only_posts_to_its_two_paths() {
+    let (server, body) = (Server::example(&[]), review(&pod("p", &["a:1"])).to_string());
+    let paths = ["/mutate", "/validate?timeout=5s", "/", "/mutate/", "/metrics"];
+    assert_eq!(paths.map(|path| server.post(path, body.clone()).0), [200, 200, 404, 404, 404]);
+    let refused = server.client.get(server.url("/mutate")).send().unwrap();
+    assert_eq!((refused.status().as_u16(), refused.headers()["allow"].to_str().unwrap()), (405, "POST"));
+}
+
+#[test]
 fn tls_1_2_is_accepted_unless_the_minimum_is_1_3() {
     let accepted = |server: Server| {
         [&rustls::version::TLS12, &rustls::version::TLS13].map(|version| {
