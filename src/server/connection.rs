@@ -41,6 +41,8 @@ const READ_BUFFER_BYTES: usize = 32 * 1024;
 const SOCKET_BUFFER_BYTES: usize = 12 * 1024;
 const SEND_BUFFER_BYTES: usize = 16 * 1024;
 const H2_HEAD_BYTES: u32 = 8 * 1024;
+/// A batch holds all its requests at once. One of many more connections would fill the room, and evict honest ones.
+const MAX_BATCHED_CONNECTIONS: usize = 32;
 const STREAMS: u32 = 32;
 const STREAM_WINDOW: u32 = 64 * 1024;
 const BYTES_OF_REQUEST: usize = FREE_BYTES + STREAM_WINDOW as usize + H2_HEAD_BYTES as usize;
@@ -137,13 +139,11 @@ async fn serve_requests(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'st
         let declared = request.body().size_hint().lower().try_into().unwrap_or_default();
         let (mut in_flight, serves) = (InFlight::begin(&seat), port.serves.clone());
         async move {
-            // Under load, the two yields let all waiting requests be read, then decided, then sent. Each step's code stays
-            // in the processor's cache, and the client is woken less often.
-            yield_now().await;
+            wait_for_batch(&in_flight.seat).await;
             let response = serves.answer(request.map(Body::new)).await;
             in_flight.freed = if response.status().is_success() { declared } else { 0 };
             let response = counted(response, &in_flight.seat).await;
-            yield_now().await;
+            wait_for_batch(&in_flight.seat).await;
             Ok::<_, Infallible>(response)
         }
     });
@@ -164,6 +164,14 @@ async fn serve_requests(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'st
     connection.as_mut().graceful_shutdown();
     let is_busy = seat.update(|usage| usage.is_busy()) == Some(true);
     let _ = timeout(if is_stalled || !is_busy { Duration::from_secs(1) } else { STALL }, connection).await;
+}
+
+/// Lets the other waiting requests take this step too, so that all are read, then decided, then sent. Each step's code
+/// stays in the processor's cache, and the client is woken less often.
+async fn wait_for_batch(seat: &Seat) {
+    if seat.connections_in_room() <= MAX_BATCHED_CONNECTIONS {
+        yield_now().await;
+    }
 }
 
 /// Returns once the peer has been idle or silent for too long. A request in flight has a deadline of its own.
