@@ -156,6 +156,34 @@ fn the_webhooks_port_takes_only_posts_to_its_two_paths() {
 }
 
 #[test]
+fn a_burst_of_reviews_on_many_connections_evicts_none() {
+    use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
+
+    let files = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).unwrap();
+    let (server, body) = (Server::example(&[]), std::fs::read_to_string("benches/data/pod-typical.json").unwrap());
+    let request = format!("POST /mutate HTTP/1.1\r\nhost: a\r\ncontent-length: {}\r\n\r\n{body}", body.len());
+    let is_answered = |stream: &mut dyn Read| {
+        let mut answer = [0; 4096];
+        stream.read(&mut answer).is_ok_and(|length| answer[..length].starts_with(b"HTTP/1.1 200"))
+    };
+    let used_connection = |_| {
+        let mut stream = server.tls();
+        stream.sock.set_nodelay(true).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        assert!(is_answered(&mut stream));
+        stream
+    };
+    let mut streams = Vec::from_iter((0..1000).map(used_connection));
+    // So that it finds all the requests waiting at once.
+    let signal = |signal| kill_process(Pid::from_child(&server.process.0), signal).unwrap();
+    signal(Signal::STOP);
+    streams.iter_mut().for_each(|stream| stream.write_all(request.as_bytes()).unwrap());
+    signal(Signal::CONT);
+    assert_eq!(streams.iter_mut().map(|stream| is_answered(stream)).filter(|is_answered| *is_answered).count(), 1000);
+}
+
+#[test]
 fn tls_1_2_is_accepted_unless_the_minimum_is_1_3() {
     let accepted = |server: Server| {
         [&rustls::version::TLS12, &rustls::version::TLS13].map(|version| {
