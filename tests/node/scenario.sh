@@ -109,7 +109,9 @@ grep -q 'nothing new is rewritten.*config.yaml:2' "$WORK/warning" || fail "no wa
 prints "unknown key" kubectl -n mirrorgate logs deployment/mirrorgate || fail "the log does not say why"
 step "once it is mended, they rewrite again; the same apply adds a NetworkPolicy, which nothing here enforces"
 kubectl -n mirrorgate label configmap mirrorgate mirrorgate.io/mode- >/dev/null
-$mirrorgate manifests --mirror $root --network-policy --api-server-cidrs 10.0.0.0/8 | kubectl apply --warnings-as-errors -f - >/dev/null
+$mirrorgate manifests --mirror $root --network-policy --api-server-cidrs 10.0.0.0/8 | kubectl apply -f - >/dev/null 2>"$WORK/warnings"
+[[ $(wc -l <"$WORK/warnings") == 1 && $(<"$WORK/warnings") == *"edited by hand"* ]] ||
+  fail "expected one warning, of the edit that is replaced: $(<"$WORK/warnings")"
 rolling_restart
 eventually prints $catalog new_catalog
 
