@@ -94,7 +94,7 @@ impl<'d> Answer<'d> {
         };
         let summary = match action {
             Action::Admitted => String::new(),
-            Action::Patched | Action::WouldPatch if decision.edits.is_empty() => format!("adds {}", addition(decision)),
+            Action::Patched | Action::WouldPatch if decision.edits.is_empty() => "adds the pull secret".into(),
             Action::Patched | Action::WouldPatch => joined(changes()),
             Action::Rejected | Action::WouldReject => joined(refusals()),
         };
@@ -105,7 +105,7 @@ impl<'d> Answer<'d> {
         }
         if action == Action::WouldPatch {
             sentences.extend(changes().map(|change| format!("would rewrite {change}")));
-            sentences.extend(decision.edits.is_empty().then(|| format!("would add {}", addition(decision))));
+            sentences.extend(decision.edits.is_empty().then(|| "would add the pull secret".into()));
         }
         if route == Route::Mutate {
             sentences.extend(decision.findings.iter().flat_map(|finding| cautions(snapshot, finding)));
@@ -145,12 +145,6 @@ fn json(value: &impl Serialize) -> Vec<u8> {
     // Writing plain structs to memory cannot fail.
     let _ = serde_json::to_writer(&mut bytes, value);
     bytes
-}
-
-/// What a patch is for, if it changes no reference.
-fn addition(decision: &Decision) -> &'static str {
-    let is_pull_secret = decision.extras.iter().any(|edit| edit.pointer.contains("/imagePullSecrets"));
-    if is_pull_secret { "the pull secret" } else { "ServerSideDiff=true" }
 }
 
 fn change(finding: &Finding) -> String {

@@ -157,18 +157,12 @@ pub struct Catalogs {
     pub rewrite_images: bool,
 }
 
-/// Argo CD settings.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+/// Format version 1 has this key, so a stored file may.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map of Application settings")]
 pub struct Applications {
-    /// Add ServerSideDiff=true to every Application, so that rewritten fields do not count as drift.
-    pub server_side_diff: bool,
-}
-
-impl Default for Applications {
-    fn default() -> Self {
-        Applications { server_side_diff: true }
-    }
+    /// Has no effect. Remove it.
+    pub server_side_diff: Option<bool>,
 }
 
 impl ConfigFile {

@@ -132,7 +132,13 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
         );
         Problem::new(line_of_kinds, cause)
     });
-    let warnings = loaded.warnings.iter().cloned().chain(empty).chain(idle).chain(displaced).map(located).collect();
+    let retired = document.filter(|_| config.file.applications.server_side_diff.is_some()).map(|document| {
+        let cause =
+            "applications.serverSideDiff has no effect, since mirrorgate leaves Argo CD's diff alone; remove it";
+        Problem::new(document.line_of("/applications/serverSideDiff"), cause)
+    });
+    let problems = loaded.warnings.iter().cloned().chain(empty).chain(idle).chain(displaced).chain(retired);
+    let warnings = problems.map(located).collect();
     Ok((config, warnings))
 }
 

@@ -6,7 +6,6 @@ use super::argo_access::{self, CREDENTIALS, PROJECTS};
 use super::check::{Check, Listing, Topic, named, title};
 use crate::cluster::{Api, Failure, stored};
 use crate::document::Node;
-use crate::engine::rules::application::{COMPARE_OPTIONS, server_side_diff};
 use crate::engine::rules::pattern;
 use crate::facts::{FactSource, FactState};
 use crate::kinds::{self, Rules};
@@ -70,17 +69,16 @@ async fn diffs(
         };
         rewritten.extend(listed.iter().filter(|object| is_rewritten(object)).cloned());
     }
-    let drifting = applications.iter().filter(|application| {
-        server_side_diff(application) != Some(true) && rewritten.iter().any(|object| manages(application, object))
-    });
+    let drifting =
+        applications.iter().filter(|application| rewritten.iter().any(|object| manages(application, object)));
     Ok(match named(drifting.map(title)) {
         None if let Some(kinds) = named(unread) => {
             DIFF.warn(format!("not checked for {kinds}"), "run doctor as a user who may list those")
         }
-        None => DIFF.pass("every Application that holds a rewritten object diffs on the server"),
+        None => DIFF.pass("no Application holds a rewritten object"),
         Some(names) => DIFF.warn(
             format!("these Applications hold rewritten objects, and will stay OutOfSync: {names}"),
-            format!("add ServerSideDiff=true to their {COMPARE_OPTIONS}, unless it is on for the whole instance"),
+            "write the mirrored names into Git with mirrorgate rewrite",
         ),
     })
 }

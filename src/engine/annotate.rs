@@ -12,11 +12,10 @@ use crate::model::original::{self, Change, Companions, MAX_ANNOTATION_BYTES, ORI
 use crate::model::outcome::Outcome;
 
 pub fn annotate(subject: &Subject<'_>, decision: &mut Decision) {
-    let mut entries = std::mem::take(&mut decision.annotations);
-    if decision.edits.is_empty() && entries.is_empty() {
+    if decision.edits.is_empty() {
         return;
     }
-    entries.extend(with_rewrites(subject, decision).map(|json| (ORIGINAL, json)));
+    let entries = Vec::from_iter(with_rewrites(subject, decision).map(|json| (ORIGINAL, json)));
     if subject.object.node["metadata"].is_map() {
         let annotations = subject.object.at("/metadata/annotations");
         decision.extras.extend(Edit::set_keys(&annotations, original::within_size_limit(annotations.node, entries)));

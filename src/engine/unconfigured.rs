@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::embedded::decide_in_text;
-use super::rules::{application, pattern, pod};
+use super::rules::{pattern, pod};
 use super::subject::Subject;
 use super::{fields, references};
 use crate::document::text::redact;
@@ -36,9 +36,6 @@ pub fn keep_stored_rewrites(
             return Ok(());
         }
         Some(Rules::Project) => return keep_permissions(subject, stored, &originals, decision),
-        Some(Rules::Application) if application::server_side_diff(stored) == Some(true) => {
-            decision.annotations.extend(application::with_server_side_diff(subject.object.node));
-        }
         Some(Rules::Pattern | Rules::PatternsConfig) => keep_defaults(subject, stored, &originals, decision)?,
         _ => {}
     }

@@ -23,8 +23,6 @@ pub struct Decision {
     pub extras: Vec<Edit>,
     /// Items of lists that the edits turn into copies. A patch removes them after all else; `rewrite` does not.
     pub removals: Vec<Edit>,
-    /// Annotations that a kind's rules want set. They end up among `extras`.
-    pub annotations: Vec<(&'static str, String)>,
     pub budget: Budget,
 }
 

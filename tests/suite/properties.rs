@@ -56,7 +56,7 @@ fn differences(before: &Value, after: &Value, pointer: String) -> Vec<String> {
 
 #[test]
 fn the_patch_applies_touches_only_its_own_fields_and_a_second_pass_is_empty() {
-    const OWN: [&str; 13] = [
+    const OWN: [&str; 12] = [
         "image",
         "reference",
         "source",
@@ -69,7 +69,6 @@ fn the_patch_applies_touches_only_its_own_fields_and_a_second_pass_is_empty() {
         "catalogSource",
         "metadata.name",
         "mirrorgate.io~1original",
-        "compare-options",
     ];
     let (server, patches) = (Server::example(&[]), std::cell::Cell::new(0));
     let holds = |sent: Value| {

@@ -143,19 +143,27 @@ fn a_catalog_in_helm_values_is_judged_only_for_this_cluster() {
 }
 
 #[test]
-fn server_side_diff_is_merged_unless_it_is_refused() {
-    let sent = || application("a", json!({"repoURL": "https://git.corp.example/a"}));
-    let options = |server: &Server, sent: Value| server.create(&sent)["metadata"]["annotations"][OPTIONS].clone();
-    let server = Server::example(&[]);
-    assert_eq!(options(&server, sent()), "ServerSideDiff=true");
-    assert_eq!(
-        options(&server, annotated(sent(), OPTIONS, "IgnoreExtraneous")),
-        "IgnoreExtraneous,ServerSideDiff=true"
-    );
-    assert_eq!(options(&server, annotated(sent(), OPTIONS, "ServerSideDiff=false")), "ServerSideDiff=false");
-    assert!(
-        options(&Server::with_facts(json!({"applications": {"serverSideDiff": false}}), &[], &[]), sent()).is_null()
-    );
+fn how_argo_cd_compares_is_never_touched() {
+    for config in [json!({}), json!({"applications": {"serverSideDiff": true}})] {
+        let server = Server::with_facts(config, &[], &[]);
+        let inside = application("a", json!({"repoURL": mirrored("charts"), "chart": "web"}));
+        for options in [None, Some("IgnoreExtraneous"), Some("ServerSideDiff=true"), Some("ServerSideDiff=false")] {
+            let with_options = |sent: Value| options.iter().fold(sent, |sent, it| annotated(sent, OPTIONS, it));
+            assert_eq!(server.create(&with_options(inside.clone())), with_options(inside.clone()));
+            let rewritten = server.create(&with_options(acm("a", "own")));
+            assert_eq!(rewritten["spec"]["source"]["repoURL"], mirrored("validatedpatterns"));
+            assert_eq!(rewritten["metadata"]["annotations"][OPTIONS].as_str(), options);
+        }
+    }
+}
+
+#[test]
+fn a_file_that_sets_the_diff_still_opens_with_a_warning() {
+    let folder = Folder::new();
+    let file = folder.write("config.yaml", "mirror: m.example/m\napplications:\n  serverSideDiff: no\n");
+    let explained = mirrorgate(&["explain", "nginx", "-c", &file], "").exits(0);
+    assert_has(explained.out, &["m.example/m/library/nginx"]);
+    assert_has(explained.err, &["config.yaml:3: applications.serverSideDiff has no effect", "remove it"]);
 }
 
 #[test]
@@ -223,7 +231,7 @@ fn a_namespace_label_beats_the_kinds_mode_which_beats_the_global_one() {
     let server = Server::with_facts(config, &facts, &[]);
     let is_changed =
         |namespace, sent: Value| server.create(&within(namespace, sent.clone())) != within(namespace, sent);
-    let sent = [pod("p", &["a:1"]), application("a", json!({})), project("p", &["quay.io/a"])];
+    let sent = [pod("p", &["a:1"]), acm("a", "own"), project("p", &["quay.io/a"])];
     for (namespace, expected) in [
         ("default", [true, false, false]),
         ("enforce", [true, true, false]),

@@ -10,13 +10,11 @@ use crate::facts::project::Project;
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::{Finding, Needs, RefType};
-use crate::model::object::annotation;
 use crate::model::verdict::{Note, Verdict};
 use crate::reference::image::{split_image, split_pin};
 use crate::resolve::repositories::{self, Content};
 use crate::resolve::{Snapshot, projects};
 
-pub const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 /// Looking into a source takes as long as reading this many values, even if it is empty.
 const VALUES_FOR_SOURCE: usize = 2;
 
@@ -37,9 +35,6 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
         decide_repository(snapshot, &mut project, &source, decision)?;
         values.decide_helm(&source.get("helm"), decision)?;
         decide_kustomize_images(snapshot, &values, &source.at("/kustomize/images"), decision)?;
-    }
-    if snapshot.config.file.applications.server_side_diff && snapshot.knows_a_mirror() {
-        decision.annotations.extend(with_server_side_diff(application));
     }
     Ok(())
 }
@@ -158,20 +153,4 @@ fn decide_kustomize_images(
 
 fn name_in(image: &str) -> &str {
     split_image(image).0
-}
-
-/// `Some(true)` or `Some(false)` if the Application says how it is diffed.
-pub fn server_side_diff(application: &Node<'_>) -> Option<bool> {
-    let options = annotation(application, COMPARE_OPTIONS)?;
-    let has = |wanted: &str| options.split(',').any(|option| option.trim() == wanted);
-    if has("ServerSideDiff=false") { Some(false) } else { has("ServerSideDiff=true").then_some(true) }
-}
-
-/// The annotation to set, unless the Application says how it is diffed.
-pub fn with_server_side_diff(application: &Node<'_>) -> Option<(&'static str, String)> {
-    let options = annotation(application, COMPARE_OPTIONS).unwrap_or_default().trim().trim_end_matches(',');
-    let separator = if options.is_empty() { "" } else { "," };
-    server_side_diff(application)
-        .is_none()
-        .then(|| (COMPARE_OPTIONS, format!("{options}{separator}ServerSideDiff=true")))
 }

@@ -1,4 +1,3 @@
-config: {applications: {serverSideDiff: false}}
 cases:
   - name: every place that holds a source
     object:
@@ -122,15 +121,3 @@ cases:
       - {path: /spec/source/kustomize/images/0, code: image-root, outcome: rewritten, to: "haproxy=quay.example:443/mirror/library/haproxy:1"}
       - {path: /spec/source/kustomize/images/1, code: image-root, outcome: rewritten, to: "api=quay.example:443/mirror/shop/api:2"}
       - {path: /spec/source/kustomize/images/2, code: kustomize-tag-only, outcome: deferred}
-
-  - name: only the webhook asks for a server-side diff
-    config: {applications: {serverSideDiff: true}}
-    object:
-      apiVersion: argoproj.io/v1alpha1
-      kind: Application
-      metadata: {name: shop, namespace: gitops}
-      spec:
-        source: {repoURL: "https://github.com/validatedpatterns/shop"}
-    results:
-      - {path: /spec/source/repoURL, code: repository-mapped, outcome: rewritten, to: "https://git.corp.example/vp/shop"}
-    webhookWrites: {/metadata/annotations: {argocd.argoproj.io/compare-options: ServerSideDiff=true}}
