@@ -3,6 +3,7 @@
 
 tools=$PWD/target/tools
 kubernetes=1.34
+argocd=3.4
 export PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH:$tools/conda/bin:$tools/envtest:$tools/debian/usr/bin:$tools/debian/bin
 
 has() {
@@ -47,6 +48,8 @@ need_api_server() {
 
 need_helm() { has helm || from_conda kubernetes-helm; }
 need_helm3() { [[ -x $tools/helm3/conda/bin/helm ]] || tools=$tools/helm3 from_conda kubernetes-helm=3; }
+need_argocd() { has argocd redis-server || from_conda "argocd-cli=$argocd" redis-server; }
+need_oldest_argocd() { [[ -x $tools/oldest-argocd/conda/bin/argocd ]] || tools=$tools/oldest-argocd from_conda argocd-cli=3.1; }
 need_kustomize() { has kustomize || from_conda kustomize; }
 need_opa() { has opa || from_conda opa; }
 need_cargo_deny() { has cargo-deny || from_conda cargo-deny; }

@@ -1,6 +1,7 @@
 //! mirrorgate is a program. Its commands, routes and JSON are its interface; [`run`] is all that this library offers.
 
 mod admission;
+mod argocd;
 mod cli;
 mod cluster;
 mod config;

@@ -11,6 +11,7 @@ use crate::model::codes::Warn;
 use crate::model::decision::Decision;
 use crate::model::finding::Finding;
 use crate::model::mode::Mode;
+use crate::model::original::ORIGINAL;
 use crate::model::outcome::Outcome;
 use crate::resolve::Snapshot;
 
@@ -94,7 +95,10 @@ impl<'d> Answer<'d> {
         };
         let summary = match action {
             Action::Admitted => String::new(),
-            Action::Patched | Action::WouldPatch if decision.edits.is_empty() => "adds the pull secret".into(),
+            Action::Patched | Action::WouldPatch if changes().next().is_none() => match adds_pull_secret(decision) {
+                true => "adds the pull secret".into(),
+                false => format!("brings {ORIGINAL} up to date"),
+            },
             Action::Patched | Action::WouldPatch => joined(changes()),
             Action::Rejected | Action::WouldReject => joined(refusals()),
         };
@@ -105,7 +109,7 @@ impl<'d> Answer<'d> {
         }
         if action == Action::WouldPatch {
             sentences.extend(changes().map(|change| format!("would rewrite {change}")));
-            sentences.extend(decision.edits.is_empty().then(|| "would add the pull secret".into()));
+            sentences.extend(changes().next().is_none().then(|| "would add the pull secret".into()));
         }
         if route == Route::Mutate {
             sentences.extend(decision.findings.iter().flat_map(|finding| cautions(snapshot, finding)));
@@ -147,8 +151,12 @@ fn json(value: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
+fn adds_pull_secret(decision: &Decision) -> bool {
+    decision.extras.iter().any(|edit| edit.pointer.contains("/imagePullSecrets"))
+}
+
 fn change(finding: &Finding) -> String {
-    let to = redact(finding.verdict.to.as_deref().unwrap_or_default());
+    let to = redact(finding.verdict.to.as_deref().unwrap_or("nothing"));
     [&finding.location(), ": ", &shortened(&finding.from, MAX_VALUE_BYTES), " -> ", &shortened(&to, MAX_VALUE_BYTES)]
         .concat()
 }

@@ -22,7 +22,8 @@ const MAX_OUTLINE_VALUES: usize = 1000;
 /// A review with its object and its stored object in this shape. Without one, both are skipped.
 fn review_shape(object: Option<&Shape>) -> Shape {
     let mut request = Shape::keys(["uid", "kind", "name", "namespace", "operation", "subResource", "dryRun"])
-        .with(&["userInfo", "username"], All);
+        .with(&["userInfo", "username"], All)
+        .with(&["options", "fieldManager"], All);
     if let Some(object) = object {
         request = request.with(&["object"], object.clone()).with(&["oldObject"], object.clone());
     }
@@ -171,6 +172,7 @@ impl<'a> Review<'a> {
         Some(Subject {
             stored: self.stored(),
             writer: Writer::User(self.writer()),
+            field_manager: self.request["options"]["fieldManager"].text(),
             is_ephemeral: !self.request["subResource"].text().is_empty(),
             ..Subject::created(self.kind.as_deref()?, self.namespace(), Field::root(self.object()))
         })

@@ -14,6 +14,7 @@ mod plan;
 mod plugin;
 mod render;
 mod repoint;
+mod repoint_output;
 mod reporting;
 mod rewrite;
 mod serve;

@@ -1,23 +1,14 @@
 //! `mirrorgate repoint`
 
-use std::io::{self, Write};
-
 use anyhow::Result;
-use serde_json::{Value, json};
 
 use super::exit::Exit;
-use super::output::{complain, print};
+use super::repoint_output::Printed;
 use super::shared::{Shared, runtime, version};
-use crate::document::text::{printable, redact};
-use crate::engine::stored_pod::Cure;
-use crate::model::finding::Finding;
-use crate::model::object::{name_of, namespace_of, qualified};
 use crate::model::version::Version;
-use crate::repoint::{self, Move, Options, Plan, Status};
-use crate::report::paint::{BAD, CAUTION, GOOD, paint};
-use crate::report::{Format, write_json};
+use crate::repoint::{self, Options, Plan, drift};
+use crate::report::Format;
 use crate::resolve::Snapshot;
-use crate::resolve::upgrades::Upgrade;
 
 /// Move stored Subscriptions and Applications to the mirror; only a plan unless --apply
 #[derive(Debug, clap::Args)]
@@ -26,6 +17,7 @@ Examples:
   mirrorgate repoint
   mirrorgate repoint --apply
   mirrorgate repoint --pods --apply
+  mirrorgate repoint --argocd --apply
   mirrorgate repoint --to 4.22 --apply")]
 pub struct Repoint {
     /// Carry the plan out
@@ -34,6 +26,12 @@ pub struct Repoint {
     /// Instead, heal the Pods that never started because they were born pointing outside
     #[arg(long, conflicts_with_all = ["to", "skip_package_check"])]
     pods: bool,
+    /// Instead, give each Argo CD the rule after which a rewrite is not OutOfSync
+    #[arg(long, conflicts_with_all = ["pods", "to", "skip_package_check"])]
+    argocd: bool,
+    /// With --argocd, take that rule away again
+    #[arg(long, requires = "argocd")]
+    remove: bool,
     /// Also move from older mirrored catalogs to those of this version
     #[arg(long, value_name = "4.22", value_parser = version)]
     to: Option<Version>,
@@ -45,14 +43,18 @@ pub struct Repoint {
 impl Repoint {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let format = shared.format(&[Format::Text, Format::Json])?;
+        if self.argocd {
+            let report = runtime()?.block_on(self.end_drift(shared))?;
+            return Printed::of_drift(&report).print(format, self.apply);
+        }
         let plan = runtime()?.block_on(self.carry_out(shared))?;
-        plan.warnings.iter().for_each(|warning| complain("warning", warning));
-        plan.errors.iter().for_each(|error| complain("error", error));
-        print(format == Format::Text, |out| match format {
-            Format::Json => write_json(&as_json(&plan), out),
-            _ => write_text(&plan, self.apply, out),
-        })?;
-        Ok(Exit::from_problems(false, !plan.errors.is_empty() || plan.count(Status::Failed) > 0))
+        Printed::of_plan(&plan).print(format, self.apply)
+    }
+
+    async fn end_drift(&self, shared: &Shared) -> Result<drift::Report> {
+        let api = shared.api().await?;
+        let namespace = shared.scope(&api).await?;
+        drift::run(&api, &drift::Options { namespace, applies: self.apply, removes: self.remove }).await
     }
 
     async fn carry_out(&self, shared: &Shared) -> Result<Plan> {
@@ -79,64 +81,5 @@ impl Repoint {
             (false, _) => {}
         }
         Ok(plan)
-    }
-}
-
-fn target(change: &Finding) -> Option<String> {
-    change.verdict.to.as_deref().map(|to| redact(to).into())
-}
-
-fn as_json(plan: &Plan) -> Value {
-    let result = |planned: &Move| {
-        let change = |change: &Finding| json!({"path": change.path, "from": change.from, "to": target(change)});
-        let upgrade = planned.forecast.as_ref().map_or(Upgrade::No, |forecast| forecast.upgrade);
-        let mut result = json!({
-            "kind": planned.kind.resource().kind, "namespace": namespace_of(&planned.object), "name": name_of(&planned.object),
-            "status": planned.status, "reason": planned.reason, "upgrade": upgrade, "upgradeReason": planned.forecast.as_ref().map(|forecast| &forecast.reason),
-            "upgradesByItself": matches!(upgrade, Upgrade::Will | Upgrade::May),
-            "changes": planned.changes.iter().map(change).collect::<Vec<_>>(),
-        });
-        if let Some(cure) = planned.cure {
-            result["action"] = json!(cure);
-        }
-        result
-    };
-    let summary = json!({
-        "planned": plan.count(Status::Planned), "repointed": plan.count(Status::Repointed),
-        "skipped": plan.count(Status::Skipped), "failed": plan.count(Status::Failed),
-    });
-    let results: Vec<Value> = plan.moves.iter().map(result).collect();
-    json!({"summary": summary, "results": results, "refreshed": plan.refreshed, "errors": plan.errors, "warnings": plan.warnings})
-}
-
-fn write_text(plan: &Plan, is_applied: bool, out: &mut dyn Write) -> io::Result<()> {
-    for planned in &plan.moves {
-        let status = match planned.status {
-            Status::Planned => paint(GOOD, "planned  "),
-            Status::Repointed if planned.cure == Some(Cure::Evict) => paint(GOOD, "evicted  "),
-            Status::Repointed => paint(GOOD, "repointed"),
-            Status::Skipped => paint(CAUTION, "skipped  "),
-            Status::Failed => paint(BAD, "failed   "),
-        };
-        let name = qualified(namespace_of(&planned.object), name_of(&planned.object));
-        writeln!(out, "{status}  {} {}", planned.kind.resource().kind, printable(&name))?;
-        let change =
-            |change: &Finding| change.from.clone() + &target(change).map(|to| format!(" -> {to}")).unwrap_or_default();
-        let mut lines: Vec<String> = planned.changes.iter().map(change).collect();
-        match planned.status {
-            Status::Skipped | Status::Failed => lines.push(planned.reason.clone()),
-            _ if planned.cure.is_some() => lines.push(planned.reason.clone()),
-            _ => lines.extend(planned.forecast.as_ref().map(|forecast| forecast.reason.clone())),
-        }
-        lines.iter().try_for_each(|line| writeln!(out, "{:11}{}", "", printable(line)))?;
-    }
-    plan.refreshed.iter().try_for_each(|name| writeln!(out, "refreshed  Application {}", printable(name)))?;
-    let [planned, repointed, skipped, failed] =
-        [Status::Planned, Status::Repointed, Status::Skipped, Status::Failed].map(|status| plan.count(status));
-    match is_applied {
-        true => writeln!(out, "{repointed} repointed, {skipped} skipped, {failed} failed"),
-        false => {
-            writeln!(out, "{planned} to repoint, {skipped} skipped, {failed} failed; nothing changes without --apply")
-        }
     }
 }

@@ -53,6 +53,16 @@ impl Parts {
         )
     }
 
+    /// These fields, and the one at the end of `keys`.
+    pub fn and(self, keys: &[&str], shape: Shape) -> Parts {
+        Parts::unbounded(self.item.with(keys, shape))
+    }
+
+    /// These fields, and who has written each field of the object.
+    pub fn with_managed_fields(self) -> Parts {
+        self.and(&["metadata", "managedFields"], All)
+    }
+
     /// These fields of a Pod, and what its status tells of pulls.
     pub fn with_pulls(self) -> Parts {
         let container = Shape::keys(["name", "image", "state", "lastState", "restartCount"]);

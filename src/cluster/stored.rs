@@ -44,5 +44,7 @@ async fn is_absent(api: &Api, kind: &Kind) -> Result<bool, Failure> {
 /// A declared field may lie outside the usual sections.
 fn parts(kind: &Kind) -> Parts {
     let usual = if kind.has_rules(Rules::Pod) { Parts::whole_objects().with_pulls() } else { Parts::whole_objects() };
-    Parts::unbounded(kind.widen(usual.item))
+    // They tell whether an entry of a project is its owner's, or was appended.
+    let with_owners = if kind.has_rules(Rules::Project) { usual.with_managed_fields() } else { usual };
+    Parts::unbounded(kind.widen(with_owners.item))
 }

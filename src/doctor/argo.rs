@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::argo_access::{self, CREDENTIALS, PROJECTS};
-use super::check::{Check, Listing, Topic, named, title};
-use crate::cluster::{Api, Failure, stored};
+use super::argo_drift::{self, DIFF, DRIFT};
+use super::argo_errors::{self, ERRORS};
+use super::check::{Check, Listing, Status, Topic, named, title};
+use crate::cluster::{Api, Failure, Parts, Query, stored};
 use crate::document::Node;
 use crate::engine::rules::pattern;
 use crate::facts::{FactSource, FactState};
-use crate::kinds::{self, Rules};
-use crate::model::argo::{manager_of, manages};
+use crate::kinds;
+use crate::model::argo::manager_of;
 use crate::model::object::annotation;
-use crate::model::original::ORIGINAL;
-use crate::model::resource::SUBSCRIPTIONS;
+use crate::model::resource::APPLICATION_SETS;
 use crate::resolve::Snapshot;
 
-const DIFF: Topic = Topic("server-side-diff");
 const WAVES: Topic = Topic("sync-waves");
 const HEALTH_CHECK: &str = "gitops.applicationHealthCheckEnabled";
 
@@ -24,63 +24,33 @@ pub async fn examine(
     snapshot: &Snapshot,
     unread: &BTreeMap<FactSource, Failure>,
     applications: &Listing,
-    subscriptions: &Listing,
 ) -> Vec<Check> {
+    let sets = api.objects(&Query::all(APPLICATION_SETS, ""), &Parts::with_status(["conditions"])).await;
+    let has_no_sets = !sets.as_ref().is_ok_and(|sets| !sets.is_empty());
     let applications = match applications {
-        Ok(all) if all.is_empty() && snapshot.facts.state(FactSource::AppProjects) == FactState::Absent => {
+        Ok(all)
+            if all.is_empty() && has_no_sets && snapshot.facts.state(FactSource::AppProjects) == FactState::Absent =>
+        {
             return Vec::new();
         }
         Ok(all) => all,
-        Err(failure) => return [DIFF, PROJECTS, CREDENTIALS, WAVES].map(|topic| topic.unchecked(failure)).into(),
-    };
-    let [projects, credentials] =
-        argo_access::examine(api, snapshot, unread.get(&FactSource::AppProjects), applications).await;
-    let settings = stored::all(api, kinds::patterns_config(), "").await;
-    vec![
-        diffs(api, snapshot, applications, subscriptions).await.unwrap_or_else(|failure| DIFF.unchecked(&failure)),
-        projects,
-        credentials,
-        settings.map_or_else(|failure| WAVES.unchecked(&failure), |settings| waves(snapshot, applications, &settings)),
-    ]
-}
-
-async fn diffs(
-    api: &Api,
-    snapshot: &Snapshot,
-    applications: &[Node<'static>],
-    subscriptions: &Listing,
-) -> Result<Check, Failure> {
-    let (mut rewritten, mut unread) = (Vec::new(), Vec::new());
-    let is_rewritten = |object: &Node<'_>| annotation(object, ORIGINAL).is_some();
-    // Controllers make the Pods, and a kind that is turned off now may have been rewritten before.
-    for kind in snapshot.config.kinds.iter().filter(|kind| kind.declared.admit && !kind.has_rules(Rules::Pod)) {
-        let listed = match kind.resource() {
-            SUBSCRIPTIONS => subscriptions.as_ref().map_err(Failure::clone)?,
-            _ if kind.has_rules(Rules::Application) => applications,
-            _ => {
-                // A cluster can hold very many runs and builds, of which few are an Application's.
-                let is_kept = |object: &Node<'_>| is_rewritten(object) && manager_of(object).is_some();
-                match stored::each(api, kind, "", |object| rewritten.extend(object.ok().filter(is_kept))).await {
-                    Err(failure) if stored::warning_for(kind, &failure).is_some() => unread.push(kind.key().into()),
-                    other => other?,
-                }
-                continue;
-            }
-        };
-        rewritten.extend(listed.iter().filter(|object| is_rewritten(object)).cloned());
-    }
-    let drifting =
-        applications.iter().filter(|application| rewritten.iter().any(|object| manages(application, object)));
-    Ok(match named(drifting.map(title)) {
-        None if let Some(kinds) = named(unread) => {
-            DIFF.warn(format!("not checked for {kinds}"), "run doctor as a user who may list those")
+        Err(failure) => {
+            return [ERRORS, DRIFT, DIFF, PROJECTS, CREDENTIALS, WAVES].map(|topic| topic.unchecked(failure)).into();
         }
-        None => DIFF.pass("no Application holds a rewritten object"),
-        Some(names) => DIFF.warn(
-            format!("these Applications hold rewritten objects, and will stay OutOfSync: {names}"),
-            "write the mirrored names into Git with mirrorgate rewrite",
-        ),
-    })
+    };
+    let listed_sets = sets.as_deref().unwrap_or_default();
+    let mut checks = argo_errors::examine(snapshot, applications, listed_sets);
+    let drift = argo_drift::examine(api, snapshot, applications, listed_sets).await;
+    checks.extend(drift.unwrap_or_else(|failure| vec![DRIFT.unchecked(&failure)]));
+    if let Err(failure) = &sets {
+        checks.retain(|check| check.status != Status::Pass);
+        checks.extend([ERRORS, DRIFT].map(|topic| topic.unchecked(failure)));
+    }
+    checks.push(argo_drift::earlier_annotations(applications));
+    checks.extend(argo_access::examine(api, snapshot, unread.get(&FactSource::AppProjects), applications).await);
+    let settings = stored::all(api, kinds::patterns_config(), "").await;
+    checks.push(settings.map_or_else(|failure| WAVES.unchecked(&failure), |all| waves(snapshot, applications, &all)));
+    checks
 }
 
 fn waves(snapshot: &Snapshot, applications: &[Node<'_>], settings: &[Node<'_>]) -> Check {

@@ -107,7 +107,10 @@ impl Secret {
     fn serves(&self, used: &Use<'_>) -> bool {
         let (own, wanted) = (&self.normal_url, &used.normal_url);
         let is_for_project = self.project.is_empty() || self.project == used.project_name;
-        let matches = if self.is_template { wanted.starts_with(own) } else { wanted == own && is_for_project };
+        let matches = match self.is_template {
+            true => wanted.starts_with(own) && !projects::needs_oci_secret(&used.url),
+            false => wanted == own && is_for_project,
+        };
         matches && !own.is_empty() && self.namespace == used.namespace
     }
 
@@ -181,19 +184,20 @@ fn credentials(snapshot: &Snapshot, uses: &[Use<'_>], secrets: &[Secret]) -> Che
         |secret: &&Secret| format!("{} ({})", qualified(&secret.namespace, &secret.name), redact(secret.url.trim()));
     let stale = named(left_behind.iter().map(described))
         .map(|all| format!("; these Secrets still have the upstream URL: {all}"));
-    let remedy = "unless the mirror is open, add the repo-creds below; do not change an old Secret's URL, which would \
+    let remedy = "unless the mirror is open, add the Secrets below; do not change an old Secret's URL, which would \
                   send its credentials to the mirror";
     let check = CREDENTIALS.warn(format!("Argo CD has no credentials for {urls}{}", stale.unwrap_or_default()), remedy);
-    Check { manifest: repo_creds(snapshot, &unserved), ..check }
+    Check { manifest: secrets_to_add(snapshot, &unserved), ..check }
 }
 
 /// One Secret for each mirror and namespace, as YAML.
-fn repo_creds(snapshot: &Snapshot, unserved: &[&Use<'_>]) -> String {
+fn secrets_to_add(snapshot: &Snapshot, unserved: &[&Use<'_>]) -> String {
     let config = &snapshot.config;
     let mirrors = config.root().into_iter().chain(config.repositories.values().map(|rule| rule.mirror.as_str()));
     let mirrors = BTreeSet::from_iter(mirrors.flat_map(|mirror| [mirror.to_owned(), format!("oci://{mirror}")]));
     let by_prefix = BTreeMap::from_iter(unserved.iter().map(|used| {
-        let prefix = mirrors.iter().find(|mirror| is_under(&used.url, mirror)).unwrap_or(&used.url);
+        let is_shared = |mirror: &&String| is_under(&used.url, mirror) && !projects::needs_oci_secret(&used.url);
+        let prefix = mirrors.iter().find(is_shared).unwrap_or(&used.url);
         ((used.namespace, strip_credentials(prefix).into_owned()), used.holds_charts)
     }));
     let secrets = by_prefix.into_iter().map(|((namespace, url), holds_charts)| {
@@ -206,9 +210,10 @@ fn repo_creds(snapshot: &Snapshot, unserved: &[&Use<'_>]) -> String {
         let is_ssh = form == Form::Remote && Transport::of(&url) == Transport::Ssh;
         let to_fill_in: &[&str] = if is_ssh { &["sshPrivateKey"] } else { &["username", "password"] };
         let name = format!("mirror-{}", &short_hash(&url)[..8]);
+        let sort = if projects::needs_oci_secret(&url) { "repository" } else { "repo-creds" };
         data["url"] = url.into();
         to_fill_in.iter().for_each(|key| data[key] = "FILL-IN".into());
-        let metadata = json!({"name": name, "namespace": namespace, "labels": {SECRET_TYPE: "repo-creds"}});
+        let metadata = json!({"name": name, "namespace": namespace, "labels": {SECRET_TYPE: sort}});
         json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": data})
     });
     // Maps of texts can always be written.

@@ -188,7 +188,7 @@ async fn answers(api: &Api, snapshot: &Snapshot) -> (Check, Option<String>) {
         snapshot.config.kinds_to_list(namespace).filter_map(|kind| Some((kind, kind.traits.probe.clone()?))),
     );
     // One that fails closed tells why the webhook could not be reached.
-    probes.sort_by_key(|(kind, _)| !kind.traits.fails_closed);
+    probes.sort_by_key(|(kind, _)| kind.traits.fails_closed.is_none());
     let mut forbidden = None;
     for (kind, spec) in probes {
         let probed = probe::new(api, kind.resource(), namespace, spec).await;

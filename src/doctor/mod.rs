@@ -2,6 +2,8 @@
 
 mod argo;
 mod argo_access;
+mod argo_drift;
+mod argo_errors;
 mod catalogs;
 mod check;
 mod evidence;
@@ -21,19 +23,20 @@ use std::collections::BTreeMap;
 pub use check::{Check, Status};
 pub use page::page;
 
+use crate::argocd::applications;
 use crate::cluster::{Api, Failure, stored};
 use crate::facts::FactSource;
-use crate::kinds::{applications, subscriptions};
+use crate::kinds::subscriptions;
 use crate::resolve::Snapshot;
 
 pub async fn examine(api: &Api, snapshot: &Snapshot, unread: &BTreeMap<FactSource, Failure>) -> Vec<Check> {
-    let list = async |kind| stored::all(api, kind, "").await;
-    let (subscriptions, applications) = (list(subscriptions()).await, list(applications()).await);
+    let subscriptions = stored::all(api, subscriptions(), "").await;
+    let applications = applications::list(api).await;
     let mut checks = catalogs::examine(snapshot, unread, &subscriptions, &applications);
     checks.extend(mirror::examine(api, snapshot, unread).await);
     checks.extend(installation::examine(api, snapshot).await);
     checks.push(kinds::examine(api, &snapshot.config).await);
-    checks.extend(argo::examine(api, snapshot, unread, &applications, &subscriptions).await);
+    checks.extend(argo::examine(api, snapshot, unread, &applications).await);
     checks.extend(operators::examine(api).await);
     checks.extend(pods::examine(api, snapshot).await);
     checks

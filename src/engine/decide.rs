@@ -1,7 +1,7 @@
 //! The one decision that the webhook and every command share.
 
-use super::annotate::annotate;
-use super::rules::{application, helm_release, k3s_chart, pattern, pod, project};
+use super::annotation::annotate;
+use super::rules::{application, application_set, helm_release, k3s_chart, pattern, pod, project};
 use super::subject::Subject;
 use super::{duplicates, fields, immutable, owners, references, unconfigured};
 use crate::document::{Budget, Field, Node, OverBudget};
@@ -52,10 +52,10 @@ pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision
     }
     // A Pod's lists are merged by name, and an immutable one has to keep its length.
     if !subject.is_pod() && !subject.kind.declared.immutable {
-        decision.removals = duplicates::after_edits(subject, &decision.edits, &mut decision.budget)?;
+        decision.removals.extend(duplicates::after_edits(subject, &decision.edits, &mut decision.budget)?);
     }
     if !subject.is_ephemeral {
-        annotate(subject, &mut decision);
+        annotate(subject, &mut decision)?;
     }
     Ok(decision)
 }
@@ -79,6 +79,7 @@ pub(super) fn apply_rules(
     match subject.kind.traits.rules {
         Some(Rules::Pod) => pod::decide(snapshot, subject, decision)?,
         Some(Rules::Application) => application::decide(snapshot, subject, decision)?,
+        Some(Rules::ApplicationSet) => application_set::decide(snapshot, subject, decision)?,
         Some(Rules::Project) => project::decide(snapshot, subject, decision)?,
         Some(Rules::Pattern) => pattern::decide(snapshot, subject, decision)?,
         Some(Rules::PatternsConfig) => pattern::decide_config(snapshot, subject, decision)?,
@@ -125,7 +126,9 @@ fn pay_for_reading(object: &Node<'_>, budget: &mut Budget) -> Result<(), OverBud
     budget.spend(Originals::cost(object))?;
     // A status is only compared, or asked for one value.
     let sections = object.entries().iter().filter(|(key, _)| key != "metadata" && key != "status");
-    sections.chain(object["metadata"].entries()).try_for_each(|(key, part)| {
+    // Managed fields are paid for when they are parsed.
+    let metadata = object["metadata"].entries().iter().filter(|(key, _)| key != "managedFields");
+    sections.chain(metadata).try_for_each(|(key, part)| {
         budget.spend_on_tree(part, key.len())?;
         if part.is_deeper_than(MAX_LEVELS) { Err(OverBudget) } else { Ok(()) }
     })

@@ -3,9 +3,10 @@
 //! An ACM `musthave` policy sends its own items, and after them each stored one that it does not recognise. Once an
 //! item is rewritten, every such write would make the list longer by one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::annotation::manifest::Manifest;
 use super::subject::Subject;
 use crate::document::{Budget, Edit, NULL, Node, OverBudget, child_pointer, pointer_segments};
 
@@ -55,7 +56,21 @@ pub fn after_edits(subject: &Subject<'_>, edits: &[Edit], budget: &mut Budget) -
         root.remove_copies(&edited, &mut removals, budget);
     }
     removals.iter().try_for_each(|removal| budget.spend_on_edit(removal))?;
+    if !removals.is_empty() && are_all_applied(subject, &removals, budget)? {
+        removals.clear();
+    }
     budget.check().map(|()| removals)
+}
+
+/// A list that its owner has applied is meant as it is, and would differ from the manifest without its copies.
+fn are_all_applied(subject: &Subject<'_>, removals: &[Edit], budget: &mut Budget) -> Result<bool, OverBudget> {
+    let manifest = Manifest::of(subject, budget)?;
+    for list in BTreeSet::from_iter(removals.iter().map(|removal| subject.relative(removal.split().0))) {
+        if !manifest.states(list, budget)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 impl Visit<'_> {

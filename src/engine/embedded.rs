@@ -1,11 +1,13 @@
 //! References inside a string that is itself YAML or JSON.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use crate::document::splice::splice;
+use crate::document::splice::{Change, splice};
 use crate::document::{Budget, Edit, Field, OverBudget, yaml};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
+use crate::model::finding::Finding;
+use crate::model::original::InText;
 use crate::model::outcome::Outcome;
 
 /// Hides a line that is only a template directive from the YAML parser.
@@ -110,8 +112,37 @@ impl Embedded<'_> {
         edits[0] = std::mem::take(&mut decision.edits);
         let spliced = splice(self.text, self.documents, &edits);
         if spliced.text != self.text {
+            self.note_places(&spliced.changes, &mut decision.findings);
             decision.edit([Edit::replace(&self.field.pointer, spliced.text.replace(HIDDEN, ""))])?;
         }
         Ok(spliced.left.into_iter().map(|left| left.group).collect())
+    }
+
+    /// Tells each rewritten reference where it stands in the new text.
+    fn note_places(&self, changes: &[Change], findings: &mut [Finding]) {
+        let characters = |text: &str| text.replace(HIDDEN, "").chars().count();
+        let (mut by_old_start, mut at, mut copied) = (HashMap::new(), 0, 0);
+        for change in changes {
+            at += characters(&self.text[copied..change.bytes.start]);
+            by_old_start.insert(change.bytes.start, (at, change));
+            at += characters(&change.text);
+            copied = change.bytes.end;
+        }
+        // A reference with credentials cannot be recorded as it was written.
+        for finding in findings.iter_mut().filter(|finding| finding.stripped.is_none()) {
+            let (_, mark, _) = self.documents[0].locate(&finding.path);
+            // An anchor and its aliases share one change.
+            let Some((to, (at, change))) = finding.verdict.rewrite().zip(by_old_start.remove(&mark.bytes.start)) else {
+                continue;
+            };
+            let (old, new) = (&self.text[change.bytes.clone()], &change.text);
+            let in_text = match old.split_once(&finding.from) {
+                Some((before, after)) if *new == [before, to, after].concat() => {
+                    InText { at: at + characters(before), from: None, to: None }
+                }
+                _ => InText { at, from: Some(old.into()), to: Some(new.clone()) },
+            };
+            finding.in_text = Some(Box::new(in_text));
+        }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! `decide` is what the webhook does. `survey` adds what only a report can: templates, and fields that no kind declares.
 
-mod annotate;
+mod annotation;
 pub mod decide;
 mod duplicates;
 mod embedded;

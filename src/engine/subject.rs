@@ -33,8 +33,12 @@ pub struct Subject<'a> {
     /// On UPDATE, the object as it is stored.
     pub stored: Option<&'a Node<'a>>,
     pub writer: Writer<'a>,
+    /// The name that the writer has given itself for `metadata.managedFields`, if any.
+    pub field_manager: &'a str,
     /// A write to `pods/ephemeralcontainers`, which can change nothing else.
     pub is_ephemeral: bool,
+    /// An ApplicationSet's template that is rewritten itself, placeholders and all.
+    pub is_template: bool,
     /// Set by `repoint --to` alone.
     pub upgrade: Option<Version>,
     /// A file that names no namespace can end up in any.
@@ -50,7 +54,9 @@ impl<'a> Subject<'a> {
             object,
             stored: None,
             writer: Writer::Other,
+            field_manager: "",
             is_ephemeral: false,
+            is_template: false,
             upgrade: None,
             is_namespace_assumed: false,
             budget: Budget::REVIEW,

@@ -4,6 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::annotation::grants::{self, SOURCE_REPOS};
 use super::embedded::decide_in_text;
 use super::rules::{pattern, pod};
 use super::subject::Subject;
@@ -14,7 +15,7 @@ use crate::kinds::Rules;
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::{Finding, RefType};
-use crate::model::original::{self, Change, Originals};
+use crate::model::original::{self, Change, FORM_SEPARATOR, Originals, chart_beside, text_around, without_indexes};
 use crate::model::verdict::Verdict;
 use crate::resolve::Snapshot;
 
@@ -53,7 +54,7 @@ fn keep_values(
     let mut rewritten: HashMap<(String, &str), StoredTargets<'_>> = HashMap::new();
     let mut sections = HashSet::new();
     // What stands inside Helm values is taken on trust, since a second parse would cost more than a rewrite does.
-    let is_current = |field: &str, to: &str| field.contains("/helm/values#") || stored.at(field).text() == to;
+    let is_current = |field: &str, to: &str| text_around(field).is_some() || stored.at(field).text() == to;
     for (field, change) in originals.all().filter(|(field, change)| is_current(field, &change.to)) {
         let chart =
             chart_beside(field).map_or("", |at| originals.get(&at).map_or(stored.at(&at).text(), |chart| &chart.from));
@@ -137,10 +138,6 @@ struct StoredTargets<'s> {
     by_chart: HashMap<&'s str, &'s str>,
 }
 
-fn chart_beside(pointer: &str) -> Option<String> {
-    pointer.strip_suffix("/repoURL").map(|source| format!("{source}/chart"))
-}
-
 /// Visits each string that a rule may have changed, with the place by which the annotation names it.
 fn each_text(field: &Field<'_>, outer: &str, decision: &mut Decision, visit: Visit<'_>) -> Result<(), OverBudget> {
     if field.node.as_str().is_none() {
@@ -155,10 +152,6 @@ fn each_text(field: &Field<'_>, outer: &str, decision: &mut Decision, visit: Vis
     }
     decision.budget.spend(Budget::TEXT_COPY * (field.pointer.len() + field.text().len()))?;
     visit(&[outer, &field.pointer].concat(), field.clone(), decision)
-}
-
-fn without_indexes(place: &str) -> String {
-    place.split('/').filter(|segment| segment.parse::<usize>().is_err()).flat_map(|segment| [segment, "/"]).collect()
 }
 
 /// The annotation does not record it. It only labels a metric.
@@ -205,6 +198,10 @@ fn keep_catalog_namespace(
         let data = subject.object.get("data");
         catalogs.push((data.get(pattern::NAMESPACE_KEY), data.get(pattern::CATALOG_KEY)));
     }
+    // What the annotation has under `with` is kept already. An older one has nothing there for these kinds.
+    catalogs.retain(|(_, name)| {
+        originals.get(&name.pointer).is_none_or(|change| change.with.is_empty() || change.was.is_some())
+    });
     for (namespace, name) in catalogs {
         let Some(kept) = stored.at(&namespace.pointer).as_str().filter(|kept| *kept != namespace.text()) else {
             continue;
@@ -217,7 +214,7 @@ fn keep_catalog_namespace(
             decision.report(Finding::new(&name.pointer, RefType::Catalog, name.text(), verdict))?;
         }
         if decision.findings.iter().any(|finding| finding.path == name.pointer) {
-            decision.edit([Edit::add(namespace.pointer, kept)])?;
+            decision.edit([Edit::add(namespace.pointer, kept).grouped_with(&name.pointer)])?;
         }
     }
     Ok(())
@@ -230,17 +227,18 @@ fn keep_permissions(
     originals: &Originals<'_>,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    let list = subject.object.at("/spec/sourceRepos");
+    grants::revoke(subject, decision)?;
+    let list = subject.object.at(SOURCE_REPOS);
     let forms: HashMap<&str, &str> = originals.all().map(|(_, change)| (&*change.from, &*change.to)).collect();
     let mut lacking: HashSet<&str> = stored["spec"]["sourceRepos"].strings().collect();
     list.node.strings().for_each(|entry| _ = lacking.remove(entry));
     for entry in list.items() {
         let Some(to) = forms.get(&*redact(entry.text())) else { continue };
         decision.budget.spend(Budget::TEXT_COPY * to.len())?;
-        let added: Vec<&str> = to.split(", ").filter(|form| lacking.remove(form)).collect();
+        let added: Vec<&str> = to.split(FORM_SEPARATOR).filter(|form| lacking.remove(form)).collect();
         if !added.is_empty() {
             decision.edit(added.iter().map(|form| Edit::add(format!("{}/-", list.pointer), *form)))?;
-            let verdict = Verdict::with_target(Code::RewriteKept, added.join(", "));
+            let verdict = Verdict::with_target(Code::RewriteKept, added.join(FORM_SEPARATOR));
             decision.report(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict))?;
         }
     }

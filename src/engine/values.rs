@@ -1,5 +1,6 @@
 //! Catalogs, images and URLs in Helm parameters and values.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::embedded::{Unread, decide_in_text, try_in_text};
@@ -13,7 +14,7 @@ use crate::model::finding::{Finding, RefType};
 use crate::model::object::MAX_NAMESPACE_BYTES;
 use crate::model::outcome::Outcome;
 use crate::model::verdict::Verdict;
-use crate::reference::image::{ImageRef, is_unresolved};
+use crate::reference::image::{ImageRef, is_unresolved, split_image};
 use crate::reference::repo_url::RepoUrl;
 use crate::resolve::Snapshot;
 use crate::resolve::catalogs::{self, CatalogUse};
@@ -68,7 +69,7 @@ pub fn is_catalog_key(key: &str) -> bool {
 }
 
 /// Calls `visit` with the values of a source's `helm` field, less those in the text `values`.
-fn each_plain_value(helm: &Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
+pub fn each_plain_value(helm: &Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
     each_parameter(&helm.get("parameters"), visit)?;
     each_value("", helm.get("valuesObject"), visit)
 }
@@ -144,13 +145,12 @@ impl<'a> Values<'a> {
 
     /// Says why the text of values in this field was not looked at.
     pub fn report_unread(&self, values: &Field<'_>, why: Unread, decision: &mut Decision) -> Result<(), OverBudget> {
+        let is_template = self.subject.is_template || self.subject.writer == Writer::Other;
         let verdict = match why {
             Unread::Empty => return Ok(()),
             Unread::TooLarge => Verdict::new(Code::ValuesTooLarge),
             // The values of a template may only become YAML once it is filled in.
-            Unread::Broken(_) if self.subject.writer == Writer::Other && values.text().contains("{{") => {
-                Verdict::new(Code::Unresolved)
-            }
+            Unread::Broken(_) if is_template && values.text().contains("{{") => Verdict::new(Code::Unresolved),
             Unread::Broken(problem) => Verdict::new(Code::ValuesUnreadable).with_message(format!(
                 "nothing in these Helm values is rewritten; correct their line {}: {}",
                 problem.line,
@@ -169,7 +169,7 @@ impl<'a> Values<'a> {
     pub fn judge(&self, name: &str, text: &str, budget: &mut Budget) -> Result<Option<(RefType, Verdict)>, OverBudget> {
         Ok(match self.catalog(name, text, budget)? {
             Some(verdict) => Some((RefType::Catalog, verdict)),
-            None if is_full_image(name, text) => Some((RefType::Image, self.image(text))),
+            None if is_full_image(name, &self.with_some_version(text)) => Some((RefType::Image, self.image(text))),
             None => self.url(text, budget)?.map(|verdict| (RefType::Url, verdict)),
         })
     }
@@ -221,8 +221,30 @@ impl<'a> Values<'a> {
         namespaces.map_or(vec![MARKETPLACE], |all| all.iter().map(String::as_str).collect())
     }
 
-    /// A policy of the destination keeps the image as it is, but is named only to an Application beside it.
+    /// In a template, an image whose tag or digest is a placeholder goes where any other version of it would.
+    fn with_some_version<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let Some((literal, _)) = text.split_once("{{").filter(|_| self.subject.is_template) else { return text.into() };
+        match split_image(literal) {
+            (_, "") => text.into(),
+            // The placeholder is a port.
+            _ if !literal.contains('/') && text.contains('/') => text.into(),
+            (name, version) if version.contains('@') => format!("{name}@sha256:{:064}", 0).into(),
+            (name, _) => format!("{name}:0").into(),
+        }
+    }
+
     pub fn image(&self, text: &str) -> Verdict {
+        match self.with_some_version(text) {
+            Cow::Borrowed(whole) => self.whole_image(whole),
+            Cow::Owned(example) => {
+                let version = &text[split_image(&example).0.len()..];
+                self.whole_image(&example).spelled(|to| [split_image(&to).0, version].concat())
+            }
+        }
+    }
+
+    /// A policy of the destination keeps the image as it is, but is named only to an Application beside it.
+    fn whole_image(&self, text: &str) -> Verdict {
         let mut verdict = images::decide(self.snapshot, text, Pull::new(Puller::Node, self.destination));
         let is_foreign = self.subject.known_namespace().is_some_and(|namespace| namespace != self.destination);
         if is_foreign && verdict.code() == Code::ImageSigned {
@@ -233,13 +255,23 @@ impl<'a> Values<'a> {
         verdict
     }
 
+    pub fn repository(&self, url: &str, content: Content<'_>, budget: &mut Budget) -> Result<Verdict, OverBudget> {
+        if self.subject.is_template && url.contains("{{") {
+            budget.spend(COST_OF_BYTE * self.snapshot.config.file.repositories.len())?;
+            if repositories::has_rule_below_placeholder(self.snapshot, url) {
+                return Ok(Verdict::new(Code::Unresolved));
+            }
+        }
+        Ok(repositories::decide(self.snapshot, url, content))
+    }
+
     /// Only what `repositories` or `previousMirrors` maps, or has mapped. `check` reports the rest.
     fn url(&self, text: &str, budget: &mut Budget) -> Result<Option<Verdict>, OverBudget> {
         if RepoUrl::parse(text).is_none_or(|url| !url.query.is_empty()) {
             return Ok(None);
         }
         budget.spend(repositories::cost(self.snapshot, text))?;
-        let verdict = repositories::decide(self.snapshot, text, Content::Unknown);
+        let verdict = self.repository(text, Content::Unknown, budget)?;
         Ok(matches!(verdict.code(), Code::RepositoryMapped | Code::MirrorMoved | Code::Mirrored).then_some(verdict))
     }
 }

@@ -4,6 +4,7 @@
 mod access;
 mod audit_job;
 pub mod certificates;
+mod conditions;
 mod config_map;
 #[cfg(test)]
 mod generated;

@@ -2,14 +2,15 @@
 
 use k8s_openapi::Resource as _;
 use k8s_openapi::api::admissionregistration::v1::{
-    MatchCondition, MutatingWebhook, MutatingWebhookConfiguration, RuleWithOperations, ServiceReference,
-    ValidatingWebhook, ValidatingWebhookConfiguration, WebhookClientConfig,
+    MutatingWebhook, MutatingWebhookConfiguration, RuleWithOperations, ServiceReference, ValidatingWebhook,
+    ValidatingWebhookConfiguration, WebhookClientConfig,
 };
 use k8s_openapi::api::core::v1::ConfigMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, ObjectMeta};
 use serde_json::{Value, json};
 
 use super::certificates;
+use super::conditions::{self, conditions_for, has_name};
 use super::names::{
     NAME, NAMESPACE_NAME_LABEL, SERVICE_PORT, cluster_metadata, label_in, label_not_in, matching_all, strings,
 };
@@ -78,7 +79,13 @@ pub(super) fn mutating_entries_for(config: &Config, kind: &Kind, mode: Mode) -> 
         side_effects: entry.side_effects,
         timeout_seconds: entry.timeout_seconds,
     };
-    entries_for(config, kind, mode).into_iter().map(to_mutating).collect()
+    let mut entries = Vec::new();
+    for entry in entries_for(config, kind, mode) {
+        // First, since a rewrite can make a write look as if it changed nothing, and it would then be sent twice.
+        entries.extend(for_other_writes(kind, &entry));
+        entries.push(entry);
+    }
+    entries.into_iter().map(to_mutating).collect()
 }
 
 /// Those of a kind that is on, and in this mode.
@@ -89,14 +96,16 @@ pub(super) fn validating_entries_for(config: &Config, kind: &Kind, mode: Mode) -
 /// A kind's entries in their validating form, from which the mutating form differs in two fields.
 fn entries_for(config: &Config, kind: &Kind, mode: Mode) -> Vec<ValidatingWebhook> {
     let entry = |name: &str, mode: Mode, namespace_selector: Option<LabelSelector>| {
-        let fails_closed = kind.traits.fails_closed && mode == Mode::Enforce;
+        let new_reference = kind.traits.fails_closed.as_ref().filter(|_| mode == Mode::Enforce);
+        let mut conditions = conditions_for(kind);
+        conditions.extend(new_reference.map(conditions::brings_new_reference));
         ValidatingWebhook {
             name: format!("{name}.mirrorgate.io"),
             rules: Some(vec![rule_for(kind)]),
             namespace_selector,
             object_selector: config.file.object_exemptions.then(not_exempt),
-            match_conditions: Some(conditions_for(kind)).filter(|conditions| !conditions.is_empty()),
-            failure_policy: Some(if fails_closed { FAIL_CLOSED } else { FAIL_OPEN }.into()),
+            match_conditions: Some(conditions).filter(|conditions| !conditions.is_empty()),
+            failure_policy: Some(if new_reference.is_some() { FAIL_CLOSED } else { FAIL_OPEN }.into()),
             timeout_seconds: Some(if kind.traits.starts_the_cluster { 3 } else { 5 }),
             ..common_fields(config)
         }
@@ -108,7 +117,7 @@ fn entries_for(config: &Config, kind: &Kind, mode: Mode) -> Vec<ValidatingWebhoo
         vec![entry(&name, mode, None)]
     } else if kind.traits.starts_the_cluster {
         vec![entry(&name, mode, Some(outside_the_system(config)))]
-    } else if kind.traits.fails_closed {
+    } else if kind.traits.fails_closed.is_some() {
         // A second entry gives the namespaces that are labelled with the other mode its failure policy.
         let other = if mode == Mode::Enforce { Mode::Audit } else { Mode::Enforce };
         let labelled = matching_all(vec![label_in(MODE_LABEL, &[other.name()])]);
@@ -117,6 +126,23 @@ fn entries_for(config: &Config, kind: &Kind, mode: Mode) -> Vec<ValidatingWebhoo
     } else {
         vec![entry(&name, mode, Some(not_exempt()))]
     }
+}
+
+/// Beside an entry that fails closed, one that fails open takes the writes that bring no new reference. They can
+/// repair an object that is older than the webhook, and can outdate the annotation.
+fn for_other_writes(kind: &Kind, closed: &ValidatingWebhook) -> Option<ValidatingWebhook> {
+    let new_reference = kind.traits.fails_closed.as_ref()?;
+    if closed.failure_policy.as_deref() != Some(FAIL_CLOSED) {
+        return None;
+    }
+    let mut conditions = conditions_for(kind);
+    conditions.push(conditions::brings_no_new_reference(new_reference));
+    Some(ValidatingWebhook {
+        name: format!("unchanged.{}", closed.name),
+        match_conditions: Some(conditions),
+        failure_policy: Some(FAIL_OPEN.into()),
+        ..closed.clone()
+    })
 }
 
 /// It fails open, and its object can always be exempted, or a bad file could not be mended.
@@ -169,28 +195,6 @@ fn on_write(group: &str, version: &str, resources: Vec<String>, scope: &str) -> 
         resources: Some(resources),
         scope: Some(scope.into()),
     }
-}
-
-fn conditions_for(kind: &Kind) -> Vec<MatchCondition> {
-    let condition = |name: &str, expression: &str| MatchCondition { name: name.into(), expression: expression.into() };
-    let mut conditions = Vec::new();
-    // A condition makes the API server convert each object once more, which Pods are too many for.
-    if !kind.traits.starts_the_cluster {
-        conditions.push(condition("not-being-deleted", "!has(object.metadata.deletionTimestamp)"));
-    }
-    // Their controllers write runs and revisions often, and never to the spec.
-    if kind.is_built_in && kind.declared.immutable {
-        let expression =
-            "oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec != oldObject.spec";
-        conditions.push(condition("new-spec", expression));
-    }
-    conditions.extend(kind.traits.name.as_deref().map(has_name));
-    conditions.extend(kind.traits.conditions.iter().map(|declared| condition(&declared.name, &declared.expression)));
-    conditions
-}
-
-fn has_name(name: &str) -> MatchCondition {
-    MatchCondition { name: "by-name".into(), expression: format!("request.name == '{name}'") }
 }
 
 /// The objects or namespaces that no label turns off.

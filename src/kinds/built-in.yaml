@@ -49,7 +49,9 @@
     installed: status.installedCSV
     owner: patternsOperator
     rejects: true
-    failsClosed: true
+    failsClosed:
+      references: >-
+        has(spec.source) ? [[spec.source, has(spec.sourceNamespace) ? spec.sourceNamespace : '']] : []
     # OLM fails an InstallPlan for good if it cannot create a dependency's Subscription for a minute.
     conditions:
       - name: not-a-new-dependency
@@ -75,7 +77,23 @@
     compares: [status]
     owner: patternsOperator
     rejects: true
-    failsClosed: true
+    # A sync repeats the sources of the spec. The API server cannot search a text or tree of Helm values, so any change
+    # of those counts.
+    failsClosed:
+      references: >-
+        ((has(spec.source) ? [spec.source] : []) + (has(spec.sources) ? spec.sources : [])
+        + (has(spec.sourceHydrator) ? spec.sourceHydrator.map(key, spec.sourceHydrator[key]) : [])
+        + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.source) ? [o.operation.sync.source] : [])
+        + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.sources) ? o.operation.sync.sources : [])
+        ).map(s, has(s.repoURL) && s.repoURL != '', [
+        s.repoURL, has(s.chart) ? s.chart : '',
+        has(s.kustomize) && has(s.kustomize.images) ? s.kustomize.images : '',
+        !has(s.helm) || !has(s.helm.parameters) ? dyn([]) : size(s.helm.parameters) > 50 ? s.helm.parameters
+        : s.helm.parameters.filter(p, has(p.name) && has(p.value) && type(p.value) == string
+        && (size(p.name) + size(p.value) > 200 || p.value.matches('/|[.][A-Za-z]')
+        || p.name.matches('(?i)(source|catalog|namespace)$'))),
+        has(s.helm) && has(s.helm.values) ? s.helm.values : '',
+        has(s.helm) && has(s.helm.valuesObject) ? s.helm.valuesObject : ''])
     # An empty patch changes no status, so it still arrives and repairs an older object.
     conditions:
       - name: not-a-status-write
@@ -99,7 +117,12 @@
     listsAreSets: true
     rules: project
     reads: [spec]
-    failsClosed: true
+    failsClosed:
+      references: "has(spec.sourceRepos) ? spec.sourceRepos : []"
+      # A source that is taken away must take its mirror along.
+      orIf: >-
+        oldObject != null && has(oldObject.metadata.annotations) && 'mirrorgate.io/original' in oldObject.metadata.annotations
+        && stored.exists(source, !(source in sent))
     # Permissions go before what needs them, and inputs before what they produce.
     repointOrder: 1
 
@@ -107,7 +130,7 @@
   group: argoproj.io
   kind: ApplicationSet
   plural: applicationsets
-  # Only generators change: the template's Applications are rewritten at birth. Argo CD nests them two deep at most.
+  # Argo CD nests generators two deep at most.
   fields:
     - {path: "spec.generators[*].git.repoURL", holds: git}
     - {path: "spec.generators[*].matrix.generators[*].git.repoURL", holds: git}
@@ -121,8 +144,22 @@
     version: v1alpha1
     metricLabel: ApplicationSet
     listsAreSets: true
+    rules: applicationSet
+    reads: [spec]
     dropsQuery: true
-    failsClosed: true
+    # The generators count as a whole, since one may pass a URL to another. Only RollingSync has its template rewritten.
+    failsClosed:
+      references: >-
+        (has(spec.generators) ? spec.generators : []).map(g, has(g.git) || has(g.matrix) || has(g.merge),
+        has(g.git) && has(g.git.repoURL) ? g.git.repoURL : g)
+        + (has(spec.strategy) && has(spec.strategy.type) && spec.strategy.type == 'RollingSync'
+        && has(spec.template) && has(spec.template.spec)
+        ? (has(spec.generators) ? spec.generators : []).filter(g, !has(g.git))
+        + ((has(spec.template.spec.source) ? [spec.template.spec.source] : [])
+        + (has(spec.template.spec.sources) ? spec.template.spec.sources : [])).map(s, dyn([
+        has(s.repoURL) ? s.repoURL : '', has(s.chart) ? s.chart : '',
+        has(s.kustomize) ? s.kustomize : '', has(s.helm) ? s.helm : '']))
+        : [])
     repointOrder: 4
 
 - key: clusterExtensions
@@ -141,7 +178,10 @@
     listsAreSets: true
     installed: status.install.bundle.name
     rejects: true
-    failsClosed: true
+    failsClosed:
+      references: >-
+        has(spec.source) && has(spec.source.catalog) && has(spec.source.catalog.selector)
+        ? [spec.source.catalog.selector] : []
     repointOrder: 7
 
 - key: catalogSources
@@ -157,7 +197,8 @@
     onlyWith: catalogs.rewriteImages
     owner: marketplaceOperator
     changeRestarts: true
-    failsClosed: true
+    failsClosed:
+      references: "has(spec.image) ? [spec.image] : []"
     conditions:
       - name: not-the-marketplace-operator
         expression: "!request.userInfo.username.endsWith(':marketplace-operator')"
@@ -179,7 +220,13 @@
     rules: pattern
     reads: [spec]
     rejects: true
-    failsClosed: true
+    # A Pattern that names no chart repository has the public one.
+    failsClosed:
+      references: >-
+        (has(spec.gitSpec) ? ['targetRepo', 'originRepo'].map(key, key in spec.gitSpec, spec.gitSpec[key]) : [])
+        + ['enabled', 'helmRepoUrl', 'clusterGroupGitRepoUrl'].map(key,
+        dyn([dyn(key), has(spec.multiSourceConfig) && key in spec.multiSourceConfig ? spec.multiSourceConfig[key] : '']))
+        + (has(spec.extraParameters) ? spec.extraParameters : [])
     repointOrder: 3
 
 # patterns-operator cannot start without this ConfigMap, so it is never rejected. Its Subscription is.

@@ -50,7 +50,7 @@ impl Kind {
         }
         let installed = traits.installed.as_deref().map(path::parse).transpose()?;
         let installed_at = installed.map(|path| format!("/{}", keys(&path).join("/")));
-        let mut shape = Shape::only([("metadata", Shape::keys(METADATA))]);
+        let mut shape = Shape::only([("metadata", Shape::keys(METADATA).with(&["managedFields"], Shape::Raw))]);
         for path in &traits.compares {
             shape = shape.with(&path::fixed_keys(&path::parse(path)?), Shape::Raw);
         }

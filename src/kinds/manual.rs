@@ -51,7 +51,7 @@ fn row(kind: &Kind) -> String {
     let mut fields = paths(kind);
     let page = if kind.is_later_addition() { "fetchers.md" } else { "rules.md" };
     fields.extend(traits.rules.map(|_| format!("[its own rules]({page})")));
-    let outage = match (declared.admit, traits.fails_closed) {
+    let outage = match (declared.admit, traits.fails_closed.is_some()) {
         (false, _) => "not sent to the webhook",
         (true, true) => "fails closed",
         (true, false) => "fails open",

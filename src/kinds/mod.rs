@@ -22,6 +22,6 @@ pub use found::Match;
 pub use kind::Kind;
 pub use load::field as built_in_field;
 pub use registry::{Kinds, applications, built_in, patterns_config, pods, subscriptions};
-pub use traits::{Owner, Rules, Switch};
+pub use traits::{NewReference, Owner, Rules, Switch};
 #[cfg(test)]
 pub use validation::RESERVED_KEYS;

@@ -40,8 +40,8 @@ pub struct Traits {
     pub rejects: bool,
     /// The setting without which that entry is left out.
     pub rejects_only_with: Option<Switch>,
-    /// In enforce mode, a write fails while the webhook is down.
-    pub fails_closed: bool,
+    /// In enforce mode, a write that meets this condition fails while the webhook is down.
+    pub fails_closed: Option<NewReference>,
     /// The cluster itself starts from these, so the webhook is not called in system namespaces, and has less time.
     pub starts_the_cluster: bool,
     /// Those through which a reference can be written too.
@@ -67,6 +67,7 @@ pub struct Traits {
 pub enum Rules {
     Pod,
     Application,
+    ApplicationSet,
     Project,
     Pattern,
     PatternsConfig,
@@ -94,6 +95,20 @@ pub enum Switch {
     RewriteImages,
     #[serde(rename = "images.requireMirror")]
     RequireMirror,
+}
+
+/// How the API server tells, with no help from the webhook, that a write brings a new or changed reference.
+///
+/// An expression that fails or costs too much refuses the write even while the webhook is up. So it checks each key
+/// before it reads it, and takes time in proportion to the object.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct NewReference {
+    /// In CEL: a list of whatever may hold a reference in the object `o`, whose spec is `spec`.
+    pub references: String,
+    /// In CEL: another reason, given the lists `sent` and `stored`.
+    #[serde(default)]
+    pub or_if: Option<String>,
 }
 
 /// A webhook entry's match condition, in CEL.

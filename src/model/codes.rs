@@ -101,8 +101,12 @@ codes! {
     CatalogTargetMissing "catalog-target-missing" Denied Always "catalogs.map names a catalog that does not exist",
     RepositoryMapped "repository-mapped" Rewritten Never "mapped by repositories",
     RepositoryPermitted "repository-permitted" Rewritten Never "the mirrored form is appended to sourceRepos",
+    RepositoryRevoked "repository-revoked" Rewritten Always
+        "the source that this entry of sourceRepos stood for is gone, so it is removed",
     RepositoryUnmapped "repository-unmapped" Uncovered InAirGap
         "no mirror is known; add it to repositories, or its host to reachable",
+    GeneratorParameter "generator-parameter" Uncovered Never
+        "a generator fills this URL in, and no rewrite follows; see that its values point inside the gap",
     RepositoryInvalid "repository-invalid" Unchanged InAirGap "not a repository URL; correct it",
     RepositoryPattern "repository-pattern" Unchanged Never "a permission, which fetches nothing",
     OwnerCompares "owner-compares" Uncovered InAirGap

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::codes::Code;
+use super::original::InText;
 use super::verdict::{Note, Verdict};
 use crate::document::Budget;
 use crate::document::text::{redact, strip_credentials};
@@ -81,6 +82,8 @@ pub struct Finding {
     pub path: String,
     /// For a reference inside a string of YAML or JSON: its pointer in there.
     pub inner: Option<String>,
+    /// Where its rewrite stands in that string.
+    pub in_text: Option<Box<InText>>,
     pub kind: RefType,
     /// For showing: credentials are masked. `without_credentials` gives the reference to work with.
     pub from: String,
@@ -99,7 +102,16 @@ impl Finding {
             let stripped = (shown != from).then(|| strip_credentials(from).into_owned());
             (shown, stripped)
         };
-        Finding { path: path.into(), inner: None, kind, from, stripped, verdict, needs: Needs::Reference }
+        Finding {
+            path: path.into(),
+            inner: None,
+            in_text: None,
+            kind,
+            from,
+            stripped,
+            verdict,
+            needs: Needs::Reference,
+        }
     }
 
     /// The reference less its credentials, to parse or to copy. Nothing is kept of a text that is too long to be one.

@@ -1,5 +1,6 @@
 //! The words that every other part shares: what is decided about, and what is said of it.
 
+pub mod applied;
 pub mod argo;
 pub mod artifact;
 pub mod codes;

@@ -1,4 +1,6 @@
 //! The `mirrorgate.io/original` annotation, format version 1: `{"<field>": {"from": "...", "to": "..."}}`.
+//!
+//! Argo CD reads it too, through `src/argocd/drift.jq`.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -6,23 +8,51 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::object::annotation;
-use crate::document::{Node, child_pointer, pointer_segments};
+use crate::document::{Edit, Field, Node, child_pointer, pointer_segments};
 
 pub const ORIGINAL: &str = "mirrorgate.io/original";
 /// The API server's limit on all of an object's annotations, keys included.
 pub const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
+/// Between the entries that were appended to an AppProject's `sourceRepos` for one source.
+pub const FORM_SEPARATOR: &str = ", ";
 const USUAL_BYTES: usize = 1024;
 /// For reading the annotation and writing it again.
 const COST_OF_BYTE: usize = 16;
 
 /// One rewrite, as the annotation records it. `from` has its credentials masked.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Change<'a> {
     pub from: Cow<'a, str>,
     pub to: Cow<'a, str>,
+    /// If the field held no value. `from` is then the default that was rewritten, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub was: Option<Unset>,
+    /// For a value inside a string of YAML.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<Box<InText>>,
     /// The values that were rewritten along with it, by `companion_key`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub with: Companions<'a>,
+}
+
+/// How a field was sent without a value.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unset {
+    Absent,
+    Empty,
+}
+
+/// Where a rewritten value stands in a string of YAML, so that the string can be put back to the letter.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct InText {
+    /// In characters, since jq counts those.
+    pub at: usize,
+    /// The two values as they are written, if quotes or escapes make that differ from the values themselves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
 }
 
 pub type Companions<'a> = BTreeMap<String, Change<'a>>;
@@ -40,18 +70,69 @@ pub fn companion_pointer(reference: &str, key: &str) -> String {
     if key.starts_with('/') { key.into() } else { child_pointer(parent, key) }
 }
 
+/// For the field of a value inside a string of YAML: the pointer of that string.
+pub fn text_around(field: &str) -> Option<&str> {
+    const VALUES: &str = "/helm/values";
+    field.split_once('#').map(|(outer, _)| outer).filter(|outer| outer.ends_with(VALUES))
+}
+
+/// The field of an Application's chart, which has an entry of its own beside that of its repository.
+pub fn chart_beside(field: &str) -> Option<String> {
+    field.strip_suffix("/repoURL").map(|source| format!("{source}/chart"))
+}
+
+/// What is the same of a field wherever its item stands in a list.
+pub fn without_indexes(field: &str) -> String {
+    field.split('/').filter(|segment| segment.parse::<usize>().is_err()).flat_map(|segment| [segment, "/"]).collect()
+}
+
 impl<'a> Change<'a> {
-    pub fn new(from: &'a str, to: &'a str) -> Change<'a> {
-        Change { from: from.into(), to: to.into(), with: Companions::new() }
+    pub fn new(from: impl Into<Cow<'a, str>>, to: impl Into<Cow<'a, str>>) -> Change<'a> {
+        Change { from: from.into(), to: to.into(), was: None, text: None, with: Companions::new() }
+    }
+
+    /// A value that is moved a second time keeps its first original.
+    pub fn after(mut self, earlier: Change<'a>) -> Change<'a> {
+        if earlier.to != self.from {
+            return self;
+        }
+        for (key, first) in earlier.with {
+            let companion = match self.with.remove(&key) {
+                Some(second) => second.after(first),
+                None => first,
+            };
+            self.with.insert(key, companion);
+        }
+        // How the first original was written is not known any more.
+        let text = self.text.filter(|text| text.from.is_none());
+        Change { from: earlier.from, was: earlier.was, text, ..self }
+    }
+}
+
+impl Unset {
+    /// `None` if the field has a value.
+    pub fn of(sent: &Node<'_>) -> Option<Unset> {
+        match sent {
+            Node::Null => Some(Unset::Absent),
+            Node::Text(text) if text.is_empty() => Some(Unset::Empty),
+            _ => None,
+        }
     }
 }
 
 /// The annotation of one object, and what is being added to it.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Originals<'a> {
     stored: BTreeMap<Cow<'a, str>, Change<'a>>,
     /// Sorted once at the end, which for a large Pod is cheaper than inserting each.
     added: Vec<(Cow<'a, str>, Change<'a>)>,
+}
+
+impl<'a> FromIterator<(String, Change<'a>)> for Originals<'a> {
+    fn from_iter<I: IntoIterator<Item = (String, Change<'a>)>>(entries: I) -> Self {
+        let stored = entries.into_iter().map(|(field, change)| (field.into(), change)).collect();
+        Originals { stored, added: Vec::new() }
+    }
 }
 
 impl<'a> Originals<'a> {
@@ -66,6 +147,10 @@ impl<'a> Originals<'a> {
         COST_OF_BYTE * json_in(object).map_or(0, str::len)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.stored.is_empty() && self.added.is_empty()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = (&str, &Change<'a>)> {
         self.stored.iter().map(|(field, change)| (&**field, change))
     }
@@ -74,24 +159,20 @@ impl<'a> Originals<'a> {
         self.stored.get(field)
     }
 
-    /// A value that is moved a second time keeps its first original.
-    pub fn record(&mut self, field: Cow<'a, str>, mut change: Change<'a>) {
-        if let Some(mut earlier) = self.stored.remove(&field).filter(|earlier| earlier.to == change.from) {
-            earlier.with.append(&mut change.with);
-            (change.from, change.with) = (earlier.from, earlier.with);
-        }
+    pub fn record(&mut self, field: Cow<'a, str>, change: Change<'a>) {
+        let change = match self.stored.remove(&field) {
+            Some(earlier) => change.after(earlier),
+            None => change,
+        };
         self.added.push((field, change));
     }
 
-    /// `None` if nothing was recorded.
-    pub fn into_json(self) -> Option<String> {
-        if self.added.is_empty() {
-            return None;
-        }
+    /// The annotation's value.
+    pub fn into_json(self) -> String {
         let mut json = Vec::with_capacity(USUAL_BYTES);
-        serde_json::to_writer(&mut json, &self.stored.into_iter().chain(self.added).collect::<BTreeMap<_, _>>())
-            .ok()?;
-        String::from_utf8(json).ok()
+        // Writing plain structs to memory cannot fail.
+        let _ = serde_json::to_writer(&mut json, &BTreeMap::from_iter(self.stored.into_iter().chain(self.added)));
+        String::from_utf8(json).unwrap_or_default()
     }
 }
 
@@ -100,15 +181,13 @@ fn json_in<'n>(object: &'n Node<'_>) -> Option<&'n str> {
     annotation(object, ORIGINAL).filter(|json| json.len() <= MAX_ANNOTATION_BYTES)
 }
 
-/// The entries that change something, less any that would push the object over the limit.
-pub fn within_size_limit<'k>(annotations: &Node<'_>, mut entries: Vec<(&'k str, String)>) -> Vec<(&'k str, String)> {
-    let mut size: usize = annotations.entries().iter().map(|(key, value)| key.len() + value.text().len()).sum();
-    entries.retain(|(key, value)| {
-        let old = annotations[key].as_str();
-        let grown = size + key.len() + value.len() - old.map_or(0, |old| key.len() + old.len());
-        let is_kept = old != Some(value) && grown <= MAX_ANNOTATION_BYTES;
-        size = if is_kept { grown } else { size };
-        is_kept
-    });
-    entries
+/// The edit that gives an object this annotation. `None` if it has it already, or would grow past the limit.
+pub fn annotating(object: &Field<'_>, json: String) -> Option<Edit> {
+    let annotations = object.at("/metadata/annotations");
+    let others = annotations.node.entries().iter().filter(|(key, _)| key != ORIGINAL);
+    let size = others.map(|(key, value)| key.len() + value.text().len()).sum::<usize>() + ORIGINAL.len() + json.len();
+    if !object.node["metadata"].is_map() || annotations.node[ORIGINAL].text() == json || size > MAX_ANNOTATION_BYTES {
+        return None;
+    }
+    Edit::set_keys(&annotations, vec![(ORIGINAL, json)]).pop()
 }

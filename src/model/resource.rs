@@ -19,6 +19,9 @@ pub const SUBSCRIPTIONS: Resource<'_> =
 pub const CATALOG_SOURCES: Resource<'_> =
     Resource::new("operators.coreos.com", "v1alpha1", "CatalogSource", "catalogsources");
 pub const APP_PROJECTS: Resource<'_> = Resource::new("argoproj.io", "v1alpha1", "AppProject", "appprojects");
+pub const APPLICATION_SETS: Resource<'_> =
+    Resource::new("argoproj.io", "v1alpha1", "ApplicationSet", "applicationsets");
+pub const ARGO_CDS: Resource<'_> = Resource::new("argoproj.io", "v1beta1", "ArgoCD", "argocds");
 pub const PATTERNS: Resource<'_> = Resource::new("gitops.hybrid-cloud-patterns.io", "v1alpha1", "Pattern", "patterns");
 pub const POLICY_REPORTS: Resource<'_> = Resource::new("wgpolicyk8s.io", "v1alpha2", "PolicyReport", "policyreports");
 pub const CLUSTER_POLICY_REPORTS: Resource<'_> =

@@ -1,18 +1,18 @@
 //! Carries a plan out.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use serde_json::json;
 
 use super::plan::{Plan, Status};
+use crate::argocd::applications;
 use crate::cluster::Api;
 use crate::document::Edit;
-use crate::kinds;
 use crate::model::argo::manages;
 use crate::model::object::{name_of, namespace_of, qualified};
 
 pub async fn apply(api: &Api, plan: &mut Plan) {
-    let mut managers = BTreeSet::new();
+    let mut managers = BTreeMap::new();
     for planned in plan.moves.iter_mut().filter(|planned| planned.status == Status::Planned) {
         let guard = Edit::replace("/metadata/resourceVersion", planned.object["metadata"]["resourceVersion"].text());
         let patch = json!(planned.decision.patch().chain([&guard]).collect::<Vec<_>>());
@@ -24,7 +24,8 @@ pub async fn apply(api: &Api, plan: &mut Plan) {
             Ok(_) => {
                 planned.status = Status::Repointed;
                 let all = plan.applications.iter().filter(|application| manages(application, &planned.object));
-                managers.extend(all.map(|application| (namespace_of(application), name_of(application))));
+                managers
+                    .extend(all.map(|application| ((namespace_of(application), name_of(application)), application)));
             }
             Err(failure) if failure.is_conflict() => {
                 planned.stop(Status::Failed, "it changed after it was read; run repoint again".into());
@@ -32,11 +33,9 @@ pub async fn apply(api: &Api, plan: &mut Plan) {
             Err(failure) => planned.stop(Status::Failed, failure.message),
         }
     }
-    // Argo CD caches a server-side diff until it is asked to refresh.
-    let refresh = json!({"metadata": {"annotations": {"argocd.argoproj.io/refresh": "normal"}}});
-    for (namespace, name) in managers {
-        match api.patch(kinds::applications().resource(), namespace, name, &refresh).await {
-            Ok(_) => plan.refreshed.push(qualified(namespace, name)),
+    for ((namespace, name), application) in managers {
+        match applications::refresh(api, application).await {
+            Ok(()) => plan.refreshed.push(qualified(namespace, name)),
             Err(failure) => plan.errors.push(format!("cannot refresh the Application {namespace}/{name}: {failure}")),
         }
     }

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::plan::{Move, Plan, Status};
 use super::pods::plan_one;
 use crate::cluster::{Api, Failure, Parts, Query};
-use crate::document::{Edit, child_pointer};
+use crate::document::{Edit, Field};
 use crate::engine::rules::pod::field_name;
 use crate::engine::stored_pod::Cure;
 use crate::model::object::{name_of, namespace_of};
-use crate::model::original::{Change, ORIGINAL, Originals, within_size_limit};
+use crate::model::original::{Change, Originals, annotating};
 use crate::model::resource::PODS;
 use crate::resolve::Snapshot;
 
@@ -65,13 +65,7 @@ fn images_patch(planned: &Move, resource_version: &str) -> Value {
         edits.push(Edit::replace(&change.path, to));
         originals.record(field_name(pod, &change.path).into(), Change::new(&change.from, to));
     }
-    let annotations = &pod["metadata"]["annotations"];
-    for (key, value) in within_size_limit(annotations, Vec::from_iter(originals.into_json().map(|it| (ORIGINAL, it)))) {
-        edits.push(match annotations.is_map() {
-            true => Edit::add(child_pointer("/metadata/annotations", key), value),
-            false => Edit::add("/metadata/annotations", json!({key: value})),
-        });
-    }
+    edits.extend(annotating(&Field::root(pod), originals.into_json()));
     edits.push(Edit::replace("/metadata/resourceVersion", resource_version));
     json!(edits)
 }

@@ -2,6 +2,7 @@
 
 mod apply;
 mod argo;
+pub mod drift;
 mod heal;
 mod make;
 mod one_move;

@@ -66,9 +66,3 @@ pub struct Plan {
     pub refreshed: Vec<String>,
     pub(super) applications: Vec<Node<'static>>,
 }
-
-impl Plan {
-    pub fn count(&self, status: Status) -> usize {
-        self.moves.iter().filter(|planned| planned.status == status).count()
-    }
-}

@@ -32,7 +32,8 @@ pub fn cost_of_finding(facts: &Facts, namespace: &str, name: &str) -> usize {
     }
 }
 
-/// Argo CD cannot tell that `10.0.0.1:5000/charts` is an OCI repository.
+/// Argo CD cannot tell that `10.0.0.1:5000/charts` is an OCI repository. It cannot parse such a URL at all, so only a
+/// Secret of the type `repository` with that very URL serves it, and no `repo-creds`.
 pub fn needs_oci_secret(url: &str) -> bool {
     !url.contains("://")
         && url.starts_with(|c: char| c.is_ascii_digit())

@@ -43,6 +43,13 @@ pub fn decide(snapshot: &Snapshot, text: &str, content: Content<'_>) -> Verdict 
     })
 }
 
+/// Whether the value of the URL's placeholder decides which rule maps it.
+pub fn has_rule_below_placeholder(snapshot: &Snapshot, url: &str) -> bool {
+    let Some(key) = RepoUrl::parse(url).map(|url| url.key()) else { return false };
+    let fixed = key.split("{{").next().unwrap_or_default();
+    snapshot.config.repositories.values().any(|rule| rule.source.starts_with(fixed))
+}
+
 fn decide_url(snapshot: &Snapshot, text: &str, url: &RepoUrl<'_>, content: Content<'_>, steps: &mut Steps) -> Verdict {
     let key = url.key();
     let config = &snapshot.config;

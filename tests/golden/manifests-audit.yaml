@@ -577,6 +577,51 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: >-
+      oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
+      in object.metadata.annotations)
+    name: not-a-new-dependency
+  - expression: "!([[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.source) ? [[spec.source, has(spec.sourceNamespace) ? spec.sourceNamespace : '']] : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored))))))"
+    name: no-new-reference
+  name: unchanged.enforce.subscriptions.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - operators.coreos.com
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - subscriptions
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
   failurePolicy: Fail
   matchConditions:
   - expression: "!has(object.metadata.deletionTimestamp)"
@@ -585,6 +630,8 @@ webhooks:
       oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
       in object.metadata.annotations)
     name: not-a-new-dependency
+  - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.source) ? [[spec.source, has(spec.sourceNamespace) ? spec.sourceNamespace : '']] : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
+    name: new-reference
   name: enforce.subscriptions.mirrorgate.io
   namespaceSelector:
     matchExpressions:
@@ -662,12 +709,57 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
+    name: not-a-status-write
+  - expression: "!([[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(((has(spec.source) ? [spec.source] : []) + (has(spec.sources) ? spec.sources : []) + (has(spec.sourceHydrator) ? spec.sourceHydrator.map(key, spec.sourceHydrator[key]) : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.source) ? [o.operation.sync.source] : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.sources) ? o.operation.sync.sources : []) ).map(s, has(s.repoURL) && s.repoURL != '', [ s.repoURL, has(s.chart) ? s.chart : '', has(s.kustomize) && has(s.kustomize.images) ? s.kustomize.images : '', !has(s.helm) || !has(s.helm.parameters) ? dyn([]) : size(s.helm.parameters) > 50 ? s.helm.parameters : s.helm.parameters.filter(p, has(p.name) && has(p.value) && type(p.value) == string && (size(p.name) + size(p.value) > 200 || p.value.matches('/|[.][A-Za-z]') || p.name.matches('(?i)(source|catalog|namespace)$'))), has(s.helm) && has(s.helm.values) ? s.helm.values : '', has(s.helm) && has(s.helm.valuesObject) ? s.helm.valuesObject : ''])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored))))))"
+    name: no-new-reference
+  name: unchanged.enforce.applications.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applications
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
   failurePolicy: Fail
   matchConditions:
   - expression: "!has(object.metadata.deletionTimestamp)"
     name: not-being-deleted
   - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
     name: not-a-status-write
+  - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(((has(spec.source) ? [spec.source] : []) + (has(spec.sources) ? spec.sources : []) + (has(spec.sourceHydrator) ? spec.sourceHydrator.map(key, spec.sourceHydrator[key]) : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.source) ? [o.operation.sync.source] : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.sources) ? o.operation.sync.sources : []) ).map(s, has(s.repoURL) && s.repoURL != '', [ s.repoURL, has(s.chart) ? s.chart : '', has(s.kustomize) && has(s.kustomize.images) ? s.kustomize.images : '', !has(s.helm) || !has(s.helm.parameters) ? dyn([]) : size(s.helm.parameters) > 50 ? s.helm.parameters : s.helm.parameters.filter(p, has(p.name) && has(p.value) && type(p.value) == string && (size(p.name) + size(p.value) > 200 || p.value.matches('/|[.][A-Za-z]') || p.name.matches('(?i)(source|catalog|namespace)$'))), has(s.helm) && has(s.helm.values) ? s.helm.values : '', has(s.helm) && has(s.helm.valuesObject) ? s.helm.valuesObject : ''])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
+    name: new-reference
   name: enforce.applications.mirrorgate.io
   namespaceSelector:
     matchExpressions:
@@ -743,10 +835,53 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "!([[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.sourceRepos) ? spec.sourceRepos : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)) || oldObject != null && has(oldObject.metadata.annotations) && 'mirrorgate.io/original' in oldObject.metadata.annotations && stored.exists(source, !(source in sent))))))"
+    name: no-new-reference
+  name: unchanged.enforce.appprojects.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - appprojects
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
   failurePolicy: Fail
   matchConditions:
   - expression: "!has(object.metadata.deletionTimestamp)"
     name: not-being-deleted
+  - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.sourceRepos) ? spec.sourceRepos : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)) || oldObject != null && has(oldObject.metadata.annotations) && 'mirrorgate.io/original' in oldObject.metadata.annotations && stored.exists(source, !(source in sent)))))"
+    name: new-reference
   name: enforce.appprojects.mirrorgate.io
   namespaceSelector:
     matchExpressions:
@@ -822,10 +957,53 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "!([[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn((has(spec.generators) ? spec.generators : []).map(g, has(g.git) || has(g.matrix) || has(g.merge), has(g.git) && has(g.git.repoURL) ? g.git.repoURL : g) + (has(spec.strategy) && has(spec.strategy.type) && spec.strategy.type == 'RollingSync' && has(spec.template) && has(spec.template.spec) ? (has(spec.generators) ? spec.generators : []).filter(g, !has(g.git)) + ((has(spec.template.spec.source) ? [spec.template.spec.source] : []) + (has(spec.template.spec.sources) ? spec.template.spec.sources : [])).map(s, dyn([ has(s.repoURL) ? s.repoURL : '', has(s.chart) ? s.chart : '', has(s.kustomize) ? s.kustomize : '', has(s.helm) ? s.helm : ''])) : [])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored))))))"
+    name: no-new-reference
+  name: unchanged.enforce.applicationsets.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - applicationsets
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
   failurePolicy: Fail
   matchConditions:
   - expression: "!has(object.metadata.deletionTimestamp)"
     name: not-being-deleted
+  - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn((has(spec.generators) ? spec.generators : []).map(g, has(g.git) || has(g.matrix) || has(g.merge), has(g.git) && has(g.git.repoURL) ? g.git.repoURL : g) + (has(spec.strategy) && has(spec.strategy.type) && spec.strategy.type == 'RollingSync' && has(spec.template) && has(spec.template.spec) ? (has(spec.generators) ? spec.generators : []).filter(g, !has(g.git)) + ((has(spec.template.spec.source) ? [spec.template.spec.source] : []) + (has(spec.template.spec.sources) ? spec.template.spec.sources : [])).map(s, dyn([ has(s.repoURL) ? s.repoURL : '', has(s.chart) ? s.chart : '', has(s.kustomize) ? s.kustomize : '', has(s.helm) ? s.helm : ''])) : [])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
+    name: new-reference
   name: enforce.applicationsets.mirrorgate.io
   namespaceSelector:
     matchExpressions:
@@ -934,10 +1112,53 @@ webhooks:
       namespace: mirrorgate
       path: /mutate
       port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  - expression: "!([[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn((has(spec.gitSpec) ? ['targetRepo', 'originRepo'].map(key, key in spec.gitSpec, spec.gitSpec[key]) : []) + ['enabled', 'helmRepoUrl', 'clusterGroupGitRepoUrl'].map(key, dyn([dyn(key), has(spec.multiSourceConfig) && key in spec.multiSourceConfig ? spec.multiSourceConfig[key] : ''])) + (has(spec.extraParameters) ? spec.extraParameters : [])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored))))))"
+    name: no-new-reference
+  name: unchanged.enforce.patterns.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: In
+      values:
+      - enforce
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - gitops.hybrid-cloud-patterns.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - patterns
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: mirrorgate
+      path: /mutate
+      port: 443
   failurePolicy: Fail
   matchConditions:
   - expression: "!has(object.metadata.deletionTimestamp)"
     name: not-being-deleted
+  - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn((has(spec.gitSpec) ? ['targetRepo', 'originRepo'].map(key, key in spec.gitSpec, spec.gitSpec[key]) : []) + ['enabled', 'helmRepoUrl', 'clusterGroupGitRepoUrl'].map(key, dyn([dyn(key), has(spec.multiSourceConfig) && key in spec.multiSourceConfig ? spec.multiSourceConfig[key] : ''])) + (has(spec.extraParameters) ? spec.extraParameters : [])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
+    name: new-reference
   name: enforce.patterns.mirrorgate.io
   namespaceSelector:
     matchExpressions:
@@ -1774,6 +1995,8 @@ webhooks:
       oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
       in object.metadata.annotations)
     name: not-a-new-dependency
+  - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.source) ? [[spec.source, has(spec.sourceNamespace) ? spec.sourceNamespace : '']] : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
+    name: new-reference
   name: enforce.subscriptions.mirrorgate.io
   namespaceSelector:
     matchExpressions:
@@ -1855,6 +2078,8 @@ webhooks:
     name: not-being-deleted
   - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
     name: not-a-status-write
+  - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(((has(spec.source) ? [spec.source] : []) + (has(spec.sources) ? spec.sources : []) + (has(spec.sourceHydrator) ? spec.sourceHydrator.map(key, spec.sourceHydrator[key]) : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.source) ? [o.operation.sync.source] : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.sources) ? o.operation.sync.sources : []) ).map(s, has(s.repoURL) && s.repoURL != '', [ s.repoURL, has(s.chart) ? s.chart : '', has(s.kustomize) && has(s.kustomize.images) ? s.kustomize.images : '', !has(s.helm) || !has(s.helm.parameters) ? dyn([]) : size(s.helm.parameters) > 50 ? s.helm.parameters : s.helm.parameters.filter(p, has(p.name) && has(p.value) && type(p.value) == string && (size(p.name) + size(p.value) > 200 || p.value.matches('/|[.][A-Za-z]') || p.name.matches('(?i)(source|catalog|namespace)$'))), has(s.helm) && has(s.helm.values) ? s.helm.values : '', has(s.helm) && has(s.helm.valuesObject) ? s.helm.valuesObject : ''])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
+    name: new-reference
   name: enforce.applications.mirrorgate.io
   namespaceSelector:
     matchExpressions:
@@ -1964,6 +2189,8 @@ webhooks:
   matchConditions:
   - expression: "!has(object.metadata.deletionTimestamp)"
     name: not-being-deleted
+  - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn((has(spec.gitSpec) ? ['targetRepo', 'originRepo'].map(key, key in spec.gitSpec, spec.gitSpec[key]) : []) + ['enabled', 'helmRepoUrl', 'clusterGroupGitRepoUrl'].map(key, dyn([dyn(key), has(spec.multiSourceConfig) && key in spec.multiSourceConfig ? spec.multiSourceConfig[key] : ''])) + (has(spec.extraParameters) ? spec.extraParameters : [])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
+    name: new-reference
   name: enforce.patterns.mirrorgate.io
   namespaceSelector:
     matchExpressions:

@@ -54,6 +54,9 @@ fn what_the_manual_names_fits_even_as_an_update() {
         let stored = server.create(&sent);
         assert_eq!(stored["spec"].to_string().matches(ROOT).count(), rewritten);
         assert!(server.admit(&update(&stored, &sent)).unwrap().0["spec"] == stored["spec"]);
+        // An apply leaves the annotation in the object.
+        let applied = with(stored.clone(), json!({"spec": sent["spec"]}));
+        assert!(server.admit(&update(&stored, &applied)).unwrap().0 == stored);
     }
     assert_eq!(server.metric("over_budget_total", &[]), 0.0);
 }

@@ -204,6 +204,17 @@ fn other_cases() -> Vec<Case> {
         case("repository-mapped", "rewritten", from_git(url)).config(mapped()),
         case("repository-permitted", "rewritten", project("p", &[url])).config(mapped()),
         case("repository-unmapped", "uncovered", from_git(url)),
+        case(
+            "generator-parameter",
+            "uncovered",
+            object(
+                "argoproj.io/v1alpha1",
+                "ApplicationSet",
+                "",
+                "s",
+                json!({"generators": [{"git": {"repoURL": "{{url}}"}}]}),
+            ),
+        ),
         case("repository-invalid", "unchanged", from_git("not a URL")),
         case("repository-pattern", "unchanged", project("p", &["*"])),
         case("owner-compares", "uncovered", with(from_git(url), json!({"metadata": {"ownerReferences": [owner]}})))
@@ -265,6 +276,9 @@ const REPOINT_CASES: [(&str, &str, &str, &str); 2] = [
     ("catalog-no-upgrade", "uncovered", "cs-certified-operator-index-v4-21", "skipped"),
 ];
 
+/// The code and outcome that only an update gives.
+const UPDATE_CASE: (&str, &str) = ("repository-revoked", "rewritten");
+
 /// The code and outcome that only a replica with no configuration gives.
 const UNCONFIGURED_CASE: (&str, &str) = ("rewrite-kept", "rewritten");
 
@@ -272,7 +286,7 @@ const UNCONFIGURED_CASE: (&str, &str) = ("rewrite-kept", "rewritten");
 fn every_documented_code_has_a_case_with_its_outcome() {
     let by_check = check_cases().map(|case| (case.code, case.outcome));
     let by_repoint = REPOINT_CASES.map(|(code, outcome, ..)| (code, outcome));
-    let cases: BTreeMap<&str, &str> = by_check.chain(by_repoint).chain([UNCONFIGURED_CASE]).collect();
+    let cases: BTreeMap<&str, &str> = by_check.chain(by_repoint).chain([UNCONFIGURED_CASE, UPDATE_CASE]).collect();
     let documented = documented_codes();
     for (code, row) in &documented {
         assert_eq!(cases.get(code.as_str()), Some(&row.outcome.as_str()), "{code} needs a case in {}", file!());
@@ -293,6 +307,14 @@ fn check_gives_each_code_with_its_outcome() {
     });
     let failures: Vec<String> = failures.collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn check_of_an_update_gives_its_code() {
+    let stored = Server::example(&[]).create(&project("p", &["quay.io/a"]));
+    let sent = with(stored.clone(), json!({"spec": {"sourceRepos": [mirrored("a")]}}));
+    let row = check(&update(&stored, &sent).to_string(), &[]).row("p");
+    assert_eq!((text(&row["code"]), text(&row["outcome"])), UPDATE_CASE);
 }
 
 /// A plan has no field for the code, so the code is known by its message.
@@ -324,4 +346,11 @@ fn a_replica_with_no_configuration_keeps_a_rewrite() {
     assert_eq!(server.create(&sent), sent);
     assert_eq!(server.admit(&update(&stored, &sent)).unwrap().0["spec"]["source"], RED_HAT);
     assert_eq!(server.metric("references_total", &[&format!("outcome=\"{}\"", UNCONFIGURED_CASE.1)]), 1.0);
+
+    let stored = Server::example(&[]).create(&project("p", &["quay.io/a", "quay.io/b"]));
+    let revoked = with(stored.clone(), json!({"spec": {"sourceRepos": ["quay.io/b", mirrored("a")]}}));
+    assert_eq!(
+        server.admit(&update(&stored, &revoked)).unwrap().0["spec"]["sourceRepos"],
+        json!(["quay.io/b", mirrored("b")])
+    );
 }

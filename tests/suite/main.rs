@@ -4,6 +4,8 @@ mod support;
 
 mod accept;
 mod alerts;
+mod argocd;
+mod argocd_settings;
 mod audit;
 mod budget;
 mod chart;
@@ -36,6 +38,8 @@ mod left_alone;
 mod live;
 mod moving;
 mod operators;
+mod originals;
+mod outage;
 mod owners;
 mod page;
 mod plan;

@@ -110,49 +110,7 @@ fn every_other_way_of_writing_settles() {
         assert_eq!(write(&cluster, "policy", &governed, "?dryRun=All"), cluster.get(&governed))
     });
 
-    // Argo CD with server-side diff: a dry-run apply.
-    let template = with(acm("a", "redhat-operators"), json!({"apiVersion": null, "kind": null}));
-    let generators = json!([{"git": {"repoURL": "https://github.com/validatedpatterns/a", "revision": "main"}}]);
-    let set = object(
-        "argoproj.io/v1alpha1",
-        "ApplicationSet",
-        "default",
-        "set",
-        json!({"generators": generators, "template": template}),
-    );
-    for wanted in [
-        subscription("synced", "redhat-operators"),
-        acm("child", "redhat-operators"),
-        project("own", &["quay.io/a"]),
-        pattern(),
-        set,
-    ] {
-        let apply = |query: &str| {
-            cluster
-                .request(
-                    "apply",
-                    &format!("{}?fieldManager=argocd&force=true{query}", Cluster::path(&wanted)),
-                    Some(&wanted),
-                )
-                .accepted()
-        };
-        let synced = apply("");
-        assert_ne!(synced["spec"], wanted["spec"]);
-        assert!(synced["metadata"]["annotations"]["mirrorgate.io/original"].is_string(), "{synced}");
-        settles(&cluster, &wanted, || assert_eq!(apply("&dryRun=All")["spec"], synced["spec"]));
-        assert_eq!(apply("")["metadata"]["generation"], synced["metadata"]["generation"]);
-    }
-
-    // ApplicationSet: spec and annotations are generated anew, which strips the webhook's.
-    let generated = acm("generated", "redhat-operators");
-    cluster.put(&generated);
-    let patch = json!({"metadata": {"annotations": null}, "spec": generated["spec"]});
-    settles(&cluster, &generated, || {
-        drop(cluster.request("merge", &Cluster::path(&generated), Some(&patch)).accepted())
-    });
-
-    let about_engine = |event: &Value| event["involvedObject"]["name"] == "multicluster-engine";
-    let events: Vec<Value> = cluster.events("RepeatedRewrite").into_iter().filter(about_engine).collect();
+    let events = cluster.events("RepeatedRewrite");
     assert!(events.len() == 1 && events[0]["count"] == 1);
     assert_has(&events[0]["message"], &["hub-operator"]);
 }

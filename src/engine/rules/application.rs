@@ -32,7 +32,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     let mut project = ProjectCheck::new(snapshot, subject, &mut decision.budget)?;
     for source in sources(&subject.object) {
         decision.budget.spend_on_values(VALUES_FOR_SOURCE)?;
-        decide_repository(snapshot, &mut project, &source, decision)?;
+        decide_repository(snapshot, &values, &mut project, &source, decision)?;
         values.decide_helm(&source.get("helm"), decision)?;
         decide_kustomize_images(snapshot, &values, &source.at("/kustomize/images"), decision)?;
     }
@@ -59,8 +59,14 @@ fn is_this_cluster(destination: &Node<'_>) -> bool {
         && matches!(server.trim_end_matches(".cluster.local"), "" | "https://kubernetes.default.svc")
 }
 
+/// Argo CD ignores `chart` beside an `oci://` URL.
+pub fn content_of<'c>(url: &str, chart: &'c str) -> Content<'c> {
+    if chart.is_empty() || url.starts_with("oci://") { Content::Git } else { Content::Chart(chart) }
+}
+
 fn decide_repository(
     snapshot: &Snapshot,
+    values: &Values<'_>,
     project: &mut ProjectCheck<'_>,
     source: &Field<'_>,
     decision: &mut Decision,
@@ -70,11 +76,10 @@ fn decide_repository(
         return Ok(());
     }
     let is_native_oci = url.text().starts_with("oci://");
-    // Argo CD ignores `chart` beside an `oci://` URL.
-    let name = if is_native_oci { "" } else { chart.text() };
-    let content = if name.is_empty() { Content::Git } else { Content::Chart(name) };
+    let content = content_of(url.text(), chart.text());
+    let name = if let Content::Chart(name) = content { name } else { "" };
     decision.budget.spend(repositories::cost(snapshot, url.text()) + repositories::cost(snapshot, name))?;
-    let mut verdict = repositories::decide(snapshot, url.text(), content);
+    let mut verdict = values.repository(url.text(), content, &mut decision.budget)?;
     if let Some(to) = verdict.rewrite() {
         let unrecognised = projects::needs_oci_secret(to).then(|| {
             format!("Argo CD does not recognise {to} as OCI; add a repository Secret with enableOCI: \"true\"")

@@ -1,6 +1,7 @@
 //! Code for the kinds whose references a list of fields cannot describe.
 
 pub mod application;
+pub mod application_set;
 pub(super) mod helm_release;
 pub(super) mod k3s_chart;
 pub mod pattern;

@@ -137,6 +137,17 @@ pub fn field_name(pod: &Node<'_>, pointer: &str) -> String {
     [list, "/", pod["spec"][list][index]["name"].text()].concat()
 }
 
+/// The inverse of `field_name`, for each image of the Pod.
+pub fn image_pointers(pod: &Node<'_>) -> HashMap<String, String> {
+    let mut pointers = HashMap::new();
+    for (list, image_at) in LISTS {
+        for (index, item) in pod["spec"][list].items().iter().enumerate() {
+            pointers.insert([list, "/", item["name"].text()].concat(), format!("/spec/{list}/{index}{image_at}"));
+        }
+    }
+    pointers
+}
+
 /// Why images of a Pod must keep their names.
 #[derive(Debug, Clone, Copy)]
 struct HandsOff<'a> {

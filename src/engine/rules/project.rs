@@ -3,11 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::document::{Edit, OverBudget};
+use crate::engine::annotation::grants::{self, SOURCE_REPOS};
 use crate::engine::subject::Subject;
 use crate::facts::project::normalised;
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::{Finding, RefType};
+use crate::model::original::FORM_SEPARATOR;
 use crate::model::verdict::Verdict;
 use crate::reference::glob;
 use crate::reference::location::{canonical, is_under};
@@ -23,9 +25,11 @@ const COST_OF_RULE: usize = 256;
 const COST_OF_WILD_BYTE: usize = 32;
 
 pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
-    let list = subject.object.at("/spec/sourceRepos");
-    let mut present: HashSet<String> = list.node.strings().map(str::to_owned).collect();
-    for entry in list.items().filter(|entry| !entry.text().is_empty()) {
+    let revoked = grants::revoke(subject, decision)?;
+    let list = subject.object.at(SOURCE_REPOS);
+    let entries = || list.items().enumerate().filter(|(index, _)| !revoked.contains(index)).map(|(_, entry)| entry);
+    let mut present: HashSet<String> = entries().map(|entry| entry.text().to_owned()).collect();
+    for entry in entries().filter(|entry| !entry.text().is_empty()) {
         let (sign, pattern) = entry.text().split_at(usize::from(entry.text().starts_with('!')));
         decision.budget.spend(cost(snapshot, pattern))?;
         let forms = mirrored_forms(snapshot, pattern).into_iter().map(|form| [sign, &form].concat());
@@ -35,7 +39,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
         decision.edit(added.iter().map(append))?;
         let verdict = match added.as_slice() {
             [] => Verdict::new(Code::RepositoryPattern),
-            _ => Verdict::with_target(Code::RepositoryPermitted, added.join(", ")),
+            _ => Verdict::with_target(Code::RepositoryPermitted, added.join(FORM_SEPARATOR)),
         };
         decision.report(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict))?;
     }

@@ -64,9 +64,14 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     set_ready(2);
     let child = annotated(tracked(acm("child", "redhat-operators"), "hub"), "argocd.argoproj.io/sync-wave", "5");
     let health = |value: &str| patterns_config(json!({"gitops.applicationHealthCheckEnabled": value}));
-    cluster.put_all(&[acm("hub", "own"), child, health("true"), subscription("s", "redhat-operators")]);
+    cluster.put_all(&[
+        with(acm("hub", "own"), json!({"status": {"sync": {"status": "Synced"}}})),
+        child,
+        health("true"),
+        subscription("s", "redhat-operators"),
+    ]);
     let sound = cluster.mirrorgate(&["doctor"]).exits(0).out;
-    assert!(sound.ends_with("25 pass, 0 warn, 0 fail\n"), "{sound}");
+    assert!(sound.ends_with("27 pass, 0 warn, 0 fail\n"), "{sound}");
 
     expect(&["--mirror", "quay.example:443"], "mirror-root", "fail", "set mirror to quay.example:443/mirror");
     expect(&["--mode", "audit"], "webhook-configurations", "fail", "has failurePolicy");
@@ -77,8 +82,7 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     expect(&[], "configuration-loaded", "warn", "have not yet loaded");
     store(format!("# A comment changes no setting.\n{file}"));
     assert_has(cluster.mirrorgate(&["doctor"]).out, &["pass  configuration-loaded"]);
-    assert_has(cluster.mirrorgate(&["doctor", "-ohtml"]).exits(0).out, &["<h1>Ready</h1>", "test: 25 pass"]);
-    let no_diff = annotated(acm("hub", "own"), "argocd.argoproj.io/compare-options", "ServerSideDiff=false");
+    assert_has(cluster.mirrorgate(&["doctor", "-ohtml"]).exits(0).out, &["<h1>Ready</h1>", "test: 27 pass"]);
     for (fault, check, status, part) in [
         (
             in_state(catalog("own", "a.example/b"), "TRANSIENT_FAILURE"),
@@ -91,7 +95,12 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
         (digest_mirror("d", "quay.io/a/b", &mirrored("a/b")), "tag-mirrors", "warn", "quay.io/a/b hides quay.io/a"),
         (pull_secret("quay.example"), "pull-secret", "fail", "add quay.example:443"),
         (allowing("quay.example"), "allowed-registries", "fail", "is not the same"),
-        (no_diff, "server-side-diff", "warn", "default/hub"),
+        (
+            with(acm("hub", "own"), json!({"status": {"sync": {"status": "OutOfSync"}}})),
+            "argocd-drift",
+            "warn",
+            "default/hub",
+        ),
         (project("default", &["https://git.corp.example/*"]), "projects-permit-mirror", "fail", "default refuses"),
         (with(credentials, json!({"stringData": {"url": "quay.io"}})), "argocd-credentials", "warn", ROOT),
         (health("false"), "sync-waves", "warn", "default/child"),

@@ -3,9 +3,9 @@
 use std::process::Command;
 
 use crate::render::repository::{Repository, application, pod};
-use crate::render::servers::{WebServer, git_daemon};
 use crate::support::objects;
 use crate::support::registry::Registry;
+use crate::support::web::{WebServer, git_daemon};
 use crate::support::*;
 
 fn extras(repo: &Repository, arguments: &[&str]) -> Output {

@@ -3,9 +3,9 @@
 use std::process::Command;
 
 use super::repository::*;
-use super::servers::{WebServer, git_daemon};
 use crate::support::objects::object;
 use crate::support::registry::{HTPASSWD, LOGIN, Registry};
+use crate::support::web::{WebServer, git_daemon};
 use crate::support::*;
 
 /// Packs `web` in three versions into `../charts`. Its image's tag is the version.

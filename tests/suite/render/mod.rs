@@ -10,6 +10,5 @@ mod patterns;
 pub mod repository;
 mod rewrite;
 mod roots;
-pub mod servers;
 mod sets;
 mod untrusted;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::repository::*;
-use super::servers::WebServer;
 use crate::support::objects::{self, object};
+use crate::support::web::WebServer;
 use crate::support::*;
 
 const LIBRARY: &str = "https://github.com/acme/lib";

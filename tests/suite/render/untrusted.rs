@@ -4,8 +4,8 @@ use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use super::repository::*;
-use super::servers::WebServer;
 use crate::support::objects::object;
+use crate::support::web::WebServer;
 use crate::support::*;
 
 fn applications(sources: &[Value]) -> String {

@@ -136,6 +136,29 @@ pub const ALL: &[Costly] = &[
             update(&with(sent.clone(), json!({"spec": {"containers": []}})), &sent)
         },
     },
+    Costly {
+        name: "an annotation beside many field owners",
+        review: |count| {
+            let entry = |index| (format!("/spec/sources/{index}/repoURL"), json!({"from": "a", "to": "b"}));
+            let original = Value::from_iter((0..2000).map(entry)).to_string();
+            let sent =
+                annotated(with_sources(vec![json!({"repoURL": "b"}); 2000]), "mirrorgate.io/original", &original);
+            let owners = vec![json!({"fieldsV1": {"f:spec": {"f:sources": {}}}}); count];
+            resent(with(sent, json!({"metadata": {"managedFields": owners}})))
+        },
+    },
+    Costly {
+        name: "parameters of a rolling set",
+        review: |count| {
+            let parameters =
+                Vec::from_iter((0..500).map(|index| json!({"name": "image", "value": format!("{{{{p{index}}}}}")})));
+            let spec = json!({
+                "strategy": {"type": "RollingSync"}, "template": with_helm(json!({"parameters": parameters})),
+                "generators": [{"list": {"elements": vec![json!({"p1": IMAGE}); count]}}],
+            });
+            review(&object("argoproj.io/v1alpha1", "ApplicationSet", "default", "a", spec))
+        },
+    },
     Costly { name: "aliases of numbers", review: |count| aliases(count, "[1,2,3,4,5]", 2) },
     Costly { name: "aliases of images", review: |count| aliases(count, &format!("{{image: {IMAGE}}}"), 2) },
     Costly { name: "aliases, four levels deep", review: |count| aliases(count, &format!("{{image: {IMAGE}}}"), 4) },

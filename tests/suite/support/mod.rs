@@ -13,6 +13,7 @@ mod server;
 pub mod stalling;
 mod tools;
 mod waiting;
+pub mod web;
 
 use std::io::Write;
 use std::path::Path;
@@ -24,7 +25,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 pub use serde_json::{Value, json};
 pub use server::{Server, patched, review, update};
 use waiting::note_seen;
-pub use waiting::{eventually, while_repeating};
+pub use waiting::{eventually, eventually_empty, while_repeating};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mirrorgate");
 pub const ROOT: &str = "quay.example:443/mirror";

@@ -3,7 +3,8 @@
 use std::process::Command;
 
 /// The programs that scripts/test installs.
-const TOOLS: [&str; 11] = [
+const TOOLS: [&str; 12] = [
+    "unshare",
     "etcd",
     "kube-apiserver",
     "kubectl",

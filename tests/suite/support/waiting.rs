@@ -27,6 +27,16 @@ pub fn eventually(what: &str, mut is_true: impl FnMut() -> bool) {
     }
 }
 
+/// As `eventually`, for a list of what is still wrong.
+#[track_caller]
+pub fn eventually_empty(what: &str, mut faults: impl FnMut() -> Vec<String>) {
+    eventually(what, || {
+        let faults = faults();
+        note_seen(format_args!("{} left:\n{}", faults.len(), faults.join("\n")));
+        faults.is_empty()
+    });
+}
+
 /// Repeats `background` on another thread, at least once, until `work` returns or panics.
 pub fn while_repeating(mut background: impl FnMut() + Send, work: impl FnOnce()) {
     std::thread::scope(|scope| {

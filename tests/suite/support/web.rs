@@ -9,7 +9,7 @@ use axum::response::IntoResponse;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use crate::support::*;
+use super::*;
 
 /// Serves the files of a folder, until it is dropped.
 pub struct WebServer {

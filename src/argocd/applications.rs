@@ -1,0 +1,40 @@
+//! Applications, with what Argo CD says of them.
+
+use serde_json::json;
+
+use crate::cluster::{Api, Failure, Parts, Query};
+use crate::document::{Node, Shape};
+use crate::kinds;
+use crate::model::object::{annotation, name_of, namespace_of};
+
+pub const REFRESH: &str = "argocd.argoproj.io/refresh";
+
+/// With their managed fields, and as much of their status as tells of drift and errors.
+pub async fn list(api: &Api) -> Result<Vec<Node<'static>>, Failure> {
+    let parts = Parts::with_status(["conditions", "controllerNamespace", "reconciledAt"])
+        .and(&["status", "sync"], Shape::keys(["status"]))
+        .and(&["status", "resources"], Shape::keys(["group", "kind", "namespace", "name", "status"]))
+        .with_managed_fields();
+    api.objects(&Query::all(kinds::applications().resource(), ""), &parts).await
+}
+
+/// The namespace of its Argo CD.
+pub fn instance_of<'n>(application: &'n Node<'_>) -> &'n str {
+    application["status"]["controllerNamespace"].as_str().unwrap_or(namespace_of(application))
+}
+
+/// Its conditions that are errors, and not warnings.
+pub fn errors_of<'n, 'a>(application: &'n Node<'a>) -> impl Iterator<Item = &'n Node<'a>> {
+    application["status"]["conditions"].items().iter().filter(|condition| condition["type"].text().ends_with("Error"))
+}
+
+/// Asks Argo CD to compare it with Git again.
+pub async fn refresh(api: &Api, application: &Node<'_>) -> Result<(), Failure> {
+    let patch = json!({"metadata": {"annotations": {REFRESH: "normal"}}});
+    api.patch(kinds::applications().resource(), namespace_of(application), name_of(application), &patch).await.map(drop)
+}
+
+/// Argo CD takes the request off once it has compared.
+pub fn awaits_refresh(application: &Node<'_>) -> bool {
+    annotation(application, REFRESH).is_some()
+}

@@ -1,0 +1,78 @@
+//! Settings that are kept as a text of YAML, which people write by hand.
+
+use serde_json::Value;
+
+use super::rule::is_rule;
+use crate::document::splice::splice;
+use crate::document::text::redact_secrets;
+use crate::document::{Edit, child_pointer, yaml};
+
+/// Those that may hold nothing but the rule: `resourceIgnoreDifferences`, `all` and `jqPathExpressions`.
+const MAX_KEYS_ABOVE_RULE: usize = 3;
+
+/// The error names the line and the cause.
+pub fn parse(text: &str) -> Result<Value, String> {
+    let loaded = yaml::load(text);
+    if let Some(problem) = loaded.error {
+        return Err(format!("line {}: {}", problem.line, redact_secrets(&problem.cause)));
+    }
+    match loaded.documents.as_slice() {
+        [] => Ok(Value::Null),
+        [document] => Ok(document.root.to_value()),
+        [_, second, ..] => Err(format!("line {}: a second document starts here", second.mark.line)),
+    }
+}
+
+/// No line is folded, so the rule stays on one.
+pub fn written(value: &Value) -> Result<String, String> {
+    let options = serde_saphyr::ser_options! { folded_wrap_chars: usize::MAX };
+    serde_saphyr::to_string_with_options(value, options).map_err(|error| error.to_string())
+}
+
+/// The text for `new`, which differs from `old` by the rule. Each way to edit it is checked by reading the result.
+pub fn rewritten(text: &str, old: &Value, new: &Value) -> Result<String, String> {
+    let mut edited = vec![with_new_keys(text, old, new)?];
+    edited.push(splice(text, &yaml::load(text).documents, &[vec![difference(old, new, String::new())]]).text);
+    edited.extend((0..=MAX_KEYS_ABOVE_RULE).map(|keys| without_rule(text, keys)));
+    // Writing it anew would lose a comment, and would quote what Argo CD reads as a boolean.
+    let is_boolean = |word: &str| ["yes", "no", "on", "off"].iter().any(|it| word.eq_ignore_ascii_case(it));
+    if !text.contains('#') && !text.split([' ', '\n', '\r', ',', '}', ']']).any(is_boolean) {
+        edited.push(if new.is_null() { String::new() } else { written(new)? });
+    }
+    let right = edited.into_iter().find(|edited| parse(edited).as_ref() == Ok(new));
+    right.ok_or("an edit would lose a comment or a value in it; make the change by hand".into())
+}
+
+fn with_new_keys(text: &str, old: &Value, new: &Value) -> Result<String, String> {
+    let entries = new.as_object().into_iter().flatten().filter(|(key, _)| old.get(key).is_none());
+    let added = Value::from_iter(entries.map(|(key, value)| (key.clone(), value.clone())));
+    let line_end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    Ok([text, line_end, &written(&added)?].concat())
+}
+
+/// Without the rule's line, and this many before it.
+fn without_rule(text: &str, keys_above: usize) -> String {
+    let mut lines = Vec::from_iter(text.split_inclusive('\n'));
+    if let Some(position) = lines.iter().position(|line| is_rule(line)) {
+        lines.drain(position.saturating_sub(keys_above)..=position);
+    }
+    lines.concat()
+}
+
+/// The edit for the first value that is new or changed.
+fn difference(old: &Value, new: &Value, pointer: String) -> Edit {
+    match (old, new) {
+        (Value::Object(_), Value::Object(entries))
+            if let Some((key, value)) = entries.iter().find(|(key, value)| old[key] != **value) =>
+        {
+            difference(&old[key], value, child_pointer(&pointer, key))
+        }
+        (Value::Array(before), Value::Array(items))
+            if let Some((index, item)) = items.iter().enumerate().find(|(index, item)| old[index] != **item) =>
+        {
+            let position = if index < before.len() { index.to_string() } else { "-".into() };
+            Edit::add(child_pointer(&pointer, &position), item.clone())
+        }
+        _ => Edit::add(pointer, new.clone()),
+    }
+}

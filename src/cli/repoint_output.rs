@@ -1,0 +1,156 @@
+//! What `repoint` prints, as text or as JSON.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::exit::Exit;
+use super::output::{complain, print};
+use crate::document::text::{printable, redact};
+use crate::engine::stored_pod::Cure;
+use crate::model::finding::Finding;
+use crate::model::object::{name_of, namespace_of, qualified};
+use crate::repoint::{Move, Plan, Status, drift};
+use crate::report::paint::{BAD, CAUTION, GOOD, paint};
+use crate::report::{Format, write_json};
+use crate::resolve::upgrades::Upgrade;
+
+/// The result of any sort of `repoint`.
+pub struct Printed<'p> {
+    objects: Vec<PrintedObject<'p>>,
+    refreshed: &'p [String],
+    errors: &'p [String],
+    warnings: &'p [String],
+}
+
+struct PrintedObject<'p> {
+    status: Status,
+    is_evicted: bool,
+    title: String,
+    lines: Vec<String>,
+    manifest: &'p str,
+    json: Value,
+}
+
+impl<'p> Printed<'p> {
+    pub fn of_plan(plan: &'p Plan) -> Printed<'p> {
+        let objects = plan.moves.iter().map(of_move).collect();
+        Printed { objects, refreshed: &plan.refreshed, errors: &plan.errors, warnings: &plan.warnings }
+    }
+
+    pub fn of_drift(report: &'p drift::Report) -> Printed<'p> {
+        let object = |change: &'p drift::Change| PrintedObject {
+            status: change.status,
+            is_evicted: false,
+            title: format!("{} {}", change.kind, qualified(&change.namespace, &change.name)),
+            lines: vec![change.reason.clone()],
+            manifest: &change.manifest,
+            json: json!(change),
+        };
+        let objects = report.changes.iter().map(object).collect();
+        Printed { objects, refreshed: &report.refreshed, errors: &report.errors, warnings: &report.warnings }
+    }
+
+    pub fn print(&self, format: Format, is_applied: bool) -> Result<Exit> {
+        self.warnings.iter().for_each(|warning| complain("warning", warning));
+        self.errors.iter().for_each(|error| complain("error", error));
+        print(format == Format::Text, |out| match format {
+            Format::Json => write_json(&self.as_json(), out),
+            _ => self.write_text(is_applied, out),
+        })?;
+        Ok(Exit::from_problems(false, !self.errors.is_empty() || self.count(Status::Failed) > 0))
+    }
+
+    fn count(&self, status: Status) -> usize {
+        self.objects.iter().filter(|object| object.status == status).count()
+    }
+
+    fn as_json(&self) -> Value {
+        let summary = json!({
+            "planned": self.count(Status::Planned), "repointed": self.count(Status::Repointed),
+            "skipped": self.count(Status::Skipped), "failed": self.count(Status::Failed),
+        });
+        let results = Vec::from_iter(self.objects.iter().map(|object| &object.json));
+        json!({"summary": summary, "results": results, "refreshed": self.refreshed, "errors": self.errors, "warnings": self.warnings})
+    }
+
+    fn write_text(&self, is_applied: bool, out: &mut dyn Write) -> io::Result<()> {
+        for object in &self.objects {
+            object.write_text(out)?;
+        }
+        self.refreshed.iter().try_for_each(|name| writeln!(out, "refreshed  Application {}", printable(name)))?;
+        let [planned, repointed, skipped, failed] =
+            [Status::Planned, Status::Repointed, Status::Skipped, Status::Failed].map(|status| self.count(status));
+        match is_applied {
+            true => writeln!(out, "{repointed} repointed, {skipped} skipped, {failed} failed"),
+            false => writeln!(
+                out,
+                "{planned} to repoint, {skipped} skipped, {failed} failed; nothing changes without --apply"
+            ),
+        }
+    }
+}
+
+impl PrintedObject<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let status = match self.status {
+            Status::Planned => paint(GOOD, "planned  "),
+            Status::Repointed if self.is_evicted => paint(GOOD, "evicted  "),
+            Status::Repointed => paint(GOOD, "repointed"),
+            Status::Skipped => paint(CAUTION, "skipped  "),
+            Status::Failed => paint(BAD, "failed   "),
+        };
+        writeln!(out, "{status}  {}", printable(&self.title))?;
+        self.lines.iter().try_for_each(|line| writeln!(out, "{:11}{}", "", printable(line)))?;
+        if !self.manifest.is_empty() {
+            writeln!(out, "{:11}if you keep it in Git, merge this into it:", "")?;
+            // Not indented, so that it can be pasted.
+            self.manifest.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}
+
+fn target(change: &Finding) -> Option<String> {
+    change.verdict.to.as_deref().map(|to| redact(to).into())
+}
+
+fn of_move(planned: &Move) -> PrintedObject<'_> {
+    let change =
+        |change: &Finding| change.from.clone() + &target(change).map(|to| format!(" -> {to}")).unwrap_or_default();
+    let mut lines: Vec<String> = planned.changes.iter().map(change).collect();
+    match planned.status {
+        Status::Skipped | Status::Failed => lines.push(planned.reason.clone()),
+        // A removal has no new value that would explain it.
+        _ if planned.cure.is_some() || planned.changes.iter().all(|change| target(change).is_none()) => {
+            lines.push(planned.reason.clone());
+        }
+        _ => lines.extend(planned.forecast.as_ref().map(|forecast| forecast.reason.clone())),
+    }
+    let name = qualified(namespace_of(&planned.object), name_of(&planned.object));
+    PrintedObject {
+        status: planned.status,
+        is_evicted: planned.cure == Some(Cure::Evict),
+        title: format!("{} {name}", planned.kind.resource().kind),
+        lines,
+        manifest: "",
+        json: move_as_json(planned),
+    }
+}
+
+fn move_as_json(planned: &Move) -> Value {
+    let change = |change: &Finding| json!({"path": change.path, "from": change.from, "to": target(change)});
+    let upgrade = planned.forecast.as_ref().map_or(Upgrade::No, |forecast| forecast.upgrade);
+    let mut result = json!({
+        "kind": planned.kind.resource().kind, "namespace": namespace_of(&planned.object), "name": name_of(&planned.object),
+        "status": planned.status, "reason": planned.reason, "upgrade": upgrade, "upgradeReason": planned.forecast.as_ref().map(|forecast| &forecast.reason),
+        "upgradesByItself": matches!(upgrade, Upgrade::Will | Upgrade::May),
+        "changes": planned.changes.iter().map(change).collect::<Vec<_>>(),
+    });
+    if let Some(cure) = planned.cure {
+        result["action"] = json!(cure);
+    }
+    result
+}

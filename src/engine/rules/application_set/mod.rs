@@ -1,0 +1,47 @@
+//! Argo CD ApplicationSets, beyond the URLs of their Git generators.
+//!
+//! An Application that a set generates is rewritten at birth, so its template can stay as it is. Under RollingSync it
+//! cannot: the controller takes any difference from the template for a pending change, and syncs again and again.
+
+mod parameters;
+
+use super::application;
+use crate::document::{Field, OverBudget};
+use crate::engine::subject::Subject;
+use crate::kinds;
+use crate::model::decision::Decision;
+use crate::model::mode::{MODE_LABEL, Mode};
+use crate::model::object::label;
+use crate::resolve::Snapshot;
+
+pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
+    let spec = subject.object.get("spec");
+    let templates = templates(&spec);
+    let rolls = is_rolling(&subject.object) && are_applications_rewritten(snapshot, subject);
+    parameters::decide(snapshot, subject, &templates, rolls, decision)?;
+    for template in templates.into_iter().filter(|_| rolls) {
+        let stored = subject.stored_at(&template.pointer);
+        let generated = Subject { object: template, stored, is_template: true, ..subject.clone() };
+        application::decide(snapshot, &generated, decision)?;
+    }
+    Ok(())
+}
+
+pub fn is_rolling(set: &Field<'_>) -> bool {
+    set.at("/spec/strategy/type").text() == "RollingSync"
+}
+
+fn are_applications_rewritten(snapshot: &Snapshot, set: &Subject<'_>) -> bool {
+    let config = &snapshot.config;
+    let is_exempt =
+        config.file.object_exemptions && label(set.object.node.at("/spec/template"), MODE_LABEL) == Some("off");
+    let mode = config.mode(kinds::applications());
+    !is_exempt && (mode == Some(Mode::Enforce) || (mode.is_some() && mode == config.mode(set.kind)))
+}
+
+/// The set's own, and those that a generator lays over it.
+fn templates<'s>(spec: &Field<'s>) -> Vec<Field<'s>> {
+    let generators = spec.get("generators").items().flat_map(|generator| generator.entries());
+    let overrides = generators.map(|(_, generator)| generator.get("template"));
+    [spec.get("template")].into_iter().chain(overrides).filter(|template| template.node.is_map()).collect()
+}

@@ -1,0 +1,190 @@
+//! References that a generator passes on as parameters, as `url` in `repoURL: '{{.url}}'`.
+//!
+//! They are rewritten where the generator has them, if no rewrite would follow or if that one must not be needed.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use crate::document::{Budget, Field, Node, OverBudget, child_pointer};
+use crate::engine::rules::application::{content_of, sources};
+use crate::engine::subject::Subject;
+use crate::engine::values::{Values, each_plain_value, is_catalog_key};
+use crate::model::codes::Code;
+use crate::model::decision::Decision;
+use crate::model::finding::RefType;
+use crate::model::verdict::Verdict;
+use crate::resolve::Snapshot;
+use crate::resolve::repositories::{self, Content};
+
+/// A field whose whole value is one parameter.
+#[derive(PartialEq)]
+enum Use<'s> {
+    GitGenerator,
+    /// An Application's source, with its chart.
+    Source(&'s str),
+    /// By its dotted name.
+    HelmValue(String),
+}
+
+pub fn decide(
+    snapshot: &Snapshot,
+    subject: &Subject<'_>,
+    templates: &[Field<'_>],
+    rolls: bool,
+    decision: &mut Decision,
+) -> Result<(), OverBudget> {
+    let spec = subject.object.get("spec");
+    let git_urls = Vec::from_iter(
+        subject.kind.matches(&subject.object, &mut decision.budget)?.into_iter().map(|found| found.value),
+    );
+    let mut uses = uses_by_parameter(&git_urls, templates)?;
+    uses.retain(|_, uses| rolls || uses.contains(&Use::GitGenerator));
+    let (mut mentions, mut supplied) = (HashMap::new(), HashSet::new());
+    if !uses.is_empty() {
+        count_mentions(spec.node, &mut mentions);
+    }
+    let destination = spec.node.at("/template/spec/destination/namespace").text();
+    let values = Values::new(snapshot, subject, destination, true);
+    for generator in spec.get("generators").items().filter(|_| !uses.is_empty()) {
+        for supplier in suppliers(&generator) {
+            for (name, uses) in &uses {
+                decision.budget.spend(Budget::TEXT_COPY * (supplier.pointer.len() + name.len()))?;
+                let value =
+                    supplier.at(&name.split('.').fold(String::new(), |pointer, key| child_pointer(&pointer, key)));
+                let Some((kind, mut verdict)) = judge(snapshot, &values, value.text(), uses, &mut decision.budget)?
+                else {
+                    continue;
+                };
+                if mentions.get(name.rsplit('.').next().unwrap_or(name)).is_some_and(|count| *count > uses.len()) {
+                    verdict = left_as_shared(verdict, kind, name);
+                }
+                supplied.insert((generator.pointer.clone(), name.clone()));
+                decision.record(value, kind, verdict)?;
+            }
+        }
+    }
+    report_unseen(subject, &git_urls, &supplied, decision);
+    Ok(())
+}
+
+/// A Git generator fetches what it is given, so a value that the set does not show has not been looked at.
+fn report_unseen(
+    subject: &Subject<'_>,
+    git_urls: &[Field<'_>],
+    supplied: &HashSet<(String, String)>,
+    decision: &mut Decision,
+) {
+    let is_supplied = |url: &Field<'_>| {
+        let generator = Vec::from_iter(subject.relative(&url.pointer).split('/').take(4)).join("/");
+        let generator = subject.object.pointer.clone() + &generator;
+        parameter_in(url.text()).is_some_and(|name| supplied.contains(&(generator, name.into())))
+    };
+    let unseen = git_urls.iter().filter(|url| url.text().contains("{{") && !is_supplied(url));
+    let unseen: HashSet<&str> = unseen.map(|url| url.pointer.as_str()).collect();
+    decision.revise(|verdict, path, _| match verdict.code() {
+        Code::Unresolved if unseen.contains(path) => verdict.followed_by(Verdict::new(Code::GeneratorParameter)),
+        _ => verdict,
+    });
+}
+
+fn uses_by_parameter<'s>(
+    git_urls: &[Field<'_>],
+    templates: &[Field<'s>],
+) -> Result<BTreeMap<String, Vec<Use<'s>>>, OverBudget> {
+    let mut uses = BTreeMap::<String, Vec<Use<'s>>>::new();
+    let mut note = |text: &str, used: Use<'s>| {
+        if let Some(name) = parameter_in(text) {
+            uses.entry(name.into()).or_default().push(used);
+        }
+    };
+    for url in git_urls {
+        note(url.text(), Use::GitGenerator);
+    }
+    for source in templates.iter().flat_map(sources) {
+        note(source.get("repoURL").text(), Use::Source(source.get("chart").text()));
+        each_plain_value(&source.get("helm"), &mut |name, field| {
+            // A catalog's name goes with its namespace and its cluster, which are not known here.
+            if !is_catalog_key(name) {
+                note(field.text(), Use::HelmValue(name.into()));
+            }
+            Ok(())
+        })?;
+    }
+    Ok(uses)
+}
+
+/// The name in `{{ .a.b }}` or `{{a.b}}`, if the text is nothing else.
+fn parameter_in(text: &str) -> Option<&str> {
+    let inside = text.trim().strip_prefix("{{")?.strip_suffix("}}")?;
+    let name = inside.trim_matches([' ', '-']).trim_start_matches('$').trim_start_matches('.');
+    (!name.is_empty() && name.chars().all(|c| c == '.' || is_in_word(c))).then_some(name)
+}
+
+fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-')
+}
+
+/// How often each word stands in a placeholder or among a merge's keys.
+fn count_mentions<'n>(node: &'n Node<'_>, mentions: &mut HashMap<&'n str, usize>) {
+    let keys = node.entries().iter().map(|(key, _)| &**key);
+    let placeholders = keys.chain(node.as_str()).flat_map(|text| text.split("{{").skip(1));
+    let insides = placeholders.map(|rest| rest.split("}}").next().unwrap_or_default());
+    for word in insides.chain(node["mergeKeys"].strings()).flat_map(|text| text.split(|c| !is_in_word(c))) {
+        *mentions.entry(word.trim_matches('-')).or_default() += 1;
+    }
+    for child in node.items().iter().chain(node.entries().iter().map(|(_, child)| child)) {
+        count_mentions(child, mentions);
+    }
+}
+
+/// The maps that hold parameters: a list's elements, and any other generator, for its `values`.
+fn suppliers<'s>(generator: &Field<'s>) -> Vec<Field<'s>> {
+    let mut found = Vec::new();
+    for (sort, settings) in generator.entries() {
+        match sort {
+            "list" => found.extend(settings.get("elements").items()),
+            "matrix" | "merge" => found.extend(settings.get("generators").items().flat_map(|inner| suppliers(&inner))),
+            _ if settings.node["values"].is_map() => found.push(settings),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// `None` for a value that is no reference. It is left unless each use would rewrite it alike.
+fn judge(
+    snapshot: &Snapshot,
+    values: &Values<'_>,
+    text: &str,
+    uses: &[Use<'_>],
+    budget: &mut Budget,
+) -> Result<Option<(RefType, Verdict)>, OverBudget> {
+    let mut verdicts = Vec::new();
+    for used in uses.iter().filter(|_| !text.is_empty() && !text.starts_with("{{")) {
+        let chart = if let Use::Source(chart) = used { chart } else { "" };
+        budget.spend(repositories::cost(snapshot, text) + repositories::cost(snapshot, chart))?;
+        verdicts.push(match used {
+            Use::GitGenerator | Use::Source("") => {
+                Some((RefType::Git, repositories::decide(snapshot, text, Content::Git)))
+            }
+            Use::Source(chart) => Some((RefType::Chart, repositories::decide(snapshot, text, content_of(text, chart)))),
+            Use::HelmValue(name) => values.judge(name, text, budget)?,
+        });
+    }
+    let targets: HashSet<Option<&str>> =
+        verdicts.iter().map(|judged| judged.as_ref().and_then(|(_, verdict)| verdict.rewrite())).collect();
+    let renames_chart = verdicts.iter().flatten().any(|(_, verdict)| verdict.new_chart_name().is_some());
+    let is_disputed = targets.len() > 1 || renames_chart;
+    let first = verdicts.into_iter().flatten().next();
+    Ok(first.map(|(kind, verdict)| {
+        (kind, if is_disputed { verdict.rewrite_left_alone(kind.outside_code()) } else { verdict })
+    }))
+}
+
+/// A new value could rename the generated Applications, which deletes the old ones.
+fn left_as_shared(verdict: Verdict, kind: RefType, name: &str) -> Verdict {
+    if verdict.rewrite().is_none() {
+        return verdict;
+    }
+    let message = format!("the parameter {name} serves other fields too, so it is left; write the mirrored name here");
+    verdict.left_alone(kind.outside_code()).with_message(message)
+}

@@ -1,0 +1,143 @@
+//! Has an Argo CD compare its Applications after a change of the rule, and looks for errors that it did not have before.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep};
+
+use super::Report;
+use crate::argocd::applications::{self, awaits_refresh, errors_of, instance_of};
+use crate::argocd::rule_in_effect;
+use crate::cluster::{Api, Failure};
+use crate::document::Node;
+use crate::document::text::{counted, redact_words, shortened};
+use crate::model::object::{name_of, namespace_of, qualified};
+
+/// For an operator to pass the setting on, and again for Argo CD to compare.
+const PATIENCE: Duration = Duration::from_secs(60);
+const PAUSE: Duration = Duration::from_secs(1);
+const MAX_QUOTED_BYTES: usize = 400;
+
+/// One Argo CD, as it was before the change.
+pub struct Trial<'t> {
+    namespace: &'t str,
+    applications: Vec<Node<'static>>,
+    /// By Application and type of condition.
+    known_errors: HashSet<(String, String)>,
+}
+
+impl<'t> Trial<'t> {
+    pub async fn before_change(api: &Api, namespace: &'t str) -> Result<Trial<'t>, Failure> {
+        let applications = applications_of(api, namespace).await?;
+        let mut known_errors = HashSet::new();
+        for application in &applications {
+            known_errors.extend(errors_of(application).map(|error| (title(application), error["type"].text().into())));
+        }
+        Ok(Trial { namespace, applications, known_errors })
+    }
+
+    /// Why the new rule has to be taken back, if it has. What could not be seen becomes a warning.
+    pub async fn fault_after_change(&self, api: &Api, rule: Option<&str>, report: &mut Report) -> Option<String> {
+        self.try_out(api, rule, report).await.unwrap_or_else(|failure| {
+            report
+                .errors
+                .push(format!("the rule in {} was not tried: {failure}; run mirrorgate doctor", self.namespace));
+            None
+        })
+    }
+
+    pub async fn refresh_after_taking_back(&self, api: &Api, report: &mut Report) {
+        sleep(PAUSE).await;
+        if let Err(failure) = self.refresh(api).await {
+            report.errors.push(format!("cannot refresh the Applications of {}: {failure}", self.namespace));
+        }
+    }
+
+    async fn try_out(&self, api: &Api, rule: Option<&str>, report: &mut Report) -> Result<Option<String>, Failure> {
+        let untried = |why: &str| {
+            format!("the rule in {} was not tried, since {why}; run mirrorgate doctor later", self.namespace)
+        };
+        if self.applications.is_empty() {
+            report.warnings.extend(rule.map(|_| untried("it has no Application")));
+            return Ok(None);
+        }
+        if !self.takes_effect(api, rule).await? {
+            report.warnings.extend(rule.map(|_| untried("it has not reached argocd-cm")));
+            return Ok(None);
+        }
+        // Argo CD has to notice its new settings first.
+        sleep(PAUSE).await;
+        self.refresh(api).await?;
+        report.refreshed.extend(self.applications.iter().map(title));
+        if rule.is_none() {
+            return Ok(None);
+        }
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            sleep(PAUSE).await;
+            let now = applications_of(api, self.namespace).await?;
+            if let Some(fault) = now.iter().find_map(|application| self.new_error(application)) {
+                return Ok(Some(fault));
+            }
+            if rule_in_effect(api, self.namespace).await?.as_deref() != rule {
+                return Ok(Some("whatever manages the setting has removed the rule again; add it there".into()));
+            }
+            let waiting = Vec::from_iter(now.iter().filter(|application| awaits_refresh(application)));
+            if waiting.iter().all(|application| !has_been_compared(application)) || Instant::now() > deadline {
+                let why = format!("Argo CD has not compared {} yet", counted(waiting.len(), "Application"));
+                report.warnings.extend((!waiting.is_empty()).then(|| untried(&why)));
+                return Ok(None);
+            }
+        }
+    }
+
+    async fn takes_effect(&self, api: &Api, rule: Option<&str>) -> Result<bool, Failure> {
+        let is_running = self.applications.iter().any(has_been_compared);
+        let deadline = Instant::now() + if is_running { PATIENCE } else { Duration::ZERO };
+        while rule_in_effect(api, self.namespace).await?.as_deref() != rule {
+            if Instant::now() > deadline {
+                return Ok(false);
+            }
+            sleep(PAUSE).await;
+        }
+        Ok(true)
+    }
+
+    async fn refresh(&self, api: &Api) -> Result<(), Failure> {
+        for application in &self.applications {
+            match applications::refresh(api, application).await {
+                Err(failure) if !failure.is_not_found() => return Err(failure),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// A sync fails for reasons of its own, and a rule that Argo CD cannot use fails the comparison before it.
+    fn new_error(&self, application: &Node<'_>) -> Option<String> {
+        let is_new =
+            |sort: &str| sort != "SyncError" && !self.known_errors.contains(&(title(application), sort.into()));
+        let error = errors_of(application).find(|error| is_new(error["type"].text()))?;
+        let message = redact_words(error["message"].text());
+        Some(format!(
+            "Argo CD then reported a new error for {}: {}",
+            title(application),
+            shortened(&message, MAX_QUOTED_BYTES)
+        ))
+    }
+}
+
+async fn applications_of(api: &Api, namespace: &str) -> Result<Vec<Node<'static>>, Failure> {
+    let mut all = applications::list(api).await?;
+    all.retain(|application| instance_of(application) == namespace);
+    Ok(all)
+}
+
+/// No Argo CD may be looking after one that has not.
+fn has_been_compared(application: &Node<'_>) -> bool {
+    !application["status"]["reconciledAt"].is_null()
+}
+
+fn title(application: &Node<'_>) -> String {
+    qualified(namespace_of(application), name_of(application))
+}

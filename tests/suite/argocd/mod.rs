@@ -1,0 +1,7 @@
+//! The real Argo CD beside the webhook.
+
+mod commands;
+mod fetching;
+mod history;
+mod programs;
+mod rule;
