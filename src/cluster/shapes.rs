@@ -73,7 +73,7 @@ impl Parts {
 
     /// Of a Pod, only what it takes to decide it and to heal it.
     pub fn for_pulls() -> Parts {
-        let decided = kinds::pods().shape.with(&["metadata", "resourceVersion"], All);
+        let decided = kinds::pods().stored_shape().with(&["metadata", "resourceVersion"], All);
         Parts::unbounded(decided.with(&["spec", "nodeName"], All)).with_pulls()
     }
 

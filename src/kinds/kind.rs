@@ -142,6 +142,11 @@ impl Kind {
         object.at(self.installed_at.as_ref()?).as_str().filter(|version| !version.is_empty())
     }
 
+    /// As `shape`, less the parts that only the review of an update looks at.
+    pub fn stored_shape(&self) -> Shape {
+        self.widen(Shape::only([("metadata", Shape::keys(METADATA))]))
+    }
+
     /// A shape that also keeps all that the kind's rules read.
     pub fn widen(&self, shape: Shape) -> Shape {
         let parts = self.read_parts.iter().map(|keys| Vec::from_iter(keys.iter().map(String::as_str)));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Change, Options};
+use super::report::{Change, Options};
 use crate::argocd::applications::REFRESH;
 use crate::argocd::server_side_diff::{COMPARE_OPTIONS, OPTION, SetBy, set_by};
 use crate::cluster::Api;

@@ -1,7 +1,7 @@
 //! Changes the settings of one Argo CD, and takes the change back if Argo CD then reports errors.
 
+use super::report::{Change, Options, Report};
 use super::trial::Trial;
-use super::{Change, Options, Report};
 use crate::argocd::rule::RULE;
 use crate::argocd::{Instance, Setting};
 use crate::cluster::Api;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::Report;
+use super::report::Report;
 use crate::argocd::applications::{self, awaits_refresh, errors_of, instance_of};
 use crate::argocd::rule_in_effect;
 use crate::cluster::{Api, Failure};
