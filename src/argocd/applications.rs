@@ -12,6 +12,7 @@ pub const REFRESH: &str = "argocd.argoproj.io/refresh";
 /// With their managed fields, and as much of their status as tells of drift and errors.
 pub async fn list(api: &Api) -> Result<Vec<Node<'static>>, Failure> {
     let parts = Parts::with_status(["conditions", "controllerNamespace", "reconciledAt"])
+        .and(&["status", "operationState"], Shape::keys(["phase", "message", "retryCount"]))
         .and(&["status", "sync"], Shape::keys(["status"]))
         .and(&["status", "resources"], Shape::keys(["group", "kind", "namespace", "name", "status"]))
         .with_managed_fields();
@@ -26,6 +27,17 @@ pub fn instance_of<'n>(application: &'n Node<'_>) -> &'n str {
 /// Its conditions that are errors, and not warnings.
 pub fn errors_of<'n, 'a>(application: &'n Node<'a>) -> impl Iterator<Item = &'n Node<'a>> {
     application["status"]["conditions"].items().iter().filter(|condition| condition["type"].text().ends_with("Error"))
+}
+
+/// Why its last sync has failed, if that still matters. A manual sync, or one that is being retried, leaves no condition.
+pub fn failed_sync<'n>(application: &'n Node<'_>) -> Option<&'n str> {
+    let (status, operation) = (&application["status"], &application["status"]["operationState"]);
+    let has_failed = match operation["phase"].text() {
+        "Failed" | "Error" => true,
+        "Running" => !operation["retryCount"].is_null() && operation["message"].text().contains("Retrying attempt"),
+        _ => false,
+    };
+    (has_failed && status["sync"]["status"].text() == "OutOfSync").then(|| operation["message"].text())
 }
 
 /// Asks Argo CD to compare it with Git again.

@@ -40,7 +40,7 @@ pub fn earlier_annotations(applications: &[Node<'_>]) -> Check {
     let annotated =
         applications.iter().filter(|application| matches!(set_by(application), Some(SetBy::Webhook { .. })));
     match named(annotated.map(title)) {
-        None => DIFF.pass(format!("no Application has an {OPTION} that an earlier release added")),
+        None => DIFF.pass(format!("no Application has the {OPTION} that an earlier release added")),
         Some(names) => DIFF.warn(
             format!("an earlier release added {OPTION}, which can keep commits from being deployed, to {names}"),
             "run mirrorgate repoint --argocd --apply",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::check::{Check, Topic, named, quoted};
 use super::pull_errors::{self, Refusal};
-use crate::argocd::applications::errors_of;
+use crate::argocd::applications::{errors_of, failed_sync};
 use crate::document::{Field, Node};
 use crate::engine::decide::decide;
 use crate::engine::subject::Subject;
@@ -34,7 +34,11 @@ enum Fetched {
 pub fn examine(snapshot: &Snapshot, applications: &[Node<'static>], sets: &[Node<'static>]) -> Vec<Check> {
     let mut errors = Vec::new();
     for application in applications {
-        errors.extend(errors_of(application).map(|condition| (application, condition["message"].text())));
+        let mut messages = Vec::from_iter(errors_of(application).map(|condition| condition["message"].text()));
+        if messages.is_empty() {
+            messages.extend(failed_sync(application));
+        }
+        errors.extend(messages.into_iter().map(|message| (application, message)));
     }
     for set in sets {
         let is_error = |it: &&Node<'_>| it["type"].text() == "ErrorOccurred" && it["status"].text() == "True";

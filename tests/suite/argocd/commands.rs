@@ -107,6 +107,7 @@ fn a_rolling_sync_that_cannot_finish_comes_to_rest() {
         let helm =
             json!({"parameters": parameters, "values": "image: quay.io/acme/web:{{tag}}\nsource: redhat-operators\n"});
         let resting = [
+            set("inside", &by_list, json!({"repoURL": format!("{}/shop", git.url)})),
             set("literal", &by_list, json!({"repoURL": shop})),
             set("in-path", &by_list, json!({"repoURL": format!("{PUBLIC_GIT}/{{{{repo}}}}")})),
             set("from-list", &by_list, json!({"repoURL": "{{url}}"})),
@@ -137,9 +138,15 @@ fn a_rolling_sync_that_cannot_finish_comes_to_rest() {
         // The webhook cannot see this URL in the set. Its loop shows that the others have had time for one.
         let by_file = json!({"git": {"repoURL": shop, "revision": "main", "files": [{"path": "hidden/*.json"}]}});
         argo.cluster.put(&set("from-file", &by_file, json!({"repoURL": "{{url}}"})));
-        eventually("the loop", || triggers("from-file") > 40);
+        eventually("the loop", || triggers("from-file") > 80);
+        // Argo CD 3.1 syncs a step that is OutOfSync again and again, whatever it names.
+        let as_when_connected = 1..20 + 2 * triggers("inside");
         for name in &names {
-            assert!((1..20).contains(&triggers(name)), "{name}: {}", triggers(name));
+            assert!(
+                as_when_connected.contains(&triggers(name)),
+                "{name}: {}, not {as_when_connected:?}",
+                triggers(name)
+            );
         }
         let warning = format!("so sync again and again: argocd/from-file ({shop} -> {}/shop). Remedy", git.url);
         assert_has(argo.cluster.mirrorgate(&["doctor"]).out, &[&warning]);

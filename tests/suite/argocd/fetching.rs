@@ -96,6 +96,10 @@ fn each_failed_fetch_gets_its_cause_and_remedy() {
         );
         argo.cluster.put_all(&[
             automated("unmapped", "https://me:hunter2@gitlab.public.example/a/b", ".", None),
+            with(
+                automated("retrying", &shop, "rejected", None),
+                json!({"spec": {"syncPolicy": {"retry": {"limit": 20}}}}),
+            ),
             automated("absent", &format!("{PUBLIC_GIT}/absent"), ".", None),
             automated("locked", &format!("{}/shop", locked.url), ".", None),
             automated("down", &format!("http://127.0.0.1:{}/shop", free_port()), ".", None),
@@ -128,6 +132,7 @@ fn each_failed_fetch_gets_its_cause_and_remedy() {
                     "fail",
                     &["https://***@gitlab.public.example/a/b points outside", "add it to repositories"],
                 ),
+                ("retrying", "fail", &["mirrorgate rejects", "Retrying attempt"]),
                 ("absent", "fail", &["lacks the repository"]),
                 ("no-branch", "fail", &["lacks the repository", "v9"]),
                 ("locked", "fail", &["refuses access"]),

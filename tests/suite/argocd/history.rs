@@ -186,6 +186,7 @@ fn deploy(sites: &[Site<'_>; 2], number: usize) {
     assert_ne!(sites[0].deployed(), before);
 }
 
+/// Argo CD cannot compare or sync these under server-side apply, with or without the webhook.
 fn is_refused_anywhere(name: &str) -> bool {
     ["variable-twice-ssa", "null-parameter-ssa", "crd-new-field-ssa"].contains(&name)
 }
