@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::cluster::{Api, Failure, Parts, Query};
+use crate::cluster::{Api, Failure, Parts, Query, probe};
 use crate::document::{Node, Shape};
 use crate::kinds;
 use crate::model::object::{annotation, name_of, namespace_of};
@@ -40,10 +40,23 @@ pub fn failed_sync<'n>(application: &'n Node<'_>) -> Option<&'n str> {
     (has_failed && status["sync"]["status"].text() == "OutOfSync").then(|| operation["message"].text())
 }
 
-/// Asks Argo CD to compare it with Git again.
-pub async fn refresh(api: &Api, application: &Node<'_>) -> Result<(), Failure> {
+/// Whether the webhook would rewrite it on any write. That is for `repoint` to do, which checks the new catalog first.
+pub async fn moves_on_any_write(api: &Api, application: &Node<'_>) -> Result<bool, Failure> {
+    let resource = kinds::applications().resource();
+    let Some(stored) = api.get(resource, namespace_of(application), name_of(application)).await? else {
+        return Ok(false);
+    };
+    Ok(probe::existing(api, resource, application).await.result?["spec"] != stored["spec"])
+}
+
+/// Asks Argo CD to compare it with Git again, unless that write would move it. Returns whether it has asked.
+pub async fn refresh(api: &Api, application: &Node<'_>) -> Result<bool, Failure> {
+    if moves_on_any_write(api, application).await? {
+        return Ok(false);
+    }
     let patch = json!({"metadata": {"annotations": {REFRESH: "normal"}}});
-    api.patch(kinds::applications().resource(), namespace_of(application), name_of(application), &patch).await.map(drop)
+    api.patch(kinds::applications().resource(), namespace_of(application), name_of(application), &patch).await?;
+    Ok(true)
 }
 
 /// Argo CD takes the request off once it has compared.

@@ -15,10 +15,16 @@ empty)
   # Argo CD drops this field only to compare. Under RespectIgnoreDifferences it runs the rule for a sync too, and would
   # then copy each restored field from the cluster over Git's.
   select(.metadata.creationTimestamp == null)
-| note("mirrorgate.io/original") as $originals
+  # Any writer can forge the annotation, so it counts on none of Kubernetes' own kinds that the webhook leaves alone.
+| select(.kind == "Pod" or .kind == "ConfigMap" and .metadata.name == "patterns-operator-config"
+    or (.apiVersion | test("[.].*/") and (test("[.]k8s[.]io/") | not)))
+| . as $stored | note("mirrorgate.io/original") as $originals
   # A sync writes nothing if Git already has the stored value, so nothing would correct an outdated entry.
 | ((select(all(.metadata.managedFields[]?; .manager != "argocd-controller" or .operation != "Apply"))
-    | note("kubectl.kubernetes.io/last-applied-configuration")) // {}) as $applied
+    | note("kubectl.kubernetes.io/last-applied-configuration")
+    # If Git has the annotation too, Argo CD runs the rule on both sides.
+    | select(.metadata.annotations["mirrorgate.io/original"] == null)) // {}) as $applied
+  # Each change and each of its companions, from the end of a text to its start, so that no position moves.
 | reduce (
     [$originals | to_entries[] | .key as $field | .value
       | .field = (if .text then $field | sub("/values.*"; "/values") else $field end),
@@ -31,8 +37,10 @@ empty)
       | locate($field) as $path | getpath($path) as $value
       | select($value != (($applied | getpath(locate($field)))? // null))
       | if .kind == "AppProject" then
-          setpath($path; $value - ($change.to | split(", ")))
+          # What was appended for a source goes, as long as that source is there.
+          select(any($stored.spec.sourceRepos[]; . == $change.from)) | setpath($path; $value - ($change.to | split(", ")))
         elif $change.text then
+          # A value inside a text of Helm values.
           ($change + $change.text) as {$at, $from, $to}
           | select($value[$at:] | startswith($to)) | setpath($path; $value[:$at] + $from + $value[$at + ($to | length):])
         else

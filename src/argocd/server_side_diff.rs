@@ -2,7 +2,8 @@
 
 use crate::document::{Budget, Node, child_pointer};
 use crate::model::applied::Applied;
-use crate::model::object::annotation;
+use crate::model::object::{annotation, owner_of};
+use crate::model::resource::APPLICATION_SETS;
 
 pub const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 pub const OPTION: &str = "ServerSideDiff=true";
@@ -22,12 +23,18 @@ pub fn set_by<'n>(application: &'n Node<'_>) -> Option<SetBy<'n>> {
     let has_option = |options: &str| options.split(',').any(|option| option.trim() == OPTION);
     let options = annotation(application, COMPARE_OPTIONS).filter(|options| has_option(options))?;
     let applied = Applied::read(application, &mut Budget::default()).unwrap_or_default();
-    let has_writer = !applied.owners(application, &child_pointer("/metadata/annotations", COMPARE_OPTIONS)).is_empty();
-    Some(match options.strip_suffix(OPTION) {
-        _ if annotation(&applied.manifest, COMPARE_OPTIONS).is_some_and(has_option) => SetBy::Owner,
-        Some("") if !has_writer => SetBy::Webhook { others: "" },
-        // The annotation has a writer in either case, and the webhook put its option last.
-        Some(before) if let Some(others) = before.strip_suffix(',') => SetBy::Webhook { others },
-        _ => SetBy::Owner,
-    })
+    let writers = applied.owners(application, &child_pointer("/metadata/annotations", COMPARE_OPTIONS));
+    if options == OPTION && writers.is_empty() {
+        return Some(SetBy::Webhook { others: "" });
+    }
+    // The webhook put its option after those of a writer, which looks the same as if the writer had.
+    let Some(others) = options.strip_suffix(OPTION).and_then(|before| before.strip_suffix(',')) else {
+        return Some(SetBy::Owner);
+    };
+    // These write the whole annotation again and again, and so take the webhook's option off by themselves.
+    let is_kept_true = writers.iter().any(|writer| writer.has_applied)
+        || owner_of(application).is_some_and(|owner| owner["kind"].text() == APPLICATION_SETS.kind);
+    let is_meant = annotation(&applied.manifest, COMPARE_OPTIONS).is_some_and(has_option)
+        || others.contains("IncludeMutationWebhook");
+    Some(if is_kept_true || is_meant { SetBy::Owner } else { SetBy::Webhook { others } })
 }

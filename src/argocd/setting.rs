@@ -91,7 +91,7 @@ impl Setting {
 
     /// As `object_with`, but as YAML, and with no other setting, since those may hold credentials.
     pub fn manifest_with(&self, rule: &str) -> Result<String, String> {
-        let is_setting = |step: &Step| matches!(step, Yaml | Key(STRUCTURED_KEY));
+        let is_setting = |step: &Step| matches!(step, Key(SPLIT_KEY | STRUCTURED_KEY | "ignoreDifferences"));
         let (outer, inner) = self.path.split_at(self.path.iter().rposition(is_setting).map_or(0, |last| last + 1));
         let changed = value_at(&self.object, outer).and_then(|value| match &self.replaced {
             Some((STRUCTURED_KEY, kept)) if value.is_null() => self.changed(kept, inner, Some(rule)),
@@ -129,18 +129,19 @@ impl Setting {
                 Ok(if text.is_empty() { Value::Null } else { text.into() })
             }
             Some((Key(key), rest)) => {
+                let key = as_spelled_in(value, key);
                 let mut map = match value {
                     Value::Object(map) => map.clone(),
                     Value::Null => Default::default(),
                     _ => return Err(format!("what should hold {key} is no map; correct that")),
                 };
                 let old = match &self.replaced {
-                    Some((replaced, kept)) if replaced == key && value[key].is_null() && rule.is_some() => kept,
+                    Some((replaced, kept)) if *replaced == key && value[key].is_null() && rule.is_some() => kept,
                     _ => &value[key],
                 };
                 match self.changed(old, rest, rule)? {
-                    Value::Null => map.shift_remove(*key),
-                    new => map.insert((*key).into(), new),
+                    Value::Null => map.shift_remove(key),
+                    new => map.insert(key.into(), new),
                 };
                 Ok(if map.is_empty() { Value::Null } else { map.into() })
             }
@@ -159,6 +160,13 @@ fn with_rule(expressions: &Value, rule: Option<&str>) -> Result<Value, String> {
     Ok(if list.is_empty() { Value::Null } else { list.into() })
 }
 
+/// Argo CD reads the names of fields in any case, and of two it keeps one. A ConfigMap's keys, which have dots, are exact.
+fn as_spelled_in<'v>(map: &'v Value, key: &'v str) -> &'v str {
+    let mut keys = map.as_object().into_iter().flat_map(|map| map.keys());
+    let other = keys.find(|own| own.eq_ignore_ascii_case(key)).filter(|_| map.get(key).is_none() && !key.contains('.'));
+    other.map_or(key, String::as_str)
+}
+
 fn parsed(text: &Value) -> Result<Value, String> {
     yaml_text::parse(text.as_str().unwrap_or_default())
 }
@@ -167,7 +175,7 @@ fn value_at(object: &Value, path: &[Step]) -> Result<Value, String> {
     let mut value = object.clone();
     for step in path {
         value = match step {
-            Key(key) => value[key].clone(),
+            Key(key) => value[as_spelled_in(&value, key)].clone(),
             Yaml => parsed(&value)?,
         };
     }

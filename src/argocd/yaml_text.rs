@@ -34,13 +34,22 @@ pub fn rewritten(text: &str, old: &Value, new: &Value) -> Result<String, String>
     let mut edited = vec![with_new_keys(text, old, new)?];
     edited.push(splice(text, &yaml::load(text).documents, &[vec![difference(old, new, String::new())]]).text);
     edited.extend((0..=MAX_KEYS_ABOVE_RULE).map(|keys| without_rule(text, keys)));
-    // Writing it anew would lose a comment, and would quote what Argo CD reads as a boolean.
+    // Written anew, it would quote what Argo CD reads as a boolean.
     let is_boolean = |word: &str| ["yes", "no", "on", "off"].iter().any(|it| word.eq_ignore_ascii_case(it));
-    if !text.contains('#') && !text.split([' ', '\n', '\r', ',', '}', ']']).any(is_boolean) {
-        edited.push(if new.is_null() { String::new() } else { written(new)? });
+    let mut words = text.lines().flat_map(|line| split_comment(line).0.split([' ', ',', '}', ']']));
+    if !words.any(is_boolean) {
+        let comments = text.lines().map(|line| split_comment(line).1).filter(|comment| !comment.is_empty());
+        let values = if new.is_null() { String::new() } else { written(new)? };
+        edited.push(String::from_iter(comments.map(|comment| format!("{comment}\n"))) + &values);
     }
     let right = edited.into_iter().find(|edited| parse(edited).as_ref() == Ok(new));
-    right.ok_or("an edit would lose a comment or a value in it; make the change by hand".into())
+    right.ok_or("it has to be written anew, which could change a yes, no, on or off; write true or false there".into())
+}
+
+/// It may take part of a value for a comment, which is then only repeated as one.
+fn split_comment(line: &str) -> (&str, &str) {
+    let start = if line.starts_with('#') { Some(0) } else { line.find(" #").map(|space| space + 1) };
+    line.split_at(start.unwrap_or(line.len()))
 }
 
 fn with_new_keys(text: &str, old: &Value, new: &Value) -> Result<String, String> {

@@ -104,7 +104,7 @@ impl PrintedObject<'_> {
         writeln!(out, "{status}  {}", printable(&self.title))?;
         self.lines.iter().try_for_each(|line| writeln!(out, "{:11}{}", "", printable(line)))?;
         if !self.manifest.is_empty() {
-            writeln!(out, "{:11}if you keep it in Git, merge this into it:", "")?;
+            writeln!(out, "{:11}if you keep it in Git, merge this into it, also within a text of YAML:", "")?;
             // Not indented, so that it can be pasted.
             self.manifest.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
             writeln!(out)?;

@@ -172,7 +172,9 @@ fn permissions(uses: &[Use<'_>], secrets: Result<&[Secret], &Failure>) -> Check 
 }
 
 fn credentials(snapshot: &Snapshot, uses: &[Use<'_>], secrets: &[Secret]) -> Check {
-    let is_unserved = |used: &Use<'_>| !secrets.iter().any(|secret| secret.serves(used));
+    // Git's own protocol has no credentials, and Argo CD fails if it is given any.
+    let is_unserved =
+        |used: &Use<'_>| !used.url.starts_with("git://") && !secrets.iter().any(|secret| secret.serves(used));
     let left_behind =
         secrets.iter().filter_map(|secret| Some((secret, secret.mirrored(snapshot).filter(is_unserved)?)));
     let (left_behind, in_their_stead): (Vec<&Secret>, Vec<Use<'_>>) = left_behind.unzip();

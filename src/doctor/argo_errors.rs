@@ -60,7 +60,7 @@ pub fn examine(snapshot: &Snapshot, applications: &[Node<'static>], sets: &[Node
             Some(Diagnosis { cause, remedy }) => {
                 ERRORS.fail(format!("{subject}: {cause}; Argo CD says: {said}"), remedy)
             }
-            None => ERRORS.warn(format!("{subject} has an error: {said}"), "correct what that message names"),
+            None => ERRORS.warn(format!("{subject}: Argo CD says: {said}"), "correct what that message names"),
         };
         check.in_namespace(namespace)
     });
@@ -148,7 +148,7 @@ fn refusal_in(message: &str, fetched: Fetched) -> Option<Refusal> {
     ];
     let by_git = PHRASES.iter().find(|(_, phrases)| phrases.iter().any(|phrase| message.contains(phrase)));
     let is_download = fetched != Fetched::Source
-        || ["helm pull", "oci", "get tags", "get index"].iter().any(|it| message.contains(it));
+        || ["helm pull", "oci://", " oci ", "get tags", "get index"].iter().any(|it| message.contains(it));
     let by_client = || pull_errors::classify("", message).filter(|refusal| *refusal != Refusal::Missing || is_download);
     by_git.map(|(refusal, _)| *refusal).or_else(by_client)
 }

@@ -234,13 +234,17 @@ impl<'a> Values<'a> {
     }
 
     pub fn image(&self, text: &str) -> Verdict {
-        match self.with_some_version(text) {
+        let verdict = match self.with_some_version(text) {
             Cow::Borrowed(whole) => self.whole_image(whole),
             Cow::Owned(example) => {
                 let version = &text[split_image(&example).0.len()..];
                 self.whole_image(&example).spelled(|to| [split_image(&to).0, version].concat())
             }
-        }
+        };
+        // Only a generated Application shows its namespace, whose signature policy a new name could escape.
+        let may_be_signed = self.snapshot.facts.signature_policies.has_any_of_a_namespace()
+            && !self.snapshot.config.file.images.ignore_signature_policies;
+        if self.subject.is_template && may_be_signed { verdict.deferred() } else { verdict }
     }
 
     /// A policy of the destination keeps the image as it is, but is named only to an Application beside it.

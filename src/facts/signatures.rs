@@ -78,6 +78,10 @@ impl SignaturePolicies {
         }
     }
 
+    pub fn has_any_of_a_namespace(&self) -> bool {
+        self.0.keys().any(|namespace| !namespace.is_empty())
+    }
+
     /// The policies of the narrowest scope, all of which have to accept the image. The cluster's beat a namespace's.
     pub fn applying_to(&self, image: &ImageRef<'_>, namespace: &str) -> &[Arc<SignaturePolicy>] {
         let mut levels = ["", namespace].into_iter().filter_map(|namespace| self.0.get(namespace));

@@ -78,7 +78,7 @@
     owner: patternsOperator
     rejects: true
     # A sync repeats the sources of the spec. The API server cannot search a text or tree of Helm values, so any change
-    # of those counts.
+    # of those counts. So does any of very many or very long parameters, which would cost it too much to search.
     failsClosed:
       references: >-
         ((has(spec.source) ? [spec.source] : []) + (has(spec.sources) ? spec.sources : [])
@@ -154,7 +154,7 @@
         has(g.git) && has(g.git.repoURL) ? g.git.repoURL : g)
         + (has(spec.strategy) && has(spec.strategy.type) && spec.strategy.type == 'RollingSync'
         && has(spec.template) && has(spec.template.spec)
-        ? (has(spec.generators) ? spec.generators : []).filter(g, !has(g.git))
+        ? (has(spec.generators) ? spec.generators : []).filter(g, !has(g.git) || has(g.git.template) || has(g.git.values))
         + ((has(spec.template.spec.source) ? [spec.template.spec.source] : [])
         + (has(spec.template.spec.sources) ? spec.template.spec.sources : [])).map(s, dyn([
         has(s.repoURL) ? s.repoURL : '', has(s.chart) ? s.chart : '',

@@ -106,7 +106,7 @@ codes! {
     RepositoryUnmapped "repository-unmapped" Uncovered InAirGap
         "no mirror is known; add it to repositories, or its host to reachable",
     GeneratorParameter "generator-parameter" Uncovered Never
-        "a generator fills this URL in, and no rewrite follows; see that its values point inside the gap",
+        "a generator fills this URL in, and no rewrite follows; make it point inside the gap, or accept this if it does",
     RepositoryInvalid "repository-invalid" Unchanged InAirGap "not a repository URL; correct it",
     RepositoryPattern "repository-pattern" Unchanged Never "a permission, which fetches nothing",
     OwnerCompares "owner-compares" Uncovered InAirGap

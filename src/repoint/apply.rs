@@ -35,7 +35,7 @@ pub async fn apply(api: &Api, plan: &mut Plan) {
     }
     for ((namespace, name), application) in managers {
         match applications::refresh(api, application).await {
-            Ok(()) => plan.refreshed.push(qualified(namespace, name)),
+            Ok(has_asked) => plan.refreshed.extend(has_asked.then(|| qualified(namespace, name))),
             Err(failure) => plan.errors.push(format!("cannot refresh the Application {namespace}/{name}: {failure}")),
         }
     }

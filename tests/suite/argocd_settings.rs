@@ -154,6 +154,52 @@ fn patterns_operator_gets_the_rule_in_its_overlay_with_what_its_argo_cd_had() {
 
 #[test]
 #[ignore = "needs an API server; scripts/test runs it"]
+fn a_setting_in_any_style_keeps_its_values_and_comments_there_and_back() {
+    let cluster = cluster_with(&[]);
+    let stored = || text(&cluster.get(&config_map("default", Value::Null))["data"][KEY]).to_owned();
+    for (written, key, own) in [
+        ("jqPathExpressions: [\".a\"] # why", "jqPathExpressions", vec![".a"]),
+        ("{jsonPointers: [/a]} # why", "jqPathExpressions", vec![]),
+        ("# why\njqPathExpressions: []\n", "jqPathExpressions", vec![]),
+        ("jqPathExpressions: # why\n- >-\n  .a\n  | .b\n", "jqPathExpressions", vec![".a | .b"]),
+        ("\u{feff}JQPathExpressions:\n    - .a   # why", "JQPathExpressions", vec![".a"]),
+    ] {
+        cluster.put(&config_map("default", json!({KEY: written})));
+        let printed = repoint(&cluster, &["--apply", "-ojson"]).exits(0).results().remove(0);
+        assert_eq!(documents(text(&printed["manifest"]))[0]["data"][KEY], stored());
+        let expressions =
+            || documents(&stored()).first().map(|setting| list(&setting[key]).to_vec()).unwrap_or_default();
+        assert_eq!((&expressions()[..own.len()], expressions().len()), (list(&json!(own)), own.len() + 1), "{written}");
+        repoint(&cluster, &["--remove", "--apply"]).exits(0);
+        assert_eq!(expressions(), own, "{written}");
+        assert_eq!(
+            (stored().contains("# why"), stored().contains("/a")),
+            (true, written.contains("/a")),
+            "{}",
+            stored()
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn an_application_that_is_older_than_the_webhook_is_not_moved_by_the_way() {
+    let cluster = Cluster::new();
+    let early = annotated(acm("early", "redhat-operators"), OPTIONS, "IgnoreExtraneous,ServerSideDiff=true");
+    cluster.put_all(&[
+        config_map("default", Value::Null),
+        in_state(red_hat_catalog(22), "TRANSIENT_FAILURE"),
+        early.clone(),
+    ]);
+    let _server = cluster.install_example();
+    let applied = repoint(&cluster, &["--apply"]).exits(1);
+    assert_has(applied.err, &["1 Application got no refresh"]);
+    assert_has(applied.out, &["repointed  ConfigMap", "any write would move it too"]);
+    assert_eq!(cluster.get(&early)["spec"], early["spec"]);
+}
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
 fn a_setting_that_cannot_be_read_is_left_and_no_argo_cd_is_an_error() {
     let cluster = cluster_with(&[]);
     assert_has(repoint(&cluster, &[]).exits(1).err, &["no ConfigMap argocd-cm and no ArgoCD"]);
@@ -161,7 +207,7 @@ fn a_setting_that_cannot_be_read_is_left_and_no_argo_cd_is_an_error() {
         ("jsonPointers:\n  - [/a\n", "line "),
         ("jqPathExpressions: .a", "is no list"),
         ("- /a", "is no map"),
-        ("{jqPathExpressions: []} # a", "make the change by hand"),
+        ("{jqPathExpressions: [], a: yes}", "write true or false there"),
     ] {
         let stored = cluster.put(&config_map("default", json!({KEY: text})));
         assert_has(
@@ -188,8 +234,11 @@ fn only_the_server_side_diff_that_the_webhook_has_added_is_removed() {
     cluster.apply(&annotated(sent("appended"), OPTIONS, "IgnoreExtraneous"), &[]).exits(0);
     add_as_webhook("appended", "IgnoreExtraneous,ServerSideDiff=true");
     cluster.apply(&annotated(sent("in-git"), OPTIONS, "IgnoreExtraneous,ServerSideDiff=true"), &[]).exits(0);
-    cluster.apply(&annotated(sent("applied"), OPTIONS, "ServerSideDiff=true"), &["--server-side"]).exits(0);
-    cluster.put(&annotated(sent("by-hand"), OPTIONS, "ServerSideDiff=true,IncludeMutationWebhook=true"));
+    cluster
+        .apply(&annotated(sent("applied"), OPTIONS, "IgnoreExtraneous,ServerSideDiff=true"), &["--server-side"])
+        .exits(0);
+    cluster.put(&annotated(sent("by-hand"), OPTIONS, "IncludeMutationWebhook=true,ServerSideDiff=true"));
+    cluster.put(&annotated(sent("alone"), OPTIONS, "ServerSideDiff=true"));
     let doctor = || cluster.mirrorgate(&["doctor", "--mirror", ROOT]).out;
     assert_has(
         doctor(),
@@ -199,13 +248,14 @@ fn only_the_server_side_diff_that_the_webhook_has_added_is_removed() {
         ],
     );
 
-    assert_has(repoint(&cluster, &["--apply"]).exits(0).out, &["3 repointed, 3 skipped", "its owner has set"]);
+    assert_has(repoint(&cluster, &["--apply"]).exits(0).out, &["3 repointed, 4 skipped", "its owner has set"]);
     for (name, expected) in [
         ("added", None),
+        ("alone", Some("ServerSideDiff=true")),
         ("appended", Some("IgnoreExtraneous")),
         ("in-git", Some("IgnoreExtraneous,ServerSideDiff=true")),
-        ("applied", Some("ServerSideDiff=true")),
-        ("by-hand", Some("ServerSideDiff=true,IncludeMutationWebhook=true")),
+        ("applied", Some("IgnoreExtraneous,ServerSideDiff=true")),
+        ("by-hand", Some("IncludeMutationWebhook=true,ServerSideDiff=true")),
     ] {
         assert_eq!(cluster.get(&sent(name))["metadata"]["annotations"][OPTIONS].as_str(), expected, "{name}");
     }

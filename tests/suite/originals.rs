@@ -191,6 +191,15 @@ fn what_the_owner_has_taken_into_its_manifest_is_no_rewrite_any_more() {
         );
         cluster.delete(&project("p", &[]));
     }
+    // A copy from the cluster has the mirrors, but they are not its owner's.
+    for flags in [&[][..], &["--server-side", "--force-conflicts"]] {
+        let born = cluster.put(&project("p", &[A, B]));
+        let copy = annotated(project("p", &[B, NEW_A, NEW_B]), ORIGINAL, &recorded(&born).to_string());
+        let stored = cluster.apply(&copy, flags).exits(0).json();
+        assert_eq!(stored["spec"]["sourceRepos"], json!([B, NEW_B]), "{flags:?}");
+        assert_eq!(recorded(&stored), json!({"/spec/sourceRepos/0": change(B, NEW_B)}));
+        cluster.delete(&born);
+    }
     // Helm 3 patches a list with the whole of the chart's.
     let path = Cluster::path(&cluster.put(&project("p", &[A]))) + "?fieldManager=helm";
     assert_eq!(

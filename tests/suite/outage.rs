@@ -178,6 +178,7 @@ fn the_api_server_can_afford_the_conditions_for_large_objects() {
     };
     for large in [
         with_sources("many-sources", many(1000, &|index| source(index, 0))),
+        with_sources("most-that-are-compared", many(150, &|index| source(index, 0))),
         with_sources("many-of-both", many(40, &|index| source(index, 50))),
         with_sources("many-parameters", many(1, &|index| source(index, 2000))),
         with(
@@ -192,5 +193,9 @@ fn the_api_server_can_afford_the_conditions_for_large_objects() {
         let stored = cluster.put(&large);
         let patch = json!({"metadata": {"labels": {"a": "b"}}, "spec": {"description": "new"}});
         cluster.request("merge", &Cluster::path(&stored), Some(&patch)).accepted();
+        // In another order, each item has to be looked for among the stored ones.
+        let mut reordered = stored["spec"].clone();
+        reordered.as_object_mut().unwrap().values_mut().filter_map(Value::as_array_mut).for_each(|list| list.reverse());
+        cluster.request("merge", &Cluster::path(&stored), Some(&spec(reordered))).accepted();
     }
 }

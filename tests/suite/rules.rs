@@ -277,6 +277,18 @@ fn an_application_sets_generators_are_mapped_and_its_template_is_not() {
 }
 
 #[test]
+fn a_rolling_template_takes_no_image_out_of_a_namespaces_signature_policy() {
+    let policy = within("shop", openshift("ImagePolicy", "signed", json!({"scopes": ["quay.io/acme"]})));
+    let helm = json!({"parameters": [{"name": "a.image", "value": "quay.io/acme/a:1"}, {"name": "b.image", "value": "{{b}}"}]});
+    let template = json!({"spec": {"destination": {"namespace": "{{namespace}}"}, "source": {"helm": helm}}});
+    let generators = json!([{"list": {"elements": [{"namespace": "shop", "b": "quay.io/acme/b:1"}]}}]);
+    let spec = json!({"strategy": {"type": "RollingSync"}, "generators": generators, "template": template});
+    let sent = object("argoproj.io/v1alpha1", "ApplicationSet", "default", "s", spec);
+    assert_eq!(Server::with_facts(json!({}), &[], &[]).create(&sent)["spec"].to_string().matches(ROOT).count(), 2);
+    assert_eq!(Server::with_facts(json!({}), &[policy], &[]).create(&sent), sent);
+}
+
+#[test]
 fn a_cluster_extension_follows_the_catalog_table() {
     let server = Server::example(&[]);
     let by_label = |name: &str| extension("e", json!({"matchLabels": {CATALOG_NAME: name}}));

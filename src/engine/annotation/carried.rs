@@ -30,7 +30,7 @@ pub fn carried_over<'o>(
             true => change.with.keys().map(|key| companion_pointer(&field, key)).collect(),
             false => vec![pointer.into()],
         };
-        let mut is_owners_value = true;
+        let mut is_owners_value = !manifest.is_exported;
         for pointer in changed {
             if !is_stated.contains_key(&pointer) {
                 is_stated.insert(pointer.clone(), manifest.states(&pointer, budget)?);

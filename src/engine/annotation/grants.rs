@@ -22,7 +22,7 @@ pub fn revoke(subject: &Subject<'_>, decision: &mut Decision) -> Result<HashSet<
         return Ok(HashSet::new());
     }
     let manifest = Manifest::of(subject, &mut decision.budget)?;
-    if manifest.has_replaced(SOURCE_REPOS) {
+    if manifest.has_replaced(SOURCE_REPOS) && !manifest.is_exported {
         return Ok(HashSet::new());
     }
     let list = subject.object.at(SOURCE_REPOS);
@@ -30,7 +30,8 @@ pub fn revoke(subject: &Subject<'_>, decision: &mut Decision) -> Result<HashSet<
     let forms_by_source = forms_by_source(&earlier);
     let mut gone: Vec<&str> = earlier.all().map(|(_, change)| &*change.from).collect();
     gone.retain(|source| !present.contains(*source));
-    let applied: HashSet<&str> = manifest.last_applied(SOURCE_REPOS).strings().collect();
+    let applied: HashSet<&str> =
+        manifest.last_applied(SOURCE_REPOS).strings().filter(|_| !manifest.is_exported).collect();
     let mut source_by_form = HashMap::new();
     while let Some(source) = gone.pop() {
         decision.budget.spend_on_values(forms_by_source.get(source).map_or(0, Vec::len))?;

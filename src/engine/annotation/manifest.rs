@@ -3,7 +3,7 @@
 //! A mirrored name in an update may be an earlier rewrite that the write has not touched, or the owner may have taken
 //! it into Git. The object looks the same in both cases, but for the records of an apply.
 
-use crate::document::{Budget, Node, OverBudget};
+use crate::document::{Budget, Node, OverBudget, child_pointer};
 use crate::engine::subject::Subject;
 use crate::model::applied::{Applied, LAST_APPLIED};
 use crate::model::object::annotation;
@@ -15,6 +15,8 @@ pub struct Manifest<'a> {
     applied: Applied<'a>,
     /// Empty if this write cannot be taken for a server-side apply.
     field_manager: &'a str,
+    /// It was copied from a cluster, annotation and all. Its mirrored names are then the webhook's, not its owner's.
+    pub is_exported: bool,
 }
 
 impl<'a> Manifest<'a> {
@@ -27,7 +29,9 @@ impl<'a> Manifest<'a> {
         // Most updates are those of Pods by their controllers, which apply nothing.
         let is_plain_pod = subject.is_pod() && field_manager.is_empty() && annotation(sent, LAST_APPLIED).is_none();
         let applied = if is_plain_pod { Applied::default() } else { Applied::read(sent, budget)? };
-        Ok(Manifest { sent, applied, field_manager })
+        let manifest = Manifest { sent, applied, field_manager, is_exported: false };
+        let is_exported = manifest.states(&child_pointer("/metadata/annotations", ORIGINAL), budget)?;
+        Ok(Manifest { is_exported, ..manifest })
     }
 
     /// Whether the manifest itself has the value that is sent at this pointer.

@@ -29,17 +29,18 @@ fn edit_of_annotation(
     budget: &mut Budget,
 ) -> Result<Option<Edit>, OverBudget> {
     let earlier = Originals::recorded_in(subject.object.node);
-    let pointer = || child_pointer("/metadata/annotations", ORIGINAL);
     let is_unedited = decision.edits.is_empty() && decision.removals.is_empty();
     if is_unedited && (earlier.is_empty() || subject.stored.is_none() || decision.mode != Some(Mode::Enforce)) {
         return Ok(None);
     }
     let manifest = if earlier.is_empty() { None } else { Some(Manifest::of(subject, budget)?) };
     let originals = match &manifest {
-        // An object that was exported to Git has the annotation in its manifest.
-        Some(manifest) if is_unedited && manifest.states(&pointer(), budget)? => return Ok(None),
+        // The annotation would then differ from the one in Git.
+        Some(manifest) if is_unedited && manifest.is_exported => return Ok(None),
         _ if subject.kind.has_rules(Rules::Project) => {
-            let is_applied = manifest.map_or(Ok(false), |manifest| manifest.states(SOURCE_REPOS, budget))?;
+            let is_applied = manifest
+                .filter(|manifest| !manifest.is_exported)
+                .map_or(Ok(false), |manifest| manifest.states(SOURCE_REPOS, budget))?;
             let none = Originals::default();
             grants::recorded(subject, decision, if is_applied { &none } else { &earlier })
         }
@@ -55,7 +56,7 @@ fn edit_of_annotation(
     Ok(if originals == earlier {
         None
     } else if originals.is_empty() {
-        Some(Edit::remove(subject.object.pointer.clone() + &pointer()))
+        Some(Edit::remove(subject.object.pointer.clone() + &child_pointer("/metadata/annotations", ORIGINAL)))
     } else {
         original::annotating(&subject.object, originals.into_json())
     })

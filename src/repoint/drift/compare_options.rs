@@ -3,50 +3,56 @@
 use serde_json::json;
 
 use super::report::{Change, Options};
-use crate::argocd::applications::REFRESH;
+use crate::argocd::applications::{REFRESH, moves_on_any_write};
 use crate::argocd::server_side_diff::{COMPARE_OPTIONS, OPTION, SetBy, set_by};
-use crate::cluster::Api;
-use crate::document::Node;
+use crate::cluster::{Api, Failure};
+use crate::document::{Edit, Node, child_pointer};
 use crate::kinds;
-use crate::model::object::{name_of, namespace_of};
+use crate::model::object::{annotation, name_of, namespace_of};
 use crate::repoint::plan::Status;
 
 /// `None` for an Application that does not have the option.
 pub async fn clean(api: &Api, options: &Options<'_>, application: &Node<'_>) -> Option<Change> {
     let (status, reason) = match set_by(application)? {
-        SetBy::Owner => (Status::Skipped, format!("its owner has set {OPTION}, so that stays")),
+        SetBy::Owner => (
+            Status::Skipped,
+            format!("its owner has set {OPTION}; if you do not want that, edit its {COMPARE_OPTIONS}"),
+        ),
         SetBy::Webhook { others } => {
-            let reason = format!("takes {OPTION}, which an earlier release added, out of {COMPARE_OPTIONS}");
-            match options.applies {
-                false => (Status::Planned, reason),
-                true => write(api, application, others)
-                    .await
-                    .map_or_else(|cause| (Status::Failed, cause), |()| (Status::Repointed, reason)),
-            }
+            remove(api, options, application, others).await.unwrap_or_else(|failure| (Status::Failed, failure.message))
         }
     };
     let (namespace, name) = (namespace_of(application).into(), name_of(application).into());
-    Some(Change {
-        kind: kinds::applications().resource().kind,
-        namespace,
-        name,
-        status,
-        reason,
-        manifest: String::new(),
-    })
+    let kind = kinds::applications().resource().kind;
+    Some(Change { kind, namespace, name, status, reason, manifest: String::new() })
 }
 
-async fn write(api: &Api, application: &Node<'_>, others: &str) -> Result<(), String> {
-    let others = Some(others).filter(|others| !others.is_empty());
-    // Argo CD keeps the result of a server-side diff until it is asked to refresh.
-    let patch = json!({"metadata": {"annotations": {COMPARE_OPTIONS: others, REFRESH: "normal"}}});
-    let resource = kinds::applications().resource();
-    let stored = api
-        .patch(resource, namespace_of(application), name_of(application), &patch)
-        .await
-        .map_err(|failure| failure.message)?;
-    if stored["metadata"]["annotations"][COMPARE_OPTIONS].as_str() != others {
-        return Err(format!("the webhook has added {OPTION} again; upgrade the installed mirrorgate first"));
+async fn remove(
+    api: &Api,
+    options: &Options<'_>,
+    application: &Node<'_>,
+    others: &str,
+) -> Result<(Status, String), Failure> {
+    let reason = format!("takes {OPTION}, which an earlier release added, out of {COMPARE_OPTIONS}");
+    if !options.applies {
+        return Ok((Status::Planned, reason));
     }
-    Ok(())
+    if moves_on_any_write(api, application).await? {
+        let remedy = "run mirrorgate repoint --apply, and then this again";
+        return Ok((Status::Failed, format!("it keeps {OPTION}, since any write would move it too; {remedy}")));
+    }
+    let [pointer, refresh] = [COMPARE_OPTIONS, REFRESH].map(|key| child_pointer("/metadata/annotations", key));
+    let patch = json!([
+        {"op": "test", "path": pointer, "value": annotation(application, COMPARE_OPTIONS)},
+        if others.is_empty() { Edit::remove(&pointer) } else { Edit::replace(&pointer, others) },
+        // Argo CD keeps the result of a server-side diff until it is asked to refresh.
+        Edit::add(refresh, "normal"),
+    ]);
+    let resource = kinds::applications().resource();
+    let stored = api.patch(resource, namespace_of(application), name_of(application), &patch).await?;
+    if stored.pointer(&pointer).and_then(|options| options.as_str()).unwrap_or_default() != others {
+        let remedy = "upgrade the installed mirrorgate first";
+        return Ok((Status::Failed, format!("the webhook has added {OPTION} again; {remedy}")));
+    }
+    Ok((Status::Repointed, reason))
 }

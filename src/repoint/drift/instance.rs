@@ -68,7 +68,7 @@ async fn apply(api: &Api, instance: &Instance, wanted: Option<&str>, changes: &m
         if change.status != Status::Repointed {
             continue;
         }
-        change.status = Status::Failed;
+        (change.status, change.manifest) = (Status::Failed, String::new());
         change.reason = match write(api, setting, setting.rule().unwrap_or_default().as_deref()).await {
             Ok(()) => format!("{fault}; the change was taken back"),
             Err(cause) => {

@@ -22,8 +22,7 @@ const MAX_QUOTED_BYTES: usize = 400;
 pub struct Trial<'t> {
     namespace: &'t str,
     applications: Vec<Node<'static>>,
-    /// By Application and type of condition.
-    known_errors: HashSet<(String, String)>,
+    known_errors: HashSet<ErrorId>,
 }
 
 impl<'t> Trial<'t> {
@@ -31,7 +30,7 @@ impl<'t> Trial<'t> {
         let applications = applications_of(api, namespace).await?;
         let mut known_errors = HashSet::new();
         for application in &applications {
-            known_errors.extend(errors_of(application).map(|error| (title(application), error["type"].text().into())));
+            known_errors.extend(errors_of(application).map(|error| ErrorId::of(application, error)));
         }
         Ok(Trial { namespace, applications, known_errors })
     }
@@ -67,8 +66,13 @@ impl<'t> Trial<'t> {
         }
         // Argo CD has to notice its new settings first.
         sleep(PAUSE).await;
-        self.refresh(api).await?;
-        report.refreshed.extend(self.applications.iter().map(title));
+        let refreshed = self.refresh(api).await?;
+        if refreshed.len() < self.applications.len() {
+            let left = counted(self.applications.len() - refreshed.len(), "Application");
+            let why = "the webhook would move those on any write; see what mirrorgate repoint says";
+            report.warnings.push(format!("in {}, {left} got no refresh, since {why}", self.namespace));
+        }
+        report.refreshed.extend(refreshed);
         if rule.is_none() {
             return Ok(None);
         }
@@ -103,27 +107,42 @@ impl<'t> Trial<'t> {
         Ok(true)
     }
 
-    async fn refresh(&self, api: &Api) -> Result<(), Failure> {
+    /// Returns those that it has refreshed.
+    async fn refresh(&self, api: &Api) -> Result<Vec<String>, Failure> {
+        let mut refreshed = Vec::new();
         for application in &self.applications {
             match applications::refresh(api, application).await {
-                Err(failure) if !failure.is_not_found() => return Err(failure),
-                _ => {}
+                Ok(has_asked) => refreshed.extend(has_asked.then(|| title(application))),
+                Err(failure) if failure.is_not_found() => {}
+                Err(failure) => return Err(failure),
             }
         }
-        Ok(())
+        Ok(refreshed)
     }
 
     /// A sync fails for reasons of its own, and a rule that Argo CD cannot use fails the comparison before it.
     fn new_error(&self, application: &Node<'_>) -> Option<String> {
-        let is_new =
-            |sort: &str| sort != "SyncError" && !self.known_errors.contains(&(title(application), sort.into()));
-        let error = errors_of(application).find(|error| is_new(error["type"].text()))?;
+        let mut errors = errors_of(application).filter(|error| error["type"].text() != "SyncError");
+        let error = errors.find(|error| !self.known_errors.contains(&ErrorId::of(application, error)))?;
         let message = redact_words(error["message"].text());
-        Some(format!(
-            "Argo CD then reported a new error for {}: {}",
-            title(application),
-            shortened(&message, MAX_QUOTED_BYTES)
-        ))
+        let message = shortened(&message, MAX_QUOTED_BYTES);
+        Some(format!("Argo CD then reported a new error for {}: {message}", title(application)))
+    }
+}
+
+/// What stays the same of an error, whose message may hold a port or a temporary file.
+#[derive(PartialEq, Eq, Hash)]
+struct ErrorId {
+    application: String,
+    condition: String,
+    /// Argo CD calls `ignoreDifferences` a normalizer.
+    is_about_rules: bool,
+}
+
+impl ErrorId {
+    fn of(application: &Node<'_>, error: &Node<'_>) -> ErrorId {
+        let is_about_rules = error["message"].text().contains("normalizer");
+        ErrorId { application: title(application), condition: error["type"].text().into(), is_about_rules }
     }
 }
 

@@ -140,3 +140,27 @@ cases:
         template: {spec: {source: {repoURL: "https://github.com/shop/{{name}}"}}}
     results:
       - {path: /spec/template/spec/source/repoURL, code: unresolved, outcome: unchanged}
+
+  - name: a parameter that a selector tests, or whose map is read whole, is left
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: ApplicationSet
+      metadata: {name: shops, namespace: gitops}
+      spec:
+        generators:
+          - selector: {matchExpressions: [{key: tested, operator: Exists}]}
+            matrix:
+              generators:
+                - list: {elements: [{tested: "https://github.com/validatedpatterns/a"}]}
+                - git: {repoURL: "{{.tested}}"}
+          - matrix:
+              generators:
+                - list: {elements: [{repo: {url: "https://github.com/validatedpatterns/b"}}]}
+                - git: {repoURL: "{{.repo.url}}"}
+        template:
+          metadata: {name: "{{ .repo | toJson | sha1sum }}"}
+    results:
+      - {path: /spec/generators/0/matrix/generators/1/git/repoURL, code: unresolved, outcome: unchanged}
+      - {path: /spec/generators/1/matrix/generators/1/git/repoURL, code: unresolved, outcome: unchanged}
+      - {path: /spec/generators/0/matrix/generators/0/list/elements/0/tested, code: outside-url, outcome: uncovered, to: "https://git.corp.example/vp/a"}
+      - {path: /spec/generators/1/matrix/generators/0/list/elements/0/repo/url, code: outside-url, outcome: uncovered, to: "https://git.corp.example/vp/b"}

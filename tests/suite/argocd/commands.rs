@@ -139,7 +139,8 @@ fn a_rolling_sync_that_cannot_finish_comes_to_rest() {
         let by_file = json!({"git": {"repoURL": shop, "revision": "main", "files": [{"path": "hidden/*.json"}]}});
         argo.cluster.put(&set("from-file", &by_file, json!({"repoURL": "{{url}}"})));
         eventually("the loop", || triggers("from-file") > 80);
-        // Argo CD 3.1 syncs a step that is OutOfSync again and again, whatever it names.
+        // Argo CD 3.1 syncs a step that is OutOfSync again and again, whatever it names. There, only the check of
+        // the annotations above says anything.
         let as_when_connected = 1..20 + 2 * triggers("inside");
         for name in &names {
             assert!(

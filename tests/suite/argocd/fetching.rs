@@ -125,7 +125,7 @@ fn each_failed_fetch_gets_its_cause_and_remedy() {
                 ("umbrella-oci", "fail", &["dependency in its Chart.yaml", "mirrorgate rewrite"]),
                 ("overlay", "fail", &["its kustomization fetches", "git.public.example", "mirrorgate rewrite"]),
                 ("overlay-file", "fail", &["its kustomization fetches", "mirrorgate rewrite"]),
-                ("typo", "warn", &["has an error"]),
+                ("typo", "warn", &["not-found.yaml", "correct what that message names"]),
                 ("rejected", "fail", &["mirrorgate rejects", "community-operators"]),
                 (
                     "unmapped",

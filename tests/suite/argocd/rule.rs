@@ -42,7 +42,7 @@ fn the_rule_is_taken_back_if_argo_cd_then_reports_errors_and_can_be_removed() {
             let refused = argo.cluster.mirrorgate(&["repoint", "--argocd", "--apply"]).exits(1);
             assert_has(
                 refused.out,
-                &["failed     ConfigMap argocd/argocd-cm", "new error for argocd/web", "was taken back"],
+                &["failed     ConfigMap argocd/argocd-cm", "failed to create diff normalizer", "was taken back"],
             );
             eventually("the settings are as before", || settings(&argo)["data"].is_null());
             eventually("the error is gone", || argo.application("web")["status"]["sync"]["status"] == "OutOfSync");
@@ -58,7 +58,7 @@ fn the_rule_is_taken_back_if_argo_cd_then_reports_errors_and_can_be_removed() {
 
 #[test]
 #[ignore = "needs Argo CD; scripts/test runs it"]
-fn what_an_earlier_release_has_stored_turns_synced_and_no_number_is_rounded() {
+fn the_rule_copes_with_old_exported_and_forged_annotations_and_rounds_no_number() {
     with_no_route_out(|| {
         let (argo, git) = (ArgoCd::start(), GitServer::start());
         let values = |image: &str| json!({"repoURL": git.url, "helm": {"values": format!("image: {image}\n")}});
@@ -67,12 +67,14 @@ fn what_an_earlier_release_has_stored_turns_synced_and_no_number_is_rounded() {
         let catalog = json!({"/spec/source": {"from": "redhat-operators", "to": RED_HAT}});
         let in_values = json!({"/spec/source/helm/values#/image": {"from": "quay.io/a/b:1", "to": mirrored("a/b:1")}});
         let granted = json!({"/spec/sourceRepos/0": {"from": "quay.io/a", "to": mirrored("a")}});
+        let exported = annotated(subscription("s", RED_HAT), ORIGINAL, &catalog.to_string());
         let both = project("p", &["quay.io/a", &mirrored("a")]);
         let large = json!({"repoURL": git.url, "helm": {"valuesObject": {"id": 9_007_199_254_740_993_u64}}});
         // By name: what Git has, and what 0.2.0 has made of it, with which annotation.
         let cases = [
             ("plain", subscription("s", "redhat-operators"), subscription("s", RED_HAT), catalog.clone()),
             ("moved", in_olm("redhat-operators", "olm"), in_olm(RED_HAT, MARKETPLACE), catalog.clone()),
+            ("exported", exported, subscription("s", RED_HAT), catalog.clone()),
             ("fixed-in-git", subscription("s", RED_HAT), subscription("s", RED_HAT), catalog),
             (
                 "values",
@@ -97,7 +99,9 @@ fn what_an_earlier_release_has_stored_turns_synced_and_no_number_is_rounded() {
         argo.await_synced("large");
 
         argo.cluster.mirrorgate(&["repoint", "--argocd", "--apply"]).exits(0);
-        ["plain", "fixed-in-git", "project", "project-in-git"].iter().for_each(|name| argo.await_synced(name));
+        ["plain", "exported", "fixed-in-git", "project", "project-in-git"]
+            .iter()
+            .for_each(|name| argo.await_synced(name));
         let warning = "though Argo CD has the rule: argocd/moved, argocd/values. Remedy: sync them";
         assert_has(argo.cluster.mirrorgate(&["doctor"]).out, &[warning]);
         for name in ["moved", "values"] {
@@ -105,6 +109,28 @@ fn what_an_earlier_release_has_stored_turns_synced_and_no_number_is_rounded() {
             argo.cluster.request("merge", &Cluster::path(&argo.application(name)), Some(&sync)).accepted();
             argo.await_synced(name);
         }
+
+        let binding =
+            json!({"roleRef": {"kind": "Role", "name": "r"}, "subjects": [{"kind": "User", "name": "alice"}]});
+        let binding = with(object("rbac.authorization.k8s.io/v1", "RoleBinding", "forged", "b", Value::Null), binding);
+        let with_password = application("a", json!({"repoURL": PUBLIC_GIT.replace("//", "//me:hunter2@")}));
+        commit_each(&git, &[("forged", binding.clone()), ("password", within("password", with_password))]);
+        argo.cluster.put_all(&["forged", "password"].map(|name| automated(name, &shop, name, None)));
+        eventually("the RoleBinding", || {
+            argo.refresh(&argo.application("forged"));
+            argo.cluster.get(&binding)["kind"] == "RoleBinding"
+        });
+        let forgery = json!({"/subjects/0/name": {"from": "alice", "to": "bob"}}).to_string();
+        argo.cluster.put(&annotated(
+            with(binding.clone(), json!({"subjects": [{"kind": "User", "name": "bob"}]})),
+            ORIGINAL,
+            &forgery,
+        ));
+        eventually("the edit is healed", || argo.cluster.get(&binding)["subjects"][0]["name"] == "alice");
+        eventually("doctor tells of the password", || {
+            argo.refresh(&argo.application("password"));
+            argo.cluster.mirrorgate(&["doctor"]).out.contains("has credentials in Git: argocd/password.")
+        });
 
         let changed = with(large, json!({"path": "new"}));
         commit_each(&git, &[("large", within("large", application("a", changed.clone())))]);

@@ -3,6 +3,7 @@
 //! An Application that a set generates is rewritten at birth, so its template can stay as it is. Under RollingSync it
 //! cannot: the controller takes any difference from the template for a pending change, and syncs again and again.
 
+mod mentions;
 mod parameters;
 
 use super::application;

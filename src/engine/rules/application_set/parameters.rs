@@ -2,9 +2,10 @@
 //!
 //! They are rewritten where the generator has them, if no rewrite would follow or if that one must not be needed.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use crate::document::{Budget, Field, Node, OverBudget, child_pointer};
+use super::mentions::{Mentions, is_in_word};
+use crate::document::{Budget, Field, OverBudget, child_pointer};
 use crate::engine::rules::application::{content_of, sources};
 use crate::engine::subject::Subject;
 use crate::engine::values::{Values, each_plain_value, is_catalog_key};
@@ -38,12 +39,11 @@ pub fn decide(
     );
     let mut uses = uses_by_parameter(&git_urls, templates)?;
     uses.retain(|_, uses| rolls || uses.contains(&Use::GitGenerator));
-    let (mut mentions, mut supplied) = (HashMap::new(), HashSet::new());
-    if !uses.is_empty() {
-        count_mentions(spec.node, &mut mentions);
-    }
+    let mentions = if uses.is_empty() { Mentions::default() } else { Mentions::of(spec.node) };
+    let mut supplied = HashSet::new();
     let destination = spec.node.at("/template/spec/destination/namespace").text();
-    let values = Values::new(snapshot, subject, destination, true);
+    let template = Subject { is_template: true, ..subject.clone() };
+    let values = Values::new(snapshot, &template, destination, true);
     for generator in spec.get("generators").items().filter(|_| !uses.is_empty()) {
         for supplier in suppliers(&generator) {
             for (name, uses) in &uses {
@@ -54,7 +54,7 @@ pub fn decide(
                 else {
                     continue;
                 };
-                if mentions.get(name.rsplit('.').next().unwrap_or(name)).is_some_and(|count| *count > uses.len()) {
+                if mentions.has_more_than(uses.len(), name) {
                     verdict = left_as_shared(verdict, kind, name);
                 }
                 supplied.insert((generator.pointer.clone(), name.clone()));
@@ -86,6 +86,7 @@ fn report_unseen(
     });
 }
 
+/// The walk has been paid for with the reading of the set.
 fn uses_by_parameter<'s>(
     git_urls: &[Field<'_>],
     templates: &[Field<'s>],
@@ -117,23 +118,6 @@ fn parameter_in(text: &str) -> Option<&str> {
     let inside = text.trim().strip_prefix("{{")?.strip_suffix("}}")?;
     let name = inside.trim_matches([' ', '-']).trim_start_matches('$').trim_start_matches('.');
     (!name.is_empty() && name.chars().all(|c| c == '.' || is_in_word(c))).then_some(name)
-}
-
-fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '-')
-}
-
-/// How often each word stands in a placeholder or among a merge's keys.
-fn count_mentions<'n>(node: &'n Node<'_>, mentions: &mut HashMap<&'n str, usize>) {
-    let keys = node.entries().iter().map(|(key, _)| &**key);
-    let placeholders = keys.chain(node.as_str()).flat_map(|text| text.split("{{").skip(1));
-    let insides = placeholders.map(|rest| rest.split("}}").next().unwrap_or_default());
-    for word in insides.chain(node["mergeKeys"].strings()).flat_map(|text| text.split(|c| !is_in_word(c))) {
-        *mentions.entry(word.trim_matches('-')).or_default() += 1;
-    }
-    for child in node.items().iter().chain(node.entries().iter().map(|(_, child)| child)) {
-        count_mentions(child, mentions);
-    }
 }
 
 /// The maps that hold parameters: a list's elements, and any other generator, for its `values`.
@@ -180,11 +164,9 @@ fn judge(
     }))
 }
 
-/// A new value could rename the generated Applications, which deletes the old ones.
+/// A new value could rename the generated Applications, or fail a selector. Either deletes them.
 fn left_as_shared(verdict: Verdict, kind: RefType, name: &str) -> Verdict {
-    if verdict.rewrite().is_none() {
-        return verdict;
-    }
-    let message = format!("the parameter {name} serves other fields too, so it is left; write the mirrored name here");
+    let Some(to) = verdict.rewrite() else { return verdict };
+    let message = format!("the parameter {name} serves other fields too, so it is left; set it to {to} by hand");
     verdict.left_alone(kind.outside_code()).with_message(message)
 }
