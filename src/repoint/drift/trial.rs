@@ -30,7 +30,7 @@ impl<'t> Trial<'t> {
         let applications = applications_of(api, namespace).await?;
         let mut known_errors = HashSet::new();
         for application in &applications {
-            known_errors.extend(errors_of(application).map(|error| ErrorId::of(application, error)));
+            known_errors.extend(errors_of_comparing(application).map(|error| ErrorId::of(application, error)));
         }
         Ok(Trial { namespace, applications, known_errors })
     }
@@ -120,9 +120,8 @@ impl<'t> Trial<'t> {
         Ok(refreshed)
     }
 
-    /// A sync fails for reasons of its own, and a rule that Argo CD cannot use fails the comparison before it.
     fn new_error(&self, application: &Node<'_>) -> Option<String> {
-        let mut errors = errors_of(application).filter(|error| error["type"].text() != "SyncError");
+        let mut errors = errors_of_comparing(application);
         let error = errors.find(|error| !self.known_errors.contains(&ErrorId::of(application, error)))?;
         let message = redact_words(error["message"].text());
         let message = shortened(&message, MAX_QUOTED_BYTES);
@@ -144,6 +143,13 @@ impl ErrorId {
         let is_about_rules = error["message"].text().contains("normalizer");
         ErrorId { application: title(application), condition: error["type"].text().into(), is_about_rules }
     }
+}
+
+/// A fetch comes before the rule is used, and a sync after the comparison. Both fail for reasons of their own.
+fn errors_of_comparing<'n, 'a>(application: &'n Node<'a>) -> impl Iterator<Item = &'n Node<'a>> {
+    errors_of(application).filter(|error| {
+        error["type"].text() != "SyncError" && !error["message"].text().starts_with("Failed to load target state")
+    })
 }
 
 async fn applications_of(api: &Api, namespace: &str) -> Result<Vec<Node<'static>>, Failure> {

@@ -48,7 +48,14 @@ fn the_rule_is_taken_back_if_argo_cd_then_reports_errors_and_can_be_removed() {
             eventually("the error is gone", || argo.application("web")["status"]["sync"]["status"] == "OutOfSync");
         });
 
+        // A fetch that fails only now is not the rule's fault.
+        git.folder.write("flaky/empty/README", "");
+        git.commit("flaky");
+        argo.cluster.put(&automated("flaky", &format!("{PUBLIC_GIT}/flaky"), "empty", None));
+        argo.await_synced("flaky");
+        std::fs::remove_dir_all(git.folder.path("flaky")).unwrap();
         argo.cluster.mirrorgate(&["repoint", "--argocd", "--apply"]).exits(0);
+        assert_has(&argo.application("flaky")["status"]["conditions"], &["Failed to load target state"]);
         argo.await_synced("web");
         argo.cluster.mirrorgate(&["repoint", "--argocd", "--remove", "--apply"]).exits(0);
         assert_eq!(settings(&argo)["data"], Value::Null);
@@ -88,10 +95,17 @@ fn the_rule_copes_with_old_exported_and_forged_annotations_and_rounds_no_number(
         let manifests = Vec::from_iter(cases.iter().map(|(name, sent, ..)| (*name, within(name, sent.clone()))));
         commit_each(&git, &[&manifests[..], &[("large", within("large", application("a", large.clone())))]].concat());
         let shop = format!("{}/shop", git.url);
-        for (name, _, stored, originals) in &cases {
-            argo.cluster.put(&automated(name, &shop, name, None));
+        let sync = |name: &str| {
+            let operation = json!({"operation": {"sync": {"syncOptions": ["CreateNamespace=true"]}}});
+            argo.cluster.request("merge", &Cluster::path(&argo.application(name)), Some(&operation)).accepted();
+            eventually("the sync", || is_idle(&argo.application(name)));
             argo.await_synced(name);
-            argo.cluster.put(&with(argo.application(name), json!({"spec": {"syncPolicy": {"automated": {"selfHeal": false}}}, "status": null, "metadata": {"resourceVersion": null}})));
+        };
+        for (name, _, stored, originals) in &cases {
+            // An automated sync would replace what is stored next.
+            let by_hand = json!({"spec": {"syncPolicy": {"automated": null}}});
+            argo.cluster.put(&with(automated(name, &shop, name, None), by_hand));
+            sync(name);
             argo.cluster.put(&annotated(within(name, stored.clone()), ORIGINAL, &originals.to_string()));
         }
         let _webhook = argo.cluster.install(git.config());
@@ -103,12 +117,8 @@ fn the_rule_copes_with_old_exported_and_forged_annotations_and_rounds_no_number(
             .iter()
             .for_each(|name| argo.await_synced(name));
         let warning = "though Argo CD has the rule: argocd/moved, argocd/values. Remedy: sync them";
-        assert_has(argo.cluster.mirrorgate(&["doctor"]).out, &[warning]);
-        for name in ["moved", "values"] {
-            let sync = json!({"operation": {"sync": {}}});
-            argo.cluster.request("merge", &Cluster::path(&argo.application(name)), Some(&sync)).accepted();
-            argo.await_synced(name);
-        }
+        eventually(warning, || argo.cluster.mirrorgate(&["doctor"]).out.contains(warning));
+        ["moved", "values"].into_iter().for_each(sync);
 
         let binding =
             json!({"roleRef": {"kind": "Role", "name": "r"}, "subjects": [{"kind": "User", "name": "alice"}]});
