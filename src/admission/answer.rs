@@ -82,6 +82,7 @@ impl<'d> Answer<'d> {
         };
         let refusals = || decision.findings.iter().filter(is_refused).map(refusal);
         let changes = || decision.with_outcome(Outcome::Rewritten).map(change);
+        let has_changes = || decision.with_outcome(Outcome::Rewritten).next().is_some();
         let acts = match route {
             Route::Mutate => decision.patch().next().is_some(),
             Route::Validate => refusals().next().is_some(),
@@ -95,11 +96,9 @@ impl<'d> Answer<'d> {
         };
         let summary = match action {
             Action::Admitted => String::new(),
-            Action::Patched | Action::WouldPatch if changes().next().is_none() => match adds_pull_secret(decision) {
-                true => "adds the pull secret".into(),
-                false => format!("brings {ORIGINAL} up to date"),
-            },
-            Action::Patched | Action::WouldPatch => joined(changes()),
+            Action::Patched | Action::WouldPatch if has_changes() => joined(changes()),
+            Action::Patched | Action::WouldPatch if adds_pull_secret(decision) => "adds the pull secret".into(),
+            Action::Patched | Action::WouldPatch => format!("brings {ORIGINAL} up to date"),
             Action::Rejected | Action::WouldReject => joined(refusals()),
         };
         let fault = snapshot.config.fault.iter().filter(|_| route == Route::Mutate);
@@ -109,7 +108,7 @@ impl<'d> Answer<'d> {
         }
         if action == Action::WouldPatch {
             sentences.extend(changes().map(|change| format!("would rewrite {change}")));
-            sentences.extend(changes().next().is_none().then(|| "would add the pull secret".into()));
+            sentences.extend((!has_changes()).then(|| "would add the pull secret".into()));
         }
         if route == Route::Mutate {
             sentences.extend(decision.findings.iter().flat_map(|finding| cautions(snapshot, finding)));

@@ -8,6 +8,7 @@ use super::setting::Setting;
 use crate::cluster::{Api, Failure, Parts, Query};
 use crate::document::{Node, Shape};
 use crate::engine::rules::pattern;
+use crate::facts::is_for_patterns_operator;
 use crate::model::resource::{ARGO_CDS, CONFIG_MAPS, PATTERNS};
 
 const CONFIG_MAP: &str = "argocd-cm";
@@ -30,8 +31,8 @@ pub async fn find_instances(api: &Api, namespace: &str) -> Result<Vec<Instance>,
         by_namespace.insert(setting.namespace().into(), vec![setting]);
     }
     // Its operator writes argocd-cm again and again.
-    let argo_cds = list(api, Query::all(ARGO_CDS, namespace)).await?;
-    for setting in argo_cds.iter().cloned().map(Setting::in_argo_cd) {
+    for argo_cd in list(api, Query::all(ARGO_CDS, namespace)).await? {
+        let setting = Setting::in_argo_cd(argo_cd);
         by_namespace.insert(setting.namespace().into(), vec![setting]);
     }
     if (namespace.is_empty() || OF_PATTERNS.contains(&namespace))
@@ -62,8 +63,7 @@ pub async fn rule_in_effect(api: &Api, namespace: &str) -> Result<Option<String>
 async fn patterns_config(api: &Api) -> Result<Option<Value>, Failure> {
     for config_map in list(api, Query::named(CONFIG_MAPS, "", pattern::CONFIG_MAP)).await? {
         let namespace = config_map["metadata"]["namespace"].as_str().unwrap_or_default();
-        let is_usual = namespace == "patterns-operator" || namespace.starts_with("openshift-");
-        if is_usual || !list(api, Query::all(PATTERNS, namespace)).await?.is_empty() {
+        if is_for_patterns_operator(namespace) || !list(api, Query::all(PATTERNS, namespace)).await?.is_empty() {
             return Ok(Some(config_map));
         }
     }

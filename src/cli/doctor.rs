@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::exit::Exit;
-use super::output::print;
+use super::output::{print, write_manifest};
 use super::shared::{Shared, runtime};
 use crate::doctor::{self, Check, Status};
 use crate::document::text::printable;
@@ -40,7 +40,5 @@ fn write_line(check: &Check, out: &mut dyn Write) -> io::Result<()> {
     };
     let remedy = if check.remedy.is_empty() { String::new() } else { format!(". Remedy: {}", check.remedy) };
     writeln!(out, "{status}  {:23} {}{}", check.check, printable(&check.message), printable(&remedy))?;
-    // Not indented, so that it can be pasted.
-    check.manifest.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-    if check.manifest.is_empty() { Ok(()) } else { writeln!(out) }
+    if check.manifest.is_empty() { Ok(()) } else { write_manifest(&check.manifest, out) }
 }

@@ -10,7 +10,7 @@ use crate::document::splice::splice;
 use crate::document::text::{counted, redact_words};
 use crate::document::{Edit, yaml};
 use crate::input::{Batch, FunctionSettings, ResourceList, find, resource_ref};
-use crate::model::object::{name_of, namespace_of, qualified};
+use crate::model::object::qualified_name;
 use crate::resolve::Snapshot;
 use crate::rewrite::{Label, Options, Remark, Renders, rewrite};
 
@@ -70,7 +70,7 @@ fn report(list: &ResourceList<'_>, remark: &Remark) -> Value {
     // Nobody sees the list itself, so its lines would tell a user nothing.
     if let Some(item) = remark.place.as_ref().and_then(|place| list.item_around(&place.pointer)) {
         result["resourceRef"] = resource_ref(item);
-        about = format!("{} {}: ", item["kind"].text(), qualified(namespace_of(item), name_of(item)));
+        about = format!("{} {}: ", item["kind"].text(), qualified_name(item));
     }
     complain(remark.label.name(), &(about + &remark.text));
     result

@@ -23,6 +23,12 @@ pub fn print(is_painted: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<
     }
 }
 
+/// Not indented, so that it can be pasted.
+pub fn write_manifest(manifest: &str, out: &mut dyn Write) -> io::Result<()> {
+    manifest.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    writeln!(out)
+}
+
 pub fn complain(label: &str, text: &str) {
     let label = paint(if label == "error" { BAD } else { CAUTION }, label);
     let _ = writeln!(anstream::stderr(), "{label}: {}", printable(&redact_words(text)));

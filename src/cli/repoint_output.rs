@@ -6,11 +6,11 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::exit::Exit;
-use super::output::{complain, print};
+use super::output::{complain, print, write_manifest};
 use crate::document::text::{printable, redact};
 use crate::engine::stored_pod::Cure;
 use crate::model::finding::Finding;
-use crate::model::object::{name_of, namespace_of, qualified};
+use crate::model::object::{name_of, namespace_of, qualified, qualified_name};
 use crate::repoint::{Move, Plan, Status, drift};
 use crate::report::paint::{BAD, CAUTION, GOOD, paint};
 use crate::report::{Format, write_json};
@@ -105,9 +105,7 @@ impl PrintedObject<'_> {
         self.lines.iter().try_for_each(|line| writeln!(out, "{:11}{}", "", printable(line)))?;
         if !self.manifest.is_empty() {
             writeln!(out, "{:11}if you keep it in Git, merge this into it, also within a text of YAML:", "")?;
-            // Not indented, so that it can be pasted.
-            self.manifest.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-            writeln!(out)?;
+            write_manifest(self.manifest, out)?;
         }
         Ok(())
     }
@@ -129,11 +127,10 @@ fn of_move(planned: &Move) -> PrintedObject<'_> {
         }
         _ => lines.extend(planned.forecast.as_ref().map(|forecast| forecast.reason.clone())),
     }
-    let name = qualified(namespace_of(&planned.object), name_of(&planned.object));
     PrintedObject {
         status: planned.status,
         is_evicted: planned.cure == Some(Cure::Evict),
-        title: format!("{} {name}", planned.kind.resource().kind),
+        title: format!("{} {}", planned.kind.resource().kind, qualified_name(&planned.object)),
         lines,
         manifest: "",
         json: move_as_json(planned),

@@ -17,7 +17,7 @@ use super::failure::{Failure, Reason};
 use super::query::Query;
 use super::shapes::Parts;
 use crate::document::{Bounded, Node};
-use crate::model::object::{name_of, namespace_of, qualified};
+use crate::model::object::{name_of, namespace_of, qualified_name};
 
 const PAGE_SIZE: u32 = 250;
 /// How often one list may outlast the revision that it reads.
@@ -145,7 +145,7 @@ fn whole(object: Bounded<'_>) -> Result<Node<'_>, Failure> {
     if !object.is_cut {
         return Ok(object.node);
     }
-    let name = qualified(namespace_of(&object.node), name_of(&object.node));
+    let name = qualified_name(&object.node);
     Err(Failure::malformed(format!("{name} is nested too deeply to read; flatten it")))
 }
 

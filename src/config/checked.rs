@@ -217,6 +217,11 @@ impl Config {
         Some((self.root()?, &name[name.len() - rest.len()..]))
     }
 
+    /// Whether an object is left alone for this value of its label `mirrorgate.io/mode`.
+    pub fn exempts(&self, mode_label: Option<&str>) -> bool {
+        self.file.object_exemptions && mode_label == Some("off")
+    }
+
     /// The mode of a kind before any label; `None` if the kind is turned off.
     pub fn mode(&self, kind: &Kind) -> Option<Mode> {
         if kind.traits.only_with.is_some_and(|switch| !self.is_on(switch)) {

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use super::argo_access::{self, CREDENTIALS, PROJECTS};
 use super::argo_drift::{self, DIFF, DRIFT};
 use super::argo_errors::{self, ERRORS};
-use super::check::{Check, Listing, Status, Topic, named, title};
+use super::check::{Check, Listing, Status, Topic, named};
 use crate::cluster::{Api, Failure, Parts, Query, stored};
 use crate::document::Node;
 use crate::engine::rules::pattern;
 use crate::facts::{FactSource, FactState};
 use crate::kinds;
 use crate::model::argo::manager_of;
-use crate::model::object::annotation;
+use crate::model::object::{annotation, qualified_name};
 use crate::model::resource::APPLICATION_SETS;
 use crate::resolve::Snapshot;
 
@@ -60,7 +60,7 @@ fn waves(snapshot: &Snapshot, applications: &[Node<'_>], settings: &[Node<'_>]) 
     let has_wave =
         |child: &&Node<'_>| annotation(child, "argocd.argoproj.io/sync-wave").is_some_and(|wave| wave != "0");
     let ordered = applications.iter().filter(has_wave).filter(|child| manager_of(child).is_some());
-    match named(ordered.filter(|_| is_pattern && !is_checked).map(title)) {
+    match named(ordered.filter(|_| is_pattern && !is_checked).map(qualified_name)) {
         None => WAVES.pass("no child Application has a sync wave that is ignored"),
         Some(names) => WAVES.warn(
             format!("these child Applications have sync waves, but nothing waits for their health: {names}"),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::check::{Check, Topic, named, title};
+use super::check::{Check, Topic, named};
 use crate::argocd::applications::instance_of;
 use crate::argocd::rule::RULE;
 use crate::argocd::rule_in_effect;
@@ -12,7 +12,7 @@ use crate::document::{Field, Node};
 use crate::engine::rules::application_set::is_rolling;
 use crate::kinds::Rules;
 use crate::model::argo::manager_of;
-use crate::model::object::{group_of, name_of, namespace_of, owner_of};
+use crate::model::object::{group_of, name_of, namespace_of, owner_of, qualified_name};
 use crate::model::original::Originals;
 use crate::resolve::Snapshot;
 
@@ -39,7 +39,7 @@ enum Cause {
 pub fn earlier_annotations(applications: &[Node<'_>]) -> Check {
     let annotated =
         applications.iter().filter(|application| matches!(set_by(application), Some(SetBy::Webhook { .. })));
-    match named(annotated.map(title)) {
+    match named(annotated.map(qualified_name)) {
         None => DIFF.pass(format!("no Application has the {OPTION} that an earlier release added")),
         Some(names) => DIFF.warn(
             format!("an earlier release added {OPTION}, which can keep commits from being deployed, to {names}"),
@@ -134,7 +134,7 @@ async fn drifting(api: &Api, applications: &[&Node<'static>], rewritten: &[Rewri
             true => Cause::NotSynced,
             false => Cause::NoRule,
         };
-        by_cause.entry(cause).or_default().push(title(application));
+        by_cause.entry(cause).or_default().push(qualified_name(application));
     }
     Ok(by_cause.into_iter().filter_map(|(cause, names)| Some(cause.check(&named(names)?))).collect())
 }

@@ -80,7 +80,7 @@ fn diagnose(snapshot: &Snapshot, object: &Node<'_>, message: &str) -> Option<Dia
     } else if has(&["failed calling webhook"]) {
         let remedy = "see the checks replicas and webhook-answers, and sync again";
         return because("mirrorgate did not answer", remedy).filter(|_| has(&["mirrorgate.io"]));
-    } else if has(&["application repo"]) && has(&["not permitted"]) || has(&["helm repos"]) && has(&["not permitted"]) {
+    } else if has(&["application repo", "helm repos"]) && has(&["not permitted"]) {
         return because(
             "its AppProject does not permit a repository",
             "run mirrorgate repoint --apply, or add the URL to sourceRepos",

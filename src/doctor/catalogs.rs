@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::check::{Check, Listing, Status, Topic, named, title};
+use super::check::{Check, Listing, Status, Topic, named};
 use crate::cluster::Failure;
 use crate::document::Field;
 use crate::engine::decide::decide;
@@ -11,7 +11,7 @@ use crate::facts::{DEFAULT_CATALOGS, DefaultCatalog, FactSource, FactState, Fact
 use crate::kinds;
 use crate::model::codes::Code;
 use crate::model::finding::RefType;
-use crate::model::object::{namespace_of, qualified};
+use crate::model::object::{namespace_of, qualified, qualified_name};
 use crate::model::outcome::Outcome;
 use crate::resolve::Snapshot;
 use crate::resolve::catalogs::{self, CatalogUse};
@@ -121,7 +121,7 @@ fn in_use(snapshot: &Snapshot, subscriptions: &Listing) -> Check {
         let asked = CatalogUse { namespace, ..CatalogUse::new(FAMILY, name) };
         let is_gone = !name.is_empty()
             && (snapshot.facts.catalog(FAMILY, namespace, name).is_none() || catalogs::is_dead(snapshot, asked));
-        is_gone.then(|| format!("{} (on {name})", title(subscription)))
+        is_gone.then(|| format!("{} (on {name})", qualified_name(subscription)))
     });
     match named(stranded) {
         None => IN_USE.pass("every Subscription names a catalog that exists"),

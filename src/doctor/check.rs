@@ -7,7 +7,6 @@ use serde::Serialize;
 use crate::cluster::Failure;
 use crate::document::Node;
 use crate::document::text::{redact_words, shortened};
-use crate::model::object::{name_of, namespace_of, qualified};
 
 const MAX_NAMED: usize = 5;
 const MAX_QUOTED_BYTES: usize = 600;
@@ -88,10 +87,6 @@ pub fn named(names: impl IntoIterator<Item = String>) -> Option<String> {
     let more = names.len().checked_sub(MAX_NAMED + 1).map(|more| format!(" and {} more", more + 1));
     names.truncate(MAX_NAMED);
     (!names.is_empty()).then(|| names.join(", ") + &more.unwrap_or_default())
-}
-
-pub fn title(object: &Node<'_>) -> String {
-    qualified(namespace_of(object), name_of(object))
 }
 
 /// Another program's message, which may be long and may hold a signed URL.

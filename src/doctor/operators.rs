@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::check::{Check, Topic, quoted, title};
+use super::check::{Check, Topic, quoted};
 use crate::cluster::{Api, Failure, Parts, Query};
 use crate::document::text::some_of;
 use crate::document::{Node, Shape};
 use crate::engine::rules::pattern::CONFIG_MAP;
-use crate::model::object::{is_being_deleted, name_of, namespace_of};
+use crate::model::object::{is_being_deleted, name_of, namespace_of, qualified_name};
 use crate::model::resource::{PATTERNS, Resource, SUBSCRIPTIONS};
 
 const PLANS: Topic = Topic("install-plans");
@@ -92,7 +92,7 @@ fn failed_plan(plan: &Node<'_>) -> Check {
     let versions = some_of(&Vec::from_iter(plan["spec"]["clusterServiceVersionNames"].strings()));
     PLANS
         .fail(
-            format!("the InstallPlan {} for {versions} has failed{}", title(plan), cause.unwrap_or_default()),
+            format!("the InstallPlan {} for {versions} has failed{}", qualified_name(plan), cause.unwrap_or_default()),
             "OLM never tries a failed plan again; fix the cause, then delete the plan, and create its Subscription anew",
         )
         .in_namespace(namespace_of(plan))
@@ -102,8 +102,11 @@ fn dead_ends(subscription: &Node<'_>) -> Vec<Check> {
     let conditions = subscription["status"]["conditions"].items().iter();
     let checks = conditions.filter(|condition| condition["status"].text() == "True").filter_map(|condition| {
         let (_, meaning, remedy) = DEAD_ENDS.iter().find(|(kind, ..)| *kind == condition["type"].text())?;
-        let message =
-            format!("the Subscription {} {meaning}: {}", title(subscription), quoted(condition["message"].text()));
+        let message = format!(
+            "the Subscription {} {meaning}: {}",
+            qualified_name(subscription),
+            quoted(condition["message"].text())
+        );
         Some(PLANS.fail(message, *remedy).in_namespace(namespace_of(subscription)))
     });
     checks.collect()
@@ -111,7 +114,7 @@ fn dead_ends(subscription: &Node<'_>) -> Vec<Check> {
 
 fn stalled(pattern: &Node<'_>) -> Option<Check> {
     let (step, error, name) =
-        (pattern["status"]["lastStep"].text(), pattern["status"]["lastError"].text(), title(pattern));
+        (pattern["status"]["lastStep"].text(), pattern["status"]["lastError"].text(), qualified_name(pattern));
     let read_log = "if that lasts, read the log of patterns-operator";
     let check = if error.starts_with("waiting for") || step.starts_with("waiting for") {
         STALLED.warn(format!("the Pattern {name} waits at \"{}\": {}", quoted(step), quoted(error)), read_log)

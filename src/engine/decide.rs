@@ -2,7 +2,7 @@
 
 use super::annotation::annotate;
 use super::rules::{application, application_set, helm_release, k3s_chart, pattern, pod, project};
-use super::subject::Subject;
+use super::subject::{MAX_LEVELS, Subject};
 use super::{duplicates, fields, immutable, owners, references, unconfigured};
 use crate::document::{Budget, Field, Node, OverBudget};
 use crate::facts::FactSource;
@@ -16,9 +16,6 @@ use crate::model::original::Originals;
 use crate::model::steps::Question;
 use crate::model::verdict::Verdict;
 use crate::resolve::Snapshot;
-
-/// The webhook reads no deeper below `spec`, so the other commands must not either.
-const MAX_LEVELS: usize = 96;
 
 /// What the webhook makes of a write. It sees only the kind's shape of an object, and so does this.
 pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Decision {
@@ -138,6 +135,6 @@ fn mode_of(snapshot: &Snapshot, subject: &Subject<'_>) -> Option<Mode> {
     let configured = snapshot.config.mode(subject.kind)?;
     let namespace = snapshot.facts.namespaces.get(subject.namespace).filter(|_| subject.kind.is_namespaced());
     let namespace = namespace.copied().unwrap_or_default();
-    let is_exempt = snapshot.config.file.object_exemptions && label(subject.object.node, MODE_LABEL) == Some("off");
+    let is_exempt = snapshot.config.exempts(label(subject.object.node, MODE_LABEL));
     (!namespace.is_off && !is_exempt).then_some(namespace.mode.unwrap_or(configured))
 }

@@ -5,6 +5,9 @@ use crate::kinds::{Kind, Rules};
 use crate::model::object::is_being_deleted;
 use crate::model::version::Version;
 
+/// The webhook reads no deeper below `spec`, so the other commands must not either.
+pub const MAX_LEVELS: usize = 96;
+
 /// Who writes the object, as far as that is known.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Writer<'a> {

@@ -14,7 +14,7 @@ mod tables;
 
 pub use catalog::{CATALOG_NAME_LABEL, Catalog, DEFAULT_CATALOGS, DefaultCatalog, Family, MARKETPLACE, identify};
 pub use mirror_sets::{MirrorTable, Redirect};
-pub use read::{MANAGED_BY, is_marketplace_owned};
+pub use read::{MANAGED_BY, is_for_patterns_operator, is_marketplace_owned};
 pub use record::{Channel, Package, Record};
 pub use size::is_shared;
 pub use source::FactSource;

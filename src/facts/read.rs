@@ -108,7 +108,7 @@ impl Record {
 }
 
 /// A Pattern changes the answers for other namespaces, so it counts only where no tenant can create one.
-fn is_for_patterns_operator(namespace: &str) -> bool {
+pub fn is_for_patterns_operator(namespace: &str) -> bool {
     namespace.is_empty() || namespace == "patterns-operator" || namespace.starts_with("openshift-")
 }
 

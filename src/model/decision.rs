@@ -21,7 +21,8 @@ pub struct Decision {
     pub edits: Vec<Edit>,
     /// Annotations and pull secrets, which only the webhook adds.
     pub extras: Vec<Edit>,
-    /// Items of lists that the edits turn into copies. A patch removes them after all else; `rewrite` does not.
+    /// Items of lists that the edits turn into copies, and mirrors whose source has left an AppProject.
+    /// A patch removes them after all else; `rewrite` does not.
     pub removals: Vec<Edit>,
     pub budget: Budget,
 }

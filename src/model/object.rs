@@ -40,6 +40,10 @@ pub fn qualified(namespace: &str, name: &str) -> String {
     if namespace.is_empty() { name.into() } else { format!("{namespace}/{name}") }
 }
 
+pub fn qualified_name(object: &Node<'_>) -> String {
+    qualified(namespace_of(object), name_of(object))
+}
+
 pub fn is_object_name(name: &str) -> bool {
     let is_edge = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     name.len() <= 253

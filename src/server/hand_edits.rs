@@ -4,9 +4,8 @@ use serde_json::Value;
 
 use crate::document::Node;
 use crate::install::{CONFIG_KEY, is_as_generated, keeps_hand_edits};
+use crate::model::applied::LAST_APPLIED;
 use crate::model::object::annotation;
-
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub fn are_replaced(stored: &Node<'_>, sent: &Node<'_>) -> bool {
     if keeps_hand_edits(sent) {

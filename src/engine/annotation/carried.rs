@@ -79,6 +79,9 @@ fn in_place<'o>(
             displaced.entry((without_indexes(field), &*change.to)).or_default().push(field);
         }
     }
+    if displaced.is_empty() {
+        return Ok(kept);
+    }
     // A write may move an item within its list, or change the text around a value.
     for finding in &decision.findings {
         let location = finding.location();

@@ -68,7 +68,7 @@ fn decide_field(
     } else if let Some(kind) = later {
         fields::decide(survey.snapshot, &Subject { kind, ..subject.clone() }, found, decision)?;
         let labels = inherited(found, &mut decision.budget)?.labels;
-        if config.file.object_exemptions && labels.get(MODE_LABEL) == Some(&"off") {
+        if config.exempts(labels.get(MODE_LABEL).copied()) {
             decision.withdraw(exempt);
         }
     } else {

@@ -7,13 +7,15 @@ mod trial;
 
 pub use report::{Change, Options, Report};
 
-use crate::argocd::{self, applications};
+use crate::argocd;
+use crate::argocd::applications::{self, instance_of};
 use crate::cluster::Api;
 
 pub async fn run(api: &Api, options: &Options<'_>) -> anyhow::Result<Report> {
     let mut report = Report::default();
     let instances = argocd::find_instances(api, options.namespace).await?;
-    let all = applications::list(api).await?;
+    let mut to_clean = if options.removes { Vec::new() } else { applications::list(api).await? };
+    to_clean.retain(|application| options.namespace.is_empty() || options.namespace == instance_of(application));
     if instances.is_empty() && !options.removes {
         let place = if options.namespace.is_empty() { "this cluster" } else { options.namespace };
         report
@@ -23,10 +25,7 @@ pub async fn run(api: &Api, options: &Options<'_>) -> anyhow::Result<Report> {
     for instance in &instances {
         instance::change(api, options, instance, &mut report).await;
     }
-    let is_chosen = |namespace: &str| options.namespace.is_empty() || options.namespace == namespace;
-    for application in
-        all.iter().filter(|application| !options.removes && is_chosen(applications::instance_of(application)))
-    {
+    for application in &to_clean {
         report.changes.extend(compare_options::clean(api, options, application).await);
     }
     Ok(report)

@@ -11,7 +11,7 @@ use crate::argocd::rule_in_effect;
 use crate::cluster::{Api, Failure};
 use crate::document::Node;
 use crate::document::text::{counted, redact_words, shortened};
-use crate::model::object::{name_of, namespace_of, qualified};
+use crate::model::object::qualified_name;
 
 /// For an operator to pass the setting on, and again for Argo CD to compare.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -112,7 +112,7 @@ impl<'t> Trial<'t> {
         let mut refreshed = Vec::new();
         for application in &self.applications {
             match applications::refresh(api, application).await {
-                Ok(has_asked) => refreshed.extend(has_asked.then(|| title(application))),
+                Ok(has_asked) => refreshed.extend(has_asked.then(|| qualified_name(application))),
                 Err(failure) if failure.is_not_found() => {}
                 Err(failure) => return Err(failure),
             }
@@ -125,7 +125,7 @@ impl<'t> Trial<'t> {
         let error = errors.find(|error| !self.known_errors.contains(&ErrorId::of(application, error)))?;
         let message = redact_words(error["message"].text());
         let message = shortened(&message, MAX_QUOTED_BYTES);
-        Some(format!("Argo CD then reported a new error for {}: {message}", title(application)))
+        Some(format!("Argo CD then reported a new error for {}: {message}", qualified_name(application)))
     }
 }
 
@@ -141,7 +141,7 @@ struct ErrorId {
 impl ErrorId {
     fn of(application: &Node<'_>, error: &Node<'_>) -> ErrorId {
         let is_about_rules = error["message"].text().contains("normalizer");
-        ErrorId { application: title(application), condition: error["type"].text().into(), is_about_rules }
+        ErrorId { application: qualified_name(application), condition: error["type"].text().into(), is_about_rules }
     }
 }
 
@@ -161,8 +161,4 @@ async fn applications_of(api: &Api, namespace: &str) -> Result<Vec<Node<'static>
 /// No Argo CD may be looking after one that has not.
 fn has_been_compared(application: &Node<'_>) -> bool {
     !application["status"]["reconciledAt"].is_null()
-}
-
-fn title(application: &Node<'_>) -> String {
-    qualified(namespace_of(application), name_of(application))
 }

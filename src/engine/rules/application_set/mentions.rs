@@ -3,9 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::document::Node;
-
-/// No object that is decided is deeper.
-const MAX_LEVELS: usize = 96;
+use crate::engine::subject::MAX_LEVELS;
 
 /// What its placeholders, its selectors and its merges' keys name.
 #[derive(Default)]

@@ -34,8 +34,7 @@ pub fn is_rolling(set: &Field<'_>) -> bool {
 
 fn are_applications_rewritten(snapshot: &Snapshot, set: &Subject<'_>) -> bool {
     let config = &snapshot.config;
-    let is_exempt =
-        config.file.object_exemptions && label(set.object.node.at("/spec/template"), MODE_LABEL) == Some("off");
+    let is_exempt = config.exempts(label(set.object.node.at("/spec/template"), MODE_LABEL));
     let mode = config.mode(kinds::applications());
     !is_exempt && (mode == Some(Mode::Enforce) || (mode.is_some() && mode == config.mode(set.kind)))
 }
