@@ -360,7 +360,7 @@ spec:
       annotations:
         description: >-
           New Pods keep their outside images, and in enforce mode Subscriptions and
-          Applications cannot be written. Run mirrorgate doctor.
+          Applications cannot be created or given a new reference. Run mirrorgate doctor.
         summary: No mirrorgate replica is running.
       expr: absent(up{job="mirrorgate"} == 1)
       for: 5m

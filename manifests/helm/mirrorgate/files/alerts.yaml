@@ -7,7 +7,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: No mirrorgate replica is running.
-          description: New Pods keep their outside images, and in enforce mode Subscriptions and Applications cannot be written. Run mirrorgate doctor.
+          description: New Pods keep their outside images, and in enforce mode Subscriptions and Applications cannot be created or given a new reference. Run mirrorgate doctor.
       - alert: MirrorgateFailingOpen
         # The API server creates this series at its first failure, which increase() alone would miss.
         expr: |
