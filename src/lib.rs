@@ -10,6 +10,7 @@ mod document;
 mod engine;
 mod explain;
 mod facts;
+mod heal;
 mod imageset;
 mod input;
 mod install;

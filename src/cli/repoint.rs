@@ -3,14 +3,14 @@
 use anyhow::Result;
 
 use super::exit::Exit;
-use super::repoint_output::Printed;
+use super::repoint_output::{Printed, tell_at_once};
 use super::shared::{Shared, runtime, version};
 use crate::model::version::Version;
 use crate::repoint::{self, Options, Plan, drift};
 use crate::report::Format;
 use crate::resolve::Snapshot;
 
-/// Move stored Subscriptions and Applications to the mirror; only a plan unless --apply
+/// Decide stored objects again, and move them to or from the mirror; only a plan unless --apply
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,7 +23,7 @@ pub struct Repoint {
     /// Carry the plan out
     #[arg(long)]
     apply: bool,
-    /// Instead, heal the Pods that never started because they were born pointing outside
+    /// Instead, give each container that has never started, and cannot pull, its other name
     #[arg(long, conflicts_with_all = ["to", "skip_package_check"])]
     pods: bool,
     /// Instead, give each Argo CD the rule after which a rewrite is not OutOfSync
@@ -47,8 +47,8 @@ impl Repoint {
             let report = runtime()?.block_on(self.end_drift(shared))?;
             return Printed::of_drift(&report).print(format, self.apply);
         }
-        let plan = runtime()?.block_on(self.carry_out(shared))?;
-        Printed::of_plan(&plan).print(format, self.apply)
+        let plan = runtime()?.block_on(self.carry_out(shared, format))?;
+        Printed::of_plan(&plan, self.apply).print(format, self.apply)
     }
 
     async fn end_drift(&self, shared: &Shared) -> Result<drift::Report> {
@@ -57,7 +57,7 @@ impl Repoint {
         drift::run(&api, &drift::Options { namespace, applies: self.apply, removes: self.remove }).await
     }
 
-    async fn carry_out(&self, shared: &Shared) -> Result<Plan> {
+    async fn carry_out(&self, shared: &Shared, format: Format) -> Result<Plan> {
         let mut connection = shared.connect(None).await?;
         connection.warn_of_unread();
         // Without them, an object that was turned off or mapped elsewhere could be moved.
@@ -75,10 +75,8 @@ impl Repoint {
             true => repoint::plan_for_pods(&api, &snapshot, namespace).await,
             false => repoint::make_plan(&api, &snapshot, &options).await,
         };
-        match (self.apply, self.pods) {
-            (true, true) => repoint::heal(&api, &snapshot, &mut plan).await,
-            (true, false) => repoint::apply(&api, &mut plan).await,
-            (false, _) => {}
+        if self.apply {
+            repoint::apply(&api, &snapshot, &mut plan, |done| tell_at_once(done, format)).await;
         }
         Ok(plan)
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::exit::Exit;
 use super::output::{complain, print, write_manifest};
 use crate::document::text::{printable, redact};
-use crate::engine::stored_pod::Cure;
+use crate::engine::healing::prognosis::Cure;
 use crate::model::finding::Finding;
 use crate::model::object::{name_of, namespace_of, qualified, qualified_name};
 use crate::repoint::{Move, Plan, Status, drift};
@@ -19,6 +19,8 @@ use crate::resolve::upgrades::Upgrade;
 /// The result of any sort of `repoint`.
 pub struct Printed<'p> {
     objects: Vec<PrintedObject<'p>>,
+    /// The text of the objects has been printed, one by one.
+    are_told: bool,
     refreshed: &'p [String],
     errors: &'p [String],
     warnings: &'p [String],
@@ -34,9 +36,9 @@ struct PrintedObject<'p> {
 }
 
 impl<'p> Printed<'p> {
-    pub fn of_plan(plan: &'p Plan) -> Printed<'p> {
+    pub fn of_plan(plan: &'p Plan, are_told: bool) -> Printed<'p> {
         let objects = plan.moves.iter().map(of_move).collect();
-        Printed { objects, refreshed: &plan.refreshed, errors: &plan.errors, warnings: &plan.warnings }
+        Printed { objects, are_told, refreshed: &plan.refreshed, errors: &plan.errors, warnings: &plan.warnings }
     }
 
     pub fn of_drift(report: &'p drift::Report) -> Printed<'p> {
@@ -49,7 +51,8 @@ impl<'p> Printed<'p> {
             json: json!(change),
         };
         let objects = report.changes.iter().map(object).collect();
-        Printed { objects, refreshed: &report.refreshed, errors: &report.errors, warnings: &report.warnings }
+        let drift::Report { refreshed, errors, warnings, .. } = report;
+        Printed { objects, are_told: false, refreshed, errors, warnings }
     }
 
     pub fn print(&self, format: Format, is_applied: bool) -> Result<Exit> {
@@ -76,7 +79,7 @@ impl<'p> Printed<'p> {
     }
 
     fn write_text(&self, is_applied: bool, out: &mut dyn Write) -> io::Result<()> {
-        for object in &self.objects {
+        for object in self.objects.iter().filter(|_| !self.are_told) {
             object.write_text(out)?;
         }
         self.refreshed.iter().try_for_each(|name| writeln!(out, "refreshed  Application {}", printable(name)))?;
@@ -108,6 +111,17 @@ impl PrintedObject<'_> {
             write_manifest(self.manifest, out)?;
         }
         Ok(())
+    }
+}
+
+/// For a move whose end is known. JSON is one document, so beside it the changes go to standard error.
+pub fn tell_at_once(done: &Move, format: Format) {
+    let object = of_move(done);
+    if format == Format::Text {
+        // If the output is closed, printing the summary says so.
+        let _ = print(true, |out| object.write_text(out));
+    } else if done.status == Status::Repointed {
+        complain("note", &format!("changed {}: {}", object.title, object.lines.join("; ")));
     }
 }
 

@@ -74,7 +74,12 @@ impl Parts {
     /// Of a Pod, only what it takes to decide it and to heal it.
     pub fn for_pulls() -> Parts {
         let decided = kinds::pods().stored_shape().with(&["metadata", "resourceVersion"], All);
-        Parts::unbounded(decided.with(&["spec", "nodeName"], All)).with_pulls()
+        Parts::unbounded(decided).with_pulls()
+    }
+
+    /// As `for_pulls`, within what a replica may hold of a tenant's object.
+    pub fn for_healing() -> Parts {
+        Parts { max_values: MAX_TENANT_VALUES, ..Parts::for_pulls() }
     }
 
     /// A PodTemplate has no spec.

@@ -8,12 +8,12 @@ use super::mirror_secrets::{MirrorSecret, MirrorSecrets};
 use crate::document::Node;
 use crate::document::child_pointer;
 use crate::document::text::redact;
-use crate::kinds::{Kind, Kinds, Switch};
+use crate::kinds::{self, Kind, Kinds, Switch};
 use crate::model::mode::Mode;
 use crate::model::object::is_object_name;
 use crate::reference::location::{self, PrefixMap, canonical, host_of, parse_location, parse_source, without_port};
 use crate::reference::repo_url::{Form, RepoUrl};
-use crate::reference::{glob, image};
+use crate::reference::{glob, image, public_registries};
 
 pub const DEFAULT_NAMESPACE: &str = "mirrorgate";
 
@@ -36,7 +36,7 @@ pub struct Repository {
 /// A configuration that has passed its checks, with its rules in tables.
 #[derive(Debug, Clone, Default)]
 pub struct Config {
-    /// With its root and reachable hosts in checked form.
+    /// With its root and its lists of hosts in checked form.
     pub file: ConfigFile,
     /// Where mirrorgate itself runs.
     pub own_namespace: String,
@@ -78,21 +78,15 @@ impl Config {
         if let Some(written) = &file.mirror {
             let root = parse_location(written).map_err(|cause| refuse("/mirror", "the mirror root", written, cause))?;
             let host = canonical(host_of(&root)).into_owned();
-            config.private_root_host = (!location::is_public_registry(&host)).then_some(host);
+            config.private_root_host = (!public_registries::is_shared(&host)).then_some(host);
             config.image_mirrors.insert(&canonical(&root), ());
             config.file.mirror = Some(root);
         }
         for (index, written) in file.previous_mirrors.iter().enumerate() {
             config.add_previous_mirror(index, written)?;
         }
-        for (index, written) in file.reachable.iter().enumerate() {
-            let host = written.trim().to_ascii_lowercase();
-            if !image::is_host(&host.replace('*', "x")) {
-                let cause = "is not a host; write a name such as git.corp.example or *.corp.example, with no path";
-                return Err(refuse(format!("/reachable/{index}"), "reachable", written, cause));
-            }
-            config.file.reachable[index] = host;
-        }
+        config.file.reachable = parse_hosts("reachable", &file.reachable)?;
+        config.file.outside = parse_hosts("outside", &file.outside)?;
         for (index, rule) in file.images.rules.iter().enumerate() {
             config.add_image_rule(rule, &format!("/images/rules/{index}"))?;
         }
@@ -236,6 +230,11 @@ impl Config {
         }
     }
 
+    /// Whether the replicas heal Pods, and so need the right to change them.
+    pub fn heals(&self) -> bool {
+        self.file.images.heal && self.fault.is_none() && self.mode(kinds::pods()) == Some(Mode::Enforce)
+    }
+
     /// The kinds that are not turned off, and that can be in this namespace. An empty one is the whole cluster.
     pub fn kinds_to_list(&self, namespace: &str) -> impl Iterator<Item = &Arc<Kind>> {
         self.kinds.iter().filter(|kind| self.mode(kind).is_some() && (kind.is_namespaced() || namespace.is_empty()))
@@ -254,17 +253,38 @@ impl Config {
         }
     }
 
-    /// Whether a host, in canonical form, is inside the air gap. A pattern without a port covers every port.
+    /// Whether a host, in canonical form, is inside the air gap.
     pub fn is_reachable(&self, host: &str) -> bool {
-        let is_listed = |pattern: &String| match pattern.split_once(':') {
-            Some((name, "443")) => glob::matches(name, host),
-            Some(_) => glob::matches(pattern, host),
-            None => glob::matches(pattern, without_port(host)),
-        };
         self.private_root_host.as_deref() == Some(host)
             || location::is_cluster_local(host)
-            || self.file.reachable.iter().any(is_listed)
+            || is_listed(&self.file.reachable, host)
     }
+
+    /// Whether a host, in canonical form, is a public registry or in `outside`.
+    pub fn is_outside(&self, host: &str) -> bool {
+        public_registries::is_public(host) || is_listed(&self.file.outside, host)
+    }
+}
+
+/// A pattern without a port covers every port.
+fn is_listed(patterns: &[String], host: &str) -> bool {
+    patterns.iter().any(|pattern| match pattern.split_once(':') {
+        Some((name, "443")) => glob::matches(name, host),
+        Some(_) => glob::matches(pattern, host),
+        None => glob::matches(pattern, without_port(host)),
+    })
+}
+
+fn parse_hosts(key: &str, patterns: &[String]) -> Result<Vec<String>, Refusal> {
+    let parse = |(index, written): (usize, &String)| {
+        let host = written.trim().to_ascii_lowercase();
+        if !image::is_host(&host.replace('*', "x")) {
+            let cause = "is not a host; write a name such as git.corp.example or *.corp.example, with no path";
+            return Err(refuse(format!("/{key}/{index}"), key, written, cause));
+        }
+        Ok(host)
+    };
+    patterns.iter().enumerate().map(parse).collect()
 }
 
 fn parse_repository(text: &str) -> Result<RepoUrl<'_>, &'static str> {

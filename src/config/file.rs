@@ -27,6 +27,9 @@ pub struct ConfigFile {
     pub previous_mirrors: Vec<String>,
     /// Hosts inside the air gap, never rewritten or reported. `*` is a wildcard.
     pub reachable: Vec<String>,
+    /// More hosts whose images go to the root, beside the public registries and the sources of mirror sets.
+    /// `*` is a wildcard, and `reachable` wins.
+    pub outside: Vec<String>,
     /// If false, only a namespace's label exempts, and no label on a Pod escapes `images.requireMirror`.
     pub object_exemptions: bool,
     pub images: Images,
@@ -51,6 +54,7 @@ impl Default for ConfigFile {
             mirror: None,
             previous_mirrors: Vec::new(),
             reachable: Vec::new(),
+            outside: Vec::new(),
             object_exemptions: true,
             images: Images::default(),
             catalogs: Catalogs::default(),
@@ -123,6 +127,8 @@ pub struct Images {
     pub skip_pod_labels: Vec<String>,
     /// Rewrite an image even if that takes it out from under its signature policy.
     pub ignore_signature_policies: bool,
+    /// Give a container that has never started, and cannot pull, its other name. Nothing is healed in audit mode.
+    pub heal: bool,
 }
 
 impl Default for Images {
@@ -135,6 +141,7 @@ impl Default for Images {
             require_mirror: false,
             skip_pod_labels: Vec::new(),
             ignore_signature_policies: false,
+            heal: true,
         }
     }
 }

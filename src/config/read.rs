@@ -15,21 +15,23 @@ use crate::document::yaml::{self, Document, Problem};
 use crate::document::{Field, Node, child_pointer, encoding};
 use crate::model::mode::Mode;
 
-pub const SWITCHES: [&str; 7] = [
+pub const SWITCHES: [&str; 8] = [
     "objectExemptions",
     "requireMirror",
     "ignoreSignaturePolicies",
+    "heal",
     "rewriteImages",
     "serverSideDiff",
     "admit",
     "immutable",
 ];
 /// The keys that count as unset if they have no value.
-pub const OPTIONAL: [&str; 14] = [
+pub const OPTIONAL: [&str; 15] = [
     "modes",
     "previousMirrors",
     "skipPodLabels",
     "reachable",
+    "outside",
     "images",
     "catalogs",
     "repositories",

@@ -8,7 +8,7 @@ use super::{guests, pull_causes};
 use crate::cluster::{Api, Parts, Query};
 use crate::document::Node;
 use crate::document::text::{counted, redact};
-use crate::engine::stored_pod;
+use crate::engine::healing::born;
 use crate::model::object::{name_of, namespace_of};
 use crate::model::pulls::failed_pulls;
 use crate::model::resource::PODS;
@@ -33,7 +33,7 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
     let unread = listed.await.err().or(unread);
     let (evidence, mut pulling) = (Evidence::gather(api, &stuck).await, ByOwner::default());
     for pod in &stuck {
-        let decision = stored_pod::as_if_created(snapshot, pod);
+        let decision = born::as_if_created(snapshot, pod);
         for pull in failed_pulls(pod) {
             let image = redact(pull.image);
             if pull.is_of_earlier_image() {

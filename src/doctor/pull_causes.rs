@@ -5,8 +5,9 @@ use super::evidence::{Evidence, pull_secrets};
 use super::pull_errors::{self, Refusal};
 use crate::document::Node;
 use crate::document::text::{redact, some_of};
+use crate::engine::healing::prognosis::{Healer, Prognosis, prognosis};
+use crate::engine::healing::rename::Step;
 use crate::engine::rules::pod::field_name;
-use crate::engine::stored_pod::{self, Prognosis};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::Finding;
@@ -19,16 +20,21 @@ use crate::reference::image::ImageRef;
 use crate::resolve::Snapshot;
 use crate::resolve::images::{self, Pull, Puller};
 
+const RUN_REPOINT: &str = "run mirrorgate repoint --pods --apply";
+
 /// A cause, and its remedy.
 type Diagnosis = (String, String);
 
-/// The decision is that of `stored_pod::as_if_created`.
+/// The decision is that of `born::as_if_created`.
 pub fn diagnose(
     snapshot: &Snapshot,
     evidence: &Evidence,
     (pod, decision): (&Node<'_>, &Decision),
     pull: &FailedPull<'_>,
 ) -> Diagnosis {
+    if let Some(diagnosis) = by_outdated_rewrite(snapshot, pod, pull) {
+        return diagnosis;
+    }
     let error = evidence.error_of(pod, pull);
     let refusal = error.and_then(|error| pull_errors::classify(pull.reason, error));
     let node_pulls = snapshot.facts.mirror_sets.node_pulls(pull.image).filter(|_| !pull.is_by_guest());
@@ -68,13 +74,22 @@ pub fn diagnose(
     }
 }
 
+/// For an image that was rewritten under another configuration, such as one with a misspelt root.
+fn by_outdated_rewrite(snapshot: &Snapshot, pod: &Node<'_>, pull: &FailedPull<'_>) -> Option<Diagnosis> {
+    let Prognosis { renames, cure, reason } = prognosis(snapshot, pod, Healer::Person)?;
+    let rename = renames.iter().find(|rename| rename.change.path == pull.pointer)?;
+    let remedy = if cure.is_some() { RUN_REPOINT.into() } else { reason };
+    matches!(rename.step, Step::Correct | Step::TakeBack)
+        .then(|| (format!("today's configuration would name it {}", redact(rename.to())), remedy))
+}
+
 /// For an image whose name is the trouble.
 fn by_name(snapshot: &Snapshot, (pod, decision): (&Node<'_>, &Decision), finding: &Finding) -> Option<Diagnosis> {
     let verdict = &finding.verdict;
     let to = verdict.to.as_deref().map(|to| format!("; the mirrored name is {}", redact(to))).unwrap_or_default();
-    let cure = || match stored_pod::prognosis(pod, decision) {
+    let cure = || match prognosis(snapshot, pod, Healer::Person) {
         Some(Prognosis { cure: None, reason, .. }) => reason + &to,
-        _ => format!("run mirrorgate repoint --pods --apply{to}"),
+        _ => format!("{RUN_REPOINT}{to}"),
     };
     let (cause, remedy) = match (verdict.outcome(), verdict.code()) {
         (Outcome::Rewritten, _) if decision.mode == Some(Mode::Audit) => {

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::reference::glob;
 use crate::reference::image::ImageRef;
-use crate::reference::location::{PrefixMap, canonical};
+use crate::reference::location::{PrefixMap, canonical, host_of};
+use crate::reference::public_registries::same_host;
 
 /// One source in one mirror set.
 #[derive(Debug, Clone, PartialEq)]
@@ -11,6 +13,8 @@ pub struct MirrorEntry {
     pub source: String,
     pub mirrors: Vec<String>,
     pub by_digest: bool,
+    /// Its `mirrorSourcePolicy` is `NeverContactSource`.
+    pub forbids_source: bool,
 }
 
 /// What all mirror sets together say of one source.
@@ -61,20 +65,34 @@ impl<'a> Redirect<'a> {
 #[derive(Debug, Default)]
 pub struct MirrorTable {
     pub sources: PrefixMap<SourceMirrors>,
-    /// Every mirror, canonical.
-    pub mirrors: PrefixMap<()>,
+    /// Every mirror, canonical, with the sources whose tags lie there. If no entry is for tags, those of digests.
+    pub mirrors: PrefixMap<Vec<String>>,
+    /// Canonical.
+    pub source_hosts: PrefixMap<()>,
+    /// The sources that a node may not contact.
+    pub forbidden: PrefixMap<()>,
 }
 
 impl MirrorTable {
     pub fn new(entries: &[&MirrorEntry]) -> MirrorTable {
         let mut table = MirrorTable::default();
         let mut by_source: BTreeMap<&str, Vec<&MirrorEntry>> = BTreeMap::new();
+        let mut by_mirror: BTreeMap<String, Vec<&MirrorEntry>> = BTreeMap::new();
         for entry in entries {
             let others = entry.mirrors.iter().filter(|mirror| **mirror != entry.source);
-            others.clone().for_each(|mirror| table.mirrors.insert(&canonical(mirror), ()));
+            others.clone().for_each(|mirror| by_mirror.entry(canonical(mirror).into()).or_default().push(entry));
             if others.count() > 0 {
                 by_source.entry(&entry.source).or_default().push(entry);
+                table.source_hosts.insert(&canonical(host_of(&entry.source)), ());
             }
+            if entry.forbids_source {
+                table.forbidden.insert(&entry.source, ());
+            }
+        }
+        for (mirror, entries) in by_mirror {
+            let has_tags = entries.iter().any(|entry| !entry.by_digest);
+            let owners = entries.iter().filter(|entry| entry.by_digest != has_tags);
+            table.mirrors.insert(&mirror, Vec::from_iter(BTreeSet::from_iter(owners.map(|it| same_host(&it.source)))));
         }
         for (source, entries) in by_source {
             let [by_digest, by_tag] = [true, false]
@@ -88,6 +106,18 @@ impl MirrorTable {
     pub fn node_pulls(&self, image: &str) -> Option<Vec<String>> {
         let image = ImageRef::parse(image).ok()?;
         Some(self.redirect(&image)?.images(image.suffix))
+    }
+
+    /// What the mirror sets say that a name on a mirror stands for, unless that is `name` or an alias of it.
+    pub fn other_owner(&self, on_mirror: &str, name: &str) -> Option<String> {
+        if self.mirrors.is_empty() {
+            return None;
+        }
+        let on_mirror = canonical(on_mirror);
+        let (sources, rest) = self.mirrors.longest(&on_mirror)?;
+        let name = same_host(name);
+        let is_own = |source: &String| name.strip_suffix(rest).is_some_and(|start| glob::matches(source, start));
+        sources.first().filter(|_| !sources.iter().any(is_own)).map(|source| [source, rest].concat())
     }
 
     /// The longest source is picked before its kind is looked at, so a digest entry hides a shorter tag entry.

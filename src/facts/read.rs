@@ -143,8 +143,10 @@ fn read_image_config(object: &Node<'_>) -> ImageConfig {
     let routes = [spec, status].into_iter().flat_map(|part| part["externalRegistryHostnames"].strings());
     let hosts = routes.chain(status["internalRegistryHostname"].as_str());
     let search_registries = spec["registrySources"]["containerRuntimeSearchRegistries"].strings();
+    let blocked = spec["registrySources"]["blockedRegistries"].strings();
     ImageConfig {
         search_registries: search_registries.map(str::to_owned).collect(),
+        blocked: blocked.map(|entry| canonical(entry).into_owned()).collect(),
         internal_hosts: hosts.map(|host| canonical(host).into_owned()).collect(),
     }
 }

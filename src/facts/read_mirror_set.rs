@@ -22,7 +22,8 @@ pub fn read_mirror_set(spec: &Node<'_>, list_key: &str, by_digest: bool, mut ski
     }
     let entries = spec[list_key].items().iter().enumerate().filter_map(|(index, entry)| {
         let (source, mirrors) = read_entry(entry, &format!("{list_key}[{index}]"), &mut skip)?;
-        Some(MirrorEntry { source, mirrors, by_digest })
+        let forbids_source = entry["mirrorSourcePolicy"].text() == "NeverContactSource";
+        Some(MirrorEntry { source, mirrors, by_digest, forbids_source })
     });
     Record::MirrorSet(entries.collect())
 }

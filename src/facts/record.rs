@@ -10,6 +10,8 @@ use super::signatures::SignaturePolicy;
 use super::source::FactSource;
 use crate::model::mode::Mode;
 use crate::model::version::Version;
+use crate::reference::image::ImageRef;
+use crate::reference::location::{canonical, is_under, without_port};
 
 /// What one object says.
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +47,18 @@ pub struct ImageConfig {
     pub search_registries: Vec<String>,
     /// The internal registry's Service and routes, in canonical form.
     pub internal_hosts: Vec<String>,
+    /// The entries of `blockedRegistries`, in canonical form.
+    pub blocked: Vec<String>,
+}
+
+impl ImageConfig {
+    /// An entry is a host, a repository, one image, or `*.domain`.
+    pub fn blocks(&self, image: &ImageRef<'_>) -> bool {
+        self.blocked.iter().any(|entry| match entry.strip_prefix('*') {
+            Some(domain) => without_port(&canonical(image.host())).ends_with(domain),
+            None => is_under(&canonical(&image.name), entry) || canonical(&image.versioned_name()) == **entry,
+        })
+    }
 }
 
 /// Which default catalogs the OperatorHub disables.

@@ -45,7 +45,9 @@ impl Record {
             Record::SignaturePolicy { scopes, policy, .. } => {
                 TABLE_ENTRY * scopes.len() + 2 * bytes_of(scopes) + policy.bytes()
             }
-            Record::ImageConfig(config) => 2 * bytes_of(config.search_registries.iter().chain(&config.internal_hosts)),
+            Record::ImageConfig(config) => {
+                2 * bytes_of(config.search_registries.iter().chain(&config.internal_hosts).chain(&config.blocked))
+            }
             Record::Package(package) => {
                 let channels = package.channels.iter();
                 let texts = channels.flat_map(|channel| {

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::demand::{Demand, charts_among, demands_of};
-use super::landings::same_host;
 use super::paste;
 use super::presence::{Presence, Status};
 use super::set::ImageSet;
+use crate::reference::public_registries::same_host;
 use crate::render::{Inspections, Renderer};
 use crate::report::{ImageSetGaps, Lookup, Row};
 use crate::resolve::Snapshot;

@@ -11,14 +11,8 @@ use crate::document::Lenient;
 use crate::model::version::Version;
 use crate::reference::helm_range::fits;
 use crate::reference::image::{ImageRef, without_transport};
-use crate::reference::location::{canonical, host_of};
+use crate::reference::public_registries::same_host;
 
-/// Hosts that serve the same images under the same paths.
-const ALIASES: [(&str, &str); 3] = [
-    ("reg.kyverno.io", "ghcr.io"),
-    ("registry.access.redhat.com", "registry.redhat.io"),
-    ("k8s.gcr.io", "registry.k8s.io"),
-];
 /// Before this, an entry of `blockedImages` is a name and no pattern.
 const PATTERNS_SINCE: Version = Version { major: 4, minor: 19 };
 
@@ -45,13 +39,6 @@ pub(super) struct Landings {
     by_version: BTreeMap<String, Vec<Landing>>,
     paths_by_name: HashMap<String, BTreeSet<String>>,
     blocked: Vec<(String, Option<Regex>)>,
-}
-
-/// The name, with the one spelling of its host that all of that host's aliases share.
-pub fn same_host(name: &str) -> String {
-    let name = canonical(name);
-    let (host, path) = name.split_at(host_of(&name).len());
-    [ALIASES.iter().find(|(alias, _)| *alias == host).map_or(host, |(_, usual)| usual), path].concat()
 }
 
 impl Landing {

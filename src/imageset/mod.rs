@@ -17,7 +17,6 @@ mod set;
 
 pub use compare::compare;
 pub use file::{OWN_COMMENT, default_may_be_left_out, is_users_comment};
-pub use landings::same_host;
 pub use presence::Status;
 pub use schema::TARGET_REPO_SINCE;
 pub use set::ImageSet;

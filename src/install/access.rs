@@ -16,7 +16,7 @@ const MAINTAIN: [&str; 4] = ["get", "list", "watch", "update"];
 
 /// The ServiceAccount, its roles and their bindings.
 pub fn for_replicas(install: &Install<'_>) -> Vec<Value> {
-    let [account, cluster_role, binding] = account_with_cluster_role(install, NAME, cluster_rules(install.tls));
+    let [account, cluster_role, binding] = account_with_cluster_role(install, NAME, cluster_rules(install));
     let mut objects = vec![account];
     if install.tls == Tls::SelfManaged {
         let rules = vec![
@@ -51,10 +51,16 @@ pub fn for_prometheus(install: &Install<'_>) -> [Value; 2] {
     bound_role(install, PROMETHEUS_ROLE, rules, service_account("openshift-monitoring", "prometheus-k8s"))
 }
 
-fn cluster_rules(tls: Tls) -> Vec<PolicyRule> {
+/// To watch the Pending Pods, and to set an image. They need no `get`, since a list can ask for one name.
+pub fn rule_to_heal() -> PolicyRule {
+    rule("", &["pods"], &["list", "watch", "patch"])
+}
+
+fn cluster_rules(install: &Install<'_>) -> Vec<PolicyRule> {
     let mut rules = Vec::from(FactSource::ALL.map(rule_to_read));
     rules.push(rule("", &["events"], &["create", "patch"]));
-    if tls == Tls::SelfManaged {
+    rules.extend(install.config.heals().then(rule_to_heal));
+    if install.tls == Tls::SelfManaged {
         let configurations =
             [MutatingWebhookConfiguration::URL_PATH_SEGMENT, ValidatingWebhookConfiguration::URL_PATH_SEGMENT];
         rules.push(limited_to(NAME, rule(MutatingWebhookConfiguration::GROUP, &configurations, &MAINTAIN)));

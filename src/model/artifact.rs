@@ -33,7 +33,8 @@ impl Artifact {
             Outcome::Unchanged if let Some(first) = node_pulls => (Some(written), Some(first.as_str())),
             Outcome::Unchanged if verdict.code() == Code::NodeRedirects => (Some(written), None),
             Outcome::Unchanged => return None,
-            _ if verdict.code().hides_the_name() => return None,
+            _ if verdict.code().hides_the_name() || verdict.code() == Code::RegistryBlocked => return None,
+            _ if verdict.is_at_private_address() => return None,
             _ => (Some(written), to),
         };
         let (source, target, range) = match (&finding.needs, finding.kind) {

@@ -49,6 +49,7 @@ codes! {
     MirrorMoved "mirror-moved" Rewritten Never "moved from one of previousMirrors to the mirror root",
     ImageKept "image-kept" Rewritten Never "the original was sent again, so the stored image stays",
     RewriteKept "rewrite-kept" Rewritten Never "the original was sent again, so the stored rewrite stays",
+    TakenBack "rewrite-taken-back" Rewritten Never "its original is not to be rewritten any more, so it is put back",
     Mirrored "already-mirrored" Unchanged Never "already on a mirror",
     Reachable "reachable" Unchanged Never "its host is inside the air gap",
     NeverPulled "image-never-pulled" Unchanged Never "imagePullPolicy is Never",
@@ -59,6 +60,14 @@ codes! {
     ImageTooLong "image-too-long" Uncovered Always
         "the name would pass 255 characters on the mirror; add a shorter mirror to images.rules",
     ImageNoMirror "image-no-mirror" Uncovered InAirGap "no mirror is known; set mirror, images.rules or reachable",
+    HostUnknown "host-unknown" Uncovered InAirGap
+        "it is not known whether its host is inside the air gap; add it to reachable or to outside",
+    PathTaken "image-path-taken" Uncovered Always
+        "a mirror set gives its path on the mirror to another host; name its mirror in images.rules",
+    RegistryBlocked "image-registry-blocked" Uncovered Always
+        "blockedRegistries forbids it, so it is not sent to the root; to allow it, name its mirror in images.rules",
+    ImageRestored "image-restored" Uncovered Never
+        "its mirrored name could not be pulled, so it has its original back; mirror it, or add its host to reachable",
     ImageShortName "image-short-name" Uncovered InAirGap
         "the node looks short names up in containerRuntimeSearchRegistries, of which none is known to be inside the gap; \
          write the full name, or add one to reachable",
@@ -148,6 +157,11 @@ codes! {
 }
 
 impl Code {
+    /// Whether the root was refused for want of evidence. Nothing may then write the root's name, here or in Git.
+    pub fn lacks_evidence(self) -> bool {
+        matches!(self, Code::HostUnknown | Code::PathTaken | Code::RegistryBlocked)
+    }
+
     /// Whether the reference does not say which image is pulled in the end.
     pub fn hides_the_name(self) -> bool {
         matches!(self, Code::ImageShortName | Code::KustomizeTagOnly | Code::KustomizeChained)

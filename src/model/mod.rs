@@ -5,6 +5,7 @@ pub mod argo;
 pub mod artifact;
 pub mod codes;
 pub mod decision;
+pub mod failed_names;
 pub mod finding;
 pub mod mode;
 pub mod object;

@@ -167,8 +167,21 @@ impl<'a> Originals<'a> {
         self.added.push((field, change));
     }
 
+    pub fn forget(&mut self, field: &str) {
+        self.stored.remove(field);
+    }
+
+    /// The edit that makes these the object's annotation, if it needs one.
+    pub fn into_edit(self, object: &Field<'_>) -> Option<Edit> {
+        if !self.is_empty() {
+            return annotating(object, self.into_json());
+        }
+        let recorded = object.at("/metadata/annotations").get(ORIGINAL);
+        (!recorded.node.is_null()).then(|| Edit::remove(recorded.pointer))
+    }
+
     /// The annotation's value.
-    pub fn into_json(self) -> String {
+    fn into_json(self) -> String {
         let mut json = Vec::with_capacity(USUAL_BYTES);
         // Writing plain structs to memory cannot fail.
         let _ = serde_json::to_writer(&mut json, &BTreeMap::from_iter(self.stored.into_iter().chain(self.added)));
@@ -182,7 +195,7 @@ fn json_in<'n>(object: &'n Node<'_>) -> Option<&'n str> {
 }
 
 /// The edit that gives an object this annotation. `None` if it has it already, or would grow past the limit.
-pub fn annotating(object: &Field<'_>, json: String) -> Option<Edit> {
+fn annotating(object: &Field<'_>, json: String) -> Option<Edit> {
     let annotations = object.at("/metadata/annotations");
     let others = annotations.node.entries().iter().filter(|(key, _)| key != ORIGINAL);
     let size = others.map(|(key, value)| key.len() + value.text().len()).sum::<usize>() + ORIGINAL.len() + json.len();

@@ -2,6 +2,7 @@
 
 use super::object::is_being_deleted;
 use crate::document::{NULL, Node};
+use crate::reference::image::ImageRef;
 
 /// Each list of containers, and that of their statuses.
 pub const CONTAINER_LISTS: [(&str, &str); 3] = [
@@ -44,6 +45,8 @@ pub struct FailedPull<'p> {
     /// The kubelet's, such as `ImagePullBackOff`.
     pub reason: &'p str,
     pub message: &'p str,
+    /// The status is still about the image that the container had before.
+    is_status_behind: bool,
 }
 
 impl FailedPull<'_> {
@@ -53,8 +56,24 @@ impl FailedPull<'_> {
 
     /// After an image is changed, the status tells of the old one until the node's next try.
     pub fn is_of_earlier_image(&self) -> bool {
-        self.message.strip_prefix("Back-off pulling image \"").is_some_and(|rest| !rest.starts_with(self.image))
+        self.is_status_behind || (self.message.starts_with("Back-off pulling image \"") && !self.names_its_image())
     }
+
+    /// Whether the message has the image's name, as the Pod or a runtime spells it.
+    pub fn names_its_image(&self) -> bool {
+        let in_full = |name: &str| ImageRef::parse(name).map(|image| image.versioned_name());
+        let own = in_full(self.image);
+        words(self.message).any(|word| word == self.image || (own.is_ok() && in_full(word) == own))
+    }
+
+    /// The kubelet has put the pull off, and has not asked the registry.
+    pub fn is_throttled(&self) -> bool {
+        self.message.contains("pull QPS exceeded")
+    }
+}
+
+fn words(message: &str) -> impl Iterator<Item = &str> {
+    message.split([' ', '"']).map(|word| word.trim_start_matches("docker://").trim_end_matches(':'))
 }
 
 impl<'p> Container<'p> {
@@ -121,17 +140,18 @@ pub fn failed_pulls<'p>(pod: &'p Node<'p>) -> Vec<FailedPull<'p>> {
     let failed = containers(pod).into_iter().filter(Container::cannot_pull).map(|container| {
         let waiting = &container.status["state"]["waiting"];
         let (reason, message) = (waiting["reason"].text(), waiting["message"].text());
+        let reported = container.status["image"].as_str().filter(|image| !image.is_empty() && !container.has_started());
+        let is_status_behind = reported.is_some_and(|reported| reported != container.image);
         let (pointer, image) =
             volume_named_in(pod, message, container.image).unwrap_or((container.pointer, container.image));
-        FailedPull { pointer, image, reason, message }
+        FailedPull { pointer, image, reason, message, is_status_behind }
     });
     failed.collect()
 }
 
 /// An image volume has no status. Its failure is told of each container that mounts it.
 fn volume_named_in<'p>(pod: &'p Node<'p>, message: &str, own_image: &str) -> Option<(String, &'p str)> {
-    let words = || message.split([' ', '"']).map(|word| word.trim_start_matches("docker://").trim_end_matches(':'));
-    let is_named = |image: &str| !image.is_empty() && words().any(|word| word == image);
+    let is_named = |image: &str| !image.is_empty() && words(message).any(|word| word == image);
     let references = pod["spec"]["volumes"].items().iter().map(|volume| volume["image"]["reference"].text());
     let (index, image) = references.enumerate().find(|(_, image)| is_named(image) && !is_named(own_image))?;
     Some((format!("/spec/volumes/{index}/image/reference"), image))

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::codes::Code;
 use super::outcome::Outcome;
 use super::steps::{Question, Step, Steps};
+use crate::reference::location::is_private_address;
 
 /// A warning that does not change the outcome.
 #[derive(Debug, Clone, PartialEq)]
@@ -55,6 +56,8 @@ pub struct Verdict {
     pub notes: Vec<Note>,
     /// For an image that could have been rewritten, but is left to the node: the names that the node tries.
     pub node_pulls: Vec<String>,
+    /// With the code `host-unknown`: that host, in canonical form.
+    pub unknown_host: Option<Box<str>>,
 }
 
 impl Verdict {
@@ -69,6 +72,7 @@ impl Verdict {
             message: code.text().into(),
             notes: Vec::new(),
             node_pulls: Vec::new(),
+            unknown_host: None,
         }
     }
 
@@ -116,6 +120,11 @@ impl Verdict {
         &self.steps
     }
 
+    /// Such a host is more likely inside the gap than outside, so nothing is mirrored from it unasked.
+    pub fn is_at_private_address(&self) -> bool {
+        self.unknown_host.as_deref().is_some_and(is_private_address)
+    }
+
     /// The value to write, if the webhook writes one.
     pub fn rewrite(&self) -> Option<&str> {
         self.to.as_deref().filter(|_| self.outcome == Outcome::Rewritten)
@@ -151,14 +160,15 @@ impl Verdict {
         Verdict { steps: self.steps, ..next }
     }
 
-    /// Nothing may change the reference here, for the reason that `code` names. One that needs no change keeps its
-    /// verdict.
+    /// Nothing may change the reference here, for the reason that `code` names. One that would get no change
+    /// anywhere keeps its verdict.
     pub fn left_alone(mut self, code: Code) -> Verdict {
-        if self.outcome == Outcome::Unchanged {
+        if self.outcome == Outcome::Unchanged || self.code.lacks_evidence() {
             return self;
         }
         let question = match code {
             Code::ImageSigned => Question::SignaturePolicy,
+            Code::ImageRestored => Question::RewriteFailed,
             Code::SystemPod => Question::SystemNamespace,
             Code::ComparedPod | Code::OwnerCompares => Question::OwnerCompares,
             _ => Question::CannotChangeHere,

@@ -1,5 +1,6 @@
 //! config.yaml: the user's configuration, with its comments, and with the plan's rules added.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -33,6 +34,14 @@ impl Configuration {
         let mut configuration = Configuration(file);
         of_flags.for_each(|rule| list_at(&mut configuration.0, &["images", "rules"]).push(json!(rule)));
         configuration
+    }
+
+    pub fn add_outside(&mut self, hosts: BTreeSet<String>) {
+        if !hosts.is_empty() && self.0["outside"].is_null() {
+            let reason = "the image set carries from these hosts; move any that is inside the gap to reachable";
+            commented::comment(&mut self.0, "outside", reason);
+        }
+        hosts.into_iter().for_each(|host| list_at(&mut self.0, &["outside"]).push(host.into()));
     }
 
     pub fn add_image_rules(&mut self, rules: Vec<Explained>) {

@@ -12,7 +12,7 @@ use crate::reference::repo_url::{Form, RepoUrl, key_of};
 use crate::report::Row;
 
 /// Something may lie behind each of these that was not seen, or cannot be mirrored.
-const UNSEEN: [Code; 11] = [
+const UNSEEN: [Code; 12] = [
     Code::NotRendered,
     Code::OverBudget,
     Code::ValuesTooLarge,
@@ -24,6 +24,7 @@ const UNSEEN: [Code; 11] = [
     Code::ImageTooLong,
     Code::ImageShortName,
     Code::RepositoryInvalid,
+    Code::RegistryBlocked,
 ];
 /// What their values and templates come to is in their renders.
 const RENDERED_KINDS: [&str; 4] = ["Application", "ApplicationSet", "HelmRelease", "Pattern"];
@@ -59,6 +60,11 @@ impl Carried {
         let is_rendered = RENDERED_KINDS.contains(&row.origin.kind.as_str());
         if UNSEEN.contains(&code) {
             return Some(Leftover::Unresolved(finding.message()));
+        }
+        if finding.verdict.is_at_private_address() {
+            let advice =
+                "its address is private, so it is not carried; add it to reachable, or to outside and plan again";
+            return Some(Leftover::ByHand(advice.into()));
         }
         let is_inside = finding.verdict.outcome() == Outcome::Unchanged && code != Code::Unresolved;
         if is_inside || matches!(demand, Some(Demand::Image(_) | Demand::Chart(_) | Demand::Package(_))) {

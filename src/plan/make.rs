@@ -97,6 +97,7 @@ fn configure(
     configuration.add_image_rules(rules::for_target_repos(snapshot, root, set));
     let snapshot = configuration.applied_to(snapshot)?;
     let rows: Vec<Row> = scan(&snapshot).into_iter().filter_map(|entry| Report::default().take_in(entry)).collect();
+    configuration.add_outside(rules::for_outside(&snapshot, set, &rows));
     configuration.add_image_rules(rules::for_collisions(root, *version, set, &demands_of(&snapshot, &rows)));
     configuration.add_repositories(rules::for_chart_repositories(&snapshot, root, &rows));
     let snapshot = configuration.applied_to(&snapshot)?;

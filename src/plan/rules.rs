@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::config::Rule;
 use crate::imageset::demand::{Demand, ImageDemand};
-use crate::imageset::{ImageSet, TARGET_REPO_SINCE, same_host};
+use crate::imageset::{ImageSet, TARGET_REPO_SINCE};
 use crate::model::codes::Code;
 use crate::model::finding::RefType;
 use crate::model::version::Version;
 use crate::reference::image::is_unresolved;
-use crate::reference::location::{host_of, is_under, without_port};
+use crate::reference::location::{canonical, host_of, is_private_address, is_under, without_port};
+use crate::reference::public_registries::same_host;
 use crate::reference::repo_url::{Form, RepoUrl, Transport};
 use crate::report::Row;
 use crate::resolve::Snapshot;
@@ -49,8 +50,10 @@ pub fn for_target_repos(snapshot: &Snapshot, root: &str, set: &ImageSet) -> Vec<
     for landing in set.landings().filter(|landing| landing.is_additional()) {
         by_namespace.entry(namespace_of(&landing.name)).or_default().insert((&landing.name, &landing.path));
     }
-    let goes_to_root =
-        |name: &str| images::decide(snapshot, name, Pull::new(Puller::Client, "")).code() == Code::ImageRoot;
+    let goes_to_root = |name: &str| {
+        let code = images::decide(snapshot, name, Pull::new(Puller::Client, "")).code();
+        matches!(code, Code::ImageRoot | Code::HostUnknown | Code::PathTaken)
+    };
     for (namespace, all) in by_namespace {
         // A short name lands without `library/`, which is a mistake and no choice.
         let is_moved = |(name, path): &&(&str, &str)| {
@@ -114,6 +117,14 @@ pub fn for_collisions(root: &str, version: Version, set: &ImageSet, demands: &[O
     let rule =
         |namespace: &&str| moving(namespace, below(&below(root, &prefix(host_of(namespace))), path_of(namespace)));
     to_move.iter().map(rule).collect()
+}
+
+/// The hosts that the plan carries something from, and that the webhook would not take to the root unless told.
+pub fn for_outside(snapshot: &Snapshot, set: &ImageSet, rows: &[Row]) -> BTreeSet<String> {
+    let is_unknown = |host: &String| !snapshot.is_outside(host) && !snapshot.is_reachable(host);
+    let of_set = set.landings().map(|landing| canonical(host_of(&landing.name)).into_owned()).filter(is_unknown);
+    let of_rows = rows.iter().filter_map(|row| row.finding.verdict.unknown_host.as_deref().map(str::to_owned));
+    of_set.chain(of_rows).filter(|host| !is_private_address(host)).collect()
 }
 
 /// For each HTTP chart repository that has no mirror yet: a place of its own in the registry.

@@ -123,6 +123,11 @@ impl<'a> ImageRef<'a> {
         self.name[self.host_len..].trim_start_matches('/')
     }
 
+    /// Whether the two have the same last segment and the same suffix, as an image and its rewrite usually do.
+    pub fn ends_like(&self, other: &ImageRef<'_>) -> bool {
+        self.suffix == other.suffix && self.path().rsplit('/').next() == other.path().rsplit('/').next()
+    }
+
     /// What a registry is asked for: the digest beats the tag.
     pub fn version(&self) -> &str {
         self.digest.or(self.tag).unwrap_or("latest")

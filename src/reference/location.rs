@@ -1,27 +1,11 @@
 //! Registry locations (`host[:port][/path]`): checking them, comparing them, and finding the longest match.
 
 use std::borrow::Cow;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 
 use foldhash::HashMap;
 
 use super::image::{is_host, is_path_component, is_unresolved, looks_like_host, without_transport};
-
-const PUBLIC_REGISTRIES: [&str; 13] = [
-    "docker.io",
-    "quay.io",
-    "ghcr.io",
-    "gcr.io",
-    "k8s.io",
-    "redhat.io",
-    "redhat.com",
-    "ecr.aws",
-    "mcr.microsoft.com",
-    "nvcr.io",
-    "icr.io",
-    "pkg.dev",
-    "registry.gitlab.com",
-];
 
 /// Checks a root, or one side of a rule, and returns it without scheme, spaces or trailing slash.
 pub fn parse_location(text: &str) -> Result<String, &'static str> {
@@ -91,10 +75,12 @@ pub fn is_under(name: &str, prefix: &str) -> bool {
     name.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// For a host in canonical form.
-pub fn is_public_registry(host: &str) -> bool {
-    let is_within = |domain: &&str| host.strip_suffix(domain).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'));
-    PUBLIC_REGISTRIES.iter().any(is_within)
+/// An address that is not routed on the internet. For a host in canonical form.
+pub fn is_private_address(host: &str) -> bool {
+    without_port(host).parse::<Ipv4Addr>().is_ok_and(|address| {
+        let is_carrier_grade = matches!(address.octets(), [100, 64..128, ..]);
+        address.is_private() || address.is_link_local() || is_carrier_grade
+    })
 }
 
 /// Services and the node itself. For a host in canonical form.

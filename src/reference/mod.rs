@@ -4,4 +4,5 @@ pub mod glob;
 pub mod helm_range;
 pub mod image;
 pub mod location;
+pub mod public_registries;
 pub mod repo_url;

@@ -38,8 +38,10 @@ fn upgrades(planned: &Move) -> impl Iterator<Item = &Finding> {
 
 async fn is_kept_by_webhook(api: &Api, planned: &Move) -> bool {
     let probed = probe::existing(api, planned.kind.resource(), &planned.object).await;
-    // The webhook never upgrades by itself, but keeps a stored counterpart.
-    let agrees = |stored| upgrades(planned).next().is_some() || !planned.decision.is_undone_in(stored);
+    // The webhook never upgrades by itself, but keeps a stored counterpart. Nor does it revise a rewrite until the
+    // original is sent again.
+    let is_only_for_repoint = upgrades(planned).next().is_some() || !planned.undo.is_empty();
+    let agrees = |stored| is_only_for_repoint || !planned.decision.is_undone_in(stored);
     probed.mode == Some(Mode::Enforce) && probed.result.as_ref().is_ok_and(agrees)
 }
 

@@ -3,7 +3,6 @@
 mod apply;
 mod argo;
 pub mod drift;
-mod heal;
 mod make;
 mod one_move;
 mod operators;
@@ -12,7 +11,6 @@ mod pods;
 mod successors;
 
 pub use apply::apply;
-pub use heal::heal;
 pub use make::make_plan;
 pub use plan::{Move, Options, Plan, Status};
 pub use pods::plan_for_pods;

@@ -3,7 +3,7 @@
 use super::operators::Operators;
 use super::plan::{Move, Options, Status};
 use crate::document::{Field, Node};
-use crate::engine::decide::decide;
+use crate::engine::outdated::{Redone, decide_again};
 use crate::engine::subject::Subject;
 use crate::facts::{FactSource, FactState, Family};
 use crate::kinds::{Kind, Rules};
@@ -32,7 +32,8 @@ pub fn plan(
     object: Node<'static>,
 ) -> Option<Move> {
     let created = Subject::created(kind, namespace_of(&object), Field::root(&object));
-    let mut decision = decide(snapshot, &Subject { stored: Some(&object), upgrade: options.upgrade, ..created });
+    let subject = Subject { stored: Some(&object), upgrade: options.upgrade, ..created };
+    let Redone { undo, mut decision, lapsed } = decide_again(snapshot, &subject);
     for finding in &mut decision.findings {
         // The plan knows more than the webhook does, and makes its own forecast.
         finding.verdict.notes.retain(|note| !matches!(note, Note::OperatorMoves(_)));
@@ -47,9 +48,10 @@ pub fn plan(
             && (finding.kind == RefType::Catalog
                 || matches!(finding.verdict.code(), Code::OwnerCompares | Code::CredentialsLeft))
     };
-    let (changes, stranded): (Vec<Finding>, Vec<Finding>) = (decision.findings.drain(..))
+    let (changes, mut stranded): (Vec<Finding>, Vec<Finding>) = (decision.findings.drain(..))
         .filter(|finding| finding.verdict.outcome() == Outcome::Rewritten || is_stranded(finding))
         .partition(|finding| finding.verdict.outcome() == Outcome::Rewritten);
+    stranded.extend(lapsed);
     let reason = changes.first().or(stranded.first())?.message();
     let mut planned = Move {
         kind: kind.clone(),
@@ -59,6 +61,7 @@ pub fn plan(
         reason,
         cure: None,
         forecast: None,
+        undo,
         decision,
         is_unserved: false,
     };

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::document::Node;
-use crate::engine::stored_pod::Cure;
+use crate::document::{Edit, Node};
+use crate::engine::healing::prognosis::Cure;
 use crate::kinds::Kind;
+use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::Finding;
 use crate::model::version::Version;
@@ -44,13 +46,24 @@ pub struct Move {
     pub cure: Option<Cure>,
     /// For an installed operator that gets another catalog.
     pub forecast: Option<Forecast>,
-    /// Without its findings.
+    /// The edits that put outdated rewrites back.
+    pub(super) undo: Vec<Edit>,
+    /// For the object after those, and without its findings.
     pub(super) decision: Decision,
     /// Its new catalog cannot serve it.
     pub(super) is_unserved: bool,
 }
 
 impl Move {
+    /// Whether an object that should have got this move holds something else.
+    pub(super) fn is_undone_in(&self, stored: &Value) -> bool {
+        let is_still_rewritten = |change: &Finding| {
+            change.verdict.code() == Code::TakenBack
+                && stored.pointer(&change.path).and_then(Value::as_str) == self.object.at(&change.path).as_str()
+        };
+        self.decision.is_undone_in(stored) || self.changes.iter().any(is_still_rewritten)
+    }
+
     pub(super) fn stop(&mut self, status: Status, reason: String) {
         (self.status, self.reason, self.cure, self.forecast) = (status, reason, None, None);
     }

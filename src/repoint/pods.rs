@@ -1,10 +1,10 @@
-//! Plans how to heal the Pods that were born pointing outside. It writes nothing.
+//! Plans how to heal the Pods that cannot pull. It writes nothing.
 
 use super::plan::{Move, Plan, Status};
 use super::successors::Successors;
 use crate::cluster::{Api, Parts, Query};
 use crate::document::Node;
-use crate::engine::stored_pod::{self, Cure, Prognosis};
+use crate::engine::healing::prognosis::{Cure, Healer, Prognosis, prognosis};
 use crate::kinds;
 use crate::model::decision::Decision;
 use crate::model::resource::PODS;
@@ -33,17 +33,18 @@ pub async fn plan_for_pods(api: &Api, snapshot: &Snapshot, namespace: &str) -> P
 }
 
 /// `None` if the Pod needs nothing, or works as it is.
-pub(super) fn plan_one(snapshot: &Snapshot, pod: Node<'static>) -> Option<Move> {
-    let Prognosis { changes, cure, reason } = stored_pod::prognosis(&pod, &stored_pod::as_if_created(snapshot, &pod))?;
+fn plan_one(snapshot: &Snapshot, pod: Node<'static>) -> Option<Move> {
+    let Prognosis { renames, cure, reason } = prognosis(snapshot, &pod, Healer::Person)?;
     Some(Move {
         kind: snapshot.config.kinds.kind_of(&pod)?,
         status: if cure.is_some() { Status::Planned } else { Status::Skipped },
         object: pod,
-        changes,
+        changes: renames.into_iter().map(|rename| rename.change).collect(),
         reason,
         cure,
         forecast: None,
-        // The patch is made from `changes`, since the decision also edits containers that run.
+        // The Pod is judged again before the write.
+        undo: Vec::new(),
         decision: Decision::default(),
         is_unserved: false,
     })

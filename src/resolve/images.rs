@@ -1,6 +1,6 @@
 //! Where one image is pulled from.
 
-use super::{Snapshot, signatures};
+use super::{Snapshot, evidence, signatures};
 use crate::config::Scope;
 use crate::facts::Redirect;
 use crate::model::codes::Code;
@@ -130,6 +130,11 @@ fn decide_name(snapshot: &Snapshot, text: &str, parse: Parse, pull: Pull<'_>, st
         Target::AsWritten(code) => return Verdict::new(code),
     };
     let mut to = [mirror, rest, image.suffix].concat();
+    if code == Code::ImageRoot
+        && let Some(left) = evidence::objection(snapshot, &image, &to[..mirror.len() + rest.len()], steps)
+    {
+        return left;
+    }
     // A rule or a mirror set may still name an earlier root.
     if matches!(code, Code::ImageRule | Code::ImageMirrorSet)
         && let Some((root, rest)) = snapshot.config.moved(&to[..mirror.len() + rest.len()])

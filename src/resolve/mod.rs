@@ -1,6 +1,7 @@
 //! One reference in, a verdict out: where an image, a catalog or a repository is fetched from.
 
 pub mod catalogs;
+mod evidence;
 pub mod images;
 pub mod projects;
 pub mod repositories;

@@ -24,7 +24,7 @@ pub enum Content<'a> {
 
 /// The most that `decide` can take, in units of a budget.
 pub fn cost(snapshot: &Snapshot, text: &str) -> usize {
-    768 + 16 * (text.len() + snapshot.config.file.reachable.len())
+    768 + 16 * (text.len() + snapshot.config.file.reachable.len() + snapshot.config.file.outside.len())
 }
 
 pub fn decide(snapshot: &Snapshot, text: &str, content: Content<'_>) -> Verdict {

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, LinkedList};
 use std::sync::Arc;
 
 use super::object::Scan;
+use super::outdated::{LapsedHosts, Outdated};
 use super::templates::Templates;
 use crate::cluster::{Api, Failure, Parts, Query, declarations, stored};
 use crate::document::{Node, Shape};
@@ -11,6 +12,7 @@ use crate::engine::subject::Writer;
 use crate::engine::survey::ImageStreams;
 use crate::input::Object;
 use crate::kinds::{self, Kind, Rules};
+use crate::model::finding::Finding;
 use crate::model::mode::Mode;
 use crate::model::pulls::failed_pulls;
 use crate::model::resource::Resource;
@@ -56,9 +58,11 @@ impl ClusterScan<'_> {
         } else {
             entries.push_back(Entry::NotListed("pods and workloads not checked, since modes.pods is off".into()));
         }
+        let mut hosts = LapsedHosts::default();
         for kind in config.kinds_to_list(self.namespace) {
-            self.add_objects(kind, &mut templates, &mut entries).await;
+            self.add_objects(kind, &mut templates, &mut hosts, &mut entries).await;
         }
+        entries.extend(hosts.warning().map(Entry::Warning));
         entries.extend(templates.into_rows().map(Entry::Row));
         entries
     }
@@ -102,7 +106,7 @@ impl ClusterScan<'_> {
         let (query, parts) = (Query::all(workload.resource, self.namespace), Parts::for_workload());
         let listed = self.api.each_object(&query, &parts, |object| {
             if let Some(node) = tally.count(plural, object, self.progress) {
-                templates.add(node, |node, owner| self.rows(scan, node, owner));
+                templates.add(node, |node, owner| self.rows(scan, node, owner, |_| {}));
             }
         });
         match listed.await {
@@ -116,16 +120,24 @@ impl ClusterScan<'_> {
         entries.extend(tally.into_entries());
     }
 
-    async fn add_objects(&self, kind: &Kind, templates: &mut Templates, entries: &mut ClusterEntries) {
+    async fn add_objects(
+        &self,
+        kind: &Kind,
+        templates: &mut Templates,
+        hosts: &mut LapsedHosts,
+        entries: &mut ClusterEntries,
+    ) {
         // OpenShift has resolved the ImageStreams of a stored Pod already.
         let image_streams = ImageStreams::default();
         let scan = Scan::new(self.snapshot, &image_streams, None);
         let (plural, mut tally) = (kind.resource().plural, Tally::default());
         let listed = stored::each(self.api, kind, self.namespace, |object| {
             let Some(node) = tally.count(plural, object, self.progress) else { return };
+            let outdated = Outdated::find(self.snapshot, kind, &node);
+            let revise = |findings: &mut Vec<Finding>| outdated.tell_in(findings, hosts);
             let rows = match kind.has_rules(Rules::Pod) {
-                true => self.pod_rows(scan, node, templates),
-                false => self.rows(scan, node, None),
+                true => self.pod_rows(scan, node, templates, revise),
+                false => self.rows(scan, node, None, revise),
             };
             entries.extend(rows.into_iter().map(Entry::Row));
         });
@@ -136,10 +148,16 @@ impl ClusterScan<'_> {
         entries.extend(tally.into_entries());
     }
 
-    fn pod_rows(&self, scan: Scan<'_>, pod: Node<'static>, templates: &mut Templates) -> Vec<Row> {
+    fn pod_rows(
+        &self,
+        scan: Scan<'_>,
+        pod: Node<'static>,
+        templates: &mut Templates,
+        revise: impl FnOnce(&mut Vec<Finding>),
+    ) -> Vec<Row> {
         let failed = failed_pulls(&pod).into_iter().map(|pull| (pull.pointer, cannot_pull(pull.reason)));
         let (failed, owner) = (Vec::from_iter(failed), templates.owner_of_pod(&pod));
-        let mut rows = self.rows(scan, pod, owner);
+        let mut rows = self.rows(scan, pod, owner, revise);
         for row in &mut rows {
             row.lookups.extend(failed.iter().find(|(path, _)| *path == row.finding.path).map(|(_, it)| it.clone()));
         }
@@ -147,10 +165,19 @@ impl ClusterScan<'_> {
         rows
     }
 
-    fn rows(&self, scan: Scan<'_>, node: Node<'static>, owner: Option<String>) -> Vec<Row> {
+    fn rows(
+        &self,
+        scan: Scan<'_>,
+        node: Node<'static>,
+        owner: Option<String>,
+        revise: impl FnOnce(&mut Vec<Finding>),
+    ) -> Vec<Row> {
         let is_repointed = self.snapshot.config.kinds.kind_of(&node).is_some_and(|kind| kind.is_repointed());
         let found_at = Origin { cluster: Some(self.cluster.clone()), owner, is_repointed, ..Origin::default() };
-        scan.rows(&Object::alone(node, Writer::OfStoredObject), found_at, |_| None)
+        let object = Object::alone(node, Writer::OfStoredObject);
+        let mut decision = scan.survey(&object);
+        revise(&mut decision.findings);
+        scan.rows_of(decision, &object, found_at, |_| None)
     }
 }
 

@@ -6,6 +6,7 @@ mod fetches;
 mod files;
 mod kustomization;
 mod object;
+mod outdated;
 mod patches;
 mod patterns;
 mod pins;

@@ -43,7 +43,7 @@ use crate::cluster::{self, events};
 use crate::config::Config;
 use crate::facts::Facts;
 use crate::resolve::Snapshot;
-use crate::tls;
+use crate::{heal, tls};
 
 const DRAIN_LIMIT: Duration = Duration::from_secs(15);
 const BACKLOG: u32 = 4096;
@@ -74,6 +74,12 @@ pub fn run(options: Options, facts: Facts, background: &Handle, log_writer: Join
         replica.vitals.add_task("facts", background.spawn(facts));
         let (shared, asked) = (replica.clone(), api.clone());
         replica.vitals.add_task("clock", background.spawn(async move { shared.clock.keep_set(&asked).await }));
+        let (shared, asked) = (replica.clone(), api.clone());
+        let healing = async move {
+            let notify = |notice| shared.observer.record(&shared.metrics, notice);
+            heal::keep_healing(&asked, &|| shared.snapshot.load_full(), &notify).await;
+        };
+        replica.vitals.add_task("healing", background.spawn(healing));
         if options.records_events {
             let events = events::record(api.clone(), noticed, move |count| _ = dropped.inc_by(count));
             replica.vitals.add_task("events", background.spawn(events));

@@ -93,7 +93,7 @@ impl Observer {
     }
 
     fn notify(&self, metrics: &Metrics, review: &Review<'_>, reason: &'static str, message: &str, count: u64) {
-        let (Some(notices), Some(subject)) = (&self.notices, review.subject()) else { return };
+        let (Some(_), Some(subject)) = (&self.notices, review.subject()) else { return };
         let (object, resource) = (subject.object.node, subject.kind.resource());
         // A Pod that is being created has no name yet, and its replicas should share one Event.
         let owner = owner_of(object).filter(|_| subject.is_pod());
@@ -116,7 +116,13 @@ impl Observer {
             message: shortened(&printable(message), MAX_EVENT_BYTES).into(),
             count,
         };
-        if notices.try_send(notice).is_err() {
+        self.record(metrics, notice);
+    }
+
+    /// Does nothing if Events are turned off.
+    pub fn record(&self, metrics: &Metrics, notice: Notice) {
+        let count = notice.count;
+        if self.notices.as_ref().is_some_and(|notices| notices.try_send(notice).is_err()) {
             metrics.dropped_events.inc_by(count);
         }
     }

@@ -6,13 +6,13 @@ use super::carried::{carried_over, companions_in_place};
 use super::grants::{self, SOURCE_REPOS};
 use super::manifest::Manifest;
 use crate::document::text::redact;
-use crate::document::{Budget, Edit, OverBudget, Shifts, child_pointer};
+use crate::document::{Budget, Edit, OverBudget, Shifts};
 use crate::engine::rules::pod;
 use crate::engine::subject::Subject;
 use crate::kinds::Rules;
 use crate::model::decision::Decision;
 use crate::model::mode::Mode;
-use crate::model::original::{self, Change, Companions, MAX_ANNOTATION_BYTES, ORIGINAL, Originals, Unset};
+use crate::model::original::{self, Change, Companions, MAX_ANNOTATION_BYTES, Originals, Unset};
 use crate::model::outcome::Outcome;
 
 pub fn annotate(subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
@@ -53,13 +53,7 @@ fn edit_of_annotation(
             originals
         }
     };
-    Ok(if originals == earlier {
-        None
-    } else if originals.is_empty() {
-        Some(Edit::remove(subject.object.pointer.clone() + &child_pointer("/metadata/annotations", ORIGINAL)))
-    } else {
-        original::annotating(&subject.object, originals.into_json())
-    })
+    Ok(if originals == earlier { None } else { originals.into_edit(&subject.object) })
 }
 
 /// `None` if they are more than the annotation could hold.

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::config::comparing_owners::{Compared, compared_in};
 use crate::document::text::redact;
 use crate::document::{Budget, Edit, Field, Node, OverBudget};
+use crate::engine::healing::restored::Restorations;
 use crate::engine::subject::{Subject, Writer};
 use crate::facts::FactSource;
 use crate::model::codes::Code;
@@ -42,6 +43,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     let hands_off = hands_off(snapshot, subject);
     let mut pulls_from_mirror = false;
     let originals = subject.stored.map(Originals::recorded_in).unwrap_or_default();
+    let restorations = Restorations::of(snapshot, subject, &mut decision.budget)?;
     let containers = spec["initContainers"].items().len() + spec["containers"].items().len();
     decision.findings.reserve(containers);
     decision.edits.reserve(containers);
@@ -63,7 +65,9 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
             };
             let kept =
                 stored.and_then(|stored| kept(snapshot, (image, &verdict), stored).filter(|_| was_rewritten(stored)));
-            if let Some(kept) = kept {
+            if restorations.has((list, name), (image, &verdict), stored) {
+                verdict = verdict.rewrite_left_alone(Code::ImageRestored);
+            } else if let Some(kept) = kept {
                 verdict = verdict.overruled(Question::OriginalSentAgain, kept);
             } else if let Some(code) = hands_off.and_then(|hands_off| hands_off.reason_for(image)) {
                 // The operator compares images, not pull secrets.
@@ -113,9 +117,8 @@ fn kept(snapshot: &Snapshot, (sent, verdict): (&str, &Verdict), stored: &str) ->
     }
     let (sent, old) = (ImageRef::parse(sent).ok()?, ImageRef::parse(stored).ok()?);
     // A rule can change the last segment too, and without a configuration the rules are not known.
-    let is_same_name =
-        sent.path().rsplit('/').next() == old.path().rsplit('/').next() || snapshot.config.fault.is_some();
-    (verdict.code() != Code::Mirrored && sent.suffix == old.suffix && is_same_name).then(|| {
+    let is_same = sent.ends_like(&old) || (snapshot.config.fault.is_some() && sent.suffix == old.suffix);
+    (verdict.code() != Code::Mirrored && is_same).then(|| {
         let note =
             format!("the Pod keeps {stored}, which its annotation {ORIGINAL} names; remove that to change the image");
         Verdict::with_target(Code::ImageKept, stored.into()).with_note(note)
@@ -211,6 +214,9 @@ fn required(snapshot: &Snapshot, verdict: Verdict) -> Verdict {
         | Code::ImageAmbiguous
         | Code::ImageTooLong
         | Code::ImageNoMirror
+        | Code::HostUnknown
+        | Code::PathTaken
+        | Code::RegistryBlocked
         | Code::ImageShortName
         | Code::ComparedPod => {
             let required = Verdict::new(Code::ImageRequired).with_message(verdict.message.to_string());

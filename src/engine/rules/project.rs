@@ -58,7 +58,7 @@ fn cost(snapshot: &Snapshot, pattern: &str) -> usize {
     3 * repositories::cost(snapshot, pattern) + rules * (COST_OF_RULE + COST_OF_WILD_BYTE * wild + pattern.len())
 }
 
-fn mirrored_forms(snapshot: &Snapshot, pattern: &str) -> BTreeSet<String> {
+pub fn mirrored_forms(snapshot: &Snapshot, pattern: &str) -> BTreeSet<String> {
     let Some(first_wildcard) = pattern.find(WILDCARDS) else {
         return mapped(snapshot, pattern).into_iter().collect();
     };

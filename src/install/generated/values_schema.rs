@@ -132,6 +132,7 @@ fn add_patterns(config: &mut Value) {
     for (path, keywords) in [
         ("previousMirrors.*", json!({"pattern": patterns::location()})),
         ("reachable.*", json!({"pattern": patterns::reachable_host()})),
+        ("outside.*", json!({"pattern": patterns::reachable_host()})),
         ("images.rules.*.source", json!({"pattern": patterns::image_source()})),
         ("images.rules.*.mirror", json!({"pattern": patterns::location()})),
         ("images.pullSecret", json!({"pattern": patterns::object_name(), "maxLength": 253})),

@@ -10,7 +10,8 @@ use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::outcome::Outcome;
 use crate::model::verdict::{Note, Verdict};
 use crate::reference::image::{DOCKER_HUB, ImageRef, without_transport};
-use crate::reference::location::{canonical, host_of, is_public_registry};
+use crate::reference::location::{canonical, host_of};
+use crate::reference::public_registries;
 use crate::reference::repo_url::{Form, RepoUrl};
 use crate::resolve::catalogs::{self, CatalogUse};
 use crate::resolve::images::{self, Pull, Puller};
@@ -75,7 +76,7 @@ pub fn is_public(image: &ImageRef<'_>) -> bool {
 /// `storage.k8s.io/v1` and `node.k8s.io/gpu` end in a registry's domain, but only a few such hosts are registries.
 fn is_registry(host: &str) -> bool {
     let is_shared_domain = [".k8s.io", "redhat.com", "redhat.io"].iter().any(|domain| host.ends_with(domain));
-    is_public_registry(&canonical(host)) && (!is_shared_domain || host.starts_with("registry."))
+    public_registries::is_shared(&canonical(host)) && (!is_shared_domain || host.starts_with("registry."))
 }
 
 fn catalog(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {

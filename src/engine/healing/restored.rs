@@ -1,0 +1,56 @@
+//! When a container may have its original image back, so that the webhook and whoever heals it agree.
+
+use crate::document::{Budget, Node, OverBudget};
+use crate::engine::subject::{Subject, Writer};
+use crate::model::codes::Code;
+use crate::model::failed_names::FailedNames;
+use crate::model::verdict::Verdict;
+use crate::reference::image::ImageRef;
+use crate::resolve::Snapshot;
+
+/// `verdict` is that of `original`.
+pub fn is_allowed(snapshot: &Snapshot, pod: &Node<'_>, original: &str, verdict: &Verdict) -> bool {
+    let Snapshot { config, facts } = snapshot;
+    let is_forbidden = || {
+        ImageRef::parse(original)
+            .map_or(true, |image| facts.mirror_sets.forbidden.covers(&image.name) || facts.image_config.blocks(&image))
+    };
+    verdict.code() == Code::Reachable
+        || !(config.file.images.require_mirror || config.is_guest(&pod["spec"]) || is_forbidden())
+}
+
+/// The originals that one Pod has been given back, or is being given back by this write.
+pub struct Restorations<'r> {
+    snapshot: &'r Snapshot,
+    pod: &'r Node<'r>,
+    failed: FailedNames,
+}
+
+impl<'r> Restorations<'r> {
+    /// A new Pod has failed no pull, whatever annotation it has copied.
+    pub fn of(snapshot: &'r Snapshot, subject: &Subject<'r>, budget: &mut Budget) -> Result<Self, OverBudget> {
+        let (pod, mut failed) = (subject.object.node, FailedNames::default());
+        if subject.stored.is_some() || subject.writer == Writer::OfStoredObject {
+            budget.spend(FailedNames::cost(pod))?;
+            failed = FailedNames::recorded_in(pod);
+        }
+        Ok(Restorations { snapshot, pod, failed })
+    }
+
+    /// Whether `image` takes the place of a rewrite that has just failed. `stored` is the image that it replaces.
+    /// Anyone can forge the annotation, but gains only what a failed pull would give them too.
+    pub fn has(&self, (list, name): (&str, &str), (image, verdict): (&str, &Verdict), stored: Option<&str>) -> bool {
+        if self.failed.is_empty() {
+            return false;
+        }
+        let Some(last) = self.failed.of(&[list, "/", name].concat()).last() else { return false };
+        let is_its_rewrite = || match (ImageRef::parse(image), ImageRef::parse(last)) {
+            (Ok(image), Ok(failed)) => image.ends_like(&failed) || verdict.rewrite() == Some(last),
+            _ => false,
+        };
+        last != image
+            && stored.is_none_or(|stored| stored == last)
+            && is_its_rewrite()
+            && is_allowed(self.snapshot, self.pod, image, verdict)
+    }
+}
