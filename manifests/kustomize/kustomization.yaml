@@ -4,3 +4,5 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - mirrorgate.yaml
+configurations:
+  - own-namespace.yaml

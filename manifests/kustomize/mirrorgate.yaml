@@ -27,6 +27,12 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - pods
+  verbs:
+  - patch
+- apiGroups:
+  - ""
+  resources:
   - secrets
   verbs:
   - create
@@ -171,6 +177,14 @@ rules:
   verbs:
   - list
 - apiGroups:
+  - config.openshift.io
+  resourceNames:
+  - cluster
+  resources:
+  - networks
+  verbs:
+  - get
+- apiGroups:
   - ""
   resources:
   - events
@@ -275,6 +289,12 @@ spec:
         - --config=/etc/mirrorgate/config/config.yaml
         - --shutdown-delay=5
         - --tls-self-managed
+        env:
+        - name: MIRRORGATE_POD
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
         image: mirrorgate:0.2.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -338,6 +358,41 @@ spec:
     matchLabels:
       app.kubernetes.io/name: mirrorgate
   unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+spec:
+  ingress:
+  - from:
+    - namespaceSelector:
+        matchLabels:
+          policy-group.network.openshift.io/host-network: ""
+    - namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: In
+          values:
+          - kube-system
+          - openshift-apiserver
+          - openshift-oauth-apiserver
+          - openshift-kube-apiserver-operator
+    ports:
+    - port: 8443
+      protocol: TCP
+  - ports:
+    - port: 8080
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: mirrorgate
+      mirrorgate.io/network: ovn-kubernetes
+  policyTypes:
+  - Ingress
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration

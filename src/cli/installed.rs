@@ -1,85 +1,92 @@
 //! The installation that `manifests --cluster` starts from.
 
-use anyhow::{Context, Result, anyhow, ensure};
-use serde_json::Value;
+use anyhow::{Result, anyhow, ensure};
 
 use super::output::complain;
-use super::shared::{Shared, config_map_name, runtime, warned};
+use super::shared::{Shared, agreed_namespace, config_map_name, installed_namespace, runtime, warned};
 use crate::config::{Config, ConfigSource, describe_changes};
 use crate::document::Node;
-use crate::install::{self, CONFIG_KEY, NAME};
-use crate::model::resource::{CONFIG_MAPS, Resource};
-use crate::model::workloads::DEPLOYMENTS;
-
-const HELM_RELEASE: &str = "meta.helm.sh/release-name";
-/// The fields of the Deployment that flags set, and those flags.
-const SET_BY_FLAGS: [(&str, &str); 5] = [
-    ("/spec/replicas", "--replicas"),
-    ("/spec/template/spec/nodeSelector", "--node-selector"),
-    ("/spec/template/spec/tolerations", "--toleration"),
-    ("/spec/template/spec/imagePullSecrets", "--image-pull-secret"),
-    ("/spec/template/spec/containers/0/args", "--tls, --tls-min-version or --cluster-version"),
-];
+use crate::document::text::redact;
+use crate::install::{self, CONFIG_KEY, HELM_RELEASE, Install, NAME, Stored};
+use crate::model::resource::{MUTATING_WEBHOOKS, Resource};
 
 pub struct Installed {
-    config_map: Value,
-    /// Null if there is none.
-    deployment: Value,
+    objects: Stored,
+    /// Unless it is only a default, which follows the release and the root.
+    chosen_image: Option<String>,
 }
 
 impl Installed {
-    pub fn read(shared: &Shared) -> Result<Installed> {
-        ensure!(
-            shared.config.is_none(),
-            "--cluster and --config (or MIRRORGATE_CONFIG) both give the configuration; keep one"
-        );
-        let (namespace, runtime) = (shared.own_namespace(), runtime()?);
+    /// With its configuration, and the flags over that. Unlike other commands, this never falls back to an empty one.
+    pub fn read(shared: &Shared) -> Result<(Installed, Config)> {
+        let runtime = runtime()?;
         let api = runtime.block_on(shared.api())?;
-        let get = |resource: Resource<'static>| match runtime.block_on(api.get(resource, namespace, NAME)) {
-            Ok(object) => Ok(object.unwrap_or_default()),
-            Err(failure) => Err(anyhow!("--cluster: cannot read the {} {namespace}/{NAME}: {failure}", resource.kind)),
+        let get = |resource: Resource<'static>, namespace: &str, name: &str| {
+            let found = runtime.block_on(api.get(resource, namespace, name));
+            found.map_err(|failure| anyhow!("--cluster: cannot read the {} {name}: {failure}", resource.kind))
         };
-        let installed = Installed { config_map: get(CONFIG_MAPS)?, deployment: get(DEPLOYMENTS)? };
+        let installed = runtime.block_on(installed_namespace(&api, get(MUTATING_WEBHOOKS, "", NAME)?));
+        let namespace = &agreed_namespace(shared.namespace.as_deref(), installed)?;
+        let objects = Stored::read(namespace, |kind, at, name| get(kind, at, name).map(Option::unwrap_or_default))?;
         ensure!(
-            installed.config_map["metadata"]["annotations"][HELM_RELEASE].is_null(),
+            [&objects.config_map, &objects.deployment]
+                .iter()
+                .all(|it| it["metadata"]["annotations"][HELM_RELEASE].is_null()),
             "--cluster: Helm has installed mirrorgate; put the settings in its values, and run helm upgrade"
         );
-        Ok(installed)
+        let (config, stored) = configurations(&objects, shared, namespace)?;
+        let chosen_image = objects.chosen_image(stored.as_ref().unwrap_or(&config));
+        Ok((Installed { objects, chosen_image }, config))
     }
 
-    /// With the flags over it. Unlike other commands, this never falls back to an empty configuration.
-    pub fn config(&self, shared: &Shared) -> Result<Config> {
-        let name = config_map_name(shared.own_namespace());
-        let text = self.config_map["data"][CONFIG_KEY].as_str().with_context(|| {
-            format!(
-                "--cluster: there is no {name} with a {CONFIG_KEY}; give its namespace with -n, or leave --cluster out"
-            )
-        })?;
-        let with_flags = ConfigSource { path: Some(name.into()), ..shared.config_source(shared.own_namespace()) };
-        let config = warned(with_flags.parse(text.into())?);
-        // A flag may be what makes the file usable.
-        if let Ok((stored, _)) = (ConfigSource { overrides: Default::default(), ..with_flags }).parse(text.into()) {
-            for change in describe_changes(&stored.file, &config.file) {
-                complain("note", &format!("a flag or its variable replaces an installed setting: {change}"));
-            }
+    pub fn chosen_image(&self) -> Option<String> {
+        self.chosen_image.clone()
+    }
+
+    /// Also says what becomes of the image, unless a flag has decided that.
+    pub fn carry_over(&self, install: &mut Install<'_>, is_image_given: bool) {
+        let config_map = &self.objects.config_map;
+        install.keeps_hand_edits = !config_map.is_null() && !install::is_as_generated(&Node::from(config_map));
+        self.objects.carry_over(install);
+        let Some(old) = self.objects.image() else {
+            let lost = "--image, --replicas, --tls-min-version, --cluster-version and the placement flags";
+            return complain("warning", &format!("the Deployment is gone, so give again those that you had of {lost}"));
+        };
+        let (old, version) = (redact(&old), env!("CARGO_PKG_VERSION"));
+        if is_image_given {
+            return;
         }
-        Ok(config)
-    }
-
-    pub fn has_hand_edits(&self) -> bool {
-        !install::is_as_generated(&Node::from(&self.config_map))
-    }
-
-    /// Only the configuration is carried over, and a flag is easily forgotten.
-    pub fn warn_of_changes_in(&self, objects: &[Value]) {
-        let new = objects.iter().find(|object| object["kind"] == DEPLOYMENTS.kind).unwrap_or_default();
-        for (pointer, flag) in SET_BY_FLAGS {
-            if let Some(old) = self.deployment.pointer(pointer).filter(|old| Some(*old) != new.pointer(pointer)) {
-                complain(
-                    "warning",
-                    &format!("this changes the Deployment's {pointer} from {old}; to keep that, repeat {flag}"),
-                );
-            }
+        if old != install.image {
+            complain("note", &format!("the image goes from {old} to {}; --image gives another", install.image));
+        } else if !old.ends_with(&format!(":{version}")) {
+            complain("note", &format!("the image stays {old}; to upgrade to {version}, give its image with --image"));
         }
     }
+}
+
+/// The one to install, and the one that is stored, if that is usable without the flags.
+fn configurations(objects: &Stored, shared: &Shared, namespace: &str) -> Result<(Config, Option<Config>)> {
+    let name = config_map_name(namespace);
+    let Some(text) = objects.config_map["data"][CONFIG_KEY].as_str() else {
+        let missing = format!("--cluster: there is no {name} with a {CONFIG_KEY}");
+        ensure!(!objects.deployment.is_null(), "{missing}; give its namespace with -n, or leave --cluster out");
+        ensure!(shared.config.is_some() || shared.mirror.is_some(), "{missing}; give -c or --mirror in its place");
+        return Ok((shared.read_config(namespace)?, None));
+    };
+    ensure!(
+        shared.config.is_none(),
+        "--cluster and --config (or MIRRORGATE_CONFIG) both give the configuration; keep one"
+    );
+    let mut source = ConfigSource { path: Some(name.into()), ..shared.config_source(namespace) };
+    let stored = ConfigSource { overrides: Default::default(), ..source.clone() }.parse(text.into()).ok();
+    let stored = stored.map(|(stored, _)| stored);
+    // Or each run would add the same rules again.
+    for rule in stored.iter().flat_map(|stored| &stored.file.images.rules) {
+        source.overrides.registry_overrides.retain(|pair| pair.split_once('=') != Some((&rule.source, &rule.mirror)));
+    }
+    let config = warned(source.parse(text.into())?);
+    for change in stored.iter().flat_map(|stored| describe_changes(&stored.file, &config.file)) {
+        complain("note", &format!("a flag or its variable replaces an installed setting: {change}"));
+    }
+    Ok((config, stored))
 }

@@ -66,11 +66,7 @@ enum Command {
     Explain(explain::Explain),
     Audit(audit::Audit),
     Repoint(repoint::Repoint),
-    /// Check that the cluster is ready and that the webhook works
-    #[command(
-        after_help = "Examples:\n  mirrorgate doctor\n  mirrorgate doctor --mirror quay.example:443/mirror -o json"
-    )]
-    Doctor,
+    Doctor(doctor::Doctor),
     Manifests(manifests::Manifests),
     /// Print shell completions
     #[command(after_help = "Example:\n  source <(mirrorgate completions bash)")]
@@ -102,7 +98,7 @@ fn dispatch(command: Command, shared: &Shared) -> Result<Exit> {
         Command::Explain(command) => command.run(shared),
         Command::Audit(command) => command.run(shared),
         Command::Repoint(command) => command.run(shared),
-        Command::Doctor => doctor::run(shared),
+        Command::Doctor(command) => command.run(shared),
         Command::Manifests(command) => command.run(shared),
         Command::Completions { shell } => {
             let mut script = Vec::new();

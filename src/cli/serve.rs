@@ -15,7 +15,7 @@ use crate::document::text::printable;
 use crate::facts::Facts;
 use crate::model::tls_version::MinVersion;
 use crate::report::Format;
-use crate::server::{self, Options, logging};
+use crate::server::{self, Options, logging, network};
 
 /// Run the admission webhook
 #[derive(Debug, clap::Args)]
@@ -45,6 +45,9 @@ pub struct Serve {
     /// Accept only clients with a certificate from this CA
     #[arg(long, env = "MIRRORGATE_CLIENT_CA", value_name = "FILE")]
     client_ca: Option<PathBuf>,
+    /// This replica's Pod, which it puts behind the NetworkPolicy where that cannot lock the API server out
+    #[arg(long, env = "MIRRORGATE_POD", value_name = "NAME")]
+    pod: Option<String>,
     /// Answer 413 to a larger body
     #[arg(long, env = "MIRRORGATE_MAX_BODY_BYTES", default_value_t = 8 << 20, value_name = "BYTES")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -103,6 +106,9 @@ impl Serve {
         let (facts, warnings) =
             if has_cluster { (Facts::default(), Vec::new()) } else { shared.facts_without_cluster()? };
         warnings.iter().for_each(|warning| warn!("{}", printable(warning)));
+        if let Some((api, pod)) = api.clone().zip(self.pod) {
+            background.spawn(network::label_own_pod(api, shared.own_namespace().into(), pod));
+        }
         let options = Options {
             listen: self.listen,
             admin_listen: self.admin_listen,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::Value;
 
 use super::output::{complain, warn_all};
 use crate::cluster::{self, Api, Failure};
@@ -15,9 +16,12 @@ use crate::input::read_facts;
 use crate::install::{CONFIG_KEY, NAME};
 use crate::model::mode::Mode;
 use crate::model::object::is_dns_label;
-use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS};
+use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, Resource};
 use crate::model::version::Version;
 use crate::report::Format;
+
+const CLUSTER_ROLE_BINDINGS: Resource<'_> =
+    Resource::new("rbac.authorization.k8s.io", "v1", "ClusterRoleBinding", "clusterrolebindings");
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Shared options", next_display_order = 100)]
@@ -152,9 +156,8 @@ impl Shared {
             other => other.ok(),
         };
         let is_installed = registered.as_ref().map(Option::is_some);
-        let registered = registered.flatten().unwrap_or_default();
-        let installed = registered["webhooks"][0]["clientConfig"]["service"]["namespace"].as_str();
-        let own_namespace = own_namespace.or(installed).unwrap_or(DEFAULT_NAMESPACE);
+        let installed = installed_namespace(&api, registered.flatten()).await;
+        let own_namespace = &agreed_namespace(own_namespace, installed)?;
         let (config, mut warnings) = self.installed_config(&api, own_namespace).await?;
         let (facts, unread, of_facts) = if self.from.is_empty() {
             let reading = cluster::facts::read_once(&api, self.cluster_version).await?;
@@ -216,6 +219,26 @@ impl Connection {
         let wanted = self.unread.iter().filter(|(source, _)| is_wanted(**source));
         wanted.map(|(source, failure)| format!("{} are not known: {failure}", source.resource().plural)).collect()
     }
+}
+
+/// Where mirrorgate is installed. Without the mutating webhook configuration, as after the way out, the binding tells.
+pub async fn installed_namespace(api: &Api, registered: Option<Value>) -> Option<String> {
+    let (object, pointer) = match registered {
+        Some(configuration) => (configuration, "/webhooks/0/clientConfig/service/namespace"),
+        None => (api.get(CLUSTER_ROLE_BINDINGS, "", NAME).await.ok()??, "/subjects/0/namespace"),
+    };
+    object.pointer(pointer)?.as_str().map(String::from)
+}
+
+/// A variable that was set for `audit` must not make another namespace pass for mirrorgate's.
+pub fn agreed_namespace(given: Option<&str>, installed: Option<String>) -> Result<String> {
+    if let Some((given, installed)) = given.zip(installed.as_ref()) {
+        ensure!(
+            given == installed,
+            "-n (or MIRRORGATE_NAMESPACE) is {given}, but mirrorgate is installed in {installed}; leave it out"
+        );
+    }
+    Ok(installed.unwrap_or(given.unwrap_or(DEFAULT_NAMESPACE).into()))
 }
 
 pub fn config_map_name(namespace: &str) -> String {

@@ -26,7 +26,7 @@ pub async fn examine(
     applications: &Listing,
 ) -> Vec<Check> {
     let sets = api.objects(&Query::all(APPLICATION_SETS, ""), &Parts::with_status(["conditions"])).await;
-    let has_no_sets = !sets.as_ref().is_ok_and(|sets| !sets.is_empty());
+    let has_no_sets = sets.as_ref().is_ok_and(Vec::is_empty);
     let applications = match applications {
         Ok(all)
             if all.is_empty() && has_no_sets && snapshot.facts.state(FactSource::AppProjects) == FactState::Absent =>

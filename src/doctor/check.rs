@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::cluster::Failure;
 use crate::document::Node;
@@ -78,6 +79,9 @@ impl Topic {
 
 /// Objects of one kind, or why they could not be listed.
 pub type Listing = Result<Vec<Node<'static>>, Failure>;
+
+/// One object, if it exists, or why it could not be read.
+pub type Fetched = Result<Option<Value>, Failure>;
 
 /// The first few, each once.
 pub fn named(names: impl IntoIterator<Item = String>) -> Option<String> {

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::check::{Check, Topic, decoded, named};
-use super::loaded;
+use super::check::{Check, Fetched, Topic, decoded, named};
+use super::{loaded, reinstall};
 use crate::cluster::{Api, Failure, probe};
 use crate::config::Config;
-use crate::install::{NAME, TLS_SECRET, service_host, webhooks};
+use crate::install::{NAME, TLS_SECRET, mounted_secret, service_host, webhooks};
 use crate::model::mode::MODE_LABEL;
-use crate::model::resource::{MUTATING_WEBHOOKS, SECRETS, VALIDATING_WEBHOOKS};
+use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, SECRETS, VALIDATING_WEBHOOKS};
 use crate::model::workloads::DEPLOYMENTS;
 use crate::resolve::Snapshot;
 use crate::tls::{self, Claims};
@@ -18,13 +18,8 @@ const REPLICAS: Topic = Topic("replicas");
 const CERTIFICATE: Topic = Topic("certificate");
 const BUNDLE: Topic = Topic("ca-bundle");
 const ANSWERS: Topic = Topic("webhook-answers");
-const APPLY: &str = "run mirrorgate manifests --cluster with the flags that you installed with, \
-                     except -c, --mirror, --mode and --registry-overrides, and apply its output; \
-                     with Helm, put the settings in the values, and upgrade";
 const READ_LOG: &str = "read the log of mirrorgate's Pods";
 const WARN_DAYS: i64 = 14;
-
-type Fetched = Result<Option<Value>, Failure>;
 
 pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
     let namespace = &snapshot.config.own_namespace;
@@ -32,12 +27,23 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
         Ok::<_, Failure>([api.get(MUTATING_WEBHOOKS, "", NAME).await?, api.get(VALIDATING_WEBHOOKS, "", NAME).await?])
     };
     let registered = registered.await.map(|both| both.map(Option::unwrap_or_default));
-    if registered.as_ref().is_ok_and(|both| both.iter().all(Value::is_null)) {
-        return vec![
-            REGISTERED.fail("mirrorgate is not installed", "run mirrorgate manifests --mirror ROOT | oc apply -f -"),
-        ];
-    }
     let deployment = api.get(DEPLOYMENTS, namespace, NAME).await;
+    let config_map = api.get(CONFIG_MAPS, namespace, NAME).await;
+    let mutating = registered.as_ref().map_or(&Value::Null, |both| &both[0]);
+    let apply = &reinstall::remedy(snapshot, mutating, &config_map, &deployment);
+    let is_gone = |fetched: &Fetched| fetched == &Ok(None);
+    let is_empty = is_gone(&config_map) && is_gone(&deployment);
+    let fault = match registered.as_ref().map(|both| both.iter().all(Value::is_null)) {
+        Ok(true) if is_empty => Some("mirrorgate is not installed".into()),
+        Ok(true) => Some("they are not installed, so the webhook is never called".into()),
+        Ok(false) if is_empty => Some(format!(
+            "they call a webhook in {namespace}, which is gone with its settings; writes that wait for it are refused"
+        )),
+        _ => None,
+    };
+    if let Some(fault) = fault {
+        return vec![REGISTERED.fail(fault, apply)];
+    }
     let secret_name = deployment.as_ref().ok().and_then(|found| mounted_secret(found.as_ref()?)).unwrap_or(TLS_SECRET);
     // Without the Deployment, there is no telling which Secret is served.
     let secret = match &deployment {
@@ -50,8 +56,8 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
     vec![
         registered
             .as_ref()
-            .map_or_else(|failure| REGISTERED.unchecked(failure), |both| agreement(&snapshot.config, both)),
-        replicas(&deployment),
+            .map_or_else(|failure| REGISTERED.unchecked(failure), |both| agreement(&snapshot.config, both, apply)),
+        replicas(&deployment, apply),
         chain
             .as_ref()
             .map_or_else(|failure| CERTIFICATE.unchecked(failure), |chain| certificate(chain, namespace, secret_name)),
@@ -60,21 +66,15 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
             (Err(failure), _) | (_, Err(failure)) => BUNDLE.unchecked(failure),
         },
         answered,
-        loaded::examine(api, namespace, fingerprint.as_deref()).await,
+        loaded::examine(api, namespace, config_map, fingerprint.as_deref(), apply).await,
     ]
-}
-
-/// Self-managed TLS mounts none.
-fn mounted_secret(deployment: &Value) -> Option<&str> {
-    let volumes = deployment["spec"]["template"]["spec"]["volumes"].as_array()?;
-    volumes.iter().find(|volume| volume["name"] == "tls")?["secret"]["secretName"].as_str()
 }
 
 fn entries(configuration: &Value) -> impl Iterator<Item = &Value> {
     configuration["webhooks"].as_array().into_iter().flatten()
 }
 
-fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
+fn agreement(config: &Config, registered: &[Value; 2], apply: &str) -> Check {
     let (mut differences, mut unseen, mut is_config_guarded) = (Vec::new(), Vec::new(), true);
     let later_kind = |name: &str| {
         config
@@ -116,20 +116,20 @@ fn agreement(config: &Config, registered: &[Value; 2]) -> Check {
     let mode = config.file.mode.name();
     match named(differences) {
         None if !is_config_guarded => {
-            REGISTERED.warn("a bad edit of mirrorgate's ConfigMap would not be refused", APPLY)
+            REGISTERED.warn("a bad edit of mirrorgate's ConfigMap would not be refused", apply)
         }
         None if let Some(kinds) = named(unseen) => {
-            REGISTERED.warn(format!("the webhook is not called for {kinds}"), APPLY)
+            REGISTERED.warn(format!("the webhook is not called for {kinds}"), apply)
         }
         None => REGISTERED.pass(format!("their failure policies follow the mode, {mode}")),
-        Some(all) => REGISTERED.fail(format!("they do not match the configuration (mode {mode}): {all}"), APPLY),
+        Some(all) => REGISTERED.fail(format!("they do not match the configuration (mode {mode}): {all}"), apply),
     }
 }
 
-fn replicas(deployment: &Fetched) -> Check {
+fn replicas(deployment: &Fetched, apply: &str) -> Check {
     let deployment = match deployment {
         Ok(Some(deployment)) => deployment,
-        Ok(None) => return REPLICAS.fail("the Deployment does not exist", APPLY),
+        Ok(None) => return REPLICAS.fail("the Deployment does not exist", apply),
         Err(failure) => return REPLICAS.unchecked(failure),
     };
     let count = |value: &Value| value.as_u64().unwrap_or_default();

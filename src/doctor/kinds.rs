@@ -24,7 +24,7 @@ async fn compare(api: &Api, config: &Config) -> Result<Check, Failure> {
         unseen.extend(version_to_add(api, kind, &registered).await?);
     }
     let declared = declarations::compare(api, config).await?;
-    let remedy = "correct that under kinds, and apply the output of mirrorgate manifests";
+    let remedy = "correct that under kinds, and apply the output of mirrorgate manifests --cluster";
     Ok(if let Some(mistakes) = named(declared.mistakes) {
         KINDS.fail(mistakes, remedy)
     } else if let Some(entries) = named(unseen) {

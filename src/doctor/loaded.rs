@@ -2,27 +2,29 @@
 
 use futures_util::future::join_all;
 
-use super::check::{Check, Topic, named};
+use super::check::{Check, Fetched, Topic, named};
 use crate::cluster::{Api, Failure, Parts, Query, probe};
 use crate::config::ConfigSource;
 use crate::install::{CONFIG_KEY, NAME, REPLICA_SELECTOR, WEBHOOK_PORT};
 use crate::model::object::name_of;
 use crate::model::pulls::has_ended;
-use crate::model::resource::{CONFIG_MAPS, PODS};
+use crate::model::resource::PODS;
 
 const LOADED: Topic = Topic("configuration-loaded");
 
 /// `of_dry_run` is the fingerprint from the replica that happened to answer a dry run.
-pub async fn examine(api: &Api, namespace: &str, of_dry_run: Option<&str>) -> Check {
-    compare(api, namespace, of_dry_run).await.unwrap_or_else(|failure| LOADED.unchecked(&failure))
+pub async fn examine(api: &Api, namespace: &str, config_map: Fetched, of_dry_run: Option<&str>, apply: &str) -> Check {
+    let config_map = match config_map {
+        Ok(found) => found.unwrap_or_default(),
+        Err(failure) => return LOADED.unchecked(&failure),
+    };
+    let Some(text) = config_map["data"][CONFIG_KEY].as_str() else {
+        return LOADED.warn(format!("not checked: there is no {CONFIG_KEY} in a ConfigMap {namespace}/{NAME}"), apply);
+    };
+    compare(api, namespace, text, of_dry_run).await.unwrap_or_else(|failure| LOADED.unchecked(&failure))
 }
 
-async fn compare(api: &Api, namespace: &str, of_dry_run: Option<&str>) -> Result<Check, Failure> {
-    let config_map = api.get(CONFIG_MAPS, namespace, NAME).await?.unwrap_or_default();
-    let Some(text) = config_map["data"][CONFIG_KEY].as_str() else {
-        let message = format!("not checked: there is no {CONFIG_KEY} in a ConfigMap {namespace}/{NAME}");
-        return Ok(LOADED.warn(message, "apply the output of mirrorgate manifests"));
-    };
+async fn compare(api: &Api, namespace: &str, text: &str, of_dry_run: Option<&str>) -> Result<Check, Failure> {
     let source = ConfigSource { path: Some(CONFIG_KEY.into()), ..ConfigSource::default() };
     let stored = match source.parse(text.into()) {
         Ok((config, _)) => config.fingerprint,

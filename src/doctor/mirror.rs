@@ -37,8 +37,8 @@ pub async fn examine(api: &Api, snapshot: &Snapshot, unread: &BTreeMap<FactSourc
     checks
 }
 
-fn root_against_sets(root: Option<&str>, table: &MirrorTable) -> Check {
-    // oc-mirror keeps a source's path, so what stands before that path is its root.
+/// oc-mirror keeps a source's path, so what stands before that path is its root.
+pub fn implied_roots(table: &MirrorTable) -> BTreeSet<&str> {
     let implied = table.sources.values().flat_map(|entry| {
         let path = match &entry.source[host_of(&entry.source).len()..] {
             "/openshift-release-dev/ocp-release" => "/openshift/release-images",
@@ -48,7 +48,11 @@ fn root_against_sets(root: Option<&str>, table: &MirrorTable) -> Check {
         let mirrors = entry.by_digest.iter().chain(&entry.by_tag).flat_map(|mirrors| &mirrors.all);
         mirrors.filter_map(move |mirror| mirror.strip_suffix(path))
     });
-    let implied: BTreeSet<&str> = implied.collect();
+    implied.collect()
+}
+
+fn root_against_sets(root: Option<&str>, table: &MirrorTable) -> Check {
+    let implied = implied_roots(table);
     let (Some(root), Some(listed)) = (root, named(implied.iter().map(|root| (*root).to_owned()))) else {
         return match root {
             Some(root) => ROOT.warn(format!("no mirror set confirms {root}"), "apply oc-mirror's cluster-resources"),

@@ -7,6 +7,7 @@ use k8s_openapi::api::rbac::v1::{ClusterRole, ClusterRoleBinding, PolicyRule, Ro
 use serde_json::{Value, json};
 
 use super::names::{NAME, TLS_SECRET, cluster_metadata, strings};
+use super::network::NETWORKS;
 use super::options::{Install, Tls};
 use crate::facts::FactSource;
 
@@ -17,18 +18,18 @@ const MAINTAIN: [&str; 4] = ["get", "list", "watch", "update"];
 /// The ServiceAccount, its roles and their bindings.
 pub fn for_replicas(install: &Install<'_>) -> Vec<Value> {
     let [account, cluster_role, binding] = account_with_cluster_role(install, NAME, cluster_rules(install.tls));
-    let mut objects = vec![account];
+    // A replica labels its own Pod, whose name is not known beforehand.
+    let mut rules = vec![rule("", &["pods"], &["patch"])];
     if install.tls == Tls::SelfManaged {
-        let rules = vec![
+        rules.extend([
             // RBAC cannot limit `create` to a name.
             rule("", &["secrets"], &["create"]),
             limited_to(TLS_SECRET, rule("", &["secrets"], &MAINTAIN)),
             limited_to(NAME, rule("", &["serviceaccounts"], &["get"])),
-        ];
-        objects.extend(bound_role(install, NAME, rules, service_account(install.namespace(), NAME)));
+        ]);
     }
-    objects.extend([cluster_role, binding]);
-    objects
+    let [role, role_binding] = bound_role(install, NAME, rules, service_account(install.namespace(), NAME));
+    vec![account, role, role_binding, cluster_role, binding]
 }
 
 /// A ServiceAccount, a ClusterRole and their binding, all of one name.
@@ -53,6 +54,7 @@ pub fn for_prometheus(install: &Install<'_>) -> [Value; 2] {
 
 fn cluster_rules(tls: Tls) -> Vec<PolicyRule> {
     let mut rules = Vec::from(FactSource::ALL.map(rule_to_read));
+    rules.push(limited_to("cluster", rule(NETWORKS.group, &[NETWORKS.plural], &["get"])));
     rules.push(rule("", &["events"], &["create", "patch"]));
     if tls == Tls::SelfManaged {
         let configurations =

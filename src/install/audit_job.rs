@@ -18,7 +18,7 @@ use crate::model::resource::{CLUSTER_POLICY_REPORTS, MUTATING_WEBHOOKS, POLICY_R
 use crate::model::workloads::WORKLOADS;
 
 /// Of the CronJob, its ServiceAccount and its role.
-const AUDIT: &str = "mirrorgate-audit";
+pub const AUDIT: &str = "mirrorgate-audit";
 /// Five fields, or a macro. The API server checks the values.
 pub const SCHEDULE: &str = r"^ *(@[a-z]+( +[0-9a-z.]+)?|[0-9A-Za-z*?/,-]+( +[0-9A-Za-z*?/,-]+){4}) *$";
 const DEADLINE_SECONDS: i64 = 30 * 60;

@@ -10,6 +10,7 @@ use super::options::{Install, Tls};
 const CERT_MANAGER: &str = "cert-manager.io/v1";
 const SELF_SIGNED: &str = "mirrorgate-self-signed";
 const AUTHORITY: &str = "mirrorgate-ca";
+const SERVING_SECRET: &str = "service.beta.openshift.io/serving-cert-secret-name";
 const INJECT_SERVICE_CA: &str = "service.beta.openshift.io/inject-cabundle";
 const INJECT_CERT_MANAGER: &str = "cert-manager.io/inject-ca-from";
 
@@ -37,11 +38,15 @@ pub(super) fn cert_manager_objects(install: &Install<'_>) -> [Value; 4] {
 pub(super) fn service_annotations(install: &Install<'_>) -> Option<BTreeMap<String, String>> {
     (install.tls == Tls::ServiceCa).then(|| {
         BTreeMap::from([
-            ("service.beta.openshift.io/serving-cert-secret-name".into(), install.tls.secret().into()),
+            (SERVING_SECRET.into(), install.tls.secret().into()),
             // After ten failures, however long ago, service-ca never tries again until their count is reset.
             ("service.beta.openshift.io/serving-cert-generation-error-num".into(), "0".into()),
         ])
     })
+}
+
+pub(super) fn asks_service_ca(service: &Value) -> bool {
+    service["metadata"]["annotations"][SERVING_SECRET].is_string()
 }
 
 /// Those that ask the provider to set a webhook configuration's `caBundle`.
@@ -55,6 +60,14 @@ pub(super) fn webhook_annotations(install: &Install<'_>) -> Option<BTreeMap<Stri
 
 /// Whether service-ca or cert-manager sets the `caBundle` of this webhook configuration.
 pub fn is_injected(configuration: &Value) -> bool {
-    let annotations = &configuration["metadata"]["annotations"];
-    annotations[INJECT_SERVICE_CA] == "true" || annotations[INJECT_CERT_MANAGER].is_string()
+    provider(configuration) != Tls::SelfManaged
+}
+
+/// Who sets the `caBundle` of this webhook configuration.
+pub fn provider(configuration: &Value) -> Tls {
+    match &configuration["metadata"]["annotations"] {
+        annotations if annotations[INJECT_SERVICE_CA] == "true" => Tls::ServiceCa,
+        annotations if annotations[INJECT_CERT_MANAGER].is_string() => Tls::CertManager,
+        _ => Tls::SelfManaged,
+    }
 }

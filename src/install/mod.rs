@@ -8,20 +8,25 @@ mod conditions;
 mod config_map;
 #[cfg(test)]
 mod generated;
+mod image;
 mod monitoring;
 mod names;
 mod network;
 mod objects;
 mod options;
 mod placement;
+mod read_back;
 pub mod webhooks;
 mod workload;
 mod yaml;
 
 pub use audit_job::SCHEDULE;
 pub use config_map::{is_as_generated, keeps_hand_edits};
-pub use names::{CONFIG_KEY, NAME, REPLICA_SELECTOR, TLS_SECRET, WEBHOOK_PORT, service_host};
-pub use objects::objects;
-pub use options::{DEFAULT_REPLICAS, Install, Monitoring, Tls};
+pub use image::default_image;
+pub use names::{CONFIG_KEY, HELM_RELEASE, NAME, REPLICA_SELECTOR, TLS_SECRET, WEBHOOK_PORT, service_host};
+pub use network::{HOST_NETWORK_LABEL, NETWORKS, ON_OVN};
+pub use objects::{MONITORED, objects};
+pub use options::{Install, Monitoring, Policy, Tls};
 pub use placement::Placement;
+pub use read_back::{Stored, mounted_secret};
 pub use yaml::to_yaml_documents;

@@ -9,9 +9,12 @@ use super::options::{Install, Monitoring};
 
 const ALERTS: &str = include_str!("../../manifests/helm/mirrorgate/files/alerts.yaml");
 const DASHBOARD: &str = include_str!("../../manifests/helm/mirrorgate/files/dashboard.json");
+pub const DASHBOARD_NAME: &str = "mirrorgate-dashboard";
+/// The console reads dashboards from this one namespace.
+pub const DASHBOARD_NAMESPACE: &str = "openshift-config-managed";
 const MONITORING: &str = "monitoring.coreos.com/v1";
 /// User-workload monitoring shows a rule only the metrics of its own namespace, and so none of these.
-const API_SERVER_METRICS: &str = "apiserver_";
+pub const API_SERVER_METRICS: &str = "apiserver_";
 
 pub fn objects(install: &Install<'_>, monitoring: Monitoring) -> Result<[Value; 2]> {
     let metadata = install.metadata(NAME);
@@ -26,10 +29,9 @@ pub fn objects(install: &Install<'_>, monitoring: Monitoring) -> Result<[Value; 
     ])
 }
 
-/// The console reads dashboards from this one namespace.
 pub fn dashboard() -> ConfigMap {
-    let mut metadata = cluster_metadata("mirrorgate-dashboard");
-    metadata.namespace = Some("openshift-config-managed".into());
+    let mut metadata = cluster_metadata(DASHBOARD_NAME);
+    metadata.namespace = Some(DASHBOARD_NAMESPACE.into());
     metadata.labels.get_or_insert_default().insert("console.openshift.io/dashboard".into(), "true".into());
     ConfigMap { metadata, data: Some([("mirrorgate.json".into(), DASHBOARD.into())].into()), ..Default::default() }
 }

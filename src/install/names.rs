@@ -12,6 +12,8 @@ pub const TLS_SECRET: &str = "mirrorgate-tls";
 pub const CONFIG_KEY: &str = "config.yaml";
 /// The API server gives each namespace its name in this label.
 pub const NAMESPACE_NAME_LABEL: &str = "kubernetes.io/metadata.name";
+/// Helm annotates what it has installed with this.
+pub const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 
 /// Where the API server calls the Service.
 pub const SERVICE_PORT: i32 = 443;

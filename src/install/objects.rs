@@ -8,9 +8,12 @@ use super::names::cluster_metadata;
 use super::options::{Install, Monitoring, Tls};
 use super::{access, audit_job, certificates, config_map, monitoring, network, webhooks, workload};
 
+/// OpenShift's own Prometheus looks only at namespaces with this label.
+pub const MONITORED: &str = "openshift.io/cluster-monitoring";
+
 /// In the order in which they have to be applied.
 pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
-    let mut objects = vec![json!(namespace(install))];
+    let mut objects = Vec::from_iter(install.owns_namespace().then(|| json!(namespace(install))));
     objects.extend(access::for_replicas(install));
     objects.push(json!(config_map::config_map(install)?));
     if install.tls == Tls::CertManager {
@@ -19,8 +22,8 @@ pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
     objects.push(json!(workload::service(install)));
     objects.push(json!(workload::deployment(install)));
     objects.push(json!(workload::disruption_budget(install)));
-    if let Some(api_servers) = &install.network_policy {
-        objects.push(json!(network::policy(install, api_servers)));
+    if let Some(policy) = &install.network_policy {
+        objects.push(json!(network::policy(install, policy)));
     }
     if install.monitoring == Some(Monitoring::Cluster) {
         objects.extend(access::for_prometheus(install));
@@ -28,7 +31,7 @@ pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
     if let Some(monitoring) = install.monitoring {
         objects.extend(monitoring::objects(install, monitoring)?);
     }
-    if install.has_dashboard {
+    if install.monitoring.is_some() && install.has_dashboard {
         objects.push(json!(monitoring::dashboard()));
     }
     if let Some(schedule) = &install.audit_schedule {
@@ -55,7 +58,7 @@ fn namespace(install: &Install<'_>) -> Namespace {
     let labels = metadata.labels.get_or_insert_default();
     labels.insert("pod-security.kubernetes.io/enforce".into(), "restricted".into());
     if install.monitoring == Some(Monitoring::Cluster) {
-        labels.insert("openshift.io/cluster-monitoring".into(), "true".into());
+        labels.insert(MONITORED.into(), "true".into());
     }
     Namespace { metadata, ..Default::default() }
 }

@@ -24,6 +24,23 @@ pub struct Placement {
 }
 
 impl Placement {
+    pub(super) fn of(pod: PodSpec) -> Placement {
+        Placement {
+            node_selector: pod.node_selector.into_iter().flatten().collect(),
+            tolerations: pod.tolerations.unwrap_or_default(),
+            pull_secrets: pod.image_pull_secrets.unwrap_or_default(),
+        }
+    }
+
+    /// Takes from `other` each list that is empty here.
+    pub fn or(self, other: Placement) -> Placement {
+        Placement {
+            node_selector: unless_empty(&self.node_selector).unwrap_or(other.node_selector),
+            tolerations: unless_empty(&self.tolerations).unwrap_or(other.tolerations),
+            pull_secrets: unless_empty(&self.pull_secrets).unwrap_or(other.pull_secrets),
+        }
+    }
+
     /// A Pod that has only these settings.
     pub(super) fn pod(&self) -> PodSpec {
         PodSpec {

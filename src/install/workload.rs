@@ -4,23 +4,25 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::api::apps::v1::{Deployment, DeploymentSpec, DeploymentStrategy, RollingUpdateDeployment};
 use k8s_openapi::api::core::v1::{
-    Affinity, Capabilities, ConfigMapVolumeSource, Container, ContainerPort, HTTPGetAction, PodAffinityTerm,
-    PodAntiAffinity, PodSecurityContext, PodSpec, PodTemplateSpec, Probe, ResourceRequirements, SeccompProfile,
-    SecretVolumeSource, SecurityContext, Service, ServicePort, ServiceSpec, Volume, VolumeMount,
-    WeightedPodAffinityTerm,
+    Affinity, Capabilities, ConfigMapVolumeSource, Container, ContainerPort, EnvVar, EnvVarSource, HTTPGetAction,
+    ObjectFieldSelector, PodAffinityTerm, PodAntiAffinity, PodSecurityContext, PodSpec, PodTemplateSpec, Probe,
+    ResourceRequirements, SeccompProfile, SecretVolumeSource, SecurityContext, Service, ServicePort, ServiceSpec,
+    Volume, VolumeMount, WeightedPodAffinityTerm,
 };
 use k8s_openapi::api::policy::v1::{PodDisruptionBudget, PodDisruptionBudgetSpec};
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-use super::certificates;
 use super::names::{ADMIN_PORT, CONFIG_KEY, NAME, SERVICE_PORT, WEBHOOK_PORT, labels, selector};
 use super::options::{Install, Tls};
+use super::{certificates, image};
 use crate::model::tls_version::MinVersion;
 
 /// Each volume is mounted in the folder of its name below this one.
 const MOUNTS: &str = "/etc/mirrorgate";
+/// The variable of `serve --pod`.
+pub const POD_VARIABLE: &str = "MIRRORGATE_POD";
 
 pub fn service(install: &Install<'_>) -> Service {
     let port = |name: &str, port| ServicePort {
@@ -43,8 +45,9 @@ pub fn service(install: &Install<'_>) -> Service {
 pub fn deployment(install: &Install<'_>) -> Deployment {
     let new_before_old =
         RollingUpdateDeployment { max_surge: Some(IntOrString::Int(1)), max_unavailable: Some(IntOrString::Int(0)) };
+    let annotations = image::is_pinned(install).then(|| [(image::PINNED.into(), install.image.clone())].into());
     Deployment {
-        metadata: install.metadata(NAME),
+        metadata: ObjectMeta { annotations, ..install.metadata(NAME) },
         spec: Some(DeploymentSpec {
             replicas: Some(install.replicas.into()),
             selector: selector(),
@@ -66,7 +69,7 @@ pub fn disruption_budget(install: &Install<'_>) -> PodDisruptionBudget {
     PodDisruptionBudget {
         metadata: install.metadata(NAME),
         spec: Some(PodDisruptionBudgetSpec {
-            max_unavailable: Some(IntOrString::Int(install.max_unavailable.into())),
+            max_unavailable: install.max_unavailable.clone().or(Some(IntOrString::Int(install.replicas.into()))),
             unhealthy_pod_eviction_policy: Some("AlwaysAllow".into()),
             selector: Some(selector()),
             min_available: None,
@@ -133,18 +136,21 @@ fn volumes(tls: Tls) -> Vec<Volume> {
 fn container(install: &Install<'_>, volumes: &[Volume]) -> Container {
     let port =
         |name: &str, container_port| ContainerPort { name: Some(name.into()), container_port, ..Default::default() };
+    let name = ObjectFieldSelector { api_version: Some("v1".into()), field_path: "metadata.name".into() };
+    let value_from = Some(EnvVarSource { field_ref: Some(name), ..Default::default() });
     Container {
         args: Some(arguments(install)),
+        env: Some(vec![EnvVar { name: POD_VARIABLE.into(), value: None, value_from }]),
         ports: Some(vec![port("https", WEBHOOK_PORT), port("admin", ADMIN_PORT)]),
         readiness_probe: Some(Probe { period_seconds: Some(2), timeout_seconds: Some(2), ..probe("/readyz") }),
         liveness_probe: Some(Probe { timeout_seconds: Some(5), failure_threshold: Some(6), ..probe("/healthz") }),
         // The memory limit is a third over the worst case that the benchmarks allow. Requests have one thread and
         // large reviews seldom take another, so the CPU limit does not throttle them.
-        resources: Some(ResourceRequirements {
+        resources: install.edits.resources.clone().or(Some(ResourceRequirements {
             requests: Some(cpu_and_memory("10m", "24Mi")),
             limits: Some(cpu_and_memory("2", "128Mi")),
             claims: None,
-        }),
+        })),
         ..restricted_container(install, volumes)
     }
 }
@@ -176,7 +182,7 @@ pub fn restricted_container(install: &Install<'_>, volumes: &[Volume]) -> Contai
 fn arguments(install: &Install<'_>) -> Vec<String> {
     let mut arguments = vec!["serve".to_owned(), format!("--namespace={}", install.namespace())];
     arguments.extend(settings(install));
-    arguments.push("--shutdown-delay=5".into());
+    arguments.push(format!("--shutdown-delay={}", install.edits.shutdown_delay.as_deref().unwrap_or("5")));
     if install.tls == Tls::SelfManaged {
         arguments.push("--tls-self-managed".into());
     } else {
@@ -185,6 +191,7 @@ fn arguments(install: &Install<'_>) -> Vec<String> {
     if install.tls_min_version == MinVersion::Tls13 {
         arguments.push("--tls-min-version=1.3".into());
     }
+    arguments.extend(install.edits.arguments.iter().cloned());
     arguments
 }
 

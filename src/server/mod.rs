@@ -10,6 +10,7 @@ mod lanes;
 mod log_fields;
 pub mod logging;
 mod metrics;
+pub mod network;
 mod observer;
 mod options;
 mod own_config;

@@ -17,6 +17,37 @@ metadata:
   namespace: mirrorgate
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: mirrorgate
+subjects:
+- kind: ServiceAccount
+  name: mirrorgate
+  namespace: mirrorgate
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   labels:
@@ -121,6 +152,14 @@ rules:
   verbs:
   - list
 - apiGroups:
+  - config.openshift.io
+  resourceNames:
+  - cluster
+  resources:
+  - networks
+  verbs:
+  - get
+- apiGroups:
   - ""
   resources:
   - events
@@ -218,6 +257,12 @@ spec:
         - --shutdown-delay=5
         - --tls-cert=/etc/mirrorgate/tls/tls.crt
         - --tls-key=/etc/mirrorgate/tls/tls.key
+        env:
+        - name: MIRRORGATE_POD
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
         image: quay.example:443/mirror/mirrorgate:VERSION
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -287,6 +332,41 @@ spec:
     matchLabels:
       app.kubernetes.io/name: mirrorgate
   unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+spec:
+  ingress:
+  - from:
+    - namespaceSelector:
+        matchLabels:
+          policy-group.network.openshift.io/host-network: ""
+    - namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: In
+          values:
+          - kube-system
+          - openshift-apiserver
+          - openshift-oauth-apiserver
+          - openshift-kube-apiserver-operator
+    ports:
+    - port: 8443
+      protocol: TCP
+  - ports:
+    - port: 8080
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: mirrorgate
+      mirrorgate.io/network: ovn-kubernetes
+  policyTypes:
+  - Ingress
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

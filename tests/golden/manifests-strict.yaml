@@ -16,6 +16,37 @@ metadata:
   namespace: mirrorgate
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: mirrorgate
+  name: mirrorgate
+  namespace: mirrorgate
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: mirrorgate
+subjects:
+- kind: ServiceAccount
+  name: mirrorgate
+  namespace: mirrorgate
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   labels:
@@ -119,6 +150,14 @@ rules:
   - packagemanifests
   verbs:
   - list
+- apiGroups:
+  - config.openshift.io
+  resourceNames:
+  - cluster
+  resources:
+  - networks
+  verbs:
+  - get
 - apiGroups:
   - ""
   resources:
@@ -269,6 +308,12 @@ spec:
         - --shutdown-delay=5
         - --tls-cert=/etc/mirrorgate/tls/tls.crt
         - --tls-key=/etc/mirrorgate/tls/tls.key
+        env:
+        - name: MIRRORGATE_POD
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
         image: quay.example:443/mirror/mirrorgate:VERSION
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -352,6 +397,15 @@ spec:
     - namespaceSelector:
         matchLabels:
           policy-group.network.openshift.io/host-network: ""
+    - namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: In
+          values:
+          - kube-system
+          - openshift-apiserver
+          - openshift-oauth-apiserver
+          - openshift-kube-apiserver-operator
     ports:
     - port: 8443
       protocol: TCP

@@ -75,6 +75,7 @@ fn the_chart_renders_what_manifests_prints() {
             vec!["--image", IMAGE, "--monitoring=cluster", "--no-dashboard", "--audit-schedule=@hourly"],
             json!({"image": IMAGE, "monitoring": "cluster", "dashboard": false, "auditSchedule": "@hourly"}),
         ),
+        ("gate", vec!["--image", IMAGE, "--no-network-policy"], json!({"image": IMAGE, "networkPolicy": false})),
         (
             "gate",
             vec!["-c", &strict, "--network-policy", "--api-server-cidrs=10.0.0.0/28,fd00::/64"],
@@ -85,7 +86,7 @@ fn the_chart_renders_what_manifests_prints() {
         ),
     ] {
         let mut ours = by_name(&mirrorgate(&[&["manifests", "-n", namespace], &flags[..]].concat(), "").exits(0).out);
-        ours.remove(&format!("Namespace {namespace}")).unwrap();
+        ours.remove("Namespace mirrorgate");
         assert_same(ours, by_name(&helm(namespace, &values).exits(0).out));
     }
     for values in
@@ -219,7 +220,7 @@ fn printed_for(namespace: &str, config: &str) -> BTreeMap<String, Value> {
     let folder = Folder::new();
     let args = ["manifests", "-n", namespace, "--image", IMAGE, "-c", &folder.write("config.yaml", config)];
     let mut objects = by_name(&mirrorgate(&args, "").exits(0).out);
-    objects.remove(&format!("Namespace {namespace}")).unwrap();
+    objects.remove("Namespace mirrorgate");
     objects
 }
 

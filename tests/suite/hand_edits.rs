@@ -81,7 +81,7 @@ fn manifests_can_start_from_the_installed_configuration() {
 
     let from_file = mirrorgate(&["manifests", "-c", &cluster.folder.write("edited.yaml", EDITED)], "").exits(0).out;
     let kept = cluster.mirrorgate(&["manifests", "--cluster"]).exits(0);
-    assert_eq!((&config_map_in(&kept.out)["data"], kept.err.as_str()), (&config_map_in(&from_file)["data"], ""));
+    assert_eq!(config_map_in(&kept.out)["data"], config_map_in(&from_file)["data"]);
 
     let overridden = cluster.mirrorgate(&["manifests", "--cluster", "--mode=enforce"]).exits(0);
     assert_has(overridden.err, &["replaces an installed setting: mode was \"audit\""]);
@@ -91,13 +91,6 @@ fn manifests_can_start_from_the_installed_configuration() {
     // The edits are still in no file of the user's.
     assert_has(cluster.apply(&generated(&[]), &[]).exits(0).err, &[LOSS, "git.corp.example"]);
     assert_eq!(config_map_in(&cluster.mirrorgate(&["manifests", "--cluster"]).exits(0).out), generated(&[]));
-
-    let placed =
-        mirrorgate(&["manifests", "--mirror", ROOT, "--toleration=infra", "--tls-min-version=1.3"], "").exits(0).out;
-    cluster.put(documents(&placed).iter().find(|object| object["kind"] == "Deployment").unwrap());
-    let said = |flags: &[&str]| cluster.mirrorgate(&[&["manifests", "--cluster"], flags].concat()).exits(0).err;
-    assert_has(said(&[]), &["repeat --toleration", "--tls-min-version=1.3"]);
-    assert_eq!(said(&["--toleration=infra", "--tls-min-version=1.3"]), "");
 
     let hosts = Vec::from_iter((0..100).map(|index| format!("host-{index}.corp.example")));
     patch_file(&cluster, &json!({"mirror": ROOT, "reachable": hosts, "images": {"requireMirror": true}}).to_string());

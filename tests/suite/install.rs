@@ -1,5 +1,9 @@
 //! What `manifests` prints, and the self-managed certificate.
 
+mod carry_over;
+mod namespaces;
+mod port;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
@@ -21,7 +25,10 @@ fn the_default_install_is_ordered_and_needs_no_crd() {
     assert!(objects.iter().all(|object| is_built_in(text(&object["apiVersion"]))));
     assert!(!json!(objects).to_string().contains("runAsUser"));
     for shared in ["default", "kube-system", "openshift", "openshift-gitops"] {
-        assert_has(mirrorgate(&["manifests", "--mirror", ROOT, "-n", shared], "").exits(2).err, &["would delete it"]);
+        assert_has(
+            mirrorgate(&["manifests", "--mirror", ROOT, "-n", shared], "").exits(2).err,
+            &["belongs to the cluster"],
+        );
     }
     assert_has(mirrorgate(&["manifests"], "").exits(2).err, &["--mirror", "--image"]);
 }
@@ -34,13 +41,14 @@ fn permissions_are_narrow() {
         assert!(["*", "secrets"].iter().all(|word| !json!(rules).to_string().contains(word)));
         let writes = |rule: &&Value| {
             rule["resources"] != json!(["events"])
-                && list(&rule["verbs"]).iter().any(|verb| !matches!(text(verb), "list" | "watch"))
+                && list(&rule["verbs"]).iter().any(|verb| !matches!(text(verb), "get" | "list" | "watch"))
         };
         assert_eq!(
             rules.iter().filter(writes).map(|rule| text(&rule["resourceNames"][0])).collect::<Vec<_>>(),
             expected
         );
-        assert_eq!(objects.iter().any(|object| object["kind"] == "Role"), tls == "self-managed");
+        let role = objects.iter().find(|object| object["kind"] == "Role").unwrap();
+        assert_eq!(role["rules"].to_string().contains("secrets"), tls == "self-managed");
     }
 }
 

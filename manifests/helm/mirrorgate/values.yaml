@@ -19,9 +19,10 @@ monitoring: false
 dashboard: true
 # Adds a CronJob that audits the cluster and writes PolicyReports, such as "17 * * * *".
 auditSchedule: ""
-# Adds a NetworkPolicy: only the API server and OpenShift's monitoring reach the replicas.
-networkPolicy: false
-# The API servers' addresses, such as [10.0.0.0/28]. The policy needs them anywhere but on OpenShift.
+# auto closes the webhook's port where that cannot lock the API server out. true closes both ports everywhere, to all but
+# the API server and OpenShift's monitoring. false adds no NetworkPolicy.
+networkPolicy: auto
+# The API servers' addresses, such as [10.0.0.0/28]. networkPolicy=true needs them anywhere but on OVN-Kubernetes.
 apiServerCidrs: []
 
 # Of each replica. docs/benchmarks.md has what one needs.

@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::install::access::{for_prometheus, for_replicas};
 use crate::install::audit_job;
 use crate::install::names::NAME;
-use crate::install::options::{DEFAULT_REPLICAS, Install, Tls};
+use crate::install::options::{Install, Tls};
 use crate::install::webhooks::{config_entry, mutating_entries_for, validating_entries_for};
 use crate::kinds::{self, Kind, Kinds, Switch};
 use crate::model::mode::Mode;
@@ -24,21 +24,7 @@ pub fn default_config(namespace: &str) -> Config {
 
 /// That of `manifests --image mirrorgate:VERSION`.
 pub fn default_install(config: &Config) -> Install<'_> {
-    Install {
-        config,
-        keeps_hand_edits: false,
-        image: format!("{NAME}:{}", env!("CARGO_PKG_VERSION")),
-        replicas: DEFAULT_REPLICAS,
-        max_unavailable: DEFAULT_REPLICAS,
-        placement: Default::default(),
-        tls: Tls::SelfManaged,
-        tls_min_version: Default::default(),
-        monitoring: None,
-        has_dashboard: false,
-        audit_schedule: None,
-        network_policy: None,
-        cluster_version: None,
-    }
+    Install::new(config, format!("{NAME}:{}", env!("CARGO_PKG_VERSION")))
 }
 
 /// As the flag and the chart's value spell it.

@@ -59,7 +59,7 @@ pub fn schema(notice: &str) -> Value {
             "monitoring": {"enum": [true, false, "cluster", "user-workload"]},
             "dashboard": {"type": "boolean"},
             "auditSchedule": {"type": "string", "pattern": format!("^$|{SCHEDULE}")},
-            "networkPolicy": {"type": "boolean"},
+            "networkPolicy": {"enum": [true, false, "auto"]},
             "apiServerCidrs": {"type": "array", "items": {"type": "string", "pattern": patterns::ADDRESS_RANGE}},
             "config": config,
         },

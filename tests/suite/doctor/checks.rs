@@ -73,6 +73,30 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     let sound = cluster.mirrorgate(&["doctor"]).exits(0).out;
     assert!(sound.ends_with("27 pass, 0 warn, 0 fail\n"), "{sound}");
 
+    let doctor_without = |hidden: &str, flags: &[&str]| {
+        let resources = cluster.kubectl(&["api-resources", "-oname"], "").exits(0).out;
+        let names = resources.lines().map(|name| name.split('.').next().unwrap()).filter(|name| *name != hidden);
+        let absent = ["applicationsets", "installplans", "pods/proxy"];
+        let rule = json!({"apiGroups": ["*"], "verbs": ["*"], "resources": Vec::from_iter(names.chain(absent))});
+        let role = object("rbac.authorization.k8s.io/v1", "ClusterRole", "", hidden, Value::Null);
+        cluster.put(&with(role, json!({"rules": [rule]})));
+        let account = format!("no-{hidden}");
+        cluster.put(&object("v1", "ServiceAccount", "default", &account, Value::Null));
+        let (role, subject) = (format!("--clusterrole={hidden}"), format!("--serviceaccount=default:{account}"));
+        let binding = ["create", "clusterrolebinding", hidden, &role, &subject, "--dry-run=client", "-ojson"];
+        cluster.put(&cluster.kubectl(&binding, "").exits(0).json());
+        mirrorgate(&[&["doctor", "--kubeconfig", &cluster.kubeconfig_of("default", &account)], flags].concat(), "")
+    };
+    for (hidden, unchecked) in [
+        ("secrets", "argocd-credentials,ca-bundle,certificate,pull-secret"),
+        ("patterns", "argocd-drift,facts,patterns"),
+    ] {
+        let blind = doctor_without(hidden, &[]).exits(1);
+        assert_has(blind.out + &blind.err, &[" 0 fail\n", &format!("--accept-unchecked {unchecked}\n")]);
+        doctor_without(hidden, &["--accept-unchecked", unchecked.split_once(',').unwrap().1]).exits(1);
+        doctor_without(hidden, &["--accept-unchecked", unchecked]).exits(0);
+    }
+
     expect(&["--mirror", "quay.example:443"], "mirror-root", "fail", "set mirror to quay.example:443/mirror");
     expect(&["--mode", "audit"], "webhook-configurations", "fail", "has failurePolicy");
     let stored = object("v1", "ConfigMap", "mirrorgate", "mirrorgate", Value::Null);

@@ -88,3 +88,55 @@ fn failed_plans_unresolvable_subscriptions_and_stalled_patterns_are_named() {
         ],
     );
 }
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn each_status_of_olm_gets_the_remedy_that_helps() {
+    let cluster = Cluster::new();
+    cluster.define_other("operators.coreos.com", "v1alpha1", "InstallPlan", true);
+    let plan = |name: &str, phase: &str, message: &str| {
+        let spec = json!({"clusterServiceVersionNames": ["same.v1.0.0"]});
+        let status = json!({"status": {"phase": phase, "message": message}});
+        with(object("operators.coreos.com/v1alpha1", "InstallPlan", "default", name, spec), status)
+    };
+    let held = |name: &str, state: &str, kind: &str, message: &str| {
+        let conditions = json!([{"type": kind, "status": "True", "message": message}]);
+        let status = json!({"state": state, "conditions": conditions, "lastUpdated": "2026-01-01T00:00:00Z"});
+        with(subscription(name, RED_HAT), json!({"spec": {"sourceNamespace": "olm"}, "status": status}))
+    };
+    let unresolved = |name: &str, message: &str| held(name, "", "ResolutionFailed", message);
+    let silent = "failed to list bundles: rpc error: code = Unavailable desc = name resolver error";
+    let retrying = "retrying execution due to error: error creating csv same.v1.0.0";
+    cluster.put_all(&[
+        catalog("up", "a.example/b"),
+        in_state(catalog("starting", "a.example/b"), "TRANSIENT_FAILURE"),
+        unresolved("a", &format!("error using catalogsource {MARKETPLACE}/starting: {silent}")),
+        unresolved("b", &format!("failed to populate resolver cache from source up/{MARKETPLACE}: {silent}")),
+        unresolved("c", &format!("error using catalogsource {MARKETPLACE}/deleted: {silent}")),
+        unresolved("d", "constraints not satisfiable: no operators found in package d in the catalog"),
+        unresolved("e", "constraints not satisfiable: e.v1 exists and is not referenced by a subscription"),
+        held("f", "", "BundleUnpackFailed", "bundle unpacking failed. Reason: DeadlineExceeded"),
+        held("g", "UpgradePending", "InstallPlanMissing", "not found"),
+        held("installed", "AtLatestKnown", "InstallPlanMissing", "not found"),
+        plan("weak", "Installing", &format!("{retrying}: clusterserviceversions is forbidden")),
+        plan("brief", "Installing", &format!("{retrying}: etcdserver: leader changed")),
+        plan("alone", "Installing", "no operator group found that is managing this namespace"),
+        plan("busy", "Installing", ""),
+        plan("manual", "RequiresApproval", ""),
+    ]);
+    assert_results(
+        &results_of(&cluster, &FLAGS, "install-plans"),
+        &[
+            &["fail: the Subscription default/a", "wait if the catalog openshift-marketplace/starting is starting"],
+            &["warn: the Subscription default/b", "openshift-marketplace/up did not answer, and is READY now"],
+            &["fail: the Subscription default/c", "if it was deleted"],
+            &["fail: the Subscription default/d", "mirror the package"],
+            &["fail: the Subscription default/e", "delete the ClusterServiceVersion"],
+            &["fail: the Subscription default/f", "ConfigMap in olm, and run oc -n default annotate"],
+            &["fail: the Subscription default/g", "create it anew"],
+            &["fail: the InstallPlan default/weak", "for ever", "serviceAccountName"],
+            &["warn: the InstallPlan default/brief", "leader changed"],
+            &["fail: the InstallPlan default/alone", "exactly one OperatorGroup"],
+        ],
+    );
+}

@@ -67,6 +67,8 @@ spec:
             {{- if eq (toString .Values.tlsMinVersion) "1.3" }}
             - --tls-min-version=1.3
             {{- end }}
+          env:
+            - {name: MIRRORGATE_POD, valueFrom: {fieldRef: {apiVersion: v1, fieldPath: metadata.name}}}
           ports:
             - {name: https, containerPort: 8443}
             - {name: admin, containerPort: 8080}

@@ -19,6 +19,12 @@ tls:
     - apiGroups:
       - ""
       resources:
+      - pods
+      verbs:
+      - patch
+    - apiGroups:
+      - ""
+      resources:
       - secrets
       verbs:
       - create
@@ -161,6 +167,14 @@ tls:
       verbs:
       - list
     - apiGroups:
+      - config.openshift.io
+      resourceNames:
+      - cluster
+      resources:
+      - networks
+      verbs:
+      - get
+    - apiGroups:
       - ""
       resources:
       - events
@@ -202,6 +216,35 @@ tls:
       name: mirrorgate
       namespace: $RELEASE_NAMESPACE
   - apiVersion: rbac.authorization.k8s.io/v1
+    kind: Role
+    metadata:
+      labels:
+        app.kubernetes.io/name: mirrorgate
+      name: mirrorgate
+      namespace: $RELEASE_NAMESPACE
+    rules:
+    - apiGroups:
+      - ""
+      resources:
+      - pods
+      verbs:
+      - patch
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata:
+      labels:
+        app.kubernetes.io/name: mirrorgate
+      name: mirrorgate
+      namespace: $RELEASE_NAMESPACE
+    roleRef:
+      apiGroup: rbac.authorization.k8s.io
+      kind: Role
+      name: mirrorgate
+    subjects:
+    - kind: ServiceAccount
+      name: mirrorgate
+      namespace: $RELEASE_NAMESPACE
+  - apiVersion: rbac.authorization.k8s.io/v1
     kind: ClusterRole
     metadata:
       labels:
@@ -305,6 +348,14 @@ tls:
       - packagemanifests
       verbs:
       - list
+    - apiGroups:
+      - config.openshift.io
+      resourceNames:
+      - cluster
+      resources:
+      - networks
+      verbs:
+      - get
     - apiGroups:
       - ""
       resources:
@@ -335,6 +386,35 @@ tls:
       name: mirrorgate
       namespace: $RELEASE_NAMESPACE
   - apiVersion: rbac.authorization.k8s.io/v1
+    kind: Role
+    metadata:
+      labels:
+        app.kubernetes.io/name: mirrorgate
+      name: mirrorgate
+      namespace: $RELEASE_NAMESPACE
+    rules:
+    - apiGroups:
+      - ""
+      resources:
+      - pods
+      verbs:
+      - patch
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata:
+      labels:
+        app.kubernetes.io/name: mirrorgate
+      name: mirrorgate
+      namespace: $RELEASE_NAMESPACE
+    roleRef:
+      apiGroup: rbac.authorization.k8s.io
+      kind: Role
+      name: mirrorgate
+    subjects:
+    - kind: ServiceAccount
+      name: mirrorgate
+      namespace: $RELEASE_NAMESPACE
+  - apiVersion: rbac.authorization.k8s.io/v1
     kind: ClusterRole
     metadata:
       labels:
@@ -438,6 +518,14 @@ tls:
       - packagemanifests
       verbs:
       - list
+    - apiGroups:
+      - config.openshift.io
+      resourceNames:
+      - cluster
+      resources:
+      - networks
+      verbs:
+      - get
     - apiGroups:
       - ""
       resources:

@@ -1,0 +1,194 @@
+//! The choices that an installation was made with, as its objects show them.
+
+use clap::ValueEnum;
+use k8s_openapi::api::core::v1::{Container, PodSpec};
+use k8s_openapi::api::networking::v1::NetworkPolicyIngressRule;
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::audit_job::AUDIT;
+use super::monitoring::{API_SERVER_METRICS, DASHBOARD_NAME, DASHBOARD_NAMESPACE};
+use super::names::NAME;
+use super::options::{Install, Monitoring, Policy, Tls};
+use super::placement::Placement;
+use super::workload::POD_VARIABLE;
+use super::{certificates, image, network};
+use crate::config::Config;
+use crate::model::applied::LAST_APPLIED;
+use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, Resource};
+use crate::model::tls_version::MinVersion;
+use crate::model::version::Version;
+use crate::model::workloads::DEPLOYMENTS;
+
+const SERVICES: Resource<'_> = Resource::new("", "v1", "Service", "services");
+const BUDGETS: Resource<'_> = Resource::new("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets");
+const POLICIES: Resource<'_> = Resource::new("networking.k8s.io", "v1", "NetworkPolicy", "networkpolicies");
+const CRON_JOBS: Resource<'_> = Resource::new("batch", "v1", "CronJob", "cronjobs");
+const MONITORS: Resource<'_> = Resource::new("monitoring.coreos.com", "v1", "ServiceMonitor", "servicemonitors");
+const ALERTS: Resource<'_> = Resource::new("monitoring.coreos.com", "v1", "PrometheusRule", "prometheusrules");
+/// The flags of `serve` that follow from the choices.
+const OWN_FLAGS: [&str; 9] = [
+    "serve",
+    "--namespace",
+    "--config",
+    "--cluster-version",
+    "--shutdown-delay",
+    "--tls-self-managed",
+    "--tls-cert",
+    "--tls-key",
+    "--tls-min-version",
+];
+
+/// Each is null if the cluster does not have it.
+pub struct Stored {
+    pub config_map: Value,
+    pub deployment: Value,
+    webhooks: Value,
+    service: Value,
+    budget: Value,
+    policy: Value,
+    cron_job: Value,
+    monitor: Value,
+    alerts: Value,
+    dashboard: Value,
+}
+
+impl Stored {
+    /// `get` takes a resource, a namespace and a name.
+    pub fn read<E>(
+        namespace: &str,
+        get: impl Fn(Resource<'static>, &str, &str) -> Result<Value, E>,
+    ) -> Result<Stored, E> {
+        let own = |resource| get(resource, namespace, NAME);
+        Ok(Stored {
+            config_map: own(CONFIG_MAPS)?,
+            deployment: own(DEPLOYMENTS)?,
+            webhooks: get(MUTATING_WEBHOOKS, "", NAME)?,
+            service: own(SERVICES)?,
+            budget: own(BUDGETS)?,
+            policy: own(POLICIES)?,
+            cron_job: get(CRON_JOBS, namespace, AUDIT)?,
+            monitor: own(MONITORS)?,
+            alerts: own(ALERTS)?,
+            dashboard: get(CONFIG_MAPS, DASHBOARD_NAMESPACE, DASHBOARD_NAME)?,
+        })
+    }
+
+    pub fn image(&self) -> Option<String> {
+        self.container().image
+    }
+
+    /// The image, unless it is only the default that the stored configuration gave.
+    pub fn chosen_image(&self, stored: &Config) -> Option<String> {
+        let pinned = &self.deployment["metadata"]["annotations"][image::PINNED];
+        self.image().filter(|image| pinned == image || !image::is_a_default(stored, image))
+    }
+
+    /// Sets every choice but the configuration and the image.
+    pub fn carry_over(&self, install: &mut Install<'_>) {
+        install.replicas = self.replicas().unwrap_or(install.replicas);
+        let budget = &self.budget["spec"]["maxUnavailable"];
+        install.max_unavailable = IntOrString::deserialize(budget).ok().filter(|_| *budget != install.replicas);
+        install.placement = Placement::of(self.pod());
+        install.edits.resources = self.container().resources;
+        install.audit_schedule = self.cron_job["spec"]["schedule"].as_str().map(String::from);
+        self.carry_flags_of_serve(install);
+        self.carry_monitoring(install);
+        self.carry_policy(install);
+    }
+
+    /// A Deployment that was scaled to nothing comes back as it was applied.
+    fn replicas(&self) -> Option<u16> {
+        let of = |deployment: &Value| u16::deserialize(&deployment["spec"]["replicas"]).ok().filter(|it| *it > 0);
+        let applied = self.deployment["metadata"]["annotations"][LAST_APPLIED].as_str();
+        of(&self.deployment).or_else(|| of(&serde_json::from_str(applied?).ok()?))
+    }
+
+    fn carry_flags_of_serve(&self, install: &mut Install<'_>) {
+        let (own, added): (Vec<_>, _) = self.flags().into_iter().partition(|(flag, _)| OWN_FLAGS.contains(&&**flag));
+        let value_of = |wanted: &str| own.iter().find(|(flag, _)| flag == wanted)?.1.as_deref();
+        install.cluster_version = value_of("--cluster-version").and_then(Version::parse);
+        install.tls_min_version =
+            value_of("--tls-min-version").and_then(|it| MinVersion::from_str(it, false).ok()).unwrap_or_default();
+        install.edits.shutdown_delay = value_of("--shutdown-delay").map(String::from);
+        let mounted = mounted_secret(&self.deployment);
+        install.tls = match value_of("--tls-cert") {
+            _ if mounted == Some(Tls::CertManager.secret()) => Tls::CertManager,
+            _ if mounted == Some(Tls::ServiceCa.secret()) => Tls::ServiceCa,
+            // The name of the first release's Secret does not tell, and the Deployment may be gone.
+            _ if certificates::asks_service_ca(&self.service) => Tls::ServiceCa,
+            Some(_) => Tls::CertManager,
+            None if self.deployment.is_null() => certificates::provider(&self.webhooks),
+            None => Tls::SelfManaged,
+        };
+        let spelled = |(flag, value): (String, Option<String>)| value.map_or(flag.clone(), |it| format!("{flag}={it}"));
+        install.edits.arguments = added.into_iter().map(spelled).collect();
+    }
+
+    fn carry_monitoring(&self, install: &mut Install<'_>) {
+        let sees_api_server = self.alerts["spec"].to_string().contains(API_SERVER_METRICS);
+        let which = if sees_api_server { Monitoring::Cluster } else { Monitoring::UserWorkload };
+        install.monitoring = (!self.monitor.is_null() || !self.alerts.is_null()).then_some(which);
+        install.has_dashboard = install.monitoring.is_none() || !self.dashboard.is_null();
+    }
+
+    fn carry_policy(&self, install: &mut Install<'_>) {
+        if self.policy.is_null() {
+            // Replicas that know their Pod's name came with a policy, so it was left out or deleted.
+            if self.container().env.iter().flatten().any(|variable| variable.name == POD_VARIABLE) {
+                install.network_policy = None;
+            }
+            return;
+        }
+        let spec = &self.policy["spec"];
+        let policy = if spec["podSelector"]["matchLabels"][network::ON_OVN.0].is_null() {
+            let peers = spec["ingress"][0]["from"].as_array().into_iter().flatten();
+            let whole = peers.map(|peer| &peer["ipBlock"]).filter(|block| block["except"].is_null());
+            Policy::Always { api_servers: whole.filter_map(|block| block["cidr"].as_str()?.parse().ok()).collect() }
+        } else {
+            Policy::WhereSafe
+        };
+        let (rules, generated) = (Vec::deserialize(&spec["ingress"]).unwrap_or_default(), network::rules(&policy));
+        install.edits.ingress = rules.into_iter().filter_map(|rule| beyond(&generated, rule)).collect();
+        install.network_policy = Some(policy);
+    }
+
+    fn pod(&self) -> PodSpec {
+        PodSpec::deserialize(&self.deployment["spec"]["template"]["spec"]).unwrap_or_default()
+    }
+
+    fn container(&self) -> Container {
+        self.pod().containers.into_iter().find(|container| container.name == NAME).unwrap_or_default()
+    }
+
+    /// The replicas' arguments, each with its value, whether that follows `=` or is the next one.
+    fn flags(&self) -> Vec<(String, Option<String>)> {
+        let (mut arguments, mut flags) = (self.container().args.into_iter().flatten().peekable(), Vec::new());
+        while let Some(argument) = arguments.next() {
+            flags.push(match argument.split_once('=') {
+                Some((flag, value)) => (flag.into(), Some(value.into())),
+                None => (argument, arguments.next_if(|next| !next.starts_with('-'))),
+            });
+        }
+        flags
+    }
+}
+
+/// Self-managed TLS mounts none.
+pub fn mounted_secret(deployment: &Value) -> Option<&str> {
+    let volumes = deployment["spec"]["template"]["spec"]["volumes"].as_array()?;
+    volumes.iter().find(|volume| volume["name"] == "tls")?["secret"]["secretName"].as_str()
+}
+
+/// What a stored rule lets in besides. Someone added it, and the API server may depend on it.
+fn beyond(
+    generated: &[NetworkPolicyIngressRule],
+    mut rule: NetworkPolicyIngressRule,
+) -> Option<NetworkPolicyIngressRule> {
+    let Some(own) = generated.iter().find(|own| own.ports == rule.ports) else { return Some(rule) };
+    let own_peers = own.from.as_ref()?;
+    let Some(peers) = &mut rule.from else { return Some(rule) };
+    peers.retain(|peer| !own_peers.contains(peer));
+    (!peers.is_empty()).then_some(rule)
+}
