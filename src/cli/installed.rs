@@ -2,13 +2,16 @@
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::output::complain;
+use super::output::{complain, warn_all};
 use super::shared::{Shared, agreed_namespace, config_map_name, installed_namespace, runtime, warned};
+use crate::cluster::{self, Api};
 use crate::config::{Config, ConfigSource, describe_changes};
 use crate::document::Node;
 use crate::document::text::redact;
 use crate::install::{self, CONFIG_KEY, HELM_RELEASE, Install, NAME, Stored};
 use crate::model::resource::{MUTATING_WEBHOOKS, Resource};
+use crate::resolve::Snapshot;
+use crate::scan::ClusterScan;
 
 pub struct Installed {
     objects: Stored,
@@ -35,6 +38,7 @@ impl Installed {
             "--cluster: Helm has installed mirrorgate; put the settings in its values, and run helm upgrade"
         );
         let (config, stored) = configurations(&objects, shared, namespace)?;
+        warn_all(&runtime.block_on(unknown_hosts(&api, &config, shared)));
         let chosen_image = objects.chosen_image(stored.as_ref().unwrap_or(&config));
         Ok((Installed { objects, chosen_image }, config))
     }
@@ -62,6 +66,17 @@ impl Installed {
             complain("note", &format!("the image stays {old}; to upgrade to {version}, give its image with --image"));
         }
     }
+}
+
+/// Warnings of the hosts that the cluster uses, and that this configuration leaves since it does not know them.
+async fn unknown_hosts(api: &Api, config: &Config, shared: &Shared) -> Vec<String> {
+    let snapshot = match cluster::facts::read_once(api, shared.cluster_version).await {
+        Ok(reading) => Snapshot::new(config.clone(), reading.facts),
+        Err(cause) => return vec![format!("the hosts in use were not checked: {cause}; run mirrorgate audit")],
+    };
+    let scan =
+        ClusterScan { api, snapshot: &snapshot, cluster: api.context().into(), namespace: "", progress: &|_| {} };
+    scan.unknown_hosts().await
 }
 
 /// The one to install, and the one that is stored, if that is usable without the flags.

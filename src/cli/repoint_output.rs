@@ -9,6 +9,7 @@ use super::exit::Exit;
 use super::output::{complain, print, write_manifest};
 use crate::document::text::{printable, redact};
 use crate::engine::healing::prognosis::Cure;
+use crate::model::codes::Code;
 use crate::model::finding::Finding;
 use crate::model::object::{name_of, namespace_of, qualified, qualified_name};
 use crate::repoint::{Move, Plan, Status, drift};
@@ -130,15 +131,15 @@ fn target(change: &Finding) -> Option<String> {
 }
 
 fn of_move(planned: &Move) -> PrintedObject<'_> {
-    let change =
-        |change: &Finding| change.from.clone() + &target(change).map(|to| format!(" -> {to}")).unwrap_or_default();
+    let change = |change: &Finding| match target(change) {
+        Some(to) => format!("{} -> {to}", change.from),
+        None if change.verdict.code() == Code::RepositoryRevoked => format!("{}: {}", change.from, change.message()),
+        None => change.from.clone(),
+    };
     let mut lines: Vec<String> = planned.changes.iter().map(change).collect();
     match planned.status {
         Status::Skipped | Status::Failed => lines.push(planned.reason.clone()),
-        // A removal has no new value that would explain it.
-        _ if planned.cure.is_some() || planned.changes.iter().all(|change| target(change).is_none()) => {
-            lines.push(planned.reason.clone());
-        }
+        _ if planned.cure.is_some() => lines.push(planned.reason.clone()),
         _ => lines.extend(planned.forecast.as_ref().map(|forecast| forecast.reason.clone())),
     }
     PrintedObject {

@@ -1,14 +1,15 @@
 //! Whether the webhook is installed, trusted and answering.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::check::{Check, Fetched, Topic, decoded, named};
 use super::{loaded, reinstall};
 use crate::cluster::{Api, Failure, probe};
 use crate::config::Config;
-use crate::install::{NAME, TLS_SECRET, mounted_secret, service_host, webhooks};
+use crate::document::Lenient;
+use crate::install::{NAME, TLS_SECRET, mounted_secret, rule_to_heal, service_host, webhooks};
 use crate::model::mode::MODE_LABEL;
-use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, SECRETS, VALIDATING_WEBHOOKS};
+use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
 use crate::model::workloads::DEPLOYMENTS;
 use crate::resolve::Snapshot;
 use crate::tls::{self, Claims};
@@ -18,6 +19,8 @@ const REPLICAS: Topic = Topic("replicas");
 const CERTIFICATE: Topic = Topic("certificate");
 const BUNDLE: Topic = Topic("ca-bundle");
 const ANSWERS: Topic = Topic("webhook-answers");
+const HEALING: Topic = Topic("healing");
+const CLUSTER_ROLES: Resource<'_> = Resource::new("rbac.authorization.k8s.io", "v1", "ClusterRole", "clusterroles");
 const READ_LOG: &str = "read the log of mirrorgate's Pods";
 const WARN_DAYS: i64 = 14;
 
@@ -53,7 +56,7 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
     let chain =
         secret.map(|secret| decoded(secret.unwrap_or_default()["data"]["tls.crt"].as_str().unwrap_or_default()));
     let (answered, fingerprint) = answers(api, snapshot).await;
-    vec![
+    let mut checks = vec![
         registered
             .as_ref()
             .map_or_else(|failure| REGISTERED.unchecked(failure), |both| agreement(&snapshot.config, both, apply)),
@@ -67,7 +70,22 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
         },
         answered,
         loaded::examine(api, namespace, config_map, fingerprint.as_deref(), apply).await,
-    ]
+    ];
+    if snapshot.config.heals() {
+        checks.push(healing(&api.get(CLUSTER_ROLES, "", NAME).await, apply));
+    }
+    checks
+}
+
+/// An edit of the configuration turns healing on, but only an apply brings the right to it.
+fn healing(role: &Fetched, apply: &str) -> Check {
+    match role {
+        Ok(role) if role.iter().any(|role| role["rules"].items().contains(&json!(rule_to_heal()))) => {
+            HEALING.pass("the replicas may heal Pods")
+        }
+        Ok(_) => HEALING.warn("the replicas' role does not let them heal Pods", apply),
+        Err(failure) => HEALING.unchecked(failure),
+    }
 }
 
 fn entries(configuration: &Value) -> impl Iterator<Item = &Value> {

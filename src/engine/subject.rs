@@ -2,7 +2,8 @@
 
 use crate::document::{Budget, Field, Node};
 use crate::kinds::{Kind, Rules};
-use crate::model::object::is_being_deleted;
+use crate::model::object::{annotation, is_being_deleted};
+use crate::model::original::ORIGINAL;
 use crate::model::version::Version;
 
 /// The webhook reads no deeper below `spec`, so the other commands must not either.
@@ -77,6 +78,12 @@ impl<'a> Subject<'a> {
     /// A new Pod cannot be on its way out, whatever its writer claims.
     pub(super) fn is_being_deleted(&self) -> bool {
         is_being_deleted(self.object.node) && (self.stored.is_some() || !self.is_pod())
+    }
+
+    /// Whether the write has its own `mirrorgate.io/original`, as one of `repoint` does. So does a second call by the API
+    /// server, with what the first has made of the object.
+    pub(super) fn brings_annotation(&self) -> bool {
+        annotation(self.object.node, ORIGINAL) != self.stored.and_then(|stored| annotation(stored, ORIGINAL))
     }
 
     /// The pointer from the object's own root. In a file, the object may stand inside a list or a review.

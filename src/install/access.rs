@@ -61,12 +61,12 @@ fn cluster_rules(install: &Install<'_>) -> Vec<PolicyRule> {
     let mut rules = Vec::from(FactSource::ALL.map(rule_to_read));
     rules.push(limited_to("cluster", rule(NETWORKS.group, &[NETWORKS.plural], &["get"])));
     rules.push(rule("", &["events"], &["create", "patch"]));
-    rules.extend(install.config.heals().then(rule_to_heal));
     if install.tls == Tls::SelfManaged {
         let configurations =
             [MutatingWebhookConfiguration::URL_PATH_SEGMENT, ValidatingWebhookConfiguration::URL_PATH_SEGMENT];
         rules.push(limited_to(NAME, rule(MutatingWebhookConfiguration::GROUP, &configurations, &MAINTAIN)));
     }
+    rules.extend(install.config.heals().then(rule_to_heal));
     rules
 }
 

@@ -20,6 +20,7 @@ pub mod webhooks;
 mod workload;
 mod yaml;
 
+pub use access::rule_to_heal;
 pub use audit_job::SCHEDULE;
 pub use config_map::{is_as_generated, keeps_hand_edits};
 pub use image::default_image;

@@ -40,6 +40,23 @@ pub struct ClusterScan<'s> {
 impl ClusterScan<'_> {
     /// Every kind that is not turned off and, with Pods, every workload.
     pub async fn entries(&self) -> ClusterEntries {
+        let (mut entries, lapsed) = self.scan().await;
+        entries.extend(lapsed.warning().map(Entry::Warning));
+        entries
+    }
+
+    /// Warnings that name each host which is neither known to be outside nor reachable.
+    pub async fn unknown_hosts(&self) -> Vec<String> {
+        let (entries, lapsed) = self.scan().await;
+        let rows = entries.iter().filter_map(|entry| if let Entry::Row(row) = entry { Some(row) } else { None });
+        let others = lapsed.warning_of_others(rows.filter_map(|row| row.finding.verdict.unknown_host.as_deref()));
+        let has_gaps = self.snapshot.config.mode(kinds::pods()).is_some()
+            && entries.iter().any(|entry| matches!(entry, Entry::Error(_) | Entry::NotListed(_)));
+        let gaps = has_gaps.then(|| "not every host in use could be checked; mirrorgate audit says why".into());
+        [lapsed.warning(), others, gaps].into_iter().flatten().collect()
+    }
+
+    async fn scan(&self) -> (ClusterEntries, LapsedHosts) {
         let config = &self.snapshot.config;
         let mut entries = ClusterEntries::new();
         match declarations::compare(self.api, config).await {
@@ -62,9 +79,8 @@ impl ClusterScan<'_> {
         for kind in config.kinds_to_list(self.namespace) {
             self.add_objects(kind, &mut templates, &mut hosts, &mut entries).await;
         }
-        entries.extend(hosts.warning().map(Entry::Warning));
         entries.extend(templates.into_rows().map(Entry::Row));
-        entries
+        (entries, hosts)
     }
 
     /// The kinds and namespaces for which the webhook only reports, although the configured mode is `enforce`.

@@ -36,21 +36,11 @@ impl<'s> Scan<'s> {
         Scan { snapshot, image_streams, default_namespace, budget: Budget::REVIEW, upgrade: None }
     }
 
-    /// `found_at` holds what the input knows of the object's place, and `line_of` that of a finding's.
-    pub fn rows(
-        self,
-        object: &Object<'_>,
-        found_at: Origin,
-        line_of: impl FnMut(&Finding) -> Option<usize>,
-    ) -> Vec<Row> {
-        self.rows_of(self.survey(object), object, found_at, line_of)
-    }
-
     pub fn survey(self, object: &Object<'_>) -> Decision {
         object.survey(self.snapshot, self.image_streams, self.default_namespace, self.budget, self.upgrade)
     }
 
-    /// As `rows`, for an object that has been surveyed.
+    /// `found_at` holds what the input knows of the object's place, and `line_of` that of a finding's.
     pub fn rows_of(
         self,
         decision: Decision,

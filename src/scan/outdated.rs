@@ -77,12 +77,22 @@ impl Outdated {
 
 impl LapsedHosts {
     pub fn warning(&self) -> Option<String> {
-        let hosts = Vec::from_iter(self.0.iter().map(|host| &**host)).join(", ");
-        (!hosts.is_empty()).then(|| {
-            format!(
-                "these hosts were rewritten until now, and no longer would be: {hosts}; to go on, set \
-                 `outside: [{hosts}]`, and add any that is inside the air gap to reachable instead"
-            )
-        })
+        settling("were rewritten until now, and no longer would be", self.0.iter().map(|host| &**host).collect())
     }
+
+    /// Of unknown hosts with no rewrite on record, such as that of a CronJob between its runs.
+    pub fn warning_of_others<'h>(&self, unknown: impl Iterator<Item = &'h str>) -> Option<String> {
+        let others = unknown.filter(|host| !self.0.contains(*host)).collect();
+        settling("are in use and not known to be outside, so they are not rewritten", others)
+    }
+}
+
+fn settling(what: &str, hosts: BTreeSet<&str>) -> Option<String> {
+    let hosts = Vec::from_iter(hosts).join(", ");
+    (!hosts.is_empty()).then(|| {
+        format!(
+            "these hosts {what}: {hosts}; add each to `outside` if its images are on the mirror, \
+             or to `reachable` if it is inside the air gap"
+        )
+    })
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Pods that cannot pull, what doctor says of them, and their cure. Runs inside node.sh, after scripts/build-image.
+# Pods that cannot pull, what doctor says of them, and their cure by `repoint --pods`. The replicas do not heal here.
+# Runs inside node.sh, after scripts/build-image.
 set -euo pipefail
 # shellcheck source=tests/node/common.sh
 source tests/node/common.sh
@@ -30,7 +31,7 @@ serve untrusted "http: {addr: '$untrusted', tls: {certificate: $WORK/tls.crt, ke
 
 crd wgpolicyk8s.io PolicyReport v1alpha2 | kubectl create -f - >/dev/null
 crane push target/mirrorgate-image.tar "$root/mirrorgate:$version" &>/dev/null
-echo "{mirror: '$root', reachable: ['$locked', '$untrusted']}" >"$WORK/config.yaml"
+echo "{mirror: '$root', reachable: ['$locked', '$untrusted'], images: {heal: false}}" >"$WORK/config.yaml"
 $mirrorgate manifests -c "$WORK/config.yaml" --audit-schedule '* * * * *' | kubectl apply --warnings-as-errors -f - >/dev/null
 eventually two_ready
 eventually prints "$root/library/busybox:1" new_image
@@ -90,7 +91,7 @@ step "a Pod that needs the configured pull secret is evicted, and its successor 
 scale_mirrorgate 0
 eventually is_empty pods name
 kubectl create deployment private --image=docker.io/library/busybox:1 >/dev/null
-echo "{mirror: '$root', reachable: ['$locked'], images: {pullSecret: login}}" >"$WORK/config.yaml"
+echo "{mirror: '$root', reachable: ['$locked'], images: {pullSecret: login, heal: false}}" >"$WORK/config.yaml"
 eventually prints ImagePull kubectl get pods -l app=private
 $mirrorgate manifests -c "$WORK/config.yaml" | kubectl apply -f - >/dev/null
 eventually two_ready

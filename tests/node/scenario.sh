@@ -135,7 +135,7 @@ eventually prints $catalog new_catalog
 step "uninstalling leaves nothing behind"
 if is_empty leftovers; then fail "the search for leftovers finds nothing even now"; fi
 kubectl delete mutatingwebhookconfiguration,validatingwebhookconfiguration mirrorgate >/dev/null
-$mirrorgate manifests --mirror $root | kubectl delete --ignore-not-found --timeout=240s -f - >/dev/null
+$mirrorgate manifests --cluster | kubectl delete --ignore-not-found --timeout=240s -f - >/dev/null
 is_empty leftovers || fail "left behind: $(leftovers)"
 is_empty kubectl get namespace mirrorgate --ignore-not-found || fail "the namespace is left"
 

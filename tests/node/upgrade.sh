@@ -60,7 +60,6 @@ new_references() { one_of_each '"name": "probe"' | kubectl create --dry-run=serv
 
 # Own tags make this a rollout even if both builds have one version.
 push() { crane push "$1" "$root/mirrorgate:$2" &>"$WORK/last" || fail "$(cat "$WORK/last")"; }
-install() { "$1" manifests -c "$WORK/config.yaml" --image "$root/mirrorgate:$2" | kubectl apply --warnings-as-errors -f - >/dev/null; }
 await_rollout() {
   kubectl -n mirrorgate rollout status deployment/mirrorgate --timeout=240s >/dev/null || fail "the rollout did not finish"
   eventually two_ready
@@ -128,7 +127,7 @@ eventually crane copy $root/library/busybox:1 $image
 
 step "$("$old/mirrorgate" --version) from $old is installed, and rewrites a workload, a Subscription and an Application"
 push "$old/mirrorgate-image.tar" old
-install "$old/mirrorgate" old
+"$old/mirrorgate" manifests -c "$WORK/config.yaml" --image "$root/mirrorgate:old" | kubectl apply --warnings-as-errors -f - >/dev/null
 await_rollout
 replicas_run old || fail "the replicas do not run the old image"
 eventually prints "$rewritten" new_references
@@ -149,7 +148,7 @@ eventually has_each_sort_after 0
 push target/mirrorgate-image.tar new
 [[ $(digest new) != "$(digest old)" ]] || fail "both folders hold the same image"
 first=$(written) started=$SECONDS
-install $mirrorgate new
+$mirrorgate manifests --cluster --image "$root/mirrorgate:new" | kubectl apply --warnings-as-errors -f - >/dev/null
 await_rollout
 last=$(written) took=$((SECONDS - started))
 eventually has_each_sort_after "$last"

@@ -63,7 +63,10 @@ fn a_version_1_configuration_opens_whole_and_matches_the_schema() {
     let known = schema["properties"].as_object().unwrap().keys();
     assert!(
         known
-            .filter(|key| !matches!(key.as_str(), "previousMirrors" | "objectExemptions" | "kinds" | "mirrorSecrets"))
+            .filter(|key| !matches!(
+                key.as_str(),
+                "previousMirrors" | "objectExemptions" | "kinds" | "outside" | "mirrorSecrets"
+            ))
             .eq(written.as_object().unwrap().keys())
     );
     assert_eq!(schema["additionalProperties"], false);

@@ -1,5 +1,7 @@
 //! `repoint --pods` on a real API server. The node scenario shows a kubelet's part.
 
+mod replicas;
+
 use crate::support::objects::*;
 use crate::support::*;
 
@@ -31,6 +33,8 @@ fn images(cluster: &Cluster, name: &str) -> Vec<String> {
 #[ignore = "needs an API server; scripts/test runs it"]
 fn only_a_container_that_has_never_started_gets_its_image_set() {
     let cluster = Cluster::bare(&[]);
+    cluster.define(&["ImageTagMirrorSet"]);
+    cluster.put(&tag_mirror("a", "quay.io/a", &mirrored("a")));
     let with_init =
         |name: &str| with(pod(name, &["a"]), json!({"spec": {"initContainers": [{"name": "i", "image": "i"}]}}));
     cluster.put_all(&[
@@ -40,6 +44,7 @@ fn only_a_container_that_has_never_started_gets_its_image_set() {
         on_node(pod("starting", &["a"]), &[waiting("ContainerCreating", "")]),
         pod("unscheduled", &["a"]),
         // None of these is for repoint.
+        pod("redirected", &["quay.io/a/b:1"]),
         on_node(pod("running", &["a"]), &[running()]),
         stuck("on-mirror", &mirrored("a"), "not found"),
         labelled(stuck("exempt", "a", ""), "mirrorgate.io/mode", "off"),
@@ -53,28 +58,33 @@ fn only_a_container_that_has_never_started_gets_its_image_set() {
         "half planned set-image",
         "restarted skipped",
         "starting skipped",
-        "unscheduled planned set-image",
+        "unscheduled skipped",
     ];
     assert_eq!(outcomes(&heal(&cluster, &["--mirror", ROOT]).exits(0)), expected);
     assert_eq!(images(&cluster, "half"), ["a", "b"]);
 
-    let _server = cluster.install(json!({"mirror": ROOT}));
-    assert_eq!(outcomes(&heal(&cluster, &["--apply"]).exits(0)), expected.map(|it| it.replace("planned", "repointed")));
+    let _server = cluster.install(json!({"mirror": ROOT, "images": {"heal": false}}));
+    let applied = heal(&cluster, &["--apply"]).exits(0);
+    assert_eq!(outcomes(&applied), expected.map(|it| it.replace("planned", "repointed")));
+    assert_has(&applied.err, &["changed Pod default/behind-init", "changed Pod default/half"]);
     assert_eq!(images(&cluster, "behind-init"), ["ROOT/library/i", "ROOT/library/a"]);
     assert_eq!(images(&cluster, "half"), ["a", "ROOT/library/b"]);
-    for name in ["restarted", "starting", "running", "exempt", "compared", "static", "over"] {
+    for name in ["restarted", "starting", "unscheduled", "running", "exempt", "compared", "static", "over"] {
         assert_eq!(images(&cluster, name), ["a"], "{name}");
     }
     let recorded = cluster.get(&pod("half", &[]))["metadata"]["annotations"]["mirrorgate.io/original"].take();
     assert_eq!(text(&recorded), json!({"containers/c1": {"from": "b", "to": mirrored("library/b")}}).to_string());
-    assert_eq!(outcomes(&heal(&cluster, &["--apply"])), ["restarted skipped", "starting skipped"]);
+    assert_eq!(
+        outcomes(&heal(&cluster, &["--apply"])),
+        ["restarted skipped", "starting skipped", "unscheduled skipped"]
+    );
 }
 
 #[test]
 #[ignore = "needs an API server; scripts/test runs it"]
 fn a_pod_that_cannot_be_changed_is_evicted_only_if_a_better_one_follows() {
     let cluster = Cluster::bare(&["--feature-gates=ImageVolume=true"]);
-    let config = json!({"mirror": ROOT, "images": {"pullSecret": "mirror"}});
+    let config = json!({"mirror": ROOT, "images": {"pullSecret": "mirror", "heal": false}});
     let on_mirror = pod("volume", &[&mirrored("a")]);
     let volumes = json!([{"name": "v", "image": {"reference": "quay.io/a/model:1"}}]);
     let with_volume = with(on_mirror, json!({"spec": {"volumes": volumes, "imagePullSecrets": [{"name": "mirror"}]}}));

@@ -17,7 +17,7 @@ fn every_image_case_gives_its_answer() {
             openshift("ImageDigestMirrorSet", "d", json!({"imageDigestMirrors": rules["digestMirrors"]})),
             openshift("ImageTagMirrorSet", "t", json!({"imageTagMirrors": rules["tagMirrors"]})),
         ];
-        let server = Server::with_facts(json!({"mirror": rules["mirrorRoot"]}), &facts, &[]);
+        let server = Server::with_facts(json!({"mirror": rules["mirrorRoot"], "outside": ["*"]}), &facts, &[]);
         for case in cases {
             let sent = within(case["namespace"].as_str().unwrap_or("default"), pod("p", &[text(&case["image"])]));
             let sent = with(sent, json!({"spec": {"runtimeClassName": case["runtimeClassName"]}}));

@@ -34,9 +34,24 @@ fn the_default_install_is_ordered_and_needs_no_crd() {
 }
 
 #[test]
+fn only_an_install_that_heals_may_touch_the_pods_of_others() {
+    let rules_for_pods = |config: Value| {
+        let folder = Folder::new();
+        let objects = printed(&["-c", &folder.write("config.yaml", config.to_string())]);
+        let rules = list(&objects.iter().find(|object| object["kind"] == "ClusterRole").unwrap()["rules"]);
+        let for_pods = rules.iter().filter(|rule| rule["resources"].to_string().contains("pods"));
+        Value::from_iter(for_pods.map(|rule| json!([rule["resources"], rule["verbs"]])))
+    };
+    assert_eq!(rules_for_pods(json!({})), json!([[["pods"], ["list", "watch", "patch"]]]));
+    for config in [json!({"images": {"heal": false}}), json!({"mode": "audit"}), json!({"modes": {"pods": "off"}})] {
+        assert_eq!(rules_for_pods(config), json!([]));
+    }
+}
+
+#[test]
 fn permissions_are_narrow() {
     for (tls, expected) in [("self-managed", vec!["mirrorgate"]), ("service-ca", vec![]), ("cert-manager", vec![])] {
-        let objects = printed(&["--tls", tls]);
+        let objects = printed(&["--tls", tls, "--mode", "audit"]);
         let rules = list(&objects.iter().find(|object| object["kind"] == "ClusterRole").unwrap()["rules"]);
         assert!(["*", "secrets"].iter().all(|word| !json!(rules).to_string().contains(word)));
         let writes = |rule: &&Value| {

@@ -194,8 +194,8 @@ fn an_image_is_rewritten_only_if_its_signature_is_still_demanded_and_accepted() 
         assert_eq!(result["code"] == "image-signature-policy", expected != "rewritten");
     }
     for (scope, image, expected) in [
-        ("*.vendor.example", "reg.vendor.example:5000/app:1", "uncovered"),
-        ("reg.vendor.example", "reg.vendor.example:5000/app:1", "rewritten"),
+        ("*.jfrog.io", "vendor.jfrog.io:5000/app:1", "uncovered"),
+        ("vendor.jfrog.io", "vendor.jfrog.io:5000/app:1", "rewritten"),
         ("docker.io/library/app:latest", "app", "uncovered"),
         (&format!("ghcr.io/app@{DIGEST}"), &format!("ghcr.io/app:1@{DIGEST}"), "uncovered"),
     ] {

@@ -90,7 +90,7 @@ fn a_new_subscription_prefers_the_counterpart_that_has_its_package() {
 fn repositories_keep_their_form_whatever_their_spelling() {
     let server = Server::example(&[]);
     for (url, chart, expected) in [
-        ("reg.example/charts", Some("web"), mirrored("charts")),
+        ("ghcr.io/charts", Some("web"), mirrored("charts")),
         ("oci://ghcr.io/a/b", None, format!("oci://{ROOT}/a/b")),
         ("https://charts.validatedpatterns.io/", Some("acm"), mirrored("validatedpatterns")),
         ("https://GitHub.com/ValidatedPatterns/Shop/", None, "https://git.corp.example/vp/Shop".into()),

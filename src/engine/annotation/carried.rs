@@ -63,7 +63,7 @@ fn in_place<'o>(
     let mut untouched_texts = HashSet::new();
     for text in BTreeSet::from_iter(earlier.all().filter_map(|(field, _)| text_around(field))) {
         budget.spend(sent.at(text).text().len())?;
-        if is_as_stored(subject, text) && !edited.contains(text) {
+        if (is_as_stored(subject, text) || subject.brings_annotation()) && !edited.contains(text) {
             untouched_texts.insert(text);
         }
     }

@@ -22,10 +22,7 @@ pub struct Manifest<'a> {
 impl<'a> Manifest<'a> {
     pub fn of(subject: &Subject<'a>, budget: &mut Budget) -> Result<Manifest<'a>, OverBudget> {
         let sent = subject.object.node;
-        // The API server may call again with what the first call has made of the object.
-        let is_second_call =
-            annotation(sent, ORIGINAL) != subject.stored.and_then(|stored| annotation(stored, ORIGINAL));
-        let field_manager = if is_second_call { "" } else { subject.field_manager };
+        let field_manager = if subject.brings_annotation() { "" } else { subject.field_manager };
         // Most updates are those of Pods by their controllers, which apply nothing.
         let is_plain_pod = subject.is_pod() && field_manager.is_empty() && annotation(sent, LAST_APPLIED).is_none();
         let applied = if is_plain_pod { Applied::default() } else { Applied::read(sent, budget)? };

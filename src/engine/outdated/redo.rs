@@ -32,36 +32,61 @@ pub struct Redone {
 
 /// What becomes of one recorded rewrite.
 enum Fate {
+    /// Today's configuration makes it too.
+    Same,
+    /// The decision on the stored value deals with it.
     Stays,
     /// To a new rewrite, or back to its original.
     Changes(Finding),
     Lapsed(Finding),
 }
 
+/// The fates of an object's rewrites.
+#[derive(Default)]
+struct Fates<'o> {
+    same: Vec<&'o str>,
+    changes: Vec<Finding>,
+    lapsed: Vec<Finding>,
+}
+
 /// `subject` is a write of the stored object as it is.
 pub fn decide_again(snapshot: &Snapshot, subject: &Subject<'_>) -> Redone {
-    let (object, as_stored) = (subject.object.node, decide(snapshot, subject));
-    let originals = Originals::recorded_in(object);
-    if originals.is_empty() || as_stored.mode.is_none() || as_stored.is_over_budget() {
-        return Redone { decision: as_stored, ..Redone::default() };
-    }
-    let (undo, changes, lapsed) = if subject.kind.has_rules(Rules::Project) {
-        let removed = permissions::outdated(snapshot, object);
-        (Vec::from_iter(removed.iter().map(|finding| Edit::remove(&finding.path))), removed, Vec::new())
+    let as_stored = Redone { decision: decide(snapshot, subject), ..Redone::default() };
+    let originals = Originals::recorded_in(subject.object.node);
+    if originals.is_empty() || as_stored.decision.mode.is_none() || as_stored.decision.is_over_budget() {
+        as_stored
+    } else if subject.kind.has_rules(Rules::Project) {
+        redo_permissions(snapshot, subject).unwrap_or(as_stored)
     } else {
-        let (changes, lapsed) = compare(snapshot, subject, &originals, &as_stored);
-        let fields = Vec::from_iter(changes.iter().map(Finding::location));
-        (undo(object, &fields.iter().map(|field| &**field).collect()), changes, lapsed)
-    };
-    let Some(mut decision) = (!changes.is_empty()).then(|| decide_after(snapshot, subject, &undo)).flatten() else {
-        return Redone { undo: Vec::new(), decision: as_stored, lapsed };
-    };
-    if !subject.kind.has_rules(Rules::Project) {
-        let changed = BTreeSet::from_iter(changes.iter().map(Finding::location));
-        decision.findings.retain(|finding| !changed.contains(&finding.location()));
+        let Fates { same, changes, lapsed } = compare(snapshot, subject, &originals, &as_stored.decision);
+        Redone { lapsed, ..redo_fields(snapshot, subject, changes, &same).unwrap_or(as_stored) }
     }
+}
+
+/// `None` if none is outdated.
+fn redo_permissions(snapshot: &Snapshot, subject: &Subject<'_>) -> Option<Redone> {
+    let removed = Some(permissions::outdated(snapshot, subject.object.node)).filter(|all| !all.is_empty())?;
+    let undo = Vec::from_iter(removed.iter().map(|finding| Edit::remove(&finding.path)));
+    let mut decision = decide_after(snapshot, subject, &undo)?;
+    decision.findings.extend(removed);
+    Some(Redone { undo, decision, lapsed: Vec::new() })
+}
+
+/// `None` if there are no changes.
+fn redo_fields(snapshot: &Snapshot, subject: &Subject<'_>, changes: Vec<Finding>, same: &[&str]) -> Option<Redone> {
+    if changes.is_empty() {
+        return None;
+    }
+    // A change in a text moves its neighbours. They are rewritten again, so that the annotation has their new places.
+    let changed_paths = BTreeSet::from_iter(changes.iter().map(|change| change.path.as_str()));
+    let neighbours = same.iter().filter(|field| text_around(field).is_some_and(|text| changed_paths.contains(text)));
+    let mut fields = BTreeSet::from_iter(changes.iter().map(|change| change.location().into_owned()));
+    fields.extend(neighbours.map(|field| field.to_string()));
+    let undo = undo(subject.object.node, &fields);
+    let mut decision = decide_after(snapshot, subject, &undo)?;
+    decision.findings.retain(|finding| !fields.contains(&*finding.location()));
     decision.findings.extend(changes);
-    Redone { undo, decision, lapsed }
+    Some(Redone { undo, decision, lapsed: Vec::new() })
 }
 
 fn decide_after(snapshot: &Snapshot, subject: &Subject<'_>, undo: &[Edit]) -> Option<Decision> {
@@ -71,18 +96,17 @@ fn decide_after(snapshot: &Snapshot, subject: &Subject<'_>, undo: &[Edit]) -> Op
     (!decision.is_over_budget()).then_some(decision)
 }
 
-/// The recorded rewrites that change, and those that have lapsed.
-fn compare(
+fn compare<'o>(
     snapshot: &Snapshot,
     subject: &Subject<'_>,
-    originals: &Originals<'_>,
+    originals: &'o Originals<'_>,
     as_stored: &Decision,
-) -> (Vec<Finding>, Vec<Finding>) {
-    let all = undo(subject.object.node, &originals.all().map(|(field, _)| field).collect());
-    let Some(as_sent) = decide_after(snapshot, subject, &all) else { return Default::default() };
+) -> Fates<'o> {
+    let all = undo(subject.object.node, &originals.all().map(|(field, _)| field.to_owned()).collect());
+    let Some(as_sent) = decide_after(snapshot, subject, &all) else { return Fates::default() };
     let [stored, sent] = [as_stored, &as_sent]
         .map(|decision| HashMap::<_, _>::from_iter(decision.findings.iter().map(|it| (it.location(), it))));
-    let (mut changes, mut lapsed) = (Vec::new(), Vec::new());
+    let mut fates = Fates::default();
     for (field, change) in originals.all() {
         let (stored, sent) = (stored.get(field).copied(), sent.get(field).copied());
         let Some(place) = stored.or(sent).cloned().or_else(|| unrecognised(subject, field, change)) else { continue };
@@ -90,12 +114,13 @@ fn compare(
             continue;
         }
         match fate(snapshot, change, &place, stored, sent.filter(|it| it.from == change.from)) {
+            Fate::Same => fates.same.push(field),
             Fate::Stays => {}
-            Fate::Changes(finding) => changes.push(finding),
-            Fate::Lapsed(finding) => lapsed.push(finding),
+            Fate::Changes(finding) => fates.changes.push(finding),
+            Fate::Lapsed(finding) => fates.lapsed.push(finding),
         }
     }
-    (changes, lapsed)
+    fates
 }
 
 /// A URL in Helm values is a reference only while an entry of `repositories` knows it.
@@ -119,9 +144,12 @@ fn fate(
     let moves_anyway = stored.and_then(|finding| finding.verdict.rewrite());
     let today = sent.map(|finding| &finding.verdict);
     if let Some(verdict) = today.filter(|verdict| verdict.outcome() == Outcome::Rewritten) {
-        let is_settled = verdict.rewrite() == Some(&change.to) || moves_anyway.is_some();
         let message = format!("decided again from its original, {}", change.from);
-        return if is_settled { Fate::Stays } else { Fate::Changes(told(verdict.clone().with_message(message))) };
+        return match moves_anyway {
+            Some(_) => Fate::Stays,
+            None if verdict.rewrite() == Some(&change.to) => Fate::Same,
+            None => Fate::Changes(told(verdict.clone().with_message(message))),
+        };
     }
     // `repoint --to` has moved it on purpose.
     if change.from == change.to || (place.kind == RefType::Catalog && identify(&change.from, "").1.is_some()) {

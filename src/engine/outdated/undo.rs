@@ -11,10 +11,10 @@ use crate::model::verdict::Verdict;
 
 /// The edits that give these fields of the annotation their originals, where they still hold the rewrite, and that
 /// take their entries out.
-pub fn undo(object: &Node<'_>, fields: &BTreeSet<&str>) -> Vec<Edit> {
+pub fn undo(object: &Node<'_>, fields: &BTreeSet<String>) -> Vec<Edit> {
     let (recorded, mut remaining) = (Originals::recorded_in(object), Originals::recorded_in(object));
     let charts = fields.iter().filter_map(|field| chart_beside(field));
-    let fields = BTreeSet::from_iter(fields.iter().map(|field| field.to_string()).chain(charts));
+    let fields = BTreeSet::from_iter(fields.iter().cloned().chain(charts));
     let (mut edits, mut by_text) = (Vec::new(), BTreeMap::<&str, Vec<(&str, &Change<'_>)>>::new());
     for (field, change) in recorded.all().filter(|(field, _)| fields.contains(*field)) {
         remaining.forget(field);

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::config_checks::names;
 use crate::config::Config;
-use crate::install::access::{for_prometheus, for_replicas};
+use crate::install::access::{for_prometheus, for_replicas, rule_to_heal};
 use crate::install::audit_job;
 use crate::install::names::NAME;
 use crate::install::options::{Install, Tls};
@@ -32,12 +32,13 @@ pub fn tls_name(tls: &Tls) -> String {
     tls.to_possible_value().unwrap().get_name().into()
 }
 
-/// The objects for each value of `tls`, and those that `monitoring` adds.
+/// The objects for each value of `tls`, the rule that healing adds, and the objects that `monitoring` adds.
 pub fn access() -> Value {
-    let config = default_config(RELEASE_NAMESPACE);
+    let mut config = default_config(RELEASE_NAMESPACE);
+    config.file.images.heal = false;
     let objects = |tls: Tls| json!(for_replicas(&Install { tls, ..default_install(&config) }));
     let by_tls: Map<_, _> = Tls::value_variants().iter().map(|tls| (tls_name(tls), objects(*tls))).collect();
-    json!({"tls": by_tls, "monitoring": for_prometheus(&default_install(&config))})
+    json!({"tls": by_tls, "healing": rule_to_heal(), "monitoring": for_prometheus(&default_install(&config))})
 }
 
 /// The audit's account, role and binding, and its CronJob. The template sets the schedule and the image.

@@ -81,10 +81,10 @@ items:
     name: p
     annotations:
       internal.config.kubernetes.io/index: '0'
-  spec: {containers: [{name: c, image: a.io/b}], volumes: [{name: v, secret: {defaultMode: 0644}}]}
+  spec: {containers: [{name: c, image: quay.io/b}], volumes: [{name: v, secret: {defaultMode: 0644}}]}
 ";
     let answered = mirrorgate(&["function", "--mirror", ROOT], sent).exits(0);
-    assert_eq!(answered.out, sent.replace("a.io/b", &mirrored("b")));
+    assert_eq!(answered.out, sent.replace("quay.io/b", &mirrored("b")));
     let empty = list_of(&[], example_settings());
     assert_eq!(documents(&mirrorgate(&["function"], &empty.to_string()).exits(0).out)[0]["items"], json!([]));
 }

@@ -170,3 +170,18 @@ fn each_chart_repository_gets_a_path_of_its_own() {
     let mirrors = Vec::from_iter(list(&workspace.config()["repositories"]).iter().map(|rule| rule["mirror"].clone()));
     assert_eq!(mirrors, ["charts/c-example/a-b", "charts/c-example/a-b-2"].map(mirrored));
 }
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn the_hosts_that_are_carried_go_into_outside_and_no_private_address_is_carried() {
+    let images = ["registry.vendor.example/a/b:1", "quay.io/a/c:1", "10.1.2.3:5000/a/d:1", "192.168.0.9/a/e:1"];
+    let workspace = Workspace::with(&[pod("p", &images)]);
+    let set = workspace.set(json!({"additionalImages": [{"name": "own.example/a/f:1"}]}));
+    let summary = workspace.plan(&set).exits(0).json();
+    assert_eq!(workspace.config()["outside"], json!(["own.example", "registry.vendor.example"]));
+    let [image_set, ..] = workspace.files();
+    assert!(image_set.contains(images[0]) && !image_set.contains("/a/d") && !image_set.contains("/a/e"), "{image_set}");
+    assert_has(&summary["byHand"], &[images[2], images[3], "private"]);
+    let codes = Value::from_iter(workspace.check(&[]).results().iter().map(|row| row["code"].clone()));
+    assert_eq!(codes, json!(["image-root", "image-root", "host-unknown", "host-unknown"]));
+}

@@ -547,6 +547,15 @@ tls:
     - kind: ServiceAccount
       name: mirrorgate
       namespace: $RELEASE_NAMESPACE
+healing:
+  apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+  - watch
+  - patch
 monitoring:
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: Role
