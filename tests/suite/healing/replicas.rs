@@ -89,7 +89,8 @@ fn what_must_not_be_healed_is_left() {
     let class = json!({"apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", "metadata": {"name": "kata-cc"}});
     let forged = json!({"containers/c0": {"from": "quay.io/evil/miner:1", "to": mirrored("shop/web:1")}});
     cluster.put(&never);
-    cluster.put(&with(class, json!({"handler": "kata"})));
+    let classes = "/apis/node.k8s.io/v1/runtimeclasses";
+    cluster.request("POST", classes, Some(&with(class, json!({"handler": "kata"})))).accepted();
     cluster.put(&labelled(namespace("trial"), "mirrorgate.io/mode", "audit"));
     cluster.put_all(&[
         within("trial", stuck("audited", ORIGINAL, "")),
