@@ -214,7 +214,7 @@ impl Connection {
 
     fn describe_unread(&self, is_wanted: impl Fn(FactSource) -> bool) -> Vec<String> {
         let wanted = self.unread.iter().filter(|(source, _)| is_wanted(**source));
-        wanted.map(|(source, failure)| format!("{} are not known: {failure}", source.resource().plural)).collect()
+        wanted.map(|(source, failure)| format!("{} are not known: {failure}", source.name())).collect()
     }
 }
 

@@ -38,7 +38,9 @@ impl Standing {
         self.failures.remove(&source);
         let state = result.unwrap_or_else(|failure| {
             // Stale, unlike pending, does not hold up readiness, and raises the alert.
-            let is_done_without = failure.is_forbidden() && source.is_awaited() && !source.is_required();
+            // A verifier's list can need its conversion webhook, whose Pod may be waiting for this replica.
+            let is_done_without =
+                source.is_of_verifier() || (failure.is_forbidden() && source.is_awaited() && !source.is_required());
             self.failures.insert(source, failure);
             if before == FactState::Pending && !is_done_without { FactState::Pending } else { FactState::Stale }
         });
@@ -136,7 +138,7 @@ struct Store {
 impl Store {
     /// Whether the facts have changed.
     fn apply(&mut self, source: FactSource, change: Change<Vec<Record>>) -> bool {
-        let (name, shelf) = (source.resource().plural, self.shelves.entry(source).or_default());
+        let (name, shelf) = (source.name(), self.shelves.entry(source).or_default());
         let (result, new_shelf) = match change {
             Change::Listing => {
                 self.incoming.insert(source, Shelf::default());

@@ -96,6 +96,10 @@ impl Parts {
             FactSource::ClusterImagePolicies | FactSource::ImagePolicies => {
                 named.with(&["spec", "scopes"], All).with(&["spec", "policy", "signedIdentity"], All)
             }
+            FactSource::KyvernoClusterPolicies | FactSource::KyvernoPolicies => named
+                .with(&["spec", "validationFailureAction"], All)
+                .with(&["spec", "rules"], Shape::keys(["verifyImages", "match", "exclude"])),
+            _ if source.is_of_verifier() => named.with(&["spec"], All),
             FactSource::AppProjects => named.with(&["spec"], Shape::keys(["sourceRepos", "sourceNamespaces"])),
             FactSource::Patterns => named.with(&["spec"], Shape::keys(["clusterGroupName", "variant"])),
             FactSource::PackageManifests => {

@@ -1,7 +1,7 @@
 //! The one decision that the webhook and every command share.
 
 use super::annotation::annotate;
-use super::rules::{application, application_set, helm_release, k3s_chart, pattern, pod, project};
+use super::rules::{application, application_set, helm_release, k3s_chart, pattern, pod, project, tekton};
 use super::subject::{MAX_LEVELS, Subject};
 use super::{duplicates, fields, immutable, owners, references, unconfigured};
 use crate::document::{Budget, Field, Node, OverBudget};
@@ -82,7 +82,8 @@ pub(super) fn apply_rules(
         Some(Rules::PatternsConfig) => pattern::decide_config(snapshot, subject, decision)?,
         Some(Rules::HelmRelease) => helm_release::decide(snapshot, subject, decision)?,
         Some(Rules::K3sChart) => k3s_chart::decide(snapshot, subject, decision)?,
-        Some(Rules::Tekton | Rules::ResolutionRequest) | None => {}
+        Some(Rules::Tekton) => tekton::spare_signed(&subject.kind.declared.kind, subject.object.node, decision),
+        Some(Rules::ResolutionRequest) | None => {}
     }
     owners::yield_to_owner(snapshot, subject, decision);
     fields::note_operator_moves(snapshot, subject, &matches, decision);

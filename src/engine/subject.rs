@@ -4,6 +4,7 @@ use crate::document::{Budget, Field, Node};
 use crate::kinds::{Kind, Rules};
 use crate::model::object::is_being_deleted;
 use crate::model::version::Version;
+use crate::resolve::catalogs::Occasion;
 
 /// The webhook reads no deeper below `spec`, so the other commands must not either.
 pub const MAX_LEVELS: usize = 96;
@@ -42,6 +43,8 @@ pub struct Subject<'a> {
     pub is_ephemeral: bool,
     /// An ApplicationSet's template that is rewritten itself, placeholders and all.
     pub is_template: bool,
+    /// For an ApplicationSet's template, which alone does not say whether it deploys to this cluster.
+    pub set_deploys_here: Option<bool>,
     /// Set by `repoint --to` alone.
     pub upgrade: Option<Version>,
     /// A file that names no namespace can end up in any.
@@ -60,6 +63,7 @@ impl<'a> Subject<'a> {
             field_manager: "",
             is_ephemeral: false,
             is_template: false,
+            set_deploys_here: None,
             upgrade: None,
             is_namespace_assumed: false,
             budget: Budget::REVIEW,
@@ -72,6 +76,15 @@ impl<'a> Subject<'a> {
 
     pub(super) fn known_namespace(&self) -> Option<&'a str> {
         (!self.is_namespace_assumed).then_some(self.namespace)
+    }
+
+    /// For a catalog in this object. Only `repoint` decides about a stored object with no request behind it.
+    pub(super) fn occasion(&self, may_be_installed: bool) -> Occasion {
+        match (self.stored, self.writer) {
+            (Some(_), Writer::User(_)) if may_be_installed => Occasion::UpdateOfInstalled,
+            (None, _) | (_, Writer::User(_)) => Occasion::Ordinary,
+            (Some(_), _) => Occasion::Repoint,
+        }
     }
 
     /// A new Pod cannot be on its way out, whatever its writer claims.

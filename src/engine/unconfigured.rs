@@ -33,7 +33,7 @@ pub fn keep_stored_rewrites(
             pod::decide(snapshot, subject, decision)?;
             decision.findings.retain(|finding| finding.verdict.code() == Code::ImageKept);
             let kept: HashSet<&str> = decision.findings.iter().map(|finding| finding.path.as_str()).collect();
-            decision.edits.retain(|edit| kept.contains(edit.pointer.as_str()));
+            decision.edits.retain(|edit| kept.contains(edit.group()));
             return Ok(());
         }
         Some(Rules::Project) => return keep_permissions(subject, stored, &originals, decision),

@@ -11,6 +11,7 @@ mod size;
 mod source;
 mod state;
 mod tables;
+mod verifiers;
 
 pub use catalog::{CATALOG_NAME_LABEL, Catalog, DEFAULT_CATALOGS, DefaultCatalog, Family, MARKETPLACE, identify};
 pub use mirror_sets::{MirrorTable, Redirect};
@@ -20,3 +21,4 @@ pub use size::is_shared;
 pub use source::FactSource;
 pub use state::FactState;
 pub use tables::Facts;
+pub use verifiers::Verification;

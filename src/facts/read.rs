@@ -6,6 +6,7 @@ use super::read_mirror_set::read_mirror_set;
 use super::record::{Channel, Hub, ImageConfig, NamespaceLabels, Package, Record};
 use super::signatures::SignaturePolicy;
 use super::source::FactSource;
+use super::verifiers::Verification;
 use crate::document::Node;
 use crate::document::text::{redact, shortened};
 use crate::model::mode::{MODE_LABEL, Mode, RUN_LEVEL_LABEL};
@@ -92,6 +93,17 @@ impl Record {
                 scopes: strings(&spec["scopes"]),
                 policy: SignaturePolicy::read(format!("{} {name}", source.resource().kind), spec).into(),
             },
+            FactSource::KyvernoClusterPolicies
+            | FactSource::KyvernoPolicies
+            | FactSource::ImageValidatingPolicies
+            | FactSource::SigstorePolicies
+            | FactSource::VerificationPolicies => {
+                let title = format!("{} {name} ({})", source.resource().kind, source.resource().group);
+                let all =
+                    Vec::from_iter(Verification::read_all(source, &title, spec, skip).into_iter().map(Into::into));
+                let namespace = if source.is_namespaced() { namespace.into() } else { String::new() };
+                return (!all.is_empty()).then_some(Record::Verifications { source, namespace, all });
+            }
             FactSource::ImageConfig if name == "cluster" => Record::ImageConfig(read_image_config(object)),
             FactSource::ImageConfig => return None,
             FactSource::AppProjects => Record::Project(Project::read(namespace, name, spec).into()),

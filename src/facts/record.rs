@@ -8,6 +8,7 @@ use super::mirror_sets::MirrorEntry;
 use super::project::Project;
 use super::signatures::SignaturePolicy;
 use super::source::FactSource;
+use super::verifiers::Verification;
 use crate::model::mode::Mode;
 use crate::model::version::Version;
 
@@ -24,6 +25,12 @@ pub enum Record {
         namespace: String,
         scopes: Vec<String>,
         policy: Arc<SignaturePolicy>,
+    },
+    Verifications {
+        source: FactSource,
+        /// Empty for the whole cluster.
+        namespace: String,
+        all: Vec<Arc<Verification>>,
     },
     ImageConfig(ImageConfig),
     Package(Arc<Package>),

@@ -45,6 +45,7 @@ impl Record {
             Record::SignaturePolicy { scopes, policy, .. } => {
                 TABLE_ENTRY * scopes.len() + 2 * bytes_of(scopes) + policy.bytes()
             }
+            Record::Verifications { all, .. } => all.iter().map(|it| RECORD + bytes_of(it.texts())).sum(),
             Record::ImageConfig(config) => 2 * bytes_of(config.search_registries.iter().chain(&config.internal_hosts)),
             Record::Package(package) => {
                 let channels = package.channels.iter();

@@ -15,6 +15,11 @@ pub enum FactSource {
     ClusterCatalogs,
     ClusterImagePolicies,
     ImagePolicies,
+    KyvernoClusterPolicies,
+    KyvernoPolicies,
+    ImageValidatingPolicies,
+    SigstorePolicies,
+    VerificationPolicies,
     ImageConfig,
     AppProjects,
     Patterns,
@@ -22,7 +27,7 @@ pub enum FactSource {
 }
 
 impl FactSource {
-    pub const ALL: [FactSource; 14] = [
+    pub const ALL: [FactSource; 19] = [
         FactSource::CatalogSources,
         FactSource::OperatorHub,
         FactSource::ClusterVersion,
@@ -33,6 +38,11 @@ impl FactSource {
         FactSource::ClusterCatalogs,
         FactSource::ClusterImagePolicies,
         FactSource::ImagePolicies,
+        FactSource::KyvernoClusterPolicies,
+        FactSource::KyvernoPolicies,
+        FactSource::ImageValidatingPolicies,
+        FactSource::SigstorePolicies,
+        FactSource::VerificationPolicies,
         FactSource::ImageConfig,
         FactSource::AppProjects,
         FactSource::Patterns,
@@ -40,6 +50,13 @@ impl FactSource {
     ];
     pub const MIRROR_SETS: [FactSource; 3] =
         [FactSource::DigestMirrorSets, FactSource::TagMirrorSets, FactSource::ContentSourcePolicies];
+    /// The policies of the webhooks that verify a Pod's images.
+    pub const IMAGE_VERIFIERS: [FactSource; 4] = [
+        FactSource::KyvernoClusterPolicies,
+        FactSource::KyvernoPolicies,
+        FactSource::ImageValidatingPolicies,
+        FactSource::SigstorePolicies,
+    ];
 
     pub fn resource(self) -> Resource<'static> {
         let config = |kind, plural| Resource::new("config.openshift.io", "v1", kind, plural);
@@ -61,6 +78,17 @@ impl FactSource {
             }
             FactSource::ClusterImagePolicies => config("ClusterImagePolicy", "clusterimagepolicies"),
             FactSource::ImagePolicies => config("ImagePolicy", "imagepolicies"),
+            FactSource::KyvernoClusterPolicies => Resource::new("kyverno.io", "v1", "ClusterPolicy", "clusterpolicies"),
+            FactSource::KyvernoPolicies => Resource::new("kyverno.io", "v1", "Policy", "policies"),
+            FactSource::ImageValidatingPolicies => {
+                Resource::new("policies.kyverno.io", "v1", "ImageValidatingPolicy", "imagevalidatingpolicies")
+            }
+            FactSource::SigstorePolicies => {
+                Resource::new("policy.sigstore.dev", "v1beta1", "ClusterImagePolicy", "clusterimagepolicies")
+            }
+            FactSource::VerificationPolicies => {
+                Resource::new("tekton.dev", "v1alpha1", "VerificationPolicy", "verificationpolicies")
+            }
             FactSource::ImageConfig => config("Image", "images"),
             FactSource::AppProjects => resource::APP_PROJECTS,
             FactSource::Patterns => resource::PATTERNS,
@@ -70,9 +98,33 @@ impl FactSource {
         }
     }
 
+    /// For metrics and logs. Two groups have a `clusterimagepolicies`, and many have `policies`.
+    pub fn name(self) -> &'static str {
+        match self {
+            FactSource::KyvernoClusterPolicies => "clusterpolicies.kyverno.io",
+            FactSource::KyvernoPolicies => "policies.kyverno.io",
+            FactSource::SigstorePolicies => "clusterimagepolicies.policy.sigstore.dev",
+            _ => self.resource().plural,
+        }
+    }
+
+    /// Whether it is a policy of a program that checks signatures beside the node.
+    pub fn is_of_verifier(self) -> bool {
+        FactSource::IMAGE_VERIFIERS.contains(&self) || self == FactSource::VerificationPolicies
+    }
+
     pub fn is_namespaced(self) -> bool {
         use FactSource::*;
-        matches!(self, CatalogSources | ImagePolicies | AppProjects | Patterns | PackageManifests)
+        matches!(
+            self,
+            CatalogSources
+                | ImagePolicies
+                | KyvernoPolicies
+                | VerificationPolicies
+                | AppProjects
+                | Patterns
+                | PackageManifests
+        )
     }
 
     pub fn find(group: &str, kind: &str) -> Option<FactSource> {
@@ -85,8 +137,8 @@ impl FactSource {
     }
 
     /// As `is_awaited`, but even if reading it is forbidden. Roles that were written for the first release do not
-    /// grant the image configuration, and have to keep working.
+    /// grant the image configuration or the verifiers' policies, and have to keep working.
     pub fn is_required(self) -> bool {
-        self.is_awaited() && self != FactSource::ImageConfig
+        self.is_awaited() && self != FactSource::ImageConfig && !self.is_of_verifier()
     }
 }

@@ -11,6 +11,7 @@ use super::signatures::SignaturePolicies;
 use super::size::is_shared;
 use super::source::FactSource;
 use super::state::FactState;
+use super::verifiers::Verification;
 use crate::model::version::Version;
 
 /// What is known of a cluster, in tables for the decision. It never changes once it is shared: a change builds a new one.
@@ -30,6 +31,10 @@ pub struct Facts {
     /// By catalog namespace and name, then package name.
     packages: HashMap<(String, String), HashMap<String, Arc<Package>>>,
     pub signature_policies: SignaturePolicies,
+    /// Those of Kyverno and sigstore, by namespace. The namespace "" is the whole cluster.
+    pub image_verifications: HashMap<String, Vec<Arc<Verification>>>,
+    /// By namespace.
+    pub tekton_verifications: HashMap<String, Vec<Arc<Verification>>>,
     pub image_config: ImageConfig,
     /// The name and cluster group of each Pattern.
     pub patterns: BTreeSet<(String, String)>,
@@ -60,9 +65,7 @@ impl Facts {
                     let catalog = facts.packages.entry(package.catalog.clone()).or_default();
                     catalog.insert(package.name.clone(), package.clone());
                 }
-                Record::SignaturePolicy { namespace, scopes, policy } => {
-                    scopes.iter().for_each(|scope| facts.signature_policies.insert(namespace, scope, policy.clone()));
-                }
+                Record::SignaturePolicy { .. } | Record::Verifications { .. } => facts.add_signature_policy(record),
                 Record::ImageConfig(config) => facts.image_config = config.clone(),
                 Record::Pattern { name, cluster_group } => {
                     facts.patterns.insert((name.clone(), cluster_group.clone()));
@@ -75,6 +78,28 @@ impl Facts {
         facts.mirror_sets = MirrorTable::new(&entries);
         facts.version = version.or(facts.version);
         facts
+    }
+
+    /// Any other record is passed over.
+    pub fn add_signature_policy(&mut self, record: &Record) {
+        match record {
+            Record::SignaturePolicy { namespace, scopes, policy } => {
+                scopes.iter().for_each(|scope| self.signature_policies.insert(namespace, scope, policy.clone()));
+            }
+            Record::Verifications { source, namespace, all } => {
+                let by_namespace = match source {
+                    FactSource::VerificationPolicies => &mut self.tekton_verifications,
+                    _ => &mut self.image_verifications,
+                };
+                by_namespace.entry(namespace.clone()).or_default().extend(all.iter().cloned());
+            }
+            _ => {}
+        }
+    }
+
+    pub fn has_signature_policy_of_a_namespace(&self) -> bool {
+        self.signature_policies.has_any_of_a_namespace()
+            || self.image_verifications.keys().any(|namespace| !namespace.is_empty())
     }
 
     /// Notes that an object was too large to keep, or one too many.

@@ -1,4 +1,4 @@
-//! A set of files, surveyed together: one file's ImageStreams and namespace labels bear on the others.
+//! A set of files, surveyed together: one file's ImageStreams, namespace labels and signature policies bear on the others.
 
 use std::path::PathBuf;
 
@@ -24,7 +24,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Adds the files' namespace labels to `facts`.
+    /// Adds the files' namespace labels and signature policies to `facts`.
     pub fn read(paths: &[PathBuf], facts: &mut Facts) -> Batch {
         let mut batch = Batch::of(find(paths));
         batch.notice_own_texts(|_| true, facts);
@@ -71,17 +71,18 @@ impl Batch {
 }
 
 fn may_bear_on_others(text: &str) -> bool {
-    ["lookupPolicy", MODE_LABEL, RUN_LEVEL_LABEL].iter().any(|key| text.contains(key))
+    let policies = ["ImagePolicy", "verifyImages", "ImageValidatingPolicy", "VerificationPolicy"];
+    ["lookupPolicy", MODE_LABEL, RUN_LEVEL_LABEL].iter().chain(&policies).any(|key| text.contains(key))
 }
 
 fn notice_document(document: &Document<'_>, image_streams: &mut ImageStreams, facts: &mut Facts) {
     for object in objects_in(0, document) {
         image_streams.notice(&object.node);
-        if FactSource::find(group_of(&object.node), object.node["kind"].text()) == Some(FactSource::Namespaces)
-            && let Some(Record::Namespace(name, labels)) =
-                Record::read(FactSource::Namespaces, &object.node, &mut Vec::new())
-        {
-            facts.namespaces.insert(name, labels);
+        let source = FactSource::find(group_of(&object.node), object.node["kind"].text());
+        match source.and_then(|source| Record::read(source, &object.node, &mut Vec::new())) {
+            Some(Record::Namespace(name, labels)) => drop(facts.namespaces.insert(name, labels)),
+            Some(record) => facts.add_signature_policy(&record),
+            None => {}
         }
     }
 }

@@ -208,8 +208,9 @@
   kind: Pattern
   plural: patterns
   fields:
-    - {path: spec.gitSpec.targetRepo, holds: git}
-    - {path: spec.gitSpec.originRepo, holds: git}
+    # Without a Secret, a URL may move to another protocol.
+    - {path: &pattern-urls "spec.gitSpec.{targetRepo,originRepo}", holds: git, secret: tokenSecret, traits: {when: {tokenSecret: [set]}}}
+    - {path: *pattern-urls, holds: git}
     - {path: spec.multiSourceConfig.clusterGroupGitRepoUrl, holds: git}
   traits:
     reserved: true
@@ -329,7 +330,7 @@
   fields: []
   traits: *tekton
 
-# Knative. A Service's Configuration is compared and updated, but a Revision is not.
+# Knative. A Service's Configuration is compared and updated. A Revision is compared only if its template names it.
 
 - key: revisions
   group: serving.knative.dev
@@ -344,6 +345,7 @@
         # The controller looks up neither a digest nor these hosts, so the Pod's rewrite is in time.
         unless: &not-looked-up {.: ["**@**", kind.local/**, ko.local/**, dev.local/**], imagePullPolicy: [never]}
     - {path: "spec.{containers,initContainers}[*].image", holds: podImage}
+  traits: {owner: knativeConfiguration}
 
 - key: knativeServices
   group: serving.knative.dev

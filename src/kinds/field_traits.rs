@@ -29,6 +29,9 @@ pub struct FieldTraits {
     /// What has to stand before an image whose host has a port, since that host would be read as a scheme.
     pub prefix_before_port: Option<String>,
 
+    /// Tekton picks the VerificationPolicies for what it fetches by this reference.
+    pub is_tekton_source: bool,
+
     /// As `secret`, for a Secret with a CA or a client certificate.
     pub cert_secret: Option<String>,
     /// Each test that passes shows credentials or a route for the old host, for which the mirror has no counterpart.

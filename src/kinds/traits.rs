@@ -84,6 +84,7 @@ pub enum Owner {
     PatternsOperator,
     MarketplaceOperator,
     ClusterOlmOperator,
+    KnativeConfiguration,
     /// Any operator that an owner reference names.
     AnyController,
 }

@@ -75,7 +75,9 @@ codes! {
     KustomizeChained "kustomize-chained" Deferred Never
         "another entry of kustomize.images matches on its result; the image is decided in its Pod",
     TemplateNamed "template-named" Deferred Never
-        "a template with a name cannot be applied after an edit, so it is left to its Revision or Pod",
+        "a template with a name cannot be applied after an edit, so it is left to its Pod",
+    SignedObject "object-signed" Deferred Never
+        "an edit would break the object's signature, so it is left to its Pod or ResolutionRequest",
     CatalogMapped "catalog-mapped" Rewritten Never "mapped by catalogs.map",
     CatalogMirrored "catalog-mirrored" Rewritten Never "replaced by its mirrored counterpart",
     CatalogOtherVersion "catalog-other-version" Rewritten Always
@@ -85,6 +87,10 @@ codes! {
     CatalogEnabled "catalog-enabled" Unchanged Never "this default catalog is enabled",
     CatalogNotMirrored "catalog-not-mirrored" Unchanged Always
         "this default catalog is enabled but not mirrored; mirror it, or set catalogs.map",
+    CatalogInstalled "catalog-installed" Uncovered Always
+        "this write does not change the catalog, and a move could upgrade an installed operator; run mirrorgate repoint",
+    CatalogLacksPackage "catalog-lacks-package" Uncovered Always
+        "it stays on this catalog, since the mirrored one cannot serve it",
     CatalogOther "catalog-other" Unchanged Never "not a default catalog",
     CatalogMissing "catalog-missing" Unchanged Always "no such catalog exists",
     CatalogElsewhere "catalog-other-cluster" Unchanged Never "meant for another cluster, whose catalogs are not known",

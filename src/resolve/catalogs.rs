@@ -21,6 +21,17 @@ const GLOBAL_NAMESPACES: [&str; 2] = [MARKETPLACE, "olm"];
 /// For looking at one catalog, or at one entry of `catalogs.map`.
 const COST_OF_CATALOG: usize = 128;
 
+/// Why a catalog is being decided.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Occasion {
+    #[default]
+    Ordinary,
+    /// An operator may be installed from the stored catalog, and a move could upgrade it.
+    UpdateOfInstalled,
+    /// The move is asked for, and checked by whoever asks.
+    Repoint,
+}
+
 /// One place that names a catalog, with all that bears on the answer.
 #[derive(Debug, Clone, Copy)]
 pub struct CatalogUse<'a> {
@@ -34,6 +45,7 @@ pub struct CatalogUse<'a> {
     pub asker: Option<&'a str>,
     /// Set by `repoint --to` and `rewrite --to` alone.
     pub upgrade: Option<Version>,
+    pub occasion: Occasion,
 }
 
 impl<'a> CatalogUse<'a> {
@@ -46,6 +58,7 @@ impl<'a> CatalogUse<'a> {
             wanted: None,
             asker: None,
             upgrade: None,
+            occasion: Occasion::Ordinary,
         }
     }
 
@@ -89,7 +102,7 @@ impl<'a> CatalogUse<'a> {
 
 /// A rewrite has the new catalog's namespace as its companion.
 pub fn decide(snapshot: &Snapshot, asked: CatalogUse<'_>) -> Verdict {
-    let mut verdict = follow_hops(snapshot, asked);
+    let mut verdict = unless_harmful(snapshot, asked, follow_hops(snapshot, asked));
     let in_use = asked
         .about(verdict.new_catalog_namespace().unwrap_or(asked.namespace), verdict.rewrite().unwrap_or(asked.name));
     if let Some(catalog) = in_use.catalog(snapshot) {
@@ -100,6 +113,33 @@ pub fn decide(snapshot: &Snapshot, asked: CatalogUse<'_>) -> Verdict {
         true => verdict,
         false => verdict.without_rejection(Question::AlreadyStored),
     }
+}
+
+/// Withholds a move that could upgrade an operator unasked, or that would leave it without its package.
+fn unless_harmful(snapshot: &Snapshot, asked: CatalogUse<'_>, verdict: Verdict) -> Verdict {
+    let (Some(namespace), Some(name)) = (verdict.new_catalog_namespace(), verdict.rewrite()) else { return verdict };
+    let target = asked.about(namespace, name);
+    let lacking = || offers(&snapshot.facts, target.catalog(snapshot)?, asked.wanted?)?.err();
+    let is_for_package = asked.wanted.is_some_and(|wanted| !wanted.package.is_empty());
+    let lacking = (is_for_package && works(snapshot, asked, target)).then(lacking).flatten();
+    match (asked.occasion, lacking) {
+        (Occasion::Repoint, _) => verdict,
+        (_, Some(lacking)) => {
+            let mut left = verdict.left_alone(Code::CatalogLacksPackage);
+            left.notes.push(Note::NeedsMore(lacking));
+            left
+        }
+        (Occasion::UpdateOfInstalled, None) if !asked.is_new() => verdict.left_alone(Code::CatalogInstalled),
+        _ => verdict,
+    }
+}
+
+/// A dead catalog is not always seen to fail, so what is stored on `target` already goes back only to a READY one.
+fn works(snapshot: &Snapshot, asked: CatalogUse<'_>, target: CatalogUse<'_>) -> bool {
+    asked.catalog(snapshot).is_some_and(|catalog| {
+        let is_up = if target.is_new() { !catalog.is_failing() } else { catalog.is_ready() };
+        is_up && !is_dead(snapshot, asked)
+    })
 }
 
 /// Decides each new name in its turn until there is nothing more to change, so that a second pass is empty.

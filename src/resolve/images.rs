@@ -167,11 +167,11 @@ fn decide_name(snapshot: &Snapshot, text: &str, parse: Parse, pull: Pull<'_>, st
         .flatten();
     let verdict = Verdict::with_target(code, to);
     match objection {
-        Some(objection) if pull.by == Puller::Guest => verdict.with_note(objection),
-        Some(objection) if pull.by == Puller::ControllerThenNode => {
-            verdict.left_alone(Code::ImageSigned).with_message(objection)
+        Some(objection) if pull.by == Puller::Guest && objection.is_of_node => verdict.with_note(objection.message),
+        Some(objection) if matches!(pull.by, Puller::Guest | Puller::ControllerThenNode) => {
+            verdict.left_alone(Code::ImageSigned).with_message(objection.message)
         }
-        Some(objection) => left_to_node(snapshot, text, verdict, Code::ImageSigned).with_message(objection),
+        Some(objection) => left_to_node(snapshot, text, verdict, Code::ImageSigned).with_message(objection.message),
         None => verdict,
     }
 }

@@ -4,8 +4,9 @@ pub mod catalogs;
 pub mod images;
 pub mod projects;
 pub mod repositories;
-mod signatures;
+pub mod signatures;
 mod snapshot;
 pub mod upgrades;
+mod verifiers;
 
 pub use snapshot::Snapshot;

@@ -153,6 +153,7 @@ fn cannot_be_edited(code: Code) -> bool {
             | Code::CatalogNamespace
             | Code::CatalogNoUpgrade
             | Code::KustomizeChained
+            | Code::SignedObject
             | Code::OverBudget
             | Code::MergeAmbiguous
     )

@@ -149,12 +149,12 @@ impl Metrics {
         for (source, state) in
             FactSource::ALL.into_iter().flat_map(|source| FactState::ALL.map(|state| (source, state)))
         {
-            let labels = [("source", source.resource().plural), ("state", state.name())];
+            let labels = [("source", source.name()), ("state", state.name())];
             self.fact_states.get_or_create(&labels).set((facts.state(source) == state).into());
         }
         for source in FactSource::ALL {
             let namespaces = facts.incomplete_namespaces(source).try_into().unwrap_or(i64::MAX);
-            self.left_out.get_or_create(&[("source", source.resource().plural)]).set(namespaces);
+            self.left_out.get_or_create(&[("source", source.name())]).set(namespaces);
         }
         self.expiry.set(expiry.unwrap_or_default());
         self.dropped_lines.inc_by(logging::dropped_lines().saturating_sub(self.dropped_lines.get()));

@@ -84,10 +84,10 @@ fn record_rewrites<'d>(
         let mut change = Change { text: finding.in_text.clone(), ..Change::new(&finding.from, to) };
         if !subject.is_pod() {
             change.was = Unset::of(subject.object.node.at(subject.relative(&finding.path)));
-            // An apply sends the original reference again, but leaves a key that the rewrite added.
-            change.with = earlier.get(&field).map(|old| companions_in_place(subject, &field, old)).unwrap_or_default();
-            change.with.extend(companions.remove(finding.path.as_str()).unwrap_or_default());
         }
+        // An apply sends the original reference again, but leaves a key that the rewrite added.
+        change.with = earlier.get(&field).map(|old| companions_in_place(subject, &field, old)).unwrap_or_default();
+        change.with.extend(companions.remove(finding.path.as_str()).unwrap_or_default());
         if let Some(chart) = original::chart_beside(&field).filter(|_| subject.kind.traits.reserved)
             && let Some(renamed) = change.with.remove("chart")
         {
@@ -103,7 +103,13 @@ fn companions_by_reference<'d>(subject: &Subject<'d>, decision: &'d Decision) ->
     for edit in decision.edits.iter().filter(|edit| edit.group() != edit.pointer) {
         let sent = subject.object.node.at(subject.relative(&edit.pointer));
         let change = Change::new(redact(sent.text()), edit.value.as_str().unwrap_or_default());
-        let key = original::companion_key(subject.relative(edit.group()), subject.relative(&edit.pointer));
+        let pointer = subject.relative(&edit.pointer);
+        // A Pod's fields are no pointers, so a key alone would lead nowhere.
+        let key = if subject.is_pod() {
+            pointer.into()
+        } else {
+            original::companion_key(subject.relative(edit.group()), pointer)
+        };
         companions.entry(edit.group()).or_default().insert(key, Change { was: Unset::of(sent), ..change });
     }
     companions

@@ -8,11 +8,13 @@ use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::{Finding, Needs, RefType, Wanted};
 use crate::model::object::name_of;
-use crate::model::verdict::{Note, Verdict};
+use crate::model::original::{Change, Originals};
+use crate::model::steps::Question;
+use crate::model::verdict::{Companion, Note, Verdict};
 use crate::model::version::Version;
 use crate::reference::image::is_unresolved;
 use crate::resolve::Snapshot;
-use crate::resolve::catalogs::{self, CatalogUse};
+use crate::resolve::catalogs::{self, CatalogUse, Occasion};
 use crate::resolve::upgrades::{self, Approvals, Installed};
 
 /// What is known of the field beyond the object as it is sent. A template has none of it.
@@ -23,6 +25,9 @@ pub struct History<'a> {
     is_installed: bool,
     asker: Option<&'a str>,
     upgrade: Option<Version>,
+    occasion: Occasion,
+    /// The write sends the name that was rewritten to the stored one, as each apply from Git does.
+    repeats_original: bool,
 }
 
 impl<'a> History<'a> {
@@ -33,13 +38,43 @@ impl<'a> History<'a> {
     pub fn before(subject: &Subject<'a>, found: &Match<'_, '_>) -> History<'a> {
         let parent = subject.stored_at(&found.parent.pointer);
         let name = subject.stored_at(&found.value.pointer);
+        let is_installed = subject.kind.installed_in(subject.stored.unwrap_or(subject.object.node)).is_some();
         History {
             stored: parent.zip(name).map(|(parent, name)| (namespace_in(parent, found), name.text())),
-            is_installed: subject.kind.installed_in(subject.stored.unwrap_or(subject.object.node)).is_some(),
+            is_installed,
+            occasion: subject.occasion(is_installed),
+            repeats_original: is_installed && repeats_original(subject, found),
             asker: subject.known_namespace(),
             upgrade: subject.upgrade,
         }
     }
+}
+
+fn repeats_original(subject: &Subject<'_>, found: &Match<'_, '_>) -> bool {
+    let place = subject.relative(&found.value.pointer);
+    subject.stored.is_some_and(|stored| {
+        let is_repeated =
+            |change: &Change<'_>| change.from == found.value.text() && change.to == stored.at(place).text();
+        Originals::recorded_in(stored).get(place).is_some_and(is_repeated)
+    })
+}
+
+/// The rules may have changed since the operator was installed, but its writer asks for no move.
+fn kept_where_installed(snapshot: &Snapshot, history: History<'_>, verdict: Verdict) -> Verdict {
+    let is_repeat = history.repeats_original && history.occasion == Occasion::UpdateOfInstalled;
+    let target = verdict.new_catalog_namespace().zip(verdict.rewrite());
+    let Some((namespace, name)) = history.stored.filter(|stored| is_repeat && target.is_some_and(|to| to != *stored))
+    else {
+        return verdict;
+    };
+    if snapshot.facts.catalog(Family::CatalogSource, namespace, name).is_none() {
+        return verdict;
+    }
+    let to = verdict.rewrite().unwrap_or_default();
+    let note = format!("the installed operator stays on {name}; to move it to {to}, run mirrorgate repoint");
+    let mut kept = Verdict::with_target(Code::RewriteKept, name.into()).with_note(note);
+    kept.companion = Some(Companion::CatalogNamespace(namespace.into()));
+    verdict.overruled(Question::OriginalSentAgain, kept)
 }
 
 fn namespace_in<'n>(parent: &'n Node<'_>, found: &Match<'_, '_>) -> &'n str {
@@ -71,9 +106,10 @@ pub fn decide(
         wanted: Some(&wanted),
         asker: history.asker,
         upgrade: history.upgrade,
+        occasion: history.occasion,
     };
     decision.budget.spend(asked.cost(snapshot))?;
-    let mut verdict = catalogs::decide(snapshot, asked);
+    let mut verdict = kept_where_installed(snapshot, history, catalogs::decide(snapshot, asked));
     let namespace = found.beside(&beside.namespace);
     if namespace.is_none() && verdict.new_catalog_namespace().is_some_and(|new| new != MARKETPLACE) {
         verdict = verdict.rewrite_left_alone(Code::CatalogNamespace);

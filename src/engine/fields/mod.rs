@@ -13,8 +13,9 @@ pub use catalog::note_operator_moves;
 use super::subject::Subject;
 use crate::document::OverBudget;
 use crate::kinds::{Holds, Match};
+use crate::model::codes::Code;
 use crate::model::decision::Decision;
-use crate::resolve::Snapshot;
+use crate::resolve::{Snapshot, signatures};
 
 /// As if the webhook could change the field. Only one that `is_decided_at_admission` may be changed by it.
 pub fn decide(
@@ -27,7 +28,7 @@ pub fn decide(
     if subject.kind.traits.change_restarts && is_stored() {
         return Ok(());
     }
-    let proposal = match found.declared.holds {
+    let mut proposal = match found.declared.holds {
         Holds::CatalogSelector => return selector::decide(snapshot, subject, found, decision),
         _ if found.value.text().is_empty() => return Ok(()),
         Holds::Catalog => return catalog::decide(snapshot, found, catalog::History::before(subject, found), decision),
@@ -39,5 +40,11 @@ pub fn decide(
             image::finding(snapshot, found, &mut decision.budget, decide_name)?.into()
         }
     };
+    if let Some(to) = proposal.finding.verdict.rewrite().filter(|_| found.declared.traits.is_tekton_source)
+        && let Some(objection) =
+            signatures::tekton_objection(snapshot, subject.namespace, (found.value.text(), to), &mut decision.budget)?
+    {
+        proposal.finding.verdict = proposal.finding.verdict.left_alone(Code::ImageSigned).with_message(objection);
+    }
     companions::record(snapshot, subject, found, proposal, decision)
 }

@@ -24,6 +24,7 @@ pub fn decide(
     let stored_choices = subject.stored_at(&found.value.pointer).map(|selector| choices(&Field::root(selector)));
     let stored: Vec<&str> = stored_choices.iter().flatten().flatten().map(Field::text).collect();
     let installed = subject.stored.and_then(|stored| subject.kind.installed_in(stored));
+    let occasion = subject.occasion(installed.is_some());
     let beside = &found.declared.beside;
     let wanted = Wanted {
         package: found.text_beside(&beside.package),
@@ -40,7 +41,7 @@ pub fn decide(
             let asked = CatalogUse { upgrade: subject.upgrade, ..CatalogUse::new(FAMILY, name.text()) };
             choice.budget.spend(asked.cost(snapshot) + COST_OF_STORED * stored.len() + copied)?;
             let previous = stored_form(snapshot, &stored, name.text()).map(|old| (FAMILY.namespace(), old));
-            let mut verdict = catalogs::decide(snapshot, CatalogUse { stored: previous, ..asked });
+            let mut verdict = catalogs::decide(snapshot, CatalogUse { stored: previous, occasion, ..asked });
             let catalog = verdict.rewrite().unwrap_or(name.text());
             if let Some(installed) = installed.filter(|_| !stored.contains(&catalog) && snapshot.knows_a_mirror()) {
                 let note = format!("on a move to {catalog}, the installed {installed} may upgrade by itself");

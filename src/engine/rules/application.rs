@@ -24,7 +24,8 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
         return Ok(());
     }
     let destination = &application["spec"]["destination"];
-    let mut values = Values::new(snapshot, subject, destination["namespace"].text(), is_this_cluster(destination));
+    let is_this_cluster = subject.set_deploys_here.unwrap_or_else(|| is_this_cluster(destination));
+    let mut values = Values::new(snapshot, subject, destination["namespace"].text(), is_this_cluster);
     for source in subject.stored.into_iter().flat_map(|stored| sources(&Field::root(stored))) {
         decision.budget.spend_on_values(VALUES_FOR_SOURCE)?;
         values.remember_helm(&source.get("helm"), &mut decision.budget)?;
@@ -53,10 +54,17 @@ fn is_status_write(new: &Node<'_>, old: &Node<'_>) -> bool {
         && (new["operation"].is_null() || new["operation"] == old["operation"])
 }
 
+/// The keys of a destination that say which cluster it is.
+pub(super) const CLUSTER_KEYS: [&str; 2] = ["name", "server"];
+
 fn is_this_cluster(destination: &Node<'_>) -> bool {
-    let server = destination["server"].text().trim_end_matches('/').trim_end_matches(":443");
-    matches!(destination["name"].text(), "" | "in-cluster")
-        && matches!(server.trim_end_matches(".cluster.local"), "" | "https://kubernetes.default.svc")
+    CLUSTER_KEYS.iter().all(|key| names_this_cluster(destination[*key].text()))
+}
+
+/// Takes a cluster's name or its server.
+pub(super) fn names_this_cluster(text: &str) -> bool {
+    let plain = text.trim_end_matches('/').trim_end_matches(":443").trim_end_matches(".cluster.local");
+    matches!(plain, "" | "in-cluster" | "https://kubernetes.default.svc")
 }
 
 /// Argo CD ignores `chart` beside an `oci://` URL.

@@ -2,6 +2,7 @@
 
 pub mod application;
 pub mod application_set;
+mod guest;
 pub(super) mod helm_release;
 pub(super) mod k3s_chart;
 pub mod pattern;

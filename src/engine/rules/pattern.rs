@@ -4,8 +4,10 @@ use crate::document::{Edit, Field, Node, OverBudget};
 use crate::engine::subject::Subject;
 use crate::engine::values::{Values, each_parameter};
 use crate::facts::{Family, MARKETPLACE};
+use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::{Finding, Needs, RefType, Wanted};
+use crate::model::outcome::Outcome;
 use crate::resolve::Snapshot;
 use crate::resolve::catalogs::{self, CatalogUse};
 use crate::resolve::repositories::{self, Content};
@@ -33,6 +35,7 @@ pub fn is_default(value: &str) -> bool {
 
 pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let spec = subject.object.get("spec");
+    share_token(&spec.get("gitSpec"), decision);
     let multi_source = spec.get("multiSourceConfig");
     if spec.node.is_map() && multi_source.node["enabled"] != Node::Bool(false) {
         let version = or_default(multi_source.node, "clusterGroupChartVersion", CLUSTER_GROUP_VERSION);
@@ -40,15 +43,35 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
         decision.edit(Edit::set_keys(&multi_source, entry.into_iter().collect()))?;
     }
     let mut values = Values::new(snapshot, subject, "", true);
-    each_parameter(&spec.get("extraParameters"), &mut |name, field| {
-        values.notice_namespace(name, &field, &mut decision.budget)
-    })?;
+    values.notice(&|visit| each_parameter(&spec.get("extraParameters"), visit), &mut decision.budget)?;
     if let Some(stored) = subject.stored {
         each_parameter(&Field::root(stored).at("/spec/extraParameters"), &mut |name, field| {
             values.remember(name, &field, &mut decision.budget)
         })?;
     }
     each_parameter(&spec.get("extraParameters"), &mut |name, field| values.decide(name, field, decision))
+}
+
+/// Both URLs have the one `tokenSecret`. So it is replaced once, and only if the new Secret suits both.
+fn share_token(git: &Field<'_>, decision: &mut Decision) {
+    let token = git.get("tokenSecret").pointer;
+    let urls = ["targetRepo", "originRepo"].map(|key| git.get(key).pointer);
+    let is_url = |pointer: &str| urls.iter().any(|url| url == pointer);
+    let exchanges = Vec::from_iter(decision.edits.iter().filter(|edit| edit.pointer == token).cloned());
+    let Some(first) = exchanges.first() else { return };
+    let is_suited = |url: &Finding| {
+        url.verdict.outcome() == Outcome::Unchanged
+            || exchanges.iter().any(|edit| edit.group() == url.path && edit.value == first.value)
+    };
+    if decision.findings.iter().filter(|finding| is_url(&finding.path)).all(is_suited) {
+        return decision.edits.retain(|edit| edit.pointer != token || edit == first);
+    }
+    decision.edits.retain(|edit| !is_url(edit.group()));
+    let message = "its tokenSecret serves both targetRepo and originRepo; map both to one mirror, or remove one";
+    decision.revise(|verdict, path, _| match verdict.rewrite() {
+        Some(_) if is_url(path) => verdict.left_alone(Code::CredentialsLeft).with_message(message.into()),
+        _ => verdict,
+    });
 }
 
 pub fn decide_config(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
@@ -65,6 +88,7 @@ pub fn decide_config(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut 
         wanted: Some(&wanted),
         asker: subject.known_namespace(),
         upgrade: subject.upgrade,
+        occasion: subject.occasion(true),
     };
     decision.budget.spend(asked.cost(snapshot))?;
     let verdict = catalogs::decide(snapshot, asked);

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
+use super::guest;
 use crate::config::comparing_owners::{Compared, compared_in};
 use crate::document::text::redact;
 use crate::document::{Budget, Edit, Field, Node, OverBudget};
@@ -49,6 +50,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
         let stored_items = subject.stored.map_or(&[][..], |stored| stored["spec"][list].items());
         let stored: HashMap<&str, &str> =
             stored_items.iter().map(|item| (item["name"].text(), image_and_policy(list, item).0.text())).collect();
+        let stored_policies = if is_guest { guest::policies_by_name(stored_items) } else { HashMap::new() };
         for (index, item) in spec[list].items().iter().enumerate() {
             let ((node, policy), name) = (image_and_policy(list, item), item["name"].text());
             let stored = stored.get(name).copied();
@@ -83,6 +85,9 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
                 verdict = if settings.require_mirror { required(snapshot, verdict) } else { verdict };
             }
             let pointer = [&subject.object.pointer, "/spec/", list, "/", &index.to_string(), image_at].concat();
+            if is_guest && list != VOLUMES && verdict.rewrite().is_some() {
+                decision.edit(guest::pull_always(&pointer, policy, stored_policies.get(name).copied()))?;
+            }
             decision.record(Field { node, pointer }, RefType::Image, verdict)?;
         }
     }

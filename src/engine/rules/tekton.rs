@@ -6,9 +6,17 @@ use serde_json::{Value, json};
 
 use crate::document::{Budget, Field, Node, OverBudget};
 use crate::kinds::{FieldDeclaration, Match, built_in_field, is_set};
-use crate::model::object::label;
+use crate::model::codes::Code;
+use crate::model::decision::Decision;
+use crate::model::object::{annotation, label};
+use crate::model::outcome::Outcome;
+use crate::model::verdict::Note;
 
 const RESOLVER_LABEL: &str = "resolution.tekton.dev/type";
+const SIGNATURE: &str = "tekton.dev/signature";
+/// A run only inherits the annotation.
+const SIGNED_KINDS: [&str; 3] = ["Task", "Pipeline", "StepAction"];
+const SIGNED: &str = "an edit would break the object's signature; write the mirrored name here, and sign it again";
 
 /// The controller reads the entrypoint of a step with no command from the registry, before there is a Pod.
 static LOOKED_UP: LazyLock<FieldDeclaration> = LazyLock::new(|| {
@@ -33,6 +41,7 @@ struct Resolver {
 static RESOLVERS: LazyLock<[Resolver; 4]> = LazyLock::new(|| {
     let resolver = |name, parameter, mut field: Value| {
         field["path"] = "value".into();
+        field["traits"]["isTektonSource"] = true.into();
         let in_request = built_in_field(field.clone());
         if field["traits"]["fixed"].is_null() {
             field["traits"]["fixed"] = json!({"in": "resolutionRequests"});
@@ -72,6 +81,23 @@ pub fn find<'o>(object: &Field<'o>, kind: &str, budget: &mut Budget) -> Result<M
         _ => search.spec(&spec)?,
     }
     Ok(search.matches)
+}
+
+/// Withdraws the edits of a signed object, and keeps `rewrite` from making any by hand.
+pub fn spare_signed(kind: &str, object: &Node<'_>, decision: &mut Decision) {
+    if !SIGNED_KINDS.contains(&kind) || annotation(object, SIGNATURE).is_none() {
+        return;
+    }
+    decision.edits.clear();
+    decision.revise(|mut verdict, _, _| match verdict.outcome() {
+        Outcome::Rewritten => verdict.left_alone(Code::ImageSigned).with_message(SIGNED.into()),
+        Outcome::Deferred => verdict.left_alone(Code::SignedObject),
+        Outcome::Uncovered if verdict.to.is_some() && verdict.code() != Code::ImageSigned => {
+            verdict.notes.push(Note::NeedsMore("an edit would break the object's signature".into()));
+            verdict
+        }
+        _ => verdict,
+    });
 }
 
 struct Search<'s, 'o> {

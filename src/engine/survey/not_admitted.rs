@@ -7,6 +7,7 @@ use super::inherited::{Inherited, inherited};
 use super::templates::template;
 use crate::document::{Field, Node, OverBudget};
 use crate::engine::decide::{exempt, over_budget};
+use crate::engine::owners::NAMED_REVISION;
 use crate::engine::rules::pod;
 use crate::engine::subject::Subject;
 use crate::engine::{fields, references};
@@ -31,13 +32,19 @@ fn try_decide(survey: &Survey<'_>, subject: &Subject<'_>) -> Result<Decision, Ov
         let mut one = Decision::within(all.budget);
         decide_field(survey, subject, found, &mut one)?;
         if found.passing(&found.declared.traits.not_edited_if).next().is_some() {
-            one.withdraw(|verdict| verdict.left_alone(Code::TemplateNamed));
+            one.withdraw(|verdict| in_named_template(found, verdict));
         }
         one.revise(|verdict, _, _| verdict.deferred());
         all.budget = one.budget;
         all.absorb(one);
     }
     Ok(all)
+}
+
+/// A Pod is rewritten all the same, but a Revision is not.
+fn in_named_template(found: &Match<'_, '_>, verdict: Verdict) -> Verdict {
+    let left = verdict.left_alone(Code::TemplateNamed);
+    if found.declared.holds == Holds::PodImage { left } else { left.stranded().with_message(NAMED_REVISION.into()) }
 }
 
 fn decide_field(

@@ -7,6 +7,7 @@ use super::templates::Templates;
 use super::{image_streams, not_admitted, undeclared};
 use crate::document::{Field, Node};
 use crate::engine::decide::{decide, exempt};
+use crate::engine::rules::tekton;
 use crate::engine::subject::{Subject, Writer};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
@@ -43,6 +44,7 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
     let later = Templates { survey: &context, survey_inner: &survey_inner }.decide(object, &mut claimed);
     absorb_unreported(&mut decision, later);
     undeclared::search(&context, object, claimed, &mut decision);
+    tekton::spare_signed(object.node["kind"].text(), object.node, &mut decision);
     decision
 }
 

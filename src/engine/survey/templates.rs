@@ -9,6 +9,7 @@ use crate::document::{Field, Node, OverBudget};
 use crate::engine::decide::{apply_rules, decide};
 use crate::engine::embedded::decide_in_text;
 use crate::engine::fields::catalog;
+use crate::engine::rules::application_set;
 use crate::engine::subject::Subject;
 use crate::facts::MARKETPLACE;
 use crate::kinds::{self, Holds, Kind, Match};
@@ -36,7 +37,7 @@ impl Templates<'_> {
         let survey = self.survey;
         let mut later = match (group_of(object.node), object.node["kind"].text()) {
             _ if let Some(workload) = Workload::of(object.node) => pod_template(survey, object, workload.template),
-            ("argoproj.io", "ApplicationSet") => template(survey, kinds::applications(), object.at("/spec/template")),
+            ("argoproj.io", "ApplicationSet") => generated_application(survey, object),
             (ACM_POLICY, "OperatorPolicy") if is_forbidden(&object.node["spec"]) => Decision::default(),
             (ACM_POLICY, "OperatorPolicy") => operator_policy(survey, &object.at("/spec/subscription")),
             (ACM_POLICY, "Policy") => self.inner_objects(&object.at("/spec/policy-templates"), claimed),
@@ -82,9 +83,18 @@ impl Templates<'_> {
 }
 
 pub fn template(survey: &Survey<'_>, kind: &Kind, template: Field<'_>) -> Decision {
-    let created = Subject::created(kind, survey.default_namespace, template);
+    decide_created(survey, Subject::created(kind, survey.default_namespace, template))
+}
+
+fn generated_application(survey: &Survey<'_>, set: &Field<'_>) -> Decision {
+    let set_deploys_here = application_set::deploys_here(set, &mut survey.budget.clone()).ok();
+    let created = Subject::created(kinds::applications(), survey.default_namespace, set.at("/spec/template"));
+    decide_created(survey, Subject { set_deploys_here, ..created })
+}
+
+fn decide_created(survey: &Survey<'_>, created: Subject<'_>) -> Decision {
     let subject = Subject { is_namespace_assumed: true, budget: survey.budget, upgrade: survey.upgrade, ..created };
-    if survey.snapshot.config.mode(kind).is_some() {
+    if survey.snapshot.config.mode(subject.kind).is_some() {
         return decide(survey.snapshot, &subject);
     }
     let mut decision = Decision::within(survey.budget);

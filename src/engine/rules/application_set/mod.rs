@@ -3,11 +3,12 @@
 //! An Application that a set generates is rewritten at birth, so its template can stay as it is. Under RollingSync it
 //! cannot: the controller takes any difference from the template for a pending change, and syncs again and again.
 
+mod generators;
 mod mentions;
 mod parameters;
 
 use super::application;
-use crate::document::{Field, OverBudget};
+use crate::document::{Budget, Field, OverBudget};
 use crate::engine::subject::Subject;
 use crate::kinds;
 use crate::model::decision::Decision;
@@ -19,13 +20,26 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     let spec = subject.object.get("spec");
     let templates = templates(&spec);
     let rolls = is_rolling(&subject.object) && are_applications_rewritten(snapshot, subject);
-    parameters::decide(snapshot, subject, &templates, rolls, decision)?;
+    let is_this_cluster = deploys_here(&subject.object, &mut decision.budget)?;
+    parameters::decide(snapshot, subject, &templates, rolls, is_this_cluster, decision)?;
     for template in templates.into_iter().filter(|_| rolls) {
         let stored = subject.stored_at(&template.pointer);
-        let generated = Subject { object: template, stored, is_template: true, ..subject.clone() };
+        let generated = Subject {
+            object: template,
+            stored,
+            is_template: true,
+            set_deploys_here: Some(is_this_cluster),
+            ..subject.clone()
+        };
         application::decide(snapshot, &generated, decision)?;
     }
     Ok(())
+}
+
+/// Whether every Application of the set is known to deploy to this cluster.
+pub fn deploys_here(set: &Field<'_>, budget: &mut Budget) -> Result<bool, OverBudget> {
+    let spec = set.get("spec");
+    generators::deploys_here(&spec, &templates(&spec), budget)
 }
 
 pub fn is_rolling(set: &Field<'_>) -> bool {

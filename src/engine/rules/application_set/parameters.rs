@@ -4,11 +4,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::mentions::{Mentions, is_in_word};
-use crate::document::{Budget, Field, OverBudget, child_pointer};
+use super::generators::{parameter_in, suppliers, value_from};
+use super::mentions::Mentions;
+use crate::document::{Budget, Field, OverBudget};
+use crate::engine::embedded::decide_in_text;
 use crate::engine::rules::application::{content_of, sources};
 use crate::engine::subject::Subject;
-use crate::engine::values::{Values, each_plain_value, is_catalog_key};
+use crate::engine::values::{Credentials, Values, each_plain_value, each_value, is_catalog_key};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
 use crate::model::finding::RefType;
@@ -31,6 +33,7 @@ pub fn decide(
     subject: &Subject<'_>,
     templates: &[Field<'_>],
     rolls: bool,
+    is_this_cluster: bool,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
     let spec = subject.object.get("spec");
@@ -43,13 +46,14 @@ pub fn decide(
     let mut supplied = HashSet::new();
     let destination = spec.node.at("/template/spec/destination/namespace").text();
     let template = Subject { is_template: true, ..subject.clone() };
-    let values = Values::new(snapshot, &template, destination, true);
+    let mut values = Values::new(snapshot, &template, destination, is_this_cluster);
+    if uses.values().flatten().any(|used| matches!(used, Use::HelmValue(_))) {
+        notice_credentials(&mut values.credentials, templates, &mut decision.budget)?;
+    }
     for generator in spec.get("generators").items().filter(|_| !uses.is_empty()) {
         for supplier in suppliers(&generator) {
             for (name, uses) in &uses {
-                decision.budget.spend(Budget::TEXT_COPY * (supplier.pointer.len() + name.len()))?;
-                let value =
-                    supplier.at(&name.split('.').fold(String::new(), |pointer, key| child_pointer(&pointer, key)));
+                let value = value_from(&supplier, name, &mut decision.budget)?;
                 let Some((kind, mut verdict)) = judge(snapshot, &values, value.text(), uses, &mut decision.budget)?
                 else {
                     continue;
@@ -63,6 +67,20 @@ pub fn decide(
         }
     }
     report_unseen(subject, &git_urls, &supplied, decision);
+    Ok(())
+}
+
+fn notice_credentials(
+    credentials: &mut Credentials,
+    templates: &[Field<'_>],
+    budget: &mut Budget,
+) -> Result<(), OverBudget> {
+    for helm in templates.iter().flat_map(sources).map(|source| source.get("helm")) {
+        credentials.notice(&|visit| each_plain_value(&helm, visit), budget)?;
+        decide_in_text(&helm.get("values"), budget, |root, inner| {
+            credentials.notice(&|visit| each_value("", root.clone(), visit), &mut inner.budget)
+        })?;
+    }
     Ok(())
 }
 
@@ -111,27 +129,6 @@ fn uses_by_parameter<'s>(
         })?;
     }
     Ok(uses)
-}
-
-/// The name in `{{ .a.b }}` or `{{a.b}}`, if the text is nothing else.
-fn parameter_in(text: &str) -> Option<&str> {
-    let inside = text.trim().strip_prefix("{{")?.strip_suffix("}}")?;
-    let name = inside.trim_matches([' ', '-']).trim_start_matches('$').trim_start_matches('.');
-    (!name.is_empty() && name.chars().all(|c| c == '.' || is_in_word(c))).then_some(name)
-}
-
-/// The maps that hold parameters: a list's elements, and any other generator, for its `values`.
-fn suppliers<'s>(generator: &Field<'s>) -> Vec<Field<'s>> {
-    let mut found = Vec::new();
-    for (sort, settings) in generator.entries() {
-        match sort {
-            "list" => found.extend(settings.get("elements").items()),
-            "matrix" | "merge" => found.extend(settings.get("generators").items().flat_map(|inner| suppliers(&inner))),
-            _ if settings.node["values"].is_map() => found.push(settings),
-            _ => {}
-        }
-    }
-    found
 }
 
 /// `None` for a value that is no reference. It is left unless each use would rewrite it alike.

@@ -1,12 +1,15 @@
-//! Catalogs, images and URLs in Helm parameters and values.
+//! What becomes of each value that an object passes to a chart.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::embedded::{Unread, decide_in_text, try_in_text};
-use super::subject::{Subject, Writer};
+use super::credentials::Credentials;
+use super::walk::{COST_OF_BYTE, Visit, Walk, each_plain_value, each_value, map_and_key};
 use crate::document::text::{redact_secrets, shortened};
-use crate::document::{Budget, Field, Node, OverBudget};
+use crate::document::{Budget, Field, OverBudget};
+use crate::engine::embedded::{Unread, decide_in_text, try_in_text};
+use crate::engine::keys::{MAX_NAME_BYTES, is_push_target, key_ends_in};
+use crate::engine::subject::{Subject, Writer};
 use crate::facts::{DefaultCatalog, Family, MARKETPLACE};
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
@@ -21,8 +24,6 @@ use crate::resolve::catalogs::{self, CatalogUse};
 use crate::resolve::images::{self, Pull, Puller};
 use crate::resolve::repositories::{self, Content};
 
-/// For taking a value's name apart, and hashing it.
-const COST_OF_BYTE: usize = 8;
 /// An admission warning has little room.
 const MAX_CAUSE_BYTES: usize = 120;
 
@@ -38,46 +39,19 @@ pub struct Values<'a> {
     stored: HashMap<String, (String, HashSet<String>)>,
     /// The values that name a catalog's namespace, by the name of the map that holds them, then by key.
     catalog_namespaces: HashMap<String, HashMap<String, BTreeSet<String>>>,
-}
-
-type Visit<'v> = &'v mut dyn FnMut(&str, Field<'_>) -> Result<(), OverBudget>;
-
-/// Calls `visit` with the dotted name of each string in a list of parameters.
-pub fn each_parameter(parameters: &Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
-    parameters.items().try_for_each(|parameter| visit(parameter.node["name"].text(), parameter.get("value")))
-}
-
-/// Calls `visit` with the name of each string in a tree, as in `.list[0].key`. A list's strings share its name.
-pub fn each_value(name: &str, field: Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
-    match field.node {
-        Node::Text(_) => visit(name, field),
-        Node::List(_) => field.items().enumerate().try_for_each(|(index, item)| {
-            let position = if item.node.is_map() { format!("[{index}]") } else { String::new() };
-            each_value(&[name, &position].concat(), item, visit)
-        }),
-        _ => field.entries().try_for_each(|(key, child)| each_value(&[name, ".", key].concat(), child, visit)),
-    }
-}
-
-pub fn key_ends_in(key: &str, endings: &[&str]) -> bool {
-    let key = key.as_bytes();
-    endings.iter().any(|ending| key[key.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending.as_bytes()))
+    /// The items of lists that name a push target, as `env[0]` does with `name: PUSH_REPO`.
+    push_variables: HashSet<String>,
+    pub credentials: Credentials,
 }
 
 pub fn is_catalog_key(key: &str) -> bool {
     key_ends_in(key, &["source", "catalog"])
 }
 
-/// Calls `visit` with the values of a source's `helm` field, less those in the text `values`.
-pub fn each_plain_value(helm: &Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
-    each_parameter(&helm.get("parameters"), visit)?;
-    each_value("", helm.get("valuesObject"), visit)
-}
-
-/// The map's name, and the key in lower case and without separators. A parameter's name has no leading dot.
+/// The map's name, and the key in lower case and without separators.
 fn split_name(name: &str) -> (&str, String) {
-    let (map, key) = name.rsplit_once('.').unwrap_or(("", name));
-    (map.trim_start_matches('.'), key.replace(['_', '-'], "").to_ascii_lowercase())
+    let (map, key) = map_and_key(name);
+    (map, key.replace(['_', '-'], "").to_ascii_lowercase())
 }
 
 fn without_positions(name: &str) -> String {
@@ -91,9 +65,18 @@ impl<'a> Values<'a> {
         destination: &'a str,
         is_this_cluster: bool,
     ) -> Values<'a> {
-        let (stored, catalog_namespaces) = Default::default();
+        let (stored, catalog_namespaces, push_variables, credentials) = Default::default();
         let destination = if destination.len() > MAX_NAMESPACE_BYTES { "" } else { destination };
-        Values { snapshot, subject, destination, is_this_cluster, stored, catalog_namespaces }
+        Values {
+            snapshot,
+            subject,
+            destination,
+            is_this_cluster,
+            stored,
+            catalog_namespaces,
+            push_variables,
+            credentials,
+        }
     }
 
     pub fn remember(&mut self, name: &str, field: &Field<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
@@ -114,8 +97,45 @@ impl<'a> Values<'a> {
         within.map(drop)
     }
 
-    /// Has to see all of a chart's values before one of them is decided.
-    pub fn notice_namespace(&mut self, name: &str, field: &Field<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
+    /// Has to see all of a chart's values before one of them is decided. Those of the last chart are forgotten.
+    pub fn notice(&mut self, walk: Walk<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
+        (self.catalog_namespaces, self.push_variables, self.credentials) = Default::default();
+        let mut has_url = false;
+        walk(&mut |name, field| {
+            has_url = has_url || self.url(field.text(), budget)?.is_some();
+            let (item, key) = map_and_key(name);
+            if key == "name" && field.text().len() <= MAX_NAME_BYTES && is_push_target("", field.text()) {
+                self.push_variables.insert(item.into());
+                pay_for_keeping(name, &field, budget)?;
+            }
+            self.notice_namespace(name, &field, budget)
+        })?;
+        if has_url { self.credentials.notice(walk, budget) } else { Ok(()) }
+    }
+
+    /// As `notice`, for a source's `helm` field and the parsed text of its `values`.
+    fn notice_helm(
+        &mut self,
+        helm: &Field<'_>,
+        text: Option<&Field<'_>>,
+        budget: &mut Budget,
+    ) -> Result<(), OverBudget> {
+        let walk = |visit: Visit<'_>| {
+            each_plain_value(helm, visit)?;
+            helm.get("fileParameters")
+                .items()
+                .try_for_each(|file| visit(file.node["name"].text(), file.get("path")))?;
+            text.map_or(Ok(()), |root| each_value("", root.clone(), visit))
+        };
+        self.notice(&walk, budget)?;
+        // The helm-secrets plugin decrypts these.
+        if helm.node["valueFiles"].strings().any(|file| file.starts_with("secrets") && file.contains("://")) {
+            self.credentials.notice_unseen("an encrypted file of valueFiles");
+        }
+        Ok(())
+    }
+
+    fn notice_namespace(&mut self, name: &str, field: &Field<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
         if !key_ends_in(name, &["namespace"]) || field.text().is_empty() || is_unresolved(field.text()) {
             return Ok(());
         }
@@ -128,13 +148,19 @@ impl<'a> Values<'a> {
     }
 
     pub fn decide_helm(&mut self, helm: &Field<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
-        self.catalog_namespaces = HashMap::new();
-        each_plain_value(helm, &mut |name, field| self.notice_namespace(name, &field, &mut decision.budget))?;
         let values = helm.get("values");
+        let mut is_noticed = false;
         let within = try_in_text(&values, &mut decision.budget, |root, inner| {
-            each_value("", root.clone(), &mut |name, field| self.notice_namespace(name, &field, &mut inner.budget))?;
+            is_noticed = true;
+            self.notice_helm(helm, Some(&root), &mut inner.budget)?;
             each_value("", root, &mut |name, field| self.decide(name, field, inner))
         })?;
+        if !is_noticed {
+            self.notice_helm(helm, None, &mut decision.budget)?;
+        }
+        if matches!(within, Err(Unread::TooLarge)) {
+            self.credentials.notice_unseen("a part of values, which is too large to read,");
+        }
         each_plain_value(helm, &mut |name, field| self.decide(name, field, decision))?;
         match within {
             Ok(within) => decision.absorb(within),
@@ -165,13 +191,48 @@ impl<'a> Values<'a> {
         found.map_or(Ok(()), |(kind, verdict)| decision.record(field, kind, verdict))
     }
 
-    /// `None` for a value that is no reference.
+    /// `None` for a value that is no reference, or that is written to.
     pub fn judge(&self, name: &str, text: &str, budget: &mut Budget) -> Result<Option<(RefType, Verdict)>, OverBudget> {
-        Ok(match self.catalog(name, text, budget)? {
-            Some(verdict) => Some((RefType::Catalog, verdict)),
-            None if is_full_image(name, &self.with_some_version(text)) => Some((RefType::Image, self.image(text))),
-            None => self.url(text, budget)?.map(|verdict| (RefType::Url, verdict)),
-        })
+        if let Some(verdict) = self.catalog(name, text, budget)? {
+            return Ok(Some((RefType::Catalog, verdict)));
+        }
+        if is_full_image(name, &self.with_some_version(text)) {
+            return Ok((!self.is_pushed_to(name)).then(|| (RefType::Image, self.image(text))));
+        }
+        let Some(verdict) = self.url(text, budget)?.filter(|_| !self.is_pushed_to(name)) else { return Ok(None) };
+        let verdict = self.kept_with_credentials(name, text, verdict, budget)?;
+        Ok(Some((RefType::Url, self.left_if_elsewhere(verdict, RefType::Url))))
+    }
+
+    fn is_pushed_to(&self, name: &str) -> bool {
+        match map_and_key(name) {
+            (item, "value") => self.push_variables.contains(item),
+            _ => is_push_target("", name),
+        }
+    }
+
+    fn kept_with_credentials(
+        &self,
+        name: &str,
+        url: &str,
+        verdict: Verdict,
+        budget: &mut Budget,
+    ) -> Result<Verdict, OverBudget> {
+        let host = |url| RepoUrl::parse(url).map(|url| url.host);
+        if verdict.rewrite().is_none_or(|to| host(to) == host(url)) {
+            return Ok(verdict);
+        }
+        let Some(credential) = self.credentials.serving(name, budget)? else { return Ok(verdict) };
+        let message = format!("{credential} may be for the old host; write the mirror's URL and credentials by hand");
+        Ok(verdict.left_alone(Code::CredentialsLeft).with_message(message))
+    }
+
+    fn left_if_elsewhere(&self, verdict: Verdict, kind: RefType) -> Verdict {
+        if self.is_this_cluster || verdict.rewrite().is_none() {
+            return verdict;
+        }
+        let message = "it may be for another cluster, with another mirror; if that uses this one, write it here";
+        verdict.left_alone(kind.outside_code()).with_message(message.into())
     }
 
     fn catalog(&self, name: &str, text: &str, budget: &mut Budget) -> Result<Option<Verdict>, OverBudget> {
@@ -187,6 +248,8 @@ impl<'a> Values<'a> {
             stored: stored.map(|stored| (namespace, stored.as_str())),
             asker: self.subject.known_namespace(),
             upgrade: self.subject.upgrade,
+            // Whether the chart has installed its operator cannot be seen from here.
+            occasion: self.subject.occasion(true),
             ..CatalogUse::new(Family::CatalogSource, text)
         };
         let facts = &self.snapshot.facts;
@@ -241,8 +304,9 @@ impl<'a> Values<'a> {
                 self.whole_image(&example).spelled(|to| [split_image(&to).0, version].concat())
             }
         };
+        let verdict = self.left_if_elsewhere(verdict, RefType::Image);
         // Only a generated Application shows its namespace, whose signature policy a new name could escape.
-        let may_be_signed = self.snapshot.facts.signature_policies.has_any_of_a_namespace()
+        let may_be_signed = self.snapshot.facts.has_signature_policy_of_a_namespace()
             && !self.snapshot.config.file.images.ignore_signature_policies;
         if self.subject.is_template && may_be_signed { verdict.deferred() } else { verdict }
     }
