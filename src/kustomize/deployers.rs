@@ -22,6 +22,8 @@ pub struct Deployers {
     pub deployments: Vec<Deployment>,
     /// All of their pins, those whose folder is not here included.
     pub pins: Vec<Pin>,
+    /// Those of Flux Kustomizations that have a `kubeConfig`.
+    pub pins_of_other_clusters: Vec<Place>,
     /// Words that may be pinned names, in text that cannot be followed, such as a chart's template of an Application.
     pub mentions: HashMap<String, Place>,
     /// A patch sends one of them to another folder than the one that it names.
@@ -113,6 +115,9 @@ impl Deployers {
 
     fn notice_flux(&mut self, sheet: Sheet<'_>, spec: &Field<'_>, roots: &BTreeSet<PathBuf>) {
         let pins = self.pins_in(sheet, spec);
+        if !spec.node["kubeConfig"].is_null() {
+            self.pins_of_other_clusters.extend(pins.iter().map(|pin| pin.place.clone()));
+        }
         let folders = folders_at(spec.node["path"].text(), sheet, roots);
         // Flux used to replace a pin of the same name, and now merges the two. Both have to come out right.
         for is_merging in [false, true] {

@@ -89,6 +89,11 @@ impl Plan {
             planner.follow(&routes, is_outermost.then(|| shown(folder).join("").display().to_string()).as_deref());
         }
         let Planner { mut plan, pins_that_match, .. } = planner;
+        for place in &deployers.pins_of_other_clusters {
+            if let Some(slot) = plan.slots.get_mut(place) {
+                slot.hold = Some("it is for another cluster, which may have another mirror".into());
+            }
+        }
         let is_stray = |pin: &Pin| deployers.has_patched_path || !pins_that_match.contains(&pin.place);
         plan.stray_pins.extend(deployers.pins.into_iter().filter(is_stray).map(|pin| (pin.place.clone(), pin)));
         for root in &roots_outside_git {

@@ -30,7 +30,7 @@ pub fn for_image(
     let of_tenant = facts.image_verifications.get(namespace).filter(|_| !namespace.is_empty());
     of_cluster.or(of_tenant)?;
     let [Ok(before), Ok(after)] = [from, to].map(|image| {
-        let names = HashSet::<String>::from_iter(spellings(image));
+        let names = spellings(image);
         let mut covering = Vec::new();
         for (verifications, mut budget) in [(of_cluster, Budget::of_values(usize::MAX)), (of_tenant, MAX_TENANT_WORK)] {
             for verification in verifications.into_iter().flatten() {
@@ -60,8 +60,8 @@ pub fn for_tekton(
     // In a file, a policy may name no namespace.
     let verifications = ["", namespace].into_iter().filter_map(|namespace| facts.tekton_verifications.get(namespace));
     let [old, new] = [from, to].map(|source| match ImageRef::parse(source) {
-        Ok(image) => Vec::from(spellings(&image)),
-        Err(_) => vec![source.into(), format!("git+{source}")],
+        Ok(image) => spellings(&image),
+        Err(_) => HashSet::from([source.into(), format!("git+{source}")]),
     });
     let (mut before, mut after) = (Vec::new(), Vec::new());
     for verification in verifications.flatten() {
@@ -90,7 +90,7 @@ fn first_without_equal<'v>(these: &[&'v Arc<Verification>], others: &[&Arc<Verif
 }
 
 /// The ways in which the verifiers write one name before they match it.
-fn spellings(image: &ImageRef<'_>) -> [String; 5] {
+fn spellings(image: &ImageRef<'_>) -> HashSet<String> {
     let version = if image.suffix.is_empty() { ":latest" } else { image.suffix };
     // Kyverno adds no `library/`, and the others have another name for Docker Hub.
     let (kyvernos, host) = match image.host() {
@@ -101,6 +101,7 @@ fn spellings(image: &ImageRef<'_>) -> [String; 5] {
     let repository = [host, "/", image.path()].concat();
     let resolved = [&repository, &image.versioned_name()[image.name.len()..]].concat();
     [[image.written, image.suffix].concat(), [&image.name, version].concat(), kyvernos + version, resolved, repository]
+        .into()
 }
 
 fn any_glob(patterns: &[String], names: &HashSet<String>, budget: &mut Budget) -> Result<bool, OverBudget> {
@@ -126,7 +127,7 @@ enum Coverage {
 }
 
 /// Of the old name and of the new. A pattern that only Go can read is taken to cover the old one alone.
-fn coverage(pattern: &str, names: [&[String]; 2], budget: &mut Budget) -> Result<[Coverage; 2], OverBudget> {
+fn coverage(pattern: &str, names: [&HashSet<String>; 2], budget: &mut Budget) -> Result<[Coverage; 2], OverBudget> {
     let states = if pattern.contains('{') { MAX_REGEX_STATES.max(pattern.len()) } else { pattern.len() };
     let bytes: usize = names.iter().copied().flatten().map(String::len).sum();
     budget.spend((states + 1).saturating_mul(COST_OF_STATE + 2 * bytes))?;

@@ -102,6 +102,8 @@ fn image_cases() -> Vec<Case> {
     let release = "quay.io/openshift-release-dev/ocp-v4.0-art-dev";
     let search = json!({"registrySources": {"containerRuntimeSearchRegistries": ["registry.access.redhat.com"]}});
     let policy = json!({"scopes": ["quay.io/shop"], "policy": {"rootOfTrust": {"policyType": "PublicKey"}}});
+    let pinned = format!("quay.io/shop/web@{DIGEST}");
+    let task = object("tekton.dev/v1", "Task", "shop", "a", json!({"steps": [{"image": IMAGE, "script": "make"}]}));
     let pins = |pins: &[&str]| application("a", json!({"kustomize": {"images": pins}}));
     vec![
         case("image-rule", "rewritten", running(IMAGE)).config(rule),
@@ -148,9 +150,10 @@ fn image_cases() -> Vec<Case> {
                 "Service",
                 "shop",
                 "a",
-                json!({"template": {"metadata": {"name": "a-1"}, "spec": {"containers": [{"image": IMAGE}]}}}),
+                json!({"template": {"metadata": {"name": "a-1"}, "spec": {"containers": [{"image": pinned}]}}}),
             ),
         ),
+        case("object-signed", "deferred", annotated(task, "tekton.dev/signature", "c2ln")),
         case("kustomize-tag-only", "deferred", pins(&["web=*:2"])),
         case("kustomize-chained", "deferred", pins(&["web=quay.io/shop/web:2", "quay.io/shop/web=web:3"])),
     ]
@@ -172,6 +175,8 @@ fn catalog_cases() -> Vec<Case> {
         case("catalog-own", "unchanged", red_hat()).fact(team_catalog("redhat-operators")),
         case("catalog-enabled", "unchanged", red_hat()).fact(stock_catalog()).config(json!({"mirror": null})),
         case("catalog-not-mirrored", "unchanged", red_hat()).without_facts().fact(stock_catalog()),
+        case("catalog-installed", "uncovered", update(&installed(red_hat(), "1.0.0"), &red_hat())),
+        case("catalog-lacks-package", "uncovered", red_hat()).fact(stock_catalog()).fact(package("other", RED_HAT)),
         case("catalog-other", "unchanged", subscription("s", "team")).fact(team_catalog("team")),
         case("catalog-missing", "unchanged", subscription("s", "team")),
         case(

@@ -100,7 +100,7 @@ impl Live<'_> {
     fn try_dry_run(&self, cluster: &Cluster) {
         let tried = cluster.dry_run(&self.named("tried"));
         let is_left = self.case.results.iter().any(|row| row.code == "credentials-left");
-        assert_eq!(tried.warnings.contains("is for the old host"), is_left, "{}: {}", self.title, tried.warnings);
+        assert_eq!(tried.warnings.contains("for the old host"), is_left, "{}: {}", self.title, tried.warnings);
         self.assert_rewritten(&tried.accepted());
         assert_eq!(cluster.get(&self.named("tried"))["code"], 404, "{}", self.title);
     }
@@ -111,8 +111,17 @@ impl Live<'_> {
         let after = cluster.put(&labelled(self.named("older"), "written", "again"));
         match self.is_immutable {
             true => assert_eq!(after["spec"], before["spec"], "{}: an immutable spec changed", self.title),
-            false => self.assert_rewritten(&after),
+            false => self.assert_holds(&after, &self.rewritten_but_for_catalogs()),
         }
+    }
+
+    /// An operator may be installed from a stored catalog.
+    fn rewritten_but_for_catalogs(&self) -> Value {
+        let mut expected = self.case.object_after(&["rewritten"]);
+        for row in self.case.results.iter().filter(|row| row.code == "catalog-mirrored") {
+            cases::set(&mut expected, &row.path, self.case.object.pointer(&row.path).unwrap().clone());
+        }
+        expected
     }
 }
 
@@ -323,7 +332,7 @@ fn a_replica_with_no_configuration_keeps_a_secret_with_its_host() {
 #[test]
 fn a_mistake_in_mirror_secrets_is_refused_with_its_line() {
     for (entry, cause) in [
-        ("{mirror: git.corp.example, kinds: [pods], secret: a}", "write one of gitRepositories, "),
+        ("{mirror: git.corp.example, kinds: [pods], secret: a}", "write one of patterns, gitRepositories, "),
         ("{mirror: git.corp.example, kinds: [builds]}", "needs kinds, and a secret"),
         ("{mirror: git.corp.example, kinds: [builds], secret: A}", "is not a Secret's name"),
         ("{mirror: git.corp.example, kinds: [builds, builds], secret: a}", "keep one entry"),

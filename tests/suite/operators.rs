@@ -100,7 +100,7 @@ fn repoint_says_what_it_can_know_of_upgrades_and_ignores_a_spent_starting_csv() 
     let without_to = cluster.mirrorgate(&["repoint", "--mirror", ROOT]).exits(0).out;
     assert_has(without_to, &["stranded.v1.0.0 will upgrade by itself, towards stranded.v2.0.0"]);
 
-    // Any write that moves an installed operator is warned of, be it a label.
+    // A write that moves an installed operator is warned of, and a label moves none.
     let server = cluster.install_example();
     server.await_fact("packagemanifests", "known");
     let warnings = |name: &str, patch: Value| {
@@ -109,8 +109,12 @@ fn repoint_says_what_it_can_know_of_upgrades_and_ignores_a_spent_starting_csv() 
         reply.warnings
     };
     let (label, by_hand) = (|| json!({"metadata": {"labels": {"a": "b"}}}), || json!({"spec": {"source": RED_HAT}}));
-    eventually("the packages", || warnings("stranded", label()).contains("towards stranded.v2.0.0"));
-    assert_has(warnings("stranded", label()), &["move from redhat-operators to", "may upgrade by itself"]);
+    eventually("the packages", || warnings("stranded", by_hand()).contains("towards stranded.v2.0.0"));
+    assert_has(warnings("stranded", by_hand()), &["move from redhat-operators to", "may upgrade by itself"]);
+    let stranded = Cluster::path(&subscription("stranded", ""));
+    let labelled = cluster.request("merge", &stranded, Some(&label()));
+    assert_has(&labelled.warnings, &["run mirrorgate repoint"]);
+    assert_eq!(labelled.accepted()["spec"]["source"], "redhat-operators");
     assert_has(warnings("listed", manual(by_hand())), &["only with approval"]);
     let of_heads = warnings("heads", by_hand());
     assert!(of_heads.contains("may upgrade by itself") && !of_heads.contains("has no"), "{of_heads}");
@@ -119,6 +123,7 @@ fn repoint_says_what_it_can_know_of_upgrades_and_ignores_a_spent_starting_csv() 
     let applied = cluster.mirrorgate(&["repoint", "--to", "4.22", "--apply"]).exits(0).out;
     assert_has(applied, &["9 repointed, 1 skipped"]);
     assert_eq!(cluster.get(&pinned("heads"))["spec"]["source"], RED_HAT);
+    assert_eq!(cluster.get(&subscription("stranded", ""))["spec"]["source"], RED_HAT);
 }
 
 #[test]
@@ -128,7 +133,8 @@ fn an_installed_extension_that_moves_is_warned_of() {
     let running = |name: &str| with(selecting(name), json!({"status": {"install": {"bundle": {"name": "e.v1.0.0"}}}}));
     let server = Server::example(&[]);
     let warnings = |stored: Value| server.admit(&update(&stored, &selecting("openshift-redhat-operators"))).unwrap().1;
-    assert_has(warnings(running("openshift-redhat-operators")), &["e.v1.0.0 may upgrade by itself"]);
+    assert_has(warnings(running("own")), &["e.v1.0.0 may upgrade by itself"]);
+    assert_has(warnings(running("openshift-redhat-operators")), &["run mirrorgate repoint"]);
     assert_eq!(warnings(running("cc-redhat-operator-index-v4-22")), "");
     assert_eq!(warnings(selecting("openshift-redhat-operators")), "");
 }
@@ -156,4 +162,68 @@ fn the_patterns_config_moves_only_to_a_catalog_with_the_channel_in_use() {
     assert_has(planned(), &["skipped", "has no channel gitops-1.20"]);
     cluster.put(&config(json!({"gitops.channel": "gitops-1.21"})));
     assert_eq!(json!([planned()["status"], planned()["upgrade"]]), json!(["planned", "will"]));
+}
+
+/// The catalog of the Subscription as it is stored after this review.
+fn source_after(server: &Server, review: &Value) -> String {
+    text(&server.admit(review).unwrap().0["spec"]["source"]).into()
+}
+
+#[test]
+fn a_write_that_leaves_the_catalog_alone_moves_no_installed_operator() {
+    let server = Server::example(&[]);
+    let selector = json!({"matchLabels": {"olm.operatorframework.io/metadata.name": "openshift-redhat-operators"}});
+    let in_values = json!({"values": {"operator": {"source": "redhat-operators"}}});
+    let parameters = json!({"extraParameters": [{"name": "acm.source", "value": "redhat-operators"}]});
+    for (stored, pointer) in [
+        (installed(subscription("s", "redhat-operators"), "1.0.0"), "/spec"),
+        (with(extension("e", selector), json!({"status": {"install": {"bundle": {"name": "e.v1"}}}})), "/spec"),
+        (acm("a", "redhat-operators"), "/spec/source/helm"),
+        (object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "default", "r", in_values), "/spec"),
+        (with(pattern(), json!({"spec": parameters})), "/spec/extraParameters"),
+        (patterns_config(json!({"gitops.catalogSource": "redhat-operators"})), "/data/gitops.catalogSource"),
+    ] {
+        let (after, warnings) = server.admit(&update(&stored, &labelled(stored.clone(), "a", "b"))).unwrap();
+        assert_eq!(after.pointer(pointer), stored.pointer(pointer));
+        assert_has(warnings, &["run mirrorgate repoint"]);
+        assert_ne!(server.create(&stored).pointer(pointer), stored.pointer(pointer));
+    }
+    let waiting = subscription("s", "redhat-operators");
+    assert_eq!(source_after(&server, &update(&waiting, &waiting)), RED_HAT, "nothing is installed yet");
+}
+
+#[test]
+fn an_apply_from_git_keeps_an_installed_operator_where_it_is_while_that_catalog_exists() {
+    let sent = subscription("s", "redhat-operators");
+    let stored = Server::example(&[]).create(&sent);
+    let running = installed(stored.clone(), "1.0.0");
+    assert_eq!(source_after(&Server::example(&[]), &update(&running, &sent)), RED_HAT);
+
+    let (map, team) =
+        (json!({"catalogs": {"map": {"redhat-operators": "team"}}}), catalog("team", &mirrored("team:1")));
+    let remapped = Server::with_facts(map.clone(), &[red_hat_catalog(22), team.clone()], &[]);
+    assert_eq!(source_after(&remapped, &update(&running, &sent)), RED_HAT);
+    assert_eq!(source_after(&remapped, &update(&stored, &sent)), "team");
+    assert_eq!(source_after(&Server::with_facts(map, &[team], &[]), &update(&running, &sent)), "team");
+}
+
+#[test]
+fn no_write_leaves_a_working_catalog_for_one_that_lacks_the_package() {
+    let hub = openshift("OperatorHub", "cluster", json!({"disableAllDefaultSources": true}));
+    let default = "redhat-operators";
+    // The catalog of a new Subscription, and that of one that is stored on the mirrored catalog and applied again.
+    for (of_default, created, applied) in [
+        (vec![stock_catalog()], default, default),
+        (vec![in_state(stock_catalog(), "CONNECTING")], default, RED_HAT),
+        (vec![in_state(stock_catalog(), "TRANSIENT_FAILURE")], RED_HAT, RED_HAT),
+        (vec![stock_catalog(), hub], RED_HAT, RED_HAT),
+        (vec![], RED_HAT, RED_HAT),
+    ] {
+        let facts = [vec![red_hat_catalog(22), package("db", RED_HAT)], of_default].concat();
+        let (server, sent) = (Server::with_facts(json!({}), &facts, &[]), subscription("logging", default));
+        assert_eq!(source_after(&server, &review(&sent)), created);
+        assert_eq!(source_after(&server, &update(&subscription("logging", RED_HAT), &sent)), applied);
+        assert_has(server.warnings(&sent), &["has no package logging"]);
+        assert_eq!(source_after(&server, &review(&subscription("db", default))), RED_HAT);
+    }
 }

@@ -121,3 +121,37 @@ cases:
       - {path: /spec/source/kustomize/images/0, code: image-root, outcome: rewritten, to: "haproxy=quay.example:443/mirror/library/haproxy:1"}
       - {path: /spec/source/kustomize/images/1, code: image-root, outcome: rewritten, to: "api=quay.example:443/mirror/shop/api:2"}
       - {path: /spec/source/kustomize/images/2, code: kustomize-tag-only, outcome: deferred}
+
+  - name: a URL stays with its credentials, and a push target stays
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: a, namespace: shop}
+      spec:
+        project: default
+        destination: {name: in-cluster}
+        source:
+          helm:
+            valuesObject:
+              git: {repo: {url: "https://github.com/validatedpatterns/shop"}, auth: {password: hunter2}}
+              outputImage: quay.io/shop/web:2
+    results:
+      - {path: /spec/source/helm/valuesObject/git/repo/url, code: credentials-left, outcome: uncovered, to: "https://git.corp.example/vp/shop"}
+
+  - name: Argo CD fetches the source, and another cluster all else
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: a, namespace: shop}
+      spec:
+        project: default
+        destination: {server: "https://api.edge.example:6443"}
+        source:
+          repoURL: https://github.com/validatedpatterns/shop
+          helm: {valuesObject: {image: "quay.io/shop/web:2", repo: "https://github.com/validatedpatterns/shop"}}
+          kustomize: {images: ["web=quay.io/shop/web:2"]}
+    results:
+      - {path: /spec/source/repoURL, code: repository-mapped, outcome: rewritten, to: "https://git.corp.example/vp/shop"}
+      - {path: /spec/source/helm/valuesObject/image, code: outside-image, outcome: uncovered, to: "quay.example:443/mirror/shop/web:2"}
+      - {path: /spec/source/helm/valuesObject/repo, code: outside-url, outcome: uncovered, to: "https://git.corp.example/vp/shop"}
+      - {path: /spec/source/kustomize/images/0, code: outside-image, outcome: uncovered, to: "web=quay.example:443/mirror/shop/web:2"}

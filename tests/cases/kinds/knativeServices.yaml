@@ -15,7 +15,7 @@ cases:
       metadata: {name: a, namespace: shop}
       spec: {template: {metadata: {name: a-1}, spec: {containers: [{image: httpd}]}}}
     results:
-      - {path: /spec/template/spec/containers/0/image, code: template-named, outcome: deferred, to: "quay.example:443/mirror/library/httpd", edited: false}
+      - {path: /spec/template/spec/containers/0/image, code: template-named, outcome: uncovered, to: "quay.example:443/mirror/library/httpd", edited: false}
 
   - name: a template that is turned off is not rewritten later
     object:

@@ -56,3 +56,41 @@ cases:
         extraParameters: [{name: grafana.source, value: community-operators}]
     results:
       - {path: /spec/extraParameters/0/value, code: catalog-disabled, outcome: denied}
+
+  - name: its token does not go to the mirror
+    object:
+      apiVersion: gitops.hybrid-cloud-patterns.io/v1alpha1
+      kind: Pattern
+      metadata: {name: shop, namespace: shop}
+      spec:
+        multiSourceConfig: {enabled: false}
+        gitSpec: {targetRepo: "https://github.com/validatedpatterns/shop", tokenSecret: github}
+    results:
+      - {path: /spec/gitSpec/targetRepo, code: credentials-left, outcome: uncovered, to: "https://git.corp.example/vp/shop"}
+
+  - name: mirrorSecrets replaces the token of both URLs
+    config: {mirrorSecrets: [{mirror: "https://git.corp.example", kinds: [patterns], secret: corp}]}
+    object:
+      apiVersion: gitops.hybrid-cloud-patterns.io/v1alpha1
+      kind: Pattern
+      metadata: {name: shop, namespace: shop}
+      spec:
+        multiSourceConfig: {enabled: false}
+        gitSpec: {targetRepo: "https://github.com/validatedpatterns/shop", originRepo: "https://github.com/validatedpatterns/shop", tokenSecret: github}
+    results:
+      - {path: /spec/gitSpec/targetRepo, code: repository-mapped, outcome: rewritten, to: "https://git.corp.example/vp/shop"}
+      - {path: /spec/gitSpec/originRepo, code: repository-mapped, outcome: rewritten, to: "https://git.corp.example/vp/shop"}
+    writes: {/spec/gitSpec/tokenSecret: corp}
+
+  - name: the mirror's token does not go to a URL that stays outside
+    config: {mirrorSecrets: [{mirror: "https://git.corp.example", kinds: [patterns], secret: corp}]}
+    object:
+      apiVersion: gitops.hybrid-cloud-patterns.io/v1alpha1
+      kind: Pattern
+      metadata: {name: shop, namespace: shop}
+      spec:
+        multiSourceConfig: {enabled: false}
+        gitSpec: {targetRepo: "https://gitlab.com/a/b", originRepo: "https://github.com/validatedpatterns/shop", tokenSecret: github}
+    results:
+      - {path: /spec/gitSpec/targetRepo, code: repository-unmapped, outcome: uncovered}
+      - {path: /spec/gitSpec/originRepo, code: credentials-left, outcome: uncovered, to: "https://git.corp.example/vp/shop"}

@@ -104,3 +104,17 @@ cases:
           - {name: org, value: "shop"}
     results:
       - {path: /spec/params/0/value, code: outside-url, outcome: uncovered}
+
+  - name: a new name would escape its VerificationPolicy
+    facts:
+      - apiVersion: tekton.dev/v1alpha1
+        kind: VerificationPolicy
+        metadata: {name: shop, namespace: shop}
+        spec: {resources: [{pattern: "quay.io/shop/.*"}]}
+    object:
+      apiVersion: resolution.tekton.dev/v1beta1
+      kind: ResolutionRequest
+      metadata: {name: a, namespace: shop, labels: {resolution.tekton.dev/type: bundles}}
+      spec: {params: [{name: bundle, value: "quay.io/shop/tasks:1"}]}
+    results:
+      - {path: /spec/params/0/value, code: image-signature-policy, outcome: uncovered, to: "quay.example:443/mirror/shop/tasks:1"}

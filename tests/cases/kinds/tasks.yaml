@@ -75,3 +75,13 @@ cases:
         steps: [{name: a, image: "golang:$(params.go)"}]
     results:
       - {path: /spec/steps/0/image, code: outside-image, outcome: uncovered, to: "quay.example:443/mirror/library/golang:$(params.go)"}
+
+  - name: a signed one is not edited
+    object:
+      apiVersion: tekton.dev/v1
+      kind: Task
+      metadata: {name: a, namespace: shop, annotations: {tekton.dev/signature: c2ln}}
+      spec: {steps: [{name: a, image: "quay.io/shop/tool:1"}, {name: b, image: "quay.io/shop/tool:1", script: make}]}
+    results:
+      - {path: /spec/steps/0/image, code: image-signature-policy, outcome: uncovered, to: "quay.example:443/mirror/shop/tool:1"}
+      - {path: /spec/steps/1/image, code: object-signed, outcome: deferred, to: "quay.example:443/mirror/shop/tool:1", edited: false}

@@ -24,12 +24,16 @@ pub fn config() -> Value {
     json!({"mirror": ROOT, "repositories": Vec::from_iter((0..50).map(rule)), "reachable": reachable, "kinds": [kind]})
 }
 
-/// Beside the catalogs, a project of 1,000 globs and one with a glob of 100 kB.
+/// Beside the catalogs, a project of 1,000 globs and one with a glob of 100 kB. And a tenant's signature policies.
 pub fn facts() -> Vec<Value> {
     let globs = Vec::from_iter((0..1000).map(|index| format!("*{index}*/**/*")));
     let mut facts = Vec::from_iter((1..=22).map(red_hat_catalog));
     facts.push(project("many", &Vec::from_iter(globs.iter().map(String::as_str))));
     facts.push(project("long", &[&"*a".repeat(50_000)]));
+    let rules = json!([{"verifyImages": [{"imageReferences": vec!["*z*z*"; 130]}]}]);
+    facts.push(object("kyverno.io/v1", "Policy", "verified", "a", json!({"rules": rules})));
+    let resources = vec![json!({"pattern": "(.*){90}z"}); 1000];
+    facts.push(object("tekton.dev/v1alpha1", "VerificationPolicy", "verified", "a", json!({"resources": resources})));
     facts
 }
 
@@ -105,6 +109,26 @@ fn beside_a_long_package(map: &str, count: usize, value: Value) -> Value {
 
 pub const ALL: &[Costly] = &[
     Costly { name: "containers", review: |count| review(&pod("p", &vec![IMAGE; count])) },
+    Costly {
+        name: "containers under a tenant's globs",
+        review: |count| review(&within("verified", pod("p", &vec![IMAGE; count]))),
+    },
+    Costly {
+        name: "bundles under a tenant's regular expressions",
+        review: |count| {
+            let spec =
+                json!({"params": [{"name": "bundle", "value": IMAGE}, {"name": "a", "value": "a".repeat(count)}]});
+            let request = object("resolution.tekton.dev/v1beta1", "ResolutionRequest", "verified", "a", spec);
+            review(&labelled(request, "resolution.tekton.dev/type", "bundles"))
+        },
+    },
+    Costly {
+        name: "deep credentials",
+        review: |count| {
+            let values = with(keyed(count, "token", json!("a")), json!({"url": "https://github.com/team-1/a"}));
+            review(&with_helm(json!({"valuesObject": nested(60, values)})))
+        },
+    },
     Costly { name: "invalid images", review: |count| review(&pod("p", &vec![" "; count])) },
     Costly {
         name: "labels",
