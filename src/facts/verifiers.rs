@@ -54,8 +54,8 @@ impl Verification {
             _ => spec["rules"].items().iter().flat_map(|rule| of_kyverno_rule(title, spec, rule)).collect(),
         };
         all.retain(|verification| !verification.patterns.is_empty());
-        for pattern in all.iter().flat_map(|it| &it.patterns).filter(|pattern| pattern.contains("{{")) {
-            skip(pattern, "has a variable; write the registry, or see that it holds for the mirror");
+        for pattern in all.iter().flat_map(|it| &it.patterns).filter(|pattern| pattern.starts_with("{{")) {
+            skip(pattern, "starts with a variable; write the registry, or see that it holds for the mirror");
         }
         all
     }
@@ -72,14 +72,23 @@ fn of_kyverno_rule(title: &str, spec: &Node<'_>, rule: &Node<'_>) -> Vec<Verific
         let mut demands =
             Vec::from_iter(entry.entries().iter().filter(|(key, _)| !KYVERNO_PATTERN_KEYS.contains(&&**key)));
         demands.sort_by(|a, b| a.0.cmp(&b.0));
+        let patterns = entry["imageReferences"].strings().chain(entry["image"].as_str());
         Verification {
             title: title.into(),
-            patterns: entry["imageReferences"].strings().chain(entry["image"].as_str()).map(kyverno_glob).collect(),
+            patterns: patterns.map(|pattern| kyverno_glob(&with_any_value(pattern))).collect(),
             exceptions: entry["skipImageReferences"].strings().map(kyverno_glob).collect(),
             demand: of_rule ^ fingerprint(source, demands.into_iter().map(|(_, value)| value)),
         }
     };
     rule["verifyImages"].items().iter().map(verification).collect()
+}
+
+/// A variable may stand for anything. One at the start stays, since no name could then be told from another.
+fn with_any_value(pattern: &str) -> String {
+    match pattern.split_once("{{").zip(pattern.rsplit_once("}}")) {
+        Some(((before, _), (_, after))) if !before.is_empty() => [before, "*", after].concat(),
+        _ => pattern.into(),
+    }
 }
 
 /// Kyverno's `*` crosses slashes.

@@ -53,6 +53,7 @@ fn a_url_stays_with_the_credentials_that_may_be_for_it() {
     for (values, stays) in [
         (json!({"git": {"url": URL, "username": "bot", "password": "hunter2"}}), true),
         (json!({"url": URL, "password": 1234}), true),
+        (json!({"url": URL, "password": "p@ss.word:hunter2"}), true),
         (json!({"sync": {"repo": {"url": URL}, "auth": {"password": "hunter2"}}}), true),
         (json!({"sync": {"repo": {"url": URL}, "https": {"existingSecret": {"name": "bot"}}}}), true),
         (json!({"source": {"url": URL}, "auth": {"token": "hunter2"}}), true),

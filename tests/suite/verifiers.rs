@@ -57,6 +57,7 @@ fn an_image_keeps_its_name_if_the_new_one_escapes_a_demand() {
     for (image, policies, expected) in [
         (IMAGE, vec![kyverno(&[signed_by("a", &[acme])])], true),
         (IMAGE, vec![kyverno(&[signed_by("a", &["ghcr.io/*"])])], true),
+        (IMAGE, vec![kyverno(&[signed_by("a", &["ghcr.io/{{ request.namespace }}/*"])])], true),
         (IMAGE, vec![kyverno(&[json!({"image": acme, "key": "a"})])], true),
         (IMAGE, vec![kyverno(&[signed_by("a", &["ghcr.io/other/*"])])], false),
         (IMAGE, vec![kyverno(&[signed_by("a", &["*"])])], false),

@@ -41,7 +41,9 @@ impl Credentials {
         walk(&mut |name, field| {
             let text = field.node.scalar();
             budget.spend(COST_OF_BYTE * name.len())?;
-            if RepoUrl::parse(&text).is_some_and(|url| url.form != Form::Bare) {
+            // A password can look like `user@host:path`.
+            let may_be_url = text.contains("://") || !is_credential_key(map_and_key(name).1);
+            if may_be_url && RepoUrl::parse(&text).is_some_and(|url| url.form != Form::Bare) {
                 pay_for_each_level(name, budget)?;
                 maps_around_urls.extend(maps_around(name).map(str::to_owned));
             } else if let Some(name) = credential_name(name, &text) {
