@@ -57,8 +57,8 @@ impl Reference {
         let verdict = &finding.verdict;
         let could_harm = matches!(verdict.code(), Code::ImageSigned | Code::CredentialsLeft | Code::RepositoryLeft)
             || verdict.notes.iter().any(|note| matches!(note, Note::NeedsMore(_)));
-        let has_to_stay =
-            cannot_be_edited(verdict.code()) || matches!(verdict.code(), Code::KustomizeTagOnly | Code::TemplateNamed);
+        let has_to_stay = cannot_be_edited(verdict.code())
+            || matches!(verdict.code(), Code::KustomizeTagOnly | Code::TemplateNamed | Code::SignedObject);
         let is_to_move = !has_to_stay && !matches!(verdict.outcome(), Outcome::Unchanged | Outcome::Denied);
         let to = to.filter(|_| is_to_move);
         let objection = (could_harm && to.is_some()).then(|| (Label::Left, finding.message()));
@@ -126,7 +126,9 @@ fn account_for(file: &mut File<'_>, reference: Reference, failure: Option<&str>,
     let is_written = matches!(action, Action::Write(_) | Action::WriteIfItRenders(_));
     let (label, reason) = match (verdict.outcome(), verdict.code()) {
         _ if let Some(objection) = objection => objection,
-        (_, Code::ImageStreamLookup | Code::KustomizeTagOnly | Code::TemplateNamed) => (Label::Kept, finding.message()),
+        (_, Code::ImageStreamLookup | Code::KustomizeTagOnly | Code::TemplateNamed | Code::SignedObject) => {
+            (Label::Kept, finding.message())
+        }
         (_, Code::ValuesTooLarge) => (Label::Warning, finding.message()),
         (Outcome::Unchanged, _) => return,
         (Outcome::Denied, _) => (Label::Denied, finding.message()),
@@ -153,7 +155,6 @@ fn cannot_be_edited(code: Code) -> bool {
             | Code::CatalogNamespace
             | Code::CatalogNoUpgrade
             | Code::KustomizeChained
-            | Code::SignedObject
             | Code::OverBudget
             | Code::MergeAmbiguous
     )
