@@ -48,6 +48,7 @@ impl Record {
             Record::ImageConfig(config) => {
                 2 * bytes_of(config.search_registries.iter().chain(&config.internal_hosts).chain(&config.blocked))
             }
+            Record::Verifications { all, .. } => all.iter().map(|it| RECORD + bytes_of(it.texts())).sum(),
             Record::Package(package) => {
                 let channels = package.channels.iter();
                 let texts = channels.flat_map(|channel| {

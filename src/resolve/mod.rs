@@ -5,8 +5,9 @@ mod evidence;
 pub mod images;
 pub mod projects;
 pub mod repositories;
-mod signatures;
+pub mod signatures;
 mod snapshot;
 pub mod upgrades;
+mod verifiers;
 
 pub use snapshot::Snapshot;
