@@ -98,9 +98,10 @@ pub fn patch(pod: &Node<'_>, renames: &[Rename]) -> Vec<Edit> {
         if rename.has_failed {
             failed.add(&field, &rename.change.from);
         }
+        let with = originals.get(&field).map(|earlier| earlier.with.clone()).unwrap_or_default();
         originals.forget(&field);
         if rename.to() != rename.original {
-            originals.record(field.into(), Change::new(&rename.original, rename.to()));
+            originals.record(field.into(), Change { with, ..Change::new(&rename.original, rename.to()) });
         }
     }
     edits.extend(originals.into_edit(&Field::root(pod)));
