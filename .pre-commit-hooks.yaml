@@ -3,7 +3,7 @@
   description: Fails a commit that cannot be deployed inside the air gap. Give the paths and the settings as args.
   # The installed binary, since nothing can be downloaded or built inside the gap.
   language: system
-  # What could not be rendered is `uncovered`, and must not pass.
+  # What the webhook will not mend must not pass either.
   entry: mirrorgate check --render --fail-on uncovered
   args: [.]
   # A file means little without its chart or overlay, and any change, a deletion too, can alter a render.

@@ -14,7 +14,7 @@ use crate::publish::{Publication, publish};
 use crate::render::on_threads;
 use crate::report::{AuditedCluster, Coverage, Entry, Report};
 use crate::resolve::Snapshot;
-use crate::scan::{ClusterEntries, ClusterScan};
+use crate::scan::{ClusterEntries, ClusterScan, forbidden};
 
 const CLUSTERS_AT_ONCE: usize = 8;
 
@@ -118,8 +118,13 @@ fn cluster_runtime(contexts: usize) -> Result<tokio::runtime::Runtime> {
 async fn visit(shared: &Shared, context: Option<&str>, bar: &ProgressBar) -> Result<Visit> {
     let mut connection = shared.connect_quietly(context, None).await?;
     let namespace = shared.scope(&connection.api).await?;
+    let refused = connection.unread.extract_if(.., |source, failure| failure.is_forbidden() && !source.is_required());
+    let refused = Vec::from_iter(refused.map(|(source, _)| source.resource()));
     let warnings = std::mem::take(&mut connection.warnings).into_iter().chain(connection.unread_optional_facts());
     let mut entries = ClusterEntries::from_iter(warnings.map(Entry::Warning));
+    for resource in refused {
+        entries.extend(forbidden(&connection.api, resource).await);
+    }
     entries.extend(connection.unread_required_facts().into_iter().map(Entry::Error));
     let installed = connection.is_installed;
     let (api, snapshot) = (connection.api, Snapshot::new(connection.config, connection.facts));
@@ -131,7 +136,8 @@ async fn visit(shared: &Shared, context: Option<&str>, bar: &ProgressBar) -> Res
     let scan = ClusterScan { api: &api, snapshot: &snapshot, cluster: name.clone(), namespace, progress: &progress };
     entries.append(&mut scan.entries().await);
 
-    let is_whole = !entries.iter().any(|entry| matches!(entry, Entry::Error(_) | Entry::NotListed(_)));
+    let is_whole =
+        !entries.iter().any(|entry| matches!(entry, Entry::Error(_) | Entry::NotListed(_) | Entry::Forbidden { .. }));
     if is_whole && !entries.iter().any(|entry| matches!(entry, Entry::Objects(1..))) {
         entries.push_back(Entry::Warning("there was no object to check".into()));
     }
@@ -158,7 +164,11 @@ impl Visit {
 
     fn naming_its_cluster(mut self) -> Visit {
         for entry in &mut self.entries {
-            if let Entry::Warning(text) | Entry::NotListed(text) | Entry::Error(text) = entry {
+            if let Entry::Warning(text)
+            | Entry::NotListed(text)
+            | Entry::Error(text)
+            | Entry::Forbidden { message: text, .. } = entry
+            {
                 *text = format!("{}: {text}", self.cluster.name);
             }
         }

@@ -25,6 +25,9 @@ pub fn run(shared: &Shared) -> Result<Exit> {
         namespace: shared.namespace.as_deref(),
         edits_recipes: false,
         writes_uncovered: false,
+        // A kustomization may have no objects, and the list itself has been seen.
+        allows_empty: true,
+        bounds: None,
         upgrade: None,
         // The items are rendered already.
         trial: &|_, _| Ok(Renders::new()),

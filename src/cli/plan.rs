@@ -9,10 +9,10 @@ use super::flags::{AcceptFlag, AccessFlags, read_file};
 use super::output::{complain, print, warn_all};
 use super::render::{self, RenderFlags};
 use super::shared::{Shared, runtime};
-use crate::config::DEFAULT_NAMESPACE;
+use crate::config::{DEFAULT_NAMESPACE, Overrides};
 use crate::imageset::ImageSet;
 use crate::model::version::Version;
-use crate::plan::{self, Catalogs, Folder, Inputs};
+use crate::plan::{self, Catalogs, Folder, Inputs, Merged};
 use crate::render::Renderer;
 use crate::report::{Format, write_json};
 use crate::resolve::Snapshot;
@@ -52,6 +52,7 @@ pub struct Plan {
 impl Plan {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let format = shared.format(&[Format::Text, Format::Json])?;
+        let folder = Folder::open(&self.out, self.merged(shared))?;
         let config_text =
             shared.config.as_deref().map(read_file).transpose()?.map(|text| text.content).unwrap_or_default();
         let (config, warnings) = shared.config_source(DEFAULT_NAMESPACE).parse(config_text.clone().into())?;
@@ -63,11 +64,11 @@ impl Plan {
             version >= OLDEST,
             "plan writes for the oc-mirror of {OLDEST} and later; give such a --cluster-version"
         );
-        let folder = Folder::open(&self.out, self.imageset.as_deref(), shared.config.as_deref())?;
         let (set, set_warnings) = match &self.imageset {
             Some(path) => ImageSet::read_for_merging(&read_file(path)?, version)?,
             None => (ImageSet::empty(version), Vec::new()),
         };
+        let earlier = folder.earlier_image_set();
         let (accepted, catalogs) = (self.accepting.read()?, &Catalogs::read(&self.catalog, version)?);
 
         let renderer =
@@ -78,8 +79,18 @@ impl Plan {
             FileScan { snapshot, batch: &batch, rendering, default_namespace, allows_empty: false }.entries().collect()
         };
         let snapshot = &Snapshot::new(config, facts);
-        let inputs =
-            Inputs { snapshot, root: &root, version, config: &config_text, set, catalogs, accepted, renderer, scan };
+        let inputs = Inputs {
+            snapshot,
+            root: &root,
+            version,
+            config: &config_text,
+            set,
+            earlier,
+            catalogs,
+            accepted,
+            renderer,
+            scan,
+        };
         let mut plan = plan::make(inputs)?;
 
         plan.summary.warnings.splice(..0, set_warnings);
@@ -98,5 +109,11 @@ impl Plan {
             _ => Ok(()),
         })?;
         Ok(Exit::from_problems(!is_whole, plan.summary.failures() > 0))
+    }
+
+    fn merged<'m>(&'m self, shared: &'m Shared) -> Merged<'m> {
+        let Overrides { mode, registry_overrides, .. } = shared.config_source(DEFAULT_NAMESPACE).overrides;
+        let flags = Vec::from_iter(mode.map(|mode| mode.name().to_owned()).into_iter().chain(registry_overrides));
+        Merged { image_set: self.imageset.as_deref(), config: shared.config.as_deref(), config_flags: flags.join(",") }
     }
 }

@@ -24,7 +24,7 @@ const CONCURRENT_LOOKUPS: usize = 16;
 
 #[derive(Debug, clap::Args)]
 pub struct Reporting {
-    /// Exit with 1 on these outcomes too; denied always does
+    /// Exit with 1 on these outcomes too; denied, and what was not looked at, always do
     #[arg(long, value_name = "OUTCOME,...", value_delimiter = ',')]
     #[arg(value_parser = PossibleValuesParser::new(Outcome::ALL.map(Outcome::name))
         .try_map(|name| Outcome::ALL.into_iter().find(|outcome| outcome.name() == name).ok_or("")))]
@@ -79,14 +79,20 @@ impl Reporter {
         let mut entries: Box<dyn Iterator<Item = Entry>> = Box::new(entries);
         // Only look-ups need all the rows at once.
         if self.image_set.is_some() || self.registries.is_some() {
-            let mut rows: Vec<Row> = entries.inspect(complain_of).filter_map(|entry| report.take_in(entry)).collect();
+            let (mut rows, mut others) = (Vec::new(), Vec::new());
+            for entry in entries {
+                match entry {
+                    Entry::Row(row) => rows.push(row),
+                    other => others.push(other),
+                }
+            }
             let compare = |(set, snapshot)| imageset::compare(snapshot, set, &mut rows, renderer);
             report.image_set = self.image_set.as_ref().zip(snapshot).map(compare).transpose()?;
             report.has_failure = report.image_set.as_ref().is_some_and(|gaps| gaps.is_fatal);
             if let Some(registries) = &self.registries {
                 runtime()?.block_on(ask(registries, &mut rows));
             }
-            entries = Box::new(rows.into_iter().map(Entry::Row));
+            entries = Box::new(others.into_iter().chain(rows.into_iter().map(Entry::Row)));
         }
         Ok(Box::new(std::mem::take(&mut self.accepted).applied_to(entries, self.fail_on.clone())))
     }
@@ -103,7 +109,7 @@ impl Reporter {
 pub fn complain_of(entry: &Entry) {
     match entry {
         Entry::Warning(warning) | Entry::NotListed(warning) => complain("warning", warning),
-        Entry::Error(error) => complain("error", error),
+        Entry::Error(error) | Entry::Forbidden { message: error, .. } => complain("error", error),
         _ => {}
     }
 }

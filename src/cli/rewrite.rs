@@ -11,6 +11,7 @@ use super::output::{complain, print};
 use super::render::{self, RenderFlags};
 use super::shared::{Shared, runtime, version};
 use crate::document::diff::hunks;
+use crate::document::secret_paths::{masked_tokens, masked_webhook};
 use crate::document::splice::Change;
 use crate::document::text::{counted, redact_secrets};
 use crate::engine::values::key_ends_in;
@@ -43,9 +44,12 @@ pub struct Rewrite {
     /// Take facts and the installed configuration from the cluster
     #[arg(long)]
     cluster: bool,
-    /// Also write the new value of what the webhook would not change
+    /// Also write the new value of what the webhook would not change, and Helm values that no render has tried
     #[arg(long)]
     uncovered: bool,
+    /// Pass input that holds no object, which is otherwise exit 2
+    #[arg(long)]
+    allow_empty: bool,
     /// Also move from older mirrored catalogs to those of this version
     #[arg(long, value_name = "4.22", value_parser = version)]
     to: Option<Version>,
@@ -73,17 +77,19 @@ impl Rewrite {
         }
         let batch = Batch::read(&self.paths, &mut facts);
         let (snapshot, locks) = (Snapshot::new(config, facts), locks_among(&batch));
-        let rewritten = self.rewritten(shared, &snapshot, &batch, &locks)?;
+        let bounds = self.in_place.then(|| Bounds::around(&self.paths));
+        let rewritten = self.rewritten(shared, &snapshot, &batch, &locks, bounds.as_ref())?;
         rewritten.remarks.iter().for_each(|remark| complain(remark.label.name(), &remark.to_string()));
         let results = &rewritten.files;
-        let changed = || results.iter().filter(|file| file.old.content != file.new);
+        let changed = || results.iter().flat_map(File::changed);
         let (mut unwritten, mut edited) = (0, results.iter().map(|file| file.edited).sum::<usize>());
-        if self.in_place {
-            let bounds = Bounds::around(&self.paths);
-            for file in changed() {
-                if let Err(cause) = bounds.replace(file.old, &file.new) {
-                    complain("error", &format!("{}: left unchanged: {cause}", file.old.input.name));
-                    (unwritten, edited) = (unwritten + 1, edited - file.edited);
+        if let Some(bounds) = &bounds {
+            for file in results {
+                let together = Vec::from_iter(file.changed().map(|file| (file.old, file.new.as_str())));
+                if let Err(cause) = bounds.replace(&together) {
+                    let names = Vec::from_iter(together.iter().map(|(old, _)| old.input.name.as_str()));
+                    complain("error", &format!("{}: left unchanged: {cause}", names.join(" and ")));
+                    (unwritten, edited) = (unwritten + together.len(), edited - file.edited);
                 }
             }
         } else if self.diff {
@@ -109,6 +115,7 @@ impl Rewrite {
         snapshot: &Snapshot,
         batch: &'b Batch,
         locks: &'b [Text],
+        bounds: Option<&Bounds>,
     ) -> Result<Rewritten<'b>> {
         // Standard input has been read, and is taken to be rendered already.
         let on_disk: Vec<PathBuf> = self.paths.iter().filter(|path| path.is_dir() || path.is_file()).cloned().collect();
@@ -130,6 +137,8 @@ impl Rewrite {
             namespace: shared.namespace.as_deref(),
             edits_recipes: self.in_place || self.diff || is_one_values_file,
             writes_uncovered: self.uncovered,
+            allows_empty: self.allow_empty,
+            bounds,
             upgrade: self.to,
             trial,
         };
@@ -144,8 +153,10 @@ fn diff(file: &File<'_>) -> String {
         |change: &Change| Change { bytes: change.bytes.start + bom..change.bytes.end + bom, ..change.clone() };
     let changes = Vec::from_iter(file.changes.iter().map(after_bom));
     let with_context = hunks(&old, &changes, 3);
-    // The lines around a pin could be a Secret's literals, and those around a value a password.
-    let is_secret = old.contains("secretGenerator") || with_context.lines().any(sets_a_password);
+    // The lines around a change could be a Secret's values, a password or a webhook's URL.
+    let is_secret = old.contains("secretGenerator")
+        || old.lines().any(starts_a_secret)
+        || with_context.lines().any(|line| sets_a_password(line) || holds_a_secret_path(line));
     let hunks = if is_secret { hunks(&old, &changes, 0) } else { with_context };
     let quoted = if name.contains(['\n', '\t', '\r', '"', '\\']) { format!("{name:?}") } else { name.clone() };
     let exact = format!("--- {quoted}\n+++ {quoted}\n{hunks}");
@@ -156,6 +167,15 @@ fn diff(file: &File<'_>) -> String {
         complain("warning", &format!("{name}: the file is UTF-16, so this diff will not apply; use --in-place"));
     }
     masked
+}
+
+fn starts_a_secret(line: &str) -> bool {
+    let value = line.split_once("kind").map(|(_, rest)| rest.trim_start_matches([':', ' ', '"', '\'']));
+    value.and_then(|value| value.strip_prefix("Secret")).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+}
+
+fn holds_a_secret_path(line: &str) -> bool {
+    line.split([' ', '"', '\'']).any(|word| masked_webhook(word, false).or(masked_tokens(word, true)).is_some())
 }
 
 /// For a line of a diff.

@@ -17,7 +17,7 @@ use tower::buffer::BufferLayer;
 use tower::retry::{Policy, RetryLayer};
 use tower::util::MapRequestLayer;
 
-use super::failure::Failure;
+use super::failure::{Failure, failed_login};
 
 /// For a request with all its retries, and for each read of a list.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
@@ -42,7 +42,9 @@ pub fn build(mut config: Config) -> Result<Client> {
         }
         request
     };
-    let builder = ClientBuilder::try_from(config).context("cannot use the kubeconfig's credentials")?;
+    let builder = ClientBuilder::try_from(config)
+        .map_err(|error| failed_login(&error).map_or_else(|| error.into(), anyhow::Error::msg))
+        .context("cannot use the kubeconfig's credentials")?;
     Ok(builder
         .with_layer(&MapRequestLayer::new(authorize))
         // A retry needs a service that can be cloned.

@@ -1,8 +1,10 @@
 //! Why a request to the API server gave no result.
 
+use std::error::Error;
 use std::fmt::Display;
 
 use hyper::StatusCode;
+use kube::client::AuthError;
 use kube::core::Status;
 use tokio::time::error::Elapsed;
 
@@ -102,9 +104,25 @@ impl From<kube::Error> for Failure {
             kube::Error::Api(status) => Failure::from(*status),
             kube::Error::BuildRequest(cause) => Failure::from(cause),
             kube::Error::SerdeError(cause) => Failure::from(cause),
-            other => Failure::unanswered(causes(&other)),
+            other => match failed_login(&other) {
+                Some(message) => Failure::new(Reason::Unanswered, &message),
+                None => Failure::unanswered(causes(&other)),
+            },
         }
     }
+}
+
+/// Takes the place of kube's message, which repeats what the login program has printed, and so perhaps a token.
+pub(super) fn failed_login(error: &(dyn Error + 'static)) -> Option<String> {
+    let mut chain = std::iter::successors(Some(error), |&error| error.source());
+    let cause = match chain.find_map(|error| error.downcast_ref())? {
+        AuthError::AuthExecRun { cmd, out } => format!("{cmd} has failed ({})", out.status),
+        AuthError::AuthExecParse(_) | AuthError::AuthExec(_) | AuthError::ParseTokenKey(_) => {
+            "has printed no credential that can be read".into()
+        }
+        _ => return None,
+    };
+    Some(format!("the kubeconfig's login program {cause}; run it by hand to see why"))
 }
 
 impl From<kube::core::request::Error> for Failure {

@@ -87,6 +87,11 @@ pub fn keys(map: &Value) -> impl Iterator<Item = &String> {
     map.entries().map(|(key, _)| key).filter(|key| !key.starts_with('#'))
 }
 
+/// Those above the keys of this map, and at its end.
+pub fn comments_in(map: &Value) -> impl Iterator<Item = &str> {
+    map.entries().filter(|(key, _)| key.starts_with('#')).flat_map(|(_, lines)| lines.items()).map(Lenient::text)
+}
+
 /// Puts these keys first, in this order.
 pub fn put_first(map: &mut Value, keys: &[&str]) {
     let mut entries = Vec::from_iter(std::mem::take(map_in(map)));

@@ -11,6 +11,7 @@ mod lenient;
 mod node;
 mod pointer;
 mod scan;
+pub mod secret_paths;
 mod shape;
 mod shifts;
 pub mod splice;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-const MASK: &str = "***";
+pub const MASK: &str = "***";
 pub const MAX_LISTED: usize = 8;
 
 /// What becomes of a secret part of a reference.

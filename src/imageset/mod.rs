@@ -5,6 +5,7 @@
 mod charts;
 mod compare;
 pub mod demand;
+mod earlier;
 mod file;
 mod images;
 mod landings;
@@ -16,6 +17,7 @@ mod schema;
 mod set;
 
 pub use compare::compare;
+pub use earlier::{Earlier, FROM_EARLIER_PLAN, NEEDED_BY};
 pub use file::{OWN_COMMENT, default_may_be_left_out, is_users_comment};
 pub use landings::same_host;
 pub use presence::Status;

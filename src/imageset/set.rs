@@ -11,6 +11,9 @@ use crate::render::Inspections;
 
 pub const API_VERSION: &str = "mirror.openshift.io/v2alpha1";
 pub const KIND: &str = "ImageSetConfiguration";
+/// The lists below `mirror` that a plan adds to, each with the list inside its entries.
+pub(super) const ENTRY_LISTS: [(&str, &str); 3] =
+    [("/operators", "packages"), ("/additionalImages", ""), ("/helm/repositories", "charts")];
 
 #[derive(Debug, Clone)]
 pub struct ImageSet {
@@ -73,8 +76,7 @@ impl ImageSet {
     pub fn into_yaml(mut self, remark: impl Fn(&str) -> String) -> String {
         let mirror = map_in(&mut self.file).entry("mirror").or_insert(Value::Null);
         map_in(mirror);
-        let lists = [("/operators", "packages"), ("/additionalImages", ""), ("/helm/repositories", "charts")];
-        for (list, inner) in lists {
+        for (list, inner) in ENTRY_LISTS {
             let entries = mirror.pointer_mut(list).and_then(Value::as_array_mut);
             for (index, entry) in entries.into_iter().flatten().enumerate().filter(|(_, entry)| entry.is_object()) {
                 let pointer = format!("/mirror{list}/{index}");

@@ -1,9 +1,9 @@
 //! A set of files, surveyed together: one file's ImageStreams and namespace labels bear on the others.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::files::MAX_FILE_MEBIBYTES;
-use super::{Documents, Input, Skip, Text, find, objects_in};
+use super::{Documents, Input, Skip, Text, find, objects_in, passes_outside_link};
 use crate::document::yaml::{Document, Stream};
 use crate::engine::survey::ImageStreams;
 use crate::facts::{FactSource, Facts, Record};
@@ -52,6 +52,15 @@ impl Batch {
             }
         }
         batch
+    }
+
+    /// For a path that one of the files names.
+    pub fn is_behind_outside_link(&self, path: &Path) -> bool {
+        let mut links = self.others.iter().filter(|(_, skip)| *skip == Skip::OutsideLink);
+        let steps = path.ancestors().filter(|step| step.is_symlink());
+        let steps = Vec::from_iter(steps.map(|step| Input::file(step).in_canonical_folder()));
+        passes_outside_link(path)
+            || (!steps.is_empty() && links.any(|(link, _)| steps.contains(&link.in_canonical_folder())))
     }
 
     /// Takes note of what the wanted files say of others.

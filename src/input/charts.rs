@@ -13,6 +13,10 @@ pub fn charts_around(path: &Path) -> impl Iterator<Item = &Path> {
     path.ancestors().skip(1).filter(|folder| folder.join(CHART_FILE).is_file())
 }
 
+pub fn is_chart_lock(file: &Path) -> bool {
+    CHART_LOCKS.iter().any(|(_, lock)| file.ends_with(lock))
+}
+
 pub(super) fn is_in_templates(file: &Path) -> bool {
     let Ok(file) = std::path::absolute(file) else { return false };
     charts_around(&file).any(|chart| file.starts_with(chart.join("templates")))

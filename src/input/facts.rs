@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{Manifest, Unusable, find};
+use super::{Manifest, OUTSIDE_LINK, Skip, Unusable, find};
 use crate::document::Node;
 use crate::facts::{FactSource, FactState, Facts, Record};
 use crate::model::object::{group_of, name_of, namespace_of};
@@ -19,6 +19,8 @@ pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts,
     states.insert(FactSource::PackageManifests, FactState::Absent);
     for input in find(paths) {
         let input = input.map_err(|cause| anyhow!(cause))?;
+        // A fact that is not read would count as known not to exist.
+        ensure!(input.skip != Some(Skip::OutsideLink), "{}: {OUTSIDE_LINK}", input.name);
         if let Some(skip) = input.skip {
             warnings.extend(skip.is_notable().then(|| skip.warning(&input.name)));
             continue;
@@ -33,6 +35,7 @@ pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts,
                 continue;
             }
         };
+        ensure!(!text.input.is_piped() || !text.content.trim().is_empty(), text.input.came_empty());
         warnings.append(&mut manifest.warnings);
         for (position, object) in manifest.objects().iter().enumerate() {
             let node = &*object.node;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::charts::is_chart_lock;
+use super::links::Reach;
 use super::skip::Skip;
 use crate::document::encoding::{self, Encoding};
 
@@ -35,12 +37,18 @@ pub struct Text {
 
 /// Every file once, in a stable order, or what stood in the way.
 pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
+    let reach = Reach::of(paths);
+    find_within(paths, &|target| reach.holds(target))
+}
+
+/// `may_follow` is asked of the canonical target of each link in a folder.
+pub fn find_within(paths: &[PathBuf], may_follow: &dyn Fn(&Path) -> bool) -> Vec<Result<Input, String>> {
     let (mut inputs, mut folders) = (Vec::new(), HashSet::new());
     for path in paths {
         if path == Path::new("-") {
             inputs.push(Ok(Input { path: None, ..Input::file(path) }));
         } else if path.is_dir() {
-            inputs.extend(find_in(path, &mut folders));
+            inputs.extend(find_in(path, &mut folders, may_follow));
         } else {
             inputs.push(Ok(Input::file(path)));
         }
@@ -53,8 +61,15 @@ pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
 }
 
 /// `visited` keeps folders that each link twice to the next from being reached in exponentially many ways.
-fn find_in(folder: &Path, visited: &mut HashSet<PathBuf>) -> Vec<Result<Input, String>> {
+fn find_in(
+    folder: &Path,
+    visited: &mut HashSet<PathBuf>,
+    may_follow: &dyn Fn(&Path) -> bool,
+) -> Vec<Result<Input, String>> {
     let skipped = |path: &Path, skip| Ok(Input { skip: Some(skip), ..Input::found(path) });
+    let leads_outside = |entry: &DirEntry| {
+        entry.depth() > 0 && entry.path_is_symlink() && entry.path().canonicalize().is_ok_and(|it| !may_follow(&it))
+    };
     let (mut inputs, mut has_repeats) = (Vec::new(), false);
     let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = entries.next() {
@@ -62,6 +77,13 @@ fn find_in(folder: &Path, visited: &mut HashSet<PathBuf>) -> Vec<Result<Input, S
             Ok(entry) if is_plumbing(&entry) => {
                 entries.skip_current_dir();
                 inputs.push(skipped(entry.path(), Skip::Plumbing));
+            }
+            Ok(entry) if leads_outside(&entry) && entry.file_type().is_dir() => {
+                entries.skip_current_dir();
+                inputs.push(skipped(entry.path(), Skip::OutsideLink));
+            }
+            Ok(entry) if leads_outside(&entry) && would_be_read(entry.path()) => {
+                inputs.push(skipped(entry.path(), Skip::OutsideLink))
             }
             Ok(entry) if entry.file_type().is_dir() => {
                 if entry.path().canonicalize().is_ok_and(|folder| !visited.insert(folder)) {
@@ -84,6 +106,10 @@ fn find_in(folder: &Path, visited: &mut HashSet<PathBuf>) -> Vec<Result<Input, S
         inputs.push(skipped(folder, Skip::EmptyFolder));
     }
     inputs
+}
+
+fn would_be_read(file: &Path) -> bool {
+    Input::found(file).may_be_manifest() || is_chart_lock(file)
 }
 
 /// Git's own folder, and the folders behind a mounted ConfigMap's links.

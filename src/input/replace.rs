@@ -19,8 +19,8 @@ impl Bounds {
         Bounds(paths.iter().filter_map(|path| path.canonicalize().ok()).collect())
     }
 
-    /// At once or not at all. A symlink stays one, and the file keeps its mode and, where that is allowed, its owner.
-    pub fn replace(&self, old: &Text, new: &str) -> Result<()> {
+    /// The file's canonical path, or why it has to stay as it is.
+    pub fn replaceable(&self, old: &Text) -> Result<PathBuf> {
         let path = old.input.path.as_deref().context("it is no file")?.canonicalize()?;
         let is_within = self.0.iter().any(|given| path.starts_with(given));
         ensure!(is_within, "a link leads to {}, outside the paths that were given; give that too", path.display());
@@ -28,16 +28,23 @@ impl Bounds {
         let is_writable =
             !path.metadata()?.permissions().readonly() && OpenOptions::new().write(true).open(&path).is_ok();
         ensure!(is_writable, "it is read-only; make it writable");
-        // A signal waits until the temporary file has been renamed or removed.
+        Ok(path)
+    }
+
+    /// Gives all of these files their new texts, or none. A symlink stays one, and a file keeps its mode and, where that
+    /// is allowed, its owner.
+    pub fn replace(&self, files: &[(&Text, &str)]) -> Result<()> {
+        // A signal waits until the temporary files have been renamed or removed.
         let signals = SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK)?;
-        let written = write_over(&path, old, new);
+        let drafts: Result<Vec<_>> = files.iter().map(|(old, new)| draft(&self.replaceable(old)?, old, new)).collect();
+        let written = drafts.and_then(|drafts| Ok(drafts.into_iter().try_for_each(AtomicWriteFile::commit)?));
         signals.thread_set_mask()?;
         written
     }
 }
 
 /// On Linux the temporary file gets a name only once it is complete, so even a kill leaves no half of one.
-fn write_over(path: &Path, old: &Text, new: &str) -> Result<()> {
+fn draft(path: &Path, old: &Text, new: &str) -> Result<AtomicWriteFile> {
     let mut file = AtomicWriteFile::open(path)?;
     file.write_all(&old.encoding.encode(new))?;
     file.sync_all()?;
@@ -45,7 +52,7 @@ fn write_over(path: &Path, old: &Text, new: &str) -> Result<()> {
         fs::read(path)? == old.encoding.encode(&old.content),
         "it has changed since it was read; run rewrite again"
     );
-    Ok(file.commit()?)
+    Ok(file)
 }
 
 /// A pipe or a device, which can be read but not replaced.

@@ -9,6 +9,7 @@ use super::kustomization::Kustomization;
 use super::pin::Pin;
 use super::workloads::walk;
 use crate::document::{Field, Node, yaml};
+use crate::input::passes_outside_link;
 use crate::model::object::group_of;
 use crate::reference::image::split_image;
 
@@ -172,9 +173,7 @@ fn folders_at(path: &str, sheet: Sheet<'_>, roots: &BTreeSet<PathBuf>) -> BTreeS
     let above = sheet.folder.ancestors().filter(|folder| roots.iter().any(|root| folder.starts_with(root)));
     let is_top = matches!(path.trim_matches('/'), "" | ".");
     let tops = roots.iter().map(PathBuf::as_path).chain(above.filter(|_| !is_top));
-    tops.filter_map(|top| top.join(path.trim_start_matches('/')).canonicalize().ok())
-        .filter(|path| path.is_dir())
-        .collect()
+    tops.filter_map(|top| files::resolve(top, path.trim_start_matches('/'))).filter(|path| path.is_dir()).collect()
 }
 
 /// One for each folder, with the components and patches that `settings` adds, but not yet its pins.
@@ -208,7 +207,7 @@ fn resources_below(folder: &Path) -> Vec<PathBuf> {
             entries.skip_current_dir();
         }
         if is_whole || files::may_hold_yaml(entry.path()) {
-            resources.extend(entry.path().canonicalize());
+            resources.extend(entry.path().canonicalize().ok().filter(|_| !passes_outside_link(entry.path())));
         }
     }
     resources

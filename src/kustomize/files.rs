@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::document::Field;
 use crate::document::yaml::Document;
-use crate::input::Input;
+use crate::input::{Input, passes_outside_link};
 
 pub const KUSTOMIZATION_FILES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -66,6 +66,12 @@ pub fn setting<'a>(map: &Field<'a>, key: &str) -> Field<'a> {
 /// Relative to the working folder, if it lies below that.
 pub fn shown(path: &Path) -> &Path {
     std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
+}
+
+/// What a path in a file leads to, canonical. `None` if that does not exist, or lies behind a link out of the checkout.
+pub fn resolve(folder: &Path, entry: &str) -> Option<PathBuf> {
+    let path = folder.join(entry);
+    path.canonicalize().ok().filter(|_| !passes_outside_link(&path))
 }
 
 pub fn read(path: &Path) -> Result<String, String> {

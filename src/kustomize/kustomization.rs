@@ -84,8 +84,7 @@ impl Kustomization {
     }
 
     fn local_paths(&mut self, folder: &Path, entries: &[Field<'_>]) -> Vec<PathBuf> {
-        let paths: Vec<PathBuf> =
-            entries.iter().filter_map(|entry| folder.join(entry.text()).canonicalize().ok()).collect();
+        let paths: Vec<PathBuf> = entries.iter().filter_map(|entry| files::resolve(folder, entry.text())).collect();
         self.has_unseen_input |= paths.len() < entries.len();
         paths
     }
@@ -98,13 +97,13 @@ impl Kustomization {
 }
 
 /// The text of an entry that is inline or names a file, and that file.
-fn text_of(folder: &Path, entry: &Field<'_>) -> Option<(String, Option<PathBuf>)> {
+pub fn text_of(folder: &Path, entry: &Field<'_>) -> Option<(String, Option<PathBuf>)> {
     let written = [entry.clone(), setting(entry, "path"), setting(entry, "patch")]
         .iter()
         .find_map(|field| field.node.as_str())?;
-    match folder.join(written).canonicalize() {
-        Ok(file) => Some((files::read(&file).ok()?, Some(file))),
-        Err(_) => Some((written.into(), None)),
+    match files::resolve(folder, written) {
+        Some(file) => Some((files::read(&file).ok()?, Some(file))),
+        None => Some((written.into(), None)),
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod deployers;
 mod files;
+mod guards;
 mod kustomization;
 mod passage;
 mod pin;
@@ -16,6 +17,7 @@ mod search;
 mod workloads;
 
 pub use files::{KUSTOMIZATION_FILES, Place, is_kustomization_file, kustomization_in, setting, shown};
+pub use guards::Guards;
 pub use plan::Plan;
 pub use remote::Remote;
 pub use workloads::{Workload, is_pinnable};

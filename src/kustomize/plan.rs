@@ -11,6 +11,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::files::{Place, shown};
+use super::guards::Guards;
 use super::kustomization::{Kustomization, Step};
 use super::passage::{Passage, rendered};
 use super::pin::Pin;
@@ -52,6 +53,7 @@ pub struct Plan {
     /// Those of the given files.
     pub slots: BTreeMap<Place, Slot>,
     pub warnings: Vec<String>,
+    pub guards: Guards,
     /// Pins that may be meant for files that their routes were not seen to reach.
     stray_pins: BTreeMap<Place, Pin>,
     /// Those of them that act on a remote base or a chart.
@@ -69,8 +71,8 @@ struct Planner<'p> {
 impl Plan {
     /// `paths` are those of the command line, and `given` the files in them, canonical.
     pub fn make(paths: &[PathBuf], given: &BTreeSet<PathBuf>, mapping: Mapping<'_>) -> Result<Plan> {
-        let Search { folders, deployers, roots_outside_git, warnings } = Search::around(paths, given);
-        let plan = Plan { warnings, ..Plan::default() };
+        let Search { folders, deployers, guards, roots_outside_git, warnings } = Search::around(paths, given);
+        let plan = Plan { warnings, guards, ..Plan::default() };
         let mut planner = Planner { plan, given, mapping, pins_that_match: BTreeSet::new() };
         let (mut renders, mut plain_renders) = (Renders::default(), Vec::new());
         for folder in &folders {

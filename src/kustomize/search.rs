@@ -7,12 +7,15 @@ use walkdir::WalkDir;
 
 use super::deployers::Deployers;
 use super::files::{is_kustomization_file, kustomization_in, may_hold_yaml, read};
+use super::guards::Guards;
+use crate::input::{checkout_of, passes_outside_link};
 
 #[derive(Debug, Default)]
 pub struct Search {
     /// Those that hold a kustomization.
     pub folders: BTreeSet<PathBuf>,
     pub deployers: Deployers,
+    pub guards: Guards,
     /// Where the search began without a Git checkout to say how far it should go.
     pub roots_outside_git: Vec<PathBuf>,
     pub warnings: Vec<String>,
@@ -31,17 +34,17 @@ impl Search {
         search.folders = kustomizations.filter_map(|file| Some(file.parent()?.into())).collect();
         for file in files.iter().filter_map(|file| file.canonicalize().ok()).collect::<BTreeSet<_>>() {
             match read(&file) {
-                Ok(text) => search.deployers.notice(&file.into(), &text, &roots),
+                Ok(text) => {
+                    let file = file.into();
+                    search.deployers.notice(&file, &text, &roots);
+                    search.guards.notice(&file, &text);
+                }
                 Err(cause) => search.warnings.push(format!("{cause}; it was not searched for kustomize's images")),
             }
         }
         search.roots_outside_git = roots.into_iter().filter(|root| checkout_of(root).is_none()).collect();
         search
     }
-}
-
-fn checkout_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.join(".git").exists())
 }
 
 /// Where to look for pins on what is in `path`, which is canonical and in no Git checkout: the working folder if that
@@ -68,8 +71,9 @@ fn below(roots: &BTreeSet<PathBuf>, warnings: &mut Vec<String>) -> BTreeSet<Path
         outermost.flat_map(|root| WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git"));
     let mut files = BTreeSet::new();
     for entry in entries {
+        let is_link = entry.as_ref().is_ok_and(walkdir::DirEntry::path_is_symlink);
         match entry.map(walkdir::DirEntry::into_path) {
-            Ok(path) if may_hold_yaml(&path) => drop(files.insert(path)),
+            Ok(path) if may_hold_yaml(&path) && !(is_link && passes_outside_link(&path)) => drop(files.insert(path)),
             Ok(_) => {}
             Err(error) => warnings.push(format!("{error}; it was not searched for kustomize's images")),
         }

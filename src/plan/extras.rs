@@ -57,7 +57,7 @@ pub struct Extras {
 
 impl Extras {
     pub fn add_repositories(&mut self, snapshot: &Snapshot, rows: &[Row]) {
-        for row in rows.iter().filter(|row| row.finding.kind == RefType::Git) {
+        for row in rows.iter().filter(|row| row.finding.kind == RefType::Git && !row.holds_secret) {
             let original = original_of(snapshot, row);
             let finding = original.as_ref().map_or(&row.finding, |original| &original.finding);
             let url = finding.without_credentials().trim();

@@ -60,7 +60,11 @@ impl Carried {
         if UNSEEN.contains(&code) {
             return Some(Leftover::Unresolved(finding.message()));
         }
-        let is_inside = finding.verdict.outcome() == Outcome::Unchanged && code != Code::Unresolved;
+        let is_inside = match row.holds_secret {
+            // No demand stands for it, even if it has to be on the mirror.
+            true => matches!(code, Code::Reachable | Code::Exempt),
+            false => finding.verdict.outcome() == Outcome::Unchanged && code != Code::Unresolved,
+        };
         if is_inside || matches!(demand, Some(Demand::Image(_) | Demand::Chart(_) | Demand::Package(_))) {
             return None;
         }
@@ -68,6 +72,9 @@ impl Carried {
         let by_hand = |what: &str| Some(Leftover::ByHand(what.into()));
         let url = RepoUrl::parse(text);
         match finding.kind {
+            _ if row.holds_secret => {
+                by_hand("it is made with a Secret's value, which no plan holds; carry it yourself")
+            }
             _ if is_unresolved(text) => {
                 unresolved("it holds a placeholder; list what that becomes in --imageset, and accept this")
             }

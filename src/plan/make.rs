@@ -16,7 +16,7 @@ use super::summary::{Item, Summary};
 use crate::document::Lenient;
 use crate::document::text::{counted, redact};
 use crate::imageset::demand::{Demand, charts_among, demands_of};
-use crate::imageset::{ImageSet, OWN_COMMENT, Status};
+use crate::imageset::{Earlier, ImageSet, OWN_COMMENT, Status};
 use crate::model::codes::Code;
 use crate::model::outcome::Outcome;
 use crate::model::version::Version;
@@ -31,6 +31,8 @@ pub struct Inputs<'i> {
     /// The text of the user's configuration; empty if there is none.
     pub config: &'i str,
     pub set: ImageSet,
+    /// The set that this plan replaces.
+    pub earlier: Option<Earlier>,
     pub catalogs: &'i Catalogs,
     pub accepted: Accepted,
     pub renderer: &'i Renderer<'i>,
@@ -49,7 +51,7 @@ pub struct Plan {
 
 pub fn make(inputs: Inputs<'_>) -> Result<Plan> {
     let (mut configuration, snapshot) = configure(&inputs)?;
-    let Inputs { mut set, catalogs, accepted, renderer, scan, version, .. } = inputs;
+    let Inputs { mut set, earlier, catalogs, accepted, renderer, scan, version, .. } = inputs;
     let (mut report, mut notes) = (Report::default(), Notes::default());
     let rows: Vec<Row> = scan(&snapshot).into_iter().filter_map(|entry| report.take_in(entry)).collect();
     let demands = demands_of(&snapshot, &rows);
@@ -61,6 +63,9 @@ pub fn make(inputs: Inputs<'_>) -> Result<Plan> {
 
     operators::add(&mut set, &asked, catalogs, &mut notes);
     add_images_and_charts(&mut set, &asked, &charts, &mut notes);
+    // Last, so that what is needed now is written as if there had been no earlier plan.
+    notes.kept = earlier.map(|earlier| set.keep(&earlier)).unwrap_or_default();
+    note_faults_of(&set, &mut notes);
     let mut extras = Extras::default();
     extras.add_repositories(&snapshot, &rows);
     extras.add_charts(&snapshot, &set, &asked, &charts, &mut notes);
@@ -126,6 +131,9 @@ fn add_images_and_charts(set: &mut ImageSet, asked: &[Asked<'_>], charts: &Inspe
             _ => {}
         }
     }
+}
+
+fn note_faults_of(set: &ImageSet, notes: &mut Notes) {
     let reported: BTreeSet<&String> = notes.unresolved.values().collect();
     let of_set: Vec<String> =
         set.loose_charts().chain(set.overwrites()).filter(|cause| !reported.contains(cause)).collect();

@@ -7,6 +7,7 @@ mod dependencies;
 mod extras;
 mod folder;
 mod leftovers;
+mod losses;
 mod make;
 mod notes;
 mod operators;
@@ -14,5 +15,5 @@ mod rules;
 mod summary;
 
 pub use catalogs::Catalogs;
-pub use folder::Folder;
+pub use folder::{Folder, Merged};
 pub use make::{Inputs, make};

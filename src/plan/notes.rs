@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::imageset::OWN_COMMENT;
+use crate::imageset::{FROM_EARLIER_PLAN, NEEDED_BY, OWN_COMMENT};
 
 const MAX_NAMED: usize = 3;
 
@@ -13,6 +13,8 @@ pub struct Notes {
     /// The same for what no result stands for, such as a dependency.
     pub other_unresolved: BTreeSet<String>,
     pub warnings: BTreeSet<String>,
+    /// The pointers of the entries that were kept from an earlier plan.
+    pub kept: BTreeSet<String>,
     /// By the pointer of an entry of the image set: who needs it.
     users: BTreeMap<String, BTreeSet<String>>,
 }
@@ -29,6 +31,9 @@ impl Notes {
     pub fn comment_for(&self, entry: &str) -> String {
         match self.users.get(entry) {
             Some(users) => needed_by(users),
+            None if self.kept.contains(entry) => {
+                format!("{OWN_COMMENT} {FROM_EARLIER_PLAN}; nothing here needs it any more")
+            }
             None => format!("{OWN_COMMENT} from your image set; nothing here was seen to need it"),
         }
     }
@@ -37,7 +42,7 @@ impl Notes {
 pub fn needed_by(users: &BTreeSet<String>) -> String {
     let named = users.iter().take(MAX_NAMED).map(String::as_str).collect::<Vec<_>>().join(", ");
     match users.len().saturating_sub(MAX_NAMED) {
-        0 => format!("{OWN_COMMENT} needed by {named}"),
-        more => format!("{OWN_COMMENT} needed by {named} and {more} more"),
+        0 => format!("{OWN_COMMENT} {NEEDED_BY} {named}"),
+        more => format!("{OWN_COMMENT} {NEEDED_BY} {named} and {more} more"),
     }
 }

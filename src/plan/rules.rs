@@ -19,6 +19,10 @@ use crate::resolve::repositories::{self, Content};
 /// Of two hosts with one path, the earlier of these keeps it. Operators bring images from them that no manifest shows.
 const KEEPS_ITS_PATH: [&str; 3] = ["registry.redhat.io", "quay.io", "docker.io"];
 
+/// The comments by which a later plan knows its own rules.
+pub const FOR_TARGET_REPO: &str = "the image set puts these here with targetRepo";
+pub const FOR_CHARTS: &str = "extras.sh pushes this repository's charts here";
+
 /// A rule, and the comment that says why it is there.
 pub type Explained = (Rule, String);
 
@@ -71,7 +75,7 @@ pub fn for_target_repos(snapshot: &Snapshot, root: &str, set: &ImageSet) -> Vec<
 }
 
 fn moving(source: &str, mirror: String) -> Explained {
-    (Rule { source: source.into(), mirror }, "the image set puts these here with targetRepo".into())
+    (Rule { source: source.into(), mirror }, FOR_TARGET_REPO.into())
 }
 
 /// oc-mirror drops the host, so two images can land on one name. One of them moves, with its whole namespace, since
@@ -119,7 +123,7 @@ pub fn for_collisions(root: &str, version: Version, set: &ImageSet, demands: &[O
 /// For each HTTP chart repository that has no mirror yet: a place of its own in the registry.
 pub fn for_chart_repositories(snapshot: &Snapshot, root: &str, rows: &[Row]) -> Vec<Explained> {
     let mut urls = BTreeMap::new();
-    for Row { finding, .. } in rows.iter().filter(|row| row.finding.kind == RefType::Chart) {
+    for Row { finding, .. } in rows.iter().filter(|row| row.finding.kind == RefType::Chart && !row.holds_secret) {
         let text = finding.without_credentials().trim().trim_end_matches('/');
         let is_left_out = matches!(finding.verdict.code(), Code::NotRendered | Code::Exempt) || is_unresolved(text);
         let url = RepoUrl::parse(text)
@@ -137,7 +141,7 @@ pub fn for_chart_repositories(snapshot: &Snapshot, root: &str, rows: &[Row]) -> 
         while !taken.insert(mirror.clone()) {
             mirror.push_str("-2");
         }
-        (Rule { source: url.into(), mirror }, "extras.sh pushes this repository's charts here".into())
+        (Rule { source: url.into(), mirror }, FOR_CHARTS.into())
     };
     urls.into_iter().map(rule).collect()
 }

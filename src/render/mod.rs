@@ -5,6 +5,7 @@
 
 mod archive;
 mod argo;
+mod complaints;
 mod data;
 mod deployers;
 mod flux;
@@ -25,17 +26,19 @@ mod renderers;
 mod roots;
 mod run;
 mod scratch;
+mod secrets;
 mod sources;
 mod target;
 mod tree;
 mod walk;
 
+pub use complaints::brief;
 pub use inspection::{ChartName, Inspection, Inspections};
 pub use location::Drafts;
 pub use output::{Gap, Output, Part, Site, Wanted};
 pub use parallel::{in_parallel, on_threads};
-pub use programs::brief;
 pub use run::{Renderer, Rendering, Settings};
+pub use secrets::Secrets;
 pub use sources::{Access, Mapping};
 pub use target::Target;
 pub use tree::Render;

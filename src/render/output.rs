@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use super::secrets::Secrets;
 use crate::model::finding::RefType;
 
 /// One of the user's own files, as opposed to a copy or a download.
@@ -95,6 +96,8 @@ pub struct Output {
     pub covered: Vec<PathBuf>,
     /// Those that it has failed on. They are checked as they lie, and not rendered a second time.
     pub tried: Vec<PathBuf>,
+    /// The values of Secrets that have gone into it.
+    pub secrets: Secrets,
 }
 
 impl Output {
@@ -117,6 +120,7 @@ impl Output {
         self.downloads.extend_from_slice(&inner.downloads);
         self.covered.extend_from_slice(&inner.covered);
         self.tried.extend_from_slice(&inner.tried);
+        self.secrets.add_all(&inner.secrets);
     }
 }
 

@@ -9,13 +9,12 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::complaints::gist;
 use super::limits::{MAX_TEXT_MEBIBYTES, Total, check_size};
-use crate::document::text::{redact_words, shortened};
 
 /// Helm and kustomize end soon, so collecting garbage early is wasted on them. The second keeps a large render from
 /// reaching the limit on memory with garbage.
 const GO_SETTINGS: [(&str, &str); 2] = [("GOGC", "400"), ("GOMEMLIMIT", "1GiB")];
-const MAX_MESSAGE_BYTES: usize = 1200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Program {
@@ -152,25 +151,3 @@ fn limit_memory(child: &Child) {
 
 #[cfg(not(target_os = "linux"))]
 fn limit_memory(_: &Child) {}
-
-/// A program's complaint in one line, less its warnings, its hints and a crash's stack.
-fn gist(complaints: &str) -> String {
-    let is_noise = |line: &&str| {
-        ["# Warning", "WARNING", "level=WARN", "level=INFO", "Use --debug"].iter().any(|start| line.starts_with(start))
-    };
-    let lines =
-        complaints.lines().take_while(|line| !["goroutine ", "runtime stack"].iter().any(|s| line.starts_with(s)));
-    let words: Vec<&str> = lines.filter(|line| !is_noise(line)).flat_map(str::split_whitespace).collect();
-    words.join(" ").trim_start_matches("Error: ").trim_start_matches("error: ").into()
-}
-
-/// For a cause that is complete, with the names of copies put back and secrets masked.
-pub fn brief(cause: &str) -> String {
-    let masked = redact_words(cause);
-    if masked.len() <= MAX_MESSAGE_BYTES {
-        return masked;
-    }
-    // kustomize names the cause last.
-    let end = masked.ceil_char_boundary(masked.len() - MAX_MESSAGE_BYTES / 2);
-    [&shortened(&masked, MAX_MESSAGE_BYTES / 2), &masked[end..]].concat()
-}

@@ -24,7 +24,7 @@ use super::sources::{Access, Checkouts, Git, Mapping, Network, Sources};
 use super::target::Target;
 use super::tree::Render;
 use super::walk::Walk;
-use crate::input::{Batch, Input, Skip, is_packed_chart};
+use crate::input::{Batch, Input, Skip, find_within, is_packed_chart};
 
 #[derive(Clone)]
 pub struct Settings<'s> {
@@ -41,8 +41,6 @@ pub struct Settings<'s> {
 
 pub struct Rendering {
     pub renders: Vec<Render>,
-    /// The links among the given files that lead out of their source. They have not been read.
-    pub outside_links: Vec<Input>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
     /// The files and folders that the renders speak for.
@@ -72,20 +70,18 @@ impl<'s> Renderer<'s> {
         let Settings { paths, default_namespace, .. } = self.settings;
         self.with_renderers(drafts.clone(), |renderers, programs| {
             let sources = renderers.sources;
-            let (mut batch, outside_links) = files_within(paths, &sources.checkouts);
+            let mut batch = files_within(paths, &sources.checkouts);
             for text in batch.texts.iter_mut().filter(|_| !drafts.is_empty()) {
                 let draft = text.input.path.as_ref().and_then(|path| drafts.get(&path.canonicalize().ok()?));
                 draft.iter().for_each(|draft| text.content.clone_from(draft));
             }
             let flux_sources = &FluxSources::new(sources, &self.scratch);
             let follower = Follower { renderers, flux_sources, default_namespace };
-            let mut renders = Walk::run(follower, &Candidates::among(&batch, paths), progress);
-            for gap in renders.iter_mut().flat_map(|render| &mut render.step.output.gaps) {
-                gap.cause = flux_sources.secrets.mask(&gap.cause);
-            }
+            let (renders, secrets) = Walk::run(follower, &Candidates::among(&batch, paths), progress);
             let covered = renders.iter().flat_map(|render| render.step.output.covered.iter().cloned()).collect();
-            let (warnings, errors, sources) = (sources.warnings(), programs.missing(), sources.checkouts.roots());
-            (batch, Rendering { renders, outside_links, warnings, errors, covered, sources })
+            let warnings = sources.warnings().iter().map(|warning| secrets.mask(warning)).collect();
+            let (errors, sources) = (programs.missing(), sources.checkouts.roots());
+            (batch, Rendering { renders, warnings, errors, covered, sources })
         })
     }
 
@@ -121,19 +117,13 @@ impl<'s> Renderer<'s> {
     }
 }
 
-/// The files that were given, and apart from those the links that lead out of their source.
-fn files_within(paths: &[PathBuf], checkouts: &Checkouts) -> (Batch, Vec<Input>) {
-    let mut inputs = crate::input::find(paths);
-    let is_outside = |input: &Input| {
-        let target =
-            input.path.as_deref().filter(|_| input.is_found && input.may_be_manifest()).map(Path::canonicalize);
-        matches!(target, Some(Ok(target)) if checkouts.repository_of(&target).is_none())
-    };
-    let outside_links = inputs.extract_if(.., |input| input.as_ref().is_ok_and(is_outside)).flatten().collect();
+/// The files that were given. A link may lead into any of the user's sources.
+fn files_within(paths: &[PathBuf], checkouts: &Checkouts) -> Batch {
+    let mut inputs = find_within(paths, &|target| checkouts.repository_of(target).is_some());
     for input in inputs.iter_mut().flatten().filter(|input| input.path.as_deref().is_some_and(is_packed_chart)) {
         input.skip = Some(Skip::OtherFormat);
     }
-    (Batch::of(inputs), outside_links)
+    Batch::of(inputs)
 }
 
 impl Rendering {

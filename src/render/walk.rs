@@ -3,15 +3,18 @@
 use std::collections::{BTreeSet, HashSet};
 
 use indicatif::ProgressBar;
+use serde_json::Value;
 
+use super::data;
 use super::deployers::{Found, Identity, Role};
-use super::flux::{Readiness, inputs_of, readiness_of};
+use super::flux::{Readiness, Surroundings, inputs_of, readiness_of};
 use super::follow::{Follower, refusal};
 use super::limits::{Followed, Total};
 use super::named::Named;
 use super::output::{Output, Site, Step};
 use super::parallel::in_parallel;
 use super::roots::{Candidates, LAST_RANK, Sort};
+use super::secrets::Secrets;
 use super::tree::{Node, Render, Root};
 use crate::document::Lenient;
 
@@ -29,13 +32,21 @@ pub struct Walk<'w> {
     counted: HashSet<Identity>,
     followed: Followed,
     rendered: Total,
+    /// Those of all renders so far.
+    secrets: Secrets,
 }
 
 impl<'w> Walk<'w> {
-    /// The renders below the roots that nothing else reaches, each after the one that led to it.
-    pub fn run(follower: Follower<'w>, candidates: &'w Candidates<'w>, progress: &'w ProgressBar) -> Vec<Render> {
-        let (roots, nodes, waiting, counted, followed, rendered) = Default::default();
-        let mut walk = Walk { follower, candidates, progress, roots, nodes, waiting, counted, followed, rendered };
+    /// The renders below the roots that nothing else reaches, each after the one that led to it. Also the values of
+    /// Secrets that have gone into any render.
+    pub fn run(
+        follower: Follower<'w>,
+        candidates: &'w Candidates<'w>,
+        progress: &'w ProgressBar,
+    ) -> (Vec<Render>, Secrets) {
+        let (roots, nodes, waiting, counted, followed, rendered, secrets) = Default::default();
+        let mut walk =
+            Walk { follower, candidates, progress, roots, nodes, waiting, counted, followed, rendered, secrets };
         loop {
             let counting = walk.counting_roots();
             let (readiness, tasks) = walk.readiest_tasks(&counting).unzip();
@@ -49,7 +60,10 @@ impl<'w> Walk<'w> {
             match (tasks.filter(|_| is_due), candidates) {
                 (Some(tasks), _) => walk.follow(&counting, tasks),
                 (None, Some(candidates)) => walk.start(candidates),
-                (None, None) => return walk.into_renders(&counting),
+                (None, None) => {
+                    let secrets = std::mem::take(&mut walk.secrets);
+                    return (walk.into_renders(&counting), secrets);
+                }
             }
         }
     }
@@ -107,15 +121,29 @@ impl<'w> Walk<'w> {
         self.progress.inc_length(admitted.len() as u64);
         let nodes = in_parallel(&admitted, |(task, admission)| {
             let (node, deployer) = (&self.nodes[task.0], self.deployer(*task));
-            let steps = match admission.clone().and_then(|()| self.rendered.check()) {
-                Ok(()) => self.follower.steps(deployer, &named.seen_from(node)),
+            let surroundings = named.seen_from(node);
+            let mut steps = match admission.clone().and_then(|()| self.rendered.check()) {
+                Ok(()) => self.follower.steps(deployer, &surroundings),
                 Err(cause) => vec![refusal(deployer, &cause)],
             };
+            let inherited = self.secrets_given_to(deployer, node, &surroundings);
+            steps.iter_mut().for_each(|step| step.output.secrets.add_all(&inherited));
             self.progress.inc(1);
             Vec::from_iter(steps.into_iter().map(|step| self.node_below(*task, step)))
         });
         drop(named);
         self.add(nodes.into_iter().flatten().collect());
+    }
+
+    /// Those that an earlier render has put into this deployer, or into an object that it names.
+    fn secrets_given_to(&self, deployer: &Found, node: &Node, surroundings: &dyn Surroundings) -> Secrets {
+        if self.secrets.is_empty() {
+            return Secrets::default();
+        }
+        let texts = |value: &Value| data::strings(value).join("\n");
+        let mut secrets = node.render.step.output.secrets.those_in(&texts(&deployer.object));
+        secrets.add_all(&self.secrets.those_in(&texts(&inputs_of(&deployer.object, surroundings))));
+        secrets
     }
 
     /// Of equally ready ones, a HelmRelease comes after the Kustomizations, which may still turn out to change it.
@@ -177,6 +205,9 @@ impl<'w> Walk<'w> {
             _ => deployer.title(),
         });
         via.extend(step.output.title.clone());
+        for title in &mut via[parent.render.via.len()..] {
+            *title = step.output.secrets.mask(title);
+        }
         if step.namespace.is_empty() {
             step.namespace = self.follower.default_namespace.into();
         }
@@ -189,7 +220,8 @@ impl<'w> Walk<'w> {
     fn add(&mut self, nodes: Vec<Node>) {
         for node in nodes {
             let (index, root) = (self.nodes.len(), node.root);
-            let Output { covered, tried, .. } = &node.render.step.output;
+            let Output { covered, tried, secrets, .. } = &node.render.step.output;
+            self.secrets.add_all(secrets);
             self.roots[root].reached.extend(covered.iter().chain(tried).flat_map(|path| self.candidates.within(path)));
             let own = self.roots[root].candidate;
             if node.parent.is_some() && covered.contains(&self.candidates.all[own].path) {

@@ -6,13 +6,15 @@ use anyhow::{Result, anyhow, bail};
 use globset::{GlobBuilder, GlobMatcher};
 use time::{Date, Month};
 
-use super::row::{Acceptance, Row};
+use super::row::{Acceptance, Origin, Row};
 use super::summary::Entry;
 use crate::document::text::redact;
 use crate::document::yaml::{self, Document, Problem};
 use crate::document::{Field, Node};
 use crate::model::codes::Code;
+use crate::model::finding::{Finding, RefType};
 use crate::model::outcome::Outcome;
+use crate::model::verdict::Verdict;
 
 const CONDITIONS: [&str; 6] = ["code", "kind", "namespace", "name", "file", "from"];
 
@@ -71,8 +73,12 @@ impl Accepted {
         fail_on: Vec<Outcome>,
     ) -> impl Iterator<Item = Entry> {
         entries.map(Some).chain([None]).flat_map(move |mut entry| {
-            if let Some(Entry::Row(row)) = &mut entry {
-                self.mark(row, &fail_on);
+            match &mut entry {
+                Some(Entry::Row(row)) => self.mark(row, &fail_on),
+                Some(Entry::Forbidden { kind, message }) if let Some(acceptance) = self.for_unlisted(kind) => {
+                    entry = Some(Entry::NotListed(format!("{message}; {}", acceptance.sentence())));
+                }
+                _ => {}
             }
             let warnings = if entry.is_none() { self.idle_entries() } else { Vec::new() };
             entry.into_iter().chain(warnings.into_iter().map(Entry::Warning))
@@ -91,6 +97,14 @@ impl Accepted {
                 }
             }
         }
+    }
+
+    /// A kind that was not listed counts as one `not-rendered` result of that kind, with no name.
+    fn for_unlisted(&mut self, kind: &str) -> Option<Arc<Acceptance>> {
+        let origin = Arc::new(Origin { kind: kind.into(), ..Origin::default() });
+        let mut row = Row::new(&origin, None, Finding::new("", RefType::Url, "", Verdict::new(Code::NotRendered)));
+        self.mark(&mut row, &[]);
+        row.accepted
     }
 
     fn idle_entries(&self) -> Vec<String> {
@@ -162,6 +176,7 @@ impl Condition {
     fn holds_for(&self, row: &Row) -> bool {
         let (origin, finding) = (&row.origin, &row.finding);
         match self.key {
+            "code" if row.lacks_only_render() && self.matches(Code::NotRendered.name()) => true,
             "code" => self.matches(finding.verdict.code().name()),
             "kind" => self.matches(&origin.kind),
             "namespace" => self.matches(&origin.namespace),

@@ -40,7 +40,7 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
         (exempt > 0).then(|| format!("{} not judged, since mirrorgate is turned off there", counted(exempt, "result")));
     let page = Page {
         command: if is_stored { "audit" } else { "check" },
-        readiness: match Readiness::of(!blockers.is_empty() || report.has_failure, unseen.is_empty()) {
+        readiness: match Readiness::of(!blockers.is_empty(), unseen.is_empty()) {
             Readiness::Ready if !report.clusters.iter().all(AuditedCluster::is_enforcing) => Readiness::ReadyToEnforce,
             other => other,
         },
@@ -91,7 +91,12 @@ fn obstacle(row: &Row, fail_on: &[Outcome]) -> Option<String> {
     // A stored Pod or run that works needs nothing, and its successor is born right.
     let is_stale = row.outcome() == Outcome::Rewritten && row.origin.is_repointed;
     match failed_lookup {
-        _ if row.accepted.is_some() || (code == Code::NotRendered && !row.is_failure(fail_on)) => None,
+        // The page lists it among what was not looked at.
+        _ if row.accepted.is_some()
+            || (row.lacks_only_render() && failed_lookup.is_none() && !fail_on.contains(&row.outcome())) =>
+        {
+            None
+        }
         Some(lookup) if lookup.source == "pull" => {
             Some("a node cannot pull the image; mirrorgate doctor says why".into())
         }

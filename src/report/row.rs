@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use crate::document::Node;
 use crate::document::text::redact;
-use crate::model::codes::Warn;
+use crate::model::codes::{Code, Warn};
 use crate::model::finding::Finding;
 use crate::model::object::{name_of, qualified};
 use crate::model::outcome::Outcome;
 
 /// The object that references were found in.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Origin {
     /// Set for an object that is stored in one.
     pub cluster: Option<Arc<str>>,
@@ -61,6 +61,10 @@ pub struct Row {
     /// What the reference was before the webhook rewrote it, as the object's annotation has it.
     pub original: Option<Box<str>>,
     pub accepted: Option<Arc<Acceptance>>,
+    /// The reference is made with a Secret's value, which has been masked.
+    pub holds_secret: bool,
+    /// It names a remote base or a chart that nobody has looked into, whatever its outcome.
+    pub is_unfollowed: bool,
 }
 
 /// The answer of an image set, a registry or a node about one target.
@@ -105,6 +109,8 @@ impl Row {
             lookups: Vec::new(),
             original: None,
             accepted: None,
+            holds_secret: false,
+            is_unfollowed: false,
         }
     }
 
@@ -127,8 +133,20 @@ impl Row {
         self.to_paste.clone().or_else(|| self.finding.verdict.to.as_deref().map(|to| redact(to).into()))
     }
 
+    /// Whether it stands for something that was not looked at, or could not be judged.
+    fn is_unseen(&self) -> bool {
+        self.is_unfollowed
+            || matches!(self.finding.verdict.code(), Code::NotRendered | Code::OverBudget | Code::CatalogUnknown)
+    }
+
+    /// Whether all that is wrong with it is that something was not rendered.
+    pub(super) fn lacks_only_render(&self) -> bool {
+        self.finding.verdict.code() == Code::NotRendered || (self.is_unfollowed && self.outcome() == Outcome::Unchanged)
+    }
+
     pub(super) fn is_failure(&self, fail_on: &[Outcome]) -> bool {
         let fails = self.outcome() == Outcome::Denied
+            || self.is_unseen()
             || fail_on.contains(&self.outcome())
             || self.lookups.iter().any(|lookup| lookup.is_failure);
         fails && self.accepted.is_none()

@@ -23,8 +23,13 @@ pub enum Entry {
         is_notable: bool,
     },
     Warning(String),
-    /// A warning about a kind that was not listed, which is no error.
+    /// A warning about a kind that the user has chosen to do without.
     NotListed(String),
+    /// A kind that this user may not list. It is an error, unless `--accept` makes it `NotListed`.
+    Forbidden {
+        kind: String,
+        message: String,
+    },
     Error(String),
 }
 
@@ -149,7 +154,7 @@ impl Report {
                 self.not_listed.push(warning.clone());
                 self.warnings.push(warning);
             }
-            Entry::Error(error) => self.errors.push(error),
+            Entry::Error(error) | Entry::Forbidden { message: error, .. } => self.errors.push(error),
         }
         None
     }
@@ -161,7 +166,7 @@ impl Report {
             let is_failure = row.is_failure(&self.fail_on);
             self.has_failure |= is_failure;
             self.accepted += usize::from(row.accepted.is_some());
-            self.not_rendered += usize::from(row.finding.verdict.code() == Code::NotRendered);
+            self.not_rendered += usize::from(row.is_unfollowed || row.finding.verdict.code() == Code::NotRendered);
             self.outcomes[row.outcome() as usize] += 1;
             row.lookups.iter().for_each(|lookup| *self.lookups.entry((lookup.source, lookup.status)).or_default() += 1);
             Some((row, is_failure))

@@ -7,34 +7,33 @@ use super::sheet::Sheet;
 use crate::document::hash::sha256;
 use crate::document::splice::splice;
 use crate::document::{Edit, Lenient, yaml};
-use crate::input::{Batch, CHART_LOCKS, Input, Text};
+use crate::input::{Batch, Bounds, CHART_LOCKS, Input, Skip, Text, is_chart_lock};
 
 /// In the order in which Helm writes them for its digest.
 const KEYS: [&str; 8] = ["name", "version", "repository", "condition", "tags", "enabled", "import-values", "alias"];
 
 /// Those in the given folders. One that cannot be read counts as not given.
 pub fn locks_among(batch: &Batch) -> Vec<Text> {
-    let is_lock = |input: &&Input| {
-        input
-            .path
-            .as_ref()
-            .is_some_and(|path| path.is_file() && CHART_LOCKS.iter().any(|(_, lock)| path.ends_with(lock)))
+    let is_lock = |(input, skip): &&(Input, Skip)| {
+        *skip == Skip::OtherFormat && input.path.as_ref().is_some_and(|path| path.is_file() && is_chart_lock(path))
     };
-    batch.others.iter().map(|(input, _)| input).filter(is_lock).filter_map(|input| input.clone().read().ok()).collect()
+    batch.others.iter().filter(is_lock).filter_map(|(input, _)| input.clone().read().ok()).collect()
 }
 
 /// The lock as it has to be after the sheet's edits. If it cannot be made so, those edits get an objection instead.
-pub fn follow<'b>(sheet: &mut Sheet<'_>, locks: &'b [Text]) -> Option<File<'b>> {
+pub fn follow<'b>(sheet: &mut Sheet<'_>, locks: &'b [Text], bounds: Option<&Bounds>) -> Option<File<'b>> {
     let path = sheet.text.input.path.as_deref()?;
     let path = path.with_file_name(CHART_LOCKS.iter().find(|(list, _)| path.ends_with(list))?.1);
     if !path.exists() || sheet.references.iter().all(|reference| reference.to_write().is_none()) {
         return None;
     }
     let lock = locks.iter().find(|lock| lock.input.path.as_ref() == Some(&path));
+    let refusal = lock.zip(bounds).and_then(|(lock, bounds)| bounds.replaceable(lock).err());
     let cause = match lock.map(|lock| updated(sheet, lock)) {
+        _ if let Some(refusal) = refusal => format!("has to change with it, but {refusal}"),
         Some(Some(file)) => return Some(file),
-        Some(None) => "is out of date or cannot be edited; run `helm dependency update` first",
-        None => "has to change with it; give the chart's folder",
+        Some(None) => "is out of date or cannot be edited; run `helm dependency update` first".into(),
+        None => "has to change with it; give the chart's folder".into(),
     };
     for reference in sheet.references.iter_mut().filter(|reference| reference.to_write().is_some()) {
         reference.objection = Some((Label::Left, format!("{} {cause}", path.display())));
@@ -63,7 +62,13 @@ fn updated<'b>(sheet: &Sheet<'_>, lock: &'b Text) -> Option<File<'b>> {
     }
     edits.push(Edit::replace("/digest", digest(&new, &locked)));
     let spliced = splice(&lock.content, &documents, &[edits]);
-    spliced.left.is_empty().then_some(File { old: lock, new: spliced.text, changes: spliced.changes, edited: 0 })
+    spliced.left.is_empty().then_some(File {
+        old: lock,
+        new: spliced.text,
+        changes: spliced.changes,
+        edited: 0,
+        lock: None,
+    })
 }
 
 /// Helm's `HashReq`: the two lists as Go writes them in JSON.

@@ -35,6 +35,8 @@ pub struct Baseline<'b> {
 pub struct Seen {
     /// Those that give a container the image that it should have.
     pub confirmed: BTreeSet<usize>,
+    /// Those that show in the render at all.
+    pub reached: BTreeSet<usize>,
     pub harmful: BTreeMap<usize, Harm>,
     /// Something is wrong, and no mark says whose fault that is.
     pub is_broken: bool,
@@ -100,6 +102,7 @@ impl Baseline<'_> {
                 seen.is_broken = true;
                 continue;
             };
+            seen.reached.extend(&marks);
             let new = MARKS.replace_all(new, "");
             let [old_name, new_name] = [old, &new].map(|word| word.rsplit("://").next().unwrap_or_default());
             let [by_node, by_client] =

@@ -2,6 +2,7 @@
 
 mod chart_lock;
 mod comparison;
+mod guards;
 mod hand_edits;
 mod patterns;
 mod pins;

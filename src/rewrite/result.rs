@@ -49,6 +49,15 @@ pub struct File<'b> {
     pub changes: Vec<Change>,
     /// How many references those change.
     pub edited: usize,
+    /// For a chart's list of dependencies: its lock, which has to change together with it.
+    pub lock: Option<Box<File<'b>>>,
+}
+
+impl<'b> File<'b> {
+    /// Itself and its lock, as far as they change.
+    pub fn changed(&self) -> impl Iterator<Item = &File<'b>> {
+        [self].into_iter().chain(self.lock.as_deref()).filter(|file| file.old.content != file.new)
+    }
 }
 
 #[derive(Debug, Default)]

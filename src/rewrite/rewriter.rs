@@ -12,11 +12,13 @@ use super::sheet::{Action, Reference, Sheet, file_of};
 use super::trial::{self, Trial};
 use super::upstream::Upstream;
 use super::values_files::{ValuesFiles, fetched_chart_around};
-use super::{chart_lock, patterns, recipes, values};
+use super::{chart_lock, guards, patterns, recipes, values};
 use crate::document::text::counted;
 use crate::document::{Budget, Edit, Node, yaml};
 use crate::engine::subject::Writer;
-use crate::input::{Batch, Lines, Manifest, Object, Readings, Skip, Text, Unusable, holds_objects};
+use crate::input::{
+    Batch, Bounds, Lines, Manifest, OUTSIDE_LINK, Object, Readings, Skip, Text, Unusable, holds_objects,
+};
 use crate::kustomize;
 use crate::model::codes::Code;
 use crate::model::decision::Decision;
@@ -39,6 +41,10 @@ pub struct Options<'a> {
     pub edits_recipes: bool,
     /// `--uncovered`.
     pub writes_uncovered: bool,
+    /// `--allow-empty`.
+    pub allows_empty: bool,
+    /// Those of `--in-place`.
+    pub bounds: Option<&'a Bounds>,
     pub upgrade: Option<Version>,
     pub trial: Trial<'a>,
 }
@@ -91,6 +97,7 @@ pub fn rewrite<'b>(
             Some(Read::Manifest(sheet)) if sheet.references.iter().any(Reference::needs_trial) => on_trial.push(sheet),
             Some(Read::Manifest(mut sheet)) => {
                 pins.apply_to(&mut sheet);
+                guards::apply(&plan.guards, &mut sheet);
                 upstream.notice(&sheet);
                 sheet.finish(&mut reader.result);
             }
@@ -102,29 +109,45 @@ pub fn rewrite<'b>(
     let Reader { mut result, rows, .. } = reader;
     patterns::add_defaults(scan, &mut of_values);
     sheets.append(&mut of_values);
+    let has_content = |text: &Text| text.input.is_piped() || !text.content.trim().is_empty();
+    let has_input = !sheets.is_empty() || !on_trial.is_empty() || result.files.iter().any(|file| has_content(file.old));
     if options.edits_recipes {
         recipes::name_unreached(rows, &mut result);
     } else {
         warn_of_unprinted(std::mem::take(&mut sheets), &mut result);
     }
     sheets.append(&mut on_trial);
-    sheets.iter_mut().for_each(|sheet| pins.apply_to(sheet));
+    for sheet in &mut sheets {
+        pins.apply_to(sheet);
+        guards::apply(&plan.guards, sheet);
+    }
     trial::run(snapshot, &mut sheets, options.trial, options.writes_uncovered, &mut result)?;
     for mut sheet in sheets {
-        let lock = chart_lock::follow(&mut sheet, locks);
+        let lock = chart_lock::follow(&mut sheet, locks, options.bounds);
         upstream.notice(&sheet);
         sheet.finish(&mut result);
-        result.files.extend(lock);
+        if let Some(list) = result.files.last_mut() {
+            list.lock = lock.map(Box::new);
+        }
     }
     let positions: HashMap<&str, usize> =
         batch.texts.iter().enumerate().map(|(at, text)| (&*text.input.name, at)).collect();
-    result.files.sort_by_key(|file| positions.get(&*file.old.input.name).unwrap_or(&usize::MAX));
+    result.files.sort_by_key(|file| positions.get(&*file.old.input.name));
     pins.name_what_still_points_outside(options.edits_recipes, &mut result);
     result.say_all(Label::Upstream, &upstream.remarks);
-    if result.files.is_empty() && result.remarks.is_empty() {
-        result.say_all(Label::Warning, &["there was no manifest to rewrite; check the paths".into()]);
+    if !has_input && result.count(Label::Error) + result.count(Label::Left) == 0 {
+        options.say_of_emptiness("there was no manifest to rewrite; check the paths".into(), &mut result);
     }
     Ok(result)
+}
+
+impl Options<'_> {
+    fn say_of_emptiness(&self, remark: String, result: &mut Rewritten<'_>) {
+        match self.allows_empty {
+            true => result.say_all(Label::Warning, &[remark]),
+            false => result.say_all(Label::Error, &[remark + ", or give --allow-empty"]),
+        }
+    }
 }
 
 fn warn_of_unprinted(sheets: Vec<Sheet<'_>>, result: &mut Rewritten<'_>) {
@@ -137,7 +160,9 @@ fn warn_of_unprinted(sheets: Vec<Sheet<'_>>, result: &mut Rewritten<'_>) {
 
 impl<'b> Reader<'_, 'b> {
     fn note_skip(&mut self, name: &str, skip: Skip) {
-        if skip.is_notable() {
+        if skip == Skip::OutsideLink {
+            self.result.say_all(Label::Left, &[format!("{name}: {OUTSIDE_LINK}")]);
+        } else if skip.is_notable() {
             self.result.say_all(Label::Warning, &[skip.warning(name)]);
         }
     }
@@ -219,7 +244,7 @@ impl<'b> Reader<'_, 'b> {
             .enumerate()
             .for_each(|document| readings.survey(document, |it| self.scan.survey(it), &mut take));
         if !has_objects && text.input.is_piped() {
-            self.result.say_all(Label::Warning, &[text.input.came_empty()]);
+            self.options.say_of_emptiness(text.input.came_empty(), &mut self.result);
         }
         sheet
     }

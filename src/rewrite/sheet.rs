@@ -110,7 +110,7 @@ impl<'b> Sheet<'b> {
         }
         let (spliced, failures) = self.spliced(edits, |_, reference| reference.to_write().map(str::to_owned));
         let unmade = Unmade::new(spliced.left);
-        let mut file = File { old: self.text, new: spliced.text, changes: spliced.changes, edited: 0 };
+        let mut file = File { old: self.text, new: spliced.text, changes: spliced.changes, edited: 0, lock: None };
         for (id, reference) in self.references.into_iter().enumerate() {
             let failure =
                 failures.get(&id).copied().or_else(|| unmade.reason(reference.document, &reference.finding.path));

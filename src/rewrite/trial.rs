@@ -1,11 +1,11 @@
 //! Tries the edits of images in Helm values on a render. A chart may put a registry before a value, or refuse a new one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::comparison::{Baseline, Harm, Renders, with_mark};
+use super::comparison::{Baseline, Harm, Renders, Seen, with_mark};
 use super::result::{Label, Rewritten};
 use super::sheet::{Action, Reference, Sheet};
 use crate::document::text::counted;
@@ -17,8 +17,10 @@ use crate::resolve::Snapshot;
 
 /// Finding the edits that make a render fail takes several renders for each.
 const MAX_RENDERS: usize = 64;
-const UNSEEN: &str = "it names no registry, and no render shows that its chart adds none, since the chart or helm is not here, \
-                      or other values replace this one; give --repo or --fetch, or write it with --uncovered";
+const HOSTLESS: &str = "it names no registry, and no render shows that its chart adds none, since the chart or helm is not here, \
+                        or other values replace this one; give --repo or --fetch, or write it with --uncovered";
+const UNTRIED: &str = "no render shows that its chart takes the mirror's name, since the chart or helm is not here, \
+                       or the value is not used; give the chart too, or --repo or --fetch, or write it with --uncovered";
 
 /// Renders the given paths with these drafts, and each of these charts with its file of values.
 pub type Trial<'t> = &'t dyn Fn(Drafts, &[(PathBuf, PathBuf)]) -> Result<Renders>;
@@ -38,8 +40,8 @@ struct Judge<'j, 'b> {
     baseline: Baseline<'j>,
     renders_left: usize,
     accepted: Vec<usize>,
-    /// Seen to give a container the image that it should have.
-    confirmed: BTreeSet<usize>,
+    /// What the render with all of `accepted` has shown.
+    seen: Seen,
     refused: BTreeMap<usize, (Label, &'static str)>,
 }
 
@@ -60,20 +62,19 @@ pub fn run(
     let charts = files.filter_map(|file| Some((charts_around(file).next()?.to_owned(), file.to_owned())));
     let charts: Vec<_> = charts.filter(|(chart, file)| chart.join("values.yaml") != *file).collect();
     let render = &|drafts| trial(drafts, &charts);
-    let (accepted, confirmed, refused) = Default::default();
+    let (accepted, seen, refused) = Default::default();
     let edits = candidates.iter().map(|candidate| (candidate.from.as_str(), candidate.to.as_str())).collect();
     let baseline = Baseline { snapshot, edits, first: render(Drafts::new())?, second: render(Drafts::new())? };
     let renders_left = MAX_RENDERS;
-    let mut judge =
-        Judge { sheets, candidates: &candidates, render, baseline, renders_left, accepted, confirmed, refused };
+    let mut judge = Judge { sheets, candidates: &candidates, render, baseline, renders_left, accepted, seen, refused };
     judge.sort_out(&Vec::from_iter(0..candidates.len()))?;
-    let Judge { confirmed, refused, .. } = judge;
+    let Judge { seen, refused, .. } = judge;
     let mut untried = 0;
     for (id, candidate) in candidates.iter().enumerate() {
         let has_host = looks_like_host(host_of(split_image(candidate.from.rsplit("://").next().unwrap_or_default()).0));
-        let is_unseen = !confirmed.contains(&id);
-        let is_unsafe = is_unseen && !has_host && !writes_uncovered;
-        let objection = refused.get(&id).copied().or(is_unsafe.then_some((Label::Left, UNSEEN)));
+        let (shown, doubt) = if has_host { (&seen.reached, UNTRIED) } else { (&seen.confirmed, HOSTLESS) };
+        let is_unseen = !shown.contains(&id);
+        let objection = refused.get(&id).copied().or((is_unseen && !writes_uncovered).then_some((Label::Left, doubt)));
         untried += usize::from(is_unseen && objection.is_none());
         for &reference in &candidate.references {
             sheets[candidate.sheet].references[reference].objection = objection.map(|(label, why)| (label, why.into()));
@@ -118,7 +119,7 @@ impl Judge<'_, '_> {
         let (harmful, others): (Vec<usize>, Vec<usize>) = ids.iter().partition(|id| seen.harmful.contains_key(id));
         if !seen.is_broken && seen.harmful.is_empty() {
             self.accepted.extend(ids);
-            self.confirmed = seen.confirmed;
+            self.seen = seen;
         } else if !harmful.is_empty() {
             let objection = |id: &usize| match seen.harmful[id] {
                 Harm::Needless => (Label::Kept, "another value gives it the mirror's name"),

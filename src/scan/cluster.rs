@@ -106,10 +106,7 @@ impl ClusterScan<'_> {
             }
         });
         match listed.await {
-            // A role that was written for an earlier release has to go on working.
-            Err(failure) if failure.is_forbidden() => entries.push_back(Entry::NotListed(format!(
-                "{plural} not checked, since this user may not list them; allow that"
-            ))),
+            Err(failure) if failure.is_forbidden() => entries.extend(forbidden(self.api, workload.resource).await),
             Err(failure) => entries.push_back(Entry::Error(format!("{plural} not checked: {failure}"))),
             Ok(()) => {}
         }
@@ -131,7 +128,8 @@ impl ClusterScan<'_> {
         });
         if let Err(failure) = listed.await {
             let error = || Entry::Error(format!("{plural} not checked: {failure}"));
-            entries.push_back(stored::warning_for(kind, &failure).map_or_else(error, Entry::NotListed));
+            let forbidden = |message| Entry::Forbidden { kind: kind.resource().kind.into(), message };
+            entries.push_back(stored::warning_for(kind, &failure).map_or_else(error, forbidden));
         }
         entries.extend(tally.into_entries());
     }
@@ -152,6 +150,16 @@ impl ClusterScan<'_> {
         let found_at = Origin { cluster: Some(self.cluster.clone()), owner, is_repointed, ..Origin::default() };
         scan.rows(&Object::alone(node, Writer::OfStoredObject), found_at, |_| None)
     }
+}
+
+/// For a list that was refused. `None` if the cluster has no such kind, which the API server refuses all the same.
+pub async fn forbidden(api: &Api, resource: Resource<'_>) -> Option<Entry> {
+    let Resource { kind, plural, .. } = resource;
+    let message = format!(
+        "{plural} not checked, since this user may not list them; allow that, or --accept {{code: not-rendered, kind: {kind}}}"
+    );
+    let is_absent = api.served(resource).await.is_ok_and(|versions| versions.is_empty());
+    (!is_absent).then(|| Entry::Forbidden { kind: kind.into(), message })
 }
 
 fn cannot_pull(reason: &str) -> Lookup {

@@ -38,7 +38,10 @@ pub fn remote(snapshot: &Snapshot, pointer: &str, remote: &Remote<'_>) -> (Findi
 /// For one that has not been rendered.
 pub fn not_followed(finding: Finding) -> Finding {
     let what = if finding.kind == RefType::Chart { "this chart" } else { "it" };
-    Finding { verdict: finding.verdict.with_note(format!("what {what} deploys was not looked at")), ..finding }
+    Finding {
+        verdict: finding.verdict.with_note(format!("what {what} deploys was not looked at, which needs --render")),
+        ..finding
+    }
 }
 
 fn never_rewritten(verdict: Verdict, url: &str) -> Verdict {

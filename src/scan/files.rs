@@ -32,7 +32,7 @@ impl<'s> FileScan<'s> {
     pub fn entries(self) -> impl Iterator<Item = Entry> {
         let recipes = Rc::new(Recipes::among(self.scan(), self.batch, self.rendering));
         let errors = self.batch.errors.iter().cloned().map(Entry::Error);
-        let other = |(input, skip): &(Input, Skip)| match self.is_rendered(input) {
+        let other = |(input, skip): &(Input, Skip)| match *skip != Skip::OutsideLink && self.is_rendered(input) {
             true => vec![Entry::File],
             false => recipes.skip(input, *skip),
         };

@@ -8,7 +8,7 @@ use super::object::Scan;
 use super::unrendered::{Recipe, argument, not_rendered};
 use super::{charts, fetches, patches, pins};
 use crate::document::{Field, yaml};
-use crate::input::{Batch, CHART_FILE, Input, Lines, holds_objects};
+use crate::input::{Batch, CHART_FILE, Input, Lines, OUTSIDE_LINK, holds_objects};
 use crate::kustomize::{Remote, kustomization_in, setting};
 use crate::model::finding::{Finding, RefType};
 use crate::render::Rendering;
@@ -120,10 +120,12 @@ impl<'s> Kustomizations<'s> {
         let (finding, to_paste) = fetches::remote(self.scan.snapshot, &entry.pointer, remote);
         // A generator's file may have a key before it.
         let key = entry.text().strip_suffix(&remote.url).filter(|key| key.ends_with('=')).unwrap_or_default();
-        Entry::Row(Row {
-            to_paste: to_paste.map(|to| [key, &to].concat()),
-            ..recipe.row(fetches::not_followed(finding))
-        })
+        Entry::Row(Row { to_paste: to_paste.map(|to| [key, &to].concat()), ..self.unfollowed(recipe, finding) })
+    }
+
+    /// After a render that has failed, that render's own result fails the gate.
+    fn unfollowed(&self, recipe: &Recipe<'_>, finding: Finding) -> Row {
+        Row { is_unfollowed: self.rendering.is_none(), ..recipe.row(fetches::not_followed(finding)) }
     }
 
     fn chart(&self, recipe: &Recipe<'_>, chart: &Field<'_>, keys: [&str; 3]) -> Option<Entry> {
@@ -131,7 +133,7 @@ impl<'s> Kustomizations<'s> {
         if !repository.text().is_empty() {
             let (url, version) = (repository.text(), version.node.scalar());
             let finding = fetches::chart(self.scan.snapshot, &repository.pointer, url, name.text(), &version);
-            return Some(Entry::Row(recipe.row(fetches::not_followed(finding))));
+            return Some(Entry::Row(self.unfollowed(recipe, finding)));
         }
         let home = setting(&setting(&recipe.root(), "helmGlobals"), "chartHome").node.as_str().unwrap_or("charts");
         let folder = recipe.folder.join(home).join(name.text());
@@ -145,6 +147,14 @@ impl<'s> Kustomizations<'s> {
         let (target, path) = (setting(entry, "target"), recipe.beside(field.text()));
         if let Some(remote) = Remote::file(field.text()) {
             return vec![self.remote(recipe, &field, &remote)];
+        }
+        if self.rendering.is_none() && !self.is_given(&path) && self.batch.is_behind_outside_link(&path) {
+            return vec![Entry::Row(recipe.row(not_rendered(
+                &field.pointer,
+                RefType::Url,
+                field.text(),
+                OUTSIDE_LINK.into(),
+            )))];
         }
         if path.is_file() {
             // The failed render has named one that lies outside its source.

@@ -12,10 +12,11 @@ mod pins;
 mod places;
 mod recipes;
 mod rendered;
+mod secrets;
 mod templates;
 mod unrendered;
 
-pub use cluster::{ClusterEntries, ClusterScan};
+pub use cluster::{ClusterEntries, ClusterScan, forbidden};
 pub use files::FileScan;
 pub use object::Scan;
 pub use recipes::Recipes;

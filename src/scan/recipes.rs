@@ -77,6 +77,7 @@ impl Recipes {
         let path = input.path.as_deref().unwrap_or(Path::new(""));
         let row = match skip {
             Skip::OtherFormat if is_packed_chart(path) => return vec![Entry::Row(charts::packed(path)), Entry::File],
+            Skip::OutsideLink => return vec![Entry::Row(unrendered::outside_link(path))],
             Skip::Data if path.canonicalize().is_ok_and(|file| self.patches.contains(&file)) => {
                 return vec![Entry::File];
             }

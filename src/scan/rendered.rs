@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::fetches;
 use super::object::Scan;
-use super::unrendered::{not_rendered, whole_file};
+use super::unrendered::not_rendered;
+use super::{fetches, secrets};
 use crate::document::yaml::Stream;
 use crate::engine::subject::Writer;
-use crate::input::{Input, LineGuesser, Lines, Object, Readings};
+use crate::input::{LineGuesser, Lines, Object, Readings};
 use crate::kustomize::Remote;
-use crate::model::finding::{Finding, Needs, RefType};
+use crate::model::finding::{Finding, Needs};
 use crate::model::steps::Question;
 use crate::render::{Gap, Part, Render, Rendering, Site, Wanted, brief, in_parallel};
 use crate::report::{Entry, Origin, Row};
@@ -20,7 +20,6 @@ use crate::report::{Entry, Origin, Row};
 pub fn entries(scan: Scan<'_>, rendering: &Rendering) -> Vec<Entry> {
     let mut entries: Vec<Entry> = rendering.errors.iter().cloned().map(Entry::Error).collect();
     entries.extend(rendering.warnings.iter().map(|warning| Entry::Warning(brief(warning))));
-    entries.extend(rendering.outside_links.iter().map(|link| Entry::Row(outside_link(link))));
     let mut seen = HashSet::new();
     let of_renders = in_parallel(&rendering.renders, |render| entries_of(scan, render));
     for (render, own) in rendering.renders.iter().zip(of_renders) {
@@ -28,8 +27,13 @@ pub fn entries(scan: Scan<'_>, rendering: &Rendering) -> Vec<Entry> {
         let downloads =
             render.step.output.downloads.iter().map(|it| (it.site.as_ref().unwrap_or(&render.site), &it.wanted));
         let new = downloads.filter(|(site, wanted)| seen.insert((&site.place, &site.name, &site.pointer, *wanted)));
-        entries.extend(new.filter_map(|(site, wanted)| download_row(scan, render, site, wanted)).map(Entry::Row));
-        entries.extend(own);
+        let fetched = new.filter_map(|(site, wanted)| download_row(scan, render, site, wanted)).map(Entry::Row);
+        for mut entry in fetched.chain(own) {
+            if let Entry::Row(row) = &mut entry {
+                secrets::mask(row, &render.step.output.secrets);
+            }
+            entries.push(entry);
+        }
     }
     entries
 }
@@ -82,7 +86,9 @@ fn gap_row(render: &Render, gap: &Gap) -> Row {
         Some(subject) => (&subject.site, subject.kind, &subject.reference),
         None => (&render.site, render.step.kind, &render.step.reference),
     };
-    row_at(render, site, not_rendered(&site.pointer, kind, reference, brief(&gap.cause)))
+    // Before it is shortened, which could cut a value in two.
+    let cause = render.step.output.secrets.mask(&gap.cause);
+    row_at(render, site, not_rendered(&site.pointer, kind, reference, brief(&cause)))
 }
 
 fn download_row(scan: Scan<'_>, render: &Render, site: &Site, wanted: &Wanted) -> Option<Row> {
@@ -114,9 +120,4 @@ fn row_at(render: &Render, site: &Site, finding: Finding) -> Row {
         line,
         finding,
     )
-}
-
-fn outside_link(link: &Input) -> Row {
-    let message = "a link leads to it from outside its source, so it was not read; give a folder that holds both";
-    whole_file(link.name.as_ref(), "File", not_rendered("", RefType::Url, &link.name, message.into()))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::document::text::shell_word;
 use crate::document::yaml::{self, Document, Problem};
 use crate::document::{Field, Node};
-use crate::input::{Text, holds_objects};
+use crate::input::{OUTSIDE_LINK, Text, holds_objects};
 use crate::model::codes::Code;
 use crate::model::finding::{Finding, Needs, RefType};
 use crate::model::object::name_of;
@@ -79,6 +79,14 @@ pub fn template(path: &Path) -> Row {
     let message =
         "this template was not looked at; fill in its placeholders, and pipe the result to `mirrorgate check -`";
     whole_file(path, "File", not_rendered("", RefType::Url, &path.display().to_string(), message.into()))
+}
+
+pub fn outside_link(link: &Path) -> Row {
+    let file = link.display().to_string();
+    let finding = not_rendered("", RefType::Url, &file, OUTSIDE_LINK.into());
+    // Its own name, and not that of its target.
+    let name = link.file_name().unwrap_or_default().to_string_lossy().into();
+    Row::new(&Origin { file: Some(file), kind: "File".into(), name, ..Origin::default() }.into(), Some(1), finding)
 }
 
 pub fn folder_of(file: &Path) -> &Path {

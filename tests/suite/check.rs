@@ -73,7 +73,7 @@ fn a_folder_skips_what_is_no_manifest_and_names_what_is_broken() {
     folder.write("a/templates/pod.yaml", POD.replace("nginx:1", "{{ .Values.image }}"));
     folder.write("a/README.md", "# a\n");
     folder.write("a/pod.yaml", POD);
-    let report = mirrorgate(&["check", &folder.path("a"), "--mirror", ROOT], "").exits(0).out;
+    let report = mirrorgate(&["check", &folder.path("a"), "--mirror", ROOT], "").exits(1).out;
     assert_has(
         &report,
         &["skipped 1 file: a kustomization", "unrendered template", "values", "not YAML", "pod.yaml:7"],
@@ -211,11 +211,11 @@ fn the_exit_status_follows_denials_and_fail_on() {
 #[test]
 fn a_version_alone_stands_for_oc_mirrors_names_and_nothing_at_all_denies_nothing() {
     let sent = subscription("s", "redhat-operators").to_string();
-    let result = |flags: &[&str]| {
-        mirrorgate(&[&["check", "-", "-o", "json"], flags].concat(), &sent).exits(0).results().remove(0)
+    let result = |flags: &[&str], code| {
+        mirrorgate(&[&["check", "-", "-o", "json"], flags].concat(), &sent).exits(code).results().remove(0)
     };
-    assert_eq!(result(&["--cluster-version", "4.22"])["to"], RED_HAT);
-    assert_eq!(result(&[])["code"], "catalog-unknown");
+    assert_eq!(result(&["--cluster-version", "4.22"], 0)["to"], RED_HAT);
+    assert_eq!(result(&[], 1)["code"], "catalog-unknown");
 }
 
 #[test]

@@ -353,11 +353,17 @@ fn a_role_from_before_these_kinds_still_audits_and_is_told_what_it_cannot_see() 
         ["create", "clusterrolebinding", "auditor", "--clusterrole=auditor", "--serviceaccount=default:auditor"];
     cluster.kubectl(&binding, "").exits(0);
     let kubeconfig = cluster.kubeconfig_of("default", "auditor");
-    for command in ["audit", "repoint"] {
-        let output = mirrorgate(&[command, "--mirror", ROOT, "-o", "json", "--kubeconfig", &kubeconfig], "").exits(0);
+    let folder = Folder::new();
+    let accept = folder.write("accept.yaml", "- {code: not-rendered, reason: a role of the first release}");
+    let run = |command: &[&str]| {
+        mirrorgate(&[command, &["--mirror", ROOT, "-o", "json", "--kubeconfig", &kubeconfig]].concat(), "")
+    };
+    assert_eq!(list(&run(&["audit", "--exit-zero"]).exits(2).json()["errors"]).len(), 7);
+    for command in [&["audit", "--accept", &accept][..], &["repoint"]] {
+        let output = run(command).exits(0);
         let unchecked = Vec::from_iter(list(&output.json()["warnings"]).iter().map(|warning| text(warning).to_owned()));
         // Nor does such a role name the six workloads of the groups apps and batch.
-        assert_eq!(unchecked.len(), if command == "audit" { 7 } else { 1 }, "{unchecked:?}");
+        assert_eq!(unchecked.len(), if command[0] == "audit" { 7 } else { 1 }, "{unchecked:?}");
         let last = unchecked.last().unwrap();
         assert_has(last, &["gitrepositories.source.toolkit.fluxcd.io not checked", "modes.gitRepositories"]);
     }

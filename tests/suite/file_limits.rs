@@ -40,6 +40,7 @@ fn past_the_stated_sizes_input_is_refused() {
 #[test]
 fn folders_that_link_to_each_other_are_each_read_once() {
     let folder = Folder::new();
+    folder.write(".git/HEAD", "");
     for index in 0..30 {
         folder.write(&format!("{index:02}/pod.yaml"), POD);
         for name in ["a", "b"] {
@@ -91,6 +92,7 @@ fn a_reader_that_stops_early_does_not_hide_a_later_failure() {
 #[test]
 fn in_place_stays_inside_what_it_was_given() {
     let folder = Folder::new();
+    folder.write(".git/HEAD", "");
     ["given/own.yaml", "given/real/inner.yaml", "outside/file.yaml", "outside/folder/deep.yaml"]
         .iter()
         .for_each(|name| drop(folder.write(name, POD)));

@@ -55,8 +55,8 @@ fn input_with_no_object_is_an_error_unless_allowed() {
         run(&folder, &["check", "none.yaml", "bare", "pod.yaml"], "").exits(0).out,
         &["an empty folder\n  bare"],
     );
-    assert_has(run(&folder, &["rewrite", "-"], "").exits(0).err, &["warning: -: it is empty", "has failed"]);
-    assert_has(run(&folder, &["rewrite", "other"], "").exits(0).err, &["no manifest to rewrite"]);
+    assert_has(run(&folder, &["rewrite", "-"], "").exits(2).err, &["error: -: it is empty", "has failed"]);
+    assert_has(run(&folder, &["rewrite", "bare"], "").exits(2).err, &["no manifest to rewrite"]);
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_plain_template_is_named_and_is_not_rendered() {
         let folder = folder_with(&[("a.yaml", &template)]);
         let output = run(&folder, &["check", ".", "--fail-on", "uncovered"], "").exits(1);
         assert_has(output.out, &["[not-rendered]", "an unrendered template\n  ./a.yaml\n"]);
-        assert_has(run(&folder, &["rewrite", "."], "").exits(0).err, &["a.yaml: skipped, since it is an unrendered"]);
+        assert_has(run(&folder, &["rewrite", "."], "").exits(2).err, &["a.yaml: skipped, since it is an unrendered"]);
     }
 }
 
@@ -122,7 +122,7 @@ fn a_chart_is_one_result_in_every_format() {
         ["packed/db-1.2.3.tgz:1 uncovered ./packed/db-1.2.3.tgz", "my shop/Chart.yaml:1 uncovered ./my shop"];
     assert_eq!(found(&folder, "."), expected);
     for path in ["my shop", "my shop/Chart.yaml", "my shop/templates"] {
-        assert_eq!(run(&folder, &["check", path, "-o", "json"], "").exits(0).results().len(), 1);
+        assert_eq!(run(&folder, &["check", path, "-o", "json"], "").exits(1).results().len(), 1);
         for format in ["text", "json", "sarif", "junit"] {
             let output = run(&folder, &["check", path, "--fail-on", "uncovered", "-o", format], "").exits(1);
             let remedy = "helm template 'my shop' | mirrorgate check -";
@@ -187,7 +187,7 @@ fn a_remote_base_is_found_in_every_spelling() {
         "kustomization.yaml:7 uncovered https://raw.githubusercontent.com/a -> a=https://web.corp.example/raw/a".into(),
     ];
     assert_eq!(found(&folder, "."), expected);
-    let report = run(&folder, &["check", "."], "").exits(0).out;
+    let report = run(&folder, &["check", "."], "").exits(1).out;
     assert!(report.matches("was not looked at").count() == 5 && !report.contains("SECRET"), "{report}");
 }
 

@@ -23,6 +23,7 @@ mod facts;
 mod faults;
 mod fetchers;
 mod file_limits;
+mod gate;
 mod golden;
 mod hand_edits;
 mod healing;

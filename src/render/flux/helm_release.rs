@@ -6,6 +6,7 @@ use super::sources::FluxSources;
 use super::surroundings::{Reference, Surroundings};
 use crate::document::Lenient;
 use crate::document::hash::sha256;
+use crate::input::CHART_FILE;
 use crate::model::finding::RefType;
 use crate::render::data;
 use crate::render::helm::{Release, Setting};
@@ -68,6 +69,9 @@ impl Installation<'_> {
             .switches
             .extend(spec["install"]["disableSchemaValidation"].is_true().then_some("--skip-schema-validation"));
         self.add_values(&mut release, notes);
+        if !notes.secrets.is_empty() {
+            notes.secrets.drop_those_in(&self.open_text(&chart));
+        }
         let mut output = self.renderers.helm.render(&chart, &release);
         for post_renderer in spec["postRenderers"].items() {
             self.post_render(&chart, &post_renderer["kustomize"], &mut output);
@@ -119,7 +123,7 @@ impl Installation<'_> {
         let spec = &self.object["spec"];
         for field in spec["valuesFrom"].items() {
             let (reference, key) = (Reference::new(field, self.object), field["valuesKey"].text_or("values.yaml"));
-            let text = reference.data(self.surroundings, &self.sources.secrets).and_then(|data| match data.get(key) {
+            let text = reference.data(self.surroundings).and_then(|data| match data.get(key) {
                 None if !reference.is_optional => {
                     Err(format!("{} has no key {key}; correct valuesKey", reference.title()))
                 }
@@ -127,12 +131,23 @@ impl Installation<'_> {
             });
             let text = text.inspect_err(|cause| notes.add_gap(format!("some values were left out: {cause}")));
             let Ok(Some(text)) = text else { continue };
+            if reference.is_secret() {
+                notes.secrets.add(&text);
+            }
             match field["targetPath"].text() {
                 "" => release.values.push(text),
                 path => release.settings.push((path.into(), setting(&text))),
             }
         }
         release.values.extend(spec["values"].is_object().then(|| spec["values"].to_string()));
+    }
+
+    /// What names the release's images in the open: its own values, and the defaults of its chart and subcharts.
+    fn open_text(self, chart: &Location) -> String {
+        let entries = self.renderers.sources.unpacked(chart).and_then(|chart| chart.walk(|_| true)).unwrap_or_default();
+        let defaults = entries.into_iter().filter(|entry| [CHART_FILE, "values.yaml"].contains(&entry.name()));
+        let texts = defaults.filter_map(|entry| entry.location.ok()?.read().ok());
+        texts.chain([self.object["spec"].to_string()]).collect()
     }
 
     /// If it fails, the objects stay as they were, beside a gap.

@@ -14,9 +14,11 @@ use crate::render::location::{Entry, Location};
 use crate::render::manifests;
 use crate::render::output::{Output, Step};
 use crate::render::renderers::Renderers;
+use crate::render::secrets::Secrets;
 
 /// As kustomize prints a label or an annotation of the object itself.
 const OPT_OUT: &str = "\n    kustomize.toolkit.fluxcd.io/substitute: disabled\n";
+const SECRET: &str = "\nkind: Secret\n";
 
 pub fn follow(
     renderers: Renderers<'_>,
@@ -31,7 +33,7 @@ pub fn follow(
         let hint = if is_guessed { ", or give the repository's top folder" } else { "" };
         let folder = root.join(spec["path"].scalar().trim_start_matches('/')).map_err(|cause| cause + hint)?;
         let mut output = build(renderers, &folder, spec)?;
-        if let Err(cause) = substitute(renderers, sources, object, surroundings, &mut output) {
+        if let Err(cause) = substitute(renderers, object, surroundings, &mut output) {
             output.add_gap(cause);
         }
         Ok(output)
@@ -80,7 +82,6 @@ fn resources(folder: &Location, notes: &mut Output) -> Result<Vec<String>, Strin
 
 fn substitute(
     renderers: Renderers<'_>,
-    sources: &FluxSources<'_>,
     object: &Value,
     surroundings: &dyn Surroundings,
     output: &mut Output,
@@ -88,8 +89,13 @@ fn substitute(
     let (post_build, mut variables) = (&object["spec"]["postBuild"], Substitution::default());
     let setting = |(name, value): (&String, &Value)| (name.clone(), value.scalar().replace('\n', ""));
     for field in post_build["substituteFrom"].items() {
-        match Reference::new(field, object).data(surroundings, &sources.secrets) {
-            Ok(data) => variables.values.extend(data.iter().map(setting)),
+        let reference = Reference::new(field, object);
+        match reference.data(surroundings) {
+            Ok(data) => {
+                let secret = data.iter().filter(|_| reference.is_secret());
+                variables.secret_values.extend(secret.map(|entry| setting(entry).1));
+                variables.values.extend(data.iter().map(setting));
+            }
             Err(cause) => {
                 output.add_gap(format!("some variables were not filled in: {cause}"));
                 variables.is_incomplete = true;
@@ -100,9 +106,14 @@ fn substitute(
     if variables.values.is_empty() && post_build["substituteStrategy"] != "Always" {
         return Ok(());
     }
-    for part in output.parts.iter_mut().filter(|part| !part.text.contains(OPT_OUT)) {
-        part.text = variables.substitute(&part.text)?;
-    }
+    let open_text: String = output.parts.iter().map(|part| &*part.text).filter(|text| !text.contains(SECRET)).collect();
+    let mut parts = output.parts.iter_mut().filter(|part| !part.text.contains(OPT_OUT));
+    let filled_in = parts.try_for_each(|part| variables.substitute(&part.text).map(|text| part.text = text));
+    let mut secrets = Secrets::default();
+    variables.secrets_put_in.iter().for_each(|value| secrets.add(value));
+    secrets.drop_those_in(&open_text);
+    output.secrets.add_all(&secrets);
+    filled_in?;
     if !variables.unset.is_empty() {
         let names = Vec::from_iter(variables.unset).join(", ");
         let (name, names) = (object["metadata"]["name"].text(), shortened(&names, 200));

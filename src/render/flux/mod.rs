@@ -3,7 +3,6 @@
 mod artifacts;
 pub mod helm_release;
 pub mod kustomization;
-mod secrets;
 mod sources;
 mod substitution;
 mod surroundings;

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::artifacts;
-use super::secrets::Secrets;
 use super::surroundings::{Lookup, Reference, Surroundings};
 use crate::document::Lenient;
 use crate::render::location::{Location, LocationId};
@@ -17,13 +16,12 @@ type ArtifactKey = (Value, Vec<(String, LocationId)>);
 pub struct FluxSources<'f> {
     sources: &'f Sources<'f>,
     scratch: &'f Scratch,
-    pub secrets: Secrets,
     artifacts: Memo<ArtifactKey, Result<Location, String>>,
 }
 
 impl<'f> FluxSources<'f> {
     pub fn new(sources: &'f Sources<'f>, scratch: &'f Scratch) -> Self {
-        FluxSources { sources, scratch, secrets: Secrets::default(), artifacts: Memo::default() }
+        FluxSources { sources, scratch, artifacts: Memo::default() }
     }
 
     /// The root of a GitRepository, an OCIRepository or an ExternalArtifact.

@@ -1,6 +1,6 @@
 //! `postBuild`: variables in the style of bash.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::render::limits::check_size;
 
@@ -16,6 +16,10 @@ pub struct Substitution {
     pub unsupported: Vec<String>,
     /// The names that had no value and no default.
     pub unset: BTreeSet<String>,
+    /// The values that come from a Secret.
+    pub secret_values: HashSet<String>,
+    /// What has been put in for those, be it whole, in part or changed.
+    pub secrets_put_in: BTreeSet<String>,
     /// The bytes that have been put in.
     added: usize,
 }
@@ -59,9 +63,11 @@ impl Substitution {
         }
         self.unset.extend((known.is_none() && !name.is_empty()).then(|| name.to_owned()));
         let value = known.unwrap_or_default();
+        let is_secret = self.secret_values.contains(&value);
         let result =
             if default.is_some() { Some(value) } else { apply(operation, &value)? }.filter(|_| !name.is_empty());
         self.unsupported.extend(result.is_none().then(|| format!("${{{expression}}}")));
+        self.secrets_put_in.extend(result.iter().filter(|_| is_secret).cloned());
         Ok(result)
     }
 }

@@ -4,7 +4,6 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Map, Value, json};
 
-use super::secrets::Secrets;
 use crate::document::Lenient;
 use crate::model::object::qualified;
 use crate::render::location::Location;
@@ -68,6 +67,10 @@ impl<'r> Reference<'r> {
         self.kind == "GitRepository" && self.name == OWN_REPOSITORY
     }
 
+    pub fn is_secret(&self) -> bool {
+        self.kind == "Secret"
+    }
+
     pub fn holds_values(&self) -> bool {
         matches!(self.kind, "ConfigMap" | "Secret")
     }
@@ -87,7 +90,7 @@ impl<'r> Reference<'r> {
     }
 
     /// The keys and texts of a ConfigMap or Secret. An optional one that is missing has none.
-    pub fn data(&self, surroundings: &dyn Surroundings, secrets: &Secrets) -> Result<Map<String, Value>, String> {
+    pub fn data(&self, surroundings: &dyn Surroundings) -> Result<Map<String, Value>, String> {
         if self.is_optional && matches!(surroundings.look_up(self), Lookup::Missing) {
             return Ok(Map::new());
         }
@@ -104,9 +107,7 @@ impl<'r> Reference<'r> {
         };
         let data = object["data"].entries().map(|(key, value)| (key.clone(), decoded(value).into()));
         let plain = object["stringData"].entries().map(|(key, value)| (key.clone(), value.scalar().into()));
-        let data: Map<String, Value> = data.chain(plain).collect();
-        data.values().filter(|_| self.kind == "Secret").for_each(|value| secrets.add(value.text()));
-        Ok(data)
+        Ok(data.chain(plain).collect())
     }
 }
 

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use regex_lite::Regex;
 use serde_json::Value;
 
 use crate::input::Input;
@@ -15,22 +14,6 @@ use crate::render::programs::{Program, Programs};
 use crate::render::scratch::{Scratch, Temporary, cannot_write, write_file};
 
 const ORIGIN: &str = "\n    config.kubernetes.io/origin: |\n";
-
-/// Where kustomize's messages repeat a patch, an object or a generator's values, any of which may be a Secret's. Each
-/// pattern comes with what takes its place.
-const QUOTED_CONTENT: [(&str, &str); 5] = [
-    ("with config: `.*`:", "with its settings:"),
-    (r"\[patch: .*", "an inline patch"),
-    (r"literal sources \[.*", "an entry of `literals` is not key=value; correct it"),
-    ("node contents:.*", ""),
-    (r#"(\[[^\]]*\]): .* is not a valid key name.*"#, "$1: a line is not KEY=value; correct it"),
-];
-
-fn without_content(message: String) -> String {
-    QUOTED_CONTENT.iter().fold(message, |message, (pattern, instead)| {
-        Regex::new(pattern).expect("the pattern is valid").replace(&message, *instead).into_owned()
-    })
-}
 
 /// One copy of each file for all builds, which link to it. Writing a base again for each overlay would add a tenth to
 /// kustomize's own time.
@@ -116,7 +99,7 @@ impl<'c> Copies<'c> {
     /// What kustomize prints.
     pub fn build(&self, programs: &Programs, folder: &str) -> Result<String, String> {
         let built = programs.run(Program::Kustomize, |command| command.arg(self.path(folder)));
-        built.map_err(|cause| self.with_original_names(&without_content(cause)))
+        built.map_err(|cause| self.with_original_names(&cause))
     }
 
     fn with_original_names(&self, message: &str) -> String {

@@ -6,6 +6,7 @@ mod copies;
 mod current;
 mod fields;
 mod overlay;
+mod replacements;
 mod stage;
 
 pub use build::Kustomize;

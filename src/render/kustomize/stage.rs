@@ -12,6 +12,7 @@ use super::copies::Copies;
 use super::current::Current;
 use super::fields::{self, BASES, BUILT_IN, FILES, Holds, PLUGIN_FILES, PLUGINS};
 use super::overlay::{Overlay, append};
+use super::replacements::secrets_copied_among;
 use crate::document::{Lenient, map_in};
 use crate::kustomize::{KUSTOMIZATION_FILES, Remote};
 use crate::model::finding::RefType;
@@ -45,13 +46,27 @@ pub struct Stage<'s> {
     /// The copy of each kustomization, by its folder. `None` while it is being copied.
     folders: HashMap<LocationId, Option<String>>,
     depth: usize,
+    /// All that have been read.
+    files: Vec<Location>,
+    /// Something may copy a value from one object into another.
+    may_copy_values: bool,
     /// All but the objects.
     pub notes: Output,
 }
 
 impl<'s> Stage<'s> {
     pub fn new(programs: &'s Programs, sources: &'s Sources<'s>, helm: &'s Helm<'s>, copies: Copies<'s>) -> Self {
-        Stage { programs, sources, helm, copies, folders: HashMap::new(), depth: 0, notes: Output::default() }
+        Stage {
+            programs,
+            sources,
+            helm,
+            copies,
+            folders: HashMap::new(),
+            depth: 0,
+            files: Vec::new(),
+            may_copy_values: false,
+            notes: Output::default(),
+        }
     }
 
     pub fn build(&mut self, base: &Base<'_>, overlay: &Overlay) -> Result<Vec<Part>, String> {
@@ -64,6 +79,9 @@ impl<'s> Stage<'s> {
             Base::Objects(folder, parts) => unwritten(folder, json!({}), parts)?,
             Base::Folder(folder) => self.copy_folder(folder, Some(overlay))?,
         };
+        if self.may_copy_values {
+            self.notes.secrets.add_all(&secrets_copied_among(&self.files));
+        }
         Ok(self.copies.parts(&copy, &self.copies.build(self.programs, &copy)?))
     }
 
@@ -79,6 +97,7 @@ impl<'s> Stage<'s> {
         };
         let file = kustomization_in(folder)?.ok_or(format!("{folder} has no kustomization.yaml; correct the path"))?;
         self.notes.covered.extend(file.user_paths());
+        self.files.push(file.clone());
         let text = file.read()?;
         let documents = data::documents(&text, &file)?;
         let document = documents.first().ok_or(format!("{file} is empty; list its resources"))?;
@@ -103,6 +122,7 @@ impl<'s> Stage<'s> {
             overlay.apply_to(&mut map);
             map.insert("buildMetadata".into(), json!(["originAnnotations"]));
         }
+        self.may_copy_values |= ["replacements", "vars", "transformers"].iter().any(|key| map.contains_key(*key));
         let mut kustomization = Value::Object(map);
         for key in BASES {
             let entries = current.take_list(&mut kustomization, key)?;
@@ -162,6 +182,7 @@ impl<'s> Stage<'s> {
 
     fn copy_file(&mut self, current: &Current<'_>, file: &Location) -> Result<String, String> {
         self.notes.covered.extend(file.user_paths());
+        self.files.push(file.clone());
         self.copies.add_file(&current.copy, file)
     }
 

@@ -1,5 +1,6 @@
 //! `mirrorgate plan`
 
+mod again;
 mod extras;
 mod files;
 mod images;

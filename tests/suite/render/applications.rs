@@ -188,7 +188,7 @@ fn what_cannot_be_followed_is_named_and_the_rest_goes_on() {
     let applications =
         cases.iter().enumerate().map(|(index, (source, _))| application(&format!("a{index}"), source.clone()));
     repo.write("apps.yaml", stream(&applications.collect::<Vec<_>>()));
-    let output = repo.render_with_charts().lacks(&cases.each_ref().map(|(_, cause)| *cause)).exits(0);
+    let output = repo.render_with_charts().lacks(&cases.each_ref().map(|(_, cause)| *cause)).exits(1);
     assert_eq!(output.images(), ["web:1", "web:1"]);
     assert!(!output.out.contains("hunter2"));
     let gap = &output.gaps()[1];

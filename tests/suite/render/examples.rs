@@ -15,7 +15,8 @@ fn the_manuals_commands_print_what_it_shows() {
     for block in blocks {
         let block = block.replace("\\\n", "");
         let (line, shown) = block.split_once('\n').unwrap();
-        let output = run(&line.split_whitespace().skip(1).collect::<Vec<_>>()).exits(0);
+        let output =
+            run(&line.split_whitespace().skip(1).collect::<Vec<_>>()).exits(shown.contains("[not-rendered]").into());
         assert_has(&output.out, &shown.split("...\n").collect::<Vec<_>>());
     }
 }

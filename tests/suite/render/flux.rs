@@ -58,7 +58,7 @@ fn a_bootstrapped_cluster_is_followed_once_with_its_options_and_variables() {
         "apps/out.yaml",
         annotated(documents(&pod("out", "${a}")).remove(0), "kustomize.toolkit.fluxcd.io/substitute", "disabled"),
     );
-    let output = repo.render(&[]).deploys(&["api:map-inline-secret-default", "out:${a}", "whole:pinned"]);
+    let output = repo.render(&[]).deploys(&["api:map-inline-***-default", "out:${a}", "whole:pinned"]);
     let row = output.row("api");
     assert_eq!(json!([row["file"], row["namespace"]]), json!(["./apps/deep/pod.yaml", "shop"]));
     assert_eq!(output.results().iter().filter(|row| row["kind"] == "GitRepository").count(), 1);

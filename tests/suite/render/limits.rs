@@ -30,7 +30,7 @@ fn a_chart_that_multiplies_itself_is_stopped() {
     let child = application("a{{ . }}-{{ $.Values.level }}", json!({"path": "web", "helm": helm}));
     repo.chart("web", "1.0.0", "1")
         .write("web/templates/pod.yaml", format!("{{{{ range until 40 }}}}\n---\n{child}\n{{{{ end }}}}"));
-    let gaps = repo.render(&[]).exits(0).gaps();
+    let gaps = repo.render(&[]).exits(1).gaps();
     assert!(
         !gaps.is_empty() && gaps.iter().all(|gap| text(&gap["message"]).contains("deployed themselves over 200 times")),
         "{gaps:?}"

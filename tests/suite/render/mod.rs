@@ -10,5 +10,6 @@ mod patterns;
 pub mod repository;
 mod rewrite;
 mod roots;
+mod secrets;
 mod sets;
 mod untrusted;

@@ -159,13 +159,13 @@ fn values_for_someone_elses_chart_are_tried_on_it_and_its_own_images_are_named_a
 }
 
 #[test]
-fn without_helm_only_what_names_its_registry_is_edited_and_a_warning_says_so() {
+fn a_value_that_no_render_has_tried_is_left() {
     let folder = Folder::new();
     let values = "a: {image: quay.io/a/b:1}\nb: {image: {repository: nginx, tag: 1}}\n";
     let file = folder.write("values.yaml", values);
     let printed = mirrorgate(&["rewrite", &file, "--mirror", ROOT], "").exits(1);
-    assert_eq!(printed.out, values.replace("quay.io", ROOT));
-    assert_has(printed.err, &["edited untried: 1 image", "nginx: it names no registry"]);
+    assert_eq!(printed.out, values);
+    assert_has(printed.err, &["quay.io/a/b:1: no render shows", "nginx: it names no registry"]);
     assert_has(
         mirrorgate(&["rewrite", &file, "--mirror", ROOT, "--uncovered"], "").exits(0).out,
         &[&mirrored("library/nginx")],
@@ -380,7 +380,7 @@ fn a_diff_of_values_shows_no_password_beside_an_image() {
     let folder = Folder::new();
     let diff = |password: &str| {
         let file = folder.write("values.yaml", format!("db:\n  image: quay.io/a/db:1\n  rootPassword: {password}\n"));
-        mirrorgate(&["rewrite", &file, "--diff", "--mirror", ROOT], "").exits(0).out
+        mirrorgate(&["rewrite", &file, "--diff", "--uncovered", "--mirror", ROOT], "").exits(0).out
     };
     assert_has(diff("''"), &["rootPassword"]);
     assert!(diff("hunter2").contains(ROOT) && !diff("hunter2").contains("hunter2"));

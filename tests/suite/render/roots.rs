@@ -102,7 +102,7 @@ fn a_packed_chart_is_a_root_and_one_that_fails_says_why() {
     repo.chart("../work/packed", "1.0.0", "1").helm(&["package", "../work/packed"]);
     repo.chart("strict", "1.0.0", "{{ required \"set the tag\" .Values.tag }}").chart("garbled", "1.0.0", "1");
     repo.write("garbled/Chart.yaml", "name: garbled");
-    let output = repo.render(&[]).lacks(&["set the tag", "version is required"]).exits(0);
+    let output = repo.render(&[]).lacks(&["set the tag", "version is required"]).exits(1);
     assert_eq!(output.images(), ["packed:1"]);
     repo.render(&["--fail-on", "uncovered"]).exits(1);
     execute(repo.command().args(["--render", "packed-1.0.0.tgz"]), b"").deploys(&["packed:1"]);

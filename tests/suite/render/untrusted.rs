@@ -179,7 +179,7 @@ fn no_script_runs_no_text_is_a_flag_and_the_checkout_stays_as_it_is() {
     let path = format!(".:{}", std::env::var("PATH").unwrap());
     let output =
         execute(repo.command().env("PATH", path).env("PRIVATE", "hunter2").args(["--render", "--fetch", "."]), b"")
-            .exits(0);
+            .exits(1);
     assert!(!std::path::Path::new(&mark).exists() && !output.out.contains("hunter2"), "{}", output.out);
     assert_eq!(output.images(), ["--help:1", "api:1", "web:a2", "web:old"]);
     assert_eq!(listing(), before);

@@ -1,6 +1,8 @@
 //! Whether one word is a reference, and what to write in its place.
 
 use super::place::Place;
+use crate::document::secret_paths::{masked_tokens, masked_webhook};
+use crate::document::text::redact;
 use crate::engine::keys::{has_word, is_image_key};
 use crate::engine::survey::context::Survey;
 use crate::engine::values::{is_catalog_key, is_picture, key_ends_in};
@@ -58,7 +60,26 @@ pub fn recognise(survey: &Survey<'_>, pointer: &str, word: &str, place: Place<'_
     if let Some(key) = place.credentials.filter(|_| verdict.to.is_some() && word.contains("://")) {
         verdict.notes.push(Note::beside_credentials(key));
     }
-    Some(Finding { needs, ..Finding::new(pointer, kind, word, verdict) })
+    let Some(masked) = without_secret_path(word, kind, &verdict, place) else {
+        return Some(Finding { needs, ..Finding::new(pointer, kind, word, verdict) });
+    };
+    // Its new value and its message would repeat the path.
+    verdict.message = verdict.code().text().into();
+    verdict.to = None;
+    Some(Finding::new(pointer, RefType::Url, &masked, verdict))
+}
+
+fn without_secret_path(word: &str, kind: RefType, verdict: &Verdict, place: Place<'_>) -> Option<String> {
+    let url = RepoUrl::parse(word)?;
+    // Any URL in a line that runs git has been taken for a repository.
+    let is_guess = kind == RefType::Git && place.is_command && url.stem() == url.path && !is_forge(&url);
+    if kind != RefType::Url && !is_guess {
+        return None;
+    }
+    let is_file = is_download(&url, place) || key_ends_in(url.path, &[".yaml", ".yml", ".json"]);
+    // A URL that a rule maps is a source that the user knows of, however random its name looks.
+    let (word, is_mapped) = (redact(word), verdict.to.is_some());
+    masked_webhook(&word, is_file).or_else(|| masked_tokens(&word, is_file).filter(|_| !is_mapped))
 }
 
 type Found = (RefType, Verdict, Needs);

@@ -1,0 +1,105 @@
+//! A second plan loses nothing of the first.
+
+use super::workspace::*;
+use crate::support::objects::*;
+use crate::support::*;
+
+fn planned_with(flags: &[&str]) -> Workspace {
+    let workspace = Workspace::with(&[pod("p", &["quay.io/a/web:1"]), subscribed("lvms", json!({}))]);
+    workspace.set(json!({"additionalImages": [{"name": "quay.io/a/tools:1"}]}));
+    let set = |more: Value| with(documents(&workspace.folder.read("set.yaml")).remove(0), more).to_string();
+    workspace.folder.write("size.yaml", set(json!({"archiveSize": 4, "mirror": {"additionalImages": []}})));
+    let packages = json!([{"catalog": INDEX, "packages": [{"name": "mine"}]}]);
+    workspace.folder.write("packages.yaml", set(json!({"mirror": {"additionalImages": [], "operators": packages}})));
+    workspace.folder.write("own.yaml", "reachable: [a.example, b.example]\n");
+    workspace.folder.write("other.yaml", "reachable: [a.example]\n");
+    workspace.plan(flags).leaves(&[]);
+    workspace
+}
+
+#[test]
+fn a_run_without_what_the_last_one_merged_is_refused() {
+    let cases: [(&[&str], &[&str], &str); 8] = [
+        (&["-c", "own.yaml"], &[], "reachable: a.example"),
+        (&["-c", "own.yaml"], &["-c", "other.yaml"], "reachable: b.example"),
+        (&["-c", "own.yaml", "--mode", "audit"], &["-c", "own.yaml"], "mode"),
+        (&["--registry-overrides", "ghcr.io=g.example/p"], &[], "images.rules: ghcr.io"),
+        (&["--imageset", "set.yaml"], &[], "mirror.additionalImages: quay.io/a/tools:1"),
+        (&["--imageset", "set.yaml"], &["--imageset", "size.yaml"], "quay.io/a/tools:1"),
+        (&["--imageset", "size.yaml"], &[], "archiveSize"),
+        (&["--imageset", "packages.yaml"], &[], "mirror.operators"),
+    ];
+    for (first, second, lost) in cases {
+        let workspace = planned_with(first);
+        let before = workspace.files();
+        assert_has(workspace.plan(second).exits(2).err, &[lost, "plan wrote nothing"]);
+        assert_eq!(workspace.files(), before);
+        workspace.plan(first).leaves(&[]);
+        assert_eq!(workspace.files(), before);
+        workspace.plan(&["-c", "out/config.yaml", "--imageset", "out/imageset.yaml"]).leaves(&[]);
+        assert_eq!(workspace.files(), before);
+        workspace.plan(second).exits(2);
+    }
+}
+
+#[test]
+fn what_the_user_takes_out_of_their_own_file_goes() {
+    let flags = ["-c", "own.yaml", "--imageset", "set.yaml"];
+    let workspace = planned_with(&flags);
+    workspace.folder.write("own.yaml", "reachable: [a.example]\n");
+    workspace.set(json!({}));
+    workspace.plan(&flags).leaves(&[]);
+    assert_eq!(workspace.config()["reachable"], json!(["a.example"]));
+    assert_eq!(workspace.mirror()["additionalImages"], json!([{"name": "quay.io/a/web:1"}]));
+}
+
+#[test]
+fn an_entry_that_is_no_longer_needed_stays_and_says_so() {
+    for flags in [&[][..], &["--imageset", "packages.yaml"]] {
+        let workspace = planned_with(flags);
+        workspace.folder.write("in/all.yaml", pod("p", &["quay.io/a/web:2"]).to_string());
+        let plan = workspace.plan(flags).exits(0).json();
+        assert_eq!(plan["images"], json!(["quay.io/a/web:1", "quay.io/a/web:2"]));
+        assert_has(&plan["packages"], &["lvms"]);
+        let files = workspace.files();
+        assert_has(&files[0], &["nothing here needs it any more\n    - name: quay.io/a/web:1"]);
+        workspace.plan(flags).leaves(&[]);
+        assert_eq!(workspace.files(), files);
+    }
+}
+
+#[test]
+fn an_edit_that_is_made_while_plan_runs_is_kept() {
+    let workspace = planned_with(&[]);
+    let (pipe, edit) = (workspace.folder.path("pipe"), "# my edit\n");
+    execute(std::process::Command::new("mkfifo").arg(&pipe), b"").exits(0);
+    for name in ["out/config.yaml", "out/imageset.yaml"] {
+        let output = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                // This returns once plan has come to its manifests.
+                let mut pipe = std::fs::File::create(&pipe).unwrap();
+                workspace.folder.write(name, workspace.folder.read(name) + edit);
+                std::io::Write::write_all(&mut pipe, pod("q", &["quay.io/a/b:1"]).to_string().as_bytes()).unwrap();
+            });
+            workspace.plan(&["pipe", "-c", "out/config.yaml", "--imageset", "out/imageset.yaml"])
+        });
+        assert_has(output.exits(2).err, &[name, "has changed while plan ran"]);
+        assert!(workspace.folder.read(name).ends_with(edit));
+    }
+}
+
+#[test]
+fn a_folder_of_an_earlier_release_opens() {
+    let workspace = Workspace::with(&[pod("p", &["quay.io/a/web:2"])]);
+    for name in ["imageset.yaml", "config.yaml", "extras.sh"] {
+        workspace
+            .folder
+            .write(&format!("out/{name}"), std::fs::read(format!("tests/fixtures/plan-v1/{name}")).unwrap());
+    }
+    workspace.folder.write("own.yaml", "reachable: [a.example]\n");
+    let set = workspace.set(json!({"additionalImages": [{"name": "quay.io/a/tools:1"}]}));
+    assert_has(workspace.plan(&set).exits(2).err, &["reachable: a.example"]);
+    assert_has(workspace.plan(&["-c", "own.yaml"]).exits(2).err, &["quay.io/a/tools:1"]);
+    let plan = workspace.plan(&[&set[..], &["-c", "own.yaml"]].concat()).exits(0).json();
+    assert_eq!(plan["images"], json!(["quay.io/a/tools:1", "quay.io/a/web:1", "quay.io/a/web:2"]));
+}
