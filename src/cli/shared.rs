@@ -186,7 +186,12 @@ impl Shared {
             Err(failure) if self.mirror.is_none() => {
                 bail!("cannot read the {name}: {failure}; give --config or --mirror")
             }
-            other => other.ok().flatten().unwrap_or_default(),
+            Err(failure) => {
+                let (config, mut warnings) = self.read_config_and_warnings(namespace)?;
+                warnings.push(format!("only the flags count, since the {name} cannot be read: {failure}"));
+                return Ok((config, warnings));
+            }
+            Ok(stored) => stored.unwrap_or_default(),
         };
         let text = stored["data"][CONFIG_KEY].as_str();
         let source = ConfigSource { path: text.map(|_| name.into()), ..self.config_source(namespace) };

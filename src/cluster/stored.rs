@@ -26,9 +26,8 @@ pub async fn all(api: &Api, kind: &Kind, namespace: &str) -> Result<Vec<Node<'st
     api.objects(&Query::for_kind(kind, namespace), &parts(kind)).await
 }
 
-/// What to tell of a list that failed, if that is no error: a role that was written for an earlier release has to go on
-/// working, though it does not let the later kinds be read.
-pub fn warning_for(kind: &Kind, failure: &Failure) -> Option<String> {
+/// What to tell of a list that was forbidden, for a kind that the user's role may be older than.
+pub fn describe_refusal(kind: &Kind, failure: &Failure) -> Option<String> {
     let (resource, key) = (kind.resource(), kind.key());
     (kind.is_later_addition() && failure.is_forbidden()).then(|| {
         let name = format!("{}.{}", resource.plural, resource.group);

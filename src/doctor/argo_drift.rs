@@ -82,7 +82,7 @@ async fn rewritten_objects(
         let keep =
             |object: Result<Node<'static>, Failure>| rewritten.extend(object.ok().and_then(|it| Rewritten::of(&it)));
         match stored::each(api, kind, "", keep).await {
-            Err(failure) if stored::warning_for(kind, &failure).is_some() => unread.push(kind.key().into()),
+            Err(failure) if stored::describe_refusal(kind, &failure).is_some() => unread.push(kind.key().into()),
             other => other?,
         }
     }

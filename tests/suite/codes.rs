@@ -101,6 +101,8 @@ fn image_cases() -> Vec<Case> {
     let never_pulled = json!({"spec": {"containers": [{"name": "c0", "image": IMAGE, "imagePullPolicy": "Never"}]}});
     let release = "quay.io/openshift-release-dev/ocp-v4.0-art-dev";
     let search = json!({"registrySources": {"containerRuntimeSearchRegistries": ["registry.access.redhat.com"]}});
+    let blocked = json!({"registrySources": {"blockedRegistries": ["quay.io"]}});
+    let failed = json!({"containers/c0": [mirrored("shop/web:2")]}).to_string();
     let policy = json!({"scopes": ["quay.io/shop"], "policy": {"rootOfTrust": {"policyType": "PublicKey"}}});
     let pinned = format!("quay.io/shop/web@{DIGEST}");
     let task = object("tekton.dev/v1", "Task", "shop", "a", json!({"steps": [{"image": IMAGE, "script": "make"}]}));
@@ -126,6 +128,14 @@ fn image_cases() -> Vec<Case> {
         case("image-ambiguous", "unchanged", running("Registry/web:2")),
         case("image-too-long", "uncovered", running(&format!("quay.io/{}:2", "a".repeat(240)))),
         case("image-no-mirror", "uncovered", running(IMAGE)).config(json!({"mirror": null})),
+        case("host-unknown", "uncovered", running("registry.corp.example/web:2")),
+        case("image-path-taken", "uncovered", running("ghcr.io/shop/web:2")).fact(shop_mirror()),
+        case("image-registry-blocked", "uncovered", running(IMAGE)).fact(openshift("Image", "cluster", blocked)),
+        case(
+            "image-restored",
+            "uncovered",
+            update(&stored, &annotated(running(IMAGE), "mirrorgate.io/failed-pulls", &failed)),
+        ),
         case("image-short-name", "uncovered", running("ubi9")).fact(openshift("Image", "cluster", search)),
         case("image-signature-policy", "uncovered", running(IMAGE)).fact(openshift(
             "ClusterImagePolicy",
@@ -282,6 +292,7 @@ const REPOINT_CASES: [(&str, &str, &str, &str); 2] = [
 ];
 
 /// The code and outcome that only an update gives.
+const AUDIT_CASE: (&str, &str) = ("rewrite-taken-back", "rewritten");
 const UPDATE_CASE: (&str, &str) = ("repository-revoked", "rewritten");
 
 /// The code and outcome that only a replica with no configuration gives.
@@ -291,7 +302,8 @@ const UNCONFIGURED_CASE: (&str, &str) = ("rewrite-kept", "rewritten");
 fn every_documented_code_has_a_case_with_its_outcome() {
     let by_check = check_cases().map(|case| (case.code, case.outcome));
     let by_repoint = REPOINT_CASES.map(|(code, outcome, ..)| (code, outcome));
-    let cases: BTreeMap<&str, &str> = by_check.chain(by_repoint).chain([UNCONFIGURED_CASE, UPDATE_CASE]).collect();
+    let cases: BTreeMap<&str, &str> =
+        by_check.chain(by_repoint).chain([UNCONFIGURED_CASE, UPDATE_CASE, AUDIT_CASE]).collect();
     let documented = documented_codes();
     for (code, row) in &documented {
         assert_eq!(cases.get(code.as_str()), Some(&row.outcome.as_str()), "{code} needs a case in {}", file!());
@@ -320,6 +332,17 @@ fn check_of_an_update_gives_its_code() {
     let sent = with(stored.clone(), json!({"spec": {"sourceRepos": [mirrored("a")]}}));
     let row = check(&update(&stored, &sent).to_string(), &[]).row("p");
     assert_eq!((text(&row["code"]), text(&row["outcome"])), UPDATE_CASE);
+}
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn audit_gives_the_code_of_a_rewrite_that_is_to_be_taken_back() {
+    let cluster = Cluster::bare(&[]);
+    cluster.define(&["Application"]);
+    cluster.put(&Server::example(&[]).create(&application("a", json!({"repoURL": "quay.io/a", "chart": "b"}))));
+    let config = cluster.folder.write("audit.yaml", json!({"mirror": ROOT, "reachable": ["quay.io"]}).to_string());
+    let row = cluster.mirrorgate(&["audit", "-c", &config, "-ojson"]).row("a");
+    assert_eq!(((text(&row["code"]), text(&row["outcome"])), text(&row["to"])), (AUDIT_CASE, "quay.io/a"));
 }
 
 /// A plan has no field for the code, so the code is known by its message.

@@ -24,6 +24,7 @@ mod facts;
 mod faults;
 mod fetchers;
 mod file_limits;
+mod gate;
 mod golden;
 mod guests;
 mod hand_edits;
