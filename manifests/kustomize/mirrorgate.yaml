@@ -150,6 +150,41 @@ rules:
   - list
   - watch
 - apiGroups:
+  - kyverno.io
+  resources:
+  - clusterpolicies
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - kyverno.io
+  resources:
+  - policies
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - policies.kyverno.io
+  resources:
+  - imagevalidatingpolicies
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - policy.sigstore.dev
+  resources:
+  - clusterimagepolicies
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - tekton.dev
+  resources:
+  - verificationpolicies
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - config.openshift.io
   resources:
   - images

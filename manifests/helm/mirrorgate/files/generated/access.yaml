@@ -140,6 +140,41 @@ tls:
       - list
       - watch
     - apiGroups:
+      - kyverno.io
+      resources:
+      - clusterpolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - kyverno.io
+      resources:
+      - policies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - policies.kyverno.io
+      resources:
+      - imagevalidatingpolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - policy.sigstore.dev
+      resources:
+      - clusterimagepolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - tekton.dev
+      resources:
+      - verificationpolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
       - config.openshift.io
       resources:
       - images
@@ -322,6 +357,41 @@ tls:
       - list
       - watch
     - apiGroups:
+      - kyverno.io
+      resources:
+      - clusterpolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - kyverno.io
+      resources:
+      - policies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - policies.kyverno.io
+      resources:
+      - imagevalidatingpolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - policy.sigstore.dev
+      resources:
+      - clusterimagepolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - tekton.dev
+      resources:
+      - verificationpolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
       - config.openshift.io
       resources:
       - images
@@ -488,6 +558,41 @@ tls:
       - config.openshift.io
       resources:
       - imagepolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - kyverno.io
+      resources:
+      - clusterpolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - kyverno.io
+      resources:
+      - policies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - policies.kyverno.io
+      resources:
+      - imagevalidatingpolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - policy.sigstore.dev
+      resources:
+      - clusterimagepolicies
+      verbs:
+      - list
+      - watch
+    - apiGroups:
+      - tekton.dev
+      resources:
+      - verificationpolicies
       verbs:
       - list
       - watch

@@ -155,6 +155,13 @@ role:
     verbs:
     - list
   - apiGroups:
+    - kyverno.io
+    resources:
+    - clusterpolicies
+    - policies
+    verbs:
+    - list
+  - apiGroups:
     - olm.operatorframework.io
     resources:
     - clustercatalogs
@@ -186,6 +193,18 @@ role:
     - providers
     - functions
     - configurations
+    verbs:
+    - list
+  - apiGroups:
+    - policies.kyverno.io
+    resources:
+    - imagevalidatingpolicies
+    verbs:
+    - list
+  - apiGroups:
+    - policy.sigstore.dev
+    resources:
+    - clusterimagepolicies
     verbs:
     - list
   - apiGroups:
@@ -229,6 +248,7 @@ role:
   - apiGroups:
     - tekton.dev
     resources:
+    - verificationpolicies
     - tasks
     - stepactions
     - pipelines
