@@ -24,7 +24,7 @@ fn config_map(data: String) -> String {
 }
 
 fn helm_values(count: usize) -> String {
-    let images = repeated(count, |index| format!("        {index}image: a.io/b{index}\n"));
+    let images = repeated(count, |index| format!("        {index}image: quay.io/b{index}\n"));
     format!(
         "apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec:\n  source:\n    helm:\n      values: |\n{images}"
     )
@@ -35,7 +35,7 @@ const SHAPES: [Shape; 6] = [
     ("1,000 and 10,000 images in one block", &["check"], 1000, |count| {
         config_map(format!("  a: |\n{}", repeated(count, |index| format!("    image: quay.io/a/b{index}:1\n"))))
     }),
-    ("1,000 and 10,000 images in Helm values, rewritten", &["rewrite", "--diff"], 1000, helm_values),
+    ("1,000 and 10,000 images in Helm values, rewritten", &["rewrite", "--diff", "--uncovered"], 1000, helm_values),
     ("1,000 and 10,000 images in one map", &["check"], 1000, |count| {
         config_map(repeated(count, |index| format!("  k{index}: quay.io/a/b{index}:1\n")))
     }),
