@@ -27,6 +27,7 @@ fn main() -> ExitCode {
         "latency" => latency::through_the_api_server(&mut goals),
         "memory" => memory::under_load(&mut goals),
         "cluster" => memory::with_a_large_cluster(&mut goals),
+        "healing" => memory::with_stuck_pods(&mut goals),
         "check" => check::scaling(&mut goals),
         "render" => render::overhead(&mut goals),
         "reviews" => {
@@ -38,7 +39,7 @@ fn main() -> ExitCode {
         "files" => files::shapes(&mut goals),
         _ => {
             eprintln!(
-                "Run scripts/bench with one of: cpu, growth, latency, memory, cluster, check, render, reviews, stalled, facts, files, micro"
+                "Run scripts/bench with one of: cpu, growth, latency, memory, cluster, healing, check, render, reviews, stalled, facts, files, micro"
             );
             return ExitCode::from(2);
         }

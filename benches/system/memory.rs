@@ -1,5 +1,7 @@
 //! Resident memory, with real watches running.
 
+use std::time::{Duration, Instant};
+
 use crate::load::{Target, body};
 use crate::measure::{Goals, capped, mebibytes, run};
 use crate::support::objects::*;
@@ -16,7 +18,7 @@ pub fn under_load(goals: &mut Goals) {
     let (cluster, config) = (Cluster::new(), json!({"mirror": ROOT}));
     cluster.put(&red_hat_catalog(22));
     let installed = cluster.install(config.clone());
-    std::thread::sleep(std::time::Duration::from_secs(15));
+    std::thread::sleep(Duration::from_secs(15));
     // Not VmRSS, which also counts the pages of the binary. Those are shared, and the kernel can drop them.
     let idle_heap = mebibytes(installed.process.0.id(), "RssAnon");
     assert!(idle_heap > 0.0, "the server has ended");
@@ -94,6 +96,29 @@ pub fn with_oversized_facts(goals: &mut Goals) {
             mebibytes(server.process.0.id(), "VmHWM")
         });
         goals.at_most(&format!("with {count} {name} more, peak MiB"), peaks[0].max(peaks[1]), 64.0);
+    }
+}
+
+/// Two replicas come back to Pods that were all born while they were away.
+pub fn with_stuck_pods(goals: &mut Goals) {
+    let (cluster, config, mut total) = (Cluster::bare(&[]), json!({"mirror": ROOT}), 0);
+    cluster.prepare(&config);
+    (0..50).for_each(|index| drop(cluster.put(&namespace(&format!("team-{index}")))));
+    for count in [1_000, 10_000] {
+        in_parallel(count, 8, |index| {
+            let pod = stuck(&format!("web-{count}-{index}"), "quay.io/shop/web:1", "no such host");
+            cluster.put(&within(&format!("team-{}", index % 50), pod));
+        });
+        total += count;
+        let (started, servers) = (Instant::now(), [(); 2].map(|()| cluster.replica(&config, &[]).ready()));
+        let healed = || servers.iter().map(|server| server.log().matches(" healed ").count()).sum::<usize>();
+        while healed() < count && started.elapsed() < Duration::from_secs(900) {
+            std::thread::sleep(Duration::from_secs(1));
+        }
+        assert_eq!(healed(), count, "each Pod is healed, and by one replica");
+        let peak = servers.iter().map(|server| mebibytes(server.process.0.id(), "VmHWM")).fold(0.0, f64::max);
+        let seconds = started.elapsed().as_secs();
+        goals.at_most(&format!("{count} of {total} Pending Pods healed in {seconds} s, peak MiB"), peak, 64.0);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The installation that `manifests --cluster` starts from.
 
 use anyhow::{Result, anyhow, ensure};
+use serde_json::Value;
 
 use super::output::{complain, warn_all};
 use super::shared::{Shared, agreed_namespace, config_map_name, installed_namespace, runtime, warned};
@@ -45,6 +46,15 @@ impl Installed {
 
     pub fn chosen_image(&self) -> Option<String> {
         self.chosen_image.clone()
+    }
+
+    pub fn warn_of_edits_lost_in(&self, objects: &[Value]) {
+        for field in self.objects.edits_lost_in(objects) {
+            complain(
+                "warning",
+                &format!("this replaces an edit of {field}; unless a flag is to do that, make the edit again"),
+            );
+        }
     }
 
     /// Also says what becomes of the image, unless a flag has decided that.

@@ -103,6 +103,7 @@ impl Manifests {
             explain_namespace(&install, installed.is_some());
         }
         let objects = install::objects(&install)?;
+        installed.iter().for_each(|installed| installed.warn_of_edits_lost_in(&objects));
         if format == Format::Json {
             print(false, |out| write_json(&json!({"apiVersion": "v1", "kind": "List", "items": objects}), out))?;
         } else {

@@ -86,6 +86,7 @@ impl Plan {
             config: &config_text,
             set,
             earlier,
+            earlier_config: folder.earlier_config(),
             catalogs,
             accepted,
             renderer,

@@ -61,11 +61,8 @@ impl Repoint {
         let mut connection = shared.connect(None).await?;
         connection.warn_of_unread();
         // Without them, an object that was turned off or mapped elsewhere could be moved.
-        if let Some((source, failure)) = connection.unread.iter().find(|(source, _)| source.is_required()) {
-            anyhow::bail!(
-                "repoint has to read {}: {failure}; ask for that right, or give --from",
-                source.resource().plural
-            );
+        if let Some((source, failure)) = connection.unread.iter().find(|(source, _)| source.is_awaited()) {
+            anyhow::bail!("repoint has to read {}: {failure}; ask for that right, or give --from", source.name());
         }
         connection.facts.version = self.to.or(connection.facts.version);
         let namespace = shared.scope(&connection.api).await?;

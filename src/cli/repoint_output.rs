@@ -142,6 +142,7 @@ fn of_move(planned: &Move) -> PrintedObject<'_> {
         _ if planned.cure.is_some() => lines.push(planned.reason.clone()),
         _ => lines.extend(planned.forecast.as_ref().map(|forecast| forecast.reason.clone())),
     }
+    lines.extend(planned.left.iter().map(|left| format!("left {}: {}", left.from, left.message())));
     PrintedObject {
         status: planned.status,
         is_evicted: planned.cure == Some(Cure::Evict),
@@ -161,6 +162,10 @@ fn move_as_json(planned: &Move) -> Value {
         "upgradesByItself": matches!(upgrade, Upgrade::Will | Upgrade::May),
         "changes": planned.changes.iter().map(change).collect::<Vec<_>>(),
     });
+    if !planned.left.is_empty() {
+        result["left"] =
+            planned.left.iter().map(|it| json!({"path": it.path, "from": it.from, "reason": it.message()})).collect();
+    }
     if let Some(cure) = planned.cure {
         result["action"] = json!(cure);
     }

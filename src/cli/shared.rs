@@ -212,12 +212,12 @@ impl Connection {
 
     /// The warnings of a command that reports `unread_required_facts` as errors.
     pub fn unread_optional_facts(&self) -> Vec<String> {
-        self.describe_unread(|source| !source.is_required())
+        self.describe_unread(|source| !source.is_awaited())
     }
 
     /// A message for each fact that could not be read, and without which a result may be wrong.
     pub fn unread_required_facts(&self) -> Vec<String> {
-        self.describe_unread(FactSource::is_required)
+        self.describe_unread(FactSource::is_awaited)
     }
 
     fn describe_unread(&self, is_wanted: impl Fn(FactSource) -> bool) -> Vec<String> {

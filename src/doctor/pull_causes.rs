@@ -43,6 +43,8 @@ pub fn diagnose(
     // If the node has asked the mirror already, a new name would not help.
     let has_tried_mirror = error.and_then(pull_errors::of_mirrors).is_some() || (redirected.is_some() && has_answer);
     let finding = decision.findings.iter().find(|finding| finding.path == pull.pointer && !has_tried_mirror);
+    // An unknown host that answers is inside the gap.
+    let finding = finding.filter(|finding| !has_answer || finding.verdict.code() != Code::HostUnknown);
     if let Some((cause, remedy)) = finding.and_then(|finding| by_name(snapshot, (pod, decision), finding)) {
         return match error.filter(|_| has_answer) {
             Some(error) => (
@@ -79,7 +81,7 @@ fn by_outdated_rewrite(snapshot: &Snapshot, pod: &Node<'_>, pull: &FailedPull<'_
     let Prognosis { renames, cure, reason } = prognosis(snapshot, pod, Healer::Person)?;
     let rename = renames.iter().find(|rename| rename.change.path == pull.pointer)?;
     let remedy = if cure.is_some() { RUN_REPOINT.into() } else { reason };
-    matches!(rename.step, Step::Correct | Step::TakeBack)
+    matches!(rename.step, Step::Correct | Step::TakeBack | Step::Replace)
         .then(|| (format!("today's configuration would name it {}", redact(rename.to())), remedy))
 }
 
@@ -99,6 +101,7 @@ fn by_name(snapshot: &Snapshot, (pod, decision): (&Node<'_>, &Decision), finding
         (Outcome::Rewritten, _) => {
             ("it was born while mirrorgate was away or not yet enforcing, and points outside", cure())
         }
+        (_, Code::HostUnknown) => ("its host may be outside", finding.message()),
         (Outcome::Uncovered | Outcome::Denied, _) => {
             ("it points outside, and mirrorgate leaves it so", finding.message() + &to)
         }

@@ -20,9 +20,7 @@ pub mod text;
 pub mod yaml;
 
 pub use budget::{Budget, OverBudget};
-pub use edit::Edit;
-#[cfg(any(test, feature = "unstable-harness"))]
-pub use edit::patched;
+pub use edit::{Edit, patched};
 pub use lenient::{Lenient, list_at, map_in};
 pub use node::{Field, NULL, Node};
 pub use pointer::{child_pointer, pointer_segments};

@@ -10,7 +10,11 @@ const ADDRESS_WORDS: [&str; 5] = ["image", "repo", "repository", "registry", "ur
 const PUSH_WORDS: [&str; 7] = ["output", "outputs", "push", "publish", "destination", "dest", "dst"];
 /// These say so only of an image: a `targetRepo` is cloned.
 const PUSHED_IMAGE_WORDS: [&str; 4] = ["target", "to", "built", "result"];
-const CREDENTIAL_WORDS: [&str; 14] = [
+const CREDENTIAL_WORDS: [&str; 18] = [
+    "authorization",
+    "bearer",
+    "netrc",
+    "pwd",
     "auth",
     "authentication",
     "credential",
@@ -27,12 +31,24 @@ const CREDENTIAL_WORDS: [&str; 14] = [
     "username",
 ];
 /// They say how credentials are given.
-const NEUTRAL_WORDS: [&str; 21] = [
-    "access", "api", "basic", "bearer", "data", "env", "existing", "extra", "from", "global", "http", "https", "key",
-    "login", "name", "private", "ref", "ssh", "user", "value", "vars",
+const NEUTRAL_WORDS: [&str; 26] = [
+    "access", "api", "args", "basic", "cert", "client", "data", "env", "existing", "extra", "from", "global", "header",
+    "headers", "tls", "http", "https", "key", "login", "name", "private", "ref", "ssh", "user", "value", "vars",
 ];
-/// `key` alone is too common.
-const KEY_ENDINGS: [&str; 4] = ["apiKey", "accessKey", "privateKey", "sshKey"];
+/// For keys whose words cannot be told apart, such as `APIToken`. `key` alone is too common.
+const KEY_ENDINGS: [&str; 11] = [
+    "token",
+    "password",
+    "secret",
+    "apiKey",
+    "accessKey",
+    "privateKey",
+    "sshKey",
+    "deployKey",
+    "clientKey",
+    "certKey",
+    "sshIdentity",
+];
 /// Enough for `auth.password.valueFrom.secretKeyRef.name`. Each map around a value would search it again.
 const MAX_CREDENTIAL_LEVELS: usize = 5;
 

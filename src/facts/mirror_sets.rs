@@ -65,8 +65,10 @@ impl<'a> Redirect<'a> {
 #[derive(Debug, Default)]
 pub struct MirrorTable {
     pub sources: PrefixMap<SourceMirrors>,
-    /// Every mirror, canonical, with the sources whose tags lie there. If no entry is for tags, those of digests.
-    pub mirrors: PrefixMap<Vec<String>>,
+    /// Every mirror, canonical, with its sources.
+    pub mirrors: PrefixMap<BTreeSet<String>>,
+    /// The same for the entries that are for tags.
+    tag_mirrors: PrefixMap<BTreeSet<String>>,
     /// Canonical.
     pub source_hosts: PrefixMap<()>,
     /// The sources that a node may not contact.
@@ -90,9 +92,12 @@ impl MirrorTable {
             }
         }
         for (mirror, entries) in by_mirror {
-            let has_tags = entries.iter().any(|entry| !entry.by_digest);
-            let owners = entries.iter().filter(|entry| entry.by_digest != has_tags);
-            table.mirrors.insert(&mirror, Vec::from_iter(BTreeSet::from_iter(owners.map(|it| same_host(&it.source)))));
+            let for_tags =
+                BTreeSet::from_iter(entries.iter().filter(|it| !it.by_digest).map(|it| same_host(&it.source)));
+            if !for_tags.is_empty() {
+                table.tag_mirrors.insert(&mirror, for_tags);
+            }
+            table.mirrors.insert(&mirror, entries.iter().map(|it| same_host(&it.source)).collect());
         }
         for (source, entries) in by_source {
             let [by_digest, by_tag] = [true, false]
@@ -108,13 +113,13 @@ impl MirrorTable {
         Some(self.redirect(&image)?.images(image.suffix))
     }
 
-    /// What the mirror sets say that a name on a mirror stands for, unless that is `name` or an alias of it.
+    /// What the mirror sets say that a tag on a mirror stands for, unless that is `name` or an alias of it.
     pub fn other_owner(&self, on_mirror: &str, name: &str) -> Option<String> {
         if self.mirrors.is_empty() {
             return None;
         }
         let on_mirror = canonical(on_mirror);
-        let (sources, rest) = self.mirrors.longest(&on_mirror)?;
+        let (sources, rest) = self.tag_mirrors.longest(&on_mirror).or_else(|| self.mirrors.longest(&on_mirror))?;
         let name = same_host(name);
         let is_own = |source: &String| name.strip_suffix(rest).is_some_and(|start| glob::matches(source, start));
         sources.first().filter(|_| !sources.iter().any(is_own)).map(|source| [source, rest].concat())

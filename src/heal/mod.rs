@@ -1,5 +1,6 @@
 //! Heals Pods that cannot pull. The replicas and `repoint --pods` make the same writes.
 
+mod waiting;
 mod watch;
 mod write;
 

@@ -1,15 +1,15 @@
 //! A replica's part: it watches the Pending Pods, and keeps nothing of them but the names of those that it is to heal.
 
-use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 use tracing::{info, warn};
 
+use super::waiting::Waiting;
 use super::write::{Healed, heal};
 use crate::cluster::events::{Notice, Topic};
-use crate::cluster::watch::{self, Change, Key};
+use crate::cluster::watch::{self, Change};
 use crate::cluster::{Api, Parts, Query};
 use crate::document::Node;
 use crate::document::text::printable;
@@ -19,8 +19,6 @@ use crate::model::pulls::failed_pulls;
 use crate::model::resource::PODS;
 use crate::resolve::Snapshot;
 
-/// The rest are found by listing again.
-const MAX_WAITING: usize = 1024;
 const BETWEEN_WRITES: Duration = Duration::from_millis(20);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 /// Before a Pod whose write has failed is found again. It bounds what such Pods cost the API server.
@@ -30,28 +28,6 @@ const MAX_NAMED: usize = 3;
 
 type Current<'c> = &'c (dyn Fn() -> Arc<Snapshot> + Sync);
 type Notify<'n> = &'n (dyn Fn(Notice) + Sync);
-
-/// The Pods that wait for a write.
-#[derive(Default)]
-struct Waiting {
-    /// They are taken in no order, so that no namespace can keep another waiting for good.
-    pods: HashSet<Key>,
-    has_overflowed: bool,
-}
-
-impl Waiting {
-    fn take_any(&mut self) -> Option<Key> {
-        let key = self.pods.iter().next()?.clone();
-        self.pods.take(&key)
-    }
-
-    fn add(&mut self, key: Key) {
-        self.pods.insert(key);
-        if self.pods.len() > MAX_WAITING {
-            self.has_overflowed = self.take_any().is_some();
-        }
-    }
-}
 
 /// Runs for ever. While the configuration does not heal, it asks nothing of the API server.
 pub async fn keep_healing(api: &Api, current: Current<'_>, notify: Notify<'_>) {
@@ -91,13 +67,13 @@ async fn find(api: &Api, current: Current<'_>, waiting: &Mutex<Waiting>) {
 async fn work_until_a_new_list_is_due(api: &Api, current: Current<'_>, waiting: &Mutex<Waiting>, notify: Notify<'_>) {
     let (config, mut first_failure) = (current().config.clone(), None::<Instant>);
     // Another configuration may have another name for any Pod.
-    while Arc::ptr_eq(&config, &current().config) {
+    while Arc::ptr_eq(&config, &current().config) && first_failure.is_none_or(|at| at.elapsed() < RETRY) {
         let (next, has_overflowed) = {
             let mut waiting = waiting.lock().unwrap_or_else(PoisonError::into_inner);
-            (waiting.take_any(), waiting.has_overflowed)
+            (waiting.next_in_turn(), waiting.has_overflowed)
         };
         let Some((namespace, name)) = next else {
-            if first_failure.map_or(has_overflowed, |at| at.elapsed() > RETRY) {
+            if has_overflowed && first_failure.is_none() {
                 return;
             }
             sleep(BETWEEN_LOOKS).await;
@@ -128,13 +104,4 @@ fn tell((namespace, name, uid): (&str, &str, &str), renames: &[Rename], notify: 
         let topic = Topic { api_version, kind, namespace: namespace.into(), name: name.into(), reason: step.reason() };
         notify(Notice { topic, uid: uid.into(), message, count: 1 });
     }
-}
-
-#[test]
-fn only_so_many_pods_wait() {
-    let mut waiting = Waiting::default();
-    (0..MAX_WAITING).for_each(|pod| waiting.add(("shop".into(), pod.to_string())));
-    assert!(!waiting.has_overflowed);
-    (0..3 * MAX_WAITING).for_each(|pod| waiting.add(("bank".into(), pod.to_string())));
-    assert!(waiting.has_overflowed && waiting.pods.len() == MAX_WAITING);
 }

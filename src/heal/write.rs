@@ -32,9 +32,10 @@ pub async fn heal(
     healer: Healer,
     cure: Cure,
 ) -> Result<Healed, Failure> {
+    let parts = if healer == Healer::Replica { Parts::for_healing() } else { Parts::for_pulls() };
     let mut attempts = 0;
     loop {
-        let current = api.objects(&Query::named(PODS, namespace, name), &Parts::for_healing()).await?.pop();
+        let current = api.objects(&Query::named(PODS, namespace, name), &parts).await?.pop();
         let Some(pod) = current else { return Ok(Healed::Gone) };
         let Some(found) = prognosis(snapshot, &pod, healer).filter(|found| found.cure == Some(cure)) else {
             return Ok(Healed::Changed);

@@ -136,6 +136,7 @@ impl Reader<'_> {
         let form = || RepoUrl::parse(finding.without_credentials()).map(|url| url.form);
         let is_outside = finding.verdict.outcome() != Outcome::Unchanged;
         match &finding.needs {
+            _ if finding.verdict.is_at_private_address => None,
             Needs::Package(wanted) => self.package(finding, wanted),
             Needs::Chart { name, .. } if is_unresolved(name) => None,
             Needs::Chart { name, .. } if form() == Some(Form::Remote) => is_outside.then(|| {

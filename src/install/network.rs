@@ -34,12 +34,16 @@ pub fn policy(install: &Install<'_>, policy: &Policy) -> NetworkPolicy {
     if *policy == Policy::WhereSafe {
         selected.insert(ON_OVN.0.into(), ON_OVN.1.into());
     }
+    let edits = &install.edits.ingress;
+    let is_narrowed =
+        |own: &NetworkPolicyIngressRule| own.from.is_none() && edits.iter().any(|it| it.ports == own.ports);
+    let ingress = rules(policy).into_iter().filter(|own| !is_narrowed(own)).chain(edits.iter().cloned());
     NetworkPolicy {
         metadata: install.metadata(NAME),
         spec: Some(NetworkPolicySpec {
             pod_selector: LabelSelector { match_labels: Some(selected), ..Default::default() }.into(),
             policy_types: Some(vec!["Ingress".into()]),
-            ingress: Some([&rules(policy)[..], &install.edits.ingress].concat()),
+            ingress: Some(ingress.collect()),
             egress: None,
         }),
     }

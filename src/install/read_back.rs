@@ -15,6 +15,7 @@ use super::placement::Placement;
 use super::workload::POD_VARIABLE;
 use super::{certificates, image, network};
 use crate::config::Config;
+use crate::document::{Lenient, child_pointer};
 use crate::model::applied::LAST_APPLIED;
 use crate::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, Resource};
 use crate::model::tls_version::MinVersion;
@@ -89,7 +90,9 @@ impl Stored {
     pub fn carry_over(&self, install: &mut Install<'_>) {
         install.replicas = self.replicas().unwrap_or(install.replicas);
         let budget = &self.budget["spec"]["maxUnavailable"];
-        install.max_unavailable = IntOrString::deserialize(budget).ok().filter(|_| *budget != install.replicas);
+        // The default is as many as there are, or as there were before the Deployment was scaled.
+        let is_default = *budget == install.replicas || *budget == last_applied(&self.deployment)["spec"]["replicas"];
+        install.max_unavailable = IntOrString::deserialize(budget).ok().filter(|_| !is_default);
         install.placement = Placement::of(self.pod());
         install.edits.resources = self.container().resources;
         install.audit_schedule = self.cron_job["spec"]["schedule"].as_str().map(String::from);
@@ -101,8 +104,20 @@ impl Stored {
     /// A Deployment that was scaled to nothing comes back as it was applied.
     fn replicas(&self) -> Option<u16> {
         let of = |deployment: &Value| u16::deserialize(&deployment["spec"]["replicas"]).ok().filter(|it| *it > 0);
-        let applied = self.deployment["metadata"]["annotations"][LAST_APPLIED].as_str();
-        of(&self.deployment).or_else(|| of(&serde_json::from_str(applied?).ok()?))
+        of(&self.deployment).or_else(|| of(&last_applied(&self.deployment)))
+    }
+
+    /// The fields that were edited since the last apply, and that these objects would set otherwise.
+    pub fn edits_lost_in(&self, objects: &[Value]) -> Vec<String> {
+        let mut lost = Vec::new();
+        for stored in [&self.deployment, &self.webhooks, &self.service, &self.cron_job, &self.monitor, &self.alerts] {
+            let Some(new) = objects.iter().find(|new| new["kind"] == stored["kind"]) else { continue };
+            let mut edited = Vec::new();
+            find_edits("", &last_applied(stored), stored, &mut edited);
+            edited.retain(|pointer| new.pointer(pointer) != stored.pointer(pointer));
+            lost.extend(edited.iter().map(|pointer| format!("the {}'s {pointer}", stored["kind"].text())));
+        }
+        lost
     }
 
     fn carry_flags_of_serve(&self, install: &mut Install<'_>) {
@@ -175,19 +190,41 @@ impl Stored {
     }
 }
 
+/// Null if it was not made by a client-side apply.
+fn last_applied(object: &Value) -> Value {
+    serde_json::from_str(object["metadata"]["annotations"][LAST_APPLIED].text()).unwrap_or_default()
+}
+
+/// A key that only the stored object has is a default, or an addition that an apply leaves.
+fn find_edits(pointer: &str, applied: &Value, stored: &Value, edited: &mut Vec<String>) {
+    match applied {
+        Value::Object(entries) => {
+            entries.iter().for_each(|(key, it)| find_edits(&child_pointer(pointer, key), it, &stored[key], edited));
+        }
+        Value::Array(items) if items.len() == stored.items().len() => {
+            let pairs = items.iter().zip(stored.items()).enumerate();
+            pairs.for_each(|(index, (applied, stored))| {
+                find_edits(&format!("{pointer}/{index}"), applied, stored, edited)
+            });
+        }
+        _ if applied != stored && !stored.is_null() => edited.push(pointer.into()),
+        _ => {}
+    }
+}
+
 /// Self-managed TLS mounts none.
 pub fn mounted_secret(deployment: &Value) -> Option<&str> {
     let volumes = deployment["spec"]["template"]["spec"]["volumes"].as_array()?;
     volumes.iter().find(|volume| volume["name"] == "tls")?["secret"]["secretName"].as_str()
 }
 
-/// What a stored rule lets in besides. Someone added it, and the API server may depend on it.
+/// What a stored rule lets in besides, on which the API server may depend. For an open port, the rule that closes it.
 fn beyond(
     generated: &[NetworkPolicyIngressRule],
     mut rule: NetworkPolicyIngressRule,
 ) -> Option<NetworkPolicyIngressRule> {
     let Some(own) = generated.iter().find(|own| own.ports == rule.ports) else { return Some(rule) };
-    let own_peers = own.from.as_ref()?;
+    let Some(own_peers) = &own.from else { return rule.from.is_some().then_some(rule) };
     let Some(peers) = &mut rule.from else { return Some(rule) };
     peers.retain(|peer| !own_peers.contains(peer));
     (!peers.is_empty()).then_some(rule)

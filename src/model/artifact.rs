@@ -34,7 +34,7 @@ impl Artifact {
             Outcome::Unchanged if verdict.code() == Code::NodeRedirects => (Some(written), None),
             Outcome::Unchanged => return None,
             _ if verdict.code().hides_the_name() || verdict.code() == Code::RegistryBlocked => return None,
-            _ if verdict.is_at_private_address() => return None,
+            _ if verdict.is_at_private_address => return None,
             _ => (Some(written), to),
         };
         let (source, target, range) = match (&finding.needs, finding.kind) {

@@ -1,5 +1,7 @@
 //! A stored Pod's images, with what the kubelet says of each.
 
+use std::collections::HashMap;
+
 use super::object::is_being_deleted;
 use crate::document::{NULL, Node};
 use crate::reference::image::ImageRef;
@@ -66,6 +68,13 @@ impl FailedPull<'_> {
         words(self.message).any(|word| word == self.image || (own.is_ok() && in_full(word) == own))
     }
 
+    /// The node's policy has refused the image, which another name must not get around.
+    pub fn is_refused_by_policy(&self) -> bool {
+        ["SignatureValidationFailed", "Source image rejected"]
+            .iter()
+            .any(|sign| self.reason == *sign || self.message.contains(sign))
+    }
+
     /// The kubelet has put the pull off, and has not asked the registry.
     pub fn is_throttled(&self) -> bool {
         self.message.contains("pull QPS exceeded")
@@ -124,8 +133,10 @@ pub fn has_ended(pod: &Node<'_>) -> bool {
 pub fn containers<'p>(pod: &'p Node<'p>) -> Vec<Container<'p>> {
     let may_be_guest = !pod["spec"]["runtimeClassName"].is_null();
     let of_list = |(list, statuses): (&'static str, &'static str)| {
+        let by_name: HashMap<&str, &Node<'_>> =
+            pod["status"][statuses].items().iter().map(|it| (it["name"].text(), it)).collect();
         pod["spec"][list].items().iter().enumerate().map(move |(index, container)| {
-            let status = pod["status"][statuses].items().iter().find(|status| status["name"] == container["name"]);
+            let status = by_name.get(container["name"].text()).copied();
             let pointer = format!("/spec/{list}/{index}/image");
             Container { list, pointer, image: container["image"].text(), status: status.unwrap_or(&NULL), may_be_guest }
         })
@@ -137,22 +148,22 @@ pub fn failed_pulls<'p>(pod: &'p Node<'p>) -> Vec<FailedPull<'p>> {
     if has_ended(pod) {
         return Vec::new();
     }
+    let references = pod["spec"]["volumes"].items().iter().map(|volume| volume["image"]["reference"].text());
+    let volumes: HashMap<&str, usize> = references.zip(0..).filter(|(image, _)| !image.is_empty()).collect();
     let failed = containers(pod).into_iter().filter(Container::cannot_pull).map(|container| {
         let waiting = &container.status["state"]["waiting"];
         let (reason, message) = (waiting["reason"].text(), waiting["message"].text());
         let reported = container.status["image"].as_str().filter(|image| !image.is_empty() && !container.has_started());
         let is_status_behind = reported.is_some_and(|reported| reported != container.image);
         let (pointer, image) =
-            volume_named_in(pod, message, container.image).unwrap_or((container.pointer, container.image));
+            volume_named_in(&volumes, message, container.image).unwrap_or((container.pointer, container.image));
         FailedPull { pointer, image, reason, message, is_status_behind }
     });
     failed.collect()
 }
 
-/// An image volume has no status. Its failure is told of each container that mounts it.
-fn volume_named_in<'p>(pod: &'p Node<'p>, message: &str, own_image: &str) -> Option<(String, &'p str)> {
-    let is_named = |image: &str| !image.is_empty() && words(message).any(|word| word == image);
-    let references = pod["spec"]["volumes"].items().iter().map(|volume| volume["image"]["reference"].text());
-    let (index, image) = references.enumerate().find(|(_, image)| is_named(image) && !is_named(own_image))?;
-    Some((format!("/spec/volumes/{index}/image/reference"), image))
+/// An image volume has no status. Its failure is told of each container that mounts it. `volumes` has their positions.
+fn volume_named_in<'p>(volumes: &HashMap<&'p str, usize>, message: &str, own_image: &str) -> Option<(String, &'p str)> {
+    let (image, index) = words(message).find_map(|word| volumes.get_key_value(word))?;
+    words(message).all(|word| word != own_image).then(|| (format!("/spec/volumes/{index}/image/reference"), *image))
 }

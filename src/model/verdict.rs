@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use super::codes::Code;
 use super::outcome::Outcome;
 use super::steps::{Question, Step, Steps};
-use crate::reference::location::is_private_address;
 
 /// A warning that does not change the outcome.
 #[derive(Debug, Clone, PartialEq)]
@@ -58,6 +57,8 @@ pub struct Verdict {
     pub node_pulls: Vec<String>,
     /// With the code `host-unknown`: that host, in canonical form.
     pub unknown_host: Option<Box<str>>,
+    /// Nothing maps it, and its host is more likely inside the gap than outside. So nothing is mirrored from it.
+    pub is_at_private_address: bool,
 }
 
 impl Verdict {
@@ -73,6 +74,7 @@ impl Verdict {
             notes: Vec::new(),
             node_pulls: Vec::new(),
             unknown_host: None,
+            is_at_private_address: false,
         }
     }
 
@@ -118,11 +120,6 @@ impl Verdict {
 
     pub fn steps(&self) -> &[Step] {
         &self.steps
-    }
-
-    /// Such a host is more likely inside the gap than outside, so nothing is mirrored from it unasked.
-    pub fn is_at_private_address(&self) -> bool {
-        self.unknown_host.as_deref().is_some_and(is_private_address)
     }
 
     /// The value to write, if the webhook writes one.
@@ -173,7 +170,8 @@ impl Verdict {
             Code::ComparedPod | Code::OwnerCompares => Question::OwnerCompares,
             _ => Question::CannotChangeHere,
         };
-        let left = Verdict { to: self.to.take(), ..Verdict::new(code) };
+        let left =
+            Verdict { to: self.to.take(), is_at_private_address: self.is_at_private_address, ..Verdict::new(code) };
         self.overruled(question, left)
     }
 

@@ -37,10 +37,6 @@ impl Configuration {
     }
 
     pub fn add_outside(&mut self, hosts: BTreeSet<String>) {
-        if !hosts.is_empty() && self.0["outside"].is_null() {
-            let reason = "The image set carries from these hosts. Move any that is inside the gap to reachable.";
-            commented::comment(&mut self.0, "outside", &format!("{OWN_COMMENT} {reason}"));
-        }
         hosts.into_iter().for_each(|host| list_at(&mut self.0, &["outside"]).push(host.into()));
     }
 

@@ -61,7 +61,9 @@ impl Extras {
             let original = original_of(snapshot, row);
             let finding = original.as_ref().map_or(&row.finding, |original| &original.finding);
             let url = finding.without_credentials().trim();
-            let is_fetched = !FETCH_NOTHING.contains(&finding.verdict.code()) && !is_unresolved(url);
+            let is_fetched = !FETCH_NOTHING.contains(&finding.verdict.code())
+                && !is_unresolved(url)
+                && !finding.verdict.is_at_private_address;
             let Some(parsed) = RepoUrl::parse(url).filter(|parsed| parsed.form == Form::Remote && is_fetched) else {
                 continue;
             };

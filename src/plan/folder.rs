@@ -15,7 +15,7 @@ use crate::document::text::printable;
 use crate::imageset::{Earlier, OWN_COMMENT};
 
 const MADE_BY: &str = "Made by mirrorgate plan, which sees by this sum whether it was edited:";
-const HAS_EDITS: &str = "it was";
+const HAS_EDITS: &str = "no sum, since it was";
 /// Follows the sum, before what was merged into the file.
 const MADE_FROM: &str = "; from ";
 
@@ -70,6 +70,11 @@ impl Folder {
     /// `None` if there is none, or if it is merged whole.
     pub fn earlier_image_set(&self) -> Option<Earlier> {
         self.files[0].replaced().map(|earlier| Earlier::read(&earlier.text))
+    }
+
+    /// Empty if there is none, or if it is merged whole.
+    pub fn earlier_config(&self) -> &str {
+        self.files[1].replaced().map_or("", |earlier| &earlier.text)
     }
 
     /// Returns the files' names.

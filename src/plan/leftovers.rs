@@ -61,7 +61,7 @@ impl Carried {
         if UNSEEN.contains(&code) {
             return Some(Leftover::Unresolved(finding.message()));
         }
-        if finding.verdict.is_at_private_address() {
+        if finding.verdict.is_at_private_address {
             let advice =
                 "its address is private, so it is not carried; add it to reachable, or to outside and plan again";
             return Some(Leftover::ByHand(advice.into()));

@@ -30,6 +30,16 @@ pub fn in_config(old: &str, new: &str, was_merged: bool) -> Option<String> {
     first_loss(&old, &read(new))
 }
 
+/// The HTTP chart repositories that an earlier plan has given a place in the registry.
+pub fn chart_sources_in(config: &str) -> Vec<String> {
+    let config = read(config);
+    let own = config["repositories"]
+        .items()
+        .iter()
+        .filter(|rule| commented::comments_in(rule).any(|it| it.trim() == FOR_CHARTS));
+    own.map(|rule| rule["source"].text().into()).collect()
+}
+
 fn read(text: &str) -> Value {
     let is_kept = |comment: &str| is_users_comment(comment) && !comment.contains(FILL_IN);
     yaml::load(text).documents.first().map(|document| commented::read(text, document, is_kept)).unwrap_or_default()

@@ -9,6 +9,7 @@ use super::catalogs::Catalogs;
 use super::configuration::Configuration;
 use super::extras::Extras;
 use super::leftovers::{Carried, Leftover};
+use super::losses;
 use super::notes::Notes;
 use super::operators::{self, Asked};
 use super::rules;
@@ -33,6 +34,8 @@ pub struct Inputs<'i> {
     pub set: ImageSet,
     /// The set that this plan replaces.
     pub earlier: Option<Earlier>,
+    /// The text of the configuration that it replaces; empty if there is none.
+    pub earlier_config: &'i str,
     pub catalogs: &'i Catalogs,
     pub accepted: Accepted,
     pub renderer: &'i Renderer<'i>,
@@ -96,15 +99,23 @@ pub fn make(inputs: Inputs<'_>) -> Result<Plan> {
 
 /// The rules come first, since they decide where each thing has to land.
 fn configure(
-    Inputs { snapshot, root, version, config, set, scan, .. }: &Inputs<'_>,
+    Inputs { snapshot, root, version, config, set, earlier, earlier_config, scan, .. }: &Inputs<'_>,
 ) -> Result<(Configuration, Snapshot)> {
+    // What an earlier plan has carried stays on the mirror, and has to be found where it lies.
+    let set = &mut set.clone();
+    earlier.iter().for_each(|earlier| drop(set.keep(earlier)));
     let mut configuration = Configuration::new(config, snapshot);
     configuration.add_image_rules(rules::for_target_repos(snapshot, root, set));
     let snapshot = configuration.applied_to(snapshot)?;
     let rows: Vec<Row> = scan(&snapshot).into_iter().filter_map(|entry| Report::default().take_in(entry)).collect();
     configuration.add_outside(rules::for_outside(&snapshot, set, &rows));
     configuration.add_image_rules(rules::for_collisions(root, *version, set, &demands_of(&snapshot, &rows)));
-    configuration.add_repositories(rules::for_chart_repositories(&snapshot, root, &rows));
+    configuration.add_repositories(rules::for_chart_repositories(
+        &snapshot,
+        root,
+        &rows,
+        &losses::chart_sources_in(earlier_config),
+    ));
     let snapshot = configuration.applied_to(&snapshot)?;
     Ok((configuration, snapshot))
 }

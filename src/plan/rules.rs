@@ -134,14 +134,22 @@ pub fn for_outside(snapshot: &Snapshot, set: &ImageSet, rows: &[Row]) -> BTreeSe
     of_set.chain(of_rows).filter(|host| !is_private_address(host)).collect()
 }
 
-/// For each HTTP chart repository that has no mirror yet: a place of its own in the registry.
-pub fn for_chart_repositories(snapshot: &Snapshot, root: &str, rows: &[Row]) -> Vec<Explained> {
+/// For each HTTP chart repository that has no mirror yet, of these results or of an earlier plan: a place of its own
+/// in the registry.
+pub fn for_chart_repositories(snapshot: &Snapshot, root: &str, rows: &[Row], earlier: &[String]) -> Vec<Explained> {
+    let is_carried = |row: &&Row| {
+        let verdict = &row.finding.verdict;
+        row.finding.kind == RefType::Chart
+            && !row.holds_secret
+            && !verdict.is_at_private_address
+            && !matches!(verdict.code(), Code::NotRendered | Code::Exempt)
+    };
+    let in_use = rows.iter().filter(is_carried).map(|row| row.finding.without_credentials());
     let mut urls = BTreeMap::new();
-    for Row { finding, .. } in rows.iter().filter(|row| row.finding.kind == RefType::Chart && !row.holds_secret) {
-        let text = finding.without_credentials().trim().trim_end_matches('/');
-        let is_left_out = matches!(finding.verdict.code(), Code::NotRendered | Code::Exempt) || is_unresolved(text);
+    for text in earlier.iter().map(String::as_str).chain(in_use) {
+        let text = text.trim().trim_end_matches('/');
         let url = RepoUrl::parse(text)
-            .filter(|url| url.form == Form::Remote && Transport::of(text) == Transport::Http && !is_left_out);
+            .filter(|url| url.form == Form::Remote && Transport::of(text) == Transport::Http && !is_unresolved(text));
         if let Some(url) =
             url.filter(|_| repositories::decide(snapshot, text, Content::AnyChart).code() == Code::RepositoryUnmapped)
         {

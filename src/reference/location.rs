@@ -1,7 +1,7 @@
 //! Registry locations (`host[:port][/path]`): checking them, comparing them, and finding the longest match.
 
 use std::borrow::Cow;
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 
 use foldhash::HashMap;
 
@@ -75,12 +75,19 @@ pub fn is_under(name: &str, prefix: &str) -> bool {
     name.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// An address that is not routed on the internet. For a host in canonical form.
+/// An address that is not routed on the internet, or a name that is not resolved there. For a host in canonical form.
 pub fn is_private_address(host: &str) -> bool {
-    without_port(host).parse::<Ipv4Addr>().is_ok_and(|address| {
-        let is_carrier_grade = matches!(address.octets(), [100, 64..128, ..]);
-        address.is_private() || address.is_link_local() || is_carrier_grade
-    })
+    let name = without_port(host);
+    match name.trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(IpAddr::V4(address)) => {
+            let is_carrier_grade = matches!(address.octets(), [100, 64..128, ..]);
+            address.is_private() || address.is_link_local() || is_carrier_grade
+        }
+        Ok(IpAddr::V6(address)) => address.is_unique_local() || address.is_unicast_link_local(),
+        Err(_) => {
+            !name.contains('.') || [".internal", ".local", ".lan", ".home.arpa"].iter().any(|end| name.ends_with(end))
+        }
+    }
 }
 
 /// Services and the node itself. For a host in canonical form.

@@ -3,7 +3,7 @@
 use super::operators::Operators;
 use super::plan::{Move, Options, Status};
 use crate::document::{Field, Node};
-use crate::engine::outdated::{Redone, decide_again};
+use crate::engine::outdated::{Redone, decide_again, revoke_outdated};
 use crate::engine::subject::Subject;
 use crate::facts::{FactSource, FactState, Family};
 use crate::kinds::{Kind, Rules};
@@ -23,17 +23,20 @@ enum Obstacle {
     Unreadable(String),
 }
 
-/// `None` if the object is fine as it is.
+/// `None` if the object is fine as it is. `in_use` is for an AppProject: the URLs that its Applications will have.
 pub fn plan(
     snapshot: &Snapshot,
     options: &Options<'_>,
     operators: &Operators,
     kind: &Arc<Kind>,
     object: Node<'static>,
+    in_use: Option<&[String]>,
 ) -> Option<Move> {
     let created = Subject::created(kind, namespace_of(&object), Field::root(&object));
     let subject = Subject { stored: Some(&object), upgrade: options.upgrade, ..created };
-    let Redone { undo, mut decision, lapsed } = decide_again(snapshot, &subject);
+    let Redone { undo, mut decision, lapsed } = in_use
+        .and_then(|urls| revoke_outdated(snapshot, &subject, urls))
+        .unwrap_or_else(|| decide_again(snapshot, &subject));
     for finding in &mut decision.findings {
         // The plan knows more than the webhook does, and makes its own forecast.
         finding.verdict.notes.retain(|note| !matches!(note, Note::OperatorMoves(_)));
@@ -53,11 +56,14 @@ pub fn plan(
         .partition(|finding| finding.verdict.outcome() == Outcome::Rewritten);
     stranded.extend(lapsed);
     let reason = changes.first().or(stranded.first())?.message();
+    let status = if changes.is_empty() { Status::Skipped } else { Status::Planned };
+    let (changes, left) = if changes.is_empty() { (stranded, Vec::new()) } else { (changes, stranded) };
     let mut planned = Move {
         kind: kind.clone(),
         object,
-        status: if changes.is_empty() { Status::Skipped } else { Status::Planned },
-        changes: if changes.is_empty() { stranded } else { changes },
+        status,
+        changes,
+        left,
         reason,
         cure: None,
         forecast: None,

@@ -40,6 +40,8 @@ pub struct Move {
     pub object: Node<'static>,
     /// The references that move, or that would have to.
     pub changes: Vec<Finding>,
+    /// Beside references that move: those that would have to, and cannot.
+    pub left: Vec<Finding>,
     pub status: Status,
     pub reason: String,
     /// For a Pod that is healed.

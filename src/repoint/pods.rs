@@ -40,6 +40,7 @@ fn plan_one(snapshot: &Snapshot, pod: Node<'static>) -> Option<Move> {
         status: if cure.is_some() { Status::Planned } else { Status::Skipped },
         object: pod,
         changes: renames.into_iter().map(|rename| rename.change).collect(),
+        left: Vec::new(),
         reason,
         cure,
         forecast: None,

@@ -5,7 +5,7 @@ use crate::model::codes::Code;
 use crate::model::steps::{Question, Steps};
 use crate::model::verdict::Verdict;
 use crate::reference::image::ImageRef;
-use crate::reference::location::canonical;
+use crate::reference::location::{canonical, is_private_address};
 
 /// The verdict for an image that has to keep its name. `on_mirror` is the name that it would get, less its suffix.
 pub fn objection(snapshot: &Snapshot, image: &ImageRef<'_>, on_mirror: &str, steps: &mut Steps) -> Option<Verdict> {
@@ -20,6 +20,7 @@ pub fn objection(snapshot: &Snapshot, image: &ImageRef<'_>, on_mirror: &str, ste
              set `reachable: [{host}]` if it is, or `outside: [{host}]` if its images are on the mirror"
         );
         let mut verdict = Verdict::with_target(Code::HostUnknown, [on_mirror, image.suffix].concat());
+        verdict.is_at_private_address = is_private_address(&host);
         verdict.unknown_host = Some(host.into());
         return Some(verdict.with_message(message));
     }

@@ -7,7 +7,7 @@ use crate::model::codes::Code;
 use crate::model::steps::{Question, Steps};
 use crate::model::verdict::{Companion, Verdict};
 use crate::reference::image::is_unresolved;
-use crate::reference::location::without_port;
+use crate::reference::location::{is_private_address, without_port};
 use crate::reference::repo_url::{Form, RepoUrl};
 
 /// What is fetched from a repository.
@@ -79,7 +79,9 @@ fn decide_url(snapshot: &Snapshot, text: &str, url: &RepoUrl<'_>, content: Conte
     if steps.ask_exception(Question::Unparsable, is_unresolved(text)) {
         return Verdict::new(Code::Unresolved);
     }
-    Verdict::new(Code::RepositoryUnmapped)
+    let mut unmapped = Verdict::new(Code::RepositoryUnmapped);
+    unmapped.is_at_private_address = is_private_address(&url.host) && !snapshot.is_outside(&url.host);
+    unmapped
 }
 
 fn decide_oci(snapshot: &Snapshot, text: &str, url: &RepoUrl<'_>, content: Content<'_>) -> Verdict {

@@ -41,7 +41,7 @@ impl ClusterScan<'_> {
     /// Every kind that is not turned off and, with Pods, every workload.
     pub async fn entries(&self) -> ClusterEntries {
         let (mut entries, lapsed) = self.scan().await;
-        entries.extend(lapsed.warning().map(Entry::Warning));
+        entries.extend(lapsed.warnings().into_iter().map(Entry::Warning));
         entries
     }
 
@@ -53,7 +53,7 @@ impl ClusterScan<'_> {
         let has_gaps = self.snapshot.config.mode(kinds::pods()).is_some()
             && entries.iter().any(|entry| matches!(entry, Entry::Error(_) | Entry::NotListed(_)));
         let gaps = has_gaps.then(|| "not every host in use could be checked; mirrorgate audit says why".into());
-        [lapsed.warning(), others, gaps].into_iter().flatten().collect()
+        lapsed.warnings().into_iter().chain(others).chain(gaps).collect()
     }
 
     async fn scan(&self) -> (ClusterEntries, LapsedHosts) {

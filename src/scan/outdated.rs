@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use crate::document::text::{redact, some_of};
 use crate::document::{Field, Node};
 use crate::engine::healing::born;
 use crate::engine::outdated::decide_again;
 use crate::engine::subject::Subject;
 use crate::kinds::{Kind, Rules};
+use crate::model::codes::Code;
 use crate::model::finding::Finding;
 use crate::model::object::namespace_of;
 use crate::model::original::Originals;
@@ -23,9 +25,13 @@ pub struct Outdated {
     lapsed: Vec<(Finding, String)>,
 }
 
-/// The hosts whose names were rewritten, and that are not known to be outside.
+/// What was rewritten, and is left today for want of evidence.
 #[derive(Default)]
-pub struct LapsedHosts(BTreeSet<Box<str>>);
+pub struct LapsedHosts {
+    unknown: BTreeSet<Box<str>>,
+    /// The names on the mirror whose path is taken, or whose original is blocked.
+    in_need_of_rules: BTreeSet<String>,
+}
 
 impl Outdated {
     pub fn find(snapshot: &Snapshot, kind: &Kind, object: &Node<'_>) -> Outdated {
@@ -33,23 +39,35 @@ impl Outdated {
             return Outdated::default();
         }
         if kind.has_rules(Rules::Pod) {
-            let noted = |it: Finding| {
-                let note = format!("its original, {}, would not be rewritten today ({})", it.from, it.verdict.message);
-                (it, note)
-            };
-            let lapsed = born::lapsed(snapshot, object).into_iter().map(noted).collect();
-            return Outdated { changes: Vec::new(), lapsed };
+            return Outdated::of_pod(snapshot, object);
         }
         let created = Subject::created(kind, namespace_of(object), Field::root(object));
         // A fixed field is decided only when it is created.
         let redone = decide_again(snapshot, &Subject { stored: kind.is_repointed().then_some(object), ..created });
         let mut changes = if redone.undo.is_empty() { Vec::new() } else { redone.decision.findings };
-        changes.retain(|finding| finding.verdict.outcome() == Outcome::Rewritten && !kind.has_rules(Rules::Project));
+        changes.retain(|finding| finding.verdict.outcome() == Outcome::Rewritten);
         let noted = |finding: Finding| {
             let note = finding.message();
             (finding, note)
         };
         Outdated { changes, lapsed: redone.lapsed.into_iter().map(noted).collect() }
+    }
+
+    fn of_pod(snapshot: &Snapshot, pod: &Node<'_>) -> Outdated {
+        let mut outdated = Outdated::default();
+        for finding in born::outdated(snapshot, pod) {
+            let (original, verdict) = (&finding.from, &finding.verdict);
+            let current = redact(pod.at(&finding.path).text()).into_owned();
+            if verdict.rewrite().is_some() {
+                let verdict = verdict.clone().with_message(format!("decided again from its original, {original}"));
+                outdated.changes.push(Finding { from: current, verdict, ..finding });
+            } else {
+                let (why, code) = (&verdict.message, verdict.code().name());
+                let note = format!("its original, {original}, would not be rewritten today: {why} [{code}]");
+                outdated.lapsed.push((Finding { from: current, ..finding }, note));
+            }
+        }
+        outdated
     }
 
     /// `findings` are those of the object as it is stored.
@@ -61,12 +79,16 @@ impl Outdated {
             findings.iter().enumerate().map(|(position, finding)| (finding.location().into(), position)).collect();
         for change in self.changes {
             match positions.get(&*change.location()) {
+                Some(&position) if findings[position].verdict.rewrite() == change.verdict.rewrite() => {}
                 Some(&position) => findings[position] = change,
                 None => findings.push(change),
             }
         }
         for (finding, note) in self.lapsed {
-            hosts.0.extend(finding.verdict.unknown_host.clone());
+            hosts.unknown.extend(finding.verdict.unknown_host.clone());
+            if matches!(finding.verdict.code(), Code::PathTaken | Code::RegistryBlocked) {
+                hosts.in_need_of_rules.insert(finding.from.clone());
+            }
             match positions.get(&*finding.location()) {
                 Some(&position) => findings[position].verdict.notes.push(Note::Other(note)),
                 None => findings.push(finding),
@@ -76,13 +98,22 @@ impl Outdated {
 }
 
 impl LapsedHosts {
-    pub fn warning(&self) -> Option<String> {
-        settling("were rewritten until now, and no longer would be", self.0.iter().map(|host| &**host).collect())
+    pub fn warnings(&self) -> Vec<String> {
+        let hosts = self.unknown.iter().map(|host| &**host).collect();
+        let mut warnings = Vec::from_iter(settling("were rewritten until now, and no longer would be", hosts));
+        if !self.in_need_of_rules.is_empty() {
+            warnings.push(format!(
+                "these rewrites would no longer be made, since their registry is blocked or their path is another \
+                 host's: {}; to keep one, add an entry to images.rules",
+                some_of(&Vec::from_iter(self.in_need_of_rules.iter().map(String::as_str)))
+            ));
+        }
+        warnings
     }
 
     /// Of unknown hosts with no rewrite on record, such as that of a CronJob between its runs.
     pub fn warning_of_others<'h>(&self, unknown: impl Iterator<Item = &'h str>) -> Option<String> {
-        let others = unknown.filter(|host| !self.0.contains(*host)).collect();
+        let others = unknown.filter(|host| !self.unknown.contains(*host)).collect();
         settling("are in use and not known to be outside, so they are not rewritten", others)
     }
 }

@@ -25,9 +25,12 @@ pub fn mask(row: &mut Row, secrets: &Secrets) {
     if is_secret {
         // What is left of the name cannot be looked up or carried.
         (row.holds_secret, row.original, *stripped, *needs) = (true, None, None, Needs::Unknown);
-        std::iter::once(from).chain(&mut verdict.to).chain(&mut row.to_paste).for_each(mask);
+        mask(from);
+        // What is made from the name may hold a part of the value, which no search for the whole would find.
+        (verdict.to, row.to_paste, verdict.unknown_host) = (None, None, None);
+        verdict.message = verdict.code().text().into();
         verdict.node_pulls.clear();
-        verdict.notes.push(Note::Other("it holds a Secret's value, so look for it on the mirror by hand".into()));
+        verdict.notes = vec![Note::Other("it holds a Secret's value, so look for it on the mirror by hand".into())];
     }
 }
 

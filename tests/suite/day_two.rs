@@ -101,7 +101,10 @@ fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
 
     let limited = cluster.kubeconfig_of("mirrorgate", "mirrorgate");
     let refused = cluster.mirrorgate(&["audit", "--mirror", ROOT, "--kubeconfig", &limited]).exits(2);
-    assert_has(refused.err + &refused.out, &["pods not checked", "forbidden", "inputs not checked"]);
+    assert_has(
+        refused.err + &refused.out,
+        &["subscriptions not checked", "forbidden", "only the flags count", "inputs not checked"],
+    );
 }
 
 #[test]

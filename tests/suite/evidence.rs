@@ -56,7 +56,7 @@ fn a_host_is_outside_by_the_table_a_mirror_set_or_the_setting() {
 fn a_tag_never_goes_to_the_path_of_another_host() {
     let facts = [
         tag_mirror("a", "quay.io/acme", &mirrored("acme")),
-        digest_mirror("b", "ghcr.io/acme", &mirrored("acme")),
+        digest_mirror("b", "ghcr.io/acme/app", &mirrored("acme/app")),
         tag_mirror("c", "ghcr.io/kyverno", &mirrored("kyverno")),
         digest_mirror("d", "registry.redhat.io/ubi9", &mirrored("ubi9")),
         tag_mirror("e", "quay.io/old", &mirrored("new")),

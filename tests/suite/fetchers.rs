@@ -368,13 +368,14 @@ fn a_role_from_before_these_kinds_still_audits_and_is_told_what_it_cannot_see() 
         mirrorgate(&[command, &["--mirror", ROOT, "-o", "json", "--kubeconfig", &kubeconfig]].concat(), "")
     };
     assert_eq!(list(&run(&["audit", "--exit-zero"]).exits(2).json()["errors"]).len(), 7);
-    for command in [&["audit", "--accept", &accept][..], &["repoint"]] {
-        let output = run(command).exits(0);
-        let unchecked = Vec::from_iter(list(&output.json()["warnings"]).iter().map(|warning| text(warning).to_owned()));
-        // Nor does such a role name the six workloads of the groups apps and batch.
-        assert_eq!(unchecked.len(), if command[0] == "audit" { 7 } else { 1 }, "{unchecked:?}");
-        let last = unchecked.last().unwrap();
-        assert_has(last, &["gitrepositories.source.toolkit.fluxcd.io not checked", "modes.gitRepositories"]);
+    let (accepted, unmoved) = (run(&["audit", "--accept", &accept]).exits(0).json(), run(&["repoint"]).exits(1).json());
+    // Nor does such a role name the six workloads of the groups apps and batch.
+    for (unchecked, count) in [(list(&accepted["warnings"]), 7), (list(&unmoved["errors"]), 1)] {
+        assert_eq!(unchecked.len(), count, "{unchecked:?}");
+        assert_has(
+            &unchecked[count - 1],
+            &["gitrepositories.source.toolkit.fluxcd.io not checked", "modes.gitRepositories"],
+        );
     }
 }
 

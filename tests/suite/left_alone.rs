@@ -218,7 +218,7 @@ fn a_signature_policy_is_named_and_yields_to_guests_and_to_the_setting() {
 #[test]
 #[ignore = "needs an API server; scripts/test runs it"]
 fn a_signature_policy_that_is_served_only_as_v1alpha1_is_read_and_followed() {
-    let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
+    let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT, "outside": ["*"]}));
     cluster.define_other("config.openshift.io", "v1alpha1", "ClusterImagePolicy", false);
     let policy = |name, scope| {
         with(signature_policy(name, scope, Value::Null), json!({"apiVersion": "config.openshift.io/v1alpha1"}))
@@ -263,7 +263,7 @@ fn a_short_name_is_docker_hubs_only_if_the_node_searches_nowhere_else() {
 #[test]
 #[ignore = "needs an API server; scripts/test runs it"]
 fn the_clusters_image_configuration_is_read_but_an_older_role_still_serves() {
-    let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT}));
+    let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT, "outside": ["*"]}));
     cluster.define(&["Image"]);
     let routes = json!({"spec": {"externalRegistryHostnames": ["own.example"]}, "status": {"externalRegistryHostnames": ["default-route.apps.example"]}});
     cluster.put(&with(searching(&["registry.corp.example"]), routes));
@@ -284,6 +284,12 @@ fn the_clusters_image_configuration_is_read_but_an_older_role_still_serves() {
     server.await_fact("images", "stale");
     server.await_log("forbidden");
     assert_eq!(server.image("app:1"), mirrored("library/app:1"));
+    // A command, unlike a replica, can stop.
+    let limited = cluster.kubeconfig_of("mirrorgate", "mirrorgate");
+    for command in [&["repoint", "--pods", "--apply"][..], &["explain", "app:1", "--cluster"]] {
+        let refused = cluster.mirrorgate(&[command, &["--mirror", ROOT, "--kubeconfig", &limited]].concat());
+        assert_has(refused.exits(2).err, &["images", "forbidden"]);
+    }
 }
 
 #[test]

@@ -123,3 +123,84 @@ fn a_corrected_catalog_map_moves_a_subscription_and_a_dropped_one_moves_it_back(
         assert_eq!(cluster.get(&sent)["spec"]["source"], expected);
     }
 }
+
+fn flux_source(kind: &str, name: &str, spec: Value) -> Value {
+    object("source.toolkit.fluxcd.io/v1", kind, "default", name, with(json!({"interval": "1h"}), spec))
+}
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn a_rewrite_goes_back_without_the_mirrors_credentials_and_with_nothing_that_is_forged() {
+    let (original, rewrite) = ("https://git.vendor.example/acme/a", "https://git.corp.example/acme/a");
+    let recording = |object: Value, field: &str, more: Value| {
+        let change = with(json!({"from": original, "to": rewrite}), more);
+        annotated(object, "mirrorgate.io/original", &json!({field: change}).to_string())
+    };
+    let git = |name: &str, spec: Value, companions: Value| {
+        let source = flux_source("GitRepository", name, with(json!({"url": rewrite}), spec));
+        recording(source, "/spec/url", json!({"with": companions}))
+    };
+    let login = json!({"secretRef": {"name": "mirror-login"}});
+    let values = |name: &str, values: Value| {
+        let sent = application(name, json!({"repoURL": mirrored("c"), "chart": "a", "helm": {"valuesObject": values}}));
+        recording(sent, "/spec/source/helm/valuesObject/url", json!({}))
+    };
+    let pushed = json!({"from": "quay.io/a/out:1", "to": mirrored("a/out:1")});
+    let charts = format!("oci://{ROOT}/charts");
+    let typed = json!({"to": charts, "with": {"type": {"from": "", "to": "oci"}}});
+    let objects = [
+        git("late", login.clone(), json!({})),
+        git("exchanged", login, json!({"/spec/secretRef/name": {"from": "own-login", "to": "mirror-login"}})),
+        git("forged", json!({"ref": {"branch": "a"}}), json!({"/spec/ref/branch": {"from": "b", "to": "a"}})),
+        values("password", json!({"url": rewrite, "password": "the-mirrors"})),
+        recording(
+            values("push", json!({"outputImage": pushed["to"]})),
+            "/spec/source/helm/valuesObject/outputImage",
+            pushed,
+        ),
+        recording(flux_source("HelmRepository", "typed", json!({"url": charts, "type": "oci"})), "/spec/url", typed),
+    ];
+    let cluster = Cluster::bare(&[]);
+    cluster.define(&["Application"]);
+    [0, 5].iter().for_each(|index| _ = cluster.define_kind_of(&objects[*index]));
+    cluster.put_all(&objects);
+    let config = cluster.folder.write("c.yaml", json!({"mirror": ROOT, "reachable": ["*.example"]}).to_string());
+    let applied = cluster.mirrorgate(&["repoint", "--apply", "-c", &config]).exits(0);
+    assert_has(&applied.out, &["4 repointed, 2 skipped", "may be the mirror's"]);
+    let [late, exchanged, forged, password, push, typed] = objects.map(|object| cluster.get(&object)["spec"].take());
+    assert_eq!([&late["url"], &password["source"]["helm"]["valuesObject"]["url"]], [rewrite; 2]);
+    assert_eq!([&exchanged["url"], &exchanged["secretRef"]["name"]], [original, "own-login"]);
+    assert_eq!([&forged["url"], &forged["ref"]["branch"]], [original, "a"]);
+    assert_eq!(push["source"]["helm"]["valuesObject"]["outputImage"], "quay.io/a/out:1");
+    assert_eq!((text(&typed["url"]), typed.get("type")), (original, None));
+}
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn a_project_keeps_an_outdated_entry_while_an_application_needs_it() {
+    let direct = application("direct", json!({"repoURL": "https://a.corp.example/acme/shop", "path": "."}));
+    let objects = [project("default", &["https://git.vendor.example/acme/*"]), direct];
+    let [before, after] = ["a.corp.example", "b.corp.example"].map(|git| configuration(ROOT, git));
+    let (cluster, _server) = reconfigured(before, after, &objects);
+    let permits_the_old_mirror = || {
+        cluster.mirrorgate(&["repoint", "--apply"]).exits(0);
+        cluster.get(&objects[0])["spec"].to_string().contains("a.corp.example")
+    };
+    assert!(permits_the_old_mirror());
+    cluster.delete(&objects[1]);
+    assert!(!permits_the_old_mirror());
+}
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn a_pod_that_runs_under_an_outdated_name_is_listed() {
+    let pods =
+        [("misspelt", "quay.io/a/web:1"), ("blocked", "gcr.io/b/web:1")].map(|(name, image)| pod(name, &[image]));
+    let pods = pods.map(|pod| on_node(pod, &[running()]));
+    let (cluster, _server) = reconfigured(json!({"mirror": "qauy.example/m"}), json!({"mirror": ROOT}), &pods);
+    cluster.define(&["Image"]);
+    cluster.put(&openshift("Image", "cluster", json!({"registrySources": {"blockedRegistries": ["gcr.io"]}})));
+    assert_has(cluster.mirrorgate(&["repoint", "--pods"]).out, &["0 to repoint, 2 skipped", "would not get today"]);
+    assert_eq!(cluster.mirrorgate(&["audit", "-ojson"]).row("misspelt")["to"], mirrored("a/web:1"));
+    assert_has(cluster.mirrorgate(&["manifests", "--cluster"]).err, &["is blocked", "qauy.example/m/b/web:1"]);
+}

@@ -39,13 +39,16 @@ pub fn as_first_sent(snapshot: &Snapshot, pod: &Node<'_>) -> Decision {
     }
 }
 
-/// The findings on the originals that were rewritten once, and would not be today.
-pub fn lapsed(snapshot: &Snapshot, pod: &Node<'_>) -> Vec<Finding> {
-    if Originals::recorded_in(pod).is_empty() {
-        return Vec::new();
-    }
+/// The findings on the originals that were rewritten once, and would have another rewrite today, or none.
+pub fn outdated(snapshot: &Snapshot, pod: &Node<'_>) -> Vec<Finding> {
     let mut findings = as_first_sent(snapshot, pod).findings;
-    findings.retain(|finding| has_lapsed(snapshot, pod, finding));
+    findings.retain(|finding| {
+        let current = pod.at(&finding.path).text();
+        match finding.verdict.rewrite() {
+            Some(today) => current != today && current != finding.from,
+            None => has_lapsed(snapshot, pod, finding),
+        }
+    });
     findings
 }
 
@@ -57,7 +60,8 @@ pub fn has_lapsed(snapshot: &Snapshot, pod: &Node<'_>, finding: &Finding) -> boo
         && !snapshot.looks_like_a_move(&finding.from, current)
 }
 
-/// Whoever writes the Pod can forge its annotation, and must not have another image set in mirrorgate's name.
+/// An entry that is about another image is not believed. The Pod's writer can still forge the original's host and path,
+/// which is no more than setting the image, since the write passes admission like any other.
 fn may_be_rewrite(snapshot: &Snapshot, from: &str, to: &str) -> bool {
     let (Ok(original), Ok(rewrite)) = (ImageRef::parse(from), ImageRef::parse(to)) else { return false };
     original.ends_like(&rewrite) || images::decide(snapshot, from, Pull::new(Puller::Client, "")).rewrite() == Some(to)

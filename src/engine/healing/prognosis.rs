@@ -1,5 +1,7 @@
 //! Which of a stored Pod's images can still get another name without harm, and how.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use super::born;
@@ -58,7 +60,7 @@ pub fn prognosis(snapshot: &Snapshot, pod: &Node<'_>, healer: Healer) -> Option<
     if has_ended(pod) || (healer == Healer::Replica && decision.mode != Some(Mode::Enforce)) {
         return None;
     }
-    let state = State { snapshot, pod, containers: containers(pod), failed: failed_pulls(pod) };
+    let state = State::of(snapshot, pod);
     let renames = state.renames(&decision);
     let left_alone = |reason: &str| Prognosis { renames: renames.clone(), cure: None, reason: reason.into() };
     if healer == Healer::Person
@@ -81,7 +83,8 @@ pub fn prognosis(snapshot: &Snapshot, pod: &Node<'_>, healer: Healer) -> Option<
         Some(container) if container.is_ephemeral() => {
             left_alone("an ephemeral container cannot be changed; add another")
         }
-        Some(container) if container.has_started() && first.step == Step::TakeBack => {
+        _ if first.step == Step::Replace => left_alone(&format!("{}; {DELETE_IT}", first.step.text())),
+        Some(container) if container.has_started() && matches!(first.step, Step::Correct | Step::TakeBack) => {
             left_alone(&format!("it has started under a name that it would not get today; {DELETE_IT}"))
         }
         Some(container) if container.has_started() => {
@@ -96,10 +99,24 @@ struct State<'p> {
     snapshot: &'p Snapshot,
     pod: &'p Node<'p>,
     containers: Vec<Container<'p>>,
-    failed: Vec<FailedPull<'p>>,
+    /// Both by the pointer of an image.
+    positions: HashMap<String, usize>,
+    failed: HashMap<String, FailedPull<'p>>,
+    /// The position of the init container whose failed pull holds up all that follow.
+    blocker: Option<usize>,
 }
 
 impl<'p> State<'p> {
+    fn of(snapshot: &'p Snapshot, pod: &'p Node<'p>) -> State<'p> {
+        let containers = containers(pod);
+        let positions = containers.iter().map(|container| container.pointer.clone()).zip(0..).collect();
+        let current = failed_pulls(pod).into_iter().filter(|pull| !pull.is_of_earlier_image());
+        let failed: HashMap<String, FailedPull<'_>> = current.map(|pull| (pull.pointer.clone(), pull)).collect();
+        let blocker =
+            containers.iter().position(|it| it.is_init() && !it.has_started() && failed.contains_key(&it.pointer));
+        State { snapshot, pod, containers, positions, failed, blocker }
+    }
+
     /// Those that the Pod needs, whether or not they can be made.
     fn renames(&self, decision: &Decision) -> Vec<Rename> {
         let failed_names = FailedNames::recorded_in(self.pod);
@@ -110,29 +127,26 @@ impl<'p> State<'p> {
 
     /// `None` for an image volume.
     fn container_of(&self, rename: &Rename) -> Option<&Container<'p>> {
-        self.containers.iter().find(|container| container.pointer == rename.change.path)
+        self.positions.get(&rename.change.path).map(|position| &self.containers[*position])
     }
 
     fn has_failed(&self, rename: &Rename) -> bool {
+        let Some(pull) = self.failed.get(&rename.change.path) else { return false };
         // After a rename, the kubelet repeats the last name's error until it has tried the new one.
-        let is_current = |pull: &FailedPull<'_>| {
-            !pull.is_of_earlier_image()
-                && (rename.earlier_failures == 0 || pull.reason == "ImagePullBackOff" || pull.names_its_image())
-        };
-        self.failed.iter().any(|pull| pull.pointer == rename.change.path && is_current(pull) && !pull.is_throttled())
+        let is_current = rename.earlier_failures == 0 || pull.reason == "ImagePullBackOff" || pull.names_its_image();
+        is_current && !pull.is_throttled() && !(rename.step == Step::Restore && pull.is_refused_by_policy())
     }
 
     fn is_needed(&self, rename: &Rename) -> bool {
+        let (Snapshot { config, facts }, current) = (self.snapshot, &rename.change.from);
         let container = self.container_of(rename);
-        let has_started =
-            container.map_or_else(|| self.containers.iter().any(Container::has_started), Container::has_started);
-        let is_redirected = || {
-            !self.snapshot.config.is_guest(&self.pod["spec"])
-                && self.snapshot.facts.mirror_sets.node_pulls(&rename.change.from).is_some()
-        };
+        // An image volume is pulled when the Pod starts.
+        let has_started = container.or(self.containers.first()).is_some_and(Container::has_started);
+        let is_redirected = || !config.is_guest(&self.pod["spec"]) && facts.mirror_sets.node_pulls(current).is_some();
         match rename.step {
-            // It may be running another publisher's image.
-            Step::TakeBack => true,
+            // Even if it runs, since that may be another publisher's image.
+            Step::TakeBack | Step::Replace => true,
+            Step::Correct if config.moved(current).is_none() => true,
             Step::Restore | Step::Return => rename.has_failed && !has_started && container.is_some(),
             Step::Mirror | Step::Correct => rename.has_failed || (!has_started && !is_redirected()),
         }
@@ -140,18 +154,14 @@ impl<'p> State<'p> {
 
     /// A status lags behind the node. So only a container that is known to be held up is sure not to be running.
     fn is_held_up(&self, rename: &Rename) -> bool {
-        let mut earlier = self.containers.iter().take_while(|container| container.pointer != rename.change.path);
-        let is_in_the_way = |other: &Container<'_>| {
-            let is_failing = |pull: &FailedPull<'_>| pull.pointer == other.pointer && !pull.is_of_earlier_image();
-            other.is_init() && !other.has_started() && self.failed.iter().any(is_failing)
-        };
-        // The webhook lets an original through only for a name that has failed.
-        rename.has_failed || (matches!(rename.step, Step::Mirror | Step::Correct) && earlier.any(is_in_the_way))
+        let position = self.positions.get(&rename.change.path).copied().unwrap_or(usize::MAX);
+        // Only the first step is taken without a failure, since only failures count towards the bound.
+        rename.has_failed || (rename.step == Step::Mirror && self.blocker.is_some_and(|blocker| blocker < position))
     }
 
     fn can_be_set(&self, rename: &Rename) -> bool {
         let is_fresh = |container: &Container<'_>| !container.is_ephemeral() && !container.has_started();
-        self.container_of(rename).is_some_and(is_fresh) && self.is_held_up(rename)
+        rename.step != Step::Replace && self.container_of(rename).is_some_and(is_fresh) && self.is_held_up(rename)
     }
 
     fn why_it_needs_a_new_pod(&self, renames: &[Rename], decision: &Decision) -> Option<&'static str> {

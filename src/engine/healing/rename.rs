@@ -23,6 +23,8 @@ pub enum Step {
     Return,
     /// Its original is not rewritten today.
     TakeBack,
+    /// The same, but it may not have its original back. Only a new Pod helps.
+    Replace,
 }
 
 impl Step {
@@ -31,7 +33,7 @@ impl Step {
         match self {
             Step::Mirror => "ImageMirrored",
             Step::Correct => "ImageCorrected",
-            Step::Restore | Step::TakeBack => "ImageRestored",
+            Step::Restore | Step::TakeBack | Step::Replace => "ImageRestored",
             Step::Return => "ImageAwaited",
         }
     }
@@ -43,6 +45,7 @@ impl Step {
             Step::Restore => "its mirrored name cannot be pulled, so it gets its original back",
             Step::Return => "its original cannot be pulled either, so it waits for the image to be mirrored",
             Step::TakeBack => "its original is not rewritten any more, so it gets that back",
+            Step::Replace => "it has a name that it would not get today",
         }
     }
 }
@@ -66,17 +69,20 @@ impl Rename {
         let (original, current) = (finding.without_credentials(), pod.at(&finding.path).text());
         let failed = failed.of(&field_name(pod, &finding.path));
         let has_tried = |name: &str| failed.iter().any(|failed| failed == name);
-        let may_restore = || !has_tried(original) && restored::is_allowed(snapshot, pod, original, &finding.verdict);
+        let may_restore =
+            || !has_tried(original) && restored::is_allowed(snapshot, pod, (current, original), &finding.verdict);
         let (step, to) = match finding.verdict.rewrite() {
             Some(mirrored) if mirrored == current => may_restore().then_some((Step::Restore, original))?,
             Some(mirrored) if original != current => (Step::Correct, mirrored),
             Some(mirrored) if has_tried(mirrored) => (Step::Return, mirrored),
             Some(mirrored) => (Step::Mirror, mirrored),
-            None if born::has_lapsed(snapshot, pod, finding) && may_restore() => (Step::TakeBack, original),
+            None if born::has_lapsed(snapshot, pod, finding) => {
+                (if may_restore() { Step::TakeBack } else { Step::Replace }, original)
+            }
             None => return None,
         };
         let verdict = match step {
-            Step::Restore | Step::TakeBack => Verdict::with_target(Code::TakenBack, to.into()),
+            Step::Restore | Step::TakeBack | Step::Replace => Verdict::with_target(Code::TakenBack, to.into()),
             _ => finding.verdict.clone(),
         };
         let change = Finding::new(&finding.path, finding.kind, current, verdict);

@@ -4,19 +4,24 @@ use crate::document::{Budget, Node, OverBudget};
 use crate::engine::subject::{Subject, Writer};
 use crate::model::codes::Code;
 use crate::model::failed_names::FailedNames;
+use crate::model::object::namespace_of;
 use crate::model::verdict::Verdict;
 use crate::reference::image::ImageRef;
-use crate::resolve::Snapshot;
+use crate::resolve::{Snapshot, signatures};
 
-/// `verdict` is that of `original`.
-pub fn is_allowed(snapshot: &Snapshot, pod: &Node<'_>, original: &str, verdict: &Verdict) -> bool {
+/// `verdict` is that of the original.
+pub fn is_allowed(snapshot: &Snapshot, pod: &Node<'_>, (rewrite, original): (&str, &str), verdict: &Verdict) -> bool {
     let Snapshot { config, facts } = snapshot;
-    let is_forbidden = || {
-        ImageRef::parse(original)
-            .map_or(true, |image| facts.mirror_sets.forbidden.covers(&image.name) || facts.image_config.blocks(&image))
-    };
-    verdict.code() == Code::Reachable
-        || !(config.file.images.require_mirror || config.is_guest(&pod["spec"]) || is_forbidden())
+    let (Ok(rewrite), Ok(original)) = (ImageRef::parse(rewrite), ImageRef::parse(original)) else { return false };
+    if verdict.code() == Code::Reachable {
+        return true;
+    }
+    let lifts_a_policy = || signatures::objection(snapshot, namespace_of(pod), (&rewrite, &original), false).is_some();
+    !config.file.images.require_mirror
+        && !config.is_guest(&pod["spec"])
+        && !facts.mirror_sets.forbidden.covers(&original.name)
+        && !facts.image_config.blocks(&original)
+        && !lifts_a_policy()
 }
 
 /// The originals that one Pod has been given back, or is being given back by this write.
@@ -51,6 +56,6 @@ impl<'r> Restorations<'r> {
         last != image
             && stored.is_none_or(|stored| stored == last)
             && is_its_rewrite()
-            && is_allowed(self.snapshot, self.pod, image, verdict)
+            && is_allowed(self.snapshot, self.pod, (last, image), verdict)
     }
 }

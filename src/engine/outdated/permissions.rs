@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use crate::document::{Field, Node};
 use crate::engine::annotation::grants::SOURCE_REPOS;
 use crate::engine::rules::project::mirrored_forms;
+use crate::facts::project::normalised;
 use crate::model::codes::Code;
 use crate::model::finding::{Finding, RefType};
 use crate::model::original::{FORM_SEPARATOR, Originals};
 use crate::model::verdict::Verdict;
+use crate::reference::glob::Globs;
 use crate::reference::repo_url::RepoUrl;
 use crate::resolve::Snapshot;
 
@@ -36,4 +38,10 @@ pub fn outdated(snapshot: &Snapshot, project: &Node<'_>) -> Vec<Finding> {
         Some(Finding::new(&entry.pointer, RefType::Url, entry.text(), verdict))
     };
     entries.into_iter().rev().filter_map(removal).collect()
+}
+
+/// Whether one of these entries permits one of these URLs.
+pub fn is_any_needed(entries: &[Finding], in_use: &[String]) -> bool {
+    let permitted = Globs::from_iter(entries.iter().map(|entry| normalised(&entry.from)));
+    in_use.iter().any(|url| permitted.match_any(&normalised(url)))
 }

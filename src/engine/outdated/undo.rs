@@ -1,17 +1,24 @@
 //! Puts recorded originals back. `argocd/drift.jq` does the same for Argo CD.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::document::{Budget, Edit, Field, Node};
+use crate::document::{Budget, Edit, Field, Node, patched};
+use crate::engine::decide::decide;
 use crate::engine::embedded::decide_in_text;
+use crate::engine::references;
+use crate::engine::rules::pattern::NAMESPACE_KEY;
+use crate::engine::subject::Subject;
 use crate::model::codes::Code;
+use crate::model::decision::Decision;
 use crate::model::finding::RefType;
 use crate::model::original::{Change, Originals, Unset, chart_beside, companion_pointer, text_around};
 use crate::model::verdict::Verdict;
+use crate::resolve::Snapshot;
 
 /// The edits that give these fields of the annotation their originals, where they still hold the rewrite, and that
 /// take their entries out.
-pub fn undo(object: &Node<'_>, fields: &BTreeSet<String>) -> Vec<Edit> {
+pub fn undo(subject: &Subject<'_>, fields: &BTreeSet<String>) -> Vec<Edit> {
+    let (object, companions_by_field) = (subject.object.node, possible_companions(subject));
     let (recorded, mut remaining) = (Originals::recorded_in(object), Originals::recorded_in(object));
     let charts = fields.iter().filter_map(|field| chart_beside(field));
     let fields = BTreeSet::from_iter(fields.iter().cloned().chain(charts));
@@ -22,8 +29,14 @@ pub fn undo(object: &Node<'_>, fields: &BTreeSet<String>) -> Vec<Edit> {
             by_text.entry(text).or_default().push((&field[text.len() + 1..], change));
         } else if let Some(edit) = put_back(object, field, change) {
             edits.push(edit);
-            let companions = change.with.iter();
-            edits.extend(companions.filter_map(|(key, it)| put_back(object, &companion_pointer(field, key), it)));
+            for (key, companion) in &change.with {
+                let pointer = companion_pointer(field, key);
+                let is_possible =
+                    key == NAMESPACE_KEY || companions_by_field.contains(&(field.into(), pointer.clone()));
+                // The first releases did not record that a key was added.
+                let was = companion.was.or(companion.from.is_empty().then_some(Unset::Absent));
+                edits.extend(put_back(object, &pointer, &Change { was, ..companion.clone() }).filter(|_| is_possible));
+            }
         }
     }
     for (text, changes) in by_text {
@@ -38,6 +51,24 @@ pub fn undo(object: &Node<'_>, fields: &BTreeSet<String>) -> Vec<Edit> {
     }
     edits.extend(remaining.into_edit(&Field::root(object)));
     edits
+}
+
+/// The decision on the object after these edits. `None` if there is none.
+pub fn decide_after(snapshot: &Snapshot, subject: &Subject<'_>, undo: &[Edit]) -> Option<Decision> {
+    let sent = patched(subject.object.node.to_value(), undo)?;
+    let sent = Node::from(&sent);
+    let decision = decide(snapshot, &Subject { object: Field::root(&sent), ..subject.clone() });
+    (!decision.is_over_budget()).then_some(decision)
+}
+
+/// The pointers of each reference and of a value that a rewrite may change with it. The annotation can be forged, and
+/// must not have any other field written with the rights of whoever runs `repoint`.
+fn possible_companions(subject: &Subject<'_>) -> HashSet<(String, String)> {
+    let mut pairs = HashSet::new();
+    for found in references::find(subject, &mut { subject.budget }).unwrap_or_default() {
+        pairs.extend(found.companions().map(|companion| (found.value.pointer.clone(), companion.pointer)));
+    }
+    pairs
 }
 
 fn put_back(object: &Node<'_>, pointer: &str, change: &Change<'_>) -> Option<Edit> {

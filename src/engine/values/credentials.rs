@@ -8,7 +8,7 @@ use crate::document::{Budget, OverBudget};
 use crate::engine::keys::{has_word, is_credential_key, names_no_purpose};
 use crate::reference::repo_url::{Form, RepoUrl};
 
-const REPOSITORY_WORDS: [&str; 13] = [
+const REPOSITORY_WORDS: [&str; 14] = [
     "bitbucket",
     "chart",
     "charts",
@@ -16,6 +16,7 @@ const REPOSITORY_WORDS: [&str; 13] = [
     "gitea",
     "github",
     "gitlab",
+    "gitsync",
     "helm",
     "repo",
     "repos",
@@ -91,15 +92,27 @@ impl Credentials {
     }
 }
 
-/// `None` for any other value. A list's item `{name: GIT_TOKEN}` counts as a key of that name.
+/// `None` for any other value. A list's item `{name: GIT_TOKEN}` or `--token` counts as a key of that name.
 fn credential_name(name: &str, text: &str) -> Option<String> {
     let name = name.trim_start_matches('.');
     match map_and_key(name) {
         _ if matches!(text, "" | "true" | "false") => None,
         _ if name.split(['.', '[']).any(is_credential_key) => Some(name.into()),
+        _ if let Some(label) = label_in(text).filter(|label| is_credential_key(label)) => {
+            Some(format!("{name}.{label}"))
+        }
         (item, "name") => list_around(item).filter(|_| is_credential_key(text)).map(|list| format!("{list}.{text}")),
         _ => None,
     }
+}
+
+/// `password` of the argument `--password=x`, and `Authorization` of the header `Authorization: x`.
+fn label_in(text: &str) -> Option<&str> {
+    let label = match text.strip_prefix("--") {
+        Some(flag) => flag.split('=').next()?,
+        None => text.split_once(": ")?.0,
+    };
+    label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-').then_some(label)
 }
 
 /// `env` of `env[0]`.

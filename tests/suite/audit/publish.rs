@@ -91,7 +91,7 @@ fn each_namespace_gets_a_report_which_goes_when_it_is_stale() {
     {
         assert!(!may("mirrorgate-audit", &what), "{what:?}");
     }
-    assert!(!may("mirrorgate", &["patch", "policyreports/mirrorgate"]) && !may("mirrorgate", &["list", "pods"]));
+    assert!(!may("mirrorgate", &["patch", "policyreports/mirrorgate"]) && !may("mirrorgate", &["list", "deployments"]));
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
         subscription("s", "redhat-operators"),
     ]);
     let sound = cluster.mirrorgate(&["doctor"]).exits(0).out;
-    assert!(sound.ends_with("27 pass, 0 warn, 0 fail\n"), "{sound}");
+    assert!(sound.ends_with("28 pass, 0 warn, 0 fail\n"), "{sound}");
 
     let doctor_without = |hidden: &str, flags: &[&str]| {
         let resources = cluster.kubectl(&["api-resources", "-oname"], "").exits(0).out;

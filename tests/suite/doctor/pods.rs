@@ -57,7 +57,9 @@ fn each_pod_that_cannot_pull_is_given_its_cause() {
             &image,
             "Get \"https://s3.example/a?signature=SECRET\": x509: certificate signed by unknown authority",
         ),
-        stuck("answered", "harbor.example/a:typo", "manifest unknown"),
+        stuck("answered", "own.azurecr.io/a:typo", "manifest unknown"),
+        stuck("inside", "harbor.example/a:typo", "manifest unknown"),
+        stuck("unknown", "vendor.example/a:1", "no such host"),
         on_node(pod("healed", &[&image]), &[waiting("ImagePullBackOff", "Back-off pulling image \"a:1\"")]),
         on_node(pod("script", &[&image]), &[waiting("RunContainerError", "exec: failed to pull data: no such file")]),
         restarted(stuck("ran-before", "quay.io/a/b:1", no_route)),
@@ -83,6 +85,8 @@ fn each_pod_that_cannot_pull_is_given_its_cause() {
             &["in kube-system, Pod system", "never called for Pods of this namespace"],
             &["Pod blobs", "does not trust the CA of s3.example."],
             &["Pod answered", "its host answers: manifest unknown", "add it to reachable"],
+            &["Pod inside", "harbor.example does not have it"],
+            &["Pod unknown", "its host may be outside", "outside: [vendor.example]"],
             &["warn", "Pod healed has yet to try its new image"],
             &["Pod ran-before", "born while", "this container has run before"],
             &["Pod silent", "no Event that could be read says why"],
@@ -98,7 +102,7 @@ fn each_pod_that_cannot_pull_is_given_its_cause() {
     let config = cluster.folder.write("config.yaml", "images: {pullSecret: mirror}");
     assert_has(pulling(&["-c", &config]).concat(), &["born without the pull secret mirror"]);
 
-    cluster.prepare(&json!({"mirror": ROOT}));
+    cluster.prepare(&json!({"mirror": ROOT, "images": {"heal": false}}));
     let limited = cluster.kubeconfig_of("mirrorgate", "mirrorgate");
     assert_results(&pulling(&["--kubeconfig", &limited]), &[&["warn: not checked", "forbidden"]]);
 }

@@ -84,6 +84,8 @@ fn two_replicas_take_each_step_once_and_then_rest() {
 fn what_must_not_be_healed_is_left() {
     let cluster = Cluster::bare(&[]);
     cluster.define(&["ImageTagMirrorSet"]);
+    cluster.define_schemaless("ClusterImagePolicy");
+    cluster.put(&openshift("ClusterImagePolicy", "signed", json!({"scopes": [mirrored("signed")]})));
     let mut never = tag_mirror("bank", "quay.io/bank", &mirrored("bank"));
     never["spec"]["imageTagMirrors"][0]["mirrorSourcePolicy"] = "NeverContactSource".into();
     let class = json!({"apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", "metadata": {"name": "kata-cc"}});
@@ -105,7 +107,9 @@ fn what_must_not_be_healed_is_left() {
     cluster.put_all(&[guest(scheduled("guest", ORIGINAL)), scheduled("never", "quay.io/bank/web:1")]);
     cluster.put(&scheduled("throttled", ORIGINAL));
     set_status(&cluster, "throttled", &mirrored("shop/web:1"), waiting("ErrImagePull", "pull QPS exceeded"));
-    ["guest", "never"].iter().for_each(|name| fail_pull(&cluster, name));
+    cluster.put_all(&[scheduled("signed", "quay.io/signed/web:1"), scheduled("refused", ORIGINAL)]);
+    set_status(&cluster, "refused", &mirrored("shop/web:1"), waiting("SignatureValidationFailed", ""));
+    ["guest", "never", "signed"].iter().for_each(|name| fail_pull(&cluster, name));
     let_replicas_catch_up(&cluster, "healed");
     let pods = cluster.request("GET", "/api/v1/pods", None).accepted();
     let healed =
@@ -171,4 +175,21 @@ fn doctor_notices_that_enforcing_by_an_edit_has_brought_no_right_to_heal() {
     assert_eq!(status(), "warn");
     cluster.prepare(&json!({"mirror": ROOT}));
     assert_eq!(status(), "pass");
+}
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn replicas_that_disagree_rename_a_container_that_has_not_failed_only_once() {
+    let cluster = Cluster::bare(&[]);
+    let init = json!({"spec": {"initContainers": [{"name": "i", "image": "inside.example/i:1"}]}});
+    let states = [waiting("ErrImagePull", ""), waiting("PodInitializing", "")];
+    let sent = cluster.put(&on_node(with(pod("behind", &[ORIGINAL]), init), &states));
+    cluster.prepare(&json!({"mirror": ROOT}));
+    let _servers = ["a.example/m", "b.example/m"].map(|root| cluster.replica(&json!({"mirror": root}), &[]).ready());
+    eventually("it is renamed", || image_of(&cluster, "behind") != ORIGINAL);
+    for name in ["first", "second", "third"] {
+        cluster.put(&stuck(name, ORIGINAL, ""));
+        eventually("a later Pod is healed", || image_of(&cluster, name) != ORIGINAL);
+    }
+    assert_eq!(cluster.get(&sent)["metadata"]["generation"], 2);
 }

@@ -143,3 +143,29 @@ fn without_the_deployment_the_flags_that_it_held_are_asked_for() {
     assert_same(&documents(&output.out), &installed);
     assert_has(output.err, &["the Deployment is gone", "--image"]);
 }
+
+#[test]
+#[ignore = "needs an API server; scripts/test runs it"]
+fn an_edit_that_is_not_carried_over_is_named_and_scaling_chooses_no_budget() {
+    let cluster = cluster();
+    run_on(&cluster, "apply", &printed(&["--audit-schedule=@hourly"]));
+    assert!(!cluster.mirrorgate(&["manifests", "--cluster"]).exits(0).err.contains("edit"));
+    let edit = |kind: &str, path: &str, value: Value| {
+        let patch = json!([{"op": "add", "path": path, "value": value}]).to_string();
+        cluster.kubectl(&["-n", "mirrorgate", "patch", kind, "--type=json", "-p", &patch], "").exits(0);
+    };
+    let exclusion = json!({"key": "team", "operator": "DoesNotExist"});
+    edit("mutatingwebhookconfiguration/mirrorgate", "/webhooks/0/namespaceSelector/matchExpressions/-", exclusion);
+    edit("cronjob/mirrorgate-audit", "/spec/jobTemplate/spec/template/spec/containers/0/args/-", json!("--registry"));
+    edit("deployment/mirrorgate", "/spec/replicas", json!(3));
+    let scrapers = json!([{"ipBlock": {"cidr": "10.0.0.0/8"}}]);
+    edit("networkpolicy/mirrorgate", "/spec/ingress/1/from", scrapers.clone());
+
+    let output = cluster.mirrorgate(&["manifests", "--cluster"]).exits(0);
+    assert_has(&output.err, &["/webhooks/0/namespaceSelector", "CronJob's /spec/jobTemplate"]);
+    assert_eq!(output.err.matches("replaces an edit").count(), 2, "{}", output.err);
+    let objects = documents(&output.out);
+    assert_eq!(of_kind(&objects, "PodDisruptionBudget")["spec"]["maxUnavailable"], 3);
+    let ingress = list(&of_kind(&objects, "NetworkPolicy")["spec"]["ingress"]);
+    assert_eq!((ingress.len(), &ingress[1]["from"]), (2, &scrapers));
+}

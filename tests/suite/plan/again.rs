@@ -103,3 +103,24 @@ fn a_folder_of_an_earlier_release_opens() {
     let plan = workspace.plan(&[&set[..], &["-c", "own.yaml"]].concat()).exits(0).json();
     assert_eq!(plan["images"], json!(["quay.io/a/tools:1", "quay.io/a/web:1", "quay.io/a/web:2"]));
 }
+
+#[test]
+fn what_an_earlier_plan_has_carried_is_still_found_where_it_lies() {
+    let images = ["ghcr.io/acme/web:1", "quay.io/acme/web:1", "registry.vendor.example/v/app:1"];
+    let workspace = Workspace::with(&[pod("p", &images)]);
+    workspace.plan(&[]).leaves(&[]);
+    let first = workspace.config();
+    assert_eq!((list(&first["images"]["rules"]).len(), list(&first["outside"]).len()), (1, 1));
+    workspace.folder.write("in/all.yaml", pod("p", &["nginx:1"]).to_string());
+    workspace.plan(&[]).leaves(&[]);
+    assert_eq!(workspace.config(), first);
+}
+
+#[test]
+fn no_repository_at_a_private_address_is_carried() {
+    let git = |host: &str| application("a", json!({"repoURL": format!("https://{host}/a.git"), "path": "."}));
+    let workspace = Workspace::with(&[git("10.0.0.7"), git("git.corp.internal"), pod("p", &["registry:5000/a:1"])]);
+    let summary = workspace.plan(&[]).json();
+    assert_has(&summary["byHand"], &["10.0.0.7", "git.corp.internal", "registry:5000"]);
+    assert_eq!((&summary["images"], &summary["repositories"]), (&json!([]), &json!([])));
+}

@@ -139,3 +139,11 @@ fn a_renderers_error_quotes_no_value() {
     assert_has(&unresolved, &["starts with *", "is not UTF-8", "cannot decode", "invalid map key", "out of bounds"]);
     assert!(!unresolved.contains("115 51 99"), "{unresolved}");
 }
+
+#[test]
+#[ignore = "needs kustomize; scripts/test runs it"]
+fn no_part_of_a_secret_that_is_a_whole_reference_is_shown() {
+    for image in ["quay.io/s3cr3t/web:1", "s3cr3t.vendor.example/shop/web:1"] {
+        assert_hidden(&with_variables(json!({"T": image}), &[objects::pod("p", &["${T}"])]), &[]);
+    }
+}
