@@ -54,7 +54,7 @@ pub struct Plan {
 
 pub fn make(inputs: Inputs<'_>) -> Result<Plan> {
     let (mut configuration, snapshot) = configure(&inputs)?;
-    let Inputs { mut set, earlier, catalogs, accepted, renderer, scan, version, .. } = inputs;
+    let Inputs { mut set, earlier, catalogs, accepted, renderer, scan, root, version, .. } = inputs;
     let (mut report, mut notes) = (Report::default(), Notes::default());
     let rows: Vec<Row> = scan(&snapshot).into_iter().filter_map(|entry| report.take_in(entry)).collect();
     let demands = demands_of(&snapshot, &rows);
@@ -68,6 +68,11 @@ pub fn make(inputs: Inputs<'_>) -> Result<Plan> {
     add_images_and_charts(&mut set, &asked, &charts, &mut notes);
     // Last, so that what is needed now is written as if there had been no earlier plan.
     notes.kept = earlier.map(|earlier| set.keep(&earlier)).unwrap_or_default();
+    if !notes.kept.is_empty() {
+        // Those stay on the mirror too, and have to be found where they lie.
+        configuration.add_outside(rules::for_outside(&snapshot, &set, &[]));
+        configuration.add_image_rules(rules::for_target_repos(&snapshot, root, &set));
+    }
     note_faults_of(&set, &mut notes);
     let mut extras = Extras::default();
     extras.add_repositories(&snapshot, &rows);
@@ -99,11 +104,8 @@ pub fn make(inputs: Inputs<'_>) -> Result<Plan> {
 
 /// The rules come first, since they decide where each thing has to land.
 fn configure(
-    Inputs { snapshot, root, version, config, set, earlier, earlier_config, scan, .. }: &Inputs<'_>,
+    Inputs { snapshot, root, version, config, set, earlier_config, scan, .. }: &Inputs<'_>,
 ) -> Result<(Configuration, Snapshot)> {
-    // What an earlier plan has carried stays on the mirror, and has to be found where it lies.
-    let set = &mut set.clone();
-    earlier.iter().for_each(|earlier| drop(set.keep(earlier)));
     let mut configuration = Configuration::new(config, snapshot);
     configuration.add_image_rules(rules::for_target_repos(snapshot, root, set));
     let snapshot = configuration.applied_to(snapshot)?;

@@ -106,7 +106,7 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     expect(&[], "configuration-loaded", "warn", "have not yet loaded");
     store(format!("# A comment changes no setting.\n{file}"));
     assert_has(cluster.mirrorgate(&["doctor"]).out, &["pass  configuration-loaded"]);
-    assert_has(cluster.mirrorgate(&["doctor", "-ohtml"]).exits(0).out, &["<h1>Ready</h1>", "test: 27 pass"]);
+    assert_has(cluster.mirrorgate(&["doctor", "-ohtml"]).exits(0).out, &["<h1>Ready</h1>", "test: 28 pass"]);
     for (fault, check, status, part) in [
         (
             in_state(catalog("own", "a.example/b"), "TRANSIENT_FAILURE"),
