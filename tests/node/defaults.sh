@@ -10,7 +10,7 @@ publish() { crane mutate $root/library/busybox:1 --insecure --label "publisher=$
 # The runtime fetches from the second registry whatever is asked of this host.
 route_to_second_registry() {
   mkdir -p "$WORK/hosts/$1"
-  echo "server = \"http://$by_address\"" >"$WORK/hosts/$1/hosts.toml"
+  echo "[host.\"http://$by_address\"]" >"$WORK/hosts/$1/hosts.toml"
 }
 all_ready() { kubectl wait --for=condition=Ready pod --timeout=1s "$@"; }
 # The digest of the configuration of the image that each workload runs.
