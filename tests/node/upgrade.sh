@@ -116,12 +116,15 @@ has_each_sort_after() { [[ $(tail -n "+$(($1 + 1))" "$WORK/writes" | cut -d' ' -
 
 { crd operators.coreos.com Subscription && crd operators.coreos.com CatalogSource && crd argoproj.io Application; } |
   kubectl create -f - >/dev/null
+crd argoproj.io AppProject | kubectl create -f - >/dev/null
 eventually kubectl wait --for=condition=Established crd --all
 kubectl create namespace openshift-marketplace >/dev/null
 kubectl create -f - >/dev/null <<END
 {"apiVersion": "operators.coreos.com/v1alpha1", "kind": "CatalogSource", "metadata": {"name": "$catalog", "namespace": "openshift-marketplace"},
  "spec": {"sourceType": "grpc", "image": "$root/house/index:1"}, "status": {"connectionState": {"lastObservedState": "READY"}}}
 END
+kubectl create -f - >/dev/null <<<'{"apiVersion": "argoproj.io/v1alpha1", "kind": "AppProject", "metadata": {"name": "default"},
+  "spec": {"sourceRepos": ["*"]}}'
 kubectl create secret generic mirror-pull --type=kubernetes.io/dockerconfigjson --from-literal=.dockerconfigjson='{"auths": {}}' >/dev/null
 eventually crane copy $root/library/busybox:1 $image
 
