@@ -26,7 +26,10 @@ fn compare(names: [&str; 2], arms: [(&Target, &[u8], usize); 2]) -> f64 {
 }
 
 pub fn against_opa(goals: &mut Goals) {
-    let (server, opa) = (Server::example(&[]), Opa::start());
+    // OPA's policy takes every host.
+    let config = std::fs::read_to_string("examples/config.yaml").unwrap() + "outside: ['*']\n";
+    let server = Server::spawn(command(), &config, &["--from", "examples/cluster-resources"], None).ready();
+    let opa = Opa::start();
     let ours = Target::for_server(&server);
     for (size, counts, goal) in [("typical", [30_000, 1500], 25.0), ("large", [6000, 200], 40.0)] {
         let body = body(size);

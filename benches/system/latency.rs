@@ -20,7 +20,7 @@ pub fn through_the_api_server(goals: &mut Goals) {
         let mode = if arm == "ours" { "enforce" } else { "off" };
         cluster.put(&labelled(labelled(namespace(arm), "arm", arm), "mirrorgate.io/mode", mode));
     }
-    let _server = cluster.install(json!({"mirror": ROOT}));
+    let _server = cluster.install(json!({"mirror": ROOT, "outside": ["*"]}));
     cluster.kubectl(&["create", "-f", "benches/data/mirror-map.yaml"], "").exits(0);
     let bundle = base64::engine::general_purpose::STANDARD.encode(&opa.target.pki.ca);
     let webhook = json!({

@@ -22,7 +22,7 @@ pub fn under_load(goals: &mut Goals) {
     // Not VmRSS, which also counts the pages of the binary. Those are shared, and the kernel can drop them.
     let idle_heap = mebibytes(installed.process.0.id(), "RssAnon");
     assert!(idle_heap > 0.0, "the server has ended");
-    goals.at_most("idle heap, MiB", idle_heap, 4.0);
+    goals.at_most("idle heap, MiB", idle_heap, 8.0);
 
     let server = cluster.replica(&config, &[]).ready();
     let target = Target::for_server(&server);

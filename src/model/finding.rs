@@ -125,7 +125,7 @@ impl Finding {
         let texts =
             [&self.path, &self.from].into_iter().chain(&self.stripped).chain(&verdict.to).chain(&verdict.node_pulls);
         let remarks = verdict.message.len() + verdict.notes.iter().map(|note| note.text().len()).sum::<usize>();
-        COST_OF_FINDING + Budget::TEXT_COPY * texts.map(String::len).sum::<usize>() + 2 * remarks
+        COST_OF_FINDING + verdict.extra_cost + Budget::TEXT_COPY * texts.map(String::len).sum::<usize>() + 2 * remarks
     }
 
     /// The message with its notes, as reports show it.

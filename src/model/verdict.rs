@@ -59,6 +59,8 @@ pub struct Verdict {
     pub unknown_host: Option<Box<str>>,
     /// Nothing maps it, and its host is more likely inside the gap than outside. So nothing is mirrored from it.
     pub is_at_private_address: bool,
+    /// What it has cost beyond the usual, in units of a budget. Its finding pays for that.
+    pub extra_cost: usize,
 }
 
 impl Verdict {
@@ -75,6 +77,7 @@ impl Verdict {
             node_pulls: Vec::new(),
             unknown_host: None,
             is_at_private_address: false,
+            extra_cost: 0,
         }
     }
 
@@ -154,7 +157,7 @@ impl Verdict {
     /// The new value was decided in its turn, and that verdict stands.
     pub fn followed_by(mut self, mut next: Verdict) -> Verdict {
         self.steps.append(&mut next.steps);
-        Verdict { steps: self.steps, ..next }
+        Verdict { steps: self.steps, extra_cost: self.extra_cost + next.extra_cost, ..next }
     }
 
     /// Nothing may change the reference here, for the reason that `code` names. One that would get no change

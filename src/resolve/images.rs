@@ -1,6 +1,6 @@
 //! Where one image is pulled from.
 
-use super::{Snapshot, evidence, signatures};
+use super::{Snapshot, evidence, signatures, verifiers};
 use crate::config::Scope;
 use crate::facts::Redirect;
 use crate::model::codes::Code;
@@ -170,7 +170,8 @@ fn decide_name(snapshot: &Snapshot, text: &str, parse: Parse, pull: Pull<'_>, st
     let objection = (pull.by != Puller::Client)
         .then(|| signatures::objection(snapshot, pull.namespace, (&image, &mirrored), is_pullable))
         .flatten();
-    let verdict = Verdict::with_target(code, to);
+    let mut verdict = Verdict::with_target(code, to);
+    verdict.extra_cost = verifiers::cost(&snapshot.facts, pull.namespace);
     match objection {
         Some(objection) if pull.by == Puller::Guest && objection.is_of_node => verdict.with_note(objection.message),
         Some(objection) if matches!(pull.by, Puller::Guest | Puller::ControllerThenNode) => {

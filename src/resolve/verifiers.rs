@@ -12,12 +12,20 @@ use crate::reference::image::{DOCKER_HUB, ImageRef};
 
 /// For one image, under the policies of its namespace, which a tenant can write.
 const MAX_TENANT_WORK: Budget = Budget::of_values(128);
+/// What an image is charged for that, so that many of them cannot make a review slow.
+const COST_UNDER_TENANT: usize = 8 * 1024;
 /// For looking at a pattern's plain start.
 const COST_OF_GLOB: usize = 8;
 const MAX_REGEX_BYTES: usize = 32 * 1024;
 /// As many as fit into that.
 const MAX_REGEX_STATES: usize = 1024;
 const COST_OF_STATE: usize = 128;
+
+/// What `for_image` can take beyond the usual, in units of a budget.
+pub fn cost(facts: &Facts, namespace: &str) -> usize {
+    let has_policies = !namespace.is_empty() && facts.image_verifications.contains_key(namespace);
+    if has_policies { COST_UNDER_TENANT } else { 0 }
+}
 
 /// The problem and its remedy. `is_pullable` says whether the old name works inside the gap.
 pub fn for_image(

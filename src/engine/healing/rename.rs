@@ -79,6 +79,10 @@ impl Rename {
             None if born::has_lapsed(snapshot, pod, finding) => {
                 (if may_restore() { Step::TakeBack } else { Step::Replace }, original)
             }
+            // Such as one that a mirror set now redirects.
+            None if original != current && finding.verdict.code() != Code::Exempt && may_restore() => {
+                (Step::Restore, original)
+            }
             None => return None,
         };
         let verdict = match step {
