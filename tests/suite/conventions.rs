@@ -314,12 +314,12 @@ fn a_required_fact_that_was_not_read_is_exit_2() {
     }
     assert_eq!(cluster.folder.read("pod.json"), manifest);
 
-    admin("create clusterrole facts --verb=list --resource=namespaces,catalogsources");
+    admin("create clusterrole facts --verb=list --resource=namespaces,catalogsources,images.config.openshift.io");
     admin("create clusterrolebinding facts --clusterrole=facts --serviceaccount=default:tenant");
     eventually("the cluster role", || run(&EXPLAIN, &tenant, &[]).code == 0);
     for args in commands {
         let warnings = run(args, &tenant, &[]).exits(0).err;
-        assert_has(warnings, &["warning: appprojects are not known", "warning: images are not known"]);
+        assert_has(warnings, &["warning: appprojects are not known"]);
     }
 }
 
