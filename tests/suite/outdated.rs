@@ -148,6 +148,7 @@ fn a_rewrite_goes_back_without_the_mirrors_credentials_and_with_nothing_that_is_
     let pushed = json!({"from": "quay.io/a/out:1", "to": mirrored("a/out:1")});
     let charts = format!("oci://{ROOT}/charts");
     let typed = json!({"to": charts, "with": {"type": {"from": "", "to": "oci"}}});
+    let with_flux_defaults = json!({"url": charts, "type": "oci", "provider": "generic"});
     let objects = [
         git("late", login.clone(), json!({})),
         git("exchanged", login, json!({"/spec/secretRef/name": {"from": "own-login", "to": "mirror-login"}})),
@@ -158,7 +159,7 @@ fn a_rewrite_goes_back_without_the_mirrors_credentials_and_with_nothing_that_is_
             "/spec/source/helm/valuesObject/outputImage",
             pushed,
         ),
-        recording(flux_source("HelmRepository", "typed", json!({"url": charts, "type": "oci"})), "/spec/url", typed),
+        recording(flux_source("HelmRepository", "typed", with_flux_defaults), "/spec/url", typed),
     ];
     let cluster = Cluster::bare(&[]);
     cluster.define(&["Application"]);

@@ -90,7 +90,7 @@ pub fn goes_to_mirror(key: &str) -> String {
 
 /// Every value that holds credentials for the reference, or names them.
 pub fn all<'o>(found: &Match<'_, 'o>) -> impl Iterator<Item = Field<'o>> {
-    let bonds = found.declared.traits.bound_by.keys().map(String::as_str);
+    let bonds = found.passing(&found.declared.traits.bound_by);
     secret_paths(found)
         .map(|(path, _)| path)
         .chain(bonds)
