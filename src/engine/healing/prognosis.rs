@@ -56,8 +56,11 @@ pub struct Prognosis {
 
 /// `None` if the Pod needs nothing, or works as it is.
 pub fn prognosis(snapshot: &Snapshot, pod: &Node<'_>, healer: Healer) -> Option<Prognosis> {
+    if has_ended(pod) {
+        return None;
+    }
     let decision = born::as_first_sent(snapshot, pod);
-    if has_ended(pod) || (healer == Healer::Replica && decision.mode != Some(Mode::Enforce)) {
+    if healer == Healer::Replica && decision.mode != Some(Mode::Enforce) {
         return None;
     }
     let state = State::of(snapshot, pod);
