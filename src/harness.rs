@@ -5,22 +5,23 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::admission::{Answer, Review, Route};
-use crate::config::ConfigSource;
-use crate::document::splice::{Spliced, splice};
-use crate::document::{Budget, Edit, Field, Node, Shape, patched, scan, yaml};
+use crate::checkout::input::Batch;
+use crate::engine::config::ConfigSource;
 use crate::engine::decide::decide;
-use crate::engine::subject::{Subject, Writer};
-use crate::engine::survey::{ImageStreams, Survey, survey};
-use crate::facts::Facts;
-use crate::input::Batch;
-use crate::model::version::Version;
-use crate::reference::image::ImageRef;
-use crate::report::Entry;
-use crate::resolve::Snapshot;
-use crate::resolve::images::{self, Pull, Puller};
-use crate::resolve::repositories::{self, Content};
-use crate::scan::FileScan;
+use crate::engine::decide::subject::{Subject, Writer};
+use crate::engine::facts::Facts;
+use crate::engine::facts::ImageStreams;
+use crate::engine::model::version::Version;
+use crate::engine::resolve::Snapshot;
+use crate::engine::resolve::images::{self, Pull, Puller};
+use crate::engine::resolve::repositories::{self, Content};
+use crate::scan::files::FileScan;
+use crate::scan::report::Entry;
+use crate::scan::survey::{Survey, survey};
+use crate::syntax::document::splice::{Spliced, splice};
+use crate::syntax::document::{Budget, Edit, Field, Node, Shape, patched, scan, yaml};
+use crate::syntax::reference::image::ImageRef;
+use crate::webhook::admission::{Answer, Review, Route};
 
 /// A configuration with facts, ready to decide.
 pub struct Harness(Snapshot);
@@ -100,7 +101,7 @@ impl Harness {
     }
 
     pub fn check_url(&self, text: &str) {
-        let _ = crate::document::text::redact(text);
+        let _ = crate::syntax::document::text::redact(text);
         for content in [Content::Git, Content::Chart("web"), Content::AnyChart, Content::Unknown] {
             let verdict = repositories::decide(&self.0, text, content);
             let content = verdict.new_chart_name().map_or(content, Content::Chart);

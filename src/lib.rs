@@ -1,34 +1,14 @@
 //! mirrorgate is a program. Its commands, routes and JSON are its interface; [`run`] is all that this library offers.
+//!
+//! docs/development.md says what each folder is for, and which others it may use.
 
-mod admission;
-mod argocd;
-mod cli;
+mod checkout;
 mod cluster;
-mod config;
-mod doctor;
-mod document;
+mod commands;
 mod engine;
-mod explain;
-mod facts;
-mod heal;
-mod imageset;
-mod input;
-mod install;
-mod kinds;
-mod kustomize;
-mod model;
-mod plan;
-mod publish;
-mod reference;
-mod registry;
-mod render;
-mod repoint;
-mod report;
-mod resolve;
-mod rewrite;
 mod scan;
-mod server;
-mod tls;
+mod syntax;
+mod webhook;
 
 #[cfg(feature = "unstable-harness")]
 #[doc(hidden)]
@@ -36,5 +16,5 @@ pub mod harness;
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> std::process::ExitCode {
-    cli::run()
+    commands::run()
 }

@@ -20,7 +20,7 @@ use super::client::{self, in_time};
 use super::discovery::{self, Served};
 use super::failure::{Failure, Reason};
 use super::kubeconfig;
-use crate::model::resource::{PODS, Resource};
+use crate::engine::model::resource::{PODS, Resource};
 
 const FIELD_MANAGER: &str = "mirrorgate";
 

@@ -2,7 +2,7 @@
 
 use super::api::Api;
 use super::failure::Failure;
-use crate::config::Config;
+use crate::engine::config::Config;
 
 /// Where the declarations and the cluster differ. Either would make a kind look as if it had nothing to report.
 #[derive(Debug, Default)]

@@ -9,7 +9,7 @@ use kube::Client;
 
 use super::client::in_time;
 use super::failure::{Failure, Reason};
-use crate::model::resource::Resource;
+use crate::engine::model::resource::Resource;
 
 /// One version at which a cluster serves a resource.
 #[derive(Debug, Clone)]

@@ -15,10 +15,10 @@ use super::query::Query;
 use super::shapes::Parts;
 use super::shelf::{Effect, Shelf};
 use super::watch::{Change, follow};
-use crate::document::Node;
-use crate::document::text::printable;
-use crate::facts::{FactSource, FactState, Facts, Record};
-use crate::model::version::Version;
+use crate::engine::facts::{FactSource, FactState, Facts, Record};
+use crate::engine::model::version::Version;
+use crate::syntax::document::Node;
+use crate::syntax::document::text::printable;
 
 /// Changes that come faster than this share one snapshot.
 const REBUILD_PAUSE: Duration = Duration::from_millis(20);

@@ -8,8 +8,8 @@ use kube::client::AuthError;
 use kube::core::Status;
 use tokio::time::error::Elapsed;
 
-use crate::document::text::{causes, redact};
-use crate::model::resource::Resource;
+use crate::engine::model::resource::Resource;
+use crate::syntax::document::text::{causes, redact};
 
 /// A failed request: a reason for code to act on, and a message for people, which holds no credentials.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

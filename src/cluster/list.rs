@@ -16,8 +16,8 @@ use super::client::{REQUEST_TIMEOUT, in_time};
 use super::failure::{Failure, Reason};
 use super::query::Query;
 use super::shapes::Parts;
-use crate::document::{Bounded, Node};
-use crate::model::object::{name_of, namespace_of, qualified_name};
+use crate::engine::model::object::{name_of, namespace_of, qualified_name};
+use crate::syntax::document::{Bounded, Node};
 
 const PAGE_SIZE: u32 = 250;
 /// How often one list may outlast the revision that it reads.

@@ -1,6 +1,7 @@
 //! The Kubernetes API: requests, watches, the facts that they yield, and Events.
 
 mod api;
+pub mod argocd;
 mod client;
 pub mod declarations;
 mod discovery;

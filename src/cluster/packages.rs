@@ -13,7 +13,7 @@ use super::failure::{Failure, Reason};
 use super::query::Query;
 use super::shapes::Parts;
 use super::watch::{Change, Key};
-use crate::facts::{FactSource, Facts, Family, Record, is_shared};
+use crate::engine::facts::{FactSource, Facts, Family, Record, is_shared};
 
 const SOURCE: FactSource = FactSource::PackageManifests;
 const POLL: Duration = Duration::from_secs(60);
@@ -140,7 +140,7 @@ impl Schedule {
 
 #[test]
 fn no_churn_raises_the_rate_or_starves_a_global_catalog() {
-    use crate::facts::MARKETPLACE;
+    use crate::engine::facts::MARKETPLACE;
 
     let (start, global) = (Instant::now(), (MARKETPLACE.to_owned(), "cs".to_owned()));
     let asked_in_ten_minutes = |churned: &dyn Fn(u32) -> Catalogs| {

@@ -14,10 +14,10 @@ use tokio::time::timeout;
 use super::api::{Api, requests_for};
 use super::client::in_time;
 use super::failure::Failure;
-use crate::document::Node;
-use crate::model::mode::{Mode, PROBE, PROBE_ANSWER, PROBE_CONFIG};
-use crate::model::object::{name_of, namespace_of};
-use crate::model::resource::Resource;
+use crate::engine::model::mode::{Mode, PROBE, PROBE_ANSWER, PROBE_CONFIG};
+use crate::engine::model::object::{name_of, namespace_of};
+use crate::engine::model::resource::Resource;
+use crate::syntax::document::Node;
 
 const REPLICA_TIMEOUT: Duration = Duration::from_secs(10);
 

@@ -1,7 +1,7 @@
 //! Which objects to list or watch.
 
-use crate::kinds::Kind;
-use crate::model::resource::Resource;
+use crate::engine::kinds::Kind;
+use crate::engine::model::resource::Resource;
 
 /// A collection, or part of one.
 #[derive(Debug, Clone)]

@@ -1,10 +1,10 @@
 //! What is read of a listed or watched object.
 
-use crate::document::Shape::{self, All};
-use crate::facts::{FactSource, MANAGED_BY};
-use crate::kinds;
-use crate::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
-use crate::model::pulls::CONTAINER_LISTS;
+use crate::engine::facts::{FactSource, MANAGED_BY};
+use crate::engine::kinds;
+use crate::engine::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
+use crate::engine::model::pulls::CONTAINER_LISTS;
+use crate::syntax::document::Shape::{self, All};
 
 /// More than any record that may be kept is made of.
 const MAX_TENANT_VALUES: usize = 20_000;

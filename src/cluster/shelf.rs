@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::watch::Key;
-use crate::facts::{Record, is_shared};
+use crate::engine::facts::{Record, is_shared};
 
 /// What serves the whole cluster has room of its own, so that tenants cannot crowd it out.
 const MAX_BYTES_OF_CLUSTER: usize = 16 << 20;
@@ -103,7 +103,7 @@ impl Shelf {
 
 #[test]
 fn a_full_namespace_costs_the_others_nothing_and_recovers() {
-    use crate::facts::MARKETPLACE;
+    use crate::engine::facts::MARKETPLACE;
 
     let large = || vec![Record::Pattern { name: "x".repeat(100_000), cluster_group: String::new() }];
     let key = |namespace: &str, index: usize| (namespace.to_owned(), index.to_string());

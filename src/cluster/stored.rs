@@ -4,8 +4,8 @@ use super::api::Api;
 use super::failure::Failure;
 use super::query::Query;
 use super::shapes::Parts;
-use crate::document::Node;
-use crate::kinds::{Kind, Rules};
+use crate::engine::kinds::{Kind, Rules};
+use crate::syntax::document::Node;
 
 pub async fn each(
     api: &Api,

@@ -17,9 +17,9 @@ use super::failure::{Failure, Reason};
 use super::list::Listed;
 use super::query::Query;
 use super::shapes::Parts;
-use crate::document::Node;
-use crate::document::text::causes;
-use crate::model::object::{name_of, namespace_of};
+use crate::engine::model::object::{name_of, namespace_of};
+use crate::syntax::document::Node;
+use crate::syntax::document::text::causes;
 
 /// How soon a kind that is missing or forbidden is tried again. The first tries come sooner.
 const RETRY: Duration = Duration::from_secs(5);

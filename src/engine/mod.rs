@@ -1,20 +1,11 @@
-//! The decision: a pure function of configuration, facts and one object. No clock, network or file is touched.
+//! The decision: a pure function of the configuration, the facts and one object, and all that it is made of.
 //!
-//! `decide` is what the webhook does. `survey` adds what only a report can: templates, and fields that no kind declares.
+//! `model` has the shared types, and `kinds`, `facts` and `config` the inputs. `resolve` decides one reference, and
+//! `decide` one object.
 
-mod annotation;
+pub mod config;
 pub mod decide;
-mod duplicates;
-mod embedded;
-mod fields;
-pub mod healing;
-mod immutable;
-pub mod keys;
-pub mod outdated;
-pub mod owners;
-mod references;
-pub mod rules;
-pub mod subject;
-pub mod survey;
-mod unconfigured;
-pub mod values;
+pub mod facts;
+pub mod kinds;
+pub mod model;
+pub mod resolve;

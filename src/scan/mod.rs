@@ -1,23 +1,10 @@
-//! The one scan behind `check` and `audit`. Its inputs only find objects; `object.rs` turns each into results.
+//! From objects to a report. `survey` finds every reference in one object, `files` does so for a checkout, `report`
+//! prints the results, and `imageset` says what the mirror has to hold for them.
 
-mod charts;
-mod cluster;
-mod fetches;
-mod files;
-mod kustomization;
+pub mod files;
+pub mod imageset;
 mod object;
-mod outdated;
-mod patches;
-mod patterns;
-mod pins;
-mod places;
-mod recipes;
-mod rendered;
-mod secrets;
-mod templates;
-mod unrendered;
+pub mod report;
+pub mod survey;
 
-pub use cluster::{ClusterEntries, ClusterScan, forbidden};
-pub use files::FileScan;
 pub use object::Scan;
-pub use recipes::Recipes;

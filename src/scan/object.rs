@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::document::Budget;
-use crate::engine::survey::ImageStreams;
-use crate::input::Object;
-use crate::model::decision::Decision;
-use crate::model::finding::Finding;
-use crate::model::original::Originals;
-use crate::model::version::Version;
-use crate::report::{Origin, Row};
-use crate::resolve::Snapshot;
+use super::survey::{Survey, survey};
+use crate::checkout::input::Object;
+use crate::engine::facts::ImageStreams;
+use crate::engine::model::decision::Decision;
+use crate::engine::model::finding::Finding;
+use crate::engine::model::original::Originals;
+use crate::engine::model::version::Version;
+use crate::engine::resolve::Snapshot;
+use crate::scan::report::{Origin, Row};
+use crate::syntax::document::Budget;
 
 /// What is the same for every object of a scan.
 #[derive(Clone, Copy)]
@@ -36,8 +37,13 @@ impl<'s> Scan<'s> {
         Scan { snapshot, image_streams, default_namespace, budget: Budget::REVIEW, upgrade: None }
     }
 
+    /// Every reference in the object. `check`, `audit`, `rewrite` and `explain` all ask this.
     pub fn survey(self, object: &Object<'_>) -> Decision {
-        object.survey(self.snapshot, self.image_streams, self.default_namespace, self.budget, self.upgrade)
+        let Scan { snapshot, image_streams, budget, upgrade, .. } = self;
+        let default_namespace = object.namespace().or(self.default_namespace).unwrap_or("default");
+        let stored = object.request.map(|request| &request["oldObject"]).filter(|stored| stored.is_map());
+        let context = Survey { snapshot, default_namespace, image_streams, budget, upgrade };
+        survey(&context, &object.field(), stored, object.writer)
     }
 
     /// `found_at` holds what the input knows of the object's place, and `line_of` that of a finding's.

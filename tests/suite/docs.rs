@@ -6,7 +6,8 @@ use crate::support::*;
 
 #[test]
 fn every_finding_code_is_documented_with_its_outcome() {
-    let (page, source) = (read_to_string("docs/findings.md").unwrap(), read_to_string("src/model/codes.rs").unwrap());
+    let (page, source) =
+        (read_to_string("docs/findings.md").unwrap(), read_to_string("src/engine/model/codes.rs").unwrap());
     let lines =
         source.split("codes! {").last().unwrap().lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
     let codes =
@@ -33,8 +34,7 @@ fn every_metric_is_documented() {
 
 #[test]
 fn the_cores_modules_and_types_say_what_they_are_for() {
-    let folders = ["model", "kinds", "facts", "config", "resolve", "engine"].map(|name| format!("src/{name}"));
-    let paths = folders.iter().flat_map(walkdir::WalkDir::new).map(|entry| entry.unwrap().into_path());
+    let paths = walkdir::WalkDir::new("src/engine").into_iter().map(|entry| entry.unwrap().into_path());
     for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs")) {
         let file = syn::parse_file(&read_to_string(&path).unwrap()).unwrap();
         let has_doc =

@@ -1,4 +1,4 @@
-{{- /* src/install/webhooks.rs decides which entries a kind gets. This only picks among them. */}}
+{{- /* src/webhook/install/webhooks.rs decides which entries a kind gets. This only picks among them. */}}
 {{- $table := include "mirrorgate.generated" (list . "webhooks") | fromJson }}
 {{- $checks := include "mirrorgate.generated" (list . "config-checks") | fromJson }}
 {{- $config := include "mirrorgate.config" . | fromYaml }}

@@ -1,4 +1,4 @@
-# Generated from src/install. Do not edit; run `MIRRORGATE_UPDATE_GOLDEN=1 cargo test --lib install::generated`.
+# Generated from src/webhook/install. Do not edit; run `MIRRORGATE_UPDATE_GOLDEN=1 cargo test --lib install::generated`.
 builtIn:
 - key: pods
   givesWayTo: null

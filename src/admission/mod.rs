@@ -1,9 +1,0 @@
-//! The AdmissionReview wire format: a request in, an answer out.
-
-mod answer;
-mod review;
-#[cfg(test)]
-mod same_as_survey;
-
-pub use answer::{Action, Answer, Route, UNCONFIGURED};
-pub use review::Review;

@@ -1,0 +1,97 @@
+//! A set of files, surveyed together: one file's ImageStreams, namespace labels and signature policies bear on the others.
+
+use std::path::{Path, PathBuf};
+
+use super::files::MAX_FILE_MEBIBYTES;
+use super::{Documents, Input, Skip, Text, find, objects_in, passes_outside_link};
+use crate::engine::facts::ImageStreams;
+use crate::engine::facts::{FactSource, Facts, Record};
+use crate::engine::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
+use crate::engine::model::object::group_of;
+use crate::syntax::document::yaml::{Document, Stream};
+
+/// All the files are held at once.
+const MAX_MEBIBYTES: u64 = 1024;
+
+/// The files of one command, and what they say of each other.
+#[derive(Debug, Default)]
+pub struct Batch {
+    pub texts: Vec<Text>,
+    /// What was found and not read.
+    pub others: Vec<(Input, Skip)>,
+    pub errors: Vec<String>,
+    pub image_streams: ImageStreams,
+}
+
+impl Batch {
+    /// Adds the files' namespace labels and signature policies to `facts`.
+    pub fn read(paths: &[PathBuf], facts: &mut Facts) -> Batch {
+        let mut batch = Batch::of(find(paths));
+        batch.notice_own_texts(|_| true, facts);
+        batch
+    }
+
+    /// Only reads them.
+    pub fn of(inputs: Vec<Result<Input, String>>) -> Batch {
+        let mut batch = Batch::default();
+        let sizes = inputs.iter().flatten().filter(|input| input.may_be_manifest()).map(Input::size);
+        // A file that is too large by itself is refused by name.
+        if sizes.filter(|size| *size <= MAX_FILE_MEBIBYTES << 20).sum::<u64>() > MAX_MEBIBYTES << 20 {
+            batch
+                .errors
+                .push(format!("the files are over {MAX_MEBIBYTES} MiB in all, so none was read; give fewer at a time"));
+            return batch;
+        }
+        for input in inputs {
+            match input {
+                Ok(input) if let Some(skip) = input.skip => batch.others.push((input, skip)),
+                input => match input.and_then(Input::read) {
+                    Ok(text) => batch.texts.push(text),
+                    Err(error) => batch.errors.push(error),
+                },
+            }
+        }
+        batch
+    }
+
+    /// For a path that one of the files names.
+    pub fn is_behind_outside_link(&self, path: &Path) -> bool {
+        let mut links = self.others.iter().filter(|(_, skip)| *skip == Skip::OutsideLink);
+        let steps = path.ancestors().filter(|step| step.is_symlink());
+        let steps = Vec::from_iter(steps.map(|step| Input::file(step).in_canonical_folder()));
+        passes_outside_link(path)
+            || (!steps.is_empty() && links.any(|(link, _)| steps.contains(&link.in_canonical_folder())))
+    }
+
+    /// Takes note of what the wanted files say of others.
+    pub fn notice_own_texts(&mut self, is_wanted: impl Fn(&Input) -> bool, facts: &mut Facts) {
+        let texts = self.texts.iter().filter(|text| may_bear_on_others(&text.content) && is_wanted(&text.input));
+        for document in texts.flat_map(Documents::open).flatten() {
+            notice_document(&document, &mut self.image_streams, facts);
+        }
+    }
+
+    /// The same for a render.
+    pub fn notice(&mut self, text: &str, facts: &mut Facts) {
+        if may_bear_on_others(text) {
+            Stream::new(text).for_each(|document| notice_document(&document, &mut self.image_streams, facts));
+        }
+    }
+}
+
+fn may_bear_on_others(text: &str) -> bool {
+    let policies = ["ImagePolicy", "verifyImages", "ImageValidatingPolicy", "VerificationPolicy"];
+    ["lookupPolicy", MODE_LABEL, RUN_LEVEL_LABEL].iter().chain(&policies).any(|key| text.contains(key))
+}
+
+fn notice_document(document: &Document<'_>, image_streams: &mut ImageStreams, facts: &mut Facts) {
+    for object in objects_in(0, document) {
+        image_streams.notice(&object.node);
+        let source = FactSource::find(group_of(&object.node), object.node["kind"].text());
+        match source.and_then(|source| Record::read(source, &object.node, &mut Vec::new())) {
+            Some(Record::Namespace(name, labels)) => drop(facts.namespaces.insert(name, labels)),
+            Some(record) => facts.add_signature_policy(&record),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! From the paths on a command line to decoded text.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::charts::is_chart_lock;
+use super::links::Reach;
+use super::skip::Skip;
+use crate::syntax::document::encoding::{self, Encoding};
+
+pub(super) const MAX_FILE_MEBIBYTES: u64 = 256;
+
+/// A file, or standard input, that has not been read yet.
+#[derive(Debug, Clone)]
+pub struct Input {
+    /// How messages refer to it.
+    pub name: String,
+    /// `None` for standard input.
+    pub path: Option<PathBuf>,
+    /// Found in a folder, where not everything is a manifest.
+    pub is_found: bool,
+    /// Why it is not to be read at all.
+    pub skip: Option<Skip>,
+}
+
+/// An input, read and decoded.
+#[derive(Debug)]
+pub struct Text {
+    pub input: Input,
+    pub content: String,
+    pub encoding: Encoding,
+}
+
+/// Every file once, in a stable order, or what stood in the way.
+pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
+    let reach = Reach::of(paths);
+    find_within(paths, &|target| reach.holds(target))
+}
+
+/// `may_follow` is asked of the canonical target of each link in a folder.
+pub fn find_within(paths: &[PathBuf], may_follow: &dyn Fn(&Path) -> bool) -> Vec<Result<Input, String>> {
+    let (mut inputs, mut folders) = (Vec::new(), HashSet::new());
+    for path in paths {
+        if path == Path::new("-") {
+            inputs.push(Ok(Input { path: None, ..Input::file(path) }));
+        } else if path.is_dir() {
+            inputs.extend(find_in(path, &mut folders, may_follow));
+        } else {
+            inputs.push(Ok(Input::file(path)));
+        }
+    }
+    let mut seen = HashSet::new();
+    let identity = |input: &Input| input.path.as_ref().map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()));
+    inputs
+        .retain(|input| input.as_ref().map_or(true, |input| !input.may_be_manifest() || seen.insert(identity(input))));
+    inputs
+}
+
+/// `visited` keeps folders that each link twice to the next from being reached in exponentially many ways.
+fn find_in(
+    folder: &Path,
+    visited: &mut HashSet<PathBuf>,
+    may_follow: &dyn Fn(&Path) -> bool,
+) -> Vec<Result<Input, String>> {
+    let skipped = |path: &Path, skip| Ok(Input { skip: Some(skip), ..Input::found(path) });
+    let leads_outside = |entry: &DirEntry| {
+        entry.depth() > 0 && entry.path_is_symlink() && entry.path().canonicalize().is_ok_and(|it| !may_follow(&it))
+    };
+    let (mut inputs, mut has_repeats) = (Vec::new(), false);
+    let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(entry) = entries.next() {
+        match entry {
+            Ok(entry) if is_plumbing(&entry) => {
+                entries.skip_current_dir();
+                inputs.push(skipped(entry.path(), Skip::Plumbing));
+            }
+            Ok(entry) if leads_outside(&entry) && entry.file_type().is_dir() => {
+                entries.skip_current_dir();
+                inputs.push(skipped(entry.path(), Skip::OutsideLink));
+            }
+            Ok(entry) if leads_outside(&entry) && would_be_read(entry.path()) => {
+                inputs.push(skipped(entry.path(), Skip::OutsideLink))
+            }
+            Ok(entry) if entry.file_type().is_dir() => {
+                if entry.path().canonicalize().is_ok_and(|folder| !visited.insert(folder)) {
+                    entries.skip_current_dir();
+                    has_repeats = true;
+                }
+            }
+            Ok(entry) if entry.file_type().is_file() => inputs.push(Ok(Input::found(entry.path()))),
+            Ok(entry) => inputs.push(skipped(entry.path(), Skip::Special)),
+            // The link leads to a folder that is being read.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => inputs.push(match error.path().filter(|path| !path.is_dir()) {
+                // Reading it names the cause, unless it is no manifest anyway.
+                Some(path) => Ok(Input::found(path)),
+                None => Err(format!("{error}; check the folder's permissions")),
+            }),
+        }
+    }
+    if inputs.is_empty() && !has_repeats {
+        inputs.push(skipped(folder, Skip::EmptyFolder));
+    }
+    inputs
+}
+
+fn would_be_read(file: &Path) -> bool {
+    Input::found(file).may_be_manifest() || is_chart_lock(file)
+}
+
+/// Git's own folder, and the folders behind a mounted ConfigMap's links.
+fn is_plumbing(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.depth() > 0 && entry.file_type().is_dir() && (name == ".git" || name.starts_with(".."))
+}
+
+impl Input {
+    pub fn file(path: &Path) -> Input {
+        Input { name: path.display().to_string(), path: Some(path.into()), is_found: false, skip: None }
+    }
+
+    /// A file in a folder, where only its name says whether to read it.
+    pub fn found(path: &Path) -> Input {
+        let extension = path.extension().unwrap_or_default();
+        let is_read = path.ends_with("Kustomization")
+            || ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+        Input { is_found: true, skip: (!is_read).then_some(Skip::OtherFormat), ..Input::file(path) }
+    }
+
+    pub fn may_be_manifest(&self) -> bool {
+        self.skip.is_none()
+    }
+
+    /// The path that it is reached by. Only its last part may still be a link.
+    pub fn in_canonical_folder(&self) -> Option<PathBuf> {
+        let path = std::path::absolute(self.path.as_deref()?).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    }
+
+    /// Whether it is another program's output, so that an empty one may mean that the program has failed.
+    pub fn is_piped(&self) -> bool {
+        self.path.as_ref().is_none_or(|path| !path.is_file() || path == Path::new("/dev/stdin"))
+    }
+
+    /// What to say of piped input that holds no object.
+    pub fn came_empty(&self) -> String {
+        format!("{}: it is empty, or holds no object; see whether the command that writes it has failed", self.name)
+    }
+
+    /// Zero where it cannot be told without reading.
+    pub fn size(&self) -> u64 {
+        self.path.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |found| found.len())
+    }
+
+    pub fn read(self) -> Result<Text, String> {
+        let (limit, mut bytes, size) = (MAX_FILE_MEBIBYTES << 20, Vec::new(), self.size());
+        let too_large = || format!("{}: it is over {MAX_FILE_MEBIBYTES} MiB; split it", self.name);
+        if size > limit {
+            return Err(too_large());
+        }
+        bytes.reserve_exact(size as usize);
+        let read = match &self.path {
+            Some(path) => fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)),
+            None => io::stdin().take(limit + 1).read_to_end(&mut bytes),
+        };
+        read.map_err(|error| format!("{}: cannot read it: {error}; check the path and its permissions", self.name))?;
+        if bytes.len() as u64 > limit {
+            return Err(too_large());
+        }
+        let (content, encoding) = encoding::decode(bytes).map_err(|problem| problem.in_file(&self.name))?;
+        Ok(Text { input: self, content, encoding })
+    }
+}

@@ -1,0 +1,6 @@
+//! A repository on disk: its files, and the manifests that they deploy. Decides nothing.
+
+pub mod input;
+pub mod kustomize;
+pub mod registry;
+pub mod render;

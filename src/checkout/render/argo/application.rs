@@ -1,0 +1,149 @@
+//! Renders an Application's sources as Argo CD's repo server does.
+
+use serde_json::{Value, json};
+
+use super::directory;
+use super::release::HelmSource;
+use super::variables::Variables;
+use crate::checkout::input::CHART_FILE;
+use crate::checkout::render::data;
+use crate::checkout::render::helm::chart_paths;
+use crate::checkout::render::kustomize::{Base, Overlay, kustomization_in};
+use crate::checkout::render::location::Location;
+use crate::checkout::render::output::{Output, Step};
+use crate::checkout::render::renderers::Renderers;
+use crate::engine::model::finding::RefType;
+use crate::syntax::document::{Lenient, map_in};
+use crate::syntax::reference::image::split_pin;
+
+const TOOLS: [&str; 4] = ["helm", "kustomize", "directory", "plugin"];
+
+pub fn follow(renderers: Renderers<'_>, application: &Value) -> Vec<Step> {
+    let step = |(pointer, source): (String, &Value)| {
+        let (url, chart) = (source["repoURL"].text().trim_end_matches('/'), source["chart"].text());
+        let output = render(renderers, application, source);
+        let step = match chart {
+            "" => Step::new(&(pointer + "/repoURL"), RefType::Git, url, output),
+            chart => Step::new(&(pointer + "/repoURL"), RefType::Chart, &format!("{url}/{chart}"), output),
+        };
+        step.in_namespace(application["spec"]["destination"]["namespace"].text())
+    };
+    sources_of(&application["spec"]).into_iter().map(step).collect()
+}
+
+/// Those that deploy something, each with its pointer.
+fn sources_of(spec: &Value) -> Vec<(String, &Value)> {
+    let dry_source = &spec["sourceHydrator"]["drySource"];
+    if dry_source.is_object() {
+        return vec![("/spec/sourceHydrator/drySource".into(), dry_source)];
+    }
+    if spec["sources"].items().is_empty() {
+        return vec![("/spec/source".into(), &spec["source"])];
+    }
+    let deploys = |source: &Value| !source["path"].is_blank() || !source["chart"].is_blank() || is_oci(source);
+    let sources = spec["sources"].items().iter().enumerate().filter(|(_, source)| deploys(source));
+    sources.map(|(index, source)| (format!("/spec/sources/{index}"), source)).collect()
+}
+
+fn is_oci(source: &Value) -> bool {
+    source["repoURL"].text().starts_with("oci://")
+}
+
+fn render(renderers: Renderers<'_>, application: &Value, source: &Value) -> Result<Output, String> {
+    let (root, folder) = locate(renderers, source)?;
+    let mut notes = Output::default();
+    let source = &with_overrides(source, &folder, application["metadata"]["name"].text(), &mut notes)?;
+    let variables = Variables { application, source, sources: renderers.sources };
+    let mut output = match tool_of(source, &folder)? {
+        "plugin" => return Err("it uses a plug-in, and none is run; pipe its output to `mirrorgate check -`".into()),
+        "helm" => match (HelmSource { variables, chart: &folder, root: &root }).release(&mut notes) {
+            Ok(release) => renderers.helm.render(&folder, &release),
+            Err(cause) => Output { covered: chart_paths(&folder), ..Output::failed(cause) },
+        },
+        "kustomize" => renderers.kustomize.build(&Base::Folder(&folder), &overlay(variables, &folder)),
+        _ => directory::read(&folder, &source["directory"])?,
+    };
+    output.take_notes_of(&notes);
+    if output.gaps.is_empty() && output.parts.iter().all(|part| part.text.trim().is_empty()) {
+        let name = application["metadata"]["name"].text();
+        renderers.sources.warn(format!("the Application {name} deploys nothing from {folder}"));
+    }
+    Ok(output)
+}
+
+/// The root of the source, and the folder to render.
+fn locate(renderers: Renderers<'_>, source: &Value) -> Result<(Location, Location), String> {
+    let (url, chart, revision) = (source["repoURL"].text(), source["chart"].text(), source["targetRevision"].scalar());
+    if url.is_empty() {
+        return Err("it names no repository; add repoURL".into());
+    }
+    if !chart.is_empty() {
+        // Beside an `oci://` URL, Argo CD ignores `chart`. People write it for the URL's last part, or for the next one.
+        let is_named_twice = is_oci(source) && url.trim_end_matches('/').ends_with(&format!("/{chart}"));
+        let folder = match is_named_twice {
+            true => renderers.sources.artifact(url, &revision)?,
+            false => renderers.sources.chart(url, chart, &revision)?,
+        };
+        return Ok((folder.clone(), folder));
+    }
+    let root = match is_oci(source) {
+        true => renderers.sources.artifact(url, &revision)?,
+        false => renderers.sources.repository(url, &revision)?,
+    };
+    let folder = root.join(source["path"].scalar())?;
+    Ok((root, folder))
+}
+
+/// The source, as the `.argocd-source` files in its folder change it.
+fn with_overrides(source: &Value, folder: &Location, application: &str, notes: &mut Output) -> Result<Value, String> {
+    let mut source = source.clone();
+    for name in [".argocd-source.yaml".into(), format!(".argocd-source-{application}.yaml")] {
+        let Some(file) = folder.find(name)? else { continue };
+        notes.covered.extend(file.user_paths());
+        let mut patch = data::parse(&file.read()?, file)?;
+        map_in(&mut patch).retain(|key, _| TOOLS.contains(&key.as_str()));
+        json_patch::merge(&mut source, &patch);
+    }
+    Ok(source)
+}
+
+fn tool_of(source: &Value, folder: &Location) -> Result<&'static str, String> {
+    // Argo CD drops settings that are empty, but for a plug-in's.
+    let is_named = |tool: &&str| if *tool == "plugin" { source[tool].is_object() } else { !source[tool].is_blank() };
+    match TOOLS.into_iter().filter(is_named).collect::<Vec<_>>()[..] {
+        [first, second, ..] => Err(format!("it has both `{first}` and `{second}`, which Argo CD refuses; remove one")),
+        [named] => Ok(named),
+        [] if !source["chart"].is_blank() => Ok("helm"),
+        [] if kustomization_in(folder)?.is_some() => Ok("kustomize"),
+        [] if folder.has(CHART_FILE) => Ok("helm"),
+        [] => Ok("directory"),
+    }
+}
+
+fn overlay(variables: Variables<'_>, folder: &Location) -> Overlay {
+    let options = &variables.source["kustomize"];
+    let filled =
+        |map: &Value| map.entries().map(|(key, value)| (key.clone(), variables.fill(&value.scalar()))).collect();
+    let is_kept =
+        |path: &String| !options["ignoreMissingComponents"].is_true() || !matches!(folder.find(path), Ok(None));
+    Overlay {
+        namespace: options["namespace"].scalar(),
+        name_prefix: options["namePrefix"].scalar(),
+        name_suffix: options["nameSuffix"].scalar(),
+        images: options["images"].items().iter().map(|entry| image(&variables.fill(entry.text()))).collect(),
+        patches: options["patches"].items().to_vec(),
+        components: options["components"].items().iter().map(Lenient::scalar).filter(is_kept).collect(),
+        labels: if options["commonLabels"].is_blank() { Value::Null } else { filled(&options["commonLabels"]) },
+        labels_templates: !options["labelWithoutSelector"].is_true() || options["labelIncludeTemplates"].is_true(),
+        annotations: options["commonAnnotations"].clone(),
+    }
+}
+
+/// As `kustomize edit set image` reads its argument.
+fn image(entry: &str) -> Value {
+    let (name, image) = split_pin(entry);
+    let (image, digest) = image.split_once('@').unwrap_or((image, ""));
+    let (new_name, tag) = image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((image, ""));
+    let new_name = if entry.contains('=') { new_name } else { "" };
+    json!({"name": name, "newName": new_name, "newTag": tag, "digest": digest})
+}

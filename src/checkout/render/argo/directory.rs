@@ -1,0 +1,46 @@
+//! A source that is a folder of manifests.
+
+use serde_json::Value;
+
+use crate::checkout::render::location::Location;
+use crate::checkout::render::output::{Output, Part};
+use crate::checkout::render::{globs, manifests};
+use crate::syntax::document::Lenient;
+
+const SKIP_MARK: &str = "+argocd:skip-file-rendering";
+
+/// `options` is the source's `directory`.
+pub fn read(folder: &Location, options: &Value) -> Result<Output, String> {
+    let pattern =
+        |key: &str| options[key].as_str().filter(|text| !text.is_empty()).map(globs::across_segments).transpose();
+    let (include, exclude) = (pattern("include")?, pattern("exclude")?);
+    let mut output = Output { title: Some(format!("folder {folder}")), ..Output::default() };
+    manifests::empty_submodules(folder).into_iter().for_each(|cause| output.add_gap(cause));
+    let mut other_yaml = None;
+    for entry in folder.walk(|_| options["recurse"].is_true())? {
+        let is_wanted = !entry.is_folder
+            && !exclude.as_ref().is_some_and(|pattern| pattern.is_match(&entry.relative))
+            && include.as_ref().is_none_or(|pattern| pattern.is_match(&entry.relative));
+        match entry.relative.rsplit_once('.').filter(|_| is_wanted).map(|(_, extension)| extension) {
+            Some("jsonnet") => output.add_gap(format!(
+                "{} in {folder} is Jsonnet, which is not run; pipe its output to `mirrorgate check -`",
+                entry.relative
+            )),
+            Some("yaml" | "yml" | "json") => {
+                let manifest = manifests::read(&entry, &mut output);
+                other_yaml = other_yaml.or(manifest.is_none().then(|| entry.relative.clone()));
+                let Some((file, text)) = manifest.filter(|(_, text)| !text.contains(SKIP_MARK)) else { continue };
+                output.covered.extend(file.user_paths());
+                output.parts.push(Part { is_verbatim: true, ..file.part(text) });
+            }
+            _ => {}
+        }
+    }
+    // A plug-in can claim a folder without being named in the Application.
+    if let Some(file) = other_yaml.filter(|_| output.parts.is_empty() && output.gaps.is_empty()) {
+        output.add_gap(format!(
+            "{folder} holds {file} but no manifest; if a plug-in renders it, pipe that output to `mirrorgate check -`"
+        ));
+    }
+    Ok(output)
+}

@@ -1,0 +1,116 @@
+//! An ApplicationSet's Git generator: parameters from a repository's folders or files.
+
+use std::path::Path;
+
+use globset::GlobMatcher;
+use serde_json::{Value, json};
+
+use crate::checkout::render::data;
+use crate::checkout::render::limits::check_size;
+use crate::checkout::render::location::{Entry, Location};
+use crate::checkout::render::sources::Sources;
+use crate::checkout::render::{globs, manifests};
+use crate::syntax::document::{Lenient, map_in};
+
+pub fn parameters(sources: &Sources<'_>, generator: &Value, is_go: bool) -> Result<Vec<Value>, String> {
+    let root = sources.repository(generator["repoURL"].text(), &generator["revision"].scalar())?;
+    let paths = Paths { prefix: generator["pathParamPrefix"].text(), is_go };
+    if !generator["directories"].items().is_empty() {
+        // To Go's `path.Match`, two stars are one.
+        let wanted = Patterns::of(&generator["directories"], |pattern| globs::by_segment(&pattern.replace("**", "*")))?;
+        let is_visible = |entry: &Entry| !entry.relative.split('/').any(|name| name.starts_with('.'));
+        let folders =
+            wanted.entries_in(&root, sources)?.into_iter().filter(|entry| entry.is_folder && is_visible(entry));
+        return Ok(folders.map(|entry| paths.added_to(json!({}), &entry.relative, None)).collect());
+    }
+    // It is Git's own pattern, in which a star crosses slashes.
+    let wanted = Patterns::of(&generator["files"], globs::across_segments)?;
+    let (mut all, mut size) = (Vec::new(), 0);
+    for entry in wanted.entries_in(&root, sources)?.into_iter().filter(|entry| !entry.is_folder) {
+        let (folder, name) = entry.relative.rsplit_once('/').unwrap_or((".", &entry.relative));
+        let file = entry.location?;
+        let text = file.read()?;
+        size += text.len();
+        check_size(size, "what its generator reads")?;
+        let objects = match data::parse(&text, file)? {
+            Value::Array(objects) => objects,
+            object => vec![object],
+        };
+        all.extend(objects.into_iter().map(|object| paths.added_to(object, folder, Some(name))));
+    }
+    Ok(all)
+}
+
+struct Patterns {
+    included: Vec<GlobMatcher>,
+    excluded: Vec<GlobMatcher>,
+}
+
+impl Patterns {
+    fn of(list: &Value, compile: impl Fn(&str) -> Result<GlobMatcher, String>) -> Result<Patterns, String> {
+        let compile_all = |is_excluded: bool| {
+            let entries = list.items().iter().filter(|entry| entry["exclude"].is_true() == is_excluded);
+            entries.map(|entry| compile(entry["path"].text().trim_start_matches("./"))).collect::<Result<_, _>>()
+        };
+        Ok(Patterns { included: compile_all(false)?, excluded: compile_all(true)? })
+    }
+
+    /// A matrix asks once for each of its first results, so only the folder that all patterns lie in is listed.
+    fn entries_in(&self, root: &Location, sources: &Sources<'_>) -> Result<Vec<Entry>, String> {
+        let mut starts = self.included.iter().map(|pattern| Path::new(globs::plain_folder(pattern.glob().glob())));
+        let first = starts.next().unwrap_or(Path::new(""));
+        let common = first.ancestors().find(|folder| starts.clone().all(|other| other.starts_with(folder)));
+        let common = common.unwrap_or(Path::new(""));
+        let Some(folder) = root.find(common)?.filter(Location::is_folder) else { return Ok(Vec::new()) };
+        for cause in manifests::empty_submodules(&folder) {
+            if folder.is_empty_folder() {
+                return Err(cause);
+            }
+            sources.warn(cause);
+        }
+        let mut entries = folder.walk(|_| true)?;
+        entries.iter_mut().for_each(|entry| entry.relative = common.join(&entry.relative).to_string_lossy().into());
+        entries.retain(|entry| self.hold(&entry.relative));
+        Ok(entries)
+    }
+
+    fn hold(&self, path: &str) -> bool {
+        let matches = |patterns: &[GlobMatcher]| patterns.iter().any(|pattern| pattern.is_match(path));
+        matches(&self.included) && !matches(&self.excluded)
+    }
+}
+
+struct Paths<'p> {
+    prefix: &'p str,
+    is_go: bool,
+}
+
+impl Paths<'_> {
+    fn added_to(&self, mut object: Value, folder: &str, file: Option<&str>) -> Value {
+        let basename = folder.rsplit('/').next().unwrap_or(folder);
+        let mut names = vec![("basename", basename.into()), ("basenameNormalized", normalized(basename))];
+        names.extend(
+            file.into_iter().flat_map(|file| [("filename", file.into()), ("filenameNormalized", normalized(file))]),
+        );
+        if self.is_go {
+            let mut path = json!({"path": folder, "segments": folder.split('/').collect::<Vec<_>>()});
+            names.into_iter().for_each(|(key, name)| path[key] = name.into());
+            let (key, value) =
+                if self.prefix.is_empty() { ("path", path) } else { (self.prefix, json!({"path": path})) };
+            map_in(&mut object).insert(key.into(), value);
+            return object;
+        }
+        let path = if self.prefix.is_empty() { "path".into() } else { format!("{}.path", self.prefix) };
+        let mut flat = data::flattened(&object);
+        flat.extend(names.into_iter().map(|(key, name)| (format!("{path}.{key}"), name.into())));
+        flat.extend(folder.split('/').enumerate().map(|(index, name)| (format!("{path}[{index}]"), name.into())));
+        flat.insert(path, folder.into());
+        flat.into()
+    }
+}
+
+/// As an object's name has to be.
+fn normalized(name: &str) -> String {
+    let name = name.to_lowercase().replace(|c: char| !matches!(c, 'a'..='z' | '0'..='9' | '.'), "-");
+    name.trim_matches(['-', '.']).into()
+}

@@ -1,0 +1,177 @@
+//! Renders a HelmRelease as helm-controller would install it.
+
+use serde_json::{Value, json};
+
+use super::sources::FluxSources;
+use super::surroundings::{Reference, Surroundings};
+use crate::checkout::input::CHART_FILE;
+use crate::checkout::render::data;
+use crate::checkout::render::helm::{Release, Setting};
+use crate::checkout::render::kustomize::{Base, Overlay};
+use crate::checkout::render::location::Location;
+use crate::checkout::render::output::{Download, Output, Step, Wanted};
+use crate::checkout::render::renderers::Renderers;
+use crate::engine::model::finding::RefType;
+use crate::syntax::document::Lenient;
+use crate::syntax::document::hash::sha256;
+
+const MAX_NAME_BYTES: usize = 53;
+
+#[derive(Clone, Copy)]
+struct Installation<'f> {
+    renderers: Renderers<'f>,
+    sources: &'f FluxSources<'f>,
+    object: &'f Value,
+    surroundings: &'f dyn Surroundings,
+}
+
+pub fn follow(
+    renderers: Renderers<'_>,
+    sources: &FluxSources<'_>,
+    object: &Value,
+    surroundings: &dyn Surroundings,
+) -> Step {
+    let (spec, installation) = (&object["spec"], Installation { renderers, sources, object, surroundings });
+    let (pointer, name) = match spec["chartRef"].is_object() {
+        true => ("/spec/chartRef", &spec["chartRef"]["name"]),
+        false => ("/spec/chart/spec/chart", &spec["chart"]["spec"]["chart"]),
+    };
+    let mut notes = Output::default();
+    let mut output = installation.render(&mut notes).unwrap_or_else(Output::failed);
+    output.take_notes_of(&notes);
+    Step::new(pointer, RefType::Chart, name.text(), Ok(output)).in_namespace(namespace_of(object))
+}
+
+fn namespace_of(object: &Value) -> &str {
+    object["spec"]["targetNamespace"].text_or(object["metadata"]["namespace"].text())
+}
+
+fn name_of(object: &Value) -> String {
+    let (spec, own) = (&object["spec"], object["metadata"]["name"].text());
+    let name = match (spec["releaseName"].text(), spec["targetNamespace"].text()) {
+        ("", "") => own.into(),
+        ("", namespace) => format!("{namespace}-{own}"),
+        (name, _) => name.into(),
+    };
+    if name.len() <= MAX_NAME_BYTES {
+        return name;
+    }
+    format!("{}-{}", &name[..name.floor_char_boundary(40)], &sha256(name.as_bytes())[..12])
+}
+
+impl Installation<'_> {
+    fn render(self, notes: &mut Output) -> Result<Output, String> {
+        let spec = &self.object["spec"];
+        let (chart, mut release) = self.chart(notes)?;
+        (release.name, release.namespace) = (name_of(self.object), namespace_of(self.object).into());
+        release.switches.extend((spec["install"]["crds"] != "Skip").then_some("--include-crds"));
+        release
+            .switches
+            .extend(spec["install"]["disableSchemaValidation"].is_true().then_some("--skip-schema-validation"));
+        self.add_values(&mut release, notes);
+        if !notes.secrets.is_empty() {
+            notes.secrets.drop_those_in(&self.open_text(&chart));
+        }
+        let mut output = self.renderers.helm.render(&chart, &release);
+        for post_renderer in spec["postRenderers"].items() {
+            self.post_render(&chart, &post_renderer["kustomize"], &mut output);
+        }
+        Ok(output)
+    }
+
+    /// The chart, and a release with its own value files.
+    fn chart(self, notes: &mut Output) -> Result<(Location, Release), String> {
+        let reference = Reference::new(&self.object["spec"]["chartRef"], self.object);
+        let (template, owner) = match reference.kind {
+            "" => (&self.object["spec"]["chart"]["spec"], self.object),
+            "HelmChart" => reference.find(self.surroundings).map(|chart| (&chart["spec"], chart))?,
+            kind => {
+                let release = Release { is_published: kind == "OCIRepository", ..Release::default() };
+                return Ok((self.sources.files(&reference, self.surroundings)?, release));
+            }
+        };
+        let (source, name) = (Reference::new(&template["sourceRef"], owner), template["chart"].scalar());
+        if source.kind.is_empty() {
+            return Err("it names no source for its chart; add sourceRef".into());
+        }
+        let is_published = source.kind == "HelmRepository";
+        let (root, chart) = if is_published {
+            let repository = source.find(self.surroundings)?;
+            let version =
+                Some(template["version"].scalar()).filter(|version| !version.is_empty()).unwrap_or("*".into());
+            let chart = self.renderers.sources.chart(repository["spec"]["url"].text(), &name, &version);
+            let wanted = Wanted::FluxChart { repository: repository.clone(), name, version };
+            notes.downloads.push(Download { site: None, wanted });
+            let chart = chart?;
+            (chart.clone(), chart)
+        } else {
+            let root = self.sources.files(&source, self.surroundings)?;
+            (root.clone(), root.join(name.trim_start_matches('/'))?)
+        };
+        let mut values = Vec::new();
+        for path in data::strings(&template["valuesFiles"]).into_iter().map(|path| path.trim_start_matches('/')) {
+            let file =
+                if template["ignoreMissingValuesFiles"].is_true() { root.find(path)? } else { Some(root.join(path)?) };
+            notes.covered.extend(file.iter().flat_map(Location::user_paths));
+            values.extend(file.map(|file| file.read()).transpose()?);
+        }
+        Ok((chart, Release { is_published, drops_defaults: !values.is_empty(), values, ..Release::default() }))
+    }
+
+    /// What cannot be read is a gap in `notes`.
+    fn add_values(self, release: &mut Release, notes: &mut Output) {
+        let spec = &self.object["spec"];
+        for field in spec["valuesFrom"].items() {
+            let (reference, key) = (Reference::new(field, self.object), field["valuesKey"].text_or("values.yaml"));
+            let text = reference.data(self.surroundings).and_then(|data| match data.get(key) {
+                None if !reference.is_optional => {
+                    Err(format!("{} has no key {key}; correct valuesKey", reference.title()))
+                }
+                value => Ok(value.map(Lenient::scalar)),
+            });
+            let text = text.inspect_err(|cause| notes.add_gap(format!("some values were left out: {cause}")));
+            let Ok(Some(text)) = text else { continue };
+            if reference.is_secret() {
+                notes.secrets.add(&text);
+            }
+            match field["targetPath"].text() {
+                "" => release.values.push(text),
+                path => release.settings.push((path.into(), setting(&text))),
+            }
+        }
+        release.values.extend(spec["values"].is_object().then(|| spec["values"].to_string()));
+    }
+
+    /// What names the release's images in the open: its own values, and the defaults of its chart and subcharts.
+    fn open_text(self, chart: &Location) -> String {
+        let entries = self.renderers.sources.unpacked(chart).and_then(|chart| chart.walk(|_| true)).unwrap_or_default();
+        let defaults = entries.into_iter().filter(|entry| [CHART_FILE, "values.yaml"].contains(&entry.name()));
+        let texts = defaults.filter_map(|entry| entry.location.ok()?.read().ok());
+        texts.chain([self.object["spec"].to_string()]).collect()
+    }
+
+    /// If it fails, the objects stay as they were, beside a gap.
+    fn post_render(self, chart: &Location, settings: &Value, output: &mut Output) {
+        let (images, mut patches) = (settings["images"].items().to_vec(), settings["patches"].items().to_vec());
+        // Older versions of the API have these two, with each patch as an object.
+        patches
+            .extend(settings["patchesStrategicMerge"].items().iter().map(|patch| json!({"patch": patch.to_string()})));
+        let with_target = |entry: &Value| json!({"target": entry["target"], "patch": entry["patch"].to_string()});
+        patches.extend(settings["patchesJson6902"].items().iter().map(with_target));
+        if output.parts.is_empty() || (images.is_empty() && patches.is_empty()) {
+            return;
+        }
+        let overlay = Overlay { images, patches, ..Overlay::default() };
+        let built = self.renderers.kustomize.build(&Base::Objects(chart, &output.parts), &overlay);
+        if built.gaps.is_empty() {
+            output.parts = built.parts;
+        }
+        built.gaps.iter().for_each(|gap| output.add_gap(format!("its postRenderers were left out: {}", gap.cause)));
+    }
+}
+
+/// Quotes make it a string.
+fn setting(text: &str) -> Setting {
+    let unquoted = ['"', '\''].iter().find_map(|quote| text.strip_prefix(*quote)?.strip_suffix(*quote));
+    unquoted.map_or(Setting::Typed(text.into()), |text| Setting::Text(text.into()))
+}

@@ -1,0 +1,128 @@
+//! Builds a Flux Kustomization as kustomize-controller does.
+
+use serde_json::Value;
+
+use super::sources::FluxSources;
+use super::substitution::Substitution;
+use super::surroundings::{Reference, Surroundings};
+use crate::checkout::kustomize::KUSTOMIZATION_FILES;
+use crate::checkout::render::kustomize::{Base, Overlay, kustomization_in};
+use crate::checkout::render::location::{Entry, Location};
+use crate::checkout::render::manifests;
+use crate::checkout::render::output::{Output, Step};
+use crate::checkout::render::renderers::Renderers;
+use crate::checkout::render::secrets::Secrets;
+use crate::engine::model::finding::RefType;
+use crate::syntax::document::Lenient;
+use crate::syntax::document::text::shortened;
+
+/// As kustomize prints a label or an annotation of the object itself.
+const OPT_OUT: &str = "\n    kustomize.toolkit.fluxcd.io/substitute: disabled\n";
+const SECRET: &str = "\nkind: Secret\n";
+
+pub fn follow(
+    renderers: Renderers<'_>,
+    sources: &FluxSources<'_>,
+    object: &Value,
+    surroundings: &dyn Surroundings,
+) -> Step {
+    let spec = &object["spec"];
+    let source = Reference::new(&spec["sourceRef"], object);
+    let output = sources.files(&source, surroundings).and_then(|root| {
+        let is_guessed = source.is_own_repository() && !root.path().join(".git").exists();
+        let hint = if is_guessed { ", or give the repository's top folder" } else { "" };
+        let folder = root.join(spec["path"].scalar().trim_start_matches('/')).map_err(|cause| cause + hint)?;
+        let mut output = build(renderers, &folder, spec)?;
+        if let Err(cause) = substitute(renderers, object, surroundings, &mut output) {
+            output.add_gap(cause);
+        }
+        Ok(output)
+    });
+    Step::new("/spec/sourceRef", RefType::Git, &source.title(), output)
+}
+
+fn build(renderers: Renderers<'_>, folder: &Location, spec: &Value) -> Result<Output, String> {
+    let is_kept = |path: &String| !spec["ignoreMissingComponents"].is_true() || !matches!(folder.find(path), Ok(None));
+    let overlay = Overlay {
+        namespace: spec["targetNamespace"].scalar(),
+        name_prefix: spec["namePrefix"].scalar(),
+        name_suffix: spec["nameSuffix"].scalar(),
+        images: spec["images"].items().to_vec(),
+        patches: spec["patches"].items().to_vec(),
+        components: spec["components"].items().iter().map(Lenient::scalar).filter(is_kept).collect(),
+        labels: spec["commonMetadata"]["labels"].clone(),
+        labels_templates: false,
+        annotations: spec["commonMetadata"]["annotations"].clone(),
+    };
+    if kustomization_in(folder)?.is_some() {
+        return Ok(renderers.kustomize.build(&Base::Folder(folder), &overlay));
+    }
+    let mut notes = Output::default();
+    let mut output = renderers.kustomize.build(&Base::Resources(folder, resources(folder, &mut notes)?), &overlay);
+    output.take_notes_of(&notes);
+    Ok(output)
+}
+
+/// For a folder with no kustomization: every manifest below it, and as a whole each folder that has one.
+fn resources(folder: &Location, notes: &mut Output) -> Result<Vec<String>, String> {
+    let is_whole = |entry: &Entry| {
+        entry.location.as_ref().is_ok_and(|folder| KUSTOMIZATION_FILES.iter().any(|name| folder.has(name)))
+    };
+    manifests::empty_submodules(folder).into_iter().for_each(|cause| notes.add_gap(cause));
+    let mut entries = folder.walk(|entry| !is_whole(entry) && entry.name() != ".github")?;
+    entries.retain(|entry| match entry.is_folder {
+        true => is_whole(entry),
+        false => {
+            [".yaml", ".yml"].iter().any(|ending| entry.relative.ends_with(ending))
+                && manifests::read(entry, notes).is_some()
+        }
+    });
+    Ok(entries.into_iter().map(|entry| entry.relative).collect())
+}
+
+fn substitute(
+    renderers: Renderers<'_>,
+    object: &Value,
+    surroundings: &dyn Surroundings,
+    output: &mut Output,
+) -> Result<(), String> {
+    let (post_build, mut variables) = (&object["spec"]["postBuild"], Substitution::default());
+    let setting = |(name, value): (&String, &Value)| (name.clone(), value.scalar().replace('\n', ""));
+    for field in post_build["substituteFrom"].items() {
+        let reference = Reference::new(field, object);
+        match reference.data(surroundings) {
+            Ok(data) => {
+                let secret = data.iter().filter(|_| reference.is_secret());
+                variables.secret_values.extend(secret.map(|entry| setting(entry).1));
+                variables.values.extend(data.iter().map(setting));
+            }
+            Err(cause) => {
+                output.add_gap(format!("some variables were not filled in: {cause}"));
+                variables.is_incomplete = true;
+            }
+        }
+    }
+    variables.values.extend(post_build["substitute"].entries().map(setting));
+    if variables.values.is_empty() && post_build["substituteStrategy"] != "Always" {
+        return Ok(());
+    }
+    let open_text: String = output.parts.iter().map(|part| &*part.text).filter(|text| !text.contains(SECRET)).collect();
+    let mut parts = output.parts.iter_mut().filter(|part| !part.text.contains(OPT_OUT));
+    let filled_in = parts.try_for_each(|part| variables.substitute(&part.text).map(|text| part.text = text));
+    let mut secrets = Secrets::default();
+    variables.secrets_put_in.iter().for_each(|value| secrets.add(value));
+    secrets.drop_those_in(&open_text);
+    output.secrets.add_all(&secrets);
+    filled_in?;
+    if !variables.unset.is_empty() {
+        let names = Vec::from_iter(variables.unset).join(", ");
+        let (name, names) = (object["metadata"]["name"].text(), shortened(&names, 200));
+        renderers.sources.warn(format!("the Kustomization {name} does not set {names}, which Flux then leaves empty"));
+    }
+    match variables.unsupported.first() {
+        Some(expression) => {
+            Err(format!("{} is a form that is not filled in; use a plain variable", shortened(expression, 80)))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,90 @@
+//! Which code renders each sort of root and deployer.
+
+use super::argo::{application, application_set};
+use super::deployers::{Found, Role};
+use super::flux::{FluxSources, Surroundings, helm_release, kustomization};
+use super::helm::Release;
+use super::kustomize::{Base, Overlay};
+use super::output::{Output, Part, Site, Step, UserFile};
+use super::pattern::{install, operator};
+use super::renderers::Renderers;
+use super::roots::{Candidate, Sort};
+use super::tree::Render;
+use crate::checkout::input::CHART_FILE;
+use crate::engine::model::finding::RefType;
+
+#[derive(Clone, Copy)]
+pub struct Follower<'f> {
+    pub renderers: Renderers<'f>,
+    pub flux_sources: &'f FluxSources<'f>,
+    /// For objects that name none, and the release of a chart that is a root.
+    pub default_namespace: &'f str,
+}
+
+impl Follower<'_> {
+    pub fn start(self, candidate: &Candidate<'_>) -> Render {
+        let is_packed = candidate.sort == Sort::Chart && !candidate.path.ends_with(CHART_FILE);
+        let path = if is_packed { &candidate.path } else { candidate.folder() };
+        let Renderers { helm, kustomize, sources, .. } = self.renderers;
+        let locate = |path| {
+            sources
+                .checkouts
+                .locate(path)
+                .ok_or("it reaches outside the given paths; give a folder that holds all of it".to_owned())
+        };
+        let (kind, reference_type, output) = match &candidate.sort {
+            Sort::Piece => ("", RefType::Url, Ok(Output::default())),
+            Sort::File(text) => {
+                let file = Some(UserFile { path: candidate.path.clone(), name: candidate.name.into() });
+                let part = Part { text: text.to_string(), file, is_verbatim: true, ..Part::default() };
+                ("File", RefType::Url, Ok(Output { parts: vec![part], ..Output::default() }))
+            }
+            Sort::Pattern(root) => {
+                let objects = || install::objects(sources, &locate(root)?, &locate(&candidate.path)?);
+                ("Pattern", RefType::Chart, objects())
+            }
+            Sort::Kustomization => {
+                let build = |folder| kustomize.build(&Base::Folder(&folder), &Overlay::default());
+                ("Kustomization", RefType::Url, locate(path).map(build))
+            }
+            Sort::Chart => {
+                let (name, namespace) = ("release-name".into(), self.default_namespace.into());
+                let release = Release { name, namespace, switches: vec!["--include-crds"], ..Release::default() };
+                ("Chart", RefType::Chart, locate(path).map(|chart| helm.render(&chart, &release)))
+            }
+        };
+        let reference = locate(path).map_or(candidate.name.into(), |location| location.to_string());
+        let step = Step::new("", reference_type, &reference, output).in_namespace(self.default_namespace);
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        let site = Site { kind: kind.into(), name, place: Some((candidate.name.into(), 1)), ..Site::default() };
+        let pattern = matches!(candidate.sort, Sort::Pattern(_)).then(|| format!("pattern {reference}"));
+        Render { via: step.output.title.clone().or(pattern).into_iter().collect(), site, step }
+    }
+
+    pub fn steps(self, deployer: &Found, surroundings: &dyn Surroundings) -> Vec<Step> {
+        let (renderers, object) = (self.renderers, &deployer.object);
+        match deployer.role {
+            _ if deployer.has_placeholders() && deployer.role != Role::Unfollowed => {
+                vec![refusal(
+                    deployer,
+                    "it has placeholders that another controller fills in; check the object that this makes",
+                )]
+            }
+            Role::Application => application::follow(renderers, object),
+            Role::ApplicationSet => application_set::follow(renderers, object),
+            Role::Pattern => vec![operator::follow(renderers, object)],
+            Role::FluxKustomization => vec![kustomization::follow(renderers, self.flux_sources, object, surroundings)],
+            Role::HelmRelease => vec![helm_release::follow(renderers, self.flux_sources, object, surroundings)],
+            Role::Unfollowed | Role::Wrapper | Role::Named => {
+                vec![refusal(
+                    deployer,
+                    "this kind is not followed; render what it deploys, and pipe that to `mirrorgate check -`",
+                )]
+            }
+        }
+    }
+}
+
+pub fn refusal(deployer: &Found, cause: &str) -> Step {
+    Step::new("", RefType::Url, &deployer.title(), Err(cause.into()))
+}

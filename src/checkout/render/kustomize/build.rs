@@ -1,0 +1,55 @@
+//! One run of `kustomize build`.
+
+use super::copies::{Copies, Pool};
+use super::overlay::Overlay;
+use super::stage::{Base, Stage, kustomization_in};
+use crate::checkout::render::helm::Helm;
+use crate::checkout::render::location::LocationId;
+use crate::checkout::render::output::Output;
+use crate::checkout::render::parallel::Memo;
+use crate::checkout::render::programs::Programs;
+use crate::checkout::render::scratch::Scratch;
+use crate::checkout::render::sources::Sources;
+
+/// A base, by its folder, its paths and its objects.
+type Key = (LocationId, Option<Vec<String>>, Vec<String>, Overlay);
+
+pub struct Kustomize<'k> {
+    programs: &'k Programs,
+    pool: Pool<'k>,
+    sources: &'k Sources<'k>,
+    helm: &'k Helm<'k>,
+    builds: Memo<Key, Output>,
+}
+
+impl<'k> Kustomize<'k> {
+    pub fn new(programs: &'k Programs, scratch: &'k Scratch, sources: &'k Sources<'k>, helm: &'k Helm<'k>) -> Self {
+        Kustomize { programs, pool: Pool::new(scratch), sources, helm, builds: Memo::default() }
+    }
+
+    /// A failure is a gap.
+    pub fn build(&self, base: &Base<'_>, overlay: &Overlay) -> Output {
+        let (folder, paths, objects) = match base {
+            Base::Folder(folder) => (folder, None, Vec::new()),
+            Base::Resources(folder, paths) => (folder, Some(paths.clone()), Vec::new()),
+            Base::Objects(folder, parts) => (folder, None, parts.iter().map(|part| part.text.clone()).collect()),
+        };
+        self.builds.get((folder.id(), paths, objects, overlay.clone()), || {
+            let mut stage = match Copies::new(&self.pool) {
+                Ok(copies) => Stage::new(self.programs, self.sources, self.helm, copies),
+                Err(cause) => return Output::failed(cause),
+            };
+            let title = Some(format!("kustomization {folder}"));
+            match stage.build(base, overlay) {
+                Ok(parts) => Output { title, parts, ..stage.notes },
+                Err(cause) => {
+                    let tried = kustomization_in(folder).ok().flatten().map_or(Vec::new(), |file| file.user_paths());
+                    let Output { gaps, mut downloads, .. } = stage.notes;
+                    // The user's own files are now checked as they lie, which reports what they fetch.
+                    downloads.retain(|download| download.site.as_ref().is_none_or(|site| site.place.is_none()));
+                    Output { title, tried, gaps, downloads, ..Output::default() }.with_gap(cause)
+                }
+            }
+        })
+    }
+}

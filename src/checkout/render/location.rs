@@ -1,0 +1,256 @@
+//! Paths that cannot leave their source. Every file of a repository is reached through one.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::limits::{MAX_LISTED, check_size};
+use super::output::{Part, UserFile};
+use crate::checkout::kustomize::shown;
+use crate::syntax::document::encoding;
+
+/// The paths of the command line, each canonical and as it was written.
+#[derive(Debug, Default)]
+pub struct Spellings(Vec<(PathBuf, PathBuf)>);
+
+impl Spellings {
+    pub fn of<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Spellings {
+        Spellings(paths.filter_map(|path| Some((path.canonicalize().ok()?, path.clone()))).collect())
+    }
+
+    fn name(&self, path: &Path) -> String {
+        let spelled = self.0.iter().find_map(|(canonical, written)| {
+            let rest = path.strip_prefix(canonical).ok()?;
+            Some(if rest.as_os_str().is_empty() { written.clone() } else { written.join(rest) })
+        });
+        let name = spelled.as_deref().unwrap_or_else(|| shown(path)).display().to_string();
+        if name.is_empty() { ".".into() } else { name }
+    }
+}
+
+/// Texts that a render takes for the user's files, by canonical path, in place of what is on the disk.
+pub type Drafts = HashMap<PathBuf, String>;
+
+/// Whose files a source holds.
+#[derive(Debug)]
+pub enum Owner {
+    User(Arc<Spellings>, Arc<Drafts>),
+    /// Fetched or unpacked. The text says what it is.
+    Elsewhere(String),
+    /// Put together from other sources. Holds the original of each file.
+    Copies(String, BTreeMap<PathBuf, Location>),
+}
+
+/// The root of a source, and a path in it.
+pub type LocationId = (PathBuf, PathBuf);
+
+#[derive(Debug)]
+struct Source {
+    root: PathBuf,
+    owner: Owner,
+}
+
+/// A file or folder that exists, inside a checkout, a chart or an artifact.
+#[derive(Debug, Clone)]
+pub struct Location {
+    source: Arc<Source>,
+    /// Canonical.
+    path: PathBuf,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let inside = self.path.strip_prefix(&self.source.root).unwrap_or(&self.path);
+        match &self.source.owner {
+            Owner::User(spellings, _) => formatter.write_str(&spellings.name(&self.path)),
+            Owner::Copies(_, originals) if let Some(original) = originals.get(inside) => original.fmt(formatter),
+            Owner::Elsewhere(title) | Owner::Copies(title, _) if inside == Path::new("") => formatter.write_str(title),
+            Owner::Elsewhere(title) | Owner::Copies(title, _) => write!(formatter, "{} of {title}", inside.display()),
+        }
+    }
+}
+
+impl Location {
+    pub fn root_of(folder: &Path, owner: Owner) -> Result<Location, String> {
+        let root = folder.canonicalize().map_err(|error| format!("{}: cannot open it: {error}", folder.display()))?;
+        Ok(Location { path: root.clone(), source: Source { root, owner }.into() })
+    }
+
+    pub fn root(&self) -> Location {
+        Location { source: self.source.clone(), path: self.source.root.clone() }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Tells it from any other, also from the same folder in a source that reaches further.
+    pub fn id(&self) -> LocationId {
+        (self.source.root.clone(), self.path.clone())
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.path.is_dir()
+    }
+
+    pub fn is_empty_folder(&self) -> bool {
+        self.path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
+    }
+
+    /// `None` if there is no such file or folder.
+    pub fn find(&self, relative: impl AsRef<Path>) -> Result<Option<Location>, String> {
+        let joined = self.path.join(&relative);
+        let path = joined.canonicalize().ok();
+        // A missing one is judged too, so that the answer does not tell what lies outside.
+        if !self.may_reach(&path.clone().unwrap_or_else(|| without_dots(&joined))) {
+            let (relative, root) = (relative.as_ref().display(), self.root());
+            return Err(format!(
+                "{relative}, from {self}, leads out of the files of {root}; correct it, or give a folder that holds both"
+            ));
+        }
+        Ok(path.map(|path| Location { source: self.source.clone(), path }))
+    }
+
+    pub fn join(&self, relative: impl AsRef<Path>) -> Result<Location, String> {
+        let missing = || format!("{self} has no {}; correct the path", relative.as_ref().display());
+        self.find(&relative)?.ok_or_else(missing)
+    }
+
+    /// Git's own folder is no part of a source, and may hold a token.
+    pub fn may_reach(&self, canonical: &Path) -> bool {
+        let inside = canonical.strip_prefix(&self.source.root);
+        inside.is_ok_and(|inside| inside.iter().all(|name| !name.eq_ignore_ascii_case(".git")))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.path.join(name).is_file()
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>, String> {
+        if let Owner::User(_, drafts) = &self.source.owner
+            && let Some(draft) = drafts.get(&self.path)
+        {
+            return Ok(draft.clone().into_bytes());
+        }
+        let unreadable = |error: std::io::Error| format!("{self}: cannot read it: {error}; check its permissions");
+        let metadata = self.path.metadata().map_err(unreadable)?;
+        // Reading a pipe would never end.
+        if !metadata.is_file() {
+            return Err(format!("{self} is no file; correct the path"));
+        }
+        check_size(metadata.len() as usize, self)?;
+        std::fs::read(&self.path).map_err(unreadable)
+    }
+
+    pub fn read(&self) -> Result<String, String> {
+        Ok(encoding::decode(self.bytes()?).map_err(|problem| problem.in_file(&self.to_string()))?.0)
+    }
+
+    pub fn user_file(&self) -> Option<UserFile> {
+        match &self.source.owner {
+            Owner::User(spellings, _) => Some(UserFile { path: self.path.clone(), name: spellings.name(&self.path) }),
+            Owner::Elsewhere(_) => None,
+            Owner::Copies(_, originals) => originals.get(self.path.strip_prefix(&self.source.root).ok()?)?.user_file(),
+        }
+    }
+
+    /// The user's files that are this one, or that lie in it.
+    pub fn user_paths(&self) -> Vec<PathBuf> {
+        match &self.source.owner {
+            Owner::User(..) => vec![self.path.clone()],
+            Owner::Elsewhere(_) => Vec::new(),
+            Owner::Copies(_, originals) => {
+                let inside = self.path.strip_prefix(&self.source.root).unwrap_or(&self.path);
+                let below = originals.range(inside.to_owned()..).take_while(|(copy, _)| copy.starts_with(inside));
+                below.flat_map(|(_, original)| original.user_paths()).collect()
+            }
+        }
+    }
+
+    /// For objects that were made from this file.
+    pub fn part(&self, text: String) -> Part {
+        let file = self.user_file();
+        Part { text, foreign_origin: file.is_none().then(|| self.to_string()), file, ..Part::default() }
+    }
+
+    /// What lies below, sorted by name, each folder before its content. `enters` is asked of each folder.
+    pub fn walk(&self, mut enters: impl FnMut(&Entry) -> bool) -> Result<Vec<Entry>, String> {
+        // `way` holds the folders that lead to the entry, so that a link back to one of them is not followed.
+        let (mut found, mut way, mut next) = (Vec::new(), vec![self.path.clone()], self.entries_in("")?);
+        while let Some(entry) = next.pop() {
+            way.truncate(entry.relative.split('/').count());
+            if let Ok(folder) = &entry.location
+                && entry.is_folder
+                && !way.contains(&folder.path)
+                && enters(&entry)
+            {
+                way.push(folder.path.clone());
+                next.extend(folder.entries_in(&format!("{}/", entry.relative))?);
+            }
+            found.push(entry);
+            if found.len() + next.len() > MAX_LISTED {
+                return Err(format!(
+                    "{self} has over {MAX_LISTED} files, with those behind links; name a smaller folder"
+                ));
+            }
+        }
+        Ok(found)
+    }
+
+    /// In reverse order.
+    fn entries_in(&self, prefix: &str) -> Result<Vec<Entry>, String> {
+        let unreadable = |error: std::io::Error| format!("{self}: cannot list it: {error}; check the path");
+        let mut entries = Vec::new();
+        for entry in self.path.read_dir().map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let (name, kind) = (entry.file_name(), entry.file_type().map_err(unreadable)?);
+            if name.eq_ignore_ascii_case(".git") {
+                continue;
+            }
+            let is_link = kind.is_symlink();
+            let location = if is_link {
+                self.join(&name)
+            } else {
+                Ok(Location { source: self.source.clone(), path: entry.path() })
+            };
+            let is_folder = kind.is_dir() || (is_link && entry.path().is_dir());
+            entries.push(Entry { relative: [prefix, &name.to_string_lossy()].concat(), location, is_folder });
+        }
+        entries.sort_by(|first, second| second.relative.cmp(&first.relative));
+        Ok(entries)
+    }
+}
+
+/// One thing that a walk has found.
+#[derive(Debug)]
+pub struct Entry {
+    /// From where the walk began.
+    pub relative: String,
+    /// An error for a link that leads nowhere, or out of the source.
+    pub location: Result<Location, String>,
+    pub is_folder: bool,
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        self.relative.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+/// Resolves `.` and `..` in an absolute path, without asking the disk.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(resolved.pop()),
+            other => resolved.push(other),
+        }
+    }
+    resolved
+}
+
+/// Whether a path that is joined to a folder stays inside it.
+pub fn is_downward(path: &Path) -> bool {
+    path.components().all(|component| matches!(component, Component::Normal(_) | Component::CurDir))
+}

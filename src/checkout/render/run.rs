@@ -1,0 +1,140 @@
+//! `--render`, from the files that were given to all that they deploy.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use tokio::runtime::Runtime;
+
+use super::flux::FluxSources;
+use super::follow::Follower;
+use super::helm::{Helm, Release};
+use super::inspection::{ChartName, Inspections, inspect};
+use super::kustomize::Kustomize;
+use super::location::{Drafts, Location};
+use super::output::Output;
+use super::parallel::in_parallel;
+use super::programs::Programs;
+use super::renderers::Renderers;
+use super::roots::Candidates;
+use super::scratch::Scratch;
+use super::sources::{Access, Checkouts, Git, Mapping, Network, Sources};
+use super::target::Target;
+use super::tree::Render;
+use super::walk::Walk;
+use crate::checkout::input::{Batch, Input, Skip, find_within, is_packed_chart};
+
+#[derive(Clone)]
+pub struct Settings<'s> {
+    /// Those of the command line.
+    pub paths: &'s [PathBuf],
+    pub mappings: Vec<Mapping>,
+    /// `None` without `--fetch`.
+    pub access: Option<Access>,
+    pub target: Target,
+    pub default_namespace: &'s str,
+    /// For one program or download.
+    pub timeout: Duration,
+}
+
+pub struct Rendering {
+    pub renders: Vec<Render>,
+    pub warnings: Vec<String>,
+    pub errors: Vec<String>,
+    /// The files and folders that the renders speak for.
+    covered: HashSet<PathBuf>,
+    /// The roots of the user's own sources.
+    sources: Vec<Location>,
+}
+
+/// Renders for one command. While it exists, a signal removes its temporary folder and ends the process.
+pub struct Renderer<'s> {
+    settings: Settings<'s>,
+    scratch: Scratch,
+    runtime: Runtime,
+}
+
+impl<'s> Renderer<'s> {
+    pub fn new(settings: Settings<'s>, runtime: Runtime) -> Result<Renderer<'s>> {
+        Ok(Renderer { settings, scratch: Scratch::new(&runtime)?, runtime })
+    }
+
+    pub fn may_fetch(&self) -> bool {
+        self.settings.access.is_some()
+    }
+
+    /// Also gives the files, of which those that no render speaks for are still to be checked as they lie.
+    pub fn render(&self, drafts: Drafts, progress: &ProgressBar) -> Result<(Batch, Rendering)> {
+        let Settings { paths, default_namespace, .. } = self.settings;
+        self.with_renderers(drafts.clone(), |renderers, programs| {
+            let sources = renderers.sources;
+            let mut batch = files_within(paths, &sources.checkouts);
+            for text in batch.texts.iter_mut().filter(|_| !drafts.is_empty()) {
+                let draft = text.input.path.as_ref().and_then(|path| drafts.get(&path.canonicalize().ok()?));
+                draft.iter().for_each(|draft| text.content.clone_from(draft));
+            }
+            let flux_sources = &FluxSources::new(sources, &self.scratch);
+            let follower = Follower { renderers, flux_sources, default_namespace };
+            let (renders, secrets) = Walk::run(follower, &Candidates::among(&batch, paths), progress);
+            let covered = renders.iter().flat_map(|render| render.step.output.covered.iter().cloned()).collect();
+            let warnings = sources.warnings().iter().map(|warning| secrets.mask(warning)).collect();
+            let (errors, sources) = (programs.missing(), sources.checkouts.roots());
+            (batch, Rendering { renders, warnings, errors, covered, sources })
+        })
+    }
+
+    /// Each chart of the user's with one more file of values.
+    pub fn render_with_values(&self, drafts: Drafts, charts: &[(PathBuf, PathBuf)]) -> Result<Vec<Output>> {
+        self.with_renderers(drafts, |Renderers { helm, sources, .. }, _| {
+            let render = |(chart, values): &(PathBuf, PathBuf)| {
+                let values = vec![sources.checkouts.locate(values)?.read().ok()?];
+                let release = Release { name: "release-name".into(), values, ..Release::default() };
+                Some(helm.render(&sources.checkouts.locate(chart)?, &release))
+            };
+            in_parallel(charts, |chart| render(chart).unwrap_or_default())
+        })
+    }
+
+    pub fn inspect(&self, charts: Vec<ChartName>) -> Result<Inspections> {
+        self.with_renderers(Drafts::new(), |renderers, _| {
+            let inspections = in_parallel(&charts, |chart| inspect(renderers, chart));
+            charts.into_iter().zip(inspections).collect()
+        })
+    }
+
+    fn with_renderers<T>(&self, drafts: Drafts, work: impl FnOnce(Renderers<'_>, &Programs) -> T) -> Result<T> {
+        let Renderer { settings, scratch, runtime } = self;
+        let programs = &Programs::new(scratch.path(), settings.timeout);
+        let checkouts = Checkouts::new(settings.paths, &settings.mappings, drafts.into(), Git(programs))
+            .map_err(anyhow::Error::msg)?;
+        let connect = |access| Network::new(access, runtime.handle().clone(), settings.timeout, scratch.path());
+        let sources = &Sources::new(checkouts, settings.access.as_ref().map(connect).transpose()?, programs, scratch);
+        let helm = &Helm::new(programs, scratch, sources, &settings.target);
+        let kustomize = &Kustomize::new(programs, scratch, sources, helm);
+        Ok(work(Renderers { helm, kustomize, sources, target: &settings.target }, programs))
+    }
+}
+
+/// The files that were given. A link may lead into any of the user's sources.
+fn files_within(paths: &[PathBuf], checkouts: &Checkouts) -> Batch {
+    let mut inputs = find_within(paths, &|target| checkouts.repository_of(target).is_some());
+    for input in inputs.iter_mut().flatten().filter(|input| input.path.as_deref().is_some_and(is_packed_chart)) {
+        input.skip = Some(Skip::OtherFormat);
+    }
+    Batch::of(inputs)
+}
+
+impl Rendering {
+    /// Whether a file that a repository names lies in one of the user's sources.
+    pub fn may_read(&self, file: &Path) -> bool {
+        file.canonicalize().is_ok_and(|file| self.sources.iter().any(|source| source.may_reach(&file)))
+    }
+
+    /// Whether a render speaks for this file.
+    pub fn covers(&self, input: &Input) -> bool {
+        let is_covered = |path: PathBuf| path.ancestors().any(|path| self.covered.contains(path));
+        input.in_canonical_folder().is_some_and(|path| path.canonicalize().is_ok_and(is_covered) || is_covered(path))
+    }
+}

@@ -1,0 +1,195 @@
+//! All that contacts another machine. It exists only with `--fetch`.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use reqwest::{Client, Url};
+use serde_json::Value;
+use tokio::runtime::Handle;
+
+use super::cache::{Cache, Entry};
+use super::git::{Git, Refs, is_whole_commit};
+use super::helm_settings::{Repositories, Repository, registry_logins};
+use super::oci::{Oci, body_of};
+use crate::checkout::registry::{Credentials, http_client};
+use crate::checkout::render::archive;
+use crate::checkout::render::data;
+use crate::checkout::render::parallel::Memo;
+use crate::syntax::document::Lenient;
+use crate::syntax::document::encoding;
+use crate::syntax::document::hash::sha256;
+use crate::syntax::document::text::{causes, redact, strip_credentials};
+use crate::syntax::reference::helm_range;
+use crate::syntax::reference::image::is_digest;
+use crate::syntax::reference::repo_url::{Form, RepoUrl};
+
+/// The flags that say how to reach a server.
+#[derive(Debug, Clone, Default)]
+pub struct Access {
+    pub auth_file: Option<PathBuf>,
+    pub ca_file: Option<PathBuf>,
+    pub allows_plain_http: bool,
+}
+
+/// Files from the network or the cache.
+pub struct Fetched {
+    pub entry: Entry,
+    /// Why the server was not asked what the version stands for now.
+    pub staleness: Option<String>,
+}
+
+pub struct Network {
+    runtime: Handle,
+    client: Client,
+    timeout: Duration,
+    oci: Oci,
+    cache: Cache,
+    helm_repositories: Repositories,
+    indexes: Memo<String, Result<Arc<Value>, String>>,
+    refs: Memo<String, Result<Arc<Refs>, String>>,
+}
+
+impl Network {
+    pub fn new(access: &Access, runtime: Handle, timeout: Duration, scratch: &Path) -> anyhow::Result<Network> {
+        let own_logins: Vec<PathBuf> = access.auth_file.iter().cloned().chain(registry_logins()).collect();
+        let credentials = Credentials::load_before_usual(&own_logins)?;
+        Ok(Network {
+            runtime,
+            client: http_client(access.ca_file.as_deref())?,
+            timeout,
+            oci: Oci::new(credentials, access.ca_file.as_deref(), access.allows_plain_http, timeout)?,
+            cache: Cache::open(scratch),
+            helm_repositories: Repositories::read().map_err(anyhow::Error::msg)?,
+            indexes: Memo::default(),
+            refs: Memo::default(),
+        })
+    }
+
+    /// The URL of a repository that `helm repo add` has named.
+    pub fn url_of_alias(&self, name: &str) -> Option<&str> {
+        self.helm_repositories.named(name).map(|repository| repository.url.as_str())
+    }
+
+    pub fn repository(&self, git: Git<'_>, url: &str, revision: &str) -> Result<Fetched, String> {
+        // This keeps out local paths, git's own helpers, and anything that ssh would take for a flag.
+        if !RepoUrl::parse(url).is_some_and(|parsed| parsed.form == Form::Remote) || url.starts_with('-') {
+            return Err("it is no HTTP, SSH or Git URL, so it is not fetched; correct it".into());
+        }
+        self.cached(url, revision, is_whole_commit(revision), |name| {
+            let refs = match revision.starts_with("refs/") {
+                true => git.list(OsStr::new(url), &[revision, &format!("{revision}^{{}}")])?.into(),
+                false => self.refs.get(url.into(), || git.refs(OsStr::new(url)).map(Arc::new))?,
+            };
+            let commit =
+                refs.commit(revision).ok_or(format!("it has no branch or tag for {revision}; correct that"))?;
+            self.cache.entry(name, &commit, |into| git.export(OsStr::new(url), &commit, into))
+        })
+    }
+
+    /// From a repository with an index.yaml.
+    pub fn chart(&self, repository: &str, chart: &str, range: &str) -> Result<Fetched, String> {
+        let base = web_url(&format!("{}/", repository.trim_end_matches('/')))?;
+        let stored = self.helm_repositories.at(repository);
+        let name = format!("{}{chart}", strip_credentials(base.as_str()));
+        self.cached(&name, range, helm_range::is_exact(range), |name| {
+            let index = self.indexes.get(base.to_string(), || {
+                let text = self.text(&base.join("index.yaml").map_err(|error| error.to_string())?, stored)?;
+                data::parse(&text, "its index.yaml").map(Arc::new)
+            })?;
+            let versions = index["entries"][chart].items();
+            let best = helm_range::best(versions, |version| version["version"].text(), range)
+                .ok_or(format!("its index has no version {range} of {chart}; correct the name or the version"))?;
+            let url = base.join(best["urls"][0].text()).map_err(|error| format!("its index has a bad URL: {error}"))?;
+            let digest = best["digest"].text().trim_start_matches("sha256:");
+            self.cache.entry(name, &format!("{} {digest}", best["version"].text()), |into| {
+                let packed = self.get(&url, stored)?;
+                if digest.len() == 64 && digest != sha256(&packed) {
+                    return Err("the chart does not have the digest that its index gives; publish it again".into());
+                }
+                archive::unpack_chart(&packed, into)
+            })
+        })
+    }
+
+    /// A chart or a Flux artifact. `version` is a tag, a digest or a range.
+    pub fn artifact(&self, name: &str, version: &str) -> Result<Fetched, String> {
+        self.cached(name, version, is_digest(version) || helm_range::is_exact(version), |key| {
+            let layer = self.runtime.block_on(self.oci.layer(name, version))?;
+            self.cache.entry(key, &layer.digest, |into| {
+                let packed = self.runtime.block_on(self.oci.content(name, &layer))?;
+                if layer.is_chart { archive::unpack_chart(&packed, into) } else { archive::unpack(&packed, into) }
+            })
+        })
+    }
+
+    pub fn tag(&self, name: &str, range: &str) -> Result<String, String> {
+        self.runtime.block_on(self.oci.tag_or_digest(name, range))
+    }
+
+    /// A URL does not say which version it is, so this is never cached.
+    pub fn file(&self, url: &str) -> Result<String, String> {
+        self.text(&web_url(url)?, None)
+    }
+
+    /// A pinned version that is in the cache needs no server. Any other falls back on the cache if the server fails.
+    fn cached(
+        &self,
+        name: &str,
+        version: &str,
+        is_pinned: bool,
+        fetch: impl FnOnce(&str) -> Result<Entry, String>,
+    ) -> Result<Fetched, String> {
+        let name = &strip_credentials(name);
+        match self.cache.remembered(name, version) {
+            Some(entry) if is_pinned => Ok(Fetched { entry, staleness: None }),
+            remembered => match (fetch(name), remembered) {
+                (Ok(entry), _) => {
+                    self.cache.remember(name, version, &entry);
+                    Ok(Fetched { entry, staleness: None })
+                }
+                (Err(cause), Some(entry)) => Ok(Fetched { entry, staleness: Some(cause) }),
+                (Err(cause), None) => Err(cause),
+            },
+        }
+    }
+
+    fn text(&self, url: &Url, stored: Option<&Repository>) -> Result<String, String> {
+        Ok(encoding::decode(self.get(url, stored)?).map_err(|problem| problem.in_file(&redact(url.as_str())))?.0)
+    }
+
+    fn get(&self, url: &Url, stored: Option<&Repository>) -> Result<Vec<u8>, String> {
+        let client = match stored.and_then(|repository| repository.ca_file.as_deref()) {
+            Some(ca_file) => http_client(Some(ca_file)).map_err(|error| format!("{error:#}"))?,
+            None => self.client.clone(),
+        };
+        let mut request = client.get(url.clone()).timeout(self.timeout);
+        // An origin includes the scheme, so a manifest cannot have the password sent without TLS.
+        let may_log_in = |repository: &&Repository| {
+            Url::parse(&repository.url).is_ok_and(|own| {
+                own.origin() == url.origin() || (repository.passes_credentials && url.scheme() == "https")
+            })
+        };
+        if let Some((user, password)) = stored.filter(may_log_in).and_then(|repository| repository.login.as_ref()) {
+            request = request.basic_auth(user, Some(password));
+        }
+        let shown = redact(url.as_str());
+        self.runtime.block_on(async {
+            let response = request.send().await.map_err(|error| {
+                let cause = causes(&error.without_url());
+                format!("cannot get {shown} ({cause}); check the URL and the proxy, or give its CA with --ca-file")
+            })?;
+            match response.status().as_u16() {
+                200 => body_of(response).await,
+                401 | 403 => Err(format!("{shown} refused access; store a login with `helm repo add --username`")),
+                _ => Err(format!("{shown} answered {}; check the URL", response.status())),
+            }
+        })
+    }
+}
+
+fn web_url(text: &str) -> Result<Url, String> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("it is no HTTP or OCI URL, and Helm's plug-ins are not run".into())
+}

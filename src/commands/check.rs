@@ -1,0 +1,84 @@
+//! `mirrorgate check`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::checkout::input::Batch;
+use crate::checkout::render::Renderer;
+use crate::commands::shared::exit::Exit;
+use crate::commands::shared::global_flags::{Shared, runtime};
+use crate::commands::shared::render::{self, RenderFlags};
+use crate::commands::shared::reporting::Reporting;
+use crate::engine::resolve::Snapshot;
+use crate::scan::files::FileScan;
+use crate::scan::report::{Entry, Report};
+
+/// Find every outside reference in manifests, and say what becomes of it
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  helm template . | mirrorgate check - --mirror quay.example:443/mirror --cluster-version 4.22
+  mirrorgate check gitops/ -c config.yaml --from cluster-resources --fail-on uncovered -o sarif
+  mirrorgate check --render --fetch . -c config.yaml --cluster-version 4.22
+  mirrorgate check gitops/ -c config.yaml --imageset imageset.yaml --registry")]
+#[command(group(clap::ArgGroup::new("of_render").args(RenderFlags::IDS).multiple(true).requires("render")))]
+pub struct Check {
+    /// Files, folders, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Take facts and the installed configuration from the cluster
+    #[arg(long)]
+    cluster: bool,
+    /// Pass input that holds no object, which is otherwise exit 2
+    #[arg(long)]
+    allow_empty: bool,
+    /// Name every skipped file
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    reporting: Reporting,
+    /// Render charts, kustomizations and patterns, and follow Argo CD's and Flux's objects
+    #[arg(long, help_heading = "Rendering")]
+    render: bool,
+    #[command(flatten)]
+    rendering: RenderFlags,
+}
+
+impl Check {
+    pub(super) fn run(self, shared: &Shared) -> Result<Exit> {
+        let access = self.reporting.access.get();
+        let mut reporter = self.reporting.prepare(shared)?;
+        let (config, mut facts) = shared.settings(self.cluster)?;
+        let settings = self.render.then(|| self.rendering.settings(&self.paths, access, shared, &facts)).transpose()?;
+        let renderer = settings.map(|settings| Renderer::new(settings, runtime()?)).transpose()?;
+        let (batch, rendering) = match &renderer {
+            Some(renderer) => {
+                render::for_scan(renderer, &mut facts).map(|(batch, rendering)| (batch, Some(rendering)))?
+            }
+            None => (Batch::read(&self.paths, &mut facts), None),
+        };
+        let snapshot = Snapshot::new(config, facts);
+        let scan = FileScan {
+            snapshot: &snapshot,
+            batch: &batch,
+            rendering: rendering.as_ref(),
+            default_namespace: shared.namespace.as_deref(),
+            allows_empty: self.allow_empty,
+        };
+        let is_rendered = rendering.is_some();
+        let mut report = Report { files: Some(0), is_verbose: self.verbose, is_rendered, ..Report::default() };
+        let entries =
+            reporter.judge(Some(&snapshot), &mut report, noting_emptiness(scan.entries()), renderer.as_ref())?;
+        reporter.print(report, entries)
+    }
+}
+
+/// Adds a warning at the end, if there was no object and nothing else says why.
+fn noting_emptiness(entries: impl Iterator<Item = Entry>) -> impl Iterator<Item = Entry> {
+    let with_end = entries.map(Some).chain([None]).scan(true, |is_empty, entry| {
+        *is_empty &= !matches!(entry, Some(Entry::Objects(1..) | Entry::Row(_) | Entry::Warning(_) | Entry::Error(_)));
+        Some(entry.or_else(|| is_empty.then(|| Entry::Warning("there was no object to check".into()))))
+    });
+    with_end.flatten()
+}

@@ -1,0 +1,103 @@
+//! The result of a check, and what the checks share in making one.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::cluster::Failure;
+use crate::syntax::document::Node;
+use crate::syntax::document::text::{redact_words, shortened};
+
+const MAX_NAMED: usize = 5;
+const MAX_QUOTED_BYTES: usize = 600;
+
+/// How a check came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pass,
+    Warn,
+    Fail,
+}
+
+/// The result of one check.
+#[derive(Debug, Serialize)]
+pub struct Check {
+    /// Public, like a finding code.
+    pub check: &'static str,
+    pub status: Status,
+    pub message: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub remedy: String,
+    /// Of the objects that it is about, if they have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    /// YAML that the remedy says to add.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub manifest: String,
+}
+
+impl Check {
+    pub fn in_namespace(self, namespace: &str) -> Check {
+        Check { namespace: Some(namespace.into()), ..self }
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        self.message.starts_with("not checked")
+    }
+}
+
+/// A check's name, from which its result is made.
+#[derive(Debug, Clone, Copy)]
+pub struct Topic(pub &'static str);
+
+impl Topic {
+    pub fn pass(self, message: impl Into<String>) -> Check {
+        let (remedy, manifest) = (String::new(), String::new());
+        Check { check: self.0, status: Status::Pass, message: message.into(), remedy, namespace: None, manifest }
+    }
+
+    /// For a check that has a result for each fault: those, or else one that passes.
+    pub fn or_pass(self, faults: impl IntoIterator<Item = Check>, message: &str) -> Vec<Check> {
+        let faults = Vec::from_iter(faults);
+        if faults.is_empty() { vec![self.pass(message)] } else { faults }
+    }
+
+    pub fn warn(self, message: impl Into<String>, remedy: impl Into<String>) -> Check {
+        Check { status: Status::Warn, remedy: remedy.into(), ..self.pass(message) }
+    }
+
+    pub fn fail(self, message: impl Into<String>, remedy: impl Into<String>) -> Check {
+        Check { status: Status::Fail, ..self.warn(message, remedy) }
+    }
+
+    pub fn unchecked(self, failure: &Failure) -> Check {
+        self.warn(format!("not checked: {failure}"), "run doctor as a user who may read that")
+    }
+}
+
+/// Objects of one kind, or why they could not be listed.
+pub type Listing = Result<Vec<Node<'static>>, Failure>;
+
+/// One object, if it exists, or why it could not be read.
+pub type Fetched = Result<Option<Value>, Failure>;
+
+/// The first few, each once.
+pub fn named(names: impl IntoIterator<Item = String>) -> Option<String> {
+    let mut names: Vec<String> = names.into_iter().collect();
+    names.sort();
+    names.dedup();
+    let more = names.len().checked_sub(MAX_NAMED + 1).map(|more| format!(" and {} more", more + 1));
+    names.truncate(MAX_NAMED);
+    (!names.is_empty()).then(|| names.join(", ") + &more.unwrap_or_default())
+}
+
+/// Another program's message, which may be long and may hold a signed URL.
+pub fn quoted(message: &str) -> String {
+    shortened(&redact_words(message), MAX_QUOTED_BYTES).into_owned()
+}
+
+pub fn decoded(base64: &str) -> Vec<u8> {
+    STANDARD.decode(base64).unwrap_or_default()
+}

@@ -1,0 +1,60 @@
+//! Whether the replicas run on the configuration that is stored.
+
+use futures_util::future::join_all;
+
+use super::check::{Check, Fetched, Topic, named};
+use crate::cluster::{Api, Failure, Parts, Query, probe};
+use crate::engine::config::ConfigSource;
+use crate::engine::model::object::name_of;
+use crate::engine::model::pulls::has_ended;
+use crate::engine::model::resource::PODS;
+use crate::webhook::install::{CONFIG_KEY, NAME, REPLICA_SELECTOR, WEBHOOK_PORT};
+
+const LOADED: Topic = Topic("configuration-loaded");
+
+/// `of_dry_run` is the fingerprint from the replica that happened to answer a dry run.
+pub async fn examine(api: &Api, namespace: &str, config_map: Fetched, of_dry_run: Option<&str>, apply: &str) -> Check {
+    let config_map = match config_map {
+        Ok(found) => found.unwrap_or_default(),
+        Err(failure) => return LOADED.unchecked(&failure),
+    };
+    let Some(text) = config_map["data"][CONFIG_KEY].as_str() else {
+        return LOADED.warn(format!("not checked: there is no {CONFIG_KEY} in a ConfigMap {namespace}/{NAME}"), apply);
+    };
+    compare(api, namespace, text, of_dry_run).await.unwrap_or_else(|failure| LOADED.unchecked(&failure))
+}
+
+async fn compare(api: &Api, namespace: &str, text: &str, of_dry_run: Option<&str>) -> Result<Check, Failure> {
+    let source = ConfigSource { path: Some(CONFIG_KEY.into()), ..ConfigSource::default() };
+    let stored = match source.parse(text.into()) {
+        Ok((config, _)) => config.fingerprint,
+        Err(cause) => return Ok(LOADED.fail(format!("no replica can load the stored {cause:#}"), "correct it")),
+    };
+    let mut pods = api.objects(&Query::labelled(PODS, namespace, REPLICA_SELECTOR.into()), &Parts::for_pulls()).await?;
+    pods.retain(|pod| pod["status"]["phase"].text() == "Running" && !has_ended(pod));
+    let ask = pods.iter().map(async |pod| (name_of(pod), probe::replica(api, pod, WEBHOOK_PORT).await));
+    let answers = join_all(ask).await;
+
+    let is_behind = |loaded: Option<&str>| loaded.is_some_and(|loaded| loaded != stored);
+    let behind = answers.iter().filter(|(_, answer)| answer.as_ref().is_ok_and(|it| is_behind(it.as_deref())));
+    let behind = named(behind.map(|(name, _)| (*name).into()));
+    let silent = answers.iter().filter_map(|(name, answer)| match answer {
+        Ok(Some(_)) => None,
+        Ok(None) => Some(format!("{name} (an earlier release, which does not tell)")),
+        Err(failure) => Some(format!("{name} ({failure})")),
+    });
+    Ok(if let Some(names) = behind.or(is_behind(of_dry_run).then(|| "the one that answered a dry run".into())) {
+        LOADED.warn(
+            format!("these replicas have not yet loaded the stored configuration: {names}"),
+            "the kubelet delivers it within about a minute; if this lasts, read their log",
+        )
+    } else if let Some(names) = named(silent) {
+        LOADED.warn(format!("not checked for {names}"), "run doctor as a user who may create pods/proxy there")
+    } else if !answers.is_empty() {
+        LOADED.pass("every running replica has loaded the stored configuration")
+    } else if of_dry_run.is_some() {
+        LOADED.pass("the replica that answered a dry run has loaded the stored configuration")
+    } else {
+        LOADED.warn("not checked: no replica told which configuration it has", "start the replicas, or upgrade them")
+    })
+}

@@ -1,0 +1,92 @@
+//! `mirrorgate function`
+
+use anyhow::{Context, Result, anyhow};
+use serde_json::{Value, json};
+
+use crate::checkout::input::{Batch, FunctionSettings, ResourceList, find, resource_ref};
+use crate::commands::rewrite::{Label, Options, Remark, Renders, rewrite};
+use crate::commands::shared::exit::Exit;
+use crate::commands::shared::global_flags::{self, Shared};
+use crate::commands::shared::output::{complain, print};
+use crate::engine::model::object::qualified_name;
+use crate::engine::resolve::Snapshot;
+use crate::syntax::document::splice::splice;
+use crate::syntax::document::text::{counted, redact_words};
+use crate::syntax::document::{Edit, yaml};
+
+pub fn run(shared: &Shared) -> Result<Exit> {
+    let mut batch = Batch::of(find(&["-".into()]));
+    let input = batch.texts.first().with_context(|| batch.errors.join("; "))?;
+    let shared = with_settings(shared, ResourceList::parse(input)?.settings()?)?;
+    let (config, mut facts) = shared.settings(false)?;
+    batch.notice_own_texts(|_| true, &mut facts);
+    let options = Options {
+        paths: &[],
+        namespace: shared.namespace.as_deref(),
+        edits_recipes: false,
+        writes_uncovered: false,
+        // A kustomization may have no objects, and the list itself has been seen.
+        allows_empty: true,
+        bounds: None,
+        upgrade: None,
+        // The items are rendered already.
+        trial: &|_, _| Ok(Renders::new()),
+    };
+    let mut rewritten = rewrite(&Snapshot::new(config, facts), &batch, &[], options)?;
+    if rewritten.uncovered > 0 {
+        let count = counted(rewritten.uncovered, "reference");
+        rewritten.say_all(Label::Warning, &[format!("{count} uncovered; `mirrorgate check` of the output lists them")]);
+    }
+    let file = rewritten.files.first().context("the ResourceList could not be read")?;
+    let list = ResourceList::parse(file.old)?;
+    let results = Vec::from_iter(rewritten.remarks.iter().map(|remark| report(&list, remark)));
+    print(false, |out| out.write_all(with_results(&file.new, results).as_bytes()))?;
+    let [left, denied, errors] = [Label::Left, Label::Denied, Label::Error].map(|label| rewritten.count(label));
+    Ok(Exit::from_problems(errors > 0, left + denied > 0))
+}
+
+/// Flags and their variables beat the function's configuration.
+fn with_settings(shared: &Shared, settings: FunctionSettings) -> Result<Shared> {
+    let refused = |key: &str, cause: &str| anyhow!("the function's configuration: data.{key}: {cause}");
+    let version = settings.cluster_version.as_deref().map(global_flags::version).transpose();
+    let namespace = settings.namespace.as_deref().map(global_flags::namespace).transpose();
+    let mut shared = shared.clone();
+    shared.config = shared.config.or(settings.config);
+    shared.mirror = shared.mirror.or(settings.mirror);
+    shared.cluster_version = shared.cluster_version.or(version.map_err(|cause| refused("clusterVersion", cause))?);
+    shared.namespace = shared.namespace.or(namespace.map_err(|cause| refused("namespace", cause))?);
+    if shared.from.is_empty() {
+        shared.from.extend(settings.from);
+    }
+    Ok(shared)
+}
+
+/// Also says it on standard error, since kustomize shows no results.
+fn report(list: &ResourceList<'_>, remark: &Remark) -> Value {
+    let severity = match remark.label {
+        Label::Left | Label::Denied | Label::Error => "error",
+        Label::Warning => "warning",
+        Label::Kept | Label::Upstream => "info",
+    };
+    let mut result = json!({"message": redact_words(&remark.text), "severity": severity});
+    let mut about = String::new();
+    // Nobody sees the list itself, so its lines would tell a user nothing.
+    if let Some(item) = remark.place.as_ref().and_then(|place| list.item_around(&place.pointer)) {
+        result["resourceRef"] = resource_ref(item);
+        about = format!("{} {}: ", item["kind"].text(), qualified_name(item));
+    }
+    complain(remark.label.name(), &(about + &remark.text));
+    result
+}
+
+/// The splice keeps the items' comments and spelling, as a function has to.
+fn with_results(list: &str, results: Vec<Value>) -> String {
+    if results.is_empty() {
+        return list.into();
+    }
+    let spliced = splice(list, &yaml::load(list).documents, &[vec![Edit::add("/results", results)]]);
+    if !spliced.left.is_empty() {
+        complain("warning", "the messages above are not among the list's results; send a list that has none yet");
+    }
+    spliced.text
+}

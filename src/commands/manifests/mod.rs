@@ -1,0 +1,6 @@
+//! `mirrorgate manifests`: prints the objects that install mirrorgate. `webhook/install` makes them.
+
+mod command;
+mod installed;
+
+pub use command::Manifests;

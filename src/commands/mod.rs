@@ -1,0 +1,116 @@
+//! The command line. Each command has a file, or a folder whose `command.rs` holds its flags and calls the rest.
+
+mod audit;
+mod check;
+mod doctor;
+mod explain;
+mod function;
+mod manifests;
+mod plan;
+mod plugin;
+mod repoint;
+mod rewrite;
+mod serve;
+mod shared;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use shared::exit::Exit;
+use shared::global_flags::Shared;
+use shared::output;
+
+use crate::engine::config::ConfigFile;
+use crate::scan::report::write_json;
+
+/// Points images, operator catalogs, charts and Git repositories at the mirror of a disconnected cluster.
+#[derive(Debug, Parser)]
+#[command(
+    name = "mirrorgate",
+    version,
+    max_term_width = 110,
+    after_help = "\
+Examples:
+  helm template . | mirrorgate check - --mirror quay.example:443/mirror --cluster-version 4.22
+  mirrorgate manifests --mirror quay.example:443/mirror | oc apply -f -
+  mirrorgate doctor
+
+Exit status: 0 fine; 1 something is denied or failed; 2 bad usage or unreadable input."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Serve(serve::Serve),
+    Check(check::Check),
+    Plan(plan::Plan),
+    Rewrite(rewrite::Rewrite),
+    /// Rewrite as a kustomize function: a ResourceList on standard input, and one on standard output
+    #[command(
+        after_help = "Example:\n  mirrorgate function -c config.yaml --cluster-version 4.22 < resource-list.yaml"
+    )]
+    Function,
+    Explain(explain::Explain),
+    Audit(audit::Audit),
+    Repoint(repoint::Repoint),
+    Doctor(doctor::Doctor),
+    Manifests(manifests::Manifests),
+    /// Print shell completions
+    #[command(after_help = "Example:\n  source <(mirrorgate completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Print the configuration's JSON Schema
+    #[command(after_help = "Example:\n  mirrorgate schema > mirrorgate.schema.json")]
+    Schema,
+}
+
+pub fn run() -> ExitCode {
+    let matches = plugin::as_invoked(Cli::command()).get_matches();
+    let Cli { command, shared } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let exit = dispatch(command, &shared).unwrap_or_else(|error| {
+        output::complain("error", &format!("{error:#}"));
+        Exit::Unusable
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Command, shared: &Shared) -> Result<Exit> {
+    match command {
+        Command::Serve(command) => command.run(shared),
+        Command::Check(command) => command.run(shared),
+        Command::Plan(command) => command.run(shared),
+        Command::Rewrite(command) => command.run(shared),
+        Command::Function => function::run(shared),
+        Command::Explain(command) => command.run(shared),
+        Command::Audit(command) => command.run(shared),
+        Command::Repoint(command) => command.run(shared),
+        Command::Doctor(command) => command.run(shared),
+        Command::Manifests(command) => command.run(shared),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mirrorgate", &mut script);
+            output::print(false, |out| Write::write_all(out, &script)).map(|()| Exit::Fine)
+        }
+        Command::Schema => {
+            output::print(false, |out| write_json(&schemars::schema_for!(ConfigFile), out)).map(|()| Exit::Fine)
+        }
+    }
+}
+
+#[test]
+fn every_flag_of_serve_has_a_variable() {
+    let mut cli = Cli::command();
+    cli.build();
+    for flag in cli.find_subcommand("serve").unwrap().get_arguments().filter(|flag| flag.get_id() != "help") {
+        let expected = format!("MIRRORGATE_{}", flag.get_long().unwrap().to_uppercase().replace('-', "_"));
+        assert_eq!(flag.get_env().and_then(|name| name.to_str()), Some(expected.as_str()));
+    }
+}

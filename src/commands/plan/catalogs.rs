@@ -1,0 +1,59 @@
+//! `--catalog INDEX=PATH`: which catalog's contents are known.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::catalog::Catalog;
+use crate::engine::facts::{DEFAULT_CATALOGS, identify};
+use crate::engine::model::version::Version;
+use crate::scan::imageset::packages::default_image;
+use crate::syntax::reference::image::{split_image, without_transport};
+
+#[derive(Debug, Default)]
+pub struct Catalogs(Vec<Given>);
+
+#[derive(Debug)]
+pub struct Given {
+    /// An image, or only the last part of one's name.
+    pub index: String,
+    pub catalog: Catalog,
+}
+
+impl Catalogs {
+    pub fn read(flags: &[String], version: Version) -> Result<Catalogs> {
+        let mut all: Vec<Given> = Vec::new();
+        for flag in flags {
+            let (index, path) = (flag.split_once('=').filter(|(index, path)| !index.is_empty() && !path.is_empty()))
+                .context("--catalog: write INDEX=PATH, such as redhat-operator-index=catalog.json")?;
+            let default = DEFAULT_CATALOGS.iter().find(|default| [default.name, default.index].contains(&index));
+            let index = default.map_or(without_transport(index).into(), |default| default_image(default, version));
+            ensure!(
+                all.iter().all(|given| given.index != index),
+                "--catalog: {index} is given twice; give one folder with both"
+            );
+            all.push(Given { index, catalog: Catalog::read(Path::new(path))? });
+        }
+        Ok(Catalogs(all))
+    }
+
+    pub fn all(&self) -> &[Given] {
+        &self.0
+    }
+
+    pub fn of_image(&self, image: &str) -> Option<&Catalog> {
+        self.0.iter().find(|given| given.stands_for(image)).map(|given| &given.catalog)
+    }
+}
+
+impl Given {
+    pub fn stands_for(&self, image: &str) -> bool {
+        let image = without_transport(image.trim());
+        let ((name, version), (own_name, own_version)) = (split_image(image), split_image(&self.index));
+        let has_its_name = name.strip_suffix(own_name).is_some_and(|start| start.is_empty() || start.ends_with('/'));
+        // A default index may be listed from another registry, or under a longer tag.
+        let as_default = identify("", image);
+        (has_its_name && (own_version.is_empty() || own_version == version))
+            || (as_default.0.is_some() && as_default == identify("", &self.index))
+    }
+}

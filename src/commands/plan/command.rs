@@ -1,0 +1,120 @@
+//! `mirrorgate plan`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::checkout::render::Renderer;
+use crate::commands::plan::{self, Catalogs, Folder, Inputs, Merged};
+use crate::commands::shared::exit::Exit;
+use crate::commands::shared::flags::{AcceptFlag, AccessFlags, read_file};
+use crate::commands::shared::global_flags::{Shared, runtime};
+use crate::commands::shared::output::{complain, print, warn_all};
+use crate::commands::shared::render::{self, RenderFlags};
+use crate::engine::config::{DEFAULT_NAMESPACE, Overrides};
+use crate::engine::model::version::Version;
+use crate::engine::resolve::Snapshot;
+use crate::scan::files::FileScan;
+use crate::scan::imageset::ImageSet;
+use crate::scan::report::{Format, write_json};
+
+/// The first whose oc-mirror reads `defaultChannel` and `helm`.
+const OLDEST: Version = Version { major: 4, minor: 18 };
+
+/// Write the image set, the configuration and a script for all that has to cross the gap
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  mirrorgate plan . --fetch --mirror quay.example:443/mirror --cluster-version 4.22 --out ../plan
+  mirrorgate plan . --fetch -c config.yaml --cluster-version 4.22 --imageset imageset.yaml \\
+    --catalog redhat-operator-index=catalog.json --out ../plan")]
+pub struct Plan {
+    /// Files, folders, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The folder for imageset.yaml, config.yaml and extras.sh
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// An ImageSetConfiguration to merge in
+    #[arg(long, value_name = "FILE")]
+    imageset: Option<PathBuf>,
+    /// The contents of an operator index, as `opm render` prints them (repeatable)
+    #[arg(long, value_name = "INDEX=PATH")]
+    catalog: Vec<String>,
+    #[command(flatten)]
+    accepting: AcceptFlag,
+    #[command(flatten)]
+    access: AccessFlags,
+    #[command(flatten)]
+    rendering: RenderFlags,
+}
+
+impl Plan {
+    pub fn run(self, shared: &Shared) -> Result<Exit> {
+        let format = shared.format(&[Format::Text, Format::Json])?;
+        let folder = Folder::open(&self.out, self.merged(shared))?;
+        let config_text =
+            shared.config.as_deref().map(read_file).transpose()?.map(|text| text.content).unwrap_or_default();
+        let (config, warnings) = shared.config_source(DEFAULT_NAMESPACE).parse(config_text.clone().into())?;
+        let (mut facts, of_facts) = shared.facts_without_cluster()?;
+        warn_all(&[warnings, of_facts].concat());
+        let root = config.root().context("plan needs the mirror root; give --mirror or --config")?.to_owned();
+        let version = facts.version.context("plan needs the OpenShift version; give --cluster-version")?;
+        ensure!(
+            version >= OLDEST,
+            "plan writes for the oc-mirror of {OLDEST} and later; give such a --cluster-version"
+        );
+        let (set, set_warnings) = match &self.imageset {
+            Some(path) => ImageSet::read_for_merging(&read_file(path)?, version)?,
+            None => (ImageSet::empty(version), Vec::new()),
+        };
+        let earlier = folder.earlier_image_set();
+        let (accepted, catalogs) = (self.accepting.read()?, &Catalogs::read(&self.catalog, version)?);
+
+        let renderer =
+            &Renderer::new(self.rendering.settings(&self.paths, self.access.get(), shared, &facts)?, runtime()?)?;
+        let (batch, rendering) = render::for_scan(renderer, &mut facts)?;
+        let (rendering, default_namespace) = (Some(&rendering), shared.namespace.as_deref());
+        let scan = &|snapshot: &Snapshot| {
+            FileScan { snapshot, batch: &batch, rendering, default_namespace, allows_empty: false }.entries().collect()
+        };
+        let snapshot = &Snapshot::new(config, facts);
+        let inputs = Inputs {
+            snapshot,
+            root: &root,
+            version,
+            config: &config_text,
+            set,
+            earlier,
+            earlier_config: folder.earlier_config(),
+            catalogs,
+            accepted,
+            renderer,
+            scan,
+        };
+        let mut plan = plan::make(inputs)?;
+
+        plan.summary.warnings.splice(..0, set_warnings);
+        warn_all(&plan.summary.warnings);
+        plan.summary.errors.iter().for_each(|error| complain("error", error));
+        // A partial set would replace the mirrored catalog with a smaller one.
+        let is_whole = plan.summary.errors.is_empty();
+        if is_whole {
+            plan.summary.files = folder.write(&plan)?;
+        } else {
+            complain("error", "nothing was written, since not all of the input could be read");
+        }
+        print(format == Format::Text, |out| match format {
+            Format::Json => write_json(&plan.summary, out),
+            _ if is_whole => plan.summary.write_text(out),
+            _ => Ok(()),
+        })?;
+        Ok(Exit::from_problems(!is_whole, plan.summary.failures() > 0))
+    }
+
+    fn merged<'m>(&'m self, shared: &'m Shared) -> Merged<'m> {
+        let Overrides { mode, registry_overrides, .. } = shared.config_source(DEFAULT_NAMESPACE).overrides;
+        let flags = Vec::from_iter(mode.map(|mode| mode.name().to_owned()).into_iter().chain(registry_overrides));
+        Merged { image_set: self.imageset.as_deref(), config: shared.config.as_deref(), config_flags: flags.join(",") }
+    }
+}

@@ -1,0 +1,80 @@
+//! What the user has given an earlier plan, and a new one would lack.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::configuration::FILL_IN;
+use super::rules::{FOR_CHARTS, FOR_TARGET_REPO};
+use crate::scan::imageset::{Earlier, is_users_comment};
+use crate::syntax::document::text::redact;
+use crate::syntax::document::{Lenient, commented, map_in, yaml};
+
+/// An example of what is lost between two image sets, if anything is.
+pub fn in_image_set(old: &str, new: &str) -> Option<String> {
+    first_loss(&Earlier::read(old).users, &read(new))
+}
+
+/// The same for two configurations. Without `was_merged`, the old one was made of flags and of the plan's own work.
+pub fn in_config(old: &str, new: &str, was_merged: bool) -> Option<String> {
+    let mut old = read(old);
+    // Each plan is told its root, and works out the rest anew.
+    map_in(&mut old).retain(|key, _| key != "mirror" && (was_merged || key != "outside"));
+    let is_own =
+        |rule: &Value| commented::comments_in(rule).any(|it| [FOR_TARGET_REPO, FOR_CHARTS].contains(&it.trim()));
+    for list in ["/images/rules", "/repositories"] {
+        if let Some(rules) = old.pointer_mut(list).and_then(Value::as_array_mut) {
+            rules.retain(|rule| !is_own(rule));
+        }
+    }
+    first_loss(&old, &read(new))
+}
+
+/// The HTTP chart repositories that an earlier plan has given a place in the registry.
+pub fn chart_sources_in(config: &str) -> Vec<String> {
+    let config = read(config);
+    let own = config["repositories"]
+        .items()
+        .iter()
+        .filter(|rule| commented::comments_in(rule).any(|it| it.trim() == FOR_CHARTS));
+    own.map(|rule| rule["source"].text().into()).collect()
+}
+
+fn read(text: &str) -> Value {
+    let is_kept = |comment: &str| is_users_comment(comment) && !comment.contains(FILL_IN);
+    yaml::load(text).documents.first().map(|document| commented::read(text, document, is_kept)).unwrap_or_default()
+}
+
+fn first_loss(old: &Value, new: &Value) -> Option<String> {
+    let kept = HashSet::<&str>::from_iter(all_comments(new));
+    let lost_comment = || all_comments(old).iter().any(|it| !kept.contains(it)).then(|| "a comment".into());
+    lost_value(old, new).map(|path| redact(path.trim_start_matches('.')).into_owned()).or_else(lost_comment)
+}
+
+fn all_comments(value: &Value) -> Vec<&str> {
+    let children = value.items().iter().chain(commented::keys(value).map(|key| &value[key]));
+    commented::comments_in(value).chain(children.flat_map(all_comments)).collect()
+}
+
+/// The way to a value of `old` that `new` does not hold.
+fn lost_value(old: &Value, new: &Value) -> Option<String> {
+    match old {
+        Value::Null => None,
+        Value::Object(_) => {
+            commented::keys(old).find_map(|key| lost_value(&old[key], &new[key]).map(|rest| format!(".{key}{rest}")))
+        }
+        Value::Array(items) => {
+            let mut by_name = HashMap::<String, Vec<&Value>>::new();
+            new.items().iter().for_each(|item| by_name.entry(name_of(item)).or_default().push(item));
+            let is_kept = |item: &Value| {
+                by_name.get(&name_of(item)).is_some_and(|all| all.iter().any(|new| lost_value(item, new).is_none()))
+            };
+            items.iter().find(|item| !is_kept(item)).map(|item| format!(": {}", name_of(item)))
+        }
+        _ => (old != new).then(String::new),
+    }
+}
+
+fn name_of(item: &Value) -> String {
+    ["name", "catalog", "source", "key"].iter().find_map(|key| item.get(key)).unwrap_or(item).scalar()
+}

@@ -1,0 +1,48 @@
+//! What the parts of a plan note while they work.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::scan::imageset::{FROM_EARLIER_PLAN, NEEDED_BY, OWN_COMMENT};
+
+const MAX_NAMED: usize = 3;
+
+#[derive(Debug, Default)]
+pub struct Notes {
+    /// By the position of a result: why the plan does not hold what it needs.
+    pub unresolved: BTreeMap<usize, String>,
+    /// The same for what no result stands for, such as a dependency.
+    pub other_unresolved: BTreeSet<String>,
+    pub warnings: BTreeSet<String>,
+    /// The pointers of the entries that were kept from an earlier plan.
+    pub kept: BTreeSet<String>,
+    /// By the pointer of an entry of the image set: who needs it.
+    users: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Notes {
+    /// Also counts for the catalog or the repository around the entry.
+    pub fn add_user(&mut self, entry: &str, user: String) {
+        let outer = ["/packages/", "/charts/"].iter().find_map(|list| entry.split_once(list));
+        for entry in outer.map(|(outer, _)| outer).into_iter().chain([entry]) {
+            self.users.entry(entry.into()).or_default().insert(user.clone());
+        }
+    }
+
+    pub fn comment_for(&self, entry: &str) -> String {
+        match self.users.get(entry) {
+            Some(users) => needed_by(users),
+            None if self.kept.contains(entry) => {
+                format!("{OWN_COMMENT} {FROM_EARLIER_PLAN}; nothing here needs it any more")
+            }
+            None => format!("{OWN_COMMENT} from your image set; nothing here was seen to need it"),
+        }
+    }
+}
+
+pub fn needed_by(users: &BTreeSet<String>) -> String {
+    let named = users.iter().take(MAX_NAMED).map(String::as_str).collect::<Vec<_>>().join(", ");
+    match users.len().saturating_sub(MAX_NAMED) {
+        0 => format!("{OWN_COMMENT} {NEEDED_BY} {named}"),
+        more => format!("{OWN_COMMENT} {NEEDED_BY} {named} and {more} more"),
+    }
+}

@@ -1,0 +1,207 @@
+//! Adds the packages that objects ask for, and holds them against their catalogs where those are known.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::catalog::{Bundle, Package};
+use super::catalogs::Catalogs;
+use super::dependencies::{self, kept_of};
+use super::notes::Notes;
+use crate::checkout::render::Inspections;
+use crate::engine::model::finding::Wanted;
+use crate::scan::imageset::demand::{Demand, PackageDemand};
+use crate::scan::imageset::packages::{Filter, Need};
+use crate::scan::imageset::{ImageSet, Status, default_may_be_left_out};
+use crate::syntax::document::Lenient;
+use crate::syntax::document::text::some_of;
+use crate::syntax::reference::helm_range::satisfies;
+use crate::syntax::reference::image::is_unresolved;
+
+/// A demand, the position of its result, and the object that has it.
+pub struct Asked<'d> {
+    pub position: usize,
+    pub user: String,
+    pub demand: &'d Demand,
+}
+
+pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &Catalogs, notes: &mut Notes) {
+    let (mut known, mut unknown, mut needs) = (BTreeMap::<_, (&Package, Vec<Need>)>::new(), Vec::new(), Vec::new());
+    for one in asked {
+        let Demand::Package(demand) = one.demand else { continue };
+        let (need, package) = match need_of(set, demand, catalogs, notes) {
+            Ok(found) => found,
+            Err(cause) => {
+                notes.unresolved.insert(one.position, cause);
+                continue;
+            }
+        };
+        let name = demand.wanted.package.as_str();
+        match package.zip(package.and_then(|_| set.entry_for_catalog(&demand.catalog, name).ok())) {
+            Some((package, index)) => known.entry((index, name)).or_insert((package, Vec::new())).1.push(need.clone()),
+            None => unknown.push(one.demand),
+        }
+        needs.push((one, demand, need, package));
+    }
+    for ((index, name), (package, needs)) in &known {
+        package.add_to(set, *index, name, needs);
+    }
+    // The answers below name whatever this could not add.
+    set.add(&unknown, &Inspections::new());
+    check_listed(set, catalogs, notes);
+    let wanted = known.iter().flat_map(|((index, name), (_, needs))| {
+        needs.iter().filter_map(|need| Some((*index, name.to_string(), need.channel.clone()?)))
+    });
+    dependencies::add(set, wanted.collect(), catalogs, notes);
+    for (one, demand, need, package) in needs {
+        let presence = set.offers(&demand.catalog, &demand.wanted.package, &need);
+        presence.entry.iter().for_each(|entry| notes.add_user(entry, one.user.clone()));
+        let Some(problem) = presence.problem else { continue };
+        match presence.status {
+            Status::Unknown if package.is_some_and(|package| is_kept(set, demand, package, &need)) => {}
+            Status::Unknown if package.is_none() && need.version.is_none() && need.unread_version.is_none() => {
+                notes.warnings.insert(format!("{}: {problem}", one.user));
+            }
+            Status::Unknown if package.is_none() => {
+                drop(notes.unresolved.insert(one.position, problem + ", or give --catalog"))
+            }
+            _ => drop(notes.unresolved.insert(one.position, problem)),
+        }
+    }
+    name_unknown_catalogs(set, catalogs, notes);
+}
+
+/// Settles by the catalog what the set alone leaves open.
+fn is_kept(set: &ImageSet, demand: &PackageDemand, package: &Package, need: &Need) -> bool {
+    set.catalogs_serving(&demand.catalog).any(|(_, entry)| {
+        let listed = entry["packages"].items().iter().find(|listed| listed["name"] == *demand.wanted.package);
+        let mut kept = kept_of(entry, listed.unwrap_or(&Value::Null), package);
+        kept.any(|(channel, bundle)| {
+            need.channel.as_deref() == Some(channel)
+                && need.version.as_ref().is_none_or(|version| *version == bundle.version)
+        })
+    })
+}
+
+/// With the package, if its catalog is known. The need then names its channel.
+fn need_of<'c>(
+    set: &ImageSet,
+    PackageDemand { catalog, wanted }: &PackageDemand,
+    catalogs: &'c Catalogs,
+    notes: &mut Notes,
+) -> Result<(Need, Option<&'c Package>), String> {
+    let (image, name) = (set.image_of_catalog(catalog)?, &wanted.package);
+    if is_unresolved(&wanted.channel) {
+        return Err(format!("the channel of {name} is a placeholder; list the package in --imageset"));
+    }
+    let Some(contents) = catalogs.of_image(&image) else { return Ok((Need::of(wanted), None)) };
+    let package = contents.packages.get(name).ok_or_else(|| {
+        match catalogs.all().iter().find(|given| given.catalog.packages.contains_key(name)) {
+            Some(other) => format!("{image} has no package {name}, but {} has; correct the source", other.index),
+            None => format!("{image} has no package {name}; correct the name or the source"),
+        }
+    })?;
+    let listed =
+        set.catalogs_serving(catalog).flat_map(|(_, entry)| entry["packages"].items()).find(|it| it["name"] == **name);
+    let default = listed.unwrap_or(&Value::Null)["defaultChannel"].text_or(&package.default_channel);
+    if wanted.channel.is_empty() && default != package.default_channel {
+        notes.warnings.insert(format!(
+            "what names no channel of {name} follows the image set's defaultChannel {default}, and not {} as outside the gap",
+            package.default_channel
+        ));
+    }
+    let channel = if wanted.channel.is_empty() { default } else { &wanted.channel };
+    if !package.channels.contains_key(channel) {
+        return Err(format!(
+            "{name} has no channel {channel} in {image}; write one of {}",
+            some_of(&package.channel_names())
+        ));
+    }
+    let need = need_in(package, channel, wanted)?;
+    // Bounds on the package may leave nothing of this channel. Its head then has to be let in.
+    let filter = Filter::of(&Value::Null, listed.unwrap_or(&Value::Null), &Value::Null);
+    let is_empty =
+        filter != Filter::Head && package.bundles_in(channel).all(|bundle| filter.keeps(&bundle.version) != Some(true));
+    let head = package
+        .bundles_in(channel)
+        .find(|bundle| package.is_head(channel, bundle))
+        .filter(|_| is_empty && need.version.is_none());
+    Ok((head.map_or(need, |head| package.need_for(channel, head)), Some(package)))
+}
+
+fn need_in(package: &Package, channel: &str, wanted: &Wanted) -> Result<Need, String> {
+    let (csv, range) = (wanted.starting_csv.trim(), wanted.range.trim());
+    if csv.is_empty() && range.is_empty() {
+        return Ok(Need { channel: Some(channel.into()), ..Need::default() });
+    }
+    // A ClusterExtension that names no channel looks in all of them.
+    let others = package.channel_names().into_iter().filter(|_| csv.is_empty() && wanted.channel.is_empty());
+    let is_wanted = |bundle: &&Bundle| {
+        if csv.is_empty() { satisfies(&bundle.version.to_string(), range) } else { bundle.name == csv }
+    };
+    let fitting = others
+        .chain([channel])
+        .flat_map(|channel| package.bundles_in(channel).filter(is_wanted).map(move |it| (channel, it)));
+    let (channel, bundle) = fitting.max_by_key(|(_, bundle)| &bundle.version).ok_or_else(|| {
+        let mut bundles: Vec<&Bundle> = package.bundles_in(channel).collect();
+        bundles.sort_by(|first, second| second.version.cmp(&first.version));
+        let names = some_of(&Vec::from_iter(bundles.iter().map(|bundle| bundle.name.as_str())));
+        format!("the channel {channel} of {} has no {csv}{range}; it has {names}", wanted.package)
+    })?;
+    Ok(package.need_for(channel, bundle))
+}
+
+/// oc-mirror passes over a package or a channel that does not exist.
+fn check_listed(set: &mut ImageSet, catalogs: &Catalogs, notes: &mut Notes) {
+    for (index, entry) in set.mirror()["operators"].clone().items().iter().enumerate() {
+        let (image, mut problems) = (entry["catalog"].text(), BTreeSet::new());
+        let Some(contents) = catalogs.of_image(image) else { continue };
+        for listed in entry["packages"].items() {
+            let name = listed["name"].text();
+            let Some(package) = contents.packages.get(name) else {
+                problems.insert(format!("the package {name}, which {image} does not have"));
+                continue;
+            };
+            let channels = listed["channels"].items().iter().map(|channel| &channel["name"]);
+            let default =
+                listed["defaultChannel"].as_str().or(listed["channels"].is_blank().then_some(&package.default_channel));
+            for channel in channels.filter_map(Value::as_str).chain(default) {
+                if !package.channels.contains_key(channel) {
+                    problems.insert(format!(
+                        "the channel {channel} of {name}, which has only {}",
+                        some_of(&package.channel_names())
+                    ));
+                } else if kept_of(entry, listed, package).all(|(kept, _)| kept != channel) {
+                    problems.insert(format!("versions of {name} of which its channel {channel} has none"));
+                }
+            }
+            // This gives it a defaultChannel, if its channels leave the catalog's own out.
+            package.add_to(set, index, name, &[]);
+        }
+        notes
+            .other_unresolved
+            .extend(problems.into_iter().map(|what| format!("the image set lists {what}; correct that")));
+    }
+}
+
+fn name_unknown_catalogs(set: &ImageSet, catalogs: &Catalogs, notes: &mut Notes) {
+    let images = || set.mirror()["operators"].items().iter().map(|entry| entry["catalog"].text());
+    notes.warnings.extend(images().filter(|image| catalogs.of_image(image).is_none()).map(|image| {
+        format!("dependencies are not known for {image}, nor whether its packages and channels exist; give --catalog {image}=PATH")
+    }));
+    for given in catalogs.all().iter().filter(|given| !images().any(|image| given.stands_for(image))) {
+        // Only the last part of a name that matches nothing is a misspelt one.
+        let list = if given.index.contains('/') { &mut notes.warnings } else { &mut notes.other_unresolved };
+        list.insert(format!("--catalog: the plan takes nothing from a catalog named {}; check that name", given.index));
+    }
+    let unchecked = set.packages_without_default().filter(|(image, _)| catalogs.of_image(image).is_none());
+    let names: Vec<&str> = unchecked.map(|(_, package)| package).collect();
+    notes.warnings.extend((!names.is_empty()).then(|| default_may_be_left_out(&names)));
+    let retagged = set.mirror()["operators"].items().iter().filter(|entry| !entry["targetTag"].is_blank());
+    notes.warnings.extend(retagged.map(|entry| {
+        format!(
+            "targetTag changes the name of {} in the cluster, so give rewrite --from, not --cluster-version",
+            entry["catalog"].text()
+        )
+    }));
+}

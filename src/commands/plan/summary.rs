@@ -1,0 +1,171 @@
+//! What `plan` prints. The JSON's fields are public.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::extras::{Extras, Source};
+use crate::checkout::input::{Skip, is_values_by_name};
+use crate::engine::model::codes::Code;
+use crate::scan::imageset::ImageSet;
+use crate::scan::report::paint::{BAD, CAUTION, GOOD, HEADING, QUIET, paint};
+use crate::scan::report::{Acceptance, Report, Row};
+use crate::syntax::document::Lenient;
+use crate::syntax::document::text::{counted, printable};
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    /// Those that were written.
+    pub files: Vec<String>,
+    images: Vec<String>,
+    packages: Vec<ListedPackage>,
+    charts: Vec<Source>,
+    repositories: Vec<Source>,
+    pub by_hand: Vec<Item>,
+    pub unresolved: Vec<Item>,
+    /// References that are carried, but that the webhook does not change.
+    pub uncovered: usize,
+    pub warnings: Vec<String>,
+    pub errors: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct ListedPackage {
+    catalog: String,
+    name: String,
+}
+
+/// One thing that is left to the user, with the first result that stands for it.
+#[derive(Debug, Default, Serialize)]
+pub struct Item {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub from: String,
+    pub message: String,
+    #[serde(flatten)]
+    pub place: Option<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<Acceptance>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Place {
+    code: Code,
+    file: String,
+    line: usize,
+    kind: String,
+    namespace: String,
+    name: String,
+    #[serde(skip)]
+    title: String,
+}
+
+impl Item {
+    /// `None` for a row that the plan has nothing to say of.
+    pub fn of(row: &Row) -> Option<Item> {
+        let (origin, message) = (&row.origin, row.lookups.first()?.problem.clone()?);
+        let [kind, namespace, name] = [&origin.kind, &origin.namespace, &origin.name].map(String::clone);
+        let (file, line) = (origin.file.clone().unwrap_or_default(), row.line.unwrap_or(1));
+        let place =
+            Place { code: row.finding.verdict.code(), file, line, kind, namespace, name, title: origin.title() };
+        Some(Item {
+            from: row.finding.from.clone(),
+            message,
+            place: Some(place),
+            accepted: row.accepted.as_deref().cloned(),
+        })
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let place =
+            self.place.as_ref().map(|it| format!("{}:{}  {}  [{}]", it.file, it.line, it.title, it.code.name()));
+        let lines = place.iter().chain([&self.from, &self.message]).filter(|line| !line.is_empty());
+        for (index, line) in lines.enumerate() {
+            writeln!(out, "{}{}", if index == 0 { "  " } else { "    " }, printable(line))?;
+        }
+        self.accepted.iter().try_for_each(|acceptance| writeln!(out, "    {}", paint(GOOD, &acceptance.sentence())))
+    }
+}
+
+impl Summary {
+    pub fn new(set: &ImageSet, report: Report) -> Summary {
+        let mut images: Vec<String> =
+            set.mirror()["additionalImages"].items().iter().map(|it| it["name"].scalar()).collect();
+        let packages = set.mirror()["operators"].items().iter().flat_map(|entry| {
+            let listed = |package: &serde_json::Value| ListedPackage {
+                catalog: entry["catalog"].scalar(),
+                name: package["name"].scalar(),
+            };
+            entry["packages"].items().iter().map(listed)
+        });
+        let mut packages: Vec<ListedPackage> = packages.collect();
+        images.sort();
+        packages.sort();
+        let skipped = report.skipped.iter().filter(|(reason, _)| report.notable_skips.contains(*reason));
+        let skipped = skipped
+            .flat_map(|(reason, files)| files.iter().map(move |file| format!("{file}: skipped, since it is {reason}")));
+        let data = report
+            .skipped
+            .get(Skip::Data.reason())
+            .into_iter()
+            .flatten()
+            .filter(|file| is_values_by_name(file.as_ref()));
+        let unused =
+            data.map(|file| format!("{file}: no render has used these values, so their images are not in the plan"));
+        let warnings = skipped.chain(unused).chain(report.warnings).collect();
+        Summary { images, packages, warnings, errors: report.errors, ..Summary::default() }
+    }
+
+    pub fn add_extras(&mut self, extras: Extras) {
+        (self.charts, self.repositories) =
+            (extras.charts.into_values().collect(), extras.repositories.into_values().collect());
+        let unmapped = self.repositories.iter().filter(|repository| repository.mirror.is_none());
+        let advice = "fill in its address inside the gap in config.yaml, and plan again with -c and that file";
+        self.by_hand.extend(unmapped.map(|it| Item {
+            from: it.url.clone(),
+            message: advice.into(),
+            ..Item::default()
+        }));
+        self.by_hand.extend(self.charts.iter().filter(|chart| chart.registry().is_none()).map(|chart| {
+            let message = format!(
+                "extras.sh downloads {} {}, but its mirror is no registry; put it there",
+                chart.name, chart.version
+            );
+            Item { from: chart.url.clone(), message, ..Item::default() }
+        }));
+    }
+
+    pub fn failures(&self) -> usize {
+        self.unresolved.iter().filter(|item| item.accepted.is_none()).count()
+    }
+
+    pub fn accepted(&self) -> usize {
+        self.unresolved.len() - self.failures()
+    }
+
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let packages = format!("{}, {}", counted(self.images.len(), "image"), counted(self.packages.len(), "package"));
+        let repositories = if self.repositories.len() == 1 { "repository" } else { "repositories" };
+        let extras =
+            format!("{} Git {repositories}, {}", self.repositories.len(), counted(self.charts.len(), "HTTP chart"));
+        let width = self.files.iter().map(|file| file.chars().count()).max().unwrap_or_default();
+        for (file, content) in self.files.iter().zip([&*packages, "the webhook's configuration", &extras]) {
+            writeln!(out, "{}  {}", paint(HEADING, &format!("{file:width$}")), content)?;
+        }
+        for (style, heading, items) in [(CAUTION, "By hand:", &self.by_hand), (BAD, "Unresolved:", &self.unresolved)] {
+            if !items.is_empty() {
+                writeln!(out, "\n{}", paint(style, heading))?;
+                items.iter().try_for_each(|item| item.write(out))?;
+            }
+        }
+        if self.uncovered > 0 {
+            let count = counted(self.uncovered, "reference");
+            let advice = format!(
+                "The webhook will not change {count}. `check --render` lists those, and `rewrite` edits them in Git."
+            );
+            writeln!(out, "\n{}", paint(QUIET, &advice))?;
+        }
+        let accepted = if self.accepted() > 0 { format!(", {} accepted", self.accepted()) } else { String::new() };
+        writeln!(out, "\n{} by hand, {} unresolved{accepted}", self.by_hand.len(), self.failures())
+    }
+}

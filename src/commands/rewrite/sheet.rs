@@ -1,0 +1,173 @@
+//! One file while it is being rewritten: its references, and what is to become of each.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::rc::Rc;
+
+use super::hand_edits::{self, Replacement};
+use super::result::{File, Label, Objection, Rewritten};
+use crate::checkout::input::Text;
+use crate::engine::model::codes::Code;
+use crate::engine::model::finding::Finding;
+use crate::engine::model::outcome::Outcome;
+use crate::engine::model::verdict::Note;
+use crate::syntax::document::Edit;
+use crate::syntax::document::splice::{Left, Spliced, splice};
+use crate::syntax::document::yaml::Document;
+
+pub struct Sheet<'b> {
+    pub text: &'b Text,
+    /// Canonical. `None` for standard input or a pipe, which no renderer can have read.
+    pub file: Option<Rc<Path>>,
+    pub documents: Vec<Document<'b>>,
+    /// For each document: the edits that the webhook would make, and those of its pins.
+    pub edits: Vec<Vec<Edit>>,
+    pub references: Vec<Reference>,
+}
+
+pub struct Reference {
+    pub document: usize,
+    pub line: usize,
+    pub finding: Finding,
+    pub action: Action,
+    pub objection: Option<Objection>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Action {
+    None,
+    /// Its edit is among the sheet's.
+    Edit,
+    /// This text takes its place, as someone would write it by hand.
+    Write(String),
+    /// The same for a Helm value that is, or is part of, an image. Only a render shows what its chart makes of it.
+    WriteIfItRenders(String),
+}
+
+/// Why edits were not made, by document and group.
+struct Unmade(HashMap<(usize, String), &'static str>);
+
+pub fn file_of(text: &Text) -> Option<Rc<Path>> {
+    Some(text.input.path.as_ref()?.canonicalize().ok().filter(|path| path.is_file())?.into())
+}
+
+impl Reference {
+    /// With the action of writing `to`, or the reason why that would not be right.
+    pub fn by_hand(document: usize, line: usize, finding: Finding, to: Option<String>) -> Reference {
+        let verdict = &finding.verdict;
+        let could_harm = matches!(verdict.code(), Code::ImageSigned | Code::CredentialsLeft | Code::RepositoryLeft)
+            || verdict.notes.iter().any(|note| matches!(note, Note::NeedsMore(_)));
+        let has_to_stay = cannot_be_edited(verdict.code())
+            || matches!(verdict.code(), Code::KustomizeTagOnly | Code::TemplateNamed | Code::SignedObject);
+        let is_to_move = !has_to_stay && !matches!(verdict.outcome(), Outcome::Unchanged | Outcome::Denied);
+        let to = to.filter(|_| is_to_move);
+        let objection = (could_harm && to.is_some()).then(|| (Label::Left, finding.message()));
+        Reference { document, line, action: to.map_or(Action::None, Action::Write), objection, finding }
+    }
+
+    pub fn needs_trial(&self) -> bool {
+        matches!(self.action, Action::WriteIfItRenders(_))
+    }
+
+    /// The text to write, unless something stands in the way.
+    pub fn to_write(&self) -> Option<&str> {
+        match &self.action {
+            Action::Write(to) | Action::WriteIfItRenders(to) if self.objection.is_none() => Some(to),
+            _ => None,
+        }
+    }
+}
+
+impl<'b> Sheet<'b> {
+    pub fn new(text: &'b Text, documents: Vec<Document<'b>>) -> Sheet<'b> {
+        Sheet { text, file: file_of(text), edits: vec![Vec::new(); documents.len()], documents, references: Vec::new() }
+    }
+
+    /// The text with `edits`, and with what `written` gives for each reference. Also says which of those failed, and why.
+    pub fn spliced(
+        &self,
+        mut edits: Vec<Vec<Edit>>,
+        written: impl Fn(usize, &Reference) -> Option<String>,
+    ) -> (Spliced, HashMap<usize, &'static str>) {
+        let mut replacements = vec![Vec::new(); self.documents.len()];
+        for (id, reference) in self.references.iter().enumerate() {
+            replacements[reference.document]
+                .extend(written(id, reference).map(|to| Replacement::of(id, &reference.finding, to)));
+        }
+        let all = self.documents.iter().zip(&mut edits).zip(replacements);
+        let failures =
+            all.flat_map(|((document, edits), replacements)| hand_edits::add(document, replacements, edits)).collect();
+        (splice(&self.text.content, &self.documents, &edits), failures)
+    }
+
+    /// Makes the edits, and says what has become of each reference that needs a word.
+    pub fn finish(mut self, result: &mut Rewritten<'b>) {
+        let objected = self.references.iter().filter(|it| it.objection.is_some() && it.action == Action::Edit);
+        let withdrawn: HashSet<(usize, &str)> = objected.map(|it| (it.document, it.finding.path.as_str())).collect();
+        let mut edits = std::mem::take(&mut self.edits);
+        for (document, edits) in edits.iter_mut().enumerate() {
+            edits.retain(|edit| !withdrawn.contains(&(document, edit.group())));
+        }
+        let (spliced, failures) = self.spliced(edits, |_, reference| reference.to_write().map(str::to_owned));
+        let unmade = Unmade::new(spliced.left);
+        let mut file = File { old: self.text, new: spliced.text, changes: spliced.changes, edited: 0, lock: None };
+        for (id, reference) in self.references.into_iter().enumerate() {
+            let failure =
+                failures.get(&id).copied().or_else(|| unmade.reason(reference.document, &reference.finding.path));
+            account_for(&mut file, reference, failure, result);
+        }
+        result.files.push(file);
+    }
+}
+
+fn account_for(file: &mut File<'_>, reference: Reference, failure: Option<&str>, result: &mut Rewritten<'_>) {
+    let Reference { line, finding, action, objection, .. } = reference;
+    let (verdict, place) = (&finding.verdict, (file.old, line));
+    let is_written = matches!(action, Action::Write(_) | Action::WriteIfItRenders(_));
+    let (label, reason) = match (verdict.outcome(), verdict.code()) {
+        _ if let Some(objection) = objection => objection,
+        (_, Code::ImageStreamLookup | Code::KustomizeTagOnly | Code::TemplateNamed | Code::SignedObject) => {
+            (Label::Kept, finding.message())
+        }
+        (_, Code::ValuesTooLarge) => (Label::Warning, finding.message()),
+        (Outcome::Unchanged, _) => return,
+        (Outcome::Denied, _) => (Label::Denied, finding.message()),
+        (_, code) if cannot_be_edited(code) => (Label::Left, finding.message()),
+        _ if let Some(reason) = failure => (Label::Left, reason.into()),
+        _ if action == Action::None => {
+            result.uncovered += 1;
+            return;
+        }
+        _ => {
+            let notes = verdict.notes.iter().filter(|_| !is_written || verdict.outcome() != Outcome::Uncovered);
+            notes.for_each(|note| result.say(Label::Warning, place, &finding, note.text()));
+            file.edited += 1;
+            return;
+        }
+    };
+    result.say(label, place, &finding, &reason);
+}
+
+fn cannot_be_edited(code: Code) -> bool {
+    matches!(
+        code,
+        Code::NotEditable
+            | Code::CatalogNamespace
+            | Code::CatalogNoUpgrade
+            | Code::KustomizeChained
+            | Code::OverBudget
+            | Code::MergeAmbiguous
+    )
+}
+
+impl Unmade {
+    fn new(left: Vec<Left>) -> Unmade {
+        Unmade(left.into_iter().map(|left| ((left.document, left.group), left.reason)).collect())
+    }
+
+    /// A key that had to be added brings its map with it, so the edit can lie above the pointer.
+    fn reason(&self, document: usize, pointer: &str) -> Option<&'static str> {
+        let ends = pointer.match_indices('/').map(|(end, _)| end).chain([pointer.len()]);
+        ends.filter(|_| !self.0.is_empty()).find_map(|end| self.0.get(&(document, pointer[..end].to_owned()))).copied()
+    }
+}

@@ -1,0 +1,72 @@
+//! Names what is deployed from someone else's files. Its images stand there, where `rewrite` cannot edit them.
+
+use std::collections::HashSet;
+
+use super::sheet::Sheet;
+use crate::engine::model::finding::{Needs, RefType};
+use crate::engine::model::object::group_of;
+use crate::syntax::document::Field;
+use crate::syntax::document::text::redact;
+
+const ADVICE: &str = "its own images and catalogs are left to the webhook; `check --render` lists them";
+
+#[derive(Default)]
+pub struct Upstream {
+    named: HashSet<String>,
+    /// One for each chart or base, at the first place that names it.
+    pub remarks: Vec<String>,
+}
+
+impl Upstream {
+    pub fn notice(&mut self, sheet: &Sheet<'_>) {
+        for (line, what) in in_results(sheet).into_iter().chain(in_fields(sheet)) {
+            let remark = format!("{}:{line}: {what} is someone else's, so {ADVICE}", sheet.text.input.name);
+            self.remarks.extend(self.named.insert(what).then_some(remark));
+        }
+    }
+}
+
+fn chart(name: &str) -> String {
+    format!("the chart {}", redact(name))
+}
+
+fn in_results(sheet: &Sheet<'_>) -> Vec<(usize, String)> {
+    let is_base = |path: &str| {
+        ["/resources/", "/bases/", "/components/"].iter().any(|list| path.to_ascii_lowercase().starts_with(list))
+    };
+    let named = sheet.references.iter().filter_map(|reference| {
+        let finding = &reference.finding;
+        let what = match &finding.needs {
+            Needs::Chart { name, .. } if !name.is_empty() => chart(name),
+            Needs::Chart { .. } if finding.kind == RefType::Chart => chart(&finding.from),
+            _ if is_base(&finding.path) => format!("the base in {}", finding.without_credentials()),
+            _ => return None,
+        };
+        Some((reference.line, what))
+    });
+    named.collect()
+}
+
+/// A HelmRelease and a pattern name a chart without its repository, so it has no result.
+fn in_fields(sheet: &Sheet<'_>) -> Vec<(usize, String)> {
+    let mut found = Vec::new();
+    for document in &sheet.documents {
+        let root = Field::root(&document.root);
+        let applications = root.at("/clusterGroup/applications");
+        let mut names: Vec<Field<'_>> = applications
+            .entries()
+            .map(|(_, entry)| entry)
+            .chain(applications.items())
+            .map(|entry| entry.get("chart"))
+            .collect();
+        if (group_of(root.node), root.node["kind"].text()) == ("helm.toolkit.fluxcd.io", "HelmRelease") {
+            let is_published = root.at("/spec/chart/spec/sourceRef/kind").text() == "HelmRepository";
+            names.push(root.at(if is_published { "/spec/chart/spec/chart" } else { "/spec/chartRef/name" }));
+        }
+        let names = names.iter().filter(|name| !name.text().is_empty());
+        found.extend(names.map(|name| (document.line_of(&name.pointer), chart(name.text()))));
+        let charts = root.at("/main/multiSourceConfig");
+        found.extend(charts.node.is_map().then(|| (document.line_of(&charts.pointer), chart("clustergroup"))));
+    }
+    found
+}

@@ -1,0 +1,8 @@
+//! The flags and the output that several commands have in common.
+
+pub mod exit;
+pub mod flags;
+pub mod global_flags;
+pub mod output;
+pub mod render;
+pub mod reporting;

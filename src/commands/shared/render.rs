@@ -1,0 +1,84 @@
+//! The flags that say how to render.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::global_flags::Shared;
+use super::output::progress;
+use crate::checkout::input::Batch;
+use crate::checkout::render::{Access, Drafts, Mapping, Renderer, Rendering, Settings, Target};
+use crate::engine::facts::Facts;
+use crate::engine::model::object::is_object_name;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Rendering")]
+pub struct RenderFlags {
+    /// A checkout of that Git repository, or a folder of that chart repository's charts (repeatable)
+    #[arg(long, value_name = "URL=DIR")]
+    repo: Vec<String>,
+    /// Fetch other repositories and charts; without it nothing is contacted
+    #[arg(long, group = "network")]
+    fetch: bool,
+    /// The platform that a pattern is rendered for, such as AWS or BareMetal
+    #[arg(long, value_name = "NAME", default_value = "None")]
+    cluster_platform: String,
+    /// The ingress domain that a pattern is rendered for
+    #[arg(long, value_name = "DOMAIN", default_value = "apps.cluster.example.com", value_parser = domain)]
+    cluster_domain: String,
+    /// How long one render or download may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    render_timeout: u64,
+}
+
+fn domain(text: &str) -> Result<String, &'static str> {
+    let domain = text.trim().trim_start_matches("*.").trim_end_matches('.').to_ascii_lowercase();
+    let is_domain = is_object_name(&domain) && domain.contains('.');
+    is_domain.then_some(domain).ok_or("write a domain such as apps.hub.example.com")
+}
+
+impl RenderFlags {
+    /// clap's names for them.
+    pub const IDS: [&str; 5] = ["repo", "fetch", "cluster_platform", "cluster_domain", "render_timeout"];
+
+    pub fn settings<'s>(
+        &self,
+        paths: &'s [PathBuf],
+        access: Access,
+        shared: &'s Shared,
+        facts: &Facts,
+    ) -> Result<Settings<'s>> {
+        // clap's own error would repeat a password in the URL.
+        let mappings = self.repo.iter().map(|text| Mapping::parse(text).map_err(anyhow::Error::msg));
+        Ok(Settings {
+            paths,
+            mappings: mappings.collect::<Result<_>>()?,
+            access: self.fetch.then_some(access),
+            target: Target {
+                version: facts.version,
+                platform: self.cluster_platform.clone(),
+                domain: self.cluster_domain.clone(),
+            },
+            default_namespace: shared.namespace.as_deref().unwrap_or_default(),
+            timeout: Duration::from_secs(self.render_timeout),
+        })
+    }
+}
+
+pub fn with_progress(renderer: &Renderer<'_>, drafts: Drafts) -> Result<(Batch, Rendering)> {
+    let bar = progress(Some(0), if renderer.may_fetch() { "fetching and rendering" } else { "rendering" }.into());
+    bar.enable_steady_tick(Duration::from_millis(200));
+    renderer.render(drafts, &bar).inspect(|_| bar.finish_and_clear())
+}
+
+/// Adds the namespace labels of the files and the renders to `facts`.
+pub fn for_scan(renderer: &Renderer<'_>, facts: &mut Facts) -> Result<(Batch, Rendering)> {
+    let (mut batch, rendering) = with_progress(renderer, Drafts::new())?;
+    batch.notice_own_texts(|input| !rendering.covers(input), facts);
+    for part in rendering.renders.iter().flat_map(|render| &render.step.output.parts) {
+        batch.notice(&part.text, facts);
+    }
+    Ok((batch, rendering))
+}

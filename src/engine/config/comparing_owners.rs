@@ -1,0 +1,97 @@
+//! Operators that compare a running Pod's image with the one that they want. A rewrite never lets them settle.
+//!
+//! Each row was read in the source that its comment names. docs/left-alone.md lists the operators that were read and
+//! do not compare.
+
+use crate::syntax::document::Node;
+
+/// Which of a Pod's images have to keep their names.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Compared {
+    All,
+    /// That of this container, wherever in the Pod it is used.
+    ImageOf(&'static str),
+}
+
+struct Owner {
+    /// `key` or `key=value`. A Pod has to carry all of them.
+    labels: &'static [&'static str],
+    compared: Compared,
+}
+
+const fn all_images(labels: &'static [&'static str]) -> Owner {
+    Owner { labels, compared: Compared::All }
+}
+
+const BUILT_IN: &[Owner] = &[
+    // operator-framework/operator-lifecycle-manager@992bb09, reconciler/grpc.go, correctImages: replaces a catalog's
+    // Pod for ever. The second label is that of the Pod that polls for a newer index.
+    all_images(&["olm.catalogSource"]),
+    all_images(&["catalogsource.operators.coreos.com/update"]),
+    // kubevirt/kubevirt@d923fdb, workload-updater.go, isOutdated: migrates or evicts the VM for ever. Nothing compares
+    // a containerDisk.
+    Owner { labels: &["kubevirt.io=virt-launcher"], compared: Compared::ImageOf("compute") },
+    // cloudnative-pg/cloudnative-pg@a95a534, cluster_upgrade.go, checkPodImageIsOutdated: rolls the cluster for ever.
+    all_images(&["cnpg.io/cluster"]),
+    // zalando/postgres-operator@a7aaad0, pkg/cluster/sync.go, syncStatefulSet: recreates the Pods on every sync.
+    all_images(&["application=spilo"]),
+    // aerospike/aerospike-kubernetes-operator@82b77c4, statefulset.go, allContainersAreOnDesiredImages: the upgrade
+    // of a rack never ends.
+    all_images(&["app=aerospike-cluster"]),
+    // konpyutaika/nifikop@b7fab3d, pkg/resources/nifi/nifi.go, reconcileNifiPod: deletes the Pod for ever.
+    all_images(&["nifi_cr"]),
+    // banzaicloud/koperator@9b59b31, pkg/resources/kafka/kafka.go, handleRollingUpgrade: deletes brokers for ever.
+    all_images(&["kafka_cr", "brokerId"]),
+    // percona/percona-server-mongodb-operator@b15af50, backup.go, isPodUpToDate: backups are never set up.
+    all_images(&["app.kubernetes.io/managed-by=percona-server-mongodb-operator", "app.kubernetes.io/replset"]),
+    // FoundationDB/fdb-kubernetes-operator@95ecac2, controllers/update_status.go: reports IncorrectSidecarImage, so
+    // the cluster is never reconciled.
+    all_images(&["foundationdb.org/fdb-process-group-id"]),
+    // cockroachdb/cockroach-operator@f019f0e, update_cockroach_version_common.go: an upgrade times out on its first Pod.
+    all_images(&["app.kubernetes.io/name=cockroachdb", "app.kubernetes.io/component=database"]),
+    // longhorn/longhorn-manager@5ddaa36, upgrade/upgrade.go, isOldManagerPod: a manager waits for itself, then fails.
+    all_images(&["app=longhorn-manager"]),
+    // The same, backing_image_data_source_controller.go: the Pod never counts as ready.
+    all_images(&["longhorn.io/component=backing-image-data-source"]),
+    // apecloud/kubeblocks@30c8209 (1.0.2), instanceset/in_place_update_util.go, equalField: updates the Pod for ever.
+    all_images(&["workloads.kubeblocks.io/managed-by=InstanceSet"]),
+];
+
+/// What the Pod's controller compares, if anything. `skip_labels` is `images.skipPodLabels`.
+pub fn compared_in(pod: &Node<'_>, skip_labels: &[String]) -> Option<Compared> {
+    let labels = &pod["metadata"]["labels"];
+    let is_carried = |selector: &str| match selector.split_once('=') {
+        Some((key, value)) => labels[key].as_str() == Some(value),
+        None => labels[selector].as_str().is_some(),
+    };
+    if skip_labels.iter().any(|selector| is_carried(selector)) {
+        return Some(Compared::All);
+    }
+    let is_taken_out = |owner: &Owner| removals(skip_labels).any(|removal| owner.is_named_by(removal));
+    let mut owners = BUILT_IN.iter().filter(|owner| owner.labels.iter().all(|selector| is_carried(selector)));
+    owners.find(|owner| !is_taken_out(owner)).map(|owner| owner.compared)
+}
+
+/// Whether this entry of `images.skipPodLabels` is a `!label` that takes nothing out.
+pub fn removes_nothing(entry: &str) -> bool {
+    entry.strip_prefix('!').is_some_and(|removal| !BUILT_IN.iter().any(|owner| owner.is_named_by(removal)))
+}
+
+fn removals(skip_labels: &[String]) -> impl Iterator<Item = &str> {
+    skip_labels.iter().filter_map(|entry| entry.strip_prefix('!'))
+}
+
+impl Owner {
+    /// By one of its labels, with or without the value.
+    fn is_named_by(&self, text: &str) -> bool {
+        self.labels.iter().any(|selector| *selector == text || selector.split('=').next() == Some(text))
+    }
+}
+
+#[test]
+fn the_manual_lists_every_built_in_label() {
+    let page = include_str!("../../../docs/left-alone.md");
+    for selector in BUILT_IN.iter().flat_map(|owner| owner.labels) {
+        assert!(page.contains(&format!("`{selector}`")), "{selector}");
+    }
+}

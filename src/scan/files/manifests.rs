@@ -1,0 +1,113 @@
+//! Files as the input of a scan.
+
+use std::rc::Rc;
+
+use super::places::Places;
+use super::recipes::Recipes;
+use super::rendered;
+use crate::checkout::input::{Batch, Documents, Input, Lines, Readings, Skip, Text, Unusable};
+use crate::checkout::render::Rendering;
+use crate::engine::model::finding::Finding;
+use crate::engine::resolve::Snapshot;
+use crate::scan::Scan;
+use crate::scan::report::{Entry, Origin};
+use crate::syntax::document::yaml::Document;
+
+const NO_OBJECT: &str =
+    "there was no object to check; check the paths, or give check --allow-empty if that is expected";
+
+/// Goes through the files a document at a time, so that neither their trees nor their results pile up.
+#[derive(Clone, Copy)]
+pub struct FileScan<'s> {
+    pub snapshot: &'s Snapshot,
+    pub batch: &'s Batch,
+    /// With `--render`: what the files deploy. It stands for those that it was made from.
+    pub rendering: Option<&'s Rendering>,
+    pub default_namespace: Option<&'s str>,
+    /// Input with nothing to check is no error.
+    pub allows_empty: bool,
+}
+
+impl<'s> FileScan<'s> {
+    pub fn entries(self) -> impl Iterator<Item = Entry> {
+        let recipes = Rc::new(Recipes::among(self.scan(), self.batch, self.rendering));
+        let errors = self.batch.errors.iter().cloned().map(Entry::Error);
+        let other = |(input, skip): &(Input, Skip)| match *skip != Skip::OutsideLink && self.is_rendered(input) {
+            true => vec![Entry::File],
+            false => recipes.skip(input, *skip),
+        };
+        let others: Vec<Entry> = self.batch.others.iter().flat_map(other).collect();
+        let rendered = self.rendering.into_iter().flat_map(move |rendering| rendered::entries(self.scan(), rendering));
+        let texts = self.batch.texts.iter().flat_map(move |text| self.file_entries(text, recipes.clone())).flatten();
+        let with_end = errors.chain(others).chain(texts).chain(rendered).map(Some).chain([None]);
+        let checked = with_end.scan(!self.allows_empty, |is_wanting, entry| {
+            *is_wanting &= !matches!(entry, Some(Entry::Objects(1..) | Entry::Row(_) | Entry::Error(_)));
+            Some(entry.or_else(|| is_wanting.then(|| Entry::Error(NO_OBJECT.into()))))
+        });
+        checked.flatten()
+    }
+
+    fn is_rendered(self, input: &Input) -> bool {
+        self.rendering.is_some_and(|rendering| rendering.covers(input))
+    }
+
+    fn scan(self) -> Scan<'s> {
+        Scan::new(self.snapshot, &self.batch.image_streams, self.default_namespace)
+    }
+
+    /// The entries of each document, and last those of the file itself.
+    fn file_entries(self, text: &'s Text, recipes: Rc<Recipes>) -> impl Iterator<Item = Vec<Entry>> {
+        let known = if self.is_rendered(&text.input) { Some(vec![Entry::File]) } else { recipes.take(text) };
+        let mut unread = known.is_none().then(|| Documents::open(text));
+        let mut places = Places::of(text);
+        let (mut readings, mut index, mut has_objects) = (Readings::new(&text.content), 0, false);
+        known.into_iter().chain(std::iter::from_fn(move || {
+            if let Some(document) = unread.as_mut()?.as_mut().ok().and_then(Iterator::next) {
+                let entries = self.document_entries(text, (index, &document), &mut readings, &mut places);
+                has_objects |= entries.iter().any(|entry| matches!(entry, Entry::Objects(1..)));
+                index += 1;
+                return Some(entries);
+            }
+            Some(match unread.take()?.and_then(|documents| documents.conclude()) {
+                Ok((warnings, error)) => {
+                    let end = error.map(Entry::Error).or_else(|| self.if_piped(text).filter(|_| !has_objects));
+                    warnings.into_iter().map(Entry::Warning).chain(end).chain([Entry::File]).collect()
+                }
+                Err(Unusable::Skipped(skip)) => recipes.skip(&text.input, skip),
+                Err(Unusable::Broken(error)) => vec![Entry::Error(error)],
+            })
+        }))
+    }
+
+    /// What it means that this input has no object. Other files do not make up for a command that has failed.
+    fn if_piped(self, text: &Text) -> Option<Entry> {
+        let said = text.input.is_piped().then(|| text.input.came_empty())?;
+        Some(if self.allows_empty { Entry::Warning(said) } else { Entry::Error(said + ", or give --allow-empty") })
+    }
+
+    fn document_entries(
+        self,
+        text: &Text,
+        (index, document): (usize, &Document<'_>),
+        readings: &mut Readings<'_>,
+        places: &mut Places<'_>,
+    ) -> Vec<Entry> {
+        let (scan, mut rows, mut objects) = (self.scan(), Vec::new(), 0);
+        let (mut lines, source) = (Lines::new(&text.content), places.of_document(document));
+        readings.survey(
+            (index, document),
+            |object| scan.survey(object),
+            |object, decision| {
+                let found_at = Origin { file: Some(source.name.clone()), via: source.via.clone(), ..Origin::default() };
+                let line_of = |finding: &Finding| match &source.template {
+                    Some(template) => Some(places.guesser.line_of_finding(template, &object.node, finding)),
+                    None => Some(lines.find(document, finding)),
+                };
+                rows.extend(scan.rows_of(decision, object, found_at, line_of));
+                objects += 1;
+            },
+        );
+        rows.sort_by_key(|row| row.line);
+        rows.into_iter().map(Entry::Row).chain([Entry::Objects(objects)]).collect()
+    }
+}

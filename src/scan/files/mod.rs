@@ -1,0 +1,17 @@
+//! The scan of a checkout: its manifests, its renders, and what is there to render and was not.
+
+mod charts;
+mod fetches;
+mod kustomization;
+mod manifests;
+mod patches;
+mod patterns;
+mod pins;
+mod places;
+mod recipes;
+mod rendered;
+mod secrets;
+mod unrendered;
+
+pub use manifests::FileScan;
+pub use recipes::Recipes;

@@ -1,0 +1,41 @@
+//! The file that a document's results point at. For Helm's output on a pipe, that is the template.
+
+use std::path::PathBuf;
+
+use crate::checkout::input::{LineGuesser, PipedTemplates, Text};
+use crate::syntax::document::yaml::Document;
+
+/// For the documents of one input.
+pub struct Places<'t> {
+    text: &'t Text,
+    templates: Option<PipedTemplates<'t>>,
+    pub guesser: LineGuesser,
+}
+
+pub struct Place {
+    /// The result's `file`.
+    pub name: String,
+    pub via: Vec<String>,
+    /// The file to look for a line in, if that is not the input. Empty if it was not found.
+    pub template: Option<PathBuf>,
+}
+
+impl<'t> Places<'t> {
+    pub fn of(text: &'t Text) -> Places<'t> {
+        let templates = text.input.is_piped().then(|| PipedTemplates::of(&text.content)).flatten();
+        Places { text, templates, guesser: LineGuesser::default() }
+    }
+
+    pub fn of_document(&self, document: &Document<'_>) -> Place {
+        let (input, line) = (&self.text.input.name, document.mark.line);
+        let Some((templates, template)) = self.templates.as_ref().and_then(|all| Some((all, all.at(line)?))) else {
+            return Place { name: input.clone(), via: Vec::new(), template: None };
+        };
+        let file = templates.file_of(template);
+        Place {
+            name: file.as_ref().map_or(template.into(), |file| file.display().to_string()),
+            via: vec![format!("helm's output at {input}:{line}"), template.into()],
+            template: Some(file.unwrap_or_default()),
+        }
+    }
+}

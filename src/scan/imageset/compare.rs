@@ -1,0 +1,78 @@
+//! `--imageset`: what a set lacks of what the results need.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use super::demand::{Demand, charts_among, demands_of};
+use super::paste;
+use super::presence::{Presence, Status};
+use super::set::ImageSet;
+use crate::checkout::render::{Inspections, Renderer};
+use crate::engine::resolve::Snapshot;
+use crate::scan::report::{ImageSetGaps, Lookup, Row};
+use crate::syntax::reference::public_registries::same_host;
+
+/// Notes on each row whether the set holds its target. With a renderer, version ranges are resolved.
+pub fn compare(
+    snapshot: &Snapshot,
+    set: &ImageSet,
+    rows: &mut [Row],
+    renderer: Option<&Renderer<'_>>,
+) -> Result<ImageSetGaps> {
+    let demands = demands_of(snapshot, rows);
+    let charts = inspect_missing_charts(set, &demands, renderer)?;
+    let mut missing: Vec<&Demand> = Vec::new();
+    for (row, demand) in rows.iter_mut().zip(&demands) {
+        let Some(demand) = demand else { continue };
+        let Presence { status, problem, .. } = set.presence(demand, &charts);
+        let is_failure = status == Status::Missing;
+        row.lookups.push(Lookup { source: "imageset", status: status.name(), is_failure, problem });
+        missing.extend(is_failure.then_some(demand));
+    }
+    // How a package is listed depends on all who want it, and not only on those who lack it.
+    let of_package =
+        |demand: &Demand| if let Demand::Package(it) = demand { Some(it.wanted.package.clone()) } else { None };
+    let packages: BTreeSet<String> = missing.iter().filter_map(|demand| of_package(demand)).collect();
+    let shares_package = |demand: &&Demand| of_package(demand).is_some_and(|package| packages.contains(&package));
+    let to_add: Vec<&Demand> = missing.iter().copied().chain(demands.iter().flatten().filter(shares_package)).collect();
+    let mut merged = set.clone();
+    let by_hand: BTreeSet<String> = merged.add(&to_add, &charts).into_iter().map(|(_, cause)| cause).collect();
+    Ok(ImageSetGaps {
+        additions: paste::text(set, &merged),
+        by_hand: by_hand.into_iter().chain(set.fatal_entries()).collect(),
+        is_fatal: set.fatal_entries().next().is_some(),
+        collisions: collisions(set, &demands),
+    })
+}
+
+fn inspect_missing_charts(
+    set: &ImageSet,
+    demands: &[Option<Demand>],
+    renderer: Option<&Renderer<'_>>,
+) -> Result<Inspections> {
+    let Some(renderer) = renderer else { return Ok(Inspections::new()) };
+    let is_missing = |demand: &&Demand| set.presence(demand, &Inspections::new()).status == Status::Missing;
+    let charts = charts_among(demands.iter().flatten().filter(is_missing));
+    if charts.is_empty() { Ok(Inspections::new()) } else { renderer.inspect(charts) }
+}
+
+/// Two digests never overwrite each other, so only tags count.
+fn collisions(set: &ImageSet, demands: &[Option<Demand>]) -> Vec<String> {
+    let listed = set.landings().filter_map(|landing| Some((&landing.path, landing.tag.as_deref()?, &landing.name)));
+    let wanted = demands.iter().flatten().filter_map(|demand| match demand {
+        Demand::Image(image) if !image.is_source_inferred => {
+            Some((&image.path, image.suffix.strip_prefix(':')?, image.source.as_ref()?))
+        }
+        _ => None,
+    });
+    let mut places = BTreeMap::<String, BTreeSet<String>>::new();
+    for (path, tag, name) in listed.chain(wanted) {
+        places.entry(format!("{path}:{tag}")).or_default().insert(same_host(name));
+    }
+    let crowded = places.into_iter().filter(|(_, names)| names.len() > 1).map(|(place, names)| {
+        let names = Vec::from_iter(names).join(" and ");
+        format!("{names} land on one name, {place}; if they differ, give one a targetRepo and an entry in images.rules")
+    });
+    crowded.collect()
+}

@@ -1,0 +1,141 @@
+//! Whether a set holds an image, and its entry in `additionalImages` if not.
+
+use serde_json::json;
+
+use super::demand::ImageDemand;
+use super::landings::Landing;
+use super::presence::{Presence, Status};
+use super::schema::TARGET_REPO_SINCE;
+use super::set::ImageSet;
+use crate::checkout::render::Inspections;
+use crate::syntax::document::Lenient;
+use crate::syntax::document::text::{MAX_LISTED, some_of};
+use crate::syntax::reference::helm_range::as_tag;
+use crate::syntax::reference::image::is_tag;
+
+const SEPARATE: &str = "give the images of one's whole namespace a targetRepo, which needs oc-mirror 4.22, and an entry in \
+                        images.rules; `plan` does that only for a namespace that is not in the set yet";
+
+fn overwriting(first: &Landing, second: &Landing) -> String {
+    let (name, other) = (first.written.as_str().min(&second.written), first.written.as_str().max(&second.written));
+    match first.is_additional() == second.is_additional() {
+        true => format!("the image set's {name} and {other} overwrite each other; {SEPARATE}"),
+        false => format!("the image set has {name} as a catalog and as an additional image; remove the second"),
+    }
+}
+
+impl ImageSet {
+    pub fn landings(&self) -> impl Iterator<Item = &Landing> {
+        self.images.all()
+    }
+
+    /// A sentence for each two entries of which one overwrites the other.
+    pub fn overwrites(&self) -> impl Iterator<Item = String> {
+        self.landings().filter_map(|landing| Some(overwriting(landing, self.images.rival_of(landing)?)))
+    }
+
+    pub(super) fn presence_of_image(&self, demand: &ImageDemand) -> Presence {
+        let (path, name) = (demand.path.as_str(), demand.source.as_deref().unwrap_or_default());
+        let other_paths = || self.images.paths_of(name).filter(|other| *other != path);
+        let mut fitting = self.images.fitting(path, demand);
+        // oc-mirror wrote the mirror set, so that set knows where the image went.
+        let elsewhere = other_paths().filter(|_| demand.follows_set).flat_map(|path| self.images.fitting(path, demand));
+        fitting.extend(elsewhere.filter(|landing| landing.name == name));
+        let answers =
+            fitting.iter().filter(|landing| landing.is_from_source_of(demand)).map(|it| self.judge(it, demand));
+        if let Some(presence) = answers.min_by_key(Presence::badness) {
+            return presence;
+        }
+        // Operator bundles and the release bring images of their own, by digest, and only their mirror sets say which.
+        let has_bundles = !self.mirror()["operators"].items().is_empty() || !self.mirror()["platform"].is_null();
+        if demand.suffix.starts_with('@') && (demand.follows_set || demand.source.is_none()) && has_bundles {
+            return Presence::UNKNOWN;
+        }
+        let others: Vec<&str> =
+            self.images.at(path).iter().take(MAX_LISTED + 1).map(|it| it.written.as_str()).collect();
+        Presence::missing(match (fitting.first(), others.is_empty(), other_paths().next()) {
+            (Some(other), ..) => format!("the image set puts another host's image there, {}", other.written),
+            (_, true, None) => format!("the image set puts nothing at {path}"),
+            (_, true, Some(other)) => format!("the image set's {name} lands at {other}, not at {path}"),
+            _ => format!("the image set has only {}", some_of(&others)),
+        })
+    }
+
+    /// For an entry that names the image that is asked for.
+    fn judge(&self, landing: &Landing, demand: &ImageDemand) -> Presence {
+        let rival = self.images.rival_of(landing).filter(|_| !demand.suffix.starts_with('@'));
+        let too_old = self.version.filter(|version| landing.is_renamed && *version < TARGET_REPO_SINCE);
+        let presence = match (self.images.blocking(&landing.written, &demand.target), rival, too_old) {
+            (Some(problem), ..) => Presence::missing(problem),
+            (_, Some(rival), _) => Presence::missing(overwriting(landing, rival)),
+            (.., Some(version)) => {
+                Presence::doubtful(format!("its entry needs a later oc-mirror than that of {version}"))
+            }
+            _ if demand.is_beside_root => Presence::doubtful(format!(
+                "its mirror is not below the root, so oc-mirror has to be run for {} too",
+                demand.target
+            )),
+            _ => Presence::PRESENT,
+        };
+        presence.at(&landing.entry)
+    }
+
+    /// Spelled in full, since oc-mirror adds no `library/` and no tag.
+    pub(super) fn add_image(&mut self, demand: &ImageDemand, charts: &Inspections) -> Result<(), String> {
+        let pinned = demand.pinned(charts);
+        let presence = self.presence_of_image(pinned.as_ref().unwrap_or(demand));
+        if presence.entry.is_some() {
+            return presence.problem.filter(|_| presence.status == Status::Missing).map_or(Ok(()), Err);
+        }
+        let Some(source) = &demand.source else {
+            return Err(format!(
+                "{} is on the mirror already, so its source is not known; add that by hand",
+                demand.target
+            ));
+        };
+        let demand = pinned?;
+        let name = [source.as_str(), &demand.suffix].concat();
+        if let Some(cause) = self.images.blocking(&name, &demand.target) {
+            return Err(cause);
+        }
+        if let Some(other) =
+            self.images.fitting(&demand.path, &demand).first().filter(|_| demand.suffix.starts_with(':'))
+        {
+            return Err(format!("{name} would overwrite {} on the mirror; {SEPARATE}", other.written));
+        }
+        let mut entry = json!({"name": name});
+        if source.split_once('/').is_some_and(|(_, path)| path != demand.path) {
+            if let Some(version) = self.version.filter(|version| *version < TARGET_REPO_SINCE) {
+                return Err(format!(
+                    "{name} has to land at {}, which oc-mirror {version} cannot do; copy it there with skopeo",
+                    demand.path
+                ));
+            }
+            entry["targetRepo"] = demand.path.as_str().into();
+        }
+        let landing = Landing::of_image(&entry, self.mirror()["additionalImages"].items().len())
+            .map_err(|cause| format!("oc-mirror cannot take {name}, since {cause}"))?;
+        self.images.insert(landing);
+        self.list(&["additionalImages"]).push(entry);
+        Ok(())
+    }
+}
+
+impl ImageDemand {
+    /// With the one version that its range stands for.
+    pub fn pinned(&self, charts: &Inspections) -> Result<ImageDemand, String> {
+        let Some(chart) = &self.unpinned else { return Ok(self.clone()) };
+        let (name, range) = (self.source.as_ref().unwrap_or(&self.target), &chart.version);
+        let remedy = match charts.get(chart) {
+            Some(Ok(inspection))
+                if let tag = as_tag(&inspection.version)
+                    && is_tag(&tag) =>
+            {
+                return Ok(ImageDemand { suffix: format!(":{tag}"), unpinned: None, ..self.clone() });
+            }
+            Some(Err(cause)) => cause,
+            _ => "add it by hand, or give --render",
+        };
+        Err(format!("{name} needs a version that matches `{range}`: {remedy}"))
+    }
+}

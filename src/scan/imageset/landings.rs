@@ -1,0 +1,163 @@
+//! Where oc-mirror puts each image of a set, and which ones `blockedImages` keeps away.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use regex_lite::Regex;
+use serde_json::Value;
+
+use super::demand::ImageDemand;
+use super::packages::landing_of;
+use crate::engine::model::version::Version;
+use crate::syntax::document::Lenient;
+use crate::syntax::reference::helm_range::fits;
+use crate::syntax::reference::image::{ImageRef, without_transport};
+use crate::syntax::reference::public_registries::same_host;
+
+/// Before this, an entry of `blockedImages` is a name and no pattern.
+const PATTERNS_SINCE: Version = Version { major: 4, minor: 19 };
+
+/// An image of the set, and its place below the mirror root.
+#[derive(Debug, Clone)]
+pub struct Landing {
+    pub written: String,
+    /// Normalised, with its host.
+    pub name: String,
+    pub path: String,
+    pub tag: Option<String>,
+    digest: Option<String>,
+    /// The JSON pointer of its entry.
+    pub(super) entry: String,
+    /// It has `targetRepo` or `targetTag`.
+    pub(super) is_renamed: bool,
+}
+
+/// The images of a set, ready for look-ups.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Landings {
+    by_path: BTreeMap<String, Vec<Landing>>,
+    /// By path with `:tag` or `@digest`, since one repository can have thousands.
+    by_version: BTreeMap<String, Vec<Landing>>,
+    paths_by_name: HashMap<String, BTreeSet<String>>,
+    blocked: Vec<(String, Option<Regex>)>,
+}
+
+impl Landing {
+    pub(super) fn of_image(entry: &Value, index: usize) -> Result<Landing, String> {
+        let written = without_transport(entry["name"].text().trim());
+        let image = ImageRef::parse(written).map_err(|cause| cause.to_string())?;
+        if image.suffix.is_empty() {
+            return Err("it has no tag; add one".into());
+        }
+        // oc-mirror drops whatever stands before the first slash, and fills in nothing.
+        let default_path = image.written.split_once('/').map_or(image.written, |(_, path)| path);
+        Ok(Landing {
+            written: written.into(),
+            name: image.name.to_string(),
+            path: entry["targetRepo"].text_or(default_path).into(),
+            tag: Some(entry["targetTag"].text()).filter(|tag| !tag.is_empty()).or(image.tag).map(str::to_owned),
+            digest: image.digest.map(str::to_owned),
+            entry: format!("/mirror/additionalImages/{index}"),
+            is_renamed: !entry["targetRepo"].is_blank() || !entry["targetTag"].is_blank(),
+        })
+    }
+
+    /// A catalog is mirrored as an image too. Filtering it changes its digest.
+    fn of_catalog(entry: &Value, index: usize) -> Option<Landing> {
+        let landing = landing_of(entry);
+        let (source, target) =
+            (ImageRef::parse(without_transport(entry["catalog"].text())).ok()?, ImageRef::parse(&landing).ok()?);
+        Some(Landing {
+            written: source.versioned_name(),
+            name: source.name.to_string(),
+            path: target.path().into(),
+            tag: target.tag.map(str::to_owned),
+            digest: source
+                .digest
+                .filter(|_| entry["packages"].is_blank() && entry["full"].is_true())
+                .map(str::to_owned),
+            entry: format!("/mirror/operators/{index}"),
+            is_renamed: false,
+        })
+    }
+
+    /// False for a catalog.
+    pub fn is_additional(&self) -> bool {
+        self.entry.starts_with("/mirror/additionalImages")
+    }
+
+    pub(super) fn is_from_source_of(&self, demand: &ImageDemand) -> bool {
+        // A digest proves the content, but oc-mirror writes a mirror set only for the host that it is given.
+        let is_any_host = demand.is_source_inferred || (demand.suffix.starts_with('@') && !demand.follows_set);
+        let source = demand.source.as_deref().filter(|_| !is_any_host);
+        source.is_none_or(|source| same_host(source) == same_host(&self.name))
+    }
+}
+
+impl Landings {
+    pub(super) fn of(mirror: &Value, version: Option<Version>) -> Landings {
+        let takes_patterns = version.is_none_or(|version| version >= PATTERNS_SINCE);
+        let names = mirror["blockedImages"].items().iter().map(|entry| entry["name"].text());
+        let blocked = names.map(|name| (name.into(), Regex::new(name).ok().filter(|_| takes_patterns)));
+        let mut landings = Landings { blocked: blocked.collect(), ..Landings::default() };
+        for (index, entry) in mirror["additionalImages"].items().iter().enumerate() {
+            Landing::of_image(entry, index).into_iter().for_each(|landing| landings.insert(landing));
+        }
+        mirror["operators"].items().iter().enumerate().for_each(|(index, entry)| landings.insert_catalog(entry, index));
+        landings
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &Landing> {
+        self.by_path.values().flatten()
+    }
+
+    pub(super) fn insert_catalog(&mut self, entry: &Value, index: usize) {
+        Landing::of_catalog(entry, index).into_iter().for_each(|landing| self.insert(landing));
+    }
+
+    pub(super) fn insert(&mut self, landing: Landing) {
+        self.paths_by_name.entry(landing.name.clone()).or_default().insert(landing.path.clone());
+        let suffixes =
+            landing.tag.iter().map(|tag| (':', tag)).chain(landing.digest.iter().map(|digest| ('@', digest)));
+        for (mark, version) in suffixes {
+            self.by_version.entry(format!("{}{mark}{version}", landing.path)).or_default().push(landing.clone());
+        }
+        self.by_path.entry(landing.path.clone()).or_default().push(landing);
+    }
+
+    pub(super) fn at(&self, path: &str) -> &[Landing] {
+        self.by_path.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those at this path that have the demand's version.
+    pub(super) fn fitting(&self, path: &str, demand: &ImageDemand) -> Vec<&Landing> {
+        match demand.range() {
+            Some(range) => {
+                self.at(path).iter().filter(|it| it.tag.as_deref().is_some_and(|tag| fits(tag, range))).collect()
+            }
+            None => self.by_version.get(&[path, &demand.suffix].concat()).into_iter().flatten().collect(),
+        }
+    }
+
+    pub(super) fn paths_of(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.paths_by_name.get(name).into_iter().flatten().map(String::as_str)
+    }
+
+    /// The entry that lands on the same tag as this one, with other content.
+    pub(super) fn rival_of(&self, landing: &Landing) -> Option<&Landing> {
+        let others = self.by_version.get(&format!("{}:{}", landing.path, landing.tag.as_ref()?))?;
+        // A catalog under `operators` is filtered, and under `additionalImages` it is whole.
+        others.iter().find(|other| {
+            same_host(&other.name) != same_host(&landing.name) || other.is_additional() != landing.is_additional()
+        })
+    }
+
+    /// Why an image of one of these names, outside or on the mirror, is not mirrored.
+    pub(super) fn blocking(&self, source: &str, target: &str) -> Option<String> {
+        let blocks = |(name, pattern): &&(String, Option<Regex>)| match pattern {
+            Some(pattern) => pattern.is_match(source) || (!target.is_empty() && pattern.is_match(target)),
+            None => name == source,
+        };
+        let (name, _) = self.blocked.iter().find(blocks)?;
+        Some(format!("`{name}` in blockedImages keeps {source} from being mirrored; remove or narrow that entry"))
+    }
+}

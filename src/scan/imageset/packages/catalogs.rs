@@ -1,0 +1,64 @@
+//! Which entry of `operators` becomes the catalog that an object uses.
+
+use serde_json::Value;
+
+use super::naming::{default_image, generated_name, landing_of};
+use crate::engine::facts::identify;
+use crate::scan::imageset::demand::CatalogDemand;
+use crate::scan::imageset::set::ImageSet;
+use crate::syntax::document::Lenient;
+use crate::syntax::reference::image::{ImageRef, without_transport};
+
+impl CatalogDemand {
+    /// Whether this is an image of the index that is wanted.
+    pub(super) fn is_index(&self, image: &str) -> bool {
+        let (serves, built_for) = identify("", without_transport(image));
+        serves.is_some()
+            && serves == self.default
+            && built_for.zip(self.version).is_none_or(|(built_for, wanted)| built_for == wanted)
+    }
+
+    fn is_served_by(&self, entry: &Value) -> bool {
+        let (image, landing) = (entry["catalog"].text().trim(), landing_of(entry));
+        let is_renamed = !entry["targetCatalog"].is_blank() || !entry["targetTag"].is_blank();
+        let whole_name = |image| ImageRef::parse(without_transport(image)).ok().map(|image| image.versioned_name());
+        if let Some(source) = &self.source {
+            return !is_renamed && whole_name(image) == whole_name(source);
+        }
+        let has_its_name =
+            ["cs-", "cc-"].iter().any(|prefix| self.name.strip_prefix(prefix) == Some(&generated_name(entry)));
+        let has_its_image = landing.find('/').is_some_and(|slash| self.mirrored_image.ends_with(&landing[slash..]));
+        // Two indexes may be given one name, as only their last parts count.
+        let is_other_default =
+            self.default.is_some() && identify("", image).0.is_some_and(|serves| Some(serves) != self.default);
+        !is_other_default
+            && (has_its_name || has_its_image || ((!is_renamed || self.is_discovered) && self.is_index(&landing)))
+    }
+}
+
+impl ImageSet {
+    pub fn catalogs_serving<'s>(&'s self, demand: &'s CatalogDemand) -> impl Iterator<Item = (usize, &'s Value)> {
+        self.mirror()["operators"].items().iter().enumerate().filter(|(_, entry)| demand.is_served_by(entry))
+    }
+
+    /// The image of the catalog, as the set spells it, or else as the manifests or Red Hat do.
+    pub fn image_of_catalog(&self, demand: &CatalogDemand) -> Result<String, String> {
+        let listed = self.catalogs_serving(demand).next().map(|(_, entry)| entry["catalog"].text().to_owned());
+        if let Some(image) = listed.or_else(|| Some(ImageRef::parse(demand.source.as_ref()?).ok()?.versioned_name())) {
+            return Ok(image);
+        }
+        let default = demand.default.ok_or_else(|| {
+            format!(
+                "the image of the catalog {} is not known; give its CatalogSource too, or list it in the image set",
+                demand.name
+            )
+        })?;
+        let of_others =
+            || self.mirror()["operators"].items().iter().find_map(|entry| identify("", entry["catalog"].text()).1);
+        let version = demand.version.or_else(of_others);
+        Ok(default_image(
+            default,
+            version.ok_or(format!("the version of {} is not known; give --cluster-version", default.index))?,
+        ))
+    }
+}

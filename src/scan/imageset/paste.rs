@@ -1,0 +1,41 @@
+//! The text to paste into an ImageSetConfiguration.
+
+use serde_json::{Value, json};
+
+use super::set::{ImageSet, sort};
+use crate::syntax::document::text::redact;
+use crate::syntax::document::{Lenient, commented, map_in};
+
+/// What `after` has beyond `before`. Empty if that is nothing.
+pub fn text(before: &ImageSet, after: &ImageSet) -> String {
+    let (before, after, mut mirror) = (before.mirror(), after.mirror(), json!({}));
+    let operators = changed(&before["operators"], &after["operators"], "packages");
+    let images = changed(&before["additionalImages"], &after["additionalImages"], "");
+    let repositories = changed(&before["helm"]["repositories"], &after["helm"]["repositories"], "charts");
+    let parts =
+        [("operators", operators), ("additionalImages", images), ("helm", json!({"repositories": repositories}))];
+    map_in(&mut mirror)
+        .extend(parts.into_iter().filter(|(_, part)| !part.is_blank()).map(|(key, part)| (key.into(), part)));
+    sort(&mut mirror);
+    if mirror.is_blank() { String::new() } else { commented::write(&json!({"mirror": mirror})) }
+}
+
+/// The entries that are new, and of the others those items of their `inner` list that are new or different.
+fn changed(before: &Value, after: &Value, inner: &str) -> Value {
+    let different = after.items().iter().enumerate().filter(|(index, entry)| before[index] != **entry);
+    let entries = different.map(|(index, entry)| {
+        let (old, mut entry) = (&before[index], entry.clone());
+        if let Some(url) = entry.get_mut("url") {
+            *url = redact(url.text()).into_owned().into();
+        }
+        // oc-mirror refuses a file that has a catalog or a package twice.
+        if !old.is_null() && inner.is_empty() {
+            commented::comment_on_item(&mut entry, "in place of the entry that you have");
+        } else if !old.is_null() {
+            entry[inner] = changed(&old[inner], &entry[inner], "");
+            commented::comment_on_item(&mut entry, &format!("add these {inner} to the entry that you have"));
+        }
+        entry
+    });
+    entries.collect()
+}

@@ -1,0 +1,218 @@
+//! What oc-mirror v2 accepts of an ImageSetConfiguration. It refuses the whole file for one unknown key.
+
+use std::collections::HashSet;
+
+use serde_json::{Map, Value};
+
+use super::packages::{BOUNDS, bound};
+use crate::engine::model::version::Version;
+use crate::syntax::document::text::redact;
+use crate::syntax::document::yaml::{Mark, Style};
+use crate::syntax::document::{Field, Lenient, child_pointer};
+
+pub const TARGET_REPO_SINCE: Version = Version { major: 4, minor: 22 };
+const PLATFORMS_SINCE: Version = Version { major: 4, minor: 23 };
+
+enum Shape {
+    Text,
+    Flag,
+    Number,
+    Any,
+    List(&'static Shape),
+    Map(&'static [(&'static str, Shape)]),
+    /// An earlier oc-mirror does not know this key.
+    Since(Version, &'static Shape),
+}
+
+use Shape::{Any, Flag, List, Map as Keys, Number, Since, Text};
+
+const FILE: Shape = Keys(&[("apiVersion", Text), ("kind", Text), ("archiveSize", Number), ("mirror", MIRROR)]);
+const MIRROR: Shape = Keys(&[
+    ("platform", PLATFORM),
+    ("operators", List(&CATALOG)),
+    ("additionalImages", List(&IMAGE)),
+    ("helm", Keys(&[("repositories", List(&REPOSITORY)), ("local", List(&CHART))])),
+    ("blockedImages", List(&Keys(&[("name", Text)]))),
+    ("samples", List(&Keys(&[("name", Text)]))),
+]);
+const PLATFORMS: (&str, Shape) = ("platforms", Since(PLATFORMS_SINCE, &Any));
+const PLATFORM: Shape = Keys(&[
+    ("graph", Flag),
+    ("channels", List(&RELEASE_CHANNEL)),
+    ("architectures", List(&Text)),
+    ("release", Text),
+    ("kubeVirtContainer", Flag),
+    PLATFORMS,
+]);
+const RELEASE_CHANNEL: Shape = Keys(&[
+    ("name", Text),
+    ("type", Text),
+    ("minVersion", Text),
+    ("maxVersion", Text),
+    ("shortestPath", Flag),
+    ("full", Flag),
+]);
+const CATALOG: Shape = Keys(&[
+    ("catalog", Text),
+    ("packages", List(&PACKAGE)),
+    ("targetCatalog", Text),
+    ("targetTag", Text),
+    ("full", Flag),
+    ("skipDependencies", Flag),
+    ("targetCatalogSourceTemplate", Text),
+    PLATFORMS,
+]);
+const PACKAGE: Shape = Keys(&[
+    ("name", Text),
+    ("channels", List(&Keys(&[("name", Text), ("minVersion", Text), ("maxVersion", Text)]))),
+    ("defaultChannel", Text),
+    ("minVersion", Text),
+    ("maxVersion", Text),
+]);
+const IMAGE: Shape = Keys(&[
+    ("name", Text),
+    ("targetRepo", Since(TARGET_REPO_SINCE, &Text)),
+    ("targetTag", Since(TARGET_REPO_SINCE, &Text)),
+    PLATFORMS,
+]);
+const REPOSITORY: Shape = Keys(&[("name", Text), ("url", Text), ("charts", List(&CHART))]);
+const CHART: Shape = Keys(&[("name", Text), ("version", Text), ("path", Text), ("imagePaths", List(&Text)), PLATFORMS]);
+
+/// A JSON pointer into the file, and what is wrong there.
+pub type Mistake = (String, String);
+
+/// oc-mirror reads YAML 1.1, in which `4.20` without quotes is a number, and `yes` a flag.
+pub fn type_plain_words(field: &Field<'_>, mark: &Mark, file: &mut Value) {
+    let children = field.items().chain(field.entries().map(|(_, child)| child));
+    children.zip(&mark.children).for_each(|(child, mark)| type_plain_words(&child, mark, file));
+    let word = field.text().to_ascii_lowercase();
+    let typed = match word.as_str() {
+        "yes" | "y" | "on" => Some(true.into()),
+        "no" | "n" | "off" => Some(false.into()),
+        _ => word.parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number),
+    };
+    if let Some((value, typed)) = file.pointer_mut(&field.pointer).zip(typed).filter(|_| mark.style == Style::Plain) {
+        *value = typed;
+    }
+}
+
+/// Gives the keys their usual case, which oc-mirror ignores. Returns the keys that are too new for `version`.
+pub fn conform(file: &mut Value, version: Option<Version>) -> Result<Vec<Mistake>, Mistake> {
+    let mut walk = Walk { version, too_new: Vec::new() };
+    walk.conform(file, &FILE, "")?;
+    if file.get("mirror").is_none() {
+        return Err((String::new(), "it has no `mirror`; put the lists below that key".into()));
+    }
+    check_operators(&file["mirror"]["operators"])?;
+    each_once(&file["mirror"]["platform"]["channels"], "/mirror/platform/channels", "channel", name_of)?;
+    Ok(walk.too_new)
+}
+
+struct Walk {
+    version: Option<Version>,
+    too_new: Vec<Mistake>,
+}
+
+impl Walk {
+    fn conform(&mut self, value: &mut Value, shape: &Shape, pointer: &str) -> Result<(), Mistake> {
+        let key = pointer.rsplit('/').find(|segment| segment.parse::<usize>().is_err()).unwrap_or_default();
+        let refuse = |cause: &str| Err((pointer.to_owned(), format!("{key} {cause}")));
+        match (shape, &mut *value) {
+            (Since(first, shape), _) => {
+                if let Some(version) = self.version.filter(|version| version < first) {
+                    let cause =
+                        format!("oc-mirror {version} refuses {key}; remove it, or use that of {first} or later");
+                    self.too_new.push((pointer.into(), cause));
+                }
+                self.conform(value, shape, pointer)
+            }
+            (_, Value::Null) if pointer.rsplit('/').next() != Some(key) => {
+                refuse("has an empty entry; remove its dash")
+            }
+            (Any, _) | (_, Value::Null) | (Text, Value::String(_)) | (Flag, Value::Bool(_)) => Ok(()),
+            (Number, Value::Number(_)) => Ok(()),
+            (Text, Value::Number(_) | Value::Bool(_)) => refuse("has to be text; put quotes around it"),
+            (Text, _) => refuse("has to be text; write one value"),
+            (Flag, _) => refuse("is no flag; write true or false, without quotes"),
+            (Number, _) => refuse("is no number; write one, without quotes"),
+            (List(shape), Value::Array(items)) => (items.iter_mut().enumerate())
+                .try_for_each(|(index, item)| self.conform(item, shape, &format!("{pointer}/{index}"))),
+            (List(_), _) => refuse("is no list; start each entry with a dash"),
+            (Keys(known), Value::Object(map)) => self.conform_map(map, known, pointer),
+            (Keys(known), _) => refuse(&format!("needs keys here; write `{}: ...`", known[0].0)),
+        }
+    }
+
+    fn conform_map(&mut self, map: &mut Map<String, Value>, known: &[(&str, Shape)], at: &str) -> Result<(), Mistake> {
+        for (written, mut child) in std::mem::take(map) {
+            let (mark, bare) = written.split_at(usize::from(written.starts_with('#')));
+            let (found, pointer) =
+                (known.iter().find(|(key, _)| key.eq_ignore_ascii_case(bare)), child_pointer(at, bare));
+            match found {
+                _ if !mark.is_empty() => {}
+                Some((_, shape)) => self.conform(&mut child, shape, &pointer)?,
+                None => {
+                    let keys = known.iter().map(|(key, _)| *key).collect::<Vec<_>>().join(", ");
+                    return Err((pointer, format!("the key `{}` is unknown here; write one of {keys}", redact(bare))));
+                }
+            }
+            map.insert([mark, found.map_or(bare, |(key, _)| key)].concat(), child);
+        }
+        Ok(())
+    }
+}
+
+fn name_of(entry: &Value) -> String {
+    entry["name"].text().into()
+}
+
+fn each_once(list: &Value, at: &str, what: &str, identity: impl Fn(&Value) -> String) -> Result<(), Mistake> {
+    let mut seen = HashSet::new();
+    for (index, name) in list.items().iter().map(identity).enumerate() {
+        let cause = match name.as_str() {
+            "" => format!("this {what} has no name; add one"),
+            _ if !seen.insert(name.clone()) => format!("the {what} {} is listed twice; merge the two", redact(&name)),
+            _ => continue,
+        };
+        return Err((format!("{at}/{index}"), cause));
+    }
+    Ok(())
+}
+
+fn check_operators(catalogs: &Value) -> Result<(), Mistake> {
+    each_once(catalogs, "/mirror/operators", "catalog", super::packages::landing_of)?;
+    for (index, catalog) in catalogs.items().iter().enumerate() {
+        let at = format!("/mirror/operators/{index}/packages");
+        each_once(&catalog["packages"], &at, "package", name_of)?;
+        for (index, package) in catalog["packages"].items().iter().enumerate() {
+            check_package(package, &format!("{at}/{index}"), catalog["full"].is_true())?;
+        }
+    }
+    Ok(())
+}
+
+fn check_package(package: &Value, at: &str, is_full: bool) -> Result<(), Mistake> {
+    let (channels, default) = (package["channels"].items(), package["defaultChannel"].text());
+    each_once(&package["channels"], &format!("{at}/channels"), "channel", name_of)?;
+    if !default.is_empty() && !channels.is_empty() && !channels.iter().any(|channel| channel["name"] == default) {
+        let cause = format!("the defaultChannel {default} is not among the channels; list it, or name one of them");
+        return Err((format!("{at}/defaultChannel"), cause));
+    }
+    let is_bounded = BOUNDS.iter().any(|key| !package[key].text().is_empty());
+    let of_channels = channels.iter().enumerate().map(|(index, channel)| (channel, format!("{at}/channels/{index}")));
+    for (holder, place) in [(package, at.to_owned())].into_iter().chain(of_channels) {
+        for key in BOUNDS.into_iter().filter(|key| !holder[key].text().is_empty()) {
+            let cause = match bound(holder, key) {
+                None => "is no semantic version; write one such as 1.2.3",
+                Some(min) if key == "minVersion" && bound(holder, "maxVersion").is_some_and(|max| max < min) => {
+                    "is above maxVersion, so no version is left; correct one of them"
+                }
+                _ if is_full => "cannot stand beside `full: true`; remove one of them",
+                _ if is_bounded && place != at => "cannot stand on a package and on its channel; keep the channel's",
+                _ => continue,
+            };
+            return Err((format!("{place}/{key}"), format!("{key} {cause}")));
+        }
+    }
+    Ok(())
+}

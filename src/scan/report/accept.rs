@@ -1,0 +1,208 @@
+//! `--accept`: the findings that a team has chosen to live with.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use globset::{GlobBuilder, GlobMatcher};
+use time::{Date, Month};
+
+use super::row::{Acceptance, Origin, Row};
+use super::summary::Entry;
+use crate::engine::model::codes::Code;
+use crate::engine::model::finding::{Finding, RefType};
+use crate::engine::model::outcome::Outcome;
+use crate::engine::model::verdict::Verdict;
+use crate::syntax::document::text::redact;
+use crate::syntax::document::yaml::{self, Document, Problem};
+use crate::syntax::document::{Field, Node};
+
+const CONDITIONS: [&str; 6] = ["code", "kind", "namespace", "name", "file", "from"];
+
+/// The entries of one file.
+#[derive(Debug, Default)]
+pub struct Accepted {
+    file: String,
+    rules: Vec<Rule>,
+}
+
+/// One entry of the file.
+#[derive(Debug)]
+struct Rule {
+    line: usize,
+    conditions: Vec<Condition>,
+    acceptance: Arc<Acceptance>,
+    has_ended: bool,
+    has_matched: bool,
+}
+
+#[derive(Debug)]
+struct Condition {
+    key: &'static str,
+    written: String,
+    /// `None` for a text that is no pattern, such as one with a `{{ placeholder }}`.
+    pattern: Option<GlobMatcher>,
+}
+
+impl Accepted {
+    pub fn read(file: &str, text: &str, today: Date) -> Result<Accepted> {
+        let loaded = yaml::load(text);
+        if let Some(problem) = loaded.error {
+            bail!(problem.in_file(file));
+        }
+        if let Some(duplicate) = loaded.warnings.first() {
+            let cause = "this entry has a key twice; start each entry with a dash";
+            bail!(Problem::new(duplicate.line, cause).in_file(file));
+        }
+        let mut rules = Vec::new();
+        for document in &loaded.documents {
+            if !matches!(document.root, Node::List(_) | Node::Null) {
+                let cause = "this is no list; write entries such as `- {code: download, reason: ...}`";
+                bail!(Problem::new(document.mark.line, cause).in_file(file));
+            }
+            for item in Field::root(&document.root).items() {
+                rules.push(Rule::read(document, &item, today).map_err(|problem| anyhow!(problem.in_file(file)))?);
+            }
+        }
+        Ok(Accepted { file: file.into(), rules })
+    }
+
+    /// Marks each row as it goes by, and ends with a warning for each entry that has accepted nothing.
+    pub fn applied_to(
+        mut self,
+        entries: impl Iterator<Item = Entry>,
+        fail_on: Vec<Outcome>,
+    ) -> impl Iterator<Item = Entry> {
+        entries.map(Some).chain([None]).flat_map(move |mut entry| {
+            match &mut entry {
+                Some(Entry::Row(row)) => self.mark(row, &fail_on),
+                Some(Entry::Forbidden { kind, message }) if let Some(acceptance) = self.for_unlisted(kind) => {
+                    entry = Some(Entry::NotListed(format!("{message}; {}", acceptance.sentence())));
+                }
+                _ => {}
+            }
+            let warnings = if entry.is_none() { self.idle_entries() } else { Vec::new() };
+            entry.into_iter().chain(warnings.into_iter().map(Entry::Warning))
+        })
+    }
+
+    /// Gives the row the first entry that matches it and has not ended.
+    fn mark(&mut self, row: &mut Row, fail_on: &[Outcome]) {
+        let needs_attention = row.is_failure(fail_on) || row.outcome() == Outcome::Uncovered || row.has_remark();
+        for rule in &mut self.rules {
+            if rule.conditions.iter().all(|condition| condition.holds_for(row)) {
+                // Once a reference is put right, its entry has done its work.
+                rule.has_matched |= needs_attention;
+                if !rule.has_ended && row.accepted.is_none() {
+                    row.accepted = Some(rule.acceptance.clone());
+                }
+            }
+        }
+    }
+
+    /// A kind that was not listed counts as one `not-rendered` result of that kind, with no name.
+    fn for_unlisted(&mut self, kind: &str) -> Option<Arc<Acceptance>> {
+        let origin = Arc::new(Origin { kind: kind.into(), ..Origin::default() });
+        let mut row = Row::new(&origin, None, Finding::new("", RefType::Url, "", Verdict::new(Code::NotRendered)));
+        self.mark(&mut row, &[]);
+        row.accepted
+    }
+
+    fn idle_entries(&self) -> Vec<String> {
+        let warning = |rule: &Rule| {
+            let cause = match &rule.acceptance.until {
+                _ if !rule.has_matched => "this entry matches nothing that needs it; remove it, or correct it".into(),
+                Some(day) if rule.has_ended => format!("this entry ended on {day}; fix what it matches, or extend it"),
+                _ => return None,
+            };
+            Some(Problem::new(rule.line, cause).in_file(&self.file))
+        };
+        self.rules.iter().filter_map(warning).collect()
+    }
+}
+
+impl Rule {
+    fn read(document: &Document<'_>, item: &Field<'_>, today: Date) -> Result<Rule, Problem> {
+        let refusal = |field: &Field<'_>, cause: &str| Problem::new(document.line_of(&field.pointer), cause);
+        let (mut conditions, mut last_day) = (Vec::new(), None);
+        for (key, field) in item.entries() {
+            let text = field.node.scalar();
+            if text.trim().is_empty() && field.node.as_str().is_none_or(|_| key != "namespace") {
+                return Err(refusal(&field, &format!("{} is no text; write one value, in quotes", redact(key))));
+            }
+            if let Some(key) = CONDITIONS.into_iter().find(|known| *known == key) {
+                let condition = Condition::new(key, text.trim());
+                if key == "code" && !Code::ALL.iter().any(|code| condition.matches(code.name())) {
+                    return Err(refusal(
+                        &field,
+                        "no finding has this code; copy the one that a result shows in brackets",
+                    ));
+                }
+                conditions.push(condition);
+            } else if key == "until" {
+                last_day = Some(day(text.trim()).ok_or(refusal(&field, "until is no date; write it like 2027-03-31"))?);
+            } else if key != "reason" {
+                let known = CONDITIONS.join(", ");
+                return Err(refusal(&field, &format!("unknown key `{}`; write {known}, reason or until", redact(key))));
+            }
+        }
+        let reason = item.node["reason"].scalar().trim().to_owned();
+        if reason.is_empty() {
+            return Err(refusal(item, "this entry has no reason; add `reason:`, and say why it is accepted"));
+        }
+        if conditions.is_empty() {
+            return Err(refusal(item, &format!("this entry would accept all; add one of {}", CONDITIONS.join(", "))));
+        }
+        Ok(Rule {
+            line: document.line_of(&item.pointer),
+            conditions,
+            acceptance: Acceptance { reason, until: last_day.map(|day| day.to_string()) }.into(),
+            has_ended: last_day.is_some_and(|day| day < today),
+            has_matched: false,
+        })
+    }
+}
+
+impl Condition {
+    fn new(key: &'static str, text: &str) -> Condition {
+        let written = if key == "file" { without_dot(text) } else { text };
+        let pattern = GlobBuilder::new(written).build().ok().map(|glob| glob.compile_matcher());
+        Condition { key, written: written.into(), pattern }
+    }
+
+    fn matches(&self, value: &str) -> bool {
+        self.written == value || self.pattern.as_ref().is_some_and(|pattern| pattern.is_match(value))
+    }
+
+    fn holds_for(&self, row: &Row) -> bool {
+        let (origin, finding) = (&row.origin, &row.finding);
+        match self.key {
+            "code" if row.lacks_only_render() && self.matches(Code::NotRendered.name()) => true,
+            "code" => self.matches(finding.verdict.code().name()),
+            "kind" => self.matches(&origin.kind),
+            "namespace" => self.matches(&origin.namespace),
+            "name" => self.matches(&origin.name),
+            "file" => origin.file.as_deref().is_some_and(|file| self.matches(without_dot(file))),
+            _ => self.matches(&finding.from),
+        }
+    }
+}
+
+/// `check .` and `check apps` name the same file.
+fn without_dot(path: &str) -> &str {
+    path.trim_start_matches("./")
+}
+
+fn day(text: &str) -> Option<Date> {
+    let [year, month, day] = text.split('-').collect::<Vec<_>>()[..] else { return None };
+    let month = Month::try_from(month.parse::<u8>().ok()?).ok()?;
+    Date::from_calendar_date(year.parse().ok().filter(|_| year.len() == 4)?, month, day.parse().ok()?).ok()
+}
+
+#[test]
+fn an_entry_counts_on_its_last_day() {
+    let has_ended = |today: &str| {
+        let text = "- {code: download, reason: r, until: 2027-03-31}";
+        Accepted::read("a", text, day(today).unwrap()).unwrap().rules[0].has_ended
+    };
+    assert_eq!([has_ended("2027-03-31"), has_ended("2027-04-01")], [false, true]);
+}

@@ -1,0 +1,176 @@
+//! One result, and the object that it was found in.
+
+use std::sync::Arc;
+
+use crate::engine::model::codes::{Code, Warn};
+use crate::engine::model::finding::Finding;
+use crate::engine::model::object::{name_of, qualified};
+use crate::engine::model::outcome::Outcome;
+use crate::syntax::document::Node;
+use crate::syntax::document::text::redact;
+
+/// The object that references were found in.
+#[derive(Debug, Clone, Default)]
+pub struct Origin {
+    /// Set for an object that is stored in one.
+    pub cluster: Option<Arc<str>>,
+    pub file: Option<String>,
+    pub api_version: String,
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+    /// Such as "Deployment web", for what a workload has made in a cluster.
+    pub owner: Option<String>,
+    /// Whether `repoint` moves stored objects of its kind.
+    pub is_repointed: bool,
+    /// What produced it, outermost first. Empty for an object that is checked as it lies.
+    pub via: Vec<String>,
+}
+
+impl Origin {
+    pub fn new(object: &Node<'_>, namespace: &str) -> Origin {
+        let (kind, name) = (object["kind"].text().into(), name_of(object).into());
+        let api_version = object["apiVersion"].text().into();
+        Origin { api_version, kind, namespace: namespace.into(), name, ..Origin::default() }
+    }
+
+    /// The kind and name of its owner, or else its own.
+    pub(super) fn outermost(&self) -> String {
+        self.owner.clone().unwrap_or_else(|| format!("{} {}", self.kind, self.name))
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} {}", self.kind, qualified(&self.namespace, &self.name))
+    }
+
+    pub(super) fn described_via(&self) -> Option<String> {
+        (!self.via.is_empty()).then(|| format!("via {}", self.via.join(" > ")))
+    }
+}
+
+/// A finding, with where it stands.
+#[derive(Debug)]
+pub struct Row {
+    pub origin: Arc<Origin>,
+    pub line: Option<usize>,
+    pub finding: Finding,
+    /// Where the field takes another spelling than the finding's `to`. It holds no credentials.
+    pub to_paste: Option<String>,
+    /// What `--imageset` and `--registry` say of its target, and the node of its pull.
+    pub lookups: Vec<Lookup>,
+    /// What the reference was before the webhook rewrote it, as the object's annotation has it.
+    pub original: Option<Box<str>>,
+    pub accepted: Option<Arc<Acceptance>>,
+    /// The reference is made with a Secret's value, which has been masked.
+    pub holds_secret: bool,
+    /// It names a remote base or a chart that nobody has looked into, whatever its outcome.
+    pub is_unfollowed: bool,
+}
+
+/// The answer of an image set, a registry or a node about one target.
+#[derive(Debug, Clone)]
+pub struct Lookup {
+    /// "imageset", "registry" or "pull".
+    pub source: &'static str,
+    pub status: &'static str,
+    /// Set unless all is well.
+    pub problem: Option<String>,
+    pub is_failure: bool,
+}
+
+/// Why a result fails no gate. Public as its `accepted`.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Acceptance {
+    pub reason: String,
+    /// The last day on which it counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<String>,
+}
+
+impl Acceptance {
+    pub fn sentence(&self) -> String {
+        let until = self.until.as_ref().map(|day| format!(" until {day}")).unwrap_or_default();
+        format!("accepted{until}: {}", self.reason)
+    }
+}
+
+/// The outcome as people read it. A stored object that the webhook would change has not been rewritten.
+pub(super) fn label_of(outcome: Outcome, is_stored: bool) -> &'static str {
+    if is_stored && outcome == Outcome::Rewritten { "to rewrite" } else { outcome.name() }
+}
+
+impl Row {
+    pub fn new(origin: &Arc<Origin>, line: Option<usize>, finding: Finding) -> Row {
+        Row {
+            origin: origin.clone(),
+            line,
+            finding,
+            to_paste: None,
+            lookups: Vec::new(),
+            original: None,
+            accepted: None,
+            holds_secret: false,
+            is_unfollowed: false,
+        }
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.finding.verdict.outcome()
+    }
+
+    pub(super) fn label(&self) -> &'static str {
+        label_of(self.outcome(), self.origin.cluster.is_some())
+    }
+
+    /// Nor has a stored reference been "mapped" yet.
+    pub(super) fn message(&self) -> String {
+        let message = self.finding.message();
+        let tells_of_change = ["mapped ", "moved ", "replaced "].iter().any(|verb| message.starts_with(verb));
+        if tells_of_change && self.origin.cluster.is_some() { format!("would be {message}") } else { message }
+    }
+
+    pub fn to(&self) -> Option<String> {
+        self.to_paste.clone().or_else(|| self.finding.verdict.to.as_deref().map(|to| redact(to).into()))
+    }
+
+    /// Whether it stands for something that was not looked at, or could not be judged.
+    fn is_unseen(&self) -> bool {
+        self.is_unfollowed
+            || matches!(self.finding.verdict.code(), Code::NotRendered | Code::OverBudget | Code::CatalogUnknown)
+    }
+
+    /// Whether all that is wrong with it is that something was not rendered.
+    pub(super) fn lacks_only_render(&self) -> bool {
+        self.finding.verdict.code() == Code::NotRendered || (self.is_unfollowed && self.outcome() == Outcome::Unchanged)
+    }
+
+    pub(super) fn is_failure(&self, fail_on: &[Outcome]) -> bool {
+        let fails = self.outcome() == Outcome::Denied
+            || self.is_unseen()
+            || fail_on.contains(&self.outcome())
+            || self.lookups.iter().any(|lookup| lookup.is_failure);
+        fails && self.accepted.is_none()
+    }
+
+    /// Whether people should see it. The rest is in the JSON.
+    pub(super) fn is_notable(&self) -> bool {
+        self.outcome() != Outcome::Unchanged || self.has_remark()
+    }
+
+    pub(super) fn has_remark(&self) -> bool {
+        let verdict = &self.finding.verdict;
+        verdict.code().warn() != Warn::Never || !verdict.notes.is_empty() || self.problems().next().is_some()
+    }
+
+    pub(super) fn problems(&self) -> impl Iterator<Item = &str> {
+        self.lookups.iter().filter_map(|lookup| lookup.problem.as_deref())
+    }
+
+    /// The whole result in one line.
+    pub(super) fn sentence(&self) -> String {
+        let to = self.to().map(|to| format!(" -> {to}")).unwrap_or_default();
+        let said = format!("{} {}{to}: {}", self.label(), self.finding.from, self.message());
+        let remarks = self.problems().map(str::to_owned).chain(self.origin.described_via());
+        remarks.fold(said, |said, remark| format!("{said}; {remark}"))
+    }
+}

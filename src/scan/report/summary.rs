@@ -1,0 +1,188 @@
+//! What a scan yields, and the totals of that.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::row::Row;
+use crate::engine::model::codes::Code;
+use crate::engine::model::mode::Mode;
+use crate::engine::model::outcome::Outcome;
+use crate::syntax::document::text::some_of;
+
+/// One thing that a scan has come across.
+#[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is a row")]
+pub enum Entry {
+    Row(Row),
+    Objects(usize),
+    File,
+    Skipped {
+        file: String,
+        reason: &'static str,
+        /// The text names it even without `--verbose`.
+        is_notable: bool,
+    },
+    Warning(String),
+    /// A warning about a kind that the user has chosen to do without.
+    NotListed(String),
+    /// A kind that this user may not list. It is an error, unless `--accept` makes it `NotListed`.
+    Forbidden {
+        kind: String,
+        message: String,
+    },
+    Error(String),
+}
+
+pub(super) type Entries<'e> = &'e mut dyn Iterator<Item = Entry>;
+
+/// What is known once the entries have gone by. Rows are printed as they come, and only counted here.
+#[derive(Debug, Default)]
+pub struct Report {
+    /// In the order of `Outcome::ALL`.
+    pub outcomes: [usize; Outcome::ALL.len()],
+    /// By source and status.
+    pub lookups: BTreeMap<(&'static str, &'static str), usize>,
+    pub has_failure: bool,
+    pub not_rendered: usize,
+    pub objects: usize,
+    /// `None` for a cluster.
+    pub files: Option<usize>,
+    /// Empty for files.
+    pub clusters: Vec<AuditedCluster>,
+    /// Files by the reason that they were skipped.
+    pub skipped: BTreeMap<&'static str, Vec<String>>,
+    /// The reasons whose files the text always names.
+    pub notable_skips: BTreeSet<&'static str>,
+    /// The text names every skipped file.
+    pub is_verbose: bool,
+    /// Every result has `via`, even where that is empty.
+    pub is_rendered: bool,
+    /// What could not be checked.
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+    /// The warnings that tell of a kind which was not looked at.
+    pub not_listed: Vec<String>,
+    /// Outcomes that fail, beside `denied`.
+    pub fail_on: Vec<Outcome>,
+    pub image_set: Option<ImageSetGaps>,
+    /// The results that `--accept` has matched.
+    pub accepted: usize,
+}
+
+/// One cluster of an audit. Public as an item of `clusters`.
+#[derive(Debug, Clone, Default, serde::Serialize)]
+pub struct AuditedCluster {
+    /// That of its context.
+    pub name: Arc<str>,
+    pub status: Coverage,
+    /// OpenShift's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    /// Whether the webhook is registered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub installed: Option<bool>,
+    /// The kinds and namespaces that are in audit mode, against `mode`.
+    #[serde(skip)]
+    pub only_audited: Vec<String>,
+}
+
+/// How much of a cluster was read.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
+pub enum Coverage {
+    #[serde(rename = "checked")]
+    Checked,
+    #[serde(rename = "incomplete")]
+    Incomplete,
+    #[serde(rename = "not checked")]
+    #[default]
+    NotChecked,
+}
+
+impl AuditedCluster {
+    pub(super) fn is_enforcing(&self) -> bool {
+        self.installed != Some(false) && self.mode == Some(Mode::Enforce) && self.only_audited.is_empty()
+    }
+
+    /// Such as "east: OpenShift 4.22, mode enforce".
+    pub(super) fn sentence(&self) -> String {
+        let gap = match self.status {
+            Coverage::Checked => None,
+            Coverage::Incomplete => Some("checked only in part".into()),
+            Coverage::NotChecked => Some("not checked".into()),
+        };
+        let version = self.version.as_ref().map(|version| format!("OpenShift {version}"));
+        let mode = match (self.installed, self.mode) {
+            (Some(false), _) => Some("mirrorgate is not installed".into()),
+            (_, mode) => mode.map(|mode| format!("mode {}", mode.name())),
+        };
+        let only_audited = Vec::from_iter(self.only_audited.iter().map(String::as_str));
+        let exceptions = (!only_audited.is_empty()).then(|| format!("but audit for {}", some_of(&only_audited)));
+        let parts = [version, mode, exceptions, gap];
+        format!("{}: {}", self.name, Vec::from_iter(parts.into_iter().flatten()).join(", "))
+    }
+}
+
+/// What `--imageset` has found wanting.
+#[derive(Debug, Default, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ImageSetGaps {
+    /// YAML to merge into the ImageSetConfiguration. May be empty.
+    pub additions: String,
+    /// What is missing too, and no such text can add.
+    pub by_hand: Vec<String>,
+    /// oc-mirror would mirror nothing, whatever the results say.
+    #[serde(skip)]
+    pub is_fatal: bool,
+    pub collisions: Vec<String>,
+}
+
+impl Report {
+    /// Notes anything but a row, which it hands back.
+    pub fn take_in(&mut self, entry: Entry) -> Option<Row> {
+        match entry {
+            Entry::Row(row) => return Some(row),
+            Entry::Objects(count) => self.objects += count,
+            Entry::File => self.files = Some(self.files.unwrap_or_default() + 1),
+            Entry::Skipped { file, reason, is_notable } => {
+                self.skipped.entry(reason).or_default().push(file);
+                self.notable_skips.extend(is_notable.then_some(reason));
+            }
+            Entry::Warning(warning) => self.warnings.push(warning),
+            Entry::NotListed(warning) => {
+                self.not_listed.push(warning.clone());
+                self.warnings.push(warning);
+            }
+            Entry::Error(error) | Entry::Forbidden { message: error, .. } => self.errors.push(error),
+        }
+        None
+    }
+
+    /// Each row with whether it is a failure, counted as it is taken.
+    pub fn rows(&mut self, entries: Entries<'_>) -> impl Iterator<Item = (Row, bool)> {
+        entries.filter_map(|entry| {
+            let row = self.take_in(entry)?;
+            let is_failure = row.is_failure(&self.fail_on);
+            self.has_failure |= is_failure;
+            self.accepted += usize::from(row.accepted.is_some());
+            self.not_rendered += usize::from(row.is_unfollowed || row.finding.verdict.code() == Code::NotRendered);
+            self.outcomes[row.outcome() as usize] += 1;
+            row.lookups.iter().for_each(|lookup| *self.lookups.entry((lookup.source, lookup.status)).or_default() += 1);
+            Some((row, is_failure))
+        })
+    }
+
+    pub(super) fn is_of_clusters(&self) -> bool {
+        !self.clusters.is_empty()
+    }
+
+    pub(super) fn count(&self, outcome: Outcome) -> usize {
+        self.outcomes[outcome as usize]
+    }
+}
+
+/// In UTC, to the second.
+pub(super) fn now() -> String {
+    format!("{:.0}", k8s_openapi::jiff::Timestamp::now())
+}

@@ -1,0 +1,48 @@
+//! Images that OpenShift resolves through an ImageStream.
+
+use std::collections::HashSet;
+
+use super::context::Survey;
+use crate::engine::decide::rules::pod;
+use crate::engine::model::codes::Code;
+use crate::engine::model::decision::Decision;
+use crate::engine::model::object::annotation;
+use crate::engine::model::steps::Question;
+use crate::engine::model::verdict::Verdict;
+use crate::syntax::document::Field;
+use crate::syntax::reference::image::ImageRef;
+
+pub const TRIGGERS: &str = "image.openshift.io/triggers";
+const RESOLVE_NAMES: &str = "alpha.image.policy.openshift.io/resolve-names";
+
+/// OpenShift resolves these names before the webhook sees the Pod; a rewrite in Git would defeat that.
+pub fn spare_resolved(survey: &Survey<'_>, workload: &Field<'_>, template: &Field<'_>, decision: &mut Decision) {
+    let resolves_all = [workload, template].iter().any(|object| annotation(object.node, RESOLVE_NAMES) == Some("*"));
+    let triggers = annotation(workload.node, TRIGGERS).unwrap_or_default().replace(['\\', ' '], "");
+    let change_triggers = workload.node["spec"]["triggers"].items().iter();
+    let triggered: HashSet<&str> =
+        change_triggers.flat_map(|trigger| trigger["imageChangeParams"]["containerNames"].strings()).collect();
+    let mut spared = HashSet::new();
+    for finding in &decision.findings {
+        let field = pod::field_name(template.node, &finding.path);
+        let (list, name) = field.split_once('/').unwrap_or_default();
+        let index = finding.path.rsplit('/').nth(1).unwrap_or_default();
+        let selectors = [
+            format!("{list}[?(@.name==\"{name}\")]"),
+            format!("{list}[?(@.name=='{name}')]"),
+            format!("{list}[{index}]"),
+        ];
+        let is_looked_up = ImageRef::parse(&finding.from).is_ok_and(|image| {
+            !image.written.contains('/')
+                && (resolves_all || survey.image_streams.resolves(survey.default_namespace, image.written))
+        });
+        if is_looked_up || triggered.contains(name) || selectors.iter().any(|selector| triggers.contains(selector)) {
+            spared.insert(finding.path.clone());
+        }
+    }
+    decision.revise(|verdict, path, _| match spared.contains(path) {
+        true => verdict.overruled(Question::ResolvedByImageStream, Verdict::new(Code::ImageStreamLookup)),
+        false => verdict,
+    });
+    decision.edits.retain(|edit| !spared.contains(edit.group()));
+}

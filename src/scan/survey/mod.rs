@@ -1,0 +1,15 @@
+//! Every reference in a manifest: those the webhook decides, those in templates, and those nothing will fix.
+
+mod containers;
+mod context;
+mod image_streams;
+mod inherited;
+mod not_admitted;
+mod object;
+#[cfg(test)]
+mod same_as_webhook;
+mod templates;
+mod undeclared;
+
+pub use context::Survey;
+pub use object::survey;

@@ -1,0 +1,85 @@
+//! The survey of one object: the webhook's decision, and then what only a report can add.
+
+use std::collections::HashSet;
+
+use super::context::Survey;
+use super::templates::Templates;
+use super::{image_streams, not_admitted, undeclared};
+use crate::engine::decide::rules::tekton;
+use crate::engine::decide::subject::{Subject, Writer};
+use crate::engine::decide::{decide, exempt};
+use crate::engine::model::codes::Code;
+use crate::engine::model::decision::Decision;
+use crate::engine::model::object::{annotation, is_being_deleted, namespace_of};
+use crate::engine::model::outcome::Outcome;
+use crate::syntax::document::{Field, Node};
+
+/// Judges a write of the object, which is a CREATE unless one is `stored`. The edits are those that fix the manifest.
+pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>, writer: Writer<'_>) -> Decision {
+    if is_being_deleted(object.node) {
+        return Decision::default();
+    }
+    let named = Some(namespace_of(object.node)).filter(|namespace| !namespace.is_empty());
+    let context = Survey { default_namespace: named.unwrap_or(outer.default_namespace), ..*outer };
+    let config = &context.snapshot.config;
+    let mut decision = Decision::default();
+    // A kind that is turned off still points where it points, so it is searched like an undeclared one.
+    if let Some(kind) = config.kinds.kind_of(object.node).filter(|kind| config.mode(kind).is_some()) {
+        let subject = Subject {
+            stored,
+            writer,
+            is_namespace_assumed: named.is_none() && !matches!(writer, Writer::User(_)),
+            budget: context.budget,
+            upgrade: context.upgrade,
+            ..Subject::created(&kind, context.default_namespace, object.clone())
+        };
+        decision = decide_declared(&context, &subject);
+        if decision.mode.is_none() || stored.is_some() {
+            return decision;
+        }
+    }
+    // The parts that are reported here, or on purpose not at all.
+    let mut claimed = HashSet::new();
+    let survey_inner = |inner: &Field<'_>| survey(&context, inner, None, Writer::OfFile);
+    let later = Templates { survey: &context, survey_inner: &survey_inner }.decide(object, &mut claimed);
+    absorb_unreported(&mut decision, later);
+    undeclared::search(&context, object, claimed, &mut decision);
+    tekton::spare_signed(object.node["kind"].text(), object.node, &mut decision);
+    decision
+}
+
+/// Where the webhook would not see the object, the edits stay all the same, since they are right for Git.
+fn decide_declared(context: &Survey<'_>, subject: &Subject<'_>) -> Decision {
+    let (kind, object) = (subject.kind, &subject.object);
+    let mut decision = decide(context.snapshot, subject);
+    if subject.is_pod() {
+        image_streams::spare_resolved(context, object, object, &mut decision);
+    }
+    if !kind.declared.admit {
+        decision.revise(|verdict, _, reference| verdict.fixed_only_in_git(reference.outside_code()));
+    }
+    if subject.stored.is_some() {
+        return decision;
+    }
+    if kind.traits.unseen_if_annotated.as_ref().is_some_and(|key| annotation(object.node, key).is_some()) {
+        decision.revise(|verdict, _, _| match verdict.outcome() {
+            Outcome::Rewritten | Outcome::Denied => verdict.left_alone(Code::GeneratedSubscription),
+            _ => verdict,
+        });
+    }
+    let mut later = not_admitted::decide(context, subject);
+    if decision.mode.is_none() && kind.declared.admit {
+        later.edits.clear();
+        later.revise(|verdict, _, _| exempt(verdict));
+    }
+    decision.absorb(later);
+    decision
+}
+
+/// A user may have declared a field that is also part of a known template. The declaration counts.
+fn absorb_unreported(decision: &mut Decision, mut later: Decision) {
+    let reported: HashSet<&str> = decision.findings.iter().map(|finding| finding.path.as_str()).collect();
+    later.findings.retain(|finding| !reported.contains(finding.path.as_str()));
+    later.edits.retain(|edit| !reported.contains(edit.group()));
+    decision.absorb(later);
+}

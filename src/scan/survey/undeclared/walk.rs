@@ -1,0 +1,246 @@
+//! The walk through an object, which hands each string to the reader for its sort.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::dockerfile::{Dockerfile, Overrides};
+use super::place::{Place, is_upload_key};
+use super::split_image::{Siblings, global_registry};
+use super::{free_text, repository_secret, word};
+use crate::engine::decide::embedded;
+use crate::engine::decide::keys::{MAX_POINTER_BYTES, credentials_in, has_word};
+use crate::engine::decide::values::key_ends_in;
+use crate::engine::facts::FactSource;
+use crate::engine::model::codes::Code;
+use crate::engine::model::decision::Decision;
+use crate::engine::model::finding::{Finding, Needs, RefType};
+use crate::engine::model::object::group_of;
+use crate::engine::model::verdict::Verdict;
+use crate::scan::survey::containers::is_forbidden;
+use crate::scan::survey::context::Survey;
+use crate::syntax::document::{Budget, Field, Node, yaml};
+use crate::syntax::reference::repo_url::is_one_word;
+
+/// A string under a key with one of these endings is tried as YAML.
+const YAML_KEYS: [&str; 6] = ["values", "valuesContent", "patch", "yaml", "yml", "json"];
+
+/// Inside a string of YAML, a field's pointer is its location: the string's pointer, `#`, and the one in there.
+struct Search<'s> {
+    survey: &'s Survey<'s>,
+    /// Locations that are reported already, or on purpose not at all.
+    claimed: HashSet<String>,
+    findings: Vec<Finding>,
+    /// Location and name of what is reported. A text gets one result for each reference, however often it holds that.
+    reported: HashSet<(String, String)>,
+    /// Pointer and text of what may be shared through an anchor. Its aliases are no further references.
+    anchored: HashSet<(String, String)>,
+    /// By the location of a split image's first part: what its other parts add, if they tell.
+    rests: HashMap<String, Option<String>>,
+    /// The length of the pointer of the string whose YAML is being searched.
+    string_end: Option<usize>,
+    /// For parsing such strings. After that they are searched as plain text.
+    budget: Budget,
+}
+
+/// What the maps around a field say about the images in it.
+#[derive(Clone, Default)]
+struct Around<'a> {
+    global_registry: Option<Rc<Field<'a>>>,
+    build: Rc<Overrides<'a>>,
+}
+
+pub fn search(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<String>, decision: &mut Decision) {
+    let (mut reported, mut anchored) = (HashSet::new(), HashSet::new());
+    // A finding about no one reference leaves those in its field to be found.
+    for finding in decision.findings.iter().filter(|finding| !finding.from.is_empty()) {
+        claimed.insert(finding.location().into());
+        reported.insert((finding.path.clone(), finding.from.clone()));
+        if finding.verdict.code() == Code::NotEditable {
+            anchored.insert((finding.path.clone(), finding.from.clone()));
+        }
+    }
+    // A value that changes along with another has no finding of its own.
+    claimed.extend(decision.edits.iter().filter(|edit| edit.group() != edit.pointer).map(|edit| edit.pointer.clone()));
+    let (findings, rests) = Default::default();
+    let mut search =
+        Search { survey, claimed, findings, reported, anchored, rests, string_end: None, budget: survey.budget };
+    search.object(object, Place::default());
+    decision.findings.iter_mut().for_each(|finding| complete_image(finding, &search.rests));
+    // A `global` registry may come before the images that it is a part of.
+    search.findings.retain(|finding| finding.kind != RefType::Url || !search.rests.contains_key(&*finding.location()));
+    decision.findings.append(&mut search.findings);
+}
+
+/// The webhook rewrites `image: quay.io/shop/web` without a look at the `tag` beside it, which an image set needs.
+fn complete_image(finding: &mut Finding, rests: &HashMap<String, Option<String>>) {
+    let is_plain =
+        matches!((finding.kind, &finding.needs), (RefType::Image | RefType::Url, Needs::Reference | Needs::Unknown));
+    let Some(rest) = rests.get(&*finding.location()).filter(|_| is_plain) else { return };
+    finding.needs = rest.as_ref().map_or(Needs::Unknown, |rest| {
+        let target = finding.verdict.to.as_ref().or(finding.verdict.node_pulls.first());
+        Needs::WholeImage {
+            source: [&finding.from, rest.as_str()].concat(),
+            target: target.map(|to| to.clone() + rest),
+        }
+    });
+}
+
+fn is_object(map: &Node<'_>) -> bool {
+    map["kind"].as_str().is_some_and(|kind| kind == "Secret" || map["apiVersion"].as_str().is_some())
+}
+
+/// Schemas, and lists of what is mirrored or permitted.
+fn fetches_nothing(group: &str, kind: &str) -> bool {
+    let lists_patterns =
+        |source| FactSource::MIRROR_SETS.contains(&source) || kind.ends_with("ImagePolicy") || kind == "OperatorHub";
+    FactSource::find(group, kind).is_some_and(lists_patterns)
+        || matches!(group, "mirror.openshift.io" | "constraints.gatekeeper.sh" | "templates.gatekeeper.sh")
+        || matches!(kind, "CustomResourceDefinition" | "ValidatingAdmissionPolicy")
+}
+
+impl Search<'_> {
+    fn visit<'a>(&mut self, field: &Field<'a>, place: Place<'a>, around: &Around<'a>) {
+        if self.claimed.contains(&field.pointer) {
+            return;
+        }
+        if field.pointer.len() > MAX_POINTER_BYTES {
+            let message =
+                format!("the keys on the way here are over {MAX_POINTER_BYTES} bytes, so it was not searched");
+            let verdict = Verdict::new(Code::OverBudget).with_message(message);
+            let above = &field.pointer[..field.pointer.rfind('/').unwrap_or(0)];
+            return self.report(Finding::new(above, RefType::Url, "", verdict));
+        }
+        let around = &match global_registry(field) {
+            Some(registry) => Around { global_registry: Some(Rc::new(registry)), ..around.clone() },
+            None => around.clone(),
+        };
+        match field.node {
+            Node::Text(_) => self.text(field, place, around),
+            Node::List(_) if place.is_command => self.arguments(field, place, around),
+            Node::List(_) => {
+                Siblings::of_parameters(field).iter().for_each(|siblings| self.split_images(siblings, around));
+                field.items().for_each(|item| self.visit(&item, place, around));
+            }
+            Node::Map(_) if is_forbidden(field.node) => {}
+            Node::Map(_) if is_object(field.node) => self.object(field, place),
+            _ => self.map(field, place, around),
+        }
+    }
+
+    fn object<'a>(&mut self, object: &Field<'a>, place: Place<'a>) {
+        match (group_of(object.node), object.node["kind"].text()) {
+            ("", "Secret") => {
+                repository_secret::finding(self.survey, object).into_iter().for_each(|url| self.report(url))
+            }
+            ("helm.openshift.io", _) if object.node["spec"]["disabled"].is_true() => {}
+            (group, kind) if fetches_nothing(group, kind) => {}
+            _ => {
+                let around = Around { build: Rc::new(Overrides::of(object)), global_registry: None };
+                self.map(object, place.in_object(object.node), &around)
+            }
+        }
+    }
+
+    fn map<'a>(&mut self, map: &Field<'a>, place: Place<'a>, around: &Around<'a>) {
+        let place = Place { credentials: credentials_in(map.node).next().map(|(key, _)| key), ..place };
+        let entries: Vec<_> =
+            map.entries().filter_map(|(key, child)| Some((key, child, place.of_entry(map.node, key)?))).collect();
+        if !place.is_annotation {
+            let fields = entries.iter().map(|(key, child, _)| (*key, child));
+            self.split_images(&Siblings::of_map(place.key, fields), around);
+        }
+        entries.iter().for_each(|(_, child, inner)| self.visit(child, *inner, around));
+    }
+
+    fn split_images<'a>(&mut self, siblings: &Siblings<'a>, around: &Around<'a>) {
+        for image in siblings.images(around.global_registry.as_deref()) {
+            let is_global = around.global_registry.as_ref().is_some_and(|global| global.pointer == image.pointer());
+            let is_free = |pointer: String| !self.claimed.contains(&pointer);
+            if image.pointers().skip(usize::from(is_global)).all(is_free) {
+                self.report(image.finding(self.survey));
+            }
+            self.rests.insert(image.pointer().into(), image.rest());
+            self.claimed.extend(image.pointers());
+        }
+    }
+
+    /// A command as a list, in which a flag says what the next item is.
+    fn arguments<'a>(&mut self, list: &Field<'a>, place: Place<'a>, around: &Around<'a>) {
+        let words: Vec<&str> = list.node.items().iter().map(Node::text).collect();
+        let mut follows_upload_flag = false;
+        for (item, is_written) in list.items().zip(free_text::written_to(&words)) {
+            if !is_written {
+                self.visit(&item, Place { is_upload: place.is_upload || follows_upload_flag, ..place }, around);
+            }
+            follows_upload_flag =
+                item.text().starts_with("--") && !item.text().contains('=') && is_upload_key(item.text());
+        }
+    }
+
+    fn text(&mut self, field: &Field<'_>, place: Place<'_>, around: &Around<'_>) {
+        let text = field.text().trim();
+        if place.is_annotation && !place.key.starts_with("hypershift.openshift.io/") {
+            return;
+        }
+        let is_dockerfile = has_word(place.key, &["dockerfile", "containerfile"]);
+        if let Some(dockerfile) = is_dockerfile.then(|| Dockerfile::read(field)).flatten() {
+            dockerfile.images(self.survey, &around.build).into_iter().for_each(|image| self.report(image));
+            let place = Place { is_command: true, ..place };
+            for command in dockerfile.commands() {
+                free_text::each_word(command, place, &mut |word, place| {
+                    if word.contains("://") || word.starts_with("git@") {
+                        self.word(field, word, place);
+                    }
+                });
+            }
+        } else if !place.is_command && is_one_word(text) && !text.starts_with("{\"") {
+            self.word(field, text, place);
+        } else if !self.as_yaml(field, place) {
+            free_text::each_word(text, place, &mut |word, place| self.word(field, word, place));
+        }
+    }
+
+    /// Searches a string that holds one YAML map as a part of the object. Returns whether it is such a string.
+    fn as_yaml(&mut self, field: &Field<'_>, place: Place<'_>) -> bool {
+        let is_candidate = key_ends_in(place.key, &YAML_KEYS) && field.text().len() <= embedded::MAX_BYTES;
+        if !is_candidate || self.string_end.is_some() || self.budget.spend_on_values(yaml::VALUES_FOR_PARSER).is_err() {
+            return false;
+        }
+        let loaded = yaml::load_within(field.text(), &mut self.budget);
+        let ([document], None) = (&loaded.documents[..], &loaded.error) else { return false };
+        // An alias copies its text.
+        let is_paid = self.budget.spend_on_tree(&document.root, field.pointer.len()).is_ok();
+        if !is_paid || !document.root.is_map() {
+            return false;
+        }
+        self.string_end = Some(field.pointer.len());
+        let root = Field { node: &document.root, pointer: format!("{}#", field.pointer) };
+        self.visit(&root, place, &Around::default());
+        self.string_end = None;
+        true
+    }
+
+    fn word(&mut self, field: &Field<'_>, word: &str, place: Place<'_>) {
+        if let Some(finding) = word::recognise(self.survey, &field.pointer, word, place) {
+            self.report(finding);
+        }
+    }
+
+    /// Takes a finding whose `path` is its location.
+    fn report(&mut self, mut finding: Finding) {
+        let name = match &finding.needs {
+            Needs::WholeImage { source, .. } => source,
+            _ => &finding.from,
+        };
+        if !finding.from.is_empty() && !self.reported.insert((finding.path.clone(), name.clone())) {
+            return;
+        }
+        if let Some(end) = self.string_end {
+            finding.inner = finding.path.get(end + 1..).map(str::to_owned);
+            finding.path.truncate(end);
+        }
+        if !self.anchored.contains(&(finding.path.clone(), finding.from.clone())) {
+            self.findings.push(finding);
+        }
+    }
+}

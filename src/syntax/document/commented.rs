@@ -1,0 +1,173 @@
+//! YAML as JSON values that keep their comments, for files that are merged and written anew.
+//!
+//! A map holds the comments that stand above its key `K` as a list under `#K`, and those at its end under `#`. So they
+//! move with their entry when a list is sorted. A list's item that holds nothing else is written as its comments alone.
+
+use serde_json::{Map, Value};
+
+use super::lenient::{Lenient, list_in, map_in};
+use super::node::{Field, Node};
+use super::splice::rendered;
+use super::text::printable;
+use super::yaml::{Document, Mark, Style};
+
+const INDENT: &str = "  ";
+
+/// A line, and the key that a comment on it or above it belongs to.
+struct Anchor {
+    line: usize,
+    map: String,
+    key: String,
+}
+
+/// `document` is the only one in `text`. `keeps` is asked of each comment, less its `#`.
+pub fn read(text: &str, document: &Document<'_>, keeps: impl Fn(&str) -> bool) -> Value {
+    let (mut anchors, mut outside_scalars) = (Vec::new(), text.as_bytes().to_vec());
+    note_anchors(&Field::root(&document.root), &document.mark, &mut anchors);
+    anchors.sort_by_key(|anchor| anchor.line);
+    blank_scalars(&document.mark, &mut outside_scalars);
+    let mut value = document.root.to_value();
+    for (index, (line, blanked)) in text.split('\n').zip(outside_scalars.split(|byte| *byte == b'\n')).enumerate() {
+        let Some(start) = blanked.iter().position(|byte| *byte == b'#') else { continue };
+        let comment = line[start + 1..].trim_end();
+        let anchor = anchors.get(anchors.partition_point(|anchor| anchor.line <= index));
+        let (map, key) = anchor.map_or(("", ""), |anchor| (&anchor.map, &anchor.key));
+        if let Some(map) = value.pointer_mut(map).filter(|_| keeps(comment)) {
+            comments_of(map, key).push(comment.into());
+        }
+    }
+    value
+}
+
+fn note_anchors(field: &Field<'_>, mark: &Mark, anchors: &mut Vec<Anchor>) {
+    if mark.is_alias {
+        return;
+    }
+    field.items().zip(&mark.children).for_each(|(item, mark)| note_anchors(&item, mark, anchors));
+    for ((key, child), mark) in field.entries().zip(&mark.children) {
+        let plain_items =
+            child.node.items().iter().zip(&mark.children).filter(|(item, _)| matches!(item, Node::Text(_)));
+        let lines = mark.key.iter().map(|key| key.line).chain(plain_items.map(|(_, item)| item.line));
+        anchors.extend(lines.map(|line| Anchor { line, map: field.pointer.clone(), key: key.into() }));
+        note_anchors(&child, mark, anchors);
+    }
+}
+
+/// A `#` inside a value starts no comment.
+fn blank_scalars(mark: &Mark, text: &mut [u8]) {
+    match mark.style {
+        _ if mark.is_alias => {}
+        Style::Block | Style::Flow => mark.children.iter().for_each(|child| blank_scalars(child, text)),
+        _ => text
+            .get_mut(mark.bytes.clone())
+            .into_iter()
+            .flatten()
+            .filter(|byte| **byte == b'#')
+            .for_each(|byte| *byte = b'_'),
+    }
+}
+
+fn comments_of<'v>(map: &'v mut Value, key: &str) -> &'v mut Vec<Value> {
+    list_in(map_in(map).entry(format!("#{key}")).or_insert(Value::Null))
+}
+
+/// Adds a line above this key, or with an empty key at the end of the map.
+pub fn comment(map: &mut Value, key: &str, text: &str) {
+    comments_of(map, key).push(format!(" {text}").into());
+}
+
+/// Adds a line above an item of a list.
+pub fn comment_on_item(item: &mut Value, text: &str) {
+    let first_key = keys(item).next().cloned().unwrap_or_default();
+    comment(item, &first_key, text);
+}
+
+/// Those of a map, less the ones that hold comments.
+pub fn keys(map: &Value) -> impl Iterator<Item = &String> {
+    map.entries().map(|(key, _)| key).filter(|key| !key.starts_with('#'))
+}
+
+/// Those above the keys of this map, and at its end.
+pub fn comments_in(map: &Value) -> impl Iterator<Item = &str> {
+    map.entries().filter(|(key, _)| key.starts_with('#')).flat_map(|(_, lines)| lines.items()).map(Lenient::text)
+}
+
+/// Puts these keys first, in this order.
+pub fn put_first(map: &mut Value, keys: &[&str]) {
+    let mut entries = Vec::from_iter(std::mem::take(map_in(map)));
+    entries.sort_by_key(|(key, _)| keys.iter().position(|first| first == key).unwrap_or(keys.len()));
+    *map = Map::from_iter(entries).into();
+}
+
+/// `map` is the whole document.
+pub fn write(map: &Value) -> String {
+    let mut text = String::new();
+    write_map(map, "", "", &mut text);
+    text
+}
+
+/// `start` stands before the first key, and `indent` before the others.
+fn write_map(map: &Value, start: &str, indent: &str, text: &mut String) {
+    let mut before = start;
+    for key in keys(map) {
+        write_comments(&map[format!("#{key}")], before, text);
+        text.extend([before, &rendered(&key.as_str().into(), Style::Block), ":"]);
+        write_value(&map[key], &[indent, INDENT].concat(), text);
+        before = indent;
+    }
+    write_comments(&map["#"], before, text);
+}
+
+/// What follows a key's colon.
+fn write_value(value: &Value, indent: &str, text: &mut String) {
+    match value {
+        Value::Null => text.push('\n'),
+        Value::Object(map) if !map.is_empty() => {
+            text.push('\n');
+            write_map(value, indent, indent, text);
+        }
+        Value::Array(items) if !items.is_empty() => {
+            text.push('\n');
+            for item in items {
+                match item.as_object().filter(|map| !map.is_empty()) {
+                    Some(_) => write_map(item, &[indent, "- "].concat(), &[indent, INDENT].concat(), text),
+                    None => text.extend([indent, "- ", &rendered(item, Style::Block), "\n"]),
+                }
+            }
+        }
+        _ => text.extend([" ", &rendered(value, Style::Block), "\n"]),
+    }
+}
+
+fn write_comments(comments: &Value, before: &str, text: &mut String) {
+    for comment in comments.items() {
+        text.extend([before.trim_end_matches("- "), "#", &printable(&comment.text().replace('\t', " ")), "\n"]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::document::yaml;
+
+    fn read_all(text: &str) -> Value {
+        read(text, &yaml::load(text).documents[0], |_| true)
+    }
+
+    #[test]
+    fn comments_move_with_their_entries() {
+        let text = "# top\r\nlist:\r\n- name: b # of b\r\n  tags: [\r\n    x, # of tags\r\n  ]\r\n#of a\r\n- {name: 'a # no'}\r\n# end\r\n";
+        let mut value = read_all(text);
+        list_in(&mut value["list"]).reverse();
+        let expected = "# top\nlist:\n  #of a\n  - name: \"a # no\"\n  # of b\n  - name: b\n    # of tags\n    tags:\n      - x\n# end\n";
+        assert_eq!(write(&value), expected);
+        assert_eq!(write(&read_all(expected)), expected);
+    }
+
+    #[test]
+    fn no_text_breaks_out_of_its_comment_or_value() {
+        let mut value = serde_json::json!({"a": "1\nb: 2"});
+        comment(&mut value, "a", "x\nc: 3\u{85}d: 4\u{2028}e: 5");
+        assert_eq!(yaml::load(&write(&value)).documents[0].root.to_value(), serde_json::json!({"a": "1\nb: 2"}));
+    }
+}
