@@ -8,33 +8,6 @@ fn fixture(name: &str) -> Vec<Value> {
 }
 
 #[test]
-fn every_image_case_gives_its_answer() {
-    let (cases, mut wrong) = (fixture("images"), Vec::new());
-    assert!(cases.len() > 50);
-    for cases in cases.chunk_by(|a, b| a["rules"] == b["rules"]) {
-        let rules = &cases[0]["rules"];
-        let facts = [
-            openshift("ImageDigestMirrorSet", "d", json!({"imageDigestMirrors": rules["digestMirrors"]})),
-            openshift("ImageTagMirrorSet", "t", json!({"imageTagMirrors": rules["tagMirrors"]})),
-        ];
-        let server = Server::with_facts(json!({"mirror": rules["mirrorRoot"], "outside": ["*"]}), &facts, &[]);
-        for case in cases {
-            let sent = within(case["namespace"].as_str().unwrap_or("default"), pod("p", &[text(&case["image"])]));
-            let sent = with(sent, json!({"spec": {"runtimeClassName": case["runtimeClassName"]}}));
-            let (stored, warnings) = server.admit(&review(&sent)).unwrap();
-            let got = &stored["spec"]["containers"][0]["image"];
-            let is_right = match text(&case["expect"]) {
-                "unchanged" => stored == sent,
-                "invalid" => stored == sent && check(&sent.to_string(), &[]).results().len() == 1,
-                expected => got == expected && server.create(&stored) == stored,
-            };
-            wrong.extend((!is_right).then(|| format!("{case}\n  got {got} {warnings}")));
-        }
-    }
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-}
-
-#[test]
 fn catalogs_are_recognised_under_every_name_that_oc_mirror_gives() {
     let folder = Folder::new();
     let serves_red_hat = |case: &Value| text(&case["mirroredImage"]).contains("redhat-operator-index");

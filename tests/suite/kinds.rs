@@ -1,54 +1,27 @@
 //! Runs each case of tests/cases/kinds through the webhook, `check`, `rewrite` and `audit`, which all have to agree
 //! with it. A new kind needs a file there, and no change here.
 
+mod batches;
+
 use std::collections::BTreeMap;
+
+use batches::{Batch, Trial, for_each_batch};
 
 use crate::support::cases::*;
 use crate::support::*;
 
 const ORIGINAL: &str = "mirrorgate.io/original";
 
-/// A case with its configuration and facts in files.
-struct Trial<'a> {
-    case: &'a Case,
-    plural: String,
-    folder: Folder,
+/// The results of a report that are about one case.
+fn results_of(trial: &Trial<'_>, results: &[Value]) -> Vec<Value> {
+    results.iter().filter(|result| trial.is_subject_of(result)).cloned().collect()
 }
 
-impl Trial<'_> {
-    fn new<'a>(file: &CaseFile, case: &'a Case) -> Trial<'a> {
-        let folder = Folder::new();
-        folder.write("config.yaml", config_of(file, case).to_string());
-        for entry in std::fs::read_dir("examples/cluster-resources").unwrap().map(Result::unwrap) {
-            folder.write(&format!("facts/{}", entry.file_name().display()), std::fs::read(entry.path()).unwrap());
-        }
-        for (index, fact) in file.facts.iter().chain(&case.facts).enumerate() {
-            folder.write(&format!("facts/added-{index}.json"), fact.to_string());
-        }
-        let plural = file.plural.clone().unwrap_or_else(|| crds::plural(text(&case.object["kind"])));
-        Trial { case, plural, folder }
+#[track_caller]
+fn assert_each_is_of_a_case(batch: &Batch<'_>, results: &[Value]) {
+    for result in results {
+        assert!(batch.trials.iter().any(|trial| trial.is_subject_of(result)), "this is about no case: {result}");
     }
-
-    /// Gives the object as YAML on standard input.
-    fn run(&self, args: &[&str]) -> Output {
-        let settings = ["-c", &self.folder.path("config.yaml"), "--from", &self.folder.path("facts")];
-        mirrorgate(&[args, &settings].concat(), &serde_saphyr::to_string(&self.case.object).unwrap())
-    }
-}
-
-/// Runs every case, and names all that fail.
-fn for_each_case(test: impl Fn(&Trial<'_>)) {
-    let mut failed = Vec::new();
-    for (key, file) in case_files() {
-        for case in &file.cases {
-            let title = format!("{FOLDER}/{key}.yaml: {}", case.name);
-            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| test(&Trial::new(&file, case)))).is_err() {
-                println!("That was {title}");
-                failed.push(title);
-            }
-        }
-    }
-    assert!(failed.is_empty(), "these cases failed:\n{}", failed.join("\n"));
 }
 
 #[track_caller]
@@ -108,18 +81,23 @@ fn every_kind_has_a_case_that_points_outside() {
 
 #[test]
 fn check_gives_each_case_its_results() {
-    for_each_case(|trial| {
-        let output = trial.run(&["check", "-", "-o", "json"]);
-        assert_results(&trial.case.results, &output.results());
-        output.exits(trial.case.exit_status());
+    for_each_batch(|batch| {
+        let output = batch.run(&["check", "-", "-o", "json"]);
+        let results = output.results();
+        batch.for_each(|_, trial| assert_results(&trial.case.results, &results_of(trial, &results)));
+        assert_each_is_of_a_case(batch, &results);
+        output.exits(batch.exit_status());
     });
 }
 
 #[test]
 fn rewrite_makes_each_cases_edits_and_no_other() {
-    for_each_case(|trial| {
-        let output = trial.run(&["rewrite", "-"]).exits(trial.case.exit_status());
-        assert_same_object(trial.case.object_after(&["rewritten", "deferred"]), documents(&output.out).remove(0));
+    for_each_batch(|batch| {
+        let written = documents(&batch.run(&["rewrite", "-"]).exits(batch.exit_status()).out);
+        assert_eq!(written.len(), batch.trials.len());
+        batch.for_each(|index, trial| {
+            assert_same_object(trial.case.object_after(&["rewritten", "deferred"]), written[index].clone());
+        });
     });
 }
 
@@ -135,28 +113,30 @@ fn take_recorded_values(object: &mut Value) -> Vec<String> {
     changes.values().map(|change| text(&change["to"]).to_owned()).collect()
 }
 
+fn assert_admitted_as_it_says(server: &Server, case: &Case) {
+    let mutated = server.ask("/mutate", &review(&case.object));
+    assert_eq!(mutated["allowed"], true, "only /validate may reject");
+    let mut stored = patched(&case.object, &mutated);
+    assert_eq!(patched(&stored, &server.ask("/mutate", &review(&stored))), stored, "a second pass changed it");
+    let validated = server.ask("/validate", &review(&stored));
+    assert_eq!(validated["allowed"], !case.has("denied"), "{validated}");
+
+    let recorded = take_recorded_values(&mut stored);
+    let mut expected = case.object_after(&["rewritten"]);
+    case.webhook_writes.iter().for_each(|(pointer, value)| set(&mut expected, pointer, value.clone()));
+    assert_same_object(expected, stored);
+    assert_eq!(recorded.is_empty(), !case.has("rewritten"), "{ORIGINAL} records {recorded:?}");
+    // An Application's operation does not last, so it is not recorded.
+    for row in case.results.iter().filter(|row| row.outcome == "rewritten" && !row.path.starts_with("/operation/")) {
+        assert!(recorded.contains(row.to.as_ref().unwrap()), "{ORIGINAL} lacks {row:?}: {recorded:?}");
+    }
+}
+
 #[test]
 fn the_webhook_makes_each_cases_edits_and_no_other() {
-    for_each_case(|Trial { case, folder, .. }| {
-        let server = Server::spawn(command(), &folder.read("config.yaml"), &["--from", &folder.path("facts")], None);
-        let server = server.ready();
-        let mutated = server.ask("/mutate", &review(&case.object));
-        assert_eq!(mutated["allowed"], true, "only /validate may reject");
-        let mut stored = patched(&case.object, &mutated);
-        assert_eq!(patched(&stored, &server.ask("/mutate", &review(&stored))), stored, "a second pass changed it");
-        let validated = server.ask("/validate", &review(&stored));
-        assert_eq!(validated["allowed"], !case.has("denied"), "{validated}");
-
-        let recorded = take_recorded_values(&mut stored);
-        let mut expected = case.object_after(&["rewritten"]);
-        case.webhook_writes.iter().for_each(|(pointer, value)| set(&mut expected, pointer, value.clone()));
-        assert_same_object(expected, stored);
-        assert_eq!(recorded.is_empty(), !case.has("rewritten"), "{ORIGINAL} records {recorded:?}");
-        // An Application's operation does not last, so it is not recorded.
-        for row in case.results.iter().filter(|row| row.outcome == "rewritten" && !row.path.starts_with("/operation/"))
-        {
-            assert!(recorded.contains(row.to.as_ref().unwrap()), "{ORIGINAL} lacks {row:?}: {recorded:?}");
-        }
+    for_each_batch(|batch| {
+        let server = batch.serve();
+        batch.for_each(|_, trial| assert_admitted_as_it_says(&server, trial.case));
     });
 }
 
@@ -188,12 +168,17 @@ fn store(cluster: &Cluster, Trial { case, plural, .. }: &Trial<'_>) -> String {
 #[ignore = "needs an API server; scripts/test runs it"]
 fn audit_gives_each_stored_case_its_results() {
     let cluster = Cluster::bare(&["--feature-gates=ImageVolume=true"]);
-    for_each_case(|trial| {
-        let path = store(&cluster, trial);
-        let output = trial.run(&["audit", "-o", "json", "--kubeconfig", &cluster.folder.path("admin")]);
-        cluster.request("DELETE", &path, None).accepted();
-        let is_audited = trial.case.audited.unwrap_or(true);
-        assert_results(if is_audited { &trial.case.results } else { &[] }, &output.results());
-        output.exits(if is_audited { trial.case.exit_status() } else { 0 });
+    for_each_batch(|batch| {
+        let paths = Vec::from_iter(batch.trials.iter().map(|trial| store(&cluster, trial)));
+        let output = batch.run(&["audit", "-o", "json", "--kubeconfig", &cluster.folder.path("admin")]);
+        for path in paths {
+            cluster.request("DELETE", &path, None).accepted();
+        }
+        let results = output.results();
+        batch.for_each(|_, trial| {
+            assert_results(if trial.is_audited() { &trial.case.results } else { &[] }, &results_of(trial, &results));
+        });
+        assert_each_is_of_a_case(batch, &results);
+        output.exits(if batch.trials.iter().all(Trial::is_audited) { batch.exit_status() } else { 0 });
     });
 }

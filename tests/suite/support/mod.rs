@@ -1,6 +1,7 @@
 //! Shared with the benchmarks, each of which uses a part.
 #![allow(dead_code, unused_imports)]
 
+mod basics;
 pub mod between;
 pub mod cases;
 mod cluster;
@@ -19,18 +20,15 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+pub use basics::*;
 pub use cluster::Cluster;
 pub use pki::Pki;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-pub use serde_json::{Value, json};
-pub use server::{Server, patched, review, update};
+pub use server::Server;
 use waiting::note_seen;
 pub use waiting::{eventually, eventually_empty, while_repeating};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mirrorgate");
-pub const ROOT: &str = "quay.example:443/mirror";
-pub const RED_HAT: &str = "cs-redhat-operator-index-v4-22";
-pub const DIGEST: &str = "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
 pub const EXAMPLES: [&str; 4] = ["-c", "examples/config.yaml", "--from", "examples/cluster-resources"];
 
 pub struct Output {
@@ -158,39 +156,4 @@ pub fn free_port() -> u16 {
 /// For property tests. The seed is fixed.
 pub fn runner(cases: u32) -> TestRunner {
     TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(22), failure_persistence: None, ..Config::default() })
-}
-
-pub fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-pub fn mirrored(path: &str) -> String {
-    format!("{ROOT}/{path}")
-}
-
-pub fn documents(yaml: &str) -> Vec<Value> {
-    let all: Vec<Value> = serde_saphyr::from_multiple(yaml).unwrap();
-    all.into_iter().filter(|document| !document.is_null()).collect()
-}
-
-pub fn stream(objects: &[Value]) -> String {
-    objects.iter().map(|object| format!("---\n{object}\n")).collect()
-}
-
-/// `base` with `more` merged in, as by a merge patch.
-pub fn with(mut base: Value, more: Value) -> Value {
-    json_patch::merge(&mut base, &more);
-    base
-}
-
-#[track_caller]
-pub fn assert_has(whole: impl ToString, parts: &[&str]) {
-    let whole = whole.to_string();
-    for part in parts {
-        assert!(whole.contains(part), "{part:?} is not in:\n{whole}");
-    }
 }

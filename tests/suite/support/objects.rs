@@ -195,3 +195,22 @@ pub fn restarted(mut pod: Value) -> Value {
     pod["status"]["containerStatuses"][0]["restartCount"] = 1.into();
     pod
 }
+
+/// Named `shop/x`.
+pub fn resource(api_version: &str, kind: &str, spec: Value) -> Value {
+    object(api_version, kind, "shop", "x", spec)
+}
+
+/// Of a kind that nothing declares.
+pub fn widget(spec: Value) -> Value {
+    resource("shop.example/v1", "Widget", spec)
+}
+
+pub fn operator_policy(more: Value) -> Value {
+    let subscription = with(subscription("s", "redhat-operators")["spec"].take(), json!({"namespace": "a"}));
+    resource(
+        "policy.open-cluster-management.io/v1",
+        "OperatorPolicy",
+        with(json!({"subscription": subscription}), more),
+    )
+}

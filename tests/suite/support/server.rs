@@ -1,11 +1,13 @@
 use std::net::TcpStream;
 use std::process::{Command, Stdio};
 
-use base64::Engine;
 use reqwest::blocking::Client;
 use rustls::{ClientConnection, StreamOwned};
 
-use super::{Folder, Pki, Process, ROOT, Value, command, eventually, free_port, json, note_seen, stream, text, with};
+use super::{
+    Folder, Pki, Process, ROOT, Value, command, eventually, free_port, json, note_seen, patched, review, stream, text,
+    with,
+};
 
 /// `mirrorgate serve` on loopback.
 pub struct Server {
@@ -170,30 +172,4 @@ impl Drop for Server {
             lines[lines.len().saturating_sub(40)..].iter().for_each(|line| eprintln!("  {line:.500}"));
         }
     }
-}
-
-pub fn review(object: &Value) -> Value {
-    let (group, version) = text(&object["apiVersion"]).split_once('/').unwrap_or(("", "v1"));
-    json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
-        "uid": "test", "kind": {"group": group, "version": version, "kind": object["kind"]}, "operation": "CREATE",
-        "name": object["metadata"]["name"], "namespace": object["metadata"]["namespace"],
-        "userInfo": {"username": "tester"}, "object": object,
-    }})
-}
-
-pub fn update(old: &Value, new: &Value) -> Value {
-    let mut review = review(new);
-    (review["request"]["operation"], review["request"]["oldObject"]) = ("UPDATE".into(), old.clone());
-    review
-}
-
-#[track_caller]
-pub fn patched(object: &Value, response: &Value) -> Value {
-    let mut object = object.clone();
-    assert_eq!(response["patch"].is_null(), response["patchType"].is_null());
-    if let Some(patch) = response["patch"].as_str() {
-        let patch = base64::engine::general_purpose::STANDARD.decode(patch).unwrap();
-        json_patch::patch(&mut object, &serde_json::from_slice::<json_patch::Patch>(&patch).unwrap()).unwrap();
-    }
-    object
 }
