@@ -4,7 +4,6 @@ mod audit;
 mod check;
 mod doctor;
 mod explain;
-mod function;
 mod manifests;
 mod plan;
 mod plugin;
@@ -88,7 +87,7 @@ fn dispatch(command: Command, shared: &Shared) -> Result<Exit> {
         Command::Check(command) => command.run(shared),
         Command::Plan(command) => command.run(shared),
         Command::Rewrite(command) => command.run(shared),
-        Command::Function => function::run(shared),
+        Command::Function => rewrite::function::run(shared),
         Command::Explain(command) => command.run(shared),
         Command::Audit(command) => command.run(shared),
         Command::Repoint(command) => command.run(shared),

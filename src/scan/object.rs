@@ -3,7 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::survey::{Survey, survey};
+use crate::engine::model::verdict::Verdict;
+use crate::engine::model::codes::Code;
+use crate::engine::decide::subject::Writer;
+use crate::engine::decide::rules::pod;
+use super::survey::{Survey, survey, survey_values};
 use crate::checkout::input::Object;
 use crate::engine::facts::ImageStreams;
 use crate::engine::model::decision::Decision;
@@ -12,7 +16,7 @@ use crate::engine::model::original::Originals;
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::{Origin, Row};
-use crate::syntax::document::Budget;
+use crate::syntax::document::{Budget, Field, Node};
 
 /// What is the same for every object of a scan.
 #[derive(Clone, Copy)]
@@ -39,11 +43,34 @@ impl<'s> Scan<'s> {
 
     /// Every reference in the object. `check`, `audit`, `rewrite` and `explain` all ask this.
     pub fn survey(self, object: &Object<'_>) -> Decision {
-        let Scan { snapshot, image_streams, budget, upgrade, .. } = self;
-        let default_namespace = object.namespace().or(self.default_namespace).unwrap_or("default");
         let stored = object.request.map(|request| &request["oldObject"]).filter(|stored| stored.is_map());
-        let context = Survey { snapshot, default_namespace, image_streams, budget, upgrade };
+        let context = self.in_namespace(object.namespace().unwrap_or_default()).context();
         survey(&context, &object.field(), stored, object.writer)
+    }
+
+    /// Every reference in a chart's values that stand in no object.
+    pub fn values(self, values: &Field<'_>) -> Vec<Finding> {
+        survey_values(&self.context(), values)
+    }
+
+    fn context(self) -> Survey<'s> {
+        let Scan { snapshot, image_streams, default_namespace, budget, upgrade } = self;
+        Survey { snapshot, default_namespace: default_namespace.unwrap_or("default"), image_streams, budget, upgrade }
+    }
+
+    /// The verdict on an image that will be in some Pod, of which nothing is known but the namespace.
+    pub fn image(self, image: &str) -> Verdict {
+        let pod = pod::running(image, None);
+        let finding = self.survey(&Object::alone(Node::from(&pod), Writer::OfFile)).findings.pop();
+        finding.map_or(Verdict::new(Code::Exempt), |finding| finding.verdict)
+    }
+
+    /// The same scan for objects that end up in this namespace, unless it is empty.
+    pub fn in_namespace<'n>(self, namespace: &'n str) -> Scan<'n>
+    where
+        's: 'n,
+    {
+        if namespace.is_empty() { self } else { Scan { default_namespace: Some(namespace), ..self } }
     }
 
     /// `found_at` holds what the input knows of the object's place, and `line_of` that of a finding's.

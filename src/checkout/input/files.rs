@@ -175,3 +175,8 @@ impl Input {
         Ok(Text { input: self, content, encoding })
     }
 }
+
+/// A path as messages spell it: from the working folder, if it lies below that.
+pub fn shown(path: &Path) -> &Path {
+    std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
+}

@@ -1,130 +1,148 @@
-//! A kustomization, as far as it bears on images.
+//! The one reader of a kustomization.
 
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
-use super::files::{self, Place, Sheet, setting};
+use super::chart::HelmChart;
+use super::located::{Located, WrittenAt, is_key};
+use super::named_files::{NamedFile, files_in_field};
+use super::patch::Patch;
 use super::pin::Pin;
-use super::workloads::{Workload, walk};
-use crate::syntax::document::{Field, Node, yaml};
+use crate::syntax::document::Lenient;
+use crate::syntax::document::yaml::Document;
 
+/// Every field of a kustomization, as documented.
+#[rustfmt::skip]
+const KEYS: [&str; 34] = [
+    "apiVersion", "kind", "metadata", "openapi", "namePrefix", "nameSuffix", "namespace", "commonLabels", "labels",
+    "commonAnnotations", "patchesStrategicMerge", "patchesJson6902", "patches", "images", "imageTags", "replacements",
+    "replicas", "vars", "sortOptions", "resources", "components", "crds", "bases", "configMapGenerator",
+    "secretGenerator", "helmGlobals", "helmCharts", "helmChartInflationGenerator", "generatorOptions",
+    "configurations", "generators", "transformers", "validators", "buildMetadata",
+];
+const DEFAULT_CHART_HOME: &str = "charts";
+
+/// A kustomization, with its older fields folded into those that replace them.
 #[derive(Debug, Clone, Default)]
 pub struct Kustomization {
-    /// Files and folders, canonical.
-    pub resources: Vec<PathBuf>,
-    pub components: Vec<PathBuf>,
-    /// A remote base, a chart or a generator adds objects that cannot be read here.
-    pub has_unseen_input: bool,
-    /// What its patches set.
-    pub patched: Vec<Rc<[Workload]>>,
-    pub step: Step,
-    pub is_component: bool,
+    /// Files, folders and repositories that hold objects.
+    pub resources: Vec<Located>,
+    pub components: Vec<Located>,
+    pub plugins: Vec<Plugin>,
+    pub patches: Vec<Patch>,
+    pub pins: Vec<Pin>,
+    pub charts: Vec<HelmChart>,
+    /// The fields that have no member above, by their documented keys.
+    pub other_fields: BTreeMap<&'static str, Located>,
+    /// One that a later kustomize adds might fetch something, so a render refuses these.
+    pub unknown_keys: Vec<Mistake>,
+    /// Fields that have to be lists, and whose entries would otherwise pass unseen.
+    pub broken_lists: Vec<Mistake>,
 }
 
-/// What a kustomization does to the images of everything that it holds.
-#[derive(Debug, Clone, Default)]
-pub struct Step {
-    pub pins: Vec<Pin>,
-    /// Replaces an object's own.
-    pub namespace: String,
-    /// For objects that name none.
-    pub default_namespace: String,
-    /// Something else that reads or changes images, in a way that only kustomize can follow.
-    pub obstacle: Option<String>,
+/// An entry of `generators`, `transformers` or `validators`: a path, a URL, or the configuration itself.
+#[derive(Debug, Clone)]
+pub struct Plugin {
+    pub list: &'static str,
+    pub entry: Located,
+}
+
+/// Something that kustomize would refuse.
+#[derive(Debug, Clone)]
+pub struct Mistake {
+    pub at: WrittenAt,
+    /// With its remedy.
+    pub cause: String,
+}
+
+/// Whether an entry holds YAML itself, in the place of a path.
+pub fn is_inline(entry: &str) -> bool {
+    entry.trim().contains('\n') || entry.trim_start().starts_with('{')
 }
 
 impl Kustomization {
-    /// `None` if the folder has none, or a broken one.
-    pub fn read_in(folder: &Path) -> Option<Kustomization> {
-        let file: &Rc<Path> = &files::kustomization_in(folder)?.canonicalize().ok()?.into();
-        let text = files::read(file).ok()?;
-        let loaded = yaml::load(&text);
-        let sheet = Sheet::all(file, folder, &loaded.documents).next().filter(|_| loaded.error.is_none())?;
-        let root = sheet.root();
-        let entries =
-            |keys: &'static [&str]| keys.iter().flat_map(|key| setting(&root, key).items()).collect::<Vec<_>>();
-        let mut kustomization = Kustomization {
-            has_unseen_input: !entries(&["helmCharts", "helmChartInflationGenerator", "generators"]).is_empty(),
-            is_component: root.node["kind"].text() == "Component",
-            ..Kustomization::default()
-        };
-        kustomization.step.pins =
-            entries(&["images", "imageTags"]).iter().filter_map(|pin| Pin::read(sheet, pin)).collect();
-        kustomization.step.namespace = setting(&root, "namespace").text().into();
-        kustomization.resources = kustomization.local_paths(folder, &entries(&["resources", "bases"]));
-        kustomization.add_components(folder, &entries(&["components"]));
-        for patch in entries(&["patches", "patchesStrategicMerge", "patchesJson6902"]) {
-            kustomization.add_patch(sheet, &patch);
+    /// `None` if the document is no map.
+    pub fn read(document: &Document<'_>) -> Option<Kustomization> {
+        let root = Located::root(document.value_at(""));
+        let mut kustomization = Kustomization::default();
+        for (written, value) in root.value.as_object()? {
+            let field = root.child(written, value);
+            if let Some(key) = KEYS.into_iter().find(|key| is_key(written, key)) {
+                kustomization.other_fields.insert(key, field);
+            } else {
+                let cause = format!("{written} is no known field of a kustomization; correct it");
+                kustomization.unknown_keys.push(Mistake { at: field.at, cause });
+            }
         }
-        for entry in entries(&["replacements", "vars", "configurations"]) {
-            let text = text_of(folder, &entry).map_or(entry.node.to_value().to_string(), |(text, _)| text);
-            kustomization.note_obstacle(text.contains("image"), sheet.place(&entry), "reads or changes images");
-        }
-        for entry in entries(&["transformers"]) {
-            let is_harmless = text_of(folder, &entry).is_some_and(|(text, _)| is_harmless_transformer(&text));
-            kustomization.note_obstacle(
-                !is_harmless,
-                sheet.place(&entry),
-                "runs a transformer that may match on images",
-            );
-        }
+        kustomization.take_lists();
         Some(kustomization)
     }
 
-    pub fn add_components(&mut self, folder: &Path, entries: &[Field<'_>]) {
-        let components = self.local_paths(folder, entries);
-        self.components.extend(components);
+    /// What Flux writes for a folder that has none.
+    pub fn of_resources(paths: &[String]) -> Kustomization {
+        let at = WrittenAt { pointer: String::new(), is_in_overlay: true };
+        let resources = paths.iter().map(|path| Located { value: path.as_str().into(), at: at.clone() }).collect();
+        Kustomization { resources, ..Kustomization::default() }
     }
 
-    pub fn add_patch(&mut self, sheet: Sheet<'_>, entry: &Field<'_>) {
-        let Some((text, file)) = text_of(sheet.folder, entry) else { return };
-        let workloads = file.and_then(|file| Workload::all_in(&file.into()));
-        self.patched.push(workloads.unwrap_or_else(|| Workload::all_in_patch(&text, sheet, entry)).into());
-        self.note_obstacle(depends_on_images(&text), sheet.place(entry), "has a patch that depends on an image's name");
+    pub fn is_component(&self) -> bool {
+        self.text_of("kind") == "Component"
     }
 
-    fn local_paths(&mut self, folder: &Path, entries: &[Field<'_>]) -> Vec<PathBuf> {
-        let paths: Vec<PathBuf> = entries.iter().filter_map(|entry| files::resolve(folder, entry.text())).collect();
-        self.has_unseen_input |= paths.len() < entries.len();
-        paths
+    /// Empty if it leaves each object its own.
+    pub fn namespace(&self) -> &str {
+        self.text_of("namespace")
     }
 
-    fn note_obstacle(&mut self, is_one: bool, place: Place, what_it_does: &str) {
-        if is_one {
-            self.step.obstacle.get_or_insert(format!("{place} {what_it_does}"));
+    /// The folder, from the kustomization's own, in which this chart is looked for.
+    pub fn home_of(&self, chart: &HelmChart) -> String {
+        let shared = self.other_fields.get("helmGlobals").map(|globals| globals.get("chartHome")).unwrap_or_default();
+        chart.entry.get("chartHome").value.text_or(shared.value.text_or(DEFAULT_CHART_HOME)).into()
+    }
+
+    /// The entries of one of `other_fields`.
+    pub fn entries_of(&self, key: &str) -> Vec<Located> {
+        self.other_fields.get(key).map(Located::items).unwrap_or_default()
+    }
+
+    /// The files that `other_fields` name.
+    pub fn other_files(&self) -> Vec<NamedFile> {
+        self.other_fields.iter().flat_map(|(key, field)| files_in_field(key, field)).collect()
+    }
+
+    fn text_of(&self, key: &str) -> &str {
+        self.other_fields.get(key).map_or("", Located::text)
+    }
+
+    fn take_lists(&mut self) {
+        for list in ["resources", "bases"] {
+            let entries = self.take_list(list);
+            self.resources.extend(entries);
+        }
+        self.components = self.take_list("components");
+        for list in ["generators", "transformers", "validators"] {
+            let entries = self.take_list(list);
+            self.plugins.extend(entries.into_iter().map(|entry| Plugin { list, entry }));
+        }
+        for list in ["patches", "patchesStrategicMerge", "patchesJson6902"] {
+            let entries = self.take_list(list);
+            self.patches.extend(entries.into_iter().map(|entry| Patch { list, entry }));
+        }
+        for list in ["images", "imageTags"] {
+            let entries = self.take_list(list);
+            self.pins.extend(entries.into_iter().map(Pin::new));
+        }
+        for list in ["helmCharts", "helmChartInflationGenerator"] {
+            let entries = self.take_list(list);
+            self.charts.extend(entries.into_iter().map(|entry| HelmChart { entry }));
         }
     }
-}
 
-/// The text of an entry that is inline or names a file, and that file.
-pub fn text_of(folder: &Path, entry: &Field<'_>) -> Option<(String, Option<PathBuf>)> {
-    let written = [entry.clone(), setting(entry, "path"), setting(entry, "patch")]
-        .iter()
-        .find_map(|field| field.node.as_str())?;
-    match files::resolve(folder, written) {
-        Some(file) => Some((files::read(&file).ok()?, Some(file))),
-        None => Some((written.into(), None)),
+    fn take_list(&mut self, key: &str) -> Vec<Located> {
+        let list = self.other_fields.remove(key).unwrap_or_default();
+        if !list.value.is_array() && !list.value.is_null() {
+            let cause = format!("{key} is no list; start each entry with a dash");
+            self.broken_lists.push(Mistake { at: list.at.clone(), cause });
+        }
+        list.items()
     }
-}
-
-fn is_harmless_transformer(text: &str) -> bool {
-    let documents = yaml::load(text).documents;
-    !text.to_ascii_lowercase().contains("image")
-        && !documents.is_empty()
-        && documents.iter().all(|document| document.root["apiVersion"].text() == "builtin")
-}
-
-/// A JSON Patch can test or copy an image, and one that is never pulled has to keep the name that the node holds.
-fn depends_on_images(patch: &str) -> bool {
-    let reads_one = |operation: &Node<'_>| {
-        matches!(operation["op"].text(), "test" | "copy" | "move") && operation.to_value().to_string().contains("image")
-    };
-    let mut does_depend = false;
-    for document in yaml::load(patch).documents {
-        walk("", &Field::root(&document.root), &mut |key, field| {
-            let is_never = field.text() == "Never" && key != "restartPolicy" && patch.contains("imagePullPolicy");
-            does_depend |= is_never || reads_one(field.node);
-        });
-    }
-    does_depend
 }

@@ -1,23 +1,23 @@
-//! What is known of kustomize. For `check`: what a kustomization reads. For `rewrite`: which image names something
-//! matches on, and where to map those instead.
+//! What is known of kustomize's files. `check`, the render and `rewrite` all read a kustomization through this.
 //!
-//! A pin is an entry of `images`, in a kustomization, an Argo CD Application or a Flux Kustomization. A name that a pin
-//! matches is never changed. The mirror's name goes to whatever names the image last, be that a pin or the manifest.
+//! A *pin* is an entry of `images`. An *overlay* is what Argo CD or Flux writes into a kustomization before a build.
 
-mod deployers;
+mod chart;
 mod files;
-mod guards;
 mod kustomization;
-mod passage;
+mod located;
+mod named_files;
+mod overlay;
+mod patch;
 mod pin;
-mod plan;
 mod remote;
-mod renders;
-mod search;
-mod workloads;
 
-pub use files::{KUSTOMIZATION_FILES, Place, is_kustomization_file, kustomization_in, setting, shown};
-pub use guards::Guards;
-pub use plan::Plan;
+pub use chart::HelmChart;
+pub use files::{KUSTOMIZATION_FILES, is_kustomization_file, kustomization_in};
+pub use kustomization::{Kustomization, Plugin, is_inline};
+pub use located::{Located, WrittenAt};
+pub use named_files::{FileContent, NamedFile, files_in_field, files_in_plugin, is_built_in_plugin};
+pub use overlay::{FluxVersion, Overlay};
+pub use patch::{Patch, PatchTarget};
+pub use pin::Pin;
 pub use remote::Remote;
-pub use workloads::{Workload, is_pinnable};

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use serde_json::{Map, Value};
 
-use crate::syntax::document::yaml::{Document, Mark, Stream, Style};
-use crate::syntax::document::{Lenient, Node};
+use crate::syntax::document::yaml::{Document, Stream};
+use crate::syntax::document::Lenient;
 
 /// Every document. `name` is for the error.
 pub fn documents<'t>(text: &'t str, name: impl Display) -> Result<Vec<Document<'t>>, String> {
@@ -16,32 +16,7 @@ pub fn documents<'t>(text: &'t str, name: impl Display) -> Result<Vec<Document<'
 
 /// The first document, or null.
 pub fn parse(text: &str, name: impl Display) -> Result<Value, String> {
-    Ok(documents(text, name)?.first().map(value_of_document).unwrap_or_default())
-}
-
-pub fn value_of_document(document: &Document<'_>) -> Value {
-    value_of(&document.root, &document.mark)
-}
-
-/// Go's programs read YAML 1.1, in which a bare `no` is false. As a string, it would turn a chart's switch on.
-pub fn value_of(node: &Node<'_>, mark: &Mark) -> Value {
-    let child = |index: usize, node: &Node<'_>| match mark.children.get(index) {
-        Some(mark) => value_of(node, mark),
-        None => node.to_value(),
-    };
-    let is_bare = mark.style == Style::Plain;
-    match node {
-        Node::Text(_) if is_bare && node.is_true() => true.into(),
-        Node::Text(text) if is_bare && ["no", "No", "NO", "off", "Off", "OFF", "n", "N"].contains(&&**text) => {
-            false.into()
-        }
-        Node::List(items) => items.iter().enumerate().map(|(index, item)| child(index, item)).collect(),
-        Node::Map(_) => {
-            let entries = node.entries().iter().enumerate();
-            Value::Object(entries.map(|(index, (key, value))| (key.to_string(), child(index, value))).collect())
-        }
-        other => other.to_value(),
-    }
+    Ok(documents(text, name)?.first().map(|document| document.value_at("")).unwrap_or_default())
 }
 
 /// As Helm merges values: maps key by key, and anything else is replaced.

@@ -147,7 +147,7 @@ fn within(object: &Node<'_>, pointer: &str) -> Vec<(Role, String)> {
 
 /// The object at `pointer`, with a namespace, and with the kind that the item of a list may lack.
 fn completed(document: &Document<'_>, pointer: &str, object: &Node<'_>, default_namespace: &str) -> Value {
-    let mut value = data::value_of(document.root.at(pointer), document.locate(pointer).1);
+    let mut value = document.value_at(pointer);
     map_in(&mut value).extend(["apiVersion", "kind"].map(|key| (key.into(), object[key].to_value())));
     let namespace = value["metadata"]["namespace"].text_or(default_namespace).to_owned();
     map_in(&mut value["metadata"]).insert("namespace".into(), namespace.into());

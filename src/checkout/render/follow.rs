@@ -1,10 +1,11 @@
 //! Which code renders each sort of root and deployer.
 
+use crate::checkout::kustomize::Overlay;
 use super::argo::{application, application_set};
 use super::deployers::{Found, Role};
 use super::flux::{FluxSources, Surroundings, helm_release, kustomization};
 use super::helm::Release;
-use super::kustomize::{Base, Overlay};
+use super::kustomize::Base;
 use super::output::{Output, Part, Site, Step, UserFile};
 use super::pattern::{install, operator};
 use super::renderers::Renderers;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::limits::{MAX_LISTED, check_size};
 use super::output::{Part, UserFile};
-use crate::checkout::kustomize::shown;
+use crate::checkout::input::shown;
 use crate::syntax::document::encoding;
 
 /// The paths of the command line, each canonical and as it was written.

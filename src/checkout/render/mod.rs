@@ -33,6 +33,7 @@ mod tree;
 mod walk;
 
 pub use complaints::brief;
+pub use flux::kustomization::resources_on_disk as flux_resources;
 pub use inspection::{ChartName, Inspection, Inspections};
 pub use location::Drafts;
 pub use output::{Gap, Output, Part, Site, Wanted};

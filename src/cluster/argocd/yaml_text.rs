@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::syntax::document::yaml_1_1;
 use super::rule::is_rule;
 use crate::syntax::document::splice::splice;
 use crate::syntax::document::text::redact_secrets;
@@ -35,9 +36,8 @@ pub fn rewritten(text: &str, old: &Value, new: &Value) -> Result<String, String>
     edited.push(splice(text, &yaml::load(text).documents, &[vec![difference(old, new, String::new())]]).text);
     edited.extend((0..=MAX_KEYS_ABOVE_RULE).map(|keys| without_rule(text, keys)));
     // Written anew, it would quote what Argo CD reads as a boolean.
-    let is_boolean = |word: &str| ["yes", "no", "on", "off"].iter().any(|it| word.eq_ignore_ascii_case(it));
     let mut words = text.lines().flat_map(|line| split_comment(line).0.split([' ', ',', '}', ']']));
-    if !words.any(is_boolean) {
+    if !words.any(|word| yaml_1_1::boolean(word).is_some()) {
         let comments = text.lines().map(|line| split_comment(line).1).filter(|comment| !comment.is_empty());
         let values = if new.is_null() { String::new() } else { written(new)? };
         edited.push(String::from_iter(comments.map(|comment| format!("{comment}\n"))) + &values);

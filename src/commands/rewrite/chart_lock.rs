@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::result::{File, Label};
-use super::sheet::Sheet;
+use super::result::{RewrittenFile, Label};
+use super::edited_file::EditedFile;
 use crate::checkout::input::{Batch, Bounds, CHART_LOCKS, Input, Skip, Text, is_chart_lock};
 use crate::syntax::document::hash::sha256;
 use crate::syntax::document::splice::splice;
@@ -20,32 +20,32 @@ pub fn locks_among(batch: &Batch) -> Vec<Text> {
     batch.others.iter().filter(is_lock).filter_map(|(input, _)| input.clone().read().ok()).collect()
 }
 
-/// The lock as it has to be after the sheet's edits. If it cannot be made so, those edits get an objection instead.
-pub fn follow<'b>(sheet: &mut Sheet<'_>, locks: &'b [Text], bounds: Option<&Bounds>) -> Option<File<'b>> {
-    let path = sheet.text.input.path.as_deref()?;
+/// The lock as it has to be after the file's edits. If it cannot be made so, those edits get an objection instead.
+pub fn follow<'b>(file: &mut EditedFile<'_>, locks: &'b [Text], bounds: Option<&Bounds>) -> Option<RewrittenFile<'b>> {
+    let path = file.text.input.path.as_deref()?;
     let path = path.with_file_name(CHART_LOCKS.iter().find(|(list, _)| path.ends_with(list))?.1);
-    if !path.exists() || sheet.references.iter().all(|reference| reference.to_write().is_none()) {
+    if !path.exists() || file.references.iter().all(|reference| reference.to_write().is_none()) {
         return None;
     }
     let lock = locks.iter().find(|lock| lock.input.path.as_ref() == Some(&path));
     let refusal = lock.zip(bounds).and_then(|(lock, bounds)| bounds.replaceable(lock).err());
-    let cause = match lock.map(|lock| updated(sheet, lock)) {
+    let cause = match lock.map(|lock| updated(file, lock)) {
         _ if let Some(refusal) = refusal => format!("has to change with it, but {refusal}"),
         Some(Some(file)) => return Some(file),
         Some(None) => "is out of date or cannot be edited; run `helm dependency update` first".into(),
         None => "has to change with it; give the chart's folder".into(),
     };
-    for reference in sheet.references.iter_mut().filter(|reference| reference.to_write().is_some()) {
+    for reference in file.references.iter_mut().filter(|reference| reference.to_write().is_some()) {
         reference.objection = Some((Label::Left, format!("{} {cause}", path.display())));
     }
     None
 }
 
-fn updated<'b>(sheet: &Sheet<'_>, lock: &'b Text) -> Option<File<'b>> {
-    let (edited, _) = sheet.spliced(sheet.edits.clone(), |_, reference| reference.to_write().map(str::to_owned));
+fn updated<'b>(file: &EditedFile<'_>, lock: &'b Text) -> Option<RewrittenFile<'b>> {
+    let (edited, _) = file.spliced(file.edits.clone(), |_, reference| reference.to_write().map(str::to_owned));
     let dependencies = |text: &str| Some(yaml::load(text).documents.first()?.root["dependencies"].to_value());
     let (old, new, mut locked) =
-        (dependencies(&sheet.text.content)?, dependencies(&edited.text)?, dependencies(&lock.content)?);
+        (dependencies(&file.text.content)?, dependencies(&edited.text)?, dependencies(&lock.content)?);
     let documents = yaml::load(&lock.content).documents;
     // This also shows that the digest is computed here as Helm did it.
     if documents.len() != 1 || documents[0].root["digest"].text() != digest(&old, &locked) {
@@ -62,7 +62,7 @@ fn updated<'b>(sheet: &Sheet<'_>, lock: &'b Text) -> Option<File<'b>> {
     }
     edits.push(Edit::replace("/digest", digest(&new, &locked)));
     let spliced = splice(&lock.content, &documents, &[edits]);
-    spliced.left.is_empty().then_some(File {
+    spliced.left.is_empty().then_some(RewrittenFile {
         old: lock,
         new: spliced.text,
         changes: spliced.changes,

@@ -1,27 +1,25 @@
 //! `mirrorgate rewrite`
 
-use std::cell::OnceCell;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::checkout::input::{Batch, Bounds, Text, is_special, is_values_by_name};
-use crate::checkout::render::{Drafts, Renderer};
-use crate::commands::rewrite::{File, Label, Options, Renders, Rewritten, locks_among, rewrite};
+use super::rewriter::rewrite;
+use super::result::{RewrittenFile, Label};
+use super::options::RewriteOptions;
+use super::diff::diff;
+use super::chart_lock::locks_among;
+use crate::checkout::input::{Batch, Bounds, is_special, is_values_by_name};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::AccessFlags;
-use crate::commands::shared::global_flags::{Shared, runtime, version};
+use crate::commands::shared::global_flags::{Shared, version};
 use crate::commands::shared::output::{complain, print};
-use crate::commands::shared::render::{self, RenderFlags};
-use crate::engine::decide::values::key_ends_in;
+use crate::commands::shared::render::RenderFlags;
 use crate::engine::facts::Facts;
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::Format;
-use crate::syntax::document::diff::hunks;
-use crate::syntax::document::secret_paths::{masked_tokens, masked_webhook};
-use crate::syntax::document::splice::Change;
-use crate::syntax::document::text::{counted, redact_secrets};
 
 /// Make the webhook's edits in the YAML itself, and change no other byte
 #[derive(Debug, clap::Args)]
@@ -76,111 +74,63 @@ impl Rewrite {
             facts = Facts::assumed(facts.version);
         }
         let batch = Batch::read(&self.paths, &mut facts);
-        let (snapshot, locks) = (Snapshot::new(config, facts), locks_among(&batch));
+        let snapshot = Snapshot::new(config, facts);
+        let locks = locks_among(&batch);
         let bounds = self.in_place.then(|| Bounds::around(&self.paths));
-        let rewritten = self.rewritten(shared, &snapshot, &batch, &locks, bounds.as_ref())?;
-        rewritten.remarks.iter().for_each(|remark| complain(remark.label.name(), &remark.to_string()));
-        let results = &rewritten.files;
-        let changed = || results.iter().flat_map(File::changed);
-        let (mut unwritten, mut edited) = (0, results.iter().map(|file| file.edited).sum::<usize>());
-        if let Some(bounds) = &bounds {
-            for file in results {
-                let together = Vec::from_iter(file.changed().map(|file| (file.old, file.new.as_str())));
-                if let Err(cause) = bounds.replace(&together) {
-                    let names = Vec::from_iter(together.iter().map(|(old, _)| old.input.name.as_str()));
-                    complain("error", &format!("{}: left unchanged: {cause}", names.join(" and ")));
-                    (unwritten, edited) = (unwritten + together.len(), edited - file.edited);
-                }
-            }
-        } else if self.diff {
-            print(false, |out| changed().try_for_each(|file| out.write_all(diff(file).as_bytes())))?;
-        } else if let [File { old, new, .. }] = results.as_slice() {
-            print(false, |out| out.write_all(&old.encoding.encode(new)))?;
-        } else {
-            let ending = |new: &str| if new.ends_with('\n') { "" } else { "\n" };
-            print(false, |out| {
-                results.iter().try_for_each(|File { new, .. }| write!(out, "---\n{new}{}", ending(new)))
-            })?;
-        }
-        let [left, denied, errors] = [Label::Left, Label::Denied, Label::Error].map(|label| rewritten.count(label));
-        let (edited, files) = (counted(edited, "reference"), counted(changed().count() - unwritten, "file"));
-        let uncovered = rewritten.uncovered;
-        complain("rewrite", &format!("{edited} in {files}; {left} left, {denied} denied, {uncovered} uncovered"));
-        Ok(Exit::from_problems(errors + unwritten > 0, left + denied > 0))
-    }
-
-    fn rewritten<'b>(
-        &self,
-        shared: &Shared,
-        snapshot: &Snapshot,
-        batch: &'b Batch,
-        locks: &'b [Text],
-        bounds: Option<&Bounds>,
-    ) -> Result<Rewritten<'b>> {
         // Standard input has been read, and is taken to be rendered already.
         let on_disk: Vec<PathBuf> = self.paths.iter().filter(|path| path.is_dir() || path.is_file()).cloned().collect();
-        let (settings, renderer) =
-            (self.rendering.settings(&on_disk, self.access.get(), shared, &snapshot.facts)?, OnceCell::new());
-        let trial = &|drafts: Drafts, charts: &[(PathBuf, PathBuf)]| {
-            let renderer = renderer.get_or_init(|| Renderer::new(settings.clone(), runtime()?));
-            let renderer = renderer.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-            let (_, rendering) = render::with_progress(renderer, drafts.clone())?;
-            let of_paths =
-                rendering.renders.into_iter().map(|it| (format!("{:?}", (it.via, it.site.place)), it.step.output));
-            let of_charts =
-                charts.iter().map(|chart| format!("{chart:?}")).zip(renderer.render_with_values(drafts, charts)?);
-            Ok(of_paths.chain(of_charts).collect::<Renders>())
-        };
+        let rendering = self.rendering.settings(&on_disk, self.access.get(), shared, &snapshot.facts)?;
         let is_one_values_file = matches!(&self.paths[..], [path] if path.is_file() && is_values_by_name(path));
-        let options = Options {
+        let options = RewriteOptions {
             paths: &self.paths,
             namespace: shared.namespace.as_deref(),
             edits_recipes: self.in_place || self.diff || is_one_values_file,
             writes_uncovered: self.uncovered,
             allows_empty: self.allow_empty,
-            bounds,
+            bounds: bounds.as_ref(),
             upgrade: self.to,
-            trial,
+            rendering: Some(&rendering),
         };
-        rewrite(snapshot, batch, locks, options)
+        let mut rewritten = rewrite(&snapshot, &batch, &locks, options)?;
+        for remark in &rewritten.remarks {
+            complain(remark.label.name(), &remark.to_string());
+        }
+        let mut has_error = rewritten.count(Label::Error) > 0;
+        if let Some(bounds) = &bounds {
+            let count = rewritten.files.len();
+            rewritten.files.retain(|file| replace(bounds, file));
+            has_error |= rewritten.files.len() < count;
+        } else if self.diff {
+            let mut changed = rewritten.files.iter().flat_map(RewrittenFile::changed);
+            print(false, |out| changed.try_for_each(|file| out.write_all(diff(file).as_bytes())))?;
+        } else {
+            print(false, |out| write_stream(&rewritten.files, out))?;
+        }
+        complain("rewrite", &rewritten.totals());
+        Ok(Exit::from_problems(has_error, rewritten.has_failure()))
     }
 }
 
-fn diff(file: &File<'_>) -> String {
-    let (name, old) = (&file.old.input.name, file.old.encoding.with_bom(&file.old.content));
-    let bom = old.len() - file.old.content.len();
-    let after_bom =
-        |change: &Change| Change { bytes: change.bytes.start + bom..change.bytes.end + bom, ..change.clone() };
-    let changes = Vec::from_iter(file.changes.iter().map(after_bom));
-    let with_context = hunks(&old, &changes, 3);
-    // The lines around a change could be a Secret's values, a password or a webhook's URL.
-    let is_secret = old.contains("secretGenerator")
-        || old.lines().any(starts_a_secret)
-        || with_context.lines().any(|line| sets_a_password(line) || holds_a_secret_path(line));
-    let hunks = if is_secret { hunks(&old, &changes, 0) } else { with_context };
-    let quoted = if name.contains(['\n', '\t', '\r', '"', '\\']) { format!("{name:?}") } else { name.clone() };
-    let exact = format!("--- {quoted}\n+++ {quoted}\n{hunks}");
-    let masked = redact_secrets(&exact);
-    if masked != exact {
-        complain("warning", &format!("{name}: credentials are masked, so this diff will not apply; use --in-place"));
-    } else if !file.old.encoding.is_utf8() {
-        complain("warning", &format!("{name}: the file is UTF-16, so this diff will not apply; use --in-place"));
+/// Replaces a file together with its lock. Returns whether that has worked.
+fn replace(bounds: &Bounds, file: &RewrittenFile<'_>) -> bool {
+    let together = Vec::from_iter(file.changed().map(|file| (file.old, file.new.as_str())));
+    let Err(cause) = bounds.replace(&together) else { return true };
+    let names = Vec::from_iter(together.iter().map(|(old, _)| old.input.name.as_str()));
+    complain("error", &format!("{}: left unchanged: {cause}", names.join(" and ")));
+    false
+}
+
+/// One file keeps its encoding. Several become one stream of documents.
+fn write_stream(files: &[RewrittenFile<'_>], out: &mut dyn Write) -> io::Result<()> {
+    if let [file] = files {
+        return out.write_all(&file.old.encoding.encode(&file.new));
     }
-    masked
+    for file in files {
+        write!(out, "---\n{}", file.new)?;
+        if !file.new.ends_with('\n') {
+            writeln!(out)?;
+        }
+    }
+    Ok(())
 }
 
-fn starts_a_secret(line: &str) -> bool {
-    let value = line.split_once("kind").map(|(_, rest)| rest.trim_start_matches([':', ' ', '"', '\'']));
-    value.and_then(|value| value.strip_prefix("Secret")).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-}
-
-fn holds_a_secret_path(line: &str) -> bool {
-    line.split([' ', '"', '\'']).any(|word| masked_webhook(word, false).or(masked_tokens(word, true)).is_some())
-}
-
-/// For a line of a diff.
-fn sets_a_password(line: &str) -> bool {
-    let Some((key, value)) = line.split_once(':').filter(|_| line.starts_with(' ')) else { return false };
-    let is_set = !matches!(value.trim(), "" | "\"\"" | "''" | "null" | "true" | "false");
-    is_set && key_ends_in(key.trim_end_matches(['"', '\'']), &["password", "token", "apiKey", "secretKey", "accessKey"])
-}

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::trial_renders::Renders;
 use crate::checkout::render::Output;
 use crate::engine::model::codes::Code;
 use crate::engine::resolve::Snapshot;
@@ -18,9 +19,7 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| Regex::new(&format!(r"{MARK}(\d
 static MAY_CHANGE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[0-9a-f]{8,}|\d\d:\d\d:\d\d").expect("the pattern is valid"));
 
-/// Each render under a name that is the same in every run.
-pub type Renders = BTreeMap<String, Output>;
-
+/// The renders without any edit, which those with edits are compared with.
 pub struct Baseline<'b> {
     pub snapshot: &'b Snapshot,
     /// The old and the new value of each edit, by its number.

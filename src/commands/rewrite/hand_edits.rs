@@ -15,7 +15,7 @@ const DISPUTED: &str = "it is a part of images that need different values; give 
 const AMBIGUOUS: &str = "this word stands there more than once, and may not always be the image; edit it by hand";
 
 #[derive(Debug, Clone)]
-pub struct Replacement {
+pub struct HandEdit {
     /// Names it in a failure.
     id: usize,
     /// A JSON pointer, and after a `#` one into the YAML in that string.
@@ -27,20 +27,20 @@ pub struct Replacement {
 
 type Failures = Vec<(usize, &'static str)>;
 
-impl Replacement {
-    pub fn of(id: usize, finding: &Finding, to: String) -> Replacement {
-        Replacement { id, location: finding.location().into(), from: finding.from.trim().into(), to }
+impl HandEdit {
+    pub fn of(id: usize, finding: &Finding, to: String) -> HandEdit {
+        HandEdit { id, location: finding.location().into(), from: finding.from.trim().into(), to }
     }
 }
 
 /// Adds their edits to `edits`. One that is there already for the same string is built on.
-pub fn add(document: &Document<'_>, replacements: Vec<Replacement>, edits: &mut Vec<Edit>) -> Failures {
-    let (mut by_field, mut failures) = (BTreeMap::<String, Vec<Replacement>>::new(), Failures::new());
+pub fn add(document: &Document<'_>, replacements: Vec<HandEdit>, edits: &mut Vec<Edit>) -> Failures {
+    let (mut by_field, mut failures) = (BTreeMap::<String, Vec<HandEdit>>::new(), Failures::new());
     for replacement in replacements {
         let is_whole = document.locate(&replacement.location).2;
         let split = replacement.location.split_once('#').filter(|_| !is_whole);
         let (field, inner) = split.unwrap_or((&replacement.location, ""));
-        by_field.entry(field.into()).or_default().push(Replacement { location: inner.into(), ..replacement.clone() });
+        by_field.entry(field.into()).or_default().push(HandEdit { location: inner.into(), ..replacement.clone() });
     }
     let positions: HashMap<String, usize> = match by_field.is_empty() {
         true => HashMap::new(),
@@ -60,7 +60,7 @@ pub fn add(document: &Document<'_>, replacements: Vec<Replacement>, edits: &mut 
     failures
 }
 
-fn replaced(text: &str, replacements: Vec<Replacement>, failures: &mut Failures) -> String {
+fn replaced(text: &str, replacements: Vec<HandEdit>, failures: &mut Failures) -> String {
     let (plain, inner): (Vec<_>, Vec<_>) = replacements.into_iter().partition(|it| it.location.is_empty());
     let text = if inner.is_empty() { text.into() } else { replaced_in_yaml(text, inner, failures) };
     let shown = [redact(text.trim()).into_owned(), Remote::base(text.trim()).map(|it| it.shown()).unwrap_or_default()];
@@ -75,7 +75,7 @@ fn replaced(text: &str, replacements: Vec<Replacement>, failures: &mut Failures)
     }
 }
 
-fn replaced_in_yaml(text: &str, replacements: Vec<Replacement>, failures: &mut Failures) -> String {
+fn replaced_in_yaml(text: &str, replacements: Vec<HandEdit>, failures: &mut Failures) -> String {
     let loaded = yaml::load(text);
     let mut by_document = vec![Vec::new(); loaded.documents.len()];
     let mut fields = HashMap::<_, Vec<usize>>::new();
@@ -107,13 +107,13 @@ pub fn document_with(documents: &[Document<'_>], pointer: &str, from: &str) -> O
     documents.iter().position(holds_it)
 }
 
-fn replaced_words(text: &str, replacements: &[Replacement], failures: &mut Failures) -> String {
+fn replaced_words(text: &str, replacements: &[HandEdit], failures: &mut Failures) -> String {
     let pieces =
         || text.split_inclusive(SEPARATORS).map(|piece| piece.split_at(piece.trim_end_matches(SEPARATORS).len()));
     let mut counts = HashMap::<_, usize>::new();
     pieces().for_each(|(word, _)| *counts.entry(redact(word)).or_default() += 1);
     let mut new_words = HashMap::new();
-    for Replacement { id, from, to, .. } in replacements {
+    for HandEdit { id, from, to, .. } in replacements {
         match counts.get(from.as_str()).filter(|_| !from.is_empty()) {
             None => failures.push((*id, NOT_FOUND)),
             // As in a Dockerfile with `FROM nginx` and `RUN nginx -t`.

@@ -1,23 +1,24 @@
-//! Makes the webhook's edits in files, and those that only Git can have. Says what became of each reference.
+//! `mirrorgate rewrite`: makes the webhook's edits in files, and those that only Git can have. Says what became of each
+//! reference. `rewriter` has the steps in their order.
 
 mod chart_lock;
 mod command;
 mod comparison;
-mod guards;
+mod diff;
+mod edited_file;
+pub mod function;
 mod hand_edits;
+mod options;
 mod patterns;
 mod pins;
+mod reading;
 mod recipes;
 mod result;
 mod rewriter;
-mod sheet;
 mod trial;
+mod trial_renders;
 mod upstream;
 mod values;
 mod values_files;
 
-pub use chart_lock::locks_among;
 pub use command::Rewrite;
-pub use comparison::Renders;
-pub use result::{File, Label, Remark, Rewritten};
-pub use rewriter::{Options, rewrite};

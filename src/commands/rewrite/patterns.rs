@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::result::{Label, Objection};
-use super::sheet::{Action, Reference, Sheet};
+use super::edited_file::{EditAction, Reference, EditedFile};
 use crate::checkout::input::{GLOBAL_VALUES, pattern_of};
 use crate::engine::decide::rules::pattern::{DEFAULT_CATALOG, DEFAULT_CHARTS};
 use crate::engine::facts::{Family, MARKETPLACE};
@@ -23,30 +23,30 @@ struct Sourced {
     file: PathBuf,
 }
 
-/// `sheets` are all the values files that were given.
-pub fn add_defaults(scan: Scan<'_>, sheets: &mut [Sheet<'_>]) {
+/// `files` are all the values files that were given.
+pub fn add_defaults(scan: Scan<'_>, files: &mut [EditedFile<'_>]) {
     let mut sourced = Vec::new();
-    for (sheet, document) in sheets.iter().filter_map(|sheet| Some((sheet, sheet.documents.first()?))) {
+    for (file, document) in files.iter().filter_map(|file| Some((file, file.documents.first()?))) {
         for (key, _) in subscriptions(&Field::root(&document.root)).into_iter().filter(|(_, entry)| has_source(entry)) {
             sourced.push(Sourced {
                 key,
                 group: group_of(&document.root).into(),
-                file: sheet.text.input.name.clone().into(),
+                file: file.text.input.name.clone().into(),
             });
         }
     }
-    let globals = sheets.iter().filter(|sheet| sheet.text.input.name.ends_with(GLOBAL_VALUES));
-    let whole_patterns: HashSet<PathBuf> = globals.filter_map(|sheet| pattern_of(sheet.text)).collect();
-    for sheet in sheets {
-        let Some(pattern) = pattern_of(sheet.text).filter(|root| whole_patterns.contains(root)) else { continue };
+    let globals = files.iter().filter(|file| file.text.input.name.ends_with(GLOBAL_VALUES));
+    let whole_patterns: HashSet<PathBuf> = globals.filter_map(|file| pattern_of(file.text)).collect();
+    for file in files {
+        let Some(pattern) = pattern_of(file.text).filter(|root| whole_patterns.contains(root)) else { continue };
         let is_of_pattern = |other: &&Sourced| pattern == Path::new(".") || other.file.starts_with(&pattern);
-        let values = Field::root(&sheet.documents[0].root);
+        let values = Field::root(&file.documents[0].root);
         for (finding, objection) in left_out(scan, &values, &Vec::from_iter(sourced.iter().filter(is_of_pattern))) {
             let edit = finding.verdict.rewrite().map(|to| Edit::add(&finding.path, to));
-            let action = if edit.is_some() { Action::Edit } else { Action::None };
-            let line = sheet.documents[0].line_of(&finding.path);
-            sheet.edits[0].extend(edit);
-            sheet.references.push(Reference { document: 0, line, finding, action, objection });
+            let action = if edit.is_some() { EditAction::Edit } else { EditAction::None };
+            let line = file.documents[0].line_of(&finding.path);
+            file.edits[0].extend(edit);
+            file.references.push(Reference { document: 0, line, finding, action, objection });
         }
     }
 }

@@ -1,20 +1,19 @@
 //! The references of kustomizations, of their patch files, and of charts' dependencies, as `check` finds them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::hand_edits::document_with;
 use super::result::{Label, Rewritten};
-use super::sheet::{Reference, Sheet};
+use super::edited_file::{Reference, EditedFile};
 use super::values;
 use crate::checkout::input::{Batch, CHART_FILE};
-use crate::checkout::kustomize::{is_kustomization_file, setting};
+use crate::checkout::kustomize::{HelmChart, Kustomization, is_kustomization_file};
 use crate::engine::model::codes::Code;
 use crate::engine::model::outcome::Outcome;
 use crate::scan::Scan;
 use crate::scan::files::Recipes;
 use crate::scan::report::{Entry, Row};
-use crate::syntax::document::Field;
 
 pub fn is_recipe(path: &Path) -> bool {
     is_kustomization_file(path) || path.ends_with(CHART_FILE) || path.ends_with("requirements.yaml")
@@ -22,36 +21,41 @@ pub fn is_recipe(path: &Path) -> bool {
 
 /// By the canonical path of the file that each stands in.
 pub fn rows_by_file(scan: Scan<'_>, batch: &Batch) -> HashMap<PathBuf, Vec<Row>> {
-    let (recipes, mut by_file) = (Recipes::among(scan, batch, None), HashMap::<_, Vec<Row>>::new());
+    let recipes = Recipes::among(scan, batch, None);
+    let mut by_file = HashMap::<PathBuf, Vec<Row>>::new();
     let texts = batch.texts.iter().filter(|text| text.input.path.as_deref().is_some_and(is_recipe));
     for entry in texts.filter_map(|text| recipes.take(text)).flatten() {
         let Entry::Row(row) = entry else { continue };
-        // The pins have a plan of their own.
-        let is_pin =
-            ["/images/", "/imagetags/"].iter().any(|list| row.finding.path.to_ascii_lowercase().starts_with(list));
         let file = row.origin.file.as_ref().and_then(|file| Path::new(file).canonicalize().ok());
-        if let Some(file) = file.filter(|_| !is_pin && row.finding.verdict.code() != Code::NotRendered) {
+        if let Some(file) = file.filter(|_| row.finding.verdict.code() != Code::NotRendered) {
             by_file.entry(file).or_default().push(row);
         }
     }
     by_file
 }
 
-pub fn add_references(scan: Scan<'_>, sheet: &mut Sheet<'_>, rows: Vec<Row>, writes_uncovered: bool) {
+pub fn add_references(scan: Scan<'_>, file: &mut EditedFile<'_>, rows: Vec<Row>, writes_uncovered: bool) {
+    let is_kustomization = file.text.input.path.as_deref().is_some_and(is_kustomization_file);
+    let kustomization = file.documents.first().filter(|_| is_kustomization).and_then(Kustomization::read).unwrap_or_default();
+    let pins: HashSet<&str> = kustomization.pins.iter().map(|pin| pin.entry.at.pointer.as_str()).collect();
     for row in rows {
-        let (finding, code) = (&row.finding, row.finding.verdict.code());
-        let is_patch = finding.inner.is_some() || !sheet.file.as_deref().is_some_and(is_recipe);
+        let finding = &row.finding;
+        let code = finding.verdict.code();
+        // `pins` edits those, since it knows what each one matches.
+        if finding.path.rsplit_once('/').is_some_and(|(entry, _)| pins.contains(entry)) {
+            continue;
+        }
+        let is_patch = finding.inner.is_some() || !file.path.as_deref().is_some_and(is_recipe);
         // In a patch, as in a manifest, what the webhook would not change is written only on request.
         let is_wanted = writes_uncovered || !is_patch || code.outcome() == Outcome::Rewritten;
-        let (to, line) = (row.to().filter(|_| is_wanted), row.line.unwrap_or(1));
-        let document = document_with(&sheet.documents, &finding.path, &finding.from).unwrap_or_default();
-        sheet.references.push(Reference::by_hand(document, line, row.finding, to));
+        let to = row.to().filter(|_| is_wanted);
+        let document = document_with(&file.documents, &finding.path, &finding.from).unwrap_or_default();
+        file.references.push(Reference::by_hand(document, row.line.unwrap_or(1), row.finding, to));
     }
-    let charts = sheet.documents.first().map(|document| setting(&Field::root(&document.root), "helmCharts"));
-    let inline = charts.iter().flat_map(Field::items).map(|chart| setting(&chart, "valuesInline").pointer);
-    for pointer in inline.collect::<Vec<_>>() {
-        values::add_references(scan, sheet, (0, &pointer), writes_uncovered);
+    for inline in kustomization.charts.iter().filter_map(HelmChart::inline_values) {
+        values::add_references(scan, file, 0, &inline.at.pointer, writes_uncovered);
     }
+    file.bases = kustomization.resources.into_iter().chain(kustomization.components).map(|base| base.at.pointer).collect();
 }
 
 /// For the patch files that a kustomization names, and that were not given.

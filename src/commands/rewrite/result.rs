@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::syntax::document::text::counted;
 use crate::checkout::input::Text;
 use crate::engine::model::finding::Finding;
 use crate::syntax::document::splice::Change;
@@ -27,35 +28,28 @@ pub type Objection = (Label, String);
 #[derive(Debug)]
 pub struct Remark {
     pub label: Label,
-    /// `None` if the text itself says what it is about.
-    pub place: Option<Place>,
     pub text: String,
-}
-
-/// Where a reference stands.
-#[derive(Debug)]
-pub struct Place {
-    pub file: String,
-    pub line: usize,
-    /// In its document.
-    pub pointer: String,
+    /// For a remark on one reference: its file and line, as they are printed.
+    file_and_line: Option<String>,
+    /// For the same: where the reference stands in its document.
+    pub pointer: Option<String>,
 }
 
 /// One file, before and after.
 #[derive(Debug)]
-pub struct File<'b> {
+pub struct RewrittenFile<'b> {
     pub old: &'b Text,
     pub new: String,
     pub changes: Vec<Change>,
     /// How many references those change.
     pub edited: usize,
     /// For a chart's list of dependencies: its lock, which has to change together with it.
-    pub lock: Option<Box<File<'b>>>,
+    pub lock: Option<Box<RewrittenFile<'b>>>,
 }
 
-impl<'b> File<'b> {
+impl<'b> RewrittenFile<'b> {
     /// Itself and its lock, as far as they change.
-    pub fn changed(&self) -> impl Iterator<Item = &File<'b>> {
+    pub fn changed(&self) -> impl Iterator<Item = &RewrittenFile<'b>> {
         [self].into_iter().chain(self.lock.as_deref()).filter(|file| file.old.content != file.new)
     }
 }
@@ -63,7 +57,7 @@ impl<'b> File<'b> {
 #[derive(Debug, Default)]
 pub struct Rewritten<'b> {
     /// Every manifest. A broken one comes back as it is, so that a pipe loses nothing.
-    pub files: Vec<File<'b>>,
+    pub files: Vec<RewrittenFile<'b>>,
     pub remarks: Vec<Remark>,
     pub uncovered: usize,
 }
@@ -83,8 +77,8 @@ impl Label {
 
 impl fmt::Display for Remark {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.place {
-            Some(Place { file, line, .. }) => write!(out, "{file}:{line}: {}", self.text),
+        match &self.file_and_line {
+            Some(start) => write!(out, "{start}: {}", self.text),
             None => out.write_str(&self.text),
         }
     }
@@ -95,13 +89,32 @@ impl Rewritten<'_> {
         self.remarks.iter().filter(|remark| remark.label == label).count()
     }
 
-    pub fn say_all(&mut self, label: Label, remarks: &[String]) {
-        self.remarks.extend(remarks.iter().map(|text| Remark { label, place: None, text: text.clone() }));
+    /// Whether something still points outside, or would be rejected.
+    pub fn has_failure(&self) -> bool {
+        self.count(Label::Left) + self.count(Label::Denied) > 0
     }
 
-    pub fn say(&mut self, label: Label, (text, line): (&Text, usize), finding: &Finding, reason: &str) {
-        let place = Place { file: text.input.name.clone(), line, pointer: finding.path.clone() };
-        let about = if finding.from.is_empty() { String::new() } else { format!("{}: ", finding.from) };
-        self.remarks.push(Remark { label, place: Some(place), text: about + reason });
+    /// The last line of a run.
+    pub fn totals(&self) -> String {
+        let edited = counted(self.files.iter().map(|file| file.edited).sum(), "reference");
+        let files = counted(self.files.iter().flat_map(RewrittenFile::changed).count(), "file");
+        let (left, denied) = (self.count(Label::Left), self.count(Label::Denied));
+        format!("{edited} in {files}; {left} left, {denied} denied, {} uncovered", self.uncovered)
+    }
+
+    pub fn say(&mut self, label: Label, text: String) {
+        self.remarks.push(Remark { label, text, file_and_line: None, pointer: None });
+    }
+
+    pub fn say_all(&mut self, label: Label, remarks: &[String]) {
+        for text in remarks {
+            self.say(label, text.clone());
+        }
+    }
+
+    pub fn say_of_reference(&mut self, label: Label, file: &str, line: usize, finding: &Finding, reason: &str) {
+        let text = if finding.from.is_empty() { reason.into() } else { format!("{}: {reason}", finding.from) };
+        let file_and_line = Some(format!("{file}:{line}"));
+        self.remarks.push(Remark { label, text, file_and_line, pointer: Some(finding.path.clone()) });
     }
 }

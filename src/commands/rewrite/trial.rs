@@ -1,14 +1,14 @@
 //! Tries the edits of images in Helm values on a render. A chart may put a registry before a value, or refuse a new one.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::comparison::{Baseline, Harm, Renders, Seen, with_mark};
+use super::trial_renders::TrialRenderer;
+use super::options::RewriteOptions;
+use super::comparison::{Baseline, Harm, Seen, with_mark};
 use super::result::{Label, Rewritten};
-use super::sheet::{Action, Reference, Sheet};
-use crate::checkout::input::{charts_around, is_values_by_name};
+use super::edited_file::{EditAction, Reference, EditedFile};
 use crate::checkout::render::Drafts;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::text::counted;
@@ -22,21 +22,19 @@ const HOSTLESS: &str = "it names no registry, and no render shows that its chart
 const UNTRIED: &str = "no render shows that its chart takes the mirror's name, since the chart or helm is not here, \
                        or the value is not used; give the chart too, or --repo or --fetch, or write it with --uncovered";
 
-/// Renders the given paths with these drafts, and each of these charts with its file of values.
-pub type Trial<'t> = &'t dyn Fn(Drafts, &[(PathBuf, PathBuf)]) -> Result<Renders>;
-
 /// One value, with all its references.
-struct Candidate {
-    sheet: usize,
+struct ValueEdit {
+    file: usize,
     references: Vec<usize>,
     from: String,
     to: String,
 }
 
+/// Finds out which candidates do harm.
 struct Judge<'j, 'b> {
-    sheets: &'j [Sheet<'b>],
-    candidates: &'j [Candidate],
-    render: &'j dyn Fn(Drafts) -> Result<Renders>,
+    files: &'j [EditedFile<'b>],
+    candidates: &'j [ValueEdit],
+    renderer: &'j TrialRenderer<'j>,
     baseline: Baseline<'j>,
     renders_left: usize,
     accepted: Vec<usize>,
@@ -45,28 +43,34 @@ struct Judge<'j, 'b> {
     refused: BTreeMap<usize, (Label, &'static str)>,
 }
 
-/// Gives an objection to each edit that fails. With `writes_uncovered`, one that no render shows is made in any case.
+/// Gives an objection to each edit that fails. With `--uncovered`, one that no render shows is made in any case.
 pub fn run(
     snapshot: &Snapshot,
-    sheets: &mut [Sheet<'_>],
-    trial: Trial<'_>,
-    writes_uncovered: bool,
+    files: &mut [EditedFile<'_>],
+    options: RewriteOptions<'_>,
     result: &mut Rewritten<'_>,
 ) -> Result<()> {
-    let candidates = candidates(sheets);
+    let candidates = candidates(files);
     if candidates.is_empty() {
         return Ok(());
     }
-    // Such a file may be one that only a pipeline gives to Helm.
-    let files = sheets.iter().filter_map(|sheet| sheet.file.as_deref()).filter(|file| is_values_by_name(file));
-    let charts = files.filter_map(|file| Some((charts_around(file).next()?.to_owned(), file.to_owned())));
-    let charts: Vec<_> = charts.filter(|(chart, file)| chart.join("values.yaml") != *file).collect();
-    let render = &|drafts| trial(drafts, &charts);
-    let (accepted, seen, refused) = Default::default();
-    let edits = candidates.iter().map(|candidate| (candidate.from.as_str(), candidate.to.as_str())).collect();
-    let baseline = Baseline { snapshot, edits, first: render(Drafts::new())?, second: render(Drafts::new())? };
-    let renders_left = MAX_RENDERS;
-    let mut judge = Judge { sheets, candidates: &candidates, render, baseline, renders_left, accepted, seen, refused };
+    let renderer = &TrialRenderer::new(options.rendering, files)?;
+    let baseline = Baseline {
+        snapshot,
+        edits: candidates.iter().map(|candidate| (candidate.from.as_str(), candidate.to.as_str())).collect(),
+        first: renderer.render(Drafts::new())?,
+        second: renderer.render(Drafts::new())?,
+    };
+    let mut judge = Judge {
+        files,
+        candidates: &candidates,
+        renderer,
+        baseline,
+        renders_left: MAX_RENDERS,
+        accepted: Vec::new(),
+        seen: Seen::default(),
+        refused: BTreeMap::new(),
+    };
     judge.sort_out(&Vec::from_iter(0..candidates.len()))?;
     let Judge { seen, refused, .. } = judge;
     let mut untried = 0;
@@ -74,30 +78,27 @@ pub fn run(
         let has_host = looks_like_host(host_of(split_image(candidate.from.rsplit("://").next().unwrap_or_default()).0));
         let (shown, doubt) = if has_host { (&seen.reached, UNTRIED) } else { (&seen.confirmed, HOSTLESS) };
         let is_unseen = !shown.contains(&id);
-        let objection = refused.get(&id).copied().or((is_unseen && !writes_uncovered).then_some((Label::Left, doubt)));
+        let objection = refused.get(&id).copied().or((is_unseen && !options.writes_uncovered).then_some((Label::Left, doubt)));
         untried += usize::from(is_unseen && objection.is_none());
         for &reference in &candidate.references {
-            sheets[candidate.sheet].references[reference].objection = objection.map(|(label, why)| (label, why.into()));
+            files[candidate.file].references[reference].objection = objection.map(|(label, why)| (label, why.into()));
         }
     }
     if untried > 0 {
         let remark =
             "no render shows what becomes of them; compare the renders, or give their charts with --repo or --fetch";
-        result.say_all(
-            Label::Warning,
-            &[format!("edited untried: {} in Helm values, since {remark}", counted(untried, "image"))],
-        );
+        result.say(Label::Warning, format!("edited untried: {} in Helm values, since {remark}", counted(untried, "image")));
     }
     Ok(())
 }
 
-fn candidates(sheets: &[Sheet<'_>]) -> Vec<Candidate> {
+fn candidates(files: &[EditedFile<'_>]) -> Vec<ValueEdit> {
     let mut all = BTreeMap::new();
-    for (sheet, references) in sheets.iter().map(|sheet| &sheet.references).enumerate() {
+    for (file, references) in files.iter().map(|file| &file.references).enumerate() {
         for (index, Reference { document, finding, action, objection, .. }) in references.iter().enumerate() {
-            let (Action::WriteIfItRenders(to), None) = (action, objection) else { continue };
-            let new = Candidate { sheet, references: Vec::new(), from: finding.from.clone(), to: to.clone() };
-            all.entry((sheet, document, finding.location(), &finding.from, to)).or_insert(new).references.push(index);
+            let (EditAction::WriteIfItRenders(to), None) = (action, objection) else { continue };
+            let new = ValueEdit { file, references: Vec::new(), from: finding.from.clone(), to: to.clone() };
+            all.entry((file, document, finding.location(), &finding.from, to)).or_insert(new).references.push(index);
         }
     }
     all.into_values().collect()
@@ -115,7 +116,7 @@ impl Judge<'_, '_> {
             return Ok(());
         };
         self.renders_left = renders_left;
-        let seen = self.baseline.compare(&(self.render)(self.drafts(&[&self.accepted, ids].concat()))?);
+        let seen = self.baseline.compare(&self.renderer.render(self.drafts(&[&self.accepted, ids].concat()))?);
         let (harmful, others): (Vec<usize>, Vec<usize>) = ids.iter().partition(|id| seen.harmful.contains_key(id));
         if !seen.is_broken && seen.harmful.is_empty() {
             self.accepted.extend(ids);
@@ -142,14 +143,14 @@ impl Judge<'_, '_> {
     fn drafts(&self, ids: &[usize]) -> Drafts {
         let mut marked = BTreeMap::<usize, BTreeMap<usize, String>>::new();
         for &id in ids {
-            let Candidate { sheet, references, to, .. } = &self.candidates[id];
-            marked.entry(*sheet).or_default().extend(references.iter().map(|&it| (it, with_mark(id, to))));
+            let ValueEdit { file, references, to, .. } = &self.candidates[id];
+            marked.entry(*file).or_default().extend(references.iter().map(|&it| (it, with_mark(id, to))));
         }
-        let draft = |(sheet, marked): (usize, BTreeMap<usize, String>)| {
-            let sheet = &self.sheets[sheet];
+        let draft = |(file, marked): (usize, BTreeMap<usize, String>)| {
+            let file = &self.files[file];
             let (spliced, _) =
-                sheet.spliced(vec![Vec::new(); sheet.documents.len()], |index, _| marked.get(&index).cloned());
-            Some((sheet.file.as_deref()?.to_owned(), spliced.text))
+                file.spliced(vec![Vec::new(); file.documents.len()], |index, _| marked.get(&index).cloned());
+            Some((file.path.as_deref()?.to_owned(), spliced.text))
         };
         marked.into_iter().filter_map(draft).collect()
     }

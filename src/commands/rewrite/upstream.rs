@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::sheet::Sheet;
+use super::edited_file::EditedFile;
 use crate::engine::model::finding::{Needs, RefType};
 use crate::engine::model::object::group_of;
 use crate::syntax::document::Field;
@@ -18,10 +18,12 @@ pub struct Upstream {
 }
 
 impl Upstream {
-    pub fn notice(&mut self, sheet: &Sheet<'_>) {
-        for (line, what) in in_results(sheet).into_iter().chain(in_fields(sheet)) {
-            let remark = format!("{}:{line}: {what} is someone else's, so {ADVICE}", sheet.text.input.name);
-            self.remarks.extend(self.named.insert(what).then_some(remark));
+    pub fn notice(&mut self, file: &EditedFile<'_>) {
+        for (line, what) in in_results(file).into_iter().chain(in_fields(file)) {
+            let remark = format!("{}:{line}: {what} is someone else's, so {ADVICE}", file.text.input.name);
+            if self.named.insert(what) {
+ self.remarks.push(remark);
+}
         }
     }
 }
@@ -30,16 +32,13 @@ fn chart(name: &str) -> String {
     format!("the chart {}", redact(name))
 }
 
-fn in_results(sheet: &Sheet<'_>) -> Vec<(usize, String)> {
-    let is_base = |path: &str| {
-        ["/resources/", "/bases/", "/components/"].iter().any(|list| path.to_ascii_lowercase().starts_with(list))
-    };
-    let named = sheet.references.iter().filter_map(|reference| {
+fn in_results(file: &EditedFile<'_>) -> Vec<(usize, String)> {
+    let named = file.references.iter().filter_map(|reference| {
         let finding = &reference.finding;
         let what = match &finding.needs {
             Needs::Chart { name, .. } if !name.is_empty() => chart(name),
             Needs::Chart { .. } if finding.kind == RefType::Chart => chart(&finding.from),
-            _ if is_base(&finding.path) => format!("the base in {}", finding.without_credentials()),
+            _ if file.bases.contains(&finding.path) => format!("the base in {}", finding.without_credentials()),
             _ => return None,
         };
         Some((reference.line, what))
@@ -48,9 +47,9 @@ fn in_results(sheet: &Sheet<'_>) -> Vec<(usize, String)> {
 }
 
 /// A HelmRelease and a pattern name a chart without its repository, so it has no result.
-fn in_fields(sheet: &Sheet<'_>) -> Vec<(usize, String)> {
+fn in_fields(file: &EditedFile<'_>) -> Vec<(usize, String)> {
     let mut found = Vec::new();
-    for document in &sheet.documents {
+    for document in &file.documents {
         let root = Field::root(&document.root);
         let applications = root.at("/clusterGroup/applications");
         let mut names: Vec<Field<'_>> = applications

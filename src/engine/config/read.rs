@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use serde_json::{Value, json};
 use serde_path_to_error::Segment;
 
+use crate::syntax::document::yaml_1_1;
 use super::checked::Config;
 use super::comparing_owners::removes_nothing;
 use super::file::{ConfigFile, KindMode, Rule};
@@ -13,7 +14,7 @@ use crate::engine::model::mode::Mode;
 use crate::syntax::document::hash::short_hash;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::yaml::{self, Document, Problem};
-use crate::syntax::document::{Field, Node, child_pointer, encoding};
+use crate::syntax::document::{Field, child_pointer, encoding};
 
 pub const SWITCHES: [&str; 8] = [
     "objectExemptions",
@@ -193,10 +194,10 @@ fn tidy(value: &mut Value) {
             *value = json!("");
         } else if key == "version" && value == "1" {
             *value = json!(1);
-        } else if SWITCHES.contains(&key.as_str()) && Node::from(&*value).is_true() {
-            *value = json!(true);
-        } else if SWITCHES.contains(&key.as_str()) && matches!(value.as_str(), Some("no" | "No" | "NO" | "off")) {
-            *value = json!(false);
+        } else if SWITCHES.contains(&key.as_str())
+            && let Some(is_on) = value.as_str().and_then(yaml_1_1::boolean)
+        {
+            *value = json!(is_on);
         }
         tidy(value);
     }

@@ -1,11 +1,13 @@
 //! The one decision that the webhook and every command share.
 
+use crate::engine::model::version::Version;
+use super::values::{Values, ValuesOwner, each_value};
 use super::annotation::annotate;
 use super::rules::{application, application_set, helm_release, k3s_chart, pattern, pod, project, tekton};
 use super::subject::{MAX_LEVELS, Subject};
 use super::{duplicates, fields, immutable, owners, references, unconfigured};
 use crate::engine::facts::FactSource;
-use crate::engine::kinds::Rules;
+use crate::engine::kinds::{self, Kind, Rules};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::{Finding, RefType};
@@ -41,10 +43,9 @@ pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision
         Some(_) => unconfigured::keep_stored_rewrites(snapshot, subject, &mut decision)?,
     }
     if mode.is_none() {
-        decision.revise(|verdict, _, _| exempt(verdict));
-        return Ok(Decision { findings: decision.findings, ..Decision::default() });
+        return Ok(turned_off(decision));
     }
-    if !may_reject(snapshot, subject) {
+    if !may_reject(snapshot, subject.kind) {
         decision.revise(|verdict, _, _| verdict.without_rejection(Question::MayNotReject));
     }
     // A Pod's lists are merged by name, and an immutable one has to keep its length.
@@ -55,6 +56,34 @@ pub fn try_decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Result<Decision
         annotate(subject, &mut decision)?;
     }
     Ok(decision)
+}
+
+/// What the webhook would make of these Helm values, if an Application in this namespace passed them to a chart.
+pub fn decide_values(
+    snapshot: &Snapshot,
+    namespace: &str,
+    root: &Field<'_>,
+    upgrade: Option<Version>,
+    budget: Budget,
+) -> Result<Decision, OverBudget> {
+    let mut decision = Decision { mode: mode_in(snapshot, kinds::applications(), namespace), ..Decision::within(budget) };
+    pay_for_part(root.node, 0, &mut decision.budget)?;
+    let mut values = Values::new(snapshot, ValuesOwner::of_file(upgrade), "", true);
+    values.notice(&|visit| each_value("", root.clone(), visit), &mut decision.budget)?;
+    each_value("", root.clone(), &mut |name, field| values.decide(name, field, &mut decision))?;
+    if decision.mode.is_none() {
+        return Ok(turned_off(decision));
+    }
+    if !may_reject(snapshot, kinds::applications()) {
+        decision.revise(|verdict, _, _| verdict.without_rejection(Question::MayNotReject));
+    }
+    Ok(decision)
+}
+
+/// The findings stay, and nothing is edited.
+fn turned_off(mut decision: Decision) -> Decision {
+    decision.revise(|verdict, _, _| exempt(verdict));
+    Decision { findings: decision.findings, ..Decision::default() }
 }
 
 pub fn exempt(verdict: Verdict) -> Verdict {
@@ -99,7 +128,7 @@ pub fn over_budget(snapshot: &Snapshot, subject: &Subject<'_>) -> Decision {
         subject.stored.is_none_or(|stored| is_changed(stored, "spec") || is_changed(stored, "operation"));
     let is_denied = snapshot.config.file.images.require_mirror
         && has_new_references
-        && may_reject(snapshot, subject)
+        && may_reject(snapshot, subject.kind)
         && (!subject.is_pod() || pod::out_of_reach(snapshot, subject).is_none());
     let mut verdict = Verdict::new(Code::OverBudget);
     if is_denied {
@@ -112,8 +141,8 @@ pub fn over_budget(snapshot: &Snapshot, subject: &Subject<'_>) -> Decision {
 }
 
 /// The namespace may have been labelled `audit` or `off` since its labels were last seen.
-fn may_reject(snapshot: &Snapshot, subject: &Subject<'_>) -> bool {
-    subject.kind.traits.rejects && snapshot.facts.state(FactSource::Namespaces).is_current()
+fn may_reject(snapshot: &Snapshot, kind: &Kind) -> bool {
+    kind.traits.rejects && snapshot.facts.state(FactSource::Namespaces).is_current()
 }
 
 fn pay_for_reading(object: &Node<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
@@ -122,16 +151,24 @@ fn pay_for_reading(object: &Node<'_>, budget: &mut Budget) -> Result<(), OverBud
     let sections = object.entries().iter().filter(|(key, _)| key != "metadata" && key != "status");
     // Managed fields are paid for when they are parsed.
     let metadata = object["metadata"].entries().iter().filter(|(key, _)| key != "managedFields");
-    sections.chain(metadata).try_for_each(|(key, part)| {
-        budget.spend_on_tree(part, key.len())?;
-        if part.is_deeper_than(MAX_LEVELS) { Err(OverBudget) } else { Ok(()) }
-    })
+    sections.chain(metadata).try_for_each(|(key, part)| pay_for_part(part, key.len(), budget))
+}
+
+fn pay_for_part(part: &Node<'_>, pointer_bytes: usize, budget: &mut Budget) -> Result<(), OverBudget> {
+    budget.spend_on_tree(part, pointer_bytes)?;
+    if part.is_deeper_than(MAX_LEVELS) { Err(OverBudget) } else { Ok(()) }
 }
 
 fn mode_of(snapshot: &Snapshot, subject: &Subject<'_>) -> Option<Mode> {
-    let configured = snapshot.config.mode(subject.kind)?;
-    let namespace = snapshot.facts.namespaces.get(subject.namespace).filter(|_| subject.kind.is_namespaced());
-    let namespace = namespace.copied().unwrap_or_default();
+    let mode = mode_in(snapshot, subject.kind, subject.namespace)?;
     let is_exempt = snapshot.config.exempts(label(subject.object.node, MODE_LABEL));
-    (!namespace.is_off && !is_exempt).then_some(namespace.mode.unwrap_or(configured))
+    (!is_exempt).then_some(mode)
+}
+
+/// The mode of a kind in a namespace, before any label of the object.
+fn mode_in(snapshot: &Snapshot, kind: &Kind, namespace: &str) -> Option<Mode> {
+    let configured = snapshot.config.mode(kind)?;
+    let labels = snapshot.facts.namespaces.get(namespace).filter(|_| kind.is_namespaced());
+    let labels = labels.copied().unwrap_or_default();
+    (!labels.is_off).then_some(labels.mode.unwrap_or(configured))
 }

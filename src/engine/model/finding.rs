@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
+use crate::syntax::document::Field;
 use super::codes::Code;
 use super::original::InText;
 use super::verdict::{Note, Verdict};
@@ -91,6 +92,8 @@ pub struct Finding {
     pub stripped: Option<String>,
     pub verdict: Verdict,
     pub needs: Needs,
+    /// It is passed to a chart, which may put a registry before it or a tag after it.
+    pub is_helm_value: bool,
 }
 
 impl Finding {
@@ -111,7 +114,13 @@ impl Finding {
             stripped,
             verdict,
             needs: Needs::Reference,
+            is_helm_value: false,
         }
+    }
+
+    pub fn of_helm_value(field: Field<'_>, kind: RefType, verdict: Verdict) -> Finding {
+        let from = field.text();
+        Finding { is_helm_value: true, ..Finding::new(field.pointer, kind, from, verdict) }
     }
 
     /// The reference less its credentials, to parse or to copy. Nothing is kept of a text that is too long to be one.

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use crate::syntax::document::Node;
 use super::fetches;
 use super::unrendered::{Recipe, argument, not_rendered, whole_file};
 use crate::checkout::input::CHART_FILE;
-use crate::checkout::kustomize::shown;
+use crate::checkout::input::shown;
 use crate::engine::model::finding::{Finding, RefType};
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::{Entry, Row};
@@ -21,8 +22,13 @@ pub fn entries(snapshot: &Snapshot, chart: &Recipe<'_>) -> Vec<Entry> {
 /// `None` if the file lists no dependencies.
 pub fn requirements(snapshot: &Snapshot, chart: &Recipe<'_>) -> Option<Vec<Entry>> {
     let dependencies = chart.root().get("dependencies");
-    if dependencies.node.is_null() {
-        return None;
+    match dependencies.node {
+        Node::Null => return None,
+        Node::List(_) => {}
+        _ => {
+            let remark = "dependencies is no list; start each entry with a dash";
+            return Some(vec![chart.error_at(&dependencies.pointer, remark)]);
+        }
     }
     let fetched = dependencies.items().filter_map(|dependency| {
         let (repository, version) = (dependency.get("repository"), dependency.node["version"].scalar());
@@ -32,7 +38,7 @@ pub fn requirements(snapshot: &Snapshot, chart: &Recipe<'_>) -> Option<Vec<Entry
         (!is_local).then(|| fetches::chart(snapshot, &repository.pointer, repository.text(), name, &version))
     });
     let rows = fetched.map(|finding| Entry::Row(chart.row(fetches::not_followed(finding))));
-    Some(rows.chain(chart.if_no_list(&dependencies)).collect())
+    Some(rows.collect())
 }
 
 pub fn packed(file: &Path) -> Row {

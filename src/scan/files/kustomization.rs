@@ -7,31 +7,12 @@ use std::sync::Arc;
 use super::unrendered::{Recipe, argument, not_rendered};
 use super::{charts, fetches, patches, pins};
 use crate::checkout::input::{Batch, CHART_FILE, Input, Lines, OUTSIDE_LINK, holds_objects};
-use crate::checkout::kustomize::{Remote, kustomization_in, setting};
+use crate::checkout::kustomize::{FileContent, HelmChart, Kustomization, Located, Patch, PatchTarget, Remote, WrittenAt, is_inline, kustomization_in};
 use crate::checkout::render::Rendering;
 use crate::engine::model::finding::{Finding, RefType};
 use crate::scan::Scan;
 use crate::scan::report::{Entry, Origin, Row};
-use crate::syntax::document::{Field, yaml};
-
-/// Lists of files, folders and repositories.
-const BASES: [&str; 6] = ["resources", "bases", "components", "generators", "transformers", "validators"];
-const PATCHES: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
-/// The other lists whose entries may be downloaded, each with the keys that then hold the URL.
-const FILES: [(&str, &[&str]); 7] = [
-    ("crds", &[]),
-    ("configurations", &[]),
-    ("replacements", &["path"]),
-    ("openapi", &["path"]),
-    ("configMapGenerator", &["files", "envs", "env"]),
-    ("secretGenerator", &["files", "envs", "env"]),
-    ("helmCharts", &["valuesFile", "additionalValuesFiles"]),
-];
-/// Each list of charts, with its keys for the repository, the name and the version.
-const CHARTS: [(&str, [&str; 3]); 2] = [
-    ("helmCharts", ["repo", "name", "version"]),
-    ("helmChartInflationGenerator", ["chartRepoUrl", "chartName", "chartVersion"]),
-];
+use crate::syntax::document::yaml;
 
 /// Reads the kustomizations of one batch.
 pub struct Kustomizations<'s> {
@@ -58,26 +39,33 @@ impl<'s> Kustomizations<'s> {
             self.given =
                 self.batch.texts.iter().filter_map(|text| text.input.path.as_ref()?.canonicalize().ok()).collect();
         }
-        let (root, mut entries) = (recipe.root(), Vec::new());
-        let namespace = Some(setting(&root, "namespace").text()).filter(|namespace| !namespace.is_empty());
-        let scan = Scan { default_namespace: namespace.or(self.scan.default_namespace), ..self.scan };
-        let lists = |keys: &[&str]| keys.iter().map(|key| setting(&root, key)).collect::<Vec<_>>();
-        let items = |keys: &[&str]| lists(keys).iter().flat_map(Field::items).collect::<Vec<_>>();
-        let all_lists = [&BASES[..], &PATCHES, &["images", "helmCharts"]].concat();
-        entries.extend(lists(&all_lists).iter().filter_map(|list| recipe.if_no_list(list)));
-        entries.extend(items(&BASES).iter().filter_map(|entry| self.base(recipe, entry)));
-        entries.extend(
-            downloads(&root).iter().filter_map(|(field, url)| Some(self.remote(recipe, field, &Remote::file(url)?))),
-        );
-        for (list, keys) in CHARTS {
-            entries.extend(items(&[list]).iter().filter_map(|chart| self.chart(recipe, chart, keys)));
+        let kustomization = Kustomization::read(&recipe.document).unwrap_or_default();
+        let scan = self.scan.in_namespace(kustomization.namespace());
+        let mut entries = Vec::new();
+        for mistake in &kustomization.broken_lists {
+            entries.push(recipe.error_at(&mistake.at.pointer, &mistake.cause));
         }
-        entries.extend(
-            items(&["images", "imageTags"]).iter().filter_map(|pin| pins::row(scan, recipe, pin)).map(Entry::Row),
-        );
+        let plugins = kustomization.plugins.iter().map(|plugin| &plugin.entry);
+        for base in kustomization.resources.iter().chain(&kustomization.components).chain(plugins) {
+            entries.extend(self.base(recipe, base));
+        }
+        for file in kustomization.other_files() {
+            if let FileContent::At(path) = &file.content {
+                entries.extend(self.download(recipe, &file.at, path));
+            }
+        }
+        for chart in &kustomization.charts {
+            for file in chart.values_file().into_iter().chain(chart.additional_values_files()) {
+                entries.extend(self.download(recipe, &file.at, file.text()));
+            }
+            entries.extend(self.chart(recipe, chart, &kustomization.home_of(chart)));
+        }
+        for pin in &kustomization.pins {
+            entries.extend(pins::row(scan, recipe, pin).map(Entry::Row));
+        }
         let mut lines = Lines::new(&recipe.text.content);
-        for patch in items(&PATCHES) {
-            entries.extend(self.patch(scan, recipe, &patch, &mut lines));
+        for patch in &kustomization.patches {
+            entries.extend(self.patch(scan, recipe, patch, &mut lines));
         }
         // The kustomization's own results come first, and then those of each patch file, in their order.
         entries.sort_by_key(|entry| match entry {
@@ -92,13 +80,13 @@ impl<'s> Kustomizations<'s> {
     }
 
     /// `None` for a local one that is checked in its own right.
-    fn base(&self, recipe: &Recipe<'_>, entry: &Field<'_>) -> Option<Entry> {
+    fn base(&self, recipe: &Recipe<'_>, entry: &Located) -> Option<Entry> {
         // A generator or a transformer can be written out in place.
-        let text = entry.node.as_str().filter(|text| !text.trim().contains('\n') && !text.starts_with('{'))?.trim();
+        let text = entry.value.as_str().filter(|text| !is_inline(text))?.trim();
         let path = recipe.folder.join(text);
         if !path.exists() && !text.starts_with("file://") {
             return Some(match Remote::base(text) {
-                Some(remote) => self.remote(recipe, entry, &remote),
+                Some(remote) => self.remote(recipe, &entry.at, &remote),
                 None => missing(recipe, entry),
             });
         }
@@ -113,13 +101,19 @@ impl<'s> Kustomizations<'s> {
             ),
         };
         let message = format!("it is not among the manifests that were given, so it was not looked at; {remedy}");
-        Some(Entry::Row(recipe.row(not_rendered(&entry.pointer, RefType::Url, text, message))))
+        Some(Entry::Row(recipe.row(not_rendered(&entry.at.pointer, RefType::Url, text, message))))
     }
 
-    fn remote(&self, recipe: &Recipe<'_>, entry: &Field<'_>, remote: &Remote<'_>) -> Entry {
-        let (finding, to_paste) = fetches::remote(self.scan.snapshot, &entry.pointer, remote);
+    /// `None` for a file that is not downloaded.
+    fn download(&self, recipe: &Recipe<'_>, at: &WrittenAt, path: &str) -> Option<Entry> {
+        Some(self.remote(recipe, at, &Remote::file(path)?))
+    }
+
+    fn remote(&self, recipe: &Recipe<'_>, at: &WrittenAt, remote: &Remote<'_>) -> Entry {
+        let (finding, to_paste) = fetches::remote(self.scan.snapshot, &at.pointer, remote);
         // A generator's file may have a key before it.
-        let key = entry.text().strip_suffix(&remote.url).filter(|key| key.ends_with('=')).unwrap_or_default();
+        let written = recipe.document.root.at(&at.pointer).text();
+        let key = written.strip_suffix(&remote.url).filter(|key| key.ends_with('=')).unwrap_or_default();
         Entry::Row(Row { to_paste: to_paste.map(|to| [key, &to].concat()), ..self.unfollowed(recipe, finding) })
     }
 
@@ -128,33 +122,31 @@ impl<'s> Kustomizations<'s> {
         Row { is_unfollowed: self.rendering.is_none(), ..recipe.row(fetches::not_followed(finding)) }
     }
 
-    fn chart(&self, recipe: &Recipe<'_>, chart: &Field<'_>, keys: [&str; 3]) -> Option<Entry> {
-        let [repository, name, version] = keys.map(|key| setting(chart, key));
-        if !repository.text().is_empty() {
-            let (url, version) = (repository.text(), version.node.scalar());
-            let finding = fetches::chart(self.scan.snapshot, &repository.pointer, url, name.text(), &version);
+    /// `None` for a local one that is checked in its own right.
+    fn chart(&self, recipe: &Recipe<'_>, chart: &HelmChart, home: &str) -> Option<Entry> {
+        let name = chart.name();
+        if let Some(url) = chart.repository() {
+            let finding = fetches::chart(self.scan.snapshot, &url.at.pointer, url.text(), name.text(), &chart.version());
             return Some(Entry::Row(self.unfollowed(recipe, finding)));
         }
-        let home = setting(&setting(&recipe.root(), "helmGlobals"), "chartHome").node.as_str().unwrap_or("charts");
         let folder = recipe.folder.join(home).join(name.text());
-        let finding = Finding { path: name.pointer, ..charts::unrendered(&folder) };
-        (!self.is_given(&folder.join(CHART_FILE))).then(|| Entry::Row(recipe.row(finding)))
+        if self.is_given(&folder.join(CHART_FILE)) {
+            return None;
+        }
+        Some(Entry::Row(recipe.row(Finding { path: name.at.pointer, ..charts::unrendered(&folder) })))
     }
 
-    fn patch(&mut self, scan: Scan<'_>, recipe: &Recipe<'_>, entry: &Field<'_>, lines: &mut Lines<'_>) -> Vec<Entry> {
-        let fields = [entry.clone(), setting(entry, "path"), setting(entry, "patch")];
-        let Some(field) = fields.into_iter().find(|field| !field.text().is_empty()) else { return Vec::new() };
-        let (target, path) = (setting(entry, "target"), recipe.beside(field.text()));
-        if let Some(remote) = Remote::file(field.text()) {
-            return vec![self.remote(recipe, &field, &remote)];
+    fn patch(&mut self, scan: Scan<'_>, recipe: &Recipe<'_>, patch: &Patch, lines: &mut Lines<'_>) -> Vec<Entry> {
+        let Some(field) = patch.source() else { return Vec::new() };
+        if let Some(download) = self.download(recipe, &field.at, field.text()) {
+            return vec![download];
         }
+        let pointer = &field.at.pointer;
+        let target = patch.target();
+        let path = recipe.beside(field.text());
         if self.rendering.is_none() && !self.is_given(&path) && self.batch.is_behind_outside_link(&path) {
-            return vec![Entry::Row(recipe.row(not_rendered(
-                &field.pointer,
-                RefType::Url,
-                field.text(),
-                OUTSIDE_LINK.into(),
-            )))];
+            let finding = not_rendered(pointer, RefType::Url, field.text(), OUTSIDE_LINK.into());
+            return vec![Entry::Row(recipe.row(finding))];
         }
         if path.is_file() {
             // The failed render has named one that lies outside its source.
@@ -163,23 +155,21 @@ impl<'s> Kustomizations<'s> {
         }
         let loaded = yaml::load(field.text());
         if let Some(problem) = loaded.error {
-            return vec![Entry::Error(
-                recipe.at(&field, &format!("in line {} of this patch: {}", problem.line, problem.cause)),
-            )];
+            return vec![recipe.error_at(pointer, &format!("in line {} of this patch: {}", problem.line, problem.cause))];
         }
         if loaded.documents.iter().any(|document| document.root.as_str().is_some()) {
             return vec![missing(recipe, &field)];
         }
         let findings = loaded.documents.iter().flat_map(|patch| patches::findings(scan, &patch.root, &target));
         let rows = findings.map(|finding| {
-            let finding = Finding { inner: Some(finding.location().into()), path: field.pointer.clone(), ..finding };
+            let finding = Finding { inner: Some(finding.location().into()), path: pointer.clone(), ..finding };
             Row::new(&recipe.origin, Some(lines.find(&recipe.document, &finding)), finding)
         });
         rows.map(Entry::Row).collect()
     }
 
-    fn patch_file(&mut self, scan: Scan<'_>, recipe: &Recipe<'_>, path: &Path, target: &Field<'_>) -> Vec<Entry> {
-        let kind = setting(target, "kind").text().to_owned();
+    fn patch_file(&mut self, scan: Scan<'_>, recipe: &Recipe<'_>, path: &Path, target: &PatchTarget) -> Vec<Entry> {
+        let kind = target.pattern("kind");
         if !self.patch_files.insert((path.canonicalize().unwrap_or_else(|_| path.into()), kind)) {
             return Vec::new();
         }
@@ -206,20 +196,7 @@ impl<'s> Kustomizations<'s> {
     }
 }
 
-/// The fields of `FILES`, each with its path or URL.
-fn downloads<'d>(root: &Field<'d>) -> Vec<(Field<'d>, &'d str)> {
-    let one_or_many = |field: Field<'d>| field.items().chain([field]);
-    let fields = FILES.iter().flat_map(|(list, keys)| {
-        one_or_many(setting(root, list)).flat_map(|entry| {
-            keys.iter().flat_map(|key| one_or_many(setting(&entry, key))).chain([entry.clone()]).collect::<Vec<_>>()
-        })
-    });
-    let without_key =
-        |text: &'d str| text.split_once('=').filter(|(key, _)| !key.contains('/')).map_or(text, |(_, url)| url);
-    fields.map(|field| (field.clone(), without_key(field.text()))).collect()
-}
-
-fn missing(recipe: &Recipe<'_>, entry: &Field<'_>) -> Entry {
+fn missing(recipe: &Recipe<'_>, entry: &Located) -> Entry {
     let message = "it is no file, folder or URL, so it was not looked at; correct it".into();
-    Entry::Row(recipe.row(not_rendered(&entry.pointer, RefType::Url, entry.text(), message)))
+    Entry::Row(recipe.row(not_rendered(&entry.at.pointer, RefType::Url, entry.text(), message)))
 }

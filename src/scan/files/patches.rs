@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use crate::checkout::input::Object;
-use crate::checkout::kustomize::setting;
+use crate::checkout::kustomize::PatchTarget;
 use crate::engine::decide::subject::Writer;
 use crate::engine::facts::MARKETPLACE;
 use crate::engine::model::codes::Code;
@@ -37,7 +37,7 @@ const GROUPS: [(&str, &[&str]); 5] = [
 ];
 
 /// Takes a JSON Patch or a strategic merge patch. The findings' paths point into the patch.
-pub fn findings(scan: Scan<'_>, patch: &Node<'_>, target: &Field<'_>) -> Vec<Finding> {
+pub fn findings(scan: Scan<'_>, patch: &Node<'_>, target: &PatchTarget) -> Vec<Finding> {
     let (mut written, mut too_deep) = (Written::default(), Vec::new());
     if patch.is_map() && patch["$patch"].text() != "delete" {
         written.add("", &Field::root(patch));
@@ -114,16 +114,14 @@ impl Written {
 }
 
 /// Gives the object the kind that the target names, else its own, else the one that its shape suggests.
-fn identify(scan: Scan<'_>, object: &mut Value, target: &Field<'_>) {
-    // A target's values are patterns, and only a plain one names something.
-    let plain = |key| {
-        let is_plain = |text: &&str| !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || ".-".contains(c));
-        Some(setting(target, key).text()).filter(is_plain)
-    };
-    let own_kind = object["kind"].as_str().filter(|_| setting(target, "kind").text().is_empty());
-    let (api_version, kind) = match (plain("kind").or(own_kind), object["apiVersion"].as_str()) {
-        (Some(kind), Some(api_version)) if object["kind"] == kind => (api_version.to_owned(), kind.to_owned()),
-        (Some(kind), _) => (format!("{}/v1", plain("group").unwrap_or_else(|| group_of(scan, kind))), kind.to_owned()),
+fn identify(scan: Scan<'_>, object: &mut Value, target: &PatchTarget) {
+    let own_kind = object["kind"].as_str().filter(|_| target.pattern("kind").is_empty());
+    let (api_version, kind) = match (target.plain("kind").or(own_kind.map(String::from)), object["apiVersion"].as_str()) {
+        (Some(kind), Some(api_version)) if object["kind"] == kind => (api_version.to_owned(), kind),
+        (Some(kind), _) => {
+            let group = target.plain("group").unwrap_or_else(|| group_of(scan, &kind).into());
+            (format!("{group}/v1"), kind)
+        }
         (None, _) => {
             let shape = SHAPES.iter().find(|(pointer, ..)| object.pointer(pointer).is_some());
             shape.map_or(("v1".into(), "Patch".into()), |&(_, api_version, kind)| (api_version.into(), kind.into()))
@@ -131,7 +129,7 @@ fn identify(scan: Scan<'_>, object: &mut Value, target: &Field<'_>) {
     };
     (object["apiVersion"], object["kind"]) = (api_version.into(), kind.into());
     for key in ["name", "namespace"] {
-        if let Some(value) = plain(key).filter(|_| object["metadata"].is_object() || object["metadata"].is_null()) {
+        if let Some(value) = target.plain(key).filter(|_| object["metadata"].is_object() || object["metadata"].is_null()) {
             object["metadata"][key] = value.into();
         }
     }

@@ -39,8 +39,9 @@ pub fn entries(scan: Scan<'_>, rendering: &Rendering) -> Vec<Entry> {
 }
 
 fn entries_of(scan: Scan<'_>, render: &Render) -> Vec<Entry> {
-    let namespace = Some(render.step.namespace.as_str()).filter(|namespace| !namespace.is_empty());
-    let (scan, mut guesser) = (Scan { default_namespace: namespace, ..scan }, LineGuesser::default());
+    // Only a render's own namespace counts, since that of the command line has gone into it.
+    let scan = Scan { default_namespace: None, ..scan }.in_namespace(&render.step.namespace);
+    let mut guesser = LineGuesser::default();
     let mut entries: Vec<Entry> = render.step.output.gaps.iter().map(|gap| Entry::Row(gap_row(render, gap))).collect();
     entries.extend(render.step.output.parts.iter().flat_map(|part| part_entries(scan, render, part, &mut guesser)));
     entries

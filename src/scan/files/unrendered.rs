@@ -11,7 +11,7 @@ use crate::engine::model::verdict::Verdict;
 use crate::scan::report::{Entry, Origin, Row};
 use crate::syntax::document::text::shell_word;
 use crate::syntax::document::yaml::{self, Document, Problem};
-use crate::syntax::document::{Field, Node};
+use crate::syntax::document::Field;
 
 /// A file that says how objects are made.
 pub struct Recipe<'t> {
@@ -42,20 +42,14 @@ impl<'t> Recipe<'t> {
         Field::root(&self.document.root)
     }
 
-    /// A remark, after the file and line of the field that it is about.
-    pub fn at(&self, field: &Field<'_>, remark: &str) -> String {
-        Problem::new(self.document.line_of(&field.pointer), remark).in_file(&self.text.input.name)
+    /// An error, after the file and line of the field that it is about.
+    pub fn error_at(&self, pointer: &str, remark: &str) -> Entry {
+        Entry::Error(Problem::new(self.document.line_of(pointer), remark).in_file(&self.text.input.name))
     }
 
     /// The path of a file that it names, spelled as the recipe's own is.
     pub fn beside(&self, name: &str) -> PathBuf {
         self.text.input.path.as_deref().and_then(Path::parent).unwrap_or(self.folder).join(name)
-    }
-
-    /// The error for a field that should be a list, and whose entries would otherwise pass unseen.
-    pub fn if_no_list(&self, field: &Field<'_>) -> Option<Entry> {
-        let remark = format!("{} is no list; start each entry with a dash", field.pointer.trim_start_matches('/'));
-        (!matches!(field.node, Node::List(_) | Node::Null)).then(|| Entry::Error(self.at(field, &remark)))
     }
 
     pub fn row(&self, finding: Finding) -> Row {

@@ -113,10 +113,9 @@ fn doubt_untagged_values(rows: &[Row], demands: &mut [Option<Demand>]) {
     };
     let tagged: HashSet<_> = demands.iter().filter_map(image_in).filter(|(_, is_latest)| !is_latest).collect();
     for (Row { finding, .. }, demand) in rows.iter().zip(demands) {
-        let is_value = ["/helm/", "/values", "/extraParameters/"].iter().any(|part| finding.path.contains(part));
         let is_untagged =
             finding.needs == Needs::Reference && ImageRef::parse(&finding.from).is_ok_and(|it| it.suffix.is_empty());
-        if is_value && is_untagged && image_in(demand).is_some_and(|(path, _)| tagged.contains(&(path, false))) {
+        if finding.is_helm_value && is_untagged && image_in(demand).is_some_and(|(path, _)| tagged.contains(&(path, false))) {
             *demand = Some(Demand::Unknown);
         }
     }

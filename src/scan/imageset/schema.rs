@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
+use crate::syntax::document::yaml_1_1;
 use super::packages::{BOUNDS, bound};
 use crate::engine::model::version::Version;
 use crate::syntax::document::text::redact;
@@ -85,12 +86,8 @@ pub type Mistake = (String, String);
 pub fn type_plain_words(field: &Field<'_>, mark: &Mark, file: &mut Value) {
     let children = field.items().chain(field.entries().map(|(_, child)| child));
     children.zip(&mark.children).for_each(|(child, mark)| type_plain_words(&child, mark, file));
-    let word = field.text().to_ascii_lowercase();
-    let typed = match word.as_str() {
-        "yes" | "y" | "on" => Some(true.into()),
-        "no" | "n" | "off" => Some(false.into()),
-        _ => word.parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number),
-    };
+    let number = field.text().parse().ok().and_then(serde_json::Number::from_f64);
+    let typed = yaml_1_1::boolean(field.text()).map(Value::Bool).or(number.map(Value::Number));
     if let Some((value, typed)) = file.pointer_mut(&field.pointer).zip(typed).filter(|_| mark.style == Style::Plain) {
         *value = typed;
     }

@@ -12,4 +12,4 @@ mod templates;
 mod undeclared;
 
 pub use context::Survey;
-pub use object::survey;
+pub use object::{survey, survey_values};

@@ -2,6 +2,11 @@
 
 use std::collections::HashSet;
 
+use crate::syntax::document::OverBudget;
+use crate::engine::model::verdict::Verdict;
+use crate::engine::model::finding::{Finding, RefType};
+use crate::engine::kinds;
+use crate::engine::decide::decide_values;
 use super::context::Survey;
 use super::templates::Templates;
 use super::{image_streams, not_admitted, undeclared};
@@ -46,6 +51,23 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
     undeclared::search(&context, object, claimed, &mut decision);
     tekton::spare_signed(object.node["kind"].text(), object.node, &mut decision);
     decision
+}
+
+/// The same for a chart's values that stand in no object, such as a file of them.
+pub fn survey_values(context: &Survey<'_>, values: &Field<'_>) -> Vec<Finding> {
+    let Survey { snapshot, default_namespace, upgrade, budget, .. } = *context;
+    let mut decision = Decision::default();
+    if snapshot.config.mode(kinds::applications()).is_some() {
+        match decide_values(snapshot, default_namespace, values, upgrade, budget) {
+            Ok(decided) if decided.mode.is_none() => return decided.findings,
+            Ok(decided) => decision = decided,
+            Err(OverBudget) => {
+                decision.findings.push(Finding::new(&values.pointer, RefType::Url, "", Verdict::new(Code::OverBudget)));
+            }
+        }
+    }
+    undeclared::search_values(context, values, &mut decision);
+    decision.findings
 }
 
 /// Where the webhook would not see the object, the edits stay all the same, since they are right for Git.

@@ -62,7 +62,7 @@ pub fn map_in(value: &mut Value) -> &mut Map<String, Value> {
 }
 
 /// As `map_in`, for a list.
-pub(super) fn list_in(value: &mut Value) -> &mut Vec<Value> {
+pub fn list_in(value: &mut Value) -> &mut Vec<Value> {
     if !value.is_array() {
         *value = Value::Array(Vec::new());
     }

@@ -18,10 +18,11 @@ pub mod splice;
 pub mod template;
 pub mod text;
 pub mod yaml;
+pub mod yaml_1_1;
 
 pub use budget::{Budget, OverBudget};
 pub use edit::{Edit, patched};
-pub use lenient::{Lenient, list_at, map_in};
+pub use lenient::{Lenient, list_at, list_in, map_in};
 pub use node::{Field, NULL, Node};
 pub use pointer::{child_pointer, pointer_segments};
 pub use scan::scan;

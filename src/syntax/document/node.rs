@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use json_patch::jsonptr::Pointer;
 use serde_json::{Number, Value};
 
+use super::yaml_1_1;
 use super::pointer::child_pointer;
 
 /// A larger map gets an index, or a look-up for each of its keys would take quadratic time.
@@ -71,7 +72,7 @@ impl<'a> Node<'a> {
 
     /// Includes the YAML 1.1 spellings, which kubectl turns into booleans.
     pub fn is_true(&self) -> bool {
-        *self == Node::Bool(true) || matches!(self.text(), "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "y" | "Y")
+        *self == Node::Bool(true) || yaml_1_1::boolean(self.text()) == Some(true)
     }
 
     pub fn is_null(&self) -> bool {

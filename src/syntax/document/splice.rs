@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
+use super::yaml_1_1;
 use super::edit::{Edit, patched};
 use super::node::Node;
 use super::yaml::{self, Document, Mark, Style};
@@ -257,9 +258,10 @@ pub(super) fn rendered(value: &Value, within: Style) -> String {
 
 /// Whether every YAML version reads these characters, unquoted, as this text.
 fn is_plain_safe(text: &str) -> bool {
-    const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+    const KEYWORDS: [&str; 3] = ["true", "false", "null"];
     text.starts_with(|c: char| c.is_ascii_alphabetic() || (c.is_ascii_digit() && text.contains('/')))
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:@=+~".contains(&byte))
         && !text.ends_with(':')
         && !KEYWORDS.iter().any(|keyword| text.eq_ignore_ascii_case(keyword))
+        && yaml_1_1::boolean(text).is_none()
 }

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use serde_json::Value;
 use json_patch::jsonptr::Pointer;
 use serde::de::IgnoredAny;
 use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle};
 
 use super::budget::Budget;
 use super::node::Node;
-use super::template;
+use super::{template, yaml_1_1};
 
 const MAX_DEPTH: usize = 200;
 /// Values that anchors and aliases may copy in one file, plus one for every four bytes of it.
@@ -116,6 +117,28 @@ impl<'a> Document<'a> {
     pub fn line_of(&self, pointer: &str) -> usize {
         let (_, mark, _) = self.locate(pointer);
         mark.key.map_or(mark.line, |key| key.line)
+    }
+
+    /// The value at the pointer as Go's programs read it, for which a bare `no` is false. As a string, it would turn a
+    /// chart's switch on.
+    pub fn value_at(&self, pointer: &str) -> Value {
+        value_in_yaml_1_1(self.root.at(pointer), self.locate(pointer).1)
+    }
+}
+
+fn value_in_yaml_1_1(node: &Node<'_>, mark: &Mark) -> Value {
+    let child = |index: usize, node: &Node<'_>| match mark.children.get(index) {
+        Some(mark) => value_in_yaml_1_1(node, mark),
+        None => node.to_value(),
+    };
+    match node {
+        Node::Text(word) if mark.style == Style::Plain => yaml_1_1::boolean(word).map_or(node.to_value(), Value::Bool),
+        Node::List(items) => items.iter().enumerate().map(|(index, item)| child(index, item)).collect(),
+        Node::Map(_) => {
+            let entries = node.entries().iter().enumerate();
+            Value::Object(entries.map(|(index, (key, value))| (key.to_string(), child(index, value))).collect())
+        }
+        other => other.to_value(),
     }
 }
 

@@ -1,20 +1,20 @@
 //! Renders an Application's sources as Argo CD's repo server does.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use crate::checkout::kustomize::{Located, Overlay};
 use super::directory;
 use super::release::HelmSource;
 use super::variables::Variables;
 use crate::checkout::input::CHART_FILE;
 use crate::checkout::render::data;
 use crate::checkout::render::helm::chart_paths;
-use crate::checkout::render::kustomize::{Base, Overlay, kustomization_in};
+use crate::checkout::render::kustomize::{Base, kustomization_in};
 use crate::checkout::render::location::Location;
 use crate::checkout::render::output::{Output, Step};
 use crate::checkout::render::renderers::Renderers;
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::{Lenient, map_in};
-use crate::syntax::reference::image::split_pin;
 
 const TOOLS: [&str; 4] = ["helm", "kustomize", "directory", "plugin"];
 
@@ -60,7 +60,7 @@ fn render(renderers: Renderers<'_>, application: &Value, source: &Value) -> Resu
             Ok(release) => renderers.helm.render(&folder, &release),
             Err(cause) => Output { covered: chart_paths(&folder), ..Output::failed(cause) },
         },
-        "kustomize" => renderers.kustomize.build(&Base::Folder(&folder), &overlay(variables, &folder)),
+        "kustomize" => renderers.kustomize.build(&Base::Folder(&folder), &overlay(variables)),
         _ => directory::read(&folder, &source["directory"])?,
     };
     output.take_notes_of(&notes);
@@ -120,30 +120,15 @@ fn tool_of(source: &Value, folder: &Location) -> Result<&'static str, String> {
     }
 }
 
-fn overlay(variables: Variables<'_>, folder: &Location) -> Overlay {
-    let options = &variables.source["kustomize"];
-    let filled =
-        |map: &Value| map.entries().map(|(key, value)| (key.clone(), variables.fill(&value.scalar()))).collect();
-    let is_kept =
-        |path: &String| !options["ignoreMissingComponents"].is_true() || !matches!(folder.find(path), Ok(None));
-    Overlay {
-        namespace: options["namespace"].scalar(),
-        name_prefix: options["namePrefix"].scalar(),
-        name_suffix: options["nameSuffix"].scalar(),
-        images: options["images"].items().iter().map(|entry| image(&variables.fill(entry.text()))).collect(),
-        patches: options["patches"].items().to_vec(),
-        components: options["components"].items().iter().map(Lenient::scalar).filter(is_kept).collect(),
-        labels: if options["commonLabels"].is_blank() { Value::Null } else { filled(&options["commonLabels"]) },
-        labels_templates: !options["labelWithoutSelector"].is_true() || options["labelIncludeTemplates"].is_true(),
-        annotations: options["commonAnnotations"].clone(),
+/// Argo CD fills its variables into the images and the labels.
+fn overlay(variables: Variables<'_>) -> Overlay {
+    let mut options = variables.source["kustomize"].clone();
+    let fill = |value: &mut Value| *value = variables.fill(&value.scalar()).into();
+    if let Some(Value::Array(images)) = options.get_mut("images") {
+        images.iter_mut().for_each(fill);
     }
-}
-
-/// As `kustomize edit set image` reads its argument.
-fn image(entry: &str) -> Value {
-    let (name, image) = split_pin(entry);
-    let (image, digest) = image.split_once('@').unwrap_or((image, ""));
-    let (new_name, tag) = image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((image, ""));
-    let new_name = if entry.contains('=') { new_name } else { "" };
-    json!({"name": name, "newName": new_name, "newTag": tag, "digest": digest})
+    if let Some(Value::Object(labels)) = options.get_mut("commonLabels") {
+        labels.values_mut().for_each(fill);
+    }
+    Overlay::of_argo(Located::root(options))
 }

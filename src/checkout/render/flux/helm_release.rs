@@ -1,13 +1,14 @@
 //! Renders a HelmRelease as helm-controller would install it.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use crate::checkout::kustomize::{Located, Overlay};
 use super::sources::FluxSources;
 use super::surroundings::{Reference, Surroundings};
 use crate::checkout::input::CHART_FILE;
 use crate::checkout::render::data;
 use crate::checkout::render::helm::{Release, Setting};
-use crate::checkout::render::kustomize::{Base, Overlay};
+use crate::checkout::render::kustomize::Base;
 use crate::checkout::render::location::Location;
 use crate::checkout::render::output::{Download, Output, Step, Wanted};
 use crate::checkout::render::renderers::Renderers;
@@ -152,16 +153,10 @@ impl Installation<'_> {
 
     /// If it fails, the objects stay as they were, beside a gap.
     fn post_render(self, chart: &Location, settings: &Value, output: &mut Output) {
-        let (images, mut patches) = (settings["images"].items().to_vec(), settings["patches"].items().to_vec());
-        // Older versions of the API have these two, with each patch as an object.
-        patches
-            .extend(settings["patchesStrategicMerge"].items().iter().map(|patch| json!({"patch": patch.to_string()})));
-        let with_target = |entry: &Value| json!({"target": entry["target"], "patch": entry["patch"].to_string()});
-        patches.extend(settings["patchesJson6902"].items().iter().map(with_target));
-        if output.parts.is_empty() || (images.is_empty() && patches.is_empty()) {
+        let overlay = Overlay::of_post_renderer(Located::root(settings.clone()));
+        if output.parts.is_empty() || !overlay.may_change_images() {
             return;
         }
-        let overlay = Overlay { images, patches, ..Overlay::default() };
         let built = self.renderers.kustomize.build(&Base::Objects(chart, &output.parts), &overlay);
         if built.gaps.is_empty() {
             output.parts = built.parts;

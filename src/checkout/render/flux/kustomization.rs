@@ -1,13 +1,15 @@
 //! Builds a Flux Kustomization as kustomize-controller does.
 
+use std::path::{Path, PathBuf};
+
 use serde_json::Value;
 
+use crate::checkout::kustomize::{FluxVersion, KUSTOMIZATION_FILES, Located, Overlay};
 use super::sources::FluxSources;
 use super::substitution::Substitution;
 use super::surroundings::{Reference, Surroundings};
-use crate::checkout::kustomize::KUSTOMIZATION_FILES;
-use crate::checkout::render::kustomize::{Base, Overlay, kustomization_in};
-use crate::checkout::render::location::{Entry, Location};
+use crate::checkout::render::kustomize::{Base, kustomization_in};
+use crate::checkout::render::location::{Entry, Location, Owner};
 use crate::checkout::render::manifests;
 use crate::checkout::render::output::{Output, Step};
 use crate::checkout::render::renderers::Renderers;
@@ -42,18 +44,7 @@ pub fn follow(
 }
 
 fn build(renderers: Renderers<'_>, folder: &Location, spec: &Value) -> Result<Output, String> {
-    let is_kept = |path: &String| !spec["ignoreMissingComponents"].is_true() || !matches!(folder.find(path), Ok(None));
-    let overlay = Overlay {
-        namespace: spec["targetNamespace"].scalar(),
-        name_prefix: spec["namePrefix"].scalar(),
-        name_suffix: spec["nameSuffix"].scalar(),
-        images: spec["images"].items().to_vec(),
-        patches: spec["patches"].items().to_vec(),
-        components: spec["components"].items().iter().map(Lenient::scalar).filter(is_kept).collect(),
-        labels: spec["commonMetadata"]["labels"].clone(),
-        labels_templates: false,
-        annotations: spec["commonMetadata"]["annotations"].clone(),
-    };
+    let overlay = Overlay::of_flux(Located::root(spec.clone()), FluxVersion::Merging);
     if kustomization_in(folder)?.is_some() {
         return Ok(renderers.kustomize.build(&Base::Folder(folder), &overlay));
     }
@@ -63,21 +54,32 @@ fn build(renderers: Renderers<'_>, folder: &Location, spec: &Value) -> Result<Ou
     Ok(output)
 }
 
-/// For a folder with no kustomization: every manifest below it, and as a whole each folder that has one.
+/// The paths that Flux lists in the kustomization that it writes for a folder with none.
 fn resources(folder: &Location, notes: &mut Output) -> Result<Vec<String>, String> {
+    for cause in manifests::empty_submodules(folder) {
+        notes.add_gap(cause);
+    }
+    let mut entries = files_and_kustomizations(folder)?;
+    entries.retain(|entry| entry.is_folder || manifests::read(entry, notes).is_some());
+    Ok(entries.into_iter().map(|entry| entry.relative).collect())
+}
+
+/// The same for one of the user's folders, which lies in `root`. The paths are canonical, and the files are not read.
+pub fn resources_on_disk(root: &Path, folder: &Path) -> Result<Vec<PathBuf>, String> {
+    let folder = Location::root_of(root, Owner::Elsewhere(root.display().to_string()))?.join(folder)?;
+    let found = files_and_kustomizations(&folder)?.into_iter().filter_map(|entry| entry.location.ok());
+    Ok(found.map(|location| location.path().into()).collect())
+}
+
+/// Every YAML file below the folder, and as a whole each folder that has a kustomization.
+fn files_and_kustomizations(folder: &Location) -> Result<Vec<Entry>, String> {
     let is_whole = |entry: &Entry| {
         entry.location.as_ref().is_ok_and(|folder| KUSTOMIZATION_FILES.iter().any(|name| folder.has(name)))
     };
-    manifests::empty_submodules(folder).into_iter().for_each(|cause| notes.add_gap(cause));
+    let is_yaml = |entry: &Entry| entry.relative.ends_with(".yaml") || entry.relative.ends_with(".yml");
     let mut entries = folder.walk(|entry| !is_whole(entry) && entry.name() != ".github")?;
-    entries.retain(|entry| match entry.is_folder {
-        true => is_whole(entry),
-        false => {
-            [".yaml", ".yml"].iter().any(|ending| entry.relative.ends_with(ending))
-                && manifests::read(entry, notes).is_some()
-        }
-    });
-    Ok(entries.into_iter().map(|entry| entry.relative).collect())
+    entries.retain(|entry| if entry.is_folder { is_whole(entry) } else { is_yaml(entry) });
+    Ok(entries)
 }
 
 fn substitute(

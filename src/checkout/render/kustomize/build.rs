@@ -1,7 +1,7 @@
 //! One run of `kustomize build`.
 
+use crate::checkout::kustomize::Overlay;
 use super::copies::{Copies, Pool};
-use super::overlay::Overlay;
 use super::stage::{Base, Stage, kustomization_in};
 use crate::checkout::render::helm::Helm;
 use crate::checkout::render::location::LocationId;

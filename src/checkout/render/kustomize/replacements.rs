@@ -11,11 +11,12 @@ use crate::syntax::document::Lenient;
 
 /// `files` are all that one build reads. A Secret that is only local configuration is in no output.
 pub fn secrets_copied_among(files: &[Location]) -> Secrets {
-    let texts = files.iter().filter_map(|file| file.read().ok()).filter(|text| text.contains("Secret"));
-    let parsed =
-        |text: String| Vec::from_iter(data::documents(&text, "").iter().flatten().map(data::value_of_document));
-    let (documents, mut paths, mut secrets) =
-        (Vec::from_iter(texts.flat_map(parsed)), HashSet::new(), Secrets::default());
+    let mut documents = Vec::new();
+    for text in files.iter().filter_map(|file| file.read().ok()).filter(|text| text.contains("Secret")) {
+        documents.extend(data::documents(&text, "").iter().flatten().map(|document| document.value_at("")));
+    }
+    let mut paths = HashSet::new();
+    let mut secrets = Secrets::default();
     documents.iter().for_each(|document| note_sources(document, &mut paths));
     for secret in documents.iter().filter(|document| document["kind"] == "Secret") {
         let copied = data::flattened(secret).into_iter().filter(|(path, _)| paths.contains(path));

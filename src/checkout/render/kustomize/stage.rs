@@ -5,15 +5,13 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
+use crate::checkout::kustomize::{FileContent, HelmChart, KUSTOMIZATION_FILES, Kustomization, Located, NamedFile, Overlay, Plugin, Remote, WrittenAt, files_in_field, files_in_plugin, is_built_in_plugin, is_inline};
 use super::charts::Inflation;
 use super::copies::Copies;
 use super::current::Current;
-use super::fields::{self, BASES, BUILT_IN, FILES, Holds, PLUGIN_FILES, PLUGINS};
-use super::overlay::{Overlay, append};
 use super::replacements::secrets_copied_among;
-use crate::checkout::kustomize::{KUSTOMIZATION_FILES, Remote};
 use crate::checkout::render::data;
 use crate::checkout::render::helm::Helm;
 use crate::checkout::render::limits::MAX_NESTING;
@@ -22,7 +20,7 @@ use crate::checkout::render::output::{Download, Gap, Output, Part, Subject, Want
 use crate::checkout::render::programs::Programs;
 use crate::checkout::render::sources::Sources;
 use crate::engine::model::finding::RefType;
-use crate::syntax::document::{Lenient, map_in};
+use crate::syntax::document::{Lenient, list_in};
 
 pub fn kustomization_in(folder: &Location) -> Result<Option<Location>, String> {
     KUSTOMIZATION_FILES.iter().find(|name| folder.has(name)).map(|name| folder.join(name)).transpose()
@@ -70,13 +68,13 @@ impl<'s> Stage<'s> {
     }
 
     pub fn build(&mut self, base: &Base<'_>, overlay: &Overlay) -> Result<Vec<Part>, String> {
-        let mut unwritten = |folder: &Location, kustomization: Value, objects: &[Part]| {
+        let mut unwritten = |folder: &Location, kustomization: Kustomization, objects: &[Part]| {
             let current = Current { folder, copy: self.copies.add_folder(folder)?, written: None };
             self.copy_kustomization(&current, kustomization, Some(overlay), objects.to_vec()).map(|()| current.copy)
         };
         let copy = match base {
-            Base::Resources(folder, paths) => unwritten(folder, json!({"resources": paths}), &[])?,
-            Base::Objects(folder, parts) => unwritten(folder, json!({}), parts)?,
+            Base::Resources(folder, paths) => unwritten(folder, Kustomization::of_resources(paths), &[])?,
+            Base::Objects(folder, parts) => unwritten(folder, Kustomization::default(), parts)?,
             Base::Folder(folder) => self.copy_folder(folder, Some(overlay))?,
         };
         if self.may_copy_values {
@@ -102,8 +100,10 @@ impl<'s> Stage<'s> {
         let documents = data::documents(&text, &file)?;
         let document = documents.first().ok_or(format!("{file} is empty; list its resources"))?;
         let current = Current { folder, copy: self.copies.add_folder(&file)?, written: Some((&file, document)) };
+        let kustomization = Kustomization::read(document)
+            .ok_or_else(|| current.message(&WrittenAt::default(), "it is no map; correct it"))?;
         self.depth += 1;
-        self.copy_kustomization(&current, data::value_of_document(document), overlay, Vec::new())?;
+        self.copy_kustomization(&current, kustomization, overlay, Vec::new())?;
         self.depth -= 1;
         self.folders.insert(folder.id(), Some(current.copy.clone()));
         Ok(current.copy)
@@ -113,50 +113,66 @@ impl<'s> Stage<'s> {
     fn copy_kustomization(
         &mut self,
         current: &Current<'_>,
-        written: Value,
+        mut kustomization: Kustomization,
         overlay: Option<&Overlay>,
         mut rendered: Vec<Part>,
     ) -> Result<(), String> {
-        let mut map = current.with_known_keys(written)?;
+        if let Some(mistake) = kustomization.unknown_keys.iter().chain(&kustomization.broken_lists).next() {
+            return Err(current.message(&mistake.at, &mistake.cause));
+        }
         if let Some(overlay) = overlay {
-            overlay.apply_to(&mut map);
-            map.insert("buildMetadata".into(), json!(["originAnnotations"]));
+            overlay.apply_to(&mut kustomization, |path| matches!(current.folder.find(path), Ok(None)));
+            kustomization.other_fields.insert("buildMetadata", Located::root(json!(["originAnnotations"])));
         }
-        self.may_copy_values |= ["replacements", "vars", "transformers"].iter().any(|key| map.contains_key(*key));
-        let mut kustomization = Value::Object(map);
-        for key in BASES {
-            let entries = current.take_list(&mut kustomization, key)?;
-            let copies = entries.iter().map(|(pointer, entry)| self.copy_base(current, pointer, &entry.scalar()));
-            kustomization[key] = copies.filter_map(Result::transpose).collect::<Result<_, _>>()?;
+        self.may_copy_values |= ["replacements", "vars"].iter().any(|key| kustomization.other_fields.contains_key(key))
+            || kustomization.plugins.iter().any(|plugin| plugin.list == "transformers");
+
+        // kustomize refuses a kustomization that has nothing at all.
+        let mut copy = Map::from_iter([("resources".into(), json!([]))]);
+        for (list, entries) in [("resources", &kustomization.resources), ("components", &kustomization.components)] {
+            for entry in entries {
+                if let Some(path) = self.copy_base(current, entry)? {
+                    append(&mut copy, list, path.into());
+                }
+            }
         }
-        self.copy_files(current, &mut kustomization, &FILES, None)?;
-        let mut charts = current.take_list(&mut kustomization, "helmCharts")?;
-        charts.extend(current.take_list(&mut kustomization, "helmChartInflationGenerator")?);
-        for key in PLUGINS {
-            let entries = current.take_list(&mut kustomization, key)?;
-            kustomization[key] = self.copy_plugins(current, entries, &mut charts)?.into();
+        for (key, field) in kustomization.other_fields.iter().filter(|(key, _)| **key != "helmGlobals") {
+            copy.insert(key.to_string(), self.with_copied_files(current, field, files_in_field(key, field))?);
         }
-        for (pointer, chart) in &charts {
-            rendered.extend(self.inflate(current, pointer, chart, &kustomization));
+        for patch in &kustomization.patches {
+            let files = files_in_field(patch.list, &patch.entry);
+            append(&mut copy, patch.list, self.with_copied_files(current, &patch.entry, files)?);
         }
-        let added = rendered.into_iter().map(|part| self.copies.add_text(&current.copy, part).map(Value::from));
-        let added = added.collect::<Result<_, _>>()?;
-        let map = map_in(&mut kustomization);
-        append(map, "resources", added);
-        // kustomize warns of an empty `bases`, and refuses a kustomization that has nothing at all.
-        let is_empty = |value: &Value| *value == json!([]) || value.is_null();
-        map.retain(|key, value| key == "resources" || (key != "helmGlobals" && !is_empty(value)));
-        self.copies.add_kustomization(&current.copy, &kustomization)
+        for pin in &kustomization.pins {
+            append(&mut copy, "images", pin.entry.value.clone());
+        }
+        let mut charts = kustomization.charts.clone();
+        for plugin in &kustomization.plugins {
+            for path in self.copy_plugins(current, plugin, &mut charts)? {
+                append(&mut copy, plugin.list, path.into());
+            }
+        }
+        for chart in &charts {
+            rendered.extend(self.inflate(current, chart, &kustomization));
+        }
+        for part in rendered {
+            append(&mut copy, "resources", self.copies.add_text(&current.copy, part)?.into());
+        }
+        let copy = Value::Object(copy);
+        refuse_merge_key(current, &WrittenAt::default(), &copy)?;
+        self.copies.add_kustomization(&current.copy, &copy)
     }
 
     /// The entry for the copy. `None` for a remote one that cannot be had, which is a gap.
-    fn copy_base(&mut self, current: &Current<'_>, pointer: &str, entry: &str) -> Result<Option<String>, String> {
-        let is_local = matches!(current.folder.find(entry), Ok(Some(_)));
-        let Some(remote) = Remote::base(entry).filter(|_| !is_local) else {
-            let found = current.folder.join(entry).map_err(|cause| current.at(pointer, cause))?;
+    fn copy_base(&mut self, current: &Current<'_>, entry: &Located) -> Result<Option<String>, String> {
+        let path = entry.value.scalar();
+        let is_local = matches!(current.folder.find(&path), Ok(Some(_)));
+        let Some(remote) = Remote::base(&path).filter(|_| !is_local) else {
+            let found = current.folder.join(&path).map_err(|cause| current.message(&entry.at, &cause))?;
             return self.copy_file_or_folder(current, &found).map(Some);
         };
-        self.notes.downloads.push(Download { site: Some(current.site(pointer)), wanted: Wanted::Base(entry.into()) });
+        let site = current.site(&entry.at);
+        self.notes.downloads.push(Download { site: Some(site.clone()), wanted: Wanted::Base(path.clone()) });
         let (kind, cause) = if remote.is_file {
             match self.sources.file(&remote.url) {
                 Ok(text) => return self.copies.add_text(&current.copy, downloaded(&remote, text)).map(Some),
@@ -168,16 +184,15 @@ impl<'s> Stage<'s> {
                 Err(cause) => (RefType::Git, cause),
             }
         };
-        let subject = Subject { site: current.site(pointer), kind, reference: remote.url };
-        self.notes.gaps.push(Gap { subject: Some(subject), cause });
+        self.notes.gaps.push(Gap { subject: Some(Subject { site, kind, reference: remote.url }), cause });
         Ok(None)
     }
 
     fn copy_file_or_folder(&mut self, current: &Current<'_>, found: &Location) -> Result<String, String> {
-        match found.is_folder() {
-            true => self.copy_folder(found, None).map(|copy| format!("../{copy}")),
-            false => self.copy_file(current, found),
+        if found.is_folder() {
+            return self.copy_folder(found, None).map(|copy| format!("../{copy}"));
         }
+        self.copy_file(current, found)
     }
 
     fn copy_file(&mut self, current: &Current<'_>, file: &Location) -> Result<String, String> {
@@ -186,103 +201,90 @@ impl<'s> Stage<'s> {
         self.copies.add_file(&current.copy, file)
     }
 
-    /// `entry_pointer` is for a plug-in's configuration, whose fields do not stand in the kustomization.
-    fn copy_files(
+    /// The value of `settings`, in which each of its files has the name of its copy.
+    fn with_copied_files(
         &mut self,
         current: &Current<'_>,
-        settings: &mut Value,
-        fields: &[(&[&str], Holds)],
-        entry_pointer: Option<&str>,
-    ) -> Result<(), String> {
-        // kustomize reads its settings twice, and the second time this would bring in fields that were not seen here.
-        if settings.to_string().contains(r#""<<":"#) {
-            return Err(current.at(entry_pointer.unwrap_or_default(), "it has a quoted key <<; remove that".into()));
+        settings: &Located,
+        files: Vec<NamedFile>,
+    ) -> Result<Value, String> {
+        let mut settings = settings.clone();
+        for file in files {
+            let copy = self.copy_named_file(current, &file).map_err(|cause| current.message(&file.at, &cause))?;
+            let entry = match file.key {
+                Some(key) => format!("{key}={copy}"),
+                None => copy,
+            };
+            settings.replace(&file.at, entry.into());
         }
-        for (path, holds) in fields {
-            for (pointer, entry) in fields::strings_at(settings, path, String::new()) {
-                let pointer = entry_pointer.unwrap_or(&pointer);
-                let copy = self.copy_named_file(current, pointer, entry, *holds);
-                *entry = copy.map_err(|cause| current.at(pointer, cause))?;
-            }
-        }
-        Ok(())
+        Ok(settings.value)
     }
 
-    fn copy_named_file(
-        &mut self,
-        current: &Current<'_>,
-        pointer: &str,
-        entry: &str,
-        holds: Holds,
-    ) -> Result<String, String> {
-        if holds == Holds::FileOrText && is_inline(entry) {
+    fn copy_named_file(&mut self, current: &Current<'_>, file: &NamedFile) -> Result<String, String> {
+        let path = match &file.content {
             // As a file, it cannot be taken for a path.
-            return self.copies.add_text(&current.copy, current.folder.part(entry.into()));
-        }
-        let (key, path) = match entry.split_once('=').filter(|(key, _)| !key.contains('/')) {
-            _ if holds != Holds::KeyedFile => (String::new(), entry),
-            Some((key, path)) => (format!("{key}="), path),
-            None => (format!("{}=", entry.rsplit('/').next().unwrap_or(entry).replace('=', "")), entry),
+            FileContent::Inline(text) => return self.copies.add_text(&current.copy, current.folder.part(text.clone())),
+            FileContent::At(path) => path,
         };
-        let Some(remote) = Remote::file(path) else {
-            return Ok(key + &self.copy_file(current, &current.folder.join(path)?)?);
-        };
-        self.notes.downloads.push(Download { site: Some(current.site(pointer)), wanted: Wanted::File(path.into()) });
+        let Some(remote) = Remote::file(path) else { return self.copy_file(current, &current.folder.join(path)?) };
+        self.notes.downloads.push(Download { site: Some(current.site(&file.at)), wanted: Wanted::File(path.clone()) });
         let text = self.sources.file(path).map_err(|cause| format!("{}: {cause}", remote.shown()))?;
-        Ok(key + &self.copies.add_text(&current.copy, downloaded(&remote, text))?)
+        self.copies.add_text(&current.copy, downloaded(&remote, text))
     }
 
-    /// The built-in plug-ins among the entries, each in a file. Those that render a chart go to `charts` instead.
+    /// The built-in plug-ins of one entry, each in a file. Those that render a chart go to `charts` instead.
     fn copy_plugins(
         &mut self,
         current: &Current<'_>,
-        entries: Vec<(String, Value)>,
-        charts: &mut Vec<(String, Value)>,
+        plugin: &Plugin,
+        charts: &mut Vec<HelmChart>,
     ) -> Result<Vec<String>, String> {
         let mut copies = Vec::new();
-        for (pointer, entry) in entries {
-            for mut plugin in self.plugins_in(current, &pointer, entry.text())? {
-                let (is_built_in, kind) = (plugin["apiVersion"] == "builtin", plugin["kind"].scalar());
-                if is_built_in && kind == "HelmChartInflationGenerator" {
-                    charts.push((pointer.clone(), plugin));
-                } else if is_built_in && BUILT_IN.contains(&kind.as_str()) {
-                    self.copy_files(current, &mut plugin, &PLUGIN_FILES, Some(&pointer))?;
-                    // Inline, a text that kustomize cannot parse would be taken for a path.
-                    copies.push(self.copies.add_text(&current.copy, current.folder.part(plugin.to_string()))?);
-                } else {
-                    let subject = Subject { site: current.site(&pointer), kind: RefType::Url, reference: kind };
-                    let cause = "it is a plug-in, and none is run; pipe its output to `mirrorgate check -`".into();
-                    self.notes.gaps.push(Gap { subject: Some(subject), cause });
-                }
+        for configuration in self.configurations_in(current, &plugin.entry)? {
+            let is_built_in = configuration.value["apiVersion"] == "builtin";
+            let kind = configuration.value["kind"].scalar();
+            if is_built_in && kind == "HelmChartInflationGenerator" {
+                charts.push(HelmChart { entry: configuration });
+            } else if is_built_in && is_built_in_plugin(&kind) {
+                refuse_merge_key(current, &configuration.at, &configuration.value)?;
+                let copy = self.with_copied_files(current, &configuration, files_in_plugin(&configuration))?;
+                // Inline, a text that kustomize cannot parse would be taken for a path.
+                copies.push(self.copies.add_text(&current.copy, current.folder.part(copy.to_string()))?);
+            } else {
+                let subject = Subject { site: current.site(&configuration.at), kind: RefType::Url, reference: kind };
+                let cause = "it is a plug-in, and none is run; pipe its output to `mirrorgate check -`".into();
+                self.notes.gaps.push(Gap { subject: Some(subject), cause });
             }
         }
         Ok(copies)
     }
 
-    /// A folder is built first, since its patches can set a plug-in's path.
-    fn plugins_in(&mut self, current: &Current<'_>, pointer: &str, entry: &str) -> Result<Vec<Value>, String> {
-        let text = if is_inline(entry) {
-            entry.to_owned()
+    /// The plug-ins that an entry configures. A folder is built first, since its patches can set a plug-in's path.
+    fn configurations_in(&mut self, current: &Current<'_>, entry: &Located) -> Result<Vec<Located>, String> {
+        let text = if is_inline(entry.text()) {
+            entry.text().to_owned()
         } else {
-            let Some(copy) = self.copy_base(current, pointer, entry)? else { return Ok(Vec::new()) };
+            let Some(copy) = self.copy_base(current, entry)? else { return Ok(Vec::new()) };
             match copy.strip_prefix("../") {
                 Some(folder) => self.copies.build(self.programs, folder)?,
                 None => self.copies.read(&current.copy, &copy)?,
             }
         };
-        let documents = data::documents(&text, "its plug-in").map_err(|cause| current.at(pointer, cause))?;
-        Ok(documents.iter().map(data::value_of_document).collect())
+        let documents = data::documents(&text, "its plug-in").map_err(|cause| current.message(&entry.at, &cause))?;
+        Ok(documents.iter().map(|document| entry.with_value(document.value_at(""))).collect())
     }
 
-    fn inflate(&mut self, current: &Current<'_>, pointer: &str, entry: &Value, kustomization: &Value) -> Vec<Part> {
-        let inflation = Inflation { entry, folder: current.folder, kustomization };
-        if let Some((key, wanted)) = inflation.wanted() {
-            self.notes.downloads.push(Download { site: Some(current.site(&format!("{pointer}/{key}"))), wanted });
+    fn inflate(&mut self, current: &Current<'_>, chart: &HelmChart, kustomization: &Kustomization) -> Vec<Part> {
+        let name = chart.name().value.scalar();
+        if let Some(url) = chart.repository() {
+            let wanted = Wanted::Chart { repository: url.text().into(), name: name.clone(), version: chart.version() };
+            self.notes.downloads.push(Download { site: Some(current.site(&url.at)), wanted });
         }
+        let inflation = Inflation { chart, folder: current.folder, kustomization };
         let mut output = inflation.render(self.helm, self.sources).unwrap_or_else(Output::failed);
         for gap in output.gaps.iter_mut().filter(|gap| gap.subject.is_none()) {
-            gap.subject =
-                Some(Subject { site: current.site(pointer), kind: RefType::Chart, reference: inflation.name() });
+            let site = current.site(&chart.entry.at);
+            gap.subject = Some(Subject { site, kind: RefType::Chart, reference: name.clone() });
         }
         self.notes.take_notes_of(&output);
         let own_file = current.written.and_then(|(file, _)| file.user_file());
@@ -290,8 +292,16 @@ impl<'s> Stage<'s> {
     }
 }
 
-fn is_inline(entry: &str) -> bool {
-    entry.trim().contains('\n') || entry.trim_start().starts_with('{')
+fn append(kustomization: &mut Map<String, Value>, list: &str, entry: Value) {
+    list_in(kustomization.entry(list).or_insert(Value::Null)).push(entry);
+}
+
+/// kustomize reads its settings twice, and the second time this key would bring in fields that were not seen here.
+fn refuse_merge_key(current: &Current<'_>, at: &WrittenAt, settings: &Value) -> Result<(), String> {
+    if settings.to_string().contains(r#""<<":"#) {
+        return Err(current.message(at, "it has a quoted key <<; remove that"));
+    }
+    Ok(())
 }
 
 fn downloaded(remote: &Remote<'_>, text: String) -> Part {

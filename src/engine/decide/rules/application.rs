@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::engine::decide::subject::Subject;
-use crate::engine::decide::values::Values;
+use crate::engine::decide::values::{Values, ValuesOwner};
 use crate::engine::facts::project::Project;
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
@@ -25,7 +25,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     }
     let destination = &application["spec"]["destination"];
     let is_this_cluster = subject.set_deploys_here.unwrap_or_else(|| is_this_cluster(destination));
-    let mut values = Values::new(snapshot, subject, destination["namespace"].text(), is_this_cluster);
+    let mut values = Values::new(snapshot, ValuesOwner::of_object(subject), destination["namespace"].text(), is_this_cluster);
     for source in subject.stored.into_iter().flat_map(|stored| sources(&Field::root(stored))) {
         decision.budget.spend_on_values(VALUES_FOR_SOURCE)?;
         values.remember_helm(&source.get("helm"), &mut decision.budget)?;

@@ -7,11 +7,11 @@ use serde_json::json;
 use crate::engine::decide::fields::credentials;
 use crate::engine::decide::keys::is_push_target;
 use crate::engine::decide::subject::Subject;
-use crate::engine::decide::values::{Credentials, Values, Visit, each_value, is_full_image};
+use crate::engine::decide::values::{Credentials, Values, ValuesOwner, Visit, each_value, is_full_image};
 use crate::engine::kinds::{FieldDeclaration, Match, built_in_field, is_set};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
-use crate::engine::model::finding::RefType;
+use crate::engine::model::finding::{Finding, RefType};
 use crate::engine::model::original::Originals;
 use crate::engine::model::verdict::Verdict;
 use crate::engine::resolve::Snapshot;
@@ -29,7 +29,7 @@ static IMAGE_ELSEWHERE: LazyLock<FieldDeclaration> = LazyLock::new(|| {
 pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
     let object = &subject.object;
     let destination = object.node["spec"]["targetNamespace"].as_str().unwrap_or(subject.namespace);
-    let mut values = Values::new(snapshot, subject, destination, is_for_this_cluster(object));
+    let mut values = Values::new(snapshot, ValuesOwner::of_object(subject), destination, is_for_this_cluster(object));
     if let Some(stored) = subject.stored {
         let stored = Field::root(stored).at(VALUES);
         each_value("", stored, &mut |name, field| values.remember(name, &field, &mut decision.budget))?;
@@ -61,7 +61,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
                 None => moved_if_safe(field.text(), verdict),
             };
         }
-        decision.record(field, kind, verdict)
+        decision.record_finding(Finding::of_helm_value(field, kind, verdict))
     })
 }
 

@@ -1,7 +1,7 @@
 //! patterns-operator. It stalls if what it writes is changed, so its inputs are fixed instead.
 
 use crate::engine::decide::subject::Subject;
-use crate::engine::decide::values::{Values, each_parameter};
+use crate::engine::decide::values::{Values, ValuesOwner, each_parameter};
 use crate::engine::facts::{Family, MARKETPLACE};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
@@ -42,7 +42,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
         let entry = decide_charts(snapshot, &multi_source, "helmRepoUrl", ("clustergroup", version), decision)?;
         decision.edit(Edit::set_keys(&multi_source, entry.into_iter().collect()))?;
     }
-    let mut values = Values::new(snapshot, subject, "", true);
+    let mut values = Values::new(snapshot, ValuesOwner::of_object(subject), "", true);
     values.notice(&|visit| each_parameter(&spec.get("extraParameters"), visit), &mut decision.budget)?;
     if let Some(stored) = subject.stored {
         each_parameter(&Field::root(stored).at("/spec/extraParameters"), &mut |name, field| {

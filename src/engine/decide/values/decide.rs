@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use crate::engine::resolve::catalogs::Occasion;
+use crate::engine::model::version::Version;
 use super::credentials::Credentials;
 use super::walk::{COST_OF_BYTE, Visit, Walk, each_plain_value, each_value, map_and_key};
 use crate::engine::decide::embedded::{Unread, decide_in_text, try_in_text};
@@ -30,7 +32,7 @@ const MAX_CAUSE_BYTES: usize = 120;
 /// Decides the values that one object passes to its charts.
 pub struct Values<'a> {
     snapshot: &'a Snapshot,
-    subject: &'a Subject<'a>,
+    owner: ValuesOwner<'a>,
     /// Where the chart is installed.
     destination: &'a str,
     is_this_cluster: bool,
@@ -42,6 +44,36 @@ pub struct Values<'a> {
     /// The items of lists that name a push target, as `env[0]` does with `name: PUSH_REPO`.
     push_variables: HashSet<String>,
     pub credentials: Credentials,
+}
+
+/// What has to be known of the object or the file that holds the values.
+#[derive(Debug, Clone, Copy)]
+pub struct ValuesOwner<'a> {
+    /// `None` if it can end up in any.
+    namespace: Option<&'a str>,
+    upgrade: Option<Version>,
+    occasion: Occasion,
+    /// An ApplicationSet's template that is rewritten itself, placeholders and all.
+    is_template: bool,
+    /// A controller will make the object from this one.
+    is_generated: bool,
+}
+
+impl<'a> ValuesOwner<'a> {
+    pub fn of_object(subject: &Subject<'a>) -> ValuesOwner<'a> {
+        ValuesOwner {
+            namespace: subject.known_namespace(),
+            upgrade: subject.upgrade,
+            // Whether the chart has installed its operator cannot be seen from here.
+            occasion: subject.occasion(true),
+            is_template: subject.is_template,
+            is_generated: subject.writer == Writer::Other,
+        }
+    }
+
+    pub fn of_file(upgrade: Option<Version>) -> ValuesOwner<'a> {
+        ValuesOwner { namespace: None, upgrade, occasion: Occasion::Ordinary, is_template: false, is_generated: false }
+    }
 }
 
 pub fn is_catalog_key(key: &str) -> bool {
@@ -61,21 +93,19 @@ fn without_positions(name: &str) -> String {
 impl<'a> Values<'a> {
     pub fn new(
         snapshot: &'a Snapshot,
-        subject: &'a Subject<'a>,
+        owner: ValuesOwner<'a>,
         destination: &'a str,
         is_this_cluster: bool,
     ) -> Values<'a> {
-        let (stored, catalog_namespaces, push_variables, credentials) = Default::default();
-        let destination = if destination.len() > MAX_NAMESPACE_BYTES { "" } else { destination };
         Values {
             snapshot,
-            subject,
-            destination,
+            owner,
+            destination: if destination.len() > MAX_NAMESPACE_BYTES { "" } else { destination },
             is_this_cluster,
-            stored,
-            catalog_namespaces,
-            push_variables,
-            credentials,
+            stored: HashMap::new(),
+            catalog_namespaces: HashMap::new(),
+            push_variables: HashSet::new(),
+            credentials: Credentials::default(),
         }
     }
 
@@ -171,7 +201,7 @@ impl<'a> Values<'a> {
 
     /// Says why the text of values in this field was not looked at.
     pub fn report_unread(&self, values: &Field<'_>, why: Unread, decision: &mut Decision) -> Result<(), OverBudget> {
-        let is_template = self.subject.is_template || self.subject.writer == Writer::Other;
+        let is_template = self.owner.is_template || self.owner.is_generated;
         let verdict = match why {
             Unread::Empty => return Ok(()),
             Unread::TooLarge => Verdict::new(Code::ValuesTooLarge),
@@ -187,8 +217,8 @@ impl<'a> Values<'a> {
     }
 
     pub fn decide(&self, name: &str, field: Field<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
-        let found = self.judge(name, field.text(), &mut decision.budget)?;
-        found.map_or(Ok(()), |(kind, verdict)| decision.record(field, kind, verdict))
+        let Some((kind, verdict)) = self.judge(name, field.text(), &mut decision.budget)? else { return Ok(()) };
+        decision.record_finding(Finding::of_helm_value(field, kind, verdict))
     }
 
     /// `None` for a value that is no reference, or that is written to.
@@ -246,10 +276,9 @@ impl<'a> Values<'a> {
         let asked = CatalogUse {
             namespace,
             stored: stored.map(|stored| (namespace, stored.as_str())),
-            asker: self.subject.known_namespace(),
-            upgrade: self.subject.upgrade,
-            // Whether the chart has installed its operator cannot be seen from here.
-            occasion: self.subject.occasion(true),
+            asker: self.owner.namespace,
+            upgrade: self.owner.upgrade,
+            occasion: self.owner.occasion,
             ..CatalogUse::new(Family::CatalogSource, text)
         };
         let facts = &self.snapshot.facts;
@@ -286,7 +315,7 @@ impl<'a> Values<'a> {
 
     /// In a template, an image whose tag or digest is a placeholder goes where any other version of it would.
     fn with_some_version<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        let Some((literal, _)) = text.split_once("{{").filter(|_| self.subject.is_template) else { return text.into() };
+        let Some((literal, _)) = text.split_once("{{").filter(|_| self.owner.is_template) else { return text.into() };
         match split_image(literal) {
             (_, "") => text.into(),
             // The placeholder is a port.
@@ -308,13 +337,13 @@ impl<'a> Values<'a> {
         // Only a generated Application shows its namespace, whose signature policy a new name could escape.
         let may_be_signed = self.snapshot.facts.has_signature_policy_of_a_namespace()
             && !self.snapshot.config.file.images.ignore_signature_policies;
-        if self.subject.is_template && may_be_signed { verdict.deferred() } else { verdict }
+        if self.owner.is_template && may_be_signed { verdict.deferred() } else { verdict }
     }
 
     /// A policy of the destination keeps the image as it is, but is named only to an Application beside it.
     fn whole_image(&self, text: &str) -> Verdict {
         let mut verdict = images::decide(self.snapshot, text, Pull::new(Puller::Node, self.destination));
-        let is_foreign = self.subject.known_namespace().is_some_and(|namespace| namespace != self.destination);
+        let is_foreign = self.owner.namespace.is_some_and(|namespace| namespace != self.destination);
         if is_foreign && verdict.code() == Code::ImageSigned {
             let by_cluster = images::decide(self.snapshot, text, Pull::new(Puller::Node, ""));
             verdict.message =
@@ -324,7 +353,7 @@ impl<'a> Values<'a> {
     }
 
     pub fn repository(&self, url: &str, content: Content<'_>, budget: &mut Budget) -> Result<Verdict, OverBudget> {
-        if self.subject.is_template && url.contains("{{") {
+        if self.owner.is_template && url.contains("{{") {
             budget.spend(COST_OF_BYTE * self.snapshot.config.file.repositories.len())?;
             if repositories::has_rule_below_placeholder(self.snapshot, url) {
                 return Ok(Verdict::new(Code::Unresolved));

@@ -8,4 +8,4 @@ mod split_image;
 mod walk;
 mod word;
 
-pub use walk::search;
+pub use walk::{search, search_values};

@@ -63,7 +63,10 @@ pub struct Place<'a> {
     pub key: &'a str,
     pub parent_key: &'a str,
     pub is_command: bool,
+    /// In an Application's `helm`, or a Pattern's parameters.
     pub is_helm: bool,
+    /// There, or below any key that starts with `values`.
+    pub is_in_values: bool,
     pub is_annotation: bool,
     /// A bucket here is written to.
     pub is_upload: bool,
@@ -99,11 +102,13 @@ impl<'a> Place<'a> {
             // OLM only copies this variable into an annotation.
             || (self.is_in_unpacker && name == "CONTAINER_IMAGE")
             || self.is_push_target(name);
+        let is_helm = self.is_helm || matches!(key, "helm" | "extraParameters");
         (!is_ignored).then(|| Place {
             key: name,
             parent_key: self.key,
             is_command: matches!(key, "command" | "args" | "script"),
-            is_helm: self.is_helm || matches!(key, "helm" | "extraParameters"),
+            is_helm,
+ is_in_values: self.is_in_values || is_helm || key.starts_with("values"),
             is_annotation: self.is_annotation || (self.key, key) == ("metadata", "annotations"),
             is_upload: self.is_upload || is_upload_key(name),
             is_in_unpacker: self.is_in_unpacker || (key == "env" && is_unpacker(map)),

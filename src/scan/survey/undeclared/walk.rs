@@ -49,26 +49,18 @@ struct Around<'a> {
     build: Rc<Overrides<'a>>,
 }
 
-pub fn search(survey: &Survey<'_>, object: &Field<'_>, mut claimed: HashSet<String>, decision: &mut Decision) {
-    let (mut reported, mut anchored) = (HashSet::new(), HashSet::new());
-    // A finding about no one reference leaves those in its field to be found.
-    for finding in decision.findings.iter().filter(|finding| !finding.from.is_empty()) {
-        claimed.insert(finding.location().into());
-        reported.insert((finding.path.clone(), finding.from.clone()));
-        if finding.verdict.code() == Code::NotEditable {
-            anchored.insert((finding.path.clone(), finding.from.clone()));
-        }
-    }
-    // A value that changes along with another has no finding of its own.
-    claimed.extend(decision.edits.iter().filter(|edit| edit.group() != edit.pointer).map(|edit| edit.pointer.clone()));
-    let (findings, rests) = Default::default();
-    let mut search =
-        Search { survey, claimed, findings, reported, anchored, rests, string_end: None, budget: survey.budget };
+/// Adds to the decision what it has not reported of this object, outside the locations that are `claimed`.
+pub fn search(survey: &Survey<'_>, object: &Field<'_>, claimed: HashSet<String>, decision: &mut Decision) {
+    let mut search = Search::after(decision, survey, claimed);
     search.object(object, Place::default());
-    decision.findings.iter_mut().for_each(|finding| complete_image(finding, &search.rests));
-    // A `global` registry may come before the images that it is a part of.
-    search.findings.retain(|finding| finding.kind != RefType::Url || !search.rests.contains_key(&*finding.location()));
-    decision.findings.append(&mut search.findings);
+    search.add_to(decision);
+}
+
+/// The same for a chart's values.
+pub fn search_values(survey: &Survey<'_>, values: &Field<'_>, decision: &mut Decision) {
+    let mut search = Search::after(decision, survey, HashSet::new());
+    search.visit(values, Place { is_helm: true, is_in_values: true, ..Place::default() }, &Around::default());
+    search.add_to(decision);
 }
 
 /// The webhook rewrites `image: quay.io/shop/web` without a look at the `tag` beside it, which an image set needs.
@@ -98,7 +90,41 @@ fn fetches_nothing(group: &str, kind: &str) -> bool {
         || matches!(kind, "CustomResourceDefinition" | "ValidatingAdmissionPolicy")
 }
 
-impl Search<'_> {
+impl<'s> Search<'s> {
+    fn after(decision: &Decision, survey: &'s Survey<'s>, claimed: HashSet<String>) -> Search<'s> {
+        let mut search = Search {
+            survey,
+            claimed,
+            findings: Vec::new(),
+            reported: HashSet::new(),
+            anchored: HashSet::new(),
+            rests: HashMap::new(),
+            string_end: None,
+            budget: survey.budget,
+        };
+        // A finding about no one reference leaves those in its field to be found.
+        for finding in decision.findings.iter().filter(|finding| !finding.from.is_empty()) {
+            search.claimed.insert(finding.location().into());
+            search.reported.insert((finding.path.clone(), finding.from.clone()));
+            if finding.verdict.code() == Code::NotEditable {
+                search.anchored.insert((finding.path.clone(), finding.from.clone()));
+            }
+        }
+        // A value that changes along with another has no finding of its own.
+        let companions = decision.edits.iter().filter(|edit| edit.group() != edit.pointer);
+        search.claimed.extend(companions.map(|edit| edit.pointer.clone()));
+        search
+    }
+
+    fn add_to(mut self, decision: &mut Decision) {
+        for finding in &mut decision.findings {
+            complete_image(finding, &self.rests);
+        }
+        // A `global` registry may come before the images that it is a part of.
+        self.findings.retain(|finding| finding.kind != RefType::Url || !self.rests.contains_key(&*finding.location()));
+        decision.findings.append(&mut self.findings);
+    }
+
     fn visit<'a>(&mut self, field: &Field<'a>, place: Place<'a>, around: &Around<'a>) {
         if self.claimed.contains(&field.pointer) {
             return;
@@ -114,6 +140,7 @@ impl Search<'_> {
             Some(registry) => Around { global_registry: Some(Rc::new(registry)), ..around.clone() },
             None => around.clone(),
         };
+        let found_before = self.findings.len();
         match field.node {
             Node::Text(_) => self.text(field, place, around),
             Node::List(_) if place.is_command => self.arguments(field, place, around),
@@ -124,6 +151,11 @@ impl Search<'_> {
             Node::Map(_) if is_forbidden(field.node) => {}
             Node::Map(_) if is_object(field.node) => self.object(field, place),
             _ => self.map(field, place, around),
+        }
+        if place.is_in_values {
+            for finding in &mut self.findings[found_before..] {
+                finding.is_helm_value = true;
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use super::mentions::Mentions;
 use crate::engine::decide::embedded::decide_in_text;
 use crate::engine::decide::rules::application::{content_of, sources};
 use crate::engine::decide::subject::Subject;
-use crate::engine::decide::values::{Credentials, Values, each_plain_value, each_value, is_catalog_key};
+use crate::engine::decide::values::{Credentials, Values, ValuesOwner, each_plain_value, each_value, is_catalog_key};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::RefType;
@@ -46,7 +46,7 @@ pub fn decide(
     let mut supplied = HashSet::new();
     let destination = spec.node.at("/template/spec/destination/namespace").text();
     let template = Subject { is_template: true, ..subject.clone() };
-    let mut values = Values::new(snapshot, &template, destination, is_this_cluster);
+    let mut values = Values::new(snapshot, ValuesOwner::of_object(&template), destination, is_this_cluster);
     if uses.values().flatten().any(|used| matches!(used, Use::HelmValue(_))) {
         notice_credentials(&mut values.credentials, templates, &mut decision.budget)?;
     }

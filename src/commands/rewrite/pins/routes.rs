@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use super::files::shown;
-use super::kustomization::{Kustomization, Step};
-use super::workloads::Workload;
+use super::layer::{Layer, Transform};
+use crate::checkout::input::shown;
+use super::workloads::ImageHolder;
 
 /// Routes and the images on them. Overlays that each include the one below twice double the routes at every level.
 const MAX_ROUTES: usize = 1_000_000;
@@ -18,12 +18,13 @@ const MAX_DEPTH: usize = 100;
 #[derive(Debug, Clone)]
 pub struct Route {
     /// `None` for objects that cannot be read here.
-    pub workloads: Option<Rc<[Workload]>>,
-    pub steps: Vec<Rc<Step>>,
+    pub holders: Option<Rc<[ImageHolder]>>,
+    pub transforms: Vec<Rc<Transform>>,
 }
 
+/// Finds routes, and follows each file and folder only once.
 #[derive(Debug, Default)]
-pub struct Renders {
+pub struct RouteFinder {
     /// Those of each file and folder that has been followed.
     routes: HashMap<PathBuf, Vec<Route>>,
     /// What a kustomization includes.
@@ -34,49 +35,51 @@ pub struct Renders {
 }
 
 impl Route {
-    fn start(workloads: Option<Rc<[Workload]>>) -> Option<Route> {
-        workloads.as_ref().is_none_or(|all| !all.is_empty()).then_some(Route { workloads, steps: Vec::new() })
+    fn start(holders: Option<Rc<[ImageHolder]>>) -> Option<Route> {
+        holders.as_ref().is_none_or(|all| !all.is_empty()).then_some(Route { holders, transforms: Vec::new() })
     }
 
-    fn workloads(&self) -> &[Workload] {
-        self.workloads.as_deref().unwrap_or_default()
+    fn holders(&self) -> &[ImageHolder] {
+        self.holders.as_deref().unwrap_or_default()
     }
 }
 
-impl Renders {
+impl RouteFinder {
     /// The routes that end in `folder`. A component also acts on what was gathered before it, which is `earlier`.
-    pub fn through(&mut self, folder: &Path, kustomization: &Kustomization, earlier: Vec<Route>) -> Result<Vec<Route>> {
+    pub fn through(&mut self, folder: &Path, layer: &Layer, earlier: Vec<Route>) -> Result<Vec<Route>> {
         let too_many =
             |what: String| format!("{}: {what}; give rewrite the output of kustomize instead", shown(folder).display());
         ensure!(self.open.len() < MAX_DEPTH, too_many(format!("kustomizations are nested over {MAX_DEPTH} deep")));
         self.open.push(folder.into());
         let mut routes = earlier;
-        for resource in &kustomization.resources {
+        for resource in &layer.resources {
             routes.extend(self.of_resource(resource)?);
         }
-        routes.extend(kustomization.has_unseen_input.then(|| Route::start(None)).flatten());
-        for folder in &kustomization.components {
+        if layer.has_unseen_input {
+ routes.extend(Route::start(None));
+}
+        for folder in &layer.components {
             if let Some(component) = self.include(folder) {
                 routes = self.through(folder, &component, routes)?;
             }
         }
         // A patch does not say which container it hits, and so whether its image is ever pulled.
-        let mut below = routes.iter().flat_map(Route::workloads);
-        let is_risky = !kustomization.patched.is_empty() && below.any(Workload::is_never_pulled);
+        let mut below = routes.iter().flat_map(Route::holders);
+        let is_risky = !layer.patched.is_empty() && below.any(ImageHolder::is_never_pulled);
         let obstacle = is_risky.then(|| "it may be set on a container whose imagePullPolicy is Never".into());
-        let steps = vec![Rc::new(Step { obstacle, ..Step::default() })];
-        let patches = kustomization.patched.iter().filter_map(|patched| Route::start(Some(patched.clone())));
-        routes.extend(patches.map(|route| Route { steps: steps.clone(), ..route }));
+        let transforms = vec![Rc::new(Transform { obstacle, ..Transform::default() })];
+        let patches = layer.patched.iter().filter_map(|patched| Route::start(Some(patched.clone())));
+        routes.extend(patches.map(|route| Route { transforms: transforms.clone(), ..route }));
         self.open.pop();
         self.count += 1
             + routes.len()
-            + routes.iter().flat_map(Route::workloads).map(|workload| workload.images.len()).sum::<usize>();
+            + routes.iter().flat_map(Route::holders).map(|holder| holder.images.len()).sum::<usize>();
         ensure!(
             self.count <= MAX_ROUTES,
             too_many(format!("the overlays reach their images in over {MAX_ROUTES} ways"))
         );
-        let step = Rc::new(kustomization.step.clone());
-        routes.iter_mut().for_each(|route| route.steps.push(step.clone()));
+        let transform = Rc::new(layer.transform.clone());
+        routes.iter_mut().for_each(|route| route.transforms.push(transform.clone()));
         Ok(routes)
     }
 
@@ -85,19 +88,19 @@ impl Renders {
             return Ok(routes.clone());
         }
         let routes = match self.include(path) {
-            Some(kustomization) => self.through(path, &kustomization, Vec::new())?,
-            None => Route::start(Workload::all_in(&path.into()).map(Rc::from)).into_iter().collect(),
+            Some(layer) => self.through(path, &layer, Vec::new())?,
+            None => Route::start(ImageHolder::all_in(&path.into()).map(Rc::from)).into_iter().collect(),
         };
         self.routes.insert(path.into(), routes.clone());
         Ok(routes)
     }
 
     /// `None` for a file, and for a kustomization that is broken or includes itself.
-    fn include(&mut self, folder: &Path) -> Option<Kustomization> {
+    fn include(&mut self, folder: &Path) -> Option<Layer> {
         if self.open.iter().any(|open| open == folder) {
             return None;
         }
         self.included.insert(folder.into());
-        Kustomization::read_in(folder)
+        Layer::read_in(folder, None)
     }
 }

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use super::hand_edits::{self, Replacement};
-use super::result::{File, Label, Objection, Rewritten};
+use super::hand_edits::{self, HandEdit};
+use super::result::{RewrittenFile, Label, Objection, Rewritten};
 use crate::checkout::input::Text;
 use crate::engine::model::codes::Code;
 use crate::engine::model::finding::Finding;
@@ -15,28 +15,33 @@ use crate::syntax::document::Edit;
 use crate::syntax::document::splice::{Left, Spliced, splice};
 use crate::syntax::document::yaml::Document;
 
-pub struct Sheet<'b> {
+/// A file with its references and edits, before those are made.
+pub struct EditedFile<'b> {
     pub text: &'b Text,
     /// Canonical. `None` for standard input or a pipe, which no renderer can have read.
-    pub file: Option<Rc<Path>>,
+    pub path: Option<Rc<Path>>,
     pub documents: Vec<Document<'b>>,
     /// For each document: the edits that the webhook would make, and those of its pins.
     pub edits: Vec<Vec<Edit>>,
     pub references: Vec<Reference>,
+    /// For a kustomization: the pointers of its resources and components.
+    pub bases: HashSet<String>,
 }
 
+/// One reference of a file.
 pub struct Reference {
     pub document: usize,
     pub line: usize,
     pub finding: Finding,
-    pub action: Action,
+    pub action: EditAction,
     pub objection: Option<Objection>,
 }
 
+/// How a reference gets its new value.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Action {
+pub enum EditAction {
     None,
-    /// Its edit is among the sheet's.
+    /// Its edit is among the file's.
     Edit,
     /// This text takes its place, as someone would write it by hand.
     Write(String),
@@ -47,7 +52,7 @@ pub enum Action {
 /// Why edits were not made, by document and group.
 struct Unmade(HashMap<(usize, String), &'static str>);
 
-pub fn file_of(text: &Text) -> Option<Rc<Path>> {
+pub fn canonical_path(text: &Text) -> Option<Rc<Path>> {
     Some(text.input.path.as_ref()?.canonicalize().ok().filter(|path| path.is_file())?.into())
 }
 
@@ -62,25 +67,25 @@ impl Reference {
         let is_to_move = !has_to_stay && !matches!(verdict.outcome(), Outcome::Unchanged | Outcome::Denied);
         let to = to.filter(|_| is_to_move);
         let objection = (could_harm && to.is_some()).then(|| (Label::Left, finding.message()));
-        Reference { document, line, action: to.map_or(Action::None, Action::Write), objection, finding }
+        Reference { document, line, action: to.map_or(EditAction::None, EditAction::Write), objection, finding }
     }
 
     pub fn needs_trial(&self) -> bool {
-        matches!(self.action, Action::WriteIfItRenders(_))
+        matches!(self.action, EditAction::WriteIfItRenders(_))
     }
 
     /// The text to write, unless something stands in the way.
     pub fn to_write(&self) -> Option<&str> {
         match &self.action {
-            Action::Write(to) | Action::WriteIfItRenders(to) if self.objection.is_none() => Some(to),
+            EditAction::Write(to) | EditAction::WriteIfItRenders(to) if self.objection.is_none() => Some(to),
             _ => None,
         }
     }
 }
 
-impl<'b> Sheet<'b> {
-    pub fn new(text: &'b Text, documents: Vec<Document<'b>>) -> Sheet<'b> {
-        Sheet { text, file: file_of(text), edits: vec![Vec::new(); documents.len()], documents, references: Vec::new() }
+impl<'b> EditedFile<'b> {
+    pub fn new(text: &'b Text, documents: Vec<Document<'b>>) -> EditedFile<'b> {
+        EditedFile { text, path: canonical_path(text), edits: vec![Vec::new(); documents.len()], documents, references: Vec::new(), bases: HashSet::new() }
     }
 
     /// The text with `edits`, and with what `written` gives for each reference. Also says which of those failed, and why.
@@ -92,7 +97,7 @@ impl<'b> Sheet<'b> {
         let mut replacements = vec![Vec::new(); self.documents.len()];
         for (id, reference) in self.references.iter().enumerate() {
             replacements[reference.document]
-                .extend(written(id, reference).map(|to| Replacement::of(id, &reference.finding, to)));
+                .extend(written(id, reference).map(|to| HandEdit::of(id, &reference.finding, to)));
         }
         let all = self.documents.iter().zip(&mut edits).zip(replacements);
         let failures =
@@ -101,8 +106,8 @@ impl<'b> Sheet<'b> {
     }
 
     /// Makes the edits, and says what has become of each reference that needs a word.
-    pub fn finish(mut self, result: &mut Rewritten<'b>) {
-        let objected = self.references.iter().filter(|it| it.objection.is_some() && it.action == Action::Edit);
+    pub fn finish(mut self, result: &mut Rewritten<'_>) -> RewrittenFile<'b> {
+        let objected = self.references.iter().filter(|it| it.objection.is_some() && it.action == EditAction::Edit);
         let withdrawn: HashSet<(usize, &str)> = objected.map(|it| (it.document, it.finding.path.as_str())).collect();
         let mut edits = std::mem::take(&mut self.edits);
         for (document, edits) in edits.iter_mut().enumerate() {
@@ -110,20 +115,21 @@ impl<'b> Sheet<'b> {
         }
         let (spliced, failures) = self.spliced(edits, |_, reference| reference.to_write().map(str::to_owned));
         let unmade = Unmade::new(spliced.left);
-        let mut file = File { old: self.text, new: spliced.text, changes: spliced.changes, edited: 0, lock: None };
+        let mut file = RewrittenFile { old: self.text, new: spliced.text, changes: spliced.changes, edited: 0, lock: None };
         for (id, reference) in self.references.into_iter().enumerate() {
             let failure =
                 failures.get(&id).copied().or_else(|| unmade.reason(reference.document, &reference.finding.path));
             account_for(&mut file, reference, failure, result);
         }
-        result.files.push(file);
+        file
     }
 }
 
-fn account_for(file: &mut File<'_>, reference: Reference, failure: Option<&str>, result: &mut Rewritten<'_>) {
+fn account_for(file: &mut RewrittenFile<'_>, reference: Reference, failure: Option<&str>, result: &mut Rewritten<'_>) {
     let Reference { line, finding, action, objection, .. } = reference;
-    let (verdict, place) = (&finding.verdict, (file.old, line));
-    let is_written = matches!(action, Action::Write(_) | Action::WriteIfItRenders(_));
+    let verdict = &finding.verdict;
+    let name = &file.old.input.name;
+    let is_written = matches!(action, EditAction::Write(_) | EditAction::WriteIfItRenders(_));
     let (label, reason) = match (verdict.outcome(), verdict.code()) {
         _ if let Some(objection) = objection => objection,
         (_, Code::ImageStreamLookup | Code::KustomizeTagOnly | Code::TemplateNamed | Code::SignedObject) => {
@@ -134,18 +140,21 @@ fn account_for(file: &mut File<'_>, reference: Reference, failure: Option<&str>,
         (Outcome::Denied, _) => (Label::Denied, finding.message()),
         (_, code) if cannot_be_edited(code) => (Label::Left, finding.message()),
         _ if let Some(reason) = failure => (Label::Left, reason.into()),
-        _ if action == Action::None => {
+        _ if action == EditAction::None => {
             result.uncovered += 1;
             return;
         }
         _ => {
-            let notes = verdict.notes.iter().filter(|_| !is_written || verdict.outcome() != Outcome::Uncovered);
-            notes.for_each(|note| result.say(Label::Warning, place, &finding, note.text()));
+            if !is_written || verdict.outcome() != Outcome::Uncovered {
+                for note in &verdict.notes {
+                    result.say_of_reference(Label::Warning, name, line, &finding, note.text());
+                }
+            }
             file.edited += 1;
             return;
         }
     };
-    result.say(label, place, &finding, &reason);
+    result.say_of_reference(label, name, line, &finding, &reason);
 }
 
 fn cannot_be_edited(code: Code) -> bool {

@@ -4,53 +4,55 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::files::{Place, Sheet, setting};
-use super::kustomization::text_of;
+use crate::checkout::kustomize::{Located, Patch};
+use super::files::{FileDocument, Place, text_of};
 use super::workloads::walk;
 use crate::syntax::document::{Field, Node, yaml};
 
 /// By the value that is tested.
 #[derive(Debug, Default)]
-pub struct Guards(HashMap<String, Vec<Guard>>);
+pub struct TestedValues(HashMap<String, Vec<TestingPatch>>);
 
+/// A patch that tests a value.
 #[derive(Debug, Clone)]
-struct Guard {
+struct TestingPatch {
     place: Place,
     /// Those of the patch's target. Empty where it gives none, or a pattern.
     kind: String,
     name: String,
 }
 
-impl Guards {
-    /// A patch has the same form in a kustomization, a transformer, an Application and Flux's objects.
+impl TestedValues {
+    /// Takes whatever has a `target` for a patch.
     pub fn notice(&mut self, file: &Rc<Path>, text: &str) {
         if !text.contains("target:") && !text.contains("\"target\"") {
             return;
         }
         let documents = yaml::load(text).documents;
-        for sheet in Sheet::all(file, file.parent().unwrap_or(file), &documents) {
-            walk("", &sheet.root(), &mut |_, entry| {
+        for document in FileDocument::all(file, &documents) {
+            walk("", &document.root(), &mut |_, entry| {
                 if entry.node["target"].is_map() {
-                    self.notice_patch(sheet, entry);
+                    self.notice_patch(document, entry);
                 }
             });
         }
     }
 
-    fn notice_patch(&mut self, sheet: Sheet<'_>, entry: &Field<'_>) {
-        let plain = |key| {
-            let text = setting(&entry.get("target"), key).text();
-            if text.chars().all(|c| c.is_alphanumeric() || c == '-') { text.into() } else { String::new() }
-        };
-        let guard = Guard { place: sheet.place(entry), kind: plain("kind"), name: plain("name") };
-        let text = text_of(sheet.folder, entry).map_or(entry.node["jsonOp"].text().into(), |(text, _)| text);
+    fn notice_patch(&mut self, document: FileDocument<'_>, entry: &Field<'_>) {
+        let patch = Patch::new(Located::from_field(entry));
+        let target = patch.target();
+        // A dot matches any character.
+        let plain = |key| target.plain(key).filter(|name| !name.contains('.')).unwrap_or_default();
+        let testing = TestingPatch { place: document.place(&entry.pointer), kind: plain("kind"), name: plain("name") };
+        let written = patch.source().and_then(|source| text_of(document.folder(), &source));
+        let text = written.map_or(entry.node["jsonOp"].text().into(), |(text, _)| text);
         let documents = yaml::load(&text).documents;
         // A HelmRelease may hold the operations as a list.
         let patches = documents.iter().map(|document| &document.root).chain([&entry.node["patch"]]);
         for test in patches.flat_map(Node::items).filter(|operation| operation["op"].text() == "test") {
             walk("", &Field::root(&test["value"]), &mut |_, field| {
                 if !field.text().is_empty() {
-                    self.0.entry(field.text().into()).or_default().push(guard.clone());
+                    self.0.entry(field.text().into()).or_default().push(testing.clone());
                 }
             });
         }
@@ -60,12 +62,12 @@ impl Guards {
     pub fn testing(&self, value: &str, object: &Node<'_>) -> Option<&Place> {
         let (kind, name) = (object["kind"].text(), object["metadata"]["name"].text());
         // An overlay in between may have added a prefix or a suffix to the name.
-        let may_be_target = |guard: &&Guard| {
+        let may_be_target = |testing: &&TestingPatch| {
             name.is_empty()
-                || ((guard.kind.is_empty() || guard.kind == kind)
-                    && (guard.name.is_empty() || guard.name.contains(name)))
+                || ((testing.kind.is_empty() || testing.kind == kind)
+                    && (testing.name.is_empty() || testing.name.contains(name)))
         };
-        self.0.get(value)?.iter().find(may_be_target).map(|guard| &guard.place)
+        self.0.get(value)?.iter().find(may_be_target).map(|testing| &testing.place)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,10 +1,12 @@
-//! `mirrorgate function`
+//! `mirrorgate function`, which is `rewrite` as a kustomize function.
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
 
+use super::rewriter::rewrite;
+use super::result::{Label, Remark};
+use super::options::RewriteOptions;
 use crate::checkout::input::{Batch, FunctionSettings, ResourceList, find, resource_ref};
-use crate::commands::rewrite::{Label, Options, Remark, Renders, rewrite};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::global_flags::{self, Shared};
 use crate::commands::shared::output::{complain, print};
@@ -20,7 +22,7 @@ pub fn run(shared: &Shared) -> Result<Exit> {
     let shared = with_settings(shared, ResourceList::parse(input)?.settings()?)?;
     let (config, mut facts) = shared.settings(false)?;
     batch.notice_own_texts(|_| true, &mut facts);
-    let options = Options {
+    let options = RewriteOptions {
         paths: &[],
         namespace: shared.namespace.as_deref(),
         edits_recipes: false,
@@ -30,19 +32,18 @@ pub fn run(shared: &Shared) -> Result<Exit> {
         bounds: None,
         upgrade: None,
         // The items are rendered already.
-        trial: &|_, _| Ok(Renders::new()),
+        rendering: None,
     };
     let mut rewritten = rewrite(&Snapshot::new(config, facts), &batch, &[], options)?;
     if rewritten.uncovered > 0 {
         let count = counted(rewritten.uncovered, "reference");
-        rewritten.say_all(Label::Warning, &[format!("{count} uncovered; `mirrorgate check` of the output lists them")]);
+        rewritten.say(Label::Warning, format!("{count} uncovered; `mirrorgate check` of the output lists them"));
     }
     let file = rewritten.files.first().context("the ResourceList could not be read")?;
     let list = ResourceList::parse(file.old)?;
     let results = Vec::from_iter(rewritten.remarks.iter().map(|remark| report(&list, remark)));
     print(false, |out| out.write_all(with_results(&file.new, results).as_bytes()))?;
-    let [left, denied, errors] = [Label::Left, Label::Denied, Label::Error].map(|label| rewritten.count(label));
-    Ok(Exit::from_problems(errors > 0, left + denied > 0))
+    Ok(Exit::from_problems(rewritten.count(Label::Error) > 0, rewritten.has_failure()))
 }
 
 /// Flags and their variables beat the function's configuration.
@@ -71,7 +72,7 @@ fn report(list: &ResourceList<'_>, remark: &Remark) -> Value {
     let mut result = json!({"message": redact_words(&remark.text), "severity": severity});
     let mut about = String::new();
     // Nobody sees the list itself, so its lines would tell a user nothing.
-    if let Some(item) = remark.place.as_ref().and_then(|place| list.item_around(&place.pointer)) {
+    if let Some(item) = remark.pointer.as_ref().and_then(|pointer| list.item_around(pointer)) {
         result["resourceRef"] = resource_ref(item);
         about = format!("{} {}: ", item["kind"].text(), qualified_name(item));
     }

@@ -8,21 +8,19 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::Result;
-use serde_json::Value;
 
-use super::files::{Place, shown};
-use super::guards::Guards;
-use super::kustomization::{Kustomization, Step};
-use super::passage::{Passage, rendered};
-use super::pin::Pin;
-use super::renders::{Renders, Route};
-use super::search::Search;
-use super::workloads::Workload;
+use super::files::Place;
+use super::image_trace::{ImageTrace, wanted_images};
+use super::layer::{Layer, Transform};
+use super::routes::{Route, RouteFinder};
+use super::search::PinSearch;
+use super::tested_values::TestedValues;
+use super::traced_pin::TracedPin;
+use super::workloads::ImageHolder;
+use crate::checkout::input::shown;
+use crate::scan::Scan;
 use crate::syntax::document::Edit;
 use crate::syntax::reference::image::split_image;
-
-/// The edits that `rewrite` would make in this object, given the namespace of objects that name none.
-pub type Mapping<'m> = &'m dyn Fn(&Value, &str) -> Vec<Edit>;
 
 /// A value that names an image: a manifest's field, or a pin.
 #[derive(Debug, Default)]
@@ -48,63 +46,65 @@ impl Slot {
     }
 }
 
+/// What may and what has to change in the images and pins of the given files.
 #[derive(Debug, Default)]
-pub struct Plan {
+pub struct PinEdits {
     /// Those of the given files.
     pub slots: BTreeMap<Place, Slot>,
     pub warnings: Vec<String>,
-    pub guards: Guards,
+    pub tested_values: TestedValues,
     /// Pins that may be meant for files that their routes were not seen to reach.
-    stray_pins: BTreeMap<Place, Pin>,
+    stray_pins: BTreeMap<Place, TracedPin>,
     /// Those of them that act on a remote base or a chart.
     pins_on_unseen: BTreeSet<Place>,
     mentions: HashMap<String, Place>,
 }
 
-struct Planner<'p> {
-    plan: Plan,
+struct Tracer<'p> {
+    edits: PinEdits,
     given: &'p BTreeSet<PathBuf>,
-    mapping: Mapping<'p>,
+    scan: Scan<'p>,
     pins_that_match: BTreeSet<Place>,
 }
 
-impl Plan {
+impl PinEdits {
     /// `paths` are those of the command line, and `given` the files in them, canonical.
-    pub fn make(paths: &[PathBuf], given: &BTreeSet<PathBuf>, mapping: Mapping<'_>) -> Result<Plan> {
-        let Search { folders, deployers, guards, roots_outside_git, warnings } = Search::around(paths, given);
-        let plan = Plan { warnings, guards, ..Plan::default() };
-        let mut planner = Planner { plan, given, mapping, pins_that_match: BTreeSet::new() };
-        let (mut renders, mut plain_renders) = (Renders::default(), Vec::new());
+    pub fn make(paths: &[PathBuf], given: &BTreeSet<PathBuf>, scan: Scan<'_>) -> Result<PinEdits> {
+        let PinSearch { folders, deployers, tested_values, roots_outside_git, warnings } = PinSearch::around(paths, given);
+        let edits = PinEdits { warnings, tested_values, ..PinEdits::default() };
+        let mut tracer = Tracer { edits, given, scan, pins_that_match: BTreeSet::new() };
+        let mut finder = RouteFinder::default();
+ let mut plain_builds = Vec::new();
         for folder in &folders {
-            if let Some(kustomization) = Kustomization::read_in(folder).filter(|found| !found.is_component) {
-                plain_renders.push((folder, renders.through(folder, &kustomization, Vec::new())?));
+            if let Some(layer) = Layer::read_in(folder, None).filter(|layer| !layer.is_component) {
+                plain_builds.push((folder, finder.through(folder, &layer, Vec::new())?));
             }
         }
         for deployment in &deployers.deployments {
-            let routes = renders.through(&deployment.folder, &deployment.kustomization, Vec::new())?;
-            planner.follow(&routes, Some(&deployment.place.to_string()));
+            let routes = finder.through(&deployment.folder, &deployment.layer, Vec::new())?;
+            tracer.follow(&routes, Some(&deployment.place.to_string()));
         }
         // A base has to stay right by itself too, but only what is deployed has to end up on the mirror.
         let deployed: BTreeSet<&PathBuf> = deployers.deployments.iter().map(|deployment| &deployment.folder).collect();
-        for (folder, routes) in plain_renders {
-            let is_outermost = !renders.included.contains(folder) && !deployed.contains(folder);
-            planner.follow(&routes, is_outermost.then(|| shown(folder).join("").display().to_string()).as_deref());
+        for (folder, routes) in plain_builds {
+            let is_outermost = !finder.included.contains(folder) && !deployed.contains(folder);
+            tracer.follow(&routes, is_outermost.then(|| shown(folder).join("").display().to_string()).as_deref());
         }
-        let Planner { mut plan, pins_that_match, .. } = planner;
+        let Tracer { mut edits, pins_that_match, .. } = tracer;
         for place in &deployers.pins_of_other_clusters {
-            if let Some(slot) = plan.slots.get_mut(place) {
+            if let Some(slot) = edits.slots.get_mut(place) {
                 slot.hold = Some("it is for another cluster, which may have another mirror".into());
             }
         }
-        let is_stray = |pin: &Pin| deployers.has_patched_path || !pins_that_match.contains(&pin.place);
-        plan.stray_pins.extend(deployers.pins.into_iter().filter(is_stray).map(|pin| (pin.place.clone(), pin)));
+        let is_stray = |pin: &TracedPin| deployers.has_patched_path || !pins_that_match.contains(&pin.place);
+        edits.stray_pins.extend(deployers.pins.into_iter().filter(is_stray).map(|pin| (pin.place.clone(), pin)));
         for root in &roots_outside_git {
-            if plan.slots.keys().any(|place| place.file.starts_with(root)) {
+            if edits.slots.keys().any(|place| place.file.starts_with(root)) {
                 let root = root.display();
-                plan.warnings.push(format!("{root} is in no Git checkout, so overlays outside it were not looked for"));
+                edits.warnings.push(format!("{root} is in no Git checkout, so overlays outside it were not looked for"));
             }
         }
-        Ok(Plan { mentions: deployers.mentions, ..plan })
+        Ok(PinEdits { mentions: deployers.mentions, ..edits })
     }
 
     /// Why the value at `place` may not become the image `to`. The caller checks `stray_match` too.
@@ -121,7 +121,7 @@ impl Plan {
 
     /// As `stray_match`, for the pin at `place`. The pins on one remote base do not stand in each other's way.
     pub fn stray_match_on_pin(&self, place: &Place, from: &str, to: &str) -> Option<String> {
-        let is_peer = |pin: &&Pin| self.pins_on_unseen.contains(place) && self.pins_on_unseen.contains(&pin.place);
+        let is_peer = |pin: &&TracedPin| self.pins_on_unseen.contains(place) && self.pins_on_unseen.contains(&pin.place);
         self.match_among(self.stray_pins.values().filter(|pin| !is_peer(pin)), from, to)
     }
 
@@ -138,7 +138,7 @@ impl Plan {
         places
     }
 
-    fn match_among<'p>(&'p self, mut pins: impl Iterator<Item = &'p Pin>, from: &str, to: &str) -> Option<String> {
+    fn match_among<'p>(&'p self, mut pins: impl Iterator<Item = &'p TracedPin>, from: &str, to: &str) -> Option<String> {
         let pinned = pins.find(|pin| pin.matches(from) || pin.matches(to)).map(|pin| &pin.place);
         let place = pinned.or_else(|| self.mentions.get(split_image(from).0))?;
         Some(format!(
@@ -159,88 +159,104 @@ impl Plan {
 
 const DISAGREEMENT: &str = "it stands for images that need different names, such as one that has to stay as it is";
 
-impl Planner<'_> {
+impl Tracer<'_> {
     /// `deployed_by` says what deploys these routes, if anything does.
     fn follow(&mut self, routes: &[Route], deployed_by: Option<&str>) {
         for route in routes {
-            match &route.workloads {
-                Some(workloads) => {
-                    workloads.iter().for_each(|workload| self.follow_workload(workload, &route.steps, deployed_by))
+            let Some(holders) = &route.holders else {
+                for pin in route.transforms.iter().flat_map(|transform| &transform.pins) {
+                    self.follow_unseen(pin, &route.transforms, deployed_by);
                 }
-                None => {
-                    let pins = route.steps.iter().flat_map(|step| &step.pins);
-                    pins.for_each(|pin| self.follow_unseen(pin, &route.steps, deployed_by))
-                }
+                continue;
+            };
+            for holder in holders.iter() {
+                self.follow_holder(holder, &route.transforms, deployed_by);
             }
         }
     }
 
-    fn follow_workload(&mut self, workload: &Workload, steps: &[Rc<Step>], deployed_by: Option<&str>) {
-        let passages: Vec<Passage<'_>> = workload.images.iter().map(|image| Passage::follow(image, steps)).collect();
-        let matching = passages.iter().flat_map(|passage| &passage.matches);
-        self.pins_that_match
-            .extend(matching.flat_map(|(pin, _)| [&pin.place].into_iter().chain(&pin.retagged_by)).cloned());
-        if !passages.iter().flat_map(Passage::places).any(|place| self.given.contains(&*place.file)) {
+    fn follow_holder(&mut self, holder: &ImageHolder, transforms: &[Rc<Transform>], deployed_by: Option<&str>) {
+        let traces: Vec<ImageTrace<'_>> = holder.images.iter().map(|image| ImageTrace::follow(image, transforms)).collect();
+        for (pin, _) in traces.iter().flat_map(|trace| &trace.matches) {
+            self.pins_that_match.insert(pin.place.clone());
+            self.pins_that_match.extend(pin.retagged_by.clone());
+        }
+        if !traces.iter().flat_map(ImageTrace::places).any(|place| self.given.contains(&*place.file)) {
             return;
         }
-        let edits = (self.mapping)(
-            &rendered(workload, &passages, steps),
-            steps.last().map_or("", |step| &step.default_namespace),
-        );
-        let mapped: HashMap<&str, &str> =
-            edits.iter().filter_map(|edit| Some((edit.pointer.as_str(), edit.value.as_str()?))).collect();
-        let obstacle = steps.iter().find_map(|step| step.obstacle.as_deref());
-        for passage in &passages {
-            let wanted = mapped.get(passage.image.pointer.as_str()).copied().unwrap_or(&passage.rendered);
-            self.settle(passage, wanted, obstacle, deployed_by.filter(|_| wanted != passage.rendered));
+        let obstacle = transforms.iter().find_map(|transform| transform.obstacle.as_deref());
+        for (trace, wanted) in traces.iter().zip(wanted_images(self.scan, holder, &traces, transforms)) {
+            self.settle(trace, &wanted, obstacle, deployed_by.filter(|_| wanted != trace.rendered));
         }
     }
 
     /// `needed_by` is set if something that is deployed renders this image pointing outside.
-    fn settle(&mut self, passage: &Passage<'_>, wanted: &str, obstacle: Option<&str>, needed_by: Option<&str>) {
-        let (places, name) = (passage.places(), split_image(wanted).0);
+    fn settle(&mut self, trace: &ImageTrace<'_>, wanted: &str, obstacle: Option<&str>, needed_by: Option<&str>) {
+        let places = trace.places();
+        let name = split_image(wanted).0;
         let mut last_given = None;
-        for (place, (next_pin, image)) in places.iter().zip(&passage.matches) {
+        for (place, (next_pin, image)) in places.iter().zip(&trace.matches) {
             if let Some(slot) = self.slot(place, image) {
                 slot.hold.get_or_insert_with(|| format!("{} matches on this name", next_pin.place));
                 last_given = Some(*place);
             }
         }
-        let last = places[passage.matches.len()];
-        if let Some(slot) = self.slot(last, &passage.rendered) {
-            slot.new_name_pointer = passage.matches.last().and_then(|(pin, _)| pin.new_name_pointer.clone());
+        let last = places[trace.matches.len()];
+        if let Some(slot) = self.slot(last, &trace.rendered) {
+            slot.new_name_pointer = trace.matches.last().and_then(|(pin, _)| pin.new_name_pointer.clone());
             // A name that has to stay on this route is as much a wish as a new one.
             let is_disputed = slot.wanted.get_or_insert_with(|| name.into()) != name;
             let hold =
-                obstacle.map(str::to_owned).or(passage.doubt(wanted)).or(is_disputed.then(|| DISAGREEMENT.into()));
+                obstacle.map(str::to_owned).or(trace.doubt(wanted)).or(is_disputed.then(|| DISAGREEMENT.into()));
             slot.is_risky |= hold.is_some();
             slot.hold = slot.hold.take().or(hold);
             last_given = Some(last);
         }
-        if let (Some(root), Some(slot)) = (needed_by, last_given.and_then(|place| self.plan.slots.get_mut(place))) {
-            slot.remedy.get_or_insert_with(|| match last_given == Some(last) {
-                true => format!("for {root}, give the image the newName {name} by hand"),
-                false => format!("give rewrite {} too", shown(&last.file).display()),
+        self.settle_retagging_pins(trace, name);
+        if let (Some(root), Some(slot)) = (needed_by, last_given.and_then(|place| self.edits.slots.get_mut(place))) {
+            slot.remedy.get_or_insert_with(|| {
+                if last_given == Some(last) {
+                    format!("for {root}, give the image the newName {name} by hand")
+                } else {
+                    format!("give rewrite {} too", shown(&last.file).display())
+                }
             });
         }
     }
 
+    /// An overlay's pin that only sets the tag has its name from another pin. A `newName` in it would take that one's
+    /// place, so it may get only the name that this route ends with.
+    fn settle_retagging_pins(&mut self, trace: &ImageTrace<'_>, name: &str) {
+        for (index, (pin, _)) in trace.matches.iter().enumerate() {
+            let Some(slot) = pin.retagged_by.as_ref().and_then(|place| self.slot(place, &trace.rendered)) else {
+                continue;
+            };
+            let is_last = index + 1 == trace.matches.len();
+            if !is_last || slot.wanted.get_or_insert_with(|| name.into()) != name {
+                slot.is_risky = true;
+                slot.hold.get_or_insert_with(|| {
+                    format!("a newer Flux takes its newName from {}, and an older one does not", pin.place)
+                });
+            }
+        }
+    }
+
     /// A pin that also acts on a remote base or a chart. Of their images, it can only meet those of its own name.
-    fn follow_unseen(&mut self, pin: &Pin, steps: &[Rc<Step>], deployed_by: Option<&str>) {
-        self.plan.stray_pins.insert(pin.place.clone(), pin.clone());
-        self.plan.pins_on_unseen.insert(pin.place.clone());
+    fn follow_unseen(&mut self, pin: &TracedPin, transforms: &[Rc<Transform>], deployed_by: Option<&str>) {
+        self.edits.stray_pins.insert(pin.place.clone(), pin.clone());
+        self.edits.pins_on_unseen.insert(pin.place.clone());
         // An Application's entry is the webhook's to change, with no more knowledge than this.
         if pin.new_name_pointer.is_none() {
             return;
         }
-        if steps.iter().flat_map(|step| &step.pins).all(Pin::names_one_image) {
-            return self.follow_workload(&Workload::unseen(&pin.name), steps, deployed_by);
+        if transforms.iter().flat_map(|transform| &transform.pins).all(TracedPin::names_one_image) {
+            return self.follow_holder(&ImageHolder::unseen(&pin.name), transforms, deployed_by);
         }
         let image = pin.applied_to(&pin.name);
-        let edits = (self.mapping)(&Workload::pod_with(&image), "");
+        let verdict = self.scan.image(&image);
         if let Some(slot) = self.slot(&pin.place, &image) {
             slot.hold.get_or_insert_with(|| "it also acts on objects that are not in files here".into());
-            let name = edits.first().and_then(|edit| edit.value.as_str()).map(|to| split_image(to).0);
+            let name = verdict.rewrite().map(|to| split_image(to).0);
             slot.remedy = slot.remedy.take().or(name.map(|name| format!("give it the newName {name} by hand")));
         }
     }
@@ -248,6 +264,6 @@ impl Planner<'_> {
     /// `None` outside the given files.
     fn slot(&mut self, place: &Place, image: &str) -> Option<&mut Slot> {
         let new = || Slot { image: image.into(), ..Slot::default() };
-        self.given.contains(&*place.file).then(|| self.plan.slots.entry(place.clone()).or_insert_with(new))
+        self.given.contains(&*place.file).then(|| self.edits.slots.entry(place.clone()).or_insert_with(new))
     }
 }

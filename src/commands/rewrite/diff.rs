@@ -1,0 +1,49 @@
+//! What `--diff` prints. It must not show the secrets that stand near a change.
+
+use super::result::RewrittenFile;
+use crate::commands::shared::output::complain;
+use crate::engine::decide::values::key_ends_in;
+use crate::syntax::document::diff::hunks;
+use crate::syntax::document::secret_paths::{masked_tokens, masked_webhook};
+use crate::syntax::document::splice::Change;
+use crate::syntax::document::text::redact_secrets;
+
+pub fn diff(file: &RewrittenFile<'_>) -> String {
+    let name = &file.old.input.name;
+    let old = file.old.encoding.with_bom(&file.old.content);
+    let bom = old.len() - file.old.content.len();
+    let after_bom =
+        |change: &Change| Change { bytes: change.bytes.start + bom..change.bytes.end + bom, ..change.clone() };
+    let changes = Vec::from_iter(file.changes.iter().map(after_bom));
+    let with_context = hunks(&old, &changes, 3);
+    // The lines around a change could be a Secret's values, a password or a webhook's URL.
+    let is_secret = old.contains("secretGenerator")
+        || old.lines().any(starts_a_secret)
+        || with_context.lines().any(|line| sets_a_password(line) || holds_a_secret_path(line));
+    let hunks = if is_secret { hunks(&old, &changes, 0) } else { with_context };
+    let quoted = if name.contains(['\n', '\t', '\r', '"', '\\']) { format!("{name:?}") } else { name.clone() };
+    let exact = format!("--- {quoted}\n+++ {quoted}\n{hunks}");
+    let masked = redact_secrets(&exact);
+    if masked != exact {
+        complain("warning", &format!("{name}: credentials are masked, so this diff will not apply; use --in-place"));
+    } else if !file.old.encoding.is_utf8() {
+        complain("warning", &format!("{name}: the file is UTF-16, so this diff will not apply; use --in-place"));
+    }
+    masked
+}
+
+fn starts_a_secret(line: &str) -> bool {
+    let value = line.split_once("kind").map(|(_, rest)| rest.trim_start_matches([':', ' ', '"', '\'']));
+    value.and_then(|value| value.strip_prefix("Secret")).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+}
+
+fn holds_a_secret_path(line: &str) -> bool {
+    line.split([' ', '"', '\'']).any(|word| masked_webhook(word, false).or(masked_tokens(word, true)).is_some())
+}
+
+/// For a line of a diff.
+fn sets_a_password(line: &str) -> bool {
+    let Some((key, value)) = line.split_once(':').filter(|_| line.starts_with(' ')) else { return false };
+    let is_set = !matches!(value.trim(), "" | "\"\"" | "''" | "null" | "true" | "false");
+    is_set && key_ends_in(key.trim_end_matches(['"', '\'']), &["password", "token", "apiKey", "secretKey", "accessKey"])
+}

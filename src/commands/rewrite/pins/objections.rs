@@ -1,0 +1,145 @@
+//! Keeps the names that kustomize's pins match on, and gives the pins the mirror's names instead.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::edits::PinEdits;
+use super::files::{FileDocument, Place};
+use super::tested_values::TestedValues;
+use super::workloads::is_pinnable;
+use crate::checkout::kustomize::is_kustomization_file;
+use crate::commands::rewrite::edited_file::{EditAction, Reference, EditedFile};
+use crate::commands::rewrite::result::{Label, Objection, Rewritten};
+use crate::syntax::document::NULL;
+use crate::engine::model::codes::Code;
+use crate::engine::model::finding::{Finding, Needs, RefType};
+use crate::engine::model::verdict::Verdict;
+use crate::syntax::document::text::redact;
+use crate::syntax::reference::image::split_pin;
+use crate::syntax::reference::location::is_under;
+
+/// Applies `PinEdits` to one file after another.
+pub struct Pins<'p> {
+    pin_edits: &'p PinEdits,
+    in_patches: HashMap<&'p str, Vec<&'p Place>>,
+    /// The places that have been edited or spoken of.
+    settled: BTreeSet<Place>,
+}
+
+impl<'p> Pins<'p> {
+    pub fn new(pin_edits: &'p PinEdits) -> Pins<'p> {
+        Pins { pin_edits, in_patches: pin_edits.places_in_patches(), settled: BTreeSet::new() }
+    }
+
+    /// Gives an objection to each reference whose name has to stay, and adds the edits of the file's own pins.
+    pub fn apply_to(&mut self, file: &mut EditedFile<'_>) {
+        self.keep_pinned_names(file);
+        keep_tested_values(&self.pin_edits.tested_values, file);
+    }
+
+    fn keep_pinned_names(&mut self, file: &mut EditedFile<'_>) {
+        let Some(path) = file.path.as_ref().filter(|_| !file.documents.is_empty()) else { return };
+        for reference in &mut file.references {
+            let place = FileDocument { file: path, documents: &file.documents, index: reference.document }.place(&reference.finding.path);
+            let is_patch_file =
+                file.documents[reference.document].root["apiVersion"].is_null() && !is_kustomization_file(path);
+            let objection = match &reference.action {
+                EditAction::WriteIfItRenders(_) => self.objection_to_value(&reference.finding),
+                EditAction::Write(_) if reference.finding.inner.is_some() || is_patch_file => {
+                    self.objection_in_patch(&place, is_patch_file, reference)
+                }
+                _ => self.objection(place, reference, is_pinnable(&reference.finding.path)),
+            };
+            reference.objection = reference.objection.take().or(objection);
+        }
+        for (place, image, edit) in self.pin_edits.renames_in(path) {
+            self.settled.insert(place.clone());
+            let to = edit.value.as_str().unwrap_or_default();
+            let changed = (place.document >= file.documents.len()).then(|| "the file has changed".into());
+            let objection =
+                self.pin_edits.stray_match_on_pin(place, image, to).or(changed).map(|reason| (Label::Left, reason));
+            let finding =
+                Finding::new(&edit.pointer, RefType::Image, image, Verdict::with_target(Code::ImageRoot, to.into()));
+            let document = place.document.min(file.documents.len() - 1);
+            file.edits[document].push(edit);
+            file.references.push(Reference { document, line: place.line, finding, action: EditAction::Edit, objection });
+        }
+    }
+
+    fn objection(&mut self, place: Place, reference: &Reference, can_be_pinned: bool) -> Option<Objection> {
+        let (finding, has_edit) = (&reference.finding, reference.action != EditAction::None);
+        let remedy = self.pin_edits.slots.get(&place).and_then(|slot| slot.advice());
+        if let Some(remedy) = remedy.filter(|_| finding.verdict.code().hides_the_name()) {
+            self.settled.insert(place);
+            return Some((Label::Left, format!("{}; {remedy}", finding.message())));
+        }
+        let (_, to) = split_pin(finding.verdict.to.as_deref().filter(|_| has_edit && finding.kind == RefType::Image)?);
+        let objection = match (self.pin_edits.objection(&place, to), remedy) {
+            (Some(reason), Some(remedy)) => Some((Label::Left, format!("{reason}; {remedy}"))),
+            (Some(reason), None) => Some((Label::Kept, format!("{reason}, so it has to stay"))),
+            (None, _) if can_be_pinned => self.pin_edits.stray_match(&finding.from, to).map(|why| (Label::Left, why)),
+            (None, _) => None,
+        };
+        self.settled.insert(place);
+        objection
+    }
+
+    /// A patch's images have their places at its entry. Any kustomization's entry may name a patch file.
+    fn objection_in_patch(&mut self, place: &Place, is_patch_file: bool, reference: &Reference) -> Option<Objection> {
+        let is_its_entry = |other: &&&Place| {
+            let entry = other.pointer.split('#').next().unwrap_or_default();
+            is_patch_file
+                || ((&other.file, other.document) == (&place.file, place.document) && is_under(&place.pointer, entry))
+        };
+        let places = self.in_patches.get(reference.finding.from.as_str()).into_iter().flatten().filter(is_its_entry);
+        let places: Vec<Place> = places.map(|&place| place.clone()).chain([place.clone()]).collect();
+        let is_in_container = places.len() > 1 || reference.finding.inner.as_deref().is_some_and(is_pinnable);
+        // Each has to be settled, so none is passed over.
+        let objections: Vec<Objection> =
+            places.into_iter().filter_map(|it| self.objection(it, reference, is_in_container)).collect();
+        objections.into_iter().next()
+    }
+
+    /// A pin on a chart's render matches on the name that the values give.
+    fn objection_to_value(&self, finding: &Finding) -> Option<Objection> {
+        let image = if let Needs::WholeImage { source, .. } = &finding.needs { source } else { &finding.from };
+        let pin = self.pin_edits.pin_on_chart_that_matches(image)?;
+        Some((Label::Kept, format!("{pin} matches on this name, so it has to stay")))
+    }
+
+    /// The pins and patches that have no edit of their own, though a render needs one.
+    pub fn name_what_still_points_outside(&self, edits_recipes: bool, result: &mut Rewritten<'_>) {
+        for (place, slot) in self.pin_edits.slots.iter().filter(|(place, _)| !self.settled.contains(place)) {
+            let Some(remedy) = slot.advice() else { continue };
+            let is_for_printing = !edits_recipes && is_kustomization_file(&place.file);
+            let reason = match &slot.hold {
+                Some(hold) => format!("{hold}; {remedy}"),
+                None if is_for_printing => "a kustomization is not printed; use --diff or --in-place".into(),
+                None => format!("rewrite edits this kind of value only with --uncovered, if at all; {remedy}"),
+            };
+            result.say(Label::Left, format!("{place}: {}: {reason}", redact(&slot.image)));
+        }
+    }
+}
+
+/// Gives an objection to each reference whose edit would change a value that a JSON patch tests.
+fn keep_tested_values(tested_values: &TestedValues, file: &mut EditedFile<'_>) {
+    if tested_values.is_empty() || file.path.is_none() {
+        return;
+    }
+    let is_recipe = file.path.as_deref().is_some_and(is_kustomization_file);
+    // A catalog's namespace changes along with its name.
+    let mut edited = HashMap::<_, Vec<&str>>::new();
+    for (document, edits) in file.edits.iter().enumerate() {
+        edits.iter().for_each(|edit| edited.entry((document, edit.group())).or_default().push(&edit.pointer));
+    }
+    for reference in file.references.iter_mut().filter(|it| it.action != EditAction::None && it.objection.is_none()) {
+        let (root, finding) = (&file.documents[reference.document].root, &reference.finding);
+        let along = edited.get(&(reference.document, finding.path.as_str())).into_iter().flatten().copied();
+        let old_values = along.chain([finding.path.as_str()]).map(|pointer| root.at(pointer).text());
+        let object = if root["items"].is_null() && !is_recipe { root } else { &NULL };
+        let test = old_values.chain([finding.from.as_str()]).find_map(|value| tested_values.testing(value, object));
+        reference.objection = test.map(|place| {
+            (Label::Left, format!("the patch at {place} tests this value, and would fail; change the two by hand"))
+        });
+    }
+}

@@ -1,0 +1,104 @@
+//! The images that pins can reach, in manifests and in patches.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::files::{FileDocument, Place};
+use crate::checkout::input::{Input, Manifest};
+use crate::syntax::document::{Field, Node, yaml};
+
+/// An object or a patch that has such images.
+#[derive(Debug)]
+pub struct ImageHolder {
+    /// `None` where the object is not known, as for a patch or a remote base. There is then one image.
+    pub object: Option<Value>,
+    pub images: Vec<PinnableImage>,
+}
+
+/// One image, as its file has it.
+#[derive(Debug)]
+pub struct PinnableImage {
+    pub text: String,
+    /// Within the object.
+    pub pointer: String,
+    pub place: Place,
+}
+
+/// Pins reach every list of containers, at any depth.
+pub fn is_pinnable(pointer: &str) -> bool {
+    let last_first: Vec<&str> = pointer.rsplit('/').take(4).collect();
+    matches!(last_first[..], ["image", _, "containers" | "initContainers", ..] | ["reference", "image", _, "volumes"])
+}
+
+/// Calls `visit` with each value of a tree, and the key that it stands under.
+pub fn walk<'a>(key: &str, field: &Field<'a>, visit: &mut dyn FnMut(&str, &Field<'a>)) {
+    visit(key, field);
+    field.items().for_each(|item| walk("", &item, visit));
+    field.entries().for_each(|(key, child)| walk(key, &child, visit));
+}
+
+impl ImageHolder {
+    /// `None` if the file holds no object that can be read.
+    pub fn all_in(file: &Rc<Path>) -> Option<Vec<ImageHolder>> {
+        if !file.is_file() {
+ return None;
+}
+        let text = Input::file(file).read().ok()?;
+        if !text.content.contains("image") {
+            return Some(Vec::new());
+        }
+        let manifest = Manifest::parse(&text).ok().filter(|manifest| manifest.error.is_none())?;
+        let mut holders = Vec::new();
+        for object in manifest.objects() {
+            let document = FileDocument { file, documents: &manifest.documents, index: object.document };
+            let mut images = Vec::new();
+            walk("", &object.field(), &mut |_, field| {
+                if !field.text().is_empty() && is_pinnable(&field.pointer) {
+                    let place = document.place(&field.pointer);
+                    let pointer = field.pointer[object.pointer.len()..].into();
+                    images.push(PinnableImage { text: field.text().into(), pointer, place });
+                }
+            });
+            if !images.is_empty() {
+ holders.push(ImageHolder { object: Some(object.node.to_value()), images });
+}
+        }
+        Some(holders)
+    }
+
+    /// For a patch that is no manifest of its own, and whose entry stands at `entry`.
+    pub fn all_in_patch(patch: &str, entry: &Place) -> Vec<ImageHolder> {
+        let mut holders = Vec::new();
+        for document in yaml::load(patch).documents {
+            walk("", &Field::root(&document.root), &mut |_, field| {
+                if let Some(image) = image_set_by(field.node) {
+                    let place = Place { pointer: format!("{}#{}", entry.pointer, field.pointer), ..entry.clone() };
+                    holders.push(ImageHolder::of_one_image(image, place));
+                }
+            });
+        }
+        holders
+    }
+
+    /// Stands for those of a remote base or a chart that have this image.
+    pub fn unseen(image: &str) -> ImageHolder {
+        ImageHolder::of_one_image(image, Place { file: Path::new("").into(), document: 0, line: 0, pointer: String::new() })
+    }
+
+    fn of_one_image(image: &str, place: Place) -> ImageHolder {
+        ImageHolder { object: None, images: vec![PinnableImage { text: image.into(), pointer: String::new(), place }] }
+    }
+
+    pub fn is_never_pulled(&self) -> bool {
+        let policy = |image: &PinnableImage| self.object.as_ref()?.pointer(&format!("{}PullPolicy", image.pointer));
+        self.images.iter().filter_map(policy).any(|policy| policy == "Never")
+    }
+}
+
+/// Takes a container, or an operation of a JSON Patch.
+fn image_set_by<'n>(map: &'n Node<'_>) -> Option<&'n str> {
+    let sets_image = matches!(map["op"].text(), "add" | "replace") && is_pinnable(map["path"].text());
+    if sets_image { map["value"].as_str() } else { map["image"].as_str().filter(|_| !map["name"].is_null()) }
+}
