@@ -1,6 +1,6 @@
 //! Operators that compare a running Pod's image with the one that they want. A rewrite never lets them settle.
 //!
-//! Each row was read in the source that its comment names. docs/left-alone.md lists the operators that were read and
+//! Each row was read in the source that its comment names. docs/rules.md lists the operators that were read and
 //! do not compare.
 
 use crate::syntax::document::Node;
@@ -90,7 +90,7 @@ impl Owner {
 
 #[test]
 fn the_manual_lists_every_built_in_label() {
-    let page = include_str!("../../../docs/left-alone.md");
+    let page = include_str!("../../../docs/rules.md");
     for selector in BUILT_IN.iter().flat_map(|owner| owner.labels) {
         assert!(page.contains(&format!("`{selector}`")), "{selector}");
     }

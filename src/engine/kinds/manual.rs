@@ -6,7 +6,7 @@ use super::kind::Kind;
 use super::registry::built_in;
 
 const PAGE: &str = "docs/kinds.md";
-const HEAD: &str = "| key | kind | fields | while the webhook is down | can be rejected |\n|---|---|---|---|---|\n";
+const HEAD: &str = "| key | kind | fields | webhook |\n|---|---|---|---|\n";
 
 fn as_written(value: impl serde::Serialize) -> String {
     serde_json::json!(value).as_str().unwrap().into()
@@ -25,8 +25,8 @@ fn where_fixed(field: &FieldDeclaration) -> String {
     }
 }
 
-/// Each path once, with all that can become of it.
-fn paths(kind: &Kind) -> Vec<String> {
+/// Each path once, with all that can become of it. Neighbours that share that are listed together.
+fn fields(kind: &Kind) -> String {
     let mut paths: Vec<(&str, Vec<String>)> = Vec::new();
     for field in &kind.declared.fields {
         let known = paths.iter().position(|(path, _)| *path == field.path);
@@ -35,32 +35,61 @@ fn paths(kind: &Kind) -> Vec<String> {
             None => paths.push_mut((&field.path, Vec::new())),
         };
         let end = where_fixed(field);
-        ends.extend((!ends.contains(&end)).then_some(end));
+        if !ends.contains(&end) {
+            ends.push(end);
+        }
     }
-    let more = paths.len().checked_sub(MAX_PATHS + 1).map(|more| format!("and {} more", more + 1));
-    paths.iter().take(MAX_PATHS).map(|(path, ends)| format!("`{path}`: {}", ends.join(", or "))).chain(more).collect()
+    let (shown, further) = paths.split_at(paths.len().min(MAX_PATHS));
+    let mut lines = Vec::new();
+    for alike in shown.chunk_by(|one, next| one.1 == next.1) {
+        let names: Vec<String> = alike.iter().map(|(path, _)| format!("`{path}`")).collect();
+        lines.push(format!("{}: {}", names.join(", "), alike[0].1.join(" or ")));
+    }
+    if !further.is_empty() {
+        lines.push(format!("and {} more", further.len()));
+    }
+    if kind.traits.rules.is_some() {
+        lines.push("its own rules".into());
+    }
+    lines.join("<br>")
 }
 
-fn row(kind: &Kind) -> String {
-    let (declared, traits) = (&kind.declared, &kind.traits);
-    let mut key = format!("`{}`", declared.key);
-    key.extend(traits.only_with.map(|switch| format!(", with `{}`", as_written(switch))));
-    key.extend(traits.opt_in.then_some(", opt-in"));
-    let mut name = format!("{} ({})", declared.kind, if declared.group.is_empty() { "core" } else { &declared.group });
-    name.extend(traits.name.as_ref().map(|only| format!(", named `{only}`")));
-    let mut fields = paths(kind);
-    let page = if kind.is_later_addition() { "fetchers.md" } else { "rules.md" };
-    fields.extend(traits.rules.map(|_| format!("[its own rules]({page})")));
-    let outage = match (declared.admit, traits.fails_closed.is_some()) {
-        (false, _) => "not sent to the webhook",
+fn webhook(kind: &Kind) -> String {
+    let traits = &kind.traits;
+    let outage = match (kind.declared.admit, traits.fails_closed.is_some()) {
+        (false, _) => "none",
         (true, true) => "fails closed",
         (true, false) => "fails open",
     };
-    let rejected = match traits.rejects_only_with {
-        Some(switch) => format!("with `{}`", as_written(switch)),
-        None => if traits.rejects { "yes" } else { "no" }.into(),
-    };
-    format!("| {key} | {name} | {} | {outage} | {rejected} |\n", fields.join("<br>"))
+    match traits.rejects_only_with {
+        Some(switch) => format!("{outage}, can reject with `{}`", as_written(switch)),
+        None if traits.rejects => format!("{outage}, can reject"),
+        None => outage.into(),
+    }
+}
+
+fn key(kind: &Kind) -> String {
+    let mut key = format!("`{}`", kind.declared.key);
+    key.extend(kind.traits.only_with.map(|switch| format!(", with `{}`", as_written(switch))));
+    key.extend(kind.traits.opt_in.then_some(", opt-in"));
+    key
+}
+
+/// One row for kinds of one group that are handled alike.
+fn row(kinds: &[&Kind]) -> String {
+    let first = kinds[0];
+    let keys: Vec<String> = kinds.iter().map(|kind| key(kind)).collect();
+    let names: Vec<&str> = kinds.iter().map(|kind| kind.declared.kind.as_str()).collect();
+    let group = if first.declared.group.is_empty() { "core" } else { &first.declared.group };
+    let mut name = format!("{} ({group})", names.join(", "));
+    name.extend(first.traits.name.as_ref().map(|only| format!(", named `{only}`")));
+    format!("| {} | {name} | {} | {} |\n", keys.join(", "), fields(first), webhook(first))
+}
+
+fn rows() -> String {
+    let kinds: Vec<&Kind> = built_in().collect();
+    let traits = |kind: &Kind| (kind.declared.group.clone(), kind.traits.name.clone(), fields(kind), webhook(kind));
+    kinds.chunk_by(|one, next| traits(one) == traits(next)).map(row).collect()
 }
 
 #[test]
@@ -68,7 +97,7 @@ fn the_manuals_table_is_that_of_the_declarations() {
     let page = std::fs::read_to_string(PAGE).unwrap();
     let (before, rest) = page.split_once(HEAD).expect("the table's head has changed");
     let after = rest.split_inclusive('\n').skip_while(|line| line.starts_with('|'));
-    let current = [before, HEAD, &String::from_iter(built_in().map(row)), &String::from_iter(after)].concat();
+    let current = [before, HEAD, &rows(), &String::from_iter(after)].concat();
     if std::env::var_os("MIRRORGATE_UPDATE_GOLDEN").is_some() {
         return std::fs::write(PAGE, current).unwrap();
     }

@@ -6,12 +6,12 @@ use super::{WHY_DENIED, denied_subscription, good_repository};
 use crate::render::repository::{Repository, application};
 use crate::support::*;
 
-/// A good repository with the hook, configured by the example of docs/integrations.md.
+/// A good repository with the hook, configured by the example of docs/check.md.
 fn guarded_repository() -> (Repository, Repository) {
     // It stands for the copy of this project on a Git server inside the gap.
     let hooks = Repository::new();
     let revision = hooks.write(".pre-commit-hooks.yaml", read_to_string(".pre-commit-hooks.yaml").unwrap()).commit();
-    let page = read_to_string("docs/integrations.md").unwrap();
+    let page = read_to_string("docs/check.md").unwrap();
     let example = page.split("```yaml\n").find(|block| block.starts_with("repos:")).unwrap();
     let mut config = documents(example.split_once("```").unwrap().0).remove(0);
     config["repos"][0] = with(config["repos"][0].take(), json!({"repo": hooks.path(""), "rev": revision}));

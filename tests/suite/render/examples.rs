@@ -6,7 +6,7 @@ use crate::support::*;
 #[test]
 #[ignore = "needs helm and kustomize; scripts/test runs it"]
 fn the_manuals_commands_print_what_it_shows() {
-    let page = ["docs/render.md", "docs/plan.md"].map(|page| std::fs::read_to_string(page).unwrap()).concat();
+    let page = ["docs/check.md", "docs/plan.md"].map(|page| std::fs::read_to_string(page).unwrap()).concat();
     let folder = Folder::new();
     let page = page.replace("target/plan", &folder.path("plan"));
     let blocks: Vec<&str> =
