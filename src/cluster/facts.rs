@@ -39,8 +39,7 @@ impl Standing {
         let state = result.unwrap_or_else(|failure| {
             // Stale, unlike pending, does not hold up readiness, and raises the alert.
             // A verifier's list can need its conversion webhook, whose Pod may be waiting for this replica.
-            let is_done_without =
-                source.is_of_verifier() || (failure.is_forbidden() && source.is_awaited() && !source.is_required());
+            let is_done_without = source.is_of_verifier();
             self.failures.insert(source, failure);
             if before == FactState::Pending && !is_done_without { FactState::Pending } else { FactState::Stale }
         });

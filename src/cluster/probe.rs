@@ -27,7 +27,7 @@ pub struct Probed {
     /// Whether the webhook saw it, even if it was then refused.
     pub has_answered: bool,
     pub mode: Option<Mode>,
-    /// That of the configuration of the replica that answered. An earlier release tells none.
+    /// That of the configuration of the replica that answered.
     pub fingerprint: Option<String>,
     /// What would have been stored.
     pub result: Result<Value, Failure>,
@@ -54,7 +54,7 @@ pub async fn new(api: &Api, resource: Resource<'_>, namespace: &str, spec: Value
 
 /// The fingerprint of one replica's configuration. It is asked through the API server's proxy, and on the webhook's
 /// port, since a NetworkPolicy closes the other.
-pub async fn replica(api: &Api, pod: &Node<'_>, port: i32) -> Result<Option<String>, Failure> {
+pub async fn replica(api: &Api, pod: &Node<'_>, port: i32) -> Result<String, Failure> {
     let (namespace, name) = (namespace_of(pod), name_of(pod));
     let request = json!({
         "uid": "probe", "kind": {"group": "", "version": "v1", "kind": "Pod"}, "operation": "CREATE", "dryRun": true,
@@ -66,7 +66,8 @@ pub async fn replica(api: &Api, pod: &Node<'_>, port: i32) -> Result<Option<Stri
         .body(review.to_string().into_bytes());
     let answer: Value = timeout(REPLICA_TIMEOUT, api.client.request(request.map_err(Failure::malformed)?)).await??;
     let mut warnings = answer["response"]["warnings"].as_array().into_iter().flatten();
-    Ok(warnings.find_map(|warning| warning.as_str()?.strip_prefix(PROBE_CONFIG)).map(str::to_owned))
+    let fingerprint = warnings.find_map(|warning| warning.as_str()?.strip_prefix(PROBE_CONFIG));
+    fingerprint.map(str::to_owned).ok_or_else(|| Failure::malformed("it does not name its configuration"))
 }
 
 /// The webhook answers in a header, which kube's `Api` does not hand out.

@@ -12,7 +12,7 @@ use crate::commands::shared::render::{self, RenderFlags};
 use crate::commands::shared::reporting::Reporting;
 use crate::engine::resolve::Snapshot;
 use crate::scan::files::FileScan;
-use crate::scan::report::{Entry, Report};
+use crate::scan::report::Report;
 
 /// Find every outside reference in manifests, and say what becomes of it
 #[derive(Debug, clap::Args)]
@@ -50,13 +50,14 @@ impl Check {
         let access = self.reporting.access.get();
         let mut reporter = self.reporting.prepare(shared)?;
         let (config, mut facts) = shared.settings(self.cluster)?;
-        let settings = self.render.then(|| self.rendering.settings(&self.paths, access, shared, &facts)).transpose()?;
-        let renderer = settings.map(|settings| Renderer::new(settings, runtime()?)).transpose()?;
-        let (batch, rendering) = match &renderer {
-            Some(renderer) => {
-                render::for_scan(renderer, &mut facts).map(|(batch, rendering)| (batch, Some(rendering)))?
-            }
-            None => (Batch::read(&self.paths, &mut facts), None),
+        let mut renderer = None;
+        let (batch, rendering) = if self.render {
+            let settings = self.rendering.settings(&self.paths, access, shared, &facts)?;
+            let (batch, rendering) =
+                render::for_scan(renderer.insert(Renderer::new(settings, runtime()?)?), &mut facts)?;
+            (batch, Some(rendering))
+        } else {
+            (Batch::read(&self.paths, &mut facts), None)
         };
         let snapshot = Snapshot::new(config, facts);
         let scan = FileScan {
@@ -68,17 +69,7 @@ impl Check {
         };
         let is_rendered = rendering.is_some();
         let mut report = Report { files: Some(0), is_verbose: self.verbose, is_rendered, ..Report::default() };
-        let entries =
-            reporter.judge(Some(&snapshot), &mut report, noting_emptiness(scan.entries()), renderer.as_ref())?;
+        let entries = reporter.judge(Some(&snapshot), &mut report, scan.entries(), renderer.as_ref())?;
         reporter.print(report, entries)
     }
-}
-
-/// Adds a warning at the end, if there was no object and nothing else says why.
-fn noting_emptiness(entries: impl Iterator<Item = Entry>) -> impl Iterator<Item = Entry> {
-    let with_end = entries.map(Some).chain([None]).scan(true, |is_empty, entry| {
-        *is_empty &= !matches!(entry, Some(Entry::Objects(1..) | Entry::Row(_) | Entry::Warning(_) | Entry::Error(_)));
-        Some(entry.or_else(|| is_empty.then(|| Entry::Warning("there was no object to check".into()))))
-    });
-    with_end.flatten()
 }

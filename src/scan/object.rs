@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::engine::model::verdict::Verdict;
-use crate::engine::model::codes::Code;
-use crate::engine::decide::subject::Writer;
-use crate::engine::decide::rules::pod;
 use super::survey::{Survey, survey, survey_values};
 use crate::checkout::input::Object;
+use crate::engine::decide::rules::pod;
+use crate::engine::decide::subject::Writer;
 use crate::engine::facts::ImageStreams;
+use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::original::Originals;
+use crate::engine::model::verdict::Verdict;
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::{Origin, Row};

@@ -89,6 +89,10 @@ impl Sources {
     }
 }
 
+fn module(path: &str) -> Module {
+    path.split("::").map(str::to_owned).collect()
+}
+
 /// The imports that lie on a circle, as "a -> b".
 fn circles(imports: &BTreeMap<Module, BTreeSet<Module>>) -> Vec<String> {
     let leads_to = |start: &Module, goal: &Module| {
@@ -109,27 +113,49 @@ fn no_file_imports_itself_by_way_of_others() {
     let found = circles(&imports);
     assert!(found.is_empty(), "move what these files share to one that both can import:\n{}", found.join("\n"));
 
-    let module = |path: &str| Module::from_iter(path.split("::").map(str::to_owned));
-    imports.get_mut(&module("document::node")).unwrap().insert(module("engine::decide"));
-    assert!(circles(&imports).contains(&"document::node -> engine::decide".into()), "a circle would go unnoticed");
+    imports.get_mut(&module("syntax::document::node")).unwrap().insert(module("engine::decide::object"));
+    assert!(
+        circles(&imports).contains(&"syntax::document::node -> engine::decide::object".into()),
+        "a circle would go unnoticed"
+    );
+}
+
+/// The table in the manual: each folder of `src`, with those that it may use.
+fn layout() -> BTreeMap<String, Vec<String>> {
+    let page = std::fs::read_to_string("docs/development.md").unwrap();
+    let section = page.split("## Layout").nth(1).unwrap().split("\n## ").next().unwrap();
+    let names = |cell: &str| Vec::from_iter(cell.split('`').skip(1).step_by(2).map(String::from));
+    let rows = section.lines().filter(|row| row.starts_with("| `")).map(|row| Vec::from_iter(row.split('|')));
+    rows.map(|cells| (names(cells[1]).remove(0), names(cells[3]))).collect()
+}
+
+/// The imports that the table does not allow, as "a -> b". `lib.rs`, `main.rs` and `harness.rs` may use anything.
+fn forbidden(imports: &BTreeMap<Module, BTreeSet<Module>>) -> Vec<String> {
+    let layout = layout();
+    let mut found = Vec::new();
+    for (module, used) in imports {
+        let Some(allowed) = module.first().and_then(|folder| layout.get(folder)) else { continue };
+        for other in used {
+            if other.first().is_none_or(|folder| *folder != module[0] && !allowed.contains(folder)) {
+                found.push(format!("{} -> {}", module.join("::"), other.join("::")));
+            }
+        }
+    }
+    found
 }
 
 #[test]
-fn each_module_uses_only_the_layers_above_it_in_the_manual() {
-    let page = std::fs::read_to_string("docs/architecture.md").unwrap();
-    let rows = page.split("## Layers").nth(1).unwrap().split("\n## ").next().unwrap().lines();
-    let layers = rows.filter_map(|row| row.strip_prefix("| `")?.split('|').next());
-    let layer_of: BTreeMap<&str, usize> = layers
-        .enumerate()
-        .flat_map(|(layer, names)| {
-            names.split(['`', ',', ' ']).filter(|name| !name.is_empty()).map(move |name| (name, layer))
-        })
-        .collect();
-    let layer = |name: &String| *layer_of.get(name.as_str()).unwrap_or_else(|| panic!("the table lacks {name}"));
-    for (module, used) in Sources::read().imports() {
-        let Some(name) = module.first().filter(|name| *name != "main") else { continue };
-        for other in used.iter().filter_map(|used| used.first()).filter(|other| *other != name) {
-            assert!(layer(other) < layer(name), "{} uses {other}, which is not above it", module.join("::"));
-        }
-    }
+fn the_manual_names_every_folder() {
+    let entries = std::fs::read_dir("src").unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let folders = entries.filter(|name| !["lib.rs", "main.rs", "harness.rs"].contains(&name.as_str()));
+    assert_eq!(BTreeSet::from_iter(folders), layout().into_keys().collect());
+}
+
+#[test]
+fn each_folder_uses_only_those_that_the_manual_allows() {
+    let mut imports = Sources::read().imports();
+    assert_eq!(forbidden(&imports), [""; 0]);
+
+    imports.get_mut(&module("webhook::server")).unwrap().insert(module("scan::report"));
+    assert_eq!(forbidden(&imports), ["webhook::server -> scan::report"]);
 }

@@ -1,18 +1,18 @@
 //! Why a file is not read as a manifest.
 
-/// What a file in a folder has turned out to be instead.
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// What a file in a folder has turned out to be instead. Reports list these in this order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Skip {
-    OtherFormat,
-    Special,
-    Plumbing,
-    OutsideLink,
-    EmptyFolder,
-    Empty,
-    Data,
     Kustomization,
-    Template,
+    OutsideLink,
     UnusedValues,
+    Special,
+    EmptyFolder,
+    Template,
+    Empty,
+    OtherFormat,
+    Plumbing,
+    Data,
 }
 
 impl Skip {

@@ -89,7 +89,8 @@ impl Overlay {
 
     fn of_common_fields(settings: &Located, namespace_key: &str) -> Overlay {
         let mut replacing = Vec::new();
-        for (key, own_key) in [("namespace", namespace_key), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")] {
+        for (key, own_key) in [("namespace", namespace_key), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")]
+        {
             let field = settings.get(own_key);
             let text = field.value.scalar();
             if !text.is_empty() {

@@ -6,37 +6,55 @@ use reqwest::StatusCode;
 
 use crate::syntax::document::text::{causes, redact};
 
-/// A failed lookup. Its message names a remedy.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+/// A failed lookup.
+#[derive(Debug, Clone, PartialEq)]
 pub enum Problem {
-    #[error("the mirror does not have it; mirror it, or check the root's path")]
     Missing,
-    #[error("the mirror has its index, but not the image for {0}; mirror it again, with all its architectures")]
+    /// The index is there, but not the image for this platform.
     Incomplete(String),
-    #[error("the mirror has no version that matches `{0}`; mirror one")]
+    /// No version matches this range.
     NoVersion(String),
-    #[error(
-        "the answer is none of a registry, and may be a login page; check the mirror's name, and any proxy before it"
-    )]
     NoRegistry,
-    #[error("the mirror refused access ({0}); log in with `podman login`, or give --auth-file")]
     Unauthorized(&'static str),
-    #[error("TLS to the mirror failed ({0}); give its CA with --ca-file, or --plain-http if it has no TLS")]
     Tls(String),
     /// The answer was no TLS at all.
-    #[error("TLS to the mirror failed ({0}); give --plain-http if it has no TLS")]
     NoTls(String),
-    #[error("the mirror is unreachable ({0}); check its name and port")]
     Unreachable(String),
-    #[error("the mirror keeps answering 429 Too Many Requests; try again later, or raise its rate limit")]
     Overloaded,
-    #[error("the mirror has too many tags of it to list; name one version")]
     TooManyTags,
-    #[error("the mirror answered {0}; check that it is a registry, and healthy")]
     Unexpected(StatusCode),
 }
 
 impl Problem {
+    /// The cause and its remedy. `asked` is what to call the registry, such as "the mirror".
+    pub fn message(&self, asked: &str) -> String {
+        match self {
+            Problem::Missing => format!("{asked} does not have it; mirror it, or check the root's path"),
+            Problem::Incomplete(platform) => format!(
+                "{asked} has its index, but not the image for {platform}; mirror it again, with all its architectures"
+            ),
+            Problem::NoVersion(range) => format!("{asked} has no version that matches `{range}`; mirror one"),
+            Problem::NoRegistry => format!(
+                "the answer is none of a registry, and may be a login page; check {asked}'s name, and any proxy before it"
+            ),
+            Problem::Unauthorized(cause) => {
+                format!("{asked} refused access ({cause}); log in with `podman login`, or give --auth-file")
+            }
+            Problem::Tls(cause) => {
+                format!("TLS to {asked} failed ({cause}); give its CA with --ca-file, or --plain-http if it has no TLS")
+            }
+            Problem::NoTls(cause) => format!("TLS to {asked} failed ({cause}); give --plain-http if it has no TLS"),
+            Problem::Unreachable(cause) => format!("{asked} is unreachable ({cause}); check its name and port"),
+            Problem::Overloaded => {
+                format!("{asked} keeps answering 429 Too Many Requests; try again later, or raise its rate limit")
+            }
+            Problem::TooManyTags => format!("{asked} has too many tags of it to list; name one version"),
+            Problem::Unexpected(status) => {
+                format!("{asked} answered {status}; check that it is a registry, and healthy")
+            }
+        }
+    }
+
     /// The status in reports.
     pub fn name(&self) -> &'static str {
         match self {

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use serde_json::{Map, Value};
 
-use crate::syntax::document::yaml::{Document, Stream};
 use crate::syntax::document::Lenient;
+use crate::syntax::document::yaml::{Document, Stream};
 
 /// Every document. `name` is for the error.
 pub fn documents<'t>(text: &'t str, name: impl Display) -> Result<Vec<Document<'t>>, String> {

@@ -1,6 +1,5 @@
 //! Which code renders each sort of root and deployer.
 
-use crate::checkout::kustomize::Overlay;
 use super::argo::{application, application_set};
 use super::deployers::{Found, Role};
 use super::flux::{FluxSources, Surroundings, helm_release, kustomization};
@@ -12,6 +11,7 @@ use super::renderers::Renderers;
 use super::roots::{Candidate, Sort};
 use super::tree::Render;
 use crate::checkout::input::CHART_FILE;
+use crate::checkout::kustomize::Overlay;
 use crate::engine::model::finding::RefType;
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! What a repository can make a render cost. docs/render.md states these.
+//! What a repository can make a render cost. docs/check.md states these.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

@@ -1,5 +1,5 @@
-//! Renders charts, kustomizations and patterns, and follows what deploys more of them. docs/render.md says what that
-//! covers, and docs/architecture.md how it is built.
+//! Renders charts, kustomizations and patterns, and follows what deploys more of them. docs/check.md says what that
+//! covers, and docs/development.md how to add to it.
 //!
 //! An error here is a `String`: the cause and the remedy of one `not-rendered` result. The rest goes on.
 

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::syntax::document::yaml_1_1;
 use super::rule::is_rule;
 use crate::syntax::document::splice::splice;
 use crate::syntax::document::text::redact_secrets;
+use crate::syntax::document::yaml_1_1;
 use crate::syntax::document::{Edit, child_pointer, yaml};
 
 /// Those that may hold nothing but the rule: `resourceIgnoreDifferences`, `all` and `jqPathExpressions`.
@@ -15,7 +15,7 @@ const MAX_KEYS_ABOVE_RULE: usize = 3;
 pub fn parse(text: &str) -> Result<Value, String> {
     let loaded = yaml::load(text);
     if let Some(problem) = loaded.error {
-        return Err(format!("line {}: {}", problem.line, redact_secrets(&problem.cause)));
+        return Err(format!("line {}: {}", problem.line, redact_secrets(&problem.text())));
     }
     match loaded.documents.as_slice() {
         [] => Ok(Value::Null),

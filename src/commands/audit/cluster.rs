@@ -17,7 +17,7 @@ use crate::engine::model::resource::Resource;
 use crate::engine::model::workloads::{WORKLOADS, Workload};
 use crate::engine::resolve::Snapshot;
 use crate::scan::Scan;
-use crate::scan::report::{Entry, Lookup, Origin, Row};
+use crate::scan::report::{Entry, Lookup, LookupSource, Origin, Row};
 use crate::syntax::document::{Node, Shape};
 
 const IMAGE_STREAMS: Resource<'_> = Resource::new("image.openshift.io", "v1", "ImageStream", "imagestreams");
@@ -207,7 +207,7 @@ pub async fn forbidden(api: &Api, resource: Resource<'_>) -> Option<Entry> {
 
 fn cannot_pull(reason: &str) -> Lookup {
     let problem = format!("the node cannot pull it ({reason}); mirrorgate doctor says why");
-    Lookup { source: "pull", status: "failing", problem: Some(problem), is_failure: true }
+    Lookup { source: LookupSource::Node, status: "failing", problem: Some(problem), is_failure: true }
 }
 
 /// The objects of one list: how many were read, and which could not be.

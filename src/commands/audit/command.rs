@@ -13,6 +13,7 @@ use crate::commands::shared::exit::Exit;
 use crate::commands::shared::global_flags::{Shared, runtime};
 use crate::commands::shared::output::{complain, progress};
 use crate::commands::shared::reporting::Reporting;
+use crate::engine::facts::FactSource;
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::{AuditedCluster, Coverage, Entry, Report};
 
@@ -115,10 +116,17 @@ fn cluster_runtime(contexts: usize) -> Result<tokio::runtime::Runtime> {
     Ok(tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?)
 }
 
+/// Whether `--accept` can excuse a user who may not list these. They only add a warning or hold a rewrite back, while
+/// the other facts decide where a reference goes.
+fn may_be_accepted_unread(source: FactSource) -> bool {
+    !source.is_awaited() || source == FactSource::ImageConfig || source.is_of_verifier()
+}
+
 async fn visit(shared: &Shared, context: Option<&str>, bar: &ProgressBar) -> Result<Visit> {
     let mut connection = shared.connect_quietly(context, None).await?;
     let namespace = shared.scope(&connection.api).await?;
-    let refused = connection.unread.extract_if(.., |source, failure| failure.is_forbidden() && !source.is_required());
+    let refused =
+        connection.unread.extract_if(.., |source, failure| failure.is_forbidden() && may_be_accepted_unread(*source));
     let refused = Vec::from_iter(refused.map(|(source, _)| source.resource()));
     let warnings = std::mem::take(&mut connection.warnings).into_iter().chain(connection.unread_optional_facts());
     let mut entries = ClusterEntries::from_iter(warnings.map(Entry::Warning));

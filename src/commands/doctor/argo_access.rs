@@ -163,8 +163,8 @@ fn permissions(uses: &[Use<'_>], secrets: Result<&[Secret], &Failure>) -> Check 
             ),
             "write each alternative as an entry of its own",
         ),
-        (None, None) if let Some(names) = named(unknown) => PROJECTS.warn(
-            format!("not checked for the Applications of these AppProjects, which were not found: {names}"),
+        (None, None) if let Some(names) = named(unknown) => PROJECTS.unchecked_for(
+            format!("the Applications of these AppProjects, which were not found: {names}"),
             "create them, or correct the Applications' project",
         ),
         (None, None) => PROJECTS.pass("every AppProject permits the mirrors that its Applications use"),

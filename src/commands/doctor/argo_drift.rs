@@ -61,7 +61,7 @@ pub async fn examine(
         let (rewritten, unread) = rewritten_objects(api, snapshot, &unsynced).await?;
         checks.extend(drifting(api, &unsynced, &rewritten).await?);
         let remedy = "run doctor as a user who may list those";
-        checks.extend(named(unread).map(|kinds| DRIFT.warn(format!("not checked for {kinds}"), remedy)));
+        checks.extend(named(unread).map(|kinds| DRIFT.unchecked_for(kinds, remedy)));
     }
     Ok(DRIFT.or_pass(checks, "no Application is OutOfSync because of a rewrite"))
 }
@@ -82,7 +82,7 @@ async fn rewritten_objects(
         let keep =
             |object: Result<Node<'static>, Failure>| rewritten.extend(object.ok().and_then(|it| Rewritten::of(&it)));
         match stored::each(api, kind, "", keep).await {
-            Err(failure) if stored::describe_refusal(kind, &failure).is_some() => unread.push(kind.key().into()),
+            Err(failure) if failure.is_forbidden() => unread.push(kind.key().into()),
             other => other?,
         }
     }

@@ -1,5 +1,7 @@
 //! The result of a check, and what the checks share in making one.
 
+use std::fmt::Display;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
@@ -36,15 +38,14 @@ pub struct Check {
     /// YAML that the remedy says to add.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub manifest: String,
+    /// What it is about could not be looked at.
+    #[serde(skip)]
+    pub is_unchecked: bool,
 }
 
 impl Check {
     pub fn in_namespace(self, namespace: &str) -> Check {
         Check { namespace: Some(namespace.into()), ..self }
-    }
-
-    pub fn is_unchecked(&self) -> bool {
-        self.message.starts_with("not checked")
     }
 }
 
@@ -54,8 +55,15 @@ pub struct Topic(pub &'static str);
 
 impl Topic {
     pub fn pass(self, message: impl Into<String>) -> Check {
-        let (remedy, manifest) = (String::new(), String::new());
-        Check { check: self.0, status: Status::Pass, message: message.into(), remedy, namespace: None, manifest }
+        Check {
+            check: self.0,
+            status: Status::Pass,
+            message: message.into(),
+            remedy: String::new(),
+            namespace: None,
+            manifest: String::new(),
+            is_unchecked: false,
+        }
     }
 
     /// For a check that has a result for each fault: those, or else one that passes.
@@ -72,8 +80,18 @@ impl Topic {
         Check { status: Status::Fail, ..self.warn(message, remedy) }
     }
 
+    /// For a check whose objects could not be read.
     pub fn unchecked(self, failure: &Failure) -> Check {
-        self.warn(format!("not checked: {failure}"), "run doctor as a user who may read that")
+        self.unchecked_since(failure, "run doctor as a user who may read that")
+    }
+
+    pub fn unchecked_since(self, cause: impl Display, remedy: impl Into<String>) -> Check {
+        Check { is_unchecked: true, ..self.warn(format!("not checked: {cause}"), remedy) }
+    }
+
+    /// For a check that has had to leave some objects out.
+    pub fn unchecked_for(self, objects: impl Display, remedy: impl Into<String>) -> Check {
+        Check { is_unchecked: true, ..self.warn(format!("not checked for {objects}"), remedy) }
     }
 }
 

@@ -58,7 +58,7 @@ impl Doctor {
                 &format!("--accept-unchecked: no result here is named {name}; remove it, or correct it"),
             );
         }
-        let unchecked = checks.iter().filter(|check| check.is_unchecked()).map(|check| check.check);
+        let unchecked = checks.iter().filter(|check| check.is_unchecked).map(|check| check.check);
         let unaccepted =
             BTreeSet::from_iter(unchecked.filter(|name| !self.accept_unchecked.iter().any(|it| it == name)));
         if !unaccepted.is_empty() {

@@ -93,22 +93,13 @@ fn entries(configuration: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn agreement(config: &Config, registered: &[Value; 2], apply: &str) -> Check {
-    let (mut differences, mut unseen, mut is_config_guarded) = (Vec::new(), Vec::new(), true);
-    let later_kind = |name: &str| {
-        config
-            .kinds
-            .iter()
-            .find(|kind| kind.is_later_addition() && name.strip_suffix(".mirrorgate.io") == Some(&kind.entry_name()))
-    };
+    let mut differences = Vec::new();
     for (resource, installed) in [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].into_iter().zip(registered) {
         let wanted = webhooks::entries(config, resource);
         for entry in &wanted {
             let name = entry["name"].as_str().unwrap_or_default();
             let exempts = |entry: &Value| entry["objectSelector"]["matchExpressions"][0]["key"] == MODE_LABEL;
             match entries(installed).find(|actual| actual["name"] == name) {
-                // The first release installed none.
-                None if name == webhooks::CONFIG_ENTRY => is_config_guarded = false,
-                None if let Some(kind) = later_kind(name) => unseen.push(kind.key().to_owned()),
                 None => differences.push(format!("{name} is missing")),
                 Some(actual) if actual["failurePolicy"] != entry["failurePolicy"] => {
                     let (found, wanted) = (&actual["failurePolicy"], &entry["failurePolicy"]);
@@ -133,12 +124,6 @@ fn agreement(config: &Config, registered: &[Value; 2], apply: &str) -> Check {
     }
     let mode = config.file.mode.name();
     match named(differences) {
-        None if !is_config_guarded => {
-            REGISTERED.warn("a bad edit of mirrorgate's ConfigMap would not be refused", apply)
-        }
-        None if let Some(kinds) = named(unseen) => {
-            REGISTERED.warn(format!("the webhook is not called for {kinds}"), apply)
-        }
         None => REGISTERED.pass(format!("their failure policies follow the mode, {mode}")),
         Some(all) => REGISTERED.fail(format!("they do not match the configuration (mode {mode}): {all}"), apply),
     }
@@ -223,6 +208,6 @@ async fn answers(api: &Api, snapshot: &Snapshot) -> (Check, Option<String>) {
         };
         return (check, probed.fingerprint);
     }
-    let nothing = || ANSWERS.warn("not checked: no kind that it handles exists here", "turn a kind on in modes");
+    let nothing = || ANSWERS.unchecked_since("no kind that it handles exists here", "turn a kind on in modes");
     (forbidden.map_or_else(nothing, |failure| ANSWERS.unchecked(&failure)), None)
 }

@@ -19,7 +19,7 @@ pub async fn examine(api: &Api, namespace: &str, config_map: Fetched, of_dry_run
         Err(failure) => return LOADED.unchecked(&failure),
     };
     let Some(text) = config_map["data"][CONFIG_KEY].as_str() else {
-        return LOADED.warn(format!("not checked: there is no {CONFIG_KEY} in a ConfigMap {namespace}/{NAME}"), apply);
+        return LOADED.unchecked_since(format!("there is no {CONFIG_KEY} in a ConfigMap {namespace}/{NAME}"), apply);
     };
     compare(api, namespace, text, of_dry_run).await.unwrap_or_else(|failure| LOADED.unchecked(&failure))
 }
@@ -35,26 +35,30 @@ async fn compare(api: &Api, namespace: &str, text: &str, of_dry_run: Option<&str
     let ask = pods.iter().map(async |pod| (name_of(pod), probe::replica(api, pod, WEBHOOK_PORT).await));
     let answers = join_all(ask).await;
 
-    let is_behind = |loaded: Option<&str>| loaded.is_some_and(|loaded| loaded != stored);
-    let behind = answers.iter().filter(|(_, answer)| answer.as_ref().is_ok_and(|it| is_behind(it.as_deref())));
-    let behind = named(behind.map(|(name, _)| (*name).into()));
-    let silent = answers.iter().filter_map(|(name, answer)| match answer {
-        Ok(Some(_)) => None,
-        Ok(None) => Some(format!("{name} (an earlier release, which does not tell)")),
-        Err(failure) => Some(format!("{name} ({failure})")),
-    });
-    Ok(if let Some(names) = behind.or(is_behind(of_dry_run).then(|| "the one that answered a dry run".into())) {
+    let mut behind = Vec::new();
+    let mut silent = Vec::new();
+    for (name, answer) in &answers {
+        match answer {
+            Ok(loaded) if *loaded == stored => {}
+            Ok(_) => behind.push(name.to_string()),
+            Err(failure) => silent.push(format!("{name} ({failure})")),
+        }
+    }
+    if behind.is_empty() && of_dry_run.is_some_and(|loaded| loaded != stored) {
+        behind.push("the one that answered a dry run".into());
+    }
+    Ok(if let Some(names) = named(behind) {
         LOADED.warn(
             format!("these replicas have not yet loaded the stored configuration: {names}"),
             "the kubelet delivers it within about a minute; if this lasts, read their log",
         )
     } else if let Some(names) = named(silent) {
-        LOADED.warn(format!("not checked for {names}"), "run doctor as a user who may create pods/proxy there")
+        LOADED.unchecked_for(names, "run doctor as a user who may create pods/proxy there")
     } else if !answers.is_empty() {
         LOADED.pass("every running replica has loaded the stored configuration")
     } else if of_dry_run.is_some() {
         LOADED.pass("the replica that answered a dry run has loaded the stored configuration")
     } else {
-        LOADED.warn("not checked: no replica told which configuration it has", "start the replicas, or upgrade them")
+        LOADED.unchecked_since("no replica told which configuration it has", "start the replicas")
     })
 }

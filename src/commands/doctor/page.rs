@@ -7,7 +7,7 @@ const WORST_FIRST: [Status; 3] = [Status::Fail, Status::Warn, Status::Pass];
 
 pub fn page(cluster: &str, checks: &[Check], totals: &str) -> Page {
     let with_status = |status| checks.iter().filter(move |check| check.status == status);
-    let unchecked = || checks.iter().filter(|check| check.is_unchecked());
+    let unchecked = || checks.iter().filter(|check| check.is_unchecked);
     let line = |check: &Check| Line {
         outcome: label(check.status),
         count: 1,

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::catalogs::Catalogs;
+use super::folder::{Merged, PlanFolder};
+use super::make::{Inputs, RenderedCheckout, make};
 use crate::checkout::render::Renderer;
-use crate::commands::plan::{self, Catalogs, Folder, Inputs, Merged};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::{AcceptFlag, AccessFlags, read_file};
 use crate::commands::shared::global_flags::{Shared, runtime};
@@ -14,7 +16,6 @@ use crate::commands::shared::render::{self, RenderFlags};
 use crate::engine::config::{DEFAULT_NAMESPACE, Overrides};
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
-use crate::scan::files::FileScan;
 use crate::scan::imageset::ImageSet;
 use crate::scan::report::{Format, write_json};
 
@@ -52,7 +53,7 @@ pub struct Plan {
 impl Plan {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let format = shared.format(&[Format::Text, Format::Json])?;
-        let folder = Folder::open(&self.out, self.merged(shared))?;
+        let folder = PlanFolder::open(&self.out, self.merged(shared))?;
         let config_text =
             shared.config.as_deref().map(read_file).transpose()?.map(|text| text.content).unwrap_or_default();
         let (config, warnings) = shared.config_source(DEFAULT_NAMESPACE).parse(config_text.clone().into())?;
@@ -68,48 +69,44 @@ impl Plan {
             Some(path) => ImageSet::read_for_merging(&read_file(path)?, version)?,
             None => (ImageSet::empty(version), Vec::new()),
         };
-        let earlier = folder.earlier_image_set();
-        let (accepted, catalogs) = (self.accepting.read()?, &Catalogs::read(&self.catalog, version)?);
+        let accepted = self.accepting.read()?;
+        let catalogs = Catalogs::read(&self.catalog, version)?;
 
-        let renderer =
-            &Renderer::new(self.rendering.settings(&self.paths, self.access.get(), shared, &facts)?, runtime()?)?;
-        let (batch, rendering) = render::for_scan(renderer, &mut facts)?;
-        let (rendering, default_namespace) = (Some(&rendering), shared.namespace.as_deref());
-        let scan = &|snapshot: &Snapshot| {
-            FileScan { snapshot, batch: &batch, rendering, default_namespace, allows_empty: false }.entries().collect()
-        };
-        let snapshot = &Snapshot::new(config, facts);
+        let settings = self.rendering.settings(&self.paths, self.access.get(), shared, &facts)?;
+        let renderer = &Renderer::new(settings, runtime()?)?;
+        let (batch, rendering) = &render::for_scan(renderer, &mut facts)?;
+        let checkout = RenderedCheckout { batch, rendering, default_namespace: shared.namespace.as_deref(), renderer };
         let inputs = Inputs {
-            snapshot,
-            root: &root,
+            snapshot: Snapshot::new(config, facts),
+            root,
             version,
             config: &config_text,
             set,
-            earlier,
+            earlier_set: folder.earlier_image_set(),
             earlier_config: folder.earlier_config(),
             catalogs,
             accepted,
-            renderer,
-            scan,
         };
-        let mut plan = plan::make(inputs)?;
+        let (files, mut summary) = make(&checkout, inputs)?;
 
-        plan.summary.warnings.splice(..0, set_warnings);
-        warn_all(&plan.summary.warnings);
-        plan.summary.errors.iter().for_each(|error| complain("error", error));
+        summary.warnings.splice(..0, set_warnings);
+        warn_all(&summary.warnings);
+        for error in &summary.errors {
+            complain("error", error);
+        }
         // A partial set would replace the mirrored catalog with a smaller one.
-        let is_whole = plan.summary.errors.is_empty();
+        let is_whole = summary.errors.is_empty();
         if is_whole {
-            plan.summary.files = folder.write(&plan)?;
+            summary.files = folder.write(&files)?;
         } else {
             complain("error", "nothing was written, since not all of the input could be read");
         }
         print(format == Format::Text, |out| match format {
-            Format::Json => write_json(&plan.summary, out),
-            _ if is_whole => plan.summary.write_text(out),
+            Format::Json => write_json(&summary, out),
+            _ if is_whole => summary.write_text(out),
             _ => Ok(()),
         })?;
-        Ok(Exit::from_problems(!is_whole, plan.summary.failures() > 0))
+        Ok(Exit::from_problems(!is_whole, summary.failures() > 0))
     }
 
     fn merged<'m>(&'m self, shared: &'m Shared) -> Merged<'m> {

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 use super::losses;
-use super::make::Plan;
+use super::make::PlanFiles;
 use crate::scan::imageset::{Earlier, OWN_COMMENT};
+use crate::syntax::document::commented;
 use crate::syntax::document::encoding;
 use crate::syntax::document::hash::sha256;
 use crate::syntax::document::text::printable;
@@ -27,12 +28,12 @@ pub struct Merged<'m> {
     pub config_flags: String,
 }
 
-pub struct Folder {
+pub struct PlanFolder {
     path: PathBuf,
-    files: [File; 3],
+    files: [PlanFile; 3],
 }
 
-struct File {
+struct PlanFile {
     path: PathBuf,
     /// The flag with which it can be merged into the next plan.
     flag: Option<&'static str>,
@@ -40,31 +41,31 @@ struct File {
     merged: Option<PathBuf>,
     other_flags: String,
     /// As it was before any input was read.
-    earlier: Option<Written>,
+    earlier: Option<EarlierFile>,
 }
 
 /// A file of an earlier plan.
 #[derive(PartialEq)]
-struct Written {
+struct EarlierFile {
     /// Without its mark.
     text: String,
     is_edited: bool,
     made_from: Option<String>,
 }
 
-impl Folder {
+impl PlanFolder {
     /// Refuses at once, before any long work. Call it before reading what is merged, so that no edit falls in between.
-    pub fn open(path: &Path, merged: Merged<'_>) -> Result<Folder> {
+    pub fn open(path: &Path, merged: Merged<'_>) -> Result<PlanFolder> {
         ensure!(path.is_dir() || !path.exists(), "{}: it is no folder; give --out a folder", path.display());
         let files = [
-            File::open(path.join("imageset.yaml"), Some("--imageset"), merged.image_set)?,
-            File {
+            PlanFile::open(path.join("imageset.yaml"), Some("--imageset"), merged.image_set)?,
+            PlanFile {
                 other_flags: merged.config_flags,
-                ..File::open(path.join("config.yaml"), Some("-c"), merged.config)?
+                ..PlanFile::open(path.join("config.yaml"), Some("-c"), merged.config)?
             },
-            File::open(path.join("extras.sh"), None, None)?,
+            PlanFile::open(path.join("extras.sh"), None, None)?,
         ];
-        Ok(Folder { path: path.into(), files })
+        Ok(PlanFolder { path: path.into(), files })
     }
 
     /// `None` if there is none, or if it is merged whole.
@@ -78,21 +79,26 @@ impl Folder {
     }
 
     /// Returns the files' names.
-    pub fn write(&self, plan: &Plan) -> Result<Vec<String>> {
+    pub fn write(&self, plan: &PlanFiles) -> Result<Vec<String>> {
         let [image_set, config, _] = &self.files;
         std::fs::create_dir_all(&self.path)
             .with_context(|| format!("{}: cannot make this folder", self.path.display()))?;
         image_set.refuse_loss(|old| losses::in_image_set(&old.text, &plan.image_set))?;
         config.refuse_loss(|old| losses::in_config(&old.text, &plan.config, old.made_from.is_some()))?;
         let mut drafts = Vec::new();
-        for (file, text) in self.files.iter().zip([&plan.image_set, &plan.config, &plan.extras]) {
-            let (is_private, name) = (plan.is_private && *text == plan.image_set, file.path.display().to_string());
-            let draft = draft(&file.path, text, &file.mark(text), is_private);
+        let texts = [
+            (plan.image_set_heading.clone() + &commented::write(&plan.image_set), plan.has_credentials),
+            (commented::write(&plan.config), false),
+            (plan.extras.clone(), false),
+        ];
+        for (file, (text, is_private)) in self.files.iter().zip(texts) {
+            let name = file.path.display().to_string();
+            let draft = draft(&file.path, &text, &file.mark(&text), is_private);
             drafts.push((draft.with_context(|| format!("{name}: cannot write it"))?, name));
         }
-        for File { path, earlier, .. } in &self.files {
+        for PlanFile { path, earlier, .. } in &self.files {
             ensure!(
-                Written::read(path)? == *earlier,
+                EarlierFile::read(path)? == *earlier,
                 "{}: it has changed while plan ran, so plan wrote nothing; run it again",
                 path.display()
             );
@@ -104,10 +110,10 @@ impl Folder {
     }
 }
 
-impl File {
-    fn open(path: PathBuf, flag: Option<&'static str>, input: Option<&Path>) -> Result<File> {
-        let (earlier, merged) = (Written::read(&path)?, input.and_then(|input| input.canonicalize().ok()));
-        let file = File { path, flag, merged, other_flags: String::new(), earlier };
+impl PlanFile {
+    fn open(path: PathBuf, flag: Option<&'static str>, input: Option<&Path>) -> Result<PlanFile> {
+        let (earlier, merged) = (EarlierFile::read(&path)?, input.and_then(|input| input.canonicalize().ok()));
+        let file = PlanFile { path, flag, merged, other_flags: String::new(), earlier };
         let keep = flag.map(|flag| format!("give it to {flag} to keep the edits, or ")).unwrap_or_default();
         ensure!(
             file.replaced().is_none_or(|earlier| !earlier.is_edited),
@@ -122,12 +128,12 @@ impl File {
     }
 
     /// The earlier file, unless the new one is built on it.
-    fn replaced(&self) -> Option<&Written> {
+    fn replaced(&self) -> Option<&EarlierFile> {
         self.earlier.as_ref().filter(|_| !self.is_merged_whole())
     }
 
     /// What has been taken out of the very file that was merged last time, the user has taken out.
-    fn refuse_loss(&self, first_loss: impl FnOnce(&Written) -> Option<String>) -> Result<()> {
+    fn refuse_loss(&self, first_loss: impl FnOnce(&EarlierFile) -> Option<String>) -> Result<()> {
         let of_other_input = self.replaced().filter(|old| old.made_from.is_none() || old.made_from != self.made_from());
         let Some(lost) = of_other_input.and_then(first_loss) else { return Ok(()) };
         let (path, flag) = (self.path.display(), self.flag.unwrap_or_default());
@@ -159,9 +165,9 @@ impl File {
     }
 }
 
-impl Written {
+impl EarlierFile {
     /// `None` if there is no such file.
-    fn read(path: &Path) -> Result<Option<Written>> {
+    fn read(path: &Path) -> Result<Option<EarlierFile>> {
         let found = match path.symlink_metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             found => found.with_context(|| format!("{}: cannot look at it; check the permissions", path.display()))?,
@@ -176,7 +182,7 @@ impl Written {
         };
         let (sum, made_from) =
             mark.split_once(MADE_FROM).map_or((mark, None), |(sum, input)| (sum, Some(input.into())));
-        Ok(Some(Written { is_edited: sum != sum_of(&text), text, made_from }))
+        Ok(Some(EarlierFile { is_edited: sum != sum_of(&text), text, made_from }))
     }
 }
 

@@ -4,20 +4,20 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::configuration::FILL_IN;
+use super::configuration::read_commented;
 use super::rules::{FOR_CHARTS, FOR_TARGET_REPO};
-use crate::scan::imageset::{Earlier, is_users_comment};
+use crate::scan::imageset::Earlier;
 use crate::syntax::document::text::redact;
-use crate::syntax::document::{Lenient, commented, map_in, yaml};
+use crate::syntax::document::{Lenient, commented, map_in};
 
 /// An example of what is lost between two image sets, if anything is.
-pub fn in_image_set(old: &str, new: &str) -> Option<String> {
-    first_loss(&Earlier::read(old).users, &read(new))
+pub fn in_image_set(old: &str, new: &Value) -> Option<String> {
+    first_loss(&Earlier::read(old).users, new)
 }
 
 /// The same for two configurations. Without `was_merged`, the old one was made of flags and of the plan's own work.
-pub fn in_config(old: &str, new: &str, was_merged: bool) -> Option<String> {
-    let mut old = read(old);
+pub fn in_config(old: &str, new: &Value, was_merged: bool) -> Option<String> {
+    let mut old = read_commented(old);
     // Each plan is told its root, and works out the rest anew.
     map_in(&mut old).retain(|key, _| key != "mirror" && (was_merged || key != "outside"));
     let is_own =
@@ -27,22 +27,17 @@ pub fn in_config(old: &str, new: &str, was_merged: bool) -> Option<String> {
             rules.retain(|rule| !is_own(rule));
         }
     }
-    first_loss(&old, &read(new))
+    first_loss(&old, new)
 }
 
 /// The HTTP chart repositories that an earlier plan has given a place in the registry.
 pub fn chart_sources_in(config: &str) -> Vec<String> {
-    let config = read(config);
+    let config = read_commented(config);
     let own = config["repositories"]
         .items()
         .iter()
         .filter(|rule| commented::comments_in(rule).any(|it| it.trim() == FOR_CHARTS));
     own.map(|rule| rule["source"].text().into()).collect()
-}
-
-fn read(text: &str) -> Value {
-    let is_kept = |comment: &str| is_users_comment(comment) && !comment.contains(FILL_IN);
-    yaml::load(text).documents.first().map(|document| commented::read(text, document, is_kept)).unwrap_or_default()
 }
 
 fn first_loss(old: &Value, new: &Value) -> Option<String> {

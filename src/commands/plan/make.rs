@@ -14,112 +14,141 @@ use super::notes::Notes;
 use super::operators::{self, Asked};
 use super::rules;
 use super::summary::{Item, Summary};
-use crate::checkout::render::{Inspections, Renderer};
+use crate::checkout::input::Batch;
+use crate::checkout::render::{Inspections, Renderer, Rendering};
 use crate::engine::model::codes::Code;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
+use crate::scan::files::FileScan;
 use crate::scan::imageset::demand::{Demand, charts_among, demands_of};
 use crate::scan::imageset::{Earlier, ImageSet, OWN_COMMENT, Status};
-use crate::scan::report::{Accepted, Entry, Lookup, Report, Row};
-use crate::syntax::document::Lenient;
-use crate::syntax::document::text::{counted, redact};
+use crate::scan::report::{Accepted, Report, Row};
+use crate::syntax::document::text::counted;
 
+/// What the user has given, beside the checkout.
 pub struct Inputs<'i> {
-    pub snapshot: &'i Snapshot,
-    pub root: &'i str,
+    pub snapshot: Snapshot,
+    pub root: String,
     pub version: Version,
     /// The text of the user's configuration; empty if there is none.
     pub config: &'i str,
     pub set: ImageSet,
     /// The set that this plan replaces.
-    pub earlier: Option<Earlier>,
+    pub earlier_set: Option<Earlier>,
     /// The text of the configuration that it replaces; empty if there is none.
     pub earlier_config: &'i str,
-    pub catalogs: &'i Catalogs,
+    pub catalogs: Catalogs,
     pub accepted: Accepted,
-    pub renderer: &'i Renderer<'i>,
-    /// The results of the render under a configuration.
-    pub scan: &'i dyn Fn(&Snapshot) -> Vec<Entry>,
 }
 
-pub struct Plan {
-    pub image_set: String,
-    pub config: String,
+/// A checkout that has been read and rendered.
+pub struct RenderedCheckout<'c> {
+    pub batch: &'c Batch,
+    pub rendering: &'c Rendering,
+    /// For objects that name none.
+    pub default_namespace: Option<&'c str>,
+    /// Looks into the charts whose versions or images the results do not tell.
+    pub renderer: &'c Renderer<'c>,
+}
+
+/// The content of the three files.
+pub struct PlanFiles {
+    /// The comment lines above the image set.
+    pub image_set_heading: String,
+    pub image_set: Value,
+    /// A URL in the image set holds a login.
+    pub has_credentials: bool,
+    pub config: Value,
     pub extras: String,
-    /// The image set holds credentials.
-    pub is_private: bool,
-    pub summary: Summary,
 }
 
-pub fn make(inputs: Inputs<'_>) -> Result<Plan> {
-    let (mut configuration, snapshot) = configure(&inputs)?;
-    let Inputs { mut set, earlier, catalogs, accepted, renderer, scan, root, version, .. } = inputs;
-    let (mut report, mut notes) = (Report::default(), Notes::default());
-    let rows: Vec<Row> = scan(&snapshot).into_iter().filter_map(|entry| report.take_in(entry)).collect();
-    let demands = demands_of(&snapshot, &rows);
-    let charts = renderer.inspect(charts_among(demands.iter().flatten()))?;
-    let asked = rows.iter().zip(&demands).enumerate().filter_map(|(position, (row, demand))| {
-        Some(Asked { position, user: row.origin.title(), demand: demand.as_ref()? })
-    });
-    let asked: Vec<Asked<'_>> = asked.collect();
+impl RenderedCheckout<'_> {
+    fn scan(&self, snapshot: &Snapshot) -> (Vec<Row>, Report) {
+        let RenderedCheckout { batch, rendering, default_namespace, .. } = *self;
+        FileScan { snapshot, batch, rendering: Some(rendering), default_namespace, allows_empty: false }
+            .rows_and_notes()
+    }
+}
 
-    operators::add(&mut set, &asked, catalogs, &mut notes);
+pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(PlanFiles, Summary)> {
+    let Inputs { mut snapshot, root, version, mut set, mut accepted, .. } = inputs;
+
+    // 1. Choose the rules, since they decide where each thing has to lie on the mirror.
+    let mut configuration = Configuration::new(inputs.config, &snapshot.config);
+    configuration.add_image_rules(rules::for_target_repos(&snapshot, &root, &set));
+    configuration.apply_to(&mut snapshot)?;
+    let (mut rows, mut report) = checkout.scan(&snapshot);
+    let mut demands = demands_of(&snapshot, &rows);
+    configuration.add_outside(rules::for_outside(&snapshot, &set, &rows));
+    configuration.add_image_rules(rules::for_collisions(&root, version, &set, &demands));
+    let earlier_charts = losses::chart_sources_in(inputs.earlier_config);
+    configuration.add_repositories(rules::for_chart_repositories(&snapshot, &root, &rows, &earlier_charts));
+    if configuration.apply_to(&mut snapshot)? {
+        // The set has to hold what the webhook will ask for under the new rules, and only the engine can say that.
+        (rows, report) = checkout.scan(&snapshot);
+        demands = demands_of(&snapshot, &rows);
+    }
+
+    // 2. Add to the image set what each result needs.
+    let mut notes = Notes::default();
+    let charts = checkout.renderer.inspect(charts_among(demands.iter().flatten()))?;
+    let mut asked = Vec::new();
+    for (position, (row, demand)) in rows.iter().zip(&demands).enumerate() {
+        if let Some(demand) = demand {
+            asked.push(Asked { position, user: row.origin.title(), demand });
+        }
+    }
+    operators::add(&mut set, &asked, &inputs.catalogs, &mut notes);
     add_images_and_charts(&mut set, &asked, &charts, &mut notes);
     // Last, so that what is needed now is written as if there had been no earlier plan.
-    notes.kept = earlier.map(|earlier| set.keep(&earlier)).unwrap_or_default();
+    notes.kept = inputs.earlier_set.map(|earlier| set.keep(&earlier)).unwrap_or_default();
     if !notes.kept.is_empty() {
         // Those stay on the mirror too, and have to be found where they lie.
         configuration.add_outside(rules::for_outside(&snapshot, &set, &[]));
-        configuration.add_image_rules(rules::for_target_repos(&snapshot, root, &set));
+        configuration.add_image_rules(rules::for_target_repos(&snapshot, &root, &set));
     }
     note_faults_of(&set, &mut notes);
+
+    // 3. Give extras.sh what oc-mirror does not carry.
     let mut extras = Extras::default();
     extras.add_repositories(&snapshot, &rows);
     extras.add_charts(&snapshot, &set, &asked, &charts, &mut notes);
-    let unmapped = extras.repositories.values().filter(|repository| repository.mirror.is_none());
-    unmapped.for_each(|repository| configuration.add_unfinished_repository(&repository.url));
+    for repository in extras.repositories.values().filter(|repository| repository.mirror.is_none()) {
+        configuration.add_unfinished_repository(&repository.url);
+    }
 
+    // 4. Name all that is left to the user.
     let mut summary = Summary::new(&set, report);
-    account_for(rows, &demands, &extras, accepted, &mut notes, &mut summary);
+    account_for(&rows, &demands, &extras, &mut accepted, &mut notes, &mut summary);
     let by_hand: BTreeSet<&str> = summary.by_hand.iter().map(|item| item.from.as_str()).collect();
     let script = extras.script(&Vec::from_iter(by_hand));
     summary.add_extras(extras);
+    let has_credentials = set.has_credentials();
+    if has_credentials {
+        let warning = "imageset.yaml keeps the credentials that a URL of your set holds; keep it out of Git";
+        summary.warnings.push(warning.into());
+    }
+    let files = PlanFiles {
+        image_set_heading: heading(version, &summary),
+        image_set: set.into_written(|entry| notes.comment_for(entry)),
+        has_credentials,
+        config: configuration.into_written(),
+        extras: script,
+    };
+    Ok((files, summary))
+}
+
+fn heading(version: Version, summary: &Summary) -> String {
     let mut heading = format!("# {OWN_COMMENT} For oc-mirror v2 of OpenShift {version}.\n");
     if !summary.unresolved.is_empty() {
-        let (count, accepted) = (counted(summary.unresolved.len(), "thing"), summary.accepted());
+        let count = counted(summary.unresolved.len(), "thing");
+        let accepted = summary.accepted();
         heading += &format!(
             "# {OWN_COMMENT} INCOMPLETE: {count} unresolved, {accepted} of them accepted. `plan` lists those.\n"
         );
     }
-    let has_login = |repository: &Value| redact(repository["url"].text()) != repository["url"].text();
-    let is_private = set.mirror()["helm"]["repositories"].items().iter().any(has_login);
-    summary.warnings.extend(
-        is_private
-            .then(|| "imageset.yaml keeps the credentials that a URL of your set holds; keep it out of Git".into()),
-    );
-    let image_set = heading + &set.into_yaml(|entry| notes.comment_for(entry));
-    Ok(Plan { image_set, config: configuration.text(), extras: script, is_private, summary })
-}
-
-/// The rules come first, since they decide where each thing has to land.
-fn configure(
-    Inputs { snapshot, root, version, config, set, earlier_config, scan, .. }: &Inputs<'_>,
-) -> Result<(Configuration, Snapshot)> {
-    let mut configuration = Configuration::new(config, snapshot);
-    configuration.add_image_rules(rules::for_target_repos(snapshot, root, set));
-    let snapshot = configuration.applied_to(snapshot)?;
-    let rows: Vec<Row> = scan(&snapshot).into_iter().filter_map(|entry| Report::default().take_in(entry)).collect();
-    configuration.add_outside(rules::for_outside(&snapshot, set, &rows));
-    configuration.add_image_rules(rules::for_collisions(root, *version, set, &demands_of(&snapshot, &rows)));
-    configuration.add_repositories(rules::for_chart_repositories(
-        &snapshot,
-        root,
-        &rows,
-        &losses::chart_sources_in(earlier_config),
-    ));
-    let snapshot = configuration.applied_to(&snapshot)?;
-    Ok((configuration, snapshot))
+    heading
 }
 
 fn add_images_and_charts(set: &mut ImageSet, asked: &[Asked<'_>], charts: &Inspections, notes: &mut Notes) {
@@ -138,11 +167,14 @@ fn add_images_and_charts(set: &mut ImageSet, asked: &[Asked<'_>], charts: &Inspe
         let pinned =
             if let Demand::Image(image) = one.demand { image.pinned(charts).ok().map(Demand::Image) } else { None };
         let presence = set.presence(pinned.as_ref().unwrap_or(one.demand), charts);
-        presence.entry.iter().for_each(|entry| notes.add_user(entry, one.user.clone()));
-        match (presence.status, presence.problem, one.demand) {
-            (Status::Missing, Some(problem), _) => drop(notes.unresolved.entry(one.position).or_insert(problem)),
-            (_, Some(problem), Demand::Image(_)) => drop(notes.warnings.insert(format!("{}: {problem}", one.user))),
-            _ => {}
+        if let Some(entry) = &presence.entry {
+            notes.add_user(entry, one.user.clone());
+        }
+        let Some(problem) = presence.problem else { continue };
+        if presence.status == Status::Missing {
+            notes.unresolved.entry(one.position).or_insert(problem);
+        } else if matches!(one.demand, Demand::Image(_)) {
+            notes.warnings.insert(format!("{}: {problem}", one.user));
         }
     }
 }
@@ -156,45 +188,42 @@ fn note_faults_of(set: &ImageSet, notes: &mut Notes) {
 
 /// Gives the summary every result that the files do not settle.
 fn account_for(
-    mut rows: Vec<Row>,
+    rows: &[Row],
     demands: &[Option<Demand>],
     extras: &Extras,
-    accepted: Accepted,
+    accepted: &mut Accepted,
     notes: &mut Notes,
     summary: &mut Summary,
 ) {
     let carried = Carried::of(demands, extras);
-    for (position, (row, demand)) in rows.iter_mut().zip(demands).enumerate() {
+    let mut listed = BTreeSet::new();
+    for (position, (row, demand)) in rows.iter().zip(demands).enumerate() {
         let unresolved = notes.unresolved.remove(&position).map(Leftover::Unresolved);
-        let (problem, is_failure) = match unresolved.or_else(|| carried.leftover(row, demand.as_ref())) {
-            Some(Leftover::Unresolved(cause)) => (cause, true),
-            Some(Leftover::ByHand(advice)) => (advice, false),
-            None => continue,
+        let leftover = unresolved.or_else(|| carried.leftover(row, demand.as_ref()));
+        let acceptance = accepted.for_row(row, leftover.is_some() || row.needs_attention(&[]));
+        let (list, message) = match leftover {
+            Some(Leftover::Unresolved(cause)) => (&mut summary.unresolved, cause),
+            Some(Leftover::ByHand(advice)) => (&mut summary.by_hand, advice),
+            None => {
+                summary.uncovered += usize::from(row.outcome() == Outcome::Uncovered);
+                continue;
+            }
         };
-        row.lookups.push(Lookup { source: "plan", status: "", problem: Some(problem), is_failure });
+        if listed.insert((&row.finding.from, message.clone(), acceptance.is_some())) {
+            list.push(Item::of(row, message, acceptance.as_deref().cloned()));
+        }
     }
-    summary.uncovered = rows.iter().filter(|row| row.outcome() == Outcome::Uncovered && row.lookups.is_empty()).count();
+    for message in &notes.other_unresolved {
+        summary.unresolved.push(Item { message: message.clone(), ..Item::default() });
+    }
     for (code, why) in
         [(Code::Exempt, "mirrorgate is turned off for them"), (Code::ReleasePayload, "they come with the release")]
     {
         let count = rows.iter().filter(|row| row.finding.verdict.code() == code).count();
-        notes.warnings.extend((count > 0).then(|| format!("left out, since {why}: {}", counted(count, "reference"))));
-    }
-    let mut seen = BTreeSet::new();
-    for entry in accepted.applied_to(rows.into_iter().map(Entry::Row), Vec::new()) {
-        match entry {
-            Entry::Row(row) if let Some(item) = Item::of(&row) => {
-                let list = if row.lookups[0].is_failure { &mut summary.unresolved } else { &mut summary.by_hand };
-                list.extend(
-                    seen.insert((item.from.clone(), item.message.clone(), item.accepted.is_some())).then_some(item),
-                );
-            }
-            Entry::Warning(warning) => summary.warnings.push(warning),
-            _ => {}
+        if count > 0 {
+            notes.warnings.insert(format!("left out, since {why}: {}", counted(count, "reference")));
         }
     }
-    summary
-        .unresolved
-        .extend(notes.other_unresolved.iter().map(|message| Item { message: message.clone(), ..Item::default() }));
+    summary.warnings.extend(accepted.idle_entries());
     summary.warnings.extend(notes.warnings.iter().cloned());
 }

@@ -1,4 +1,5 @@
-//! `plan`: from a render to all that has to be carried across the gap. docs/plan.md describes the three files.
+//! `mirrorgate plan`: from a render to all that has to be carried across the gap. `make` has the steps in their order,
+//! and docs/plan.md describes the three files.
 
 mod catalog;
 mod catalogs;
@@ -15,7 +16,4 @@ mod operators;
 mod rules;
 mod summary;
 
-pub use catalogs::Catalogs;
 pub use command::Plan;
-pub use folder::{Folder, Merged};
-pub use make::{Inputs, make};

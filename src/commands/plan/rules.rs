@@ -25,7 +25,10 @@ pub const FOR_TARGET_REPO: &str = "the image set puts these here with targetRepo
 pub const FOR_CHARTS: &str = "extras.sh pushes this repository's charts here";
 
 /// A rule, and the comment that says why it is there.
-pub type Explained = (Rule, String);
+pub struct ExplainedRule {
+    pub rule: Rule,
+    pub reason: &'static str,
+}
 
 fn namespace_of(name: &str) -> &str {
     name.rsplit_once('/').map_or("", |(namespace, _)| namespace)
@@ -49,7 +52,7 @@ pub fn as_path(text: &str) -> String {
 }
 
 /// For each `targetRepo` of the set that the configuration does not know of.
-pub fn for_target_repos(snapshot: &Snapshot, root: &str, set: &ImageSet) -> Vec<Explained> {
+pub fn for_target_repos(snapshot: &Snapshot, root: &str, set: &ImageSet) -> Vec<ExplainedRule> {
     let (mut rules, mut by_namespace) = (Vec::new(), BTreeMap::<&str, BTreeSet<(&str, &str)>>::new());
     for landing in set.landings().filter(|landing| landing.is_additional()) {
         by_namespace.entry(namespace_of(&landing.name)).or_default().insert((&landing.name, &landing.path));
@@ -77,13 +80,13 @@ pub fn for_target_repos(snapshot: &Snapshot, root: &str, set: &ImageSet) -> Vec<
     rules
 }
 
-fn moving(source: &str, mirror: String) -> Explained {
-    (Rule { source: source.into(), mirror }, FOR_TARGET_REPO.into())
+fn moving(source: &str, mirror: String) -> ExplainedRule {
+    ExplainedRule { rule: Rule { source: source.into(), mirror }, reason: FOR_TARGET_REPO }
 }
 
 /// oc-mirror drops the host, so two images can land on one name. One of them moves, with its whole namespace, since
 /// oc-mirror writes its mirror sets for namespaces.
-pub fn for_collisions(root: &str, version: Version, set: &ImageSet, demands: &[Option<Demand>]) -> Vec<Explained> {
+pub fn for_collisions(root: &str, version: Version, set: &ImageSet, demands: &[Option<Demand>]) -> Vec<ExplainedRule> {
     let images = demands.iter().flatten().filter_map(|demand| match demand {
         Demand::Image(image @ ImageDemand { source: Some(source), is_source_inferred: false, .. }) => {
             Some((source.as_str(), image))
@@ -136,7 +139,7 @@ pub fn for_outside(snapshot: &Snapshot, set: &ImageSet, rows: &[Row]) -> BTreeSe
 
 /// For each HTTP chart repository that has no mirror yet, of these results or of an earlier plan: a place of its own
 /// in the registry.
-pub fn for_chart_repositories(snapshot: &Snapshot, root: &str, rows: &[Row], earlier: &[String]) -> Vec<Explained> {
+pub fn for_chart_repositories(snapshot: &Snapshot, root: &str, rows: &[Row], earlier: &[String]) -> Vec<ExplainedRule> {
     let is_carried = |row: &&Row| {
         let verdict = &row.finding.verdict;
         row.finding.kind == RefType::Chart
@@ -163,7 +166,7 @@ pub fn for_chart_repositories(snapshot: &Snapshot, root: &str, rows: &[Row], ear
         while !taken.insert(mirror.clone()) {
             mirror.push_str("-2");
         }
-        (Rule { source: url.into(), mirror }, FOR_CHARTS.into())
+        ExplainedRule { rule: Rule { source: url.into(), mirror }, reason: FOR_CHARTS }
     };
     urls.into_iter().map(rule).collect()
 }

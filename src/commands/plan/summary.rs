@@ -43,13 +43,14 @@ pub struct Item {
     pub from: String,
     pub message: String,
     #[serde(flatten)]
-    pub place: Option<Place>,
+    pub result: Option<FirstResult>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accepted: Option<Acceptance>,
 }
 
+/// What is printed of that result.
 #[derive(Debug, Serialize)]
-pub struct Place {
+pub struct FirstResult {
     code: Code,
     file: String,
     line: usize,
@@ -61,24 +62,23 @@ pub struct Place {
 }
 
 impl Item {
-    /// `None` for a row that the plan has nothing to say of.
-    pub fn of(row: &Row) -> Option<Item> {
-        let (origin, message) = (&row.origin, row.lookups.first()?.problem.clone()?);
-        let [kind, namespace, name] = [&origin.kind, &origin.namespace, &origin.name].map(String::clone);
-        let (file, line) = (origin.file.clone().unwrap_or_default(), row.line.unwrap_or(1));
-        let place =
-            Place { code: row.finding.verdict.code(), file, line, kind, namespace, name, title: origin.title() };
-        Some(Item {
-            from: row.finding.from.clone(),
-            message,
-            place: Some(place),
-            accepted: row.accepted.as_deref().cloned(),
-        })
+    pub fn of(row: &Row, message: String, accepted: Option<Acceptance>) -> Item {
+        let origin = &row.origin;
+        let result = FirstResult {
+            code: row.finding.verdict.code(),
+            file: origin.file.clone().unwrap_or_default(),
+            line: row.line.unwrap_or(1),
+            kind: origin.kind.clone(),
+            namespace: origin.namespace.clone(),
+            name: origin.name.clone(),
+            title: origin.title(),
+        };
+        Item { from: row.finding.from.clone(), message, result: Some(result), accepted }
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let place =
-            self.place.as_ref().map(|it| format!("{}:{}  {}  [{}]", it.file, it.line, it.title, it.code.name()));
+            self.result.as_ref().map(|it| format!("{}:{}  {}  [{}]", it.file, it.line, it.title, it.code.name()));
         let lines = place.iter().chain([&self.from, &self.message]).filter(|line| !line.is_empty());
         for (index, line) in lines.enumerate() {
             writeln!(out, "{}{}", if index == 0 { "  " } else { "    " }, printable(line))?;
@@ -101,18 +101,16 @@ impl Summary {
         let mut packages: Vec<ListedPackage> = packages.collect();
         images.sort();
         packages.sort();
-        let skipped = report.skipped.iter().filter(|(reason, _)| report.notable_skips.contains(*reason));
-        let skipped = skipped
-            .flat_map(|(reason, files)| files.iter().map(move |file| format!("{file}: skipped, since it is {reason}")));
-        let data = report
-            .skipped
-            .get(Skip::Data.reason())
-            .into_iter()
-            .flatten()
-            .filter(|file| is_values_by_name(file.as_ref()));
-        let unused =
-            data.map(|file| format!("{file}: no render has used these values, so their images are not in the plan"));
-        let warnings = skipped.chain(unused).chain(report.warnings).collect();
+        let mut warnings = Vec::new();
+        for (skip, files) in report.skipped.iter().filter(|(skip, _)| skip.is_notable()) {
+            warnings.extend(files.iter().map(|file| skip.warning(file)));
+        }
+        for file in report.skipped.get(&Skip::Data).into_iter().flatten() {
+            if is_values_by_name(file.as_ref()) {
+                warnings.push(format!("{file}: no render has used these values, so their images are not in the plan"));
+            }
+        }
+        warnings.extend(report.warnings);
         Summary { images, packages, warnings, errors: report.errors, ..Summary::default() }
     }
 

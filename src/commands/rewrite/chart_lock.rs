@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::result::{RewrittenFile, Label};
 use super::edited_file::EditedFile;
+use super::result::{Label, RewrittenFile};
 use crate::checkout::input::{Batch, Bounds, CHART_LOCKS, Input, Skip, Text, is_chart_lock};
 use crate::syntax::document::hash::sha256;
 use crate::syntax::document::splice::splice;

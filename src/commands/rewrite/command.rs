@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
-use super::rewriter::rewrite;
-use super::result::{RewrittenFile, Label};
-use super::options::RewriteOptions;
-use super::diff::diff;
 use super::chart_lock::locks_among;
+use super::diff::diff;
+use super::options::RewriteOptions;
+use super::result::{Label, RewrittenFile};
+use super::rewriter::rewrite;
 use crate::checkout::input::{Batch, Bounds, is_special, is_values_by_name};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::AccessFlags;
@@ -133,4 +133,3 @@ fn write_stream(files: &[RewrittenFile<'_>], out: &mut dyn Write) -> io::Result<
     }
     Ok(())
 }
-

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::hand_edits::{self, HandEdit};
-use super::result::{RewrittenFile, Label, Objection, Rewritten};
+use super::result::{Label, Objection, Rewritten, RewrittenFile};
 use crate::checkout::input::Text;
 use crate::engine::model::codes::Code;
 use crate::engine::model::finding::Finding;
@@ -85,7 +85,14 @@ impl Reference {
 
 impl<'b> EditedFile<'b> {
     pub fn new(text: &'b Text, documents: Vec<Document<'b>>) -> EditedFile<'b> {
-        EditedFile { text, path: canonical_path(text), edits: vec![Vec::new(); documents.len()], documents, references: Vec::new(), bases: HashSet::new() }
+        EditedFile {
+            text,
+            path: canonical_path(text),
+            edits: vec![Vec::new(); documents.len()],
+            documents,
+            references: Vec::new(),
+            bases: HashSet::new(),
+        }
     }
 
     /// The text with `edits`, and with what `written` gives for each reference. Also says which of those failed, and why.
@@ -115,7 +122,8 @@ impl<'b> EditedFile<'b> {
         }
         let (spliced, failures) = self.spliced(edits, |_, reference| reference.to_write().map(str::to_owned));
         let unmade = Unmade::new(spliced.left);
-        let mut file = RewrittenFile { old: self.text, new: spliced.text, changes: spliced.changes, edited: 0, lock: None };
+        let mut file =
+            RewrittenFile { old: self.text, new: spliced.text, changes: spliced.changes, edited: 0, lock: None };
         for (id, reference) in self.references.into_iter().enumerate() {
             let failure =
                 failures.get(&id).copied().or_else(|| unmade.reason(reference.document, &reference.finding.path));

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
 
-use super::rewriter::rewrite;
-use super::result::{Label, Remark};
 use super::options::RewriteOptions;
+use super::result::{Label, Remark};
+use super::rewriter::rewrite;
 use crate::checkout::input::{Batch, FunctionSettings, ResourceList, find, resource_ref};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::global_flags::{self, Shared};

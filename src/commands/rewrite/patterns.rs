@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::edited_file::{EditAction, EditedFile, Reference};
 use super::result::{Label, Objection};
-use super::edited_file::{EditAction, Reference, EditedFile};
 use crate::checkout::input::{GLOBAL_VALUES, pattern_of};
 use crate::engine::decide::rules::pattern::{DEFAULT_CATALOG, DEFAULT_CHARTS};
 use crate::engine::facts::{Family, MARKETPLACE};

@@ -3,12 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::edited_file::{EditAction, Reference, EditedFile, canonical_path};
+use super::edited_file::{EditAction, EditedFile, Reference, canonical_path};
 use super::options::RewriteOptions;
 use super::result::{Label, Rewritten};
 use super::values_files::{ValuesFiles, fetched_chart_around};
 use super::{recipes, values};
-use crate::checkout::input::{Batch, Lines, Manifest, OUTSIDE_LINK, Object, Readings, Skip, Text, Unusable, holds_objects};
+use crate::checkout::input::{
+    Batch, Lines, Manifest, OUTSIDE_LINK, Object, Readings, Skip, Text, Unusable, holds_objects,
+};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::Finding;
@@ -67,7 +69,11 @@ impl<'r> FileReader<'r> {
         }
     }
 
-    fn read_other_than_manifest<'b>(&mut self, text: &'b Text, result: &mut Rewritten<'_>) -> Option<(FileSort, EditedFile<'b>)> {
+    fn read_other_than_manifest<'b>(
+        &mut self,
+        text: &'b Text,
+        result: &mut Rewritten<'_>,
+    ) -> Option<(FileSort, EditedFile<'b>)> {
         // One that is named outright and would not be printed is refused, as any file that holds no object.
         let path = canonical_path(text).filter(|_| self.options.edits_recipes || text.input.is_found)?;
         let rows = self.unread_rows.remove(&*path);

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::edited_file::{EditedFile, Reference};
 use super::hand_edits::document_with;
 use super::result::{Label, Rewritten};
-use super::edited_file::{Reference, EditedFile};
 use super::values;
 use crate::checkout::input::{Batch, CHART_FILE};
 use crate::checkout::kustomize::{HelmChart, Kustomization, is_kustomization_file};
@@ -36,7 +36,8 @@ pub fn rows_by_file(scan: Scan<'_>, batch: &Batch) -> HashMap<PathBuf, Vec<Row>>
 
 pub fn add_references(scan: Scan<'_>, file: &mut EditedFile<'_>, rows: Vec<Row>, writes_uncovered: bool) {
     let is_kustomization = file.text.input.path.as_deref().is_some_and(is_kustomization_file);
-    let kustomization = file.documents.first().filter(|_| is_kustomization).and_then(Kustomization::read).unwrap_or_default();
+    let kustomization =
+        file.documents.first().filter(|_| is_kustomization).and_then(Kustomization::read).unwrap_or_default();
     let pins: HashSet<&str> = kustomization.pins.iter().map(|pin| pin.entry.at.pointer.as_str()).collect();
     for row in rows {
         let finding = &row.finding;
@@ -55,7 +56,8 @@ pub fn add_references(scan: Scan<'_>, file: &mut EditedFile<'_>, rows: Vec<Row>,
     for inline in kustomization.charts.iter().filter_map(HelmChart::inline_values) {
         values::add_references(scan, file, 0, &inline.at.pointer, writes_uncovered);
     }
-    file.bases = kustomization.resources.into_iter().chain(kustomization.components).map(|base| base.at.pointer).collect();
+    file.bases =
+        kustomization.resources.into_iter().chain(kustomization.components).map(|base| base.at.pointer).collect();
 }
 
 /// For the patch files that a kustomization names, and that were not given.

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::syntax::document::text::counted;
 use crate::checkout::input::Text;
 use crate::engine::model::finding::Finding;
 use crate::syntax::document::splice::Change;
+use crate::syntax::document::text::counted;
 
 /// The word before a remark on standard error.
 #[derive(Debug, Clone, Copy, PartialEq)]

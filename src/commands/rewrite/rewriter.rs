@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::edited_file::{EditAction, Reference, EditedFile, canonical_path};
+use super::edited_file::{EditAction, EditedFile, Reference, canonical_path};
 use super::options::RewriteOptions;
 use super::pins::{PinEdits, Pins};
 use super::reading::{FileReader, FileSort, note_skip};
-use super::result::{RewrittenFile, Label, Rewritten};
+use super::result::{Label, Rewritten, RewrittenFile};
 use super::upstream::Upstream;
 use super::{chart_lock, patterns, recipes, trial};
 use crate::checkout::input::{Batch, Text};
@@ -67,7 +67,8 @@ pub fn rewrite<'b>(
     patterns::add_defaults(scan, &mut values_files);
     waiting.append(&mut values_files);
     let has_content = |text: &Text| text.input.is_piped() || !text.content.trim().is_empty();
-    let has_input = !waiting.is_empty() || !manifests_on_trial.is_empty() || result.files.iter().any(|file| has_content(file.old));
+    let has_input =
+        !waiting.is_empty() || !manifests_on_trial.is_empty() || result.files.iter().any(|file| has_content(file.old));
     if options.edits_recipes {
         recipes::name_unreached(reader.unread_rows, &mut result);
     } else {
@@ -106,4 +107,3 @@ fn warn_of_unprinted(files: Vec<EditedFile<'_>>, result: &mut Rewritten<'_>) {
         result.say(Label::Warning, format!("edits in {} are left out, since {remark}", counted(count, "file")));
     }
 }
-

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::trial_renders::TrialRenderer;
-use super::options::RewriteOptions;
 use super::comparison::{Baseline, Harm, Seen, with_mark};
+use super::edited_file::{EditAction, EditedFile, Reference};
+use super::options::RewriteOptions;
 use super::result::{Label, Rewritten};
-use super::edited_file::{EditAction, Reference, EditedFile};
+use super::trial_renders::TrialRenderer;
 use crate::checkout::render::Drafts;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::text::counted;
@@ -78,7 +78,8 @@ pub fn run(
         let has_host = looks_like_host(host_of(split_image(candidate.from.rsplit("://").next().unwrap_or_default()).0));
         let (shown, doubt) = if has_host { (&seen.reached, UNTRIED) } else { (&seen.confirmed, HOSTLESS) };
         let is_unseen = !shown.contains(&id);
-        let objection = refused.get(&id).copied().or((is_unseen && !options.writes_uncovered).then_some((Label::Left, doubt)));
+        let objection =
+            refused.get(&id).copied().or((is_unseen && !options.writes_uncovered).then_some((Label::Left, doubt)));
         untried += usize::from(is_unseen && objection.is_none());
         for &reference in &candidate.references {
             files[candidate.file].references[reference].objection = objection.map(|(label, why)| (label, why.into()));
@@ -87,7 +88,10 @@ pub fn run(
     if untried > 0 {
         let remark =
             "no render shows what becomes of them; compare the renders, or give their charts with --repo or --fetch";
-        result.say(Label::Warning, format!("edited untried: {} in Helm values, since {remark}", counted(untried, "image")));
+        result.say(
+            Label::Warning,
+            format!("edited untried: {} in Helm values, since {remark}", counted(untried, "image")),
+        );
     }
     Ok(())
 }

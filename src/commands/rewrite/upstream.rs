@@ -22,8 +22,8 @@ impl Upstream {
         for (line, what) in in_results(file).into_iter().chain(in_fields(file)) {
             let remark = format!("{}:{line}: {what} is someone else's, so {ADVICE}", file.text.input.name);
             if self.named.insert(what) {
- self.remarks.push(remark);
-}
+                self.remarks.push(remark);
+            }
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-
-use super::edited_file::{EditAction, Reference, EditedFile};
+use super::edited_file::{EditAction, EditedFile, Reference};
 use crate::checkout::input::Lines;
 use crate::engine::decide::keys::credentials_in;
 use crate::engine::decide::values::{each_value, key_ends_in};
@@ -11,8 +10,8 @@ use crate::engine::model::finding::{Finding, RefType};
 use crate::engine::model::verdict::Note;
 use crate::engine::resolve::images::{self, Pull, Puller};
 use crate::scan::Scan;
-use crate::syntax::document::text::redact;
 use crate::syntax::document::Field;
+use crate::syntax::document::text::redact;
 use crate::syntax::reference::image::ImageRef;
 use crate::syntax::reference::repo_url::{Form, RepoUrl};
 

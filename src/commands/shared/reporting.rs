@@ -17,7 +17,7 @@ use crate::engine::model::artifact::Artifact;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::resolve::Snapshot;
 use crate::scan::imageset::{self, ImageSet};
-use crate::scan::report::{Accepted, Entry, Format, Lookup, Report, Row};
+use crate::scan::report::{Accepted, Entry, Format, Lookup, LookupSource, Report, Row};
 use crate::syntax::reference::image::ImageRef;
 
 const CONCURRENT_LOOKUPS: usize = 16;
@@ -129,8 +129,8 @@ async fn ask(registries: &Registries, rows: &mut [Row]) {
         let problem = registries.find(&ImageRef::parse(&target.0).ok()?, target.1.as_deref()).await.err();
         bar.inc(1);
         let status = problem.as_ref().map_or("present", |problem| problem.name());
-        let problem = problem.map(|problem| problem.to_string());
-        Some((target, Lookup { source: "registry", status, is_failure: problem.is_some(), problem }))
+        let problem = problem.map(|problem| problem.message("the mirror"));
+        Some((target, Lookup { source: LookupSource::Registry, status, is_failure: problem.is_some(), problem }))
     });
     let answers: Vec<_> = lookups.buffer_unordered(CONCURRENT_LOOKUPS).collect().await;
     let answers: HashMap<(String, Option<String>), Lookup> = answers.into_iter().flatten().collect();

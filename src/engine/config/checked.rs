@@ -116,6 +116,12 @@ impl Config {
         Ok(config)
     }
 
+    /// The configuration of the same installation, with these settings in the place of its own.
+    pub fn with_settings(&self, file: ConfigFile) -> anyhow::Result<Config> {
+        let config = Config::compile(file).map_err(|refusal| anyhow::Error::msg(refusal.cause))?;
+        Ok(Config { own_namespace: self.own_namespace.clone(), ..config })
+    }
+
     /// Knows of no mirror, and takes any kind for one that the lost file may have declared.
     pub(super) fn standing_in(fault: String) -> Config {
         Config { fault: Some(fault), kinds: Kinds::incomplete(), ..Config::default() }

@@ -6,7 +6,6 @@ use anyhow::{Result, anyhow, bail};
 use serde_json::{Value, json};
 use serde_path_to_error::Segment;
 
-use crate::syntax::document::yaml_1_1;
 use super::checked::Config;
 use super::comparing_owners::removes_nothing;
 use super::file::{ConfigFile, KindMode, Rule};
@@ -14,6 +13,7 @@ use crate::engine::model::mode::Mode;
 use crate::syntax::document::hash::short_hash;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::yaml::{self, Document, Problem};
+use crate::syntax::document::yaml_1_1;
 use crate::syntax::document::{Field, child_pointer, encoding};
 
 pub const SWITCHES: [&str; 8] = [
@@ -91,7 +91,7 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
     let loaded = yaml::load(&text);
     if let Some(mut problem) = loaded.error {
         if text.lines().nth(problem.line.saturating_sub(1)).is_some_and(|line| line.contains("[*]")) {
-            problem.cause += "; put quotes around a path with [*]";
+            problem.remedy += "; put quotes around a path with [*]";
         }
         bail!(located(problem));
     }
@@ -145,7 +145,7 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
     Ok((config, warnings))
 }
 
-/// Only warnings, since the first release accepted any text here.
+/// Only warnings, since version 1 of the format takes any text here.
 fn idle_skip_labels(document: &Document<'_>) -> Vec<Problem> {
     let entries = Field::root(&document.root).at(SKIP_LABELS).items();
     let problems = entries.filter_map(|entry| {

@@ -1,10 +1,9 @@
 //! The one decision that the webhook and every command share.
 
-use crate::engine::model::version::Version;
-use super::values::{Values, ValuesOwner, each_value};
 use super::annotation::annotate;
 use super::rules::{application, application_set, helm_release, k3s_chart, pattern, pod, project, tekton};
 use super::subject::{MAX_LEVELS, Subject};
+use super::values::{Values, ValuesOwner, each_value};
 use super::{duplicates, fields, immutable, owners, references, unconfigured};
 use crate::engine::facts::FactSource;
 use crate::engine::kinds::{self, Kind, Rules};
@@ -16,6 +15,7 @@ use crate::engine::model::object::label;
 use crate::engine::model::original::Originals;
 use crate::engine::model::steps::Question;
 use crate::engine::model::verdict::Verdict;
+use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::{Budget, Field, Node, OverBudget};
 
@@ -66,7 +66,8 @@ pub fn decide_values(
     upgrade: Option<Version>,
     budget: Budget,
 ) -> Result<Decision, OverBudget> {
-    let mut decision = Decision { mode: mode_in(snapshot, kinds::applications(), namespace), ..Decision::within(budget) };
+    let mut decision =
+        Decision { mode: mode_in(snapshot, kinds::applications(), namespace), ..Decision::within(budget) };
     pay_for_part(root.node, 0, &mut decision.budget)?;
     let mut values = Values::new(snapshot, ValuesOwner::of_file(upgrade), "", true);
     values.notice(&|visit| each_value("", root.clone(), visit), &mut decision.budget)?;

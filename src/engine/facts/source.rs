@@ -135,10 +135,4 @@ impl FactSource {
     pub fn is_awaited(self) -> bool {
         !matches!(self, FactSource::AppProjects | FactSource::Patterns | FactSource::PackageManifests)
     }
-
-    /// As `is_awaited`, but even if reading it is forbidden. Roles that were written for the first release do not
-    /// grant the image configuration or the verifiers' policies, and have to keep working.
-    pub fn is_required(self) -> bool {
-        self.is_awaited() && self != FactSource::ImageConfig && !self.is_of_verifier()
-    }
 }

@@ -1,6 +1,6 @@
 # The built-in kinds. declaration.rs describes the keys, and traits.rs and field_traits.rs those under `traits`.
 # In a path, `a.{b,c}` stands for `a.b` and `a.c`. Of several fields with one path, the first that fits a value counts.
-# The order is that of the webhook entries. docs/architecture.md says how to add one.
+# The order is that of the webhook entries. docs/development.md says how to add one.
 
 - key: pods
   group: ""
@@ -141,6 +141,7 @@
     - {path: "spec.generators[*].merge.generators[*].merge.generators[*].git.repoURL", holds: git}
   traits:
     reserved: true
+    takesShortSshUrls: true
     version: v1alpha1
     metricLabel: ApplicationSet
     listsAreSets: true
@@ -214,6 +215,7 @@
     - {path: spec.multiSourceConfig.clusterGroupGitRepoUrl, holds: git}
   traits:
     reserved: true
+    takesShortSshUrls: true
     version: v1alpha1
     metricLabel: Pattern
     listsAreSets: true

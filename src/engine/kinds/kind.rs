@@ -99,11 +99,6 @@ impl Kind {
         self.traits.rules == Some(rules)
     }
 
-    /// Built in, though the first release did not have it. So an install or a role may not know of it.
-    pub fn is_later_addition(&self) -> bool {
-        self.is_built_in && !self.traits.reserved
-    }
-
     /// Whether `mirrorSecrets` can name Secrets for it.
     pub fn takes_secrets(&self) -> bool {
         let mut fields = self.declared.fields.iter();

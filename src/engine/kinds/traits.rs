@@ -10,6 +10,8 @@ pub struct Traits {
     /// No configuration has ever been able to declare this kind, so none may. Any other built-in kind gives way to a
     /// user's declaration, which may be older than it. So a new kind never sets this.
     pub reserved: bool,
+    /// Its Git fields take `git@host:path`. Others get a mirror of that form as an `ssh://` URL, as Flux needs it.
+    pub takes_short_ssh_urls: bool,
     /// The version that its webhook entry asks for. Without one, the entry takes any.
     pub version: Option<String>,
     /// Only objects of this name are of the kind.

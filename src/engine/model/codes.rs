@@ -168,6 +168,22 @@ impl Code {
         matches!(self, Code::HostUnknown | Code::PathTaken | Code::RegistryBlocked)
     }
 
+    /// Whether its text says that the reference has been changed, as in "mapped by repositories".
+    pub fn tells_of_change(self) -> bool {
+        matches!(
+            self,
+            Code::ImageRule
+                | Code::ImageMirrorSet
+                | Code::ImageRoot
+                | Code::MirrorMoved
+                | Code::CatalogMapped
+                | Code::CatalogMirrored
+                | Code::CatalogOtherVersion
+                | Code::CatalogUpgraded
+                | Code::RepositoryMapped
+        )
+    }
+
     /// Whether the reference does not say which image is pulled in the end.
     pub fn hides_the_name(self) -> bool {
         matches!(self, Code::ImageShortName | Code::KustomizeTagOnly | Code::KustomizeChained)

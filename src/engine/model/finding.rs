@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::syntax::document::Field;
 use super::codes::Code;
 use super::original::InText;
 use super::verdict::{Note, Verdict};
 use crate::syntax::document::Budget;
+use crate::syntax::document::Field;
 use crate::syntax::document::text::{redact, strip_credentials};
 
 /// A longer text is no reference that could work. It is not shown in part, since that might be half a password.

@@ -56,3 +56,8 @@ pub fn is_object_name(name: &str) -> bool {
 pub fn is_dns_label(text: &str) -> bool {
     is_object_name(text) && text.len() <= MAX_NAMESPACE_BYTES && !text.contains('.')
 }
+
+/// Whether an API group is this domain, or lies below it.
+pub fn is_in_group(group: &str, domain: &str) -> bool {
+    group.strip_suffix(domain).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'))
+}

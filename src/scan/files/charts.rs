@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use crate::syntax::document::Node;
 use super::fetches;
 use super::unrendered::{Recipe, argument, not_rendered, whole_file};
 use crate::checkout::input::CHART_FILE;
@@ -10,6 +9,7 @@ use crate::checkout::input::shown;
 use crate::engine::model::finding::{Finding, RefType};
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::{Entry, Row};
+use crate::syntax::document::Node;
 
 /// For a Chart.yaml.
 pub fn entries(snapshot: &Snapshot, chart: &Recipe<'_>) -> Vec<Entry> {

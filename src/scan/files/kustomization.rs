@@ -7,7 +7,9 @@ use std::sync::Arc;
 use super::unrendered::{Recipe, argument, not_rendered};
 use super::{charts, fetches, patches, pins};
 use crate::checkout::input::{Batch, CHART_FILE, Input, Lines, OUTSIDE_LINK, holds_objects};
-use crate::checkout::kustomize::{FileContent, HelmChart, Kustomization, Located, Patch, PatchTarget, Remote, WrittenAt, is_inline, kustomization_in};
+use crate::checkout::kustomize::{
+    FileContent, HelmChart, Kustomization, Located, Patch, PatchTarget, Remote, WrittenAt, is_inline, kustomization_in,
+};
 use crate::checkout::render::Rendering;
 use crate::engine::model::finding::{Finding, RefType};
 use crate::scan::Scan;
@@ -126,7 +128,8 @@ impl<'s> Kustomizations<'s> {
     fn chart(&self, recipe: &Recipe<'_>, chart: &HelmChart, home: &str) -> Option<Entry> {
         let name = chart.name();
         if let Some(url) = chart.repository() {
-            let finding = fetches::chart(self.scan.snapshot, &url.at.pointer, url.text(), name.text(), &chart.version());
+            let finding =
+                fetches::chart(self.scan.snapshot, &url.at.pointer, url.text(), name.text(), &chart.version());
             return Some(Entry::Row(self.unfollowed(recipe, finding)));
         }
         let folder = recipe.folder.join(home).join(name.text());
@@ -155,7 +158,9 @@ impl<'s> Kustomizations<'s> {
         }
         let loaded = yaml::load(field.text());
         if let Some(problem) = loaded.error {
-            return vec![recipe.error_at(pointer, &format!("in line {} of this patch: {}", problem.line, problem.cause))];
+            return vec![
+                recipe.error_at(pointer, &format!("in line {} of this patch: {}", problem.line, problem.text())),
+            ];
         }
         if loaded.documents.iter().any(|document| document.root.as_str().is_some()) {
             return vec![missing(recipe, &field)];

@@ -10,11 +10,10 @@ use crate::checkout::render::Rendering;
 use crate::engine::model::finding::Finding;
 use crate::engine::resolve::Snapshot;
 use crate::scan::Scan;
-use crate::scan::report::{Entry, Origin};
+use crate::scan::report::{Entry, Origin, Report, Row, ending_with};
 use crate::syntax::document::yaml::Document;
 
-const NO_OBJECT: &str =
-    "there was no object to check; check the paths, or give check --allow-empty if that is expected";
+const NO_OBJECT: &str = "there was no object to check";
 
 /// Goes through the files a document at a time, so that neither their trees nor their results pile up.
 #[derive(Clone, Copy)]
@@ -31,20 +30,36 @@ pub struct FileScan<'s> {
 impl<'s> FileScan<'s> {
     pub fn entries(self) -> impl Iterator<Item = Entry> {
         let recipes = Rc::new(Recipes::among(self.scan(), self.batch, self.rendering));
-        let errors = self.batch.errors.iter().cloned().map(Entry::Error);
-        let other = |(input, skip): &(Input, Skip)| match *skip != Skip::OutsideLink && self.is_rendered(input) {
-            true => vec![Entry::File],
-            false => recipes.skip(input, *skip),
+        let mut first: Vec<Entry> = self.batch.errors.iter().cloned().map(Entry::Error).collect();
+        for (input, skip) in &self.batch.others {
+            if *skip != Skip::OutsideLink && self.is_rendered(input) {
+                first.push(Entry::File);
+            } else {
+                first.extend(recipes.skip(input, *skip));
+            }
+        }
+        let of_files = self.batch.texts.iter().flat_map(move |text| self.file_entries(text, recipes.clone())).flatten();
+        let of_renders =
+            self.rendering.into_iter().flat_map(move |rendering| rendered::entries(self.scan(), rendering));
+        let all = first.into_iter().chain(of_files).chain(of_renders);
+        let if_empty = if self.allows_empty {
+            Entry::Warning(NO_OBJECT.into())
+        } else {
+            Entry::Error(format!("{NO_OBJECT}; check the paths, or give check --allow-empty if that is expected"))
         };
-        let others: Vec<Entry> = self.batch.others.iter().flat_map(other).collect();
-        let rendered = self.rendering.into_iter().flat_map(move |rendering| rendered::entries(self.scan(), rendering));
-        let texts = self.batch.texts.iter().flat_map(move |text| self.file_entries(text, recipes.clone())).flatten();
-        let with_end = errors.chain(others).chain(texts).chain(rendered).map(Some).chain([None]);
-        let checked = with_end.scan(!self.allows_empty, |is_wanting, entry| {
-            *is_wanting &= !matches!(entry, Some(Entry::Objects(1..) | Entry::Row(_) | Entry::Error(_)));
-            Some(entry.or_else(|| is_wanting.then(|| Entry::Error(NO_OBJECT.into()))))
-        });
-        checked.flatten()
+        ending_with(all, if_empty, move |entry| match entry {
+            Entry::Objects(1..) | Entry::Row(_) | Entry::Error(_) => true,
+            // It has said why already.
+            Entry::Warning(_) => self.allows_empty,
+            _ => false,
+        })
+    }
+
+    /// All the rows at once, and apart from them all else that the scan has noted.
+    pub fn rows_and_notes(self) -> (Vec<Row>, Report) {
+        let mut notes = Report::default();
+        let rows = self.entries().filter_map(|entry| notes.take_in(entry)).collect();
+        (rows, notes)
     }
 
     fn is_rendered(self, input: &Input) -> bool {

@@ -116,7 +116,8 @@ impl Written {
 /// Gives the object the kind that the target names, else its own, else the one that its shape suggests.
 fn identify(scan: Scan<'_>, object: &mut Value, target: &PatchTarget) {
     let own_kind = object["kind"].as_str().filter(|_| target.pattern("kind").is_empty());
-    let (api_version, kind) = match (target.plain("kind").or(own_kind.map(String::from)), object["apiVersion"].as_str()) {
+    let (api_version, kind) = match (target.plain("kind").or(own_kind.map(String::from)), object["apiVersion"].as_str())
+    {
         (Some(kind), Some(api_version)) if object["kind"] == kind => (api_version.to_owned(), kind),
         (Some(kind), _) => {
             let group = target.plain("group").unwrap_or_else(|| group_of(scan, &kind).into());
@@ -129,7 +130,9 @@ fn identify(scan: Scan<'_>, object: &mut Value, target: &PatchTarget) {
     };
     (object["apiVersion"], object["kind"]) = (api_version.into(), kind.into());
     for key in ["name", "namespace"] {
-        if let Some(value) = target.plain(key).filter(|_| object["metadata"].is_object() || object["metadata"].is_null()) {
+        if let Some(value) =
+            target.plain(key).filter(|_| object["metadata"].is_object() || object["metadata"].is_null())
+        {
             object["metadata"][key] = value.into();
         }
     }

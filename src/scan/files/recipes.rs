@@ -96,5 +96,5 @@ impl Recipes {
 }
 
 fn skipped(input: &Input, skip: Skip) -> Entry {
-    Entry::Skipped { file: input.name.clone(), reason: skip.reason(), is_notable: skip.is_notable() }
+    Entry::Skipped { file: input.name.clone(), skip }
 }

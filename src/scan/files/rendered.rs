@@ -76,7 +76,7 @@ fn part_entries(scan: Scan<'_>, render: &Render, part: &Part, guesser: &mut Line
     let name = part.foreign_origin.as_ref().or(file.as_ref()).map_or("", String::as_str);
     rows.extend(documents.error.map(|problem| {
         let cause =
-            format!("what {name} renders is broken, in line {} of that render: {}", problem.line, problem.cause);
+            format!("what {name} renders is broken, in line {} of that render: {}", problem.line, problem.text());
         gap_row(render, &Gap { subject: None, cause })
     }));
     rows.into_iter().map(Entry::Row).chain([Entry::Objects(objects)]).collect()

@@ -9,9 +9,9 @@ use crate::engine::model::finding::{Finding, Needs, RefType};
 use crate::engine::model::object::name_of;
 use crate::engine::model::verdict::Verdict;
 use crate::scan::report::{Entry, Origin, Row};
+use crate::syntax::document::Field;
 use crate::syntax::document::text::shell_word;
 use crate::syntax::document::yaml::{self, Document, Problem};
-use crate::syntax::document::Field;
 
 /// A file that says how objects are made.
 pub struct Recipe<'t> {

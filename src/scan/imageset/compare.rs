@@ -10,7 +10,7 @@ use super::presence::{Presence, Status};
 use super::set::ImageSet;
 use crate::checkout::render::{Inspections, Renderer};
 use crate::engine::resolve::Snapshot;
-use crate::scan::report::{ImageSetGaps, Lookup, Row};
+use crate::scan::report::{ImageSetGaps, Lookup, LookupSource, Row};
 use crate::syntax::reference::public_registries::same_host;
 
 /// Notes on each row whether the set holds its target. With a renderer, version ranges are resolved.
@@ -27,7 +27,7 @@ pub fn compare(
         let Some(demand) = demand else { continue };
         let Presence { status, problem, .. } = set.presence(demand, &charts);
         let is_failure = status == Status::Missing;
-        row.lookups.push(Lookup { source: "imageset", status: status.name(), is_failure, problem });
+        row.lookups.push(Lookup { source: LookupSource::ImageSet, status: status.name(), is_failure, problem });
         missing.extend(is_failure.then_some(demand));
     }
     // How a package is listed depends on all who want it, and not only on those who lack it.
@@ -42,6 +42,7 @@ pub fn compare(
         additions: paste::text(set, &merged),
         by_hand: by_hand.into_iter().chain(set.fatal_entries()).collect(),
         is_fatal: set.fatal_entries().next().is_some(),
+        lacks_something: !missing.is_empty(),
         collisions: collisions(set, &demands),
     })
 }

@@ -115,7 +115,10 @@ fn doubt_untagged_values(rows: &[Row], demands: &mut [Option<Demand>]) {
     for (Row { finding, .. }, demand) in rows.iter().zip(demands) {
         let is_untagged =
             finding.needs == Needs::Reference && ImageRef::parse(&finding.from).is_ok_and(|it| it.suffix.is_empty());
-        if finding.is_helm_value && is_untagged && image_in(demand).is_some_and(|(path, _)| tagged.contains(&(path, false))) {
+        if finding.is_helm_value
+            && is_untagged
+            && image_in(demand).is_some_and(|(path, _)| tagged.contains(&(path, false)))
+        {
             *demand = Some(Demand::Unknown);
         }
     }

@@ -103,9 +103,8 @@ fn documents(text: &Text) -> Result<Vec<Document<'_>>> {
     if let Some(problem) = loaded.error {
         bail!(problem.in_file(name));
     }
-    if let Some(Problem { line, cause }) = loaded.warnings.first() {
-        let key = cause.split(';').next().unwrap_or_default();
-        bail!("{name}:{line}: oc-mirror refuses this file: {key}; merge what stands below the two");
+    if let Some(Problem { line, cause, .. }) = loaded.warnings.first() {
+        bail!("{name}:{line}: oc-mirror refuses this file: {cause}; merge what stands below the two");
     }
     loaded.documents.retain(|document| document.root["kind"].text() == KIND);
     anyhow::ensure!(!loaded.documents.is_empty(), "{name}:1: holds no {KIND}; give oc-mirror's own file");

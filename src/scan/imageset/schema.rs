@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use crate::syntax::document::yaml_1_1;
 use super::packages::{BOUNDS, bound};
 use crate::engine::model::version::Version;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::yaml::{Mark, Style};
+use crate::syntax::document::yaml_1_1;
 use crate::syntax::document::{Field, Lenient, child_pointer};
 
 pub const TARGET_REPO_SINCE: Version = Version { major: 4, minor: 22 };

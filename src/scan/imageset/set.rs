@@ -7,6 +7,7 @@ use super::landings::Landings;
 use super::presence::Presence;
 use crate::checkout::render::Inspections;
 use crate::engine::model::version::Version;
+use crate::syntax::document::text::redact;
 use crate::syntax::document::{Lenient, commented, list_at, map_in};
 
 pub const API_VERSION: &str = "mirror.openshift.io/v2alpha1";
@@ -35,6 +36,12 @@ impl ImageSet {
 
     pub fn mirror(&self) -> &Value {
         &self.file["mirror"]
+    }
+
+    /// Whether the URL of one of its chart repositories holds a login.
+    pub fn has_credentials(&self) -> bool {
+        let mut urls = self.mirror()["helm"]["repositories"].items().iter().map(|repository| repository["url"].text());
+        urls.any(|url| redact(url) != url)
     }
 
     /// The list under these keys of `mirror`, which is made if need be.
@@ -72,8 +79,8 @@ impl ImageSet {
         failures
     }
 
-    /// The whole file, sorted. `remark` gives the comment for the entry at a pointer.
-    pub fn into_yaml(mut self, remark: impl Fn(&str) -> String) -> String {
+    /// The whole file, sorted and with its comments. `remark` gives the comment for the entry at a pointer.
+    pub fn into_written(mut self, remark: impl Fn(&str) -> String) -> Value {
         let mirror = map_in(&mut self.file).entry("mirror").or_insert(Value::Null);
         map_in(mirror);
         for (list, inner) in ENTRY_LISTS {
@@ -89,7 +96,7 @@ impl ImageSet {
         }
         sort(mirror);
         commented::put_first(&mut self.file, &["apiVersion", "kind"]);
-        commented::write(&self.file)
+        self.file
     }
 }
 

@@ -9,9 +9,7 @@ use time::{Date, Month};
 use super::row::{Acceptance, Origin, Row};
 use super::summary::Entry;
 use crate::engine::model::codes::Code;
-use crate::engine::model::finding::{Finding, RefType};
 use crate::engine::model::outcome::Outcome;
-use crate::engine::model::verdict::Verdict;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::yaml::{self, Document, Problem};
 use crate::syntax::document::{Field, Node};
@@ -22,25 +20,33 @@ const CONDITIONS: [&str; 6] = ["code", "kind", "namespace", "name", "file", "fro
 #[derive(Debug, Default)]
 pub struct Accepted {
     file: String,
-    rules: Vec<Rule>,
+    rules: Vec<AcceptRule>,
 }
 
 /// One entry of the file.
 #[derive(Debug)]
-struct Rule {
+struct AcceptRule {
     line: usize,
-    conditions: Vec<Condition>,
+    conditions: Vec<AcceptCondition>,
     acceptance: Arc<Acceptance>,
     has_ended: bool,
     has_matched: bool,
 }
 
 #[derive(Debug)]
-struct Condition {
+struct AcceptCondition {
     key: &'static str,
     written: String,
     /// `None` for a text that is no pattern, such as one with a `{{ placeholder }}`.
     pattern: Option<GlobMatcher>,
+}
+
+/// What an entry can ask of a result.
+struct Matched<'m> {
+    code: Code,
+    lacks_only_render: bool,
+    origin: &'m Origin,
+    from: &'m str,
 }
 
 impl Accepted {
@@ -60,7 +66,7 @@ impl Accepted {
                 bail!(Problem::new(document.mark.line, cause).in_file(file));
             }
             for item in Field::root(&document.root).items() {
-                rules.push(Rule::read(document, &item, today).map_err(|problem| anyhow!(problem.in_file(file)))?);
+                rules.push(AcceptRule::read(document, &item, today).map_err(|problem| anyhow!(problem.in_file(file)))?);
             }
         }
         Ok(Accepted { file: file.into(), rules })
@@ -72,43 +78,58 @@ impl Accepted {
         entries: impl Iterator<Item = Entry>,
         fail_on: Vec<Outcome>,
     ) -> impl Iterator<Item = Entry> {
-        entries.map(Some).chain([None]).flat_map(move |mut entry| {
-            match &mut entry {
-                Some(Entry::Row(row)) => self.mark(row, &fail_on),
-                Some(Entry::Forbidden { kind, message }) if let Some(acceptance) = self.for_unlisted(kind) => {
-                    entry = Some(Entry::NotListed(format!("{message}; {}", acceptance.sentence())));
-                }
-                _ => {}
-            }
-            let warnings = if entry.is_none() { self.idle_entries() } else { Vec::new() };
-            entry.into_iter().chain(warnings.into_iter().map(Entry::Warning))
+        let mut entries = entries.fuse();
+        let mut warnings = None;
+        std::iter::from_fn(move || match entries.next() {
+            Some(entry) => Some(self.judge(entry, &fail_on)),
+            None => warnings.get_or_insert_with(|| self.idle_entries().into_iter()).next().map(Entry::Warning),
         })
     }
 
-    /// Gives the row the first entry that matches it and has not ended.
-    fn mark(&mut self, row: &mut Row, fail_on: &[Outcome]) {
-        let needs_attention = row.is_failure(fail_on) || row.outcome() == Outcome::Uncovered || row.has_remark();
+    fn judge(&mut self, mut entry: Entry, fail_on: &[Outcome]) -> Entry {
+        match &mut entry {
+            Entry::Row(row) => row.accepted = self.for_row(row, row.needs_attention(fail_on)),
+            // A kind that was not listed counts as one `not-rendered` result of that kind, with no name.
+            Entry::Forbidden { kind, message } => {
+                let origin = Origin { kind: kind.clone(), ..Origin::default() };
+                let result = Matched { code: Code::NotRendered, lacks_only_render: true, origin: &origin, from: "" };
+                if let Some(acceptance) = self.acceptance_of(&result, true) {
+                    return Entry::NotListed(format!("{message}; {}", acceptance.sentence()));
+                }
+            }
+            _ => {}
+        }
+        entry
+    }
+
+    /// That of the first entry that matches the row and has not ended. Once a reference needs no more attention, its
+    /// entry has done its work.
+    pub fn for_row(&mut self, row: &Row, needs_attention: bool) -> Option<Arc<Acceptance>> {
+        let result = Matched {
+            code: row.finding.verdict.code(),
+            lacks_only_render: row.lacks_only_render(),
+            origin: &row.origin,
+            from: &row.finding.from,
+        };
+        self.acceptance_of(&result, needs_attention)
+    }
+
+    fn acceptance_of(&mut self, result: &Matched<'_>, needs_attention: bool) -> Option<Arc<Acceptance>> {
+        let mut first = None;
         for rule in &mut self.rules {
-            if rule.conditions.iter().all(|condition| condition.holds_for(row)) {
-                // Once a reference is put right, its entry has done its work.
+            if rule.conditions.iter().all(|condition| condition.holds_for(result)) {
                 rule.has_matched |= needs_attention;
-                if !rule.has_ended && row.accepted.is_none() {
-                    row.accepted = Some(rule.acceptance.clone());
+                if !rule.has_ended && first.is_none() {
+                    first = Some(rule.acceptance.clone());
                 }
             }
         }
+        first
     }
 
-    /// A kind that was not listed counts as one `not-rendered` result of that kind, with no name.
-    fn for_unlisted(&mut self, kind: &str) -> Option<Arc<Acceptance>> {
-        let origin = Arc::new(Origin { kind: kind.into(), ..Origin::default() });
-        let mut row = Row::new(&origin, None, Finding::new("", RefType::Url, "", Verdict::new(Code::NotRendered)));
-        self.mark(&mut row, &[]);
-        row.accepted
-    }
-
-    fn idle_entries(&self) -> Vec<String> {
-        let warning = |rule: &Rule| {
+    /// A warning for each entry that has accepted nothing so far.
+    pub fn idle_entries(&self) -> Vec<String> {
+        let warning = |rule: &AcceptRule| {
             let cause = match &rule.acceptance.until {
                 _ if !rule.has_matched => "this entry matches nothing that needs it; remove it, or correct it".into(),
                 Some(day) if rule.has_ended => format!("this entry ended on {day}; fix what it matches, or extend it"),
@@ -120,8 +141,8 @@ impl Accepted {
     }
 }
 
-impl Rule {
-    fn read(document: &Document<'_>, item: &Field<'_>, today: Date) -> Result<Rule, Problem> {
+impl AcceptRule {
+    fn read(document: &Document<'_>, item: &Field<'_>, today: Date) -> Result<AcceptRule, Problem> {
         let refusal = |field: &Field<'_>, cause: &str| Problem::new(document.line_of(&field.pointer), cause);
         let (mut conditions, mut last_day) = (Vec::new(), None);
         for (key, field) in item.entries() {
@@ -130,7 +151,7 @@ impl Rule {
                 return Err(refusal(&field, &format!("{} is no text; write one value, in quotes", redact(key))));
             }
             if let Some(key) = CONDITIONS.into_iter().find(|known| *known == key) {
-                let condition = Condition::new(key, text.trim());
+                let condition = AcceptCondition::new(key, text.trim());
                 if key == "code" && !Code::ALL.iter().any(|code| condition.matches(code.name())) {
                     return Err(refusal(
                         &field,
@@ -152,7 +173,7 @@ impl Rule {
         if conditions.is_empty() {
             return Err(refusal(item, &format!("this entry would accept all; add one of {}", CONDITIONS.join(", "))));
         }
-        Ok(Rule {
+        Ok(AcceptRule {
             line: document.line_of(&item.pointer),
             conditions,
             acceptance: Acceptance { reason, until: last_day.map(|day| day.to_string()) }.into(),
@@ -162,27 +183,27 @@ impl Rule {
     }
 }
 
-impl Condition {
-    fn new(key: &'static str, text: &str) -> Condition {
+impl AcceptCondition {
+    fn new(key: &'static str, text: &str) -> AcceptCondition {
         let written = if key == "file" { without_dot(text) } else { text };
         let pattern = GlobBuilder::new(written).build().ok().map(|glob| glob.compile_matcher());
-        Condition { key, written: written.into(), pattern }
+        AcceptCondition { key, written: written.into(), pattern }
     }
 
     fn matches(&self, value: &str) -> bool {
         self.written == value || self.pattern.as_ref().is_some_and(|pattern| pattern.is_match(value))
     }
 
-    fn holds_for(&self, row: &Row) -> bool {
-        let (origin, finding) = (&row.origin, &row.finding);
+    fn holds_for(&self, result: &Matched<'_>) -> bool {
+        let origin = result.origin;
         match self.key {
-            "code" if row.lacks_only_render() && self.matches(Code::NotRendered.name()) => true,
-            "code" => self.matches(finding.verdict.code().name()),
+            "code" if result.lacks_only_render && self.matches(Code::NotRendered.name()) => true,
+            "code" => self.matches(result.code.name()),
             "kind" => self.matches(&origin.kind),
             "namespace" => self.matches(&origin.namespace),
             "name" => self.matches(&origin.name),
             "file" => origin.file.as_deref().is_some_and(|file| self.matches(without_dot(file))),
-            _ => self.matches(&finding.from),
+            _ => self.matches(result.from),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use super::page::{Label, Line, Page, Readiness};
 use super::replicas::{Replicas, merged};
+use super::row::LookupSource;
 use super::row::{Row, label_of};
 use super::summary::{AuditedCluster, Entries, Report};
 use super::text::totals;
@@ -97,10 +98,10 @@ fn obstacle(row: &Row, fail_on: &[Outcome]) -> Option<String> {
         {
             None
         }
-        Some(lookup) if lookup.source == "pull" => {
+        Some(lookup) if lookup.source == LookupSource::Node => {
             Some("a node cannot pull the image; mirrorgate doctor says why".into())
         }
-        Some(lookup) => Some(format!("{} by --{}", lookup.status, lookup.source)),
+        Some(lookup) => Some(format!("{} by --{}", lookup.status, lookup.source.name())),
         None if is_stale => Some("still stored with the outside name; run mirrorgate repoint".into()),
         None if row.is_failure(fail_on) || row.outcome() == Outcome::Uncovered => {
             Some(format!("{}, {} [{}]", row.label(), code.text(), code.name()))
@@ -119,7 +120,8 @@ fn unseen(report: &Report) -> Vec<String> {
 }
 
 fn skips(report: &Report) -> impl Iterator<Item = String> {
-    report.skipped.iter().map(|(reason, files)| {
+    report.skipped.iter().map(|(skip, files)| {
+        let reason = skip.reason();
         let names = Vec::from_iter(files.iter().map(String::as_str));
         format!("skipped {}: {reason}: {}", counted(files.len(), "file"), some_of(&names))
     })

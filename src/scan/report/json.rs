@@ -29,7 +29,7 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
     document.serialize_entry("summary", &Map::from_iter(counts))?;
     document.serialize_entry("errors", &report.errors)?;
     document.serialize_entry("warnings", &report.warnings)?;
-    let skipped = report.skipped.iter().flat_map(|(reason, files)| files.iter().map(move |file| (file, reason)));
+    let skipped = report.skipped.iter().flat_map(|(skip, files)| files.iter().map(|file| (file, skip.reason())));
     let skipped = skipped.map(|(file, reason)| json!({"file": file, "reason": reason}));
     document.serialize_entry("skipped", &OneAtATime::new(skipped))?;
     report.image_set.iter().try_for_each(|gaps| document.serialize_entry("imageset", gaps))?;
@@ -50,7 +50,7 @@ fn result(row: &Row, is_rendered: bool) -> Value {
         result["via"] = json!(origin.via);
     }
     for lookup in &row.lookups {
-        result[lookup.source] =
+        result[lookup.source.name()] =
             json!({"status": lookup.status, "message": lookup.problem.as_deref().unwrap_or_default()});
     }
     if let Value::Object(fields) = &mut result {

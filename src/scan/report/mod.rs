@@ -17,10 +17,10 @@ mod text;
 use std::io::{self, Write};
 
 pub use accept::Accepted;
-pub use row::{Acceptance, Lookup, Origin, Row};
+pub use row::{Acceptance, Lookup, LookupSource, Origin, Row};
 pub use streaming::write_json;
 use summary::Entries;
-pub use summary::{AuditedCluster, Coverage, Entry, ImageSetGaps, Report};
+pub use summary::{AuditedCluster, Coverage, Entry, ImageSetGaps, Report, ending_with};
 
 /// The values of `-o`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]

@@ -70,12 +70,33 @@ pub struct Row {
 /// The answer of an image set, a registry or a node about one target.
 #[derive(Debug, Clone)]
 pub struct Lookup {
-    /// "imageset", "registry" or "pull".
-    pub source: &'static str,
+    pub source: LookupSource,
+    /// Public, as the `status` in the JSON.
     pub status: &'static str,
     /// Set unless all is well.
     pub problem: Option<String>,
     pub is_failure: bool,
+}
+
+/// Who has answered a look-up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LookupSource {
+    ImageSet,
+    Registry,
+    Node,
+}
+
+impl LookupSource {
+    pub const ALL: [LookupSource; 3] = [LookupSource::ImageSet, LookupSource::Registry, LookupSource::Node];
+
+    /// Public, as a key of a result in the JSON. The first two are also the names of their flags.
+    pub fn name(self) -> &'static str {
+        match self {
+            LookupSource::ImageSet => "imageset",
+            LookupSource::Registry => "registry",
+            LookupSource::Node => "pull",
+        }
+    }
 }
 
 /// Why a result fails no gate. Public as its `accepted`.
@@ -125,7 +146,7 @@ impl Row {
     /// Nor has a stored reference been "mapped" yet.
     pub(super) fn message(&self) -> String {
         let message = self.finding.message();
-        let tells_of_change = ["mapped ", "moved ", "replaced "].iter().any(|verb| message.starts_with(verb));
+        let tells_of_change = self.finding.verdict.code().tells_of_change();
         if tells_of_change && self.origin.cluster.is_some() { format!("would be {message}") } else { message }
     }
 
@@ -150,6 +171,11 @@ impl Row {
             || fail_on.contains(&self.outcome())
             || self.lookups.iter().any(|lookup| lookup.is_failure);
         fails && self.accepted.is_none()
+    }
+
+    /// Whether an entry of `--accept` that matches it has work to do.
+    pub fn needs_attention(&self, fail_on: &[Outcome]) -> bool {
+        self.is_failure(fail_on) || self.outcome() == Outcome::Uncovered || self.has_remark()
     }
 
     /// Whether people should see it. The rest is in the JSON.

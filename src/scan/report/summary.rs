@@ -1,9 +1,11 @@
 //! What a scan yields, and the totals of that.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::row::LookupSource;
 use super::row::Row;
+use crate::checkout::input::Skip;
 use crate::engine::model::codes::Code;
 use crate::engine::model::mode::Mode;
 use crate::engine::model::outcome::Outcome;
@@ -18,9 +20,7 @@ pub enum Entry {
     File,
     Skipped {
         file: String,
-        reason: &'static str,
-        /// The text names it even without `--verbose`.
-        is_notable: bool,
+        skip: Skip,
     },
     Warning(String),
     /// A warning about a kind that the user has chosen to do without.
@@ -33,6 +33,23 @@ pub enum Entry {
     Error(String),
 }
 
+/// The entries, and then `last`, unless one of them has made that needless.
+pub fn ending_with(
+    entries: impl Iterator<Item = Entry>,
+    last: Entry,
+    makes_needless: impl Fn(&Entry) -> bool,
+) -> impl Iterator<Item = Entry> {
+    let mut entries = entries.fuse();
+    let mut last = Some(last);
+    std::iter::from_fn(move || {
+        let Some(entry) = entries.next() else { return last.take() };
+        if makes_needless(&entry) {
+            last = None;
+        }
+        Some(entry)
+    })
+}
+
 pub(super) type Entries<'e> = &'e mut dyn Iterator<Item = Entry>;
 
 /// What is known once the entries have gone by. Rows are printed as they come, and only counted here.
@@ -41,7 +58,7 @@ pub struct Report {
     /// In the order of `Outcome::ALL`.
     pub outcomes: [usize; Outcome::ALL.len()],
     /// By source and status.
-    pub lookups: BTreeMap<(&'static str, &'static str), usize>,
+    pub lookups: BTreeMap<(LookupSource, &'static str), usize>,
     pub has_failure: bool,
     pub not_rendered: usize,
     pub objects: usize,
@@ -50,9 +67,7 @@ pub struct Report {
     /// Empty for files.
     pub clusters: Vec<AuditedCluster>,
     /// Files by the reason that they were skipped.
-    pub skipped: BTreeMap<&'static str, Vec<String>>,
-    /// The reasons whose files the text always names.
-    pub notable_skips: BTreeSet<&'static str>,
+    pub skipped: BTreeMap<Skip, Vec<String>>,
     /// The text names every skipped file.
     pub is_verbose: bool,
     /// Every result has `via`, even where that is empty.
@@ -135,6 +150,9 @@ pub struct ImageSetGaps {
     /// oc-mirror would mirror nothing, whatever the results say.
     #[serde(skip)]
     pub is_fatal: bool,
+    /// Some result needs what the set does not hold.
+    #[serde(skip)]
+    pub lacks_something: bool,
     pub collisions: Vec<String>,
 }
 
@@ -145,10 +163,7 @@ impl Report {
             Entry::Row(row) => return Some(row),
             Entry::Objects(count) => self.objects += count,
             Entry::File => self.files = Some(self.files.unwrap_or_default() + 1),
-            Entry::Skipped { file, reason, is_notable } => {
-                self.skipped.entry(reason).or_default().push(file);
-                self.notable_skips.extend(is_notable.then_some(reason));
-            }
+            Entry::Skipped { file, skip } => self.skipped.entry(skip).or_default().push(file),
             Entry::Warning(warning) => self.warnings.push(warning),
             Entry::NotListed(warning) => {
                 self.not_listed.push(warning.clone());

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::paint::{BAD, CAUTION, GOOD, HEADING, QUIET, paint, style_of};
 use super::replicas::merged;
+use super::row::LookupSource;
 use super::row::{Origin, Row, label_of};
 use super::summary::{Entries, Report};
 use crate::engine::model::outcome::Outcome;
@@ -32,7 +33,7 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
             writeln!(out, "{} {}", paint(BAD, "by hand:"), printable(remark))?;
         }
         match gaps.additions.as_str() {
-            "" if gaps.is_fatal || report.lookups.contains_key(&("imageset", "missing")) => writeln!(out)?,
+            "" if gaps.is_fatal || gaps.lacks_something => writeln!(out)?,
             "" => writeln!(out, "There is nothing to add to the image set.\n")?,
             additions => writeln!(out, "{}\n{additions}", paint(HEADING, "# Add to the ImageSetConfiguration:"))?,
         }
@@ -48,8 +49,9 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
 }
 
 fn write_skipped(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    for (reason, files) in &report.skipped {
-        let is_named = report.is_verbose || report.notable_skips.contains(reason);
+    for (skip, files) in &report.skipped {
+        let reason = skip.reason();
+        let is_named = report.is_verbose || skip.is_notable();
         let hint = if is_named { "" } else { " (-v lists them)" };
         writeln!(out, "{}", paint(QUIET, &format!("skipped {}: {reason}{hint}", counted(files.len(), "file"))))?;
         files.iter().filter(|_| is_named).try_for_each(|file| writeln!(out, "  {}", paint(QUIET, file)))?;
@@ -117,10 +119,12 @@ pub fn totals(report: &Report) -> String {
     let files = report.files.map(|files| format!(" in {}", counted(files, "file"))).unwrap_or_default();
     let mut line = format!("{}{files}: {}", counted(report.objects, "object"), outcomes.join(", "));
     line.extend((report.accepted > 0).then(|| format!("; {} accepted", report.accepted)));
-    for source in ["imageset", "registry", "pull"] {
+    for source in LookupSource::ALL {
         let counts = report.lookups.iter().filter(|((counted_for, _), _)| *counted_for == source);
         let counts: Vec<String> = counts.map(|((_, status), count)| format!("{count} {status}")).collect();
-        line.extend((!counts.is_empty()).then(|| format!("; {source}: {}", counts.join(", "))));
+        if !counts.is_empty() {
+            line += &format!("; {}: {}", source.name(), counts.join(", "));
+        }
     }
     line.extend(
         (!report.errors.is_empty()).then(|| format!("; {} not checked", counted(report.errors.len(), "input"))),

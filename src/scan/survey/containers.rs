@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
+use crate::engine::config::comparing_owners::labels_of_pods_from;
 use crate::engine::decide::keys::{MAX_POINTER_BYTES, is_container_list};
 use crate::engine::decide::values::key_ends_in;
-use crate::engine::model::object::{group_of, namespace_of};
+use crate::engine::model::object::{group_of, is_in_group, namespace_of};
 use crate::syntax::document::{Field, Node};
 use crate::syntax::reference::image::split_image;
 
@@ -49,26 +50,6 @@ const KEYS_WITHOUT_PODS: [&str; 10] = [
     "values",
     "valuesObject",
     "forProvider",
-];
-
-/// By API group, the labels that an operator which compares images puts on its Pods. `config::comparing_owners` knows
-/// the Pods by them.
-const COMPARING_OPERATORS: [(&str, &[(&str, &str)]); 9] = [
-    ("postgresql.cnpg.io", &[("cnpg.io/cluster", "")]),
-    ("acid.zalan.do", &[("application", "spilo")]),
-    ("asdb.aerospike.com", &[("app", "aerospike-cluster")]),
-    ("nifi.konpyutaika.com", &[("nifi_cr", "")]),
-    ("kafka.banzaicloud.io", &[("kafka_cr", ""), ("brokerId", "")]),
-    (
-        "psmdb.percona.com",
-        &[("app.kubernetes.io/managed-by", "percona-server-mongodb-operator"), ("app.kubernetes.io/replset", "")],
-    ),
-    ("apps.foundationdb.org", &[("foundationdb.org/fdb-process-group-id", "")]),
-    (
-        "crdb.cockroachlabs.com",
-        &[("app.kubernetes.io/name", "cockroachdb"), ("app.kubernetes.io/component", "database")],
-    ),
-    ("kubeblocks.io", &[("workloads.kubeblocks.io/managed-by", "InstanceSet")]),
 ];
 
 /// As much of a Pod as the resource tells.
@@ -119,10 +100,6 @@ fn visit<'a>(field: &Field<'a>, metadata: Option<&Node<'_>>, outer: Resource<'a>
 /// Whether this describes what an ACM policy removes.
 pub fn is_forbidden(node: &Node<'_>) -> bool {
     node["complianceType"].text().eq_ignore_ascii_case("mustnothave")
-}
-
-pub fn is_in_group(group: &str, domain: &str) -> bool {
-    group.strip_suffix(domain).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'))
 }
 
 fn makes_pods(object: &Node<'_>) -> bool {
@@ -179,8 +156,7 @@ fn pod_metadata(spec: &Node<'_>, of_template: Option<&Node<'_>>, resource: Resou
     let texts = |map: &Node<'_>| -> Vec<(String, Value)> {
         map.entries().iter().map(|(key, value)| (key.to_string(), value.text().into())).collect()
     };
-    let of_operator = COMPARING_OPERATORS.iter().filter(|(group, _)| is_in_group(resource.group, group));
-    let of_operator = of_operator.flat_map(|(_, labels)| *labels).map(|&(key, value)| (key.into(), value.into()));
+    let of_operator = labels_of_pods_from(resource.group).into_iter().map(|(key, value)| (key.into(), value.into()));
     let labels = texts(&metadata["labels"]).into_iter().chain(texts(&spec["podLabels"])).chain(of_operator);
     json!({"labels": Value::from_iter(labels), "annotations": Value::from_iter(texts(&metadata["annotations"]))})
 }

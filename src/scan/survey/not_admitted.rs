@@ -10,6 +10,7 @@ use crate::engine::decide::rules::pod;
 use crate::engine::decide::subject::Subject;
 use crate::engine::decide::{exempt, over_budget};
 use crate::engine::decide::{fields, references};
+use crate::engine::kinds::Rules;
 use crate::engine::kinds::{self, Fixed, Holds, Match};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
@@ -35,6 +36,9 @@ fn try_decide(survey: &Survey<'_>, subject: &Subject<'_>) -> Result<Decision, Ov
             one.withdraw(|verdict| in_named_template(found, verdict));
         }
         one.revise(|verdict, _, _| verdict.deferred());
+        for finding in &mut one.findings {
+            finding.is_helm_value = subject.kind.has_rules(Rules::HelmRelease);
+        }
         all.budget = one.budget;
         all.absorb(one);
     }

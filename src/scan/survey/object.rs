@@ -2,21 +2,21 @@
 
 use std::collections::HashSet;
 
-use crate::syntax::document::OverBudget;
-use crate::engine::model::verdict::Verdict;
-use crate::engine::model::finding::{Finding, RefType};
-use crate::engine::kinds;
-use crate::engine::decide::decide_values;
 use super::context::Survey;
 use super::templates::Templates;
 use super::{image_streams, not_admitted, undeclared};
+use crate::engine::decide::decide_values;
 use crate::engine::decide::rules::tekton;
 use crate::engine::decide::subject::{Subject, Writer};
 use crate::engine::decide::{decide, exempt};
+use crate::engine::kinds;
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
+use crate::engine::model::finding::{Finding, RefType};
 use crate::engine::model::object::{annotation, is_being_deleted, namespace_of};
 use crate::engine::model::outcome::Outcome;
+use crate::engine::model::verdict::Verdict;
+use crate::syntax::document::OverBudget;
 use crate::syntax::document::{Field, Node};
 
 /// Judges a write of the object, which is a CREATE unless one is `stored`. The edits are those that fix the manifest.

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use json_patch::jsonptr::Pointer;
 use serde_json::{Number, Value};
 
-use super::yaml_1_1;
 use super::pointer::child_pointer;
+use super::yaml_1_1;
 
 /// A larger map gets an index, or a look-up for each of its keys would take quadratic time.
 const MAX_SEARCHED_ENTRIES: usize = 48;

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::yaml_1_1;
 use super::edit::{Edit, patched};
 use super::node::Node;
 use super::yaml::{self, Document, Mark, Style};
+use super::yaml_1_1;
 
 const SHARED: &str = "an anchor shares this value with a field that must not change; edit it by hand";
 const DISPUTED: &str = "a merge key after this field sets it too, and programs disagree on which wins; put << first";

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use serde_json::Value;
 use json_patch::jsonptr::Pointer;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle};
 
 use super::budget::Budget;
@@ -32,15 +32,26 @@ pub const MAX_WARNINGS: usize = 1000;
 pub struct Problem {
     pub line: usize,
     pub cause: String,
+    /// Empty if the cause says it.
+    pub remedy: String,
 }
 
 impl Problem {
     pub fn new(line: usize, cause: impl Into<String>) -> Problem {
-        Problem { line, cause: cause.into() }
+        Problem { line, cause: cause.into(), remedy: String::new() }
+    }
+
+    pub fn with_remedy(self, remedy: &str) -> Problem {
+        Problem { remedy: remedy.into(), ..self }
+    }
+
+    /// The cause, and then the remedy.
+    pub fn text(&self) -> String {
+        if self.remedy.is_empty() { self.cause.clone() } else { format!("{}; {}", self.cause, self.remedy) }
     }
 
     pub fn in_file(&self, name: &str) -> String {
-        format!("{name}:{}: {}", self.line, self.cause)
+        format!("{name}:{}: {}", self.line, self.text())
     }
 }
 
@@ -179,9 +190,10 @@ fn explained(mut problem: Problem, text: &str) -> Problem {
         return problem;
     }
     if template::has_braces_as_structure(text) {
-        problem.cause = "this holds a template placeholder; render the template first, or write the real value".into();
+        problem.cause = "this holds a template placeholder".into();
+        problem.remedy = "render the template first, or write the real value".into();
     } else {
-        problem.cause += ", or if this holds a template placeholder, render the template first";
+        problem.remedy += ", or if this holds a template placeholder, render the template first";
     }
     problem
 }
@@ -294,12 +306,13 @@ impl<'a> Stream<'a> {
 
     fn event(&mut self) -> Result<(Event<'a>, Span), Problem> {
         let event = self.events.next_event().transpose().map_err(|error| self.invalid(&error))?;
-        event.ok_or_else(|| Problem::new(self.lines_before + 1, "the document ends early; complete it"))
+        event.ok_or_else(|| Problem::new(self.lines_before + 1, "the document ends early").with_remedy("complete it"))
     }
 
     fn invalid(&self, error: &ScanError) -> Problem {
-        let cause = format!("not valid YAML or JSON: {}; check the indentation and quotes here", error.info());
+        let cause = format!("not valid YAML or JSON: {}", error.info());
         Problem::new(self.lines_before + error.marker().line(), cause)
+            .with_remedy("check the indentation and quotes here")
     }
 
     fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Document<'a>, Problem> {
@@ -343,7 +356,7 @@ impl<'a> Stream<'a> {
                 (Node::map(entries), anchor)
             }
             Event::Alias(id) => return self.alias(id, mark.line, depth),
-            _ => return Err(Problem::new(mark.line, "a value is missing here; add one")),
+            _ => return Err(Problem::new(mark.line, "a value is missing here").with_remedy("add one")),
         };
         let document = Document { root, mark };
         if anchor != 0 {
@@ -355,7 +368,8 @@ impl<'a> Stream<'a> {
 
     fn alias(&mut self, id: usize, line: usize, depth: usize) -> Result<Document<'a>, Problem> {
         let anchored = self.anchors.get(&id);
-        let anchored = anchored.ok_or_else(|| Problem::new(line, "an alias refers to itself; write the value out"))?;
+        let anchored = anchored
+            .ok_or_else(|| Problem::new(line, "an alias refers to itself").with_remedy("write the value out"))?;
         pay_for_copy(&mut self.alias_allowance, &mut self.budget, &anchored.root, depth, line)?;
         let mut copy = anchored.clone();
         (copy.mark.line, copy.mark.is_alias) = (line, true);
@@ -383,7 +397,9 @@ impl<'a> Stream<'a> {
             let line = key.mark.line;
             let name = match key.root {
                 Node::Text(name) => name,
-                Node::List(_) | Node::Map(_) => return Err(Problem::new(line, "a key is not text; quote it")),
+                Node::List(_) | Node::Map(_) => {
+                    return Err(Problem::new(line, "a key is not text").with_remedy("quote it"));
+                }
                 scalar => scalar.to_value().to_string().into(),
             };
             let (event, span) = self.event()?;
@@ -407,7 +423,8 @@ impl<'a> Stream<'a> {
                 }
             } else if let Some(&position) = positions.get(&name) {
                 if self.warnings.len() < MAX_WARNINGS {
-                    self.warnings.push(Problem::new(line, format!("duplicate key {name:?}; the last one wins")));
+                    self.warnings
+                        .push(Problem::new(line, format!("duplicate key {name:?}")).with_remedy("the last one wins"));
                 }
                 entries[position].1 = value;
             } else {
@@ -459,18 +476,19 @@ fn pay_for_copy(
     let values = 1 + (node.text().len() + key_bytes) / 128;
     budget.spend_on_values(values).map_err(|_| too_large(line))?;
     *allowance = allowance.checked_sub(values).ok_or_else(|| {
-        Problem::new(line, format!("aliases expand to more than {ALIAS_ALLOWANCE} values; use fewer nested aliases"))
+        Problem::new(line, format!("aliases expand to more than {ALIAS_ALLOWANCE} values"))
+            .with_remedy("use fewer nested aliases")
     })?;
     let mut children = node.items().iter().chain(node.entries().iter().map(|(_, child)| child));
     children.try_for_each(|child| pay_for_copy(allowance, budget, child, depth + 1, line))
 }
 
 fn too_large(line: usize) -> Problem {
-    Problem::new(line, format!("more than {MAX_VALUES} keys and values up to here; split the file"))
+    Problem::new(line, format!("more than {MAX_VALUES} keys and values up to here")).with_remedy("split the file")
 }
 
 fn too_deep(line: usize) -> Problem {
-    Problem::new(line, format!("nested more than {MAX_DEPTH} levels deep; flatten the document"))
+    Problem::new(line, format!("nested more than {MAX_DEPTH} levels deep")).with_remedy("flatten the document")
 }
 
 /// Fractions stay text: no rule needs one, and version 4.20 must not become 4.2.

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use crate::checkout::kustomize::{Located, Overlay};
 use super::directory;
 use super::release::HelmSource;
 use super::variables::Variables;
 use crate::checkout::input::CHART_FILE;
+use crate::checkout::kustomize::{Located, Overlay};
 use crate::checkout::render::data;
 use crate::checkout::render::helm::chart_paths;
 use crate::checkout::render::kustomize::{Base, kustomization_in};

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::checkout::kustomize::{Located, Overlay};
 use super::sources::FluxSources;
 use super::surroundings::{Reference, Surroundings};
 use crate::checkout::input::CHART_FILE;
+use crate::checkout::kustomize::{Located, Overlay};
 use crate::checkout::render::data;
 use crate::checkout::render::helm::{Release, Setting};
 use crate::checkout::render::kustomize::Base;

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::checkout::kustomize::{FluxVersion, KUSTOMIZATION_FILES, Located, Overlay};
 use super::sources::FluxSources;
 use super::substitution::Substitution;
 use super::surroundings::{Reference, Surroundings};
+use crate::checkout::kustomize::{FluxVersion, KUSTOMIZATION_FILES, Located, Overlay};
 use crate::checkout::render::kustomize::{Base, kustomization_in};
 use crate::checkout::render::location::{Entry, Location, Owner};
 use crate::checkout::render::manifests;

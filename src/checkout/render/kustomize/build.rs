@@ -1,8 +1,8 @@
 //! One run of `kustomize build`.
 
-use crate::checkout::kustomize::Overlay;
 use super::copies::{Copies, Pool};
 use super::stage::{Base, Stage, kustomization_in};
+use crate::checkout::kustomize::Overlay;
 use crate::checkout::render::helm::Helm;
 use crate::checkout::render::location::LocationId;
 use crate::checkout::render::output::Output;

@@ -1,6 +1,5 @@
 //! A kustomization's `helmCharts`. kustomize would fetch them, and pass their text to Helm unchecked.
 
-
 use std::path::PathBuf;
 
 use crate::checkout::kustomize::{HelmChart, Kustomization, Located, Remote};
@@ -43,7 +42,12 @@ impl Inflation<'_> {
     }
 
     /// The texts of values, of which the last wins. The user's files among them are added to `covered`.
-    fn values(&self, chart: &Location, sources: &Sources<'_>, covered: &mut Vec<PathBuf>) -> Result<Vec<String>, String> {
+    fn values(
+        &self,
+        chart: &Location,
+        sources: &Sources<'_>,
+        covered: &mut Vec<PathBuf>,
+    ) -> Result<Vec<String>, String> {
         let mut read = |path: Located| {
             if let Some(remote) = Remote::file(path.text()) {
                 return sources.file(&remote.url);

@@ -7,11 +7,14 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 
-use crate::checkout::kustomize::{FileContent, HelmChart, KUSTOMIZATION_FILES, Kustomization, Located, NamedFile, Overlay, Plugin, Remote, WrittenAt, files_in_field, files_in_plugin, is_built_in_plugin, is_inline};
 use super::charts::Inflation;
 use super::copies::Copies;
 use super::current::Current;
 use super::replacements::secrets_copied_among;
+use crate::checkout::kustomize::{
+    FileContent, HelmChart, KUSTOMIZATION_FILES, Kustomization, Located, NamedFile, Overlay, Plugin, Remote, WrittenAt,
+    files_in_field, files_in_plugin, is_built_in_plugin, is_inline,
+};
 use crate::checkout::render::data;
 use crate::checkout::render::helm::Helm;
 use crate::checkout::render::limits::MAX_NESTING;

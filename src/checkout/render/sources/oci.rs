@@ -96,7 +96,7 @@ impl Oci {
             Problem::Unauthorized(cause) => {
                 format!("the registry refused access ({cause}); run `helm registry login`, or give --auth-file")
             }
-            other => other.to_string().replace("the mirror", "the registry"),
+            other => other.message("the registry"),
         })
     }
 }

@@ -70,11 +70,12 @@ struct Tracer<'p> {
 impl PinEdits {
     /// `paths` are those of the command line, and `given` the files in them, canonical.
     pub fn make(paths: &[PathBuf], given: &BTreeSet<PathBuf>, scan: Scan<'_>) -> Result<PinEdits> {
-        let PinSearch { folders, deployers, tested_values, roots_outside_git, warnings } = PinSearch::around(paths, given);
+        let PinSearch { folders, deployers, tested_values, roots_outside_git, warnings } =
+            PinSearch::around(paths, given);
         let edits = PinEdits { warnings, tested_values, ..PinEdits::default() };
         let mut tracer = Tracer { edits, given, scan, pins_that_match: BTreeSet::new() };
         let mut finder = RouteFinder::default();
- let mut plain_builds = Vec::new();
+        let mut plain_builds = Vec::new();
         for folder in &folders {
             if let Some(layer) = Layer::read_in(folder, None).filter(|layer| !layer.is_component) {
                 plain_builds.push((folder, finder.through(folder, &layer, Vec::new())?));
@@ -101,7 +102,9 @@ impl PinEdits {
         for root in &roots_outside_git {
             if edits.slots.keys().any(|place| place.file.starts_with(root)) {
                 let root = root.display();
-                edits.warnings.push(format!("{root} is in no Git checkout, so overlays outside it were not looked for"));
+                edits
+                    .warnings
+                    .push(format!("{root} is in no Git checkout, so overlays outside it were not looked for"));
             }
         }
         Ok(PinEdits { mentions: deployers.mentions, ..edits })
@@ -121,7 +124,8 @@ impl PinEdits {
 
     /// As `stray_match`, for the pin at `place`. The pins on one remote base do not stand in each other's way.
     pub fn stray_match_on_pin(&self, place: &Place, from: &str, to: &str) -> Option<String> {
-        let is_peer = |pin: &&TracedPin| self.pins_on_unseen.contains(place) && self.pins_on_unseen.contains(&pin.place);
+        let is_peer =
+            |pin: &&TracedPin| self.pins_on_unseen.contains(place) && self.pins_on_unseen.contains(&pin.place);
         self.match_among(self.stray_pins.values().filter(|pin| !is_peer(pin)), from, to)
     }
 
@@ -138,7 +142,12 @@ impl PinEdits {
         places
     }
 
-    fn match_among<'p>(&'p self, mut pins: impl Iterator<Item = &'p TracedPin>, from: &str, to: &str) -> Option<String> {
+    fn match_among<'p>(
+        &'p self,
+        mut pins: impl Iterator<Item = &'p TracedPin>,
+        from: &str,
+        to: &str,
+    ) -> Option<String> {
         let pinned = pins.find(|pin| pin.matches(from) || pin.matches(to)).map(|pin| &pin.place);
         let place = pinned.or_else(|| self.mentions.get(split_image(from).0))?;
         Some(format!(
@@ -176,7 +185,8 @@ impl Tracer<'_> {
     }
 
     fn follow_holder(&mut self, holder: &ImageHolder, transforms: &[Rc<Transform>], deployed_by: Option<&str>) {
-        let traces: Vec<ImageTrace<'_>> = holder.images.iter().map(|image| ImageTrace::follow(image, transforms)).collect();
+        let traces: Vec<ImageTrace<'_>> =
+            holder.images.iter().map(|image| ImageTrace::follow(image, transforms)).collect();
         for (pin, _) in traces.iter().flat_map(|trace| &trace.matches) {
             self.pins_that_match.insert(pin.place.clone());
             self.pins_that_match.extend(pin.retagged_by.clone());
@@ -206,8 +216,7 @@ impl Tracer<'_> {
             slot.new_name_pointer = trace.matches.last().and_then(|(pin, _)| pin.new_name_pointer.clone());
             // A name that has to stay on this route is as much a wish as a new one.
             let is_disputed = slot.wanted.get_or_insert_with(|| name.into()) != name;
-            let hold =
-                obstacle.map(str::to_owned).or(trace.doubt(wanted)).or(is_disputed.then(|| DISAGREEMENT.into()));
+            let hold = obstacle.map(str::to_owned).or(trace.doubt(wanted)).or(is_disputed.then(|| DISAGREEMENT.into()));
             slot.is_risky |= hold.is_some();
             slot.hold = slot.hold.take().or(hold);
             last_given = Some(last);

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::checkout::kustomize::Located;
 use crate::checkout::input::{Input, passes_outside_link, shown};
+use crate::checkout::kustomize::Located;
 use crate::syntax::document::Field;
 use crate::syntax::document::yaml::Document;
 

@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use serde_json::json;
 
-use crate::syntax::document::Node;
-use crate::engine::decide::subject::Writer;
-use crate::checkout::input::Object;
-use crate::scan::Scan;
 use super::files::Place;
 use super::layer::Transform;
 use super::traced_pin::TracedPin;
-use super::workloads::{PinnableImage, ImageHolder};
+use super::workloads::{ImageHolder, PinnableImage};
+use crate::checkout::input::Object;
+use crate::engine::decide::subject::Writer;
+use crate::scan::Scan;
+use crate::syntax::document::Node;
 use crate::syntax::reference::image::split_image;
 
 /// One image's way along a route.
@@ -27,12 +27,20 @@ pub struct ImageTrace<'r> {
 }
 
 /// The name that each of a holder's images has to be rendered with: the mirror's, or else the one that it has.
-pub fn wanted_images(scan: Scan<'_>, holder: &ImageHolder, traces: &[ImageTrace<'_>], transforms: &[Rc<Transform>]) -> Vec<String> {
+pub fn wanted_images(
+    scan: Scan<'_>,
+    holder: &ImageHolder,
+    traces: &[ImageTrace<'_>],
+    transforms: &[Rc<Transform>],
+) -> Vec<String> {
     let namespace = transforms.iter().map(|transform| &transform.namespace).rfind(|namespace| !namespace.is_empty());
     let scan = scan.in_namespace(transforms.last().map_or("", |transform| &transform.default_namespace));
     let Some(mut object) = holder.object.clone() else {
         let scan = scan.in_namespace(namespace.map_or("", String::as_str));
-        return traces.iter().map(|trace| scan.image(&trace.rendered).rewrite().unwrap_or(&trace.rendered).into()).collect();
+        return traces
+            .iter()
+            .map(|trace| scan.image(&trace.rendered).rewrite().unwrap_or(&trace.rendered).into())
+            .collect();
     };
     // The object is decided as kustomize will print it.
     for trace in traces {
@@ -52,7 +60,8 @@ pub fn wanted_images(scan: Scan<'_>, holder: &ImageHolder, traces: &[ImageTrace<
 
 impl<'r> ImageTrace<'r> {
     pub fn follow(image: &'r PinnableImage, transforms: &'r [Rc<Transform>]) -> ImageTrace<'r> {
-        let mut trace = ImageTrace { image, matches: Vec::new(), transforms, pins_passed: 0, rendered: image.text.clone() };
+        let mut trace =
+            ImageTrace { image, matches: Vec::new(), transforms, pins_passed: 0, rendered: image.text.clone() };
         for (index, pin) in transforms.iter().flat_map(|transform| &transform.pins).enumerate() {
             if pin.matches(&trace.rendered) {
                 let result = pin.applied_to(&trace.rendered);

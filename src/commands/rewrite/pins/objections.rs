@@ -7,12 +7,12 @@ use super::files::{FileDocument, Place};
 use super::tested_values::TestedValues;
 use super::workloads::is_pinnable;
 use crate::checkout::kustomize::is_kustomization_file;
-use crate::commands::rewrite::edited_file::{EditAction, Reference, EditedFile};
+use crate::commands::rewrite::edited_file::{EditAction, EditedFile, Reference};
 use crate::commands::rewrite::result::{Label, Objection, Rewritten};
-use crate::syntax::document::NULL;
 use crate::engine::model::codes::Code;
 use crate::engine::model::finding::{Finding, Needs, RefType};
 use crate::engine::model::verdict::Verdict;
+use crate::syntax::document::NULL;
 use crate::syntax::document::text::redact;
 use crate::syntax::reference::image::split_pin;
 use crate::syntax::reference::location::is_under;
@@ -39,7 +39,8 @@ impl<'p> Pins<'p> {
     fn keep_pinned_names(&mut self, file: &mut EditedFile<'_>) {
         let Some(path) = file.path.as_ref().filter(|_| !file.documents.is_empty()) else { return };
         for reference in &mut file.references {
-            let place = FileDocument { file: path, documents: &file.documents, index: reference.document }.place(&reference.finding.path);
+            let place = FileDocument { file: path, documents: &file.documents, index: reference.document }
+                .place(&reference.finding.path);
             let is_patch_file =
                 file.documents[reference.document].root["apiVersion"].is_null() && !is_kustomization_file(path);
             let objection = match &reference.action {
@@ -61,7 +62,13 @@ impl<'p> Pins<'p> {
                 Finding::new(&edit.pointer, RefType::Image, image, Verdict::with_target(Code::ImageRoot, to.into()));
             let document = place.document.min(file.documents.len() - 1);
             file.edits[document].push(edit);
-            file.references.push(Reference { document, line: place.line, finding, action: EditAction::Edit, objection });
+            file.references.push(Reference {
+                document,
+                line: place.line,
+                finding,
+                action: EditAction::Edit,
+                objection,
+            });
         }
     }
 

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use super::layer::{Layer, Transform};
-use crate::checkout::input::shown;
 use super::workloads::ImageHolder;
+use crate::checkout::input::shown;
 
 /// Routes and the images on them. Overlays that each include the one below twice double the routes at every level.
 const MAX_ROUTES: usize = 1_000_000;
@@ -56,8 +56,8 @@ impl RouteFinder {
             routes.extend(self.of_resource(resource)?);
         }
         if layer.has_unseen_input {
- routes.extend(Route::start(None));
-}
+            routes.extend(Route::start(None));
+        }
         for folder in &layer.components {
             if let Some(component) = self.include(folder) {
                 routes = self.through(folder, &component, routes)?;
@@ -71,9 +71,8 @@ impl RouteFinder {
         let patches = layer.patched.iter().filter_map(|patched| Route::start(Some(patched.clone())));
         routes.extend(patches.map(|route| Route { transforms: transforms.clone(), ..route }));
         self.open.pop();
-        self.count += 1
-            + routes.len()
-            + routes.iter().flat_map(Route::holders).map(|holder| holder.images.len()).sum::<usize>();
+        self.count +=
+            1 + routes.len() + routes.iter().flat_map(Route::holders).map(|holder| holder.images.len()).sum::<usize>();
         ensure!(
             self.count <= MAX_ROUTES,
             too_many(format!("the overlays reach their images in over {MAX_ROUTES} ways"))

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::checkout::kustomize::{is_kustomization_file, kustomization_in};
-use super::tested_values::TestedValues;
-use super::files::read;
 use super::deployers::Deployers;
+use super::files::read;
+use super::tested_values::TestedValues;
 use crate::checkout::input::{Input, checkout_of, passes_outside_link};
+use crate::checkout::kustomize::{is_kustomization_file, kustomization_in};
 
 /// What has been found there.
 #[derive(Debug, Default)]

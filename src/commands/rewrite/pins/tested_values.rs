@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::checkout::kustomize::{Located, Patch};
 use super::files::{FileDocument, Place, text_of};
 use super::workloads::walk;
+use crate::checkout::kustomize::{Located, Patch};
 use crate::syntax::document::{Field, Node, yaml};
 
 /// By the value that is tested.

@@ -43,8 +43,8 @@ impl ImageHolder {
     /// `None` if the file holds no object that can be read.
     pub fn all_in(file: &Rc<Path>) -> Option<Vec<ImageHolder>> {
         if !file.is_file() {
- return None;
-}
+            return None;
+        }
         let text = Input::file(file).read().ok()?;
         if !text.content.contains("image") {
             return Some(Vec::new());
@@ -62,8 +62,8 @@ impl ImageHolder {
                 }
             });
             if !images.is_empty() {
- holders.push(ImageHolder { object: Some(object.node.to_value()), images });
-}
+                holders.push(ImageHolder { object: Some(object.node.to_value()), images });
+            }
         }
         Some(holders)
     }
@@ -84,7 +84,10 @@ impl ImageHolder {
 
     /// Stands for those of a remote base or a chart that have this image.
     pub fn unseen(image: &str) -> ImageHolder {
-        ImageHolder::of_one_image(image, Place { file: Path::new("").into(), document: 0, line: 0, pointer: String::new() })
+        ImageHolder::of_one_image(
+            image,
+            Place { file: Path::new("").into(), document: 0, line: 0, pointer: String::new() },
+        )
     }
 
     fn of_one_image(image: &str, place: Place) -> ImageHolder {

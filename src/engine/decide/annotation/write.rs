@@ -82,7 +82,9 @@ fn record_rewrites<'d>(
         // An apply sends the original reference again, but leaves a key that the rewrite added.
         change.with = earlier.get(&field).map(|old| companions_in_place(subject, &field, old)).unwrap_or_default();
         change.with.extend(companions.remove(finding.path.as_str()).unwrap_or_default());
-        if let Some(chart) = original::chart_beside(&field).filter(|_| subject.kind.traits.reserved)
+        // The format gives the chart of an Argo CD source an entry of its own.
+        let is_argo = subject.kind.has_rules(Rules::Application) || subject.kind.has_rules(Rules::ApplicationSet);
+        if let Some(chart) = original::chart_beside(&field).filter(|_| is_argo)
             && let Some(renamed) = change.with.remove("chart")
         {
             originals.record(chart.into(), renamed);

@@ -91,8 +91,9 @@ fn fitted_to_field(kind: &Kind, field: &FieldDeclaration, url: &str, mut verdict
         }
         // To a web server, a folder's final slash matters.
         (Holds::Url, _) if url.ends_with('/') => return verdict.spelled(|to| to + "/"),
-        // Flux refuses `git@host:path`.
-        (Holds::Git, _) if url.contains("://") && !kind.traits.reserved => return verdict.spelled(with_ssh_scheme),
+        (Holds::Git, _) if url.contains("://") && !kind.traits.takes_short_ssh_urls => {
+            return verdict.spelled(with_ssh_scheme);
+        }
         _ => return verdict,
     };
     verdict.left_alone(Code::RepositoryLeft).with_message(obstacle.into())

@@ -33,7 +33,7 @@ pub fn undo(subject: &Subject<'_>, fields: &BTreeSet<String>) -> Vec<Edit> {
                 let pointer = companion_pointer(field, key);
                 let is_possible =
                     key == NAMESPACE_KEY || companions_by_field.contains(&(field.into(), pointer.clone()));
-                // The first releases did not record that a key was added.
+                // `was` is optional in the annotation. Without it, an empty original means that the key was added.
                 let was = companion.was.or(companion.from.is_empty().then_some(Unset::Absent));
                 edits.extend(put_back(object, &pointer, &Change { was, ..companion.clone() }).filter(|_| is_possible));
             }

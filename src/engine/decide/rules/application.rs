@@ -25,7 +25,8 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     }
     let destination = &application["spec"]["destination"];
     let is_this_cluster = subject.set_deploys_here.unwrap_or_else(|| is_this_cluster(destination));
-    let mut values = Values::new(snapshot, ValuesOwner::of_object(subject), destination["namespace"].text(), is_this_cluster);
+    let mut values =
+        Values::new(snapshot, ValuesOwner::of_object(subject), destination["namespace"].text(), is_this_cluster);
     for source in subject.stored.into_iter().flat_map(|stored| sources(&Field::root(stored))) {
         decision.budget.spend_on_values(VALUES_FOR_SOURCE)?;
         values.remember_helm(&source.get("helm"), &mut decision.budget)?;

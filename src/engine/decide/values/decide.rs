@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::engine::resolve::catalogs::Occasion;
-use crate::engine::model::version::Version;
 use super::credentials::Credentials;
 use super::walk::{COST_OF_BYTE, Visit, Walk, each_plain_value, each_value, map_and_key};
 use crate::engine::decide::embedded::{Unread, decide_in_text, try_in_text};
@@ -17,7 +15,9 @@ use crate::engine::model::finding::{Finding, RefType};
 use crate::engine::model::object::MAX_NAMESPACE_BYTES;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::verdict::Verdict;
+use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
+use crate::engine::resolve::catalogs::Occasion;
 use crate::engine::resolve::catalogs::{self, CatalogUse};
 use crate::engine::resolve::images::{self, Pull, Puller};
 use crate::engine::resolve::repositories::{self, Content};
@@ -210,7 +210,7 @@ impl<'a> Values<'a> {
             Unread::Broken(problem) => Verdict::new(Code::ValuesUnreadable).with_message(format!(
                 "nothing in these Helm values is rewritten; correct their line {}: {}",
                 problem.line,
-                shortened(&redact_secrets(problem.cause.split("; ").next().unwrap_or_default()), MAX_CAUSE_BYTES),
+                shortened(&redact_secrets(&problem.cause), MAX_CAUSE_BYTES),
             )),
         };
         decision.report(Finding::new(&values.pointer, RefType::Url, "", verdict))

@@ -4,7 +4,7 @@ use crate::engine::decide::keys::{MAX_NAME_BYTES, has_word, is_container_list, i
 use crate::engine::decide::values::key_ends_in;
 use crate::engine::model::finding::RefType;
 use crate::engine::model::object::group_of;
-use crate::scan::survey::containers::is_in_group;
+use crate::engine::model::object::is_in_group;
 use crate::syntax::document::Node;
 
 /// Prose, bookkeeping and patterns, in which a reference fetches nothing.
@@ -108,7 +108,7 @@ impl<'a> Place<'a> {
             parent_key: self.key,
             is_command: matches!(key, "command" | "args" | "script"),
             is_helm,
- is_in_values: self.is_in_values || is_helm || key.starts_with("values"),
+            is_in_values: self.is_in_values || is_helm || key.starts_with("values"),
             is_annotation: self.is_annotation || (self.key, key) == ("metadata", "annotations"),
             is_upload: self.is_upload || is_upload_key(name),
             is_in_unpacker: self.is_in_unpacker || (key == "env" && is_unpacker(map)),

@@ -67,7 +67,7 @@ fn row(config: &Config, kind: &Kind) -> Value {
     };
     json!({
         "key": kind.key(),
-        "givesWayTo": kind.is_later_addition().then(|| names(kind)),
+        "givesWayTo": (!kind.traits.reserved).then(|| names(kind)),
         "isOptIn": kind.traits.opt_in,
         "Mutating": {
             "needs": needs(&[kind.traits.only_with]),

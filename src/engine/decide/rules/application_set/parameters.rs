@@ -12,6 +12,7 @@ use crate::engine::decide::subject::Subject;
 use crate::engine::decide::values::{Credentials, Values, ValuesOwner, each_plain_value, each_value, is_catalog_key};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
+use crate::engine::model::finding::Finding;
 use crate::engine::model::finding::RefType;
 use crate::engine::model::verdict::Verdict;
 use crate::engine::resolve::Snapshot;
@@ -62,7 +63,9 @@ pub fn decide(
                     verdict = left_as_shared(verdict, kind, name);
                 }
                 supplied.insert((generator.pointer.clone(), name.clone()));
-                decision.record(value, kind, verdict)?;
+                let is_helm_value = uses.iter().any(|used| matches!(used, Use::HelmValue(_)));
+                let finding = Finding::new(&value.pointer, kind, value.text(), verdict);
+                decision.record_finding(Finding { is_helm_value, ..finding })?;
             }
         }
     }
