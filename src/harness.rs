@@ -80,7 +80,7 @@ impl Harness {
     /// The body of `/mutate`'s answer.
     pub fn mutate(&self, body: &[u8]) -> Option<Vec<u8>> {
         let review = Review::parse(body, &self.0.config.kinds).ok()?;
-        Some(Answer::new(&self.0, Route::Mutate, &review.decide(&self.0)).to_json(&review))
+        Some(Answer::new(&self.0, Route::Mutate, &review.decide(&self.0)).into_json(&review))
     }
 
     /// The number of references that `check` finds.

@@ -1,25 +1,24 @@
 //! Changes to a document, and the JSON Patch operations that make them.
 
 use json_patch::jsonptr::{ParseError, Pointer};
-use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation};
+use json_patch::{AddOperation, Patch, PatchOperation, RemoveOperation, ReplaceOperation};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::node::Field;
 
-/// One change, which serves both a patch and the splice. It serialises as its JSON Patch operation.
+/// One change, which serves both a patch and the splice.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Edit {
-    action: Action,
+    kind: EditKind,
     pub pointer: String,
     /// Null for a removal.
     pub value: Value,
     group: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Action {
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum EditKind {
     Add,
     Replace,
     Remove,
@@ -27,25 +26,29 @@ enum Action {
 
 impl Edit {
     pub fn replace(pointer: impl Into<String>, value: impl Into<Value>) -> Edit {
-        Edit { action: Action::Replace, pointer: pointer.into(), value: value.into(), group: None }
+        Edit { kind: EditKind::Replace, pointer: pointer.into(), value: value.into(), group: None }
     }
 
     pub fn add(pointer: impl Into<String>, value: impl Into<Value>) -> Edit {
-        Edit { action: Action::Add, ..Edit::replace(pointer, value) }
+        Edit { kind: EditKind::Add, ..Edit::replace(pointer, value) }
     }
 
     /// For a patch only: the splice removes nothing.
     pub fn remove(pointer: impl Into<String>) -> Edit {
-        Edit { action: Action::Remove, ..Edit::replace(pointer, Value::Null) }
+        Edit { kind: EditKind::Remove, ..Edit::replace(pointer, Value::Null) }
     }
 
-    /// Fails only if `pointer` is no JSON pointer, as when a key was put into it without `child_pointer`.
-    pub fn to_operation(&self) -> Result<PatchOperation, ParseError> {
+    /// The edits as one JSON Patch. Fails only if a key was put into a pointer without `child_pointer`.
+    pub fn to_patch<'a>(edits: impl IntoIterator<Item = &'a Edit>) -> Result<Patch, ParseError> {
+        edits.into_iter().map(Edit::to_operation).collect::<Result<_, _>>().map(Patch)
+    }
+
+    fn to_operation(&self) -> Result<PatchOperation, ParseError> {
         let path = Pointer::parse(&self.pointer)?.to_buf();
-        Ok(match self.action {
-            Action::Add => PatchOperation::Add(AddOperation { path, value: self.value.clone() }),
-            Action::Replace => PatchOperation::Replace(ReplaceOperation { path, value: self.value.clone() }),
-            Action::Remove => PatchOperation::Remove(RemoveOperation { path }),
+        Ok(match self.kind {
+            EditKind::Add => PatchOperation::Add(AddOperation { path, value: self.value.clone() }),
+            EditKind::Replace => PatchOperation::Replace(ReplaceOperation { path, value: self.value.clone() }),
+            EditKind::Remove => PatchOperation::Remove(RemoveOperation { path }),
         })
     }
 
@@ -93,25 +96,16 @@ impl Edit {
     }
 }
 
-/// As `to_operation` gives it, without the copies.
+/// An edit is written as its JSON Patch operation.
 impl Serialize for Edit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Operation<'e> {
-            op: Action,
-            path: &'e str,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            value: Option<&'e Value>,
-        }
-        let value = (self.action != Action::Remove).then_some(&self.value);
-        Operation { op: self.action, path: &self.pointer, value }.serialize(serializer)
+        self.to_operation().map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
 }
 
 /// The document after the edits, or `None` if one does not apply.
 pub fn patched<'a>(mut document: Value, edits: impl IntoIterator<Item = &'a Edit>) -> Option<Value> {
-    let operations: Vec<PatchOperation> = edits.into_iter().map(Edit::to_operation).collect::<Result<_, _>>().ok()?;
-    json_patch::patch(&mut document, &operations).ok()?;
+    json_patch::patch(&mut document, &Edit::to_patch(edits).ok()?).ok()?;
     Some(document)
 }
 

@@ -1,7 +1,8 @@
 //! What a decision means on each route and in each mode.
 
 use base64::Engine;
-use base64::engine::general_purpose;
+use base64::engine::general_purpose::STANDARD;
+use json_patch::Patch;
 use serde::Serialize;
 
 use super::Review;
@@ -21,12 +22,6 @@ const MAX_SENTENCE_BYTES: usize = 1000;
 const MAX_VALUE_BYTES: usize = 340;
 const MAX_SUMMARY_BYTES: usize = 4000;
 pub const UNCONFIGURED: &str = "nothing new is rewritten or rejected until the configuration is corrected";
-
-#[cfg(target_arch = "x86_64")]
-static BASE64: std::sync::LazyLock<base64::engine::Simd> =
-    std::sync::LazyLock::new(|| base64::engine::Simd::standard(general_purpose::PAD));
-#[cfg(not(target_arch = "x86_64"))]
-static BASE64: general_purpose::GeneralPurpose = general_purpose::STANDARD;
 
 /// The path that a review was sent to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -63,16 +58,16 @@ impl Action {
 
 /// A decision as the API server is told of it.
 #[derive(Debug, Default)]
-pub struct Answer<'d> {
+pub struct Answer {
     pub action: Action,
     /// The changes or the reasons, on one line that is safe to show.
     pub summary: String,
     pub warnings: Vec<String>,
-    patch: Vec<&'d Edit>,
+    patch: Option<Patch>,
 }
 
-impl<'d> Answer<'d> {
-    pub fn new(snapshot: &Snapshot, route: Route, decision: &'d Decision) -> Answer<'d> {
+impl Answer {
+    pub fn new(snapshot: &Snapshot, route: Route, decision: &Decision) -> Answer {
         let Some(mode) = decision.mode else { return Answer::default() };
         let is_refused = |finding: &&Finding| {
             let verdict = &finding.verdict;
@@ -113,16 +108,18 @@ impl<'d> Answer<'d> {
         if route == Route::Mutate {
             sentences.extend(decision.findings.iter().flat_map(|finding| cautions(snapshot, finding)));
         }
-        let patch = if action == Action::Patched { decision.patch().collect() } else { Vec::new() };
+        let patch = (action == Action::Patched)
+            .then(|| Edit::to_patch(decision.patch()).expect("the rules escape each key of a pointer"));
         Answer { action, summary, warnings: bounded(sentences), patch }
     }
 
     /// An answer that no decision is behind.
-    pub fn plain(action: Action, reason: &str, warnings: Vec<String>) -> Answer<'d> {
-        Answer { action, summary: joined([reason.into()].into_iter()), warnings: bounded(warnings), patch: Vec::new() }
+    pub fn plain(action: Action, reason: &str, warnings: Vec<String>) -> Answer {
+        Answer { action, summary: joined([reason.into()].into_iter()), warnings: bounded(warnings), patch: None }
     }
 
-    pub fn to_json(&self, review: &Review<'_>) -> Vec<u8> {
+    /// The AdmissionReview to send back.
+    pub fn into_json(self, review: &Review<'_>) -> Vec<u8> {
         let is_rejected = self.action == Action::Rejected;
         let is_audit = matches!(self.action, Action::WouldPatch | Action::WouldReject);
         let response = Response {
@@ -131,23 +128,22 @@ impl<'d> Answer<'d> {
             status: is_rejected.then_some(Status { code: 403, reason: "Forbidden", message: &self.summary }),
             warnings: &self.warnings,
             audit_annotations: is_audit.then_some(Annotations { action: self.action.name(), detail: &self.summary }),
+            patch_type: self.patch.is_some().then_some("JSONPatch"),
+            patch: self.patch.map(encode_patch),
         };
-        let reply = json(&Reply { api_version: review.api_version(), kind: "AdmissionReview", response });
-        if !self.patch.is_empty() {
-            let patch = BASE64.encode(json(&self.patch));
-            // Base64 needs no escaping, so it goes straight in before the two closing braces.
-            return [&reply[..reply.len() - 2], br#","patchType":"JSONPatch","patch":""#, patch.as_bytes(), br#""}}"#]
-                .concat();
-        }
-        reply
+        to_json(&Reply { api_version: review.api_version(), kind: "AdmissionReview", response })
     }
 }
 
-fn json(value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(1024);
-    // Writing plain structs to memory cannot fail.
-    let _ = serde_json::to_writer(&mut bytes, value);
-    bytes
+fn encode_patch(patch: Patch) -> String {
+    let json = to_json(&patch);
+    // A patch can be megabytes long, so no more than two forms of it are held at once.
+    drop(patch);
+    STANDARD.encode(json)
+}
+
+fn to_json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("every key is a string")
 }
 
 fn adds_pull_secret(decision: &Decision) -> bool {
@@ -236,6 +232,11 @@ struct Response<'a> {
     warnings: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     audit_annotations: Option<Annotations<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch_type: Option<&'static str>,
+    /// In base64.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<String>,
 }
 
 #[derive(Serialize)]

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, HttpBody};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use bytes::Bytes;
 use http_body_util::BodyExt;
 use hyper::Request;
@@ -29,7 +29,6 @@ use tracing::{debug, warn};
 use super::body::FREE_BYTES;
 use super::replica::Replica;
 use super::room::{Limits, Room, Seat, Usage};
-use super::routes;
 
 const HANDSHAKE: Duration = Duration::from_secs(5);
 /// For the rest of a request's head, and for taking an answer.
@@ -41,8 +40,6 @@ const READ_BUFFER_BYTES: usize = 32 * 1024;
 const SOCKET_BUFFER_BYTES: usize = 12 * 1024;
 const SEND_BUFFER_BYTES: usize = 16 * 1024;
 const H2_HEAD_BYTES: u32 = 8 * 1024;
-/// A batch holds all its requests at once. One of many more connections would fill the room, and evict honest ones.
-const MAX_BATCHED_CONNECTIONS: usize = 32;
 const STREAMS: u32 = 32;
 const STREAM_WINDOW: u32 = 64 * 1024;
 const BYTES_OF_REQUEST: usize = FREE_BYTES + STREAM_WINDOW as usize + H2_HEAD_BYTES as usize;
@@ -53,7 +50,8 @@ pub const ADMIN_LIMITS: Limits = Limits { connections: 192, bytes: 6 << 20, byte
 /// How the connections of one listening socket are served.
 #[derive(Clone)]
 pub struct Port {
-    pub serves: Serves,
+    pub router: Router,
+    pub transport: Transport,
     pub room: Arc<Room>,
     /// The other port's, which takes file descriptors from the same supply.
     pub other_room: Arc<Room>,
@@ -62,20 +60,10 @@ pub struct Port {
 }
 
 #[derive(Clone)]
-pub enum Serves {
-    /// Over TLS, with the replica's current settings.
-    Reviews(Arc<Replica>),
-    /// Over plain HTTP.
-    Admin(Router),
-}
-
-impl Serves {
-    async fn answer(self, request: Request<Body>) -> Response {
-        match self {
-            Serves::Reviews(replica) => routes::answer(replica, request).await,
-            Serves::Admin(router) => router.oneshot(request).await.into_response(),
-        }
-    }
+pub enum Transport {
+    /// With this replica's current settings.
+    Tls(Arc<Replica>),
+    Plain,
 }
 
 pub async fn accept(listener: TcpListener, mut port: Port) {
@@ -117,7 +105,7 @@ async fn shake_hands_and_serve(stream: Metered, port: Port) {
     // Nagle's algorithm would add 40 ms to HTTP/2 answers.
     let _ = stream.stream.set_nodelay(true);
     let seat = stream.seat.clone();
-    let Serves::Reviews(replica) = &port.serves else { return Box::pin(serve_requests(stream, seat, port)).await };
+    let Transport::Tls(replica) = &port.transport else { return Box::pin(serve_requests(stream, seat, port)).await };
     let Some(config) = replica.tls.load_full() else { return };
     // rustls reads 4 KiB at a time, which would be several system calls for one Pod.
     let stream = BufReader::with_capacity(SOCKET_BUFFER_BYTES, stream);
@@ -137,14 +125,11 @@ async fn shake_hands_and_serve(stream: Metered, port: Port) {
 async fn serve_requests(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, seat: Seat, mut port: Port) {
     let service = service_fn(|request: Request<Incoming>| {
         let declared = request.body().size_hint().lower().try_into().unwrap_or_default();
-        let (mut in_flight, serves) = (InFlight::begin(&seat), port.serves.clone());
+        let (mut in_flight, router) = (InFlight::begin(&seat), port.router.clone());
         async move {
-            wait_for_batch(&in_flight.seat).await;
-            let response = serves.answer(request.map(Body::new)).await;
+            let response = router.oneshot(request).await?;
             in_flight.freed = if response.status().is_success() { declared } else { 0 };
-            let response = counted(response, &in_flight.seat).await;
-            wait_for_batch(&in_flight.seat).await;
-            Ok::<_, Infallible>(response)
+            Ok::<_, Infallible>(counted(response, &in_flight.seat).await)
         }
     });
     let mut builder = Builder::new(TokioExecutor::new());
@@ -164,14 +149,6 @@ async fn serve_requests(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'st
     connection.as_mut().graceful_shutdown();
     let is_busy = seat.update(|usage| usage.is_busy()) == Some(true);
     let _ = timeout(if is_stalled || !is_busy { Duration::from_secs(1) } else { STALL }, connection).await;
-}
-
-/// Lets the other waiting requests take this step too, so that all are read, then decided, then sent. Each step's code
-/// stays in the processor's cache, and the client is woken less often.
-async fn wait_for_batch(seat: &Seat) {
-    if seat.connections_in_room() <= MAX_BATCHED_CONNECTIONS {
-        yield_now().await;
-    }
 }
 
 /// Returns once the peer has been idle or silent for too long. A request in flight has a deadline of its own.

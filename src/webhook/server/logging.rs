@@ -12,8 +12,6 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use super::log_fields::PlainFields;
-
 const CAPACITY: usize = 1 << 20;
 const BATCH_PAUSE: Duration = Duration::from_millis(10);
 const FLUSH_LIMIT: Duration = Duration::from_secs(1);
@@ -31,7 +29,10 @@ fn buffer() -> MutexGuard<'static, Buffer> {
     BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Returns the thread that writes.
+/// Starts the log, and returns the thread that writes it.
+///
+/// The text format quotes a field that is a string, but lets a newline through in a message or a `%field`. So a user's
+/// text goes into those only by way of `printable`.
 pub fn start(level: Level, is_json: bool) -> io::Result<JoinHandle<()>> {
     let writer = std::thread::Builder::new().name("log".into()).spawn(drain)?;
     let layer = tracing_subscriber::fmt::layer().with_writer(|| Sink).with_target(false);
@@ -40,7 +41,7 @@ pub fn start(level: Level, is_json: bool) -> io::Result<JoinHandle<()>> {
     if is_json {
         registry.with(layer.json().flatten_event(true)).init();
     } else {
-        registry.with(layer.fmt_fields(PlainFields)).init();
+        registry.with(layer).init();
     }
     std::panic::set_hook(Box::new(|panic| tracing::error!(at = panic.location().map(ToString::to_string), "panic")));
     Ok(writer)

@@ -7,7 +7,6 @@ mod connection;
 mod fights;
 mod hand_edits;
 mod lanes;
-mod log_fields;
 pub mod logging;
 mod metrics;
 pub mod network;
@@ -29,7 +28,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use arc_swap::{ArcSwap, ArcSwapOption};
-use connection::{ADMIN_LIMITS, Port, Serves, WEBHOOK_LIMITS};
+use connection::{ADMIN_LIMITS, Port, Transport, WEBHOOK_LIMITS};
 use lanes::Lane;
 pub use options::Options;
 use replica::Replica;
@@ -108,11 +107,17 @@ async fn serve(options: &Options, replica: Arc<Replica>) -> Result<()> {
     let (_keep_admin, admin_stopped) = watch::channel(false);
     let room = Room::new(WEBHOOK_LIMITS, replica.metrics.evictions("webhook"));
     let admin_room = Room::new(ADMIN_LIMITS, replica.metrics.evictions("admin"));
-    let serves = Serves::Reviews(replica.clone());
-    let port = Port { serves, room: room.clone(), other_room: admin_room.clone(), stop: stopped };
+    let port = Port {
+        router: routes::router(replica.clone()),
+        transport: Transport::Tls(replica.clone()),
+        room: room.clone(),
+        other_room: admin_room.clone(),
+        stop: stopped,
+    };
     replica.vitals.add_task("listener", tokio::spawn(connection::accept(webhook, port)));
     let port = Port {
-        serves: Serves::Admin(admin::router(replica.clone())),
+        router: admin::router(replica.clone()),
+        transport: Transport::Plain,
         room: admin_room,
         other_room: room,
         stop: admin_stopped,

@@ -33,14 +33,7 @@ impl Observer {
         Observer { notices, fights: Mutex::default() }
     }
 
-    pub fn observe(
-        &self,
-        metrics: &Metrics,
-        route: Route,
-        review: &Review<'_>,
-        decision: &Decision,
-        answer: &Answer<'_>,
-    ) {
+    pub fn observe(&self, metrics: &Metrics, route: Route, review: &Review<'_>, decision: &Decision, answer: &Answer) {
         metrics.count_request(
             route,
             review.kind.as_deref().map(Kind::metric_label),
@@ -128,7 +121,7 @@ impl Observer {
     }
 }
 
-pub fn observe_own_config(metrics: &Metrics, review: &Review<'_>, answer: &Answer<'_>) {
+pub fn observe_own_config(metrics: &Metrics, review: &Review<'_>, answer: &Answer) {
     metrics.count_request(Route::Validate, Some(CONFIG_MAPS.kind), answer.action, review.is_dry_run());
     if answer.action == Action::Rejected {
         let user = shortened(review.writer(), MAX_NAME_BYTES);
@@ -136,7 +129,7 @@ pub fn observe_own_config(metrics: &Metrics, review: &Review<'_>, answer: &Answe
     }
 }
 
-fn log(route: Route, mode: Mode, review: &Review<'_>, subject: &Subject<'_>, answer: &Answer<'_>) {
+fn log(route: Route, mode: Mode, review: &Review<'_>, subject: &Subject<'_>, answer: &Answer) {
     macro_rules! decision {
         ($level:ident) => {
             $level!(

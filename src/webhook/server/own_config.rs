@@ -16,7 +16,7 @@ use crate::webhook::admission::{Action, Answer, Review};
 use crate::webhook::install::{CONFIG_KEY, NAME};
 
 /// `source` holds this replica's flags, which the new file has to go with.
-pub fn answer(source: &ConfigSource, review: &Review<'_>) -> Answer<'static> {
+pub fn answer(source: &ConfigSource, review: &Review<'_>) -> Answer {
     let (sent, stored) = (review.object(), review.stored());
     // A label can be changed, and a finalizer removed, even while the file is bad.
     let is_same = stored.is_some_and(|stored| ["data", "binaryData"].iter().all(|key| stored[key] == sent[key]));

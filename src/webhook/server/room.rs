@@ -199,10 +199,6 @@ impl Seat {
         Some(result)
     }
 
-    pub fn connections_in_room(&self) -> usize {
-        self.room.seats().taken.len()
-    }
-
     /// Until then, more reading would take memory that is not free yet.
     pub fn is_room_being_made(&self) -> bool {
         self.room.seats().leaving_bytes > MAX_LEAVING_BYTES

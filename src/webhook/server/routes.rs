@@ -5,11 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
+use axum::Router;
 use axum::body::Body;
-use axum::extract::Request;
-use axum::http::header::{ALLOW, CONNECTION, CONTENT_TYPE};
-use axum::http::{HeaderValue, Method, StatusCode, Version};
+use axum::extract::{Request, State};
+use axum::http::header::{CONNECTION, CONTENT_TYPE};
+use axum::http::{HeaderValue, StatusCode, Version};
 use axum::response::{IntoResponse, Response};
+use axum::routing::post;
 use tracing::{error, warn};
 
 use super::body::{FREE_BYTES, Received, Refusal};
@@ -29,17 +31,16 @@ const MAX_INLINE_BYTES: usize = 256 * 1024;
 /// About a millisecond. A review that needs more starts again in a lane.
 const INLINE_BUDGET: Budget = Budget::of_values(Budget::REVIEW.values() / 50);
 
-/// A `Router` would cost each review several allocations, to choose between two paths.
-pub async fn answer(replica: Arc<Replica>, request: Request) -> Response {
-    let route = match request.uri().path() {
-        "/mutate" => Route::Mutate,
-        "/validate" => Route::Validate,
-        _ => return StatusCode::NOT_FOUND.into_response(),
-    };
-    if request.method() != Method::POST {
-        return (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "POST")]).into_response();
-    }
-    admit(replica, route, request).await
+pub fn router(replica: Arc<Replica>) -> Router {
+    Router::new().route("/mutate", post(mutate)).route("/validate", post(validate)).with_state(replica)
+}
+
+async fn mutate(State(replica): State<Arc<Replica>>, request: Request) -> Response {
+    admit(replica, Route::Mutate, request).await
+}
+
+async fn validate(State(replica): State<Arc<Replica>>, request: Request) -> Response {
+    admit(replica, Route::Validate, request).await
 }
 
 async fn admit(replica: Arc<Replica>, route: Route, request: Request) -> Response {
@@ -106,7 +107,7 @@ fn reply_in_full(replica: &Replica, route: Route, body: &[u8]) -> Result<Vec<u8>
         if route == Route::Validate && own_config::is_own(&replica.config_source, &review) {
             let answer = own_config::answer(&replica.config_source, &review);
             observer::observe_own_config(&replica.metrics, &review, &answer);
-            return answer.to_json(&review);
+            return answer.into_json(&review);
         }
         reply(replica, &snapshot, route, &review, &review.decide(&snapshot))
     }));
@@ -114,7 +115,7 @@ fn reply_in_full(replica: &Replica, route: Route, body: &[u8]) -> Result<Vec<u8>
     Ok(replied.unwrap_or_else(|_| {
         error!(uid = review.uid(), "a fault in mirrorgate; the object was admitted as it is");
         let warning = "admitted as it is, because of a fault in mirrorgate".into();
-        Answer::plain(Action::Admitted, "", vec![warning]).to_json(&review)
+        Answer::plain(Action::Admitted, "", vec![warning]).into_json(&review)
     }))
 }
 
@@ -127,5 +128,5 @@ fn reply(replica: &Replica, snapshot: &Snapshot, route: Route, review: &Review<'
         let parts = [[PROBE_ANSWER, mode.map_or("off", Mode::name)], [PROBE_CONFIG, fingerprint.unwrap_or("none")]];
         answer.warnings.splice(..0, parts.map(|parts| parts.concat()));
     }
-    answer.to_json(review)
+    answer.into_json(review)
 }
