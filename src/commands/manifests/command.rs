@@ -1,7 +1,5 @@
 //! `mirrorgate manifests`
 
-use std::io::{self, IsTerminal};
-
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ipnet::IpNet;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
@@ -109,10 +107,6 @@ impl Manifests {
         } else {
             let documents = install::to_yaml_documents(&objects)?;
             print(false, |out| write!(out, "{documents}"))?;
-        }
-        // A running replica warns of edits that are replaced, but the first release's cannot.
-        if installed.is_none() && io::stderr().is_terminal() {
-            complain("note", "over an installation, this replaces its configuration and flags; --cluster keeps them");
         }
         Ok(Exit::Fine)
     }

@@ -127,18 +127,23 @@ impl Stored {
         install.tls_min_version =
             value_of("--tls-min-version").and_then(|it| MinVersion::from_str(it, false).ok()).unwrap_or_default();
         install.edits.shutdown_delay = value_of("--shutdown-delay").map(String::from);
-        let mounted = mounted_secret(&self.deployment);
-        install.tls = match value_of("--tls-cert") {
-            _ if mounted == Some(Tls::CertManager.secret()) => Tls::CertManager,
-            _ if mounted == Some(Tls::ServiceCa.secret()) => Tls::ServiceCa,
-            // The name of the first release's Secret does not tell, and the Deployment may be gone.
-            _ if certificates::asks_service_ca(&self.service) => Tls::ServiceCa,
-            Some(_) => Tls::CertManager,
-            None if self.deployment.is_null() => certificates::provider(&self.webhooks),
-            None => Tls::SelfManaged,
-        };
+        install.tls = self.tls();
         let spelled = |(flag, value): (String, Option<String>)| value.map_or(flag.clone(), |it| format!("{flag}={it}"));
         install.edits.arguments = added.into_iter().map(spelled).collect();
+    }
+
+    /// The Deployment tells who provides the certificate. If it is gone, the Service or the webhook configuration does.
+    fn tls(&self) -> Tls {
+        let mounted = mounted_secret(&self.deployment);
+        if mounted == Some(Tls::CertManager.secret()) {
+            Tls::CertManager
+        } else if mounted == Some(Tls::ServiceCa.secret()) || certificates::asks_service_ca(&self.service) {
+            Tls::ServiceCa
+        } else if mounted.is_none() && !self.deployment.is_null() {
+            Tls::SelfManaged
+        } else {
+            certificates::provider(&self.webhooks)
+        }
     }
 
     fn carry_monitoring(&self, install: &mut Install<'_>) {

@@ -9,8 +9,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use futures_util::future::{join, join_all};
 use k8s_openapi::api::core::v1::{Secret, ServiceAccount};
+use kube::Resource as _;
 use kube::api::ObjectMeta;
-use kube::{Resource as _, ResourceExt};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Notify;
@@ -97,15 +97,7 @@ impl Keeper<'_> {
         let is_lost = found.identity(&self.host, now).is_none() && self.material.identity(&self.host, now).is_some();
         let mut material = if is_lost { self.material.clone() } else { found.clone() };
         let trusted_for = if material.bundle == self.material.bundle { self.trusted_for() } else { Duration::ZERO };
-        // The first release gave cert-manager this same Secret, and its Certificate outlives a switch.
-        let has_other_renewer = secret.annotations().contains_key("cert-manager.io/certificate-name");
-        let step = material.advance(Situation {
-            host: &self.host,
-            now,
-            trusted_for,
-            must_rotate: is_lost,
-            has_other_renewer,
-        })?;
+        let step = material.advance(Situation { host: &self.host, now, trusted_for, must_rotate: is_lost })?;
         let done = step.map(|(next, done)| {
             material = next;
             done

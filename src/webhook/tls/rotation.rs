@@ -37,8 +37,6 @@ pub struct Situation<'a> {
     /// How long the webhook configurations have been seen to hold this very bundle.
     pub trusted_for: Duration,
     pub must_rotate: bool,
-    /// cert-manager may still renew this Secret, with a third of its life left. It gets to go first.
-    pub has_other_renewer: bool,
 }
 
 impl Material {
@@ -87,8 +85,7 @@ impl Material {
                 Material { certificate: new.certificate, key: new.key, bundle: new.authority, ..Material::default() };
             return Ok(Some((material, "issued a certificate")));
         };
-        let share_of_life = if at.has_other_renewer { 5 } else { 3 };
-        if at.must_rotate || (claims.not_after - at.now) * share_of_life < claims.not_after - claims.not_before {
+        if at.must_rotate || (claims.not_after - at.now) * 3 < claims.not_after - claims.not_before {
             let new = issue(at.host, at.now)?;
             let bundle = format!("{}\n{}", self.bundle.trim_end(), new.authority);
             let staged = Material { bundle, next_certificate: new.certificate, next_key: new.key, ..self.clone() };
@@ -110,13 +107,7 @@ mod tests {
     const START: i64 = 1_800_000_000;
 
     fn step(material: &Material, day: i64, trusted_for: Duration) -> Option<Material> {
-        let at = Situation {
-            host: HOST,
-            now: START + day * 86_400,
-            trusted_for,
-            must_rotate: false,
-            has_other_renewer: false,
-        };
+        let at = Situation { host: HOST, now: START + day * 86_400, trusted_for, must_rotate: false };
         material.advance(at).unwrap().map(|(next, _)| next)
     }
 
@@ -138,17 +129,6 @@ mod tests {
         }
         assert!(!trusts(&pruned, &first, 250));
         assert!(step(&pruned, 250, OVERLAP).is_none());
-    }
-
-    #[test]
-    fn cert_manager_gets_to_renew_first_but_is_not_relied_on() {
-        let first = step(&Material::default(), 0, Duration::ZERO).unwrap();
-        let renews_on = |day: i64| {
-            let now = START + day * 86_400;
-            let at = Situation { host: HOST, now, trusted_for: OVERLAP, must_rotate: false, has_other_renewer: true };
-            first.advance(at).unwrap().is_some()
-        };
-        assert_eq!([250, 300].map(renews_on), [false, true]);
     }
 
     #[test]

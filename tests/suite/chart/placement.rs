@@ -123,11 +123,11 @@ fn a_value_that_would_break_the_installation_or_do_nothing_is_refused() {
     }
 }
 
-/// As after `helm upgrade --reuse-values` from a chart that did not have them.
+/// A key with nothing after it is null, which makes Helm drop the chart's default too.
 #[test]
 #[ignore = "needs helm; scripts/test runs it"]
-fn without_any_of_these_values_the_defaults_hold() {
-    let keys = "resources nodeSelector tolerations imagePullSecrets affinity commonLabels commonAnnotations podLabels \
+fn a_value_that_is_null_counts_as_empty() {
+    let keys = "nodeSelector tolerations imagePullSecrets affinity commonLabels commonAnnotations podLabels \
                 podAnnotations tlsMinVersion";
     let mut unset = Value::from_iter(keys.split(' ').map(|key| (key, Value::Null)));
     unset["mirror"] = ROOT.into();

@@ -20,7 +20,7 @@ metadata: {{ include "mirrorgate.metadata" (list . "mirrorgate") }}
 spec: {{- toYaml $alerts | nindent 2 }}
 {{- /* Without its namespace the whole release would fail. Helm sees no cluster when it only renders. */}}
 {{- $hasConsole := or (lookup "v1" "Namespace" "" "openshift-config-managed") (not (lookup "v1" "Namespace" "" "kube-system")) }}
-{{- if and (ne (toString .Values.dashboard) "false") $hasConsole }}
+{{- if and .Values.dashboard $hasConsole }}
 ---
 apiVersion: v1
 kind: ConfigMap

@@ -74,13 +74,8 @@ spec:
             - {name: admin, containerPort: 8080}
           readinessProbe: {httpGet: {path: /readyz, port: admin}, periodSeconds: 2, timeoutSeconds: 2}
           livenessProbe: {httpGet: {path: /healthz, port: admin}, timeoutSeconds: 5, failureThreshold: 6}
-          {{- if .Values.resources }}
-          resources: {{ toJson .Values.resources }}
-          {{- else }}
-          {{- /* An upgrade with --reuse-values sees the old chart's defaults, which have none. */}}
-          resources:
-            requests: {cpu: 10m, memory: 24Mi}
-            limits: {cpu: "2", memory: 128Mi}
+          {{- with .Values.resources }}
+          resources: {{ toJson . }}
           {{- end }}
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           terminationMessagePolicy: FallbackToLogsOnError
