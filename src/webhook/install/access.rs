@@ -21,12 +21,7 @@ pub fn for_replicas(install: &Install<'_>) -> Vec<Value> {
     // A replica labels its own Pod, whose name is not known beforehand.
     let mut rules = vec![rule("", &["pods"], &["patch"])];
     if install.tls == Tls::SelfManaged {
-        rules.extend([
-            // RBAC cannot limit `create` to a name.
-            rule("", &["secrets"], &["create"]),
-            limited_to(TLS_SECRET, rule("", &["secrets"], &MAINTAIN)),
-            limited_to(NAME, rule("", &["serviceaccounts"], &["get"])),
-        ]);
+        rules.extend(rules_to_keep_secret());
     }
     let [role, role_binding] = bound_role(install, NAME, rules, service_account(install.namespace(), NAME));
     vec![account, role, role_binding, cluster_role, binding]
@@ -52,9 +47,26 @@ pub fn for_prometheus(install: &Install<'_>) -> [Value; 2] {
     bound_role(install, PROMETHEUS_ROLE, rules, service_account("openshift-monitoring", "prometheus-k8s"))
 }
 
-/// To watch the Pending Pods, and to set an image. They need no `get`, since a list can ask for one name.
+/// The rule to watch the Pending Pods, and to set an image. Healing needs no `get`, since a list can ask for one name.
 pub fn rule_to_heal() -> PolicyRule {
     rule("", &["pods"], &["list", "watch", "patch"])
+}
+
+/// What self-managed TLS adds to the Role.
+pub fn rules_to_keep_secret() -> [PolicyRule; 3] {
+    [
+        // RBAC cannot limit `create` to a name.
+        rule("", &["secrets"], &["create"]),
+        limited_to(TLS_SECRET, rule("", &["secrets"], &MAINTAIN)),
+        limited_to(NAME, rule("", &["serviceaccounts"], &["get"])),
+    ]
+}
+
+/// What self-managed TLS adds to the ClusterRole.
+pub fn rule_to_set_ca_bundle() -> PolicyRule {
+    let configurations =
+        [MutatingWebhookConfiguration::URL_PATH_SEGMENT, ValidatingWebhookConfiguration::URL_PATH_SEGMENT];
+    limited_to(NAME, rule(MutatingWebhookConfiguration::GROUP, &configurations, &MAINTAIN))
 }
 
 fn cluster_rules(install: &Install<'_>) -> Vec<PolicyRule> {
@@ -62,11 +74,11 @@ fn cluster_rules(install: &Install<'_>) -> Vec<PolicyRule> {
     rules.push(limited_to("cluster", rule(NETWORKS.group, &[NETWORKS.plural], &["get"])));
     rules.push(rule("", &["events"], &["create", "patch"]));
     if install.tls == Tls::SelfManaged {
-        let configurations =
-            [MutatingWebhookConfiguration::URL_PATH_SEGMENT, ValidatingWebhookConfiguration::URL_PATH_SEGMENT];
-        rules.push(limited_to(NAME, rule(MutatingWebhookConfiguration::GROUP, &configurations, &MAINTAIN)));
+        rules.push(rule_to_set_ca_bundle());
     }
-    rules.extend(install.config.heals().then(rule_to_heal));
+    if install.config.heals() {
+        rules.push(rule_to_heal());
+    }
     rules
 }
 

@@ -58,3 +58,13 @@ A quoted "no" is off for the binary, and would be true for a template.
 {{- if kindIs "invalid" $value }}{{ $value = index . 2 }}{{ end }}
 {{- if has $value (append (index . 0).onWords true) }}true{{ end }}
 {{- end }}
+
+{{/* Takes the table config-checks, the configuration, and a switch or nothing. Prints "true" unless the switch is off. */}}
+{{- define "mirrorgate.meets" -}}
+{{- $switch := index . 2 }}
+{{- if $switch }}
+  {{- $value := index . 1 }}
+  {{- range splitList "." $switch.setting }}{{ $value = index (default dict $value) . }}{{ end }}
+  {{- include "mirrorgate.isOn" (list (index . 0) $value $switch.default) }}
+{{- else }}true{{ end }}
+{{- end }}

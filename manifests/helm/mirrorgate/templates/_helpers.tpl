@@ -63,6 +63,14 @@
 {{- toJson $table | replace (toJson "$RELEASE_NAMESPACE") (toJson $root.Release.Namespace) }}
 {{- end }}
 
+{{/* Takes a map and its differences, and prints nothing. Each replaces a whole field of the map, and null removes it. */}}
+{{- define "mirrorgate.override" -}}
+{{- $map := index . 0 }}
+{{- range $key, $value := index . 1 }}
+  {{- if kindIs "invalid" $value }}{{ $_ := unset $map $key }}{{ else }}{{ $_ := set $map $key $value }}{{ end }}
+{{- end }}
+{{- end }}
+
 {{- define "mirrorgate.image" -}}
 {{- if .Values.image }}
 {{- .Values.image }}

@@ -1,4 +1,4 @@
-{{- /* src/webhook/install/webhooks.rs decides which entries a kind gets. This only picks among them. */}}
+{{- /* src/webhook/install/generated/webhook_table.rs writes the table, and says what its keys mean. */}}
 {{- $table := include "mirrorgate.generated" (list . "webhooks") | fromJson }}
 {{- $checks := include "mirrorgate.generated" (list . "config-checks") | fromJson }}
 {{- $config := include "mirrorgate.config" . | fromYaml }}
@@ -7,27 +7,48 @@
 {{- $rows := list }}
 {{- range $row := $table.builtIn }}
   {{- $isRedeclared := false }}
-  {{- with $names := $row.givesWayTo }}
-    {{- range $kind := $config.kinds }}
-      {{- $isSameResource := and (eq $kind.group $names.group) (or (eq $kind.kind $names.kind) (eq $kind.plural $names.plural)) }}
-      {{- $isRedeclared = or $isRedeclared $isSameResource (eq (lower $kind.key) (lower $names.key)) }}
-    {{- end }}
+  {{- range $kind := $config.kinds }}
+    {{- $isSameResource := and (eq $kind.group $row.group) (or (eq $kind.kind $row.kind) (eq $kind.plural $row.plural)) }}
+    {{- $isRedeclared = or $isRedeclared $isSameResource (eq (lower $kind.key) (lower $row.key)) }}
   {{- end }}
-  {{- if not $isRedeclared }}{{ $rows = append $rows $row }}{{ end }}
+  {{- if or $row.isReserved (not $isRedeclared) }}{{ $rows = append $rows $row }}{{ end }}
 {{- end }}
 
 {{- /* A declared kind gets the row of its scope, with its names in place of the example's. */}}
 {{- range $kind := $config.kinds }}
   {{- if include "mirrorgate.isOn" (list $checks $kind.admit true) }}
     {{- $row := get $table.declared ($kind.scope | default "Namespaced") | deepCopy }}
-    {{- range $entry := concat $row.Mutating.enforce $row.Mutating.audit $row.Validating.enforce $row.Validating.audit }}
-      {{- $_ := set $entry "name" (replace $row.key (lower $kind.key) $entry.name) }}
-      {{- $_ := set (first $entry.rules) "apiGroups" (list $kind.group) }}
-      {{- $_ := set (first $entry.rules) "resources" (list $kind.plural) }}
-    {{- end }}
-    {{- $rows = append $rows (set $row "key" $kind.key) }}
+    {{- include "mirrorgate.override" (list $row (pick $kind "key" "group" "kind" "plural")) }}
+    {{- $rows = append $rows $row }}
   {{- end }}
 {{- end }}
+
+{{- $mutating := list }}
+{{- $validating := list }}
+{{- range $row := $rows }}
+  {{- $mode := get (default dict $config.modes) $row.key | default (ternary "off" $config.mode (hasKey $row "isOptIn")) }}
+  {{- $isOn := and (ne $mode "off") (include "mirrorgate.meets" (list $checks $config $row.onlyWith)) }}
+  {{- $validates := include "mirrorgate.meets" (list $checks $config $row.validatesOnlyWith) }}
+  {{- range $own := $row.entries }}
+    {{- if and $isOn (eq $mode ($own.onlyInMode | default $mode)) }}
+      {{- $entry := deepCopy $table.default }}
+      {{- $rule := first $entry.rules }}
+      {{- $_ := set $entry "name" (printf "%s.mirrorgate.io" (lower $row.key)) }}
+      {{- $_ := set $rule "apiGroups" (list $row.group) }}
+      {{- $_ := set $rule "resources" (list $row.plural) }}
+      {{- include "mirrorgate.override" (list $rule $row.rule) }}
+      {{- include "mirrorgate.override" (list $entry $own.differences) }}
+      {{- if not (dig "objectExemptions" true $config) }}{{ $_ := unset $entry "objectSelector" }}{{ end }}
+      {{- $mutating = append $mutating $entry }}
+      {{- if and $validates $own.alsoValidates }}
+        {{- $entry = deepCopy $entry }}
+        {{- include "mirrorgate.override" (list $entry $table.validating) }}
+        {{- $validating = append $validating $entry }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- $validating = append $validating $table.ownConfig }}
 
 {{- $metadata := dict "name" "mirrorgate" }}
 {{- if eq .Values.tls "service-ca" }}
@@ -36,26 +57,10 @@
   {{- $_ := set $metadata "annotations" (dict "cert-manager.io/inject-ca-from" (printf "%s/mirrorgate" .Release.Namespace)) }}
 {{- end }}
 
-{{- range $configuration := list "Mutating" "Validating" }}
-  {{- $entries := list }}
-  {{- range $row := $rows }}
-    {{- $choices := get $row $configuration }}
-    {{- $mode := get (default dict $config.modes) $row.key | default (ternary "off" $config.mode $row.isOptIn) }}
-    {{- $isOn := ne $mode "off" }}
-    {{- range $need := $choices.needs }}
-      {{- $value := $config }}
-      {{- range splitList "." $need.setting }}{{ $value = index (default dict $value) . }}{{ end }}
-      {{- $isOn = and $isOn (include "mirrorgate.isOn" (list $checks $value $need.default)) }}
-    {{- end }}
-    {{- if $isOn }}{{ $entries = concat $entries (get $choices $mode) }}{{ end }}
-  {{- end }}
-  {{- if not (dig "objectExemptions" true $config) }}
-    {{- range $entries }}{{ $_ := unset . "objectSelector" }}{{ end }}
-  {{- end }}
-  {{- range get $table.always $configuration }}{{ $entries = append $entries . }}{{ end }}
+{{- range $configuration, $entries := dict "Mutating" $mutating "Validating" $validating }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: {{ $configuration }}WebhookConfiguration
 metadata: {{ include "mirrorgate.withCommon" (list $ $metadata) }}
-{{ dict "webhooks" (default list $entries) | toYaml }}
+{{ dict "webhooks" $entries | toYaml }}
 {{- end }}

@@ -13,8 +13,8 @@ use crate::syntax::document::Node;
 pub const ON_WORDS: [&str; 8] = ["yes", "Yes", "YES", "on", "On", "ON", "y", "Y"];
 pub const OFF_WORDS: [&str; 4] = ["no", "No", "NO", "off"];
 
-/// Those by which a declaration can clash with the kind.
-pub fn names(kind: &Kind) -> Value {
+/// The names by which a declaration can clash with the kind.
+fn names(kind: &Kind) -> Value {
     json!({"key": kind.key(), "group": kind.declared.group, "kind": kind.declared.kind, "plural": kind.declared.plural})
 }
 

@@ -1,9 +1,11 @@
 //! The files under `manifests/` that are written from this source, and the test that keeps them up to date.
 
 mod config_checks;
+mod defaults;
 mod patterns;
 mod tables;
 mod values_schema;
+mod webhook_table;
 
 use std::path::{Path, PathBuf};
 
@@ -26,7 +28,7 @@ fn files() -> [(&'static str, String); 8] {
         ("helm/mirrorgate/files/generated/access.yaml", yaml(tables::access())),
         ("helm/mirrorgate/files/generated/audit.yaml", yaml(tables::audit())),
         ("helm/mirrorgate/files/generated/config-checks.yaml", yaml(config_checks::table())),
-        ("helm/mirrorgate/files/generated/webhooks.yaml", yaml(tables::webhooks())),
+        ("helm/mirrorgate/files/generated/webhooks.yaml", yaml(webhook_table::table())),
         ("helm/mirrorgate/values.schema.json", format!("{:#}\n", values_schema::schema(&notice))),
         ("kustomize/mirrorgate.yaml", format!("# {notice}\n{}", kustomize_base())),
     ]
@@ -47,8 +49,8 @@ fn path_of(name: &str) -> PathBuf {
 
 /// What `manifests --image mirrorgate:VERSION` prints.
 fn kustomize_base() -> String {
-    let config = tables::default_config(DEFAULT_NAMESPACE);
-    to_yaml_documents(&objects(&tables::default_install(&config)).unwrap()).unwrap()
+    let config = defaults::default_config(DEFAULT_NAMESPACE);
+    to_yaml_documents(&objects(&defaults::default_install(&config)).unwrap()).unwrap()
 }
 
 #[test]

@@ -8,15 +8,17 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::config_checks::{OFF_WORDS, ON_WORDS};
+use super::defaults::with_example;
 use super::patterns;
-use super::tables::{tls_name, with_example};
 use crate::engine::config::{ConfigFile, OPTIONAL, SWITCHES};
 use crate::webhook::install::audit_job::SCHEDULE;
 use crate::webhook::install::names::NAME_LABEL;
 use crate::webhook::install::options::Tls;
 
 pub fn schema(notice: &str) -> Value {
-    let config = config_schema();
+    let mut config = binary_schema();
+    let definitions = json!({"switch": switch(), "modeOfKind": mode_of_kind(&mut config)});
+    adapt_to_helm(&mut config);
     let mut modes = vec![json!("")];
     modes.extend(list(&config["properties"]["mode"]["enum"]));
     let texts = json!({"type": "object", "additionalProperties": {"type": "string"}});
@@ -63,22 +65,47 @@ pub fn schema(notice: &str) -> Value {
             "apiServerCidrs": {"type": "array", "items": {"type": "string", "pattern": patterns::ADDRESS_RANGE}},
             "config": config,
         },
+        "definitions": definitions,
     })
 }
 
-fn config_schema() -> Value {
+/// A provider, as the flag and the chart's value spell it.
+fn tls_name(tls: &Tls) -> String {
+    tls.to_possible_value().unwrap().get_name().into()
+}
+
+/// The binary's schema of the configuration, in one piece.
+fn binary_schema() -> Value {
     let settings = SchemaSettings::draft07().with(|settings| {
         settings.inline_subschemas = true;
         settings.meta_schema = None;
     });
     let mut config = settings.into_generator().into_root_schema_for::<ConfigFile>().to_value();
     for_each_schema(&mut config, &simplify);
-    for_each_schema(&mut config, &take_other_spellings);
-    set_special_values(&mut config);
-    add_patterns(&mut config);
-    add_field_options(at(&mut config, "kinds.*.fields.*"));
-    for_each_schema(&mut config, &let_credentials_pass);
     config
+}
+
+fn adapt_to_helm(config: &mut Value) {
+    for_each_schema(config, &take_other_spellings);
+    set_special_values(config);
+    add_patterns(config);
+    add_field_options(at(config, "kinds.*.fields.*"));
+    for_each_schema(config, &let_credentials_pass);
+}
+
+/// The spellings of a switch. The binary reads a quoted `yes` or `no` as a boolean.
+fn switch() -> Value {
+    let mut spellings = vec![json!(true), json!(false)];
+    spellings.extend(ON_WORDS.iter().chain(&OFF_WORDS).map(|word| json!(word)));
+    json!({"enum": spellings})
+}
+
+/// The values under `modes`. Helm reads an unquoted `off` as false.
+fn mode_of_kind(config: &mut Value) -> Value {
+    let mut choices = list(&at(config, "modes")["additionalProperties"]["enum"]);
+    choices.retain(Value::is_string);
+    choices.push(json!(false));
+    json!({"enum": choices})
 }
 
 /// Helm applies no defaults, and words a failed `enum` better than a failed `oneOf`.
@@ -90,7 +117,7 @@ fn simplify(schema: &mut Map<String, Value>) {
     }
 }
 
-/// The binary reads some keys with no value as unset, and a quoted `yes` or `no` as a boolean.
+/// The binary reads some keys with no value as unset, and takes several spellings of a switch.
 fn take_other_spellings(schema: &mut Map<String, Value>) {
     let properties = schema.get_mut("properties").and_then(Value::as_object_mut);
     for (key, setting) in properties.into_iter().flatten() {
@@ -98,9 +125,7 @@ fn take_other_spellings(schema: &mut Map<String, Value>) {
             setting["type"] = json!([setting["type"], "null"]);
         }
         if SWITCHES.contains(&key.as_str()) {
-            let mut spellings = vec![json!(true), json!(false)];
-            spellings.extend(ON_WORDS.iter().chain(&OFF_WORDS).map(|word| json!(word)));
-            *setting = json!({"description": setting["description"], "enum": spellings});
+            *setting = json!({"description": setting["description"], "$ref": "#/definitions/switch"});
         }
     }
 }
@@ -116,13 +141,12 @@ fn set_special_values(config: &mut Value) {
     // The template tests this one as it stands.
     replace("objectExemptions", "type", json!("boolean"));
 
-    // Helm reads an unquoted `off` as false. A template checks the keys, since `kinds` adds to them.
+    // A template checks the keys, since `kinds` adds to them.
     let modes = at(config, "modes");
-    let mut choices = list(&modes["additionalProperties"]["enum"]);
-    choices.retain(Value::is_string);
-    choices.push(json!(false));
-    let mode = json!({"enum": choices});
-    modes["properties"].as_object_mut().unwrap().values_mut().for_each(|built_in| *built_in = mode.clone());
+    let mode = json!({"$ref": "#/definitions/modeOfKind"});
+    for built_in in modes["properties"].as_object_mut().unwrap().values_mut() {
+        *built_in = mode.clone();
+    }
     modes["additionalProperties"] = mode;
 }
 
@@ -151,7 +175,8 @@ fn add_patterns(config: &mut Value) {
 /// Refuses the options that a field cannot use. The binary's own check says which those are.
 fn add_field_options(field: &mut Value) {
     let keys_beside = Vec::from_iter(field["properties"]["beside"]["properties"].as_object().unwrap().keys().cloned());
-    let mut rules = Vec::new();
+    // Each set of refused options, with the values of `holds` that it is for.
+    let mut groups: Vec<(Value, Vec<Value>)> = Vec::new();
     for holds in list(&field["properties"]["holds"]["enum"]) {
         let is_refused = |option: &str, value: Value| {
             with_example("Namespaced", json!({"path": "spec.a", "holds": holds, option: value})).is_none()
@@ -161,7 +186,14 @@ fn add_field_options(field: &mut Value) {
             unset(options.iter().filter(|(key, value)| is_refused(key, json!(value))).map(|(key, _)| key));
         refused["properties"]["beside"] =
             unset(keys_beside.iter().filter(|key| is_refused("beside", json!({*key: "b"}))));
-        rules.push(json!({"if": {"properties": {"holds": {"const": holds}}}, "then": refused}));
+        match groups.iter_mut().find(|(known, _)| *known == refused) {
+            Some((_, members)) => members.push(holds),
+            None => groups.push((refused, vec![holds])),
+        }
+    }
+    let mut rules = Vec::new();
+    for (refused, members) in groups {
+        rules.push(json!({"if": {"properties": {"holds": {"enum": members}}}, "then": refused}));
     }
     rules.push(json!({
         "if": {"properties": {"path": {"pattern": patterns::ENDS_IN_A_LIST}}},

@@ -1,21 +1,71 @@
 # Generated from src/webhook/install. Do not edit; run `MIRRORGATE_UPDATE_GOLDEN=1 cargo test --lib install::generated`.
+default:
+  admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: $RELEASE_NAMESPACE
+      path: /mutate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: examples.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - example.com
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - examples
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+validating:
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: $RELEASE_NAMESPACE
+      path: /validate
+      port: 443
+  reinvocationPolicy: null
 builtIn:
 - key: pods
-  givesWayTo: null
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      name: pods.mirrorgate.io
+  group: ""
+  kind: Pod
+  plural: pods
+  isReserved: true
+  validatesOnlyWith:
+    setting: images.requireMirror
+    default: false
+  rule:
+    apiVersions:
+    - v1
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+  entries:
+  - alsoValidates: true
+    differences:
+      matchConditions: null
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -32,188 +82,18 @@ builtIn:
           values:
           - "0"
           - "1"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - ""
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - pods
-        - pods/ephemeralcontainers
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 3
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      name: pods.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-        - key: kubernetes.io/metadata.name
-          operator: NotIn
-          values:
-          - $RELEASE_NAMESPACE
-          - kube-system
-        - key: openshift.io/run-level
-          operator: NotIn
-          values:
-          - "0"
-          - "1"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - ""
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - pods
-        - pods/ephemeralcontainers
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 3
-  Validating:
-    needs:
-    - setting: images.requireMirror
-      default: false
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Ignore
-      name: pods.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-        - key: kubernetes.io/metadata.name
-          operator: NotIn
-          values:
-          - $RELEASE_NAMESPACE
-          - kube-system
-        - key: openshift.io/run-level
-          operator: NotIn
-          values:
-          - "0"
-          - "1"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - ""
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - pods
-        - pods/ephemeralcontainers
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 3
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Ignore
-      name: pods.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-        - key: kubernetes.io/metadata.name
-          operator: NotIn
-          values:
-          - $RELEASE_NAMESPACE
-          - kube-system
-        - key: openshift.io/run-level
-          operator: NotIn
-          values:
-          - "0"
-          - "1"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - ""
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - pods
-        - pods/ephemeralcontainers
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
       timeoutSeconds: 3
 - key: subscriptions
-  givesWayTo: null
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: operators.coreos.com
+  kind: Subscription
+  plural: subscriptions
+  isReserved: true
+  rule:
+    apiVersions:
+    - v1alpha1
+  entries:
+  - onlyInMode: enforce
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -231,34 +111,9 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - subscriptions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: enforce
+    alsoValidates: true
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
@@ -269,7 +124,6 @@ builtIn:
         name: not-a-new-dependency
       - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.source) ? [[spec.source, has(spec.sourceNamespace) ? spec.sourceNamespace : '']] : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
         name: new-reference
-      name: subscriptions.mirrorgate.io
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -277,35 +131,9 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - subscriptions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: enforce
+    alsoValidates: true
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -320,36 +148,9 @@ builtIn:
           operator: In
           values:
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - subscriptions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: audit
+    alsoValidates: true
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -357,7 +158,6 @@ builtIn:
           oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
           in object.metadata.annotations)
         name: not-a-new-dependency
-      name: subscriptions.mirrorgate.io
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -365,35 +165,8 @@ builtIn:
           values:
           - "off"
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - subscriptions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: audit
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -410,34 +183,9 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - subscriptions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: audit
+    alsoValidates: true
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
@@ -455,219 +203,17 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - subscriptions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Fail
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
-          in object.metadata.annotations)
-        name: not-a-new-dependency
-      - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.source) ? [[spec.source, has(spec.sourceNamespace) ? spec.sourceNamespace : '']] : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
-        name: new-reference
-      name: subscriptions.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-          - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - subscriptions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
-          in object.metadata.annotations)
-        name: not-a-new-dependency
-      name: audit.subscriptions.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: In
-          values:
-          - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - subscriptions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
-          in object.metadata.annotations)
-        name: not-a-new-dependency
-      name: subscriptions.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-          - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - subscriptions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Fail
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject != null || !has(object.metadata.annotations) || !('olm.generated-by'
-          in object.metadata.annotations)
-        name: not-a-new-dependency
-      - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.source) ? [[spec.source, has(spec.sourceNamespace) ? spec.sourceNamespace : '']] : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
-        name: new-reference
-      name: enforce.subscriptions.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: In
-          values:
-          - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - subscriptions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
 - key: applications
-  givesWayTo: null
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: argoproj.io
+  kind: Application
+  plural: applications
+  isReserved: true
+  rule:
+    apiVersions:
+    - v1alpha1
+  entries:
+  - onlyInMode: enforce
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -683,34 +229,9 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applications
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: enforce
+    alsoValidates: true
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
@@ -719,7 +240,6 @@ builtIn:
         name: not-a-status-write
       - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(((has(spec.source) ? [spec.source] : []) + (has(spec.sources) ? spec.sources : []) + (has(spec.sourceHydrator) ? spec.sourceHydrator.map(key, spec.sourceHydrator[key]) : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.source) ? [o.operation.sync.source] : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.sources) ? o.operation.sync.sources : []) ).map(s, has(s.repoURL) && s.repoURL != '', [ s.repoURL, has(s.chart) ? s.chart : '', has(s.kustomize) && has(s.kustomize.images) ? s.kustomize.images : '', !has(s.helm) || !has(s.helm.parameters) ? dyn([]) : size(s.helm.parameters) > 50 ? s.helm.parameters : s.helm.parameters.filter(p, has(p.name) && has(p.value) && type(p.value) == string && (size(p.name) + size(p.value) > 200 || p.value.matches('/|[.][A-Za-z]') || p.name.matches('(?i)(source|catalog|namespace)$'))), has(s.helm) && has(s.helm.values) ? s.helm.values : '', has(s.helm) && has(s.helm.valuesObject) ? s.helm.valuesObject : ''])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
         name: new-reference
-      name: applications.mirrorgate.io
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -727,35 +247,9 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applications
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: enforce
+    alsoValidates: true
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -768,42 +262,14 @@ builtIn:
           operator: In
           values:
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applications
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: audit
+    alsoValidates: true
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
       - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
         name: not-a-status-write
-      name: applications.mirrorgate.io
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -811,35 +277,8 @@ builtIn:
           values:
           - "off"
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applications
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: audit
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -854,34 +293,9 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applications
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: audit
+    alsoValidates: true
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
@@ -897,211 +311,17 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applications
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Fail
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
-        name: not-a-status-write
-      - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(((has(spec.source) ? [spec.source] : []) + (has(spec.sources) ? spec.sources : []) + (has(spec.sourceHydrator) ? spec.sourceHydrator.map(key, spec.sourceHydrator[key]) : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.source) ? [o.operation.sync.source] : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.sources) ? o.operation.sync.sources : []) ).map(s, has(s.repoURL) && s.repoURL != '', [ s.repoURL, has(s.chart) ? s.chart : '', has(s.kustomize) && has(s.kustomize.images) ? s.kustomize.images : '', !has(s.helm) || !has(s.helm.parameters) ? dyn([]) : size(s.helm.parameters) > 50 ? s.helm.parameters : s.helm.parameters.filter(p, has(p.name) && has(p.value) && type(p.value) == string && (size(p.name) + size(p.value) > 200 || p.value.matches('/|[.][A-Za-z]') || p.name.matches('(?i)(source|catalog|namespace)$'))), has(s.helm) && has(s.helm.values) ? s.helm.values : '', has(s.helm) && has(s.helm.valuesObject) ? s.helm.valuesObject : ''])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
-        name: new-reference
-      name: applications.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-          - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applications
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
-        name: not-a-status-write
-      name: audit.applications.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: In
-          values:
-          - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applications
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
-        name: not-a-status-write
-      name: applications.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-          - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applications
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Fail
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: "oldObject == null || (has(object.status) ? object.status : null) == (has(oldObject.status) ? oldObject.status : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.operation) && (!has(oldObject.operation) || object.operation != oldObject.operation))"
-        name: not-a-status-write
-      - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(((has(spec.source) ? [spec.source] : []) + (has(spec.sources) ? spec.sources : []) + (has(spec.sourceHydrator) ? spec.sourceHydrator.map(key, spec.sourceHydrator[key]) : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.source) ? [o.operation.sync.source] : []) + (has(o.operation) && has(o.operation.sync) && has(o.operation.sync.sources) ? o.operation.sync.sources : []) ).map(s, has(s.repoURL) && s.repoURL != '', [ s.repoURL, has(s.chart) ? s.chart : '', has(s.kustomize) && has(s.kustomize.images) ? s.kustomize.images : '', !has(s.helm) || !has(s.helm.parameters) ? dyn([]) : size(s.helm.parameters) > 50 ? s.helm.parameters : s.helm.parameters.filter(p, has(p.name) && has(p.value) && type(p.value) == string && (size(p.name) + size(p.value) > 200 || p.value.matches('/|[.][A-Za-z]') || p.name.matches('(?i)(source|catalog|namespace)$'))), has(s.helm) && has(s.helm.values) ? s.helm.values : '', has(s.helm) && has(s.helm.valuesObject) ? s.helm.valuesObject : ''])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
-        name: new-reference
-      name: enforce.applications.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: In
-          values:
-          - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applications
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
 - key: appProjects
-  givesWayTo: null
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: argoproj.io
+  kind: AppProject
+  plural: appprojects
+  isReserved: true
+  rule:
+    apiVersions:
+    - v1alpha1
+  entries:
+  - onlyInMode: enforce
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -1115,41 +335,14 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - appprojects
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: enforce
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
       - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.sourceRepos) ? spec.sourceRepos : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)) || oldObject != null && has(oldObject.metadata.annotations) && 'mirrorgate.io/original' in oldObject.metadata.annotations && stored.exists(source, !(source in sent)))))"
         name: new-reference
-      name: appprojects.mirrorgate.io
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -1157,38 +350,8 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - appprojects
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
+  - onlyInMode: enforce
+    differences:
       name: audit.appprojects.mirrorgate.io
       namespaceSelector:
         matchExpressions:
@@ -1196,40 +359,8 @@ builtIn:
           operator: In
           values:
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - appprojects
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: appprojects.mirrorgate.io
+  - onlyInMode: audit
+    differences:
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -1237,35 +368,8 @@ builtIn:
           values:
           - "off"
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - appprojects
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: audit
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -1278,34 +382,8 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - appprojects
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: audit
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
@@ -1319,45 +397,17 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - appprojects
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
 - key: applicationSets
-  givesWayTo: null
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: argoproj.io
+  kind: ApplicationSet
+  plural: applicationsets
+  isReserved: true
+  rule:
+    apiVersions:
+    - v1alpha1
+  entries:
+  - onlyInMode: enforce
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -1371,41 +421,14 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applicationsets
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: enforce
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
       - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn((has(spec.generators) ? spec.generators : []).map(g, has(g.git) || has(g.matrix) || has(g.merge), has(g.git) && has(g.git.repoURL) ? g.git.repoURL : g) + (has(spec.strategy) && has(spec.strategy.type) && spec.strategy.type == 'RollingSync' && has(spec.template) && has(spec.template.spec) ? (has(spec.generators) ? spec.generators : []).filter(g, !has(g.git) || has(g.git.template) || has(g.git.values)) + ((has(spec.template.spec.source) ? [spec.template.spec.source] : []) + (has(spec.template.spec.sources) ? spec.template.spec.sources : [])).map(s, dyn([ has(s.repoURL) ? s.repoURL : '', has(s.chart) ? s.chart : '', has(s.kustomize) ? s.kustomize : '', has(s.helm) ? s.helm : ''])) : [])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
         name: new-reference
-      name: applicationsets.mirrorgate.io
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -1413,38 +436,8 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applicationsets
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
+  - onlyInMode: enforce
+    differences:
       name: audit.applicationsets.mirrorgate.io
       namespaceSelector:
         matchExpressions:
@@ -1452,40 +445,8 @@ builtIn:
           operator: In
           values:
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applicationsets
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: applicationsets.mirrorgate.io
+  - onlyInMode: audit
+    differences:
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -1493,35 +454,8 @@ builtIn:
           values:
           - "off"
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applicationsets
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: audit
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -1534,34 +468,8 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applicationsets
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: audit
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
@@ -1575,227 +483,53 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - argoproj.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - applicationsets
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
 - key: clusterExtensions
-  givesWayTo: null
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: olm.operatorframework.io
+  kind: ClusterExtension
+  plural: clusterextensions
+  isReserved: true
+  rule:
+    apiVersions:
+    - v1
+    scope: Cluster
+  entries:
+  - onlyInMode: enforce
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
       - expression: "!([[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.source) && has(spec.source.catalog) && has(spec.source.catalog.selector) ? [spec.source.catalog.selector] : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored))))))"
         name: no-new-reference
       name: unchanged.clusterextensions.mirrorgate.io
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - olm.operatorframework.io
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - clusterextensions
-        scope: Cluster
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+      namespaceSelector: null
+  - onlyInMode: enforce
+    alsoValidates: true
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
       - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.source) && has(spec.source.catalog) && has(spec.source.catalog.selector) ? [spec.source.catalog.selector] : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
         name: new-reference
-      name: clusterextensions.mirrorgate.io
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - olm.operatorframework.io
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - clusterextensions
-        scope: Cluster
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: clusterextensions.mirrorgate.io
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - olm.operatorframework.io
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - clusterextensions
-        scope: Cluster
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Fail
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.source) && has(spec.source.catalog) && has(spec.source.catalog.selector) ? [spec.source.catalog.selector] : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
-        name: new-reference
-      name: clusterextensions.mirrorgate.io
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - olm.operatorframework.io
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - clusterextensions
-        scope: Cluster
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: clusterextensions.mirrorgate.io
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - olm.operatorframework.io
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - clusterextensions
-        scope: Cluster
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
+      namespaceSelector: null
+  - onlyInMode: audit
+    alsoValidates: true
+    differences:
+      namespaceSelector: null
 - key: catalogSources
-  givesWayTo: null
-  isOptIn: false
-  Mutating:
-    needs:
-    - setting: catalogs.rewriteImages
-      default: false
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: operators.coreos.com
+  kind: CatalogSource
+  plural: catalogsources
+  isReserved: true
+  onlyWith:
+    setting: catalogs.rewriteImages
+    default: false
+  rule:
+    apiVersions:
+    - v1alpha1
+  entries:
+  - onlyInMode: enforce
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -1811,34 +545,8 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - catalogsources
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: enforce
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
@@ -1847,7 +555,6 @@ builtIn:
         name: not-the-marketplace-operator
       - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn(has(spec.image) ? [spec.image] : []))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
         name: new-reference
-      name: catalogsources.mirrorgate.io
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -1855,35 +562,8 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - catalogsources
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: enforce
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -1896,42 +576,13 @@ builtIn:
           operator: In
           values:
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - catalogsources
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: audit
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
       - expression: "!request.userInfo.username.endsWith(':marketplace-operator')"
         name: not-the-marketplace-operator
-      name: catalogsources.mirrorgate.io
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -1939,35 +590,8 @@ builtIn:
           values:
           - "off"
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - catalogsources
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: audit
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -1982,34 +606,8 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - catalogsources
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: audit
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
@@ -2025,47 +623,17 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - operators.coreos.com
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - catalogsources
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs:
-    - setting: catalogs.rewriteImages
-      default: false
-    enforce: []
-    audit: []
 - key: patterns
-  givesWayTo: null
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: gitops.hybrid-cloud-patterns.io
+  kind: Pattern
+  plural: patterns
+  isReserved: true
+  rule:
+    apiVersions:
+    - v1alpha1
+  entries:
+  - onlyInMode: enforce
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -2079,41 +647,15 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - gitops.hybrid-cloud-patterns.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - patterns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: enforce
+    alsoValidates: true
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
       - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn((has(spec.gitSpec) ? ['targetRepo', 'originRepo'].map(key, key in spec.gitSpec, spec.gitSpec[key]) : []) + ['enabled', 'helmRepoUrl', 'clusterGroupGitRepoUrl'].map(key, dyn([dyn(key), has(spec.multiSourceConfig) && key in spec.multiSourceConfig ? spec.multiSourceConfig[key] : ''])) + (has(spec.extraParameters) ? spec.extraParameters : [])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
         name: new-reference
-      name: patterns.mirrorgate.io
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -2121,38 +663,9 @@ builtIn:
           values:
           - "off"
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - gitops.hybrid-cloud-patterns.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - patterns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
+  - onlyInMode: enforce
+    alsoValidates: true
+    differences:
       name: audit.patterns.mirrorgate.io
       namespaceSelector:
         matchExpressions:
@@ -2160,40 +673,9 @@ builtIn:
           operator: In
           values:
           - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - gitops.hybrid-cloud-patterns.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - patterns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: patterns.mirrorgate.io
+  - onlyInMode: audit
+    alsoValidates: true
+    differences:
       namespaceSelector:
         matchExpressions:
         - key: mirrorgate.io/mode
@@ -2201,35 +683,8 @@ builtIn:
           values:
           - "off"
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - gitops.hybrid-cloud-patterns.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - patterns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  - onlyInMode: audit
+    differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -2242,34 +697,9 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - gitops.hybrid-cloud-patterns.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - patterns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
+  - onlyInMode: audit
+    alsoValidates: true
+    differences:
       failurePolicy: Fail
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
@@ -2283,203 +713,16 @@ builtIn:
           operator: In
           values:
           - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - gitops.hybrid-cloud-patterns.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - patterns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Fail
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn((has(spec.gitSpec) ? ['targetRepo', 'originRepo'].map(key, key in spec.gitSpec, spec.gitSpec[key]) : []) + ['enabled', 'helmRepoUrl', 'clusterGroupGitRepoUrl'].map(key, dyn([dyn(key), has(spec.multiSourceConfig) && key in spec.multiSourceConfig ? spec.multiSourceConfig[key] : ''])) + (has(spec.extraParameters) ? spec.extraParameters : [])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
-        name: new-reference
-      name: patterns.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-          - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - gitops.hybrid-cloud-patterns.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - patterns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: audit.patterns.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: In
-          values:
-          - audit
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - gitops.hybrid-cloud-patterns.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - patterns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: patterns.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-          - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - gitops.hybrid-cloud-patterns.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - patterns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /validate
-          port: 443
-      failurePolicy: Fail
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: "[[object, oldObject].map(o, o != null && has(o.spec) ? [o.spec].map(spec, dyn((has(spec.gitSpec) ? ['targetRepo', 'originRepo'].map(key, key in spec.gitSpec, spec.gitSpec[key]) : []) + ['enabled', 'helmRepoUrl', 'clusterGroupGitRepoUrl'].map(key, dyn([dyn(key), has(spec.multiSourceConfig) && key in spec.multiSourceConfig ? spec.multiSourceConfig[key] : ''])) + (has(spec.extraParameters) ? spec.extraParameters : [])))[0] : [])].exists(both, both[0] != both[1] && [both[0]].exists(sent, [both[1]].exists(stored, size(sent) + size(stored) > 600 || sent.exists(reference, !(reference in stored)))))"
-        name: new-reference
-      name: enforce.patterns.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: In
-          values:
-          - enforce
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      rules:
-      - apiGroups:
-        - gitops.hybrid-cloud-patterns.io
-        apiVersions:
-        - v1alpha1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - patterns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
 - key: patternsConfig
-  givesWayTo: null
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: ""
+  kind: ConfigMap
+  plural: configmaps
+  isReserved: true
+  rule:
+    apiVersions:
+    - v1
+  entries:
+  - differences:
       matchConditions:
       - expression: request.name == 'patterns-operator-config'
         name: by-name
@@ -2500,564 +743,47 @@ builtIn:
           values:
           - "0"
           - "1"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - ""
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - configmaps
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
       timeoutSeconds: 3
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: request.name == 'patterns-operator-config'
-        name: by-name
-      name: configmaps.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-        - key: kubernetes.io/metadata.name
-          operator: NotIn
-          values:
-          - $RELEASE_NAMESPACE
-          - kube-system
-        - key: openshift.io/run-level
-          operator: NotIn
-          values:
-          - "0"
-          - "1"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - ""
-        apiVersions:
-        - v1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - configmaps
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 3
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
 - key: gitRepositories
-  givesWayTo:
-    key: gitRepositories
-    group: source.toolkit.fluxcd.io
-    kind: GitRepository
-    plural: gitrepositories
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: gitrepositories.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - source.toolkit.fluxcd.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - gitrepositories
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: gitrepositories.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - source.toolkit.fluxcd.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - gitrepositories
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  group: source.toolkit.fluxcd.io
+  kind: GitRepository
+  plural: gitrepositories
+  entries:
+  - {}
 - key: ociRepositories
-  givesWayTo:
-    key: ociRepositories
-    group: source.toolkit.fluxcd.io
-    kind: OCIRepository
-    plural: ocirepositories
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: ocirepositories.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - source.toolkit.fluxcd.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - ocirepositories
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: ocirepositories.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - source.toolkit.fluxcd.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - ocirepositories
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  group: source.toolkit.fluxcd.io
+  kind: OCIRepository
+  plural: ocirepositories
+  entries:
+  - {}
 - key: helmRepositories
-  givesWayTo:
-    key: helmRepositories
-    group: source.toolkit.fluxcd.io
-    kind: HelmRepository
-    plural: helmrepositories
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: helmrepositories.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - source.toolkit.fluxcd.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - helmrepositories
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: helmrepositories.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - source.toolkit.fluxcd.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - helmrepositories
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  group: source.toolkit.fluxcd.io
+  kind: HelmRepository
+  plural: helmrepositories
+  entries:
+  - {}
 - key: helmReleases
-  givesWayTo:
-    key: helmReleases
-    group: helm.toolkit.fluxcd.io
-    kind: HelmRelease
-    plural: helmreleases
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: helmreleases.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - helm.toolkit.fluxcd.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - helmreleases
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: helmreleases.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - helm.toolkit.fluxcd.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - helmreleases
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  group: helm.toolkit.fluxcd.io
+  kind: HelmRelease
+  plural: helmreleases
+  entries:
+  - {}
 - key: imageRepositories
-  givesWayTo:
-    key: imageRepositories
-    group: image.toolkit.fluxcd.io
-    kind: ImageRepository
-    plural: imagerepositories
+  group: image.toolkit.fluxcd.io
+  kind: ImageRepository
+  plural: imagerepositories
   isOptIn: true
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: imagerepositories.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - image.toolkit.fluxcd.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - imagerepositories
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: imagerepositories.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - image.toolkit.fluxcd.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - imagerepositories
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  entries:
+  - {}
 - key: resolutionRequests
-  givesWayTo:
-    key: resolutionRequests
-    group: resolution.tekton.dev
-    kind: ResolutionRequest
-    plural: resolutionrequests
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: resolution.tekton.dev
+  kind: ResolutionRequest
+  plural: resolutionrequests
+  rule:
+    apiVersions:
+    - v1beta1
+  entries:
+  - differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -3065,379 +791,30 @@ builtIn:
           oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
           != oldObject.spec
         name: new-spec
-      name: resolutionrequests.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - resolution.tekton.dev
-        apiVersions:
-        - v1beta1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - resolutionrequests
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-          != oldObject.spec
-        name: new-spec
-      name: resolutionrequests.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - resolution.tekton.dev
-        apiVersions:
-        - v1beta1
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - resolutionrequests
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
 - key: tasks
-  givesWayTo:
-    key: tasks
-    group: tekton.dev
-    kind: Task
-    plural: tasks
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: tasks.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - tekton.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - tasks
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: tasks.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - tekton.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - tasks
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  group: tekton.dev
+  kind: Task
+  plural: tasks
+  entries:
+  - {}
 - key: stepActions
-  givesWayTo:
-    key: stepActions
-    group: tekton.dev
-    kind: StepAction
-    plural: stepactions
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: stepactions.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - tekton.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - stepactions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: stepactions.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - tekton.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - stepactions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  group: tekton.dev
+  kind: StepAction
+  plural: stepactions
+  entries:
+  - {}
 - key: pipelines
-  givesWayTo:
-    key: pipelines
-    group: tekton.dev
-    kind: Pipeline
-    plural: pipelines
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: pipelines.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - tekton.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - pipelines
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: pipelines.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - tekton.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - pipelines
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  group: tekton.dev
+  kind: Pipeline
+  plural: pipelines
+  entries:
+  - {}
 - key: taskRuns
-  givesWayTo:
-    key: taskRuns
-    group: tekton.dev
-    kind: TaskRun
-    plural: taskruns
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: tekton.dev
+  kind: TaskRun
+  plural: taskruns
+  entries:
+  - differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -3445,100 +822,12 @@ builtIn:
           oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
           != oldObject.spec
         name: new-spec
-      name: taskruns.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - tekton.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - taskruns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-          != oldObject.spec
-        name: new-spec
-      name: taskruns.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - tekton.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - taskruns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
 - key: pipelineRuns
-  givesWayTo:
-    key: pipelineRuns
-    group: tekton.dev
-    kind: PipelineRun
-    plural: pipelineruns
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: tekton.dev
+  kind: PipelineRun
+  plural: pipelineruns
+  entries:
+  - differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -3546,100 +835,12 @@ builtIn:
           oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
           != oldObject.spec
         name: new-spec
-      name: pipelineruns.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - tekton.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - pipelineruns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-          != oldObject.spec
-        name: new-spec
-      name: pipelineruns.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - tekton.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - pipelineruns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
 - key: revisions
-  givesWayTo:
-    key: revisions
-    group: serving.knative.dev
-    kind: Revision
-    plural: revisions
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: serving.knative.dev
+  kind: Revision
+  plural: revisions
+  entries:
+  - differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -3647,100 +848,12 @@ builtIn:
           oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
           != oldObject.spec
         name: new-spec
-      name: revisions.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - serving.knative.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - revisions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-          != oldObject.spec
-        name: new-spec
-      name: revisions.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - serving.knative.dev
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - revisions
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
 - key: dataVolumes
-  givesWayTo:
-    key: dataVolumes
-    group: cdi.kubevirt.io
-    kind: DataVolume
-    plural: datavolumes
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: cdi.kubevirt.io
+  kind: DataVolume
+  plural: datavolumes
+  entries:
+  - differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -3748,100 +861,12 @@ builtIn:
           oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
           != oldObject.spec
         name: new-spec
-      name: datavolumes.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - cdi.kubevirt.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - datavolumes
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-          != oldObject.spec
-        name: new-spec
-      name: datavolumes.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - cdi.kubevirt.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - datavolumes
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
 - key: builds
-  givesWayTo:
-    key: builds
-    group: build.openshift.io
-    kind: Build
-    plural: builds
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: build.openshift.io
+  kind: Build
+  plural: builds
+  entries:
+  - differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -3849,193 +874,18 @@ builtIn:
           oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
           != oldObject.spec
         name: new-spec
-      name: builds.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - build.openshift.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - builds
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-          != oldObject.spec
-        name: new-spec
-      name: builds.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - build.openshift.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - builds
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
 - key: shipwrightBuilds
-  givesWayTo:
-    key: shipwrightBuilds
-    group: shipwright.io
-    kind: Build
-    plural: builds
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: shipwrightbuilds.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - shipwright.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - builds
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: shipwrightbuilds.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - shipwright.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - builds
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  group: shipwright.io
+  kind: Build
+  plural: builds
+  entries:
+  - {}
 - key: shipwrightBuildRuns
-  givesWayTo:
-    key: shipwrightBuildRuns
-    group: shipwright.io
-    kind: BuildRun
-    plural: buildruns
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
+  group: shipwright.io
+  kind: BuildRun
+  plural: buildruns
+  entries:
+  - differences:
       matchConditions:
       - expression: "!has(object.metadata.deletionTimestamp)"
         name: not-being-deleted
@@ -4043,555 +893,82 @@ builtIn:
           oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
           != oldObject.spec
         name: new-spec
-      name: shipwrightbuildruns.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - shipwright.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - buildruns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      - expression: >-
-          oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-          != oldObject.spec
-        name: new-spec
-      name: shipwrightbuildruns.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - shipwright.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - buildruns
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
 - key: wasmPlugins
-  givesWayTo:
-    key: wasmPlugins
-    group: extensions.istio.io
-    kind: WasmPlugin
-    plural: wasmplugins
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: wasmplugins.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - extensions.istio.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - wasmplugins
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: wasmplugins.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - extensions.istio.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - wasmplugins
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  group: extensions.istio.io
+  kind: WasmPlugin
+  plural: wasmplugins
+  entries:
+  - {}
 - key: k3sHelmCharts
-  givesWayTo:
-    key: k3sHelmCharts
-    group: helm.cattle.io
-    kind: HelmChart
-    plural: helmcharts
-  isOptIn: false
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: k3shelmcharts.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - helm.cattle.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - helmcharts
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: k3shelmcharts.mirrorgate.io
-      namespaceSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - helm.cattle.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - helmcharts
-        scope: Namespaced
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  group: helm.cattle.io
+  kind: HelmChart
+  plural: helmcharts
+  entries:
+  - {}
 - key: clusterCatalogs
-  givesWayTo:
-    key: clusterCatalogs
-    group: olm.operatorframework.io
-    kind: ClusterCatalog
-    plural: clustercatalogs
+  group: olm.operatorframework.io
+  kind: ClusterCatalog
+  plural: clustercatalogs
   isOptIn: true
-  Mutating:
-    needs: []
-    enforce:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: clustercatalogs.mirrorgate.io
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - olm.operatorframework.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - clustercatalogs
-        scope: Cluster
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-    audit:
-    - admissionReviewVersions:
-      - v1
-      clientConfig:
-        service:
-          name: mirrorgate
-          namespace: $RELEASE_NAMESPACE
-          path: /mutate
-          port: 443
-      failurePolicy: Ignore
-      matchConditions:
-      - expression: "!has(object.metadata.deletionTimestamp)"
-        name: not-being-deleted
-      name: clustercatalogs.mirrorgate.io
-      objectSelector:
-        matchExpressions:
-        - key: mirrorgate.io/mode
-          operator: NotIn
-          values:
-          - "off"
-      reinvocationPolicy: IfNeeded
-      rules:
-      - apiGroups:
-        - olm.operatorframework.io
-        apiVersions:
-        - "*"
-        operations:
-        - CREATE
-        - UPDATE
-        resources:
-        - clustercatalogs
-        scope: Cluster
-      sideEffects: NoneOnDryRun
-      timeoutSeconds: 5
-  Validating:
-    needs: []
-    enforce: []
-    audit: []
+  rule:
+    scope: Cluster
+  entries:
+  - differences:
+      namespaceSelector: null
 declared:
   Namespaced:
     key: examples
-    givesWayTo: null
-    isOptIn: false
-    Mutating:
-      needs: []
-      enforce:
-      - admissionReviewVersions:
-        - v1
-        clientConfig:
-          service:
-            name: mirrorgate
-            namespace: $RELEASE_NAMESPACE
-            path: /mutate
-            port: 443
-        failurePolicy: Ignore
-        matchConditions:
-        - expression: "!has(object.metadata.deletionTimestamp)"
-          name: not-being-deleted
-        name: examples.mirrorgate.io
-        namespaceSelector:
-          matchExpressions:
-          - key: mirrorgate.io/mode
-            operator: NotIn
-            values:
-            - "off"
-        objectSelector:
-          matchExpressions:
-          - key: mirrorgate.io/mode
-            operator: NotIn
-            values:
-            - "off"
-        reinvocationPolicy: IfNeeded
-        rules:
-        - apiGroups:
-          - example.com
-          apiVersions:
-          - "*"
-          operations:
-          - CREATE
-          - UPDATE
-          resources:
-          - examples
-          scope: Namespaced
-        sideEffects: NoneOnDryRun
-        timeoutSeconds: 5
-      audit:
-      - admissionReviewVersions:
-        - v1
-        clientConfig:
-          service:
-            name: mirrorgate
-            namespace: $RELEASE_NAMESPACE
-            path: /mutate
-            port: 443
-        failurePolicy: Ignore
-        matchConditions:
-        - expression: "!has(object.metadata.deletionTimestamp)"
-          name: not-being-deleted
-        name: examples.mirrorgate.io
-        namespaceSelector:
-          matchExpressions:
-          - key: mirrorgate.io/mode
-            operator: NotIn
-            values:
-            - "off"
-        objectSelector:
-          matchExpressions:
-          - key: mirrorgate.io/mode
-            operator: NotIn
-            values:
-            - "off"
-        reinvocationPolicy: IfNeeded
-        rules:
-        - apiGroups:
-          - example.com
-          apiVersions:
-          - "*"
-          operations:
-          - CREATE
-          - UPDATE
-          resources:
-          - examples
-          scope: Namespaced
-        sideEffects: NoneOnDryRun
-        timeoutSeconds: 5
-    Validating:
-      needs: []
-      enforce: []
-      audit: []
+    group: example.com
+    kind: Example
+    plural: examples
+    entries:
+    - {}
   Cluster:
     key: examples
-    givesWayTo: null
-    isOptIn: false
-    Mutating:
-      needs: []
-      enforce:
-      - admissionReviewVersions:
-        - v1
-        clientConfig:
-          service:
-            name: mirrorgate
-            namespace: $RELEASE_NAMESPACE
-            path: /mutate
-            port: 443
-        failurePolicy: Ignore
-        matchConditions:
-        - expression: "!has(object.metadata.deletionTimestamp)"
-          name: not-being-deleted
-        name: examples.mirrorgate.io
-        objectSelector:
-          matchExpressions:
-          - key: mirrorgate.io/mode
-            operator: NotIn
-            values:
-            - "off"
-        reinvocationPolicy: IfNeeded
-        rules:
-        - apiGroups:
-          - example.com
-          apiVersions:
-          - "*"
-          operations:
-          - CREATE
-          - UPDATE
-          resources:
-          - examples
-          scope: Cluster
-        sideEffects: NoneOnDryRun
-        timeoutSeconds: 5
-      audit:
-      - admissionReviewVersions:
-        - v1
-        clientConfig:
-          service:
-            name: mirrorgate
-            namespace: $RELEASE_NAMESPACE
-            path: /mutate
-            port: 443
-        failurePolicy: Ignore
-        matchConditions:
-        - expression: "!has(object.metadata.deletionTimestamp)"
-          name: not-being-deleted
-        name: examples.mirrorgate.io
-        objectSelector:
-          matchExpressions:
-          - key: mirrorgate.io/mode
-            operator: NotIn
-            values:
-            - "off"
-        reinvocationPolicy: IfNeeded
-        rules:
-        - apiGroups:
-          - example.com
-          apiVersions:
-          - "*"
-          operations:
-          - CREATE
-          - UPDATE
-          resources:
-          - examples
-          scope: Cluster
-        sideEffects: NoneOnDryRun
-        timeoutSeconds: 5
-    Validating:
-      needs: []
-      enforce: []
-      audit: []
-always:
-  Mutating: []
-  Validating:
-  - admissionReviewVersions:
+    group: example.com
+    kind: Example
+    plural: examples
+    rule:
+      scope: Cluster
+    entries:
+    - differences:
+        namespaceSelector: null
+ownConfig:
+  admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: mirrorgate
+      namespace: $RELEASE_NAMESPACE
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: request.name == 'mirrorgate'
+    name: by-name
+  name: config.mirrorgate.io
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: In
+      values:
+      - $RELEASE_NAMESPACE
+  objectSelector:
+    matchExpressions:
+    - key: mirrorgate.io/mode
+      operator: NotIn
+      values:
+      - "off"
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
     - v1
-    clientConfig:
-      service:
-        name: mirrorgate
-        namespace: $RELEASE_NAMESPACE
-        path: /validate
-        port: 443
-    failurePolicy: Ignore
-    matchConditions:
-    - expression: request.name == 'mirrorgate'
-      name: by-name
-    name: config.mirrorgate.io
-    namespaceSelector:
-      matchExpressions:
-      - key: kubernetes.io/metadata.name
-        operator: In
-        values:
-        - $RELEASE_NAMESPACE
-    objectSelector:
-      matchExpressions:
-      - key: mirrorgate.io/mode
-        operator: NotIn
-        values:
-        - "off"
-    rules:
-    - apiGroups:
-      - ""
-      apiVersions:
-      - v1
-      operations:
-      - CREATE
-      - UPDATE
-      resources:
-      - configmaps
-      scope: Namespaced
-    sideEffects: NoneOnDryRun
-    timeoutSeconds: 3
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - configmaps
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
