@@ -94,17 +94,38 @@ fn explain_prints_its_steps_as_pinned() {
     assert_golden(&[("explain.txt", explain_as("text")), ("explain.json.txt", explain_as("json"))]);
 }
 
-/// With keys sorted, since their order has no meaning. The embedded configuration is parsed for the same reason.
-fn canonical_manifests(flags: &[&str]) -> String {
-    let objects = documents(&mirrorgate(&[&["manifests"], flags].concat(), "").exits(0).out);
-    let canonical = objects.into_iter().map(|mut object| {
+/// The default installation, which `install::generated` keeps up to date.
+const BASE: &str = "manifests/kustomize/mirrorgate.yaml";
+
+fn manifests(flags: &[&str]) -> String {
+    mirrorgate(&[&["manifests"], flags].concat(), "").exits(0).out
+}
+
+/// The objects with their keys sorted, since the order has no meaning. The embedded configuration is parsed for that too.
+fn canonical(yaml: &str) -> String {
+    let mut sorted = String::new();
+    for mut object in documents(yaml) {
         if let Some(config) = object.pointer_mut("/data/config.yaml") {
             *config = documents(text(config)).remove(0);
         }
         object.sort_all_objects();
-        format!("---\n{}", serde_saphyr::to_string(&object).unwrap())
-    });
-    without_version(&canonical.collect::<String>())
+        sorted += &format!("---\n{}", serde_saphyr::to_string(&object).unwrap());
+    }
+    without_version(&sorted)
+}
+
+/// How the output with these flags differs from the base. The two together pin every line of it.
+fn diff_from_base(flags: &[&str]) -> String {
+    let base = canonical(&std::fs::read_to_string(BASE).unwrap());
+    diffy::create_patch(&base, &canonical(&manifests(flags))).to_string()
+}
+
+#[test]
+fn manifests_prints_the_kustomize_base_by_default() {
+    let base = std::fs::read_to_string(BASE).unwrap();
+    let (_notice, base) = base.split_once('\n').unwrap();
+    let printed = manifests(&["--image", &format!("mirrorgate:{VERSION}")]);
+    assert!(printed == base, "{BASE} differs:\n{}", diffy::create_patch(base, &printed));
 }
 
 #[test]
@@ -112,9 +133,9 @@ fn manifests_prints_each_install_as_pinned() {
     let audit = ["--mirror", ROOT, "--mode", "audit", "--tls", "service-ca", "--monitoring"];
     let strict = ["-c", "tests/golden/input/strict.yaml", "--tls", "cert-manager", "--network-policy"];
     assert_golden(&[
-        ("manifests-default.yaml", canonical_manifests(&["--mirror", ROOT])),
-        ("manifests-audit.yaml", canonical_manifests(&audit)),
-        ("manifests-strict.yaml", canonical_manifests(&strict)),
-        ("manifests-modes.yaml", canonical_manifests(&["-c", "tests/golden/input/modes.yaml"])),
+        ("manifests-mirror.diff", diff_from_base(&["--mirror", ROOT])),
+        ("manifests-audit.diff", diff_from_base(&audit)),
+        ("manifests-strict.diff", diff_from_base(&strict)),
+        ("manifests-modes.diff", diff_from_base(&["-c", "tests/golden/input/modes.yaml"])),
     ]);
 }
