@@ -101,7 +101,8 @@ fn manifests(flags: &[&str]) -> String {
     mirrorgate(&[&["manifests"], flags].concat(), "").exits(0).out
 }
 
-/// The objects with their keys sorted, since the order has no meaning. The embedded configuration is parsed for that too.
+/// The objects with their keys sorted, since the order has no meaning. The embedded configuration is parsed for that
+/// too.
 fn canonical(yaml: &str) -> String {
     let mut sorted = String::new();
     for mut object in documents(yaml) {
@@ -117,7 +118,8 @@ fn canonical(yaml: &str) -> String {
 /// How the output with these flags differs from the base. The two together pin every line of it.
 fn diff_from_base(flags: &[&str]) -> String {
     let base = canonical(&std::fs::read_to_string(BASE).unwrap());
-    diffy::create_patch(&base, &canonical(&manifests(flags))).to_string()
+    let printed = canonical(&manifests(flags));
+    diffy::DiffOptions::new().set_context_len(2).create_patch(&base, &printed).to_string()
 }
 
 #[test]
