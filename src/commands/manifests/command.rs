@@ -5,14 +5,14 @@ use ipnet::IpNet;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use serde_json::json;
 
-use super::installed::Installed;
+use super::installed::ExistingInstall;
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::global_flags::Shared;
 use crate::commands::shared::output::{complain, print};
 use crate::engine::model::tls_version::MinVersion;
 use crate::scan::report::{Format, write_json};
 use crate::syntax::reference::image::ImageRef;
-use crate::webhook::install::{self, Install, MONITORED, Monitoring, NAME, Placement, Policy, SCHEDULE, Tls};
+use crate::webhook::install::{self, Install, MONITORED, Monitoring, NAME, Placement, PolicyScope, SCHEDULE, Tls};
 
 /// Print the objects that install mirrorgate
 #[derive(Debug, clap::Args)]
@@ -67,14 +67,18 @@ pub struct Manifests {
 
 fn schedule(text: &str) -> Result<String, &'static str> {
     let is_schedule = regex_lite::Regex::new(SCHEDULE).is_ok_and(|pattern| pattern.is_match(text));
-    is_schedule.then(|| text.trim().into()).ok_or("write five fields in quotes, such as \"17 * * * *\", or @hourly")
+    if !is_schedule {
+        return Err("write five fields in quotes, such as \"17 * * * *\", or @hourly");
+    }
+    Ok(text.trim().into())
 }
 
 impl Manifests {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let format = shared.format(&[Format::Yaml, Format::Json])?;
         let (installed, config) = if self.cluster {
-            Installed::read(shared).map(|(installed, config)| (Some(installed), config))?
+            let (installed, config) = ExistingInstall::read(shared)?;
+            (Some(installed), config)
         } else {
             (None, shared.read_config(shared.own_namespace())?)
         };
@@ -101,7 +105,9 @@ impl Manifests {
             explain_namespace(&install, installed.is_some());
         }
         let objects = install::objects(&install)?;
-        installed.iter().for_each(|installed| installed.warn_of_edits_lost_in(&objects));
+        if let Some(installed) = &installed {
+            installed.warn_of_edits_lost_in(&objects);
+        }
         if format == Format::Json {
             print(false, |out| write_json(&json!({"apiVersion": "v1", "kind": "List", "items": objects}), out))?;
         } else {
@@ -111,15 +117,16 @@ impl Manifests {
         Ok(Exit::Fine)
     }
 
-    /// Each flag that is given beats the default, or what is installed.
+    /// Applies the flags. Each that is given beats the default, or what is installed.
     fn set_choices(self, install: &mut Install<'_>, shared: &Shared) -> Result<()> {
         if let Some(key) = self.placement.contradiction() {
             bail!("--node-selector: {key} has two values, and no node has both; keep one");
         }
         install.placement = self.placement.or(std::mem::take(&mut install.placement));
         install.replicas = self.replicas.unwrap_or(install.replicas);
-        install.max_unavailable =
-            self.max_unavailable.map(|count| IntOrString::Int(count.into())).or(install.max_unavailable.take());
+        if let Some(count) = self.max_unavailable {
+            install.max_unavailable = Some(IntOrString::Int(count.into()));
+        }
         install.tls = self.tls.unwrap_or(install.tls);
         install.tls_min_version = self.tls_min_version.unwrap_or(install.tls_min_version);
         install.cluster_version = shared.cluster_version.or(install.cluster_version);
@@ -129,19 +136,20 @@ impl Manifests {
         install.has_dashboard &= !self.no_dashboard;
         if self.no_network_policy {
             install.network_policy = None;
-        } else if self.network_policy && !matches!(install.network_policy, Some(Policy::Always { .. })) {
-            install.network_policy = Some(Policy::Always { api_servers: Vec::new() });
+        } else if self.network_policy && !matches!(install.network_policy, Some(PolicyScope::Always { .. })) {
+            install.network_policy = Some(PolicyScope::Always { api_servers: Vec::new() });
         }
-        match &mut install.network_policy {
-            _ if self.api_server_cidrs.is_empty() => {}
-            Some(Policy::Always { api_servers }) => *api_servers = self.api_server_cidrs,
-            _ => bail!("--api-server-cidrs needs --network-policy"),
+        if !self.api_server_cidrs.is_empty() {
+            let Some(PolicyScope::Always { api_servers }) = &mut install.network_policy else {
+                bail!("--api-server-cidrs needs --network-policy");
+            };
+            *api_servers = self.api_server_cidrs;
         }
         Ok(())
     }
 }
 
-/// For a namespace that is the user's, and so is not printed.
+/// Prints notes on a namespace that is the user's, and so is not among the objects.
 fn explain_namespace(install: &Install<'_>, is_installed: bool) {
     let namespace = &install.config.own_namespace;
     if !is_installed {

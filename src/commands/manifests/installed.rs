@@ -14,17 +14,18 @@ use crate::engine::model::resource::{MUTATING_WEBHOOKS, Resource};
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::Node;
 use crate::syntax::document::text::redact;
-use crate::webhook::install::{self, CONFIG_KEY, HELM_RELEASE, Install, NAME, Stored};
+use crate::webhook::install::{self, CONFIG_KEY, HELM_RELEASE, Install, NAME, StoredObjects};
 
-pub struct Installed {
-    objects: Stored,
-    /// Unless it is only a default, which follows the release and the root.
+pub struct ExistingInstall {
+    objects: StoredObjects,
+    /// The image, unless it is only a default, which follows the release and the root.
     chosen_image: Option<String>,
 }
 
-impl Installed {
-    /// With its configuration, and the flags over that. Unlike other commands, this never falls back to an empty one.
-    pub fn read(shared: &Shared) -> Result<(Installed, Config)> {
+impl ExistingInstall {
+    /// Reads it, and its configuration with the flags over that. Unlike other commands, this never takes an empty one
+    /// instead.
+    pub fn read(shared: &Shared) -> Result<(ExistingInstall, Config)> {
         let runtime = runtime()?;
         let api = runtime.block_on(shared.api())?;
         let get = |resource: Resource<'static>, namespace: &str, name: &str| {
@@ -33,7 +34,8 @@ impl Installed {
         };
         let installed = runtime.block_on(installed_namespace(&api, get(MUTATING_WEBHOOKS, "", NAME)?));
         let namespace = &agreed_namespace(shared.namespace.as_deref(), installed)?;
-        let objects = Stored::read(namespace, |kind, at, name| get(kind, at, name).map(Option::unwrap_or_default))?;
+        let objects =
+            StoredObjects::read(namespace, |kind, at, name| get(kind, at, name).map(Option::unwrap_or_default))?;
         ensure!(
             [&objects.config_map, &objects.deployment]
                 .iter()
@@ -43,7 +45,7 @@ impl Installed {
         let (config, stored) = configurations(&objects, shared, namespace)?;
         warn_all(&runtime.block_on(unknown_hosts(&api, &config, shared)));
         let chosen_image = objects.chosen_image(stored.as_ref().unwrap_or(&config));
-        Ok((Installed { objects, chosen_image }, config))
+        Ok((ExistingInstall { objects, chosen_image }, config))
     }
 
     pub fn chosen_image(&self) -> Option<String> {
@@ -59,7 +61,7 @@ impl Installed {
         }
     }
 
-    /// Also says what becomes of the image, unless a flag has decided that.
+    /// Sets the stored choices in `install`, and says what becomes of the image, unless a flag has decided that.
     pub fn carry_over(&self, install: &mut Install<'_>, is_image_given: bool) {
         let config_map = &self.objects.config_map;
         install.keeps_hand_edits = !config_map.is_null() && !install::is_as_generated(&Node::from(config_map));
@@ -68,10 +70,11 @@ impl Installed {
             let lost = "--image, --replicas, --tls-min-version, --cluster-version and the placement flags";
             return complain("warning", &format!("the Deployment is gone, so give again those that you had of {lost}"));
         };
-        let (old, version) = (redact(&old), env!("CARGO_PKG_VERSION"));
         if is_image_given {
             return;
         }
+        let old = redact(&old);
+        let version = env!("CARGO_PKG_VERSION");
         if old != install.image {
             complain("note", &format!("the image goes from {old} to {}; --image gives another", install.image));
         } else if !old.ends_with(&format!(":{version}")) {
@@ -91,8 +94,8 @@ async fn unknown_hosts(api: &Api, config: &Config, shared: &Shared) -> Vec<Strin
     scan.unknown_hosts().await
 }
 
-/// The one to install, and the one that is stored, if that is usable without the flags.
-fn configurations(objects: &Stored, shared: &Shared, namespace: &str) -> Result<(Config, Option<Config>)> {
+/// The configuration to install, and the one that is stored, if that is usable without the flags.
+fn configurations(objects: &StoredObjects, shared: &Shared, namespace: &str) -> Result<(Config, Option<Config>)> {
     let name = config_map_name(namespace);
     let Some(text) = objects.config_map["data"][CONFIG_KEY].as_str() else {
         let missing = format!("--cluster: there is no {name} with a {CONFIG_KEY}");

@@ -13,13 +13,13 @@ use super::names::{NAME, NAME_LABEL, strings};
 use super::options::Install;
 use super::workload::{config_volume, cpu_and_memory, restricted_container, restricted_pod, settings};
 use crate::engine::facts::FactSource;
-use crate::engine::kinds;
+use crate::engine::kinds::{self, Kind};
 use crate::engine::model::resource::{CLUSTER_POLICY_REPORTS, MUTATING_WEBHOOKS, POLICY_REPORTS, REPORT_NAME};
 use crate::engine::model::workloads::WORKLOADS;
 
-/// Of the CronJob, its ServiceAccount and its role.
+/// The name of the CronJob, its ServiceAccount and its role.
 pub const AUDIT: &str = "mirrorgate-audit";
-/// Five fields, or a macro. The API server checks the values.
+/// The pattern of a schedule: five fields, or a macro. The API server checks the values.
 pub const SCHEDULE: &str = r"^ *(@[a-z]+( +[0-9a-z.]+)?|[0-9A-Za-z*?/,-]+( +[0-9A-Za-z*?/,-]+){4}) *$";
 const DEADLINE_SECONDS: i64 = 30 * 60;
 
@@ -54,25 +54,47 @@ pub fn cron_job(install: &Install<'_>, schedule: &str) -> CronJob {
     CronJob { metadata: install.metadata(AUDIT), spec: spec.into(), status: None }
 }
 
+/// The audit's account, role and binding.
+///
 /// Kinds that are off are included, since an edit of the ConfigMap can turn them on. The declared ones come last.
 pub fn access(install: &Install<'_>) -> [Value; 3] {
-    let (named, others): (Vec<_>, Vec<_>) = kinds::built_in().partition(|kind| kind.traits.name.is_some());
-    let listed = FactSource::ALL.map(FactSource::resource).into_iter();
-    let listed = listed.chain(WORKLOADS.iter().map(|it| it.resource)).chain(others.iter().map(|kind| kind.resource()));
-    let mut groups = BTreeMap::<&str, Vec<&str>>::new();
-    for resource in listed {
-        let plurals = groups.entry(resource.group).or_default();
-        plurals.extend(Some(resource.plural).filter(|plural| !plurals.contains(plural)));
+    let mut rules = Vec::new();
+    for (group, plurals) in listed_by_group() {
+        rules.push(rule(group, &plurals, &["list"]));
     }
-    let mut rules = Vec::from_iter(groups.iter().map(|(group, plurals)| rule(group, plurals, &["list"])));
-    let to_list =
-        |kind: &kinds::Kind| -> PolicyRule { rule(kind.resource().group, &[kind.resource().plural], &["list"]) };
-    rules.extend(named.iter().filter_map(|kind| Some(limited_to(kind.traits.name.as_ref()?, to_list(kind)))));
-    // It tells mirrorgate's own namespace.
+    for kind in kinds::built_in() {
+        if let Some(name) = &kind.traits.name {
+            rules.push(limited_to(name, rule_to_list(kind)));
+        }
+    }
+    // The webhook configuration tells mirrorgate's own namespace.
     rules.push(limited_to(NAME, rule(MUTATING_WEBHOOKS.group, &[MUTATING_WEBHOOKS.plural], &["get"])));
     // A server-side apply names what it creates, so that even `create` can be limited.
     let reports = [POLICY_REPORTS.plural, CLUSTER_POLICY_REPORTS.plural];
     rules.push(limited_to(REPORT_NAME, rule(POLICY_REPORTS.group, &reports, &["list", "create", "patch", "delete"])));
-    rules.extend(install.config.kinds.iter().filter(|kind| !kind.is_built_in).map(|kind| to_list(kind)));
+    for kind in install.config.kinds.iter() {
+        if !kind.is_built_in {
+            rules.push(rule_to_list(kind));
+        }
+    }
     account_with_cluster_role(install, AUDIT, rules)
+}
+
+/// The plurals of the built-in resources of which the audit lists every object.
+fn listed_by_group() -> BTreeMap<&'static str, Vec<&'static str>> {
+    let mut resources = Vec::from(FactSource::ALL.map(FactSource::resource));
+    resources.extend(WORKLOADS.iter().map(|workload| workload.resource));
+    resources.extend(kinds::built_in().filter(|kind| kind.traits.name.is_none()).map(Kind::resource));
+    let mut groups = BTreeMap::<&str, Vec<&str>>::new();
+    for resource in resources {
+        let plurals = groups.entry(resource.group).or_default();
+        if !plurals.contains(&resource.plural) {
+            plurals.push(resource.plural);
+        }
+    }
+    groups
+}
+
+fn rule_to_list(kind: &Kind) -> PolicyRule {
+    rule(kind.resource().group, &[kind.resource().plural], &["list"])
 }

@@ -14,7 +14,7 @@ const SERVING_SECRET: &str = "service.beta.openshift.io/serving-cert-secret-name
 const INJECT_SERVICE_CA: &str = "service.beta.openshift.io/inject-cabundle";
 const INJECT_CERT_MANAGER: &str = "cert-manager.io/inject-ca-from";
 
-/// A CA of its own keeps `caBundle` the same while the serving certificate is renewed.
+/// The Issuers and Certificates. A CA of its own keeps `caBundle` the same while the serving certificate is renewed.
 pub(super) fn cert_manager_objects(install: &Install<'_>) -> [Value; 4] {
     let object = |kind: &str, name: &str, spec: Value| {
         let metadata = install.metadata(name);
@@ -34,22 +34,23 @@ pub(super) fn cert_manager_objects(install: &Install<'_>) -> [Value; 4] {
     ]
 }
 
-/// Those that ask service-ca for a certificate.
+/// The annotations that ask service-ca for a certificate.
 pub(super) fn service_annotations(install: &Install<'_>) -> Option<BTreeMap<String, String>> {
-    (install.tls == Tls::ServiceCa).then(|| {
-        BTreeMap::from([
-            (SERVING_SECRET.into(), install.tls.secret().into()),
-            // After ten failures, however long ago, service-ca never tries again until their count is reset.
-            ("service.beta.openshift.io/serving-cert-generation-error-num".into(), "0".into()),
-        ])
-    })
+    if install.tls != Tls::ServiceCa {
+        return None;
+    }
+    Some(BTreeMap::from([
+        (SERVING_SECRET.into(), install.tls.secret().into()),
+        // After ten failures, however long ago, service-ca never tries again until their count is reset.
+        ("service.beta.openshift.io/serving-cert-generation-error-num".into(), "0".into()),
+    ]))
 }
 
 pub(super) fn asks_service_ca(service: &Value) -> bool {
     service["metadata"]["annotations"][SERVING_SECRET].is_string()
 }
 
-/// Those that ask the provider to set a webhook configuration's `caBundle`.
+/// The annotations that ask the provider to set a webhook configuration's `caBundle`.
 pub(super) fn webhook_annotations(install: &Install<'_>) -> Option<BTreeMap<String, String>> {
     match install.tls {
         Tls::SelfManaged => None,
@@ -65,9 +66,12 @@ pub fn is_injected(configuration: &Value) -> bool {
 
 /// Who sets the `caBundle` of this webhook configuration.
 pub fn provider(configuration: &Value) -> Tls {
-    match &configuration["metadata"]["annotations"] {
-        annotations if annotations[INJECT_SERVICE_CA] == "true" => Tls::ServiceCa,
-        annotations if annotations[INJECT_CERT_MANAGER].is_string() => Tls::CertManager,
-        _ => Tls::SelfManaged,
+    let annotations = &configuration["metadata"]["annotations"];
+    if annotations[INJECT_SERVICE_CA] == "true" {
+        Tls::ServiceCa
+    } else if annotations[INJECT_CERT_MANAGER].is_string() {
+        Tls::CertManager
+    } else {
+        Tls::SelfManaged
     }
 }

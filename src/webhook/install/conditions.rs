@@ -4,14 +4,14 @@ use k8s_openapi::api::admissionregistration::v1::MatchCondition;
 
 use crate::engine::kinds::{Kind, NewReference};
 
-/// Each is looked for among the stored ones, which for many more would cost more than the API server allows.
+/// The most references to compare. Each is looked for among the stored ones, and the API server limits that cost.
 const MAX_COMPARED: usize = 300;
 
 fn condition(name: &str, expression: &str) -> MatchCondition {
     MatchCondition { name: name.into(), expression: expression.into() }
 }
 
-/// Those of each entry for the kind.
+/// The conditions that every entry for the kind has.
 pub fn conditions_for(kind: &Kind) -> Vec<MatchCondition> {
     let mut conditions = Vec::new();
     // A condition makes the API server convert each object once more, which Pods are too many for.
@@ -41,7 +41,8 @@ pub fn brings_no_new_reference(declared: &NewReference) -> MatchCondition {
     condition("no-new-reference", &format!("!({})", is_new_reference(declared)))
 }
 
-/// CEL has no variables before Kubernetes 1.29, so `[value].exists(name, ...)` stands in for one.
+/// The expression for "a reference is new". CEL has no variables before Kubernetes 1.29, so `[value].exists(name, ...)`
+/// stands in for one.
 fn is_new_reference(NewReference { references, or_if }: &NewReference) -> String {
     let or_if = or_if.as_ref().map(|reason| format!(" || {reason}")).unwrap_or_default();
     format!(

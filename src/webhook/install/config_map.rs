@@ -14,7 +14,7 @@ const GENERATED_HASH: &str = "mirrorgate.io/generated-sha256";
 /// Its value where the file was generated from an edited one, so that those edits are still protected.
 const EDITED: &str = "none, since it keeps edits made by hand";
 
-/// It holds only what differs from the defaults, so that a later release can improve those.
+/// The ConfigMap. It holds only what differs from the defaults, so that a later release can improve those.
 pub fn config_map(install: &Install<'_>) -> Result<ConfigMap> {
     let file = serde_saphyr::to_string(&install.config.file.changed_settings())?;
     let hash = if install.keeps_hand_edits { EDITED.into() } else { sha256(file.as_bytes()) };

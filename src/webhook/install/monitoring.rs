@@ -13,14 +13,16 @@ pub const DASHBOARD_NAME: &str = "mirrorgate-dashboard";
 /// The console reads dashboards from this one namespace.
 pub const DASHBOARD_NAMESPACE: &str = "openshift-config-managed";
 const MONITORING: &str = "monitoring.coreos.com/v1";
-/// User-workload monitoring shows a rule only the metrics of its own namespace, and so none of these.
+/// The prefix of the API server's metrics. User-workload monitoring shows a rule only those of its own namespace.
 pub const API_SERVER_METRICS: &str = "apiserver_";
 
 pub fn objects(install: &Install<'_>, monitoring: Monitoring) -> Result<[Value; 2]> {
     let metadata = install.metadata(NAME);
     let monitor = json!({"selector": selector(), "endpoints": [{"port": "admin"}]});
     let mut alerts: Value = serde_saphyr::from_str(ALERTS).context("the built-in alerts are unreadable")?;
-    if let (Monitoring::UserWorkload, Some(rules)) = (monitoring, alerts["groups"][0]["rules"].as_array_mut()) {
+    if monitoring == Monitoring::UserWorkload
+        && let Some(rules) = alerts["groups"][0]["rules"].as_array_mut()
+    {
         rules.retain(|rule| !rule["expr"].as_str().unwrap_or_default().contains(API_SERVER_METRICS));
     }
     Ok([

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement, ObjectMeta};
 
-/// Of the Deployment, Service, ConfigMap, ServiceAccount and both webhook configurations.
+/// The name of the Deployment, Service, ConfigMap, ServiceAccount and both webhook configurations.
 pub const NAME: &str = "mirrorgate";
 /// The Secret of self-managed TLS.
 pub const TLS_SECRET: &str = "mirrorgate-tls";
 /// The configuration's key in the ConfigMap.
 pub const CONFIG_KEY: &str = "config.yaml";
-/// The API server gives each namespace its name in this label.
+/// The label in which the API server gives each namespace its name.
 pub const NAMESPACE_NAME_LABEL: &str = "kubernetes.io/metadata.name";
-/// Helm annotates what it has installed with this.
+/// The annotation that Helm puts on what it has installed.
 pub const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 
 /// Where the API server calls the Service.
@@ -31,7 +31,7 @@ pub const NAME_LABEL: &str = "app.kubernetes.io/name";
 /// `labels`, as a list's label selector.
 pub const REPLICA_SELECTOR: &str = "app.kubernetes.io/name=mirrorgate";
 
-/// Every installed object has these.
+/// The labels that every installed object has.
 pub fn labels() -> BTreeMap<String, String> {
     BTreeMap::from([(NAME_LABEL.into(), NAME.into())])
 }
@@ -41,7 +41,7 @@ pub fn selector() -> LabelSelector {
     LabelSelector { match_labels: Some(labels()), ..Default::default() }
 }
 
-/// For an object that has no namespace.
+/// The metadata of an object that has no namespace.
 pub fn cluster_metadata(name: &str) -> ObjectMeta {
     ObjectMeta { name: Some(name.into()), labels: Some(labels()), ..Default::default() }
 }

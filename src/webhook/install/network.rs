@@ -8,7 +8,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
 use super::names::{ADMIN_PORT, NAME, NAMESPACE_NAME_LABEL, WEBHOOK_PORT, label_in, labels, matching_all};
-use super::options::{Install, Policy};
+use super::options::{Install, PolicyScope};
 use crate::engine::model::resource::Resource;
 
 /// OpenShift says in the one named `cluster` which network plug-in it runs.
@@ -17,7 +17,7 @@ pub const NETWORKS: Resource<'_> = Resource::new("config.openshift.io", "v1", "N
 pub const HOST_NETWORK_LABEL: &str = "policy-group.network.openshift.io/host-network";
 /// A replica gives its Pod this label where `HOST_NETWORK_LABEL` works.
 pub const ON_OVN: (&str, &str) = ("mirrorgate.io/network", "ovn-kubernetes");
-/// Those who call from the Pod network.
+/// The namespaces that call from the Pod network.
 const CALLING_NAMESPACES: [&str; 4] = [
     // The tunnel of a hosted control plane.
     "kube-system",
@@ -29,35 +29,41 @@ const CALLING_NAMESPACES: [&str; 4] = [
 ];
 const MONITORING_NAMESPACES: [&str; 2] = ["openshift-monitoring", "openshift-user-workload-monitoring"];
 
-pub fn policy(install: &Install<'_>, policy: &Policy) -> NetworkPolicy {
+pub fn policy(install: &Install<'_>, scope: &PolicyScope) -> NetworkPolicy {
     let mut selected = labels();
-    if *policy == Policy::WhereSafe {
+    if *scope == PolicyScope::WhereSafe {
         selected.insert(ON_OVN.0.into(), ON_OVN.1.into());
     }
     let edits = &install.edits.ingress;
-    let is_narrowed =
-        |own: &NetworkPolicyIngressRule| own.from.is_none() && edits.iter().any(|it| it.ports == own.ports);
-    let ingress = rules(policy).into_iter().filter(|own| !is_narrowed(own)).chain(edits.iter().cloned());
+    let mut ingress = Vec::new();
+    for rule in rules(scope) {
+        // A rule that is open to all would undo an edit that closes its port.
+        let is_narrowed = rule.from.is_none() && edits.iter().any(|edit| edit.ports == rule.ports);
+        if !is_narrowed {
+            ingress.push(rule);
+        }
+    }
+    ingress.extend_from_slice(edits);
     NetworkPolicy {
         metadata: install.metadata(NAME),
         spec: Some(NetworkPolicySpec {
             pod_selector: LabelSelector { match_labels: Some(selected), ..Default::default() }.into(),
             policy_types: Some(vec!["Ingress".into()]),
-            ingress: Some(ingress.collect()),
+            ingress: Some(ingress),
             egress: None,
         }),
     }
 }
 
-/// The kubelet's probes need no rule, since a node may always reach its own Pods.
-pub fn rules(policy: &Policy) -> [NetworkPolicyIngressRule; 2] {
+/// The rule for each port. The kubelet's probes need no rule, since a node may always reach its own Pods.
+pub fn rules(scope: &PolicyScope) -> [NetworkPolicyIngressRule; 2] {
     let host_network =
         LabelSelector { match_labels: Some([(HOST_NETWORK_LABEL.into(), String::new())].into()), ..Default::default() };
     let mut callers = vec![from_namespaces(host_network), from_named(&CALLING_NAMESPACES)];
-    let scrapers = match policy {
+    let scrapers = match scope {
         // Any Prometheus may be scraping it, and the metrics name no namespace.
-        Policy::WhereSafe => None,
-        Policy::Always { api_servers } => {
+        PolicyScope::WhereSafe => None,
+        PolicyScope::Always { api_servers } => {
             callers.extend(api_servers.iter().map(from_range));
             Some(vec![from_named(&MONITORING_NAMESPACES)])
         }

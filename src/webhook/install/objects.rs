@@ -11,9 +11,12 @@ use super::{access, audit_job, certificates, config_map, monitoring, network, we
 /// OpenShift's own Prometheus looks only at namespaces with this label.
 pub const MONITORED: &str = "openshift.io/cluster-monitoring";
 
-/// In the order in which they have to be applied.
+/// All the objects, in the order in which they have to be applied.
 pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
-    let mut objects = Vec::from_iter(install.owns_namespace().then(|| json!(namespace(install))));
+    let mut objects = Vec::new();
+    if install.owns_namespace() {
+        objects.push(json!(namespace(install)));
+    }
     objects.extend(access::for_replicas(install));
     objects.push(json!(config_map::config_map(install)?));
     if install.tls == Tls::CertManager {
@@ -22,17 +25,17 @@ pub fn objects(install: &Install<'_>) -> Result<Vec<Value>> {
     objects.push(json!(workload::service(install)));
     objects.push(json!(workload::deployment(install)));
     objects.push(json!(workload::disruption_budget(install)));
-    if let Some(policy) = &install.network_policy {
-        objects.push(json!(network::policy(install, policy)));
+    if let Some(scope) = &install.network_policy {
+        objects.push(json!(network::policy(install, scope)));
     }
     if install.monitoring == Some(Monitoring::Cluster) {
         objects.extend(access::for_prometheus(install));
     }
     if let Some(monitoring) = install.monitoring {
         objects.extend(monitoring::objects(install, monitoring)?);
-    }
-    if install.monitoring.is_some() && install.has_dashboard {
-        objects.push(json!(monitoring::dashboard()));
+        if install.has_dashboard {
+            objects.push(json!(monitoring::dashboard()));
+        }
     }
     if let Some(schedule) = &install.audit_schedule {
         objects.extend(audit_job::access(install));

@@ -26,8 +26,8 @@ pub enum Tls {
 }
 
 impl Tls {
-    /// Each provider has a Secret of its own. service-ca refuses one that it did not make, and a Certificate that an
-    /// apply leaves behind would go on writing a shared one.
+    /// The name of the provider's Secret. Each has its own: service-ca refuses one that it did not make, and a
+    /// Certificate that an apply leaves behind would go on writing a shared one.
     pub(super) fn secret(self) -> &'static str {
         match self {
             Tls::SelfManaged => TLS_SECRET,
@@ -48,7 +48,7 @@ pub enum Monitoring {
 
 /// Where the NetworkPolicy is in force.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Policy {
+pub enum PolicyScope {
     /// For the replicas that have found that it cannot lock the API server out.
     WhereSafe,
     Always {
@@ -58,7 +58,7 @@ pub enum Policy {
 
 /// What was edited in the installed objects, has no flag, and would be undone by an apply.
 #[derive(Debug, Default)]
-pub struct Edits {
+pub struct CarriedEdits {
     pub resources: Option<ResourceRequirements>,
     pub shutdown_delay: Option<String>,
     /// More flags of `serve`.
@@ -81,17 +81,17 @@ pub struct Install<'a> {
     pub tls: Tls,
     pub tls_min_version: MinVersion,
     pub monitoring: Option<Monitoring>,
-    /// It counts only with monitoring.
+    /// Whether monitoring, if there is any, comes with the dashboard.
     pub has_dashboard: bool,
-    /// That of the CronJob, if there is to be one.
+    /// The schedule of the audit's CronJob, if there is to be one.
     pub audit_schedule: Option<String>,
-    pub network_policy: Option<Policy>,
+    pub network_policy: Option<PolicyScope>,
     pub cluster_version: Option<Version>,
-    pub edits: Edits,
+    pub edits: CarriedEdits,
 }
 
 impl<'a> Install<'a> {
-    /// With the default of each choice.
+    /// An installation with the default of each choice.
     pub fn new(config: &'a Config, image: String) -> Install<'a> {
         Install {
             config,
@@ -105,13 +105,13 @@ impl<'a> Install<'a> {
             monitoring: None,
             has_dashboard: true,
             audit_schedule: None,
-            network_policy: Some(Policy::WhereSafe),
+            network_policy: Some(PolicyScope::WhereSafe),
             cluster_version: None,
-            edits: Edits::default(),
+            edits: CarriedEdits::default(),
         }
     }
 
-    /// Any other may hold the user's own objects, whatever its labels say.
+    /// Whether the namespace is the default one. Any other may hold the user's own objects, whatever its labels say.
     pub fn owns_namespace(&self) -> bool {
         self.namespace() == DEFAULT_NAMESPACE
     }
@@ -120,7 +120,7 @@ impl<'a> Install<'a> {
         &self.config.own_namespace
     }
 
-    /// For an object in mirrorgate's namespace.
+    /// The metadata of an object in mirrorgate's namespace.
     pub(super) fn metadata(&self, name: &str) -> ObjectMeta {
         ObjectMeta { namespace: Some(self.namespace().into()), ..cluster_metadata(name) }
     }

@@ -9,7 +9,7 @@ use crate::engine::model::object::is_object_name;
 const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 const MAX_LABEL_BYTES: usize = 63;
 
-/// It holds for the replicas and for the audit's Pods.
+/// The placement flags, which hold for the replicas and for the audit's Pods.
 #[derive(Debug, Default, clap::Args)]
 pub struct Placement {
     /// Run only on nodes with this label, such as node-role.kubernetes.io/infra= (repeatable)
@@ -69,7 +69,7 @@ fn node_label(text: &str) -> Result<(String, String), &'static str> {
     }
 }
 
-/// With no value it tolerates every value of the key, and with no effect every effect.
+/// Parses a toleration. With no value it tolerates every value of the key, and with no effect every effect.
 fn toleration(text: &str) -> Result<Toleration, &'static str> {
     let (label, effect) = split_optional(text.trim(), ':');
     let (key, value) = split_optional(label, '=');
@@ -90,8 +90,10 @@ fn toleration(text: &str) -> Result<Toleration, &'static str> {
 
 fn pull_secret(text: &str) -> Result<LocalObjectReference, &'static str> {
     let name = text.trim();
-    let reference = is_object_name(name).then(|| LocalObjectReference { name: name.into() });
-    reference.ok_or("write a Secret's name, without its namespace: lower-case letters, digits, dashes and dots")
+    if !is_object_name(name) {
+        return Err("write a Secret's name, without its namespace: lower-case letters, digits, dashes and dots");
+    }
+    Ok(LocalObjectReference { name: name.into() })
 }
 
 fn split_optional(text: &str, separator: char) -> (&str, Option<&str>) {
@@ -99,9 +101,11 @@ fn split_optional(text: &str, separator: char) -> (&str, Option<&str>) {
 }
 
 fn is_label_key(key: &str) -> bool {
-    let (has_good_prefix, name) =
-        key.split_once('/').map_or((true, key), |(prefix, name)| (is_object_name(prefix), name));
-    has_good_prefix && !name.is_empty() && is_label_value(name)
+    let is_name = |name: &str| !name.is_empty() && is_label_value(name);
+    match key.split_once('/') {
+        Some((prefix, name)) => is_object_name(prefix) && is_name(name),
+        None => is_name(key),
+    }
 }
 
 fn is_label_value(value: &str) -> bool {

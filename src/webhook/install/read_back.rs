@@ -1,6 +1,7 @@
 //! The choices that an installation was made with, as its objects show them.
 
 use clap::ValueEnum;
+use ipnet::IpNet;
 use k8s_openapi::api::core::v1::{Container, PodSpec};
 use k8s_openapi::api::networking::v1::NetworkPolicyIngressRule;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
@@ -10,7 +11,7 @@ use serde_json::Value;
 use super::audit_job::AUDIT;
 use super::monitoring::{API_SERVER_METRICS, DASHBOARD_NAME, DASHBOARD_NAMESPACE};
 use super::names::NAME;
-use super::options::{Install, Monitoring, Policy, Tls};
+use super::options::{Install, Monitoring, PolicyScope, Tls};
 use super::placement::Placement;
 use super::workload::POD_VARIABLE;
 use super::{certificates, image, network};
@@ -41,8 +42,8 @@ const OWN_FLAGS: [&str; 9] = [
     "--tls-min-version",
 ];
 
-/// Each is null if the cluster does not have it.
-pub struct Stored {
+/// The objects of an installation. Each is null if the cluster does not have it.
+pub struct StoredObjects {
     pub config_map: Value,
     pub deployment: Value,
     webhooks: Value,
@@ -55,14 +56,14 @@ pub struct Stored {
     dashboard: Value,
 }
 
-impl Stored {
-    /// `get` takes a resource, a namespace and a name.
+impl StoredObjects {
+    /// Reads them with `get`, which takes a resource, a namespace and a name.
     pub fn read<E>(
         namespace: &str,
         get: impl Fn(Resource<'static>, &str, &str) -> Result<Value, E>,
-    ) -> Result<Stored, E> {
+    ) -> Result<StoredObjects, E> {
         let own = |resource| get(resource, namespace, NAME);
-        Ok(Stored {
+        Ok(StoredObjects {
             config_map: own(CONFIG_MAPS)?,
             deployment: own(DEPLOYMENTS)?,
             webhooks: get(MUTATING_WEBHOOKS, "", NAME)?,
@@ -92,7 +93,7 @@ impl Stored {
         let budget = &self.budget["spec"]["maxUnavailable"];
         // The default is as many as there are, or as there were before the Deployment was scaled.
         let is_default = *budget == install.replicas || *budget == last_applied(&self.deployment)["spec"]["replicas"];
-        install.max_unavailable = IntOrString::deserialize(budget).ok().filter(|_| !is_default);
+        install.max_unavailable = if is_default { None } else { IntOrString::deserialize(budget).ok() };
         install.placement = Placement::of(self.pod());
         install.edits.resources = self.container().resources;
         install.audit_schedule = self.cron_job["spec"]["schedule"].as_str().map(String::from);
@@ -101,7 +102,7 @@ impl Stored {
         self.carry_policy(install);
     }
 
-    /// A Deployment that was scaled to nothing comes back as it was applied.
+    /// The number of replicas. A Deployment that was scaled to nothing comes back as it was applied.
     fn replicas(&self) -> Option<u16> {
         let of = |deployment: &Value| u16::deserialize(&deployment["spec"]["replicas"]).ok().filter(|it| *it > 0);
         of(&self.deployment).or_else(|| of(&last_applied(&self.deployment)))
@@ -128,8 +129,12 @@ impl Stored {
             value_of("--tls-min-version").and_then(|it| MinVersion::from_str(it, false).ok()).unwrap_or_default();
         install.edits.shutdown_delay = value_of("--shutdown-delay").map(String::from);
         install.tls = self.tls();
-        let spelled = |(flag, value): (String, Option<String>)| value.map_or(flag.clone(), |it| format!("{flag}={it}"));
-        install.edits.arguments = added.into_iter().map(spelled).collect();
+        for (flag, value) in added {
+            install.edits.arguments.push(match value {
+                Some(value) => format!("{flag}={value}"),
+                None => flag,
+            });
+        }
     }
 
     /// The Deployment tells who provides the certificate. If it is gone, the Service or the webhook configuration does.
@@ -162,16 +167,15 @@ impl Stored {
             return;
         }
         let spec = &self.policy["spec"];
-        let policy = if spec["podSelector"]["matchLabels"][network::ON_OVN.0].is_null() {
-            let peers = spec["ingress"][0]["from"].as_array().into_iter().flatten();
-            let whole = peers.map(|peer| &peer["ipBlock"]).filter(|block| block["except"].is_null());
-            Policy::Always { api_servers: whole.filter_map(|block| block["cidr"].as_str()?.parse().ok()).collect() }
+        let scope = if spec["podSelector"]["matchLabels"][network::ON_OVN.0].is_null() {
+            PolicyScope::Always { api_servers: whole_ranges(&spec["ingress"][0]) }
         } else {
-            Policy::WhereSafe
+            PolicyScope::WhereSafe
         };
-        let (rules, generated) = (Vec::deserialize(&spec["ingress"]).unwrap_or_default(), network::rules(&policy));
-        install.edits.ingress = rules.into_iter().filter_map(|rule| beyond(&generated, rule)).collect();
-        install.network_policy = Some(policy);
+        let generated = network::rules(&scope);
+        let stored = Vec::deserialize(&spec["ingress"]).unwrap_or_default();
+        install.edits.ingress = stored.into_iter().filter_map(|rule| added_by_hand(&generated, rule)).collect();
+        install.network_policy = Some(scope);
     }
 
     fn pod(&self) -> PodSpec {
@@ -184,7 +188,8 @@ impl Stored {
 
     /// The replicas' arguments, each with its value, whether that follows `=` or is the next one.
     fn flags(&self) -> Vec<(String, Option<String>)> {
-        let (mut arguments, mut flags) = (self.container().args.into_iter().flatten().peekable(), Vec::new());
+        let mut arguments = self.container().args.unwrap_or_default().into_iter().peekable();
+        let mut flags = Vec::new();
         while let Some(argument) = arguments.next() {
             flags.push(match argument.split_once('=') {
                 Some((flag, value)) => (flag.into(), Some(value.into())),
@@ -195,36 +200,54 @@ impl Stored {
     }
 }
 
-/// Null if it was not made by a client-side apply.
+/// The object as it was last applied. Null if it was not made by a client-side apply.
 fn last_applied(object: &Value) -> Value {
     serde_json::from_str(object["metadata"]["annotations"][LAST_APPLIED].text()).unwrap_or_default()
 }
 
+/// The address ranges that a rule lets in with no exception.
+fn whole_ranges(rule: &Value) -> Vec<IpNet> {
+    let mut ranges = Vec::new();
+    for peer in rule["from"].items() {
+        let block = &peer["ipBlock"];
+        if block["except"].is_null()
+            && let Ok(range) = block["cidr"].text().parse()
+        {
+            ranges.push(range);
+        }
+    }
+    ranges
+}
+
+/// Adds the pointer of each value that is stored otherwise than it was applied.
+///
 /// A key that only the stored object has is a default, or an addition that an apply leaves.
 fn find_edits(pointer: &str, applied: &Value, stored: &Value, edited: &mut Vec<String>) {
     match applied {
         Value::Object(entries) => {
-            entries.iter().for_each(|(key, it)| find_edits(&child_pointer(pointer, key), it, &stored[key], edited));
+            for (key, value) in entries {
+                find_edits(&child_pointer(pointer, key), value, &stored[key], edited);
+            }
         }
         Value::Array(items) if items.len() == stored.items().len() => {
-            let pairs = items.iter().zip(stored.items()).enumerate();
-            pairs.for_each(|(index, (applied, stored))| {
-                find_edits(&format!("{pointer}/{index}"), applied, stored, edited)
-            });
+            for (index, item) in items.iter().enumerate() {
+                find_edits(&format!("{pointer}/{index}"), item, &stored[index], edited);
+            }
         }
         _ if applied != stored && !stored.is_null() => edited.push(pointer.into()),
         _ => {}
     }
 }
 
-/// Self-managed TLS mounts none.
+/// The TLS Secret that the replicas mount. Self-managed TLS mounts none.
 pub fn mounted_secret(deployment: &Value) -> Option<&str> {
     let volumes = deployment["spec"]["template"]["spec"]["volumes"].as_array()?;
     volumes.iter().find(|volume| volume["name"] == "tls")?["secret"]["secretName"].as_str()
 }
 
-/// What a stored rule lets in besides, on which the API server may depend. For an open port, the rule that closes it.
-fn beyond(
+/// What was added by hand to a stored rule, on which the API server may depend. For an open port, the rule that closes
+/// it.
+fn added_by_hand(
     generated: &[NetworkPolicyIngressRule],
     mut rule: NetworkPolicyIngressRule,
 ) -> Option<NetworkPolicyIngressRule> {

@@ -47,22 +47,29 @@ pub fn entries(config: &Config, configuration: Resource<'_>) -> Vec<Value> {
 }
 
 fn mutating_entries(config: &Config) -> Vec<MutatingWebhook> {
-    kinds_that_are_on(config).flat_map(|(kind, mode)| mutating_entries_for(config, kind, mode)).collect()
+    let mut entries = Vec::new();
+    for kind in config.kinds.iter() {
+        if let Some(mode) = config.mode(kind) {
+            entries.extend(mutating_entries_for(config, kind, mode));
+        }
+    }
+    entries
 }
 
 fn validating_entries(config: &Config) -> Vec<ValidatingWebhook> {
-    kinds_that_are_on(config)
-        .filter(|(kind, _)| kind.traits.rejects_only_with.is_none_or(|switch| config.is_on(switch)))
-        .flat_map(|(kind, mode)| validating_entries_for(config, kind, mode))
-        .chain([config_entry(config)])
-        .collect()
+    let mut entries = Vec::new();
+    for kind in config.kinds.iter() {
+        if let Some(mode) = config.mode(kind)
+            && kind.traits.rejects_only_with.is_none_or(|switch| config.is_on(switch))
+        {
+            entries.extend(validating_entries_for(config, kind, mode));
+        }
+    }
+    entries.push(config_entry(config));
+    entries
 }
 
-fn kinds_that_are_on(config: &Config) -> impl Iterator<Item = (&Kind, Mode)> {
-    config.kinds.iter().filter_map(|kind| Some((kind.as_ref(), config.mode(kind)?)))
-}
-
-/// Those of a kind that is on, and in this mode.
+/// The mutating entries of a kind that is on, and in this mode.
 pub(super) fn mutating_entries_for(config: &Config, kind: &Kind, mode: Mode) -> Vec<MutatingWebhook> {
     let to_mutating = |entry: ValidatingWebhook| MutatingWebhook {
         client_config: client_config(config, "/mutate"),
@@ -88,7 +95,7 @@ pub(super) fn mutating_entries_for(config: &Config, kind: &Kind, mode: Mode) -> 
     entries.into_iter().map(to_mutating).collect()
 }
 
-/// Those of a kind that is on, and in this mode.
+/// The validating entries of a kind that is on, and in this mode.
 pub(super) fn validating_entries_for(config: &Config, kind: &Kind, mode: Mode) -> Vec<ValidatingWebhook> {
     if kind.traits.rejects { entries_for(config, kind, mode) } else { Vec::new() }
 }
@@ -96,16 +103,21 @@ pub(super) fn validating_entries_for(config: &Config, kind: &Kind, mode: Mode) -
 /// A kind's entries in their validating form, from which the mutating form differs in two fields.
 fn entries_for(config: &Config, kind: &Kind, mode: Mode) -> Vec<ValidatingWebhook> {
     let entry = |name: &str, mode: Mode, namespace_selector: Option<LabelSelector>| {
-        let new_reference = kind.traits.fails_closed.as_ref().filter(|_| mode == Mode::Enforce);
         let mut conditions = conditions_for(kind);
-        conditions.extend(new_reference.map(conditions::brings_new_reference));
+        let mut failure_policy = FAIL_OPEN;
+        if mode == Mode::Enforce
+            && let Some(new_reference) = &kind.traits.fails_closed
+        {
+            conditions.push(conditions::brings_new_reference(new_reference));
+            failure_policy = FAIL_CLOSED;
+        }
         ValidatingWebhook {
             name: format!("{name}.mirrorgate.io"),
             rules: Some(vec![rule_for(kind)]),
             namespace_selector,
             object_selector: config.file.object_exemptions.then(not_exempt),
-            match_conditions: Some(conditions).filter(|conditions| !conditions.is_empty()),
-            failure_policy: Some(if new_reference.is_some() { FAIL_CLOSED } else { FAIL_OPEN }.into()),
+            match_conditions: if conditions.is_empty() { None } else { Some(conditions) },
+            failure_policy: Some(failure_policy.into()),
             timeout_seconds: Some(if kind.traits.starts_the_cluster { 3 } else { 5 }),
             ..common_fields(config)
         }
@@ -145,7 +157,7 @@ fn for_other_writes(kind: &Kind, closed: &ValidatingWebhook) -> Option<Validatin
     })
 }
 
-/// It fails open, and its object can always be exempted, or a bad file could not be mended.
+/// The entry for mirrorgate's ConfigMap. It fails open and can always be exempted, or a bad file could not be mended.
 pub(super) fn config_entry(config: &Config) -> ValidatingWebhook {
     let rule = on_write(ConfigMap::GROUP, ConfigMap::VERSION, strings(&[ConfigMap::URL_PATH_SEGMENT]), "Namespaced");
     ValidatingWebhook {
@@ -202,7 +214,7 @@ fn not_exempt() -> LabelSelector {
     matching_all(vec![label_not_in(MODE_LABEL, &["off"])])
 }
 
-/// Also leaves out the namespaces that have to start while mirrorgate cannot answer.
+/// The namespaces that are not exempt, less those that have to start while mirrorgate cannot answer.
 fn outside_the_system(config: &Config) -> LabelSelector {
     matching_all(vec![
         label_not_in(MODE_LABEL, &["off"]),

@@ -104,7 +104,7 @@ pub fn restricted_pod(install: &Install<'_>, account: &str, container: Container
     }
 }
 
-/// Only a preference, since a cluster may have one node.
+/// The replicas on separate nodes. It is only a preference, since a cluster may have one node.
 fn spread_over_nodes() -> Affinity {
     let same_node = PodAffinityTerm {
         label_selector: Some(selector()),
@@ -197,8 +197,11 @@ fn arguments(install: &Install<'_>) -> Vec<String> {
 
 /// The flags that decisions depend on.
 pub fn settings(install: &Install<'_>) -> Vec<String> {
-    let version = install.cluster_version.map(|version| format!("--cluster-version={version}"));
-    std::iter::once(format!("--config={MOUNTS}/config/{CONFIG_KEY}")).chain(version).collect()
+    let mut flags = vec![format!("--config={MOUNTS}/config/{CONFIG_KEY}")];
+    if let Some(version) = install.cluster_version {
+        flags.push(format!("--cluster-version={version}"));
+    }
+    flags
 }
 
 fn probe(path: &str) -> Probe {

@@ -11,7 +11,7 @@ use crate::engine::kinds::{self, Kind, Switch};
 use crate::engine::model::mode::Mode;
 use crate::webhook::install::webhooks::{config_entry, mutating_entries_for, validating_entries_for};
 
-type Differences = Map<String, Value>;
+type FieldDifferences = Map<String, Value>;
 
 /// What is special about one kind.
 #[derive(Serialize)]
@@ -34,7 +34,7 @@ struct KindRow {
     validates_only_with: Option<Value>,
     /// How the one rule of its entries differs from the default's.
     #[serde(skip_serializing_if = "Map::is_empty")]
-    rule: Differences,
+    rule: FieldDifferences,
     entries: Vec<EntryRow>,
 }
 
@@ -48,7 +48,7 @@ struct EntryRow {
     #[serde(skip_serializing_if = "is_false")]
     also_validates: bool,
     #[serde(skip_serializing_if = "Map::is_empty")]
-    differences: Differences,
+    differences: FieldDifferences,
 }
 
 fn is_false(value: &bool) -> bool {
@@ -130,7 +130,7 @@ fn entry_rows_in(config: &Config, default: &Value, kind: &Kind, mode: Mode) -> V
     rows
 }
 
-fn differences(default: &Value, actual: &Value) -> Differences {
+fn differences(default: &Value, actual: &Value) -> FieldDifferences {
     let mut found = Map::new();
     for key in default.as_object().unwrap().keys().chain(actual.as_object().unwrap().keys()) {
         if default[key] != actual[key] {
