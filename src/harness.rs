@@ -21,7 +21,7 @@ use crate::scan::survey::{Survey, survey};
 use crate::syntax::document::splice::{Spliced, splice};
 use crate::syntax::document::{Budget, Edit, Field, Node, Shape, patched, scan, yaml};
 use crate::syntax::reference::image::ImageRef;
-use crate::webhook::admission::{Answer, Review, Route};
+use crate::webhook::admission::{Answer, Review, ReviewRoute};
 
 /// A configuration with facts, ready to decide.
 pub struct Harness(Snapshot);
@@ -80,7 +80,7 @@ impl Harness {
     /// The body of `/mutate`'s answer.
     pub fn mutate(&self, body: &[u8]) -> Option<Vec<u8>> {
         let review = Review::parse(body, &self.0.config.kinds).ok()?;
-        Some(Answer::new(&self.0, Route::Mutate, &review.decide(&self.0)).into_json(&review))
+        Some(Answer::new(&self.0, ReviewRoute::Mutate, &review.decide(&self.0)).into_json(&review))
     }
 
     /// The number of references that `check` finds.
@@ -144,7 +144,7 @@ impl Harness {
         {
             assert!(quick.findings == decision.findings && quick.patch().eq(decision.patch()), "the budgets disagree");
         }
-        let is_warned = !Answer::new(&self.0, Route::Mutate, &decision).warnings.is_empty();
+        let is_warned = !Answer::new(&self.0, ReviewRoute::Mutate, &decision).warnings.is_empty();
         assert!(!decision.is_over_budget() || (is_warned && decision.patch().next().is_none()));
     }
 

@@ -15,7 +15,7 @@ use crate::engine::facts::Facts;
 use crate::engine::model::tls_version::MinVersion;
 use crate::scan::report::Format;
 use crate::syntax::document::text::printable;
-use crate::webhook::server::{self, Options, logging, network};
+use crate::webhook::server::{self, ServerOptions, logging, network};
 
 /// Run the admission webhook
 #[derive(Debug, clap::Args)]
@@ -87,9 +87,12 @@ impl Serve {
             has_cluster || !self.tls_self_managed,
             "--tls-self-managed needs a cluster; with --from, give --tls-cert"
         );
-        let is_json = shared.format(&[Format::Text, Format::Json])? == Format::Json;
-        let log_writer =
-            logging::start(self.log_level, self.log_format.as_deref().map_or(is_json, |format| format == "json"))?;
+        let output_format = shared.format(&[Format::Text, Format::Json])?;
+        let is_json = match &self.log_format {
+            Some(format) => format == "json",
+            None => output_format == Format::Json,
+        };
+        let log_writer = logging::start(self.log_level, is_json)?;
         let result = self.serve(shared, has_cluster, log_writer);
         logging::flush();
         result.map(|()| Exit::Fine)
@@ -97,7 +100,7 @@ impl Serve {
 
     fn serve(self, shared: &Shared, has_cluster: bool, log_writer: JoinHandle<()>) -> Result<()> {
         let background = runtime()?;
-        let api = has_cluster.then(|| background.block_on(shared.api())).transpose();
+        let api = if has_cluster { background.block_on(shared.api()).map(Some) } else { Ok(None) };
         if !matches!(api, Ok(Some(_))) {
             // A mistake in the configuration is the likelier one, so it is reported before a missing cluster.
             shared.read_config_and_warnings(shared.own_namespace())?;
@@ -105,11 +108,15 @@ impl Serve {
         let api = api?;
         let (facts, warnings) =
             if has_cluster { (Facts::default(), Vec::new()) } else { shared.facts_without_cluster()? };
-        warnings.iter().for_each(|warning| warn!("{}", printable(warning)));
-        if let Some((api, pod)) = api.clone().zip(self.pod) {
-            background.spawn(network::label_own_pod(api, shared.own_namespace().into(), pod));
+        for warning in &warnings {
+            warn!("{}", printable(warning));
         }
-        let options = Options {
+        if let Some(api) = &api
+            && let Some(pod) = self.pod
+        {
+            background.spawn(network::label_own_pod(api.clone(), shared.own_namespace().into(), pod));
+        }
+        let options = ServerOptions {
             listen: self.listen,
             admin_listen: self.admin_listen,
             tls_files: self.tls_cert.zip(self.tls_key),

@@ -15,8 +15,9 @@ use crate::syntax::document::Shape::{self, All, Raw};
 use crate::syntax::document::{Budget, Field, Node, OverBudget, scan};
 
 const API_VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
+/// A body up to this size is first read as if it held a Pod.
 const MAX_GUESSED_BYTES: usize = 256 * 1024;
-/// An outline has a few dozen.
+/// The most values to keep of an envelope or an outline, which have a few dozen.
 const MAX_OUTLINE_VALUES: usize = 1000;
 
 /// A review with its object and its stored object in this shape. Without one, both are skipped.
@@ -30,15 +31,16 @@ fn review_shape(object: Option<&Shape>) -> Shape {
     Shape::only([("apiVersion", All), ("kind", All), ("request", request)])
 }
 
+/// The envelope: a request without its objects.
 static ENVELOPE: LazyLock<Shape> = LazyLock::new(|| review_shape(None));
 static POD_REVIEW: LazyLock<Shape> = LazyLock::new(|| review_shape(Some(&kinds::pods().shape)));
-/// mirrorgate's own ConfigMap is no kind, and its file can be in either section.
+/// A ConfigMap, which may be mirrorgate's own. That is no kind, and its file can be in `binaryData` too.
 static CONFIG_MAP_REVIEW: LazyLock<Shape> = LazyLock::new(|| {
     review_shape(Some(
         &kinds::patterns_config().shape.with(&["binaryData"], All).with(&["metadata", "annotations"], All),
     ))
 });
-/// Enough to tell where an object belongs, whether it is exempt, and whether its spec changes.
+/// The outline: enough to tell where an object belongs, whether it is exempt, and whether its spec changes.
 static OUTLINE_REVIEW: LazyLock<Shape> = LazyLock::new(|| {
     let metadata = Shape::keys(["name", "generateName", "namespace", "uid", "deletionTimestamp"])
         .with(&["labels", MODE_LABEL], All)
@@ -53,12 +55,12 @@ pub struct Review<'a> {
     request: Node<'a>,
     /// `None` for anything that no rule applies to.
     pub kind: Option<Arc<Kind>>,
-    /// The object is too large or too deeply nested for more to be read.
+    /// Only the outline was read, since the object is too large or too deeply nested.
     pub is_outline: bool,
 }
 
 impl<'a> Review<'a> {
-    /// The error is the cause of a 400.
+    /// Reads a review with the whole budget, or else its outline. The error is the cause of a 400.
     pub fn parse(body: &'a [u8], kinds: &Kinds) -> Result<Review<'a>, String> {
         if let Some(review) = Review::within(body, kinds, Budget::REVIEW) {
             return Ok(review);
@@ -73,7 +75,7 @@ impl<'a> Review<'a> {
         Review::new(root, kinds, true)
     }
 
-    /// `None` if it takes more than this budget to read, or is no review.
+    /// Reads a review. `None` if that takes more than this budget, or if it is no review.
     pub fn within(body: &'a [u8], kinds: &Kinds, budget: Budget) -> Option<Review<'a>> {
         let read =
             |shape: &Shape| scan(body, shape, budget.values()).and_then(|root| Review::new(root, kinds, false).ok());
@@ -84,16 +86,19 @@ impl<'a> Review<'a> {
             return Some(first);
         }
         let (group, kind) = group_and_kind(&first.request);
-        let shape = match kinds.find(group, kind, first.name()) {
-            _ if first.is_about(CONFIG_MAPS) => CONFIG_MAP_REVIEW.clone(),
-            Some(kind) => review_shape(Some(&kind.shape)),
-            None => return Some(first),
+        let shape = if first.is_about(CONFIG_MAPS) {
+            CONFIG_MAP_REVIEW.clone()
+        } else if let Some(kind) = kinds.find(group, kind, first.name()) {
+            review_shape(Some(&kind.shape))
+        } else {
+            return Some(first);
         };
         drop(first);
         read(&shape)
     }
 
-    /// Takes little time whatever the body holds. `None` if it is no review in plain JSON.
+    /// Reads only the envelope, which takes little time whatever the body holds. `None` if it is no review in plain
+    /// JSON.
     pub fn envelope(body: &'a [u8]) -> Option<Review<'a>> {
         Review::without_kind(scan(body, &ENVELOPE, MAX_OUTLINE_VALUES)?).ok()
     }
@@ -131,7 +136,7 @@ impl<'a> Review<'a> {
         self.request["dryRun"].is_true()
     }
 
-    /// Whatever the operation, and even if no rule applies.
+    /// Whether the object is of this resource, whatever the operation, and even if no rule applies.
     pub fn is_about(&self, resource: Resource<'_>) -> bool {
         let (group, kind) = group_and_kind(&self.request);
         resource.is(group, kind)
@@ -142,7 +147,7 @@ impl<'a> Review<'a> {
         self.request["kind"]["version"].text()
     }
 
-    /// A write of one, that is.
+    /// Whether this is a write of a ConfigMap.
     pub fn is_config_map(&self) -> bool {
         self.is_about(CONFIG_MAPS) && self.object().is_map()
     }
@@ -152,8 +157,8 @@ impl<'a> Review<'a> {
     }
 
     pub fn namespace(&self) -> &str {
-        let namespace = self.request["namespace"].as_str().filter(|namespace| !namespace.is_empty());
-        namespace.unwrap_or_else(|| namespace_of(self.object()))
+        let namespace = self.request["namespace"].text();
+        if namespace.is_empty() { namespace_of(self.object()) } else { namespace }
     }
 
     pub fn writer(&self) -> &str {
@@ -165,7 +170,8 @@ impl<'a> Review<'a> {
     }
 
     pub fn stored(&self) -> Option<&Node<'a>> {
-        Some(&self.request["oldObject"]).filter(|stored| stored.is_map() && self.operation() == "UPDATE")
+        let stored = &self.request["oldObject"];
+        if stored.is_map() && self.operation() == "UPDATE" { Some(stored) } else { None }
     }
 
     pub fn subject(&self) -> Option<Subject<'_>> {
@@ -179,13 +185,11 @@ impl<'a> Review<'a> {
     }
 
     pub fn decide(&self, snapshot: &Snapshot) -> Decision {
-        match self.subject() {
-            Some(subject) if self.is_outline => over_budget(snapshot, &subject),
-            Some(subject) => {
-                try_decide(snapshot, &subject).unwrap_or_else(|OverBudget| over_budget(snapshot, &subject))
-            }
-            None => Decision::default(),
+        let Some(subject) = self.subject() else { return Decision::default() };
+        if self.is_outline {
+            return over_budget(snapshot, &subject);
         }
+        try_decide(snapshot, &subject).unwrap_or_else(|OverBudget| over_budget(snapshot, &subject))
     }
 
     /// The same as `decide` gives, or `None` if it takes more than this budget.
@@ -196,7 +200,8 @@ impl<'a> Review<'a> {
 }
 
 fn name_in<'n>(request: &'n Node<'_>) -> &'n str {
-    request["name"].as_str().filter(|name| !name.is_empty()).unwrap_or_else(|| name_of(&request["object"]))
+    let name = request["name"].text();
+    if name.is_empty() { name_of(&request["object"]) } else { name }
 }
 
 fn group_and_kind<'n>(request: &'n Node<'_>) -> (&'n str, &'n str) {

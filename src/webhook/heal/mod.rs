@@ -1,6 +1,6 @@
 //! Heals Pods that cannot pull. The replicas and `repoint --pods` make the same writes.
 
-mod waiting;
+mod queue;
 mod watch;
 mod write;
 

@@ -1,4 +1,4 @@
-//! Carries the cure of one Pod out.
+//! The write that heals one Pod.
 
 use serde_json::json;
 
@@ -13,8 +13,9 @@ use crate::syntax::document::{Edit, Node};
 /// The kubelet rewrites the status of a Pod that cannot pull every few seconds.
 const MAX_ATTEMPTS: usize = 4;
 
+/// How an attempt to heal a Pod has ended.
 pub enum Healed {
-    /// With the Pod's uid.
+    /// What was done, and the Pod's uid.
     Done(Prognosis, String),
     Gone,
     /// It needs this cure no more, as when another replica was quicker.
@@ -23,6 +24,8 @@ pub enum Healed {
     Overruled,
 }
 
+/// Heals a Pod, if it still needs this cure.
+///
 /// Each write holds only for the Pod as it was judged. So a container that has started since is left alone, and of
 /// two healers only one takes a step.
 pub async fn heal(
@@ -50,7 +53,9 @@ pub async fn heal(
 }
 
 async fn write(api: &Api, pod: &Node<'_>, found: Prognosis) -> Result<Healed, Failure> {
-    let (namespace, name, version) = (namespace_of(pod), name_of(pod), pod["metadata"]["resourceVersion"].text());
+    let namespace = namespace_of(pod);
+    let name = name_of(pod);
+    let version = pod["metadata"]["resourceVersion"].text();
     if found.cure == Some(Cure::Evict) {
         api.evict(namespace, name, version).await?;
     } else {

@@ -1,6 +1,6 @@
 //! Reads request bodies within limits of size, time and total memory.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, HttpBody};
@@ -8,175 +8,141 @@ use axum::http::StatusCode;
 use bytes::Bytes;
 use futures_util::FutureExt;
 use http_body_util::BodyExt;
-use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout, timeout_at};
+
+use super::memory_pool::{MemoryPool, Reservation};
 
 const DEADLINE: Duration = Duration::from_secs(10);
 /// A body up to this size never waits for memory. It counts against its connection instead.
-pub const FREE_BYTES: usize = 512 * 1024;
-/// A length is easy to declare, so a larger body takes its share only once this much has really arrived.
-const EARNEST_BYTES: usize = 64 * 1024;
+pub const SMALL_BODY_BYTES: usize = 512 * 1024;
 /// Bodies up to this size have a pool of their own, so that huge bodies cannot crowd them out.
-const MEDIUM_BYTES: usize = 2 << 20;
-const POOLS: [usize; 2] = [4 << 20, 12 << 20];
-/// While others wait for its memory, a body has to grow by `MIN_GROWTH_BYTES` this often.
-const STALL: Duration = Duration::from_millis(250);
-const MIN_GROWTH_BYTES: usize = 256 * 1024;
-/// A buffer grows to this many times what has arrived. Doubling makes the allocator hand pages back and fetch them again
-/// for each large Pod, which costs it a third more CPU.
+const MEDIUM_BODY_BYTES: usize = 2 << 20;
+const MEDIUM_POOL_BYTES: usize = 4 << 20;
+const LARGE_POOL_BYTES: usize = 12 << 20;
+/// A length is easy to declare, so a body reserves memory only once this much has really arrived.
+const RESERVE_AFTER_BYTES: usize = 64 * 1024;
+/// While others wait for its memory, a body has to grow by `MIN_PROGRESS_BYTES` this often.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
+const MIN_PROGRESS_BYTES: usize = 256 * 1024;
+/// A buffer grows to this many times what has arrived. Doubling makes the allocator hand pages back and fetch them
+/// again for each large Pod, which costs it a third more CPU.
 const GROWTH: usize = 4;
-const DRAIN: Duration = Duration::from_secs(2);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub type Refusal = (StatusCode, String);
+/// The status and the cause of an answer that is no AdmissionReview.
+pub type HttpError = (StatusCode, String);
 
 /// Reads the bodies of all requests, which share its memory.
-pub struct Reader {
+pub struct BodyReader {
     limit: usize,
-    pools: [Arc<Pool>; 2],
+    medium_pool: Arc<MemoryPool>,
+    large_pool: Arc<MemoryPool>,
 }
 
 /// A whole body, which holds its share of that memory until it is dropped.
-pub struct Received {
-    pub bytes: Bytes,
-    _lease: Option<Lease>,
+pub struct ReceivedBody {
+    bytes: Bytes,
+    _reservation: Option<Reservation>,
 }
 
-impl AsRef<[u8]> for Received {
-    fn as_ref(&self) -> &[u8] {
+impl ReceivedBody {
+    pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 }
 
-impl Reader {
-    pub fn new(limit: usize) -> Reader {
-        Reader { limit, pools: POOLS.map(Pool::new) }
-    }
-
-    pub async fn read(&self, mut body: Body) -> Result<Received, Refusal> {
-        let declared = body.size_hint().exact().map(|length| usize::try_from(length).unwrap_or(usize::MAX));
-        // Most bodies have arrived with their headers, and need no timer and no copy.
-        let first = match next_chunk(&mut body).now_or_never().transpose()?.flatten() {
-            Some(bytes) if Some(bytes.len()) == declared && bytes.len() <= self.limit => {
-                return Ok(Received { bytes, _lease: None });
-            }
-            first => first.unwrap_or_default(),
-        };
-        let deadline = Instant::now() + DEADLINE;
-        if declared.is_none_or(|length| length <= self.limit)
-            && let Some(received) =
-                timeout_at(deadline, self.collect(first, &mut body, declared)).await.map_err(|_| late())??
-        {
-            return Ok(received);
+impl BodyReader {
+    pub fn new(limit: usize) -> BodyReader {
+        BodyReader {
+            limit,
+            medium_pool: MemoryPool::new(MEDIUM_POOL_BYTES),
+            large_pool: MemoryPool::new(LARGE_POOL_BYTES),
         }
-        // A client that is cut off while it sends never reads the answer.
-        let _ = timeout(DRAIN, async { while let Ok(Some(_)) = next_chunk(&mut body).await {} }).await;
-        Err((StatusCode::PAYLOAD_TOO_LARGE, format!("the body is over {} bytes; raise --max-body-bytes", self.limit)))
     }
 
-    /// `None` if the body is over the limit.
+    pub async fn read(&self, mut body: Body) -> Result<ReceivedBody, HttpError> {
+        let declared = body.size_hint().exact().map(|length| usize::try_from(length).unwrap_or(usize::MAX));
+        if declared.is_some_and(|length| length > self.limit) {
+            return Err(self.refuse_as_too_large(body).await);
+        }
+        let mut first = Bytes::new();
+        if let Some(ready) = next_chunk(&mut body).now_or_never() {
+            first = ready?.unwrap_or_default();
+        }
+        // Most bodies have arrived with their headers, and need no timer and no copy.
+        if declared == Some(first.len()) {
+            return Ok(ReceivedBody { bytes: first, _reservation: None });
+        }
+        match timeout(DEADLINE, self.collect(first, &mut body, declared)).await {
+            Ok(Ok(Some(received))) => Ok(received),
+            Ok(Ok(None)) => Err(self.refuse_as_too_large(body).await),
+            Ok(Err(error)) => Err(error),
+            Err(_) => Err(too_slow()),
+        }
+    }
+
+    /// Reads the rest of a body. `None` if it is over the limit.
     async fn collect(
         &self,
-        first: Bytes,
+        mut chunk: Bytes,
         body: &mut Body,
         declared: Option<usize>,
-    ) -> Result<Option<Received>, Refusal> {
-        let (mut bytes, mut lease, mut chunk) = (Vec::new(), None, first);
-        let mut milestone = (0, Instant::now() + STALL);
+    ) -> Result<Option<ReceivedBody>, HttpError> {
+        let mut bytes = Vec::new();
+        let mut reservation = None;
+        let mut size_at_last_progress = 0;
+        let mut next_check = Instant::now() + PROGRESS_INTERVAL;
         loop {
             let size = bytes.len() + chunk.len();
             if size > self.limit {
                 return Ok(None);
             }
-            if lease.is_none() && size > EARNEST_BYTES && declared.unwrap_or(size) > FREE_BYTES {
-                let wanted = declared.unwrap_or(self.limit);
-                lease = self.pools[usize::from(wanted > MEDIUM_BYTES)].lease(wanted).await;
-                milestone = (size, Instant::now() + STALL);
-                bytes.reserve_exact(declared.unwrap_or(size).saturating_sub(bytes.len()));
+            let expected = declared.unwrap_or(size);
+            let must_reserve = reservation.is_none() && size > RESERVE_AFTER_BYTES && expected > SMALL_BODY_BYTES;
+            if must_reserve {
+                reservation = self.reserve(declared.unwrap_or(self.limit)).await;
+                bytes.reserve_exact(expected.saturating_sub(bytes.len()));
             }
-            if let Some(declared) = declared.filter(|_| size > bytes.capacity()) {
-                bytes.reserve_exact(declared.min(GROWTH * size).saturating_sub(bytes.len()));
+            if declared.is_some() && size > bytes.capacity() {
+                bytes.reserve_exact(expected.min(GROWTH * size).saturating_sub(bytes.len()));
             }
             bytes.extend_from_slice(&std::mem::take(&mut chunk));
-            if size >= milestone.0 + MIN_GROWTH_BYTES {
-                milestone = (size, Instant::now() + STALL);
+            if must_reserve || size >= size_at_last_progress + MIN_PROGRESS_BYTES {
+                size_at_last_progress = size;
+                next_check = Instant::now() + PROGRESS_INTERVAL;
             }
-            match timeout_at(milestone.1, next_chunk(body)).await {
+            match timeout_at(next_check, next_chunk(body)).await {
                 Ok(Ok(Some(next))) => chunk = next,
-                Ok(Ok(None)) => return Ok(Some(Received { bytes: bytes.into(), _lease: lease })),
-                Ok(Err(refusal)) => return Err(refusal),
-                Err(_) if lease.as_ref().is_some_and(Lease::is_in_the_way) => return Err(late()),
-                Err(_) => milestone.1 = Instant::now() + if lease.is_some() { STALL / 5 } else { DEADLINE },
+                Ok(Ok(None)) => return Ok(Some(ReceivedBody { bytes: bytes.into(), _reservation: reservation })),
+                Ok(Err(error)) => return Err(error),
+                // A slow body may go on for as long as nobody waits for its memory.
+                Err(_) => match &reservation {
+                    Some(held) if held.is_blocking_others() => return Err(too_slow()),
+                    Some(_) => next_check = Instant::now() + PROGRESS_INTERVAL / 5,
+                    None => next_check = Instant::now() + DEADLINE,
+                },
             }
         }
     }
+
+    async fn reserve(&self, bytes: usize) -> Option<Reservation> {
+        let pool = if bytes > MEDIUM_BODY_BYTES { &self.large_pool } else { &self.medium_pool };
+        pool.reserve(bytes).await
+    }
+
+    async fn refuse_as_too_large(&self, mut body: Body) -> HttpError {
+        // A client that is cut off while it sends never reads the answer.
+        let _ = timeout(DRAIN_TIMEOUT, async { while let Ok(Some(_)) = next_chunk(&mut body).await {} }).await;
+        (StatusCode::PAYLOAD_TOO_LARGE, format!("the body is over {} bytes; raise --max-body-bytes", self.limit))
+    }
 }
 
-fn late() -> Refusal {
+fn too_slow() -> HttpError {
     (StatusCode::REQUEST_TIMEOUT, "the body arrived too slowly".into())
 }
 
-async fn next_chunk(body: &mut Body) -> Result<Option<Bytes>, Refusal> {
+async fn next_chunk(body: &mut Body) -> Result<Option<Bytes>, HttpError> {
     let frame = body.frame().await.transpose();
     let frame = frame.map_err(|cause| (StatusCode::BAD_REQUEST, format!("the body broke off: {cause}")))?;
     Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
-}
-
-/// A semaphore that serves the newest waiter first: an honest request then never queues behind stalled ones.
-struct Pool {
-    total: usize,
-    ledger: Mutex<Ledger>,
-}
-
-struct Ledger {
-    free: usize,
-    waiters: Vec<(usize, oneshot::Sender<Lease>)>,
-}
-
-struct Lease {
-    pool: Arc<Pool>,
-    bytes: usize,
-}
-
-impl Pool {
-    fn new(total: usize) -> Arc<Pool> {
-        Arc::new(Pool { total, ledger: Mutex::new(Ledger { free: total, waiters: Vec::new() }) })
-    }
-
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
-        ledger.waiters.retain(|(_, waiter)| !waiter.is_closed());
-        ledger
-    }
-
-    async fn lease(self: &Arc<Self>, bytes: usize) -> Option<Lease> {
-        let (sender, granted) = oneshot::channel();
-        self.ledger().waiters.push((bytes.min(self.total), sender));
-        self.grant();
-        granted.await.ok()
-    }
-
-    fn grant(self: &Arc<Self>) {
-        loop {
-            let mut ledger = self.ledger();
-            let free = ledger.free;
-            let Some((bytes, waiter)) = ledger.waiters.pop_if(|(bytes, _)| *bytes <= free) else { return };
-            ledger.free -= bytes;
-            // A lease that nobody takes is dropped, which needs the lock.
-            drop(ledger);
-            drop(waiter.send(Lease { pool: self.clone(), bytes }));
-        }
-    }
-}
-
-impl Lease {
-    fn is_in_the_way(&self) -> bool {
-        !self.pool.ledger().waiters.is_empty()
-    }
-}
-
-impl Drop for Lease {
-    fn drop(&mut self) {
-        self.pool.ledger().free += self.bytes;
-        self.pool.grant();
-    }
 }

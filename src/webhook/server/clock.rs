@@ -31,7 +31,7 @@ impl Clock {
         self.is_set.load(Ordering::Acquire)
     }
 
-    /// In Unix seconds.
+    /// The time in Unix seconds.
     pub fn now(&self) -> i64 {
         tls::now() + self.offset_seconds.load(Ordering::Relaxed)
     }
@@ -39,26 +39,31 @@ impl Clock {
     pub async fn set(&self, api: &Api) -> Result<(), Failure> {
         let offset = api.time().await?.map_or(0, |time| time - tls::now());
         let offset = if offset.abs() > PRECISION_SECONDS { offset } else { 0 };
-        if (self.offset_seconds.swap(offset, Ordering::Relaxed) - offset).abs() >= WORTH_A_WARNING_SECONDS {
+        let previous = self.offset_seconds.swap(offset, Ordering::Relaxed);
+        if (previous - offset).abs() >= WORTH_A_WARNING_SECONDS {
             warn!(api_server_ahead_seconds = offset, "the clocks differ; certificates go by the API server's");
         }
         self.is_set.store(true, Ordering::Release);
         Ok(())
     }
 
-    /// The watches log why the API server does not answer.
+    /// Sets the clock again and again. It logs no failure, since the watches say why the API server does not answer.
     pub async fn keep_set(&self, api: &Api) {
         loop {
-            tokio::time::sleep(if self.set(api).await.is_ok() { INTERVAL } else { RETRY }).await;
+            let pause = if self.set(api).await.is_ok() { INTERVAL } else { RETRY };
+            tokio::time::sleep(pause).await;
         }
     }
 
     /// Why the API server would not accept a certificate with these dates now.
-    pub fn objection(&self, claims: &Claims) -> Option<&'static str> {
-        match self.now() {
-            now if now > claims.not_after => Some("the certificate has expired; renew it, or correct the clocks"),
-            now if now < claims.not_before => Some("the certificate is not valid yet; correct the clocks"),
-            _ => None,
+    pub fn date_problem(&self, claims: &Claims) -> Option<&'static str> {
+        let now = self.now();
+        if now > claims.not_after {
+            Some("the certificate has expired; renew it, or correct the clocks")
+        } else if now < claims.not_before {
+            Some("the certificate is not valid yet; correct the clocks")
+        } else {
+            None
         }
     }
 }

@@ -16,7 +16,7 @@ pub fn are_replaced(stored: &Node<'_>, sent: &Node<'_>) -> bool {
         || (is_as_applied(sent) == Some(true) && is_as_applied(stored) == Some(false))
 }
 
-/// `None` if no client-side apply has written it.
+/// Whether the file is the one that was last applied. `None` if no client-side apply has written it.
 fn is_as_applied(config_map: &Node<'_>) -> Option<bool> {
     let applied: Value = serde_json::from_str(annotation(config_map, LAST_APPLIED)?).ok()?;
     Some(applied["data"][CONFIG_KEY].as_str() == config_map["data"][CONFIG_KEY].as_str())

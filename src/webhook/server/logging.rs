@@ -16,16 +16,16 @@ const CAPACITY: usize = 1 << 20;
 const BATCH_PAUSE: Duration = Duration::from_millis(10);
 const FLUSH_LIMIT: Duration = Duration::from_secs(1);
 
-struct Buffer {
+struct LogBuffer {
     bytes: Vec<u8>,
     is_writing: bool,
 }
 
-static BUFFER: Mutex<Buffer> = Mutex::new(Buffer { bytes: Vec::new(), is_writing: false });
+static BUFFER: Mutex<LogBuffer> = Mutex::new(LogBuffer { bytes: Vec::new(), is_writing: false });
 static CHANGED: Condvar = Condvar::new();
 static DROPPED: AtomicU64 = AtomicU64::new(0);
 
-fn buffer() -> MutexGuard<'static, Buffer> {
+fn buffer() -> MutexGuard<'static, LogBuffer> {
     BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -35,7 +35,7 @@ fn buffer() -> MutexGuard<'static, Buffer> {
 /// text goes into those only by way of `printable`.
 pub fn start(level: Level, is_json: bool) -> io::Result<JoinHandle<()>> {
     let writer = std::thread::Builder::new().name("log".into()).spawn(drain)?;
-    let layer = tracing_subscriber::fmt::layer().with_writer(|| Sink).with_target(false);
+    let layer = tracing_subscriber::fmt::layer().with_writer(|| BufferWriter).with_target(false);
     // Libraries log requests, and with them whatever those carry.
     let registry = tracing_subscriber::registry().with(Targets::new().with_target("mirrorgate", level));
     if is_json {
@@ -56,6 +56,7 @@ pub fn dropped_lines() -> u64 {
     DROPPED.load(Ordering::Relaxed)
 }
 
+/// Copies the buffer to standard error, for ever.
 fn drain() {
     let mut batch = Vec::new();
     loop {
@@ -74,9 +75,10 @@ fn drain() {
     }
 }
 
-struct Sink;
+/// The writer that tracing-subscriber is given. It adds a line to the buffer, or drops it if that is full.
+struct BufferWriter;
 
-impl Write for Sink {
+impl Write for BufferWriter {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         let mut buffer = buffer();
         if buffer.bytes.len() + line.len() > CAPACITY {

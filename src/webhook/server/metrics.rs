@@ -16,14 +16,14 @@ use crate::engine::facts::{FactSource, FactState, Facts};
 use crate::engine::kinds::{Kind, Kinds};
 use crate::engine::model::finding::Finding;
 use crate::engine::model::mode::Mode;
-use crate::webhook::admission::{Action, Route};
+use crate::webhook::admission::{AnswerAction, ReviewRoute};
 
 const BUCKETS: [f64; 9] = [0.0001, 0.00025, 0.0005, 0.001, 0.005, 0.025, 0.1, 1.0, 3.0];
 const MAX_WRITERS: usize = 32;
 const MAX_WRITER_BYTES: usize = 160;
 
 type Labels<const N: usize> = [(&'static str, &'static str); N];
-/// A configuration can bring new kinds.
+/// Labels whose values can be owned, since a configuration can bring new kinds.
 type LabelsWithKind<const N: usize> = [(&'static str, Cow<'static, str>); N];
 
 /// Every series of one replica.
@@ -31,7 +31,7 @@ pub struct Metrics {
     registry: Registry,
     requests: Family<LabelsWithKind<4>, Counter>,
     references: Family<Labels<3>, Counter>,
-    /// By route.
+    /// One for each route.
     durations: [Histogram; 2],
     refused: Family<[(&'static str, u16); 1], Counter>,
     over_budget: Family<LabelsWithKind<2>, Counter>,
@@ -42,6 +42,7 @@ pub struct Metrics {
     reloads: Family<Labels<2>, Counter>,
     expiry: Gauge,
     repeats: Family<[(&'static str, String); 2], Counter>,
+    /// The writers that have a series of their own in `repeats`.
     writers: Mutex<HashSet<String>>,
     dropped_lines: Counter,
     pub dropped_events: Counter,
@@ -59,11 +60,11 @@ impl Metrics {
         let all = &mut registry;
         let durations: Family<Labels<1>, Histogram> = Family::new_with_constructor(|| Histogram::new(BUCKETS));
         let durations = add(all, "request_duration_seconds", "Time from a request's head to its answer", durations);
-        let timer = |route: Route| durations.get_or_create_owned(&[("route", route.name())]);
+        let timer = |route: ReviewRoute| durations.get_or_create_owned(&[("route", route.name())]);
         Metrics {
             requests: add(all, "requests", "Admission requests, by what was done", Family::default()),
             references: add(all, "references", "References decided on /mutate, dry runs left out", Family::default()),
-            durations: [Route::Mutate, Route::Validate].map(timer),
+            durations: [ReviewRoute::Mutate, ReviewRoute::Validate].map(timer),
             refused: add(all, "refused_requests", "Requests that were no usable review", Family::default()),
             fact_states: add(all, "fact_state", "1 for the state that each fact is in", Family::default()),
             over_budget: add(all, "over_budget", "Reviews that were given up as too large", Family::default()),
@@ -89,15 +90,16 @@ impl Metrics {
     /// Starts the series that alerts watch, since `increase()` misses the first event of one that did not exist before.
     pub fn start_series(&self, kinds: &Kinds) {
         for kind in kinds.iter().filter(|kind| kind.declared.admit) {
-            drop(self.over_budget.get_or_create(&over_budget_labels(Route::Mutate, kind)));
+            drop(self.over_budget.get_or_create(&over_budget_labels(ReviewRoute::Mutate, kind)));
             if kind.traits.rejects {
-                let labels = request_labels(Route::Validate, Some(kind.metric_label()), Action::Rejected, false);
+                let labels =
+                    request_labels(ReviewRoute::Validate, Some(kind.metric_label()), AnswerAction::Rejected, false);
                 drop(self.requests.get_or_create(&labels));
             }
         }
     }
 
-    pub fn count_request(&self, route: Route, kind: Option<&str>, action: Action, is_dry_run: bool) {
+    pub fn count_request(&self, route: ReviewRoute, kind: Option<&str>, action: AnswerAction, is_dry_run: bool) {
         self.requests.get_or_create(&request_labels(route, kind, action, is_dry_run)).inc();
     }
 
@@ -108,7 +110,7 @@ impl Metrics {
             .inc();
     }
 
-    pub fn count_over_budget(&self, route: Route, kind: &Kind) {
+    pub fn count_over_budget(&self, route: ReviewRoute, kind: &Kind) {
         self.over_budget.get_or_create(&over_budget_labels(route, kind)).inc();
     }
 
@@ -116,7 +118,7 @@ impl Metrics {
         self.evictions.get_or_create_owned(&[("port", port)])
     }
 
-    pub fn time(&self, route: Route, elapsed: Duration) {
+    pub fn time(&self, route: ReviewRoute, elapsed: Duration) {
         self.durations[route as usize].observe(elapsed.as_secs_f64());
     }
 
@@ -124,12 +126,12 @@ impl Metrics {
         self.refused.get_or_create(&[("status", status)]).inc();
     }
 
-    pub fn set_refusing(&self, what: &'static str, is_refusing: bool) {
-        self.reload_failed.get_or_create(&[("what", what)]).set(is_refusing.into());
+    pub fn set_reload_failed(&self, what: &'static str, has_failed: bool) {
+        self.reload_failed.get_or_create(&[("what", what)]).set(has_failed.into());
     }
 
     pub fn count_reload(&self, what: &'static str, is_good: bool) {
-        self.set_refusing(what, !is_good);
+        self.set_reload_failed(what, !is_good);
         self.reloads.get_or_create(&[("what", what), ("result", if is_good { "loaded" } else { "refused" })]).inc();
     }
 
@@ -146,13 +148,11 @@ impl Metrics {
     }
 
     pub fn encode(&self, facts: &Facts, expiry: Option<i64>) -> String {
-        for (source, state) in
-            FactSource::ALL.into_iter().flat_map(|source| FactState::ALL.map(|state| (source, state)))
-        {
-            let labels = [("source", source.name()), ("state", state.name())];
-            self.fact_states.get_or_create(&labels).set((facts.state(source) == state).into());
-        }
         for source in FactSource::ALL {
+            for state in FactState::ALL {
+                let labels = [("source", source.name()), ("state", state.name())];
+                self.fact_states.get_or_create(&labels).set((facts.state(source) == state).into());
+            }
             let namespaces = facts.incomplete_namespaces(source).try_into().unwrap_or(i64::MAX);
             self.left_out.get_or_create(&[("source", source.name())]).set(namespaces);
         }
@@ -165,12 +165,12 @@ impl Metrics {
     }
 }
 
-fn request_labels(route: Route, kind: Option<&str>, action: Action, is_dry_run: bool) -> LabelsWithKind<4> {
+fn request_labels(route: ReviewRoute, kind: Option<&str>, action: AnswerAction, is_dry_run: bool) -> LabelsWithKind<4> {
     let kind = kind.map_or("other".into(), |kind| kind.to_owned().into());
     let dry_run = if is_dry_run { "true" } else { "false" };
     [("route", route.name().into()), ("kind", kind), ("action", action.name().into()), ("dry_run", dry_run.into())]
 }
 
-fn over_budget_labels(route: Route, kind: &Kind) -> LabelsWithKind<2> {
+fn over_budget_labels(route: ReviewRoute, kind: &Kind) -> LabelsWithKind<2> {
     [("route", route.name().into()), ("kind", kind.metric_label().to_owned().into())]
 }

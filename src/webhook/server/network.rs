@@ -14,7 +14,7 @@ use crate::webhook::install::{HOST_NETWORK_LABEL, NETWORKS, ON_OVN};
 const FIRST_DELAY: Duration = Duration::from_secs(1);
 const LONGEST_DELAY: Duration = Duration::from_secs(300);
 
-/// Ends once it has succeeded. Until then the port is open, and the replica serves as ever.
+/// Labels the Pod, and tries again until that succeeds. Until then the port is open, and the replica serves as ever.
 pub async fn label_own_pod(api: Api, namespace: String, pod: String) {
     let mut delay = FIRST_DELAY;
     loop {
@@ -28,15 +28,17 @@ pub async fn label_own_pod(api: Api, namespace: String, pod: String) {
     }
 }
 
-/// Other plug-ins give the host network no namespace, so that no policy can name the API server without its addresses.
+/// Sets or removes the label, and says which. Only OVN-Kubernetes gives the host network a namespace, by which a policy
+/// can name the API server without its addresses.
 async fn label(api: &Api, namespace: &str, pod: &str) -> Result<bool, Failure> {
     let Some(network) = api.get(NETWORKS, "", "cluster").await? else { return Ok(false) };
     let status = &network["status"];
-    let of_hosts = Query::labelled(FactSource::Namespaces.resource(), "", HOST_NETWORK_LABEL.into());
+    let host_namespaces = Query::labelled(FactSource::Namespaces.resource(), "", HOST_NETWORK_LABEL.into());
     let is_safe = status["networkType"] == "OVNKubernetes"
         && status["migration"]["networkType"].as_str().is_none_or(str::is_empty)
-        && !api.objects(&of_hosts, &Parts::unbounded(Shape::keys([]))).await?.is_empty();
+        && !api.objects(&host_namespaces, &Parts::unbounded(Shape::keys([]))).await?.is_empty();
     // A Pod can outlive a change of plug-in, so the label is taken off too.
-    api.patch(PODS, namespace, pod, &json!({"metadata": {"labels": {ON_OVN.0: is_safe.then_some(ON_OVN.1)}}})).await?;
+    let (key, value) = ON_OVN;
+    api.patch(PODS, namespace, pod, &json!({"metadata": {"labels": {key: is_safe.then_some(value)}}})).await?;
     Ok(is_safe)
 }

@@ -10,7 +10,7 @@ use crate::engine::model::tls_version::MinVersion;
 use crate::engine::model::version::Version;
 
 /// The flags of `serve`, checked.
-pub struct Options {
+pub struct ServerOptions {
     pub listen: SocketAddr,
     pub admin_listen: SocketAddr,
     /// The certificate and key files; `None` for a self-managed certificate.

@@ -12,31 +12,38 @@ use crate::engine::model::mode::MODE_LABEL;
 use crate::engine::model::object::{is_being_deleted, label};
 use crate::syntax::document::Node;
 use crate::syntax::document::text::printable;
-use crate::webhook::admission::{Action, Answer, Review};
+use crate::webhook::admission::{Answer, AnswerAction, Review};
 use crate::webhook::install::{CONFIG_KEY, NAME};
 
-/// `source` holds this replica's flags, which the new file has to go with.
+/// The answer to a write of that ConfigMap. `source` holds this replica's flags, which the new file has to go with.
 pub fn answer(source: &ConfigSource, review: &Review<'_>) -> Answer {
-    let (sent, stored) = (review.object(), review.stored());
+    let sent = review.object();
     // A label can be changed, and a finalizer removed, even while the file is bad.
-    let is_same = stored.is_some_and(|stored| ["data", "binaryData"].iter().all(|key| stored[key] == sent[key]));
+    let is_same =
+        review.stored().is_some_and(|stored| ["data", "binaryData"].iter().all(|key| stored[key] == sent[key]));
     if is_same || is_being_deleted(sent) || label(sent, MODE_LABEL) == Some("off") {
         return Answer::default();
     }
     let named = ConfigSource { path: Some(CONFIG_KEY.into()), ..source.clone() };
     match file_in(sent).and_then(|bytes| named.parse(bytes)) {
-        Ok((config, warnings)) => {
-            let loss = describe_lost_edits(&named, review, &config);
-            Answer::plain(Action::Admitted, "", loss.into_iter().chain(warnings).collect())
+        Ok((config, mut warnings)) => {
+            if let Some(loss) = describe_lost_edits(&named, review, &config) {
+                warnings.insert(0, loss);
+            }
+            Answer::plain(AnswerAction::Admitted, "", warnings)
         }
-        Err(cause) => Answer::plain(Action::Rejected, &format!("{cause:#}"), Vec::new()),
+        Err(cause) => Answer::plain(AnswerAction::Rejected, &format!("{cause:#}"), Vec::new()),
     }
 }
 
-/// It is no refusal, since a GitOps controller has to be able to undo an edit. The log keeps all the old settings.
+/// A warning if the write replaces edits made by hand, whose settings then go to the log. It is no refusal, since a
+/// GitOps controller has to be able to undo an edit.
 fn describe_lost_edits(source: &ConfigSource, review: &Review<'_>, new: &Config) -> Option<String> {
     const LOSS: &str = "this replaces a configuration that was edited by hand";
-    let stored = review.stored().filter(|stored| hand_edits::are_replaced(stored, review.object()))?;
+    let stored = review.stored()?;
+    if !hand_edits::are_replaced(stored, review.object()) {
+        return None;
+    }
     // One that does not load is not repeated, since it may hold credentials.
     let Ok((old, _)) = file_in(stored).and_then(|bytes| source.parse(bytes)) else {
         return Some(format!("{LOSS}, and could not be loaded"));

@@ -5,26 +5,30 @@ use std::sync::atomic::AtomicBool;
 
 use arc_swap::{ArcSwap, ArcSwapOption};
 
-use super::lanes::Lane;
-use super::{body, clock, metrics, observer, vitals};
+use super::body::BodyReader;
+use super::clock::Clock;
+use super::liveness::Liveness;
+use super::metrics::Metrics;
+use super::reporter::AnswerReporter;
+use super::worker::Worker;
 use crate::engine::config::{Config, ConfigSource};
 use crate::engine::facts::Facts;
 use crate::engine::resolve::Snapshot;
-use crate::webhook::tls::Resolver;
+use crate::webhook::tls::CertificateResolver;
 
 /// What the threads of one running webhook share.
 pub struct Replica {
     pub snapshot: ArcSwap<Snapshot>,
     pub config_source: ConfigSource,
-    pub clock: clock::Clock,
-    pub resolver: Arc<Resolver>,
+    pub clock: Clock,
+    pub resolver: Arc<CertificateResolver>,
     pub tls: ArcSwapOption<rustls::ServerConfig>,
-    pub bodies: body::Reader,
-    pub pod_lane: Lane,
-    pub other_lane: Lane,
-    pub vitals: vitals::Vitals,
-    pub metrics: metrics::Metrics,
-    pub observer: observer::Observer,
+    pub bodies: BodyReader,
+    pub pod_worker: Worker,
+    pub other_worker: Worker,
+    pub liveness: Liveness,
+    pub metrics: Metrics,
+    pub reporter: AnswerReporter,
     pub is_stopping: AtomicBool,
 }
 
@@ -35,8 +39,9 @@ impl Replica {
         self.snapshot.rcu(|snapshot| Snapshot { config: config.clone(), facts: snapshot.facts.clone() });
     }
 
-    pub fn objection_to_certificate(&self) -> Option<&'static str> {
-        self.clock.objection(&self.resolver.current()?.claims)
+    /// Why the API server would not accept the certificate that is served.
+    pub fn certificate_problem(&self) -> Option<&'static str> {
+        self.clock.date_problem(&self.resolver.current()?.claims)
     }
 
     pub fn set_facts(&self, facts: Facts) {

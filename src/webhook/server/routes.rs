@@ -14,21 +14,23 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use tracing::{error, warn};
 
-use super::body::{FREE_BYTES, Received, Refusal};
+use super::body::{HttpError, ReceivedBody, SMALL_BODY_BYTES};
 use super::replica::Replica;
-use super::{observer, own_config};
+use super::worker::Worker;
+use super::{own_config, reporter};
+use crate::engine::config::Config;
 use crate::engine::model::decision::Decision;
-use crate::engine::model::mode::{Mode, PROBE, PROBE_ANSWER, PROBE_CONFIG};
+use crate::engine::model::mode::{PROBE, PROBE_ANSWER, PROBE_CONFIG};
 use crate::engine::model::object::{MAX_NAMESPACE_BYTES, annotation};
 use crate::engine::model::resource::PODS;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::Budget;
 use crate::syntax::document::text::shortened;
-use crate::webhook::admission::{Action, Answer, Review, Route};
+use crate::webhook::admission::{Answer, AnswerAction, Review, ReviewRoute};
 
 /// A larger body takes long enough to parse that it would hold up the others.
 const MAX_INLINE_BYTES: usize = 256 * 1024;
-/// About a millisecond. A review that needs more starts again in a lane.
+/// About a millisecond. A review that needs more starts again on a worker.
 const INLINE_BUDGET: Budget = Budget::of_values(Budget::REVIEW.values() / 50);
 
 pub fn router(replica: Arc<Replica>) -> Router {
@@ -36,21 +38,22 @@ pub fn router(replica: Arc<Replica>) -> Router {
 }
 
 async fn mutate(State(replica): State<Arc<Replica>>, request: Request) -> Response {
-    admit(replica, Route::Mutate, request).await
+    admit(replica, ReviewRoute::Mutate, request).await
 }
 
 async fn validate(State(replica): State<Arc<Replica>>, request: Request) -> Response {
-    admit(replica, Route::Validate, request).await
+    admit(replica, ReviewRoute::Validate, request).await
 }
 
-async fn admit(replica: Arc<Replica>, route: Route, request: Request) -> Response {
-    let (started, version) = (Instant::now(), request.version());
+async fn admit(replica: Arc<Replica>, route: ReviewRoute, request: Request) -> Response {
+    let started = Instant::now();
+    let version = request.version();
     let reply = match replica.bodies.read(request.into_body()).await {
-        Ok(body) => match reply_at_once(&replica, route, &body.bytes) {
+        Ok(body) => match reply_inline(&replica, route, body.bytes()) {
             Some(json) => Ok(json),
-            None => reply_in_lane(&replica, route, body).await,
+            None => reply_on_worker(&replica, route, body).await,
         },
-        Err(refusal) => Err(refusal),
+        Err(error) => Err(error),
     };
     replica.metrics.time(route, started.elapsed());
     let mut response = match reply {
@@ -68,45 +71,55 @@ async fn admit(replica: Arc<Replica>, route: Route, request: Request) -> Respons
     response
 }
 
-fn reply_at_once(replica: &Replica, route: Route, body: &[u8]) -> Option<Vec<u8>> {
+/// The reply, made on the request thread. `None` if the review is one for a worker.
+fn reply_inline(replica: &Replica, route: ReviewRoute, body: &[u8]) -> Option<Vec<u8>> {
+    if body.len() > MAX_INLINE_BYTES {
+        return None;
+    }
     let snapshot = replica.snapshot.load();
-    let review =
-        (body.len() <= MAX_INLINE_BYTES).then(|| Review::within(body, &snapshot.config.kinds, INLINE_BUDGET))??;
+    let review = Review::within(body, &snapshot.config.kinds, INLINE_BUDGET)?;
     if own_config::is_own(&replica.config_source, &review) {
         return None;
     }
     let replied = catch_unwind(AssertUnwindSafe(|| {
-        Some(reply(replica, &snapshot, route, &review, &review.decide_within(&snapshot, INLINE_BUDGET)?))
+        let decision = review.decide_within(&snapshot, INLINE_BUDGET)?;
+        Some(reply(replica, &snapshot, route, &review, &decision))
     }));
-    // After a panic too, the lane has the last word.
-    replied.ok().flatten()
+    // After a panic too, a worker tries again.
+    replied.unwrap_or(None)
 }
 
-/// Pods have a lane of their own, so that no other kind can delay one.
-async fn reply_in_lane(replica: &Arc<Replica>, route: Route, body: Received) -> Result<Vec<u8>, Refusal> {
-    let envelope = Review::envelope(&body.bytes);
-    let lane = if envelope.as_ref().is_some_and(|review| review.is_about(PODS)) {
-        &replica.pod_lane
-    } else {
-        &replica.other_lane
-    };
-    let namespace = shortened(envelope.as_ref().map_or("", Review::namespace), MAX_NAMESPACE_BYTES);
-    // A large body holds memory that others may be waiting for, so it does not wait behind its namespace's small ones.
-    let queue = format!("{namespace}{}", if body.bytes.len() > FREE_BYTES { "/large" } else { "" });
-    drop(envelope);
+async fn reply_on_worker(replica: &Arc<Replica>, route: ReviewRoute, body: ReceivedBody) -> Result<Vec<u8>, HttpError> {
+    let (worker, queue) = choose_queue(replica, body.bytes());
     let replica = replica.clone();
     // The whole body moves, so that its share of the memory is held until it is freed.
-    let replied = lane.run(queue, move || reply_in_full(&replica, route, body.as_ref())).await;
+    let replied = worker.run(queue, move || reply_in_full(&replica, route, body.bytes())).await;
     replied.unwrap_or_else(|| Err((StatusCode::INTERNAL_SERVER_ERROR, "the thread for large reviews has ended".into())))
 }
 
-fn reply_in_full(replica: &Replica, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
+/// The worker for a review, and the queue in which it waits there.
+fn choose_queue<'r>(replica: &'r Replica, body: &[u8]) -> (&'r Worker, String) {
+    let envelope = Review::envelope(body);
+    // Pods have a worker of their own, so that no other kind can delay one.
+    let is_pod = envelope.as_ref().is_some_and(|review| review.is_about(PODS));
+    let worker = if is_pod { &replica.pod_worker } else { &replica.other_worker };
+    let namespace = envelope.as_ref().map_or("", Review::namespace);
+    let mut queue = shortened(namespace, MAX_NAMESPACE_BYTES).into_owned();
+    // A large body holds memory that others may be waiting for, so it does not wait behind its namespace's small ones.
+    if body.len() > SMALL_BODY_BYTES {
+        queue += "/large";
+    }
+    (worker, queue)
+}
+
+/// The reply, with the whole budget.
+fn reply_in_full(replica: &Replica, route: ReviewRoute, body: &[u8]) -> Result<Vec<u8>, HttpError> {
     let snapshot = replica.snapshot.load_full();
     let review = Review::parse(body, &snapshot.config.kinds).map_err(|cause| (StatusCode::BAD_REQUEST, cause))?;
     let replied = catch_unwind(AssertUnwindSafe(|| {
-        if route == Route::Validate && own_config::is_own(&replica.config_source, &review) {
+        if route == ReviewRoute::Validate && own_config::is_own(&replica.config_source, &review) {
             let answer = own_config::answer(&replica.config_source, &review);
-            observer::observe_own_config(&replica.metrics, &review, &answer);
+            reporter::report_own_config(&replica.metrics, &review, &answer);
             return answer.into_json(&review);
         }
         reply(replica, &snapshot, route, &review, &review.decide(&snapshot))
@@ -115,18 +128,31 @@ fn reply_in_full(replica: &Replica, route: Route, body: &[u8]) -> Result<Vec<u8>
     Ok(replied.unwrap_or_else(|_| {
         error!(uid = review.uid(), "a fault in mirrorgate; the object was admitted as it is");
         let warning = "admitted as it is, because of a fault in mirrorgate".into();
-        Answer::plain(Action::Admitted, "", vec![warning]).into_json(&review)
+        Answer::plain(AnswerAction::Admitted, "", vec![warning]).into_json(&review)
     }))
 }
 
-fn reply(replica: &Replica, snapshot: &Snapshot, route: Route, review: &Review<'_>, decision: &Decision) -> Vec<u8> {
+fn reply(
+    replica: &Replica,
+    snapshot: &Snapshot,
+    route: ReviewRoute,
+    review: &Review<'_>,
+    decision: &Decision,
+) -> Vec<u8> {
     let mut answer = Answer::new(snapshot, route, decision);
-    replica.observer.observe(&replica.metrics, route, review, decision, &answer);
-    if route == Route::Mutate && review.kind.is_some() && annotation(review.object(), PROBE).is_some() {
-        let mode = decision.mode.filter(|_| snapshot.config.fault.is_none());
-        let fingerprint = Some(snapshot.config.fingerprint.as_str()).filter(|fingerprint| !fingerprint.is_empty());
-        let parts = [[PROBE_ANSWER, mode.map_or("off", Mode::name)], [PROBE_CONFIG, fingerprint.unwrap_or("none")]];
-        answer.warnings.splice(..0, parts.map(|parts| parts.concat()));
+    replica.reporter.report(&replica.metrics, route, review, decision, &answer);
+    if route == ReviewRoute::Mutate && review.kind.is_some() && annotation(review.object(), PROBE).is_some() {
+        answer.warnings.splice(..0, probe_warnings(&snapshot.config, decision));
     }
     answer.into_json(review)
+}
+
+/// The warnings that tell a probe the mode of its object, and which configuration is loaded.
+fn probe_warnings(config: &Config, decision: &Decision) -> [String; 2] {
+    let mode = match decision.mode {
+        Some(mode) if config.fault.is_none() => mode.name(),
+        _ => "off",
+    };
+    let fingerprint = if config.fingerprint.is_empty() { "none" } else { &config.fingerprint };
+    [format!("{PROBE_ANSWER}{mode}"), format!("{PROBE_CONFIG}{fingerprint}")]
 }

@@ -24,8 +24,8 @@ use crate::cluster::{Api, Failure, Parts, Query};
 use crate::engine::model::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
 use crate::webhook::install::certificates::is_injected;
 use crate::webhook::install::{NAME, TLS_SECRET, service_host};
-use crate::webhook::tls::Resolver;
-use crate::webhook::tls::rotation::{Material, SETTLE, Situation};
+use crate::webhook::tls::CertificateResolver;
+use crate::webhook::tls::rotation::{RotationInput, SETTLE, TlsSecret};
 
 const RESYNC: Duration = Duration::from_secs(60);
 const RETRY: Duration = Duration::from_secs(2);
@@ -33,46 +33,66 @@ const RETRY: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(100);
 
 /// One replica's part in keeping the certificate current.
-struct Keeper<'a> {
+struct CertificateReconciler<'a> {
     api: &'a Api,
     namespace: &'a str,
     host: String,
     clock: &'a Clock,
-    resolver: &'a Resolver,
+    resolver: &'a CertificateResolver,
     /// What this replica serves.
-    material: Material,
+    served: TlsSecret,
+    /// Since when both webhook configurations have been seen to hold its bundle.
     trusted_since: Option<Instant>,
 }
 
-/// It is one task, so that no part can die unnoticed.
-pub async fn keep(api: &Api, namespace: &str, clock: &Clock, resolver: &Resolver, metrics: &Metrics) {
-    let (changed, secret) = (Notify::new(), Query::named(SECRETS, namespace, TLS_SECRET));
-    let queries = [secret, Query::named(MUTATING_WEBHOOKS, "", NAME), Query::named(VALIDATING_WEBHOOKS, "", NAME)];
+/// Runs for ever. The watches and the writes are one task, so that no part can die unnoticed.
+pub async fn keep_current(
+    api: &Api,
+    namespace: &str,
+    clock: &Clock,
+    resolver: &CertificateResolver,
+    metrics: &Metrics,
+) {
+    let changed = Notify::new();
+    let queries = [
+        Query::named(SECRETS, namespace, TLS_SECRET),
+        Query::named(MUTATING_WEBHOOKS, "", NAME),
+        Query::named(VALIDATING_WEBHOOKS, "", NAME),
+    ];
     let watches = queries
         .map(|query| follow(api, query, Parts::whole_objects(), |_, _| Some(()), |_: Change<()>| changed.notify_one()));
     let host = service_host(namespace);
-    let keeper = Keeper { api, namespace, host, clock, resolver, material: Material::default(), trusted_since: None };
-    join(join_all(watches), reconcile_for_ever(keeper, metrics, &changed)).await;
+    let reconciler = CertificateReconciler {
+        api,
+        namespace,
+        host,
+        clock,
+        resolver,
+        served: TlsSecret::default(),
+        trusted_since: None,
+    };
+    join(join_all(watches), reconcile_for_ever(reconciler, metrics, &changed)).await;
 }
 
-async fn reconcile_for_ever(mut keeper: Keeper<'_>, metrics: &Metrics, changed: &Notify) {
+async fn reconcile_for_ever(mut reconciler: CertificateReconciler<'_>, metrics: &Metrics, changed: &Notify) {
     let mut last_cause = String::new();
     loop {
-        let result = keeper.reconcile().await;
-        let has_lost_race = |cause: &anyhow::Error| cause.downcast_ref().is_some_and(Failure::is_conflict);
-        let wait = match result {
-            Err(cause) if has_lost_race(&cause) => PAUSE,
-            Err(cause) => {
-                metrics.set_refusing("tls", true);
-                if std::mem::replace(&mut last_cause, format!("{cause:#}")) != last_cause {
-                    warn!(cause = last_cause, "cannot keep the certificate current");
+        let wait = match reconciler.reconcile().await {
+            // Another replica has won the race.
+            Err(error) if error.downcast_ref().is_some_and(Failure::is_conflict) => PAUSE,
+            Err(error) => {
+                metrics.set_reload_failed("tls", true);
+                let cause = format!("{error:#}");
+                if cause != last_cause {
+                    warn!(cause, "cannot keep the certificate current");
+                    last_cause = cause;
                 }
                 RETRY
             }
             Ok(()) => {
-                metrics.set_refusing("tls", false);
+                metrics.set_reload_failed("tls", false);
                 last_cause.clear();
-                if keeper.trusted_for() <= SETTLE + RETRY { RETRY } else { RESYNC }
+                if reconciler.trusted_for() <= SETTLE + RETRY { RETRY } else { RESYNC }
             }
         };
         sleep(PAUSE).await;
@@ -80,58 +100,72 @@ async fn reconcile_for_ever(mut keeper: Keeper<'_>, metrics: &Metrics, changed: 
     }
 }
 
-impl Keeper<'_> {
+impl CertificateReconciler<'_> {
     fn trusted_for(&self) -> Duration {
         self.trusted_since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     async fn reconcile(&mut self) -> Result<()> {
-        let stored = self.api.get(SECRETS, self.namespace, TLS_SECRET).await.context("reading the TLS Secret")?;
-        self.clock.set(self.api).await.context("asking for the time")?;
-        // The parser's message could quote the key.
-        let secret =
-            stored.as_ref().map(Secret::deserialize).transpose().ok().context("the TLS Secret is malformed")?;
-        let secret = secret.unwrap_or_default();
-        let (now, found) = (self.clock.now(), Material::from_secret(&secret));
-        // A Secret that was deleted or damaged is put back from memory and then rotated, so that no call fails.
-        let is_lost = found.identity(&self.host, now).is_none() && self.material.identity(&self.host, now).is_some();
-        let mut material = if is_lost { self.material.clone() } else { found.clone() };
-        let trusted_for = if material.bundle == self.material.bundle { self.trusted_for() } else { Duration::ZERO };
-        let step = material.advance(Situation { host: &self.host, now, trusted_for, must_rotate: is_lost })?;
-        let done = step.map(|(next, done)| {
-            material = next;
-            done
-        });
-        if material != found {
-            let written = match stored {
-                Some(stored) => self.update_secret(stored, secret, &material).await,
-                None => self.create_secret(&material).await,
-            };
-            written.context("writing the TLS Secret")?;
-            info!("{}", done.unwrap_or("restored the TLS Secret"));
-        }
-        if material.bundle != self.material.bundle {
-            self.trusted_since = None;
-        }
-        self.resolver.set(material.identity(&self.host, now).context("the TLS Secret is unusable")?);
-        self.material = material;
+        self.reconcile_secret().await?;
         let mut was_trusted = true;
         for resource in [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS] {
-            let published = self.publish_bundle(resource).await;
-            was_trusted &= published.inspect_err(|_| self.trusted_since = None).context("setting caBundle")?;
+            match self.publish_bundle(resource).await {
+                Ok(was_current) => was_trusted &= was_current,
+                Err(error) => {
+                    self.trusted_since = None;
+                    return Err(error.context("setting caBundle"));
+                }
+            }
         }
-        self.trusted_since = self.trusted_since.filter(|_| was_trusted).or(Some(Instant::now()));
+        if !was_trusted || self.trusted_since.is_none() {
+            self.trusted_since = Some(Instant::now());
+        }
         Ok(())
     }
 
-    /// The role grants `update` but not `patch`. So the JSON that was read goes back, with any field that `Secret` lacks.
-    async fn update_secret(&self, mut stored: Value, mut secret: Secret, material: &Material) -> Result<(), Failure> {
-        material.store_in(&mut secret);
+    /// Takes the Secret's next step, if one is due, and serves what it then holds.
+    async fn reconcile_secret(&mut self) -> Result<()> {
+        let stored = self.api.get(SECRETS, self.namespace, TLS_SECRET).await.context("reading the TLS Secret")?;
+        self.clock.set(self.api).await.context("asking for the time")?;
+        let secret = match &stored {
+            // The parser's message could quote the key.
+            Some(stored) => Secret::deserialize(stored).ok().context("the TLS Secret is malformed")?,
+            None => Secret::default(),
+        };
+        let now = self.clock.now();
+        let found = TlsSecret::from_secret(&secret);
+        // A Secret that was deleted or damaged is put back from memory and then rotated, so that no call fails.
+        let is_lost = found.valid_certificate(&self.host, now).is_none()
+            && self.served.valid_certificate(&self.host, now).is_some();
+        let current = if is_lost { &self.served } else { &found };
+        let trusted_for = if current.bundle == self.served.bundle { self.trusted_for() } else { Duration::ZERO };
+        let step = current.advance(RotationInput { host: &self.host, now, trusted_for, must_rotate: is_lost })?;
+        let (wanted, description) = step.unwrap_or_else(|| (current.clone(), "restored the TLS Secret"));
+        if wanted != found {
+            let written = match stored {
+                Some(stored) => self.update_secret(stored, secret, &wanted).await,
+                None => self.create_secret(&wanted).await,
+            };
+            written.context("writing the TLS Secret")?;
+            info!("{description}");
+        }
+        if wanted.bundle != self.served.bundle {
+            self.trusted_since = None;
+        }
+        self.resolver.set(wanted.valid_certificate(&self.host, now).context("the TLS Secret is unusable")?);
+        self.served = wanted;
+        Ok(())
+    }
+
+    /// The role grants `update` but not `patch`. So the JSON that was read goes back, with any field that `Secret`
+    /// lacks.
+    async fn update_secret(&self, mut stored: Value, mut secret: Secret, wanted: &TlsSecret) -> Result<(), Failure> {
+        wanted.store_in(&mut secret);
         stored["data"] = json!(secret.data);
         self.api.replace(SECRETS, &stored).await.map(drop)
     }
 
-    async fn create_secret(&self, material: &Material) -> Result<(), Failure> {
+    async fn create_secret(&self, wanted: &TlsSecret) -> Result<(), Failure> {
         // With an owner, an uninstall that keeps the namespace still removes the key.
         let account = self.api.typed::<ServiceAccount>(self.namespace).get(NAME).await?;
         let owner_references = account.and_then(|account| account.owner_ref(&())).map(|owner| vec![owner]);
@@ -140,24 +174,25 @@ impl Keeper<'_> {
             type_: Some("kubernetes.io/tls".into()),
             ..Secret::default()
         };
-        material.store_in(&mut secret);
+        wanted.store_in(&mut secret);
         self.api.typed(self.namespace).create(&secret).await.map(drop)
     }
 
-    /// Whether there was nothing to change. The configuration stays JSON, for the same reason as the Secret does.
+    /// Sets `caBundle`, and says whether it was current already. The configuration stays JSON, as the Secret does.
     async fn publish_bundle(&self, resource: Resource<'_>) -> Result<bool> {
         let Some(mut configuration) = self.api.get(resource, "", NAME).await? else { return Ok(true) };
         // During a switch to another provider, a replica of the old kind must not fight it.
         if is_injected(&configuration) {
             bail!("the {} is annotated for service-ca or cert-manager; remove that, or switch to it", resource.kind);
         }
-        let bundle = json!(STANDARD.encode(&self.material.bundle));
+        let bundle = json!(STANDARD.encode(&self.served.bundle));
         let mut is_current = true;
         for webhook in configuration["webhooks"].as_array_mut().into_iter().flatten() {
             let client = &mut webhook["clientConfig"];
             // The configuration may belong to an installation in another namespace.
             if client["service"]["namespace"] == self.namespace && client["caBundle"] != bundle {
-                (client["caBundle"], is_current) = (bundle.clone(), false);
+                client["caBundle"] = bundle.clone();
+                is_current = false;
             }
         }
         if !is_current {

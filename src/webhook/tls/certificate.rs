@@ -30,14 +30,16 @@ impl Claims {
     pub fn read(certificate: &CertificateDer<'_>) -> Result<Claims> {
         let (_, parsed) =
             x509_parser::parse_x509_certificate(certificate).map_err(|_| anyhow!("it is no X.509 certificate"))?;
-        let alternatives = parsed.subject_alternative_name().ok().flatten();
-        let names = alternatives.iter().flat_map(|all| &all.value.general_names).filter_map(|name| match name {
-            GeneralName::DNSName(name) => Some((*name).to_owned()),
-            _ => None,
-        });
+        let mut names = Vec::new();
+        if let Ok(Some(alternatives)) = parsed.subject_alternative_name() {
+            for name in &alternatives.value.general_names {
+                if let GeneralName::DNSName(name) = name {
+                    names.push(name.to_string());
+                }
+            }
+        }
         let validity = parsed.validity();
-        let (not_before, not_after) = (validity.not_before.timestamp(), validity.not_after.timestamp());
-        Ok(Claims { not_before, not_after, names: names.collect() })
+        Ok(Claims { not_before: validity.not_before.timestamp(), not_after: validity.not_after.timestamp(), names })
     }
 }
 

@@ -11,19 +11,20 @@ const LIFETIME: Duration = Duration::days(365);
 /// Clocks in an air gap drift.
 const BACKDATE: Duration = Duration::days(1);
 
-/// In PEM.
-pub struct Issued {
+/// A new certificate, its key and its CA, in PEM.
+pub struct IssuedCertificate {
     pub certificate: String,
     pub key: String,
     pub authority: String,
 }
 
-pub fn issue(host: &str, now: i64) -> Result<Issued> {
+pub fn issue(host: &str, now: i64) -> Result<IssuedCertificate> {
     let now = OffsetDateTime::from_unix_timestamp(now)?;
     let named = |names: Vec<String>, common_name: String| -> Result<CertificateParams> {
         let mut params = CertificateParams::new(names)?;
         params.distinguished_name.push(DnType::CommonName, common_name);
-        (params.not_before, params.not_after) = (now - BACKDATE, now + LIFETIME);
+        params.not_before = now - BACKDATE;
+        params.not_after = now + LIFETIME;
         Ok(params)
     };
     let mut authority = named(Vec::new(), format!("mirrorgate CA {}", now.unix_timestamp()))?;
@@ -34,7 +35,7 @@ pub fn issue(host: &str, now: i64) -> Result<Issued> {
     leaf.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
     leaf.use_authority_key_identifier_extension = true;
     let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?;
-    Ok(Issued {
+    Ok(IssuedCertificate {
         certificate: leaf.signed_by(&key, &authority)?.pem(),
         key: key.serialize_pem(),
         authority: authority.pem(),

@@ -6,4 +6,4 @@ pub mod rotation;
 mod serving;
 
 pub use certificate::{Claims, certificates, now, verify};
-pub use serving::{Identity, Resolver, is_fips, server_config};
+pub use serving::{CertificateResolver, ServingCertificate, is_fips, server_config};

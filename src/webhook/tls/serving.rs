@@ -16,40 +16,40 @@ use crate::engine::model::tls_version::MinVersion;
 
 /// A certificate chain with its key.
 #[derive(Debug, Clone)]
-pub struct Identity {
+pub struct ServingCertificate {
     key: Arc<CertifiedKey>,
     pub claims: Claims,
 }
 
-impl Identity {
-    pub fn from_pem(chain: &[u8], key: &[u8]) -> Result<Identity> {
+impl ServingCertificate {
+    pub fn from_pem(chain: &[u8], key: &[u8]) -> Result<ServingCertificate> {
         let chain = certificates(chain).context("the certificate")?;
         let claims = Claims::read(&chain[0]).context("the certificate")?;
         // The parser's own message could quote the key.
         let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| anyhow!("the key is no unencrypted PEM key"))?;
         let key = CertifiedKey::from_der(chain, key, &default_provider())
             .context("the key does not go with the certificate; give a matching pair")?;
-        Ok(Identity { key: key.into(), claims })
+        Ok(ServingCertificate { key: key.into(), claims })
     }
 }
 
-/// Holds the identity that new connections are served with.
+/// Holds the certificate that new connections are served with.
 #[derive(Debug, Default)]
-pub struct Resolver(ArcSwapOption<Identity>);
+pub struct CertificateResolver(ArcSwapOption<ServingCertificate>);
 
-impl Resolver {
-    pub fn set(&self, identity: Identity) {
-        self.0.store(Some(identity.into()));
+impl CertificateResolver {
+    pub fn set(&self, certificate: ServingCertificate) {
+        self.0.store(Some(certificate.into()));
     }
 
-    pub fn current(&self) -> Option<Arc<Identity>> {
+    pub fn current(&self) -> Option<Arc<ServingCertificate>> {
         self.0.load_full()
     }
 }
 
-impl ResolvesServerCert for Resolver {
+impl ResolvesServerCert for CertificateResolver {
     fn resolve(&self, _: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        self.current().map(|identity| identity.key.clone())
+        self.current().map(|certificate| certificate.key.clone())
     }
 }
 
@@ -58,8 +58,12 @@ pub fn is_fips() -> bool {
     default_provider().fips()
 }
 
-/// With `client_ca`, a client has to present a certificate from it.
-pub fn server_config(resolver: Arc<Resolver>, client_ca: Option<&[u8]>, oldest: MinVersion) -> Result<ServerConfig> {
+/// The settings of new connections. With `client_ca`, a client has to present a certificate from it.
+pub fn server_config(
+    resolver: Arc<CertificateResolver>,
+    client_ca: Option<&[u8]>,
+    oldest: MinVersion,
+) -> Result<ServerConfig> {
     let provider = Arc::new(default_provider());
     let versions = match oldest {
         MinVersion::Tls12 => DEFAULT_VERSIONS,
@@ -70,7 +74,9 @@ pub fn server_config(resolver: Arc<Resolver>, client_ca: Option<&[u8]>, oldest: 
         None => builder.with_no_client_auth(),
         Some(pem) => {
             let mut roots = RootCertStore::empty();
-            certificates(pem)?.into_iter().try_for_each(|certificate| roots.add(certificate))?;
+            for certificate in certificates(pem)? {
+                roots.add(certificate)?;
+            }
             builder
                 .with_client_cert_verifier(WebPkiClientVerifier::builder_with_provider(roots.into(), provider).build()?)
         }

@@ -2,14 +2,13 @@
 
 use std::sync::{Mutex, PoisonError};
 
-/// Whether a task has ended.
-type Probe = Box<dyn Fn() -> bool + Send>;
+type HasEnded = Box<dyn Fn() -> bool + Send>;
 
 /// The threads and tasks without which a replica is not alive.
 #[derive(Default)]
-pub struct Vitals(Mutex<Vec<(&'static str, Probe)>>);
+pub struct Liveness(Mutex<Vec<(&'static str, HasEnded)>>);
 
-impl Vitals {
+impl Liveness {
     pub fn add_task(&self, name: &'static str, task: tokio::task::JoinHandle<()>) {
         self.add(name, Box::new(move || task.is_finished()));
     }
@@ -18,7 +17,7 @@ impl Vitals {
         self.add(name, Box::new(move || thread.is_finished()));
     }
 
-    fn add(&self, name: &'static str, has_ended: Probe) {
+    fn add(&self, name: &'static str, has_ended: HasEnded) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).push((name, has_ended));
     }
 

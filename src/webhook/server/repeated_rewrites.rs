@@ -10,13 +10,13 @@ const MAX_OBJECTS: usize = 4096;
 
 /// How often each writer has lately undone a rewrite of each object.
 #[derive(Debug, Default)]
-pub struct Fights {
+pub struct RepeatedRewrites {
     /// The count and the last time, by a hash of object and writer.
     seen: HashMap<u64, (u32, Instant)>,
 }
 
-impl Fights {
-    /// True once per fight. A fight is over after a quiet `WINDOW`.
+impl RepeatedRewrites {
+    /// Counts one more, and says whether that reaches `THRESHOLD`. The count starts again after a quiet `WINDOW`.
     pub fn count(&mut self, object_and_writer: impl Hash, now: Instant) -> bool {
         let key = self.seen.hasher().hash_one(object_and_writer);
         if self.seen.len() >= MAX_OBJECTS && !self.seen.contains_key(&key) {
@@ -33,12 +33,13 @@ impl Fights {
 }
 
 #[test]
-fn a_fight_is_reported_once_and_memory_stays_bounded() {
-    let (mut fights, start) = (Fights::default(), Instant::now());
-    let reports = |fights: &mut Fights, at| (0..50).filter(|_| fights.count("a", at)).count();
-    assert_eq!(reports(&mut fights, start), 1);
-    assert_eq!(reports(&mut fights, start + WINDOW / 2), 0);
-    assert_eq!(reports(&mut fights, start + WINDOW * 2), 1);
-    assert!((0..3 * MAX_OBJECTS).all(|object| !fights.count(object, start + WINDOW * 2)));
-    assert!(fights.seen.len() <= MAX_OBJECTS);
+fn a_repeating_writer_is_reported_once_and_memory_stays_bounded() {
+    let mut repeats = RepeatedRewrites::default();
+    let start = Instant::now();
+    let reports = |repeats: &mut RepeatedRewrites, at| (0..50).filter(|_| repeats.count("a", at)).count();
+    assert_eq!(reports(&mut repeats, start), 1);
+    assert_eq!(reports(&mut repeats, start + WINDOW / 2), 0);
+    assert_eq!(reports(&mut repeats, start + WINDOW * 2), 1);
+    assert!((0..3 * MAX_OBJECTS).all(|object| !repeats.count(object, start + WINDOW * 2)));
+    assert!(repeats.seen.len() <= MAX_OBJECTS);
 }

@@ -1,0 +1,66 @@
+//! The AdmissionReview that is sent back.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use json_patch::Patch;
+use serde::Serialize;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct AnsweredReview<'a> {
+    api_version: &'a str,
+    kind: &'static str,
+    response: AdmissionResponse<'a>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AdmissionResponse<'a> {
+    pub uid: &'a str,
+    pub allowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<ResponseStatus<'a>>,
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    pub warnings: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub audit_annotations: Option<AuditAnnotations<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch_type: Option<&'static str>,
+    /// The patch's JSON, in base64.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch: Option<String>,
+}
+
+/// Why an object is rejected.
+#[derive(Serialize)]
+pub struct ResponseStatus<'a> {
+    pub code: u16,
+    pub reason: &'static str,
+    pub message: &'a str,
+}
+
+/// What goes into the API server's audit log.
+#[derive(Serialize)]
+pub struct AuditAnnotations<'a> {
+    pub action: &'static str,
+    pub detail: &'a str,
+}
+
+impl AdmissionResponse<'_> {
+    pub fn set_patch(&mut self, patch: Patch) {
+        let json = to_json(&patch);
+        // A patch can be megabytes long, so no more than two forms of it are held at once.
+        drop(patch);
+        self.patch_type = Some("JSONPatch");
+        self.patch = Some(STANDARD.encode(json));
+    }
+
+    /// The JSON of an AdmissionReview with this response.
+    pub fn into_review(self, api_version: &str) -> Vec<u8> {
+        to_json(&AnsweredReview { api_version, kind: "AdmissionReview", response: self })
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("every key is a string")
+}
