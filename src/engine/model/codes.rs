@@ -178,7 +178,6 @@ impl Code {
                 | Code::MirrorMoved
                 | Code::CatalogMapped
                 | Code::CatalogMirrored
-                | Code::CatalogOtherVersion
                 | Code::CatalogUpgraded
                 | Code::RepositoryMapped
         )
