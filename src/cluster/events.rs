@@ -25,7 +25,7 @@ const WARNING_INTERVAL: Duration = Duration::from_secs(300);
 
 /// Notices with equal topics share one Event.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Topic {
+pub struct EventTopic {
     pub api_version: String,
     pub kind: String,
     pub namespace: String,
@@ -36,7 +36,7 @@ pub struct Topic {
 /// Something that happened to an object, on its way to an Event.
 #[derive(Debug)]
 pub struct Notice {
-    pub topic: Topic,
+    pub topic: EventTopic,
     /// Empty until the API server has given the object one.
     pub uid: String,
     pub message: String,
@@ -52,7 +52,7 @@ struct Series {
 
 /// Runs until the senders are gone. `dropped` is told of occurrences that reached no Event.
 pub async fn record(api: Api, mut notices: mpsc::Receiver<Notice>, dropped: impl Fn(u64)) {
-    let mut all: HashMap<Topic, Series> = HashMap::new();
+    let mut all: HashMap<EventTopic, Series> = HashMap::new();
     let mut ticks = interval(WRITE_INTERVAL);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut last_warning: Option<Instant> = None;
@@ -81,7 +81,7 @@ pub async fn record(api: Api, mut notices: mpsc::Receiver<Notice>, dropped: impl
 }
 
 /// Returns the count that found no room.
-fn merge(all: &mut HashMap<Topic, Series>, notice: Notice) -> u64 {
+fn merge(all: &mut HashMap<EventTopic, Series>, notice: Notice) -> u64 {
     if let Some(Series { notice: known, .. }) = all.get_mut(&notice.topic) {
         if notice.count > 0 {
             (known.count, known.message) = (known.count + notice.count, notice.message);

@@ -9,12 +9,12 @@ use tokio::time::sleep;
 use tracing::{info, warn};
 
 use super::api::Api;
+use super::fact_cache::{Effect, FactCache};
 use super::failure::Failure;
-use super::packages::{self, Catalogs, catalogs_to_poll};
+use super::packages::{self, CatalogReadiness, catalogs_to_poll};
 use super::query::Query;
 use super::shapes::Parts;
-use super::shelf::{Effect, Shelf};
-use super::watch::{Change, follow};
+use super::watch::{WatchUpdate, follow};
 use crate::engine::facts::{FactSource, FactState, Facts, Record};
 use crate::engine::model::version::Version;
 use crate::syntax::document::Node;
@@ -106,7 +106,7 @@ pub async fn keep_current(api: Api, version: Option<Version>, publish: impl Fn(F
         let read = move |object: &Node<'_>, is_cut| read_and_warn(source, object, is_cut, &mut warned);
         follow(&api, query(source), Parts::for_fact(source), read, reporter(source))
     }));
-    let (catalogs, polled) = watch::channel(Catalogs::new());
+    let (catalogs, polled) = watch::channel(CatalogReadiness::new());
     let polls = packages::poll(&api, polled, reporter(FactSource::PackageManifests));
     let snapshots = async {
         let (mut store, mut batch) = (Store::default(), Vec::new());
@@ -129,31 +129,31 @@ pub async fn keep_current(api: Api, version: Option<Version>, publish: impl Fn(F
 #[derive(Debug, Default)]
 struct Store {
     standing: Standing,
-    shelves: BTreeMap<FactSource, Shelf>,
+    caches: BTreeMap<FactSource, FactCache>,
     /// Lists that are not complete yet.
-    incoming: BTreeMap<FactSource, Shelf>,
+    incoming: BTreeMap<FactSource, FactCache>,
 }
 
 impl Store {
     /// Whether the facts have changed.
-    fn apply(&mut self, source: FactSource, change: Change<Vec<Record>>) -> bool {
-        let (name, shelf) = (source.name(), self.shelves.entry(source).or_default());
-        let (result, new_shelf) = match change {
-            Change::Listing => {
-                self.incoming.insert(source, Shelf::default());
+    fn apply(&mut self, source: FactSource, change: WatchUpdate<Vec<Record>>) -> bool {
+        let (name, cache) = (source.name(), self.caches.entry(source).or_default());
+        let (result, new_cache) = match change {
+            WatchUpdate::Listing => {
+                self.incoming.insert(source, FactCache::default());
                 return false;
             }
-            Change::Set(key, records) => {
+            WatchUpdate::Set(key, records) => {
                 let (namespace, is_live) = (key.0.clone(), !self.incoming.contains_key(&source));
-                let effect = self.incoming.get_mut(&source).unwrap_or(shelf).set(key, records.unwrap_or_default());
+                let effect = self.incoming.get_mut(&source).unwrap_or(cache).set(key, records.unwrap_or_default());
                 if effect == Effect::CrowdedOut {
                     warn!(source = name, namespace, "objects are left out, since there are too many to keep");
                 }
                 return is_live && effect != Effect::None;
             }
-            Change::Listed => (Ok(FactState::Known), self.incoming.remove(&source)),
-            Change::Absent => (Ok(FactState::Absent), Some(Shelf::default())),
-            Change::Failed(failure) => {
+            WatchUpdate::Listed => (Ok(FactState::Known), self.incoming.remove(&source)),
+            WatchUpdate::Absent => (Ok(FactState::Absent), Some(FactCache::default())),
+            WatchUpdate::Failed(failure) => {
                 if self.standing.failures.get(&source).is_none_or(|last| last.reason != failure.reason) {
                     warn!(source = name, cause = failure.message, "cannot read a fact; check the API server and RBAC");
                 }
@@ -161,10 +161,10 @@ impl Store {
             }
         };
         self.incoming.remove(&source);
-        let has_new_records = new_shelf.is_some_and(|new| std::mem::replace(shelf, new) != *shelf);
+        let has_new_records = new_cache.is_some_and(|new| std::mem::replace(cache, new) != *cache);
         let has_new_state = self.standing.note(source, result);
         match self.standing.states.get(&source).filter(|_| has_new_state) {
-            Some(FactState::Known) => info!(source = name, kept = shelf.records().count(), "fact is known"),
+            Some(FactState::Known) => info!(source = name, kept = cache.records().count(), "fact is known"),
             Some(FactState::Absent) => info!(source = name, "fact is absent"),
             _ => {}
         }
@@ -173,9 +173,9 @@ impl Store {
 
     fn facts(&self, version: Option<Version>) -> Facts {
         let mut facts =
-            Facts::new(self.standing.states.clone(), self.shelves.values().flat_map(Shelf::records), version);
-        for (source, shelf) in &self.shelves {
-            shelf.crowded().for_each(|namespace| facts.leave_out(*source, namespace));
+            Facts::new(self.standing.states.clone(), self.caches.values().flat_map(FactCache::records), version);
+        for (source, cache) in &self.caches {
+            cache.crowded().for_each(|namespace| facts.leave_out(*source, namespace));
         }
         facts
     }

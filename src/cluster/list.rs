@@ -24,7 +24,7 @@ const PAGE_SIZE: u32 = 250;
 const MAX_EXPIRIES: u32 = 5;
 
 /// The body of one page, not yet read.
-type Page = Pin<Box<dyn AsyncRead + Send>>;
+type PageBody = Pin<Box<dyn AsyncRead + Send>>;
 
 /// Where a watch goes on after a list.
 #[derive(Debug)]
@@ -105,7 +105,7 @@ impl Api {
         served: &ApiResource,
         token: &str,
         progress: &mut Progress,
-    ) -> Result<Page, Failure> {
+    ) -> Result<PageBody, Failure> {
         let mut token = Some(token.to_owned());
         loop {
             match self.open_page(query, served, token).await {
@@ -126,7 +126,7 @@ impl Api {
         query: &Query<'_>,
         served: &ApiResource,
         continue_token: Option<String>,
-    ) -> Result<Page, Failure> {
+    ) -> Result<PageBody, Failure> {
         let params = ListParams {
             field_selector: query.field_selector.clone(),
             label_selector: query.label_selector.clone(),
@@ -173,7 +173,7 @@ impl Progress {
 
 /// Returns the page's metadata. serde reads only from a blocking source, so it runs on a thread of its own.
 async fn read_page(
-    body: Page,
+    body: PageBody,
     parts: &Parts,
     mut visit: impl FnMut(Bounded<'static>),
 ) -> Result<Node<'static>, Failure> {
@@ -199,7 +199,7 @@ fn identified(object: Node<'static>, served: &ApiResource) -> Node<'static> {
 
 /// A response's body for a blocking reader, with a timeout on each read.
 struct BlockingBody {
-    body: Page,
+    body: PageBody,
     runtime: Handle,
 }
 

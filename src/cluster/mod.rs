@@ -6,6 +6,7 @@ mod client;
 pub mod declarations;
 mod discovery;
 pub mod events;
+mod fact_cache;
 pub mod facts;
 mod failure;
 mod kubeconfig;
@@ -15,7 +16,6 @@ pub mod probe;
 mod proxy;
 mod query;
 mod shapes;
-mod shelf;
 pub mod stored;
 pub mod watch;
 

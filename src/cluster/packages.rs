@@ -12,7 +12,7 @@ use super::api::Api;
 use super::failure::{Failure, Reason};
 use super::query::Query;
 use super::shapes::Parts;
-use super::watch::{Change, Key};
+use super::watch::{ObjectKey, WatchUpdate};
 use crate::engine::facts::{FactSource, Facts, Family, Record, is_shared};
 
 const SOURCE: FactSource = FactSource::PackageManifests;
@@ -25,16 +25,16 @@ const BURST: u32 = 8;
 const MAX_BYTES_OF_CATALOG: usize = 8 << 20;
 
 /// Each with whether it is READY.
-pub type Catalogs = BTreeMap<Key, bool>;
+pub type CatalogReadiness = BTreeMap<ObjectKey, bool>;
 
 /// OpenShift's own catalogs are large, and never a target.
-pub fn catalogs_to_poll(facts: &Facts) -> Catalogs {
+pub fn catalogs_to_poll(facts: &Facts) -> CatalogReadiness {
     let custom = facts.catalogs_of(Family::CatalogSource).filter(|catalog| !catalog.is_stock);
     custom.map(|catalog| ((catalog.namespace.clone(), catalog.name.clone()), catalog.is_ready())).collect()
 }
 
 /// All of a catalog's packages or none, since a part would make the others look missing.
-pub async fn list(api: &Api, catalog: &Key) -> Result<Vec<Record>, Failure> {
+pub async fn list(api: &Api, catalog: &ObjectKey) -> Result<Vec<Record>, Failure> {
     let query = Query::labelled(SOURCE.resource(), &catalog.0, format!("catalog={}", catalog.1));
     let (mut packages, mut bytes) = (Some(Vec::new()), 0);
     let parts = Parts::for_fact(SOURCE);
@@ -57,12 +57,16 @@ pub async fn list(api: &Api, catalog: &Key) -> Result<Vec<Record>, Failure> {
 }
 
 /// Never returns while `catalogs` has a sender.
-pub async fn poll(api: &Api, mut catalogs: watch::Receiver<Catalogs>, report: impl Fn(Change<Vec<Record>>)) {
+pub async fn poll(
+    api: &Api,
+    mut catalogs: watch::Receiver<CatalogReadiness>,
+    report: impl Fn(WatchUpdate<Vec<Record>>),
+) {
     let mut schedule = Schedule::new(Instant::now());
-    report(Change::Listed);
+    report(WatchUpdate::Listed);
     loop {
         let gone = schedule.follow(&catalogs.borrow_and_update(), Instant::now());
-        gone.into_iter().for_each(|catalog| report(Change::Set(catalog, None)));
+        gone.into_iter().for_each(|catalog| report(WatchUpdate::Set(catalog, None)));
         let start = schedule.next_start().unwrap_or(Instant::now() + POLL);
         // Waiting for the rate limit first keeps a stream of changes from costing a pass over all catalogs each.
         sleep_until(schedule.earliest_request).await;
@@ -79,11 +83,11 @@ pub async fn poll(api: &Api, mut catalogs: watch::Receiver<Catalogs>, report: im
                         "its packages are left out, as too large to keep"
                     );
                 }
-                report(Change::Set(catalog, Some(packages)));
-                report(Change::Listed);
+                report(WatchUpdate::Set(catalog, Some(packages)));
+                report(WatchUpdate::Listed);
             }
-            Err(failure) if failure.is_not_found() => report(Change::Absent),
-            Err(failure) => report(Change::Failed(failure)),
+            Err(failure) if failure.is_not_found() => report(WatchUpdate::Absent),
+            Err(failure) => report(WatchUpdate::Failed(failure)),
         }
     }
 }
@@ -98,7 +102,7 @@ struct Turn {
 
 /// Which catalog to ask next, and how soon.
 struct Schedule {
-    turns: BTreeMap<Key, Turn>,
+    turns: BTreeMap<ObjectKey, Turn>,
     earliest_request: Instant,
     /// When the requests so far would have been made, without a burst.
     paid_until: Instant,
@@ -110,7 +114,7 @@ impl Schedule {
     }
 
     /// Returns the catalogs that have gone.
-    fn follow(&mut self, catalogs: &Catalogs, now: Instant) -> Vec<Key> {
+    fn follow(&mut self, catalogs: &CatalogReadiness, now: Instant) -> Vec<ObjectKey> {
         for (catalog, &is_ready) in catalogs {
             let new = Turn { is_ready, has_changed: true, asked: None, due: now };
             let turn = self.turns.entry(catalog.clone()).or_insert(new);
@@ -127,7 +131,7 @@ impl Schedule {
     }
 
     /// The catalog to ask now, if any. The global ones go first, so that no tenant can keep them waiting.
-    fn take(&mut self, now: Instant) -> Option<Key> {
+    fn take(&mut self, now: Instant) -> Option<ObjectKey> {
         let due = self.turns.iter_mut().filter(|(_, turn)| turn.due.max(self.earliest_request) <= now);
         let (catalog, turn) = due.min_by_key(|((namespace, _), turn)| (!is_shared(namespace), turn.due))?;
         turn.due = now + if std::mem::take(&mut turn.has_changed) { RETRY } else { POLL };
@@ -143,7 +147,7 @@ fn no_churn_raises_the_rate_or_starves_a_global_catalog() {
     use crate::engine::facts::MARKETPLACE;
 
     let (start, global) = (Instant::now(), (MARKETPLACE.to_owned(), "cs".to_owned()));
-    let asked_in_ten_minutes = |churned: &dyn Fn(u32) -> Catalogs| {
+    let asked_in_ten_minutes = |churned: &dyn Fn(u32) -> CatalogReadiness| {
         let mut schedule = Schedule::new(start);
         let ticks = (0..6000).filter_map(|tick| {
             let (now, mut catalogs) = (start + Duration::from_millis(100) * tick, churned(tick));
@@ -151,12 +155,12 @@ fn no_churn_raises_the_rate_or_starves_a_global_catalog() {
             schedule.follow(&catalogs, now);
             schedule.take(now)
         });
-        let (for_global, others): (Vec<Key>, Vec<Key>) = ticks.partition(|catalog| *catalog == global);
+        let (for_global, others): (Vec<ObjectKey>, Vec<ObjectKey>) = ticks.partition(|catalog| *catalog == global);
         (for_global.len(), others.len())
     };
     let tenant = |name: u32, is_ready| (("team".to_owned(), name.to_string()), is_ready);
-    assert_eq!(asked_in_ten_minutes(&|_| Catalogs::new()), (11, 0));
-    assert_eq!(asked_in_ten_minutes(&|tick| Catalogs::from([tenant(0, tick % 2 == 0)])), (11, 60));
+    assert_eq!(asked_in_ten_minutes(&|_| CatalogReadiness::new()), (11, 0));
+    assert_eq!(asked_in_ten_minutes(&|tick| CatalogReadiness::from([tenant(0, tick % 2 == 0)])), (11, 60));
     let (for_global, others) = asked_in_ten_minutes(&|tick| (tick..tick + 20).map(|name| tenant(name, true)).collect());
     assert!(for_global >= 10 && (290..=308).contains(&(for_global + others)), "{for_global} and {others}");
 }

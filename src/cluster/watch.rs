@@ -30,17 +30,17 @@ const WATCH_SECONDS: u32 = 60;
 const LONGEST_SILENCE: Duration = Duration::from_secs(WATCH_SECONDS as u64 + 10);
 
 /// Namespace and name.
-pub type Key = (String, String);
+pub type ObjectKey = (String, String);
 
 /// What is learned of a collection.
 #[derive(Debug)]
-pub enum Change<T> {
+pub enum WatchUpdate<T> {
     /// What is set from here on belongs to a new list.
     Listing,
     /// The collection is current: a new list is complete, and replaces the old one.
     Listed,
     /// One object; `None` once it is gone or of no interest.
-    Set(Key, Option<T>),
+    Set(ObjectKey, Option<T>),
     /// The cluster serves the kind at no version.
     Absent,
     Failed(Failure),
@@ -52,16 +52,17 @@ pub async fn follow<T>(
     query: Query<'_>,
     parts: Parts,
     mut read: impl FnMut(&Node<'_>, bool) -> Option<T>,
-    mut report: impl FnMut(Change<T>),
+    mut report: impl FnMut(WatchUpdate<T>),
 ) {
     let (mut backoff, mut log) = (Backoff::default(), FailureLog { source: query.resource.plural, last: None });
     loop {
-        report(Change::Listing);
-        let listed =
-            api.list_pages(&query, &parts, |item| report(Change::Set(key(&item.node), read(&item.node, item.is_cut))));
+        report(WatchUpdate::Listing);
+        let listed = api.list_pages(&query, &parts, |item| {
+            report(WatchUpdate::Set(key(&item.node), read(&item.node, item.is_cut)))
+        });
         match listed.await {
             Ok(mut position) => {
-                report(Change::Listed);
+                report(WatchUpdate::Listed);
                 let started = Instant::now();
                 loop {
                     match watch(api, &query, &parts, &mut position, &mut read, &mut report).await {
@@ -81,7 +82,7 @@ pub async fn follow<T>(
                 }
             }
             Err(failure) if failure.is_not_found() => {
-                report(Change::Absent);
+                report(WatchUpdate::Absent);
                 backoff.wait().await;
                 // Discovery alone is cheaper than a list and discovery. If it fails, the next list reports that.
                 while api.served(query.resource).await.is_ok_and(|versions| versions.is_empty()) {
@@ -89,14 +90,14 @@ pub async fn follow<T>(
                 }
             }
             Err(failure) => {
-                report(Change::Failed(failure));
+                report(WatchUpdate::Failed(failure));
                 backoff.wait().await;
             }
         }
     }
 }
 
-fn key(object: &Node<'_>) -> Key {
+fn key(object: &Node<'_>) -> ObjectKey {
     (namespace_of(object).into(), name_of(object).into())
 }
 
@@ -117,7 +118,7 @@ async fn watch<T>(
     parts: &Parts,
     position: &mut Listed,
     read: &mut impl FnMut(&Node<'_>, bool) -> Option<T>,
-    report: &mut impl FnMut(Change<T>),
+    report: &mut impl FnMut(WatchUpdate<T>),
 ) -> Result<(), Failure> {
     let params = WatchParams {
         field_selector: query.field_selector.clone(),
@@ -139,8 +140,8 @@ async fn watch<T>(
         let event = event_shape.parse(&line, parts.max_values)?;
         let object = &event.node["object"];
         match event.node["type"].text() {
-            "ADDED" | "MODIFIED" => report(Change::Set(key(object), read(object, event.is_cut))),
-            "DELETED" => report(Change::Set(key(object), None)),
+            "ADDED" | "MODIFIED" => report(WatchUpdate::Set(key(object), read(object, event.is_cut))),
+            "DELETED" => report(WatchUpdate::Set(key(object), None)),
             "BOOKMARK" => {}
             _ => return Err(serde_json::from_slice::<ErrorEvent>(&line)?.object.into()),
         }

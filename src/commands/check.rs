@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::checkout::input::Batch;
 use crate::checkout::render::Renderer;
 use crate::commands::shared::exit::Exit;
-use crate::commands::shared::global_flags::{Shared, runtime};
+use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::render::{self, RenderFlags};
 use crate::commands::shared::reporting::Reporting;
 use crate::engine::resolve::Snapshot;
@@ -23,7 +23,7 @@ Examples:
   mirrorgate check --render --fetch . -c config.yaml --cluster-version 4.22
   mirrorgate check gitops/ -c config.yaml --imageset imageset.yaml --registry")]
 #[command(group(clap::ArgGroup::new("of_render").args(RenderFlags::IDS).multiple(true).requires("render")))]
-pub struct Check {
+pub struct CheckCommand {
     /// Files, folders, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -45,8 +45,8 @@ pub struct Check {
     rendering: RenderFlags,
 }
 
-impl Check {
-    pub(super) fn run(self, shared: &Shared) -> Result<Exit> {
+impl CheckCommand {
+    pub(super) fn run(self, shared: &GlobalFlags) -> Result<Exit> {
         let access = self.reporting.access.get();
         let mut reporter = self.reporting.prepare(shared)?;
         let (config, mut facts) = shared.settings(self.cluster)?;

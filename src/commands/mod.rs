@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use shared::exit::Exit;
-use shared::global_flags::Shared;
+use shared::global_flags::GlobalFlags;
 use shared::output;
 
 use crate::engine::config::ConfigFile;
@@ -42,25 +42,25 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    shared: Shared,
+    shared: GlobalFlags,
 }
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    Serve(serve::Serve),
-    Check(check::Check),
-    Plan(plan::Plan),
-    Rewrite(rewrite::Rewrite),
+    Serve(serve::ServeCommand),
+    Check(check::CheckCommand),
+    Plan(plan::PlanCommand),
+    Rewrite(rewrite::RewriteCommand),
     /// Rewrite as a kustomize function: a ResourceList on standard input, and one on standard output
     #[command(
         after_help = "Example:\n  mirrorgate function -c config.yaml --cluster-version 4.22 < resource-list.yaml"
     )]
     Function,
-    Explain(explain::Explain),
-    Audit(audit::Audit),
-    Repoint(repoint::Repoint),
-    Doctor(doctor::Doctor),
-    Manifests(manifests::Manifests),
+    Explain(explain::ExplainCommand),
+    Audit(audit::AuditCommand),
+    Repoint(repoint::RepointCommand),
+    Doctor(doctor::DoctorCommand),
+    Manifests(manifests::ManifestsCommand),
     /// Print shell completions
     #[command(after_help = "Example:\n  source <(mirrorgate completions bash)")]
     Completions {
@@ -81,7 +81,7 @@ pub fn run() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn dispatch(command: Command, shared: &Shared) -> Result<Exit> {
+fn dispatch(command: Command, shared: &GlobalFlags) -> Result<Exit> {
     match command {
         Command::Serve(command) => command.run(shared),
         Command::Check(command) => command.run(shared),

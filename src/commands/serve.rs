@@ -10,7 +10,7 @@ use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use tracing::{Level, warn};
 
 use crate::commands::shared::exit::Exit;
-use crate::commands::shared::global_flags::{Shared, runtime};
+use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::engine::facts::Facts;
 use crate::engine::model::tls_version::MinVersion;
 use crate::scan::report::Format;
@@ -23,7 +23,7 @@ use crate::webhook::server::{self, ServerOptions, logging, network};
 Examples:
   mirrorgate serve -c config.yaml --tls-cert tls.crt --tls-key tls.key
   mirrorgate serve --mirror quay.example:443/mirror --from cluster-resources --tls-cert tls.crt --tls-key tls.key")]
-pub struct Serve {
+pub struct ServeCommand {
     /// Where /mutate and /validate listen, over TLS
     #[arg(long, env = "MIRRORGATE_LISTEN", default_value = "[::]:8443", value_name = "ADDRESS", value_parser = address)]
     listen: SocketAddr,
@@ -76,8 +76,8 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
     full.parse().map_err(|_| "write an IP address and a port, such as 127.0.0.1:8443")
 }
 
-impl Serve {
-    pub fn run(self, shared: &Shared) -> Result<Exit> {
+impl ServeCommand {
+    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
         let has_cluster = shared.from.is_empty();
         ensure!(
             self.tls_cert.is_some() != self.tls_self_managed,
@@ -98,7 +98,7 @@ impl Serve {
         result.map(|()| Exit::Fine)
     }
 
-    fn serve(self, shared: &Shared, has_cluster: bool, log_writer: JoinHandle<()>) -> Result<()> {
+    fn serve(self, shared: &GlobalFlags, has_cluster: bool, log_writer: JoinHandle<()>) -> Result<()> {
         let background = runtime()?;
         let api = if has_cluster { background.block_on(shared.api()).map(Some) } else { Ok(None) };
         if !matches!(api, Ok(Some(_))) {

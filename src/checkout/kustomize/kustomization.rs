@@ -34,9 +34,9 @@ pub struct Kustomization {
     /// The fields that have no member above, by their documented keys.
     pub other_fields: BTreeMap<&'static str, Located>,
     /// One that a later kustomize adds might fetch something, so a render refuses these.
-    pub unknown_keys: Vec<Mistake>,
+    pub unknown_keys: Vec<KustomizationMistake>,
     /// Fields that have to be lists, and whose entries would otherwise pass unseen.
-    pub broken_lists: Vec<Mistake>,
+    pub broken_lists: Vec<KustomizationMistake>,
 }
 
 /// An entry of `generators`, `transformers` or `validators`: a path, a URL, or the configuration itself.
@@ -48,7 +48,7 @@ pub struct Plugin {
 
 /// Something that kustomize would refuse.
 #[derive(Debug, Clone)]
-pub struct Mistake {
+pub struct KustomizationMistake {
     pub at: WrittenAt,
     /// With its remedy.
     pub cause: String,
@@ -70,7 +70,7 @@ impl Kustomization {
                 kustomization.other_fields.insert(key, field);
             } else {
                 let cause = format!("{written} is no known field of a kustomization; correct it");
-                kustomization.unknown_keys.push(Mistake { at: field.at, cause });
+                kustomization.unknown_keys.push(KustomizationMistake { at: field.at, cause });
             }
         }
         kustomization.take_lists();
@@ -141,7 +141,7 @@ impl Kustomization {
         let list = self.other_fields.remove(key).unwrap_or_default();
         if !list.value.is_array() && !list.value.is_null() {
             let cause = format!("{key} is no list; start each entry with a dash");
-            self.broken_lists.push(Mistake { at: list.at.clone(), cause });
+            self.broken_lists.push(KustomizationMistake { at: list.at.clone(), cause });
         }
         list.items()
     }

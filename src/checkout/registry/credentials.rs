@@ -14,7 +14,7 @@ use crate::syntax::reference::location::{PrefixMap, canonical};
 
 /// Logins, by the registry or repository that they are for.
 #[derive(Clone, Default)]
-pub struct Credentials {
+pub struct Logins {
     /// One for each file. The first that knows a name wins.
     files: Vec<PrefixMap<Login>>,
 }
@@ -26,16 +26,16 @@ pub struct Login {
     pub identity_token: Option<String>,
 }
 
-impl Credentials {
+impl Logins {
     /// That file alone, or else the usual ones.
-    pub fn load(explicit: Option<&Path>) -> Result<Credentials> {
+    pub fn load(explicit: Option<&Path>) -> Result<Logins> {
         match explicit {
-            Some(path) => Ok(Credentials { files: vec![read(path)?] }),
-            None => Credentials::load_before_usual(&[]),
+            Some(path) => Ok(Logins { files: vec![read(path)?] }),
+            None => Logins::load_before_usual(&[]),
         }
     }
 
-    pub fn load_before_usual(first: &[PathBuf]) -> Result<Credentials> {
+    pub fn load_before_usual(first: &[PathBuf]) -> Result<Logins> {
         let variable = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let below = |name: &str, rest: &str| variable(name).map(|folder| folder.join(rest));
         let usual = [
@@ -46,7 +46,7 @@ impl Credentials {
             below("DOCKER_CONFIG", "config.json").or(below("HOME", ".docker/config.json")),
         ];
         let paths = first.iter().chain(usual.iter().flatten().filter(|path| path.exists()));
-        Ok(Credentials { files: paths.map(|path| read(path)).collect::<Result<_>>()? })
+        Ok(Logins { files: paths.map(|path| read(path)).collect::<Result<_>>()? })
     }
 
     pub fn for_name(&self, name: &str) -> Option<&Login> {

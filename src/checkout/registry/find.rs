@@ -6,7 +6,7 @@ use reqwest::header::{CONTENT_TYPE, LINK};
 use reqwest::{Method, Response, StatusCode};
 use serde_json::Value;
 
-use super::problem::Problem;
+use super::problem::RegistryProblem;
 use super::{Registries, TIMEOUT};
 use crate::syntax::document::Lenient;
 use crate::syntax::document::text::{printable, shortened};
@@ -21,54 +21,61 @@ const MAX_CHILDREN: usize = 1000;
 
 impl Registries {
     /// With a `range`, any tag in that will do.
-    pub async fn find(&self, image: &ImageRef<'_>, range: Option<&str>) -> Result<(), Problem> {
+    pub async fn find(&self, image: &ImageRef<'_>, range: Option<&str>) -> Result<(), RegistryProblem> {
         if let Some(range) = range {
             let has_one = self.tags(image, TIMEOUT).await?.iter().any(|tag| fits(tag, range));
-            return if has_one { Ok(()) } else { Err(Problem::NoVersion(range.into())) };
+            return if has_one { Ok(()) } else { Err(RegistryProblem::NoVersion(range.into())) };
         }
         let mut children = self.children(image, image.version()).await?;
         for _ in 0..MAX_CHILDREN {
             let Some(child) = children.pop() else { return Ok(()) };
-            let digest = Some(child["digest"].text()).filter(|digest| is_digest(digest)).ok_or(Problem::NoRegistry)?;
+            let digest =
+                Some(child["digest"].text()).filter(|digest| is_digest(digest)).ok_or(RegistryProblem::NoRegistry)?;
             match self.children(image, digest).await {
-                Err(Problem::Missing) => return Err(Problem::Incomplete(platform_of(&child))),
+                Err(RegistryProblem::Missing) => return Err(RegistryProblem::Incomplete(platform_of(&child))),
                 more => children.extend(more?),
             }
         }
-        Err(Problem::NoRegistry)
+        Err(RegistryProblem::NoRegistry)
     }
 
     /// The manifests that an index lists; none for an image.
-    async fn children(&self, image: &ImageRef<'_>, version: &str) -> Result<Vec<Value>, Problem> {
+    async fn children(&self, image: &ImageRef<'_>, version: &str) -> Result<Vec<Value>, RegistryProblem> {
         let below = format!("manifests/{version}");
         match self.ask(image, Method::HEAD, &below, TIMEOUT).await {
             Ok(head) if is_of_one_image(&head, &below) => return Ok(Vec::new()),
-            Ok(_) | Err(Problem::Unexpected(StatusCode::METHOD_NOT_ALLOWED | StatusCode::NOT_IMPLEMENTED)) => {}
+            Ok(_) | Err(RegistryProblem::Unexpected(StatusCode::METHOD_NOT_ALLOWED | StatusCode::NOT_IMPLEMENTED)) => {}
             Err(problem) => return Err(problem),
         }
         let manifest = json_of(self.get(image, &below, TIMEOUT).await?).await?;
-        manifest.get("schemaVersion").ok_or(Problem::NoRegistry)?;
+        manifest.get("schemaVersion").ok_or(RegistryProblem::NoRegistry)?;
         if manifest["manifests"].as_array().is_some_and(Vec::is_empty) {
-            return Err(Problem::Incomplete("any platform".into()));
+            return Err(RegistryProblem::Incomplete("any platform".into()));
         }
         // Attestations stand in an index under this platform, and no node pulls them.
         let is_pulled = |child: &&Value| child["platform"]["os"] != "unknown";
         Ok(manifest["manifests"].items().iter().filter(is_pulled).cloned().collect())
     }
 
-    pub async fn tags(&self, image: &ImageRef<'_>, timeout: Duration) -> Result<Vec<String>, Problem> {
+    pub async fn tags(&self, image: &ImageRef<'_>, timeout: Duration) -> Result<Vec<String>, RegistryProblem> {
         let (mut tags, mut query) = (Vec::new(), String::new());
         for _ in 0..MAX_PAGES_OF_TAGS {
             let response = self.get(image, &format!("tags/list{query}"), timeout).await?;
             let link = response.headers().get(LINK).and_then(|link| link.to_str().ok());
             let next = link.and_then(|link| Some(link[link.find('?')?..].split('>').next()?.to_owned()));
             tags.extend(
-                json_of(response).await?.get("tags").ok_or(Problem::NoRegistry)?.items().iter().map(Lenient::scalar),
+                json_of(response)
+                    .await?
+                    .get("tags")
+                    .ok_or(RegistryProblem::NoRegistry)?
+                    .items()
+                    .iter()
+                    .map(Lenient::scalar),
             );
             let Some(next) = next else { return Ok(tags) };
             query = next;
         }
-        Err(Problem::TooManyTags)
+        Err(RegistryProblem::TooManyTags)
     }
 }
 
@@ -89,13 +96,13 @@ fn platform_of(child: &Value) -> String {
     printable(&shortened(if platform.is_empty() { child["digest"].text() } else { &platform }, 80)).into()
 }
 
-async fn json_of(mut response: Response) -> Result<Value, Problem> {
+async fn json_of(mut response: Response) -> Result<Value, RegistryProblem> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         body.extend_from_slice(&chunk);
         if body.len() > MAX_ANSWER_BYTES {
-            return Err(Problem::NoRegistry);
+            return Err(RegistryProblem::NoRegistry);
         }
     }
-    serde_json::from_slice(&body).map_err(|_| Problem::NoRegistry)
+    serde_json::from_slice(&body).map_err(|_| RegistryProblem::NoRegistry)
 }

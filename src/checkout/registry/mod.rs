@@ -14,8 +14,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use challenge::Challenge;
-pub use credentials::Credentials;
-pub use problem::Problem;
+pub use credentials::Logins;
+pub use problem::RegistryProblem;
 use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderValue, WWW_AUTHENTICATE};
 use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
 use retry::Retries;
@@ -30,7 +30,7 @@ const MANIFESTS: &str = "application/vnd.oci.image.index.v1+json, application/vn
     application/vnd.docker.distribution.manifest.list.v2+json, application/vnd.docker.distribution.manifest.v2+json";
 
 /// A result that several lookups wait for, and one of them fetches.
-type Shared<T> = Mutex<HashMap<String, Arc<OnceCell<Result<T, Problem>>>>>;
+type SharedResult<T> = Mutex<HashMap<String, Arc<OnceCell<Result<T, RegistryProblem>>>>>;
 
 /// A client for any number of registries, which logs in to each repository once.
 pub struct Registries {
@@ -38,21 +38,21 @@ pub struct Registries {
     client: reqwest::Client,
     ca_file: Option<PathBuf>,
     /// By host.
-    clients: Shared<reqwest::Client>,
+    clients: SharedResult<reqwest::Client>,
     retries: Retries,
-    credentials: Credentials,
+    credentials: Logins,
     scheme: &'static str,
     /// By host, so that one that is down costs a single timeout.
-    challenges: Shared<Option<Challenge>>,
+    challenges: SharedResult<Option<Challenge>>,
     /// By repository.
-    authorizations: Shared<Option<HeaderValue>>,
+    authorizations: SharedResult<Option<HeaderValue>>,
 }
 
 async fn once<T: Clone>(
-    all: &Shared<T>,
+    all: &SharedResult<T>,
     key: &str,
-    fetch: impl Future<Output = Result<T, Problem>>,
-) -> Result<T, Problem> {
+    fetch: impl Future<Output = Result<T, RegistryProblem>>,
+) -> Result<T, RegistryProblem> {
     let cell = all.lock().unwrap_or_else(PoisonError::into_inner).entry(key.into()).or_default().clone();
     cell.get_or_init(|| fetch).await.clone()
 }
@@ -69,28 +69,24 @@ fn client_with(ca_file: Option<&Path>, own: &HostFiles) -> Result<reqwest::Clien
 
 impl Registries {
     pub fn new(auth_file: Option<&Path>, ca_file: Option<&Path>, is_plain_http: bool) -> Result<Registries> {
-        Registries::with_credentials(Credentials::load(auth_file)?, ca_file, is_plain_http)
+        Registries::with_credentials(Logins::load(auth_file)?, ca_file, is_plain_http)
     }
 
-    pub fn with_credentials(
-        credentials: Credentials,
-        ca_file: Option<&Path>,
-        is_plain_http: bool,
-    ) -> Result<Registries> {
+    pub fn with_credentials(credentials: Logins, ca_file: Option<&Path>, is_plain_http: bool) -> Result<Registries> {
         Ok(Registries {
             client: http_client(ca_file)?,
             ca_file: ca_file.map(Path::to_owned),
-            clients: Shared::default(),
+            clients: SharedResult::default(),
             retries: Retries::default(),
             credentials,
             scheme: if is_plain_http { "http" } else { "https" },
-            challenges: Shared::default(),
-            authorizations: Shared::default(),
+            challenges: SharedResult::default(),
+            authorizations: SharedResult::default(),
         })
     }
 
     /// `below` is a path in the image's repository, such as `tags/list`.
-    pub async fn get(&self, image: &ImageRef<'_>, below: &str, timeout: Duration) -> Result<Response, Problem> {
+    pub async fn get(&self, image: &ImageRef<'_>, below: &str, timeout: Duration) -> Result<Response, RegistryProblem> {
         self.ask(image, Method::GET, below, timeout).await
     }
 
@@ -100,7 +96,7 @@ impl Registries {
         method: Method,
         below: &str,
         timeout: Duration,
-    ) -> Result<Response, Problem> {
+    ) -> Result<Response, RegistryProblem> {
         let host = if image.host() == DOCKER_HUB { "registry-1.docker.io" } else { image.host() };
         let (base, client) = (format!("{}://{host}/v2/", self.scheme), &self.client_for(image.host()).await?);
         let ping = async { Ok(challenge_of(&self.send(|| client.get(&base), None).await?)) };
@@ -121,12 +117,12 @@ impl Registries {
         }
     }
 
-    async fn client_for(&self, host: &str) -> Result<reqwest::Client, Problem> {
+    async fn client_for(&self, host: &str) -> Result<reqwest::Client, RegistryProblem> {
         let make = async {
             let own = HostFiles::of(host);
             let client =
                 if own.is_empty() { Ok(self.client.clone()) } else { client_with(self.ca_file.as_deref(), &own) };
-            client.map_err(|error| Problem::Tls(format!("{error:#}")))
+            client.map_err(|error| RegistryProblem::Tls(format!("{error:#}")))
         };
         once(&self.clients, host, make).await
     }
@@ -143,18 +139,18 @@ impl Registries {
         self.retries.send(authorized).await
     }
 
-    fn judge(&self, image: &ImageRef<'_>, status: StatusCode) -> Result<(), Problem> {
+    fn judge(&self, image: &ImageRef<'_>, status: StatusCode) -> Result<(), RegistryProblem> {
         match status {
             StatusCode::OK => Ok(()),
-            StatusCode::NOT_FOUND => Err(Problem::Missing),
+            StatusCode::NOT_FOUND => Err(RegistryProblem::Missing),
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
-                Err(Problem::Unauthorized(match self.credentials.for_name(&image.name) {
+                Err(RegistryProblem::Unauthorized(match self.credentials.for_name(&image.name) {
                     Some(_) => "the credentials are wrong, or the repository is private or missing",
                     None => "no credentials for it were found",
                 }))
             }
-            StatusCode::TOO_MANY_REQUESTS => Err(Problem::Overloaded),
-            other => Err(Problem::Unexpected(other)),
+            StatusCode::TOO_MANY_REQUESTS => Err(RegistryProblem::Overloaded),
+            other => Err(RegistryProblem::Unexpected(other)),
         }
     }
 
@@ -162,12 +158,14 @@ impl Registries {
         &self,
         image: &ImageRef<'_>,
         challenge: Option<Challenge>,
-    ) -> Result<Option<HeaderValue>, Problem> {
+    ) -> Result<Option<HeaderValue>, RegistryProblem> {
         let login = self.credentials.for_name(&image.name).cloned().unwrap_or_default();
         let Some(Challenge::Bearer { realm, service }) = challenge else { return Ok(login.basic) };
         let is_safe = |url: &Url| url.scheme() == "https" || self.scheme == "http";
-        let mut url =
-            Url::parse(&realm).ok().filter(is_safe).ok_or(Problem::Unauthorized("its token service has no TLS"))?;
+        let mut url = Url::parse(&realm)
+            .ok()
+            .filter(is_safe)
+            .ok_or(RegistryProblem::Unauthorized("its token service has no TLS"))?;
         let scope = format!("repository:{}:pull", image.path());
         let mut fields =
             Vec::from_iter([("scope", scope)].into_iter().chain(service.map(|service| ("service", service))));
@@ -187,12 +185,13 @@ impl Registries {
             }
         };
         let status = response.status();
-        self.judge(image, status)
-            .map_err(|problem| if problem == Problem::Missing { Problem::Unexpected(status) } else { problem })?;
+        self.judge(image, status).map_err(|problem| {
+            if problem == RegistryProblem::Missing { RegistryProblem::Unexpected(status) } else { problem }
+        })?;
         let body: serde_json::Value = serde_json::from_slice(&response.bytes().await?).unwrap_or_default();
         let token = body["token"].as_str().or(body["access_token"].as_str());
         let header = token.and_then(|token| credentials::header("Bearer", token));
-        header.map(Some).ok_or(Problem::Unauthorized("its token service gave no token"))
+        header.map(Some).ok_or(RegistryProblem::Unauthorized("its token service gave no token"))
     }
 }
 

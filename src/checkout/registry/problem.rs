@@ -8,7 +8,7 @@ use crate::syntax::document::text::{causes, redact};
 
 /// A failed lookup.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Problem {
+pub enum RegistryProblem {
     Missing,
     /// The index is there, but not the image for this platform.
     Incomplete(String),
@@ -25,31 +25,33 @@ pub enum Problem {
     Unexpected(StatusCode),
 }
 
-impl Problem {
+impl RegistryProblem {
     /// The cause and its remedy. `asked` is what to call the registry, such as "the mirror".
     pub fn message(&self, asked: &str) -> String {
         match self {
-            Problem::Missing => format!("{asked} does not have it; mirror it, or check the root's path"),
-            Problem::Incomplete(platform) => format!(
+            RegistryProblem::Missing => format!("{asked} does not have it; mirror it, or check the root's path"),
+            RegistryProblem::Incomplete(platform) => format!(
                 "{asked} has its index, but not the image for {platform}; mirror it again, with all its architectures"
             ),
-            Problem::NoVersion(range) => format!("{asked} has no version that matches `{range}`; mirror one"),
-            Problem::NoRegistry => format!(
+            RegistryProblem::NoVersion(range) => format!("{asked} has no version that matches `{range}`; mirror one"),
+            RegistryProblem::NoRegistry => format!(
                 "the answer is none of a registry, and may be a login page; check {asked}'s name, and any proxy before it"
             ),
-            Problem::Unauthorized(cause) => {
+            RegistryProblem::Unauthorized(cause) => {
                 format!("{asked} refused access ({cause}); log in with `podman login`, or give --auth-file")
             }
-            Problem::Tls(cause) => {
+            RegistryProblem::Tls(cause) => {
                 format!("TLS to {asked} failed ({cause}); give its CA with --ca-file, or --plain-http if it has no TLS")
             }
-            Problem::NoTls(cause) => format!("TLS to {asked} failed ({cause}); give --plain-http if it has no TLS"),
-            Problem::Unreachable(cause) => format!("{asked} is unreachable ({cause}); check its name and port"),
-            Problem::Overloaded => {
+            RegistryProblem::NoTls(cause) => {
+                format!("TLS to {asked} failed ({cause}); give --plain-http if it has no TLS")
+            }
+            RegistryProblem::Unreachable(cause) => format!("{asked} is unreachable ({cause}); check its name and port"),
+            RegistryProblem::Overloaded => {
                 format!("{asked} keeps answering 429 Too Many Requests; try again later, or raise its rate limit")
             }
-            Problem::TooManyTags => format!("{asked} has too many tags of it to list; name one version"),
-            Problem::Unexpected(status) => {
+            RegistryProblem::TooManyTags => format!("{asked} has too many tags of it to list; name one version"),
+            RegistryProblem::Unexpected(status) => {
                 format!("{asked} answered {status}; check that it is a registry, and healthy")
             }
         }
@@ -58,29 +60,32 @@ impl Problem {
     /// The status in reports.
     pub fn name(&self) -> &'static str {
         match self {
-            Problem::Missing | Problem::Incomplete(_) | Problem::NoVersion(_) => "missing",
-            Problem::Unauthorized(_) => "unauthorized",
-            Problem::Tls(_) | Problem::NoTls(_) => "tls-failure",
-            Problem::Unreachable(_) => "unreachable",
-            Problem::Overloaded | Problem::Unexpected(_) | Problem::NoRegistry | Problem::TooManyTags => "error",
+            RegistryProblem::Missing | RegistryProblem::Incomplete(_) | RegistryProblem::NoVersion(_) => "missing",
+            RegistryProblem::Unauthorized(_) => "unauthorized",
+            RegistryProblem::Tls(_) | RegistryProblem::NoTls(_) => "tls-failure",
+            RegistryProblem::Unreachable(_) => "unreachable",
+            RegistryProblem::Overloaded
+            | RegistryProblem::Unexpected(_)
+            | RegistryProblem::NoRegistry
+            | RegistryProblem::TooManyTags => "error",
         }
     }
 }
 
-impl From<reqwest::Error> for Problem {
-    fn from(error: reqwest::Error) -> Problem {
+impl From<reqwest::Error> for RegistryProblem {
+    fn from(error: reqwest::Error) -> RegistryProblem {
         let error = error.without_url();
         let mut next: Option<&(dyn Error + 'static)> = Some(&error);
         while let Some(cause) = next {
             match cause.downcast_ref::<rustls::Error>() {
-                Some(tls @ rustls::Error::InvalidMessage(_)) => return Problem::NoTls(tls.to_string()),
-                Some(tls) => return Problem::Tls(tls.to_string()),
+                Some(tls @ rustls::Error::InvalidMessage(_)) => return RegistryProblem::NoTls(tls.to_string()),
+                Some(tls) => return RegistryProblem::Tls(tls.to_string()),
                 None => {}
             }
             // An I/O error's `source` skips the error that it wraps.
             let wrapped = cause.downcast_ref::<std::io::Error>().and_then(std::io::Error::get_ref);
             next = wrapped.map(|wrapped| wrapped as &(dyn Error + 'static)).or(cause.source());
         }
-        Problem::Unreachable(redact(&causes(&error)).into())
+        RegistryProblem::Unreachable(redact(&causes(&error)).into())
     }
 }

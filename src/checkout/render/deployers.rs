@@ -73,7 +73,7 @@ fn role_of(object: &Node<'_>) -> Option<Role> {
 }
 
 #[derive(Debug)]
-pub struct Found {
+pub struct FoundObject {
     pub role: Role,
     /// Its namespace is filled in, where that is known.
     pub object: Value,
@@ -83,9 +83,9 @@ pub struct Found {
 }
 
 /// A deployer's title, its spec, and the content of what it names. Two with the same deploy the same.
-pub type Identity = (String, Value, Value);
+pub type DeployerIdentity = (String, Value, Value);
 
-impl Found {
+impl FoundObject {
     pub fn title(&self) -> String {
         let metadata = &self.object["metadata"];
         format!("{} {}", self.object["kind"].text(), qualified(metadata["namespace"].text(), metadata["name"].text()))
@@ -103,7 +103,7 @@ impl Found {
 }
 
 /// The objects whose role is wanted. A text that does not parse has none, and is reported when it is checked.
-pub fn find(part: &Part, default_namespace: &str, is_wanted: impl Fn(Role) -> bool) -> Vec<Found> {
+pub fn find(part: &Part, default_namespace: &str, is_wanted: impl Fn(Role) -> bool) -> Vec<FoundObject> {
     let (mut all, mut guesser) = (Vec::new(), LineGuesser::default());
     for document in Stream::as_kubectl(&part.text) {
         for outer in objects_in(0, &document) {
@@ -118,7 +118,7 @@ pub fn find(part: &Part, default_namespace: &str, is_wanted: impl Fn(Role) -> bo
                 let (kind, name, is_wrapped) =
                     (outer.node["kind"].text().into(), name_of(&outer.node).into(), !pointer.is_empty());
                 let site = Site { kind, namespace: namespace.into(), name, pointer, place };
-                all.push(Found { role, object, site, is_wrapped });
+                all.push(FoundObject { role, object, site, is_wrapped });
             }
         }
     }

@@ -1,14 +1,14 @@
 //! Which code renders each sort of root and deployer.
 
 use super::argo::{application, application_set};
-use super::deployers::{Found, Role};
-use super::flux::{FluxSources, Surroundings, helm_release, kustomization};
+use super::deployers::{FoundObject, Role};
+use super::flux::{FluxObjects, FluxSources, helm_release, kustomization};
 use super::helm::Release;
 use super::kustomize::Base;
-use super::output::{Output, Part, Site, Step, UserFile};
+use super::output::{Output, Part, RenderedSource, Site, UserFile};
 use super::pattern::{install, operator};
 use super::renderers::Renderers;
-use super::roots::{Candidate, Sort};
+use super::roots::{Candidate, RootKind};
 use super::tree::Render;
 use crate::checkout::input::CHART_FILE;
 use crate::checkout::kustomize::Overlay;
@@ -24,7 +24,7 @@ pub struct Follower<'f> {
 
 impl Follower<'_> {
     pub fn start(self, candidate: &Candidate<'_>) -> Render {
-        let is_packed = candidate.sort == Sort::Chart && !candidate.path.ends_with(CHART_FILE);
+        let is_packed = candidate.sort == RootKind::Chart && !candidate.path.ends_with(CHART_FILE);
         let path = if is_packed { &candidate.path } else { candidate.folder() };
         let Renderers { helm, kustomize, sources, .. } = self.renderers;
         let locate = |path| {
@@ -34,35 +34,35 @@ impl Follower<'_> {
                 .ok_or("it reaches outside the given paths; give a folder that holds all of it".to_owned())
         };
         let (kind, reference_type, output) = match &candidate.sort {
-            Sort::Piece => ("", RefType::Url, Ok(Output::default())),
-            Sort::File(text) => {
+            RootKind::Piece => ("", RefType::Url, Ok(Output::default())),
+            RootKind::File(text) => {
                 let file = Some(UserFile { path: candidate.path.clone(), name: candidate.name.into() });
                 let part = Part { text: text.to_string(), file, is_verbatim: true, ..Part::default() };
                 ("File", RefType::Url, Ok(Output { parts: vec![part], ..Output::default() }))
             }
-            Sort::Pattern(root) => {
+            RootKind::Pattern(root) => {
                 let objects = || install::objects(sources, &locate(root)?, &locate(&candidate.path)?);
                 ("Pattern", RefType::Chart, objects())
             }
-            Sort::Kustomization => {
+            RootKind::Kustomization => {
                 let build = |folder| kustomize.build(&Base::Folder(&folder), &Overlay::default());
                 ("Kustomization", RefType::Url, locate(path).map(build))
             }
-            Sort::Chart => {
+            RootKind::Chart => {
                 let (name, namespace) = ("release-name".into(), self.default_namespace.into());
                 let release = Release { name, namespace, switches: vec!["--include-crds"], ..Release::default() };
                 ("Chart", RefType::Chart, locate(path).map(|chart| helm.render(&chart, &release)))
             }
         };
         let reference = locate(path).map_or(candidate.name.into(), |location| location.to_string());
-        let step = Step::new("", reference_type, &reference, output).in_namespace(self.default_namespace);
+        let step = RenderedSource::new("", reference_type, &reference, output).in_namespace(self.default_namespace);
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
         let site = Site { kind: kind.into(), name, place: Some((candidate.name.into(), 1)), ..Site::default() };
-        let pattern = matches!(candidate.sort, Sort::Pattern(_)).then(|| format!("pattern {reference}"));
+        let pattern = matches!(candidate.sort, RootKind::Pattern(_)).then(|| format!("pattern {reference}"));
         Render { via: step.output.title.clone().or(pattern).into_iter().collect(), site, step }
     }
 
-    pub fn steps(self, deployer: &Found, surroundings: &dyn Surroundings) -> Vec<Step> {
+    pub fn steps(self, deployer: &FoundObject, flux_objects: &dyn FluxObjects) -> Vec<RenderedSource> {
         let (renderers, object) = (self.renderers, &deployer.object);
         match deployer.role {
             _ if deployer.has_placeholders() && deployer.role != Role::Unfollowed => {
@@ -74,8 +74,8 @@ impl Follower<'_> {
             Role::Application => application::follow(renderers, object),
             Role::ApplicationSet => application_set::follow(renderers, object),
             Role::Pattern => vec![operator::follow(renderers, object)],
-            Role::FluxKustomization => vec![kustomization::follow(renderers, self.flux_sources, object, surroundings)],
-            Role::HelmRelease => vec![helm_release::follow(renderers, self.flux_sources, object, surroundings)],
+            Role::FluxKustomization => vec![kustomization::follow(renderers, self.flux_sources, object, flux_objects)],
+            Role::HelmRelease => vec![helm_release::follow(renderers, self.flux_sources, object, flux_objects)],
             Role::Unfollowed | Role::Wrapper | Role::Named => {
                 vec![refusal(
                     deployer,
@@ -86,6 +86,6 @@ impl Follower<'_> {
     }
 }
 
-pub fn refusal(deployer: &Found, cause: &str) -> Step {
-    Step::new("", RefType::Url, &deployer.title(), Err(cause.into()))
+pub fn refusal(deployer: &FoundObject, cause: &str) -> RenderedSource {
+    RenderedSource::new("", RefType::Url, &deployer.title(), Err(cause.into()))
 }

@@ -34,7 +34,7 @@ pub type Drafts = HashMap<PathBuf, String>;
 
 /// Whose files a source holds.
 #[derive(Debug)]
-pub enum Owner {
+pub enum SourceOwner {
     User(Arc<Spellings>, Arc<Drafts>),
     /// Fetched or unpacked. The text says what it is.
     Elsewhere(String),
@@ -46,15 +46,15 @@ pub enum Owner {
 pub type LocationId = (PathBuf, PathBuf);
 
 #[derive(Debug)]
-struct Source {
+struct SourceRoot {
     root: PathBuf,
-    owner: Owner,
+    owner: SourceOwner,
 }
 
 /// A file or folder that exists, inside a checkout, a chart or an artifact.
 #[derive(Debug, Clone)]
 pub struct Location {
-    source: Arc<Source>,
+    source: Arc<SourceRoot>,
     /// Canonical.
     path: PathBuf,
 }
@@ -63,18 +63,22 @@ impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let inside = self.path.strip_prefix(&self.source.root).unwrap_or(&self.path);
         match &self.source.owner {
-            Owner::User(spellings, _) => formatter.write_str(&spellings.name(&self.path)),
-            Owner::Copies(_, originals) if let Some(original) = originals.get(inside) => original.fmt(formatter),
-            Owner::Elsewhere(title) | Owner::Copies(title, _) if inside == Path::new("") => formatter.write_str(title),
-            Owner::Elsewhere(title) | Owner::Copies(title, _) => write!(formatter, "{} of {title}", inside.display()),
+            SourceOwner::User(spellings, _) => formatter.write_str(&spellings.name(&self.path)),
+            SourceOwner::Copies(_, originals) if let Some(original) = originals.get(inside) => original.fmt(formatter),
+            SourceOwner::Elsewhere(title) | SourceOwner::Copies(title, _) if inside == Path::new("") => {
+                formatter.write_str(title)
+            }
+            SourceOwner::Elsewhere(title) | SourceOwner::Copies(title, _) => {
+                write!(formatter, "{} of {title}", inside.display())
+            }
         }
     }
 }
 
 impl Location {
-    pub fn root_of(folder: &Path, owner: Owner) -> Result<Location, String> {
+    pub fn root_of(folder: &Path, owner: SourceOwner) -> Result<Location, String> {
         let root = folder.canonicalize().map_err(|error| format!("{}: cannot open it: {error}", folder.display()))?;
-        Ok(Location { path: root.clone(), source: Source { root, owner }.into() })
+        Ok(Location { path: root.clone(), source: SourceRoot { root, owner }.into() })
     }
 
     pub fn root(&self) -> Location {
@@ -128,7 +132,7 @@ impl Location {
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, String> {
-        if let Owner::User(_, drafts) = &self.source.owner
+        if let SourceOwner::User(_, drafts) = &self.source.owner
             && let Some(draft) = drafts.get(&self.path)
         {
             return Ok(draft.clone().into_bytes());
@@ -149,18 +153,22 @@ impl Location {
 
     pub fn user_file(&self) -> Option<UserFile> {
         match &self.source.owner {
-            Owner::User(spellings, _) => Some(UserFile { path: self.path.clone(), name: spellings.name(&self.path) }),
-            Owner::Elsewhere(_) => None,
-            Owner::Copies(_, originals) => originals.get(self.path.strip_prefix(&self.source.root).ok()?)?.user_file(),
+            SourceOwner::User(spellings, _) => {
+                Some(UserFile { path: self.path.clone(), name: spellings.name(&self.path) })
+            }
+            SourceOwner::Elsewhere(_) => None,
+            SourceOwner::Copies(_, originals) => {
+                originals.get(self.path.strip_prefix(&self.source.root).ok()?)?.user_file()
+            }
         }
     }
 
     /// The user's files that are this one, or that lie in it.
     pub fn user_paths(&self) -> Vec<PathBuf> {
         match &self.source.owner {
-            Owner::User(..) => vec![self.path.clone()],
-            Owner::Elsewhere(_) => Vec::new(),
-            Owner::Copies(_, originals) => {
+            SourceOwner::User(..) => vec![self.path.clone()],
+            SourceOwner::Elsewhere(_) => Vec::new(),
+            SourceOwner::Copies(_, originals) => {
                 let inside = self.path.strip_prefix(&self.source.root).unwrap_or(&self.path);
                 let below = originals.range(inside.to_owned()..).take_while(|(copy, _)| copy.starts_with(inside));
                 below.flat_map(|(_, original)| original.user_paths()).collect()
@@ -175,7 +183,7 @@ impl Location {
     }
 
     /// What lies below, sorted by name, each folder before its content. `enters` is asked of each folder.
-    pub fn walk(&self, mut enters: impl FnMut(&Entry) -> bool) -> Result<Vec<Entry>, String> {
+    pub fn walk(&self, mut enters: impl FnMut(&FolderEntry) -> bool) -> Result<Vec<FolderEntry>, String> {
         // `way` holds the folders that lead to the entry, so that a link back to one of them is not followed.
         let (mut found, mut way, mut next) = (Vec::new(), vec![self.path.clone()], self.entries_in("")?);
         while let Some(entry) = next.pop() {
@@ -199,7 +207,7 @@ impl Location {
     }
 
     /// In reverse order.
-    fn entries_in(&self, prefix: &str) -> Result<Vec<Entry>, String> {
+    fn entries_in(&self, prefix: &str) -> Result<Vec<FolderEntry>, String> {
         let unreadable = |error: std::io::Error| format!("{self}: cannot list it: {error}; check the path");
         let mut entries = Vec::new();
         for entry in self.path.read_dir().map_err(unreadable)? {
@@ -215,7 +223,7 @@ impl Location {
                 Ok(Location { source: self.source.clone(), path: entry.path() })
             };
             let is_folder = kind.is_dir() || (is_link && entry.path().is_dir());
-            entries.push(Entry { relative: [prefix, &name.to_string_lossy()].concat(), location, is_folder });
+            entries.push(FolderEntry { relative: [prefix, &name.to_string_lossy()].concat(), location, is_folder });
         }
         entries.sort_by(|first, second| second.relative.cmp(&first.relative));
         Ok(entries)
@@ -224,7 +232,7 @@ impl Location {
 
 /// One thing that a walk has found.
 #[derive(Debug)]
-pub struct Entry {
+pub struct FolderEntry {
     /// From where the walk began.
     pub relative: String,
     /// An error for a link that leads nowhere, or out of the source.
@@ -232,7 +240,7 @@ pub struct Entry {
     pub is_folder: bool,
 }
 
-impl Entry {
+impl FolderEntry {
     pub fn name(&self) -> &str {
         self.relative.rsplit('/').next().unwrap_or_default()
     }

@@ -1,12 +1,12 @@
 //! Which files in a folder are manifests, for the deployers that take a folder as it is.
 
 use super::data;
-use super::location::{Entry, Location};
+use super::location::{FolderEntry, Location};
 use super::output::Output;
 use crate::checkout::input::holds_objects;
 
 /// The file and its text. `None` if it holds no object. One that may hold some and cannot be read is a gap in `notes`.
-pub fn read(entry: &Entry, notes: &mut Output) -> Option<(Location, String)> {
+pub fn read(entry: &FolderEntry, notes: &mut Output) -> Option<(Location, String)> {
     let read = || {
         let file = entry.location.clone()?;
         let text = file.read()?;

@@ -9,22 +9,22 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::deployers::Role;
-use super::flux::{Lookup, Reference, Surroundings, content_of};
+use super::flux::{FluxObjects, ObjectLookup, ObjectRef, content_of};
 use super::location::Location;
-use super::tree::{Node, Root};
+use super::tree::{RenderNode, Root};
 use crate::syntax::document::Lenient;
 
 /// The ConfigMaps, Secrets and Flux sources of some nodes.
 pub struct Named<'n> {
     roots: &'n [Root],
     /// By kind and name.
-    objects: HashMap<(&'n str, &'n str), Vec<(&'n Node, &'n Value)>>,
+    objects: HashMap<(&'n str, &'n str), Vec<(&'n RenderNode, &'n Value)>>,
     /// The folders of the roots that hold a Flux Kustomization.
     clusters: HashSet<&'n Path>,
 }
 
 impl<'n> Named<'n> {
-    pub fn among(nodes: &[&'n Node], roots: &'n [Root]) -> Named<'n> {
+    pub fn among(nodes: &[&'n RenderNode], roots: &'n [Root]) -> Named<'n> {
         let mut objects = HashMap::<_, Vec<_>>::new();
         for (node, object) in nodes.iter().flat_map(|node| node.named().iter().map(|found| (*node, &found.object))) {
             let artifacts = object["spec"]["artifacts"].items().iter();
@@ -34,39 +34,39 @@ impl<'n> Named<'n> {
             }
         }
         let has_kustomization =
-            |node: &&&Node| node.deployers.iter().any(|found| found.role == Role::FluxKustomization);
+            |node: &&&RenderNode| node.deployers.iter().any(|found| found.role == Role::FluxKustomization);
         let clusters = nodes.iter().filter(has_kustomization).map(|node| roots[node.root].folder.as_path()).collect();
         Named { roots, objects, clusters }
     }
 
-    pub fn seen_from(&'n self, node: &'n Node) -> impl Surroundings + 'n {
+    pub fn seen_from(&'n self, node: &'n RenderNode) -> impl FluxObjects + 'n {
         View { named: self, node }
     }
 }
 
 struct View<'v> {
     named: &'v Named<'v>,
-    node: &'v Node,
+    node: &'v RenderNode,
 }
 
 impl View<'_> {
-    fn folder_of(&self, node: &Node) -> &Path {
+    fn folder_of(&self, node: &RenderNode) -> &Path {
         &self.named.roots[node.root].folder
     }
 
-    fn is_own_cluster(&self, node: &Node) -> bool {
+    fn is_own_cluster(&self, node: &RenderNode) -> bool {
         let (own, other) = (self.folder_of(self.node), self.folder_of(node));
         own.starts_with(other) || other.starts_with(own)
     }
 
-    fn is_other_cluster(&self, node: &Node) -> bool {
+    fn is_other_cluster(&self, node: &RenderNode) -> bool {
         let mut apart =
             self.folder_of(node).ancestors().filter(|folder| !self.folder_of(self.node).starts_with(folder));
         !self.is_own_cluster(node) && apart.any(|folder| self.named.clusters.contains(folder))
     }
 
     /// The greater, the nearer.
-    fn nearness(&self, node: &Node) -> impl Ord + use<> {
+    fn nearness(&self, node: &RenderNode) -> impl Ord + use<> {
         let own = self.node;
         let shared_folders = self.folder_of(node).iter().zip(self.folder_of(own)).take_while(|(a, b)| a == b).count();
         let shared_steps = node.render.via.iter().zip(&own.render.via).take_while(|(a, b)| a == b).count();
@@ -74,9 +74,9 @@ impl View<'_> {
     }
 }
 
-impl Surroundings for View<'_> {
-    fn look_up(&self, reference: &Reference<'_>) -> Lookup<'_> {
-        let fits = |(node, object): &&(&Node, &Value)| {
+impl FluxObjects for View<'_> {
+    fn look_up(&self, reference: &ObjectRef<'_>) -> ObjectLookup<'_> {
+        let fits = |(node, object): &&(&RenderNode, &Value)| {
             let namespace = object["metadata"]["namespace"].text();
             // Clusters may share a source, but each has its own values, and its own branch of the repository.
             let may_be_meant = match (reference.is_optional, reference.holds_values()) {
@@ -89,15 +89,15 @@ impl Surroundings for View<'_> {
         };
         let all = self.named.objects.get(&(reference.kind, reference.name)).map_or(&[][..], Vec::as_slice);
         let Some((node, object)) = all.iter().filter(fits).max_by_key(|(node, _)| self.nearness(node)) else {
-            return Lookup::Missing;
+            return ObjectLookup::Missing;
         };
         let mut as_near = all.iter().filter(fits).filter(|(other, _)| self.nearness(other) == self.nearness(node));
         if as_near.any(|(_, other)| content_of(other) != content_of(object)) {
-            Lookup::Ambiguous
+            ObjectLookup::Ambiguous
         } else if self.is_own_cluster(node) {
-            Lookup::Own(object)
+            ObjectLookup::Own(object)
         } else {
-            Lookup::Shared(object)
+            ObjectLookup::Shared(object)
         }
     }
 

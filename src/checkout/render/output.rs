@@ -45,14 +45,14 @@ pub struct Part {
 #[derive(Debug, Clone)]
 pub struct Gap {
     /// `None` for that of the step.
-    pub subject: Option<Subject>,
+    pub subject: Option<GapSubject>,
     /// With its remedy.
     pub cause: String,
 }
 
 /// A reference, and where it stands.
 #[derive(Debug, Clone)]
-pub struct Subject {
+pub struct GapSubject {
     pub site: Site,
     pub kind: RefType,
     pub reference: String,
@@ -63,11 +63,11 @@ pub struct Subject {
 pub struct Download {
     /// `None` for that of the step.
     pub site: Option<Site>,
-    pub wanted: Wanted,
+    pub wanted: Downloaded,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Wanted {
+pub enum Downloaded {
     /// By Flux, from this HelmRepository.
     FluxChart {
         repository: Value,
@@ -126,7 +126,7 @@ impl Output {
 
 /// One source of an Application or the like, and what came of it.
 #[derive(Debug, Clone)]
-pub struct Step {
+pub struct RenderedSource {
     /// The field that names the source.
     pub pointer: String,
     pub kind: RefType,
@@ -137,13 +137,13 @@ pub struct Step {
     pub output: Output,
 }
 
-impl Step {
-    pub fn new(pointer: &str, kind: RefType, reference: &str, output: Result<Output, String>) -> Step {
+impl RenderedSource {
+    pub fn new(pointer: &str, kind: RefType, reference: &str, output: Result<Output, String>) -> RenderedSource {
         let output = output.unwrap_or_else(Output::failed);
-        Step { pointer: pointer.into(), kind, reference: reference.into(), namespace: String::new(), output }
+        RenderedSource { pointer: pointer.into(), kind, reference: reference.into(), namespace: String::new(), output }
     }
 
-    pub fn in_namespace(self, namespace: &str) -> Step {
-        Step { namespace: namespace.into(), ..self }
+    pub fn in_namespace(self, namespace: &str) -> RenderedSource {
+        RenderedSource { namespace: namespace.into(), ..self }
     }
 }

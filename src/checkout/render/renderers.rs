@@ -3,12 +3,12 @@
 use super::helm::Helm;
 use super::kustomize::Kustomize;
 use super::sources::Sources;
-use super::target::Target;
+use super::target::TargetCluster;
 
 #[derive(Clone, Copy)]
 pub struct Renderers<'r> {
     pub helm: &'r Helm<'r>,
     pub kustomize: &'r Kustomize<'r>,
     pub sources: &'r Sources<'r>,
-    pub target: &'r Target,
+    pub target: &'r TargetCluster,
 }

@@ -18,7 +18,7 @@ use crate::syntax::document::Lenient;
 pub const LAST_RANK: u8 = 4;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Sort<'b> {
+pub enum RootKind<'b> {
     /// With the pattern's folder.
     Pattern(PathBuf),
     /// Manifests that hold deployers, or what those name.
@@ -30,7 +30,7 @@ pub enum Sort<'b> {
 }
 
 pub struct Candidate<'b> {
-    pub sort: Sort<'b>,
+    pub sort: RootKind<'b>,
     /// As results spell it.
     pub name: &'b str,
     /// The file, in its canonical folder. Empty for a pipe.
@@ -49,10 +49,10 @@ impl Candidate<'_> {
     /// The lowest starts first.
     fn rank(&self) -> u8 {
         match self.sort {
-            Sort::Pattern(_) => 0,
-            Sort::File(_) => 1,
-            Sort::Kustomization if self.may_deploy => 2,
-            Sort::Chart if self.may_deploy => 3,
+            RootKind::Pattern(_) => 0,
+            RootKind::File(_) => 1,
+            RootKind::Kustomization if self.may_deploy => 2,
+            RootKind::Chart if self.may_deploy => 3,
             _ => LAST_RANK,
         }
     }
@@ -75,10 +75,10 @@ impl<'b> Candidates<'b> {
                 Some(recipe) => recipe,
                 None if let Some(root) = pattern_of(text).filter(|root| root.join(GLOBAL_VALUES).is_file()) => {
                     let Some(root) = root.canonicalize().ok().filter(|_| starts_pattern(path, paths)) else { continue };
-                    (Sort::Pattern(root), Vec::new())
+                    (RootKind::Pattern(root), Vec::new())
                 }
                 None if may_hold_deployer(content) || (has_flux && may_hold_named(content)) => {
-                    (Sort::File(content), Vec::new())
+                    (RootKind::File(content), Vec::new())
                 }
                 None => continue,
             };
@@ -86,7 +86,7 @@ impl<'b> Candidates<'b> {
             candidates.add(&text.input, sort, may_hold_deployer(content));
         }
         for (input, _) in batch.others.iter().filter(|(input, _)| input.path.as_deref().is_some_and(is_packed_chart)) {
-            candidates.add(input, Sort::Chart, false);
+            candidates.add(input, RootKind::Chart, false);
         }
         for (user, names) in named.iter().enumerate() {
             candidates.link(user, names);
@@ -103,7 +103,7 @@ impl<'b> Candidates<'b> {
         let free = || open().filter(|(_, candidate)| !candidate.users.iter().any(|user| is_open[*user]));
         let Some(rank) = free().map(|(_, candidate)| candidate.rank()).min() else {
             // What is left names each other.
-            let (index, first) = open().find(|(_, candidate)| !matches!(candidate.sort, Sort::File(_)))?;
+            let (index, first) = open().find(|(_, candidate)| !matches!(candidate.sort, RootKind::File(_)))?;
             return Some((first.rank(), vec![index]));
         };
         Some((rank, free().filter(|(_, candidate)| candidate.rank() == rank).map(|(index, _)| index).collect()))
@@ -115,7 +115,7 @@ impl<'b> Candidates<'b> {
         below.flat_map(|(_, indices)| indices.iter().copied())
     }
 
-    fn add(&mut self, input: &'b Input, sort: Sort<'b>, may_deploy: bool) {
+    fn add(&mut self, input: &'b Input, sort: RootKind<'b>, may_deploy: bool) {
         let path = input.in_canonical_folder().unwrap_or_default();
         for key in path.canonicalize().into_iter().filter(|target| *target != path).chain([path.clone()]) {
             self.by_path.entry(key).or_default().push(self.all.len());
@@ -160,19 +160,19 @@ fn starts_pattern(values: &Path, given: &[PathBuf]) -> bool {
 }
 
 /// For a kustomization or a Chart.yaml: its sort, and the strings in it. A broken one is left to the plain check.
-fn recipe<'b>(path: &Path, content: &str) -> Option<(Sort<'b>, Vec<String>)> {
+fn recipe<'b>(path: &Path, content: &str) -> Option<(RootKind<'b>, Vec<String>)> {
     let is_chart = path.ends_with(CHART_FILE);
     if !is_chart && !is_kustomization_file(path) {
         return None;
     }
     let recipe = data::parse(content, "").ok().filter(serde_json::Value::is_object)?;
     let sort = match recipe["kind"].text() {
-        _ if is_chart && recipe["type"] == "library" => Sort::Piece,
-        _ if is_chart => Sort::Chart,
+        _ if is_chart && recipe["type"] == "library" => RootKind::Piece,
+        _ if is_chart => RootKind::Chart,
         // People also give this name to a file with a Flux Kustomization.
         _ if recipe["apiVersion"].text().contains("fluxcd.io") => return None,
-        "Component" => Sort::Piece,
-        _ => Sort::Kustomization,
+        "Component" => RootKind::Piece,
+        _ => RootKind::Kustomization,
     };
     let names = data::strings(if is_chart { &recipe["dependencies"] } else { &recipe });
     Some((sort, names.into_iter().map(str::to_owned).collect()))

@@ -21,9 +21,9 @@ use super::renderers::Renderers;
 use super::roots::Candidates;
 use super::scratch::Scratch;
 use super::sources::{Access, Checkouts, Git, Mapping, Network, Sources};
-use super::target::Target;
+use super::target::TargetCluster;
 use super::tree::Render;
-use super::walk::Walk;
+use super::walk::RenderWalk;
 use crate::checkout::input::{Batch, Input, Skip, find_within, is_packed_chart};
 
 #[derive(Clone)]
@@ -33,7 +33,7 @@ pub struct Settings<'s> {
     pub mappings: Vec<Mapping>,
     /// `None` without `--fetch`.
     pub access: Option<Access>,
-    pub target: Target,
+    pub target: TargetCluster,
     pub default_namespace: &'s str,
     /// For one program or download.
     pub timeout: Duration,
@@ -77,7 +77,7 @@ impl<'s> Renderer<'s> {
             }
             let flux_sources = &FluxSources::new(sources, &self.scratch);
             let follower = Follower { renderers, flux_sources, default_namespace };
-            let (renders, secrets) = Walk::run(follower, &Candidates::among(&batch, paths), progress);
+            let (renders, secrets) = RenderWalk::run(follower, &Candidates::among(&batch, paths), progress);
             let covered = renders.iter().flat_map(|render| render.step.output.covered.iter().cloned()).collect();
             let warnings = sources.warnings().iter().map(|warning| secrets.mask(warning)).collect();
             let (errors, sources) = (programs.missing(), sources.checkouts.roots());

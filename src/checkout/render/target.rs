@@ -5,7 +5,7 @@ use crate::engine::model::version::Version;
 const API_VERSIONS: &str = include_str!("api-versions.txt");
 
 #[derive(Debug, Clone)]
-pub struct Target {
+pub struct TargetCluster {
     pub version: Option<Version>,
     /// As Infrastructure's `spec.platformSpec.type` spells it.
     pub platform: String,
@@ -13,7 +13,7 @@ pub struct Target {
     pub domain: String,
 }
 
-impl Target {
+impl TargetCluster {
     /// Every OpenShift 4 has the Kubernetes that is 13 minor versions ahead.
     pub fn kubernetes_version(&self) -> Option<String> {
         self.version

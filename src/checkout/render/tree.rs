@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::deployers::{self, Found, Identity, Role, may_hold_deployer, may_hold_named};
+use super::deployers::{self, DeployerIdentity, FoundObject, Role, may_hold_deployer, may_hold_named};
 use super::location::Location;
-use super::output::{Site, Step};
+use super::output::{RenderedSource, Site};
 
 /// One render, and how it came about.
 pub struct Render {
@@ -14,28 +14,28 @@ pub struct Render {
     pub via: Vec<String>,
     /// The deployer or recipe that asked for it. Its place is the nearest one in the user's files.
     pub site: Site,
-    pub step: Step,
+    pub step: RenderedSource,
 }
 
-pub struct Node {
+pub struct RenderNode {
     pub render: Render,
     pub root: usize,
     /// The node that holds its deployer, and that deployer's position there.
     pub parent: Option<(usize, usize)>,
-    pub deployers: Vec<Found>,
+    pub deployers: Vec<FoundObject>,
     /// Parsed when a Flux object first asks.
-    named: OnceLock<Vec<Found>>,
+    named: OnceLock<Vec<FoundObject>>,
 }
 
-impl Node {
-    pub fn new(render: Render, root: usize, parent: Option<(usize, usize)>) -> Node {
+impl RenderNode {
+    pub fn new(render: Render, root: usize, parent: Option<(usize, usize)>) -> RenderNode {
         let (parts, namespace) = (&render.step.output.parts, &render.step.namespace);
         let parts = parts.iter().filter(|part| may_hold_deployer(&part.text));
         let deployers = parts.flat_map(|part| deployers::find(part, namespace, |role| role != Role::Named)).collect();
-        Node { render, root, parent, deployers, named: OnceLock::new() }
+        RenderNode { render, root, parent, deployers, named: OnceLock::new() }
     }
 
-    pub fn named(&self) -> &[Found] {
+    pub fn named(&self) -> &[FoundObject] {
         self.named.get_or_init(|| {
             let step = &self.render.step;
             let parts = step.output.parts.iter().filter(|part| may_hold_named(&part.text));
@@ -53,7 +53,7 @@ pub struct Root {
     /// The candidates that its renders speak for, or have failed on.
     pub reached: BTreeSet<usize>,
     /// The deployers that have been followed.
-    pub followed: HashSet<Identity>,
+    pub followed: HashSet<DeployerIdentity>,
     /// One of its deployers has rendered it again.
     pub deploys_itself: bool,
 }

@@ -6,37 +6,37 @@ use indicatif::ProgressBar;
 use serde_json::Value;
 
 use super::data;
-use super::deployers::{Found, Identity, Role};
-use super::flux::{Readiness, Surroundings, inputs_of, readiness_of};
+use super::deployers::{DeployerIdentity, FoundObject, Role};
+use super::flux::{FluxObjects, FollowReadiness, inputs_of, readiness_of};
 use super::follow::{Follower, refusal};
 use super::limits::{Followed, Total};
 use super::named::Named;
-use super::output::{Output, Site, Step};
+use super::output::{Output, RenderedSource, Site};
 use super::parallel::in_parallel;
-use super::roots::{Candidates, LAST_RANK, Sort};
+use super::roots::{Candidates, LAST_RANK, RootKind};
 use super::secrets::Secrets;
-use super::tree::{Node, Render, Root};
+use super::tree::{Render, RenderNode, Root};
 use crate::syntax::document::Lenient;
 
 /// A node, and the position of a deployer in it.
 type Task = (usize, usize);
 
-pub struct Walk<'w> {
+pub struct RenderWalk<'w> {
     follower: Follower<'w>,
     candidates: &'w Candidates<'w>,
     progress: &'w ProgressBar,
     roots: Vec<Root>,
-    nodes: Vec<Node>,
+    nodes: Vec<RenderNode>,
     waiting: Vec<Task>,
     /// The deployers that `followed` has counted. One may be followed from several roots, of which only one will count.
-    counted: HashSet<Identity>,
+    counted: HashSet<DeployerIdentity>,
     followed: Followed,
     rendered: Total,
     /// Those of all renders so far.
     secrets: Secrets,
 }
 
-impl<'w> Walk<'w> {
+impl<'w> RenderWalk<'w> {
     /// The renders below the roots that nothing else reaches, each after the one that led to it. Also the values of
     /// Secrets that have gone into any render.
     pub fn run(
@@ -46,16 +46,16 @@ impl<'w> Walk<'w> {
     ) -> (Vec<Render>, Secrets) {
         let (roots, nodes, waiting, counted, followed, rendered, secrets) = Default::default();
         let mut walk =
-            Walk { follower, candidates, progress, roots, nodes, waiting, counted, followed, rendered, secrets };
+            RenderWalk { follower, candidates, progress, roots, nodes, waiting, counted, followed, rendered, secrets };
         loop {
             let counting = walk.counting_roots();
             let (readiness, tasks) = walk.readiest_tasks(&counting).unzip();
             let (rank, candidates) = walk.next_candidates(&counting).unzip();
             // A Flux object waits for what it names, as long as a root that is likely to bring that has not started.
             let is_due = match readiness {
-                Some(Readiness::Ready) => true,
-                Some(Readiness::Doubtful(_)) => rank.is_none_or(|rank| rank == LAST_RANK),
-                Some(Readiness::Lacking(_)) | None => rank.is_none(),
+                Some(FollowReadiness::Ready) => true,
+                Some(FollowReadiness::Doubtful(_)) => rank.is_none_or(|rank| rank == LAST_RANK),
+                Some(FollowReadiness::Lacking(_)) | None => rank.is_none(),
             };
             match (tasks.filter(|_| is_due), candidates) {
                 (Some(tasks), _) => walk.follow(&counting, tasks),
@@ -99,7 +99,7 @@ impl<'w> Walk<'w> {
         let nodes = in_parallel(&numbered, |(root, candidate)| {
             let render = self.follower.start(&all[*candidate]);
             self.progress.inc(1);
-            Node::new(render, *root, None)
+            RenderNode::new(render, *root, None)
         });
         for (_, candidate) in &numbered {
             let (candidate, folder) = (*candidate, all[*candidate].folder().to_owned());
@@ -113,20 +113,20 @@ impl<'w> Walk<'w> {
         let due: HashSet<&Task> = tasks.iter().collect();
         self.waiting.retain(|task| !due.contains(task));
         let named = self.named(counting, &tasks);
-        let identities: Vec<Identity> = tasks.iter().map(|task| self.identity(*task, &named)).collect();
+        let identities: Vec<DeployerIdentity> = tasks.iter().map(|task| self.identity(*task, &named)).collect();
         drop(named);
-        let admit = |(task, identity): (&Task, Identity)| Some((*task, self.admit(*task, identity)?));
+        let admit = |(task, identity): (&Task, DeployerIdentity)| Some((*task, self.admit(*task, identity)?));
         let admitted: Vec<(Task, Result<(), String>)> = tasks.iter().zip(identities).filter_map(admit).collect();
         let named = self.named(counting, &tasks);
         self.progress.inc_length(admitted.len() as u64);
         let nodes = in_parallel(&admitted, |(task, admission)| {
             let (node, deployer) = (&self.nodes[task.0], self.deployer(*task));
-            let surroundings = named.seen_from(node);
+            let flux_objects = named.seen_from(node);
             let mut steps = match admission.clone().and_then(|()| self.rendered.check()) {
-                Ok(()) => self.follower.steps(deployer, &surroundings),
+                Ok(()) => self.follower.steps(deployer, &flux_objects),
                 Err(cause) => vec![refusal(deployer, &cause)],
             };
-            let inherited = self.secrets_given_to(deployer, node, &surroundings);
+            let inherited = self.secrets_given_to(deployer, node, &flux_objects);
             steps.iter_mut().for_each(|step| step.output.secrets.add_all(&inherited));
             self.progress.inc(1);
             Vec::from_iter(steps.into_iter().map(|step| self.node_below(*task, step)))
@@ -136,18 +136,18 @@ impl<'w> Walk<'w> {
     }
 
     /// Those that an earlier render has put into this deployer, or into an object that it names.
-    fn secrets_given_to(&self, deployer: &Found, node: &Node, surroundings: &dyn Surroundings) -> Secrets {
+    fn secrets_given_to(&self, deployer: &FoundObject, node: &RenderNode, flux_objects: &dyn FluxObjects) -> Secrets {
         if self.secrets.is_empty() {
             return Secrets::default();
         }
         let texts = |value: &Value| data::strings(value).join("\n");
         let mut secrets = node.render.step.output.secrets.those_in(&texts(&deployer.object));
-        secrets.add_all(&self.secrets.those_in(&texts(&inputs_of(&deployer.object, surroundings))));
+        secrets.add_all(&self.secrets.those_in(&texts(&inputs_of(&deployer.object, flux_objects))));
         secrets
     }
 
     /// Of equally ready ones, a HelmRelease comes after the Kustomizations, which may still turn out to change it.
-    fn readiest_tasks(&self, counting: &BTreeSet<usize>) -> Option<(Readiness, Vec<Task>)> {
+    fn readiest_tasks(&self, counting: &BTreeSet<usize>) -> Option<(FollowReadiness, Vec<Task>)> {
         let mut tasks = self.waiting.clone();
         tasks.retain(|task| counting.contains(&self.nodes[task.0].root));
         let named = self.named(counting, &tasks);
@@ -158,10 +158,11 @@ impl<'w> Walk<'w> {
             let deployer = self.deployer(*task);
             let readiness = match deployer.is_flux() {
                 true => readiness_of(&deployer.object, &named.seen_from(&self.nodes[task.0])),
-                false => Readiness::Ready,
+                false => FollowReadiness::Ready,
             };
             let mut needed = deployer.object["spec"]["dependsOn"].items().iter();
-            let has_to_wait = readiness != Readiness::Ready && needed.any(|it| waiting.contains(it["name"].text()));
+            let has_to_wait =
+                readiness != FollowReadiness::Ready && needed.any(|it| waiting.contains(it["name"].text()));
             (has_to_wait, readiness, deployer.role == Role::HelmRelease && !waiting.is_empty())
         };
         let urgencies: Vec<_> = tasks.iter().map(urgency).collect();
@@ -172,19 +173,20 @@ impl<'w> Walk<'w> {
     /// Empty unless one of the tasks needs it.
     fn named(&self, counting: &BTreeSet<usize>, tasks: &[Task]) -> Named<'_> {
         let is_needed = tasks.iter().any(|task| self.deployer(*task).is_flux());
-        let nodes: Vec<&Node> = self.nodes.iter().filter(|node| is_needed && counting.contains(&node.root)).collect();
+        let nodes: Vec<&RenderNode> =
+            self.nodes.iter().filter(|node| is_needed && counting.contains(&node.root)).collect();
         in_parallel(&nodes, |node| node.named().len());
         Named::among(&nodes, &self.roots)
     }
 
-    fn identity(&self, task: Task, named: &Named<'_>) -> Identity {
+    fn identity(&self, task: Task, named: &Named<'_>) -> DeployerIdentity {
         let deployer = self.deployer(task);
         let inputs = inputs_of(&deployer.object, &named.seen_from(&self.nodes[task.0]));
         (deployer.title(), deployer.object["spec"].clone(), inputs)
     }
 
     /// `None` for one that its root has followed already, and an error for one past a limit.
-    fn admit(&mut self, task: Task, identity: Identity) -> Option<Result<(), String>> {
+    fn admit(&mut self, task: Task, identity: DeployerIdentity) -> Option<Result<(), String>> {
         if !self.roots[self.nodes[task.0].root].followed.insert(identity.clone()) {
             self.warn_if_cycle(task);
             return None;
@@ -196,7 +198,7 @@ impl<'w> Walk<'w> {
         Some(admission)
     }
 
-    fn node_below(&self, task: Task, mut step: Step) -> Node {
+    fn node_below(&self, task: Task, mut step: RenderedSource) -> RenderNode {
         self.rendered.add(step.output.parts.iter().map(|part| part.text.len()).sum());
         let (parent, deployer) = (&self.nodes[task.0], self.deployer(task));
         let mut via = parent.render.via.clone();
@@ -214,10 +216,10 @@ impl<'w> Walk<'w> {
         let place = deployer.site.place.clone().or_else(|| parent.render.site.place.clone());
         let site =
             Site { pointer: [deployer.site.pointer.as_str(), &step.pointer].concat(), place, ..deployer.site.clone() };
-        Node::new(Render { via, site, step }, parent.root, Some(task))
+        RenderNode::new(Render { via, site, step }, parent.root, Some(task))
     }
 
-    fn add(&mut self, nodes: Vec<Node>) {
+    fn add(&mut self, nodes: Vec<RenderNode>) {
         for node in nodes {
             let (index, root) = (self.nodes.len(), node.root);
             let Output { covered, tried, secrets, .. } = &node.render.step.output;
@@ -261,16 +263,16 @@ impl<'w> Walk<'w> {
         std::iter::successors(Some(task), |(node, _)| self.nodes[*node].parent)
     }
 
-    fn deployer(&self, (node, position): Task) -> &Found {
+    fn deployer(&self, (node, position): Task) -> &FoundObject {
         &self.nodes[node].deployers[position]
     }
 
     fn into_renders(self, counting: &BTreeSet<usize>) -> Vec<Render> {
         // A file that is a root is checked as it lies, and a kustomization that deploys itself is reported as deployed.
         let is_repeated = |root: &Root| match self.candidates.all[root.candidate].sort {
-            Sort::File(_) => true,
-            Sort::Kustomization => root.deploys_itself,
-            Sort::Pattern(_) | Sort::Chart | Sort::Piece => false,
+            RootKind::File(_) => true,
+            RootKind::Kustomization => root.deploys_itself,
+            RootKind::Pattern(_) | RootKind::Chart | RootKind::Piece => false,
         };
         let position = |index: usize| {
             let mut path: Vec<usize> = self.lineage((index, 0)).map(|(node, _)| node).collect();

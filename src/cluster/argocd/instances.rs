@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::setting::Setting;
+use super::setting::DriftSetting;
 use crate::cluster::{Api, Failure, Parts, Query};
 use crate::engine::decide::rules::pattern;
 use crate::engine::facts::is_for_patterns_operator;
@@ -20,19 +20,19 @@ const OF_PATTERNS: [&str; 2] = ["openshift-gitops", "vp-gitops"];
 pub struct Instance {
     pub namespace: String,
     /// Each comes before the one that is generated from it.
-    pub settings: Vec<Setting>,
+    pub settings: Vec<DriftSetting>,
 }
 
 /// `namespace` is empty for all.
 pub async fn find_instances(api: &Api, namespace: &str) -> Result<Vec<Instance>, Failure> {
-    let mut by_namespace = BTreeMap::<String, Vec<Setting>>::new();
+    let mut by_namespace = BTreeMap::<String, Vec<DriftSetting>>::new();
     for config_map in list(api, Query::named(CONFIG_MAPS, namespace, CONFIG_MAP)).await? {
-        let setting = Setting::in_config_map(config_map);
+        let setting = DriftSetting::in_config_map(config_map);
         by_namespace.insert(setting.namespace().into(), vec![setting]);
     }
     // Its operator writes argocd-cm again and again.
     for argo_cd in list(api, Query::all(ARGO_CDS, namespace)).await? {
-        let setting = Setting::in_argo_cd(argo_cd);
+        let setting = DriftSetting::in_argo_cd(argo_cd);
         by_namespace.insert(setting.namespace().into(), vec![setting]);
     }
     if (namespace.is_empty() || OF_PATTERNS.contains(&namespace))
@@ -45,8 +45,8 @@ pub async fn find_instances(api: &Api, namespace: &str) -> Result<Vec<Instance>,
         };
         if namespace.is_empty() || namespace == own {
             // The ArgoCD is written too, since the operator takes minutes, and never removes what its overlay has lost.
-            let mut settings = vec![Setting::in_overlay(config_map, &argo_cd["spec"])];
-            settings.extend(argo_cd.is_object().then(|| Setting::in_argo_cd(argo_cd)));
+            let mut settings = vec![DriftSetting::in_overlay(config_map, &argo_cd["spec"])];
+            settings.extend(argo_cd.is_object().then(|| DriftSetting::in_argo_cd(argo_cd)));
             by_namespace.insert(own.into(), settings);
         }
     }
@@ -56,7 +56,7 @@ pub async fn find_instances(api: &Api, namespace: &str) -> Result<Vec<Instance>,
 /// The rule that the Argo CD of this namespace reads.
 pub async fn rule_in_effect(api: &Api, namespace: &str) -> Result<Option<String>, Failure> {
     let config_map = api.get(CONFIG_MAPS, namespace, CONFIG_MAP).await?;
-    Ok(config_map.and_then(|config_map| Setting::in_config_map(config_map).rule().ok().flatten()))
+    Ok(config_map.and_then(|config_map| DriftSetting::in_config_map(config_map).rule().ok().flatten()))
 }
 
 /// Any tenant can give a ConfigMap that name, so it has to be where the operator is.

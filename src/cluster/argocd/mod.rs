@@ -8,4 +8,4 @@ mod setting;
 mod yaml_text;
 
 pub use instances::{Instance, find_instances, rule_in_effect};
-pub use setting::Setting;
+pub use setting::DriftSetting;

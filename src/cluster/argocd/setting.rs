@@ -14,49 +14,52 @@ const OVERLAY_KEY: &str = "gitops.customArgoYaml";
 
 /// One step on the way to the list of jq expressions.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Step {
+enum PathStep {
     Key(&'static str),
     /// Into the YAML that a string holds.
     Yaml,
 }
 
-use Step::{Key, Yaml};
+use PathStep::{Key, Yaml};
 
 /// The list of jq expressions in one object, whether it exists yet or not.
 #[derive(Debug, Clone)]
-pub struct Setting {
+pub struct DriftSetting {
     pub resource: Resource<'static>,
     pub object: Value,
-    path: Vec<Step>,
+    path: Vec<PathStep>,
     /// For patterns-operator's overlay, which replaces whole keys of an ArgoCD's spec: the key, and what the spec has.
     replaced: Option<(&'static str, Value)>,
 }
 
-impl Setting {
+impl DriftSetting {
     /// In `argocd-cm`.
-    pub fn in_config_map(object: Value) -> Setting {
+    pub fn in_config_map(object: Value) -> DriftSetting {
         let within = path_in_settings(&object["data"]).unwrap_or(vec![Key(SPLIT_KEY), Yaml]);
-        Setting::new(CONFIG_MAPS, object, &[Key("data")], within)
+        DriftSetting::new(CONFIG_MAPS, object, &[Key("data")], within)
     }
 
-    pub fn in_argo_cd(object: Value) -> Setting {
+    pub fn in_argo_cd(object: Value) -> DriftSetting {
         let within = path_in_spec(&object["spec"]);
-        Setting::new(ARGO_CDS, object, &[Key("spec")], within)
+        DriftSetting::new(ARGO_CDS, object, &[Key("spec")], within)
     }
 
     /// In patterns-operator's ConfigMap. `spec` is that of the operator's ArgoCD, or null.
-    pub fn in_overlay(object: Value, spec: &Value) -> Setting {
+    pub fn in_overlay(object: Value, spec: &Value) -> DriftSetting {
         let overlay = parsed(&object["data"][OVERLAY_KEY]).unwrap_or_default();
         let within = path_in_spec(if overlay["extraConfig"].is_null() { spec } else { &overlay });
         let replaced = match within[0] {
             Key(key) if !spec[key].is_null() => Some((key, spec[key].clone())),
             _ => None,
         };
-        Setting { replaced, ..Setting::new(CONFIG_MAPS, object, &[Key("data"), Key(OVERLAY_KEY), Yaml], within) }
+        DriftSetting {
+            replaced,
+            ..DriftSetting::new(CONFIG_MAPS, object, &[Key("data"), Key(OVERLAY_KEY), Yaml], within)
+        }
     }
 
-    fn new(resource: Resource<'static>, object: Value, start: &[Step], within: Vec<Step>) -> Setting {
-        Setting { resource, object, path: [start, &within, &[Key("jqPathExpressions")]].concat(), replaced: None }
+    fn new(resource: Resource<'static>, object: Value, start: &[PathStep], within: Vec<PathStep>) -> DriftSetting {
+        DriftSetting { resource, object, path: [start, &within, &[Key("jqPathExpressions")]].concat(), replaced: None }
     }
 
     pub fn namespace(&self) -> &str {
@@ -91,7 +94,7 @@ impl Setting {
 
     /// As `object_with`, but as YAML, and with no other setting, since those may hold credentials.
     pub fn manifest_with(&self, rule: &str) -> Result<String, String> {
-        let is_setting = |step: &Step| matches!(step, Key(SPLIT_KEY | STRUCTURED_KEY | "ignoreDifferences"));
+        let is_setting = |step: &PathStep| matches!(step, Key(SPLIT_KEY | STRUCTURED_KEY | "ignoreDifferences"));
         let (outer, inner) = self.path.split_at(self.path.iter().rposition(is_setting).map_or(0, |last| last + 1));
         let changed = value_at(&self.object, outer).and_then(|value| match &self.replaced {
             Some((STRUCTURED_KEY, kept)) if value.is_null() => self.changed(kept, inner, Some(rule)),
@@ -116,7 +119,7 @@ impl Setting {
     }
 
     /// Null stands for a value that has nothing left in it.
-    fn changed(&self, value: &Value, path: &[Step], rule: Option<&str>) -> Result<Value, String> {
+    fn changed(&self, value: &Value, path: &[PathStep], rule: Option<&str>) -> Result<Value, String> {
         match path.split_first() {
             None => with_rule(value, rule),
             Some((Yaml, rest)) => {
@@ -171,7 +174,7 @@ fn parsed(text: &Value) -> Result<Value, String> {
     yaml_text::parse(text.as_str().unwrap_or_default())
 }
 
-fn value_at(object: &Value, path: &[Step]) -> Result<Value, String> {
+fn value_at(object: &Value, path: &[PathStep]) -> Result<Value, String> {
     let mut value = object.clone();
     for step in path {
         value = match step {
@@ -183,7 +186,7 @@ fn value_at(object: &Value, path: &[Step]) -> Result<Value, String> {
 }
 
 /// Within the keys of `argocd-cm`. `None` if they have no such setting.
-fn path_in_settings(settings: &Value) -> Option<Vec<Step>> {
+fn path_in_settings(settings: &Value) -> Option<Vec<PathStep>> {
     let joint = vec![Key(JOINT_KEY), Yaml, Key("*/*"), Key("ignoreDifferences"), Yaml];
     if settings[SPLIT_KEY].is_string() {
         Some(vec![Key(SPLIT_KEY), Yaml])
@@ -193,7 +196,7 @@ fn path_in_settings(settings: &Value) -> Option<Vec<Step>> {
 }
 
 /// The operator writes `extraConfig` over all else.
-fn path_in_spec(spec: &Value) -> Vec<Step> {
+fn path_in_spec(spec: &Value) -> Vec<PathStep> {
     match path_in_settings(&spec["extraConfig"]) {
         Some(within) => [&[Key("extraConfig")], &within[..]].concat(),
         None => vec![Key(STRUCTURED_KEY), Key("all")],

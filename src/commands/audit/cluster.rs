@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, LinkedList};
 use std::sync::Arc;
 
 use super::outdated::{LapsedHosts, Outdated};
-use super::templates::Templates;
+use super::workload_rows::WorkloadRows;
 use crate::checkout::input::Object;
 use crate::cluster::{Api, Failure, Parts, Query, declarations, stored};
 use crate::engine::decide::subject::Writer;
@@ -66,20 +66,20 @@ impl ClusterScan<'_> {
             }
             Err(failure) => entries.push_back(Entry::Error(failure.message)),
         }
-        let mut templates = Templates::default();
+        let mut workload_rows = WorkloadRows::default();
         if config.mode(kinds::pods()).is_some() {
             let image_streams = self.image_streams().await;
             for workload in WORKLOADS.iter().filter(|workload| !self.is_declared(workload)) {
-                self.add_workloads(workload, &image_streams, &mut templates, &mut entries).await;
+                self.add_workloads(workload, &image_streams, &mut workload_rows, &mut entries).await;
             }
         } else {
             entries.push_back(Entry::NotListed("pods and workloads not checked, since modes.pods is off".into()));
         }
         let mut hosts = LapsedHosts::default();
         for kind in config.kinds_to_list(self.namespace) {
-            self.add_objects(kind, &mut templates, &mut hosts, &mut entries).await;
+            self.add_objects(kind, &mut workload_rows, &mut hosts, &mut entries).await;
         }
-        entries.extend(templates.into_rows().map(Entry::Row));
+        entries.extend(workload_rows.into_rows().map(Entry::Row));
         (entries, hosts)
     }
 
@@ -114,7 +114,7 @@ impl ClusterScan<'_> {
         &self,
         workload: &Workload,
         image_streams: &ImageStreams,
-        templates: &mut Templates,
+        workload_rows: &mut WorkloadRows,
         entries: &mut ClusterEntries,
     ) {
         let (Resource { plural, .. }, mut tally) = (workload.resource, Tally::default());
@@ -122,7 +122,7 @@ impl ClusterScan<'_> {
         let (query, parts) = (Query::all(workload.resource, self.namespace), Parts::for_workload());
         let listed = self.api.each_object(&query, &parts, |object| {
             if let Some(node) = tally.count(plural, object, self.progress) {
-                templates.add(node, |node, owner| self.rows(scan, node, owner, |_| {}));
+                workload_rows.add(node, |node, owner| self.rows(scan, node, owner, |_| {}));
             }
         });
         match listed.await {
@@ -136,7 +136,7 @@ impl ClusterScan<'_> {
     async fn add_objects(
         &self,
         kind: &Kind,
-        templates: &mut Templates,
+        workload_rows: &mut WorkloadRows,
         hosts: &mut LapsedHosts,
         entries: &mut ClusterEntries,
     ) {
@@ -149,7 +149,7 @@ impl ClusterScan<'_> {
             let outdated = Outdated::find(self.snapshot, kind, &node);
             let revise = |findings: &mut Vec<Finding>| outdated.tell_in(findings, hosts);
             let rows = match kind.has_rules(Rules::Pod) {
-                true => self.pod_rows(scan, node, templates, revise),
+                true => self.pod_rows(scan, node, workload_rows, revise),
                 false => self.rows(scan, node, None, revise),
             };
             entries.extend(rows.into_iter().map(Entry::Row));
@@ -166,16 +166,16 @@ impl ClusterScan<'_> {
         &self,
         scan: Scan<'_>,
         pod: Node<'static>,
-        templates: &mut Templates,
+        workload_rows: &mut WorkloadRows,
         revise: impl FnOnce(&mut Vec<Finding>),
     ) -> Vec<Row> {
         let failed = failed_pulls(&pod).into_iter().map(|pull| (pull.pointer, cannot_pull(pull.reason)));
-        let (failed, owner) = (Vec::from_iter(failed), templates.owner_of_pod(&pod));
+        let (failed, owner) = (Vec::from_iter(failed), workload_rows.owner_of_pod(&pod));
         let mut rows = self.rows(scan, pod, owner, revise);
         for row in &mut rows {
             row.lookups.extend(failed.iter().find(|(path, _)| *path == row.finding.path).map(|(_, it)| it.clone()));
         }
-        templates.leave_out_those_in(&rows);
+        workload_rows.leave_out_those_in(&rows);
         rows
     }
 

@@ -10,7 +10,7 @@ use super::publish::{Publication, publish};
 use crate::checkout::render::on_threads;
 use crate::cluster::{self, Api};
 use crate::commands::shared::exit::Exit;
-use crate::commands::shared::global_flags::{Shared, runtime};
+use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::output::{complain, progress};
 use crate::commands::shared::reporting::Reporting;
 use crate::engine::facts::FactSource;
@@ -27,7 +27,7 @@ Examples:
   mirrorgate audit -n shop --registry
   mirrorgate audit --all-contexts -o html > audit.html
   mirrorgate audit --mirror quay.example:443/mirror --imageset imageset.yaml -o json")]
-pub struct Audit {
+pub struct AuditCommand {
     /// Audit these contexts of the kubeconfig, in one report
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', conflicts_with = "imageset")]
     contexts: Vec<String>,
@@ -45,15 +45,15 @@ pub struct Audit {
 }
 
 /// What has come of one cluster.
-struct Visit {
+struct ClusterOutcome {
     cluster: AuditedCluster,
     entries: ClusterEntries,
     /// `None` if the cluster was not checked.
     reached: Option<(Api, Snapshot)>,
 }
 
-impl Audit {
-    pub fn run(self, shared: &Shared) -> Result<Exit> {
+impl AuditCommand {
+    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
         let contexts = self.chosen_contexts(shared)?;
         let mut reporter = self.reporting.prepare(shared)?;
         // A connection lives on the runtime that made it, and `--publish` uses it again.
@@ -68,7 +68,7 @@ impl Audit {
                     ensure!(*visit.cluster.name == **context, "there is no kubeconfig; give --kubeconfig");
                     Ok(visit)
                 });
-                visited.unwrap_or_else(|error| Visit::not_checked(context, &error)).naming_its_cluster()
+                visited.unwrap_or_else(|error| ClusterOutcome::not_checked(context, &error)).naming_its_cluster()
             })
         };
         drop(bar);
@@ -93,7 +93,7 @@ impl Audit {
     }
 
     /// Empty for the one cluster that every command takes.
-    fn chosen_contexts(&self, shared: &Shared) -> Result<Vec<String>> {
+    fn chosen_contexts(&self, shared: &GlobalFlags) -> Result<Vec<String>> {
         if self.all_contexts {
             return cluster::all_contexts(shared.kubeconfig.as_deref());
         }
@@ -122,7 +122,7 @@ fn may_be_accepted_unread(source: FactSource) -> bool {
     !source.is_awaited() || source == FactSource::ImageConfig || source.is_of_verifier()
 }
 
-async fn visit(shared: &Shared, context: Option<&str>, bar: &ProgressBar) -> Result<Visit> {
+async fn visit(shared: &GlobalFlags, context: Option<&str>, bar: &ProgressBar) -> Result<ClusterOutcome> {
     let mut connection = shared.connect_quietly(context, None).await?;
     let namespace = shared.scope(&connection.api).await?;
     let refused =
@@ -158,19 +158,19 @@ async fn visit(shared: &Shared, context: Option<&str>, bar: &ProgressBar) -> Res
         installed,
         only_audited: scan.only_audited(),
     };
-    Ok(Visit { cluster, entries, reached: Some((api, snapshot)) })
+    Ok(ClusterOutcome { cluster, entries, reached: Some((api, snapshot)) })
 }
 
-impl Visit {
-    fn not_checked(context: &str, error: &anyhow::Error) -> Visit {
-        Visit {
+impl ClusterOutcome {
+    fn not_checked(context: &str, error: &anyhow::Error) -> ClusterOutcome {
+        ClusterOutcome {
             cluster: AuditedCluster { name: context.into(), ..AuditedCluster::default() },
             entries: [Entry::Error(format!("not checked: {error:#}"))].into(),
             reached: None,
         }
     }
 
-    fn naming_its_cluster(mut self) -> Visit {
+    fn naming_its_cluster(mut self) -> ClusterOutcome {
         for entry in &mut self.entries {
             if let Entry::Warning(text)
             | Entry::NotListed(text)

@@ -4,7 +4,7 @@ mod cluster;
 mod command;
 mod outdated;
 mod publish;
-mod templates;
+mod workload_rows;
 
 pub use cluster::ClusterScan;
-pub use command::Audit;
+pub use command::AuditCommand;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::argo_access::{self, CREDENTIALS, PROJECTS};
 use super::argo_drift::{self, DIFF, DRIFT};
 use super::argo_errors::{self, ERRORS};
-use super::check::{Check, Listing, Status, Topic, named};
+use super::check::{Check, CheckName, CheckStatus, Listing, named};
 use crate::cluster::{Api, Failure, Parts, Query, stored};
 use crate::engine::decide::rules::pattern;
 use crate::engine::facts::{FactSource, FactState};
@@ -16,7 +16,7 @@ use crate::engine::model::resource::APPLICATION_SETS;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::Node;
 
-const WAVES: Topic = Topic("sync-waves");
+const WAVES: CheckName = CheckName("sync-waves");
 const HEALTH_CHECK: &str = "gitops.applicationHealthCheckEnabled";
 
 pub async fn examine(
@@ -43,7 +43,7 @@ pub async fn examine(
     let drift = argo_drift::examine(api, snapshot, applications, listed_sets).await;
     checks.extend(drift.unwrap_or_else(|failure| vec![DRIFT.unchecked(&failure)]));
     if let Err(failure) = &sets {
-        checks.retain(|check| check.status != Status::Pass);
+        checks.retain(|check| check.status != CheckStatus::Pass);
         checks.extend([ERRORS, DRIFT].map(|topic| topic.unchecked(failure)));
     }
     checks.push(argo_drift::earlier_annotations(applications));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
-use super::check::{Check, Topic, decoded, named};
+use super::check::{Check, CheckName, decoded, named};
 use crate::cluster::{Api, Failure, Parts, Query};
 use crate::engine::decide::decide;
 use crate::engine::decide::subject::Subject;
@@ -24,11 +24,11 @@ use crate::syntax::reference::location::is_under;
 use crate::syntax::reference::repo_url::{Form, RepoUrl, Transport};
 use crate::webhook::install::to_yaml_documents;
 
-pub const PROJECTS: Topic = Topic("projects-permit-mirror");
-pub const CREDENTIALS: Topic = Topic("argocd-credentials");
+pub const PROJECTS: CheckName = CheckName("projects-permit-mirror");
+pub const CREDENTIALS: CheckName = CheckName("argocd-credentials");
 
 /// A mirror that Argo CD fetches from, now or after an Application's next write.
-struct Use<'u> {
+struct UsedMirror<'u> {
     url: String,
     normal_url: String,
     holds_charts: bool,
@@ -65,7 +65,7 @@ pub async fn examine(
     ]
 }
 
-fn uses_of<'u>(snapshot: &'u Snapshot, application: &'u Node<'static>) -> impl Iterator<Item = Use<'u>> {
+fn uses_of<'u>(snapshot: &'u Snapshot, application: &'u Node<'static>) -> impl Iterator<Item = UsedMirror<'u>> {
     let (own_namespace, project_name) = (namespace_of(application), application["spec"]["project"].text());
     let project = projects::find(&snapshot.facts, own_namespace, project_name);
     let namespace = project.map_or(own_namespace, |project| &project.namespace);
@@ -74,7 +74,7 @@ fn uses_of<'u>(snapshot: &'u Snapshot, application: &'u Node<'static>) -> impl I
     sources.filter_map(move |finding| {
         let on_mirror = (finding.verdict.code() == Code::Mirrored).then(|| finding.without_credentials());
         let url = finding.verdict.rewrite().or(on_mirror)?.to_owned();
-        Some(Use {
+        Some(UsedMirror {
             normal_url: normalised(&url),
             url,
             holds_charts: finding.kind == RefType::Chart,
@@ -104,7 +104,7 @@ async fn secrets(api: &Api) -> Result<Vec<Secret>, Failure> {
 }
 
 impl Secret {
-    fn serves(&self, used: &Use<'_>) -> bool {
+    fn serves(&self, used: &UsedMirror<'_>) -> bool {
         let (own, wanted) = (&self.normal_url, &used.normal_url);
         let is_for_project = self.project.is_empty() || self.project == used.project_name;
         let matches = match self.is_template {
@@ -115,17 +115,17 @@ impl Secret {
     }
 
     /// Argo CD adds such a repository to its project's `sourceRepos`.
-    fn is_scoped_to(&self, used: &Use<'_>) -> bool {
+    fn is_scoped_to(&self, used: &UsedMirror<'_>) -> bool {
         !self.is_template && !self.project.is_empty() && self.serves(used)
     }
 
     /// What has to be served in its stead, if it names a repository outside.
-    fn mirrored(&self, snapshot: &Snapshot) -> Option<Use<'_>> {
+    fn mirrored(&self, snapshot: &Snapshot) -> Option<UsedMirror<'_>> {
         let is_remote = RepoUrl::parse(&self.url)?.form == Form::Remote;
         let content = if is_remote && !self.holds_charts { Content::Git } else { Content::AnyChart };
         let url = repositories::decide(snapshot, &self.url, content).rewrite()?.to_owned();
         let (namespace, project_name) = (self.namespace.as_str(), self.project.as_str());
-        Some(Use {
+        Some(UsedMirror {
             normal_url: normalised(&url),
             url,
             holds_charts: self.holds_charts,
@@ -136,7 +136,7 @@ impl Secret {
     }
 }
 
-fn permissions(uses: &[Use<'_>], secrets: Result<&[Secret], &Failure>) -> Check {
+fn permissions(uses: &[UsedMirror<'_>], secrets: Result<&[Secret], &Failure>) -> Check {
     let (mut refusals, mut doubts) = (Vec::new(), Vec::new());
     for (used, project) in uses.iter().filter_map(|used| Some((used, used.project?))) {
         let is_scoped = secrets.unwrap_or_default().iter().any(|secret| secret.is_scoped_to(used));
@@ -171,13 +171,13 @@ fn permissions(uses: &[Use<'_>], secrets: Result<&[Secret], &Failure>) -> Check 
     }
 }
 
-fn credentials(snapshot: &Snapshot, uses: &[Use<'_>], secrets: &[Secret]) -> Check {
+fn credentials(snapshot: &Snapshot, uses: &[UsedMirror<'_>], secrets: &[Secret]) -> Check {
     // Git's own protocol has no credentials, and Argo CD fails if it is given any.
     let is_unserved =
-        |used: &Use<'_>| !used.url.starts_with("git://") && !secrets.iter().any(|secret| secret.serves(used));
+        |used: &UsedMirror<'_>| !used.url.starts_with("git://") && !secrets.iter().any(|secret| secret.serves(used));
     let left_behind =
         secrets.iter().filter_map(|secret| Some((secret, secret.mirrored(snapshot).filter(is_unserved)?)));
-    let (left_behind, in_their_stead): (Vec<&Secret>, Vec<Use<'_>>) = left_behind.unzip();
+    let (left_behind, in_their_stead): (Vec<&Secret>, Vec<UsedMirror<'_>>) = left_behind.unzip();
     let unserved = Vec::from_iter(uses.iter().filter(|used| is_unserved(used)).chain(&in_their_stead));
     let Some(urls) = named(unserved.iter().map(|used| redact(&used.url).into_owned())) else {
         return CREDENTIALS.pass("Argo CD has a repository Secret for every mirror in use");
@@ -193,7 +193,7 @@ fn credentials(snapshot: &Snapshot, uses: &[Use<'_>], secrets: &[Secret]) -> Che
 }
 
 /// One Secret for each mirror and namespace, as YAML.
-fn secrets_to_add(snapshot: &Snapshot, unserved: &[&Use<'_>]) -> String {
+fn secrets_to_add(snapshot: &Snapshot, unserved: &[&UsedMirror<'_>]) -> String {
     let config = &snapshot.config;
     let mirrors = config.root().into_iter().chain(config.repositories.values().map(|rule| rule.mirror.as_str()));
     let mirrors = BTreeSet::from_iter(mirrors.flat_map(|mirror| [mirror.to_owned(), format!("oci://{mirror}")]));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::check::{Check, Topic, named};
+use super::check::{Check, CheckName, named};
 use crate::cluster::argocd::applications::instance_of;
 use crate::cluster::argocd::rule::RULE;
 use crate::cluster::argocd::rule_in_effect;
@@ -16,11 +16,11 @@ use crate::engine::model::original::Originals;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::{Field, Node};
 
-pub const DIFF: Topic = Topic("server-side-diff");
-pub const DRIFT: Topic = Topic("argocd-drift");
+pub const DIFF: CheckName = CheckName("server-side-diff");
+pub const DRIFT: CheckName = CheckName("argocd-drift");
 
 /// A stored object that the webhook has rewritten.
-struct Rewritten {
+struct RewrittenObject {
     /// Group, kind, namespace and name.
     id: [String; 4],
     manager: Option<String>,
@@ -71,7 +71,7 @@ async fn rewritten_objects(
     api: &Api,
     snapshot: &Snapshot,
     applications: &[&Node<'static>],
-) -> Result<(Vec<Rewritten>, Vec<String>), Failure> {
+) -> Result<(Vec<RewrittenObject>, Vec<String>), Failure> {
     let (mut rewritten, mut unread) = (Vec::new(), Vec::new());
     let has_pods =
         applications.iter().flat_map(|application| resources_of(application)).any(|it| it["kind"].text() == "Pod");
@@ -79,8 +79,9 @@ async fn rewritten_objects(
     for kind in
         snapshot.config.kinds.iter().filter(|kind| kind.declared.admit && (has_pods || !kind.has_rules(Rules::Pod)))
     {
-        let keep =
-            |object: Result<Node<'static>, Failure>| rewritten.extend(object.ok().and_then(|it| Rewritten::of(&it)));
+        let keep = |object: Result<Node<'static>, Failure>| {
+            rewritten.extend(object.ok().and_then(|it| RewrittenObject::of(&it)))
+        };
         match stored::each(api, kind, "", keep).await {
             Err(failure) if failure.is_forbidden() => unread.push(kind.key().into()),
             other => other?,
@@ -89,10 +90,10 @@ async fn rewritten_objects(
     Ok((rewritten, unread))
 }
 
-impl Rewritten {
-    fn of(object: &Node<'_>) -> Option<Rewritten> {
+impl RewrittenObject {
+    fn of(object: &Node<'_>) -> Option<RewrittenObject> {
         let originals = Originals::recorded_in(object);
-        (!originals.is_empty()).then(|| Rewritten {
+        (!originals.is_empty()).then(|| RewrittenObject {
             id: [group_of(object), object["kind"].text(), namespace_of(object), name_of(object)].map(String::from),
             manager: manager_of(object).map(String::from),
             is_masked: originals.all().any(|(_, change)| change.from.contains("***")),
@@ -104,15 +105,19 @@ fn resources_of<'n, 'a>(application: &'n Node<'a>) -> &'n [Node<'a>] {
     application["status"]["resources"].items()
 }
 
-async fn drifting(api: &Api, applications: &[&Node<'static>], rewritten: &[Rewritten]) -> Result<Vec<Check>, Failure> {
-    let by_id: HashMap<&[String; 4], &Rewritten> = rewritten.iter().map(|object| (&object.id, object)).collect();
-    let mut by_manager = HashMap::<&str, Vec<&Rewritten>>::new();
+async fn drifting(
+    api: &Api,
+    applications: &[&Node<'static>],
+    rewritten: &[RewrittenObject],
+) -> Result<Vec<Check>, Failure> {
+    let by_id: HashMap<&[String; 4], &RewrittenObject> = rewritten.iter().map(|object| (&object.id, object)).collect();
+    let mut by_manager = HashMap::<&str, Vec<&RewrittenObject>>::new();
     for object in rewritten {
         by_manager.entry(object.manager.as_deref().unwrap_or_default()).or_default().push(object);
     }
     let (mut has_rule, mut by_cause) = (HashMap::new(), BTreeMap::<Cause, Vec<String>>::new());
     for application in applications {
-        let mut objects = Vec::<&Rewritten>::new();
+        let mut objects = Vec::<&RewrittenObject>::new();
         for resource in resources_of(application).iter().filter(|resource| resource["status"].text() == "OutOfSync") {
             objects.extend(by_id.get(&["group", "kind", "namespace", "name"].map(|key| resource[key].text().into())));
         }

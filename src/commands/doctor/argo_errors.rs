@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::check::{Check, Topic, named, quoted};
-use super::pull_errors::{self, Refusal};
+use super::check::{Check, CheckName, named, quoted};
+use super::pull_errors::{self, PullRefusal};
 use crate::cluster::argocd::applications::{errors_of, failed_sync};
 use crate::engine::decide::decide;
 use crate::engine::decide::subject::Subject;
@@ -13,7 +13,7 @@ use crate::engine::model::outcome::Outcome;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::{Field, Node};
 
-pub const ERRORS: Topic = Topic("argocd-applications");
+pub const ERRORS: CheckName = CheckName("argocd-applications");
 
 /// What a condition's message comes to.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +24,7 @@ struct Diagnosis {
 
 /// What Argo CD was fetching.
 #[derive(Clone, Copy, PartialEq)]
-enum Fetched {
+enum FetchedThing {
     Source,
     ChartDependency,
     RemoteBase,
@@ -94,46 +94,46 @@ fn diagnose(snapshot: &Snapshot, object: &Node<'_>, message: &str) -> Option<Dia
         return None;
     }
     let fetched = if has(&["helm dependency", "helm chart dependencies", "helm repo add", "helm repository"]) {
-        Fetched::ChartDependency
+        FetchedThing::ChartDependency
     } else if has(&["kustomize build"]) {
-        Fetched::RemoteBase
+        FetchedThing::RemoteBase
     } else {
-        Fetched::Source
+        FetchedThing::Source
     };
     match refusal_in(&lower, fetched)? {
-        Refusal::Unreachable => unreachable(snapshot, object, fetched),
-        Refusal::UntrustedCa => because(
+        PullRefusal::Unreachable => unreachable(snapshot, object, fetched),
+        PullRefusal::UntrustedCa => because(
             "Argo CD does not trust the server's CA",
             "add the CA to the ConfigMap argocd-tls-certs-cm, under the server's host name without a port",
         ),
-        Refusal::BadCertificate => {
+        PullRefusal::BadCertificate => {
             because("the server's certificate has expired, or is for another name", "renew it for that name")
         }
-        Refusal::NoTls => {
+        PullRefusal::NoTls => {
             because("the server does not speak TLS", "give it a certificate, or correct the mirror's port")
         }
-        Refusal::Unauthorized => because(
+        PullRefusal::Unauthorized => because(
             "the server refuses access",
             "apply the Secret that argocd-credentials prints, or correct the credentials in the one that Argo CD has",
         ),
-        Refusal::Missing => because(
+        PullRefusal::Missing => because(
             "the server lacks the repository, the chart or the revision",
             "mirror it; in a registry, a chart's version has to be spelled exactly as its tag",
         ),
-        Refusal::Signature | Refusal::OtherPlatform => None,
+        PullRefusal::Signature | PullRefusal::OtherPlatform => None,
     }
 }
 
 /// Git has words of its own, and "not found" alone may be said of a file or a value.
-fn refusal_in(message: &str, fetched: Fetched) -> Option<Refusal> {
-    const PHRASES: [(Refusal, &[&str]); 4] = [
-        (Refusal::UntrustedCa, &["server certificate verification failed", "ssl certificate problem"]),
+fn refusal_in(message: &str, fetched: FetchedThing) -> Option<PullRefusal> {
+    const PHRASES: [(PullRefusal, &[&str]); 4] = [
+        (PullRefusal::UntrustedCa, &["server certificate verification failed", "ssl certificate problem"]),
         (
-            Refusal::Unreachable,
+            PullRefusal::Unreachable,
             &["could not resolve host", "failed to connect to", "unable to look up", "unable to connect"],
         ),
         (
-            Refusal::Unauthorized,
+            PullRefusal::Unauthorized,
             &[
                 "could not read username",
                 "authentication failed",
@@ -142,24 +142,25 @@ fn refusal_in(message: &str, fetched: Fetched) -> Option<Refusal> {
             ],
         ),
         (
-            Refusal::Missing,
+            PullRefusal::Missing,
             &["repository not found", "to a commit sha", "not exported", "matching constraint", "not found in"],
         ),
     ];
     let by_git = PHRASES.iter().find(|(_, phrases)| phrases.iter().any(|phrase| message.contains(phrase)));
-    let is_download = fetched != Fetched::Source
+    let is_download = fetched != FetchedThing::Source
         || ["helm pull", "oci://", " oci ", "get tags", "get index"].iter().any(|it| message.contains(it));
-    let by_client = || pull_errors::classify("", message).filter(|refusal| *refusal != Refusal::Missing || is_download);
+    let by_client =
+        || pull_errors::classify("", message).filter(|refusal| *refusal != PullRefusal::Missing || is_download);
     by_git.map(|(refusal, _)| *refusal).or_else(by_client)
 }
 
-fn unreachable(snapshot: &Snapshot, object: &Node<'_>, fetched: Fetched) -> Option<Diagnosis> {
+fn unreachable(snapshot: &Snapshot, object: &Node<'_>, fetched: FetchedThing) -> Option<Diagnosis> {
     const IN_GIT: &str = "mirror it, add it to repositories, and run mirrorgate rewrite --in-place on the checkout";
     match (fetched, outside_url(snapshot, object)) {
-        (Fetched::ChartDependency, _) => {
+        (FetchedThing::ChartDependency, _) => {
             because("a dependency in its Chart.yaml cannot be reached, and no webhook sees that", IN_GIT)
         }
-        (Fetched::RemoteBase, _) => {
+        (FetchedThing::RemoteBase, _) => {
             because("its kustomization fetches from a host that cannot be reached, and no webhook sees that", IN_GIT)
         }
         (_, Some(url)) if url.verdict.rewrite().is_some() => because(

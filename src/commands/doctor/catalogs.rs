@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::check::{Check, Listing, Status, Topic, named};
+use super::check::{Check, CheckName, CheckStatus, Listing, named};
 use crate::cluster::Failure;
 use crate::engine::decide::decide;
 use crate::engine::decide::subject::Subject;
@@ -16,9 +16,9 @@ use crate::engine::resolve::Snapshot;
 use crate::engine::resolve::catalogs::{self, CatalogUse};
 use crate::syntax::document::Field;
 
-const DEFAULT: Topic = Topic("default-catalog");
-const REACHABLE: Topic = Topic("catalogs-reachable");
-const IN_USE: Topic = Topic("catalogs-in-use");
+const DEFAULT: CheckName = CheckName("default-catalog");
+const REACHABLE: CheckName = CheckName("catalogs-reachable");
+const IN_USE: CheckName = CheckName("catalogs-in-use");
 const FAMILY: Family = Family::CatalogSource;
 
 pub fn examine(
@@ -42,7 +42,7 @@ pub fn examine(
         let check = default_catalog(snapshot, default.name, default.index);
         let is_unused = used.as_ref().is_some_and(|used| !used.contains(&default));
         match check.status {
-            Status::Warn if is_unused => DEFAULT.pass(format!("{}; nothing uses it", check.message)),
+            CheckStatus::Warn if is_unused => DEFAULT.pass(format!("{}; nothing uses it", check.message)),
             _ => check,
         }
     });

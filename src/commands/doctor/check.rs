@@ -17,7 +17,7 @@ const MAX_QUOTED_BYTES: usize = 600;
 /// How a check came out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum CheckStatus {
     Pass,
     Warn,
     Fail,
@@ -28,7 +28,7 @@ pub enum Status {
 pub struct Check {
     /// Public, like a finding code.
     pub check: &'static str,
-    pub status: Status,
+    pub status: CheckStatus,
     pub message: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub remedy: String,
@@ -51,13 +51,13 @@ impl Check {
 
 /// A check's name, from which its result is made.
 #[derive(Debug, Clone, Copy)]
-pub struct Topic(pub &'static str);
+pub struct CheckName(pub &'static str);
 
-impl Topic {
+impl CheckName {
     pub fn pass(self, message: impl Into<String>) -> Check {
         Check {
             check: self.0,
-            status: Status::Pass,
+            status: CheckStatus::Pass,
             message: message.into(),
             remedy: String::new(),
             namespace: None,
@@ -73,11 +73,11 @@ impl Topic {
     }
 
     pub fn warn(self, message: impl Into<String>, remedy: impl Into<String>) -> Check {
-        Check { status: Status::Warn, remedy: remedy.into(), ..self.pass(message) }
+        Check { status: CheckStatus::Warn, remedy: remedy.into(), ..self.pass(message) }
     }
 
     pub fn fail(self, message: impl Into<String>, remedy: impl Into<String>) -> Check {
-        Check { status: Status::Fail, ..self.warn(message, remedy) }
+        Check { status: CheckStatus::Fail, ..self.warn(message, remedy) }
     }
 
     /// For a check whose objects could not be read.
@@ -99,7 +99,7 @@ impl Topic {
 pub type Listing = Result<Vec<Node<'static>>, Failure>;
 
 /// One object, if it exists, or why it could not be read.
-pub type Fetched = Result<Option<Value>, Failure>;
+pub type ReadObject = Result<Option<Value>, Failure>;
 
 /// The first few, each once.
 pub fn named(names: impl IntoIterator<Item = String>) -> Option<String> {

@@ -6,11 +6,11 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::json;
 
-use super::check::{Check, Status};
+use super::check::{Check, CheckStatus};
 use super::examine::examine;
 use super::page::page;
 use crate::commands::shared::exit::Exit;
-use crate::commands::shared::global_flags::{Shared, runtime};
+use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::output::{complain, print, write_manifest};
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::paint::{BAD, CAUTION, GOOD, paint};
@@ -24,20 +24,20 @@ Examples:
   mirrorgate doctor
   mirrorgate doctor --mirror quay.example:443/mirror -o json
   mirrorgate doctor --accept-unchecked pull-secret,certificate,ca-bundle")]
-pub struct Doctor {
+pub struct DoctorCommand {
     /// Exit with 0 even if these checks cannot be made
     #[arg(long, value_name = "CHECK,...", value_delimiter = ',')]
     accept_unchecked: Vec<String>,
 }
 
-impl Doctor {
-    pub fn run(self, shared: &Shared) -> Result<Exit> {
+impl DoctorCommand {
+    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
         let (format, runtime) = (shared.format(&[Format::Text, Format::Json, Format::Html])?, runtime()?);
         let connection = runtime.block_on(shared.connect(shared.namespace.as_deref()))?;
         let snapshot = Snapshot::new(connection.config, connection.facts);
         let checks = runtime.block_on(examine(&connection.api, &snapshot, &connection.unread));
         let count = |status| checks.iter().filter(|check| check.status == status).count();
-        let (pass, warn, fail) = (count(Status::Pass), count(Status::Warn), count(Status::Fail));
+        let (pass, warn, fail) = (count(CheckStatus::Pass), count(CheckStatus::Warn), count(CheckStatus::Fail));
         let totals = format!("{pass} pass, {warn} warn, {fail} fail");
         print(format == Format::Text, |out| match format {
             Format::Json => {
@@ -74,9 +74,9 @@ impl Doctor {
 
 fn write_line(check: &Check, out: &mut dyn Write) -> io::Result<()> {
     let status = match check.status {
-        Status::Pass => paint(GOOD, "pass"),
-        Status::Warn => paint(CAUTION, "warn"),
-        Status::Fail => paint(BAD, "fail"),
+        CheckStatus::Pass => paint(GOOD, "pass"),
+        CheckStatus::Warn => paint(CAUTION, "warn"),
+        CheckStatus::Fail => paint(BAD, "fail"),
     };
     let remedy = if check.remedy.is_empty() { String::new() } else { format!(". Remedy: {}", check.remedy) };
     writeln!(out, "{status}  {:23} {}{}", check.check, printable(&check.message), printable(&remedy))?;

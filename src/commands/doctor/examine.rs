@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::check::{Check, Topic};
+use super::check::{Check, CheckName};
 use super::{argo, catalogs, install_plans, installation, kinds, mirror, patterns, pods};
 use crate::cluster::argocd::applications;
 use crate::cluster::{Api, Failure, stored};
@@ -10,7 +10,7 @@ use crate::engine::facts::FactSource;
 use crate::engine::kinds::subscriptions;
 use crate::engine::resolve::Snapshot;
 
-const FACTS: Topic = Topic("facts");
+const FACTS: CheckName = CheckName("facts");
 
 pub async fn examine(api: &Api, snapshot: &Snapshot, unread: &BTreeMap<FactSource, Failure>) -> Vec<Check> {
     let subscriptions = stored::all(api, subscriptions(), "").await;

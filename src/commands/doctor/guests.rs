@@ -1,6 +1,6 @@
 //! CRI-O hands a guest the name under which the node last pulled its image, which need not be the Pod's.
 
-use super::check::{Status, quoted};
+use super::check::{CheckStatus, quoted};
 use crate::engine::model::object::namespace_of;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::pulls::{Container, containers, has_ended};
@@ -13,7 +13,7 @@ use crate::syntax::reference::image::{ImageRef, is_digest};
 const PULL_ALWAYS: &str = "set imagePullPolicy: Always, and replace the Pod";
 
 /// A status, a message and a remedy for each container of the Pod that was, or may have been, handed a public name.
-pub fn with_public_names(snapshot: &Snapshot, pod: &Node<'_>) -> Vec<(Status, String, String)> {
+pub fn with_public_names(snapshot: &Snapshot, pod: &Node<'_>) -> Vec<(CheckStatus, String, String)> {
     if has_ended(pod) || !snapshot.config.is_guest(&pod["spec"]) {
         return Vec::new();
     }
@@ -30,7 +30,7 @@ pub fn with_public_names(snapshot: &Snapshot, pod: &Node<'_>) -> Vec<(Status, St
         let Some(handed) = names.find(|name| is_public(name)) else {
             let message =
                 format!("is a guest that has failed to start, and may have got a public name: {}", quoted(error?));
-            return Some((Status::Warn, message, format!("if its image is to blame, {PULL_ALWAYS}")));
+            return Some((CheckStatus::Warn, message, format!("if its image is to blame, {PULL_ALWAYS}")));
         };
         let remedy = if is_public(container.image) {
             "its Pod names a public image too; run mirrorgate repoint --pods, or replace the Pod".into()
@@ -42,7 +42,7 @@ pub fn with_public_names(snapshot: &Snapshot, pod: &Node<'_>) -> Vec<(Status, St
             format!("the node pulled this image by its public name last; {PULL_ALWAYS}")
         };
         // A guest that runs has got its image somehow, but need not the next time.
-        let status = if container.is_running() { Status::Warn } else { Status::Fail };
+        let status = if container.is_running() { CheckStatus::Warn } else { CheckStatus::Fail };
         Some((status, format!("is a guest, and was handed the public name {}", redact(&handed)), remedy))
     });
     complaints.collect()

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::check::{Check, Topic, quoted};
+use super::check::{Check, CheckName, quoted};
 use crate::cluster::{Api, Failure, Parts, Query};
 use crate::engine::facts::{Facts, Family};
 use crate::engine::model::object::{name_of, namespace_of, qualified_name};
@@ -10,7 +10,7 @@ use crate::engine::model::resource::{Resource, SUBSCRIPTIONS};
 use crate::syntax::document::text::some_of;
 use crate::syntax::document::{Node, Shape};
 
-const PLANS: Topic = Topic("install-plans");
+const PLANS: CheckName = CheckName("install-plans");
 const INSTALL_PLANS: Resource<'_> = Resource::new("operators.coreos.com", "v1alpha1", "InstallPlan", "installplans");
 
 pub async fn examine(api: &Api, facts: &Facts) -> Vec<Check> {

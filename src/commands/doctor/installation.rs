@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::check::{Check, Fetched, Topic, decoded, named};
+use super::check::{Check, CheckName, ReadObject, decoded, named};
 use super::{loaded, reinstall};
 use crate::cluster::{Api, Failure, probe};
 use crate::engine::config::Config;
@@ -14,12 +14,12 @@ use crate::syntax::document::Lenient;
 use crate::webhook::install::{NAME, TLS_SECRET, mounted_secret, rule_to_heal, service_host, webhooks};
 use crate::webhook::tls::{self, Claims};
 
-const REGISTERED: Topic = Topic("webhook-configurations");
-const REPLICAS: Topic = Topic("replicas");
-const CERTIFICATE: Topic = Topic("certificate");
-const BUNDLE: Topic = Topic("ca-bundle");
-const ANSWERS: Topic = Topic("webhook-answers");
-const HEALING: Topic = Topic("healing");
+const REGISTERED: CheckName = CheckName("webhook-configurations");
+const REPLICAS: CheckName = CheckName("replicas");
+const CERTIFICATE: CheckName = CheckName("certificate");
+const BUNDLE: CheckName = CheckName("ca-bundle");
+const ANSWERS: CheckName = CheckName("webhook-answers");
+const HEALING: CheckName = CheckName("healing");
 const CLUSTER_ROLES: Resource<'_> = Resource::new("rbac.authorization.k8s.io", "v1", "ClusterRole", "clusterroles");
 const READ_LOG: &str = "read the log of mirrorgate's Pods";
 const WARN_DAYS: i64 = 14;
@@ -34,7 +34,7 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
     let config_map = api.get(CONFIG_MAPS, namespace, NAME).await;
     let mutating = registered.as_ref().map_or(&Value::Null, |both| &both[0]);
     let apply = &reinstall::remedy(snapshot, mutating, &config_map, &deployment);
-    let is_gone = |fetched: &Fetched| fetched == &Ok(None);
+    let is_gone = |fetched: &ReadObject| fetched == &Ok(None);
     let is_empty = is_gone(&config_map) && is_gone(&deployment);
     let fault = match registered.as_ref().map(|both| both.iter().all(Value::is_null)) {
         Ok(true) if is_empty => Some("mirrorgate is not installed".into()),
@@ -78,7 +78,7 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
 }
 
 /// An edit of the configuration turns healing on, but only an apply brings the right to it.
-fn healing(role: &Fetched, apply: &str) -> Check {
+fn healing(role: &ReadObject, apply: &str) -> Check {
     match role {
         Ok(role) if role.iter().any(|role| role["rules"].items().contains(&json!(rule_to_heal()))) => {
             HEALING.pass("the replicas may heal Pods")
@@ -129,7 +129,7 @@ fn agreement(config: &Config, registered: &[Value; 2], apply: &str) -> Check {
     }
 }
 
-fn replicas(deployment: &Fetched, apply: &str) -> Check {
+fn replicas(deployment: &ReadObject, apply: &str) -> Check {
     let deployment = match deployment {
         Ok(Some(deployment)) => deployment,
         Ok(None) => return REPLICAS.fail("the Deployment does not exist", apply),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::check::{Check, Topic, named};
+use super::check::{Check, CheckName, named};
 use crate::cluster::{Api, Failure, declarations};
 use crate::engine::config::Config;
 use crate::engine::kinds::Kind;
@@ -11,7 +11,7 @@ use crate::webhook::install::NAME;
 
 const DEFINITIONS: Resource<'_> =
     Resource::new("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions");
-const KINDS: Topic = Topic("kinds-served");
+const KINDS: CheckName = CheckName("kinds-served");
 
 pub async fn examine(api: &Api, config: &Config) -> Check {
     compare(api, config).await.unwrap_or_else(|failure| KINDS.unchecked(&failure))

@@ -2,7 +2,7 @@
 
 use futures_util::future::join_all;
 
-use super::check::{Check, Fetched, Topic, named};
+use super::check::{Check, CheckName, ReadObject, named};
 use crate::cluster::{Api, Failure, Parts, Query, probe};
 use crate::engine::config::ConfigSource;
 use crate::engine::model::object::name_of;
@@ -10,10 +10,16 @@ use crate::engine::model::pulls::has_ended;
 use crate::engine::model::resource::PODS;
 use crate::webhook::install::{CONFIG_KEY, NAME, REPLICA_SELECTOR, WEBHOOK_PORT};
 
-const LOADED: Topic = Topic("configuration-loaded");
+const LOADED: CheckName = CheckName("configuration-loaded");
 
 /// `of_dry_run` is the fingerprint from the replica that happened to answer a dry run.
-pub async fn examine(api: &Api, namespace: &str, config_map: Fetched, of_dry_run: Option<&str>, apply: &str) -> Check {
+pub async fn examine(
+    api: &Api,
+    namespace: &str,
+    config_map: ReadObject,
+    of_dry_run: Option<&str>,
+    apply: &str,
+) -> Check {
     let config_map = match config_map {
         Ok(found) => found.unwrap_or_default(),
         Err(failure) => return LOADED.unchecked(&failure),

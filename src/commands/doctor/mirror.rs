@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::check::{Check, Topic, decoded, named};
+use super::check::{Check, CheckName, decoded, named};
 use crate::cluster::{Api, Failure};
 use crate::engine::facts::{FactSource, MirrorTable};
 use crate::engine::model::resource::SECRETS;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::reference::location::{PrefixMap, canonical, host_of, is_under, without_port};
 
-const ROOT: Topic = Topic("mirror-root");
-const HIDDEN: Topic = Topic("tag-mirrors");
-const PULL_SECRET: Topic = Topic("pull-secret");
-const ALLOWED: Topic = Topic("allowed-registries");
+const ROOT: CheckName = CheckName("mirror-root");
+const HIDDEN: CheckName = CheckName("tag-mirrors");
+const PULL_SECRET: CheckName = CheckName("pull-secret");
+const ALLOWED: CheckName = CheckName("allowed-registries");
 
 pub async fn examine(api: &Api, snapshot: &Snapshot, unread: &BTreeMap<FactSource, Failure>) -> Vec<Check> {
     let (table, root) = (&snapshot.facts.mirror_sets, snapshot.config.root());

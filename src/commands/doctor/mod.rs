@@ -22,4 +22,4 @@ mod pull_causes;
 mod pull_errors;
 mod reinstall;
 
-pub use command::Doctor;
+pub use command::DoctorCommand;

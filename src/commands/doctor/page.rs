@@ -1,9 +1,9 @@
 //! The checks as a page.
 
-use super::check::{Check, Status};
-use crate::scan::report::page::{Label, Line, Page, Readiness};
+use super::check::{Check, CheckStatus};
+use crate::scan::report::page::{Line, OutcomeLabel, Page, Readiness};
 
-const WORST_FIRST: [Status; 3] = [Status::Fail, Status::Warn, Status::Pass];
+const WORST_FIRST: [CheckStatus; 3] = [CheckStatus::Fail, CheckStatus::Warn, CheckStatus::Pass];
 
 pub fn page(cluster: &str, checks: &[Check], totals: &str) -> Page {
     let with_status = |status| checks.iter().filter(move |check| check.status == status);
@@ -18,11 +18,11 @@ pub fn page(cluster: &str, checks: &[Check], totals: &str) -> Page {
         detail: check.message.clone(),
         remedy: check.remedy.clone(),
     };
-    let blocking = with_status(Status::Fail).chain(unchecked());
+    let blocking = with_status(CheckStatus::Fail).chain(unchecked());
     let with_manifest = checks.iter().filter(|check| !check.manifest.is_empty());
     Page {
         command: "doctor",
-        readiness: Readiness::of(with_status(Status::Fail).next().is_some(), unchecked().next().is_none()),
+        readiness: Readiness::of(with_status(CheckStatus::Fail).next().is_some(), unchecked().next().is_none()),
         scope: vec![format!("{cluster}: {totals}")],
         blockers: blocking.map(|check| format!("{}: {}", check.check, check.message)).collect(),
         notes: Vec::new(),
@@ -32,10 +32,10 @@ pub fn page(cluster: &str, checks: &[Check], totals: &str) -> Page {
     }
 }
 
-fn label(status: Status) -> Label {
+fn label(status: CheckStatus) -> OutcomeLabel {
     match status {
-        Status::Fail => Label { name: "fail", tone: "bad" },
-        Status::Warn => Label { name: "warn", tone: "caution" },
-        Status::Pass => Label { name: "pass", tone: "good" },
+        CheckStatus::Fail => OutcomeLabel { name: "fail", tone: "bad" },
+        CheckStatus::Warn => OutcomeLabel { name: "warn", tone: "caution" },
+        CheckStatus::Pass => OutcomeLabel { name: "pass", tone: "good" },
     }
 }

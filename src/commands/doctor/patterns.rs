@@ -1,13 +1,13 @@
 //! Whether patterns-operator has got through its work.
 
-use super::check::{Check, Topic, quoted};
+use super::check::{Check, CheckName, quoted};
 use crate::cluster::{Api, Parts, Query};
 use crate::engine::decide::rules::pattern::CONFIG_MAP;
 use crate::engine::model::object::{is_being_deleted, namespace_of, qualified_name};
 use crate::engine::model::resource::PATTERNS;
 use crate::syntax::document::Node;
 
-const STALLED: Topic = Topic("patterns");
+const STALLED: CheckName = CheckName("patterns");
 /// The `lastStep` of a Pattern that is through.
 const FINISHED_STEPS: [&str; 2] = ["reconcile complete", "update pattern application status"];
 /// The operator ends a round at these if what is stored differs from what it wrote, and reports no error.

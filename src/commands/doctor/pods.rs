@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::check::{Check, Status, Topic, named};
+use super::check::{Check, CheckName, CheckStatus, named};
 use super::evidence::Evidence;
 use super::{guests, pull_causes};
 use crate::cluster::{Api, Parts, Query};
@@ -15,8 +15,8 @@ use crate::engine::resolve::Snapshot;
 use crate::syntax::document::Node;
 use crate::syntax::document::text::{counted, redact};
 
-const PULLING: Topic = Topic("pods-pulling");
-const GUESTS: Topic = Topic("guest-images");
+const PULLING: CheckName = CheckName("pods-pulling");
+const GUESTS: CheckName = CheckName("guest-images");
 
 pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
     let (mut stuck, mut of_guests, mut unread) = (Vec::new(), ByOwner::default(), None);
@@ -39,14 +39,14 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
             if pull.is_of_earlier_image() {
                 pulling.add(
                     pod,
-                    Status::Warn,
+                    CheckStatus::Warn,
                     format!("has yet to try its new image {image}"),
                     "run doctor again".into(),
                 );
                 continue;
             }
             let (cause, remedy) = pull_causes::diagnose(snapshot, &evidence, (pod, &decision), &pull);
-            pulling.add(pod, Status::Fail, format!("cannot pull {image}: {cause}"), remedy);
+            pulling.add(pod, CheckStatus::Fail, format!("cannot pull {image}: {cause}"), remedy);
         }
     }
     let topics = [
@@ -66,7 +66,7 @@ struct Complaint {
     owner: Option<String>,
     /// That of a Pod with no owner.
     own_name: Option<String>,
-    status: Status,
+    status: CheckStatus,
     message: String,
     remedy: String,
 }
@@ -76,14 +76,14 @@ struct Complaint {
 struct ByOwner(BTreeMap<Complaint, BTreeSet<String>>);
 
 impl ByOwner {
-    fn add(&mut self, pod: &Node<'_>, status: Status, message: String, remedy: String) {
+    fn add(&mut self, pod: &Node<'_>, status: CheckStatus, message: String, remedy: String) {
         let (namespace, owner) = (namespace_of(pod).into(), workload_of(pod));
         let own_name = owner.is_none().then(|| name_of(pod).into());
         let complaint = Complaint { namespace, owner, own_name, status, message, remedy };
         self.0.entry(complaint).or_default().insert(name_of(pod).into());
     }
 
-    fn into_checks(self, topic: Topic) -> impl Iterator<Item = Check> {
+    fn into_checks(self, topic: CheckName) -> impl Iterator<Item = Check> {
         self.0.into_iter().map(move |(Complaint { namespace, owner, status, message, remedy, .. }, pods)| {
             let (count, names) = (counted(pods.len(), "Pod"), named(pods).unwrap_or_default());
             let who = owner.map_or_else(|| format!("Pod {names}"), |owner| format!("{owner} ({count}: {names})"));

@@ -2,9 +2,9 @@
 
 use super::check::quoted;
 use super::evidence::{Evidence, pull_secrets};
-use super::pull_errors::{self, Refusal};
+use super::pull_errors::{self, PullRefusal};
 use crate::engine::decide::healing::prognosis::{Healer, Prognosis, prognosis};
-use crate::engine::decide::healing::rename::Step;
+use crate::engine::decide::healing::rename::HealingStep;
 use crate::engine::decide::rules::pod::field_name;
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
@@ -23,7 +23,7 @@ use crate::syntax::reference::image::ImageRef;
 const RUN_REPOINT: &str = "run mirrorgate repoint --pods --apply";
 
 /// A cause, and its remedy.
-type Diagnosis = (String, String);
+type CauseAndRemedy = (String, String);
 
 /// The decision is that of `born::as_if_created`.
 pub fn diagnose(
@@ -31,7 +31,7 @@ pub fn diagnose(
     evidence: &Evidence,
     (pod, decision): (&Node<'_>, &Decision),
     pull: &FailedPull<'_>,
-) -> Diagnosis {
+) -> CauseAndRemedy {
     if let Some(diagnosis) = by_outdated_rewrite(snapshot, pod, pull) {
         return diagnosis;
     }
@@ -39,7 +39,7 @@ pub fn diagnose(
     let refusal = error.and_then(|error| pull_errors::classify(pull.reason, error));
     let node_pulls = snapshot.facts.mirror_sets.node_pulls(pull.image).filter(|_| !pull.is_by_guest());
     let redirected = node_pulls.and_then(|all| all.into_iter().next());
-    let has_answer = refusal.is_some_and(|refusal| refusal != Refusal::Unreachable);
+    let has_answer = refusal.is_some_and(|refusal| refusal != PullRefusal::Unreachable);
     // If the node has asked the mirror already, a new name would not help.
     let has_tried_mirror = error.and_then(pull_errors::of_mirrors).is_some() || (redirected.is_some() && has_answer);
     let finding = decision.findings.iter().find(|finding| finding.path == pull.pointer && !has_tried_mirror);
@@ -55,11 +55,11 @@ pub fn diagnose(
         };
     }
     let asked = redirected.as_deref().unwrap_or(pull.image);
-    let failure = Failure { snapshot, pod, pull, asked, error: error.unwrap_or_default() };
+    let failure = UnexplainedPull { snapshot, pod, pull, asked, error: error.unwrap_or_default() };
     let missing_secrets = evidence.missing_secrets(pod);
     let lacks_secret = missing_secrets.as_ref().is_some_and(|names| !names.is_empty());
     match (refusal, error) {
-        (Some(Refusal::Unauthorized), _) => failure.unauthorized(missing_secrets),
+        (Some(PullRefusal::Unauthorized), _) => failure.unauthorized(missing_secrets),
         (None, None) if lacks_secret => failure.unauthorized(missing_secrets),
         (_, Some(error)) if pull.is_by_guest() => (
             format!("its guest says: {}", quoted(error)),
@@ -77,16 +77,16 @@ pub fn diagnose(
 }
 
 /// For an image that was rewritten under another configuration, such as one with a misspelt root.
-fn by_outdated_rewrite(snapshot: &Snapshot, pod: &Node<'_>, pull: &FailedPull<'_>) -> Option<Diagnosis> {
+fn by_outdated_rewrite(snapshot: &Snapshot, pod: &Node<'_>, pull: &FailedPull<'_>) -> Option<CauseAndRemedy> {
     let Prognosis { renames, cure, reason } = prognosis(snapshot, pod, Healer::Person)?;
     let rename = renames.iter().find(|rename| rename.change.path == pull.pointer)?;
     let remedy = if cure.is_some() { RUN_REPOINT.into() } else { reason };
-    matches!(rename.step, Step::Correct | Step::TakeBack | Step::Replace)
+    matches!(rename.step, HealingStep::Correct | HealingStep::TakeBack | HealingStep::Replace)
         .then(|| (format!("today's configuration would name it {}", redact(rename.to())), remedy))
 }
 
 /// For an image whose name is the trouble.
-fn by_name(snapshot: &Snapshot, (pod, decision): (&Node<'_>, &Decision), finding: &Finding) -> Option<Diagnosis> {
+fn by_name(snapshot: &Snapshot, (pod, decision): (&Node<'_>, &Decision), finding: &Finding) -> Option<CauseAndRemedy> {
     let verdict = &finding.verdict;
     let to = verdict.to.as_deref().map(|to| format!("; the mirrored name is {}", redact(to))).unwrap_or_default();
     let cure = || match prognosis(snapshot, pod, Healer::Person) {
@@ -121,7 +121,7 @@ fn by_name(snapshot: &Snapshot, (pod, decision): (&Node<'_>, &Decision), finding
 }
 
 /// A pull whose name is right.
-struct Failure<'f> {
+struct UnexplainedPull<'f> {
     snapshot: &'f Snapshot,
     pod: &'f Node<'f>,
     pull: &'f FailedPull<'f>,
@@ -130,18 +130,18 @@ struct Failure<'f> {
     error: &'f str,
 }
 
-impl Failure<'_> {
+impl UnexplainedPull<'_> {
     fn host(&self) -> String {
         ImageRef::parse(self.asked).map_or("its registry".into(), |image| image.host().into())
     }
 
-    fn refused(&self, refusal: Refusal) -> Diagnosis {
+    fn refused(&self, refusal: PullRefusal) -> CauseAndRemedy {
         // A registry may send the node on to a host that stores its blobs.
         let host = pull_errors::host_in(self.error).map_or_else(|| self.host(), str::to_owned);
         let (cause, remedy) = match refusal {
-            Refusal::Missing => return self.missing(),
-            Refusal::Unauthorized => return self.unauthorized(None),
-            Refusal::UntrustedCa => (
+            PullRefusal::Missing => return self.missing(),
+            PullRefusal::Unauthorized => return self.unauthorized(None),
+            PullRefusal::UntrustedCa => (
                 format!("the node does not trust the CA of {host}"),
                 &*format!(
                     "add that CA, under the key {}, to the ConfigMap that additionalTrustedCA names in \
@@ -149,26 +149,28 @@ impl Failure<'_> {
                     host.replace(':', "..")
                 ),
             ),
-            Refusal::BadCertificate => (
+            PullRefusal::BadCertificate => (
                 format!("the certificate of {host} has expired, or is for another name"),
                 "renew it, and check the node's clock",
             ),
-            Refusal::NoTls => (format!("{host} has no TLS"), "give it a certificate, or add it to insecureRegistries"),
-            Refusal::Signature => (
+            PullRefusal::NoTls => {
+                (format!("{host} has no TLS"), "give it a certificate, or add it to insecureRegistries")
+            }
+            PullRefusal::Signature => (
                 "the node's signature policy or allowedRegistries refuses it".into(),
                 "mirror its signatures, or correct that policy",
             ),
-            Refusal::Unreachable => {
+            PullRefusal::Unreachable => {
                 (format!("the node cannot reach {host}"), "check that registry, and the node's DNS, proxy and route")
             }
-            Refusal::OtherPlatform => {
+            PullRefusal::OtherPlatform => {
                 (format!("{host} has it only for other architectures"), "mirror it with all its architectures")
             }
         };
         (cause, remedy.into())
     }
 
-    fn missing(&self) -> Diagnosis {
+    fn missing(&self) -> CauseAndRemedy {
         if !ImageRef::parse(self.asked).is_ok_and(|image| self.snapshot.is_on_mirror(&image.name)) {
             return (format!("{} does not have it", self.host()), "push it there, or correct its name".into());
         }
@@ -194,7 +196,7 @@ impl Failure<'_> {
         Some(ImageRef::parse(source).ok()?.versioned_name())
     }
 
-    fn unauthorized(&self, missing_secrets: Option<Vec<&str>>) -> Diagnosis {
+    fn unauthorized(&self, missing_secrets: Option<Vec<&str>>) -> CauseAndRemedy {
         let (host, namespace) = (self.host(), namespace_of(self.pod));
         if let Some(names) = missing_secrets.as_ref().filter(|names| !names.is_empty()) {
             let remedy = format!("create it in {namespace}, with credentials for {host}; the node then tries again");

@@ -4,7 +4,7 @@ use crate::syntax::reference::image::is_host;
 
 /// Why a registry gave no image.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Refusal {
+pub enum PullRefusal {
     UntrustedCa,
     /// It has expired, or is for another name.
     BadCertificate,
@@ -17,15 +17,15 @@ pub enum Refusal {
 }
 
 /// The first that matches counts. Each phrase has a space, which no image's name has.
-const PHRASES: [(Refusal, &[&str]); 8] = [
-    (Refusal::UntrustedCa, &["signed by unknown authority", "certificate is not trusted"]),
-    (Refusal::BadCertificate, &["x509: "]),
-    (Refusal::NoTls, &["http response to https client"]),
-    (Refusal::Signature, &["source image rejected"]),
-    (Refusal::Unreachable, &["dial tcp", "no such host", "i/o timeout", "deadline exceeded", "connection re"]),
-    (Refusal::OtherPlatform, &["no match for platform", "no image found in"]),
+const PHRASES: [(PullRefusal, &[&str]); 8] = [
+    (PullRefusal::UntrustedCa, &["signed by unknown authority", "certificate is not trusted"]),
+    (PullRefusal::BadCertificate, &["x509: "]),
+    (PullRefusal::NoTls, &["http response to https client"]),
+    (PullRefusal::Signature, &["source image rejected"]),
+    (PullRefusal::Unreachable, &["dial tcp", "no such host", "i/o timeout", "deadline exceeded", "connection re"]),
+    (PullRefusal::OtherPlatform, &["no match for platform", "no image found in"]),
     (
-        Refusal::Unauthorized,
+        PullRefusal::Unauthorized,
         &[
             "401 unauthorized",
             "403 forbidden",
@@ -39,7 +39,7 @@ const PHRASES: [(Refusal, &[&str]); 8] = [
             "invalid username/password",
         ],
     ),
-    (Refusal::Missing, &["not found", "manifest unknown", "name unknown", "blob unknown"]),
+    (PullRefusal::Missing, &["not found", "manifest unknown", "name unknown", "blob unknown"]),
 ];
 /// CRI-O tries the mirrors first, and puts their errors in brackets before that of the source.
 const MIRRORS_FAILED: &str = "Mirrors also failed: [";
@@ -57,9 +57,9 @@ pub fn host_in(error: &str) -> Option<&str> {
 }
 
 /// `reason` is the kubelet's.
-pub fn classify(reason: &str, error: &str) -> Option<Refusal> {
+pub fn classify(reason: &str, error: &str) -> Option<PullRefusal> {
     if reason == "SignatureValidationFailed" {
-        return Some(Refusal::Signature);
+        return Some(PullRefusal::Signature);
     }
     let error = format!(" {}", of_mirrors(error).unwrap_or(error).to_lowercase());
     let found = PHRASES.iter().find(|(_, phrases)| phrases.iter().any(|phrase| error.contains(phrase)));

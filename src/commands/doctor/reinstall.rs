@@ -3,14 +3,14 @@
 use clap::ValueEnum;
 use serde_json::Value;
 
-use super::check::Fetched;
+use super::check::ReadObject;
 use super::mirror::implied_roots;
 use crate::engine::config::DEFAULT_NAMESPACE;
 use crate::engine::resolve::Snapshot;
 use crate::webhook::install::{CONFIG_KEY, HELM_RELEASE, Tls, certificates};
 
 /// `mutating` is the webhook configuration, or null.
-pub fn remedy(snapshot: &Snapshot, mutating: &Value, config_map: &Fetched, deployment: &Fetched) -> String {
+pub fn remedy(snapshot: &Snapshot, mutating: &Value, config_map: &ReadObject, deployment: &ReadObject) -> String {
     let namespace = &snapshot.config.own_namespace;
     let mut left = [config_map, deployment].into_iter().flatten().flatten();
     if let Some(release) = left.find_map(|it| it["metadata"]["annotations"][HELM_RELEASE].as_str()) {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::explanation::{Inquiry, explain};
 use crate::commands::shared::exit::Exit;
-use crate::commands::shared::global_flags::Shared;
+use crate::commands::shared::global_flags::GlobalFlags;
 use crate::commands::shared::output::print;
 use crate::engine::model::finding::{Finding, RefType};
 use crate::engine::model::outcome::Outcome;
@@ -23,7 +23,7 @@ Examples:
   mirrorgate explain nginx:1.27 --mirror quay.example:443/mirror
   mirrorgate explain redhat-operators --from cluster-resources
   mirrorgate explain quay.io/validatedpatterns --chart clustergroup -c config.yaml")]
-pub struct Explain {
+pub struct ExplainCommand {
     /// An image, a Git or chart URL, or a catalog's name
     #[arg(value_name = "REF")]
     reference: String,
@@ -41,8 +41,8 @@ pub struct Explain {
     cluster: bool,
 }
 
-impl Explain {
-    pub fn run(self, shared: &Shared) -> Result<Exit> {
+impl ExplainCommand {
+    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
         let format = shared.format(&[Format::Text, Format::Json])?;
         let (config, facts) = shared.settings(self.cluster)?;
         let inquiry = Inquiry {

@@ -3,4 +3,4 @@
 mod command;
 mod explanation;
 
-pub use command::Explain;
+pub use command::ExplainCommand;

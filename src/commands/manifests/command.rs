@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::installed::ExistingInstall;
 use crate::commands::shared::exit::Exit;
-use crate::commands::shared::global_flags::Shared;
+use crate::commands::shared::global_flags::GlobalFlags;
 use crate::commands::shared::output::{complain, print};
 use crate::engine::model::tls_version::MinVersion;
 use crate::scan::report::{Format, write_json};
@@ -22,7 +22,7 @@ Examples:
   mirrorgate manifests -c config.yaml --mode audit --tls service-ca --monitoring user-workload
   mirrorgate manifests -c config.yaml --audit-schedule @hourly
   mirrorgate manifests --cluster | oc apply -f -")]
-pub struct Manifests {
+pub struct ManifestsCommand {
     /// Start from what is installed: its configuration, with any edits, and every flag that is not given again
     #[arg(long)]
     cluster: bool,
@@ -73,8 +73,8 @@ fn schedule(text: &str) -> Result<String, &'static str> {
     Ok(text.trim().into())
 }
 
-impl Manifests {
-    pub fn run(self, shared: &Shared) -> Result<Exit> {
+impl ManifestsCommand {
+    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
         let format = shared.format(&[Format::Yaml, Format::Json])?;
         let (installed, config) = if self.cluster {
             let (installed, config) = ExistingInstall::read(shared)?;
@@ -118,7 +118,7 @@ impl Manifests {
     }
 
     /// Applies the flags. Each that is given beats the default, or what is installed.
-    fn set_choices(self, install: &mut Install<'_>, shared: &Shared) -> Result<()> {
+    fn set_choices(self, install: &mut Install<'_>, shared: &GlobalFlags) -> Result<()> {
         if let Some(key) = self.placement.contradiction() {
             bail!("--node-selector: {key} has two values, and no node has both; keep one");
         }

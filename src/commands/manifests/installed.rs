@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::cluster::{self, Api};
 use crate::commands::audit::ClusterScan;
 use crate::commands::shared::global_flags::{
-    Shared, agreed_namespace, config_map_name, installed_namespace, runtime, warned,
+    GlobalFlags, agreed_namespace, config_map_name, installed_namespace, runtime, warned,
 };
 use crate::commands::shared::output::{complain, warn_all};
 use crate::engine::config::{Config, ConfigSource, describe_changes};
@@ -25,7 +25,7 @@ pub struct ExistingInstall {
 impl ExistingInstall {
     /// Reads it, and its configuration with the flags over that. Unlike other commands, this never takes an empty one
     /// instead.
-    pub fn read(shared: &Shared) -> Result<(ExistingInstall, Config)> {
+    pub fn read(shared: &GlobalFlags) -> Result<(ExistingInstall, Config)> {
         let runtime = runtime()?;
         let api = runtime.block_on(shared.api())?;
         let get = |resource: Resource<'static>, namespace: &str, name: &str| {
@@ -84,7 +84,7 @@ impl ExistingInstall {
 }
 
 /// Warnings of the hosts that the cluster uses, and that this configuration leaves since it does not know them.
-async fn unknown_hosts(api: &Api, config: &Config, shared: &Shared) -> Vec<String> {
+async fn unknown_hosts(api: &Api, config: &Config, shared: &GlobalFlags) -> Vec<String> {
     let snapshot = match cluster::facts::read_once(api, shared.cluster_version).await {
         Ok(reading) => Snapshot::new(config.clone(), reading.facts),
         Err(cause) => return vec![format!("the hosts in use were not checked: {cause}; run mirrorgate audit")],
@@ -95,7 +95,7 @@ async fn unknown_hosts(api: &Api, config: &Config, shared: &Shared) -> Vec<Strin
 }
 
 /// The configuration to install, and the one that is stored, if that is usable without the flags.
-fn configurations(objects: &StoredObjects, shared: &Shared, namespace: &str) -> Result<(Config, Option<Config>)> {
+fn configurations(objects: &StoredObjects, shared: &GlobalFlags, namespace: &str) -> Result<(Config, Option<Config>)> {
     let name = config_map_name(namespace);
     let Some(text) = objects.config_map["data"][CONFIG_KEY].as_str() else {
         let missing = format!("--cluster: there is no {name} with a {CONFIG_KEY}");

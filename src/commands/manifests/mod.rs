@@ -3,4 +3,4 @@
 mod command;
 mod installed;
 
-pub use command::Manifests;
+pub use command::ManifestsCommand;

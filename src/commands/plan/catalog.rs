@@ -18,21 +18,21 @@ use crate::syntax::document::yaml::Stream;
 use crate::syntax::reference::helm_range::satisfies_for_olm;
 
 #[derive(Debug, Default)]
-pub struct Catalog {
-    pub packages: HashMap<String, Package>,
+pub struct CatalogContent {
+    pub packages: HashMap<String, PackageContent>,
     /// By API: the packages of which a bundle provides it.
     providers: HashMap<String, BTreeSet<String>>,
 }
 
 #[derive(Debug, Default)]
-pub struct Package {
+pub struct PackageContent {
     pub default_channel: String,
-    pub channels: BTreeMap<String, Channel>,
+    pub channels: BTreeMap<String, ChannelContent>,
     bundles: HashMap<String, Bundle>,
 }
 
 #[derive(Debug)]
-pub struct Channel {
+pub struct ChannelContent {
     entries: Vec<String>,
     /// The entry that no other replaces or skips.
     pub head: String,
@@ -60,10 +60,10 @@ pub enum Requirement {
     Unread,
 }
 
-impl Catalog {
+impl CatalogContent {
     /// A file or a folder. JSON is read as a stream, since a whole index takes hundreds of megabytes.
-    pub fn read(path: &Path) -> Result<Catalog> {
-        let mut catalog = Catalog::default();
+    pub fn read(path: &Path) -> Result<CatalogContent> {
+        let mut catalog = CatalogContent::default();
         for input in find(&[path.into()]) {
             match input.map_err(anyhow::Error::msg)? {
                 input if !input.may_be_manifest() => {}
@@ -109,7 +109,7 @@ impl Catalog {
         let package = self.packages.entry(owner.clone()).or_default();
         match schema {
             "olm.package" => package.default_channel = blob["defaultChannel"].scalar(),
-            "olm.channel" => drop(package.channels.insert(name, Channel::read(blob["entries"].items()))),
+            "olm.channel" => drop(package.channels.insert(name, ChannelContent::read(blob["entries"].items()))),
             "olm.bundle" if let Some(bundle) = Bundle::read(blob) => {
                 for api in &bundle.provides {
                     self.providers.entry(api.clone()).or_default().insert(owner.clone());
@@ -121,7 +121,7 @@ impl Catalog {
     }
 
     /// The packages of which a bundle may meet the requirement.
-    pub fn candidates<'c>(&'c self, requirement: &'c Requirement) -> Vec<(&'c str, &'c Package)> {
+    pub fn candidates<'c>(&'c self, requirement: &'c Requirement) -> Vec<(&'c str, &'c PackageContent)> {
         let names: Vec<&String> = match requirement {
             Requirement::Package { name, .. } => vec![name],
             Requirement::Api(api) => self.providers.get(api).into_iter().flatten().collect(),
@@ -132,7 +132,7 @@ impl Catalog {
     }
 }
 
-impl Package {
+impl PackageContent {
     pub fn bundles_in<'p>(&'p self, channel: &str) -> impl Iterator<Item = &'p Bundle> + use<'p> {
         let entries = self.channels.get(channel).into_iter().flat_map(|channel| &channel.entries);
         entries.filter_map(|name| self.bundles.get(name))
@@ -168,13 +168,13 @@ impl Package {
     }
 }
 
-impl Channel {
-    fn read(entries: &[Value]) -> Channel {
+impl ChannelContent {
+    fn read(entries: &[Value]) -> ChannelContent {
         let older = entries.iter().flat_map(|entry| entry["skips"].items().iter().chain([&entry["replaces"]]));
         let older: HashSet<&str> = older.map(Lenient::text).collect();
         let entries: Vec<String> = entries.iter().map(|entry| entry["name"].scalar()).collect();
         let head = entries.iter().rfind(|name| !older.contains(name.as_str())).cloned().unwrap_or_default();
-        Channel { entries, head }
+        ChannelContent { entries, head }
     }
 }
 

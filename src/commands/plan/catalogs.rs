@@ -4,25 +4,25 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::catalog::Catalog;
+use super::catalog::CatalogContent;
 use crate::engine::facts::{DEFAULT_CATALOGS, identify};
 use crate::engine::model::version::Version;
 use crate::scan::imageset::packages::default_image;
 use crate::syntax::reference::image::{split_image, without_transport};
 
 #[derive(Debug, Default)]
-pub struct Catalogs(Vec<Given>);
+pub struct GivenCatalogs(Vec<GivenCatalog>);
 
 #[derive(Debug)]
-pub struct Given {
+pub struct GivenCatalog {
     /// An image, or only the last part of one's name.
     pub index: String,
-    pub catalog: Catalog,
+    pub catalog: CatalogContent,
 }
 
-impl Catalogs {
-    pub fn read(flags: &[String], version: Version) -> Result<Catalogs> {
-        let mut all: Vec<Given> = Vec::new();
+impl GivenCatalogs {
+    pub fn read(flags: &[String], version: Version) -> Result<GivenCatalogs> {
+        let mut all: Vec<GivenCatalog> = Vec::new();
         for flag in flags {
             let (index, path) = (flag.split_once('=').filter(|(index, path)| !index.is_empty() && !path.is_empty()))
                 .context("--catalog: write INDEX=PATH, such as redhat-operator-index=catalog.json")?;
@@ -32,21 +32,21 @@ impl Catalogs {
                 all.iter().all(|given| given.index != index),
                 "--catalog: {index} is given twice; give one folder with both"
             );
-            all.push(Given { index, catalog: Catalog::read(Path::new(path))? });
+            all.push(GivenCatalog { index, catalog: CatalogContent::read(Path::new(path))? });
         }
-        Ok(Catalogs(all))
+        Ok(GivenCatalogs(all))
     }
 
-    pub fn all(&self) -> &[Given] {
+    pub fn all(&self) -> &[GivenCatalog] {
         &self.0
     }
 
-    pub fn of_image(&self, image: &str) -> Option<&Catalog> {
+    pub fn of_image(&self, image: &str) -> Option<&CatalogContent> {
         self.0.iter().find(|given| given.stands_for(image)).map(|given| &given.catalog)
     }
 }
 
-impl Given {
+impl GivenCatalog {
     pub fn stands_for(&self, image: &str) -> bool {
         let image = without_transport(image.trim());
         let ((name, version), (own_name, own_version)) = (split_image(image), split_image(&self.index));

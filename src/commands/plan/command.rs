@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::catalogs::Catalogs;
+use super::catalogs::GivenCatalogs;
 use super::folder::{Merged, PlanFolder};
 use super::make::{Inputs, RenderedCheckout, make};
 use crate::checkout::render::Renderer;
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::{AcceptFlag, AccessFlags, read_file};
-use crate::commands::shared::global_flags::{Shared, runtime};
+use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::output::{complain, print, warn_all};
 use crate::commands::shared::render::{self, RenderFlags};
 use crate::engine::config::{DEFAULT_NAMESPACE, Overrides};
@@ -29,7 +29,7 @@ Examples:
   mirrorgate plan . --fetch --mirror quay.example:443/mirror --cluster-version 4.22 --out ../plan
   mirrorgate plan . --fetch -c config.yaml --cluster-version 4.22 --imageset imageset.yaml \\
     --catalog redhat-operator-index=catalog.json --out ../plan")]
-pub struct Plan {
+pub struct PlanCommand {
     /// Files, folders, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -50,8 +50,8 @@ pub struct Plan {
     rendering: RenderFlags,
 }
 
-impl Plan {
-    pub fn run(self, shared: &Shared) -> Result<Exit> {
+impl PlanCommand {
+    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
         let format = shared.format(&[Format::Text, Format::Json])?;
         let folder = PlanFolder::open(&self.out, self.merged(shared))?;
         let config_text =
@@ -70,7 +70,7 @@ impl Plan {
             None => (ImageSet::empty(version), Vec::new()),
         };
         let accepted = self.accepting.read()?;
-        let catalogs = Catalogs::read(&self.catalog, version)?;
+        let catalogs = GivenCatalogs::read(&self.catalog, version)?;
 
         let settings = self.rendering.settings(&self.paths, self.access.get(), shared, &facts)?;
         let renderer = &Renderer::new(settings, runtime()?)?;
@@ -109,7 +109,7 @@ impl Plan {
         Ok(Exit::from_problems(!is_whole, summary.failures() > 0))
     }
 
-    fn merged<'m>(&'m self, shared: &'m Shared) -> Merged<'m> {
+    fn merged<'m>(&'m self, shared: &'m GlobalFlags) -> Merged<'m> {
         let Overrides { mode, registry_overrides, .. } = shared.config_source(DEFAULT_NAMESPACE).overrides;
         let flags = Vec::from_iter(mode.map(|mode| mode.name().to_owned()).into_iter().chain(registry_overrides));
         Merged { image_set: self.imageset.as_deref(), config: shared.config.as_deref(), config_flags: flags.join(",") }

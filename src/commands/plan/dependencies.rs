@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
 
-use super::catalog::{Bundle, Catalog, Package, Requirement};
-use super::catalogs::Catalogs;
+use super::catalog::{Bundle, CatalogContent, PackageContent, Requirement};
+use super::catalogs::GivenCatalogs;
 use super::notes::Notes;
 use crate::scan::imageset::ImageSet;
 use crate::scan::imageset::demand::CatalogDemand;
@@ -13,13 +13,13 @@ use crate::scan::imageset::packages::{Filter, Need};
 use crate::syntax::document::Lenient;
 
 /// The position of a catalog in `operators`, a package, and one of its channels.
-type Wanted = BTreeSet<(usize, String, String)>;
+type WantedChannels = BTreeSet<(usize, String, String)>;
 
 /// The bundles that oc-mirror keeps of a package, each with its channel. `listed` is null in a whole catalog.
 pub fn kept_of<'p>(
     entry: &Value,
     listed: &Value,
-    package: &'p Package,
+    package: &'p PackageContent,
 ) -> impl Iterator<Item = (&'p str, &'p Bundle)> + use<'p> {
     let filter_of = |name: &'p str| match listed["channels"].items() {
         [] => Some((name, Filter::of(entry, listed, &Value::Null))),
@@ -36,12 +36,12 @@ pub fn kept_of<'p>(
 }
 
 /// A dependency that is nowhere to be had is unresolved if something `wanted` leads to it, and else a warning.
-pub fn add(set: &mut ImageSet, wanted: Wanted, catalogs: &Catalogs, notes: &mut Notes) {
+pub fn add(set: &mut ImageSet, wanted: WantedChannels, catalogs: &GivenCatalogs, notes: &mut Notes) {
     let listed = set.mirror()["operators"].items().iter().enumerate().flat_map(|(index, entry)| {
         entry["packages"].items().iter().map(move |package| (index, package["name"].scalar()))
     });
     let next = listed.chain(wanted.iter().map(|(index, name, _)| (*index, name.clone()))).collect();
-    let mut resolver = Resolver { set, catalogs, wanted, next };
+    let mut resolver = DependencyResolver { set, catalogs, wanted, next };
     let mut done = HashSet::new();
     while let Some((index, name)) = resolver.next.pop_first() {
         for (channel, bundle) in resolver.kept(index, &name) {
@@ -68,20 +68,20 @@ pub fn add(set: &mut ImageSet, wanted: Wanted, catalogs: &Catalogs, notes: &mut 
     notes.warnings.retain(|warning| !notes.other_unresolved.contains(warning));
 }
 
-struct Resolver<'r, 'c> {
+struct DependencyResolver<'r, 'c> {
     set: &'r mut ImageSet,
-    catalogs: &'c Catalogs,
-    wanted: Wanted,
+    catalogs: &'c GivenCatalogs,
+    wanted: WantedChannels,
     /// The packages whose bundles are still to be looked at.
     next: BTreeSet<(usize, String)>,
 }
 
-impl<'c> Resolver<'_, 'c> {
+impl<'c> DependencyResolver<'_, 'c> {
     fn entry(&self, index: usize) -> &Value {
         &self.set.mirror()["operators"][index]
     }
 
-    fn contents(&self, index: usize) -> Option<&'c Catalog> {
+    fn contents(&self, index: usize) -> Option<&'c CatalogContent> {
         self.catalogs.of_image(self.entry(index)["catalog"].text())
     }
 
@@ -144,7 +144,10 @@ impl<'c> Resolver<'_, 'c> {
 }
 
 /// In OLM's order: the default channel first, and in a channel its head, then the latest.
-fn best_in<'c>(catalog: &'c Catalog, requirement: &'c Requirement) -> Option<(&'c Package, &'c str, &'c Bundle)> {
+fn best_in<'c>(
+    catalog: &'c CatalogContent,
+    requirement: &'c Requirement,
+) -> Option<(&'c PackageContent, &'c str, &'c Bundle)> {
     let all = catalog.candidates(requirement).into_iter().rev().flat_map(|(_, package)| {
         let of_channel =
             move |channel: &'c str| package.bundles_in(channel).map(move |bundle| (package, channel, bundle));

@@ -13,7 +13,7 @@ use crate::engine::model::finding::RefType;
 use crate::engine::resolve::Snapshot;
 use crate::engine::resolve::repositories::{self, Content};
 use crate::scan::imageset::demand::{Demand, original_of};
-use crate::scan::imageset::{ImageSet, OWN_COMMENT, Status};
+use crate::scan::imageset::{ImageSet, OWN_COMMENT, PresenceStatus};
 use crate::scan::report::Row;
 use crate::syntax::document::hash::sha256;
 use crate::syntax::document::text::{printable, shell_word, shortened};
@@ -35,7 +35,7 @@ const FETCH_NOTHING: [Code; 7] = [
 
 /// A repository, or one chart of one.
 #[derive(Debug, Serialize)]
-pub struct Source {
+pub struct ExtraSource {
     pub url: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
@@ -50,9 +50,9 @@ pub struct Source {
 #[derive(Debug, Default)]
 pub struct Extras {
     /// By the key of their URL.
-    pub repositories: BTreeMap<String, Source>,
+    pub repositories: BTreeMap<String, ExtraSource>,
     /// By that key, their name and their version.
-    pub charts: BTreeMap<[String; 3], Source>,
+    pub charts: BTreeMap<[String; 3], ExtraSource>,
 }
 
 impl Extras {
@@ -68,7 +68,7 @@ impl Extras {
                 continue;
             };
             let mirror = repositories::decide(snapshot, url, Content::Git).to;
-            let new = || Source {
+            let new = || ExtraSource {
                 url: url.into(),
                 name: String::new(),
                 version: String::new(),
@@ -90,7 +90,8 @@ impl Extras {
         for one in asked {
             let Demand::Chart(demand) = one.demand else { continue };
             let ChartName { repository, name, .. } = &demand.chart;
-            let is_carried = demand.in_registry.is_some() && set.presence(one.demand, charts).status == Status::Present;
+            let is_carried =
+                demand.in_registry.is_some() && set.presence(one.demand, charts).status == PresenceStatus::Present;
             let version = demand.inspection(charts).ok().map(|inspection| inspection.version);
             let version = version.or(set.version_of_chart(&demand.chart).map(str::to_owned)).filter(|_| !is_carried);
             let Some((version, url)) = version.zip(RepoUrl::parse(repository)) else { continue };
@@ -103,7 +104,7 @@ impl Extras {
             }
             let key = [url.key(), name.clone(), version.clone()];
             let new =
-                || Source { url: repository.clone(), name: name.clone(), version, mirror, users: BTreeSet::new() };
+                || ExtraSource { url: repository.clone(), name: name.clone(), version, mirror, users: BTreeSet::new() };
             self.charts.entry(key).or_insert_with(new).users.insert(one.user.clone());
         }
     }
@@ -111,7 +112,7 @@ impl Extras {
     /// `by_hand` is listed in it, as comments.
     pub fn script(&self, by_hand: &[&str]) -> String {
         let mut lines = Vec::new();
-        let mut add = |function: &str, source: &Source, key: &str, mirror: &str| {
+        let mut add = |function: &str, source: &ExtraSource, key: &str, mirror: &str| {
             let file = format!("{}-{}", shortened(&as_path(key).replace('/', "-"), 120), &sha256(key.as_bytes())[..8]);
             let words = [&source.url, &file, mirror]
                 .into_iter()
@@ -137,7 +138,7 @@ impl Extras {
     }
 }
 
-impl Source {
+impl ExtraSource {
     /// A chart's mirror, unless that is a web server.
     pub fn registry(&self) -> Option<&str> {
         self.mirror.as_deref().filter(|mirror| RepoUrl::parse(mirror).is_some_and(|url| url.form == Form::Bare))

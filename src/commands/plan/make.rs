@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::catalogs::Catalogs;
+use super::catalogs::GivenCatalogs;
 use super::configuration::Configuration;
 use super::extras::Extras;
 use super::leftovers::{Carried, Leftover};
@@ -13,7 +13,7 @@ use super::losses;
 use super::notes::Notes;
 use super::operators::{self, Asked};
 use super::rules;
-use super::summary::{Item, Summary};
+use super::summary::{Summary, SummaryItem};
 use crate::checkout::input::Batch;
 use crate::checkout::render::{Inspections, Renderer, Rendering};
 use crate::engine::model::codes::Code;
@@ -22,7 +22,7 @@ use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
 use crate::scan::files::FileScan;
 use crate::scan::imageset::demand::{Demand, charts_among, demands_of};
-use crate::scan::imageset::{Earlier, ImageSet, OWN_COMMENT, Status};
+use crate::scan::imageset::{Earlier, ImageSet, OWN_COMMENT, PresenceStatus};
 use crate::scan::report::{Accepted, Report, Row};
 use crate::syntax::document::text::counted;
 
@@ -38,7 +38,7 @@ pub struct Inputs<'i> {
     pub earlier_set: Option<Earlier>,
     /// The text of the configuration that it replaces; empty if there is none.
     pub earlier_config: &'i str,
-    pub catalogs: Catalogs,
+    pub catalogs: GivenCatalogs,
     pub accepted: Accepted,
 }
 
@@ -171,7 +171,7 @@ fn add_images_and_charts(set: &mut ImageSet, asked: &[Asked<'_>], charts: &Inspe
             notes.add_user(entry, one.user.clone());
         }
         let Some(problem) = presence.problem else { continue };
-        if presence.status == Status::Missing {
+        if presence.status == PresenceStatus::Missing {
             notes.unresolved.entry(one.position).or_insert(problem);
         } else if matches!(one.demand, Demand::Image(_)) {
             notes.warnings.insert(format!("{}: {problem}", one.user));
@@ -210,11 +210,11 @@ fn account_for(
             }
         };
         if listed.insert((&row.finding.from, message.clone(), acceptance.is_some())) {
-            list.push(Item::of(row, message, acceptance.as_deref().cloned()));
+            list.push(SummaryItem::of(row, message, acceptance.as_deref().cloned()));
         }
     }
     for message in &notes.other_unresolved {
-        summary.unresolved.push(Item { message: message.clone(), ..Item::default() });
+        summary.unresolved.push(SummaryItem { message: message.clone(), ..SummaryItem::default() });
     }
     for (code, why) in
         [(Code::Exempt, "mirrorgate is turned off for them"), (Code::ReleasePayload, "they come with the release")]

@@ -16,4 +16,4 @@ mod operators;
 mod rules;
 mod summary;
 
-pub use command::Plan;
+pub use command::PlanCommand;

@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::catalog::{Bundle, Package};
-use super::catalogs::Catalogs;
+use super::catalog::{Bundle, PackageContent};
+use super::catalogs::GivenCatalogs;
 use super::dependencies::{self, kept_of};
 use super::notes::Notes;
 use crate::checkout::render::Inspections;
-use crate::engine::model::finding::Wanted;
+use crate::engine::model::finding::WantedPackage;
 use crate::scan::imageset::demand::{Demand, PackageDemand};
 use crate::scan::imageset::packages::{Filter, Need};
-use crate::scan::imageset::{ImageSet, Status, default_may_be_left_out};
+use crate::scan::imageset::{ImageSet, PresenceStatus, default_may_be_left_out};
 use crate::syntax::document::Lenient;
 use crate::syntax::document::text::some_of;
 use crate::syntax::reference::helm_range::satisfies;
@@ -25,8 +25,9 @@ pub struct Asked<'d> {
     pub demand: &'d Demand,
 }
 
-pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &Catalogs, notes: &mut Notes) {
-    let (mut known, mut unknown, mut needs) = (BTreeMap::<_, (&Package, Vec<Need>)>::new(), Vec::new(), Vec::new());
+pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, notes: &mut Notes) {
+    let (mut known, mut unknown, mut needs) =
+        (BTreeMap::<_, (&PackageContent, Vec<Need>)>::new(), Vec::new(), Vec::new());
     for one in asked {
         let Demand::Package(demand) = one.demand else { continue };
         let (need, package) = match need_of(set, demand, catalogs, notes) {
@@ -58,11 +59,11 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &Catalogs, notes: 
         presence.entry.iter().for_each(|entry| notes.add_user(entry, one.user.clone()));
         let Some(problem) = presence.problem else { continue };
         match presence.status {
-            Status::Unknown if package.is_some_and(|package| is_kept(set, demand, package, &need)) => {}
-            Status::Unknown if package.is_none() && need.version.is_none() && need.unread_version.is_none() => {
+            PresenceStatus::Unknown if package.is_some_and(|package| is_kept(set, demand, package, &need)) => {}
+            PresenceStatus::Unknown if package.is_none() && need.version.is_none() && need.unread_version.is_none() => {
                 notes.warnings.insert(format!("{}: {problem}", one.user));
             }
-            Status::Unknown if package.is_none() => {
+            PresenceStatus::Unknown if package.is_none() => {
                 drop(notes.unresolved.insert(one.position, problem + ", or give --catalog"))
             }
             _ => drop(notes.unresolved.insert(one.position, problem)),
@@ -72,7 +73,7 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &Catalogs, notes: 
 }
 
 /// Settles by the catalog what the set alone leaves open.
-fn is_kept(set: &ImageSet, demand: &PackageDemand, package: &Package, need: &Need) -> bool {
+fn is_kept(set: &ImageSet, demand: &PackageDemand, package: &PackageContent, need: &Need) -> bool {
     set.catalogs_serving(&demand.catalog).any(|(_, entry)| {
         let listed = entry["packages"].items().iter().find(|listed| listed["name"] == *demand.wanted.package);
         let mut kept = kept_of(entry, listed.unwrap_or(&Value::Null), package);
@@ -87,9 +88,9 @@ fn is_kept(set: &ImageSet, demand: &PackageDemand, package: &Package, need: &Nee
 fn need_of<'c>(
     set: &ImageSet,
     PackageDemand { catalog, wanted }: &PackageDemand,
-    catalogs: &'c Catalogs,
+    catalogs: &'c GivenCatalogs,
     notes: &mut Notes,
-) -> Result<(Need, Option<&'c Package>), String> {
+) -> Result<(Need, Option<&'c PackageContent>), String> {
     let (image, name) = (set.image_of_catalog(catalog)?, &wanted.package);
     if is_unresolved(&wanted.channel) {
         return Err(format!("the channel of {name} is a placeholder; list the package in --imageset"));
@@ -129,7 +130,7 @@ fn need_of<'c>(
     Ok((head.map_or(need, |head| package.need_for(channel, head)), Some(package)))
 }
 
-fn need_in(package: &Package, channel: &str, wanted: &Wanted) -> Result<Need, String> {
+fn need_in(package: &PackageContent, channel: &str, wanted: &WantedPackage) -> Result<Need, String> {
     let (csv, range) = (wanted.starting_csv.trim(), wanted.range.trim());
     if csv.is_empty() && range.is_empty() {
         return Ok(Need { channel: Some(channel.into()), ..Need::default() });
@@ -152,7 +153,7 @@ fn need_in(package: &Package, channel: &str, wanted: &Wanted) -> Result<Need, St
 }
 
 /// oc-mirror passes over a package or a channel that does not exist.
-fn check_listed(set: &mut ImageSet, catalogs: &Catalogs, notes: &mut Notes) {
+fn check_listed(set: &mut ImageSet, catalogs: &GivenCatalogs, notes: &mut Notes) {
     for (index, entry) in set.mirror()["operators"].clone().items().iter().enumerate() {
         let (image, mut problems) = (entry["catalog"].text(), BTreeSet::new());
         let Some(contents) = catalogs.of_image(image) else { continue };
@@ -184,7 +185,7 @@ fn check_listed(set: &mut ImageSet, catalogs: &Catalogs, notes: &mut Notes) {
     }
 }
 
-fn name_unknown_catalogs(set: &ImageSet, catalogs: &Catalogs, notes: &mut Notes) {
+fn name_unknown_catalogs(set: &ImageSet, catalogs: &GivenCatalogs, notes: &mut Notes) {
     let images = || set.mirror()["operators"].items().iter().map(|entry| entry["catalog"].text());
     notes.warnings.extend(images().filter(|image| catalogs.of_image(image).is_none()).map(|image| {
         format!("dependencies are not known for {image}, nor whether its packages and channels exist; give --catalog {image}=PATH")

@@ -54,8 +54,8 @@ pub fn as_path(text: &str) -> String {
 /// For each `targetRepo` of the set that the configuration does not know of.
 pub fn for_target_repos(snapshot: &Snapshot, root: &str, set: &ImageSet) -> Vec<ExplainedRule> {
     let (mut rules, mut by_namespace) = (Vec::new(), BTreeMap::<&str, BTreeSet<(&str, &str)>>::new());
-    for landing in set.landings().filter(|landing| landing.is_additional()) {
-        by_namespace.entry(namespace_of(&landing.name)).or_default().insert((&landing.name, &landing.path));
+    for mirrored in set.mirrored_images().filter(|mirrored| mirrored.is_additional()) {
+        by_namespace.entry(namespace_of(&mirrored.name)).or_default().insert((&mirrored.name, &mirrored.path));
     }
     let goes_to_root = |name: &str| {
         let code = images::decide(snapshot, name, Pull::new(Puller::Client, "")).code();
@@ -93,8 +93,9 @@ pub fn for_collisions(root: &str, version: Version, set: &ImageSet, demands: &[O
         }
         _ => None,
     });
-    let listed =
-        set.landings().map(|landing| (landing.name.as_str(), landing.path.as_str(), landing.tag.is_some(), true));
+    let listed = set
+        .mirrored_images()
+        .map(|mirrored| (mirrored.name.as_str(), mirrored.path.as_str(), mirrored.tag.is_some(), true));
     let wanted = images.map(|(name, image)| {
         (name, image.path.as_str(), !image.suffix.starts_with('@'), image.follows_set || image.path != path_of(name))
     });
@@ -129,7 +130,8 @@ pub fn for_collisions(root: &str, version: Version, set: &ImageSet, demands: &[O
 /// The hosts that the plan carries something from, and that the webhook would not take to the root unless told.
 pub fn for_outside(snapshot: &Snapshot, set: &ImageSet, rows: &[Row]) -> BTreeSet<String> {
     let is_unknown = |host: &String| !snapshot.is_outside(host) && !snapshot.is_reachable(host);
-    let of_set = set.landings().map(|landing| canonical(host_of(&landing.name)).into_owned()).filter(is_unknown);
+    let of_set =
+        set.mirrored_images().map(|mirrored| canonical(host_of(&mirrored.name)).into_owned()).filter(is_unknown);
     let of_rows = rows
         .iter()
         .filter(|row| !row.holds_secret)

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::extras::{Extras, Source};
+use super::extras::{ExtraSource, Extras};
 use crate::checkout::input::{Skip, is_values_by_name};
 use crate::engine::model::codes::Code;
 use crate::scan::imageset::ImageSet;
@@ -20,10 +20,10 @@ pub struct Summary {
     pub files: Vec<String>,
     images: Vec<String>,
     packages: Vec<ListedPackage>,
-    charts: Vec<Source>,
-    repositories: Vec<Source>,
-    pub by_hand: Vec<Item>,
-    pub unresolved: Vec<Item>,
+    charts: Vec<ExtraSource>,
+    repositories: Vec<ExtraSource>,
+    pub by_hand: Vec<SummaryItem>,
+    pub unresolved: Vec<SummaryItem>,
     /// References that are carried, but that the webhook does not change.
     pub uncovered: usize,
     pub warnings: Vec<String>,
@@ -38,7 +38,7 @@ struct ListedPackage {
 
 /// One thing that is left to the user, with the first result that stands for it.
 #[derive(Debug, Default, Serialize)]
-pub struct Item {
+pub struct SummaryItem {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub from: String,
     pub message: String,
@@ -61,8 +61,8 @@ pub struct FirstResult {
     title: String,
 }
 
-impl Item {
-    pub fn of(row: &Row, message: String, accepted: Option<Acceptance>) -> Item {
+impl SummaryItem {
+    pub fn of(row: &Row, message: String, accepted: Option<Acceptance>) -> SummaryItem {
         let origin = &row.origin;
         let result = FirstResult {
             code: row.finding.verdict.code(),
@@ -73,7 +73,7 @@ impl Item {
             name: origin.name.clone(),
             title: origin.title(),
         };
-        Item { from: row.finding.from.clone(), message, result: Some(result), accepted }
+        SummaryItem { from: row.finding.from.clone(), message, result: Some(result), accepted }
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -119,17 +119,17 @@ impl Summary {
             (extras.charts.into_values().collect(), extras.repositories.into_values().collect());
         let unmapped = self.repositories.iter().filter(|repository| repository.mirror.is_none());
         let advice = "fill in its address inside the gap in config.yaml, and plan again with -c and that file";
-        self.by_hand.extend(unmapped.map(|it| Item {
+        self.by_hand.extend(unmapped.map(|it| SummaryItem {
             from: it.url.clone(),
             message: advice.into(),
-            ..Item::default()
+            ..SummaryItem::default()
         }));
         self.by_hand.extend(self.charts.iter().filter(|chart| chart.registry().is_none()).map(|chart| {
             let message = format!(
                 "extras.sh downloads {} {}, but its mirror is no registry; put it there",
                 chart.name, chart.version
             );
-            Item { from: chart.url.clone(), message, ..Item::default() }
+            SummaryItem { from: chart.url.clone(), message, ..SummaryItem::default() }
         }));
     }
 

@@ -1,6 +1,6 @@
 //! Holds back the moves that Argo CD would undo, or would pass on to a catalog that cannot serve them.
 
-use super::plan::{Move, Plan, Status};
+use super::moves::{Move, MoveStatus, Moves};
 use crate::cluster::{Api, probe};
 use crate::engine::decide::decide;
 use crate::engine::decide::subject::Subject;
@@ -14,21 +14,21 @@ use crate::engine::model::original::Originals;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::{Field, Node};
 
-pub async fn hold_back(api: &Api, snapshot: &Snapshot, plan: &mut Plan) {
-    for planned in plan.moves.iter_mut().filter(|planned| planned.status == Status::Planned) {
+pub async fn hold_back(api: &Api, snapshot: &Snapshot, plan: &mut Moves) {
+    for planned in plan.moves.iter_mut().filter(|planned| planned.status == MoveStatus::Planned) {
         if manager_of(&planned.object).is_some() && !is_kept_by_webhook(api, planned).await {
-            planned.stop(Status::Skipped, in_git(planned, "no enforcing webhook would keep the change"));
+            planned.stop(MoveStatus::Skipped, in_git(planned, "no enforcing webhook would keep the change"));
         }
     }
     // One skip can cause the next, down a chain of Applications.
     loop {
-        let mut planned = plan.moves.iter().enumerate().filter(|(_, planned)| planned.status == Status::Planned);
+        let mut planned = plan.moves.iter().enumerate().filter(|(_, planned)| planned.status == MoveStatus::Planned);
         let Some((index, reason)) =
             planned.find_map(|(index, planned)| Some((index, objection(snapshot, plan, planned)?)))
         else {
             return;
         };
-        plan.moves[index].stop(Status::Skipped, reason);
+        plan.moves[index].stop(MoveStatus::Skipped, reason);
     }
 }
 
@@ -55,7 +55,7 @@ fn in_git(planned: &Move, why: &str) -> String {
     format!("the Argo CD Application {manager} manages it, and {why}; in Git, set {}", changes.join(" and "))
 }
 
-fn objection(snapshot: &Snapshot, plan: &Plan, planned: &Move) -> Option<String> {
+fn objection(snapshot: &Snapshot, plan: &Moves, planned: &Move) -> Option<String> {
     let shares_catalog =
         |other: &Move| upgrades(other).any(|theirs| upgrades(planned).any(|ours| ours.from == theirs.from));
     let is_dependent =
@@ -80,10 +80,10 @@ fn is_literal(planned: &Move, finding: &Finding) -> bool {
 }
 
 /// Whether the managing Application's values hold the new name, now or once the plan is carried out.
-fn is_supplied(snapshot: &Snapshot, plan: &Plan, planned: &Move, finding: &Finding) -> bool {
+fn is_supplied(snapshot: &Snapshot, plan: &Moves, planned: &Move, finding: &Finding) -> bool {
     let to = finding.verdict.to.as_deref();
     let will_hold =
-        |other: &Move| other.status == Status::Planned && upgrades(other).any(|up| up.verdict.to.as_deref() == to);
+        |other: &Move| other.status == MoveStatus::Planned && upgrades(other).any(|up| up.verdict.to.as_deref() == to);
     let holds = |application: &Node<'_>| {
         let subject = Subject::created(kinds::applications(), namespace_of(application), Field::root(application));
         decide(snapshot, &subject).findings.iter().any(|held| Some(held.from.as_str()) == to)

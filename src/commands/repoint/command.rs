@@ -5,11 +5,11 @@ use anyhow::Result;
 use super::apply::apply;
 use super::drift;
 use super::make::make_plan;
+use super::moves::{Moves, RepointOptions};
 use super::output::{Printed, tell_at_once};
-use super::plan::{Options, Plan};
 use super::pods::plan_for_pods;
 use crate::commands::shared::exit::Exit;
-use crate::commands::shared::global_flags::{Shared, runtime, version};
+use crate::commands::shared::global_flags::{GlobalFlags, runtime, version};
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::Format;
@@ -23,7 +23,7 @@ Examples:
   mirrorgate repoint --pods --apply
   mirrorgate repoint --argocd --apply
   mirrorgate repoint --to 4.22 --apply")]
-pub struct Repoint {
+pub struct RepointCommand {
     /// Carry the plan out
     #[arg(long)]
     apply: bool,
@@ -44,8 +44,8 @@ pub struct Repoint {
     skip_package_check: bool,
 }
 
-impl Repoint {
-    pub fn run(self, shared: &Shared) -> Result<Exit> {
+impl RepointCommand {
+    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
         let format = shared.format(&[Format::Text, Format::Json])?;
         if self.argocd {
             let report = runtime()?.block_on(self.end_drift(shared))?;
@@ -55,13 +55,13 @@ impl Repoint {
         Printed::of_plan(&plan, self.apply).print(format, self.apply)
     }
 
-    async fn end_drift(&self, shared: &Shared) -> Result<drift::Report> {
+    async fn end_drift(&self, shared: &GlobalFlags) -> Result<drift::ArgoReport> {
         let api = shared.api().await?;
         let namespace = shared.scope(&api).await?;
-        drift::run(&api, &drift::Options { namespace, applies: self.apply, removes: self.remove }).await
+        drift::run(&api, &drift::ArgoOptions { namespace, applies: self.apply, removes: self.remove }).await
     }
 
-    async fn carry_out(&self, shared: &Shared, format: Format) -> Result<Plan> {
+    async fn carry_out(&self, shared: &GlobalFlags, format: Format) -> Result<Moves> {
         let mut connection = shared.connect(None).await?;
         connection.warn_of_unread();
         // Without them, an object that was turned off or mapped elsewhere could be moved.
@@ -70,7 +70,7 @@ impl Repoint {
         }
         connection.facts.version = self.to.or(connection.facts.version);
         let namespace = shared.scope(&connection.api).await?;
-        let options = Options { namespace, upgrade: self.to, checks_packages: !self.skip_package_check };
+        let options = RepointOptions { namespace, upgrade: self.to, checks_packages: !self.skip_package_check };
         let (api, snapshot) = (connection.api, Snapshot::new(connection.config, connection.facts));
         let mut plan = match self.pods {
             true => plan_for_pods(&api, &snapshot, namespace).await,

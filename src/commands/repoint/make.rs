@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::moves::{Move, MoveStatus, Moves, RepointOptions};
 use super::operators::Operators;
-use super::plan::{Move, Options, Plan, Status};
 use super::{argo, one_move};
 use crate::cluster::{Api, declarations, stored};
 use crate::engine::decide::rules::application::sources;
@@ -15,8 +15,8 @@ use crate::engine::model::resource::SUBSCRIPTIONS;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::{Field, Node};
 
-pub async fn make_plan(api: &Api, snapshot: &Snapshot, options: &Options<'_>) -> Plan {
-    let mut plan = Plan::default();
+pub async fn make_plan(api: &Api, snapshot: &Snapshot, options: &RepointOptions<'_>) -> Moves {
+    let mut plan = Moves::default();
     let compared = declarations::compare(api, &snapshot.config).await;
     plan.errors = compared.map_or_else(|failure| vec![failure.message], |found| found.mistakes);
     let operators = Operators::read(api, options.namespace).await;
@@ -63,7 +63,7 @@ pub async fn make_plan(api: &Api, snapshot: &Snapshot, options: &Options<'_>) ->
 /// The URLs that Applications will still have after these moves.
 fn urls_by_project(applications: &[Node<'_>], moves: &[Move]) -> HashMap<String, Vec<String>> {
     let mut moving = HashSet::new();
-    for planned in moves.iter().filter(|it| it.status == Status::Planned && it.kind.has_rules(Rules::Application)) {
+    for planned in moves.iter().filter(|it| it.status == MoveStatus::Planned && it.kind.has_rules(Rules::Application)) {
         moving.extend(planned.changes.iter().map(|change| (qualified_name(&planned.object), change.path.clone())));
     }
     let mut by_project = HashMap::<String, Vec<String>>::new();

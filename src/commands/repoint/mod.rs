@@ -5,11 +5,11 @@ mod argo;
 mod command;
 mod drift;
 mod make;
+mod moves;
 mod one_move;
 mod operators;
 mod output;
-mod plan;
 mod pods;
 mod successors;
 
-pub use command::Repoint;
+pub use command::RepointCommand;

@@ -1,7 +1,7 @@
 //! Whether one object moves, and whether its new catalog can serve it.
 
+use super::moves::{Move, MoveStatus, RepointOptions};
 use super::operators::Operators;
-use super::plan::{Move, Options, Status};
 use crate::engine::decide::outdated::{Redone, decide_again, revoke_outdated};
 use crate::engine::decide::subject::Subject;
 use crate::engine::facts::{FactSource, FactState, Family};
@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 const SKIP_CHECK: &str = "give --skip-package-check to move it all the same";
 
-enum Obstacle {
+enum MoveObstacle {
     Unserved(String),
     Unreadable(String),
 }
@@ -26,7 +26,7 @@ enum Obstacle {
 /// `None` if the object is fine as it is. `in_use` is for an AppProject: the URLs that its Applications will have.
 pub fn plan(
     snapshot: &Snapshot,
-    options: &Options<'_>,
+    options: &RepointOptions<'_>,
     operators: &Operators,
     kind: &Arc<Kind>,
     object: Node<'static>,
@@ -56,7 +56,7 @@ pub fn plan(
         .partition(|finding| finding.verdict.outcome() == Outcome::Rewritten);
     stranded.extend(lapsed);
     let reason = changes.first().or(stranded.first())?.message();
-    let status = if changes.is_empty() { Status::Skipped } else { Status::Planned };
+    let status = if changes.is_empty() { MoveStatus::Skipped } else { MoveStatus::Planned };
     let (changes, left) = if changes.is_empty() { (stranded, Vec::new()) } else { (changes, stranded) };
     let mut planned = Move {
         kind: kind.clone(),
@@ -81,8 +81,8 @@ pub fn plan(
     }
     planned.is_unserved = obstacle.is_some();
     match obstacle {
-        Some(Obstacle::Unserved(reason)) => planned.stop(Status::Skipped, reason),
-        Some(Obstacle::Unreadable(reason)) => planned.stop(Status::Failed, reason),
+        Some(MoveObstacle::Unserved(reason)) => planned.stop(MoveStatus::Skipped, reason),
+        Some(MoveObstacle::Unreadable(reason)) => planned.stop(MoveStatus::Failed, reason),
         None => {}
     }
     Some(planned)
@@ -90,27 +90,28 @@ pub fn plan(
 
 fn check_catalog(
     snapshot: &Snapshot,
-    options: &Options<'_>,
+    options: &RepointOptions<'_>,
     (namespace, name): (&str, &str),
     needs: &Needs,
-) -> Result<(), Obstacle> {
+) -> Result<(), MoveObstacle> {
     let facts = &snapshot.facts;
     let family =
         if namespace == Family::ClusterCatalog.namespace() { Family::ClusterCatalog } else { Family::CatalogSource };
     let catalog = facts.catalog(family, namespace, name);
-    let catalog = catalog.ok_or_else(|| Obstacle::Unserved(format!("the catalog {name} does not exist; create it")))?;
+    let catalog =
+        catalog.ok_or_else(|| MoveObstacle::Unserved(format!("the catalog {name} does not exist; create it")))?;
     if !catalog.is_ready() {
         let state = catalog.state.as_deref().unwrap_or("not started");
-        return Err(Obstacle::Unserved(format!("the catalog {name} is {state}, not READY; check its Pod")));
+        return Err(MoveObstacle::Unserved(format!("the catalog {name} is {state}, not READY; check its Pod")));
     }
     let (Needs::Package(wanted), true) = (needs, options.checks_packages) else { return Ok(()) };
     if family == Family::ClusterCatalog {
-        return Err(Obstacle::Unserved(format!("a ClusterCatalog's packages cannot be listed; {SKIP_CHECK}")));
+        return Err(MoveObstacle::Unserved(format!("a ClusterCatalog's packages cannot be listed; {SKIP_CHECK}")));
     }
     if facts.state(FactSource::PackageManifests) != FactState::Known {
-        return Err(Obstacle::Unreadable(format!("PackageManifests cannot be read; {SKIP_CHECK}")));
+        return Err(MoveObstacle::Unreadable(format!("PackageManifests cannot be read; {SKIP_CHECK}")));
     }
     let none =
         || Err(format!("{name} lists no package {}, nor any other; wait for it, or mirror again", wanted.package));
-    offers(facts, catalog, wanted).unwrap_or_else(none).map_err(Obstacle::Unserved)
+    offers(facts, catalog, wanted).unwrap_or_else(none).map_err(MoveObstacle::Unserved)
 }

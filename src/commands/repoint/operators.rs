@@ -4,7 +4,7 @@ use crate::cluster::{Api, Failure, stored};
 use crate::engine::decide::owners::is_gitops_subscription;
 use crate::engine::decide::rules::pattern;
 use crate::engine::kinds::{self, Kind, Rules};
-use crate::engine::model::finding::{Needs, Wanted};
+use crate::engine::model::finding::{Needs, WantedPackage};
 use crate::engine::model::object::{name_of, namespace_of};
 use crate::engine::model::resource::SUBSCRIPTIONS;
 use crate::engine::resolve::Snapshot;
@@ -39,7 +39,7 @@ impl Operators {
     }
 
     /// Adds what patterns-operator will ask of the new catalog, where its ConfigMap's `data` does not say.
-    pub fn complete_gitops(&self, data: &Node<'_>, wanted: &mut Wanted) {
+    pub fn complete_gitops(&self, data: &Node<'_>, wanted: &mut WantedPackage) {
         let gitops = self.gitops();
         // The built-in channel differs from one release of the operator to the next, but shows in its Subscription.
         if let Some(gitops) = gitops.filter(|_| data[pattern::CHANNEL_KEY].is_null()) {

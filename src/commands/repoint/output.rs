@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::drift;
-use super::plan::{Move, Plan, Status};
+use super::moves::{Move, MoveStatus, Moves};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::output::{complain, print, write_manifest};
 use crate::engine::decide::healing::prognosis::Cure;
@@ -29,7 +29,7 @@ pub struct Printed<'p> {
 }
 
 struct PrintedObject<'p> {
-    status: Status,
+    status: MoveStatus,
     is_evicted: bool,
     title: String,
     lines: Vec<String>,
@@ -38,13 +38,13 @@ struct PrintedObject<'p> {
 }
 
 impl<'p> Printed<'p> {
-    pub fn of_plan(plan: &'p Plan, are_told: bool) -> Printed<'p> {
+    pub fn of_plan(plan: &'p Moves, are_told: bool) -> Printed<'p> {
         let objects = plan.moves.iter().map(of_move).collect();
         Printed { objects, are_told, refreshed: &plan.refreshed, errors: &plan.errors, warnings: &plan.warnings }
     }
 
-    pub fn of_drift(report: &'p drift::Report) -> Printed<'p> {
-        let object = |change: &'p drift::Change| PrintedObject {
+    pub fn of_drift(report: &'p drift::ArgoReport) -> Printed<'p> {
+        let object = |change: &'p drift::ArgoChange| PrintedObject {
             status: change.status,
             is_evicted: false,
             title: format!("{} {}", change.kind, qualified(&change.namespace, &change.name)),
@@ -53,7 +53,7 @@ impl<'p> Printed<'p> {
             json: json!(change),
         };
         let objects = report.changes.iter().map(object).collect();
-        let drift::Report { refreshed, errors, warnings, .. } = report;
+        let drift::ArgoReport { refreshed, errors, warnings, .. } = report;
         Printed { objects, are_told: false, refreshed, errors, warnings }
     }
 
@@ -64,17 +64,17 @@ impl<'p> Printed<'p> {
             Format::Json => write_json(&self.as_json(), out),
             _ => self.write_text(is_applied, out),
         })?;
-        Ok(Exit::from_problems(false, !self.errors.is_empty() || self.count(Status::Failed) > 0))
+        Ok(Exit::from_problems(false, !self.errors.is_empty() || self.count(MoveStatus::Failed) > 0))
     }
 
-    fn count(&self, status: Status) -> usize {
+    fn count(&self, status: MoveStatus) -> usize {
         self.objects.iter().filter(|object| object.status == status).count()
     }
 
     fn as_json(&self) -> Value {
         let summary = json!({
-            "planned": self.count(Status::Planned), "repointed": self.count(Status::Repointed),
-            "skipped": self.count(Status::Skipped), "failed": self.count(Status::Failed),
+            "planned": self.count(MoveStatus::Planned), "repointed": self.count(MoveStatus::Repointed),
+            "skipped": self.count(MoveStatus::Skipped), "failed": self.count(MoveStatus::Failed),
         });
         let results = Vec::from_iter(self.objects.iter().map(|object| &object.json));
         json!({"summary": summary, "results": results, "refreshed": self.refreshed, "errors": self.errors, "warnings": self.warnings})
@@ -86,7 +86,8 @@ impl<'p> Printed<'p> {
         }
         self.refreshed.iter().try_for_each(|name| writeln!(out, "refreshed  Application {}", printable(name)))?;
         let [planned, repointed, skipped, failed] =
-            [Status::Planned, Status::Repointed, Status::Skipped, Status::Failed].map(|status| self.count(status));
+            [MoveStatus::Planned, MoveStatus::Repointed, MoveStatus::Skipped, MoveStatus::Failed]
+                .map(|status| self.count(status));
         match is_applied {
             true => writeln!(out, "{repointed} repointed, {skipped} skipped, {failed} failed"),
             false => writeln!(
@@ -100,11 +101,11 @@ impl<'p> Printed<'p> {
 impl PrintedObject<'_> {
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let status = match self.status {
-            Status::Planned => paint(GOOD, "planned  "),
-            Status::Repointed if self.is_evicted => paint(GOOD, "evicted  "),
-            Status::Repointed => paint(GOOD, "repointed"),
-            Status::Skipped => paint(CAUTION, "skipped  "),
-            Status::Failed => paint(BAD, "failed   "),
+            MoveStatus::Planned => paint(GOOD, "planned  "),
+            MoveStatus::Repointed if self.is_evicted => paint(GOOD, "evicted  "),
+            MoveStatus::Repointed => paint(GOOD, "repointed"),
+            MoveStatus::Skipped => paint(CAUTION, "skipped  "),
+            MoveStatus::Failed => paint(BAD, "failed   "),
         };
         writeln!(out, "{status}  {}", printable(&self.title))?;
         self.lines.iter().try_for_each(|line| writeln!(out, "{:11}{}", "", printable(line)))?;
@@ -122,7 +123,7 @@ pub fn tell_at_once(done: &Move, format: Format) {
     if format == Format::Text {
         // If the output is closed, printing the summary says so.
         let _ = print(true, |out| object.write_text(out));
-    } else if done.status == Status::Repointed {
+    } else if done.status == MoveStatus::Repointed {
         complain("note", &format!("changed {}: {}", object.title, object.lines.join("; ")));
     }
 }
@@ -139,7 +140,7 @@ fn of_move(planned: &Move) -> PrintedObject<'_> {
     };
     let mut lines: Vec<String> = planned.changes.iter().map(change).collect();
     match planned.status {
-        Status::Skipped | Status::Failed => lines.push(planned.reason.clone()),
+        MoveStatus::Skipped | MoveStatus::Failed => lines.push(planned.reason.clone()),
         _ if planned.cure.is_some() => lines.push(planned.reason.clone()),
         _ => lines.extend(planned.forecast.as_ref().map(|forecast| forecast.reason.clone())),
     }

@@ -1,6 +1,6 @@
 //! Plans how to heal the Pods that cannot pull. It writes nothing.
 
-use super::plan::{Move, Plan, Status};
+use super::moves::{Move, MoveStatus, Moves};
 use super::successors::Successors;
 use crate::cluster::{Api, Parts, Query};
 use crate::engine::decide::healing::prognosis::{Cure, Healer, Prognosis, prognosis};
@@ -10,8 +10,8 @@ use crate::engine::model::resource::PODS;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::Node;
 
-pub async fn plan_for_pods(api: &Api, snapshot: &Snapshot, namespace: &str) -> Plan {
-    let mut plan = Plan::default();
+pub async fn plan_for_pods(api: &Api, snapshot: &Snapshot, namespace: &str) -> Moves {
+    let mut plan = Moves::default();
     if snapshot.config.mode(kinds::pods()).is_none() {
         plan.errors.push("no Pod was checked, since modes.pods is off; turn it on".into());
         return plan;
@@ -26,7 +26,7 @@ pub async fn plan_for_pods(api: &Api, snapshot: &Snapshot, namespace: &str) -> P
     let mut successors = Successors::default();
     for planned in plan.moves.iter_mut().filter(|planned| planned.cure == Some(Cure::Evict)) {
         if let Some(objection) = successors.objection(api, &planned.object).await {
-            planned.stop(Status::Skipped, format!("{}, but {objection}", planned.reason));
+            planned.stop(MoveStatus::Skipped, format!("{}, but {objection}", planned.reason));
         }
     }
     plan
@@ -37,7 +37,7 @@ fn plan_one(snapshot: &Snapshot, pod: Node<'static>) -> Option<Move> {
     let Prognosis { renames, cure, reason } = prognosis(snapshot, &pod, Healer::Person)?;
     Some(Move {
         kind: snapshot.config.kinds.kind_of(&pod)?,
-        status: if cure.is_some() { Status::Planned } else { Status::Skipped },
+        status: if cure.is_some() { MoveStatus::Planned } else { MoveStatus::Skipped },
         object: pod,
         changes: renames.into_iter().map(|rename| rename.change).collect(),
         left: Vec::new(),

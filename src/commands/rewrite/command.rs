@@ -13,7 +13,7 @@ use super::rewriter::rewrite;
 use crate::checkout::input::{Batch, Bounds, is_special, is_values_by_name};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::AccessFlags;
-use crate::commands::shared::global_flags::{Shared, version};
+use crate::commands::shared::global_flags::{GlobalFlags, version};
 use crate::commands::shared::output::{complain, print};
 use crate::commands::shared::render::RenderFlags;
 use crate::engine::facts::Facts;
@@ -29,7 +29,7 @@ Examples:
   mirrorgate rewrite gitops/ -c config.yaml --from cluster-resources --in-place
   mirrorgate rewrite gitops/ -c config.yaml --to 4.22 --uncovered --in-place
   helm template . | mirrorgate rewrite - --mirror quay.example:443/mirror --cluster-version 4.22")]
-pub struct Rewrite {
+pub struct RewriteCommand {
     /// Files, folders, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -57,8 +57,8 @@ pub struct Rewrite {
     rendering: RenderFlags,
 }
 
-impl Rewrite {
-    pub fn run(self, shared: &Shared) -> Result<Exit> {
+impl RewriteCommand {
+    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
         shared.format(&[Format::Yaml, Format::Text])?;
         let has_stdin = self.paths.iter().any(|path| path.as_os_str() == "-");
         ensure!(!(self.in_place && has_stdin), "--in-place cannot replace standard input; leave one of them out");

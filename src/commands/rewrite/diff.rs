@@ -5,7 +5,7 @@ use crate::commands::shared::output::complain;
 use crate::engine::decide::values::key_ends_in;
 use crate::syntax::document::diff::hunks;
 use crate::syntax::document::secret_paths::{masked_tokens, masked_webhook};
-use crate::syntax::document::splice::Change;
+use crate::syntax::document::splice::TextChange;
 use crate::syntax::document::text::redact_secrets;
 
 pub fn diff(file: &RewrittenFile<'_>) -> String {
@@ -13,7 +13,7 @@ pub fn diff(file: &RewrittenFile<'_>) -> String {
     let old = file.old.encoding.with_bom(&file.old.content);
     let bom = old.len() - file.old.content.len();
     let after_bom =
-        |change: &Change| Change { bytes: change.bytes.start + bom..change.bytes.end + bom, ..change.clone() };
+        |change: &TextChange| TextChange { bytes: change.bytes.start + bom..change.bytes.end + bom, ..change.clone() };
     let changes = Vec::from_iter(file.changes.iter().map(after_bom));
     let with_context = hunks(&old, &changes, 3);
     // The lines around a change could be a Secret's values, a password or a webhook's URL.

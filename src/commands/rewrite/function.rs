@@ -8,7 +8,7 @@ use super::result::{Label, Remark};
 use super::rewriter::rewrite;
 use crate::checkout::input::{Batch, FunctionSettings, ResourceList, find, resource_ref};
 use crate::commands::shared::exit::Exit;
-use crate::commands::shared::global_flags::{self, Shared};
+use crate::commands::shared::global_flags::{self, GlobalFlags};
 use crate::commands::shared::output::{complain, print};
 use crate::engine::model::object::qualified_name;
 use crate::engine::resolve::Snapshot;
@@ -16,7 +16,7 @@ use crate::syntax::document::splice::splice;
 use crate::syntax::document::text::{counted, redact_words};
 use crate::syntax::document::{Edit, yaml};
 
-pub fn run(shared: &Shared) -> Result<Exit> {
+pub fn run(shared: &GlobalFlags) -> Result<Exit> {
     let mut batch = Batch::of(find(&["-".into()]));
     let input = batch.texts.first().with_context(|| batch.errors.join("; "))?;
     let shared = with_settings(shared, ResourceList::parse(input)?.settings()?)?;
@@ -47,7 +47,7 @@ pub fn run(shared: &Shared) -> Result<Exit> {
 }
 
 /// Flags and their variables beat the function's configuration.
-fn with_settings(shared: &Shared, settings: FunctionSettings) -> Result<Shared> {
+fn with_settings(shared: &GlobalFlags, settings: FunctionSettings) -> Result<GlobalFlags> {
     let refused = |key: &str, cause: &str| anyhow!("the function's configuration: data.{key}: {cause}");
     let version = settings.cluster_version.as_deref().map(global_flags::version).transpose();
     let namespace = settings.namespace.as_deref().map(global_flags::namespace).transpose();

@@ -21,4 +21,4 @@ mod upstream;
 mod values;
 mod values_files;
 
-pub use command::Rewrite;
+pub use command::RewriteCommand;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::checkout::input::Text;
 use crate::engine::model::finding::Finding;
-use crate::syntax::document::splice::Change;
+use crate::syntax::document::splice::TextChange;
 use crate::syntax::document::text::counted;
 
 /// The word before a remark on standard error.
@@ -40,7 +40,7 @@ pub struct Remark {
 pub struct RewrittenFile<'b> {
     pub old: &'b Text,
     pub new: String,
-    pub changes: Vec<Change>,
+    pub changes: Vec<TextChange>,
     /// How many references those change.
     pub edited: usize,
     /// For a chart's list of dependencies: its lock, which has to change together with it.

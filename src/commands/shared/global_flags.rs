@@ -25,7 +25,7 @@ const CLUSTER_ROLE_BINDINGS: Resource<'_> =
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Shared options", next_display_order = 100)]
-pub struct Shared {
+pub struct GlobalFlags {
     /// The configuration file
     #[arg(short, long, global = true, env = "MIRRORGATE_CONFIG", value_name = "FILE")]
     pub config: Option<PathBuf>,
@@ -84,7 +84,7 @@ pub fn runtime() -> Result<tokio::runtime::Runtime> {
     Ok(tokio::runtime::Builder::new_multi_thread().worker_threads(1).max_blocking_threads(2).enable_all().build()?)
 }
 
-impl Shared {
+impl GlobalFlags {
     /// The first of `supported` is the default.
     pub fn format(&self, supported: &[Format]) -> Result<Format> {
         let format = self.output.unwrap_or(supported[0]);

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::global_flags::Shared;
+use super::global_flags::GlobalFlags;
 use super::output::progress;
 use crate::checkout::input::Batch;
-use crate::checkout::render::{Access, Drafts, Mapping, Renderer, Rendering, Settings, Target};
+use crate::checkout::render::{Access, Drafts, Mapping, Renderer, Rendering, Settings, TargetCluster};
 use crate::engine::facts::Facts;
 use crate::engine::model::object::is_object_name;
 
@@ -47,7 +47,7 @@ impl RenderFlags {
         &self,
         paths: &'s [PathBuf],
         access: Access,
-        shared: &'s Shared,
+        shared: &'s GlobalFlags,
         facts: &Facts,
     ) -> Result<Settings<'s>> {
         // clap's own error would repeat a password in the URL.
@@ -56,7 +56,7 @@ impl RenderFlags {
             paths,
             mappings: mappings.collect::<Result<_>>()?,
             access: self.fetch.then_some(access),
-            target: Target {
+            target: TargetCluster {
                 version: facts.version,
                 platform: self.cluster_platform.clone(),
                 domain: self.cluster_domain.clone(),

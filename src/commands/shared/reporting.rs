@@ -9,7 +9,7 @@ use futures_util::{StreamExt, stream};
 
 use super::exit::Exit;
 use super::flags::{AcceptFlag, AccessFlags, read_file};
-use super::global_flags::{Shared, runtime};
+use super::global_flags::{GlobalFlags, runtime};
 use super::output::{complain, print, progress, warn_all};
 use crate::checkout::registry::Registries;
 use crate::checkout::render::{Access, Renderer};
@@ -51,7 +51,7 @@ pub struct Reporter {
 
 impl Reporting {
     /// Reads the flags' files, so that a mistake in them shows before any long work.
-    pub fn prepare(self, shared: &Shared) -> Result<Reporter> {
+    pub fn prepare(self, shared: &GlobalFlags) -> Result<Reporter> {
         let format = shared.format(&[Format::Text, Format::Json, Format::Sarif, Format::Junit, Format::Html])?;
         let mut image_set = None;
         if let Some(path) = &self.imageset {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::annotation::manifest::Manifest;
+use super::annotation::manifest::SentManifest;
 use super::subject::Subject;
 use crate::syntax::document::{Budget, Edit, NULL, Node, OverBudget, child_pointer, pointer_segments};
 
@@ -28,7 +28,7 @@ struct Prints {
 }
 
 /// A value, and the one that is stored in its place.
-struct Visit<'v> {
+struct SentAndStored<'v> {
     node: &'v Node<'v>,
     stored: &'v Node<'v>,
     pointer: String,
@@ -47,7 +47,7 @@ pub fn after_edits(subject: &Subject<'_>, edits: &[Edit], budget: &mut Budget) -
         leaf.new_text = edit.value.as_str();
     }
     if !edits.is_empty() {
-        let root = Visit {
+        let root = SentAndStored {
             node: object.node,
             stored: stored.unwrap_or(&NULL),
             pointer: object.pointer.clone(),
@@ -64,7 +64,7 @@ pub fn after_edits(subject: &Subject<'_>, edits: &[Edit], budget: &mut Budget) -
 
 /// A list that its owner has applied is meant as it is, and would differ from the manifest without its copies.
 fn are_all_applied(subject: &Subject<'_>, removals: &[Edit], budget: &mut Budget) -> Result<bool, OverBudget> {
-    let manifest = Manifest::of(subject, budget)?;
+    let manifest = SentManifest::of(subject, budget)?;
     for list in BTreeSet::from_iter(removals.iter().map(|removal| subject.relative(removal.split().0))) {
         if !manifest.states(list, budget)? {
             return Ok(false);
@@ -73,13 +73,13 @@ fn are_all_applied(subject: &Subject<'_>, removals: &[Edit], budget: &mut Budget
     Ok(true)
 }
 
-impl Visit<'_> {
+impl SentAndStored<'_> {
     fn remove_copies(&self, edited: &Edited<'_>, removals: &mut Vec<Edit>, budget: &mut Budget) -> Prints {
         let mut prints_of = |key: &str, node: &Node<'_>| match edited.children.get(key) {
             Some(edited) => {
                 let (pointer, may_be_ordered) =
                     (child_pointer(&self.pointer, key), self.may_be_ordered || key == HELM_VALUES);
-                Visit { node, stored: &self.stored[key], pointer, may_be_ordered }
+                SentAndStored { node, stored: &self.stored[key], pointer, may_be_ordered }
                     .remove_copies(edited, removals, budget)
             }
             None => Prints::unedited(node),

@@ -7,7 +7,7 @@ use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::original::InText;
 use crate::engine::model::outcome::Outcome;
-use crate::syntax::document::splice::{Change, splice};
+use crate::syntax::document::splice::{TextChange, splice};
 use crate::syntax::document::{Budget, Edit, Field, OverBudget, yaml};
 
 /// Hides a line that is only a template directive from the YAML parser.
@@ -119,7 +119,7 @@ impl Embedded<'_> {
     }
 
     /// Tells each rewritten reference where it stands in the new text.
-    fn note_places(&self, changes: &[Change], findings: &mut [Finding]) {
+    fn note_places(&self, changes: &[TextChange], findings: &mut [Finding]) {
         let characters = |text: &str| text.replace(HIDDEN, "").chars().count();
         let (mut by_old_start, mut at, mut copied) = (HashMap::new(), 0, 0);
         for change in changes {

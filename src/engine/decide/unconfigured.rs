@@ -14,14 +14,14 @@ use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::{Finding, RefType};
 use crate::engine::model::original::{
-    self, Change, FORM_SEPARATOR, Originals, chart_beside, text_around, without_indexes,
+    self, FORM_SEPARATOR, Originals, RecordedRewrite, chart_beside, text_around, without_indexes,
 };
 use crate::engine::model::verdict::Verdict;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::{Budget, Edit, Field, Node, OverBudget};
 
-type Visit<'v> = &'v mut dyn FnMut(&str, Field<'_>, &mut Decision) -> Result<(), OverBudget>;
+type VisitReference<'v> = &'v mut dyn FnMut(&str, Field<'_>, &mut Decision) -> Result<(), OverBudget>;
 
 pub fn keep_stored_rewrites(
     snapshot: &Snapshot,
@@ -117,7 +117,7 @@ fn with_new_credentials(
 fn keep_with_companions(
     subject: &Subject<'_>,
     field: Field<'_>,
-    change: &Change<'_>,
+    change: &RecordedRewrite<'_>,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
     let mut edits = Vec::new();
@@ -141,7 +141,12 @@ struct StoredTargets<'s> {
 }
 
 /// Visits each string that a rule may have changed, with the place by which the annotation names it.
-fn each_text(field: &Field<'_>, outer: &str, decision: &mut Decision, visit: Visit<'_>) -> Result<(), OverBudget> {
+fn each_text(
+    field: &Field<'_>,
+    outer: &str,
+    decision: &mut Decision,
+    visit: VisitReference<'_>,
+) -> Result<(), OverBudget> {
     if field.node.as_str().is_none() {
         let mut children = field.items().chain(field.entries().map(|(_, child)| child));
         return children.try_for_each(|child| each_text(&child, outer, decision, visit));

@@ -8,7 +8,7 @@ use crate::syntax::reference::location::{parse_location, parse_source};
 const ENTRY_KEYS: [&str; 3] = ["source", "mirrors", "mirrorSourcePolicy"];
 
 /// Takes what is skipped, and a cause that reads on from "which".
-type Skip<'s> = &'s mut dyn FnMut(&str, &str);
+type OnSkip<'s> = &'s mut dyn FnMut(&str, &str);
 
 pub fn read_mirror_set(spec: &Node<'_>, list_key: &str, by_digest: bool, mut skip: impl FnMut(&str, &str)) -> Record {
     for (key, _) in spec.entries().iter().filter(|(key, _)| key != list_key) {
@@ -28,7 +28,7 @@ pub fn read_mirror_set(spec: &Node<'_>, list_key: &str, by_digest: bool, mut ski
     Record::MirrorSet(entries.collect())
 }
 
-fn read_entry(entry: &Node<'_>, place: &str, skip: Skip<'_>) -> Option<(String, Vec<String>)> {
+fn read_entry(entry: &Node<'_>, place: &str, skip: OnSkip<'_>) -> Option<(String, Vec<String>)> {
     for (key, _) in entry.entries().iter().filter(|(key, _)| !ENTRY_KEYS.contains(&key.as_ref())) {
         skip(key, &format!("is no field of {place}; write source or mirrors"));
     }

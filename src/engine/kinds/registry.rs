@@ -6,7 +6,7 @@ use super::declaration::Declaration;
 use super::kind::Kind;
 use super::load;
 use super::traits::Rules;
-use super::validation::{self, Mistake};
+use super::validation::{self, DeclarationMistake};
 use crate::engine::model::object::{group_of, name_of};
 use crate::engine::model::resource::SUBSCRIPTIONS;
 use crate::syntax::document::Node;
@@ -53,11 +53,11 @@ impl Default for Kinds {
 
 impl Kinds {
     /// The built-in kinds and these. A mistake's pointer starts at the list of declarations.
-    pub fn with_declared(declarations: &[Declaration]) -> Result<Kinds, Mistake> {
+    pub fn with_declared(declarations: &[Declaration]) -> Result<Kinds, DeclarationMistake> {
         Kinds::default().extended(declarations)
     }
 
-    fn extended(mut self, declarations: &[Declaration]) -> Result<Kinds, Mistake> {
+    fn extended(mut self, declarations: &[Declaration]) -> Result<Kinds, DeclarationMistake> {
         let is_redeclared = |kind: &Kind| {
             declarations.iter().any(|declared| kind.has_resource_of(declared) || kind.has_key_of(declared))
         };

@@ -15,27 +15,27 @@ pub const RESERVED_KEYS: [&str; 2] = ["config", "other"];
 
 /// Where a declaration is wrong, as a JSON pointer, and the cause with its remedy.
 #[derive(Debug)]
-pub struct Mistake {
+pub struct DeclarationMistake {
     pub pointer: String,
     pub cause: String,
 }
 
-impl Mistake {
-    fn new(key: &str, value: &str, cause: &str) -> Mistake {
-        Mistake { pointer: format!("/{key}"), cause: format!("the {key} {:?} {cause}", redact(value)) }
+impl DeclarationMistake {
+    fn new(key: &str, value: &str, cause: &str) -> DeclarationMistake {
+        DeclarationMistake { pointer: format!("/{key}"), cause: format!("the {key} {:?} {cause}", redact(value)) }
     }
 
-    pub(super) fn below(self, parent: &str) -> Mistake {
-        Mistake { pointer: [parent, &self.pointer].concat(), ..self }
+    pub(super) fn below(self, parent: &str) -> DeclarationMistake {
+        DeclarationMistake { pointer: [parent, &self.pointer].concat(), ..self }
     }
 }
 
-fn ensure(is_fine: bool, key: &str, value: &str, cause: &str) -> Result<(), Mistake> {
-    if is_fine { Ok(()) } else { Err(Mistake::new(key, value, cause)) }
+fn ensure(is_fine: bool, key: &str, value: &str, cause: &str) -> Result<(), DeclarationMistake> {
+    if is_fine { Ok(()) } else { Err(DeclarationMistake::new(key, value, cause)) }
 }
 
 /// `index` is the declaration's place in the configuration, and `known` are the kinds before it.
-pub fn checked(index: usize, declared: &Declaration, known: &[Arc<Kind>]) -> Result<Kind, Mistake> {
+pub fn checked(index: usize, declared: &Declaration, known: &[Arc<Kind>]) -> Result<Kind, DeclarationMistake> {
     let too_many = format!("is one kind too many; declare at most {MAX_KINDS}");
     ensure(index < MAX_KINDS, "key", &declared.key, &too_many)?;
     check_names(declared, known)?;
@@ -43,13 +43,13 @@ pub fn checked(index: usize, declared: &Declaration, known: &[Arc<Kind>]) -> Res
         let cause = format!(
             "a kind has 1 to {MAX_FIELDS} fields, such as {{path: spec.image, holds: image}}; correct the list"
         );
-        return Err(Mistake { pointer: "/fields".into(), cause });
+        return Err(DeclarationMistake { pointer: "/fields".into(), cause });
     }
     check_fields(&declared.fields)?;
-    Kind::new(declared.clone(), None).map_err(|cause| Mistake::new("key", &declared.key, cause))
+    Kind::new(declared.clone(), None).map_err(|cause| DeclarationMistake::new("key", &declared.key, cause))
 }
 
-pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), Mistake> {
+pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), DeclarationMistake> {
     let Declaration { key, group, kind, plural, .. } = declared;
     for (name, value) in [("group", group), ("kind", kind), ("plural", plural)] {
         ensure(!value.contains('*'), name, value, "would send everything to the webhook; name one")?;
@@ -88,7 +88,7 @@ pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), Mi
             false => format!("is declared already, under the key {}; correct it, or keep one declaration", other.key()),
         };
         let (name, value) = if other.declared.kind == *kind { ("kind", kind) } else { ("plural", plural) };
-        return Err(Mistake::new(name, value, &cause));
+        return Err(DeclarationMistake::new(name, value, &cause));
     }
     ensure(
         !known.iter().any(|other| other.has_key_of(declared)) && !RESERVED_KEYS.contains(&entry_name.as_str()),
@@ -98,7 +98,7 @@ pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), Mi
     )
 }
 
-pub fn check_fields(fields: &[FieldDeclaration]) -> Result<(), Mistake> {
+pub fn check_fields(fields: &[FieldDeclaration]) -> Result<(), DeclarationMistake> {
     let (mut earlier, mut moving) = (Vec::new(), Vec::new());
     fields.iter().enumerate().try_for_each(|(index, field)| {
         let checked = check_path(field).and_then(|path| {
@@ -125,8 +125,8 @@ pub fn check_fields(fields: &[FieldDeclaration]) -> Result<(), Mistake> {
     })
 }
 
-fn check_path(field: &FieldDeclaration) -> Result<Vec<Segment>, Mistake> {
-    let refuse = |cause: &str| Mistake::new("path", &field.path, cause);
+fn check_path(field: &FieldDeclaration) -> Result<Vec<Segment>, DeclarationMistake> {
+    let refuse = |cause: &str| DeclarationMistake::new("path", &field.path, cause);
     let path = path::parse(&field.path).map_err(refuse)?;
     let key = |index: usize| if let Some(Segment::Key(key)) = path.get(index) { Some(key.as_str()) } else { None };
     match (key(0), key(1), key(2)) {
@@ -149,7 +149,7 @@ fn check_path(field: &FieldDeclaration) -> Result<Vec<Segment>, Mistake> {
 }
 
 /// An option that its field cannot use would be ignored in silence.
-fn check_options(field: &FieldDeclaration) -> Result<(), Mistake> {
+fn check_options(field: &FieldDeclaration) -> Result<(), DeclarationMistake> {
     use Holds::{Catalog, CatalogImage, CatalogSelector, Chart, Git, Image, PodImage, Url};
     let beside = &field.beside;
     let options: [(&str, &Option<String>, &[Holds], &str); 8] = [
@@ -174,7 +174,10 @@ fn check_options(field: &FieldDeclaration) -> Result<(), Mistake> {
             _ if value.is_empty() => "is empty; remove it".into(),
             _ => continue,
         };
-        return Err(Mistake { pointer: format!("/{option}"), cause: format!("{} {cause}", option.replace('/', ".")) });
+        return Err(DeclarationMistake {
+            pointer: format!("/{option}"),
+            cause: format!("{} {cause}", option.replace('/', ".")),
+        });
     }
     Ok(())
 }

@@ -61,14 +61,14 @@ pub enum Needs {
         source: String,
         target: Option<String>,
     },
-    Package(Wanted),
+    Package(WantedPackage),
     /// The field does not tell: a chart's name or an image's tag stands somewhere else.
     Unknown,
 }
 
 /// An operator package. Empty fields ask for nothing.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Wanted {
+pub struct WantedPackage {
     pub package: String,
     pub channel: String,
     pub starting_csv: String,

@@ -21,7 +21,7 @@ const COST_OF_BYTE: usize = 16;
 
 /// One rewrite, as the annotation records it. `from` has its credentials masked.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Change<'a> {
+pub struct RecordedRewrite<'a> {
     pub from: Cow<'a, str>,
     pub to: Cow<'a, str>,
     /// If the field held no value. `from` is then the default that was rewritten, if there is one.
@@ -55,7 +55,7 @@ pub struct InText {
     pub to: Option<String>,
 }
 
-pub type Companions<'a> = BTreeMap<String, Change<'a>>;
+pub type Companions<'a> = BTreeMap<String, RecordedRewrite<'a>>;
 
 /// How `with` names a value: by its key if it is in the same map as the reference, and else by its pointer.
 pub fn companion_key(reference: &str, companion: &str) -> String {
@@ -86,13 +86,13 @@ pub fn without_indexes(field: &str) -> String {
     field.split('/').filter(|segment| segment.parse::<usize>().is_err()).flat_map(|segment| [segment, "/"]).collect()
 }
 
-impl<'a> Change<'a> {
-    pub fn new(from: impl Into<Cow<'a, str>>, to: impl Into<Cow<'a, str>>) -> Change<'a> {
-        Change { from: from.into(), to: to.into(), was: None, text: None, with: Companions::new() }
+impl<'a> RecordedRewrite<'a> {
+    pub fn new(from: impl Into<Cow<'a, str>>, to: impl Into<Cow<'a, str>>) -> RecordedRewrite<'a> {
+        RecordedRewrite { from: from.into(), to: to.into(), was: None, text: None, with: Companions::new() }
     }
 
     /// A value that is moved a second time keeps its first original.
-    pub fn after(mut self, earlier: Change<'a>) -> Change<'a> {
+    pub fn after(mut self, earlier: RecordedRewrite<'a>) -> RecordedRewrite<'a> {
         if earlier.to != self.from {
             return self;
         }
@@ -105,7 +105,7 @@ impl<'a> Change<'a> {
         }
         // How the first original was written is not known any more.
         let text = self.text.filter(|text| text.from.is_none());
-        Change { from: earlier.from, was: earlier.was, text, ..self }
+        RecordedRewrite { from: earlier.from, was: earlier.was, text, ..self }
     }
 }
 
@@ -123,13 +123,13 @@ impl Unset {
 /// The annotation of one object, and what is being added to it.
 #[derive(Debug, Default, PartialEq)]
 pub struct Originals<'a> {
-    stored: BTreeMap<Cow<'a, str>, Change<'a>>,
+    stored: BTreeMap<Cow<'a, str>, RecordedRewrite<'a>>,
     /// Sorted once at the end, which for a large Pod is cheaper than inserting each.
-    added: Vec<(Cow<'a, str>, Change<'a>)>,
+    added: Vec<(Cow<'a, str>, RecordedRewrite<'a>)>,
 }
 
-impl<'a> FromIterator<(String, Change<'a>)> for Originals<'a> {
-    fn from_iter<I: IntoIterator<Item = (String, Change<'a>)>>(entries: I) -> Self {
+impl<'a> FromIterator<(String, RecordedRewrite<'a>)> for Originals<'a> {
+    fn from_iter<I: IntoIterator<Item = (String, RecordedRewrite<'a>)>>(entries: I) -> Self {
         let stored = entries.into_iter().map(|(field, change)| (field.into(), change)).collect();
         Originals { stored, added: Vec::new() }
     }
@@ -151,15 +151,15 @@ impl<'a> Originals<'a> {
         self.stored.is_empty() && self.added.is_empty()
     }
 
-    pub fn all(&self) -> impl Iterator<Item = (&str, &Change<'a>)> {
+    pub fn all(&self) -> impl Iterator<Item = (&str, &RecordedRewrite<'a>)> {
         self.stored.iter().map(|(field, change)| (&**field, change))
     }
 
-    pub fn get(&self, field: &str) -> Option<&Change<'a>> {
+    pub fn get(&self, field: &str) -> Option<&RecordedRewrite<'a>> {
         self.stored.get(field)
     }
 
-    pub fn record(&mut self, field: Cow<'a, str>, change: Change<'a>) {
+    pub fn record(&mut self, field: Cow<'a, str>, change: RecordedRewrite<'a>) {
         let change = match self.stored.remove(&field) {
             Some(earlier) => change.after(earlier),
             None => change,

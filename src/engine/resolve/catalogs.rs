@@ -6,7 +6,7 @@ use super::Snapshot;
 use crate::engine::config::CatalogName;
 use crate::engine::facts::{Catalog, DefaultCatalog, FactSource, FactState, Facts, Family, MARKETPLACE, identify};
 use crate::engine::model::codes::Code;
-use crate::engine::model::finding::Wanted;
+use crate::engine::model::finding::WantedPackage;
 use crate::engine::model::object::qualified;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::steps::{Question, Steps};
@@ -40,7 +40,7 @@ pub struct CatalogUse<'a> {
     pub name: &'a str,
     /// The namespace and name that the stored object has here.
     pub stored: Option<(&'a str, &'a str)>,
-    pub wanted: Option<&'a Wanted>,
+    pub wanted: Option<&'a WantedPackage>,
     /// The namespace of the object that asks, which is told nothing of another tenant's catalogs. `None` sees all.
     pub asker: Option<&'a str>,
     /// Set by `repoint --to` and `rewrite --to` alone.
@@ -359,7 +359,7 @@ fn existing(facts: &Facts, family: Family) -> String {
 }
 
 /// What the catalog lacks of `wanted`; `None` if its packages are not known.
-pub fn offers(facts: &Facts, catalog: &Catalog, wanted: &Wanted) -> Option<Result<(), String>> {
+pub fn offers(facts: &Facts, catalog: &Catalog, wanted: &WantedPackage) -> Option<Result<(), String>> {
     let packages = facts.packages_of(&catalog.namespace, &catalog.name)?;
     let lacks =
         |what: String| Some(Err(format!("{} has no {what}; add it to the image set and mirror again", catalog.name)));
@@ -375,7 +375,11 @@ pub fn offers(facts: &Facts, catalog: &Catalog, wanted: &Wanted) -> Option<Resul
     }
 }
 
-fn catalog_notes(facts: &Facts, catalog: &Catalog, wanted: Option<&Wanted>) -> impl Iterator<Item = Note> + use<> {
+fn catalog_notes(
+    facts: &Facts,
+    catalog: &Catalog,
+    wanted: Option<&WantedPackage>,
+) -> impl Iterator<Item = Note> + use<> {
     let state = catalog.state.as_deref().filter(|_| !catalog.is_ready());
     let not_ready = state.map(|state| format!("the catalog {} is {state}, not READY; check its Pod", catalog.name));
     let lacking =

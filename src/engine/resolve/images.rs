@@ -55,7 +55,7 @@ impl<'a> Pull<'a> {
 type Parse = for<'t> fn(&'t str) -> Result<ImageRef<'t>, ReferenceError>;
 
 /// Where an image is to be pulled from.
-enum Target<'r> {
+enum PullTarget<'r> {
     /// From `mirror`, with `rest` after it. The code says who named that mirror.
     Mirror { code: Code, mirror: &'r str, rest: &'r str },
     /// From where it says, for this reason.
@@ -128,8 +128,8 @@ fn decide_name(snapshot: &Snapshot, text: &str, parse: Parse, pull: Pull<'_>, st
     }
     let redirect = snapshot.facts.mirror_sets.redirect(&image);
     let (code, mirror, rest) = match target(snapshot, &image, redirect, pull, steps) {
-        Target::Mirror { code, mirror, rest } => (code, mirror, rest),
-        Target::AsWritten(code) => return Verdict::new(code),
+        PullTarget::Mirror { code, mirror, rest } => (code, mirror, rest),
+        PullTarget::AsWritten(code) => return Verdict::new(code),
     };
     let mut to = [mirror, rest, image.suffix].concat();
     if code == Code::ImageRoot
@@ -201,43 +201,43 @@ fn target<'r>(
     redirect: Option<Redirect<'r>>,
     pull: Pull<'_>,
     steps: &mut Steps,
-) -> Target<'r> {
+) -> PullTarget<'r> {
     let config = &snapshot.config;
     if let Some((root, rest)) = steps.find(Question::UnderPreviousMirror, config.moved(&image.name)) {
         if steps.ask_exception(Question::NeverPulled, pull.is_never_pulled) {
-            return Target::AsWritten(Code::NeverPulled);
+            return PullTarget::AsWritten(Code::NeverPulled);
         }
-        return Target::Mirror { code: Code::MirrorMoved, mirror: root, rest };
+        return PullTarget::Mirror { code: Code::MirrorMoved, mirror: root, rest };
     }
     if steps.ask(Question::UnderMirror, snapshot.is_on_mirror(&image.name)) {
-        return Target::AsWritten(Code::Mirrored);
+        return PullTarget::AsWritten(Code::Mirrored);
     }
     if let Some((mirror, rest)) = steps.find(Question::ImageRule, rule_for(snapshot, image)) {
-        return Target::Mirror { code: Code::ImageRule, mirror, rest };
+        return PullTarget::Mirror { code: Code::ImageRule, mirror, rest };
     }
     if steps.ask(Question::InsideGap, snapshot.is_reachable(&canonical(image.host()))) {
-        return Target::AsWritten(Code::Reachable);
+        return PullTarget::AsWritten(Code::Reachable);
     }
     if steps.ask_exception(Question::NeverPulled, pull.is_never_pulled) {
-        return Target::AsWritten(Code::NeverPulled);
+        return PullTarget::AsWritten(Code::NeverPulled);
     }
     let payload = RELEASE_PAYLOAD.iter().find(|(source, _)| *source == image.name);
     let redirect = redirect.filter(|_| pull.by != Puller::Catalog);
     if pull.by == Puller::Node {
         let is_out_of_scope = pull.namespace.starts_with("openshift-") || config.file.images.scope == Scope::Uncovered;
         if steps.ask(Question::LeftToNode, payload.is_some() || (redirect.is_some() && is_out_of_scope)) {
-            return Target::AsWritten(if payload.is_some() { Code::ReleasePayload } else { Code::NodeRedirects });
+            return PullTarget::AsWritten(if payload.is_some() { Code::ReleasePayload } else { Code::NodeRedirects });
         }
     }
     let below_root = payload.map_or(&image.name[image.host().len()..], |(_, path)| path);
     if let Some(redirect) = steps.find(Question::MirrorSet, redirect) {
         let by_layout = config.root().and_then(|root| redirect.mirror_that_gives(&[root, below_root].concat()));
         let mirror = by_layout.unwrap_or(&redirect.mirrors.first);
-        return Target::Mirror { code: Code::ImageMirrorSet, mirror, rest: redirect.rest };
+        return PullTarget::Mirror { code: Code::ImageMirrorSet, mirror, rest: redirect.rest };
     }
     match steps.find(Question::MirrorRoot, config.root()) {
-        Some(root) => Target::Mirror { code: Code::ImageRoot, mirror: root, rest: below_root },
-        None => Target::AsWritten(Code::ImageNoMirror),
+        Some(root) => PullTarget::Mirror { code: Code::ImageRoot, mirror: root, rest: below_root },
+        None => PullTarget::AsWritten(Code::ImageNoMirror),
     }
 }
 

@@ -9,7 +9,7 @@ const LEFT_OUT: &str =
     "a signature policy that was too large to keep, or one too many, may cover it; mirrorgate's log names it";
 
 /// What would go wrong.
-pub struct Objection {
+pub struct PolicyConflict {
     /// With its remedy.
     pub message: String,
     /// The policy is the node's, so it does not apply to a guest.
@@ -22,7 +22,7 @@ pub fn objection(
     namespace: &str,
     names: (&ImageRef<'_>, &ImageRef<'_>),
     is_pullable: bool,
-) -> Option<Objection> {
+) -> Option<PolicyConflict> {
     let facts = &*snapshot.facts;
     if snapshot.config.file.images.ignore_signature_policies {
         return None;
@@ -37,7 +37,7 @@ pub fn objection(
     let message = of_verifier
         .or_else(|| lacks(&[FactSource::ImagePolicies, FactSource::ClusterImagePolicies]))
         .or_else(|| for_node(facts, namespace, names, is_pullable).map(with_way_out))?;
-    Some(Objection { message, is_of_node })
+    Some(PolicyConflict { message, is_of_node })
 }
 
 /// What would go wrong if one of Tekton's resolvers fetched from the second name instead of the first.

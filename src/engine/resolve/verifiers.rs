@@ -73,17 +73,17 @@ pub fn for_tekton(
     });
     let (mut before, mut after) = (Vec::new(), Vec::new());
     for verification in verifications.flatten() {
-        let mut covers = [Coverage::None; 2];
+        let mut covers = [PatternMatch::None; 2];
         for pattern in &verification.patterns {
             let [of_old, of_new] = coverage(pattern, [&old, &new], budget)?;
             covers = [covers[0].max(of_old), covers[1].max(of_new)];
         }
-        before.extend((covers[0] > Coverage::None).then_some((verification, covers[0])));
+        before.extend((covers[0] > PatternMatch::None).then_some((verification, covers[0])));
         after.push((verification.demand, covers[1]));
     }
     // The best coverage of each demand comes last, and so stays.
     after.sort();
-    let after = HashMap::<u64, Coverage>::from_iter(after);
+    let after = HashMap::<u64, PatternMatch>::from_iter(after);
     let lifted = before.into_iter().find(|(verification, coverage)| after[&verification.demand] < *coverage);
     Ok(lifted.map(|(verification, _)| escape_from(verification, to)))
 }
@@ -128,24 +128,24 @@ fn any_glob(patterns: &[String], names: &HashSet<String>, budget: &mut Budget) -
 
 /// Older releases of Tekton take a match of any part of a name, and newer ones only one of the whole.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Coverage {
+enum PatternMatch {
     None,
     Part,
     Whole,
 }
 
 /// Of the old name and of the new. A pattern that only Go can read is taken to cover the old one alone.
-fn coverage(pattern: &str, names: [&HashSet<String>; 2], budget: &mut Budget) -> Result<[Coverage; 2], OverBudget> {
+fn coverage(pattern: &str, names: [&HashSet<String>; 2], budget: &mut Budget) -> Result<[PatternMatch; 2], OverBudget> {
     let states = if pattern.contains('{') { MAX_REGEX_STATES.max(pattern.len()) } else { pattern.len() };
     let bytes: usize = names.iter().copied().flatten().map(String::len).sum();
     budget.spend((states + 1).saturating_mul(COST_OF_STATE + 2 * bytes))?;
     let compiled = |pattern: &str| RegexBuilder::new(pattern).size_limit(MAX_REGEX_BYTES).build();
     let (Ok(part), Ok(whole)) = (compiled(pattern), compiled(&format!("^(?:{pattern})$"))) else {
-        return Ok([Coverage::Whole, Coverage::None]);
+        return Ok([PatternMatch::Whole, PatternMatch::None]);
     };
     Ok(names.map(|spellings| match spellings {
-        _ if !spellings.iter().any(|name| part.is_match(name)) => Coverage::None,
-        _ if spellings.iter().any(|name| whole.is_match(name)) => Coverage::Whole,
-        _ => Coverage::Part,
+        _ if !spellings.iter().any(|name| part.is_match(name)) => PatternMatch::None,
+        _ if spellings.iter().any(|name| whole.is_match(name)) => PatternMatch::Whole,
+        _ => PatternMatch::Part,
     }))
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::places::Places;
+use super::document_sources::DocumentSources;
 use super::recipes::Recipes;
 use super::rendered;
 use crate::checkout::input::{Batch, Documents, Input, Lines, Readings, Skip, Text, Unusable};
@@ -74,11 +74,11 @@ impl<'s> FileScan<'s> {
     fn file_entries(self, text: &'s Text, recipes: Rc<Recipes>) -> impl Iterator<Item = Vec<Entry>> {
         let known = if self.is_rendered(&text.input) { Some(vec![Entry::File]) } else { recipes.take(text) };
         let mut unread = known.is_none().then(|| Documents::open(text));
-        let mut places = Places::of(text);
+        let mut sources = DocumentSources::of(text);
         let (mut readings, mut index, mut has_objects) = (Readings::new(&text.content), 0, false);
         known.into_iter().chain(std::iter::from_fn(move || {
             if let Some(document) = unread.as_mut()?.as_mut().ok().and_then(Iterator::next) {
-                let entries = self.document_entries(text, (index, &document), &mut readings, &mut places);
+                let entries = self.document_entries(text, (index, &document), &mut readings, &mut sources);
                 has_objects |= entries.iter().any(|entry| matches!(entry, Entry::Objects(1..)));
                 index += 1;
                 return Some(entries);
@@ -105,17 +105,17 @@ impl<'s> FileScan<'s> {
         text: &Text,
         (index, document): (usize, &Document<'_>),
         readings: &mut Readings<'_>,
-        places: &mut Places<'_>,
+        sources: &mut DocumentSources<'_>,
     ) -> Vec<Entry> {
         let (scan, mut rows, mut objects) = (self.scan(), Vec::new(), 0);
-        let (mut lines, source) = (Lines::new(&text.content), places.of_document(document));
+        let (mut lines, source) = (Lines::new(&text.content), sources.of_document(document));
         readings.survey(
             (index, document),
             |object| scan.survey(object),
             |object, decision| {
                 let found_at = Origin { file: Some(source.name.clone()), via: source.via.clone(), ..Origin::default() };
                 let line_of = |finding: &Finding| match &source.template {
-                    Some(template) => Some(places.guesser.line_of_finding(template, &object.node, finding)),
+                    Some(template) => Some(sources.guesser.line_of_finding(template, &object.node, finding)),
                     None => Some(lines.find(document, finding)),
                 };
                 rows.extend(scan.rows_of(decision, object, found_at, line_of));

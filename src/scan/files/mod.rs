@@ -1,13 +1,13 @@
 //! The scan of a checkout: its manifests, its renders, and what is there to render and was not.
 
 mod charts;
+mod document_sources;
 mod fetches;
 mod kustomization;
 mod manifests;
 mod patches;
 mod patterns;
 mod pins;
-mod places;
 mod recipes;
 mod rendered;
 mod secrets;

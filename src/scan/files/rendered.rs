@@ -9,7 +9,7 @@ use super::unrendered::not_rendered;
 use super::{fetches, secrets};
 use crate::checkout::input::{LineGuesser, Lines, Object, Readings};
 use crate::checkout::kustomize::Remote;
-use crate::checkout::render::{Gap, Part, Render, Rendering, Site, Wanted, brief, in_parallel};
+use crate::checkout::render::{Downloaded, Gap, Part, Render, Rendering, Site, brief, in_parallel};
 use crate::engine::decide::subject::Writer;
 use crate::engine::model::finding::{Finding, Needs};
 use crate::engine::model::steps::Question;
@@ -92,14 +92,16 @@ fn gap_row(render: &Render, gap: &Gap) -> Row {
     row_at(render, site, not_rendered(&site.pointer, kind, reference, brief(&cause)))
 }
 
-fn download_row(scan: Scan<'_>, render: &Render, site: &Site, wanted: &Wanted) -> Option<Row> {
+fn download_row(scan: Scan<'_>, render: &Render, site: &Site, wanted: &Downloaded) -> Option<Row> {
     let (finding, to_paste) = match wanted {
-        Wanted::FluxChart { repository, name, version } => (flux_chart(scan, site, repository, name, version)?, None),
-        Wanted::Chart { repository, name, version } => {
+        Downloaded::FluxChart { repository, name, version } => {
+            (flux_chart(scan, site, repository, name, version)?, None)
+        }
+        Downloaded::Chart { repository, name, version } => {
             (fetches::chart(scan.snapshot, &site.pointer, repository, name, version), None)
         }
-        Wanted::Base(entry) => fetches::remote(scan.snapshot, &site.pointer, &Remote::base(entry)?),
-        Wanted::File(url) => fetches::remote(scan.snapshot, &site.pointer, &Remote::file(url)?),
+        Downloaded::Base(entry) => fetches::remote(scan.snapshot, &site.pointer, &Remote::base(entry)?),
+        Downloaded::File(url) => fetches::remote(scan.snapshot, &site.pointer, &Remote::file(url)?),
     };
     Some(Row { to_paste, ..row_at(render, site, finding) })
 }

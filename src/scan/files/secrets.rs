@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::checkout::render::Secrets;
-use crate::engine::model::finding::{Finding, Needs, Wanted};
+use crate::engine::model::finding::{Finding, Needs, WantedPackage};
 use crate::engine::model::verdict::Note;
 use crate::scan::report::{Origin, Row};
 
@@ -39,7 +39,9 @@ fn names_in(finding: &Finding) -> Vec<&str> {
     let needed = match &finding.needs {
         Needs::Chart { name, version } => vec![name, version],
         Needs::WholeImage { source, .. } => vec![source],
-        Needs::Package(Wanted { package, channel, starting_csv, range }) => vec![package, channel, starting_csv, range],
+        Needs::Package(WantedPackage { package, channel, starting_csv, range }) => {
+            vec![package, channel, starting_csv, range]
+        }
         Needs::Reference | Needs::ImageAfter(_) | Needs::Unknown => Vec::new(),
     };
     needed.into_iter().chain([&finding.from]).map(String::as_str).collect()

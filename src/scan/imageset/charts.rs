@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::demand::ChartDemand;
-use super::presence::{Presence, Status};
+use super::presence::{Presence, PresenceStatus};
 use super::set::ImageSet;
 use crate::checkout::render::{ChartName, Inspection, Inspections};
 use crate::syntax::document::{Lenient, list_at};
@@ -56,7 +56,7 @@ impl ImageSet {
     pub(super) fn presence_of_chart(&self, demand: &ChartDemand, charts: &Inspections) -> Presence {
         let (chart, ChartName { name, version: range, .. }) = (&demand.chart, &demand.chart);
         let in_registry = demand.in_registry.as_ref().map(|image| self.presence_of_image(image));
-        if let Some(presence) = in_registry.filter(|presence| presence.status == Status::Present) {
+        if let Some(presence) = in_registry.filter(|presence| presence.status == PresenceStatus::Present) {
             return presence;
         }
         let inspection = demand.inspection(charts).ok();

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::demand::{Demand, charts_among, demands_of};
 use super::paste;
-use super::presence::{Presence, Status};
+use super::presence::{Presence, PresenceStatus};
 use super::set::ImageSet;
 use crate::checkout::render::{Inspections, Renderer};
 use crate::engine::resolve::Snapshot;
@@ -26,7 +26,7 @@ pub fn compare(
     for (row, demand) in rows.iter_mut().zip(&demands) {
         let Some(demand) = demand else { continue };
         let Presence { status, problem, .. } = set.presence(demand, &charts);
-        let is_failure = status == Status::Missing;
+        let is_failure = status == PresenceStatus::Missing;
         row.lookups.push(Lookup { source: LookupSource::ImageSet, status: status.name(), is_failure, problem });
         missing.extend(is_failure.then_some(demand));
     }
@@ -53,14 +53,15 @@ fn inspect_missing_charts(
     renderer: Option<&Renderer<'_>>,
 ) -> Result<Inspections> {
     let Some(renderer) = renderer else { return Ok(Inspections::new()) };
-    let is_missing = |demand: &&Demand| set.presence(demand, &Inspections::new()).status == Status::Missing;
+    let is_missing = |demand: &&Demand| set.presence(demand, &Inspections::new()).status == PresenceStatus::Missing;
     let charts = charts_among(demands.iter().flatten().filter(is_missing));
     if charts.is_empty() { Ok(Inspections::new()) } else { renderer.inspect(charts) }
 }
 
 /// Two digests never overwrite each other, so only tags count.
 fn collisions(set: &ImageSet, demands: &[Option<Demand>]) -> Vec<String> {
-    let listed = set.landings().filter_map(|landing| Some((&landing.path, landing.tag.as_deref()?, &landing.name)));
+    let listed =
+        set.mirrored_images().filter_map(|mirrored| Some((&mirrored.path, mirrored.tag.as_deref()?, &mirrored.name)));
     let wanted = demands.iter().flatten().filter_map(|demand| match demand {
         Demand::Image(image) if !image.is_source_inferred => {
             Some((&image.path, image.suffix.strip_prefix(':')?, image.source.as_ref()?))

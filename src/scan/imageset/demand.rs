@@ -7,7 +7,7 @@ use crate::checkout::render::ChartName;
 use crate::engine::facts::{DefaultCatalog, FactSource, Family, identify};
 use crate::engine::model::artifact::Artifact;
 use crate::engine::model::codes::Code;
-use crate::engine::model::finding::{Finding, Needs, RefType, Wanted};
+use crate::engine::model::finding::{Finding, Needs, RefType, WantedPackage};
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
@@ -56,7 +56,7 @@ pub struct ChartDemand {
 #[derive(Debug, Clone)]
 pub struct PackageDemand {
     pub catalog: CatalogDemand,
-    pub wanted: Wanted,
+    pub wanted: WantedPackage,
 }
 
 /// All that is known of the catalog that an object uses.
@@ -84,7 +84,7 @@ impl ImageDemand {
 pub fn demands_of(snapshot: &Snapshot, rows: &[Row]) -> Vec<Option<Demand>> {
     let own_catalogs = rows.iter().filter(|row| defines_catalog(row));
     let own_catalogs = own_catalogs.filter_map(|row| Some((&*row.origin.name, Artifact::needed_by(&row.finding)?)));
-    let reader = Reader { snapshot, own_catalogs: own_catalogs.collect() };
+    let reader = DemandReader { snapshot, own_catalogs: own_catalogs.collect() };
     let mut demands: Vec<Option<Demand>> = rows.iter().map(|row| reader.demand(row)).collect();
     doubt_untagged_values(rows, &mut demands);
     demands
@@ -124,13 +124,13 @@ fn doubt_untagged_values(rows: &[Row], demands: &mut [Option<Demand>]) {
     }
 }
 
-struct Reader<'r> {
+struct DemandReader<'r> {
     snapshot: &'r Snapshot,
     /// The image of each catalog that the manifests define, by its name.
     own_catalogs: HashMap<&'r str, Artifact>,
 }
 
-impl Reader<'_> {
+impl DemandReader<'_> {
     fn demand(&self, row: &Row) -> Option<Demand> {
         let original = original_of(self.snapshot, row);
         let is_inferred = original.as_ref().is_some_and(|original| original.is_inferred);
@@ -186,7 +186,7 @@ impl Reader<'_> {
         })
     }
 
-    fn package(&self, finding: &Finding, wanted: &Wanted) -> Option<Demand> {
+    fn package(&self, finding: &Finding, wanted: &WantedPackage) -> Option<Demand> {
         let (code, written) = (finding.verdict.code(), finding.without_credentials());
         if matches!(code, Code::Exempt | Code::Unresolved)
             || wanted.package.is_empty()

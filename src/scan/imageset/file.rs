@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow, bail};
 use serde_json::Value;
 
-use super::landings::Landing;
-use super::schema::{self, Mistake, TARGET_REPO_SINCE};
+use super::mirrored_images::MirroredImage;
+use super::schema::{self, SetMistake, TARGET_REPO_SINCE};
 use super::set::{API_VERSION, ImageSet, KIND};
 use crate::checkout::input::Text;
 use crate::engine::model::version::Version;
@@ -111,11 +111,16 @@ fn documents(text: &Text) -> Result<Vec<Document<'_>>> {
     Ok(loaded.documents)
 }
 
-fn located(text: &Text, document: &Document<'_>, (pointer, cause): Mistake) -> String {
+fn located(text: &Text, document: &Document<'_>, (pointer, cause): SetMistake) -> String {
     Problem::new(document.line_of(&pointer), cause).in_file(&text.input.name)
 }
 
-fn conform(text: &Text, document: &Document<'_>, file: &mut Value, version: Option<Version>) -> Result<Vec<Mistake>> {
+fn conform(
+    text: &Text,
+    document: &Document<'_>,
+    file: &mut Value,
+    version: Option<Version>,
+) -> Result<Vec<SetMistake>> {
     schema::type_plain_words(&Field::root(&document.root), &document.mark, file);
     schema::conform(file, version).map_err(|(pointer, cause)| {
         anyhow!(located(text, document, (pointer, format!("oc-mirror refuses this file: {cause}"))))
@@ -136,10 +141,11 @@ fn spell_out_images(file: &mut Value) {
     }
 }
 
-fn unusable_images(file: &Value) -> impl Iterator<Item = Mistake> {
+fn unusable_images(file: &Value) -> impl Iterator<Item = SetMistake> {
     file["mirror"]["additionalImages"].items().iter().enumerate().filter_map(|(index, entry)| {
         // An OCI layout on the disk is fine, though no manifest can name it.
-        let cause = Landing::of_image(entry, index).err().filter(|_| !entry["name"].text().starts_with("oci://"))?;
+        let cause =
+            MirroredImage::of_image(entry, index).err().filter(|_| !entry["name"].text().starts_with("oci://"))?;
         let remark = format!("oc-mirror skips this image, and from {TARGET_REPO_SINCE} on fails, since {cause}");
         Some((format!("/mirror/additionalImages/{index}"), remark))
     })

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::demand::ImageDemand;
-use super::landings::Landing;
-use super::presence::{Presence, Status};
+use super::mirrored_images::MirroredImage;
+use super::presence::{Presence, PresenceStatus};
 use super::schema::TARGET_REPO_SINCE;
 use super::set::ImageSet;
 use crate::checkout::render::Inspections;
@@ -16,7 +16,7 @@ use crate::syntax::reference::image::is_tag;
 const SEPARATE: &str = "give the images of one's whole namespace a targetRepo, which needs oc-mirror 4.22, and an entry in \
                         images.rules; `plan` does that only for a namespace that is not in the set yet";
 
-fn overwriting(first: &Landing, second: &Landing) -> String {
+fn overwriting(first: &MirroredImage, second: &MirroredImage) -> String {
     let (name, other) = (first.written.as_str().min(&second.written), first.written.as_str().max(&second.written));
     match first.is_additional() == second.is_additional() {
         true => format!("the image set's {name} and {other} overwrite each other; {SEPARATE}"),
@@ -25,13 +25,13 @@ fn overwriting(first: &Landing, second: &Landing) -> String {
 }
 
 impl ImageSet {
-    pub fn landings(&self) -> impl Iterator<Item = &Landing> {
+    pub fn mirrored_images(&self) -> impl Iterator<Item = &MirroredImage> {
         self.images.all()
     }
 
     /// A sentence for each two entries of which one overwrites the other.
     pub fn overwrites(&self) -> impl Iterator<Item = String> {
-        self.landings().filter_map(|landing| Some(overwriting(landing, self.images.rival_of(landing)?)))
+        self.mirrored_images().filter_map(|mirrored| Some(overwriting(mirrored, self.images.rival_of(mirrored)?)))
     }
 
     pub(super) fn presence_of_image(&self, demand: &ImageDemand) -> Presence {
@@ -40,9 +40,9 @@ impl ImageSet {
         let mut fitting = self.images.fitting(path, demand);
         // oc-mirror wrote the mirror set, so that set knows where the image went.
         let elsewhere = other_paths().filter(|_| demand.follows_set).flat_map(|path| self.images.fitting(path, demand));
-        fitting.extend(elsewhere.filter(|landing| landing.name == name));
+        fitting.extend(elsewhere.filter(|mirrored| mirrored.name == name));
         let answers =
-            fitting.iter().filter(|landing| landing.is_from_source_of(demand)).map(|it| self.judge(it, demand));
+            fitting.iter().filter(|mirrored| mirrored.is_from_source_of(demand)).map(|it| self.judge(it, demand));
         if let Some(presence) = answers.min_by_key(Presence::badness) {
             return presence;
         }
@@ -62,12 +62,12 @@ impl ImageSet {
     }
 
     /// For an entry that names the image that is asked for.
-    fn judge(&self, landing: &Landing, demand: &ImageDemand) -> Presence {
-        let rival = self.images.rival_of(landing).filter(|_| !demand.suffix.starts_with('@'));
-        let too_old = self.version.filter(|version| landing.is_renamed && *version < TARGET_REPO_SINCE);
-        let presence = match (self.images.blocking(&landing.written, &demand.target), rival, too_old) {
+    fn judge(&self, mirrored: &MirroredImage, demand: &ImageDemand) -> Presence {
+        let rival = self.images.rival_of(mirrored).filter(|_| !demand.suffix.starts_with('@'));
+        let too_old = self.version.filter(|version| mirrored.is_renamed && *version < TARGET_REPO_SINCE);
+        let presence = match (self.images.blocking(&mirrored.written, &demand.target), rival, too_old) {
             (Some(problem), ..) => Presence::missing(problem),
-            (_, Some(rival), _) => Presence::missing(overwriting(landing, rival)),
+            (_, Some(rival), _) => Presence::missing(overwriting(mirrored, rival)),
             (.., Some(version)) => {
                 Presence::doubtful(format!("its entry needs a later oc-mirror than that of {version}"))
             }
@@ -77,7 +77,7 @@ impl ImageSet {
             )),
             _ => Presence::PRESENT,
         };
-        presence.at(&landing.entry)
+        presence.at(&mirrored.entry)
     }
 
     /// Spelled in full, since oc-mirror adds no `library/` and no tag.
@@ -85,7 +85,7 @@ impl ImageSet {
         let pinned = demand.pinned(charts);
         let presence = self.presence_of_image(pinned.as_ref().unwrap_or(demand));
         if presence.entry.is_some() {
-            return presence.problem.filter(|_| presence.status == Status::Missing).map_or(Ok(()), Err);
+            return presence.problem.filter(|_| presence.status == PresenceStatus::Missing).map_or(Ok(()), Err);
         }
         let Some(source) = &demand.source else {
             return Err(format!(
@@ -113,9 +113,9 @@ impl ImageSet {
             }
             entry["targetRepo"] = demand.path.as_str().into();
         }
-        let landing = Landing::of_image(&entry, self.mirror()["additionalImages"].items().len())
+        let mirrored = MirroredImage::of_image(&entry, self.mirror()["additionalImages"].items().len())
             .map_err(|cause| format!("oc-mirror cannot take {name}, since {cause}"))?;
-        self.images.insert(landing);
+        self.images.insert(mirrored);
         self.list(&["additionalImages"]).push(entry);
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! An image set's answer to one demand.
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Status {
+pub enum PresenceStatus {
     Present,
     Missing,
     /// The file alone does not tell.
@@ -10,29 +10,29 @@ pub enum Status {
 
 #[derive(Debug, Clone)]
 pub struct Presence {
-    pub status: Status,
+    pub status: PresenceStatus,
     /// What is missing, or why that is not known.
     pub problem: Option<String>,
     /// The JSON pointer of the entry that holds it, or may.
     pub entry: Option<String>,
 }
 
-impl Status {
+impl PresenceStatus {
     pub fn name(self) -> &'static str {
         match self {
-            Status::Present => "present",
-            Status::Missing => "missing",
-            Status::Unknown => "unknown",
+            PresenceStatus::Present => "present",
+            PresenceStatus::Missing => "missing",
+            PresenceStatus::Unknown => "unknown",
         }
     }
 }
 
 impl Presence {
-    pub const PRESENT: Presence = Presence { status: Status::Present, problem: None, entry: None };
-    pub const UNKNOWN: Presence = Presence { status: Status::Unknown, problem: None, entry: None };
+    pub const PRESENT: Presence = Presence { status: PresenceStatus::Present, problem: None, entry: None };
+    pub const UNKNOWN: Presence = Presence { status: PresenceStatus::Unknown, problem: None, entry: None };
 
     pub fn missing(problem: String) -> Presence {
-        Presence { status: Status::Missing, problem: Some(problem), entry: None }
+        Presence { status: PresenceStatus::Missing, problem: Some(problem), entry: None }
     }
 
     pub fn doubtful(problem: String) -> Presence {
@@ -41,7 +41,7 @@ impl Presence {
 
     /// For picking the best of several entries' answers.
     pub fn badness(&self) -> (bool, bool) {
-        (self.status == Status::Missing, self.status == Status::Unknown)
+        (self.status == PresenceStatus::Missing, self.status == PresenceStatus::Unknown)
     }
 
     pub fn at(self, entry: &str) -> Presence {

@@ -14,21 +14,21 @@ use crate::syntax::document::{Field, Lenient, child_pointer};
 pub const TARGET_REPO_SINCE: Version = Version { major: 4, minor: 22 };
 const PLATFORMS_SINCE: Version = Version { major: 4, minor: 23 };
 
-enum Shape {
+enum Expected {
     Text,
     Flag,
     Number,
     Any,
-    List(&'static Shape),
-    Map(&'static [(&'static str, Shape)]),
+    List(&'static Expected),
+    Map(&'static [(&'static str, Expected)]),
     /// An earlier oc-mirror does not know this key.
-    Since(Version, &'static Shape),
+    Since(Version, &'static Expected),
 }
 
-use Shape::{Any, Flag, List, Map as Keys, Number, Since, Text};
+use Expected::{Any, Flag, List, Map as Keys, Number, Since, Text};
 
-const FILE: Shape = Keys(&[("apiVersion", Text), ("kind", Text), ("archiveSize", Number), ("mirror", MIRROR)]);
-const MIRROR: Shape = Keys(&[
+const FILE: Expected = Keys(&[("apiVersion", Text), ("kind", Text), ("archiveSize", Number), ("mirror", MIRROR)]);
+const MIRROR: Expected = Keys(&[
     ("platform", PLATFORM),
     ("operators", List(&CATALOG)),
     ("additionalImages", List(&IMAGE)),
@@ -36,8 +36,8 @@ const MIRROR: Shape = Keys(&[
     ("blockedImages", List(&Keys(&[("name", Text)]))),
     ("samples", List(&Keys(&[("name", Text)]))),
 ]);
-const PLATFORMS: (&str, Shape) = ("platforms", Since(PLATFORMS_SINCE, &Any));
-const PLATFORM: Shape = Keys(&[
+const PLATFORMS: (&str, Expected) = ("platforms", Since(PLATFORMS_SINCE, &Any));
+const PLATFORM: Expected = Keys(&[
     ("graph", Flag),
     ("channels", List(&RELEASE_CHANNEL)),
     ("architectures", List(&Text)),
@@ -45,7 +45,7 @@ const PLATFORM: Shape = Keys(&[
     ("kubeVirtContainer", Flag),
     PLATFORMS,
 ]);
-const RELEASE_CHANNEL: Shape = Keys(&[
+const RELEASE_CHANNEL: Expected = Keys(&[
     ("name", Text),
     ("type", Text),
     ("minVersion", Text),
@@ -53,7 +53,7 @@ const RELEASE_CHANNEL: Shape = Keys(&[
     ("shortestPath", Flag),
     ("full", Flag),
 ]);
-const CATALOG: Shape = Keys(&[
+const CATALOG: Expected = Keys(&[
     ("catalog", Text),
     ("packages", List(&PACKAGE)),
     ("targetCatalog", Text),
@@ -63,24 +63,25 @@ const CATALOG: Shape = Keys(&[
     ("targetCatalogSourceTemplate", Text),
     PLATFORMS,
 ]);
-const PACKAGE: Shape = Keys(&[
+const PACKAGE: Expected = Keys(&[
     ("name", Text),
     ("channels", List(&Keys(&[("name", Text), ("minVersion", Text), ("maxVersion", Text)]))),
     ("defaultChannel", Text),
     ("minVersion", Text),
     ("maxVersion", Text),
 ]);
-const IMAGE: Shape = Keys(&[
+const IMAGE: Expected = Keys(&[
     ("name", Text),
     ("targetRepo", Since(TARGET_REPO_SINCE, &Text)),
     ("targetTag", Since(TARGET_REPO_SINCE, &Text)),
     PLATFORMS,
 ]);
-const REPOSITORY: Shape = Keys(&[("name", Text), ("url", Text), ("charts", List(&CHART))]);
-const CHART: Shape = Keys(&[("name", Text), ("version", Text), ("path", Text), ("imagePaths", List(&Text)), PLATFORMS]);
+const REPOSITORY: Expected = Keys(&[("name", Text), ("url", Text), ("charts", List(&CHART))]);
+const CHART: Expected =
+    Keys(&[("name", Text), ("version", Text), ("path", Text), ("imagePaths", List(&Text)), PLATFORMS]);
 
 /// A JSON pointer into the file, and what is wrong there.
-pub type Mistake = (String, String);
+pub type SetMistake = (String, String);
 
 /// oc-mirror reads YAML 1.1, in which `4.20` without quotes is a number, and `yes` a flag.
 pub fn type_plain_words(field: &Field<'_>, mark: &Mark, file: &mut Value) {
@@ -94,8 +95,8 @@ pub fn type_plain_words(field: &Field<'_>, mark: &Mark, file: &mut Value) {
 }
 
 /// Gives the keys their usual case, which oc-mirror ignores. Returns the keys that are too new for `version`.
-pub fn conform(file: &mut Value, version: Option<Version>) -> Result<Vec<Mistake>, Mistake> {
-    let mut walk = Walk { version, too_new: Vec::new() };
+pub fn conform(file: &mut Value, version: Option<Version>) -> Result<Vec<SetMistake>, SetMistake> {
+    let mut walk = Validator { version, too_new: Vec::new() };
     walk.conform(file, &FILE, "")?;
     if file.get("mirror").is_none() {
         return Err((String::new(), "it has no `mirror`; put the lists below that key".into()));
@@ -105,13 +106,13 @@ pub fn conform(file: &mut Value, version: Option<Version>) -> Result<Vec<Mistake
     Ok(walk.too_new)
 }
 
-struct Walk {
+struct Validator {
     version: Option<Version>,
-    too_new: Vec<Mistake>,
+    too_new: Vec<SetMistake>,
 }
 
-impl Walk {
-    fn conform(&mut self, value: &mut Value, shape: &Shape, pointer: &str) -> Result<(), Mistake> {
+impl Validator {
+    fn conform(&mut self, value: &mut Value, shape: &Expected, pointer: &str) -> Result<(), SetMistake> {
         let key = pointer.rsplit('/').find(|segment| segment.parse::<usize>().is_err()).unwrap_or_default();
         let refuse = |cause: &str| Err((pointer.to_owned(), format!("{key} {cause}")));
         match (shape, &mut *value) {
@@ -140,7 +141,12 @@ impl Walk {
         }
     }
 
-    fn conform_map(&mut self, map: &mut Map<String, Value>, known: &[(&str, Shape)], at: &str) -> Result<(), Mistake> {
+    fn conform_map(
+        &mut self,
+        map: &mut Map<String, Value>,
+        known: &[(&str, Expected)],
+        at: &str,
+    ) -> Result<(), SetMistake> {
         for (written, mut child) in std::mem::take(map) {
             let (mark, bare) = written.split_at(usize::from(written.starts_with('#')));
             let (found, pointer) =
@@ -163,7 +169,7 @@ fn name_of(entry: &Value) -> String {
     entry["name"].text().into()
 }
 
-fn each_once(list: &Value, at: &str, what: &str, identity: impl Fn(&Value) -> String) -> Result<(), Mistake> {
+fn each_once(list: &Value, at: &str, what: &str, identity: impl Fn(&Value) -> String) -> Result<(), SetMistake> {
     let mut seen = HashSet::new();
     for (index, name) in list.items().iter().map(identity).enumerate() {
         let cause = match name.as_str() {
@@ -176,8 +182,8 @@ fn each_once(list: &Value, at: &str, what: &str, identity: impl Fn(&Value) -> St
     Ok(())
 }
 
-fn check_operators(catalogs: &Value) -> Result<(), Mistake> {
-    each_once(catalogs, "/mirror/operators", "catalog", super::packages::landing_of)?;
+fn check_operators(catalogs: &Value) -> Result<(), SetMistake> {
+    each_once(catalogs, "/mirror/operators", "catalog", super::packages::mirrored_name_of)?;
     for (index, catalog) in catalogs.items().iter().enumerate() {
         let at = format!("/mirror/operators/{index}/packages");
         each_once(&catalog["packages"], &at, "package", name_of)?;
@@ -188,7 +194,7 @@ fn check_operators(catalogs: &Value) -> Result<(), Mistake> {
     Ok(())
 }
 
-fn check_package(package: &Value, at: &str, is_full: bool) -> Result<(), Mistake> {
+fn check_package(package: &Value, at: &str, is_full: bool) -> Result<(), SetMistake> {
     let (channels, default) = (package["channels"].items(), package["defaultChannel"].text());
     each_once(&package["channels"], &format!("{at}/channels"), "channel", name_of)?;
     if !default.is_empty() && !channels.is_empty() && !channels.iter().any(|channel| channel["name"] == default) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::demand::Demand;
-use super::landings::Landings;
+use super::mirrored_images::MirroredImages;
 use super::presence::Presence;
 use crate::checkout::render::Inspections;
 use crate::engine::model::version::Version;
@@ -22,7 +22,7 @@ pub struct ImageSet {
     pub(super) file: Value,
     /// That of its oc-mirror, if known.
     pub(super) version: Option<Version>,
-    pub(super) images: Landings,
+    pub(super) images: MirroredImages,
 }
 
 impl ImageSet {
@@ -31,7 +31,7 @@ impl ImageSet {
     }
 
     pub(super) fn new(file: Value, version: Option<Version>) -> ImageSet {
-        ImageSet { images: Landings::of(&file["mirror"], version), file, version }
+        ImageSet { images: MirroredImages::of(&file["mirror"], version), file, version }
     }
 
     pub fn mirror(&self) -> &Value {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use super::page::{Label, Line, Page, Readiness};
+use super::page::{Line, OutcomeLabel, Page, Readiness};
 use super::replicas::{Replicas, merged};
 use super::row::LookupSource;
 use super::row::{Row, label_of};
@@ -17,14 +17,14 @@ use crate::syntax::document::text::{counted, some_of};
 const WORST_FIRST: [Outcome; 5] =
     [Outcome::Denied, Outcome::Uncovered, Outcome::Rewritten, Outcome::Deferred, Outcome::Unchanged];
 /// It takes the outcome's place, or a mirrored image that cannot be had would look as if all were well.
-const FAILING: Label = Label { name: "failing", tone: "broken" };
+const FAILING: OutcomeLabel = OutcomeLabel { name: "failing", tone: "broken" };
 
 pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
     let (is_stored, fail_on) = (report.is_of_clusters(), report.fail_on.clone());
     let rows = report.rows(entries).map(|(row, _)| row);
     let rows: Box<dyn Iterator<Item = Replicas<Row>>> =
         if is_stored { Box::new(merged(rows)) } else { Box::new(rows.map(|row| Replicas { row, count: 1 })) };
-    let Table { lines, mut blockers, exempt } = Table::of(rows, &fail_on);
+    let ResultTable { lines, mut blockers, exempt } = ResultTable::of(rows, &fail_on);
     let mut notes = report.warnings.clone();
     notes.retain(|warning| !report.not_listed.contains(warning));
     let mut pastes = Vec::new();
@@ -56,15 +56,15 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
 }
 
 /// The results, with those that block first.
-struct Table {
+struct ResultTable {
     lines: Vec<Line>,
     /// A sentence for each cause, the most frequent first.
     blockers: Vec<String>,
     exempt: usize,
 }
 
-impl Table {
-    fn of(rows: impl Iterator<Item = Replicas<Row>>, fail_on: &[Outcome]) -> Table {
+impl ResultTable {
+    fn of(rows: impl Iterator<Item = Replicas<Row>>, fail_on: &[Outcome]) -> ResultTable {
         let (mut obstacles, mut ranked, mut exempt) = (BTreeMap::<String, usize>::new(), Vec::new(), 0);
         for same in rows {
             let obstacle = obstacle(&same.row, fail_on);
@@ -81,7 +81,7 @@ impl Table {
         let mut obstacles = Vec::from_iter(obstacles);
         obstacles.sort_by_key(|(_, count)| Reverse(*count));
         let blockers = obstacles.into_iter().map(|(cause, count)| format!("{}: {cause}", counted(count, "result")));
-        Table { lines: ranked.into_iter().map(|(_, line)| line).collect(), blockers: blockers.collect(), exempt }
+        ResultTable { lines: ranked.into_iter().map(|(_, line)| line).collect(), blockers: blockers.collect(), exempt }
     }
 }
 
@@ -127,7 +127,7 @@ fn skips(report: &Report) -> impl Iterator<Item = String> {
     })
 }
 
-fn label(outcome: Outcome, is_stored: bool) -> Label {
+fn label(outcome: Outcome, is_stored: bool) -> OutcomeLabel {
     let tone = match outcome {
         Outcome::Denied => "bad",
         Outcome::Uncovered => "caution",
@@ -136,7 +136,7 @@ fn label(outcome: Outcome, is_stored: bool) -> Label {
         Outcome::Deferred => "later",
         Outcome::Unchanged => "quiet",
     };
-    Label { name: label_of(outcome, is_stored), tone }
+    OutcomeLabel { name: label_of(outcome, is_stored), tone }
 }
 
 fn line(same: &Replicas<Row>) -> Line {

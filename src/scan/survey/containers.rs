@@ -63,7 +63,7 @@ pub struct ImpliedPod<'a> {
 
 /// The innermost whole object around a field.
 #[derive(Clone, Copy)]
-struct Resource<'a> {
+struct EnclosingObject<'a> {
     group: &'a str,
     namespace: &'a str,
 }
@@ -72,13 +72,18 @@ pub fn implied_pods<'a>(object: &Field<'a>) -> Vec<ImpliedPod<'a>> {
     let (group, mut pods) = (group_of(object.node), Vec::new());
     // Only the groups of Kubernetes' own kinds hold no dot.
     if group.contains('.') {
-        visit(object, None, Resource { group, namespace: "" }, &mut pods);
+        visit(object, None, EnclosingObject { group, namespace: "" }, &mut pods);
     }
     pods
 }
 
 /// `metadata` is that of the template, if the field is a template's `spec`.
-fn visit<'a>(field: &Field<'a>, metadata: Option<&Node<'_>>, outer: Resource<'a>, pods: &mut Vec<ImpliedPod<'a>>) {
+fn visit<'a>(
+    field: &Field<'a>,
+    metadata: Option<&Node<'_>>,
+    outer: EnclosingObject<'a>,
+    pods: &mut Vec<ImpliedPod<'a>>,
+) {
     let (node, mut resource) = (field.node, outer);
     let is_object = !node["apiVersion"].text().is_empty() && !node["kind"].text().is_empty();
     if field.pointer.len() > MAX_POINTER_BYTES || is_forbidden(node) || (is_object && !makes_pods(node)) {
@@ -86,7 +91,7 @@ fn visit<'a>(field: &Field<'a>, metadata: Option<&Node<'_>>, outer: Resource<'a>
     }
     if is_object {
         let named = Some(namespace_of(node)).filter(|namespace| !namespace.is_empty());
-        resource = Resource { group: group_of(node), namespace: named.unwrap_or(outer.namespace) };
+        resource = EnclosingObject { group: group_of(node), namespace: named.unwrap_or(outer.namespace) };
     }
     // An object's own labels are not those of its Pods.
     let own_metadata = Some(&node["metadata"]).filter(|_| !is_object || node["kind"].text() == "Pod");
@@ -110,7 +115,7 @@ fn makes_pods(object: &Node<'_>) -> bool {
     !is_workflow && !is_rule && !GROUPS_WITHOUT_PODS.iter().any(|domain| is_in_group(group, domain))
 }
 
-fn pod_of<'a>(spec: &Field<'a>, metadata: Option<&Node<'_>>, resource: Resource<'a>) -> Option<ImpliedPod<'a>> {
+fn pod_of<'a>(spec: &Field<'a>, metadata: Option<&Node<'_>>, resource: EnclosingObject<'a>) -> Option<ImpliedPod<'a>> {
     let keys = spec.node.entries().iter().map(|(key, _)| key.as_ref());
     let mut lists: Vec<&str> = keys.filter(|key| is_container_list(key) && key.len() <= MAX_POINTER_BYTES).collect();
     if lists.is_empty() {
@@ -151,7 +156,7 @@ fn has_split_image(container: &Node<'_>) -> bool {
     has(&["registry", "repository"]) || (is_untagged && has(&["tag", "imageTag", "version", "digest"]))
 }
 
-fn pod_metadata(spec: &Node<'_>, of_template: Option<&Node<'_>>, resource: Resource<'_>) -> Value {
+fn pod_metadata(spec: &Node<'_>, of_template: Option<&Node<'_>>, resource: EnclosingObject<'_>) -> Value {
     let metadata = of_template.filter(|metadata| metadata.is_map()).unwrap_or(&spec["podMetadata"]);
     let texts = |map: &Node<'_>| -> Vec<(String, Value)> {
         map.entries().iter().map(|(key, value)| (key.to_string(), value.text().into())).collect()

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::splice::{Change, applied};
+use super::splice::{TextChange, applied};
 
 /// Old lines, by their indexes, and the lines that take their place.
 struct Replacement {
@@ -12,7 +12,7 @@ struct Replacement {
 }
 
 /// The hunks, without the two lines that name the file. `changes` are in order, and do not overlap.
-pub fn hunks(text: &str, changes: &[Change], context_lines: usize) -> String {
+pub fn hunks(text: &str, changes: &[TextChange], context_lines: usize) -> String {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let replacements = replacements(text, &lines, changes);
     let (mut diff, mut lines_added, mut lines_removed) = (String::new(), 0, 0);
@@ -36,7 +36,7 @@ pub fn hunks(text: &str, changes: &[Change], context_lines: usize) -> String {
     diff
 }
 
-fn replacements(text: &str, lines: &[&str], changes: &[Change]) -> Vec<Replacement> {
+fn replacements(text: &str, lines: &[&str], changes: &[TextChange]) -> Vec<Replacement> {
     let starts: Vec<usize> = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
     let line_at = |offset: usize| starts.partition_point(|start| *start <= offset) - 1;
     let mut all = Vec::new();
@@ -98,7 +98,7 @@ fn another_implementation_applies_the_hunks() {
         let (mut old, mut new, mut changes) = (String::new(), String::new(), Vec::new());
         for (kept, removed, added) in pieces {
             old += &kept;
-            changes.push(Change { bytes: old.len()..old.len() + removed.len(), text: added.clone() });
+            changes.push(TextChange { bytes: old.len()..old.len() + removed.len(), text: added.clone() });
             old += &removed;
             new += &(kept + &added);
         }

@@ -25,19 +25,19 @@ pub enum Node<'a> {
     Map(Map<'a>),
 }
 
-type Entry<'a> = (Cow<'a, str>, Node<'a>);
+type MapEntry<'a> = (Cow<'a, str>, Node<'a>);
 
 /// Entries in their order. Of two with one key, the last counts.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Map<'a> {
-    entries: Vec<Entry<'a>>,
+    entries: Vec<MapEntry<'a>>,
     positions: Option<Box<HashMap<Cow<'a, str>, usize>>>,
 }
 
 pub static NULL: Node<'static> = Node::Null;
 
 impl<'a> Node<'a> {
-    pub fn map(entries: Vec<Entry<'a>>) -> Node<'a> {
+    pub fn map(entries: Vec<MapEntry<'a>>) -> Node<'a> {
         let keys = entries.iter().map(|(key, _)| key.clone());
         let positions = (entries.len() > MAX_SEARCHED_ENTRIES).then(|| Box::new(keys.zip(0..).collect()));
         Node::Map(Map { entries, positions })
@@ -90,14 +90,14 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub fn into_entries(self) -> Vec<Entry<'a>> {
+    pub fn into_entries(self) -> Vec<MapEntry<'a>> {
         match self {
             Node::Map(map) => map.entries,
             _ => Vec::new(),
         }
     }
 
-    pub fn entries(&self) -> &[Entry<'a>] {
+    pub fn entries(&self) -> &[MapEntry<'a>] {
         match self {
             Node::Map(map) => &map.entries,
             _ => &[],

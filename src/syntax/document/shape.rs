@@ -96,7 +96,7 @@ impl Shape {
 }
 
 #[derive(serde::Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+struct BorrowedKey<'a>(#[serde(borrow)] Cow<'a, str>);
 
 #[derive(Clone, Copy)]
 struct BoundedShape<'s> {
@@ -109,7 +109,7 @@ impl<'de> DeserializeSeed<'de> for BoundedShape<'_> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Bounded<'de>, D::Error> {
         let values_left = Cell::new(self.max_values);
-        let node = Reader { shape: self.shape, depth: 0, values_left: &values_left }.deserialize(deserializer)?;
+        let node = ShapeReader { shape: self.shape, depth: 0, values_left: &values_left }.deserialize(deserializer)?;
         Ok(Bounded { node, is_cut: values_left.get() == 0 })
     }
 }
@@ -137,7 +137,7 @@ impl<'de> Visitor<'de> for Items<'_, 'de> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node<'de>, A::Error> {
         let mut metadata = Node::Null;
-        while let Some(Key(key)) = map.next_key()? {
+        while let Some(BorrowedKey(key)) = map.next_key()? {
             match &*key {
                 "items" => drop(map.next_value_seed(Items { each: self.each, visit: &mut *self.visit })?),
                 "metadata" => metadata = map.next_value_seed(BoundedShape { shape: &Shape::All, ..self.each })?.node,
@@ -161,13 +161,13 @@ impl<'de> Visitor<'de> for Items<'_, 'de> {
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'r> {
+struct ShapeReader<'r> {
     shape: &'r Shape,
     depth: usize,
     values_left: &'r Cell<usize>,
 }
 
-impl<'de> DeserializeSeed<'de> for Reader<'_> {
+impl<'de> DeserializeSeed<'de> for ShapeReader<'_> {
     type Value = Node<'de>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node<'de>, D::Error> {
@@ -178,12 +178,12 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
                 self.values_left.set(0);
                 IgnoredAny::deserialize(deserializer).map(|_| Node::Null)
             }
-            _ => deserializer.deserialize_any(Reader { depth: self.depth + 1, ..self }),
+            _ => deserializer.deserialize_any(ShapeReader { depth: self.depth + 1, ..self }),
         }
     }
 }
 
-impl<'de> Visitor<'de> for Reader<'_> {
+impl<'de> Visitor<'de> for ShapeReader<'_> {
     type Value = Node<'de>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -230,11 +230,11 @@ impl<'de> Visitor<'de> for Reader<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node<'de>, A::Error> {
         let mut entries = Vec::new();
-        while let Some(Key(key)) = map.next_key()? {
+        while let Some(BorrowedKey(key)) = map.next_key()? {
             let named_fields = if let Shape::Only(fields) = self.shape { fields.len() } else { 0 };
             let has_room = self.values_left.get() > 0 || entries.len() < named_fields;
             match self.shape.below(&key).filter(|_| has_room) {
-                Some(shape) => entries.push((key, map.next_value_seed(Reader { shape, ..self })?)),
+                Some(shape) => entries.push((key, map.next_value_seed(ShapeReader { shape, ..self })?)),
                 None => drop(map.next_value::<IgnoredAny>()?),
             }
         }

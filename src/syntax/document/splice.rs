@@ -24,7 +24,7 @@ pub struct Left {
 
 /// Text in the place of some bytes.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Change {
+pub struct TextChange {
     pub bytes: Range<usize>,
     pub text: String,
 }
@@ -34,19 +34,19 @@ pub struct Change {
 pub struct Spliced {
     pub text: String,
     /// From the old text to the new, in order and without overlaps.
-    pub changes: Vec<Change>,
+    pub changes: Vec<TextChange>,
     pub left: Vec<Left>,
 }
 
-type Plan<'e> = Vec<(&'e Edit, Change)>;
+type PlannedChanges<'e> = Vec<(&'e Edit, TextChange)>;
 
 /// `edits[i]` belongs to `documents[i]`, which were loaded from `text`. The result is parsed again and
 /// compared with the patched documents; a document that differs keeps its old text.
 pub fn splice(text: &str, documents: &[Document<'_>], edits: &[Vec<Edit>]) -> Spliced {
     let mut left = Vec::new();
     let newline = if text.split('\n').next().is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" };
-    let source = Source { text, newline };
-    let mut plans: Vec<Plan<'_>> = (documents.iter().zip(edits).enumerate())
+    let source = SourceText { text, newline };
+    let mut plans: Vec<PlannedChanges<'_>> = (documents.iter().zip(edits).enumerate())
         .map(|(index, (document, edits))| source.plan(index, document, edits, &mut left))
         .collect();
     while plans.iter().any(|plan| !plan.is_empty()) {
@@ -65,9 +65,9 @@ pub fn splice(text: &str, documents: &[Document<'_>], edits: &[Vec<Edit>]) -> Sp
     Spliced { text: text.to_owned(), changes: Vec::new(), left }
 }
 
-fn in_order(plans: &[Plan<'_>]) -> Vec<Change> {
+fn in_order(plans: &[PlannedChanges<'_>]) -> Vec<TextChange> {
     let mut seen = HashSet::new();
-    let mut changes: Vec<Change> =
+    let mut changes: Vec<TextChange> =
         plans.iter().flatten().map(|(_, change)| change).filter(|change| seen.insert(*change)).cloned().collect();
     changes.sort_by_key(|change| (change.bytes.start, change.bytes.end));
     // An overlap is dropped here and caught by the comparison.
@@ -76,7 +76,7 @@ fn in_order(plans: &[Plan<'_>]) -> Vec<Change> {
 }
 
 /// This part of the text, after changes that lie within it.
-pub fn applied(text: &str, part: Range<usize>, changes: &[Change]) -> String {
+pub fn applied(text: &str, part: Range<usize>, changes: &[TextChange]) -> String {
     let (mut result, mut copied) = (String::with_capacity(part.len()), part.start);
     for change in changes {
         result.extend([&text[copied..change.bytes.start], &change.text]);
@@ -85,7 +85,7 @@ pub fn applied(text: &str, part: Range<usize>, changes: &[Change]) -> String {
     result + &text[copied..part.end]
 }
 
-fn mismatches(result: &str, documents: &[Document<'_>], plans: &[Plan<'_>]) -> Vec<usize> {
+fn mismatches(result: &str, documents: &[Document<'_>], plans: &[PlannedChanges<'_>]) -> Vec<usize> {
     let (mut reloaded, mut wrong, mut count) = (yaml::Stream::new(result), Vec::new(), 0);
     for ((before, plan), after) in documents.iter().zip(plans).zip(&mut reloaded) {
         let is_right = match plan.as_slice() {
@@ -102,20 +102,26 @@ fn mismatches(result: &str, documents: &[Document<'_>], plans: &[Plan<'_>]) -> V
     wrong
 }
 
-struct Source<'t> {
+struct SourceText<'t> {
     text: &'t str,
     newline: &'static str,
 }
 
-impl Source<'_> {
-    fn plan<'e>(&self, index: usize, document: &Document<'_>, edits: &'e [Edit], left: &mut Vec<Left>) -> Plan<'e> {
+impl SourceText<'_> {
+    fn plan<'e>(
+        &self,
+        index: usize,
+        document: &Document<'_>,
+        edits: &'e [Edit],
+        left: &mut Vec<Left>,
+    ) -> PlannedChanges<'e> {
         if edits.is_empty() {
             return Vec::new();
         }
         let mut uses = HashMap::new();
         count_uses(&document.mark, &mut uses);
         let changes: Vec<_> = edits.iter().map(|edit| (edit, self.change(document, edit))).collect();
-        let mut agreeing: HashMap<&Change, usize> = HashMap::new();
+        let mut agreeing: HashMap<&TextChange, usize> = HashMap::new();
         for (_, change) in changes.iter().filter_map(|(_, change)| change.as_ref()) {
             *agreeing.entry(change).or_default() += 1;
         }
@@ -136,7 +142,7 @@ impl Source<'_> {
     }
 
     /// The change, and the node whose meaning it alters.
-    fn change<'d>(&self, document: &'d Document<'_>, edit: &Edit) -> Option<(&'d Mark, Change)> {
+    fn change<'d>(&self, document: &'d Document<'_>, edit: &Edit) -> Option<(&'d Mark, TextChange)> {
         let (parent_pointer, key) = edit.split();
         let (parent, parent_mark, true) = document.locate(parent_pointer) else { return None };
         if let Some((index, node)) = parent.child(&key) {
@@ -151,7 +157,7 @@ impl Source<'_> {
         Some((parent_mark, change?))
     }
 
-    fn replacement(&self, old: &Node<'_>, mark: &Mark, value: &Value, within: Style) -> Option<Change> {
+    fn replacement(&self, old: &Node<'_>, mark: &Mark, value: &Value, within: Style) -> Option<TextChange> {
         let written = self.text.get(mark.bytes.clone())?;
         if old.is_null() && !matches!(written, "~" | "null" | "Null" | "NULL") {
             let key = mark.key?.offset;
@@ -165,10 +171,10 @@ impl Source<'_> {
             (Style::Plain, _) => rendered(value, within),
             _ => value.to_string(),
         };
-        Some(Change { bytes: mark.bytes.clone(), text })
+        Some(TextChange { bytes: mark.bytes.clone(), text })
     }
 
-    fn new_entry(&self, map: &Mark, key: &str, value: &Value) -> Option<Change> {
+    fn new_entry(&self, map: &Mark, key: &str, value: &Value) -> Option<TextChange> {
         let first_key = map.children.first().and_then(|child| self.text.get(child.key?.offset..));
         let is_yaml = map.style == Style::Block || first_key.is_some_and(|key| !key.starts_with('"'));
         let style = if is_yaml { Style::Block } else { Style::Flow };
@@ -184,7 +190,7 @@ impl Source<'_> {
         })
     }
 
-    fn new_item(&self, list: &Mark, value: &Value) -> Option<Change> {
+    fn new_item(&self, list: &Mark, value: &Value) -> Option<TextChange> {
         let last = list.children.last().filter(|last| self.is_one_line_scalar(last))?;
         let item = rendered(value, list.style);
         Some(match list.style {
@@ -209,27 +215,27 @@ impl Source<'_> {
     }
 }
 
-fn insertion(offset: usize, text: String) -> Change {
-    Change { bytes: offset..offset, text }
+fn insertion(offset: usize, text: String) -> TextChange {
+    TextChange { bytes: offset..offset, text }
 }
 
 /// What an alias has in common with its anchor. A list and the map that is its first item can start at the same byte.
 #[derive(PartialEq, Eq, Hash)]
-struct Identity {
+struct AnchorIdentity {
     bytes: Range<usize>,
     is_collection: bool,
     is_map: bool,
 }
 
-fn identity(mark: &Mark) -> Identity {
-    Identity {
+fn identity(mark: &Mark) -> AnchorIdentity {
+    AnchorIdentity {
         bytes: mark.bytes.clone(),
         is_collection: matches!(mark.style, Style::Block | Style::Flow),
         is_map: mark.children.first().is_some_and(|child| child.key.is_some()),
     }
 }
 
-fn count_uses(mark: &Mark, uses: &mut HashMap<Identity, usize>) {
+fn count_uses(mark: &Mark, uses: &mut HashMap<AnchorIdentity, usize>) {
     *uses.entry(identity(mark)).or_default() += 1;
     mark.children.iter().for_each(|child| count_uses(child, uses));
 }

@@ -7,7 +7,7 @@ pub const MAX_LISTED: usize = 8;
 
 /// What becomes of a secret part of a reference.
 #[derive(Clone, Copy, PartialEq)]
-enum Secrets {
+enum SecretHandling {
     /// A mask takes its place, so that a reader sees that it was there.
     Masked,
     /// It goes, and so does the `@`, `?` or `#` that sets it off.
@@ -17,7 +17,7 @@ enum Secrets {
 /// Masks the user information, the query and the fragment of every URL or image reference in `text`. The result is
 /// only for showing.
 pub fn redact(text: &str) -> Cow<'_, str> {
-    clean_text(text, Secrets::Masked)
+    clean_text(text, SecretHandling::Masked)
 }
 
 /// As `redact`, for a sentence. Each word is judged by itself, so that a URL does not take the words after it along.
@@ -27,10 +27,10 @@ pub fn redact_words(message: &str) -> String {
 
 /// Removes what `redact` would mask, which leaves a reference that can still be parsed and used.
 pub fn strip_credentials(text: &str) -> Cow<'_, str> {
-    clean_text(text, Secrets::Removed)
+    clean_text(text, SecretHandling::Removed)
 }
 
-fn clean_text(text: &str, secrets: Secrets) -> Cow<'_, str> {
+fn clean_text(text: &str, secrets: SecretHandling) -> Cow<'_, str> {
     if !text.bytes().fold(false, |is_seen, byte| is_seen | matches!(byte, b'@' | b'?' | b'#')) {
         return text.into();
     }
@@ -51,8 +51,9 @@ pub fn redact_secrets(text: &str) -> String {
         let is_bare = query.starts_with('?') && !query.contains('=');
         let has_secret = is_bare || ["token", "pass", "key", "sig", "secret"].iter().any(|name| query.contains(name));
         let has_login = word.split_once('@').is_some_and(|(user, rest)| user.contains(':') && rest.contains('/'));
-        let masked =
-            Some(word).filter(|word| word.contains("://") || has_login).map(|word| clean_word(word, Secrets::Masked));
+        let masked = Some(word)
+            .filter(|word| word.contains("://") || has_login)
+            .map(|word| clean_word(word, SecretHandling::Masked));
         masked.filter(|masked| has_secret || masked.contains("***@")).unwrap_or_else(|| word.into())
     };
     let text: String = text.split_inclusive('\n').map(without_spaced_password).collect();
@@ -70,21 +71,21 @@ fn without_spaced_password(line: &str) -> Cow<'_, str> {
 }
 
 /// One word can hold several URLs, as a comma-separated list does.
-fn clean_word(word: &str, secrets: Secrets) -> String {
+fn clean_word(word: &str, secrets: SecretHandling) -> String {
     let quotes = word.len() - word.trim_start_matches(['"', '\'']).len();
     let (mut before, urls) = word.split_at(word.find("://").map_or(quotes, |at| at + 3));
     let mut cleaned = before.to_owned();
     for url in urls.split_inclusive("://") {
         let at_sign = credentials_end(before, url);
         let address_start = at_sign.map_or(0, |at| at + 1);
-        if at_sign.is_some() && secrets == Secrets::Masked {
+        if at_sign.is_some() && secrets == SecretHandling::Masked {
             cleaned.extend([MASK, "@"]);
         }
         let login_end = at_sign.unwrap_or(0);
         if let Some(query) = query_start(before, &url[login_end..]).map(|start| login_end + start) {
             match secrets {
-                Secrets::Masked => cleaned.extend([&url[address_start..=query], MASK]),
-                Secrets::Removed => cleaned.push_str(&url[address_start..query]),
+                SecretHandling::Masked => cleaned.extend([&url[address_start..=query], MASK]),
+                SecretHandling::Removed => cleaned.push_str(&url[address_start..query]),
             }
             let trailing_space = &word[word.trim_end().len()..];
             return cleaned + trailing_space;

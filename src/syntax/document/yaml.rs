@@ -215,7 +215,7 @@ pub struct Stream<'a> {
     does_late_merge_win: bool,
 }
 
-type Entry<'a> = (Cow<'a, str>, Document<'a>);
+type MarkedEntry<'a> = (Cow<'a, str>, Document<'a>);
 type Positions<'a> = HashMap<Cow<'a, str>, usize>;
 
 impl<'a> Iterator for Stream<'a> {
@@ -386,8 +386,8 @@ impl<'a> Stream<'a> {
         }
     }
 
-    fn entries(&mut self, depth: usize) -> Result<Vec<Entry<'a>>, Problem> {
-        let (mut entries, mut merged): (Vec<Entry<'a>>, Vec<Entry<'a>>) = (Vec::new(), Vec::new());
+    fn entries(&mut self, depth: usize) -> Result<Vec<MarkedEntry<'a>>, Problem> {
+        let (mut entries, mut merged): (Vec<MarkedEntry<'a>>, Vec<MarkedEntry<'a>>) = (Vec::new(), Vec::new());
         let (mut positions, mut merged_positions) = (Positions::new(), Positions::new());
         loop {
             let key = match self.event()? {
@@ -438,14 +438,14 @@ impl<'a> Stream<'a> {
 }
 
 /// What one merge key sets. Among the maps of a list, the first wins.
-fn merged_entries(source: Document<'_>) -> Vec<Entry<'_>> {
+fn merged_entries(source: Document<'_>) -> Vec<MarkedEntry<'_>> {
     let (mut merged, mut seen) = (Vec::new(), HashSet::new());
     collect_merged(source, &mut merged);
     merged.retain(|(name, _)| seen.insert(name.clone()));
     merged
 }
 
-fn collect_merged<'a>(source: Document<'a>, merged: &mut Vec<Entry<'a>>) {
+fn collect_merged<'a>(source: Document<'a>, merged: &mut Vec<MarkedEntry<'a>>) {
     let marks = source.mark.children.into_iter();
     match source.root {
         map @ Node::Map(_) => merged.extend(

@@ -10,14 +10,14 @@ use super::location::{canonical, host_of, without_port};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Table {
+struct RegistryTable {
     shared: Vec<String>,
     patterns: Vec<String>,
     hosts: HashSet<String>,
     aliases: HashMap<String, String>,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
+static TABLE: LazyLock<RegistryTable> = LazyLock::new(|| {
     serde_saphyr::from_str(include_str!("public_registries.yaml")).expect("a test reads public_registries.yaml")
 });
 

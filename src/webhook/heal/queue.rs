@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
-use crate::cluster::watch::Key;
+use crate::cluster::watch::ObjectKey;
 
 /// The most Pods in the queue. The rest are found by listing again.
 const MAX_QUEUED: usize = 1024;
@@ -19,7 +19,7 @@ pub struct HealQueue {
 
 impl HealQueue {
     /// Adds a Pod. If the queue is full, the namespace with the most Pods loses one.
-    pub fn add(&mut self, (namespace, name): Key) {
+    pub fn add(&mut self, (namespace, name): ObjectKey) {
         if self.by_namespace.entry(namespace).or_default().insert(name) {
             self.count += 1;
         }
@@ -32,7 +32,7 @@ impl HealQueue {
     }
 
     /// Takes a Pod of the namespace after the one that was served last.
-    pub fn next_in_turn(&mut self) -> Option<Key> {
+    pub fn next_in_turn(&mut self) -> Option<ObjectKey> {
         let mut later = self.by_namespace.range::<String, _>((Bound::Excluded(&self.last_served), Bound::Unbounded));
         let (namespace, _) = later.next().or(self.by_namespace.first_key_value())?;
         let namespace = namespace.clone();

@@ -8,8 +8,8 @@ use tracing::{info, warn};
 
 use super::queue::HealQueue;
 use super::write::{Healed, heal};
-use crate::cluster::events::{Notice, Topic};
-use crate::cluster::watch::{self, Change};
+use crate::cluster::events::{EventTopic, Notice};
+use crate::cluster::watch::{self, WatchUpdate};
 use crate::cluster::{Api, Parts, Query};
 use crate::engine::decide::healing::prognosis::{Cure, Healer, prognosis};
 use crate::engine::decide::healing::rename::Rename;
@@ -55,9 +55,9 @@ async fn queue_stuck_pods(api: &Api, current: CurrentSnapshot<'_>, queue: &Mutex
     };
     let mut is_failing = false;
     let report = |change| match change {
-        Change::Set(key, Some(_)) => lock(queue).add(key),
-        Change::Listed => is_failing = false,
-        Change::Failed(failure) if !is_failing => {
+        WatchUpdate::Set(key, Some(_)) => lock(queue).add(key),
+        WatchUpdate::Listed => is_failing = false,
+        WatchUpdate::Failed(failure) if !is_failing => {
             is_failing = true;
             warn!(
                 cause = failure.message,
@@ -112,7 +112,7 @@ fn report_healed(namespace: &str, name: &str, uid: &str, renames: &[Rename], rec
         let changes = alike.iter().take(MAX_NAMED).map(|it| format!("{} -> {}", it.change.from, it.to()));
         let message = printable(&format!("{}: {}", Vec::from_iter(changes).join(", "), step.text())).into_owned();
         info!(namespace, name, detail = %message, "healed");
-        let topic = Topic {
+        let topic = EventTopic {
             api_version: "v1".into(),
             kind: PODS.kind.into(),
             namespace: namespace.into(),

@@ -8,7 +8,7 @@ use tracing::{debug, info, warn};
 
 use super::metrics::Metrics;
 use super::repeated_rewrites::{RepeatedRewrites, THRESHOLD};
-use crate::cluster::events::{Notice, Topic};
+use crate::cluster::events::{EventTopic, Notice};
 use crate::engine::decide::subject::Subject;
 use crate::engine::kinds::Kind;
 use crate::engine::model::decision::Decision;
@@ -112,7 +112,7 @@ impl AnswerReporter {
 fn notice(review: &Review<'_>, subject: &Subject<'_>, reason: &'static str, message: &str, count: u64) -> Notice {
     let short = |text: &str| printable(&shortened(text, MAX_NAME_BYTES)).into_owned();
     let about = |api_version: &str, kind: &str, name: &str, uid: &str| Notice {
-        topic: Topic {
+        topic: EventTopic {
             api_version: short(api_version),
             kind: short(kind),
             namespace: short(subject.namespace),

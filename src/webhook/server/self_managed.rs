@@ -19,7 +19,7 @@ use tracing::{info, warn};
 
 use super::clock::Clock;
 use super::metrics::Metrics;
-use crate::cluster::watch::{Change, follow};
+use crate::cluster::watch::{WatchUpdate, follow};
 use crate::cluster::{Api, Failure, Parts, Query};
 use crate::engine::model::resource::{MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
 use crate::webhook::install::certificates::is_injected;
@@ -59,8 +59,9 @@ pub async fn keep_current(
         Query::named(MUTATING_WEBHOOKS, "", NAME),
         Query::named(VALIDATING_WEBHOOKS, "", NAME),
     ];
-    let watches = queries
-        .map(|query| follow(api, query, Parts::whole_objects(), |_, _| Some(()), |_: Change<()>| changed.notify_one()));
+    let watches = queries.map(|query| {
+        follow(api, query, Parts::whole_objects(), |_, _| Some(()), |_: WatchUpdate<()>| changed.notify_one())
+    });
     let host = service_host(namespace);
     let reconciler = CertificateReconciler {
         api,

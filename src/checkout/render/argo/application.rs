@@ -11,20 +11,20 @@ use crate::checkout::render::data;
 use crate::checkout::render::helm::chart_paths;
 use crate::checkout::render::kustomize::{Base, kustomization_in};
 use crate::checkout::render::location::Location;
-use crate::checkout::render::output::{Output, Step};
+use crate::checkout::render::output::{Output, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::{Lenient, map_in};
 
 const TOOLS: [&str; 4] = ["helm", "kustomize", "directory", "plugin"];
 
-pub fn follow(renderers: Renderers<'_>, application: &Value) -> Vec<Step> {
+pub fn follow(renderers: Renderers<'_>, application: &Value) -> Vec<RenderedSource> {
     let step = |(pointer, source): (String, &Value)| {
         let (url, chart) = (source["repoURL"].text().trim_end_matches('/'), source["chart"].text());
         let output = render(renderers, application, source);
         let step = match chart {
-            "" => Step::new(&(pointer + "/repoURL"), RefType::Git, url, output),
-            chart => Step::new(&(pointer + "/repoURL"), RefType::Chart, &format!("{url}/{chart}"), output),
+            "" => RenderedSource::new(&(pointer + "/repoURL"), RefType::Git, url, output),
+            chart => RenderedSource::new(&(pointer + "/repoURL"), RefType::Chart, &format!("{url}/{chart}"), output),
         };
         step.in_namespace(application["spec"]["destination"]["namespace"].text())
     };

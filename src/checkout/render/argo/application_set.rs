@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 use super::generators::{Generators, check_count, sort_of};
 use super::placeholders::Syntax;
 use crate::checkout::render::data;
-use crate::checkout::render::output::{Output, Part, Step};
+use crate::checkout::render::output::{Output, Part, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::{Lenient, map_in};
 
 /// A step for each generator, so that one which cannot be followed does not hide the others.
-pub fn follow(renderers: Renderers<'_>, set: &Value) -> Vec<Step> {
+pub fn follow(renderers: Renderers<'_>, set: &Value) -> Vec<RenderedSource> {
     let spec = &set["spec"];
     let refuses_missing_keys = spec["goTemplateOptions"].items().contains(&"missingkey=error".into());
     let syntax = Syntax { helm: renderers.helm, is_go: spec["goTemplate"].is_true(), refuses_missing_keys };
@@ -30,10 +30,15 @@ pub fn follow(renderers: Renderers<'_>, set: &Value) -> Vec<Step> {
             Output { parts: parts.collect(), ..Output::default() }
         });
         let reference = format!("{} generator", sort_of(generator).0);
-        Step::new(&format!("/spec/generators/{index}"), RefType::Url, &reference, output)
+        RenderedSource::new(&format!("/spec/generators/{index}"), RefType::Url, &reference, output)
     };
     match spec["generators"].items() {
-        [] => vec![Step::new("/spec", RefType::Url, "generators", Err("it has no list of generators; add one".into()))],
+        [] => vec![RenderedSource::new(
+            "/spec",
+            RefType::Url,
+            "generators",
+            Err("it has no list of generators; add one".into()),
+        )],
         all => all.iter().enumerate().map(step).collect(),
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::checkout::render::data;
 use crate::checkout::render::limits::check_size;
-use crate::checkout::render::location::{Entry, Location};
+use crate::checkout::render::location::{FolderEntry, Location};
 use crate::checkout::render::sources::Sources;
 use crate::checkout::render::{globs, manifests};
 use crate::syntax::document::{Lenient, map_in};
@@ -18,7 +18,7 @@ pub fn parameters(sources: &Sources<'_>, generator: &Value, is_go: bool) -> Resu
     if !generator["directories"].items().is_empty() {
         // To Go's `path.Match`, two stars are one.
         let wanted = Patterns::of(&generator["directories"], |pattern| globs::by_segment(&pattern.replace("**", "*")))?;
-        let is_visible = |entry: &Entry| !entry.relative.split('/').any(|name| name.starts_with('.'));
+        let is_visible = |entry: &FolderEntry| !entry.relative.split('/').any(|name| name.starts_with('.'));
         let folders =
             wanted.entries_in(&root, sources)?.into_iter().filter(|entry| entry.is_folder && is_visible(entry));
         return Ok(folders.map(|entry| paths.added_to(json!({}), &entry.relative, None)).collect());
@@ -56,7 +56,7 @@ impl Patterns {
     }
 
     /// A matrix asks once for each of its first results, so only the folder that all patterns lie in is listed.
-    fn entries_in(&self, root: &Location, sources: &Sources<'_>) -> Result<Vec<Entry>, String> {
+    fn entries_in(&self, root: &Location, sources: &Sources<'_>) -> Result<Vec<FolderEntry>, String> {
         let mut starts = self.included.iter().map(|pattern| Path::new(globs::plain_folder(pattern.glob().glob())));
         let first = starts.next().unwrap_or(Path::new(""));
         let common = first.ancestors().find(|folder| starts.clone().all(|other| other.starts_with(folder)));

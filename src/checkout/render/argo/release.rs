@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::variables::Variables;
 use crate::checkout::kustomize::Remote;
 use crate::checkout::render::globs;
-use crate::checkout::render::helm::{Release, Setting};
+use crate::checkout::render::helm::{Release, SetValue};
 use crate::checkout::render::location::{Location, without_dots};
 use crate::checkout::render::output::Output;
 use crate::syntax::document::Lenient;
@@ -33,12 +33,13 @@ impl HelmSource<'_> {
         let mut settings = BTreeMap::new();
         for parameter in helm["parameters"].items() {
             let value = escaped(&self.variables.fill(&parameter["value"].scalar()));
-            let setting = if parameter["forceString"].is_true() { Setting::Text(value) } else { Setting::Typed(value) };
+            let setting =
+                if parameter["forceString"].is_true() { SetValue::Text(value) } else { SetValue::Typed(value) };
             settings.insert(parameter["name"].scalar(), setting);
         }
         for parameter in helm["fileParameters"].items() {
             let (folder, path) = self.start_of(&parameter["path"].scalar())?;
-            settings.insert(parameter["name"].scalar(), Setting::File(folder.join(path)?.bytes()?));
+            settings.insert(parameter["name"].scalar(), SetValue::File(folder.join(path)?.bytes()?));
         }
         let switches = [
             (!helm["skipCrds"].is_true(), "--include-crds"),

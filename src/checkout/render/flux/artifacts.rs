@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::checkout::render::globs;
 use crate::checkout::render::limits::Copied;
-use crate::checkout::render::location::{Location, Owner, is_downward};
+use crate::checkout::render::location::{Location, SourceOwner, is_downward};
 use crate::checkout::render::scratch::write_file;
 use crate::syntax::document::Lenient;
 
@@ -23,7 +23,7 @@ pub fn assemble(artifact: &Value, sources: &[(&str, Location)], into: &Path) -> 
         copied.add_file(bytes.len() as u64)?;
         write_file(&into.join(path), bytes)?;
     }
-    Location::root_of(into, Owner::Copies(format!("the artifact {}", artifact["name"].text()), originals))
+    Location::root_of(into, SourceOwner::Copies(format!("the artifact {}", artifact["name"].text()), originals))
 }
 
 /// Each file that one operation copies, by its path in the artifact.

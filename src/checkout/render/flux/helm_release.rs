@@ -2,15 +2,15 @@
 
 use serde_json::Value;
 
+use super::objects::{FluxObjects, ObjectRef};
 use super::sources::FluxSources;
-use super::surroundings::{Reference, Surroundings};
 use crate::checkout::input::CHART_FILE;
 use crate::checkout::kustomize::{Located, Overlay};
 use crate::checkout::render::data;
-use crate::checkout::render::helm::{Release, Setting};
+use crate::checkout::render::helm::{Release, SetValue};
 use crate::checkout::render::kustomize::Base;
 use crate::checkout::render::location::Location;
-use crate::checkout::render::output::{Download, Output, Step, Wanted};
+use crate::checkout::render::output::{Download, Downloaded, Output, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::Lenient;
@@ -23,16 +23,16 @@ struct Installation<'f> {
     renderers: Renderers<'f>,
     sources: &'f FluxSources<'f>,
     object: &'f Value,
-    surroundings: &'f dyn Surroundings,
+    flux_objects: &'f dyn FluxObjects,
 }
 
 pub fn follow(
     renderers: Renderers<'_>,
     sources: &FluxSources<'_>,
     object: &Value,
-    surroundings: &dyn Surroundings,
-) -> Step {
-    let (spec, installation) = (&object["spec"], Installation { renderers, sources, object, surroundings });
+    flux_objects: &dyn FluxObjects,
+) -> RenderedSource {
+    let (spec, installation) = (&object["spec"], Installation { renderers, sources, object, flux_objects });
     let (pointer, name) = match spec["chartRef"].is_object() {
         true => ("/spec/chartRef", &spec["chartRef"]["name"]),
         false => ("/spec/chart/spec/chart", &spec["chart"]["spec"]["chart"]),
@@ -40,7 +40,7 @@ pub fn follow(
     let mut notes = Output::default();
     let mut output = installation.render(&mut notes).unwrap_or_else(Output::failed);
     output.take_notes_of(&notes);
-    Step::new(pointer, RefType::Chart, name.text(), Ok(output)).in_namespace(namespace_of(object))
+    RenderedSource::new(pointer, RefType::Chart, name.text(), Ok(output)).in_namespace(namespace_of(object))
 }
 
 fn namespace_of(object: &Value) -> &str {
@@ -82,31 +82,31 @@ impl Installation<'_> {
 
     /// The chart, and a release with its own value files.
     fn chart(self, notes: &mut Output) -> Result<(Location, Release), String> {
-        let reference = Reference::new(&self.object["spec"]["chartRef"], self.object);
+        let reference = ObjectRef::new(&self.object["spec"]["chartRef"], self.object);
         let (template, owner) = match reference.kind {
             "" => (&self.object["spec"]["chart"]["spec"], self.object),
-            "HelmChart" => reference.find(self.surroundings).map(|chart| (&chart["spec"], chart))?,
+            "HelmChart" => reference.find(self.flux_objects).map(|chart| (&chart["spec"], chart))?,
             kind => {
                 let release = Release { is_published: kind == "OCIRepository", ..Release::default() };
-                return Ok((self.sources.files(&reference, self.surroundings)?, release));
+                return Ok((self.sources.files(&reference, self.flux_objects)?, release));
             }
         };
-        let (source, name) = (Reference::new(&template["sourceRef"], owner), template["chart"].scalar());
+        let (source, name) = (ObjectRef::new(&template["sourceRef"], owner), template["chart"].scalar());
         if source.kind.is_empty() {
             return Err("it names no source for its chart; add sourceRef".into());
         }
         let is_published = source.kind == "HelmRepository";
         let (root, chart) = if is_published {
-            let repository = source.find(self.surroundings)?;
+            let repository = source.find(self.flux_objects)?;
             let version =
                 Some(template["version"].scalar()).filter(|version| !version.is_empty()).unwrap_or("*".into());
             let chart = self.renderers.sources.chart(repository["spec"]["url"].text(), &name, &version);
-            let wanted = Wanted::FluxChart { repository: repository.clone(), name, version };
+            let wanted = Downloaded::FluxChart { repository: repository.clone(), name, version };
             notes.downloads.push(Download { site: None, wanted });
             let chart = chart?;
             (chart.clone(), chart)
         } else {
-            let root = self.sources.files(&source, self.surroundings)?;
+            let root = self.sources.files(&source, self.flux_objects)?;
             (root.clone(), root.join(name.trim_start_matches('/'))?)
         };
         let mut values = Vec::new();
@@ -123,8 +123,8 @@ impl Installation<'_> {
     fn add_values(self, release: &mut Release, notes: &mut Output) {
         let spec = &self.object["spec"];
         for field in spec["valuesFrom"].items() {
-            let (reference, key) = (Reference::new(field, self.object), field["valuesKey"].text_or("values.yaml"));
-            let text = reference.data(self.surroundings).and_then(|data| match data.get(key) {
+            let (reference, key) = (ObjectRef::new(field, self.object), field["valuesKey"].text_or("values.yaml"));
+            let text = reference.data(self.flux_objects).and_then(|data| match data.get(key) {
                 None if !reference.is_optional => {
                     Err(format!("{} has no key {key}; correct valuesKey", reference.title()))
                 }
@@ -166,7 +166,7 @@ impl Installation<'_> {
 }
 
 /// Quotes make it a string.
-fn setting(text: &str) -> Setting {
+fn setting(text: &str) -> SetValue {
     let unquoted = ['"', '\''].iter().find_map(|quote| text.strip_prefix(*quote)?.strip_suffix(*quote));
-    unquoted.map_or(Setting::Typed(text.into()), |text| Setting::Text(text.into()))
+    unquoted.map_or(SetValue::Typed(text.into()), |text| SetValue::Text(text.into()))
 }

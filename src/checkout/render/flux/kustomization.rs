@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::objects::{FluxObjects, ObjectRef};
 use super::sources::FluxSources;
 use super::substitution::Substitution;
-use super::surroundings::{Reference, Surroundings};
 use crate::checkout::kustomize::{FluxVersion, KUSTOMIZATION_FILES, Located, Overlay};
 use crate::checkout::render::kustomize::{Base, kustomization_in};
-use crate::checkout::render::location::{Entry, Location, Owner};
+use crate::checkout::render::location::{FolderEntry, Location, SourceOwner};
 use crate::checkout::render::manifests;
-use crate::checkout::render::output::{Output, Step};
+use crate::checkout::render::output::{Output, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
 use crate::checkout::render::secrets::Secrets;
 use crate::engine::model::finding::RefType;
@@ -26,21 +26,21 @@ pub fn follow(
     renderers: Renderers<'_>,
     sources: &FluxSources<'_>,
     object: &Value,
-    surroundings: &dyn Surroundings,
-) -> Step {
+    flux_objects: &dyn FluxObjects,
+) -> RenderedSource {
     let spec = &object["spec"];
-    let source = Reference::new(&spec["sourceRef"], object);
-    let output = sources.files(&source, surroundings).and_then(|root| {
+    let source = ObjectRef::new(&spec["sourceRef"], object);
+    let output = sources.files(&source, flux_objects).and_then(|root| {
         let is_guessed = source.is_own_repository() && !root.path().join(".git").exists();
         let hint = if is_guessed { ", or give the repository's top folder" } else { "" };
         let folder = root.join(spec["path"].scalar().trim_start_matches('/')).map_err(|cause| cause + hint)?;
         let mut output = build(renderers, &folder, spec)?;
-        if let Err(cause) = substitute(renderers, object, surroundings, &mut output) {
+        if let Err(cause) = substitute(renderers, object, flux_objects, &mut output) {
             output.add_gap(cause);
         }
         Ok(output)
     });
-    Step::new("/spec/sourceRef", RefType::Git, &source.title(), output)
+    RenderedSource::new("/spec/sourceRef", RefType::Git, &source.title(), output)
 }
 
 fn build(renderers: Renderers<'_>, folder: &Location, spec: &Value) -> Result<Output, String> {
@@ -66,17 +66,17 @@ fn resources(folder: &Location, notes: &mut Output) -> Result<Vec<String>, Strin
 
 /// The same for one of the user's folders, which lies in `root`. The paths are canonical, and the files are not read.
 pub fn resources_on_disk(root: &Path, folder: &Path) -> Result<Vec<PathBuf>, String> {
-    let folder = Location::root_of(root, Owner::Elsewhere(root.display().to_string()))?.join(folder)?;
+    let folder = Location::root_of(root, SourceOwner::Elsewhere(root.display().to_string()))?.join(folder)?;
     let found = files_and_kustomizations(&folder)?.into_iter().filter_map(|entry| entry.location.ok());
     Ok(found.map(|location| location.path().into()).collect())
 }
 
 /// Every YAML file below the folder, and as a whole each folder that has a kustomization.
-fn files_and_kustomizations(folder: &Location) -> Result<Vec<Entry>, String> {
-    let is_whole = |entry: &Entry| {
+fn files_and_kustomizations(folder: &Location) -> Result<Vec<FolderEntry>, String> {
+    let is_whole = |entry: &FolderEntry| {
         entry.location.as_ref().is_ok_and(|folder| KUSTOMIZATION_FILES.iter().any(|name| folder.has(name)))
     };
-    let is_yaml = |entry: &Entry| entry.relative.ends_with(".yaml") || entry.relative.ends_with(".yml");
+    let is_yaml = |entry: &FolderEntry| entry.relative.ends_with(".yaml") || entry.relative.ends_with(".yml");
     let mut entries = folder.walk(|entry| !is_whole(entry) && entry.name() != ".github")?;
     entries.retain(|entry| if entry.is_folder { is_whole(entry) } else { is_yaml(entry) });
     Ok(entries)
@@ -85,14 +85,14 @@ fn files_and_kustomizations(folder: &Location) -> Result<Vec<Entry>, String> {
 fn substitute(
     renderers: Renderers<'_>,
     object: &Value,
-    surroundings: &dyn Surroundings,
+    flux_objects: &dyn FluxObjects,
     output: &mut Output,
 ) -> Result<(), String> {
     let (post_build, mut variables) = (&object["spec"]["postBuild"], Substitution::default());
     let setting = |(name, value): (&String, &Value)| (name.clone(), value.scalar().replace('\n', ""));
     for field in post_build["substituteFrom"].items() {
-        let reference = Reference::new(field, object);
-        match reference.data(surroundings) {
+        let reference = ObjectRef::new(field, object);
+        match reference.data(flux_objects) {
             Ok(data) => {
                 let secret = data.iter().filter(|_| reference.is_secret());
                 variables.secret_values.extend(secret.map(|entry| setting(entry).1));

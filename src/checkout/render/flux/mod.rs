@@ -3,9 +3,9 @@
 mod artifacts;
 pub mod helm_release;
 pub mod kustomization;
+mod objects;
 mod sources;
 mod substitution;
-mod surroundings;
 
+pub use objects::{FluxObjects, FollowReadiness, ObjectLookup, ObjectRef, content_of, inputs_of, readiness_of};
 pub use sources::FluxSources;
-pub use surroundings::{Lookup, Readiness, Reference, Surroundings, content_of, inputs_of, readiness_of};

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::artifacts;
-use super::surroundings::{Lookup, Reference, Surroundings};
+use super::objects::{FluxObjects, ObjectLookup, ObjectRef};
 use crate::checkout::render::location::{Location, LocationId};
 use crate::checkout::render::parallel::Memo;
 use crate::checkout::render::scratch::Scratch;
@@ -25,21 +25,22 @@ impl<'f> FluxSources<'f> {
     }
 
     /// The root of a GitRepository, an OCIRepository or an ExternalArtifact.
-    pub fn files(&self, reference: &Reference<'_>, surroundings: &dyn Surroundings) -> Result<Location, String> {
-        match reference.find(surroundings) {
+    pub fn files(&self, reference: &ObjectRef<'_>, flux_objects: &dyn FluxObjects) -> Result<Location, String> {
+        match reference.find(flux_objects) {
             Ok(generator) if generator["kind"] == "ArtifactGenerator" => {
-                self.artifact(generator, reference.name, surroundings)
+                self.artifact(generator, reference.name, flux_objects)
             }
-            _ => self.repository(reference, surroundings),
+            _ => self.repository(reference, flux_objects),
         }
     }
 
-    fn repository(&self, reference: &Reference<'_>, surroundings: &dyn Surroundings) -> Result<Location, String> {
-        let is_implied = reference.is_own_repository() && matches!(surroundings.look_up(reference), Lookup::Missing);
-        if let Some(own) = surroundings.own_repository().filter(|_| is_implied) {
+    fn repository(&self, reference: &ObjectRef<'_>, flux_objects: &dyn FluxObjects) -> Result<Location, String> {
+        let is_implied =
+            reference.is_own_repository() && matches!(flux_objects.look_up(reference), ObjectLookup::Missing);
+        if let Some(own) = flux_objects.own_repository().filter(|_| is_implied) {
             return Ok(own.clone());
         }
-        let source = reference.find(surroundings)?;
+        let source = reference.find(flux_objects)?;
         let (spec, title) = (&source["spec"], reference.title());
         let first_of = |keys: &[&str]| keys.iter().map(|key| spec["ref"][key].scalar()).find(|value| !value.is_empty());
         match reference.kind {
@@ -57,7 +58,7 @@ impl<'f> FluxSources<'f> {
         }
     }
 
-    fn artifact(&self, generator: &Value, name: &str, surroundings: &dyn Surroundings) -> Result<Location, String> {
+    fn artifact(&self, generator: &Value, name: &str, flux_objects: &dyn FluxObjects) -> Result<Location, String> {
         let spec = &generator["spec"];
         let artifact =
             spec["artifacts"].items().iter().find(|artifact| artifact["name"] == name).unwrap_or(&Value::Null);
@@ -68,7 +69,7 @@ impl<'f> FluxSources<'f> {
         let sources = spec["sources"].items().iter().filter(is_used);
         let sources = sources
             .map(|source| {
-                Ok((source["alias"].text(), self.repository(&Reference::new(source, generator), surroundings)?))
+                Ok((source["alias"].text(), self.repository(&ObjectRef::new(source, generator), flux_objects)?))
             })
             .collect::<Result<Vec<_>, String>>()?;
         let key = (artifact.clone(), sources.iter().map(|(alias, source)| (alias.to_string(), source.id())).collect());

@@ -12,10 +12,10 @@ use crate::checkout::input::{CHART_FILE, by_template};
 use crate::checkout::render::data;
 use crate::checkout::render::limits::{Copied, MAX_NESTING};
 use crate::checkout::render::location::Location;
-use crate::checkout::render::output::{Download, Gap, Output, Part, Subject, Wanted};
+use crate::checkout::render::output::{Download, Downloaded, Gap, GapSubject, Output, Part};
 use crate::checkout::render::scratch::write_file;
 use crate::checkout::render::sources::Sources;
-use crate::checkout::render::sources::shelf::{self, Shelved};
+use crate::checkout::render::sources::local_charts::{self, LocalChart};
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::Lenient;
 use crate::syntax::reference::helm_range;
@@ -51,15 +51,15 @@ pub struct Chart {
     notes: Output,
     /// The dependencies that could not be had, and that values may switch off.
     missing: Vec<Gap>,
-    origin: Origin,
+    origin: ChartOrigin,
 }
 
 /// Where a chart and the dependencies that were added to it came from.
 #[derive(Clone)]
-struct Origin {
+struct ChartOrigin {
     folder: Location,
     /// By the name that Helm gives each.
-    added: HashMap<String, Origin>,
+    added: HashMap<String, ChartOrigin>,
 }
 
 impl Chart {
@@ -124,7 +124,7 @@ struct Copier<'c> {
 }
 
 impl Copier<'_> {
-    fn copy(&mut self, folder: &Location, usage: Usage, into: &Path) -> Result<Origin, String> {
+    fn copy(&mut self, folder: &Location, usage: Usage, into: &Path) -> Result<ChartOrigin, String> {
         if self.parents.iter().any(|parent| parent == folder.path()) || self.parents.len() == MAX_NESTING {
             return Err(format!(
                 "{folder} depends on itself, or lies over {MAX_NESTING} charts deep; remove that dependency"
@@ -133,7 +133,7 @@ impl Copier<'_> {
         self.notes.covered.extend(chart_paths(folder));
         let held = self.copy_files(folder, usage, into)?;
         self.parents.push(folder.path().into());
-        let mut origin = Origin { folder: folder.clone(), added: HashMap::new() };
+        let mut origin = ChartOrigin { folder: folder.clone(), added: HashMap::new() };
         for (index, dependency) in dependencies_of(folder)?.into_iter().enumerate() {
             let Dependency { name, repository, range, site, .. } = &dependency;
             if !usage.is_published && repository.contains("://") && !repository.starts_with("file://") {
@@ -141,7 +141,7 @@ impl Copier<'_> {
                 let version =
                     own.filter(|_| dependency.version == *range).map_or(&dependency.version, |own| &own.version);
                 let wanted =
-                    Wanted::Chart { repository: repository.clone(), name: name.clone(), version: version.clone() };
+                    Downloaded::Chart { repository: repository.clone(), name: name.clone(), version: version.clone() };
                 self.notes.downloads.push(Download { site: Some(site.clone()), wanted });
             }
             let mut versions = held.iter().filter(|chart| chart.name == *name).map(|chart| &chart.version).peekable();
@@ -163,12 +163,12 @@ impl Copier<'_> {
     }
 
     /// Returns the charts that it holds.
-    fn copy_files(&mut self, folder: &Location, usage: Usage, into: &Path) -> Result<Vec<Shelved>, String> {
+    fn copy_files(&mut self, folder: &Location, usage: Usage, into: &Path) -> Result<Vec<LocalChart>, String> {
         let (mut held, ignored) = (Vec::new(), Ignored::of(folder)?);
         for entry in folder.walk(|entry| !ignored.holds(entry))?.iter().filter(|entry| !ignored.holds(entry)) {
             let location = entry.location.clone()?;
             if entry.relative.strip_prefix("charts/") == Some(entry.name()) {
-                held.extend(shelf::describe(&location));
+                held.extend(local_charts::describe(&location));
             }
             if entry.is_folder || (usage.drops_defaults && entry.relative == "values.yaml") {
                 continue;
@@ -190,7 +190,7 @@ impl Copier<'_> {
         wanted: &Dependency,
         usage: Usage,
         into: &Path,
-    ) -> Result<Option<Origin>, String> {
+    ) -> Result<Option<ChartOrigin>, String> {
         let Dependency { name, repository, version, site, .. } = wanted;
         let found = match repository.strip_prefix("file://") {
             Some(path) => {
@@ -206,7 +206,7 @@ impl Copier<'_> {
                 self.copy(&chart, Usage { is_published, drops_defaults: false }, into).map(Some)
             }
             Err(cause) => {
-                let subject = Subject { site: site.clone(), kind: RefType::Chart, reference: name.clone() };
+                let subject = GapSubject { site: site.clone(), kind: RefType::Chart, reference: name.clone() };
                 let gap = Gap { subject: Some(subject), cause };
                 // Helm does not give the stand-in an alias, so it would follow another dependency's switch.
                 if wanted.alias == *name {

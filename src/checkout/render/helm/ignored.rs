@@ -1,7 +1,7 @@
 //! The files that a chart's .helmignore leaves out. Helm reads that too, so a pattern that is not understood here only
 //! costs a copy.
 
-use crate::checkout::render::location::{Entry, Location};
+use crate::checkout::render::location::{FolderEntry, Location};
 use crate::syntax::reference::glob;
 
 pub struct Ignored(Vec<String>);
@@ -14,7 +14,7 @@ impl Ignored {
         Ok(Ignored(lines().filter(|line| !has_negation && !line.contains(['[', '\\'])).map(Into::into).collect()))
     }
 
-    pub fn holds(&self, entry: &Entry) -> bool {
+    pub fn holds(&self, entry: &FolderEntry) -> bool {
         self.0.iter().filter(|line| entry.is_folder || !line.ends_with('/')).any(|line| {
             let pattern = line.trim_end_matches('/');
             let text = if pattern.contains('/') { &entry.relative } else { entry.name() };

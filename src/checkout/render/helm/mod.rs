@@ -9,4 +9,4 @@ mod template;
 
 pub use chart::{CHART_PARTS, chart_paths};
 pub use go_template::NO_VALUE;
-pub use template::{Helm, Release, Setting};
+pub use template::{Helm, Release, SetValue};

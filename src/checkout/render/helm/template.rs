@@ -14,7 +14,7 @@ use crate::checkout::render::parallel::Memo;
 use crate::checkout::render::programs::{Program, Programs};
 use crate::checkout::render::scratch::{Scratch, write_file};
 use crate::checkout::render::sources::Sources;
-use crate::checkout::render::target::Target;
+use crate::checkout::render::target::TargetCluster;
 
 /// All that decides a render, beside the chart.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -24,7 +24,7 @@ pub struct Release {
     /// The texts of value files. The last wins.
     pub values: Vec<String>,
     /// By name.
-    pub settings: Vec<(String, Setting)>,
+    pub settings: Vec<(String, SetValue)>,
     /// The target's, if empty.
     pub kubernetes_version: String,
     /// The target's, if empty.
@@ -38,7 +38,7 @@ pub struct Release {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Setting {
+pub enum SetValue {
     /// As `--set` reads it.
     Typed(String),
     Text(String),
@@ -50,14 +50,19 @@ pub struct Helm<'h> {
     programs: &'h Programs,
     scratch: &'h Scratch,
     sources: &'h Sources<'h>,
-    target: &'h Target,
+    target: &'h TargetCluster,
     charts: Memo<(LocationId, Usage), Result<Arc<Chart>, String>>,
     renders: Memo<(LocationId, Release), Result<Output, String>>,
     go_templates: Memo<(String, String), Result<String, String>>,
 }
 
 impl<'h> Helm<'h> {
-    pub fn new(programs: &'h Programs, scratch: &'h Scratch, sources: &'h Sources<'h>, target: &'h Target) -> Self {
+    pub fn new(
+        programs: &'h Programs,
+        scratch: &'h Scratch,
+        sources: &'h Sources<'h>,
+        target: &'h TargetCluster,
+    ) -> Self {
         let (charts, renders, go_templates) = Default::default();
         Helm { programs, scratch, sources, target, charts, renders, go_templates }
     }
@@ -88,13 +93,13 @@ impl<'h> Helm<'h> {
         }
         for (name, setting) in &release.settings {
             flags.push(match setting {
-                Setting::Typed(value) => format!("--set={name}={value}"),
-                Setting::Text(value) => format!("--set-string={name}={value}"),
+                SetValue::Typed(value) => format!("--set={name}={value}"),
+                SetValue::Text(value) => format!("--set-string={name}={value}"),
                 // Helm would take the rest of the name for another file to read.
-                Setting::File(_) if name.contains([',', '=']) => {
+                SetValue::File(_) if name.contains([',', '=']) => {
                     return Err("the name of a file parameter holds a comma or an equals sign; remove it".into());
                 }
-                Setting::File(content) => format!("--set-file={name}={}", file_with(content)?),
+                SetValue::File(content) => format!("--set-file={name}={}", file_with(content)?),
             });
         }
         let namespace = if release.namespace.is_empty() { "default" } else { &release.namespace };
@@ -104,7 +109,7 @@ impl<'h> Helm<'h> {
             own_version.or(self.target.kubernetes_version()).map(|version| format!("--kube-version={version}")),
         );
         let api_versions = Some(release.api_versions.clone()).filter(|versions| !versions.is_empty());
-        flags.push(format!("--api-versions={}", api_versions.unwrap_or_else(Target::api_versions).join(",")));
+        flags.push(format!("--api-versions={}", api_versions.unwrap_or_else(TargetCluster::api_versions).join(",")));
         flags.extend(release.switches.iter().map(|switch| switch.to_string()));
         // Argo CD's `--name-template` is not used, since it is a template that can read the environment.
         self.run(&folder, |command| command.args(flags).args(["--", &release.name]).arg(&chart.copy))

@@ -12,14 +12,14 @@ use crate::checkout::render::scratch::Scratch;
 use crate::checkout::render::sources::Sources;
 
 /// A base, by its folder, its paths and its objects.
-type Key = (LocationId, Option<Vec<String>>, Vec<String>, Overlay);
+type BuildKey = (LocationId, Option<Vec<String>>, Vec<String>, Overlay);
 
 pub struct Kustomize<'k> {
     programs: &'k Programs,
     pool: Pool<'k>,
     sources: &'k Sources<'k>,
     helm: &'k Helm<'k>,
-    builds: Memo<Key, Output>,
+    builds: Memo<BuildKey, Output>,
 }
 
 impl<'k> Kustomize<'k> {

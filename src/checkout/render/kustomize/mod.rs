@@ -3,9 +3,9 @@
 mod build;
 mod charts;
 mod copies;
-mod current;
 mod replacements;
 mod stage;
+mod staged;
 
 pub use build::Kustomize;
 pub use stage::{Base, kustomization_in};

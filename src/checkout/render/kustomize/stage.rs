@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 
 use super::charts::Inflation;
 use super::copies::Copies;
-use super::current::Current;
 use super::replacements::secrets_copied_among;
+use super::staged::StagedKustomization;
 use crate::checkout::kustomize::{
     FileContent, HelmChart, KUSTOMIZATION_FILES, Kustomization, Located, NamedFile, Overlay, Plugin, Remote, WrittenAt,
     files_in_field, files_in_plugin, is_built_in_plugin, is_inline,
@@ -19,7 +19,7 @@ use crate::checkout::render::data;
 use crate::checkout::render::helm::Helm;
 use crate::checkout::render::limits::MAX_NESTING;
 use crate::checkout::render::location::{Location, LocationId};
-use crate::checkout::render::output::{Download, Gap, Output, Part, Subject, Wanted};
+use crate::checkout::render::output::{Download, Downloaded, Gap, GapSubject, Output, Part};
 use crate::checkout::render::programs::Programs;
 use crate::checkout::render::sources::Sources;
 use crate::engine::model::finding::RefType;
@@ -72,8 +72,8 @@ impl<'s> Stage<'s> {
 
     pub fn build(&mut self, base: &Base<'_>, overlay: &Overlay) -> Result<Vec<Part>, String> {
         let mut unwritten = |folder: &Location, kustomization: Kustomization, objects: &[Part]| {
-            let current = Current { folder, copy: self.copies.add_folder(folder)?, written: None };
-            self.copy_kustomization(&current, kustomization, Some(overlay), objects.to_vec()).map(|()| current.copy)
+            let staged = StagedKustomization { folder, copy: self.copies.add_folder(folder)?, written: None };
+            self.copy_kustomization(&staged, kustomization, Some(overlay), objects.to_vec()).map(|()| staged.copy)
         };
         let copy = match base {
             Base::Resources(folder, paths) => unwritten(folder, Kustomization::of_resources(paths), &[])?,
@@ -102,29 +102,30 @@ impl<'s> Stage<'s> {
         let text = file.read()?;
         let documents = data::documents(&text, &file)?;
         let document = documents.first().ok_or(format!("{file} is empty; list its resources"))?;
-        let current = Current { folder, copy: self.copies.add_folder(&file)?, written: Some((&file, document)) };
+        let staged =
+            StagedKustomization { folder, copy: self.copies.add_folder(&file)?, written: Some((&file, document)) };
         let kustomization = Kustomization::read(document)
-            .ok_or_else(|| current.message(&WrittenAt::default(), "it is no map; correct it"))?;
+            .ok_or_else(|| staged.message(&WrittenAt::default(), "it is no map; correct it"))?;
         self.depth += 1;
-        self.copy_kustomization(&current, kustomization, overlay, Vec::new())?;
+        self.copy_kustomization(&staged, kustomization, overlay, Vec::new())?;
         self.depth -= 1;
-        self.folders.insert(folder.id(), Some(current.copy.clone()));
-        Ok(current.copy)
+        self.folders.insert(folder.id(), Some(staged.copy.clone()));
+        Ok(staged.copy)
     }
 
     /// `rendered` is added to its resources, and so are its charts' objects.
     fn copy_kustomization(
         &mut self,
-        current: &Current<'_>,
+        staged: &StagedKustomization<'_>,
         mut kustomization: Kustomization,
         overlay: Option<&Overlay>,
         mut rendered: Vec<Part>,
     ) -> Result<(), String> {
         if let Some(mistake) = kustomization.unknown_keys.iter().chain(&kustomization.broken_lists).next() {
-            return Err(current.message(&mistake.at, &mistake.cause));
+            return Err(staged.message(&mistake.at, &mistake.cause));
         }
         if let Some(overlay) = overlay {
-            overlay.apply_to(&mut kustomization, |path| matches!(current.folder.find(path), Ok(None)));
+            overlay.apply_to(&mut kustomization, |path| matches!(staged.folder.find(path), Ok(None)));
             kustomization.other_fields.insert("buildMetadata", Located::root(json!(["originAnnotations"])));
         }
         self.may_copy_values |= ["replacements", "vars"].iter().any(|key| kustomization.other_fields.contains_key(key))
@@ -134,86 +135,86 @@ impl<'s> Stage<'s> {
         let mut copy = Map::from_iter([("resources".into(), json!([]))]);
         for (list, entries) in [("resources", &kustomization.resources), ("components", &kustomization.components)] {
             for entry in entries {
-                if let Some(path) = self.copy_base(current, entry)? {
+                if let Some(path) = self.copy_base(staged, entry)? {
                     append(&mut copy, list, path.into());
                 }
             }
         }
         for (key, field) in kustomization.other_fields.iter().filter(|(key, _)| **key != "helmGlobals") {
-            copy.insert(key.to_string(), self.with_copied_files(current, field, files_in_field(key, field))?);
+            copy.insert(key.to_string(), self.with_copied_files(staged, field, files_in_field(key, field))?);
         }
         for patch in &kustomization.patches {
             let files = files_in_field(patch.list, &patch.entry);
-            append(&mut copy, patch.list, self.with_copied_files(current, &patch.entry, files)?);
+            append(&mut copy, patch.list, self.with_copied_files(staged, &patch.entry, files)?);
         }
         for pin in &kustomization.pins {
             append(&mut copy, "images", pin.entry.value.clone());
         }
         let mut charts = kustomization.charts.clone();
         for plugin in &kustomization.plugins {
-            for path in self.copy_plugins(current, plugin, &mut charts)? {
+            for path in self.copy_plugins(staged, plugin, &mut charts)? {
                 append(&mut copy, plugin.list, path.into());
             }
         }
         for chart in &charts {
-            rendered.extend(self.inflate(current, chart, &kustomization));
+            rendered.extend(self.inflate(staged, chart, &kustomization));
         }
         for part in rendered {
-            append(&mut copy, "resources", self.copies.add_text(&current.copy, part)?.into());
+            append(&mut copy, "resources", self.copies.add_text(&staged.copy, part)?.into());
         }
         let copy = Value::Object(copy);
-        refuse_merge_key(current, &WrittenAt::default(), &copy)?;
-        self.copies.add_kustomization(&current.copy, &copy)
+        refuse_merge_key(staged, &WrittenAt::default(), &copy)?;
+        self.copies.add_kustomization(&staged.copy, &copy)
     }
 
     /// The entry for the copy. `None` for a remote one that cannot be had, which is a gap.
-    fn copy_base(&mut self, current: &Current<'_>, entry: &Located) -> Result<Option<String>, String> {
+    fn copy_base(&mut self, staged: &StagedKustomization<'_>, entry: &Located) -> Result<Option<String>, String> {
         let path = entry.value.scalar();
-        let is_local = matches!(current.folder.find(&path), Ok(Some(_)));
+        let is_local = matches!(staged.folder.find(&path), Ok(Some(_)));
         let Some(remote) = Remote::base(&path).filter(|_| !is_local) else {
-            let found = current.folder.join(&path).map_err(|cause| current.message(&entry.at, &cause))?;
-            return self.copy_file_or_folder(current, &found).map(Some);
+            let found = staged.folder.join(&path).map_err(|cause| staged.message(&entry.at, &cause))?;
+            return self.copy_file_or_folder(staged, &found).map(Some);
         };
-        let site = current.site(&entry.at);
-        self.notes.downloads.push(Download { site: Some(site.clone()), wanted: Wanted::Base(path.clone()) });
+        let site = staged.site(&entry.at);
+        self.notes.downloads.push(Download { site: Some(site.clone()), wanted: Downloaded::Base(path.clone()) });
         let (kind, cause) = if remote.is_file {
             match self.sources.file(&remote.url) {
-                Ok(text) => return self.copies.add_text(&current.copy, downloaded(&remote, text)).map(Some),
+                Ok(text) => return self.copies.add_text(&staged.copy, downloaded(&remote, text)).map(Some),
                 Err(cause) => (RefType::Url, cause),
             }
         } else {
             match self.sources.repository(&remote.url, remote.revision()).and_then(|root| root.join(remote.folder)) {
-                Ok(found) => return self.copy_file_or_folder(current, &found).map(Some),
+                Ok(found) => return self.copy_file_or_folder(staged, &found).map(Some),
                 Err(cause) => (RefType::Git, cause),
             }
         };
-        self.notes.gaps.push(Gap { subject: Some(Subject { site, kind, reference: remote.url }), cause });
+        self.notes.gaps.push(Gap { subject: Some(GapSubject { site, kind, reference: remote.url }), cause });
         Ok(None)
     }
 
-    fn copy_file_or_folder(&mut self, current: &Current<'_>, found: &Location) -> Result<String, String> {
+    fn copy_file_or_folder(&mut self, staged: &StagedKustomization<'_>, found: &Location) -> Result<String, String> {
         if found.is_folder() {
             return self.copy_folder(found, None).map(|copy| format!("../{copy}"));
         }
-        self.copy_file(current, found)
+        self.copy_file(staged, found)
     }
 
-    fn copy_file(&mut self, current: &Current<'_>, file: &Location) -> Result<String, String> {
+    fn copy_file(&mut self, staged: &StagedKustomization<'_>, file: &Location) -> Result<String, String> {
         self.notes.covered.extend(file.user_paths());
         self.files.push(file.clone());
-        self.copies.add_file(&current.copy, file)
+        self.copies.add_file(&staged.copy, file)
     }
 
     /// The value of `settings`, in which each of its files has the name of its copy.
     fn with_copied_files(
         &mut self,
-        current: &Current<'_>,
+        staged: &StagedKustomization<'_>,
         settings: &Located,
         files: Vec<NamedFile>,
     ) -> Result<Value, String> {
         let mut settings = settings.clone();
         for file in files {
-            let copy = self.copy_named_file(current, &file).map_err(|cause| current.message(&file.at, &cause))?;
+            let copy = self.copy_named_file(staged, &file).map_err(|cause| staged.message(&file.at, &cause))?;
             let entry = match file.key {
                 Some(key) => format!("{key}={copy}"),
                 None => copy,
@@ -223,38 +224,40 @@ impl<'s> Stage<'s> {
         Ok(settings.value)
     }
 
-    fn copy_named_file(&mut self, current: &Current<'_>, file: &NamedFile) -> Result<String, String> {
+    fn copy_named_file(&mut self, staged: &StagedKustomization<'_>, file: &NamedFile) -> Result<String, String> {
         let path = match &file.content {
             // As a file, it cannot be taken for a path.
-            FileContent::Inline(text) => return self.copies.add_text(&current.copy, current.folder.part(text.clone())),
+            FileContent::Inline(text) => return self.copies.add_text(&staged.copy, staged.folder.part(text.clone())),
             FileContent::At(path) => path,
         };
-        let Some(remote) = Remote::file(path) else { return self.copy_file(current, &current.folder.join(path)?) };
-        self.notes.downloads.push(Download { site: Some(current.site(&file.at)), wanted: Wanted::File(path.clone()) });
+        let Some(remote) = Remote::file(path) else { return self.copy_file(staged, &staged.folder.join(path)?) };
+        self.notes
+            .downloads
+            .push(Download { site: Some(staged.site(&file.at)), wanted: Downloaded::File(path.clone()) });
         let text = self.sources.file(path).map_err(|cause| format!("{}: {cause}", remote.shown()))?;
-        self.copies.add_text(&current.copy, downloaded(&remote, text))
+        self.copies.add_text(&staged.copy, downloaded(&remote, text))
     }
 
     /// The built-in plug-ins of one entry, each in a file. Those that render a chart go to `charts` instead.
     fn copy_plugins(
         &mut self,
-        current: &Current<'_>,
+        staged: &StagedKustomization<'_>,
         plugin: &Plugin,
         charts: &mut Vec<HelmChart>,
     ) -> Result<Vec<String>, String> {
         let mut copies = Vec::new();
-        for configuration in self.configurations_in(current, &plugin.entry)? {
+        for configuration in self.configurations_in(staged, &plugin.entry)? {
             let is_built_in = configuration.value["apiVersion"] == "builtin";
             let kind = configuration.value["kind"].scalar();
             if is_built_in && kind == "HelmChartInflationGenerator" {
                 charts.push(HelmChart { entry: configuration });
             } else if is_built_in && is_built_in_plugin(&kind) {
-                refuse_merge_key(current, &configuration.at, &configuration.value)?;
-                let copy = self.with_copied_files(current, &configuration, files_in_plugin(&configuration))?;
+                refuse_merge_key(staged, &configuration.at, &configuration.value)?;
+                let copy = self.with_copied_files(staged, &configuration, files_in_plugin(&configuration))?;
                 // Inline, a text that kustomize cannot parse would be taken for a path.
-                copies.push(self.copies.add_text(&current.copy, current.folder.part(copy.to_string()))?);
+                copies.push(self.copies.add_text(&staged.copy, staged.folder.part(copy.to_string()))?);
             } else {
-                let subject = Subject { site: current.site(&configuration.at), kind: RefType::Url, reference: kind };
+                let subject = GapSubject { site: staged.site(&configuration.at), kind: RefType::Url, reference: kind };
                 let cause = "it is a plug-in, and none is run; pipe its output to `mirrorgate check -`".into();
                 self.notes.gaps.push(Gap { subject: Some(subject), cause });
             }
@@ -263,34 +266,40 @@ impl<'s> Stage<'s> {
     }
 
     /// The plug-ins that an entry configures. A folder is built first, since its patches can set a plug-in's path.
-    fn configurations_in(&mut self, current: &Current<'_>, entry: &Located) -> Result<Vec<Located>, String> {
+    fn configurations_in(&mut self, staged: &StagedKustomization<'_>, entry: &Located) -> Result<Vec<Located>, String> {
         let text = if is_inline(entry.text()) {
             entry.text().to_owned()
         } else {
-            let Some(copy) = self.copy_base(current, entry)? else { return Ok(Vec::new()) };
+            let Some(copy) = self.copy_base(staged, entry)? else { return Ok(Vec::new()) };
             match copy.strip_prefix("../") {
                 Some(folder) => self.copies.build(self.programs, folder)?,
-                None => self.copies.read(&current.copy, &copy)?,
+                None => self.copies.read(&staged.copy, &copy)?,
             }
         };
-        let documents = data::documents(&text, "its plug-in").map_err(|cause| current.message(&entry.at, &cause))?;
+        let documents = data::documents(&text, "its plug-in").map_err(|cause| staged.message(&entry.at, &cause))?;
         Ok(documents.iter().map(|document| entry.with_value(document.value_at(""))).collect())
     }
 
-    fn inflate(&mut self, current: &Current<'_>, chart: &HelmChart, kustomization: &Kustomization) -> Vec<Part> {
+    fn inflate(
+        &mut self,
+        staged: &StagedKustomization<'_>,
+        chart: &HelmChart,
+        kustomization: &Kustomization,
+    ) -> Vec<Part> {
         let name = chart.name().value.scalar();
         if let Some(url) = chart.repository() {
-            let wanted = Wanted::Chart { repository: url.text().into(), name: name.clone(), version: chart.version() };
-            self.notes.downloads.push(Download { site: Some(current.site(&url.at)), wanted });
+            let wanted =
+                Downloaded::Chart { repository: url.text().into(), name: name.clone(), version: chart.version() };
+            self.notes.downloads.push(Download { site: Some(staged.site(&url.at)), wanted });
         }
-        let inflation = Inflation { chart, folder: current.folder, kustomization };
+        let inflation = Inflation { chart, folder: staged.folder, kustomization };
         let mut output = inflation.render(self.helm, self.sources).unwrap_or_else(Output::failed);
         for gap in output.gaps.iter_mut().filter(|gap| gap.subject.is_none()) {
-            let site = current.site(&chart.entry.at);
-            gap.subject = Some(Subject { site, kind: RefType::Chart, reference: name.clone() });
+            let site = staged.site(&chart.entry.at);
+            gap.subject = Some(GapSubject { site, kind: RefType::Chart, reference: name.clone() });
         }
         self.notes.take_notes_of(&output);
-        let own_file = current.written.and_then(|(file, _)| file.user_file());
+        let own_file = staged.written.and_then(|(file, _)| file.user_file());
         output.parts.into_iter().map(|part| Part { file: part.file.or(own_file.clone()), ..part }).collect()
     }
 }
@@ -300,9 +309,9 @@ fn append(kustomization: &mut Map<String, Value>, list: &str, entry: Value) {
 }
 
 /// kustomize reads its settings twice, and the second time this key would bring in fields that were not seen here.
-fn refuse_merge_key(current: &Current<'_>, at: &WrittenAt, settings: &Value) -> Result<(), String> {
+fn refuse_merge_key(staged: &StagedKustomization<'_>, at: &WrittenAt, settings: &Value) -> Result<(), String> {
     if settings.to_string().contains(r#""<<":"#) {
-        return Err(current.message(at, "it has a quoted key <<; remove that"));
+        return Err(staged.message(at, "it has a quoted key <<; remove that"));
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::checkout::input::GLOBAL_VALUES;
 use crate::checkout::render::data;
 use crate::checkout::render::limits::{MAX_GENERATED, MAX_NESTING};
 use crate::checkout::render::location::Location;
-use crate::checkout::render::output::{Output, Part, Step};
+use crate::checkout::render::output::{Output, Part, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
 use crate::engine::decide::rules::pattern::{CLUSTER_GROUP_VERSION, DEFAULT_CHARTS, GITEA_VERSION};
 use crate::engine::model::finding::RefType;
@@ -17,13 +17,13 @@ use crate::syntax::document::Lenient;
 const ARGO_NAMESPACE: &str = "vp-gitops";
 const VERSION_IF_UNKNOWN: &str = "4.22";
 
-pub fn follow(renderers: Renderers<'_>, pattern: &Value) -> Step {
+pub fn follow(renderers: Renderers<'_>, pattern: &Value) -> RenderedSource {
     let git = &pattern["spec"]["gitSpec"];
     // With an origin, the target is a copy of it on a Git server that the operator installs.
     let url = git["originRepo"].text_or(git["targetRepo"].text());
     let output = renderers.sources.repository(url, git["targetRevision"].text());
     let output = output.and_then(|root| Operator::new(renderers, pattern, url, root).applications());
-    Step::new("/spec/gitSpec/targetRepo", RefType::Git, url, output)
+    RenderedSource::new("/spec/gitSpec/targetRepo", RefType::Git, url, output)
 }
 
 struct Operator<'o> {

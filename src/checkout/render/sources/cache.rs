@@ -10,13 +10,13 @@ pub struct Cache {
 }
 
 /// What a name and a version have led to.
-pub struct Entry {
+pub struct CacheEntry {
     /// A commit, a digest, or a version and its digest: the same one always has the same files.
     pub id: String,
     pub folder: PathBuf,
 }
 
-impl Entry {
+impl CacheEntry {
     /// The version, or the start of the hash.
     pub fn short_id(&self) -> &str {
         let hash = self.id.trim_start_matches("sha256:");
@@ -38,7 +38,12 @@ impl Cache {
     }
 
     /// `fill` writes into an empty folder, if there is no entry yet. Other processes see all of an entry, or none.
-    pub fn entry(&self, name: &str, id: &str, fill: impl FnOnce(&Path) -> Result<(), String>) -> Result<Entry, String> {
+    pub fn entry(
+        &self,
+        name: &str,
+        id: &str,
+        fill: impl FnOnce(&Path) -> Result<(), String>,
+    ) -> Result<CacheEntry, String> {
         let folder = self.folder(name, id);
         if !folder.is_dir() {
             let draft = tempfile::tempdir_in(&self.root).map_err(|error| cannot_write(&self.root, &error))?;
@@ -49,18 +54,18 @@ impl Cache {
                 return Err(cannot_write(&folder, &error));
             }
         }
-        Ok(Entry { id: id.into(), folder })
+        Ok(CacheEntry { id: id.into(), folder })
     }
 
-    pub fn remember(&self, name: &str, version: &str, entry: &Entry) {
+    pub fn remember(&self, name: &str, version: &str, entry: &CacheEntry) {
         // Without it, the next run only has to ask again.
         let _ = std::fs::write(self.folder(name, version).with_extension("last"), &entry.id);
     }
 
     /// What this version led to the last time.
-    pub fn remembered(&self, name: &str, version: &str) -> Option<Entry> {
+    pub fn remembered(&self, name: &str, version: &str) -> Option<CacheEntry> {
         let id = std::fs::read_to_string(self.folder(name, version).with_extension("last")).ok()?;
-        Some(Entry { folder: self.folder(name, &id), id }).filter(|entry| entry.folder.is_dir())
+        Some(CacheEntry { folder: self.folder(name, &id), id }).filter(|entry| entry.folder.is_dir())
     }
 
     fn folder(&self, name: &str, id: &str) -> PathBuf {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::git::Git;
-use crate::checkout::render::location::{Drafts, Location, Owner, Spellings};
+use crate::checkout::render::location::{Drafts, Location, SourceOwner, Spellings};
 use crate::syntax::reference::repo_url::{RepoUrl, key_of};
 
 /// A value of `--repo`.
@@ -62,7 +62,7 @@ impl Checkouts {
     ) -> Result<Checkouts, String> {
         let spellings = Arc::new(Spellings::of(paths.iter().chain(mappings.iter().map(|mapping| &mapping.folder))));
         let checkout = |folder: &Path, url: Option<String>, is_mapped: bool| -> Result<Checkout, String> {
-            let root = Location::root_of(folder, Owner::User(spellings.clone(), drafts.clone()))?;
+            let root = Location::root_of(folder, SourceOwner::User(spellings.clone(), drafts.clone()))?;
             Ok(Checkout { root, key: url.as_deref().and_then(key_of), url, is_mapped })
         };
         let mapped = mappings.iter().map(|mapping| checkout(&mapping.folder, Some(mapping.url.clone()), true));

@@ -8,7 +8,7 @@ use crate::syntax::document::Lenient;
 use crate::syntax::reference::repo_url::key_of;
 
 /// One entry of repositories.yaml. It has no `Debug`, since it holds a password.
-pub struct Repository {
+pub struct HelmRepositoryEntry {
     pub name: String,
     pub url: String,
     pub login: Option<(String, String)>,
@@ -17,7 +17,7 @@ pub struct Repository {
     pub passes_credentials: bool,
 }
 
-pub struct Repositories(Vec<Repository>);
+pub struct Repositories(Vec<HelmRepositoryEntry>);
 
 impl Repositories {
     pub fn read() -> Result<Repositories, String> {
@@ -25,7 +25,7 @@ impl Repositories {
             return Ok(Repositories(Vec::new()));
         };
         let stored = data::parse(&Input::file(&path).read()?.content, path.display())?;
-        let repositories = stored["repositories"].items().iter().map(|entry| Repository {
+        let repositories = stored["repositories"].items().iter().map(|entry| HelmRepositoryEntry {
             name: entry["name"].scalar(),
             url: entry["url"].scalar(),
             login: (!entry["username"].is_blank()).then(|| (entry["username"].scalar(), entry["password"].scalar())),
@@ -35,12 +35,12 @@ impl Repositories {
         Ok(Repositories(repositories.collect()))
     }
 
-    pub fn at(&self, url: &str) -> Option<&Repository> {
+    pub fn at(&self, url: &str) -> Option<&HelmRepositoryEntry> {
         let key = key_of(url)?;
         self.0.iter().find(|repository| key_of(&repository.url).as_ref() == Some(&key))
     }
 
-    pub fn named(&self, name: &str) -> Option<&Repository> {
+    pub fn named(&self, name: &str) -> Option<&HelmRepositoryEntry> {
         self.0.iter().find(|repository| repository.name == name)
     }
 }

@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::checkouts::Checkouts;
 use super::git::{Git, Refs};
+use super::local_charts::{self, LocalChart};
 use super::network::{Fetched, Network};
-use super::shelf::{self, Shelved};
 use crate::checkout::input::CHART_FILE;
 use crate::checkout::render::archive;
-use crate::checkout::render::location::{Location, Owner};
+use crate::checkout::render::location::{Location, SourceOwner};
 use crate::checkout::render::parallel::Memo;
 use crate::checkout::render::programs::{Program, Programs};
 use crate::checkout::render::scratch::Scratch;
@@ -25,7 +25,7 @@ const MAIN_LINE: [&str; 6] = ["", "HEAD", "main", "master", "refs/heads/main", "
 /// Stands for the URL of a folder that has none. With no dot in it, it gives no result that points outside.
 const NAMELESS_HOST: &str = "https://this-checkout";
 
-type Found = Result<Location, String>;
+type LocationOrCause = Result<Location, String>;
 
 pub struct Sources<'s> {
     pub checkouts: Checkouts,
@@ -34,10 +34,10 @@ pub struct Sources<'s> {
     programs: &'s Programs,
     scratch: &'s Scratch,
     /// By what is wanted, its URL and its version.
-    found: Memo<(&'static str, String, String), Found>,
+    found: Memo<(&'static str, String, String), LocationOrCause>,
     local_refs: Memo<PathBuf, Option<Arc<Refs>>>,
-    shelves: Memo<PathBuf, Result<Arc<Vec<Shelved>>, String>>,
-    unpacked: Memo<PathBuf, Found>,
+    charts_by_folder: Memo<PathBuf, Result<Arc<Vec<LocalChart>>, String>>,
+    unpacked: Memo<PathBuf, LocationOrCause>,
     files: Memo<String, Result<String, String>>,
     stand_ins: Mutex<HashMap<String, Location>>,
     warnings: Mutex<BTreeSet<String>>,
@@ -52,7 +52,7 @@ impl<'s> Sources<'s> {
             scratch,
             found: Memo::default(),
             local_refs: Memo::default(),
-            shelves: Memo::default(),
+            charts_by_folder: Memo::default(),
             unpacked: Memo::default(),
             files: Memo::default(),
             stand_ins: Mutex::default(),
@@ -76,7 +76,7 @@ impl<'s> Sources<'s> {
     }
 
     /// The root of a Git repository.
-    pub fn repository(&self, url: &str, revision: &str) -> Found {
+    pub fn repository(&self, url: &str, revision: &str) -> LocationOrCause {
         self.found.get(("repository", url.into(), revision.into()), || {
             let Some(checkout) = self.checkout_of(url) else { return self.fetch_repository(url, revision) };
             self.revision_of(&checkout, revision).or_else(|cause| {
@@ -109,7 +109,7 @@ impl<'s> Sources<'s> {
         self.local_refs.get(checkout.path().into(), || self.programs.has(Program::Git).then(read)?)
     }
 
-    fn revision_of(&self, checkout: &Location, revision: &str) -> Found {
+    fn revision_of(&self, checkout: &Location, revision: &str) -> LocationOrCause {
         if MAIN_LINE.contains(&revision) || !checkout.path().join(".git").exists() {
             return Ok(checkout.clone());
         }
@@ -124,16 +124,16 @@ impl<'s> Sources<'s> {
         }
         let folder = self.scratch.folder()?;
         Git(self.programs).export(checkout.path().as_os_str(), &commit, &folder).map_err(|_| missing())?;
-        Location::root_of(&folder, Owner::Elsewhere(format!("{checkout} at {revision}")))
+        Location::root_of(&folder, SourceOwner::Elsewhere(format!("{checkout} at {revision}")))
     }
 
-    fn fetch_repository(&self, url: &str, revision: &str) -> Found {
+    fn fetch_repository(&self, url: &str, revision: &str) -> LocationOrCause {
         let absence = format!("the repository {} is not here", redact(url));
         self.fetch((url, revision), &absence, url, |network| network.repository(Git(self.programs), url, revision))
     }
 
     /// The folder of a chart from a chart repository or a registry. `@name` is one of `helm repo add`.
-    pub fn chart(&self, repository: &str, name: &str, range: &str) -> Found {
+    pub fn chart(&self, repository: &str, name: &str, range: &str) -> LocationOrCause {
         if let Some(alias) = repository.strip_prefix('@').or(repository.strip_prefix("alias:")) {
             let url = self.network.as_ref().and_then(|network| network.url_of_alias(alias));
             let shelved = self.shelved(self.checkouts.mapped(), name, range)?.ok();
@@ -160,7 +160,7 @@ impl<'s> Sources<'s> {
     }
 
     /// What an `oci://` URL names, be that a chart or manifests.
-    pub fn artifact(&self, url: &str, version: &str) -> Found {
+    pub fn artifact(&self, url: &str, version: &str) -> LocationOrCause {
         let url = url.trim_end_matches('/');
         let (parent, name) = url.rsplit_once('/').unwrap_or((url, ""));
         self.found.get(("artifact", url.into(), version.into()), || {
@@ -203,20 +203,20 @@ impl<'s> Sources<'s> {
     }
 
     /// A chart's folder, which for a packed one is a copy.
-    pub fn unpacked(&self, chart: &Location) -> Found {
+    pub fn unpacked(&self, chart: &Location) -> LocationOrCause {
         if chart.is_folder() {
             return Ok(chart.clone());
         }
         self.unpacked.get(chart.path().into(), || {
             let folder = self.scratch.folder()?;
             archive::unpack_chart(&chart.bytes()?, &folder).map_err(|cause| format!("{chart}: {cause}"))?;
-            let unpacked = Location::root_of(&folder, Owner::Elsewhere(chart.to_string()))?;
+            let unpacked = Location::root_of(&folder, SourceOwner::Elsewhere(chart.to_string()))?;
             unpacked.join(CHART_FILE).map(|_| unpacked)
         })
     }
 
-    fn charts_in(&self, folder: &Location) -> Result<Arc<Vec<Shelved>>, String> {
-        self.shelves.get(folder.path().into(), || shelf::charts_in(folder).map(Arc::new))
+    fn charts_in(&self, folder: &Location) -> Result<Arc<Vec<LocalChart>>, String> {
+        self.charts_by_folder.get(folder.path().into(), || local_charts::charts_in(folder).map(Arc::new))
     }
 
     /// The inner error says that the folders have no such chart, so that it may still be fetched.
@@ -225,10 +225,10 @@ impl<'s> Sources<'s> {
         folders: impl Iterator<Item = &'l Location>,
         name: &str,
         range: &str,
-    ) -> Result<Found, String> {
-        let shelves = folders.map(|folder| self.charts_in(folder)).collect::<Result<Vec<_>, _>>()?;
-        let named: Vec<&Shelved> =
-            shelves.iter().flat_map(|shelf| &**shelf).filter(|chart| chart.name == name).collect();
+    ) -> Result<LocationOrCause, String> {
+        let charts_by_folder = folders.map(|folder| self.charts_in(folder)).collect::<Result<Vec<_>, _>>()?;
+        let named: Vec<&LocalChart> =
+            charts_by_folder.iter().flat_map(|in_folder| &**in_folder).filter(|chart| chart.name == name).collect();
         // Nothing in a chart says which digest or which tag such as `latest` it has.
         let names_no_version = is_digest(range) || !range.contains(|c: char| c.is_ascii_digit());
         let only = named.first().filter(|_| named.len() == 1 && names_no_version);
@@ -236,7 +236,7 @@ impl<'s> Sources<'s> {
             return self.unpacked(&chart.location).map(Ok);
         }
         let versions: Vec<&str> = named.iter().map(|chart| chart.version.as_str()).collect();
-        let others = match (&shelves[..], &versions[..]) {
+        let others = match (&charts_by_folder[..], &versions[..]) {
             ([], _) => String::new(),
             (_, []) => " (--repo has no chart of that name)".into(),
             _ => format!(" (--repo has {})", versions.join(", ")),
@@ -251,7 +251,7 @@ impl<'s> Sources<'s> {
         absence: &str,
         url: &str,
         fetch: impl FnOnce(&Network) -> Result<Fetched, String>,
-    ) -> Found {
+    ) -> LocationOrCause {
         let flag = format!("--repo {}=DIR", strip_credentials(url));
         let network = self.network.as_ref().ok_or(format!("{absence}; give --fetch, or {flag}"))?;
         let title = format!("{} {version}", redact(name));
@@ -262,7 +262,7 @@ impl<'s> Sources<'s> {
         }
         Location::root_of(
             &fetched.entry.folder,
-            Owner::Elsewhere(format!("{} at {}", redact(name), fetched.entry.short_id())),
+            SourceOwner::Elsewhere(format!("{} at {}", redact(name), fetched.entry.short_id())),
         )
     }
 }

@@ -4,10 +4,10 @@ mod cache;
 mod checkouts;
 mod git;
 mod helm_settings;
+pub mod local_charts;
 mod lookup;
 mod network;
 mod oci;
-pub mod shelf;
 
 pub use checkouts::{Checkouts, Mapping};
 pub use git::Git;

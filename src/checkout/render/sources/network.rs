@@ -9,11 +9,11 @@ use reqwest::{Client, Url};
 use serde_json::Value;
 use tokio::runtime::Handle;
 
-use super::cache::{Cache, Entry};
+use super::cache::{Cache, CacheEntry};
 use super::git::{Git, Refs, is_whole_commit};
-use super::helm_settings::{Repositories, Repository, registry_logins};
+use super::helm_settings::{HelmRepositoryEntry, Repositories, registry_logins};
 use super::oci::{Oci, body_of};
-use crate::checkout::registry::{Credentials, http_client};
+use crate::checkout::registry::{Logins, http_client};
 use crate::checkout::render::archive;
 use crate::checkout::render::data;
 use crate::checkout::render::parallel::Memo;
@@ -35,7 +35,7 @@ pub struct Access {
 
 /// Files from the network or the cache.
 pub struct Fetched {
-    pub entry: Entry,
+    pub entry: CacheEntry,
     /// Why the server was not asked what the version stands for now.
     pub staleness: Option<String>,
 }
@@ -54,7 +54,7 @@ pub struct Network {
 impl Network {
     pub fn new(access: &Access, runtime: Handle, timeout: Duration, scratch: &Path) -> anyhow::Result<Network> {
         let own_logins: Vec<PathBuf> = access.auth_file.iter().cloned().chain(registry_logins()).collect();
-        let credentials = Credentials::load_before_usual(&own_logins)?;
+        let credentials = Logins::load_before_usual(&own_logins)?;
         Ok(Network {
             runtime,
             client: http_client(access.ca_file.as_deref())?,
@@ -139,7 +139,7 @@ impl Network {
         name: &str,
         version: &str,
         is_pinned: bool,
-        fetch: impl FnOnce(&str) -> Result<Entry, String>,
+        fetch: impl FnOnce(&str) -> Result<CacheEntry, String>,
     ) -> Result<Fetched, String> {
         let name = &strip_credentials(name);
         match self.cache.remembered(name, version) {
@@ -155,18 +155,18 @@ impl Network {
         }
     }
 
-    fn text(&self, url: &Url, stored: Option<&Repository>) -> Result<String, String> {
+    fn text(&self, url: &Url, stored: Option<&HelmRepositoryEntry>) -> Result<String, String> {
         Ok(encoding::decode(self.get(url, stored)?).map_err(|problem| problem.in_file(&redact(url.as_str())))?.0)
     }
 
-    fn get(&self, url: &Url, stored: Option<&Repository>) -> Result<Vec<u8>, String> {
+    fn get(&self, url: &Url, stored: Option<&HelmRepositoryEntry>) -> Result<Vec<u8>, String> {
         let client = match stored.and_then(|repository| repository.ca_file.as_deref()) {
             Some(ca_file) => http_client(Some(ca_file)).map_err(|error| format!("{error:#}"))?,
             None => self.client.clone(),
         };
         let mut request = client.get(url.clone()).timeout(self.timeout);
         // An origin includes the scheme, so a manifest cannot have the password sent without TLS.
-        let may_log_in = |repository: &&Repository| {
+        let may_log_in = |repository: &&HelmRepositoryEntry| {
             Url::parse(&repository.url).is_ok_and(|own| {
                 own.origin() == url.origin() || (repository.passes_credentials && url.scheme() == "https")
             })

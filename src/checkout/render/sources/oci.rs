@@ -7,7 +7,7 @@ use std::time::Duration;
 use reqwest::Response;
 use serde_json::Value;
 
-use crate::checkout::registry::{Credentials, Problem, Registries};
+use crate::checkout::registry::{Logins, Registries, RegistryProblem};
 use crate::checkout::render::limits::check_size;
 use crate::syntax::document::Lenient;
 use crate::syntax::document::hash::sha256;
@@ -25,14 +25,14 @@ pub struct Oci {
     timeout: Duration,
 }
 
-pub struct Layer {
+pub struct OciLayer {
     pub digest: String,
     pub is_chart: bool,
 }
 
 impl Oci {
     pub fn new(
-        credentials: Credentials,
+        credentials: Logins,
         ca_file: Option<&Path>,
         allows_plain_http: bool,
         timeout: Duration,
@@ -43,19 +43,19 @@ impl Oci {
     }
 
     /// The layer that holds the files.
-    pub async fn layer(&self, name: &str, version: &str) -> Result<Layer, String> {
+    pub async fn layer(&self, name: &str, version: &str) -> Result<OciLayer, String> {
         let reference = self.tag_or_digest(name, version).await?;
         let manifest = json_of(self.get(name, &format!("manifests/{reference}")).await?).await?;
         let layers = manifest["layers"].items();
         let chart = layers.iter().find(|layer| layer["mediaType"] == CHART_LAYER);
         let digest = chart.or(layers.first()).map(|layer| layer["digest"].text()).filter(|digest| is_digest(digest));
-        Ok(Layer {
+        Ok(OciLayer {
             digest: digest.ok_or("it is no chart or artifact; correct the URL")?.into(),
             is_chart: chart.is_some(),
         })
     }
 
-    pub async fn content(&self, name: &str, layer: &Layer) -> Result<Vec<u8>, String> {
+    pub async fn content(&self, name: &str, layer: &OciLayer) -> Result<Vec<u8>, String> {
         let content = body_of(self.get(name, &format!("blobs/{}", layer.digest)).await?).await?;
         if layer.digest != format!("sha256:{}", sha256(&content)) {
             return Err("what the registry sent does not have the digest that it names; push it again".into());
@@ -80,20 +80,22 @@ impl Oci {
     async fn ask<T>(
         &self,
         name: &str,
-        question: impl AsyncFn(&Registries, &ImageRef<'_>) -> Result<T, Problem>,
+        question: impl AsyncFn(&Registries, &ImageRef<'_>) -> Result<T, RegistryProblem>,
     ) -> Result<T, String> {
         let image = ImageRef::parse(name).map_err(|_| "it is no name in a registry; correct it")?;
         let host = without_port(image.host());
         let is_loopback = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
         let response = match question(&self.with_tls, &image).await {
-            Err(Problem::NoTls(_) | Problem::Unreachable(_)) if is_loopback || self.allows_plain_http => {
+            Err(RegistryProblem::NoTls(_) | RegistryProblem::Unreachable(_))
+                if is_loopback || self.allows_plain_http =>
+            {
                 question(&self.without_tls, &image).await
             }
             other => other,
         };
         response.map_err(|problem| match problem {
-            Problem::Missing => "the registry does not have it; correct the name or the version".into(),
-            Problem::Unauthorized(cause) => {
+            RegistryProblem::Missing => "the registry does not have it; correct the name or the version".into(),
+            RegistryProblem::Unauthorized(cause) => {
                 format!("the registry refused access ({cause}); run `helm registry login`, or give --auth-file")
             }
             other => other.message("the registry"),

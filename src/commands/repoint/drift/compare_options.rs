@@ -2,44 +2,44 @@
 
 use serde_json::json;
 
-use super::report::{Change, Options};
+use super::report::{ArgoChange, ArgoOptions};
 use crate::cluster::argocd::applications::{REFRESH, moves_on_any_write};
 use crate::cluster::argocd::server_side_diff::{COMPARE_OPTIONS, OPTION, SetBy, set_by};
 use crate::cluster::{Api, Failure};
-use crate::commands::repoint::plan::Status;
+use crate::commands::repoint::moves::MoveStatus;
 use crate::engine::kinds;
 use crate::engine::model::object::{annotation, name_of, namespace_of};
 use crate::syntax::document::{Edit, Node, child_pointer};
 
 /// `None` for an Application that does not have the option.
-pub async fn clean(api: &Api, options: &Options<'_>, application: &Node<'_>) -> Option<Change> {
+pub async fn clean(api: &Api, options: &ArgoOptions<'_>, application: &Node<'_>) -> Option<ArgoChange> {
     let (status, reason) = match set_by(application)? {
         SetBy::Owner => (
-            Status::Skipped,
+            MoveStatus::Skipped,
             format!("its owner has set {OPTION}; if you do not want that, edit its {COMPARE_OPTIONS}"),
         ),
-        SetBy::Webhook { others } => {
-            remove(api, options, application, others).await.unwrap_or_else(|failure| (Status::Failed, failure.message))
-        }
+        SetBy::Webhook { others } => remove(api, options, application, others)
+            .await
+            .unwrap_or_else(|failure| (MoveStatus::Failed, failure.message)),
     };
     let (namespace, name) = (namespace_of(application).into(), name_of(application).into());
     let kind = kinds::applications().resource().kind;
-    Some(Change { kind, namespace, name, status, reason, manifest: String::new() })
+    Some(ArgoChange { kind, namespace, name, status, reason, manifest: String::new() })
 }
 
 async fn remove(
     api: &Api,
-    options: &Options<'_>,
+    options: &ArgoOptions<'_>,
     application: &Node<'_>,
     others: &str,
-) -> Result<(Status, String), Failure> {
+) -> Result<(MoveStatus, String), Failure> {
     let reason = format!("takes {OPTION}, which an earlier release added, out of {COMPARE_OPTIONS}");
     if !options.applies {
-        return Ok((Status::Planned, reason));
+        return Ok((MoveStatus::Planned, reason));
     }
     if moves_on_any_write(api, application).await? {
         let remedy = "run mirrorgate repoint --apply, and then this again";
-        return Ok((Status::Failed, format!("it keeps {OPTION}, since any write would move it too; {remedy}")));
+        return Ok((MoveStatus::Failed, format!("it keeps {OPTION}, since any write would move it too; {remedy}")));
     }
     let [pointer, refresh] = [COMPARE_OPTIONS, REFRESH].map(|key| child_pointer("/metadata/annotations", key));
     let patch = json!([
@@ -52,7 +52,7 @@ async fn remove(
     let stored = api.patch(resource, namespace_of(application), name_of(application), &patch).await?;
     if stored.pointer(&pointer).and_then(|options| options.as_str()).unwrap_or_default() != others {
         let remedy = "upgrade the installed mirrorgate first";
-        return Ok((Status::Failed, format!("the webhook has added {OPTION} again; {remedy}")));
+        return Ok((MoveStatus::Failed, format!("the webhook has added {OPTION} again; {remedy}")));
     }
-    Ok((Status::Repointed, reason))
+    Ok((MoveStatus::Repointed, reason))
 }

@@ -5,14 +5,14 @@ mod instance;
 mod report;
 mod trial;
 
-pub use report::{Change, Options, Report};
+pub use report::{ArgoChange, ArgoOptions, ArgoReport};
 
 use crate::cluster::Api;
 use crate::cluster::argocd;
 use crate::cluster::argocd::applications::{self, instance_of};
 
-pub async fn run(api: &Api, options: &Options<'_>) -> anyhow::Result<Report> {
-    let mut report = Report::default();
+pub async fn run(api: &Api, options: &ArgoOptions<'_>) -> anyhow::Result<ArgoReport> {
+    let mut report = ArgoReport::default();
     let instances = argocd::find_instances(api, options.namespace).await?;
     let mut to_clean = if options.removes { Vec::new() } else { applications::list(api).await? };
     to_clean.retain(|application| options.namespace.is_empty() || options.namespace == instance_of(application));

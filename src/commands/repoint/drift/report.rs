@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::commands::repoint::plan::Status;
+use crate::commands::repoint::moves::MoveStatus;
 
 /// The flags of `repoint --argocd`.
 #[derive(Debug)]
-pub struct Options<'a> {
+pub struct ArgoOptions<'a> {
     /// That of one Argo CD, or empty for all.
     pub namespace: &'a str,
     pub applies: bool,
@@ -15,11 +15,11 @@ pub struct Options<'a> {
 
 /// The change to one object.
 #[derive(Debug, Serialize)]
-pub struct Change {
+pub struct ArgoChange {
     pub kind: &'static str,
     pub namespace: String,
     pub name: String,
-    pub status: Status,
+    pub status: MoveStatus,
     pub reason: String,
     /// The same change as YAML, for those who keep the object in Git.
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -28,8 +28,8 @@ pub struct Change {
 
 /// What was done, or would be.
 #[derive(Debug, Default)]
-pub struct Report {
-    pub changes: Vec<Change>,
+pub struct ArgoReport {
+    pub changes: Vec<ArgoChange>,
     pub refreshed: Vec<String>,
     pub errors: Vec<String>,
     pub warnings: Vec<String>,

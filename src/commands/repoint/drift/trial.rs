@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::report::Report;
+use super::report::ArgoReport;
 use crate::cluster::argocd::applications::{self, awaits_refresh, errors_of, instance_of};
 use crate::cluster::argocd::rule_in_effect;
 use crate::cluster::{Api, Failure};
@@ -36,7 +36,7 @@ impl<'t> Trial<'t> {
     }
 
     /// Why the new rule has to be taken back, if it has. What could not be seen becomes a warning.
-    pub async fn fault_after_change(&self, api: &Api, rule: Option<&str>, report: &mut Report) -> Option<String> {
+    pub async fn fault_after_change(&self, api: &Api, rule: Option<&str>, report: &mut ArgoReport) -> Option<String> {
         self.try_out(api, rule, report).await.unwrap_or_else(|failure| {
             report
                 .errors
@@ -45,14 +45,14 @@ impl<'t> Trial<'t> {
         })
     }
 
-    pub async fn refresh_after_taking_back(&self, api: &Api, report: &mut Report) {
+    pub async fn refresh_after_taking_back(&self, api: &Api, report: &mut ArgoReport) {
         sleep(PAUSE).await;
         if let Err(failure) = self.refresh(api).await {
             report.errors.push(format!("cannot refresh the Applications of {}: {failure}", self.namespace));
         }
     }
 
-    async fn try_out(&self, api: &Api, rule: Option<&str>, report: &mut Report) -> Result<Option<String>, Failure> {
+    async fn try_out(&self, api: &Api, rule: Option<&str>, report: &mut ArgoReport) -> Result<Option<String>, Failure> {
         let untried = |why: &str| {
             format!("the rule in {} was not tried, since {why}; run mirrorgate doctor later", self.namespace)
         };

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::manifest::Manifest;
+use super::manifest::SentManifest;
 use crate::engine::decide::rules::pod;
 use crate::engine::decide::subject::Subject;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::original::{
-    Change, Companions, Originals, chart_beside, companion_pointer, text_around, without_indexes,
+    Companions, Originals, RecordedRewrite, chart_beside, companion_pointer, text_around, without_indexes,
 };
 use crate::syntax::document::{Budget, OverBudget, Shifts};
 
@@ -16,7 +16,7 @@ pub fn carried_over<'o>(
     subject: &Subject<'_>,
     decision: &Decision,
     earlier: &Originals<'o>,
-    manifest: &Manifest<'_>,
+    manifest: &SentManifest<'_>,
     budget: &mut Budget,
 ) -> Result<Originals<'o>, OverBudget> {
     let pod_images = if subject.is_pod() { pod::image_pointers(subject.object.node) } else { HashMap::new() };
@@ -44,7 +44,7 @@ pub fn carried_over<'o>(
 }
 
 /// The values that were rewritten along with a reference, and that the write leaves as they are.
-pub fn companions_in_place<'o>(subject: &Subject<'_>, field: &str, change: &Change<'o>) -> Companions<'o> {
+pub fn companions_in_place<'o>(subject: &Subject<'_>, field: &str, change: &RecordedRewrite<'o>) -> Companions<'o> {
     let mut companions = change.with.clone();
     companions.retain(|key, companion| subject.object.node.at(&companion_pointer(field, key)).text() == companion.to);
     companions
@@ -57,7 +57,7 @@ fn in_place<'o>(
     earlier: &Originals<'o>,
     pod_images: &HashMap<String, String>,
     budget: &mut Budget,
-) -> Result<BTreeMap<String, Change<'o>>, OverBudget> {
+) -> Result<BTreeMap<String, RecordedRewrite<'o>>, OverBudget> {
     let sent = subject.object.node;
     let edited: HashSet<&str> = decision.edits.iter().map(|edit| subject.relative(&edit.pointer)).collect();
     let mut untouched_texts = HashSet::new();
@@ -91,7 +91,9 @@ fn in_place<'o>(
         let Some(old_field) = old_fields.filter(|_| is_new_here && !kept.contains_key(field)).and_then(Vec::pop) else {
             continue;
         };
-        kept.extend(earlier.get(old_field).map(|change| (field.to_owned(), Change { text: None, ..change.clone() })));
+        kept.extend(
+            earlier.get(old_field).map(|change| (field.to_owned(), RecordedRewrite { text: None, ..change.clone() })),
+        );
         if let Some((old, new)) = chart_beside(old_field).zip(chart_beside(field))
             && let Some(chart) = earlier.get(&old).filter(|chart| chart.to == sent.at(&new).text())
         {

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::manifest::Manifest;
+use super::manifest::SentManifest;
 use crate::engine::decide::subject::Subject;
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::{Finding, RefType};
-use crate::engine::model::original::{Change, FORM_SEPARATOR, Originals};
+use crate::engine::model::original::{FORM_SEPARATOR, Originals, RecordedRewrite};
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::verdict::Verdict;
 use crate::syntax::document::text::redact;
@@ -21,7 +21,7 @@ pub fn revoke(subject: &Subject<'_>, decision: &mut Decision) -> Result<HashSet<
     if subject.stored.is_none() || earlier.is_empty() {
         return Ok(HashSet::new());
     }
-    let manifest = Manifest::of(subject, &mut decision.budget)?;
+    let manifest = SentManifest::of(subject, &mut decision.budget)?;
     if manifest.has_replaced(SOURCE_REPOS) && !manifest.is_exported {
         return Ok(HashSet::new());
     }
@@ -69,7 +69,7 @@ pub fn recorded<'o>(subject: &Subject<'_>, decision: &Decision, earlier: &Origin
         let mut forms = forms_by_source.remove(&*source).unwrap_or_default();
         forms.retain(|form| unrecorded.remove(form));
         forms.extend(new_forms.get(entry.pointer.as_str()));
-        let change = Change::new(source.into_owned(), forms.join(FORM_SEPARATOR));
+        let change = RecordedRewrite::new(source.into_owned(), forms.join(FORM_SEPARATOR));
         (!forms.is_empty()).then(|| (subject.relative(field).to_owned(), change))
     });
     entries.collect()

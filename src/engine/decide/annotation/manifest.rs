@@ -10,7 +10,7 @@ use crate::engine::model::original::ORIGINAL;
 use crate::syntax::document::{Budget, Node, OverBudget, child_pointer};
 
 /// What is known of the manifest behind one write.
-pub struct Manifest<'a> {
+pub struct SentManifest<'a> {
     sent: &'a Node<'a>,
     applied: Applied<'a>,
     /// Empty if this write cannot be taken for a server-side apply.
@@ -19,16 +19,16 @@ pub struct Manifest<'a> {
     pub is_exported: bool,
 }
 
-impl<'a> Manifest<'a> {
-    pub fn of(subject: &Subject<'a>, budget: &mut Budget) -> Result<Manifest<'a>, OverBudget> {
+impl<'a> SentManifest<'a> {
+    pub fn of(subject: &Subject<'a>, budget: &mut Budget) -> Result<SentManifest<'a>, OverBudget> {
         let sent = subject.object.node;
         let field_manager = if subject.brings_annotation() { "" } else { subject.field_manager };
         // Most updates are those of Pods by their controllers, which apply nothing.
         let is_plain_pod = subject.is_pod() && field_manager.is_empty() && annotation(sent, LAST_APPLIED).is_none();
         let applied = if is_plain_pod { Applied::default() } else { Applied::read(sent, budget)? };
-        let manifest = Manifest { sent, applied, field_manager, is_exported: false };
+        let manifest = SentManifest { sent, applied, field_manager, is_exported: false };
         let is_exported = manifest.states(&child_pointer("/metadata/annotations", ORIGINAL), budget)?;
-        Ok(Manifest { is_exported, ..manifest })
+        Ok(SentManifest { is_exported, ..manifest })
     }
 
     /// Whether the manifest itself has the value that is sent at this pointer.

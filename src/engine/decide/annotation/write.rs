@@ -4,13 +4,13 @@ use foldhash::HashMap;
 
 use super::carried::{carried_over, companions_in_place};
 use super::grants::{self, SOURCE_REPOS};
-use super::manifest::Manifest;
+use super::manifest::SentManifest;
 use crate::engine::decide::rules::pod;
 use crate::engine::decide::subject::Subject;
 use crate::engine::kinds::Rules;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::mode::Mode;
-use crate::engine::model::original::{self, Change, Companions, MAX_ANNOTATION_BYTES, Originals, Unset};
+use crate::engine::model::original::{self, Companions, MAX_ANNOTATION_BYTES, Originals, RecordedRewrite, Unset};
 use crate::engine::model::outcome::Outcome;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::{Budget, Edit, OverBudget, Shifts};
@@ -33,7 +33,7 @@ fn edit_of_annotation(
     if is_unedited && (earlier.is_empty() || subject.stored.is_none() || decision.mode != Some(Mode::Enforce)) {
         return Ok(None);
     }
-    let manifest = if earlier.is_empty() { None } else { Some(Manifest::of(subject, budget)?) };
+    let manifest = if earlier.is_empty() { None } else { Some(SentManifest::of(subject, budget)?) };
     let originals = match &manifest {
         // The annotation would then differ from the one in Git.
         Some(manifest) if is_unedited && manifest.is_exported => return Ok(None),
@@ -75,7 +75,7 @@ fn record_rewrites<'d>(
         let to = finding.verdict.to.as_deref().unwrap_or_default();
         room = room.checked_sub(field.as_ref().map_or(0, |field| field.len() + finding.from.len() + to.len()))?;
         let Some(field) = field else { continue };
-        let mut change = Change { text: finding.in_text.clone(), ..Change::new(&finding.from, to) };
+        let mut change = RecordedRewrite { text: finding.in_text.clone(), ..RecordedRewrite::new(&finding.from, to) };
         if !subject.is_pod() {
             change.was = Unset::of(subject.object.node.at(subject.relative(&finding.path)));
         }
@@ -98,7 +98,7 @@ fn companions_by_reference<'d>(subject: &Subject<'d>, decision: &'d Decision) ->
     let mut companions: HashMap<&str, Companions<'_>> = HashMap::default();
     for edit in decision.edits.iter().filter(|edit| edit.group() != edit.pointer) {
         let sent = subject.object.node.at(subject.relative(&edit.pointer));
-        let change = Change::new(redact(sent.text()), edit.value.as_str().unwrap_or_default());
+        let change = RecordedRewrite::new(redact(sent.text()), edit.value.as_str().unwrap_or_default());
         let pointer = subject.relative(&edit.pointer);
         // A Pod's fields are no pointers, so a key alone would lead nowhere.
         let key = if subject.is_pod() {
@@ -106,7 +106,7 @@ fn companions_by_reference<'d>(subject: &Subject<'d>, decision: &'d Decision) ->
         } else {
             original::companion_key(subject.relative(edit.group()), pointer)
         };
-        companions.entry(edit.group()).or_default().insert(key, Change { was: Unset::of(sent), ..change });
+        companions.entry(edit.group()).or_default().insert(key, RecordedRewrite { was: Unset::of(sent), ..change });
     }
     companions
 }

@@ -5,9 +5,9 @@ use crate::engine::facts::{Family, MARKETPLACE};
 use crate::engine::kinds::{Holds, Match};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
-use crate::engine::model::finding::{Finding, Needs, RefType, Wanted};
+use crate::engine::model::finding::{Finding, Needs, RefType, WantedPackage};
 use crate::engine::model::object::name_of;
-use crate::engine::model::original::{Change, Originals};
+use crate::engine::model::original::{Originals, RecordedRewrite};
 use crate::engine::model::steps::Question;
 use crate::engine::model::verdict::{Companion, Note, Verdict};
 use crate::engine::model::version::Version;
@@ -54,7 +54,7 @@ fn repeats_original(subject: &Subject<'_>, found: &Match<'_, '_>) -> bool {
     let place = subject.relative(&found.value.pointer);
     subject.stored.is_some_and(|stored| {
         let is_repeated =
-            |change: &Change<'_>| change.from == found.value.text() && change.to == stored.at(place).text();
+            |change: &RecordedRewrite<'_>| change.from == found.value.text() && change.to == stored.at(place).text();
         Originals::recorded_in(stored).get(place).is_some_and(is_repeated)
     })
 }
@@ -91,7 +91,7 @@ pub fn decide(
     if is_unresolved(name.text()) {
         return decision.record(name.clone(), RefType::Catalog, Verdict::new(Code::Unresolved));
     }
-    let wanted = Wanted {
+    let wanted = WantedPackage {
         package: found.text_beside(&beside.package),
         channel: found.text_beside(&beside.channel),
         // OLM ignores startingCSV once a version is installed.

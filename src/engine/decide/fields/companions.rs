@@ -6,7 +6,7 @@ use crate::engine::kinds::{Match, is_set};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::Finding;
-use crate::engine::model::original::{self, Change, Originals};
+use crate::engine::model::original::{self, Originals, RecordedRewrite};
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::{Edit, OverBudget};
 
@@ -87,7 +87,7 @@ fn after_earlier_rewrite(
 }
 
 /// The reference leaves the mirror, so the mirror's Secrets must not stay with it.
-fn taken_back(subject: &Subject<'_>, found: &Match<'_, '_>, change: &Change<'_>) -> Vec<Edit> {
+fn taken_back(subject: &Subject<'_>, found: &Match<'_, '_>, change: &RecordedRewrite<'_>) -> Vec<Edit> {
     let (declared, place) = (found.declared, subject.relative(&found.value.pointer));
     let secrets = declared.secret.iter().chain(&declared.traits.cert_secret).map(|path| found.near(path));
     let restored = secrets.filter_map(|secret| {

@@ -58,7 +58,7 @@ pub fn exchange(
                 left(path, &remedy)
             });
         };
-        has_mirrors_secret |= setting == Setting::Secret;
+        has_mirrors_secret |= setting == SecretSetting::Secret;
         let secret = found.near(path);
         edits.extend((secret.text() != name).then(|| Edit::replace(secret.pointer, name)));
     }
@@ -100,29 +100,32 @@ pub fn all<'o>(found: &Match<'_, 'o>) -> impl Iterator<Item = Field<'o>> {
 
 /// The keys of an entry of `mirrorSecrets` that name a Secret.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Setting {
+enum SecretSetting {
     Secret,
     CertSecret,
 }
 
-impl Setting {
+impl SecretSetting {
     fn key(self) -> &'static str {
         match self {
-            Setting::Secret => "secret",
-            Setting::CertSecret => "certSecret",
+            SecretSetting::Secret => "secret",
+            SecretSetting::CertSecret => "certSecret",
         }
     }
 
     fn name_in(self, entry: &MirrorSecret) -> Option<&str> {
         match self {
-            Setting::Secret => entry.secret.as_deref(),
-            Setting::CertSecret => entry.cert_secret.as_deref(),
+            SecretSetting::Secret => entry.secret.as_deref(),
+            SecretSetting::CertSecret => entry.cert_secret.as_deref(),
         }
     }
 }
 
-fn secret_paths<'k>(found: &Match<'k, '_>) -> impl Iterator<Item = (&'k str, Setting)> + use<'k> {
-    let paths = [(&found.declared.secret, Setting::Secret), (&found.declared.traits.cert_secret, Setting::CertSecret)];
+fn secret_paths<'k>(found: &Match<'k, '_>) -> impl Iterator<Item = (&'k str, SecretSetting)> + use<'k> {
+    let paths = [
+        (&found.declared.secret, SecretSetting::Secret),
+        (&found.declared.traits.cert_secret, SecretSetting::CertSecret),
+    ];
     paths.into_iter().filter_map(|(path, setting)| Some((path.as_deref()?, setting)))
 }
 

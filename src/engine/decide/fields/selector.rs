@@ -4,7 +4,7 @@ use crate::engine::decide::subject::Subject;
 use crate::engine::facts::{CATALOG_NAME_LABEL, DefaultCatalog, Family};
 use crate::engine::kinds::Match;
 use crate::engine::model::decision::Decision;
-use crate::engine::model::finding::{Finding, Needs, RefType, Wanted};
+use crate::engine::model::finding::{Finding, Needs, RefType, WantedPackage};
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::steps::Question;
 use crate::engine::model::verdict::Note;
@@ -26,7 +26,7 @@ pub fn decide(
     let installed = subject.stored.and_then(|stored| subject.kind.installed_in(stored));
     let occasion = subject.occasion(installed.is_some());
     let beside = &found.declared.beside;
-    let wanted = Wanted {
+    let wanted = WantedPackage {
         package: found.text_beside(&beside.package),
         channel: found.text_beside(&beside.channel),
         starting_csv: String::new(),

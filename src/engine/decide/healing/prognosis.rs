@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::born;
-use super::rename::{Rename, Step};
+use super::rename::{HealingStep, Rename};
 use crate::engine::model::decision::Decision;
 use crate::engine::model::failed_names::FailedNames;
 use crate::engine::model::mode::Mode;
@@ -75,7 +75,7 @@ pub fn prognosis(snapshot: &Snapshot, pod: &Node<'_>, healer: Healer) -> Option<
         });
     }
     let is_within_bounds = |rename: &&Rename| {
-        healer == Healer::Person || rename.step == Step::Return || rename.earlier_failures < MAX_RENAMES
+        healer == Healer::Person || rename.step == HealingStep::Return || rename.earlier_failures < MAX_RENAMES
     };
     let settable = Vec::from_iter(renames.iter().filter(|it| state.can_be_set(it)).filter(is_within_bounds).cloned());
     if let Some(first) = settable.first() {
@@ -86,8 +86,10 @@ pub fn prognosis(snapshot: &Snapshot, pod: &Node<'_>, healer: Healer) -> Option<
         Some(container) if container.is_ephemeral() => {
             left_alone("an ephemeral container cannot be changed; add another")
         }
-        _ if first.step == Step::Replace => left_alone(&format!("{}; {DELETE_IT}", first.step.text())),
-        Some(container) if container.has_started() && matches!(first.step, Step::Correct | Step::TakeBack) => {
+        _ if first.step == HealingStep::Replace => left_alone(&format!("{}; {DELETE_IT}", first.step.text())),
+        Some(container)
+            if container.has_started() && matches!(first.step, HealingStep::Correct | HealingStep::TakeBack) =>
+        {
             left_alone(&format!("it has started under a name that it would not get today; {DELETE_IT}"))
         }
         Some(container) if container.has_started() => {
@@ -137,7 +139,7 @@ impl<'p> State<'p> {
         let Some(pull) = self.failed.get(&rename.change.path) else { return false };
         // After a rename, the kubelet repeats the last name's error until it has tried the new one.
         let is_current = rename.earlier_failures == 0 || pull.reason == "ImagePullBackOff" || pull.names_its_image();
-        is_current && !pull.is_throttled() && !(rename.step == Step::Restore && pull.is_refused_by_policy())
+        is_current && !pull.is_throttled() && !(rename.step == HealingStep::Restore && pull.is_refused_by_policy())
     }
 
     fn is_needed(&self, rename: &Rename) -> bool {
@@ -148,10 +150,10 @@ impl<'p> State<'p> {
         let is_redirected = || !config.is_guest(&self.pod["spec"]) && facts.mirror_sets.node_pulls(current).is_some();
         match rename.step {
             // Even if it runs, since that may be another publisher's image.
-            Step::TakeBack | Step::Replace => true,
-            Step::Correct if config.moved(current).is_none() => true,
-            Step::Restore | Step::Return => rename.has_failed && !has_started && container.is_some(),
-            Step::Mirror | Step::Correct => rename.has_failed || (!has_started && !is_redirected()),
+            HealingStep::TakeBack | HealingStep::Replace => true,
+            HealingStep::Correct if config.moved(current).is_none() => true,
+            HealingStep::Restore | HealingStep::Return => rename.has_failed && !has_started && container.is_some(),
+            HealingStep::Mirror | HealingStep::Correct => rename.has_failed || (!has_started && !is_redirected()),
         }
     }
 
@@ -159,12 +161,15 @@ impl<'p> State<'p> {
     fn is_held_up(&self, rename: &Rename) -> bool {
         let position = self.positions.get(&rename.change.path).copied().unwrap_or(usize::MAX);
         // Only the first step is taken without a failure, since only failures count towards the bound.
-        rename.has_failed || (rename.step == Step::Mirror && self.blocker.is_some_and(|blocker| blocker < position))
+        rename.has_failed
+            || (rename.step == HealingStep::Mirror && self.blocker.is_some_and(|blocker| blocker < position))
     }
 
     fn can_be_set(&self, rename: &Rename) -> bool {
         let is_fresh = |container: &Container<'_>| !container.is_ephemeral() && !container.has_started();
-        rename.step != Step::Replace && self.container_of(rename).is_some_and(is_fresh) && self.is_held_up(rename)
+        rename.step != HealingStep::Replace
+            && self.container_of(rename).is_some_and(is_fresh)
+            && self.is_held_up(rename)
     }
 
     fn why_it_needs_a_new_pod(&self, renames: &[Rename], decision: &Decision) -> Option<&'static str> {

@@ -5,14 +5,14 @@ use crate::engine::decide::rules::pod::field_name;
 use crate::engine::model::codes::Code;
 use crate::engine::model::failed_names::FailedNames;
 use crate::engine::model::finding::Finding;
-use crate::engine::model::original::{Change, Originals};
+use crate::engine::model::original::{Originals, RecordedRewrite};
 use crate::engine::model::verdict::Verdict;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::{Edit, Field, Node, patched};
 
 /// Why an image gets another name.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Step {
+pub enum HealingStep {
     /// The webhook has missed it.
     Mirror,
     /// Its rewrite is not today's.
@@ -27,25 +27,25 @@ pub enum Step {
     Replace,
 }
 
-impl Step {
+impl HealingStep {
     /// That of its Event.
     pub fn reason(self) -> &'static str {
         match self {
-            Step::Mirror => "ImageMirrored",
-            Step::Correct => "ImageCorrected",
-            Step::Restore | Step::TakeBack | Step::Replace => "ImageRestored",
-            Step::Return => "ImageAwaited",
+            HealingStep::Mirror => "ImageMirrored",
+            HealingStep::Correct => "ImageCorrected",
+            HealingStep::Restore | HealingStep::TakeBack | HealingStep::Replace => "ImageRestored",
+            HealingStep::Return => "ImageAwaited",
         }
     }
 
     pub fn text(self) -> &'static str {
         match self {
-            Step::Mirror => "it was born pointing outside, and gets its mirrored name",
-            Step::Correct => "its rewrite is out of date, and it gets today's",
-            Step::Restore => "its mirrored name cannot be pulled, so it gets its original back",
-            Step::Return => "its original cannot be pulled either, so it waits for the image to be mirrored",
-            Step::TakeBack => "its original is not rewritten any more, so it gets that back",
-            Step::Replace => "it has a name that it would not get today",
+            HealingStep::Mirror => "it was born pointing outside, and gets its mirrored name",
+            HealingStep::Correct => "its rewrite is out of date, and it gets today's",
+            HealingStep::Restore => "its mirrored name cannot be pulled, so it gets its original back",
+            HealingStep::Return => "its original cannot be pulled either, so it waits for the image to be mirrored",
+            HealingStep::TakeBack => "its original is not rewritten any more, so it gets that back",
+            HealingStep::Replace => "it has a name that it would not get today",
         }
     }
 }
@@ -53,7 +53,7 @@ impl Step {
 /// One image, and the name that it should have next.
 #[derive(Debug, Clone)]
 pub struct Rename {
-    pub step: Step,
+    pub step: HealingStep,
     /// From the name that it has to the next.
     pub change: Finding,
     /// How many names of it have failed before.
@@ -72,21 +72,23 @@ impl Rename {
         let may_restore =
             || !has_tried(original) && restored::is_allowed(snapshot, pod, (current, original), &finding.verdict);
         let (step, to) = match finding.verdict.rewrite() {
-            Some(mirrored) if mirrored == current => may_restore().then_some((Step::Restore, original))?,
-            Some(mirrored) if original != current => (Step::Correct, mirrored),
-            Some(mirrored) if has_tried(mirrored) => (Step::Return, mirrored),
-            Some(mirrored) => (Step::Mirror, mirrored),
+            Some(mirrored) if mirrored == current => may_restore().then_some((HealingStep::Restore, original))?,
+            Some(mirrored) if original != current => (HealingStep::Correct, mirrored),
+            Some(mirrored) if has_tried(mirrored) => (HealingStep::Return, mirrored),
+            Some(mirrored) => (HealingStep::Mirror, mirrored),
             None if born::has_lapsed(snapshot, pod, finding) => {
-                (if may_restore() { Step::TakeBack } else { Step::Replace }, original)
+                (if may_restore() { HealingStep::TakeBack } else { HealingStep::Replace }, original)
             }
             // Such as one that a mirror set now redirects.
             None if original != current && finding.verdict.code() != Code::Exempt && may_restore() => {
-                (Step::Restore, original)
+                (HealingStep::Restore, original)
             }
             None => return None,
         };
         let verdict = match step {
-            Step::Restore | Step::TakeBack | Step::Replace => Verdict::with_target(Code::TakenBack, to.into()),
+            HealingStep::Restore | HealingStep::TakeBack | HealingStep::Replace => {
+                Verdict::with_target(Code::TakenBack, to.into())
+            }
             _ => finding.verdict.clone(),
         };
         let change = Finding::new(&finding.path, finding.kind, current, verdict);
@@ -111,7 +113,8 @@ pub fn patch(pod: &Node<'_>, renames: &[Rename]) -> Vec<Edit> {
         let with = originals.get(&field).map(|earlier| earlier.with.clone()).unwrap_or_default();
         originals.forget(&field);
         if rename.to() != rename.original {
-            originals.record(field.into(), Change { with, ..Change::new(&rename.original, rename.to()) });
+            originals
+                .record(field.into(), RecordedRewrite { with, ..RecordedRewrite::new(&rename.original, rename.to()) });
         }
     }
     edits.extend(originals.into_edit(&Field::root(pod)));

@@ -11,7 +11,7 @@ use crate::engine::facts::identify;
 use crate::engine::model::codes::{Code, Warn};
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::{Finding, RefType};
-use crate::engine::model::original::{Change, Originals, companion_key, text_around};
+use crate::engine::model::original::{Originals, RecordedRewrite, companion_key, text_around};
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::verdict::{Companion, Verdict};
 use crate::engine::resolve::Snapshot;
@@ -35,7 +35,7 @@ pub struct Fates<'o> {
 
 /// One rewrite that the object still holds.
 struct Recorded<'r> {
-    change: &'r Change<'r>,
+    change: &'r RecordedRewrite<'r>,
     /// A finding that tells where it stands.
     place: Finding,
     /// Today's verdict on its original, if that is a reference.
@@ -84,7 +84,7 @@ pub fn compare<'o>(
 }
 
 /// For a value of a chart that is no reference today, such as a URL that `repositories` has ceased to know.
-fn among_values(subject: &Subject<'_>, field: &str, change: &Change<'_>) -> Option<Finding> {
+fn among_values(subject: &Subject<'_>, field: &str, change: &RecordedRewrite<'_>) -> Option<Finding> {
     let outer = text_around(field).unwrap_or(field);
     let is_in_place = values_around(field).is_some() && subject.object.node.at(outer).text().contains(&*change.to);
     let inner = field.get(outer.len() + 1..).map(str::to_owned);
@@ -132,7 +132,7 @@ impl Recorded<'_> {
 
     /// A catalog that has only changed its namespace, or that `repoint --to` has moved on from.
     fn is_deliberate(&self) -> bool {
-        let Change { from, to, .. } = self.change;
+        let RecordedRewrite { from, to, .. } = self.change;
         from == to || (self.place.kind == RefType::Catalog && identify(from, "").1.is_some())
     }
 

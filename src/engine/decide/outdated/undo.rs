@@ -10,7 +10,7 @@ use crate::engine::decide::subject::Subject;
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::RefType;
-use crate::engine::model::original::{Change, Originals, Unset, chart_beside, companion_pointer, text_around};
+use crate::engine::model::original::{Originals, RecordedRewrite, Unset, chart_beside, companion_pointer, text_around};
 use crate::engine::model::verdict::Verdict;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::{Budget, Edit, Field, Node, patched};
@@ -22,7 +22,7 @@ pub fn undo(subject: &Subject<'_>, fields: &BTreeSet<String>) -> Vec<Edit> {
     let (recorded, mut remaining) = (Originals::recorded_in(object), Originals::recorded_in(object));
     let charts = fields.iter().filter_map(|field| chart_beside(field));
     let fields = BTreeSet::from_iter(fields.iter().cloned().chain(charts));
-    let (mut edits, mut by_text) = (Vec::new(), BTreeMap::<&str, Vec<(&str, &Change<'_>)>>::new());
+    let (mut edits, mut by_text) = (Vec::new(), BTreeMap::<&str, Vec<(&str, &RecordedRewrite<'_>)>>::new());
     for (field, change) in recorded.all().filter(|(field, _)| fields.contains(*field)) {
         remaining.forget(field);
         if let Some(text) = text_around(field) {
@@ -35,7 +35,9 @@ pub fn undo(subject: &Subject<'_>, fields: &BTreeSet<String>) -> Vec<Edit> {
                     key == NAMESPACE_KEY || companions_by_field.contains(&(field.into(), pointer.clone()));
                 // `was` is optional in the annotation. Without it, an empty original means that the key was added.
                 let was = companion.was.or(companion.from.is_empty().then_some(Unset::Absent));
-                edits.extend(put_back(object, &pointer, &Change { was, ..companion.clone() }).filter(|_| is_possible));
+                edits.extend(
+                    put_back(object, &pointer, &RecordedRewrite { was, ..companion.clone() }).filter(|_| is_possible),
+                );
             }
         }
     }
@@ -71,7 +73,7 @@ fn possible_companions(subject: &Subject<'_>) -> HashSet<(String, String)> {
     pairs
 }
 
-fn put_back(object: &Node<'_>, pointer: &str, change: &Change<'_>) -> Option<Edit> {
+fn put_back(object: &Node<'_>, pointer: &str, change: &RecordedRewrite<'_>) -> Option<Edit> {
     (pointer.starts_with('/') && object.at(pointer).as_str() == Some(&change.to)).then(|| match change.was {
         Some(Unset::Absent) => Edit::remove(pointer),
         Some(Unset::Empty) => Edit::replace(pointer, ""),

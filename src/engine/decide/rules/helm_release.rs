@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::engine::decide::fields::credentials;
 use crate::engine::decide::keys::is_push_target;
 use crate::engine::decide::subject::Subject;
-use crate::engine::decide::values::{Credentials, Values, ValuesOwner, Visit, each_value, is_full_image};
+use crate::engine::decide::values::{CredentialKeys, Values, ValuesOwner, VisitValue, each_value, is_full_image};
 use crate::engine::kinds::{FieldDeclaration, Match, built_in_field, is_set};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
@@ -36,7 +36,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     }
     let originals = Originals::recorded_in(subject.stored.unwrap_or(&Node::Null));
     let (sent, references) = (object.at(VALUES), object.at("/spec/valuesFrom"));
-    let walk = |visit: Visit<'_>| {
+    let walk = |visit: VisitValue<'_>| {
         each_value("", sent.clone(), visit)?;
         references.items().try_for_each(|from| visit(from.node["targetPath"].text(), from.get("kind")))
     };
@@ -44,7 +44,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
     if references.node.items().iter().any(|from| from["kind"].text() == "Secret" && !is_set(&from["targetPath"])) {
         values.credentials.notice_unseen("a Secret of valuesFrom");
     }
-    let mut new_credentials = Credentials::default();
+    let mut new_credentials = CredentialKeys::default();
     if !originals.is_empty() {
         new_credentials.notice(&|visit| each_new_value(subject, visit), &mut decision.budget)?;
     }
@@ -66,7 +66,7 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
 }
 
 /// The values that this write adds or changes.
-fn each_new_value(subject: &Subject<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
+fn each_new_value(subject: &Subject<'_>, visit: VisitValue<'_>) -> Result<(), OverBudget> {
     each_value("", subject.object.at(VALUES), &mut |name, field| {
         if subject.stored_at(&field.pointer) == Some(field.node) { Ok(()) } else { visit(name, field) }
     })

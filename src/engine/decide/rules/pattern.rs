@@ -5,7 +5,7 @@ use crate::engine::decide::values::{Values, ValuesOwner, each_parameter};
 use crate::engine::facts::{Family, MARKETPLACE};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
-use crate::engine::model::finding::{Finding, Needs, RefType, Wanted};
+use crate::engine::model::finding::{Finding, Needs, RefType, WantedPackage};
 use crate::engine::model::outcome::Outcome;
 use crate::engine::resolve::Snapshot;
 use crate::engine::resolve::catalogs::{self, CatalogUse};
@@ -78,7 +78,7 @@ pub fn decide_config(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut 
     let data = subject.object.get("data");
     let setting = |key: &str, default: &'static str| or_default(data.node, key, default);
     let channel = data.node[CHANNEL_KEY].as_str().unwrap_or(GITOPS_CHANNEL).into();
-    let wanted = Wanted { package: GITOPS_PACKAGE.into(), channel, ..Wanted::default() };
+    let wanted = WantedPackage { package: GITOPS_PACKAGE.into(), channel, ..WantedPackage::default() };
     let (namespace, name) = catalog_of(data.node);
     let asked = CatalogUse {
         family: Family::CatalogSource,

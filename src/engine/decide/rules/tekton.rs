@@ -31,14 +31,14 @@ static DEFAULT_SERVER: LazyLock<FieldDeclaration> = LazyLock::new(|| {
 });
 
 /// A resolver, and the parameter that says what it fetches.
-struct Resolver {
+struct TektonResolver {
     name: &'static str,
     parameter: &'static str,
     in_request: FieldDeclaration,
     in_reference: FieldDeclaration,
 }
 
-static RESOLVERS: LazyLock<[Resolver; 4]> = LazyLock::new(|| {
+static RESOLVERS: LazyLock<[TektonResolver; 4]> = LazyLock::new(|| {
     let resolver = |name, parameter, mut field: Value| {
         field["path"] = "value".into();
         field["traits"]["isTektonSource"] = true.into();
@@ -46,7 +46,7 @@ static RESOLVERS: LazyLock<[Resolver; 4]> = LazyLock::new(|| {
         if field["traits"]["fixed"].is_null() {
             field["traits"]["fixed"] = json!({"in": "resolutionRequests"});
         }
-        Resolver { name, parameter, in_request, in_reference: built_in_field(field) }
+        TektonResolver { name, parameter, in_request, in_reference: built_in_field(field) }
     };
     let bundle = json!({"holds": "image", "secret": "../secret.value", "traits": {"untaggedIsLatest": true}});
     // The mirror's Secret is expected to have the default key.
@@ -66,7 +66,7 @@ type Matches<'o> = Vec<Match<'static, 'o>>;
 
 /// For a ResolutionRequest.
 pub fn find_in_request<'o>(object: &Field<'o>, budget: &mut Budget) -> Result<Matches<'o>, OverBudget> {
-    let mut search = Search { object, budget, matches: Vec::new() };
+    let mut search = TektonSearch { object, budget, matches: Vec::new() };
     let resolver = label(object.node, RESOLVER_LABEL).unwrap_or_default();
     search.parameters(resolver, &object.at("/spec/params"), |resolver| &resolver.in_request)?;
     Ok(search.matches)
@@ -74,7 +74,7 @@ pub fn find_in_request<'o>(object: &Field<'o>, budget: &mut Budget) -> Result<Ma
 
 /// For a Task, a StepAction, a Pipeline, or a run of one.
 pub fn find<'o>(object: &Field<'o>, kind: &str, budget: &mut Budget) -> Result<Matches<'o>, OverBudget> {
-    let mut search = Search { object, budget, matches: Vec::new() };
+    let mut search = TektonSearch { object, budget, matches: Vec::new() };
     let spec = object.get("spec");
     match kind {
         "StepAction" => search.image(&spec, !has_entrypoint(spec.node))?,
@@ -100,13 +100,13 @@ pub fn spare_signed(kind: &str, object: &Node<'_>, decision: &mut Decision) {
     });
 }
 
-struct Search<'s, 'o> {
+struct TektonSearch<'s, 'o> {
     object: &'s Field<'o>,
     budget: &'s mut Budget,
     matches: Matches<'o>,
 }
 
-impl<'o> Search<'_, 'o> {
+impl<'o> TektonSearch<'_, 'o> {
     /// Takes the spec of a task, a pipeline or a run, or one of a pipeline's tasks. No two use a key in different ways.
     fn spec(&mut self, spec: &Field<'o>) -> Result<(), OverBudget> {
         for (key, child) in spec.entries() {
@@ -155,7 +155,7 @@ impl<'o> Search<'_, 'o> {
         &mut self,
         resolver: &str,
         parameters: &Field<'o>,
-        declared: fn(&'static Resolver) -> &'static FieldDeclaration,
+        declared: fn(&'static TektonResolver) -> &'static FieldDeclaration,
     ) -> Result<(), OverBudget> {
         for resolver in RESOLVERS.iter().filter(|known| known.name == resolver) {
             // Tekton reads them into a map, so the last of a name counts.

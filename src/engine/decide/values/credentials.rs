@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::walk::{COST_OF_BYTE, Walk, map_and_key};
+use super::walk::{COST_OF_BYTE, WalkValues, map_and_key};
 use crate::engine::decide::keys::{has_word, is_credential_key, names_no_purpose};
 use crate::syntax::document::text::shortened;
 use crate::syntax::document::{Budget, OverBudget};
@@ -29,15 +29,15 @@ const MAX_SHOWN_BYTES: usize = 120;
 
 /// The names of credentials, each by the name of a map.
 #[derive(Debug, Default)]
-pub struct Credentials {
+pub struct CredentialKeys {
     /// For the URLs in that map.
     beside: HashMap<String, String>,
     /// For the URLs at any depth below it.
     above: HashMap<String, String>,
 }
 
-impl Credentials {
-    pub fn notice(&mut self, walk: Walk<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
+impl CredentialKeys {
+    pub fn notice(&mut self, walk: WalkValues<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
         let (mut names, mut maps_around_urls) = (Vec::new(), HashSet::new());
         walk(&mut |name, field| {
             let text = field.node.scalar();

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::credentials::Credentials;
-use super::walk::{COST_OF_BYTE, Visit, Walk, each_plain_value, each_value, map_and_key};
+use super::credentials::CredentialKeys;
+use super::walk::{COST_OF_BYTE, VisitValue, WalkValues, each_plain_value, each_value, map_and_key};
 use crate::engine::decide::embedded::{Unread, decide_in_text, try_in_text};
 use crate::engine::decide::keys::{MAX_NAME_BYTES, is_push_target, key_ends_in};
 use crate::engine::decide::subject::{Subject, Writer};
@@ -43,7 +43,7 @@ pub struct Values<'a> {
     catalog_namespaces: HashMap<String, HashMap<String, BTreeSet<String>>>,
     /// The items of lists that name a push target, as `env[0]` does with `name: PUSH_REPO`.
     push_variables: HashSet<String>,
-    pub credentials: Credentials,
+    pub credentials: CredentialKeys,
 }
 
 /// What has to be known of the object or the file that holds the values.
@@ -105,7 +105,7 @@ impl<'a> Values<'a> {
             stored: HashMap::new(),
             catalog_namespaces: HashMap::new(),
             push_variables: HashSet::new(),
-            credentials: Credentials::default(),
+            credentials: CredentialKeys::default(),
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Values<'a> {
     }
 
     /// Has to see all of a chart's values before one of them is decided. Those of the last chart are forgotten.
-    pub fn notice(&mut self, walk: Walk<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
+    pub fn notice(&mut self, walk: WalkValues<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
         (self.catalog_namespaces, self.push_variables, self.credentials) = Default::default();
         let mut has_url = false;
         walk(&mut |name, field| {
@@ -150,7 +150,7 @@ impl<'a> Values<'a> {
         text: Option<&Field<'_>>,
         budget: &mut Budget,
     ) -> Result<(), OverBudget> {
-        let walk = |visit: Visit<'_>| {
+        let walk = |visit: VisitValue<'_>| {
             each_plain_value(helm, visit)?;
             helm.get("fileParameters")
                 .items()

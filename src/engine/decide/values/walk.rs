@@ -5,17 +5,17 @@ use crate::syntax::document::{Field, Node, OverBudget};
 /// For taking a value's name apart, and hashing it.
 pub const COST_OF_BYTE: usize = 8;
 
-pub type Visit<'v> = &'v mut dyn FnMut(&str, Field<'_>) -> Result<(), OverBudget>;
+pub type VisitValue<'v> = &'v mut dyn FnMut(&str, Field<'_>) -> Result<(), OverBudget>;
 /// Calls `visit` with each value of one chart, wherever those are written.
-pub type Walk<'w> = &'w dyn Fn(Visit<'_>) -> Result<(), OverBudget>;
+pub type WalkValues<'w> = &'w dyn Fn(VisitValue<'_>) -> Result<(), OverBudget>;
 
 /// Calls `visit` with the dotted name of each string in a list of parameters.
-pub fn each_parameter(parameters: &Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
+pub fn each_parameter(parameters: &Field<'_>, visit: VisitValue<'_>) -> Result<(), OverBudget> {
     parameters.items().try_for_each(|parameter| visit(parameter.node["name"].text(), parameter.get("value")))
 }
 
 /// Calls `visit` with the name of each string or number in a tree, as in `.list[0].key`. A list's strings share its name.
-pub fn each_value(name: &str, field: Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
+pub fn each_value(name: &str, field: Field<'_>, visit: VisitValue<'_>) -> Result<(), OverBudget> {
     match field.node {
         Node::Text(_) | Node::Number(_) => visit(name, field),
         Node::List(_) => field.items().enumerate().try_for_each(|(index, item)| {
@@ -27,7 +27,7 @@ pub fn each_value(name: &str, field: Field<'_>, visit: Visit<'_>) -> Result<(), 
 }
 
 /// Calls `visit` with the values of a source's `helm` field, less those in the text `values`.
-pub fn each_plain_value(helm: &Field<'_>, visit: Visit<'_>) -> Result<(), OverBudget> {
+pub fn each_plain_value(helm: &Field<'_>, visit: VisitValue<'_>) -> Result<(), OverBudget> {
     each_parameter(&helm.get("parameters"), visit)?;
     each_value("", helm.get("valuesObject"), visit)
 }

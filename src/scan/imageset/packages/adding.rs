@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::filter::{BOUNDS, Need, bound};
 use crate::scan::imageset::demand::{CatalogDemand, PackageDemand};
-use crate::scan::imageset::presence::Status;
+use crate::scan::imageset::presence::PresenceStatus;
 use crate::scan::imageset::set::ImageSet;
 use crate::syntax::document::{Lenient, commented, list_at};
 
@@ -40,8 +40,9 @@ impl ImageSet {
         groups.iter().for_each(|((index, package), needs)| self.add_package(*index, package, needs, None));
         for (position, demand) in placed {
             let presence = self.presence_of_package(demand);
-            failures
-                .extend(presence.problem.filter(|_| presence.status == Status::Missing).map(|cause| (position, cause)));
+            failures.extend(
+                presence.problem.filter(|_| presence.status == PresenceStatus::Missing).map(|cause| (position, cause)),
+            );
         }
         failures
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::naming::{default_image, generated_name, landing_of};
+use super::naming::{default_image, generated_name, mirrored_name_of};
 use crate::engine::facts::identify;
 use crate::scan::imageset::demand::CatalogDemand;
 use crate::scan::imageset::set::ImageSet;
@@ -19,7 +19,7 @@ impl CatalogDemand {
     }
 
     fn is_served_by(&self, entry: &Value) -> bool {
-        let (image, landing) = (entry["catalog"].text().trim(), landing_of(entry));
+        let (image, mirrored) = (entry["catalog"].text().trim(), mirrored_name_of(entry));
         let is_renamed = !entry["targetCatalog"].is_blank() || !entry["targetTag"].is_blank();
         let whole_name = |image| ImageRef::parse(without_transport(image)).ok().map(|image| image.versioned_name());
         if let Some(source) = &self.source {
@@ -27,12 +27,12 @@ impl CatalogDemand {
         }
         let has_its_name =
             ["cs-", "cc-"].iter().any(|prefix| self.name.strip_prefix(prefix) == Some(&generated_name(entry)));
-        let has_its_image = landing.find('/').is_some_and(|slash| self.mirrored_image.ends_with(&landing[slash..]));
+        let has_its_image = mirrored.find('/').is_some_and(|slash| self.mirrored_image.ends_with(&mirrored[slash..]));
         // Two indexes may be given one name, as only their last parts count.
         let is_other_default =
             self.default.is_some() && identify("", image).0.is_some_and(|serves| Some(serves) != self.default);
         !is_other_default
-            && (has_its_name || has_its_image || ((!is_renamed || self.is_discovered) && self.is_index(&landing)))
+            && (has_its_name || has_its_image || ((!is_renamed || self.is_discovered) && self.is_index(&mirrored)))
     }
 }
 

@@ -3,7 +3,7 @@
 use semver::{BuildMetadata, Version};
 use serde_json::Value;
 
-use crate::engine::model::finding::Wanted;
+use crate::engine::model::finding::WantedPackage;
 use crate::syntax::document::Lenient;
 use crate::syntax::reference::image::is_unresolved;
 
@@ -24,7 +24,7 @@ pub struct Need {
 
 impl Need {
     /// As far as the object itself tells.
-    pub fn of(wanted: &Wanted) -> Need {
+    pub fn of(wanted: &WantedPackage) -> Need {
         let channel = Some(wanted.channel.clone()).filter(|channel| !channel.is_empty() && !is_unresolved(channel));
         let (written, version) = match (wanted.starting_csv.trim(), wanted.range.trim()) {
             ("", range) => (range, exact_version(range.trim_start_matches('='))),

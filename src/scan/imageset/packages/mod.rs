@@ -8,4 +8,4 @@ mod offering;
 
 pub use adding::Channels;
 pub use filter::{BOUNDS, Filter, Need, bound, parse_version};
-pub use naming::{default_image, landing_of};
+pub use naming::{default_image, mirrored_name_of};

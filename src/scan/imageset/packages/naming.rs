@@ -16,7 +16,7 @@ pub fn default_image(default: &DefaultCatalog, version: Version) -> String {
 }
 
 /// The catalog's image, after `targetCatalog` and `targetTag`. No two entries may have the same.
-pub fn landing_of(entry: &Value) -> String {
+pub fn mirrored_name_of(entry: &Value) -> String {
     let (name, suffix) = split_image(without_transport(entry["catalog"].text().trim()));
     let (host, path) = name.split_once('/').unwrap_or(("", name));
     let suffix = match entry["targetTag"].text() {
@@ -28,8 +28,8 @@ pub fn landing_of(entry: &Value) -> String {
 
 /// That of its CatalogSource after `cs-`, and of its ClusterCatalog after `cc-`.
 pub(super) fn generated_name(entry: &Value) -> String {
-    let landing = landing_of(entry);
-    let last = landing.rsplit('/').next().unwrap_or_default();
+    let mirrored = mirrored_name_of(entry);
+    let last = mirrored.rsplit('/').next().unwrap_or_default();
     let (repository, suffix) = split_image(last);
     let version = suffix.split(['@', ':']).find(|part| !matches!(*part, "" | "sha256")).unwrap_or("latest");
     let version = version

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::line::{Label, Line};
+use super::line::{Line, OutcomeLabel};
 use crate::syntax::document::text::{counted, printable};
 
 /// The rest of a cluster's namespaces share one bar.
@@ -20,7 +20,7 @@ struct Bar {
     counts: Counts,
 }
 
-pub fn chart(outcomes: &[Label], lines: &[Line]) -> Markup {
+pub fn chart(outcomes: &[OutcomeLabel], lines: &[Line]) -> Markup {
     let bars = bars(outcomes, lines);
     // Clusters are compared with each other, and so are namespaces.
     let longest = |is_cluster: bool| {
@@ -38,7 +38,7 @@ pub fn chart(outcomes: &[Label], lines: &[Line]) -> Markup {
     }
 }
 
-fn drawn(bar: &Bar, outcomes: &[Label], longest: usize) -> Markup {
+fn drawn(bar: &Bar, outcomes: &[OutcomeLabel], longest: usize) -> Markup {
     let parts = Vec::from_iter(outcomes.iter().zip(&bar.counts).filter(|(_, count)| **count > 0));
     let in_words = Vec::from_iter(parts.iter().map(|(outcome, count)| format!("{count} {}", outcome.name)));
     html! {
@@ -54,7 +54,7 @@ fn drawn(bar: &Bar, outcomes: &[Label], longest: usize) -> Markup {
     }
 }
 
-fn bars(outcomes: &[Label], lines: &[Line]) -> Vec<Bar> {
+fn bars(outcomes: &[OutcomeLabel], lines: &[Line]) -> Vec<Bar> {
     let mut clusters = BTreeMap::<&str, BTreeMap<&str, Counts>>::new();
     for line in lines {
         let of_cluster = clusters.entry(&line.cluster).or_default();

@@ -2,14 +2,14 @@
 
 /// An outcome, and the class that gives it its colour in page.css.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Label {
+pub struct OutcomeLabel {
     pub name: &'static str,
     pub tone: &'static str,
 }
 
 /// One line of the table.
 pub struct Line {
-    pub outcome: Label,
+    pub outcome: OutcomeLabel,
     /// How many results it stands for.
     pub count: usize,
     /// Empty for files.

@@ -6,7 +6,7 @@ mod line;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-pub use line::{Label, Line};
+pub use line::{Line, OutcomeLabel};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::summary::now;
@@ -31,7 +31,7 @@ pub struct Page {
     /// Text to copy, with its heading.
     pub pastes: Vec<(String, String)>,
     /// The worst first.
-    pub outcomes: Vec<Label>,
+    pub outcomes: Vec<OutcomeLabel>,
     /// Those that need attention first.
     pub lines: Vec<Line>,
 }

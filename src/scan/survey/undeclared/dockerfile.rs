@@ -23,7 +23,7 @@ pub struct Dockerfile<'a> {
 
 /// What an OpenShift build changes in its Dockerfile.
 #[derive(Default)]
-pub struct Overrides<'a> {
+pub struct BuildOverrides<'a> {
     arguments: HashMap<&'a str, Field<'a>>,
     /// Names that stand for one of the build's source images.
     aliases: HashSet<&'a str>,
@@ -38,12 +38,12 @@ struct Argument<'a> {
     value: String,
 }
 
-impl<'a> Overrides<'a> {
-    pub fn of(build: &Field<'a>) -> Overrides<'a> {
+impl<'a> BuildOverrides<'a> {
+    pub fn of(build: &Field<'a>) -> BuildOverrides<'a> {
         let strategy = build.at("/spec/strategy/dockerStrategy");
         let arguments = strategy.get("buildArgs").items().map(|item| (item.node["name"].text(), item.get("value")));
         let images = build.node.at("/spec/source/images").items().iter();
-        Overrides {
+        BuildOverrides {
             arguments: arguments.collect(),
             aliases: images.flat_map(|image| image["as"].strings()).collect(),
             follows_mirror_sets: group_of(build.node) == "build.openshift.io",
@@ -84,7 +84,7 @@ impl<'a> Dockerfile<'a> {
         commands.map(|(_, text)| text.as_str())
     }
 
-    pub fn images(&self, survey: &Survey<'_>, overrides: &Overrides<'_>) -> Vec<Finding> {
+    pub fn images(&self, survey: &Survey<'_>, overrides: &BuildOverrides<'_>) -> Vec<Finding> {
         let last_base = self.instructions.iter().rposition(|(keyword, _)| keyword == "FROM");
         let (mut arguments, mut stages, mut findings) = (HashMap::new(), HashSet::new(), Vec::new());
         let mut has_begun = false;
@@ -123,7 +123,7 @@ impl<'a> Dockerfile<'a> {
     fn define<'d>(
         &'d self,
         definition: &'d str,
-        overrides: &'d Overrides<'_>,
+        overrides: &'d BuildOverrides<'_>,
         known: &mut HashMap<&'d str, Argument<'d>>,
     ) {
         let (name, default) =
@@ -140,7 +140,7 @@ impl<'a> Dockerfile<'a> {
     fn finding(
         &self,
         survey: &Survey<'_>,
-        overrides: &Overrides<'_>,
+        overrides: &BuildOverrides<'_>,
         written: &str,
         name: String,
         known: &HashMap<&str, Argument<'_>>,

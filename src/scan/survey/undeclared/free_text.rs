@@ -1,6 +1,6 @@
 //! The words of a script, or of a text in a format that is not known.
 
-use super::place::{Place, is_upload_key};
+use super::field_context::{FieldContext, is_upload_key};
 use crate::engine::decide::keys::is_push_key;
 use crate::engine::model::finding::RefType;
 
@@ -9,10 +9,10 @@ const FETCHING_PROGRAMS: [&str; 4] = ["git ", "curl ", "wget ", "helm "];
 const IMAGE_TOOLS: [&str; 7] = ["docker", "podman", "buildah", "skopeo", "crane", "oras", "helm"];
 
 /// Calls `visit` with each word that could be fetched, and its place.
-pub fn each_word<'t>(text: &'t str, place: Place<'t>, visit: &mut dyn FnMut(&'t str, Place<'t>)) {
+pub fn each_word<'t>(text: &'t str, context: FieldContext<'t>, visit: &mut dyn FnMut(&'t str, FieldContext<'t>)) {
     for line in joined_lines(text).map(str::trim).filter(|line| !line.starts_with('#') && !is_printed(line)) {
-        let is_command = place.is_command || FETCHING_PROGRAMS.iter().any(|program| line.contains(program));
-        let runs_git = place.is_command && line.contains("git ");
+        let is_command = context.is_command || FETCHING_PROGRAMS.iter().any(|program| line.contains(program));
+        let runs_git = context.is_command && line.contains("git ");
         for command in line.split("&&").flat_map(|part| part.split("; ")).flat_map(|part| part.split("| ")) {
             let words: Vec<&str> = words(command).collect();
             let (written, mut key) = (written_to(&words), "");
@@ -27,8 +27,8 @@ pub fn each_word<'t>(text: &'t str, place: Place<'t>, visit: &mut dyn FnMut(&'t 
                 let is_key = !nearest_key.contains('/') && (nearest_key != "image" || value.contains(['.', '/']));
                 let key = if is_key { nearest_key } else { "" };
                 let holds = (runs_git && value.contains(':')).then_some(RefType::Git);
-                let is_upload = place.is_upload || (key != "export" && is_upload_key(key));
-                visit(value, Place { key, parent_key: "", is_command, is_upload, holds, ..place });
+                let is_upload = context.is_upload || (key != "export" && is_upload_key(key));
+                visit(value, FieldContext { key, parent_key: "", is_command, is_upload, holds, ..context });
             }
         }
     }

@@ -1,8 +1,8 @@
 //! References in fields that no kind declares. They are only reported, and recognised by their shape.
 
 mod dockerfile;
+mod field_context;
 mod free_text;
-mod place;
 mod repository_secret;
 mod split_image;
 mod walk;

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::dockerfile::{Dockerfile, Overrides};
-use super::place::{Place, is_upload_key};
+use super::dockerfile::{BuildOverrides, Dockerfile};
+use super::field_context::{FieldContext, is_upload_key};
 use super::split_image::{Siblings, global_registry};
 use super::{free_text, repository_secret, word};
 use crate::engine::decide::embedded;
@@ -46,20 +46,24 @@ struct Search<'s> {
 #[derive(Clone, Default)]
 struct Around<'a> {
     global_registry: Option<Rc<Field<'a>>>,
-    build: Rc<Overrides<'a>>,
+    build: Rc<BuildOverrides<'a>>,
 }
 
 /// Adds to the decision what it has not reported of this object, outside the locations that are `claimed`.
 pub fn search(survey: &Survey<'_>, object: &Field<'_>, claimed: HashSet<String>, decision: &mut Decision) {
     let mut search = Search::after(decision, survey, claimed);
-    search.object(object, Place::default());
+    search.object(object, FieldContext::default());
     search.add_to(decision);
 }
 
 /// The same for a chart's values.
 pub fn search_values(survey: &Survey<'_>, values: &Field<'_>, decision: &mut Decision) {
     let mut search = Search::after(decision, survey, HashSet::new());
-    search.visit(values, Place { is_helm: true, is_in_values: true, ..Place::default() }, &Around::default());
+    search.visit(
+        values,
+        FieldContext { is_helm: true, is_in_values: true, ..FieldContext::default() },
+        &Around::default(),
+    );
     search.add_to(decision);
 }
 
@@ -125,7 +129,7 @@ impl<'s> Search<'s> {
         decision.findings.append(&mut self.findings);
     }
 
-    fn visit<'a>(&mut self, field: &Field<'a>, place: Place<'a>, around: &Around<'a>) {
+    fn visit<'a>(&mut self, field: &Field<'a>, context: FieldContext<'a>, around: &Around<'a>) {
         if self.claimed.contains(&field.pointer) {
             return;
         }
@@ -142,24 +146,24 @@ impl<'s> Search<'s> {
         };
         let found_before = self.findings.len();
         match field.node {
-            Node::Text(_) => self.text(field, place, around),
-            Node::List(_) if place.is_command => self.arguments(field, place, around),
+            Node::Text(_) => self.text(field, context, around),
+            Node::List(_) if context.is_command => self.arguments(field, context, around),
             Node::List(_) => {
                 Siblings::of_parameters(field).iter().for_each(|siblings| self.split_images(siblings, around));
-                field.items().for_each(|item| self.visit(&item, place, around));
+                field.items().for_each(|item| self.visit(&item, context, around));
             }
             Node::Map(_) if is_forbidden(field.node) => {}
-            Node::Map(_) if is_object(field.node) => self.object(field, place),
-            _ => self.map(field, place, around),
+            Node::Map(_) if is_object(field.node) => self.object(field, context),
+            _ => self.map(field, context, around),
         }
-        if place.is_in_values {
+        if context.is_in_values {
             for finding in &mut self.findings[found_before..] {
                 finding.is_helm_value = true;
             }
         }
     }
 
-    fn object<'a>(&mut self, object: &Field<'a>, place: Place<'a>) {
+    fn object<'a>(&mut self, object: &Field<'a>, context: FieldContext<'a>) {
         match (group_of(object.node), object.node["kind"].text()) {
             ("", "Secret") => {
                 repository_secret::finding(self.survey, object).into_iter().for_each(|url| self.report(url))
@@ -167,19 +171,19 @@ impl<'s> Search<'s> {
             ("helm.openshift.io", _) if object.node["spec"]["disabled"].is_true() => {}
             (group, kind) if fetches_nothing(group, kind) => {}
             _ => {
-                let around = Around { build: Rc::new(Overrides::of(object)), global_registry: None };
-                self.map(object, place.in_object(object.node), &around)
+                let around = Around { build: Rc::new(BuildOverrides::of(object)), global_registry: None };
+                self.map(object, context.in_object(object.node), &around)
             }
         }
     }
 
-    fn map<'a>(&mut self, map: &Field<'a>, place: Place<'a>, around: &Around<'a>) {
-        let place = Place { credentials: credentials_in(map.node).next().map(|(key, _)| key), ..place };
+    fn map<'a>(&mut self, map: &Field<'a>, context: FieldContext<'a>, around: &Around<'a>) {
+        let context = FieldContext { credentials: credentials_in(map.node).next().map(|(key, _)| key), ..context };
         let entries: Vec<_> =
-            map.entries().filter_map(|(key, child)| Some((key, child, place.of_entry(map.node, key)?))).collect();
-        if !place.is_annotation {
+            map.entries().filter_map(|(key, child)| Some((key, child, context.of_entry(map.node, key)?))).collect();
+        if !context.is_annotation {
             let fields = entries.iter().map(|(key, child, _)| (*key, child));
-            self.split_images(&Siblings::of_map(place.key, fields), around);
+            self.split_images(&Siblings::of_map(context.key, fields), around);
         }
         entries.iter().for_each(|(_, child, inner)| self.visit(child, *inner, around));
     }
@@ -197,44 +201,48 @@ impl<'s> Search<'s> {
     }
 
     /// A command as a list, in which a flag says what the next item is.
-    fn arguments<'a>(&mut self, list: &Field<'a>, place: Place<'a>, around: &Around<'a>) {
+    fn arguments<'a>(&mut self, list: &Field<'a>, context: FieldContext<'a>, around: &Around<'a>) {
         let words: Vec<&str> = list.node.items().iter().map(Node::text).collect();
         let mut follows_upload_flag = false;
         for (item, is_written) in list.items().zip(free_text::written_to(&words)) {
             if !is_written {
-                self.visit(&item, Place { is_upload: place.is_upload || follows_upload_flag, ..place }, around);
+                self.visit(
+                    &item,
+                    FieldContext { is_upload: context.is_upload || follows_upload_flag, ..context },
+                    around,
+                );
             }
             follows_upload_flag =
                 item.text().starts_with("--") && !item.text().contains('=') && is_upload_key(item.text());
         }
     }
 
-    fn text(&mut self, field: &Field<'_>, place: Place<'_>, around: &Around<'_>) {
+    fn text(&mut self, field: &Field<'_>, context: FieldContext<'_>, around: &Around<'_>) {
         let text = field.text().trim();
-        if place.is_annotation && !place.key.starts_with("hypershift.openshift.io/") {
+        if context.is_annotation && !context.key.starts_with("hypershift.openshift.io/") {
             return;
         }
-        let is_dockerfile = has_word(place.key, &["dockerfile", "containerfile"]);
+        let is_dockerfile = has_word(context.key, &["dockerfile", "containerfile"]);
         if let Some(dockerfile) = is_dockerfile.then(|| Dockerfile::read(field)).flatten() {
             dockerfile.images(self.survey, &around.build).into_iter().for_each(|image| self.report(image));
-            let place = Place { is_command: true, ..place };
+            let context = FieldContext { is_command: true, ..context };
             for command in dockerfile.commands() {
-                free_text::each_word(command, place, &mut |word, place| {
+                free_text::each_word(command, context, &mut |word, context| {
                     if word.contains("://") || word.starts_with("git@") {
-                        self.word(field, word, place);
+                        self.word(field, word, context);
                     }
                 });
             }
-        } else if !place.is_command && is_one_word(text) && !text.starts_with("{\"") {
-            self.word(field, text, place);
-        } else if !self.as_yaml(field, place) {
-            free_text::each_word(text, place, &mut |word, place| self.word(field, word, place));
+        } else if !context.is_command && is_one_word(text) && !text.starts_with("{\"") {
+            self.word(field, text, context);
+        } else if !self.as_yaml(field, context) {
+            free_text::each_word(text, context, &mut |word, context| self.word(field, word, context));
         }
     }
 
     /// Searches a string that holds one YAML map as a part of the object. Returns whether it is such a string.
-    fn as_yaml(&mut self, field: &Field<'_>, place: Place<'_>) -> bool {
-        let is_candidate = key_ends_in(place.key, &YAML_KEYS) && field.text().len() <= embedded::MAX_BYTES;
+    fn as_yaml(&mut self, field: &Field<'_>, context: FieldContext<'_>) -> bool {
+        let is_candidate = key_ends_in(context.key, &YAML_KEYS) && field.text().len() <= embedded::MAX_BYTES;
         if !is_candidate || self.string_end.is_some() || self.budget.spend_on_values(yaml::VALUES_FOR_PARSER).is_err() {
             return false;
         }
@@ -247,13 +255,13 @@ impl<'s> Search<'s> {
         }
         self.string_end = Some(field.pointer.len());
         let root = Field { node: &document.root, pointer: format!("{}#", field.pointer) };
-        self.visit(&root, place, &Around::default());
+        self.visit(&root, context, &Around::default());
         self.string_end = None;
         true
     }
 
-    fn word(&mut self, field: &Field<'_>, word: &str, place: Place<'_>) {
-        if let Some(finding) = word::recognise(self.survey, &field.pointer, word, place) {
+    fn word(&mut self, field: &Field<'_>, word: &str, context: FieldContext<'_>) {
+        if let Some(finding) = word::recognise(self.survey, &field.pointer, word, context) {
             self.report(finding);
         }
     }

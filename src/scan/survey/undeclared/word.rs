@@ -1,6 +1,6 @@
 //! Whether one word is a reference, and what to write in its place.
 
-use super::place::Place;
+use super::field_context::FieldContext;
 use crate::engine::decide::keys::{has_word, is_image_key};
 use crate::engine::decide::values::{is_catalog_key, is_picture, key_ends_in};
 use crate::engine::facts::{DefaultCatalog, Family, identify};
@@ -48,20 +48,20 @@ const DOWNLOAD_ENDINGS: [&str; 16] = [
 const LINK_WORDS: [&str; 9] =
     ["logout", "redirect", "callback", "href", "link", "homepage", "docs", "documentation", "runbook"];
 
-pub fn recognise(survey: &Survey<'_>, pointer: &str, word: &str, place: Place<'_>) -> Option<Finding> {
-    let found = (catalog(survey, word, place))
-        .or_else(|| download(survey, word, place))
-        .or_else(|| bucket(survey, word, place))
-        .or_else(|| oci_artifact(survey, word, place))
-        .or_else(|| registry(survey, word, place))
-        .or_else(|| image(survey, word, place))
-        .or_else(|| unfinished_image(survey, word, place))
-        .or_else(|| url(survey, word, place));
+pub fn recognise(survey: &Survey<'_>, pointer: &str, word: &str, context: FieldContext<'_>) -> Option<Finding> {
+    let found = (catalog(survey, word, context))
+        .or_else(|| download(survey, word, context))
+        .or_else(|| bucket(survey, word, context))
+        .or_else(|| oci_artifact(survey, word, context))
+        .or_else(|| registry(survey, word, context))
+        .or_else(|| image(survey, word, context))
+        .or_else(|| unfinished_image(survey, word, context))
+        .or_else(|| url(survey, word, context));
     let (kind, mut verdict, needs) = found?;
-    if let Some(key) = place.credentials.filter(|_| verdict.to.is_some() && word.contains("://")) {
+    if let Some(key) = context.credentials.filter(|_| verdict.to.is_some() && word.contains("://")) {
         verdict.notes.push(Note::beside_credentials(key));
     }
-    let Some(masked) = without_secret_path(word, kind, &verdict, place) else {
+    let Some(masked) = without_secret_path(word, kind, &verdict, context) else {
         return Some(Finding { needs, ..Finding::new(pointer, kind, word, verdict) });
     };
     // Its new value and its message would repeat the path.
@@ -70,20 +70,20 @@ pub fn recognise(survey: &Survey<'_>, pointer: &str, word: &str, place: Place<'_
     Some(Finding::new(pointer, RefType::Url, &masked, verdict))
 }
 
-fn without_secret_path(word: &str, kind: RefType, verdict: &Verdict, place: Place<'_>) -> Option<String> {
+fn without_secret_path(word: &str, kind: RefType, verdict: &Verdict, context: FieldContext<'_>) -> Option<String> {
     let url = RepoUrl::parse(word)?;
     // Any URL in a line that runs git has been taken for a repository.
-    let is_guess = kind == RefType::Git && place.is_command && url.stem() == url.path && !is_forge(&url);
+    let is_guess = kind == RefType::Git && context.is_command && url.stem() == url.path && !is_forge(&url);
     if kind != RefType::Url && !is_guess {
         return None;
     }
-    let is_file = is_download(&url, place) || key_ends_in(url.path, &[".yaml", ".yml", ".json"]);
+    let is_file = is_download(&url, context) || key_ends_in(url.path, &[".yaml", ".yml", ".json"]);
     // A URL that a rule maps is a source that the user knows of, however random its name looks.
     let (word, is_mapped) = (redact(word), verdict.to.is_some());
     masked_webhook(&word, is_file).or_else(|| masked_tokens(&word, is_file).filter(|_| !is_mapped))
 }
 
-type Found = (RefType, Verdict, Needs);
+type Recognised = (RefType, Verdict, Needs);
 
 pub fn decide_image(survey: &Survey<'_>, name: &str) -> Verdict {
     let pull = Pull::new(Puller::Client, survey.default_namespace);
@@ -100,8 +100,8 @@ fn is_registry(host: &str) -> bool {
     public_registries::is_shared(&canonical(host)) && (!is_shared_domain || host.starts_with("registry."))
 }
 
-fn catalog(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
-    if !is_catalog_key(place.key) {
+fn catalog(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
+    if !is_catalog_key(context.key) {
         return None;
     }
     let asked = CatalogUse { upgrade: survey.upgrade, ..CatalogUse::new(Family::CatalogSource, word) };
@@ -119,21 +119,21 @@ fn catalog(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
     Some((RefType::Catalog, verdict, Needs::Reference))
 }
 
-fn download(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
-    let (scheme, rest) = word.split_once("://").filter(|(_, rest)| !rest.is_empty() && !place.is_upload)?;
+fn download(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
+    let (scheme, rest) = word.split_once("://").filter(|(_, rest)| !rest.is_empty() && !context.is_upload)?;
     let is_download =
         STORE_SCHEMES.contains(&scheme) || (FILE_SERVER_SCHEMES.contains(&scheme) && is_outside(survey, rest));
     is_download.then(|| (RefType::Url, Verdict::new(Code::Download), Needs::Reference))
 }
 
 /// Flux's Buckets and Argo Workflows' artifacts name their storage without a URL.
-fn bucket(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
-    let is_download = match (place.parent_key, place.key) {
-        _ if place.kind != "Bucket" && !place.kind.contains("Workflow") => false,
+fn bucket(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
+    let is_download = match (context.parent_key, context.key) {
+        _ if context.kind != "Bucket" && !context.kind.contains("Workflow") => false,
         ("spec" | "s3" | "oss" | "azure", "endpoint") => is_outside(survey, word.rsplit("://").next()?),
         (parent, key) => (parent, key) == ("gcs", "bucket"),
     };
-    (is_download && !place.is_upload).then(|| (RefType::Url, Verdict::new(Code::Download), Needs::Reference))
+    (is_download && !context.is_upload).then(|| (RefType::Url, Verdict::new(Code::Download), Needs::Reference))
 }
 
 /// For a host, and any path.
@@ -143,7 +143,7 @@ fn is_outside(survey: &Survey<'_>, location: &str) -> bool {
 }
 
 /// After `oci://`, or one of KServe's variants such as `oci+fetch://`.
-fn oci_artifact(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
+fn oci_artifact(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
     let (scheme, name) = word.split_once("://").filter(|(scheme, _)| *scheme == "oci" || scheme.starts_with("oci+"))?;
     let (prefix, plain) = (format!("{scheme}://"), format!("oci://{name}"));
     let url = RepoUrl::parse(&plain)?;
@@ -151,18 +151,19 @@ fn oci_artifact(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Fou
     let content = if is_versioned { Content::Git } else { Content::AnyChart };
     let verdict = repositories::decide(survey.snapshot, &plain, content);
     let verdict = verdict.spelled(|to| to.replacen("oci://", &prefix, 1));
-    let is_chart = !is_versioned || has_word(place.key, &["chart"]) || place.holds == Some(RefType::Chart);
+    let is_chart = !is_versioned || has_word(context.key, &["chart"]) || context.holds == Some(RefType::Chart);
     let kind = if is_chart { RefType::Chart } else { RefType::Image };
     let needs = if is_versioned { Needs::ImageAfter(prefix) } else { Needs::Unknown };
     Some((kind, verdict.left_alone(kind.outside_code()), needs))
 }
 
 /// A place in a registry, to which something else adds the name of a chart or an image.
-fn registry(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
-    let is_for_images = key_ends_in(place.key, &["imageRegistry", "image_registry"])
-        || (key_ends_in(place.key, &["imageRepository"]) && !word.contains('/'));
-    let is_place = is_for_images || key_ends_in(place.key, &["repoURL", "repo_url", "registry"]) || place.key == "hub";
-    let is_certain = word.contains('/') || place.is_helm || is_for_images;
+fn registry(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
+    let is_for_images = key_ends_in(context.key, &["imageRegistry", "image_registry"])
+        || (key_ends_in(context.key, &["imageRepository"]) && !word.contains('/'));
+    let is_place =
+        is_for_images || key_ends_in(context.key, &["repoURL", "repo_url", "registry"]) || context.key == "hub";
+    let is_certain = word.contains('/') || context.is_helm || is_for_images;
     let location = ImageRef::parse_repository(word).ok().filter(|_| is_place && is_certain)?;
     if !is_registry(location.host()) {
         return None;
@@ -179,51 +180,51 @@ fn registry(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> 
     Some((RefType::Url, verdict, Needs::Reference))
 }
 
-fn image(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
+fn image(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
     let name = without_transport(word);
-    let is_named = is_image_key(place.key)
-        || place.key.contains("IMAGE")
-        || (is_image_key(place.parent_key) && matches!(place.key, "repository" | "ref" | "name" | "reference"));
-    if !is_named && place.holds.is_none() && !name.contains('/') {
+    let is_named = is_image_key(context.key)
+        || context.key.contains("IMAGE")
+        || (is_image_key(context.parent_key) && matches!(context.key, "repository" | "ref" | "name" | "reference"));
+    if !is_named && context.holds.is_none() && !name.contains('/') {
         return None;
     }
     let image = ImageRef::parse(name).ok().filter(|image| !is_picture(image.path()))?;
     let is_tagged_path = image.tag.is_some() && image.written.contains('/');
-    let is_image = place.holds == Some(RefType::Image)
+    let is_image = context.holds == Some(RefType::Image)
         || name != word
         || (image.names_host && (is_named || image.digest.is_some()))
-        || (is_public(&image) && (image.tag.is_some() || image.path().contains('/') || place.is_helm))
+        || (is_public(&image) && (image.tag.is_some() || image.path().contains('/') || context.is_helm))
         || (is_named && !image.suffix.is_empty() && image.written.contains(|c: char| c.is_ascii_lowercase()))
-        || (place.key == "image" && image.written.contains('/'))
-        || (is_tagged_path && (is_image_key(place.parent_key) || has_word(place.key, &["image", "bundle"])));
+        || (context.key == "image" && image.written.contains('/'))
+        || (is_tagged_path && (is_image_key(context.parent_key) || has_word(context.key, &["image", "bundle"])));
     if !is_image {
         return None;
     }
     let mut verdict = decide_image(survey, name).spelled(|to| [&word[..word.len() - name.len()], &to].concat());
-    if place.kind == "CatalogSource" && verdict.code() == Code::OutsideImage {
+    if context.kind == "CatalogSource" && verdict.code() == Code::OutsideImage {
         verdict = verdict.with_message("write the mirrored name here, or set catalogs.rewriteImages".into());
     }
     // `repository: quay.io/team` parses as an image, but names none that could be mirrored.
-    let is_location = image.suffix.is_empty() && key_ends_in(place.key, &["url", "repo", "repository", "registry"]);
-    let kind = if is_location && name == word && place.holds.is_none() { RefType::Url } else { RefType::Image };
+    let is_location = image.suffix.is_empty() && key_ends_in(context.key, &["url", "repo", "repository", "registry"]);
+    let kind = if is_location && name == word && context.holds.is_none() { RefType::Url } else { RefType::Image };
     // Flux lists the tags of this one.
-    Some((kind, verdict, if place.kind == "ImageRepository" { Needs::Unknown } else { Needs::Reference }))
+    Some((kind, verdict, if context.kind == "ImageRepository" { Needs::Unknown } else { Needs::Reference }))
 }
 
 /// An image of a public registry whose tag, or the end of whose name, is a placeholder.
-fn unfinished_image(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
+fn unfinished_image(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
     let name = without_transport(word);
-    let is_image = is_image_key(place.key) || place.holds == Some(RefType::Image);
+    let is_image = is_image_key(context.key) || context.holds == Some(RefType::Image);
     let verdict =
         images::decide_unfinished(survey.snapshot, name).filter(|_| is_image || is_registry(host_of(name)))?;
     Some((RefType::Image, verdict.spelled(|to| [&word[..word.len() - name.len()], &to].concat()), Needs::Unknown))
 }
 
-fn url(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
+fn url(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
     // Terraform and pip say with a prefix that a URL is Git's.
     let text = word.strip_prefix("git::").or(word.strip_prefix("git+").filter(|rest| rest.starts_with("http")));
     let (prefix, text) = text.map_or(("", word), |text| (&word[..word.len() - text.len()], text));
-    if !text.contains(':') || has_word(place.key, &LINK_WORDS) && place.holds.is_none() {
+    if !text.contains(':') || has_word(context.key, &LINK_WORDS) && context.holds.is_none() {
         return None;
     }
     let url = RepoUrl::parse(text).filter(|url| url.form == Form::Remote)?;
@@ -231,26 +232,26 @@ fn url(survey: &Survey<'_>, word: &str, place: Place<'_>) -> Option<Found> {
         || !prefix.is_empty()
         || !text.starts_with("http")
         || is_forge(&url)
-        || (has_word(place.key, &["git"]) && !url.path.is_empty());
-    let kind = match place.holds {
+        || (has_word(context.key, &["git"]) && !url.path.is_empty());
+    let kind = match context.holds {
         Some(RefType::Image) => RefType::Url,
         Some(kind) => kind,
-        None if is_git && !place.is_helm => RefType::Git,
-        None if place.is_helm || (place.is_command && url.host.contains('.')) => RefType::Url,
-        None if key_ends_in(place.key, &REPOSITORY_KEYS) || is_download(&url, place) => RefType::Url,
+        None if is_git && !context.is_helm => RefType::Git,
+        None if context.is_helm || (context.is_command && url.host.contains('.')) => RefType::Url,
+        None if key_ends_in(context.key, &REPOSITORY_KEYS) || is_download(&url, context) => RefType::Url,
         None => return None,
     };
     let verdict = repositories::decide(survey.snapshot, text, Content::Unknown).left_alone(Code::OutsideUrl);
-    let verdict = fitted_to_field(verdict, text, &url, place).spelled(|to| [prefix, &to].concat());
+    let verdict = fitted_to_field(verdict, text, &url, context).spelled(|to| [prefix, &to].concat());
     Some((kind, verdict, Needs::Reference))
 }
 
 /// Keeps a new URL only if it works in place of the old one.
-fn fitted_to_field(mut verdict: Verdict, text: &str, url: &RepoUrl<'_>, place: Place<'_>) -> Verdict {
+fn fitted_to_field(mut verdict: Verdict, text: &str, url: &RepoUrl<'_>, context: FieldContext<'_>) -> Verdict {
     let Some(to) = verdict.to.take() else { return verdict };
     let is_registry = RepoUrl::parse(&to).is_some_and(|to| to.form != Form::Remote);
     // Argo CD, whose key this is, takes a bare host for a registry.
-    let obstacle = if is_registry && !key_ends_in(place.key, &["repoURL"]) {
+    let obstacle = if is_registry && !key_ends_in(context.key, &["repoURL"]) {
         "which is an OCI registry, and may need another spelling or other fields here"
     } else if !url.query.is_empty() {
         "to which you have to add its query, unless that is a credential for the old host"
@@ -270,9 +271,9 @@ fn is_forge(url: &RepoUrl<'_>) -> bool {
         && (depth == 1 || (depth > 1 && url.host == "gitlab.com" && !url.path.contains("/-/")))
 }
 
-fn is_download(url: &RepoUrl<'_>, place: Place<'_>) -> bool {
+fn is_download(url: &RepoUrl<'_>, context: FieldContext<'_>) -> bool {
     url.host.ends_with(".githubusercontent.com")
         || url.path.contains("/releases/download/")
         || key_ends_in(url.path, &DOWNLOAD_ENDINGS)
-        || key_ends_in(place.key, &["storageUri", "downloadUrl", "download_url"])
+        || key_ends_in(context.key, &["storageUri", "downloadUrl", "download_url"])
 }

@@ -7,10 +7,10 @@ use clap::ValueEnum;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-use crate::syntax::document::yaml_1_1::{FALSE_WORDS, TRUE_WORDS};
 use super::defaults::with_example;
 use super::patterns;
 use crate::engine::config::{ConfigFile, OPTIONAL, SWITCHES};
+use crate::syntax::document::yaml_1_1::{FALSE_WORDS, TRUE_WORDS};
 use crate::webhook::install::audit_job::SCHEDULE;
 use crate::webhook::install::names::NAME_LABEL;
 use crate::webhook::install::options::Tls;

@@ -9,7 +9,9 @@ use super::mentions::Mentions;
 use crate::engine::decide::embedded::decide_in_text;
 use crate::engine::decide::rules::application::{content_of, sources};
 use crate::engine::decide::subject::Subject;
-use crate::engine::decide::values::{Credentials, Values, ValuesOwner, each_plain_value, each_value, is_catalog_key};
+use crate::engine::decide::values::{
+    CredentialKeys, Values, ValuesOwner, each_plain_value, each_value, is_catalog_key,
+};
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::Finding;
@@ -21,7 +23,7 @@ use crate::syntax::document::{Budget, Field, OverBudget};
 
 /// A field whose whole value is one parameter.
 #[derive(PartialEq)]
-enum Use<'s> {
+enum ParameterUse<'s> {
     GitGenerator,
     /// An Application's source, with its chart.
     Source(&'s str),
@@ -42,13 +44,13 @@ pub fn decide(
         subject.kind.matches(&subject.object, &mut decision.budget)?.into_iter().map(|found| found.value),
     );
     let mut uses = uses_by_parameter(&git_urls, templates)?;
-    uses.retain(|_, uses| rolls || uses.contains(&Use::GitGenerator));
+    uses.retain(|_, uses| rolls || uses.contains(&ParameterUse::GitGenerator));
     let mentions = if uses.is_empty() { Mentions::default() } else { Mentions::of(spec.node) };
     let mut supplied = HashSet::new();
     let destination = spec.node.at("/template/spec/destination/namespace").text();
     let template = Subject { is_template: true, ..subject.clone() };
     let mut values = Values::new(snapshot, ValuesOwner::of_object(&template), destination, is_this_cluster);
-    if uses.values().flatten().any(|used| matches!(used, Use::HelmValue(_))) {
+    if uses.values().flatten().any(|used| matches!(used, ParameterUse::HelmValue(_))) {
         notice_credentials(&mut values.credentials, templates, &mut decision.budget)?;
     }
     for generator in spec.get("generators").items().filter(|_| !uses.is_empty()) {
@@ -63,7 +65,7 @@ pub fn decide(
                     verdict = left_as_shared(verdict, kind, name);
                 }
                 supplied.insert((generator.pointer.clone(), name.clone()));
-                let is_helm_value = uses.iter().any(|used| matches!(used, Use::HelmValue(_)));
+                let is_helm_value = uses.iter().any(|used| matches!(used, ParameterUse::HelmValue(_)));
                 let finding = Finding::new(&value.pointer, kind, value.text(), verdict);
                 decision.record_finding(Finding { is_helm_value, ..finding })?;
             }
@@ -74,7 +76,7 @@ pub fn decide(
 }
 
 fn notice_credentials(
-    credentials: &mut Credentials,
+    credentials: &mut CredentialKeys,
     templates: &[Field<'_>],
     budget: &mut Budget,
 ) -> Result<(), OverBudget> {
@@ -111,22 +113,22 @@ fn report_unseen(
 fn uses_by_parameter<'s>(
     git_urls: &[Field<'_>],
     templates: &[Field<'s>],
-) -> Result<BTreeMap<String, Vec<Use<'s>>>, OverBudget> {
-    let mut uses = BTreeMap::<String, Vec<Use<'s>>>::new();
-    let mut note = |text: &str, used: Use<'s>| {
+) -> Result<BTreeMap<String, Vec<ParameterUse<'s>>>, OverBudget> {
+    let mut uses = BTreeMap::<String, Vec<ParameterUse<'s>>>::new();
+    let mut note = |text: &str, used: ParameterUse<'s>| {
         if let Some(name) = parameter_in(text) {
             uses.entry(name.into()).or_default().push(used);
         }
     };
     for url in git_urls {
-        note(url.text(), Use::GitGenerator);
+        note(url.text(), ParameterUse::GitGenerator);
     }
     for source in templates.iter().flat_map(sources) {
-        note(source.get("repoURL").text(), Use::Source(source.get("chart").text()));
+        note(source.get("repoURL").text(), ParameterUse::Source(source.get("chart").text()));
         each_plain_value(&source.get("helm"), &mut |name, field| {
             // A catalog's name goes with its namespace and its cluster, which are not known here.
             if !is_catalog_key(name) {
-                note(field.text(), Use::HelmValue(name.into()));
+                note(field.text(), ParameterUse::HelmValue(name.into()));
             }
             Ok(())
         })?;
@@ -139,19 +141,21 @@ fn judge(
     snapshot: &Snapshot,
     values: &Values<'_>,
     text: &str,
-    uses: &[Use<'_>],
+    uses: &[ParameterUse<'_>],
     budget: &mut Budget,
 ) -> Result<Option<(RefType, Verdict)>, OverBudget> {
     let mut verdicts = Vec::new();
     for used in uses.iter().filter(|_| !text.is_empty() && !text.starts_with("{{")) {
-        let chart = if let Use::Source(chart) = used { chart } else { "" };
+        let chart = if let ParameterUse::Source(chart) = used { chart } else { "" };
         budget.spend(repositories::cost(snapshot, text) + repositories::cost(snapshot, chart))?;
         verdicts.push(match used {
-            Use::GitGenerator | Use::Source("") => {
+            ParameterUse::GitGenerator | ParameterUse::Source("") => {
                 Some((RefType::Git, repositories::decide(snapshot, text, Content::Git)))
             }
-            Use::Source(chart) => Some((RefType::Chart, repositories::decide(snapshot, text, content_of(text, chart)))),
-            Use::HelmValue(name) => values.judge(name, text, budget)?,
+            ParameterUse::Source(chart) => {
+                Some((RefType::Chart, repositories::decide(snapshot, text, content_of(text, chart))))
+            }
+            ParameterUse::HelmValue(name) => values.judge(name, text, budget)?,
         });
     }
     let targets: HashSet<Option<&str>> =

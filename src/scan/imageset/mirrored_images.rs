@@ -6,7 +6,7 @@ use regex_lite::Regex;
 use serde_json::Value;
 
 use super::demand::ImageDemand;
-use super::packages::landing_of;
+use super::packages::mirrored_name_of;
 use crate::engine::model::version::Version;
 use crate::syntax::document::Lenient;
 use crate::syntax::reference::helm_range::fits;
@@ -18,7 +18,7 @@ const PATTERNS_SINCE: Version = Version { major: 4, minor: 19 };
 
 /// An image of the set, and its place below the mirror root.
 #[derive(Debug, Clone)]
-pub struct Landing {
+pub struct MirroredImage {
     pub written: String,
     /// Normalised, with its host.
     pub name: String,
@@ -33,16 +33,16 @@ pub struct Landing {
 
 /// The images of a set, ready for look-ups.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Landings {
-    by_path: BTreeMap<String, Vec<Landing>>,
+pub(super) struct MirroredImages {
+    by_path: BTreeMap<String, Vec<MirroredImage>>,
     /// By path with `:tag` or `@digest`, since one repository can have thousands.
-    by_version: BTreeMap<String, Vec<Landing>>,
+    by_version: BTreeMap<String, Vec<MirroredImage>>,
     paths_by_name: HashMap<String, BTreeSet<String>>,
     blocked: Vec<(String, Option<Regex>)>,
 }
 
-impl Landing {
-    pub(super) fn of_image(entry: &Value, index: usize) -> Result<Landing, String> {
+impl MirroredImage {
+    pub(super) fn of_image(entry: &Value, index: usize) -> Result<MirroredImage, String> {
         let written = without_transport(entry["name"].text().trim());
         let image = ImageRef::parse(written).map_err(|cause| cause.to_string())?;
         if image.suffix.is_empty() {
@@ -50,7 +50,7 @@ impl Landing {
         }
         // oc-mirror drops whatever stands before the first slash, and fills in nothing.
         let default_path = image.written.split_once('/').map_or(image.written, |(_, path)| path);
-        Ok(Landing {
+        Ok(MirroredImage {
             written: written.into(),
             name: image.name.to_string(),
             path: entry["targetRepo"].text_or(default_path).into(),
@@ -62,11 +62,11 @@ impl Landing {
     }
 
     /// A catalog is mirrored as an image too. Filtering it changes its digest.
-    fn of_catalog(entry: &Value, index: usize) -> Option<Landing> {
-        let landing = landing_of(entry);
+    fn of_catalog(entry: &Value, index: usize) -> Option<MirroredImage> {
+        let mirrored = mirrored_name_of(entry);
         let (source, target) =
-            (ImageRef::parse(without_transport(entry["catalog"].text())).ok()?, ImageRef::parse(&landing).ok()?);
-        Some(Landing {
+            (ImageRef::parse(without_transport(entry["catalog"].text())).ok()?, ImageRef::parse(&mirrored).ok()?);
+        Some(MirroredImage {
             written: source.versioned_name(),
             name: source.name.to_string(),
             path: target.path().into(),
@@ -93,43 +93,47 @@ impl Landing {
     }
 }
 
-impl Landings {
-    pub(super) fn of(mirror: &Value, version: Option<Version>) -> Landings {
+impl MirroredImages {
+    pub(super) fn of(mirror: &Value, version: Option<Version>) -> MirroredImages {
         let takes_patterns = version.is_none_or(|version| version >= PATTERNS_SINCE);
         let names = mirror["blockedImages"].items().iter().map(|entry| entry["name"].text());
         let blocked = names.map(|name| (name.into(), Regex::new(name).ok().filter(|_| takes_patterns)));
-        let mut landings = Landings { blocked: blocked.collect(), ..Landings::default() };
+        let mut mirrored_images = MirroredImages { blocked: blocked.collect(), ..MirroredImages::default() };
         for (index, entry) in mirror["additionalImages"].items().iter().enumerate() {
-            Landing::of_image(entry, index).into_iter().for_each(|landing| landings.insert(landing));
+            MirroredImage::of_image(entry, index).into_iter().for_each(|mirrored| mirrored_images.insert(mirrored));
         }
-        mirror["operators"].items().iter().enumerate().for_each(|(index, entry)| landings.insert_catalog(entry, index));
-        landings
+        mirror["operators"]
+            .items()
+            .iter()
+            .enumerate()
+            .for_each(|(index, entry)| mirrored_images.insert_catalog(entry, index));
+        mirrored_images
     }
 
-    pub(super) fn all(&self) -> impl Iterator<Item = &Landing> {
+    pub(super) fn all(&self) -> impl Iterator<Item = &MirroredImage> {
         self.by_path.values().flatten()
     }
 
     pub(super) fn insert_catalog(&mut self, entry: &Value, index: usize) {
-        Landing::of_catalog(entry, index).into_iter().for_each(|landing| self.insert(landing));
+        MirroredImage::of_catalog(entry, index).into_iter().for_each(|mirrored| self.insert(mirrored));
     }
 
-    pub(super) fn insert(&mut self, landing: Landing) {
-        self.paths_by_name.entry(landing.name.clone()).or_default().insert(landing.path.clone());
+    pub(super) fn insert(&mut self, mirrored: MirroredImage) {
+        self.paths_by_name.entry(mirrored.name.clone()).or_default().insert(mirrored.path.clone());
         let suffixes =
-            landing.tag.iter().map(|tag| (':', tag)).chain(landing.digest.iter().map(|digest| ('@', digest)));
+            mirrored.tag.iter().map(|tag| (':', tag)).chain(mirrored.digest.iter().map(|digest| ('@', digest)));
         for (mark, version) in suffixes {
-            self.by_version.entry(format!("{}{mark}{version}", landing.path)).or_default().push(landing.clone());
+            self.by_version.entry(format!("{}{mark}{version}", mirrored.path)).or_default().push(mirrored.clone());
         }
-        self.by_path.entry(landing.path.clone()).or_default().push(landing);
+        self.by_path.entry(mirrored.path.clone()).or_default().push(mirrored);
     }
 
-    pub(super) fn at(&self, path: &str) -> &[Landing] {
+    pub(super) fn at(&self, path: &str) -> &[MirroredImage] {
         self.by_path.get(path).map_or(&[], Vec::as_slice)
     }
 
     /// Those at this path that have the demand's version.
-    pub(super) fn fitting(&self, path: &str, demand: &ImageDemand) -> Vec<&Landing> {
+    pub(super) fn fitting(&self, path: &str, demand: &ImageDemand) -> Vec<&MirroredImage> {
         match demand.range() {
             Some(range) => {
                 self.at(path).iter().filter(|it| it.tag.as_deref().is_some_and(|tag| fits(tag, range))).collect()
@@ -143,11 +147,11 @@ impl Landings {
     }
 
     /// The entry that lands on the same tag as this one, with other content.
-    pub(super) fn rival_of(&self, landing: &Landing) -> Option<&Landing> {
-        let others = self.by_version.get(&format!("{}:{}", landing.path, landing.tag.as_ref()?))?;
+    pub(super) fn rival_of(&self, mirrored: &MirroredImage) -> Option<&MirroredImage> {
+        let others = self.by_version.get(&format!("{}:{}", mirrored.path, mirrored.tag.as_ref()?))?;
         // A catalog under `operators` is filtered, and under `additionalImages` it is whole.
         others.iter().find(|other| {
-            same_host(&other.name) != same_host(&landing.name) || other.is_additional() != landing.is_additional()
+            same_host(&other.name) != same_host(&mirrored.name) || other.is_additional() != mirrored.is_additional()
         })
     }
 

@@ -7,7 +7,7 @@ use crate::checkout::render::location::Location;
 use crate::syntax::document::Lenient;
 
 #[derive(Debug, Clone)]
-pub struct Shelved {
+pub struct LocalChart {
     pub name: String,
     pub version: String,
     /// A folder, or a .tgz file.
@@ -15,7 +15,7 @@ pub struct Shelved {
 }
 
 /// What is no readable chart is left out, and so is found missing.
-pub fn charts_in(folder: &Location) -> Result<Vec<Shelved>, String> {
+pub fn charts_in(folder: &Location) -> Result<Vec<LocalChart>, String> {
     if folder.has(CHART_FILE) {
         return Ok(Vec::from_iter(describe(folder)));
     }
@@ -24,11 +24,11 @@ pub fn charts_in(folder: &Location) -> Result<Vec<Shelved>, String> {
     Ok(candidates.filter_map(|entry| describe(entry.location.as_ref().ok()?)).collect())
 }
 
-pub fn describe(location: &Location) -> Option<Shelved> {
+pub fn describe(location: &Location) -> Option<LocalChart> {
     let text = match location.is_folder() {
         true => location.find(CHART_FILE).ok()??.read().ok()?,
         false => archive::chart_file(&location.bytes().ok()?).ok()?,
     };
     let chart = data::parse(&text, location).ok()?;
-    Some(Shelved { name: chart["name"].scalar(), version: chart["version"].scalar(), location: location.clone() })
+    Some(LocalChart { name: chart["name"].scalar(), version: chart["version"].scalar(), location: location.clone() })
 }

@@ -5,7 +5,7 @@ use crate::checkout::render::location::Location;
 use crate::checkout::render::output::Site;
 use crate::syntax::document::yaml::Document;
 
-pub struct Current<'c> {
+pub struct StagedKustomization<'c> {
     pub folder: &'c Location,
     /// The name of its copy's folder.
     pub copy: String,
@@ -13,7 +13,7 @@ pub struct Current<'c> {
     pub written: Option<(&'c Location, &'c Document<'c>)>,
 }
 
-impl Current<'_> {
+impl StagedKustomization<'_> {
     pub fn site(&self, at: &WrittenAt) -> Site {
         let place = self.line_of(at).and_then(|(file, line)| Some((file.user_file()?.name, line)));
         let name = self.folder.user_file().and_then(|folder| Some(folder.path.file_name()?.to_string_lossy().into()));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::watch::Key;
+use super::watch::ObjectKey;
 use crate::engine::facts::{Record, is_shared};
 
 /// What serves the whole cluster has room of its own, so that tenants cannot crowd it out.
@@ -18,9 +18,9 @@ const MAX_REMEMBERED_NAMES: usize = 1000;
 
 /// The records that are kept of one kind, and the namespaces in which some found no room.
 #[derive(Debug, Default, PartialEq)]
-pub struct Shelf {
+pub struct FactCache {
     /// An object has one record. A catalog has one for each of its packages.
-    records: BTreeMap<Key, Vec<Record>>,
+    records: BTreeMap<ObjectKey, Vec<Record>>,
     bytes_by_namespace: BTreeMap<String, usize>,
     bytes_of_tenants: usize,
     /// By namespace.
@@ -35,7 +35,7 @@ struct CrowdedOut {
     has_overflowed: bool,
 }
 
-/// What setting an object did to a shelf.
+/// What setting an object did to the cache.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Effect {
     None,
@@ -48,7 +48,7 @@ fn bytes_of(records: &[Record]) -> usize {
     records.iter().map(Record::bytes).sum()
 }
 
-impl Shelf {
+impl FactCache {
     pub fn records(&self) -> impl Iterator<Item = &Record> {
         self.records.values().flatten()
     }
@@ -59,7 +59,7 @@ impl Shelf {
     }
 
     /// No records remove the object.
-    pub fn set(&mut self, key: Key, records: Vec<Record>) -> Effect {
+    pub fn set(&mut self, key: ObjectKey, records: Vec<Record>) -> Effect {
         let namespace = key.0.clone();
         let was_crowded = self.crowded_out.contains_key(&namespace);
         let before = self.records.remove(&key).unwrap_or_default();
@@ -85,7 +85,7 @@ impl Shelf {
         }
     }
 
-    fn remember(&mut self, (namespace, name): &Key, has_room: bool) {
+    fn remember(&mut self, (namespace, name): &ObjectKey, has_room: bool) {
         let mut hasher = DefaultHasher::new();
         name.hash(&mut hasher);
         let mut crowded_out = self.crowded_out.remove(namespace).unwrap_or_default();
@@ -107,22 +107,22 @@ fn a_full_namespace_costs_the_others_nothing_and_recovers() {
 
     let large = || vec![Record::Pattern { name: "x".repeat(100_000), cluster_group: String::new() }];
     let key = |namespace: &str, index: usize| (namespace.to_owned(), index.to_string());
-    let mut shelf = Shelf::default();
-    let effects: Vec<Effect> = (0..100).map(|index| shelf.set(key("greedy", index), large())).collect();
+    let mut cache = FactCache::default();
+    let effects: Vec<Effect> = (0..100).map(|index| cache.set(key("greedy", index), large())).collect();
     assert_eq!(effects.iter().filter(|effect| **effect == Effect::CrowdedOut).count(), 1);
-    assert_eq!(shelf.set(key("modest", 0), large()), Effect::Changed);
-    assert_eq!(shelf.set(key("modest", 0), large()), Effect::None);
-    assert_eq!(Vec::from_iter(shelf.crowded()), ["greedy"]);
+    assert_eq!(cache.set(key("modest", 0), large()), Effect::Changed);
+    assert_eq!(cache.set(key("modest", 0), large()), Effect::None);
+    assert_eq!(Vec::from_iter(cache.crowded()), ["greedy"]);
 
-    (0..100).for_each(|index| _ = shelf.set(key(&format!("team-{index}"), 0), large()));
-    assert!(shelf.records().map(Record::bytes).sum::<usize>() <= MAX_BYTES_OF_TENANTS);
-    assert_eq!(shelf.set(key(MARKETPLACE, 0), large()), Effect::Changed);
+    (0..100).for_each(|index| _ = cache.set(key(&format!("team-{index}"), 0), large()));
+    assert!(cache.records().map(Record::bytes).sum::<usize>() <= MAX_BYTES_OF_TENANTS);
+    assert_eq!(cache.set(key(MARKETPLACE, 0), large()), Effect::Changed);
     let small = || vec![Record::Pattern { name: "x".into(), cluster_group: String::new() }];
-    (100..1000).for_each(|index| _ = shelf.set(key("modest", index), small()));
-    assert_eq!(shelf.set(key("late", 0), small()), Effect::Changed);
-    (100..1000).for_each(|index| _ = shelf.set(key("modest", index), Vec::new()));
+    (100..1000).for_each(|index| _ = cache.set(key("modest", index), small()));
+    assert_eq!(cache.set(key("late", 0), small()), Effect::Changed);
+    (100..1000).for_each(|index| _ = cache.set(key("modest", index), Vec::new()));
 
     let teams = (0..100).flat_map(|index| [key("greedy", index), key(&format!("team-{index}"), 0)]);
-    teams.chain([key("late", 0), key("modest", 0), key(MARKETPLACE, 0)]).for_each(|key| _ = shelf.set(key, Vec::new()));
-    assert_eq!(shelf, Shelf::default());
+    teams.chain([key("late", 0), key("modest", 0), key(MARKETPLACE, 0)]).for_each(|key| _ = cache.set(key, Vec::new()));
+    assert_eq!(cache, FactCache::default());
 }

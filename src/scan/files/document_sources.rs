@@ -6,13 +6,13 @@ use crate::checkout::input::{LineGuesser, PipedTemplates, Text};
 use crate::syntax::document::yaml::Document;
 
 /// For the documents of one input.
-pub struct Places<'t> {
+pub struct DocumentSources<'t> {
     text: &'t Text,
     templates: Option<PipedTemplates<'t>>,
     pub guesser: LineGuesser,
 }
 
-pub struct Place {
+pub struct DocumentSource {
     /// The result's `file`.
     pub name: String,
     pub via: Vec<String>,
@@ -20,19 +20,19 @@ pub struct Place {
     pub template: Option<PathBuf>,
 }
 
-impl<'t> Places<'t> {
-    pub fn of(text: &'t Text) -> Places<'t> {
+impl<'t> DocumentSources<'t> {
+    pub fn of(text: &'t Text) -> DocumentSources<'t> {
         let templates = text.input.is_piped().then(|| PipedTemplates::of(&text.content)).flatten();
-        Places { text, templates, guesser: LineGuesser::default() }
+        DocumentSources { text, templates, guesser: LineGuesser::default() }
     }
 
-    pub fn of_document(&self, document: &Document<'_>) -> Place {
+    pub fn of_document(&self, document: &Document<'_>) -> DocumentSource {
         let (input, line) = (&self.text.input.name, document.mark.line);
         let Some((templates, template)) = self.templates.as_ref().and_then(|all| Some((all, all.at(line)?))) else {
-            return Place { name: input.clone(), via: Vec::new(), template: None };
+            return DocumentSource { name: input.clone(), via: Vec::new(), template: None };
         };
         let file = templates.file_of(template);
-        Place {
+        DocumentSource {
             name: file.as_ref().map_or(template.into(), |file| file.display().to_string()),
             via: vec![format!("helm's output at {input}:{line}"), template.into()],
             template: Some(file.unwrap_or_default()),

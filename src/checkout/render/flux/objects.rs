@@ -12,14 +12,14 @@ use crate::syntax::document::Lenient;
 const OWN_REPOSITORY: &str = "flux-system";
 
 /// What has been found so far, as seen from one object.
-pub trait Surroundings {
-    fn look_up(&self, reference: &Reference<'_>) -> Lookup<'_>;
+pub trait FluxObjects {
+    fn look_up(&self, reference: &ObjectRef<'_>) -> ObjectLookup<'_>;
     /// The repository in which the search began.
     fn own_repository(&self) -> Option<&Location>;
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Lookup<'l> {
+pub enum ObjectLookup<'l> {
     /// Among the objects of the same cluster.
     Own(&'l Value),
     /// Elsewhere. One of the cluster's own may still turn up.
@@ -31,7 +31,7 @@ pub enum Lookup<'l> {
 
 /// How safely an object can be followed now. The best comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Readiness {
+pub enum FollowReadiness {
     Ready,
     /// This many of the objects that it names are shared, or optional and missing.
     Doubtful(usize),
@@ -40,18 +40,18 @@ pub enum Readiness {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Reference<'r> {
+pub struct ObjectRef<'r> {
     pub kind: &'r str,
     pub namespace: &'r str,
     pub name: &'r str,
     pub is_optional: bool,
 }
 
-impl<'r> Reference<'r> {
+impl<'r> ObjectRef<'r> {
     /// `field` is a `sourceRef` or the like, of `owner`.
-    pub fn new(field: &'r Value, owner: &'r Value) -> Reference<'r> {
+    pub fn new(field: &'r Value, owner: &'r Value) -> ObjectRef<'r> {
         let namespace = field["namespace"].text_or(owner["metadata"]["namespace"].text());
-        Reference {
+        ObjectRef {
             kind: field["kind"].text(),
             namespace,
             name: field["name"].text(),
@@ -75,14 +75,14 @@ impl<'r> Reference<'r> {
         matches!(self.kind, "ConfigMap" | "Secret")
     }
 
-    pub fn find<'s>(&self, surroundings: &'s dyn Surroundings) -> Result<&'s Value, String> {
-        match surroundings.look_up(self) {
-            Lookup::Own(object) | Lookup::Shared(object) => Ok(object),
-            Lookup::Ambiguous => Err(format!(
+    pub fn find<'s>(&self, flux_objects: &'s dyn FluxObjects) -> Result<&'s Value, String> {
+        match flux_objects.look_up(self) {
+            ObjectLookup::Own(object) | ObjectLookup::Shared(object) => Ok(object),
+            ObjectLookup::Ambiguous => Err(format!(
                 "{} is there several times, with different content; give the folder of one cluster at a time",
                 self.title()
             )),
-            Lookup::Missing => Err(format!(
+            ObjectLookup::Missing => Err(format!(
                 "{} is in none of this cluster's files or renders; give a file that holds it",
                 self.title()
             )),
@@ -90,11 +90,11 @@ impl<'r> Reference<'r> {
     }
 
     /// The keys and texts of a ConfigMap or Secret. An optional one that is missing has none.
-    pub fn data(&self, surroundings: &dyn Surroundings) -> Result<Map<String, Value>, String> {
-        if self.is_optional && matches!(surroundings.look_up(self), Lookup::Missing) {
+    pub fn data(&self, flux_objects: &dyn FluxObjects) -> Result<Map<String, Value>, String> {
+        if self.is_optional && matches!(flux_objects.look_up(self), ObjectLookup::Missing) {
             return Ok(Map::new());
         }
-        let object = self.find(surroundings)?;
+        let object = self.find(flux_objects)?;
         if !object["sops"].is_null() {
             return Err(format!("{} is encrypted; render a copy of the checkout in which it is not", self.title()));
         }
@@ -117,32 +117,32 @@ pub fn content_of(object: &Value) -> [&Value; 3] {
 }
 
 /// What a Kustomization or a HelmRelease names.
-fn references_of(object: &Value) -> impl Iterator<Item = Reference<'_>> {
+fn references_of(object: &Value) -> impl Iterator<Item = ObjectRef<'_>> {
     let spec = &object["spec"];
     let sources = [&spec["sourceRef"], &spec["chartRef"], &spec["chart"]["spec"]["sourceRef"]];
     let data = spec["valuesFrom"].items().iter().chain(spec["postBuild"]["substituteFrom"].items());
-    sources.into_iter().chain(data).filter(|field| field.is_object()).map(|field| Reference::new(field, object))
+    sources.into_iter().chain(data).filter(|field| field.is_object()).map(|field| ObjectRef::new(field, object))
 }
 
 /// The content of each object that it names.
-pub fn inputs_of(object: &Value, surroundings: &dyn Surroundings) -> Value {
-    references_of(object).map(|reference| json!(reference.find(surroundings).ok().map(content_of))).collect()
+pub fn inputs_of(object: &Value, flux_objects: &dyn FluxObjects) -> Value {
+    references_of(object).map(|reference| json!(reference.find(flux_objects).ok().map(content_of))).collect()
 }
 
-pub fn readiness_of(object: &Value, surroundings: &dyn Surroundings) -> Readiness {
+pub fn readiness_of(object: &Value, flux_objects: &dyn FluxObjects) -> FollowReadiness {
     let (mut doubtful, mut lacking) = (0, 0);
     for reference in references_of(object) {
-        match surroundings.look_up(&reference) {
-            Lookup::Own(_) => {}
-            Lookup::Missing if reference.is_own_repository() => {}
-            Lookup::Missing if reference.is_optional => doubtful += 1,
-            Lookup::Shared(_) => doubtful += 1,
-            Lookup::Missing | Lookup::Ambiguous => lacking += 1,
+        match flux_objects.look_up(&reference) {
+            ObjectLookup::Own(_) => {}
+            ObjectLookup::Missing if reference.is_own_repository() => {}
+            ObjectLookup::Missing if reference.is_optional => doubtful += 1,
+            ObjectLookup::Shared(_) => doubtful += 1,
+            ObjectLookup::Missing | ObjectLookup::Ambiguous => lacking += 1,
         }
     }
     match (lacking, doubtful) {
-        (0, 0) => Readiness::Ready,
-        (0, _) => Readiness::Doubtful(doubtful),
-        _ => Readiness::Lacking(lacking + doubtful),
+        (0, 0) => FollowReadiness::Ready,
+        (0, _) => FollowReadiness::Doubtful(doubtful),
+        _ => FollowReadiness::Lacking(lacking + doubtful),
     }
 }

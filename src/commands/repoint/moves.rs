@@ -16,7 +16,7 @@ use crate::syntax::document::{Edit, Node};
 
 /// The flags of `repoint`.
 #[derive(Debug)]
-pub struct Options<'a> {
+pub struct RepointOptions<'a> {
     /// Empty for all.
     pub namespace: &'a str,
     pub upgrade: Option<Version>,
@@ -26,7 +26,7 @@ pub struct Options<'a> {
 /// How far a move has come.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum MoveStatus {
     Planned,
     Repointed,
     Skipped,
@@ -42,7 +42,7 @@ pub struct Move {
     pub changes: Vec<Finding>,
     /// Beside references that move: those that would have to, and cannot.
     pub left: Vec<Finding>,
-    pub status: Status,
+    pub status: MoveStatus,
     pub reason: String,
     /// For a Pod that is healed.
     pub cure: Option<Cure>,
@@ -66,14 +66,14 @@ impl Move {
         self.decision.is_undone_in(stored) || self.changes.iter().any(is_still_rewritten)
     }
 
-    pub(super) fn stop(&mut self, status: Status, reason: String) {
+    pub(super) fn stop(&mut self, status: MoveStatus, reason: String) {
         (self.status, self.reason, self.cure, self.forecast) = (status, reason, None, None);
     }
 }
 
 /// Every move, in the order in which they are made.
 #[derive(Debug, Default)]
-pub struct Plan {
+pub struct Moves {
     pub moves: Vec<Move>,
     /// Lists that could not be read, and refreshes that could not be requested.
     pub errors: Vec<String>,

@@ -8,17 +8,17 @@ use crate::scan::report::Row;
 use crate::syntax::document::Node;
 
 /// A namespace, and a kind with a name, such as "Deployment web".
-type Key = (String, String);
+type WorkloadKey = (String, String);
 
 #[derive(Default)]
-pub struct Templates {
+pub struct WorkloadRows {
     /// By the outermost workload.
-    rows: BTreeMap<Key, Vec<Row>>,
+    rows: BTreeMap<WorkloadKey, Vec<Row>>,
     /// For a workload that another has made, such as a ReplicaSet: the outermost one.
-    outermost: HashMap<Key, String>,
+    outermost: HashMap<WorkloadKey, String>,
 }
 
-impl Templates {
+impl WorkloadRows {
     /// Owners have to be added first. `rows_of` is given the workload, and its outermost owner if it has one here.
     pub fn add(&mut self, workload: Node<'static>, rows_of: impl FnOnce(Node<'static>, Option<String>) -> Vec<Row>) {
         let namespace = namespace_of(&workload).to_owned();

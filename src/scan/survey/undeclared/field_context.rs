@@ -56,7 +56,7 @@ const CONTAINER_KEYS: [&str; 6] = ["container", "sidecar", "steps", "stepTemplat
 
 /// What the keys on the way to a value, and the fields beside it, say about it.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Place<'a> {
+pub struct FieldContext<'a> {
     /// Of the innermost whole object.
     pub kind: &'a str,
     /// Its key, or the name beside a `value`.
@@ -80,10 +80,10 @@ pub struct Place<'a> {
     pub holds: Option<RefType>,
 }
 
-impl<'a> Place<'a> {
-    pub fn in_object(self, object: &'a Node<'a>) -> Place<'a> {
+impl<'a> FieldContext<'a> {
+    pub fn in_object(self, object: &'a Node<'a>) -> FieldContext<'a> {
         let kind = object["kind"].text();
-        Place {
+        FieldContext {
             kind,
             is_upload: self.is_upload || has_word(kind, &["backup"]),
             is_in_rule: ["kyverno.io", "gatekeeper.sh"].iter().any(|domain| is_in_group(group_of(object), domain)),
@@ -92,7 +92,7 @@ impl<'a> Place<'a> {
     }
 
     /// The place of one entry of a map that stands here. `None` if nothing in it is fetched.
-    pub fn of_entry(self, map: &'a Node<'a>, key: &'a str) -> Option<Place<'a>> {
+    pub fn of_entry(self, map: &'a Node<'a>, key: &'a str) -> Option<FieldContext<'a>> {
         let name = map["name"].as_str().filter(|name| name.len() <= MAX_NAME_BYTES);
         let name = name.filter(|_| matches!(key, "value" | "default")).unwrap_or(key);
         let is_ignored = IGNORED_KEYS.contains(&key)
@@ -103,7 +103,7 @@ impl<'a> Place<'a> {
             || (self.is_in_unpacker && name == "CONTAINER_IMAGE")
             || self.is_push_target(name);
         let is_helm = self.is_helm || matches!(key, "helm" | "extraParameters");
-        (!is_ignored).then(|| Place {
+        (!is_ignored).then(|| FieldContext {
             key: name,
             parent_key: self.key,
             is_command: matches!(key, "command" | "args" | "script"),
