@@ -262,7 +262,7 @@ fn a_short_name_is_docker_hubs_only_if_the_node_searches_nowhere_else() {
 
 #[test]
 #[ignore = "needs an API server; scripts/test runs it"]
-fn the_clusters_image_configuration_is_read_but_an_older_role_still_serves() {
+fn the_clusters_image_configuration_is_read_and_nothing_is_decided_without_it() {
     let (cluster, config) = (Cluster::bare(&[]), json!({"mirror": ROOT, "outside": ["*"]}));
     cluster.define(&["Image"]);
     let routes = json!({"spec": {"externalRegistryHostnames": ["own.example"]}, "status": {"externalRegistryHostnames": ["default-route.apps.example"]}});
@@ -276,15 +276,13 @@ fn the_clusters_image_configuration_is_read_but_an_older_role_still_serves() {
 
     let released = documents(&std::fs::read_to_string("tests/fixtures/install-v1/self-managed.yaml").unwrap());
     cluster.put(released.iter().find(|object| object["kind"] == "ClusterRole").unwrap());
-    eventually("the older role", || {
+    eventually("a role without it", || {
         let as_replica = "--as=system:serviceaccount:mirrorgate:mirrorgate";
         cluster.kubectl(&["auth", "can-i", "list", "images.config.openshift.io", as_replica], "").code == 1
     });
-    let server = cluster.replica(&config, &[]).ready();
-    server.await_fact("images", "stale");
+    let server = cluster.replica(&config, &[]);
     server.await_log("forbidden");
-    assert_eq!(server.image("app:1"), mirrored("library/app:1"));
-    // A command, unlike a replica, can stop.
+    eventually("only that is waited for", || server.admin("/readyz").1.starts_with("waiting for images;"));
     let limited = cluster.kubeconfig_of("mirrorgate", "mirrorgate");
     for command in [&["repoint", "--pods", "--apply"][..], &["explain", "app:1", "--cluster"]] {
         let refused = cluster.mirrorgate(&[command, &["--mirror", ROOT, "--kubeconfig", &limited]].concat());

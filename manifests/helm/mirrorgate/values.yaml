@@ -25,7 +25,7 @@ networkPolicy: auto
 # The API servers' addresses, such as [10.0.0.0/28]. networkPolicy=true needs them anywhere but on OVN-Kubernetes.
 apiServerCidrs: []
 
-# Of each replica. docs/benchmarks.md has what one needs.
+# Of each replica. docs/development.md has what one needs.
 resources:
   requests: {cpu: 10m, memory: 24Mi}
   limits: {cpu: "2", memory: 128Mi}

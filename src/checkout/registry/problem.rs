@@ -6,63 +6,86 @@ use reqwest::StatusCode;
 
 use crate::syntax::document::text::{causes, redact};
 
-/// A failed lookup. Its message names a remedy.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Problem {
-    #[error("the mirror does not have it; mirror it, or check the root's path")]
+/// A failed lookup.
+#[derive(Debug, Clone, PartialEq)]
+pub enum RegistryProblem {
     Missing,
-    #[error("the mirror has its index, but not the image for {0}; mirror it again, with all its architectures")]
+    /// The index is there, but not the image for this platform.
     Incomplete(String),
-    #[error("the mirror has no version that matches `{0}`; mirror one")]
+    /// No version matches this range.
     NoVersion(String),
-    #[error(
-        "the answer is none of a registry, and may be a login page; check the mirror's name, and any proxy before it"
-    )]
     NoRegistry,
-    #[error("the mirror refused access ({0}); log in with `podman login`, or give --auth-file")]
     Unauthorized(&'static str),
-    #[error("TLS to the mirror failed ({0}); give its CA with --ca-file, or --plain-http if it has no TLS")]
     Tls(String),
     /// The answer was no TLS at all.
-    #[error("TLS to the mirror failed ({0}); give --plain-http if it has no TLS")]
     NoTls(String),
-    #[error("the mirror is unreachable ({0}); check its name and port")]
     Unreachable(String),
-    #[error("the mirror keeps answering 429 Too Many Requests; try again later, or raise its rate limit")]
     Overloaded,
-    #[error("the mirror has too many tags of it to list; name one version")]
     TooManyTags,
-    #[error("the mirror answered {0}; check that it is a registry, and healthy")]
     Unexpected(StatusCode),
 }
 
-impl Problem {
+impl RegistryProblem {
+    /// The cause and its remedy. `asked` is what to call the registry, such as "the mirror".
+    pub fn message(&self, asked: &str) -> String {
+        match self {
+            RegistryProblem::Missing => format!("{asked} does not have it; mirror it, or check the root's path"),
+            RegistryProblem::Incomplete(platform) => format!(
+                "{asked} has its index, but not the image for {platform}; mirror it again, with all its architectures"
+            ),
+            RegistryProblem::NoVersion(range) => format!("{asked} has no version that matches `{range}`; mirror one"),
+            RegistryProblem::NoRegistry => format!(
+                "the answer is none of a registry, and may be a login page; check {asked}'s name, and any proxy before it"
+            ),
+            RegistryProblem::Unauthorized(cause) => {
+                format!("{asked} refused access ({cause}); log in with `podman login`, or give --auth-file")
+            }
+            RegistryProblem::Tls(cause) => {
+                format!("TLS to {asked} failed ({cause}); give its CA with --ca-file, or --plain-http if it has no TLS")
+            }
+            RegistryProblem::NoTls(cause) => {
+                format!("TLS to {asked} failed ({cause}); give --plain-http if it has no TLS")
+            }
+            RegistryProblem::Unreachable(cause) => format!("{asked} is unreachable ({cause}); check its name and port"),
+            RegistryProblem::Overloaded => {
+                format!("{asked} keeps answering 429 Too Many Requests; try again later, or raise its rate limit")
+            }
+            RegistryProblem::TooManyTags => format!("{asked} has too many tags of it to list; name one version"),
+            RegistryProblem::Unexpected(status) => {
+                format!("{asked} answered {status}; check that it is a registry, and healthy")
+            }
+        }
+    }
+
     /// The status in reports.
     pub fn name(&self) -> &'static str {
         match self {
-            Problem::Missing | Problem::Incomplete(_) | Problem::NoVersion(_) => "missing",
-            Problem::Unauthorized(_) => "unauthorized",
-            Problem::Tls(_) | Problem::NoTls(_) => "tls-failure",
-            Problem::Unreachable(_) => "unreachable",
-            Problem::Overloaded | Problem::Unexpected(_) | Problem::NoRegistry | Problem::TooManyTags => "error",
+            RegistryProblem::Missing | RegistryProblem::Incomplete(_) | RegistryProblem::NoVersion(_) => "missing",
+            RegistryProblem::Unauthorized(_) => "unauthorized",
+            RegistryProblem::Tls(_) | RegistryProblem::NoTls(_) => "tls-failure",
+            RegistryProblem::Unreachable(_) => "unreachable",
+            RegistryProblem::Overloaded
+            | RegistryProblem::Unexpected(_)
+            | RegistryProblem::NoRegistry
+            | RegistryProblem::TooManyTags => "error",
         }
     }
 }
 
-impl From<reqwest::Error> for Problem {
-    fn from(error: reqwest::Error) -> Problem {
+impl From<reqwest::Error> for RegistryProblem {
+    fn from(error: reqwest::Error) -> RegistryProblem {
         let error = error.without_url();
         let mut next: Option<&(dyn Error + 'static)> = Some(&error);
         while let Some(cause) = next {
             match cause.downcast_ref::<rustls::Error>() {
-                Some(tls @ rustls::Error::InvalidMessage(_)) => return Problem::NoTls(tls.to_string()),
-                Some(tls) => return Problem::Tls(tls.to_string()),
+                Some(tls @ rustls::Error::InvalidMessage(_)) => return RegistryProblem::NoTls(tls.to_string()),
+                Some(tls) => return RegistryProblem::Tls(tls.to_string()),
                 None => {}
             }
             // An I/O error's `source` skips the error that it wraps.
             let wrapped = cause.downcast_ref::<std::io::Error>().and_then(std::io::Error::get_ref);
             next = wrapped.map(|wrapped| wrapped as &(dyn Error + 'static)).or(cause.source());
         }
-        Problem::Unreachable(redact(&causes(&error)).into())
+        RegistryProblem::Unreachable(redact(&causes(&error)).into())
     }
 }

@@ -1,5 +1,5 @@
-//! Renders charts, kustomizations and patterns, and follows what deploys more of them. docs/render.md says what that
-//! covers, and docs/architecture.md how it is built.
+//! Renders charts, kustomizations and patterns, and follows what deploys more of them. docs/check.md says what that
+//! covers, and docs/development.md how to add to it.
 //!
 //! An error here is a `String`: the cause and the remedy of one `not-rendered` result. The rest goes on.
 
@@ -33,12 +33,13 @@ mod tree;
 mod walk;
 
 pub use complaints::brief;
+pub use flux::kustomization::resources_on_disk as flux_resources;
 pub use inspection::{ChartName, Inspection, Inspections};
 pub use location::Drafts;
-pub use output::{Gap, Output, Part, Site, Wanted};
+pub use output::{Downloaded, Gap, Output, Part, Site};
 pub use parallel::{in_parallel, on_threads};
 pub use run::{Renderer, Rendering, Settings};
 pub use secrets::Secrets;
 pub use sources::{Access, Mapping};
-pub use target::Target;
+pub use target::TargetCluster;
 pub use tree::Render;

@@ -10,9 +10,10 @@ use super::publish::{Publication, publish};
 use crate::checkout::render::on_threads;
 use crate::cluster::{self, Api};
 use crate::commands::shared::exit::Exit;
-use crate::commands::shared::global_flags::{Shared, runtime};
+use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::output::{complain, progress};
 use crate::commands::shared::reporting::Reporting;
+use crate::engine::facts::FactSource;
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::{AuditedCluster, Coverage, Entry, Report};
 
@@ -26,7 +27,7 @@ Examples:
   mirrorgate audit -n shop --registry
   mirrorgate audit --all-contexts -o html > audit.html
   mirrorgate audit --mirror quay.example:443/mirror --imageset imageset.yaml -o json")]
-pub struct Audit {
+pub struct AuditCommand {
     /// Audit these contexts of the kubeconfig, in one report
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', conflicts_with = "imageset")]
     contexts: Vec<String>,
@@ -44,15 +45,15 @@ pub struct Audit {
 }
 
 /// What has come of one cluster.
-struct Visit {
+struct ClusterOutcome {
     cluster: AuditedCluster,
     entries: ClusterEntries,
     /// `None` if the cluster was not checked.
     reached: Option<(Api, Snapshot)>,
 }
 
-impl Audit {
-    pub fn run(self, shared: &Shared) -> Result<Exit> {
+impl AuditCommand {
+    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
         let contexts = self.chosen_contexts(shared)?;
         let mut reporter = self.reporting.prepare(shared)?;
         // A connection lives on the runtime that made it, and `--publish` uses it again.
@@ -67,7 +68,7 @@ impl Audit {
                     ensure!(*visit.cluster.name == **context, "there is no kubeconfig; give --kubeconfig");
                     Ok(visit)
                 });
-                visited.unwrap_or_else(|error| Visit::not_checked(context, &error)).naming_its_cluster()
+                visited.unwrap_or_else(|error| ClusterOutcome::not_checked(context, &error)).naming_its_cluster()
             })
         };
         drop(bar);
@@ -92,7 +93,7 @@ impl Audit {
     }
 
     /// Empty for the one cluster that every command takes.
-    fn chosen_contexts(&self, shared: &Shared) -> Result<Vec<String>> {
+    fn chosen_contexts(&self, shared: &GlobalFlags) -> Result<Vec<String>> {
         if self.all_contexts {
             return cluster::all_contexts(shared.kubeconfig.as_deref());
         }
@@ -115,10 +116,17 @@ fn cluster_runtime(contexts: usize) -> Result<tokio::runtime::Runtime> {
     Ok(tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?)
 }
 
-async fn visit(shared: &Shared, context: Option<&str>, bar: &ProgressBar) -> Result<Visit> {
+/// Whether `--accept` can excuse a user who may not list these. They only add a warning or hold a rewrite back, while
+/// the other facts decide where a reference goes.
+fn may_be_accepted_unread(source: FactSource) -> bool {
+    !source.is_awaited() || source == FactSource::ImageConfig || source.is_of_verifier()
+}
+
+async fn visit(shared: &GlobalFlags, context: Option<&str>, bar: &ProgressBar) -> Result<ClusterOutcome> {
     let mut connection = shared.connect_quietly(context, None).await?;
     let namespace = shared.scope(&connection.api).await?;
-    let refused = connection.unread.extract_if(.., |source, failure| failure.is_forbidden() && !source.is_required());
+    let refused =
+        connection.unread.extract_if(.., |source, failure| failure.is_forbidden() && may_be_accepted_unread(*source));
     let refused = Vec::from_iter(refused.map(|(source, _)| source.resource()));
     let warnings = std::mem::take(&mut connection.warnings).into_iter().chain(connection.unread_optional_facts());
     let mut entries = ClusterEntries::from_iter(warnings.map(Entry::Warning));
@@ -150,19 +158,19 @@ async fn visit(shared: &Shared, context: Option<&str>, bar: &ProgressBar) -> Res
         installed,
         only_audited: scan.only_audited(),
     };
-    Ok(Visit { cluster, entries, reached: Some((api, snapshot)) })
+    Ok(ClusterOutcome { cluster, entries, reached: Some((api, snapshot)) })
 }
 
-impl Visit {
-    fn not_checked(context: &str, error: &anyhow::Error) -> Visit {
-        Visit {
+impl ClusterOutcome {
+    fn not_checked(context: &str, error: &anyhow::Error) -> ClusterOutcome {
+        ClusterOutcome {
             cluster: AuditedCluster { name: context.into(), ..AuditedCluster::default() },
             entries: [Entry::Error(format!("not checked: {error:#}"))].into(),
             reached: None,
         }
     }
 
-    fn naming_its_cluster(mut self) -> Visit {
+    fn naming_its_cluster(mut self) -> ClusterOutcome {
         for entry in &mut self.entries {
             if let Entry::Warning(text)
             | Entry::NotListed(text)

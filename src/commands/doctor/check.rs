@@ -1,5 +1,7 @@
 //! The result of a check, and what the checks share in making one.
 
+use std::fmt::Display;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
@@ -15,7 +17,7 @@ const MAX_QUOTED_BYTES: usize = 600;
 /// How a check came out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum CheckStatus {
     Pass,
     Warn,
     Fail,
@@ -26,7 +28,7 @@ pub enum Status {
 pub struct Check {
     /// Public, like a finding code.
     pub check: &'static str,
-    pub status: Status,
+    pub status: CheckStatus,
     pub message: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub remedy: String,
@@ -36,26 +38,32 @@ pub struct Check {
     /// YAML that the remedy says to add.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub manifest: String,
+    /// What it is about could not be looked at.
+    #[serde(skip)]
+    pub is_unchecked: bool,
 }
 
 impl Check {
     pub fn in_namespace(self, namespace: &str) -> Check {
         Check { namespace: Some(namespace.into()), ..self }
     }
-
-    pub fn is_unchecked(&self) -> bool {
-        self.message.starts_with("not checked")
-    }
 }
 
 /// A check's name, from which its result is made.
 #[derive(Debug, Clone, Copy)]
-pub struct Topic(pub &'static str);
+pub struct CheckName(pub &'static str);
 
-impl Topic {
+impl CheckName {
     pub fn pass(self, message: impl Into<String>) -> Check {
-        let (remedy, manifest) = (String::new(), String::new());
-        Check { check: self.0, status: Status::Pass, message: message.into(), remedy, namespace: None, manifest }
+        Check {
+            check: self.0,
+            status: CheckStatus::Pass,
+            message: message.into(),
+            remedy: String::new(),
+            namespace: None,
+            manifest: String::new(),
+            is_unchecked: false,
+        }
     }
 
     /// For a check that has a result for each fault: those, or else one that passes.
@@ -65,15 +73,25 @@ impl Topic {
     }
 
     pub fn warn(self, message: impl Into<String>, remedy: impl Into<String>) -> Check {
-        Check { status: Status::Warn, remedy: remedy.into(), ..self.pass(message) }
+        Check { status: CheckStatus::Warn, remedy: remedy.into(), ..self.pass(message) }
     }
 
     pub fn fail(self, message: impl Into<String>, remedy: impl Into<String>) -> Check {
-        Check { status: Status::Fail, ..self.warn(message, remedy) }
+        Check { status: CheckStatus::Fail, ..self.warn(message, remedy) }
     }
 
+    /// For a check whose objects could not be read.
     pub fn unchecked(self, failure: &Failure) -> Check {
-        self.warn(format!("not checked: {failure}"), "run doctor as a user who may read that")
+        self.unchecked_since(failure, "run doctor as a user who may read that")
+    }
+
+    pub fn unchecked_since(self, cause: impl Display, remedy: impl Into<String>) -> Check {
+        Check { is_unchecked: true, ..self.warn(format!("not checked: {cause}"), remedy) }
+    }
+
+    /// For a check that has had to leave some objects out.
+    pub fn unchecked_for(self, objects: impl Display, remedy: impl Into<String>) -> Check {
+        Check { is_unchecked: true, ..self.warn(format!("not checked for {objects}"), remedy) }
     }
 }
 
@@ -81,7 +99,7 @@ impl Topic {
 pub type Listing = Result<Vec<Node<'static>>, Failure>;
 
 /// One object, if it exists, or why it could not be read.
-pub type Fetched = Result<Option<Value>, Failure>;
+pub type ReadObject = Result<Option<Value>, Failure>;
 
 /// The first few, each once.
 pub fn named(names: impl IntoIterator<Item = String>) -> Option<String> {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::extras::{Extras, Source};
+use super::extras::{ExtraSource, Extras};
 use crate::checkout::input::{Skip, is_values_by_name};
 use crate::engine::model::codes::Code;
 use crate::scan::imageset::ImageSet;
@@ -20,10 +20,10 @@ pub struct Summary {
     pub files: Vec<String>,
     images: Vec<String>,
     packages: Vec<ListedPackage>,
-    charts: Vec<Source>,
-    repositories: Vec<Source>,
-    pub by_hand: Vec<Item>,
-    pub unresolved: Vec<Item>,
+    charts: Vec<ExtraSource>,
+    repositories: Vec<ExtraSource>,
+    pub by_hand: Vec<SummaryItem>,
+    pub unresolved: Vec<SummaryItem>,
     /// References that are carried, but that the webhook does not change.
     pub uncovered: usize,
     pub warnings: Vec<String>,
@@ -38,18 +38,19 @@ struct ListedPackage {
 
 /// One thing that is left to the user, with the first result that stands for it.
 #[derive(Debug, Default, Serialize)]
-pub struct Item {
+pub struct SummaryItem {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub from: String,
     pub message: String,
     #[serde(flatten)]
-    pub place: Option<Place>,
+    pub result: Option<FirstResult>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accepted: Option<Acceptance>,
 }
 
+/// What is printed of that result.
 #[derive(Debug, Serialize)]
-pub struct Place {
+pub struct FirstResult {
     code: Code,
     file: String,
     line: usize,
@@ -60,25 +61,24 @@ pub struct Place {
     title: String,
 }
 
-impl Item {
-    /// `None` for a row that the plan has nothing to say of.
-    pub fn of(row: &Row) -> Option<Item> {
-        let (origin, message) = (&row.origin, row.lookups.first()?.problem.clone()?);
-        let [kind, namespace, name] = [&origin.kind, &origin.namespace, &origin.name].map(String::clone);
-        let (file, line) = (origin.file.clone().unwrap_or_default(), row.line.unwrap_or(1));
-        let place =
-            Place { code: row.finding.verdict.code(), file, line, kind, namespace, name, title: origin.title() };
-        Some(Item {
-            from: row.finding.from.clone(),
-            message,
-            place: Some(place),
-            accepted: row.accepted.as_deref().cloned(),
-        })
+impl SummaryItem {
+    pub fn of(row: &Row, message: String, accepted: Option<Acceptance>) -> SummaryItem {
+        let origin = &row.origin;
+        let result = FirstResult {
+            code: row.finding.verdict.code(),
+            file: origin.file.clone().unwrap_or_default(),
+            line: row.line.unwrap_or(1),
+            kind: origin.kind.clone(),
+            namespace: origin.namespace.clone(),
+            name: origin.name.clone(),
+            title: origin.title(),
+        };
+        SummaryItem { from: row.finding.from.clone(), message, result: Some(result), accepted }
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let place =
-            self.place.as_ref().map(|it| format!("{}:{}  {}  [{}]", it.file, it.line, it.title, it.code.name()));
+            self.result.as_ref().map(|it| format!("{}:{}  {}  [{}]", it.file, it.line, it.title, it.code.name()));
         let lines = place.iter().chain([&self.from, &self.message]).filter(|line| !line.is_empty());
         for (index, line) in lines.enumerate() {
             writeln!(out, "{}{}", if index == 0 { "  " } else { "    " }, printable(line))?;
@@ -101,18 +101,16 @@ impl Summary {
         let mut packages: Vec<ListedPackage> = packages.collect();
         images.sort();
         packages.sort();
-        let skipped = report.skipped.iter().filter(|(reason, _)| report.notable_skips.contains(*reason));
-        let skipped = skipped
-            .flat_map(|(reason, files)| files.iter().map(move |file| format!("{file}: skipped, since it is {reason}")));
-        let data = report
-            .skipped
-            .get(Skip::Data.reason())
-            .into_iter()
-            .flatten()
-            .filter(|file| is_values_by_name(file.as_ref()));
-        let unused =
-            data.map(|file| format!("{file}: no render has used these values, so their images are not in the plan"));
-        let warnings = skipped.chain(unused).chain(report.warnings).collect();
+        let mut warnings = Vec::new();
+        for (skip, files) in report.skipped.iter().filter(|(skip, _)| skip.is_notable()) {
+            warnings.extend(files.iter().map(|file| skip.warning(file)));
+        }
+        for file in report.skipped.get(&Skip::Data).into_iter().flatten() {
+            if is_values_by_name(file.as_ref()) {
+                warnings.push(format!("{file}: no render has used these values, so their images are not in the plan"));
+            }
+        }
+        warnings.extend(report.warnings);
         Summary { images, packages, warnings, errors: report.errors, ..Summary::default() }
     }
 
@@ -121,17 +119,17 @@ impl Summary {
             (extras.charts.into_values().collect(), extras.repositories.into_values().collect());
         let unmapped = self.repositories.iter().filter(|repository| repository.mirror.is_none());
         let advice = "fill in its address inside the gap in config.yaml, and plan again with -c and that file";
-        self.by_hand.extend(unmapped.map(|it| Item {
+        self.by_hand.extend(unmapped.map(|it| SummaryItem {
             from: it.url.clone(),
             message: advice.into(),
-            ..Item::default()
+            ..SummaryItem::default()
         }));
         self.by_hand.extend(self.charts.iter().filter(|chart| chart.registry().is_none()).map(|chart| {
             let message = format!(
                 "extras.sh downloads {} {}, but its mirror is no registry; put it there",
                 chart.name, chart.version
             );
-            Item { from: chart.url.clone(), message, ..Item::default() }
+            SummaryItem { from: chart.url.clone(), message, ..SummaryItem::default() }
         }));
     }
 

@@ -9,7 +9,7 @@ use futures_util::{StreamExt, stream};
 
 use super::exit::Exit;
 use super::flags::{AcceptFlag, AccessFlags, read_file};
-use super::global_flags::{Shared, runtime};
+use super::global_flags::{GlobalFlags, runtime};
 use super::output::{complain, print, progress, warn_all};
 use crate::checkout::registry::Registries;
 use crate::checkout::render::{Access, Renderer};
@@ -17,7 +17,7 @@ use crate::engine::model::artifact::Artifact;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::resolve::Snapshot;
 use crate::scan::imageset::{self, ImageSet};
-use crate::scan::report::{Accepted, Entry, Format, Lookup, Report, Row};
+use crate::scan::report::{Accepted, Entry, Format, Lookup, LookupSource, Report, Row};
 use crate::syntax::reference::image::ImageRef;
 
 const CONCURRENT_LOOKUPS: usize = 16;
@@ -51,7 +51,7 @@ pub struct Reporter {
 
 impl Reporting {
     /// Reads the flags' files, so that a mistake in them shows before any long work.
-    pub fn prepare(self, shared: &Shared) -> Result<Reporter> {
+    pub fn prepare(self, shared: &GlobalFlags) -> Result<Reporter> {
         let format = shared.format(&[Format::Text, Format::Json, Format::Sarif, Format::Junit, Format::Html])?;
         let mut image_set = None;
         if let Some(path) = &self.imageset {
@@ -129,8 +129,8 @@ async fn ask(registries: &Registries, rows: &mut [Row]) {
         let problem = registries.find(&ImageRef::parse(&target.0).ok()?, target.1.as_deref()).await.err();
         bar.inc(1);
         let status = problem.as_ref().map_or("present", |problem| problem.name());
-        let problem = problem.map(|problem| problem.to_string());
-        Some((target, Lookup { source: "registry", status, is_failure: problem.is_some(), problem }))
+        let problem = problem.map(|problem| problem.message("the mirror"));
+        Some((target, Lookup { source: LookupSource::Registry, status, is_failure: problem.is_some(), problem }))
     });
     let answers: Vec<_> = lookups.buffer_unordered(CONCURRENT_LOOKUPS).collect().await;
     let answers: HashMap<(String, Option<String>), Lookup> = answers.into_iter().flatten().collect();

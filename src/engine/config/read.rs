@@ -13,7 +13,8 @@ use crate::engine::model::mode::Mode;
 use crate::syntax::document::hash::short_hash;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::yaml::{self, Document, Problem};
-use crate::syntax::document::{Field, Node, child_pointer, encoding};
+use crate::syntax::document::yaml_1_1;
+use crate::syntax::document::{Field, child_pointer, encoding};
 
 pub const SWITCHES: [&str; 8] = [
     "objectExemptions",
@@ -90,7 +91,7 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
     let loaded = yaml::load(&text);
     if let Some(mut problem) = loaded.error {
         if text.lines().nth(problem.line.saturating_sub(1)).is_some_and(|line| line.contains("[*]")) {
-            problem.cause += "; put quotes around a path with [*]";
+            problem.remedy += "; put quotes around a path with [*]";
         }
         bail!(located(problem));
     }
@@ -144,7 +145,7 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
     Ok((config, warnings))
 }
 
-/// Only warnings, since the first release accepted any text here.
+/// Only warnings, since version 1 of the format takes any text here.
 fn idle_skip_labels(document: &Document<'_>) -> Vec<Problem> {
     let entries = Field::root(&document.root).at(SKIP_LABELS).items();
     let problems = entries.filter_map(|entry| {
@@ -193,10 +194,10 @@ fn tidy(value: &mut Value) {
             *value = json!("");
         } else if key == "version" && value == "1" {
             *value = json!(1);
-        } else if SWITCHES.contains(&key.as_str()) && Node::from(&*value).is_true() {
-            *value = json!(true);
-        } else if SWITCHES.contains(&key.as_str()) && matches!(value.as_str(), Some("no" | "No" | "NO" | "off")) {
-            *value = json!(false);
+        } else if SWITCHES.contains(&key.as_str())
+            && let Some(is_on) = value.as_str().and_then(yaml_1_1::boolean)
+        {
+            *value = json!(is_on);
         }
         tidy(value);
     }

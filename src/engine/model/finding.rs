@@ -8,6 +8,7 @@ use super::codes::Code;
 use super::original::InText;
 use super::verdict::{Note, Verdict};
 use crate::syntax::document::Budget;
+use crate::syntax::document::Field;
 use crate::syntax::document::text::{redact, strip_credentials};
 
 /// A longer text is no reference that could work. It is not shown in part, since that might be half a password.
@@ -60,14 +61,14 @@ pub enum Needs {
         source: String,
         target: Option<String>,
     },
-    Package(Wanted),
+    Package(WantedPackage),
     /// The field does not tell: a chart's name or an image's tag stands somewhere else.
     Unknown,
 }
 
 /// An operator package. Empty fields ask for nothing.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Wanted {
+pub struct WantedPackage {
     pub package: String,
     pub channel: String,
     pub starting_csv: String,
@@ -91,6 +92,8 @@ pub struct Finding {
     pub stripped: Option<String>,
     pub verdict: Verdict,
     pub needs: Needs,
+    /// It is passed to a chart, which may put a registry before it or a tag after it.
+    pub is_helm_value: bool,
 }
 
 impl Finding {
@@ -111,7 +114,13 @@ impl Finding {
             stripped,
             verdict,
             needs: Needs::Reference,
+            is_helm_value: false,
         }
+    }
+
+    pub fn of_helm_value(field: Field<'_>, kind: RefType, verdict: Verdict) -> Finding {
+        let from = field.text();
+        Finding { is_helm_value: true, ..Finding::new(field.pointer, kind, from, verdict) }
     }
 
     /// The reference less its credentials, to parse or to copy. Nothing is kept of a text that is too long to be one.

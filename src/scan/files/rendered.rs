@@ -9,7 +9,7 @@ use super::unrendered::not_rendered;
 use super::{fetches, secrets};
 use crate::checkout::input::{LineGuesser, Lines, Object, Readings};
 use crate::checkout::kustomize::Remote;
-use crate::checkout::render::{Gap, Part, Render, Rendering, Site, Wanted, brief, in_parallel};
+use crate::checkout::render::{Downloaded, Gap, Part, Render, Rendering, Site, brief, in_parallel};
 use crate::engine::decide::subject::Writer;
 use crate::engine::model::finding::{Finding, Needs};
 use crate::engine::model::steps::Question;
@@ -39,8 +39,9 @@ pub fn entries(scan: Scan<'_>, rendering: &Rendering) -> Vec<Entry> {
 }
 
 fn entries_of(scan: Scan<'_>, render: &Render) -> Vec<Entry> {
-    let namespace = Some(render.step.namespace.as_str()).filter(|namespace| !namespace.is_empty());
-    let (scan, mut guesser) = (Scan { default_namespace: namespace, ..scan }, LineGuesser::default());
+    // Only a render's own namespace counts, since that of the command line has gone into it.
+    let scan = Scan { default_namespace: None, ..scan }.in_namespace(&render.step.namespace);
+    let mut guesser = LineGuesser::default();
     let mut entries: Vec<Entry> = render.step.output.gaps.iter().map(|gap| Entry::Row(gap_row(render, gap))).collect();
     entries.extend(render.step.output.parts.iter().flat_map(|part| part_entries(scan, render, part, &mut guesser)));
     entries
@@ -75,7 +76,7 @@ fn part_entries(scan: Scan<'_>, render: &Render, part: &Part, guesser: &mut Line
     let name = part.foreign_origin.as_ref().or(file.as_ref()).map_or("", String::as_str);
     rows.extend(documents.error.map(|problem| {
         let cause =
-            format!("what {name} renders is broken, in line {} of that render: {}", problem.line, problem.cause);
+            format!("what {name} renders is broken, in line {} of that render: {}", problem.line, problem.text());
         gap_row(render, &Gap { subject: None, cause })
     }));
     rows.into_iter().map(Entry::Row).chain([Entry::Objects(objects)]).collect()
@@ -91,14 +92,16 @@ fn gap_row(render: &Render, gap: &Gap) -> Row {
     row_at(render, site, not_rendered(&site.pointer, kind, reference, brief(&cause)))
 }
 
-fn download_row(scan: Scan<'_>, render: &Render, site: &Site, wanted: &Wanted) -> Option<Row> {
+fn download_row(scan: Scan<'_>, render: &Render, site: &Site, wanted: &Downloaded) -> Option<Row> {
     let (finding, to_paste) = match wanted {
-        Wanted::FluxChart { repository, name, version } => (flux_chart(scan, site, repository, name, version)?, None),
-        Wanted::Chart { repository, name, version } => {
+        Downloaded::FluxChart { repository, name, version } => {
+            (flux_chart(scan, site, repository, name, version)?, None)
+        }
+        Downloaded::Chart { repository, name, version } => {
             (fetches::chart(scan.snapshot, &site.pointer, repository, name, version), None)
         }
-        Wanted::Base(entry) => fetches::remote(scan.snapshot, &site.pointer, &Remote::base(entry)?),
-        Wanted::File(url) => fetches::remote(scan.snapshot, &site.pointer, &Remote::file(url)?),
+        Downloaded::Base(entry) => fetches::remote(scan.snapshot, &site.pointer, &Remote::base(entry)?),
+        Downloaded::File(url) => fetches::remote(scan.snapshot, &site.pointer, &Remote::file(url)?),
     };
     Some(Row { to_paste, ..row_at(render, site, finding) })
 }

@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use super::demand::{Demand, charts_among, demands_of};
 use super::paste;
-use super::presence::{Presence, Status};
+use super::presence::{Presence, PresenceStatus};
 use super::set::ImageSet;
 use crate::checkout::render::{Inspections, Renderer};
 use crate::engine::resolve::Snapshot;
-use crate::scan::report::{ImageSetGaps, Lookup, Row};
+use crate::scan::report::{ImageSetGaps, Lookup, LookupSource, Row};
 use crate::syntax::reference::public_registries::same_host;
 
 /// Notes on each row whether the set holds its target. With a renderer, version ranges are resolved.
@@ -26,8 +26,8 @@ pub fn compare(
     for (row, demand) in rows.iter_mut().zip(&demands) {
         let Some(demand) = demand else { continue };
         let Presence { status, problem, .. } = set.presence(demand, &charts);
-        let is_failure = status == Status::Missing;
-        row.lookups.push(Lookup { source: "imageset", status: status.name(), is_failure, problem });
+        let is_failure = status == PresenceStatus::Missing;
+        row.lookups.push(Lookup { source: LookupSource::ImageSet, status: status.name(), is_failure, problem });
         missing.extend(is_failure.then_some(demand));
     }
     // How a package is listed depends on all who want it, and not only on those who lack it.
@@ -42,6 +42,7 @@ pub fn compare(
         additions: paste::text(set, &merged),
         by_hand: by_hand.into_iter().chain(set.fatal_entries()).collect(),
         is_fatal: set.fatal_entries().next().is_some(),
+        lacks_something: !missing.is_empty(),
         collisions: collisions(set, &demands),
     })
 }
@@ -52,14 +53,15 @@ fn inspect_missing_charts(
     renderer: Option<&Renderer<'_>>,
 ) -> Result<Inspections> {
     let Some(renderer) = renderer else { return Ok(Inspections::new()) };
-    let is_missing = |demand: &&Demand| set.presence(demand, &Inspections::new()).status == Status::Missing;
+    let is_missing = |demand: &&Demand| set.presence(demand, &Inspections::new()).status == PresenceStatus::Missing;
     let charts = charts_among(demands.iter().flatten().filter(is_missing));
     if charts.is_empty() { Ok(Inspections::new()) } else { renderer.inspect(charts) }
 }
 
 /// Two digests never overwrite each other, so only tags count.
 fn collisions(set: &ImageSet, demands: &[Option<Demand>]) -> Vec<String> {
-    let listed = set.landings().filter_map(|landing| Some((&landing.path, landing.tag.as_deref()?, &landing.name)));
+    let listed =
+        set.mirrored_images().filter_map(|mirrored| Some((&mirrored.path, mirrored.tag.as_deref()?, &mirrored.name)));
     let wanted = demands.iter().flatten().filter_map(|demand| match demand {
         Demand::Image(image) if !image.is_source_inferred => {
             Some((&image.path, image.suffix.strip_prefix(':')?, image.source.as_ref()?))

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
+use crate::engine::config::comparing_owners::labels_of_pods_from;
 use crate::engine::decide::keys::{MAX_POINTER_BYTES, is_container_list};
 use crate::engine::decide::values::key_ends_in;
-use crate::engine::model::object::{group_of, namespace_of};
+use crate::engine::model::object::{group_of, is_in_group, namespace_of};
 use crate::syntax::document::{Field, Node};
 use crate::syntax::reference::image::split_image;
 
@@ -51,26 +52,6 @@ const KEYS_WITHOUT_PODS: [&str; 10] = [
     "forProvider",
 ];
 
-/// By API group, the labels that an operator which compares images puts on its Pods. `config::comparing_owners` knows
-/// the Pods by them.
-const COMPARING_OPERATORS: [(&str, &[(&str, &str)]); 9] = [
-    ("postgresql.cnpg.io", &[("cnpg.io/cluster", "")]),
-    ("acid.zalan.do", &[("application", "spilo")]),
-    ("asdb.aerospike.com", &[("app", "aerospike-cluster")]),
-    ("nifi.konpyutaika.com", &[("nifi_cr", "")]),
-    ("kafka.banzaicloud.io", &[("kafka_cr", ""), ("brokerId", "")]),
-    (
-        "psmdb.percona.com",
-        &[("app.kubernetes.io/managed-by", "percona-server-mongodb-operator"), ("app.kubernetes.io/replset", "")],
-    ),
-    ("apps.foundationdb.org", &[("foundationdb.org/fdb-process-group-id", "")]),
-    (
-        "crdb.cockroachlabs.com",
-        &[("app.kubernetes.io/name", "cockroachdb"), ("app.kubernetes.io/component", "database")],
-    ),
-    ("kubeblocks.io", &[("workloads.kubeblocks.io/managed-by", "InstanceSet")]),
-];
-
 /// As much of a Pod as the resource tells.
 pub struct ImpliedPod<'a> {
     pub pod: Value,
@@ -82,7 +63,7 @@ pub struct ImpliedPod<'a> {
 
 /// The innermost whole object around a field.
 #[derive(Clone, Copy)]
-struct Resource<'a> {
+struct EnclosingObject<'a> {
     group: &'a str,
     namespace: &'a str,
 }
@@ -91,13 +72,18 @@ pub fn implied_pods<'a>(object: &Field<'a>) -> Vec<ImpliedPod<'a>> {
     let (group, mut pods) = (group_of(object.node), Vec::new());
     // Only the groups of Kubernetes' own kinds hold no dot.
     if group.contains('.') {
-        visit(object, None, Resource { group, namespace: "" }, &mut pods);
+        visit(object, None, EnclosingObject { group, namespace: "" }, &mut pods);
     }
     pods
 }
 
 /// `metadata` is that of the template, if the field is a template's `spec`.
-fn visit<'a>(field: &Field<'a>, metadata: Option<&Node<'_>>, outer: Resource<'a>, pods: &mut Vec<ImpliedPod<'a>>) {
+fn visit<'a>(
+    field: &Field<'a>,
+    metadata: Option<&Node<'_>>,
+    outer: EnclosingObject<'a>,
+    pods: &mut Vec<ImpliedPod<'a>>,
+) {
     let (node, mut resource) = (field.node, outer);
     let is_object = !node["apiVersion"].text().is_empty() && !node["kind"].text().is_empty();
     if field.pointer.len() > MAX_POINTER_BYTES || is_forbidden(node) || (is_object && !makes_pods(node)) {
@@ -105,7 +91,7 @@ fn visit<'a>(field: &Field<'a>, metadata: Option<&Node<'_>>, outer: Resource<'a>
     }
     if is_object {
         let named = Some(namespace_of(node)).filter(|namespace| !namespace.is_empty());
-        resource = Resource { group: group_of(node), namespace: named.unwrap_or(outer.namespace) };
+        resource = EnclosingObject { group: group_of(node), namespace: named.unwrap_or(outer.namespace) };
     }
     // An object's own labels are not those of its Pods.
     let own_metadata = Some(&node["metadata"]).filter(|_| !is_object || node["kind"].text() == "Pod");
@@ -121,10 +107,6 @@ pub fn is_forbidden(node: &Node<'_>) -> bool {
     node["complianceType"].text().eq_ignore_ascii_case("mustnothave")
 }
 
-pub fn is_in_group(group: &str, domain: &str) -> bool {
-    group.strip_suffix(domain).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'))
-}
-
 fn makes_pods(object: &Node<'_>) -> bool {
     let (group, kind) = (group_of(object), object["kind"].text());
     // For a container without a command, Argo Workflows asks the registry first.
@@ -133,7 +115,7 @@ fn makes_pods(object: &Node<'_>) -> bool {
     !is_workflow && !is_rule && !GROUPS_WITHOUT_PODS.iter().any(|domain| is_in_group(group, domain))
 }
 
-fn pod_of<'a>(spec: &Field<'a>, metadata: Option<&Node<'_>>, resource: Resource<'a>) -> Option<ImpliedPod<'a>> {
+fn pod_of<'a>(spec: &Field<'a>, metadata: Option<&Node<'_>>, resource: EnclosingObject<'a>) -> Option<ImpliedPod<'a>> {
     let keys = spec.node.entries().iter().map(|(key, _)| key.as_ref());
     let mut lists: Vec<&str> = keys.filter(|key| is_container_list(key) && key.len() <= MAX_POINTER_BYTES).collect();
     if lists.is_empty() {
@@ -174,13 +156,12 @@ fn has_split_image(container: &Node<'_>) -> bool {
     has(&["registry", "repository"]) || (is_untagged && has(&["tag", "imageTag", "version", "digest"]))
 }
 
-fn pod_metadata(spec: &Node<'_>, of_template: Option<&Node<'_>>, resource: Resource<'_>) -> Value {
+fn pod_metadata(spec: &Node<'_>, of_template: Option<&Node<'_>>, resource: EnclosingObject<'_>) -> Value {
     let metadata = of_template.filter(|metadata| metadata.is_map()).unwrap_or(&spec["podMetadata"]);
     let texts = |map: &Node<'_>| -> Vec<(String, Value)> {
         map.entries().iter().map(|(key, value)| (key.to_string(), value.text().into())).collect()
     };
-    let of_operator = COMPARING_OPERATORS.iter().filter(|(group, _)| is_in_group(resource.group, group));
-    let of_operator = of_operator.flat_map(|(_, labels)| *labels).map(|&(key, value)| (key.into(), value.into()));
+    let of_operator = labels_of_pods_from(resource.group).into_iter().map(|(key, value)| (key.into(), value.into()));
     let labels = texts(&metadata["labels"]).into_iter().chain(texts(&spec["podLabels"])).chain(of_operator);
     json!({"labels": Value::from_iter(labels), "annotations": Value::from_iter(texts(&metadata["annotations"]))})
 }

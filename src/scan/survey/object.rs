@@ -5,13 +5,18 @@ use std::collections::HashSet;
 use super::context::Survey;
 use super::templates::Templates;
 use super::{image_streams, not_admitted, undeclared};
+use crate::engine::decide::decide_values;
 use crate::engine::decide::rules::tekton;
 use crate::engine::decide::subject::{Subject, Writer};
 use crate::engine::decide::{decide, exempt};
+use crate::engine::kinds;
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
+use crate::engine::model::finding::{Finding, RefType};
 use crate::engine::model::object::{annotation, is_being_deleted, namespace_of};
 use crate::engine::model::outcome::Outcome;
+use crate::engine::model::verdict::Verdict;
+use crate::syntax::document::OverBudget;
 use crate::syntax::document::{Field, Node};
 
 /// Judges a write of the object, which is a CREATE unless one is `stored`. The edits are those that fix the manifest.
@@ -46,6 +51,23 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
     undeclared::search(&context, object, claimed, &mut decision);
     tekton::spare_signed(object.node["kind"].text(), object.node, &mut decision);
     decision
+}
+
+/// The same for a chart's values that stand in no object, such as a file of them.
+pub fn survey_values(context: &Survey<'_>, values: &Field<'_>) -> Vec<Finding> {
+    let Survey { snapshot, default_namespace, upgrade, budget, .. } = *context;
+    let mut decision = Decision::default();
+    if snapshot.config.mode(kinds::applications()).is_some() {
+        match decide_values(snapshot, default_namespace, values, upgrade, budget) {
+            Ok(decided) if decided.mode.is_none() => return decided.findings,
+            Ok(decided) => decision = decided,
+            Err(OverBudget) => {
+                decision.findings.push(Finding::new(&values.pointer, RefType::Url, "", Verdict::new(Code::OverBudget)));
+            }
+        }
+    }
+    undeclared::search_values(context, values, &mut decision);
+    decision.findings
 }
 
 /// Where the webhook would not see the object, the edits stay all the same, since they are right for Git.

@@ -8,6 +8,7 @@ use json_patch::jsonptr::Pointer;
 use serde_json::{Number, Value};
 
 use super::pointer::child_pointer;
+use super::yaml_1_1;
 
 /// A larger map gets an index, or a look-up for each of its keys would take quadratic time.
 const MAX_SEARCHED_ENTRIES: usize = 48;
@@ -24,19 +25,19 @@ pub enum Node<'a> {
     Map(Map<'a>),
 }
 
-type Entry<'a> = (Cow<'a, str>, Node<'a>);
+type MapEntry<'a> = (Cow<'a, str>, Node<'a>);
 
 /// Entries in their order. Of two with one key, the last counts.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Map<'a> {
-    entries: Vec<Entry<'a>>,
+    entries: Vec<MapEntry<'a>>,
     positions: Option<Box<HashMap<Cow<'a, str>, usize>>>,
 }
 
 pub static NULL: Node<'static> = Node::Null;
 
 impl<'a> Node<'a> {
-    pub fn map(entries: Vec<Entry<'a>>) -> Node<'a> {
+    pub fn map(entries: Vec<MapEntry<'a>>) -> Node<'a> {
         let keys = entries.iter().map(|(key, _)| key.clone());
         let positions = (entries.len() > MAX_SEARCHED_ENTRIES).then(|| Box::new(keys.zip(0..).collect()));
         Node::Map(Map { entries, positions })
@@ -71,7 +72,7 @@ impl<'a> Node<'a> {
 
     /// Includes the YAML 1.1 spellings, which kubectl turns into booleans.
     pub fn is_true(&self) -> bool {
-        *self == Node::Bool(true) || matches!(self.text(), "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "y" | "Y")
+        *self == Node::Bool(true) || yaml_1_1::boolean(self.text()) == Some(true)
     }
 
     pub fn is_null(&self) -> bool {
@@ -89,14 +90,14 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub fn into_entries(self) -> Vec<Entry<'a>> {
+    pub fn into_entries(self) -> Vec<MapEntry<'a>> {
         match self {
             Node::Map(map) => map.entries,
             _ => Vec::new(),
         }
     }
 
-    pub fn entries(&self) -> &[Entry<'a>] {
+    pub fn entries(&self) -> &[MapEntry<'a>] {
         match self {
             Node::Map(map) => &map.entries,
             _ => &[],

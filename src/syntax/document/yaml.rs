@@ -6,11 +6,12 @@ use std::ops::Range;
 
 use json_patch::jsonptr::Pointer;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle};
 
 use super::budget::Budget;
 use super::node::Node;
-use super::template;
+use super::{template, yaml_1_1};
 
 const MAX_DEPTH: usize = 200;
 /// Values that anchors and aliases may copy in one file, plus one for every four bytes of it.
@@ -31,15 +32,26 @@ pub const MAX_WARNINGS: usize = 1000;
 pub struct Problem {
     pub line: usize,
     pub cause: String,
+    /// Empty if the cause says it.
+    pub remedy: String,
 }
 
 impl Problem {
     pub fn new(line: usize, cause: impl Into<String>) -> Problem {
-        Problem { line, cause: cause.into() }
+        Problem { line, cause: cause.into(), remedy: String::new() }
+    }
+
+    pub fn with_remedy(self, remedy: &str) -> Problem {
+        Problem { remedy: remedy.into(), ..self }
+    }
+
+    /// The cause, and then the remedy.
+    pub fn text(&self) -> String {
+        if self.remedy.is_empty() { self.cause.clone() } else { format!("{}; {}", self.cause, self.remedy) }
     }
 
     pub fn in_file(&self, name: &str) -> String {
-        format!("{name}:{}: {}", self.line, self.cause)
+        format!("{name}:{}: {}", self.line, self.text())
     }
 }
 
@@ -117,6 +129,28 @@ impl<'a> Document<'a> {
         let (_, mark, _) = self.locate(pointer);
         mark.key.map_or(mark.line, |key| key.line)
     }
+
+    /// The value at the pointer as Go's programs read it, for which a bare `no` is false. As a string, it would turn a
+    /// chart's switch on.
+    pub fn value_at(&self, pointer: &str) -> Value {
+        value_in_yaml_1_1(self.root.at(pointer), self.locate(pointer).1)
+    }
+}
+
+fn value_in_yaml_1_1(node: &Node<'_>, mark: &Mark) -> Value {
+    let child = |index: usize, node: &Node<'_>| match mark.children.get(index) {
+        Some(mark) => value_in_yaml_1_1(node, mark),
+        None => node.to_value(),
+    };
+    match node {
+        Node::Text(word) if mark.style == Style::Plain => yaml_1_1::boolean(word).map_or(node.to_value(), Value::Bool),
+        Node::List(items) => items.iter().enumerate().map(|(index, item)| child(index, item)).collect(),
+        Node::Map(_) => {
+            let entries = node.entries().iter().enumerate();
+            Value::Object(entries.map(|(index, (key, value))| (key.to_string(), child(index, value))).collect())
+        }
+        other => other.to_value(),
+    }
 }
 
 /// The documents up to the first error. Empty ones are left out.
@@ -156,9 +190,10 @@ fn explained(mut problem: Problem, text: &str) -> Problem {
         return problem;
     }
     if template::has_braces_as_structure(text) {
-        problem.cause = "this holds a template placeholder; render the template first, or write the real value".into();
+        problem.cause = "this holds a template placeholder".into();
+        problem.remedy = "render the template first, or write the real value".into();
     } else {
-        problem.cause += ", or if this holds a template placeholder, render the template first";
+        problem.remedy += ", or if this holds a template placeholder, render the template first";
     }
     problem
 }
@@ -180,7 +215,7 @@ pub struct Stream<'a> {
     does_late_merge_win: bool,
 }
 
-type Entry<'a> = (Cow<'a, str>, Document<'a>);
+type MarkedEntry<'a> = (Cow<'a, str>, Document<'a>);
 type Positions<'a> = HashMap<Cow<'a, str>, usize>;
 
 impl<'a> Iterator for Stream<'a> {
@@ -271,12 +306,13 @@ impl<'a> Stream<'a> {
 
     fn event(&mut self) -> Result<(Event<'a>, Span), Problem> {
         let event = self.events.next_event().transpose().map_err(|error| self.invalid(&error))?;
-        event.ok_or_else(|| Problem::new(self.lines_before + 1, "the document ends early; complete it"))
+        event.ok_or_else(|| Problem::new(self.lines_before + 1, "the document ends early").with_remedy("complete it"))
     }
 
     fn invalid(&self, error: &ScanError) -> Problem {
-        let cause = format!("not valid YAML or JSON: {}; check the indentation and quotes here", error.info());
+        let cause = format!("not valid YAML or JSON: {}", error.info());
         Problem::new(self.lines_before + error.marker().line(), cause)
+            .with_remedy("check the indentation and quotes here")
     }
 
     fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Document<'a>, Problem> {
@@ -320,7 +356,7 @@ impl<'a> Stream<'a> {
                 (Node::map(entries), anchor)
             }
             Event::Alias(id) => return self.alias(id, mark.line, depth),
-            _ => return Err(Problem::new(mark.line, "a value is missing here; add one")),
+            _ => return Err(Problem::new(mark.line, "a value is missing here").with_remedy("add one")),
         };
         let document = Document { root, mark };
         if anchor != 0 {
@@ -332,7 +368,8 @@ impl<'a> Stream<'a> {
 
     fn alias(&mut self, id: usize, line: usize, depth: usize) -> Result<Document<'a>, Problem> {
         let anchored = self.anchors.get(&id);
-        let anchored = anchored.ok_or_else(|| Problem::new(line, "an alias refers to itself; write the value out"))?;
+        let anchored = anchored
+            .ok_or_else(|| Problem::new(line, "an alias refers to itself").with_remedy("write the value out"))?;
         pay_for_copy(&mut self.alias_allowance, &mut self.budget, &anchored.root, depth, line)?;
         let mut copy = anchored.clone();
         (copy.mark.line, copy.mark.is_alias) = (line, true);
@@ -349,8 +386,8 @@ impl<'a> Stream<'a> {
         }
     }
 
-    fn entries(&mut self, depth: usize) -> Result<Vec<Entry<'a>>, Problem> {
-        let (mut entries, mut merged): (Vec<Entry<'a>>, Vec<Entry<'a>>) = (Vec::new(), Vec::new());
+    fn entries(&mut self, depth: usize) -> Result<Vec<MarkedEntry<'a>>, Problem> {
+        let (mut entries, mut merged): (Vec<MarkedEntry<'a>>, Vec<MarkedEntry<'a>>) = (Vec::new(), Vec::new());
         let (mut positions, mut merged_positions) = (Positions::new(), Positions::new());
         loop {
             let key = match self.event()? {
@@ -360,7 +397,9 @@ impl<'a> Stream<'a> {
             let line = key.mark.line;
             let name = match key.root {
                 Node::Text(name) => name,
-                Node::List(_) | Node::Map(_) => return Err(Problem::new(line, "a key is not text; quote it")),
+                Node::List(_) | Node::Map(_) => {
+                    return Err(Problem::new(line, "a key is not text").with_remedy("quote it"));
+                }
                 scalar => scalar.to_value().to_string().into(),
             };
             let (event, span) = self.event()?;
@@ -384,7 +423,8 @@ impl<'a> Stream<'a> {
                 }
             } else if let Some(&position) = positions.get(&name) {
                 if self.warnings.len() < MAX_WARNINGS {
-                    self.warnings.push(Problem::new(line, format!("duplicate key {name:?}; the last one wins")));
+                    self.warnings
+                        .push(Problem::new(line, format!("duplicate key {name:?}")).with_remedy("the last one wins"));
                 }
                 entries[position].1 = value;
             } else {
@@ -398,14 +438,14 @@ impl<'a> Stream<'a> {
 }
 
 /// What one merge key sets. Among the maps of a list, the first wins.
-fn merged_entries(source: Document<'_>) -> Vec<Entry<'_>> {
+fn merged_entries(source: Document<'_>) -> Vec<MarkedEntry<'_>> {
     let (mut merged, mut seen) = (Vec::new(), HashSet::new());
     collect_merged(source, &mut merged);
     merged.retain(|(name, _)| seen.insert(name.clone()));
     merged
 }
 
-fn collect_merged<'a>(source: Document<'a>, merged: &mut Vec<Entry<'a>>) {
+fn collect_merged<'a>(source: Document<'a>, merged: &mut Vec<MarkedEntry<'a>>) {
     let marks = source.mark.children.into_iter();
     match source.root {
         map @ Node::Map(_) => merged.extend(
@@ -436,18 +476,19 @@ fn pay_for_copy(
     let values = 1 + (node.text().len() + key_bytes) / 128;
     budget.spend_on_values(values).map_err(|_| too_large(line))?;
     *allowance = allowance.checked_sub(values).ok_or_else(|| {
-        Problem::new(line, format!("aliases expand to more than {ALIAS_ALLOWANCE} values; use fewer nested aliases"))
+        Problem::new(line, format!("aliases expand to more than {ALIAS_ALLOWANCE} values"))
+            .with_remedy("use fewer nested aliases")
     })?;
     let mut children = node.items().iter().chain(node.entries().iter().map(|(_, child)| child));
     children.try_for_each(|child| pay_for_copy(allowance, budget, child, depth + 1, line))
 }
 
 fn too_large(line: usize) -> Problem {
-    Problem::new(line, format!("more than {MAX_VALUES} keys and values up to here; split the file"))
+    Problem::new(line, format!("more than {MAX_VALUES} keys and values up to here")).with_remedy("split the file")
 }
 
 fn too_deep(line: usize) -> Problem {
-    Problem::new(line, format!("nested more than {MAX_DEPTH} levels deep; flatten the document"))
+    Problem::new(line, format!("nested more than {MAX_DEPTH} levels deep")).with_remedy("flatten the document")
 }
 
 /// Fractions stay text: no rule needs one, and version 4.20 must not become 4.2.

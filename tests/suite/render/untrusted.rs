@@ -263,7 +263,7 @@ fn no_mistyped_field_panics() {
     }
     repo.write("../all.yaml", stream(&variants))
         .write("a.json", "[1, {}]")
-        .write("kustomization.yaml", "{images: 1, labels: a, commonAnnotations: []}");
+        .write("kustomization.yaml", "{images: [1], labels: a, commonAnnotations: []}");
     let mut command = repo.command();
     command.env("PATH", "").args(["--render", "../all.yaml", "--repo", &format!("{URL}=.")]);
     let output = execute(&mut command, b"").exits(2);

@@ -3,12 +3,9 @@
 mod build;
 mod charts;
 mod copies;
-mod current;
-mod fields;
-mod overlay;
 mod replacements;
 mod stage;
+mod staged;
 
 pub use build::Kustomize;
-pub use overlay::Overlay;
 pub use stage::{Base, kustomization_in};
