@@ -18,6 +18,7 @@ fn with_aliases(application: Value) -> Value {
 }
 
 #[test]
+#[ignore = "sends some fifty reviews of 3 MB, which takes a quarter of a minute; scripts/test runs it"]
 fn the_largest_of_each_costly_review_is_admitted_as_it_is_with_a_warning_and_a_count() {
     let server = Server::with_facts(costly::config(), &costly::facts(), &[]);
     // One long text fits, however long.

@@ -11,6 +11,7 @@ use crate::support::*;
 const FROM: [&str; 2] = ["--from", "examples/cluster-resources"];
 
 #[test]
+#[ignore = "waits out the server's ten-second limits; scripts/test runs it"]
 fn stalled_peers_time_out_and_an_idle_one_outlives_them() {
     let (server, body) = (Server::example(&[]), review(&pod("p", &["a:1"])).to_string());
     let exchange = |stream: &mut (dyn ReadWrite + '_)| {

@@ -145,13 +145,16 @@ fn each_admitted_kind_is_right_on_create_dry_run_and_apply_and_when_it_is_older_
     let (cluster, files) = (Cluster::bare(&[]), case_files());
     cluster.define(&["CatalogSource", "Subscription"]);
     cluster.put_all(&[namespace("shop"), red_hat_catalog(22)]);
-    let mut by_config: BTreeMap<String, Vec<Live<'_>>> = BTreeMap::new();
-    for (key, is_immutable) in ADMITTED {
-        let file = &files[key];
-        let is_upstream = cluster.define_kind_of(&file.cases[0].object);
+    // All first, since the API server holds each write of a kind that is under five seconds old for two.
+    for (key, _) in ADMITTED {
+        let is_upstream = cluster.define_kind_of(&files[key].cases[0].object);
         let has_folder = std::env::var_os("MIRRORGATE_TEST_CRDS").is_some();
         assert!(is_upstream || !has_folder || MAY_RUN_SCHEMALESS.contains(&key), "no upstream CRD for {key}");
         println!("{key} runs with {} CRD", if is_upstream { "its upstream" } else { "a schemaless" });
+    }
+    let mut by_config: BTreeMap<String, Vec<Live<'_>>> = BTreeMap::new();
+    for (key, is_immutable) in ADMITTED {
+        let file = &files[key];
         // The others need facts that this cluster lacks, or a name of their own.
         let is_portable = |case: &Case| case.facts.is_empty() && case.object["metadata"]["name"] == "a";
         for (number, case) in file.cases.iter().enumerate().filter(|(_, case)| is_portable(case)) {

@@ -159,7 +159,9 @@ fn an_interrupted_rewrite_leaves_whole_files_and_nothing_else() {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        while child.try_wait().unwrap().is_none() && folder.read("000.yaml") == POD {}
+        while child.try_wait().unwrap().is_none() && folder.read("000.yaml") == POD {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
         assert_ne!(folder.read("000.yaml"), POD, "it ended before it rewrote anything");
         execute(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]), b"");
         child.wait().unwrap();

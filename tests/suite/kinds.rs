@@ -140,18 +140,28 @@ fn the_webhook_makes_each_cases_edits_and_no_other() {
     });
 }
 
-/// Stores the case's object, under a schemaless CRD if its kind is not served yet. Returns the object's path.
-fn store(cluster: &Cluster, Trial { case, plural, .. }: &Trial<'_>) -> String {
+fn collection_of(Trial { case, plural, .. }: &Trial<'_>) -> String {
     let (api_version, namespace) = (text(&case.object["apiVersion"]), case.object["metadata"]["namespace"].as_str());
     let scope = namespace.map(|name| format!("/namespaces/{name}")).unwrap_or_default();
-    let collection = format!("/{}/{api_version}{scope}/{plural}", if api_version == "v1" { "api" } else { "apis" });
+    format!("/{}/{api_version}{scope}/{plural}", if api_version == "v1" { "api" } else { "apis" })
+}
+
+/// Makes the case's namespace, and a schemaless CRD if its kind is not served yet.
+fn prepare(cluster: &Cluster, trial: &Trial<'_>) {
+    let object = &trial.case.object;
+    let namespace = object["metadata"]["namespace"].as_str();
     if let Some(name) = namespace {
         cluster.put(&objects::namespace(name));
     }
-    if cluster.request("GET", &collection, None).status == 404 {
-        let (group, version) = api_version.split_once('/').unwrap();
-        cluster.define_as(group, version, text(&case.object["kind"]), plural, namespace.is_some());
+    if cluster.request("GET", &collection_of(trial), None).status == 404 {
+        let (group, version) = text(&object["apiVersion"]).split_once('/').unwrap();
+        cluster.define_as(group, version, text(&object["kind"]), &trial.plural, namespace.is_some());
     }
+}
+
+/// Returns the object's path.
+fn store(cluster: &Cluster, trial: &Trial<'_>) -> String {
+    let (case, collection) = (trial.case, collection_of(trial));
     // A Pod gets ephemeral containers only once it exists.
     let mut created = case.object.clone();
     let ephemeral = created.get_mut("spec").and_then(|spec| spec.as_object_mut()?.remove("ephemeralContainers"));
@@ -168,6 +178,8 @@ fn store(cluster: &Cluster, Trial { case, plural, .. }: &Trial<'_>) -> String {
 #[ignore = "needs an API server; scripts/test runs it"]
 fn audit_gives_each_stored_case_its_results() {
     let cluster = Cluster::bare(&["--feature-gates=ImageVolume=true"]);
+    // All first, since the API server holds each write of a kind that is under five seconds old for two.
+    for_each_batch(|batch| batch.for_each(|_, trial| prepare(&cluster, trial)));
     for_each_batch(|batch| {
         let paths = Vec::from_iter(batch.trials.iter().map(|trial| store(&cluster, trial)));
         let output = batch.run(&["audit", "-o", "json", "--kubeconfig", &cluster.folder.path("admin")]);

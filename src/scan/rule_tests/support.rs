@@ -21,7 +21,7 @@ use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
 use crate::scan::survey::{Survey, survey};
 use crate::syntax::document::{Budget, Field, Node};
-use crate::webhook::admission::{Answer, Review, Route};
+use crate::webhook::admission::{Answer, Review, ReviewRoute};
 
 /// A configuration and facts, on OpenShift 4.22.
 pub struct Rules(Snapshot);
@@ -70,10 +70,10 @@ impl Rules {
 
     /// Both routes in turn, as the API server calls them: what is stored and the warnings, or the rejection.
     pub fn admit(&self, object: &Value) -> Result<(Value, String), String> {
-        let mutated = self.answer(Route::Mutate, object);
+        let mutated = self.answer(ReviewRoute::Mutate, object);
         assert_eq!(mutated["allowed"], true, "only /validate may reject");
         let stored = patched(object, &mutated);
-        let validated = self.answer(Route::Validate, &stored);
+        let validated = self.answer(ReviewRoute::Validate, &stored);
         assert!(validated["patch"].is_null());
         match validated["allowed"].as_bool().unwrap() {
             true => Ok((stored, list(&mutated["warnings"]).iter().map(text).collect())),
@@ -81,10 +81,10 @@ impl Rules {
         }
     }
 
-    fn answer(&self, route: Route, object: &Value) -> Value {
+    fn answer(&self, route: ReviewRoute, object: &Value) -> Value {
         let body = review(object).to_string();
         let review = Review::parse(body.as_bytes(), &self.0.config.kinds).unwrap();
-        let reply = Answer::new(&self.0, route, &review.decide(&self.0)).to_json(&review);
+        let reply = Answer::new(&self.0, route, &review.decide(&self.0)).into_json(&review);
         serde_json::from_slice::<Value>(&reply).unwrap()["response"].take()
     }
 }

@@ -29,9 +29,25 @@ pub fn stream(objects: &[Value]) -> String {
     objects.iter().map(|object| format!("---\n{object}\n")).collect()
 }
 
+/// `{key: value}`, without the copy that `json!` makes.
+pub fn under(key: &str, value: impl Into<Value>) -> Value {
+    Value::from_iter([(key, value.into())])
+}
+
 /// `base` with `more` merged in, as by a merge patch.
 pub fn with(mut base: Value, more: Value) -> Value {
-    json_patch::merge(&mut base, &more);
+    let Value::Object(more) = more else { return more };
+    if !base.is_object() {
+        base = json!({});
+    }
+    // `json_patch::merge` would copy `more`, which can be megabytes.
+    for (key, value) in more {
+        if value.is_null() {
+            base.as_object_mut().unwrap().remove(&key);
+        } else {
+            base[&key] = with(base[&key].take(), value);
+        }
+    }
     base
 }
 
@@ -45,11 +61,13 @@ pub fn assert_has(whole: impl ToString, parts: &[&str]) {
 
 pub fn review(object: &Value) -> Value {
     let (group, version) = text(&object["apiVersion"]).split_once('/').unwrap_or(("", "v1"));
-    json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
+    let mut review = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
         "uid": "test", "kind": {"group": group, "version": version, "kind": object["kind"]}, "operation": "CREATE",
         "name": object["metadata"]["name"], "namespace": object["metadata"]["namespace"],
-        "userInfo": {"username": "tester"}, "object": object,
-    }})
+        "userInfo": {"username": "tester"},
+    }});
+    review["request"]["object"] = object.clone();
+    review
 }
 
 pub fn update(old: &Value, new: &Value) -> Value {

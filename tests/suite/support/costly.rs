@@ -1,7 +1,7 @@
 //! The most costly reviews that are known, each at any size. The tests check their answers, and a benchmark their cost.
 
 use super::objects::*;
-use super::{ROOT, Value, json, review, update, with};
+use super::{ROOT, Value, json, review, under, update, with};
 
 /// What an API server accepts of one object.
 pub const MAX_OBJECT_BYTES: usize = 3 << 20;
@@ -47,11 +47,13 @@ impl Costly {
 }
 
 fn chart(helm: Value) -> Value {
-    json!({"repoURL": "quay.io/validatedpatterns", "chart": "acm", "targetRevision": "1.0.0", "helm": helm})
+    let mut source = json!({"repoURL": "quay.io/validatedpatterns", "chart": "acm", "targetRevision": "1.0.0"});
+    source["helm"] = helm;
+    source
 }
 
 fn with_sources(sources: Vec<Value>) -> Value {
-    with(application("a", Value::Null), json!({"spec": {"sources": sources}}))
+    with(application("a", Value::Null), under("spec", under("sources", sources)))
 }
 
 fn with_helm(helm: Value) -> Value {
@@ -75,7 +77,7 @@ fn with_json_values(count: usize, [start, end]: [&str; 2], item: &str) -> Value 
 fn aliases(count: usize, first: &str, levels: usize) -> Value {
     let level = |level: usize| format!("a{level}: &a{level} [{}]\n", vec![format!("*a{}", level - 1); 10].join(","));
     let values = format!("a0: &a0 {first}\n{}", String::from_iter((1..=levels).map(level)));
-    review(&with_sources(vec![chart(json!({"values": values})); count]))
+    review(&with_sources(vec![chart(under("values", values)); count]))
 }
 
 fn keyed(count: usize, suffix: &str, value: Value) -> Value {
@@ -87,7 +89,7 @@ fn resent(object: Value) -> Value {
 }
 
 fn nested(levels: usize, inner: Value) -> Value {
-    (0..levels).fold(inner, |inner, _| json!({"a": inner}))
+    (0..levels).fold(inner, |inner, _| under("a", inner))
 }
 
 fn in_project(name: &str, count: usize) -> Value {
@@ -95,7 +97,7 @@ fn in_project(name: &str, count: usize) -> Value {
 }
 
 fn task_run(task: Value) -> Value {
-    object("tekton.dev/v1", "TaskRun", "default", "a", json!({"taskSpec": task}))
+    object("tekton.dev/v1", "TaskRun", "default", "a", under("taskSpec", task))
 }
 
 /// Of the kind that `config` declares.
@@ -126,7 +128,7 @@ pub const ALL: &[Costly] = &[
         name: "deep credentials",
         review: |count| {
             let values = with(keyed(count, "token", json!("a")), json!({"url": "https://github.com/team-1/a"}));
-            review(&with_helm(json!({"valuesObject": nested(60, values)})))
+            review(&with_helm(under("valuesObject", nested(60, values))))
         },
     },
     Costly { name: "invalid images", review: |count| review(&pod("p", &vec![" "; count])) },
@@ -238,25 +240,22 @@ pub const ALL: &[Costly] = &[
     },
     Costly {
         name: "images in one map",
-        review: |count| resent(with_helm(json!({"valuesObject": keyed(count, "image", json!(IMAGE))}))),
+        review: |count| resent(with_helm(under("valuesObject", keyed(count, "image", json!(IMAGE))))),
     },
     Costly {
         name: "images, each deep down",
-        review: |count| review(&with_helm(json!({"valuesObject": vec![nested(40, json!({"image": IMAGE})); count]}))),
+        review: |count| review(&with_helm(under("valuesObject", vec![nested(40, json!({"image": IMAGE})); count]))),
     },
     Costly {
         name: "nested maps",
-        review: |count| review(&with_helm(json!({"valuesObject": vec![nested(40, json!(1)); count]}))),
+        review: |count| review(&with_helm(under("valuesObject", vec![nested(40, json!(1)); count]))),
     },
     Costly { name: "numbers", review: |count| review(&with_helm(json!({"valuesObject": {"l": vec![1.5; count]}}))) },
     Costly {
         name: "catalogs in values",
-        review: |count| resent(with_helm(json!({"valuesObject": keyed(count, "source", json!("redhat-operators"))}))),
+        review: |count| resent(with_helm(under("valuesObject", keyed(count, "source", json!("redhat-operators"))))),
     },
-    Costly {
-        name: "URLs in values",
-        review: |count| review(&with_helm(json!({"valuesObject": vec!["a.b/c"; count]}))),
-    },
+    Costly { name: "URLs in values", review: |count| review(&with_helm(under("valuesObject", vec!["a.b/c"; count]))) },
     Costly {
         name: "kustomize images",
         review: |count| review(&application("a", json!({"kustomize": {"images": vec![IMAGE; count]}}))),
@@ -281,7 +280,7 @@ pub const ALL: &[Costly] = &[
         name: "generators",
         review: |count| {
             let generators = vec![json!({"git": {"repoURL": "https://github.com/team-1/a"}}); count];
-            review(&object("argoproj.io/v1alpha1", "ApplicationSet", "default", "a", json!({"generators": generators})))
+            review(&object("argoproj.io/v1alpha1", "ApplicationSet", "default", "a", under("generators", generators)))
         },
     },
     Costly {
@@ -300,7 +299,7 @@ pub const ALL: &[Costly] = &[
     },
     Costly {
         name: "Tekton's steps",
-        review: |count| resent(task_run(json!({"steps": vec![json!({"image": IMAGE}); count]}))),
+        review: |count| resent(task_run(under("steps", vec![json!({"image": IMAGE}); count]))),
     },
     Costly {
         name: "Tekton's resolver parameters",
@@ -308,7 +307,7 @@ pub const ALL: &[Costly] = &[
             let mut params = vec![json!({"name": "bundle", "value": IMAGE}); count];
             params.insert(0, json!({"name": "secret", "value": "a"}));
             let request =
-                object("resolution.tekton.dev/v1beta1", "ResolutionRequest", "default", "a", json!({"params": params}));
+                object("resolution.tekton.dev/v1beta1", "ResolutionRequest", "default", "a", under("params", params));
             resent(labelled(request, "resolution.tekton.dev/type", "bundles"))
         },
     },
@@ -316,7 +315,7 @@ pub const ALL: &[Costly] = &[
         name: "a Revision's long images",
         review: |count| {
             let containers = vec![json!({"image": "a".repeat(1000)}); count];
-            review(&object("serving.knative.dev/v1", "Revision", "default", "a", json!({"containers": containers})))
+            review(&object("serving.knative.dev/v1", "Revision", "default", "a", under("containers", containers)))
         },
     },
     Costly {
@@ -330,16 +329,16 @@ pub const ALL: &[Costly] = &[
         name: "a HelmRelease's URLs in one map",
         review: |count| {
             let values = keyed(count, "", json!("https://github.com/team-1/a"));
-            resent(object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "default", "a", json!({"values": values})))
+            resent(object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "default", "a", under("values", values)))
         },
     },
     Costly {
         name: "a declared kind: images",
-        review: |count| resent(declared(json!({"items": vec![json!({"image0": IMAGE}); count]}))),
+        review: |count| resent(declared(under("items", vec![json!({"image0": IMAGE}); count]))),
     },
     Costly {
         name: "a declared kind: 98 fields that are missing",
-        review: |count| review(&declared(json!({"items": vec![keyed(40, "", json!(0)); count]}))),
+        review: |count| review(&declared(under("items", vec![keyed(40, "", json!(0)); count]))),
     },
     Costly {
         name: "a declared kind: catalogs",

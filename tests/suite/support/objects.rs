@@ -1,13 +1,13 @@
 //! Small objects that the upstream CRDs accept.
 
-use super::{Value, json, mirrored, with};
+use super::{Value, json, mirrored, under, with};
 
 pub const MARKETPLACE: &str = "openshift-marketplace";
 
 pub fn object(api_version: &str, kind: &str, namespace: &str, name: &str, spec: Value) -> Value {
     let namespace = (!namespace.is_empty()).then_some(namespace);
     let base = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}});
-    with(base, json!({"metadata": {"namespace": namespace}, "spec": spec}))
+    with(with(base, json!({"metadata": {"namespace": namespace}})), under("spec", spec))
 }
 
 pub fn labelled(object: Value, key: &str, value: &str) -> Value {
@@ -38,7 +38,7 @@ pub fn namespace(name: &str) -> Value {
 pub fn pod(name: &str, images: &[&str]) -> Value {
     let containers =
         images.iter().enumerate().map(|(index, image)| json!({"name": format!("c{index}"), "image": image}));
-    object("v1", "Pod", "default", name, json!({"containers": containers.collect::<Vec<_>>()}))
+    object("v1", "Pod", "default", name, under("containers", Value::from_iter(containers)))
 }
 
 pub fn subscription(name: &str, source: &str) -> Value {
@@ -47,7 +47,7 @@ pub fn subscription(name: &str, source: &str) -> Value {
 }
 
 pub fn application(name: &str, source: Value) -> Value {
-    let spec = json!({"project": "default", "destination": {"name": "in-cluster"}, "source": source});
+    let spec = with(json!({"project": "default", "destination": {"name": "in-cluster"}}), under("source", source));
     object("argoproj.io/v1alpha1", "Application", "default", name, spec)
 }
 
