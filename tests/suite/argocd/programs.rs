@@ -143,7 +143,7 @@ impl ArgoCd {
     /// The one binary is each of Argo CD's programs.
     fn run(&mut self, program: &str, flags: &[&str]) {
         let mut argocd = Command::new("argocd");
-        argocd.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).args(flags);
+        argocd.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).envs([FEWER_COLLECTIONS]).args(flags);
         argocd.envs([
             ("ARGOCD_BINARY_NAME", format!("argocd-{program}")),
             ("ARGOCD_FAKE_IN_CLUSTER", "true".into()),

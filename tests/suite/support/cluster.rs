@@ -1,21 +1,14 @@
 use std::process::Command;
+use std::sync::Arc;
 
-use reqwest::blocking::Client;
-
+use super::control_plane::{ControlPlane, TOKEN};
 use super::objects::{self, MARKETPLACE};
 use super::*;
 
-const TOKEN: &str = "test-administrator";
-
 /// A real kube-apiserver and etcd on loopback, with no controllers and no nodes.
 pub struct Cluster {
-    api_server: Option<Process>,
-    etcd: Option<Process>,
+    plane: Arc<ControlPlane>,
     pub folder: Folder,
-    client: Client,
-    pki: Pki,
-    ports: [u16; 3],
-    flags: Vec<String>,
 }
 
 #[must_use = "a write that is refused would go unnoticed; call `accepted`"]
@@ -35,18 +28,9 @@ impl Reply {
 }
 
 impl Cluster {
-    /// With no CRDs.
+    /// One for this test alone, with no CRDs.
     pub fn bare(flags: &[&str]) -> Cluster {
-        let (folder, pki, ports) = (Folder::new(), Pki::new(), [free_port(), free_port(), free_port()]);
-        let [_, etcd_url, peer_url] = ports.map(|port| format!("http://127.0.0.1:{port}"));
-        let mut etcd = Command::new("etcd");
-        etcd.args(["--data-dir", &folder.path("etcd"), "--listen-peer-urls", &peer_url, "--unsafe-no-fsync"]);
-        etcd.args(["--listen-client-urls", &etcd_url, "--advertise-client-urls", &etcd_url]);
-        let etcd = Some(Process::start(etcd.stdout(folder.log("etcd.log")).stderr(folder.log("etcd.log"))));
-        let (client, flags) = (pki.client("http/1.1", None), flags.iter().map(ToString::to_string).collect());
-        let mut cluster = Cluster { api_server: None, etcd, folder, client, pki, ports, flags };
-        cluster.kubeconfig("admin", TOKEN);
-        cluster.start();
+        let cluster = Cluster::on(Arc::new(ControlPlane::new(flags)));
         eventually("the default namespace", || {
             cluster.request("GET", "/api/v1/namespaces/default", None).status == 200
         });
@@ -54,44 +38,55 @@ impl Cluster {
         cluster
     }
 
+    /// One with all of `crds::KINDS`. An earlier test may have used it, but has left no object.
     pub fn new() -> Cluster {
+        crds::note_use();
+        if let Some(plane) = pool::take() {
+            let cluster = Cluster::on(plane);
+            cluster.await_no_webhook();
+            return cluster;
+        }
         let cluster = Cluster::bare(&[]);
         cluster.define(&crds::KINDS.map(|kind| kind.2));
+        pool::add(&cluster.plane);
         cluster
     }
 
-    pub fn start(&mut self) {
-        let folder = &self.folder;
-        let (certificate, key) =
-            (folder.write("tls.crt", &self.pki.certificate), folder.write("tls.key", &self.pki.key));
-        let mut command = Command::new("kube-apiserver");
-        command.args([
-            &format!("--etcd-servers=http://127.0.0.1:{}", self.ports[1])[..],
-            &format!("--secure-port={}", self.ports[0]),
-            &format!("--tls-cert-file={certificate}"),
-            &format!("--tls-private-key-file={key}"),
-            &format!("--service-account-key-file={certificate}"),
-            &format!("--service-account-signing-key-file={key}"),
-            &format!("--token-auth-file={}", folder.write("tokens.csv", format!("{TOKEN},admin,1,system:masters\n"))),
-            "--service-account-issuer=https://kubernetes.default.svc",
-            "--bind-address=127.0.0.1",
-            "--advertise-address=127.0.0.1",
-            "--endpoint-reconciler-type=none",
-            "--authorization-mode=RBAC",
-            "--service-cluster-ip-range=10.96.0.0/24",
-            "--allow-privileged",
-            "--disable-admission-plugins=ServiceAccount",
-        ]);
-        self.api_server = Some(Process::start(command.args(&self.flags).stderr(folder.log("api.log"))));
-        eventually("the API server is ready", || {
-            let has_ended = self.api_server.as_mut().unwrap().0.try_wait().unwrap().is_some();
-            assert!(!has_ended, "{}", self.folder.read("api.log"));
-            self.request("GET", "/readyz", None).status == 200
+    fn on(plane: Arc<ControlPlane>) -> Cluster {
+        let cluster = Cluster { plane, folder: Folder::new() };
+        cluster.kubeconfig("admin", TOKEN);
+        cluster
+    }
+
+    /// The API server learns of changes in their order. Once it has seen a later webhook come and go, it no longer
+    /// calls one that was deleted before.
+    fn await_no_webhook(&self) {
+        const NAME: &str = "marker.tests.example";
+        let webhook = json!({
+            "name": NAME, "admissionReviewVersions": ["v1"], "sideEffects": "None",
+            "clientConfig": {"service": {"namespace": "default", "name": "missing"}},
+            "rules": [{"apiGroups": [""], "apiVersions": ["v1"], "resources": ["secrets"], "operations": ["CREATE"]}],
         });
+        let secret = objects::object("v1", "Secret", "default", "probe", Value::Null);
+        for kind in ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"] {
+            let marker = objects::object("admissionregistration.k8s.io/v1", kind, "", "marker", Value::Null);
+            let marker = self.put(&with(marker, json!({"webhooks": [webhook]})));
+            eventually("the marker is called", || text(&self.dry_run(&secret).body["message"]).contains(NAME));
+            self.delete(&marker);
+            eventually("the marker is forgotten", || self.dry_run(&secret).status == 201);
+        }
+    }
+
+    pub fn start(&mut self) {
+        self.own_plane().start_api_server();
     }
 
     pub fn stop(&mut self) {
-        self.api_server = None;
+        self.own_plane().stop_api_server();
+    }
+
+    fn own_plane(&mut self) -> &mut ControlPlane {
+        Arc::get_mut(&mut self.plane).expect("other tests use this API server; call Cluster::bare")
     }
 
     pub fn define(&self, kinds: &[&str]) {
@@ -146,8 +141,8 @@ impl Cluster {
     }
 
     pub fn kubeconfig(&self, name: &str, token: &str) -> String {
-        let server = format!("https://127.0.0.1:{}", self.ports[0]);
-        let cluster = json!({"server": server, "certificate-authority": self.folder.write("ca.crt", &self.pki.ca)});
+        let ca = self.folder.write("ca.crt", &self.plane.pki.ca);
+        let cluster = json!({"server": self.plane.url, "certificate-authority": ca});
         let config = json!({
             "apiVersion": "v1", "kind": "Config", "current-context": "test",
             "clusters": [{"name": "test", "cluster": cluster}], "users": [{"name": "test", "user": {"token": token}}],
@@ -163,7 +158,7 @@ impl Cluster {
     pub fn kubectl(&self, args: &[&str], input: &str) -> Output {
         let mut command = Command::new("kubectl");
         command.env("KUBECONFIG", self.folder.path("admin")).arg(format!("--cache-dir={}", self.folder.path("cache")));
-        execute(command.args(args), input.as_bytes())
+        execute(command.envs([FEWER_COLLECTIONS]).args(args), input.as_bytes())
     }
 
     pub fn apply(&self, object: &Value, flags: &[&str]) -> Output {
@@ -186,8 +181,7 @@ impl Cluster {
             "json" => ("PATCH", "application/json-patch+json"),
             method => (method, "application/json"),
         };
-        let mut request =
-            self.client.request(method.parse().unwrap(), format!("https://127.0.0.1:{}{path}", self.ports[0]));
+        let mut request = self.plane.client.request(method.parse().unwrap(), format!("{}{path}", self.plane.url));
         if !user.is_empty() {
             request = request.header("impersonate-user", user).header("impersonate-group", "system:masters");
         }

@@ -26,8 +26,17 @@ pub fn plural(kind: &str) -> String {
     kind.strip_suffix('y').map_or(format!("{kind}s"), |stem| format!("{stem}ies"))
 }
 
+/// Leaves the test's name in target/tmp/crd-users, for .ci/run to repeat it with the upstream CRDs.
+pub(super) fn note_use() {
+    let thread = std::thread::current();
+    let folder = format!("{}/crd-users", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(format!("{folder}/{}", thread.name().expect("define kinds on the test's own thread")), "").unwrap();
+}
+
 /// The upstream CRD if there is a folder of them. PackageManifests have none: on OpenShift they are an aggregated API.
 pub fn definition(kind: &str) -> String {
+    note_use();
     match std::env::var("MIRRORGATE_TEST_CRDS") {
         Ok(folder) if kind != "PackageManifest" => {
             std::fs::read_to_string(format!("{folder}/{}.yaml", kind.to_lowercase())).unwrap()
@@ -38,6 +47,7 @@ pub fn definition(kind: &str) -> String {
 
 /// The upstream CRD of any kind, if the folder of them has one, at any depth.
 pub fn upstream(group: &str, plural: &str) -> Option<String> {
+    note_use();
     let files = walkdir::WalkDir::new(std::env::var_os("MIRRORGATE_TEST_CRDS")?).into_iter().map(Result::unwrap);
     let mut texts =
         files.filter(|file| file.path().is_file()).map(|file| std::fs::read_to_string(file.path()).unwrap());

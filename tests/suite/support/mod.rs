@@ -5,10 +5,12 @@ mod basics;
 pub mod between;
 pub mod cases;
 mod cluster;
+mod control_plane;
 pub mod costly;
 pub mod crds;
 pub mod objects;
 mod pki;
+mod pool;
 pub mod registry;
 mod server;
 pub mod stalling;
@@ -29,6 +31,8 @@ use waiting::note_seen;
 pub use waiting::{eventually, eventually_empty, while_repeating};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mirrorgate");
+/// For a program in Go. It saves an API server a third of its CPU time, for a fifth more memory.
+pub const FEWER_COLLECTIONS: (&str, &str) = ("GOGC", "400");
 pub const EXAMPLES: [&str; 4] = ["-c", "examples/config.yaml", "--from", "examples/cluster-resources"];
 
 pub struct Output {
