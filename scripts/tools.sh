@@ -11,6 +11,12 @@ has() {
   for program; do command -v "$program" >/dev/null || return 1; done
 }
 
+# Many tests mostly wait, so more of them run at once than there are cores.
+cargo_test() {
+  RUST_TEST_THREADS=${RUST_TEST_THREADS:-$(($(getconf _NPROCESSORS_ONLN) + 4))} \
+    cargo test --locked --features unstable-harness --no-fail-fast "$@"
+}
+
 from_conda() {
   local conda verb=create
   [[ -d $tools/conda/conda-meta ]] && verb=install
