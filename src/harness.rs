@@ -138,7 +138,8 @@ impl Harness {
     /// A smaller budget gives the same decision or none, and past the whole one nothing is changed in silence.
     pub fn check_budget(&self, body: &[u8]) {
         let Ok(review) = Review::parse(body, &self.0.config.kinds) else { return };
-        let (decision, small) = (review.decide(&self.0), Budget::of_values(2000));
+        let decision = review.decide(&self.0);
+        let small = Budget::of_values(2000);
         if let Some(quick) =
             Review::within(body, &self.0.config.kinds, small).and_then(|review| review.decide_within(&self.0, small))
         {

@@ -104,7 +104,8 @@ async fn write(api: &Api, notice: &Notice) -> Result<(), Failure> {
     topic.hash(&mut hasher);
     let name = format!("mirrorgate.{:016x}", hasher.finish());
     let namespace = if topic.namespace.is_empty() { "default" } else { &topic.namespace };
-    let (events, now) = (api.typed::<Event>(namespace), Time(Timestamp::now()));
+    let events = api.typed::<Event>(namespace);
+    let now = Time(Timestamp::now());
     let count = i32::try_from(*count).unwrap_or(i32::MAX);
     let latest = Event {
         involved_object: ObjectReference {

@@ -63,7 +63,8 @@ impl FactCache {
         let namespace = key.0.clone();
         let was_crowded = self.crowded_out.contains_key(&namespace);
         let before = self.records.remove(&key).unwrap_or_default();
-        let (freed, needed) = (bytes_of(&before), bytes_of(&records));
+        let freed = bytes_of(&before);
+        let needed = bytes_of(&records);
         let held = self.bytes_by_namespace.remove(&namespace).unwrap_or_default() - freed;
         let has_room = if is_shared(&namespace) {
             held + needed <= MAX_BYTES_OF_CLUSTER
@@ -75,9 +76,14 @@ impl FactCache {
         self.remember(&key, has_room);
         let (records, taken) = if has_room { (records, needed) } else { (Vec::new(), 0) };
         self.bytes_of_tenants += if is_shared(&namespace) { 0 } else { taken };
-        let (is_crowded, is_same) = (self.crowded_out.contains_key(&namespace), records == before);
-        self.bytes_by_namespace.extend((held + taken > 0).then_some((namespace, held + taken)));
-        self.records.extend((!records.is_empty()).then_some((key, records)));
+        let is_crowded = self.crowded_out.contains_key(&namespace);
+        let is_same = records == before;
+        if held + taken > 0 {
+            self.bytes_by_namespace.insert(namespace, held + taken);
+        }
+        if !records.is_empty() {
+            self.records.insert(key, records);
+        }
         match (was_crowded, is_crowded) {
             (false, true) => Effect::CrowdedOut,
             _ if is_same && was_crowded == is_crowded => Effect::None,
@@ -114,15 +120,23 @@ fn a_full_namespace_costs_the_others_nothing_and_recovers() {
     assert_eq!(cache.set(key("modest", 0), large()), Effect::None);
     assert_eq!(Vec::from_iter(cache.crowded()), ["greedy"]);
 
-    (0..100).for_each(|index| _ = cache.set(key(&format!("team-{index}"), 0), large()));
+    for index in 0..100 {
+        cache.set(key(&format!("team-{index}"), 0), large());
+    }
     assert!(cache.records().map(Record::bytes).sum::<usize>() <= MAX_BYTES_OF_TENANTS);
     assert_eq!(cache.set(key(MARKETPLACE, 0), large()), Effect::Changed);
     let small = || vec![Record::Pattern { name: "x".into(), cluster_group: String::new() }];
-    (100..1000).for_each(|index| _ = cache.set(key("modest", index), small()));
+    for index in 100..1000 {
+        cache.set(key("modest", index), small());
+    }
     assert_eq!(cache.set(key("late", 0), small()), Effect::Changed);
-    (100..1000).for_each(|index| _ = cache.set(key("modest", index), Vec::new()));
+    for index in 100..1000 {
+        cache.set(key("modest", index), Vec::new());
+    }
 
     let teams = (0..100).flat_map(|index| [key("greedy", index), key(&format!("team-{index}"), 0)]);
-    teams.chain([key("late", 0), key("modest", 0), key(MARKETPLACE, 0)]).for_each(|key| _ = cache.set(key, Vec::new()));
+    for key in teams.chain([key("late", 0), key("modest", 0), key(MARKETPLACE, 0)]) {
+        cache.set(key, Vec::new());
+    }
     assert_eq!(cache, FactCache::default());
 }

@@ -66,9 +66,12 @@ pub struct Reading {
 
 /// Fails only if the cluster cannot be reached at all.
 pub async fn read_once(api: &Api, version: Option<Version>) -> Result<Reading, Failure> {
-    let (mut standing, mut records, mut warnings) = (Standing::default(), Vec::new(), Vec::new());
+    let mut standing = Standing::default();
+    let mut records = Vec::new();
+    let mut warnings = Vec::new();
     let listings = join_all(watched().map(async |source| {
-        let (mut kept, mut skipped) = (Vec::new(), Vec::new());
+        let mut kept = Vec::new();
+        let mut skipped = Vec::new();
         let listed = api
             .list(&query(source), &Parts::for_fact(source), |item| {
                 kept.extend(read(source, &item.node, item.is_cut, &mut skipped))
@@ -109,10 +112,13 @@ pub async fn keep_current(api: Api, version: Option<Version>, publish: impl Fn(F
     let (catalogs, polled) = watch::channel(CatalogReadiness::new());
     let polls = packages::poll(&api, polled, reporter(FactSource::PackageManifests));
     let snapshots = async {
-        let (mut store, mut batch) = (Store::default(), Vec::new());
+        let mut store = Store::default();
+        let mut batch = Vec::new();
         while changes.recv_many(&mut batch, usize::MAX).await > 0 {
             let mut has_changed = false;
-            batch.drain(..).for_each(|(source, change)| has_changed |= store.apply(source, change));
+            for (source, change) in batch.drain(..) {
+                has_changed |= store.apply(source, change);
+            }
             if has_changed {
                 let facts = store.facts(version);
                 let current = catalogs_to_poll(&facts);
@@ -137,14 +143,16 @@ struct Store {
 impl Store {
     /// Whether the facts have changed.
     fn apply(&mut self, source: FactSource, change: WatchUpdate<Vec<Record>>) -> bool {
-        let (name, cache) = (source.name(), self.caches.entry(source).or_default());
+        let name = source.name();
+        let cache = self.caches.entry(source).or_default();
         let (result, new_cache) = match change {
             WatchUpdate::Listing => {
                 self.incoming.insert(source, FactCache::default());
                 return false;
             }
             WatchUpdate::Set(key, records) => {
-                let (namespace, is_live) = (key.0.clone(), !self.incoming.contains_key(&source));
+                let namespace = key.0.clone();
+                let is_live = !self.incoming.contains_key(&source);
                 let effect = self.incoming.get_mut(&source).unwrap_or(cache).set(key, records.unwrap_or_default());
                 if effect == Effect::CrowdedOut {
                     warn!(source = name, namespace, "objects are left out, since there are too many to keep");
@@ -175,7 +183,9 @@ impl Store {
         let mut facts =
             Facts::new(self.standing.states.clone(), self.caches.values().flat_map(FactCache::records), version);
         for (source, cache) in &self.caches {
-            cache.crowded().for_each(|namespace| facts.leave_out(*source, namespace));
+            for namespace in cache.crowded() {
+                facts.leave_out(*source, namespace);
+            }
         }
         facts
     }

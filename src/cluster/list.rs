@@ -81,7 +81,8 @@ impl Api {
     ) -> Result<Listed, Failure> {
         let open_first = |served| async move { Ok((self.open_page(query, &served, None).await?, served)) };
         let (mut page, served) = self.at_served_version(query.resource, open_first).await?;
-        let (mut progress, mut first_revision) = (Progress::default(), None);
+        let mut progress = Progress::default();
+        let mut first_revision = None;
         loop {
             let metadata = read_page(page, parts, |item| {
                 if progress.is_new(&item.node) {

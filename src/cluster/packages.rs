@@ -36,7 +36,8 @@ pub fn catalogs_to_poll(facts: &Facts) -> CatalogReadiness {
 /// All of a catalog's packages or none, since a part would make the others look missing.
 pub async fn list(api: &Api, catalog: &ObjectKey) -> Result<Vec<Record>, Failure> {
     let query = Query::labelled(SOURCE.resource(), &catalog.0, format!("catalog={}", catalog.1));
-    let (mut packages, mut bytes) = (Some(Vec::new()), 0);
+    let mut packages = Some(Vec::new());
+    let mut bytes = 0;
     let parts = Parts::for_fact(SOURCE);
     let listed = api.list(&query, &parts, |item| {
         match Record::read(SOURCE, &item.node, &mut Vec::new()).filter(|_| !item.is_cut) {
@@ -44,7 +45,9 @@ pub async fn list(api: &Api, catalog: &ObjectKey) -> Result<Vec<Record>, Failure
             Some(Record::Package(package)) if package.catalog != *catalog => {}
             Some(record @ Record::Package(_)) if bytes <= MAX_BYTES_OF_CATALOG => {
                 bytes += record.bytes();
-                packages.iter_mut().for_each(|packages| packages.push(record.clone()));
+                for packages in packages.iter_mut() {
+                    packages.push(record.clone());
+                }
             }
             _ => packages = None,
         }
@@ -66,7 +69,9 @@ pub async fn poll(
     report(WatchUpdate::Listed);
     loop {
         let gone = schedule.follow(&catalogs.borrow_and_update(), Instant::now());
-        gone.into_iter().for_each(|catalog| report(WatchUpdate::Set(catalog, None)));
+        for catalog in gone {
+            report(WatchUpdate::Set(catalog, None));
+        }
         let start = schedule.next_start().unwrap_or(Instant::now() + POLL);
         // Waiting for the rate limit first keeps a stream of changes from costing a pass over all catalogs each.
         sleep_until(schedule.earliest_request).await;
@@ -146,11 +151,13 @@ impl Schedule {
 fn no_churn_raises_the_rate_or_starves_a_global_catalog() {
     use crate::engine::facts::MARKETPLACE;
 
-    let (start, global) = (Instant::now(), (MARKETPLACE.to_owned(), "cs".to_owned()));
+    let start = Instant::now();
+    let global = (MARKETPLACE.to_owned(), "cs".to_owned());
     let asked_in_ten_minutes = |churned: &dyn Fn(u32) -> CatalogReadiness| {
         let mut schedule = Schedule::new(start);
         let ticks = (0..6000).filter_map(|tick| {
-            let (now, mut catalogs) = (start + Duration::from_millis(100) * tick, churned(tick));
+            let now = start + Duration::from_millis(100) * tick;
+            let mut catalogs = churned(tick);
             catalogs.insert(global.clone(), true);
             schedule.follow(&catalogs, now);
             schedule.take(now)

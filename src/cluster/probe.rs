@@ -55,7 +55,8 @@ pub async fn new(api: &Api, resource: Resource<'_>, namespace: &str, spec: Value
 /// The fingerprint of one replica's configuration. It is asked through the API server's proxy, and on the webhook's
 /// port, since a NetworkPolicy closes the other.
 pub async fn replica(api: &Api, pod: &Node<'_>, port: i32) -> Result<String, Failure> {
-    let (namespace, name) = (namespace_of(pod), name_of(pod));
+    let namespace = namespace_of(pod);
+    let name = name_of(pod);
     let request = json!({
         "uid": "probe", "kind": {"group": "", "version": "v1", "kind": "Pod"}, "operation": "CREATE", "dryRun": true,
         "namespace": namespace, "object": {"metadata": {"annotations": {PROBE: ""}}},
@@ -90,7 +91,8 @@ async fn send(
         Err(Failure::from(serde_json::from_slice(&body).unwrap_or_else(as_text).with_code(head.status.as_u16())))
     };
     let result = api.at_served_version(resource, send_at).await;
-    let (has_answered, (mode, fingerprint)) = (answer.get().is_some(), answer.into_inner().unwrap_or_default());
+    let has_answered = answer.get().is_some();
+    let (mode, fingerprint) = answer.into_inner().unwrap_or_default();
     Probed { has_answered, mode, fingerprint, result }
 }
 

@@ -90,8 +90,12 @@ fn no_proxy_is_read_by_the_rules_of_go() {
         ("https://[::1]:6443", &[""], &[]),
     ] {
         let server = Uri::from_static(server);
-        exempting.iter().for_each(|list| assert!(is_exempt(&server, list), "{server} in {list:?}"));
-        not_exempting.iter().for_each(|list| assert!(!is_exempt(&server, list), "{server} in {list:?}"));
+        for list in exempting.iter() {
+            assert!(is_exempt(&server, list), "{server} in {list:?}");
+        }
+        for list in not_exempting.iter() {
+            assert!(!is_exempt(&server, list), "{server} in {list:?}");
+        }
     }
 }
 

@@ -54,7 +54,8 @@ pub async fn follow<T>(
     mut read: impl FnMut(&Node<'_>, bool) -> Option<T>,
     mut report: impl FnMut(WatchUpdate<T>),
 ) {
-    let (mut backoff, mut log) = (Backoff::default(), FailureLog { source: query.resource.plural, last: None });
+    let mut backoff = Backoff::default();
+    let mut log = FailureLog { source: query.resource.plural, last: None };
     loop {
         report(WatchUpdate::Listing);
         let listed = api.list_pages(&query, &parts, |item| {
@@ -126,7 +127,8 @@ async fn watch<T>(
         timeout: Some(WATCH_SECONDS),
         ..WatchParams::default()
     };
-    let (requests, from) = (requests_for(&position.served, &query.namespace), &position.resource_version);
+    let requests = requests_for(&position.served, &query.namespace);
+    let from = &position.resource_version;
     let request =
         if query.is_metadata_only { requests.watch_metadata(&params, from) } else { requests.watch(&params, from) };
     let mut events = Box::pin(in_time(api.client.request_stream(request?)).await?);

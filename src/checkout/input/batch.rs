@@ -74,7 +74,9 @@ impl Batch {
     /// The same for a render.
     pub fn notice(&mut self, text: &str, facts: &mut Facts) {
         if may_bear_on_others(text) {
-            Stream::new(text).for_each(|document| notice_document(&document, &mut self.image_streams, facts));
+            for document in Stream::new(text) {
+                notice_document(&document, &mut self.image_streams, facts);
+            }
         }
     }
 }
@@ -89,7 +91,9 @@ fn notice_document(document: &Document<'_>, image_streams: &mut ImageStreams, fa
         image_streams.notice(&object.node);
         let source = FactSource::find(group_of(&object.node), object.node["kind"].text());
         match source.and_then(|source| Record::read(source, &object.node, &mut Vec::new())) {
-            Some(Record::Namespace(name, labels)) => drop(facts.namespaces.insert(name, labels)),
+            Some(Record::Namespace(name, labels)) => {
+                facts.namespaces.insert(name, labels);
+            }
             Some(record) => facts.add_signature_policy(&record),
             None => {}
         }

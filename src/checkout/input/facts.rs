@@ -13,7 +13,8 @@ use crate::syntax::document::Node;
 
 /// The facts and any warnings. What is not in the files is known not to exist.
 pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts, Vec<String>)> {
-    let (mut records, mut warnings) = (BTreeMap::new(), Vec::new());
+    let mut records = BTreeMap::new();
+    let mut warnings = Vec::new();
     let mut states: HashMap<FactSource, FactState> =
         FactSource::ALL.into_iter().map(|source| (source, FactState::Known)).collect();
     states.insert(FactSource::PackageManifests, FactState::Absent);
@@ -22,7 +23,9 @@ pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts,
         // A fact that is not read would count as known not to exist.
         ensure!(input.skip != Some(Skip::OutsideLink), "{}: {OUTSIDE_LINK}", input.name);
         if let Some(skip) = input.skip {
-            warnings.extend(skip.is_notable().then(|| skip.warning(&input.name)));
+            if skip.is_notable() {
+                warnings.push(skip.warning(&input.name));
+            }
             continue;
         }
         let text = input.read().map_err(|cause| anyhow!(cause))?;
@@ -65,6 +68,8 @@ pub fn read_facts(paths: &[PathBuf], version: Option<Version>) -> Result<(Facts,
 fn in_wrong_group(object: &Node<'_>) -> Option<String> {
     let mut resources = FactSource::MIRROR_SETS.into_iter().map(FactSource::resource);
     let meant = resources.find(|resource| resource.kind.eq_ignore_ascii_case(object["kind"].text()))?;
-    let (kind, group, name) = (meant.kind, meant.group, name_of(object));
+    let kind = meant.kind;
+    let group = meant.group;
+    let name = name_of(object);
     Some(format!("{kind} {name}: skipped for its kind or apiVersion; write {kind}, in the group {group}"))
 }

@@ -43,7 +43,8 @@ pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
 
 /// `may_follow` is asked of the canonical target of each link in a folder.
 pub fn find_within(paths: &[PathBuf], may_follow: &dyn Fn(&Path) -> bool) -> Vec<Result<Input, String>> {
-    let (mut inputs, mut folders) = (Vec::new(), HashSet::new());
+    let mut inputs = Vec::new();
+    let mut folders = HashSet::new();
     for path in paths {
         if path == Path::new("-") {
             inputs.push(Ok(Input { path: None, ..Input::file(path) }));
@@ -70,7 +71,8 @@ fn find_in(
     let leads_outside = |entry: &DirEntry| {
         entry.depth() > 0 && entry.path_is_symlink() && entry.path().canonicalize().is_ok_and(|it| !may_follow(&it))
     };
-    let (mut inputs, mut has_repeats) = (Vec::new(), false);
+    let mut inputs = Vec::new();
+    let mut has_repeats = false;
     let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = entries.next() {
         match entry {
@@ -157,7 +159,9 @@ impl Input {
     }
 
     pub fn read(self) -> Result<Text, String> {
-        let (limit, mut bytes, size) = (MAX_FILE_MEBIBYTES << 20, Vec::new(), self.size());
+        let limit = MAX_FILE_MEBIBYTES << 20;
+        let mut bytes = Vec::new();
+        let size = self.size();
         let too_large = || format!("{}: it is over {MAX_FILE_MEBIBYTES} MiB; split it", self.name);
         if size > limit {
             return Err(too_large());

@@ -40,7 +40,9 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 fn first_lines(block: &str) -> HashMap<&str, usize> {
     let mut lines = HashMap::new();
     for (index, line) in block.lines().enumerate() {
-        words(line).for_each(|word| _ = lines.entry(word).or_insert(index));
+        for word in words(line) {
+            lines.entry(word).or_insert(index);
+        }
     }
     lines
 }

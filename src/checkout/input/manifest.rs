@@ -29,8 +29,11 @@ pub enum Unusable {
 
 impl<'t> Manifest<'t> {
     pub fn parse(text: &'t Text) -> Result<Manifest<'t>, Unusable> {
-        let (loaded, mut sorting) = (yaml::load(&text.content), Sorting::default());
-        loaded.documents.iter().for_each(|document| sorting.notice(document));
+        let loaded = yaml::load(&text.content);
+        let mut sorting = Sorting::default();
+        for document in &loaded.documents {
+            sorting.notice(document);
+        }
         let (warnings, error) = sorting.conclude(text, &loaded.warnings, loaded.error)?;
         Ok(Manifest { documents: loaded.documents, warnings, error })
     }
@@ -86,14 +89,19 @@ impl Sorting {
 
     fn notice_strays(&mut self, node: &Node<'_>, mark: &Mark) {
         if let Some((index, items)) = node.child("items").filter(|_| is_list(node)) {
-            let (mark, has_kind) = (&mark.children[index], kind_of_items(node).is_some());
+            let mark = &mark.children[index];
+            let has_kind = kind_of_items(node).is_some();
             if !matches!(items, Node::List(_) | Node::Null) {
                 self.add_stray(items, mark);
             }
             let unknown = items.items().iter().zip(&mark.children).filter(|(item, _)| !(has_kind && lacks_kind(item)));
-            unknown.for_each(|(item, mark)| self.notice_strays(item, mark));
+            for (item, mark) in unknown {
+                self.notice_strays(item, mark);
+            }
         } else if holds_objects(node) {
-            node.items().iter().zip(&mark.children).for_each(|(item, mark)| self.notice_strays(item, mark));
+            for (item, mark) in node.items().iter().zip(&mark.children) {
+                self.notice_strays(item, mark);
+            }
         } else if !node.is_null() {
             self.add_stray(node, mark);
         }
@@ -151,7 +159,8 @@ pub fn objects_in<'d>(index: usize, document: &'d Document<'d>) -> Vec<Object<'d
 
 /// Braces inside a value do not excuse a mistake elsewhere in the file.
 fn refuse_template(text: &Text, has_error: bool) -> Result<(), Unusable> {
-    let (input, content) = (&text.input, &text.content);
+    let input = &text.input;
+    let content = &text.content;
     let is_template = || {
         input.path.as_deref().is_some_and(is_in_templates)
             || template::has_braces_as_structure(content)
@@ -205,11 +214,15 @@ fn collect<'d>(document: usize, field: &Field<'d>, objects: &mut Vec<Object<'d>>
         }
     } else if field.node["kind"].text() == "AdmissionReview" {
         let (request, inner) = (&field.node["request"], field.at("/request/object"));
-        objects.extend(inner.node.is_map().then(|| object(&inner, Cow::Borrowed(inner.node), Some(request))));
+        if inner.node.is_map() {
+            objects.push(object(&inner, Cow::Borrowed(inner.node), Some(request)));
+        }
     } else if is_object(field.node) {
         objects.push(object(field, Cow::Borrowed(field.node), None));
     } else {
-        field.items().for_each(|item| collect(document, &item, objects));
+        for item in field.items() {
+            collect(document, &item, objects);
+        }
     }
 }
 

@@ -20,9 +20,12 @@ const MAX_SEARCHED_ENTRIES: usize = 50_000;
 
 /// Helm's output in pieces, each with the template that its `# Source:` line names.
 pub fn by_template(text: &str) -> Vec<(Option<&str>, &str)> {
-    let (mut starts, mut offset) = (vec![0], 0);
+    let mut starts = vec![0];
+    let mut offset = 0;
     for line in text.split_inclusive('\n') {
-        starts.extend((line.trim_end() == "---" && offset > 0).then_some(offset));
+        if line.trim_end() == "---" && offset > 0 {
+            starts.push(offset);
+        }
         offset += line.len();
     }
     let ends = starts.iter().skip(1).copied().chain([text.len()]);
@@ -121,7 +124,9 @@ impl LineGuesser {
             {
                 for word in words(line) {
                     let name = Some(split_image(word).0).filter(|name| *name != word && !word.ends_with(':'));
-                    name.into_iter().chain([word]).for_each(|word| lines.entry(word.into()).or_default().push(number));
+                    for word in name.into_iter().chain([word]) {
+                        lines.entry(word.into()).or_default().push(number);
+                    }
                 }
             }
             lines

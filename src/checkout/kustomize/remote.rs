@@ -74,7 +74,9 @@ impl<'a> Remote<'a> {
     /// The entry with its credentials masked.
     pub fn shown(&self) -> String {
         let mut parameters = self.parameters.clone();
-        parameters.extend(self.has_other_parameters.then_some("***"));
+        if self.has_other_parameters {
+            parameters.push("***");
+        }
         let address = strip_prefix(self.address, "git::").unwrap_or(self.address);
         let prefix = &self.address[..self.address.len() - address.len()];
         [prefix, &redact(address), &query(&parameters)].concat()

@@ -58,7 +58,8 @@ impl Registries {
     }
 
     pub async fn tags(&self, image: &ImageRef<'_>, timeout: Duration) -> Result<Vec<String>, RegistryProblem> {
-        let (mut tags, mut query) = (Vec::new(), String::new());
+        let mut tags = Vec::new();
+        let mut query = String::new();
         for _ in 0..MAX_PAGES_OF_TAGS {
             let response = self.get(image, &format!("tags/list{query}"), timeout).await?;
             let link = response.headers().get(LINK).and_then(|link| link.to_str().ok());

@@ -98,11 +98,13 @@ impl Registries {
         timeout: Duration,
     ) -> Result<Response, RegistryProblem> {
         let host = if image.host() == DOCKER_HUB { "registry-1.docker.io" } else { image.host() };
-        let (base, client) = (format!("{}://{host}/v2/", self.scheme), &self.client_for(image.host()).await?);
+        let base = format!("{}://{host}/v2/", self.scheme);
+        let client = &self.client_for(image.host()).await?;
         let ping = async { Ok(challenge_of(&self.send(|| client.get(&base), None).await?)) };
         let challenge = once(&self.challenges, host, ping).await?;
         let mut authorization = once(&self.authorizations, &image.name, self.authorize(image, challenge)).await?;
-        let (url, mut is_retry) = (format!("{base}{}/{below}", image.path()), false);
+        let url = format!("{base}{}/{below}", image.path());
+        let mut is_retry = false;
         let request = || client.request(method.clone(), &url).header(ACCEPT, MANIFESTS).timeout(timeout);
         loop {
             let response = self.send(request, authorization.as_ref()).await?;

@@ -30,7 +30,8 @@ pub fn each_file(
             continue;
         }
         let path = String::from_utf8_lossy(&entry.path_bytes()).replace('\\', "/");
-        let (path, mut content) = (Path::new(&path).components().collect::<PathBuf>(), Vec::new());
+        let path = Path::new(&path).components().collect::<PathBuf>();
+        let mut content = Vec::new();
         if !is_downward(&path) {
             return Err(format!("it holds {}, which leads out of it; pack it again", path.display()));
         }

@@ -23,7 +23,9 @@ pub fn parse(text: &str, name: impl Display) -> Result<Value, String> {
 pub fn merge(base: &mut Value, over: &Value) {
     match (base, over) {
         (Value::Object(base), Value::Object(over)) => {
-            over.iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value));
+            for (key, value) in over.iter() {
+                merge(base.entry(key).or_insert(Value::Null), value);
+            }
         }
         (base, over) => *base = over.clone(),
     }
@@ -36,7 +38,9 @@ pub fn flattened(value: &Value) -> Map<String, Value> {
         for (key, child) in value.entries().map(|(key, child)| (key.clone(), child)).chain(items) {
             match child {
                 Value::Array(_) | Value::Object(_) => add(&format!("{prefix}{key}."), child, flat),
-                scalar => drop(flat.insert(format!("{prefix}{key}"), scalar.scalar().into())),
+                scalar => {
+                    flat.insert(format!("{prefix}{key}"), scalar.scalar().into());
+                }
             }
         }
     }

@@ -66,7 +66,8 @@ pub fn may_hold_named(text: &str) -> bool {
 }
 
 fn role_of(object: &Node<'_>) -> Option<Role> {
-    let (group, kind) = (group_of(object), object["kind"].text());
+    let group = group_of(object);
+    let kind = object["kind"].text();
     let is_named = FLUX_SOURCES.contains(&group) || (group.is_empty() && matches!(kind, "ConfigMap" | "Secret"));
     let deployer = DEPLOYERS.iter().find(|known| (known.0, known.1) == (group, kind));
     deployer.map(|(.., role)| *role).or(is_named.then_some(Role::Named))
@@ -104,19 +105,24 @@ impl FoundObject {
 
 /// The objects whose role is wanted. A text that does not parse has none, and is reported when it is checked.
 pub fn find(part: &Part, default_namespace: &str, is_wanted: impl Fn(Role) -> bool) -> Vec<FoundObject> {
-    let (mut all, mut guesser) = (Vec::new(), LineGuesser::default());
+    let mut all = Vec::new();
+    let mut guesser = LineGuesser::default();
     for document in Stream::as_kubectl(&part.text) {
         for outer in objects_in(0, &document) {
             let namespace = outer.namespace().unwrap_or(default_namespace);
             for (role, pointer) in within(&outer.node, "").into_iter().filter(|(role, _)| is_wanted(*role)) {
                 let in_document = [outer.pointer.as_str(), &pointer].concat();
-                let place = part.file.as_ref().filter(|_| role != Role::Named).map(|file| match part.is_verbatim {
-                    true => (file.name.clone(), document.line_of(&format!("{in_document}/kind"))),
-                    false => (file.name.clone(), guesser.line_of_object(&file.path, &outer.node)),
+                let place = part.file.as_ref().filter(|_| role != Role::Named).map(|file| {
+                    if part.is_verbatim {
+                        (file.name.clone(), document.line_of(&format!("{in_document}/kind")))
+                    } else {
+                        (file.name.clone(), guesser.line_of_object(&file.path, &outer.node))
+                    }
                 });
                 let object = completed(&document, &in_document, outer.node.at(&pointer), namespace);
-                let (kind, name, is_wrapped) =
-                    (outer.node["kind"].text().into(), name_of(&outer.node).into(), !pointer.is_empty());
+                let kind = outer.node["kind"].text().into();
+                let name = name_of(&outer.node).into();
+                let is_wrapped = !pointer.is_empty();
                 let site = Site { kind, namespace: namespace.into(), name, pointer, place };
                 all.push(FoundObject { role, object, site, is_wrapped });
             }

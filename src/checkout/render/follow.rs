@@ -49,7 +49,8 @@ impl Follower<'_> {
                 ("Kustomization", RefType::Url, locate(path).map(build))
             }
             RootKind::Chart => {
-                let (name, namespace) = ("release-name".into(), self.default_namespace.into());
+                let name = "release-name".into();
+                let namespace = self.default_namespace.into();
                 let release = Release { name, namespace, switches: vec!["--include-crds"], ..Release::default() };
                 ("Chart", RefType::Chart, locate(path).map(|chart| helm.render(&chart, &release)))
             }
@@ -63,7 +64,8 @@ impl Follower<'_> {
     }
 
     pub fn steps(self, deployer: &FoundObject, flux_objects: &dyn FluxObjects) -> Vec<RenderedSource> {
-        let (renderers, object) = (self.renderers, &deployer.object);
+        let renderers = self.renderers;
+        let object = &deployer.object;
         match deployer.role {
             _ if deployer.has_placeholders() && deployer.role != Role::Unfollowed => {
                 vec![refusal(

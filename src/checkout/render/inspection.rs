@@ -42,7 +42,8 @@ pub fn inspect(Renderers { sources, helm, .. }: Renderers<'_>, chart: &ChartName
     };
     let fails = || {
         // oc-mirror offers a chart none of OpenShift's APIs.
-        let (name, api_versions) = (name.clone(), vec!["v1".into()]);
+        let name = name.clone();
+        let api_versions = vec!["v1".into()];
         let output = helm.render(&folder, &Release { name, api_versions, is_published: true, ..Release::default() });
         // A gap with a subject is a dependency that a published chart would hold.
         output.gaps.iter().any(|gap| gap.subject.is_none()) || output.parts.iter().any(|part| has_bad_image(&part.text))

@@ -108,7 +108,8 @@ impl Location {
         let path = joined.canonicalize().ok();
         // A missing one is judged too, so that the answer does not tell what lies outside.
         if !self.may_reach(&path.clone().unwrap_or_else(|| without_dots(&joined))) {
-            let (relative, root) = (relative.as_ref().display(), self.root());
+            let relative = relative.as_ref().display();
+            let root = self.root();
             return Err(format!(
                 "{relative}, from {self}, leads out of the files of {root}; correct it, or give a folder that holds both"
             ));
@@ -185,7 +186,9 @@ impl Location {
     /// What lies below, sorted by name, each folder before its content. `enters` is asked of each folder.
     pub fn walk(&self, mut enters: impl FnMut(&FolderEntry) -> bool) -> Result<Vec<FolderEntry>, String> {
         // `way` holds the folders that lead to the entry, so that a link back to one of them is not followed.
-        let (mut found, mut way, mut next) = (Vec::new(), vec![self.path.clone()], self.entries_in("")?);
+        let mut found = Vec::new();
+        let mut way = vec![self.path.clone()];
+        let mut next = self.entries_in("")?;
         while let Some(entry) = next.pop() {
             way.truncate(entry.relative.split('/').count());
             if let Ok(folder) = &entry.location
@@ -212,7 +215,8 @@ impl Location {
         let mut entries = Vec::new();
         for entry in self.path.read_dir().map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
-            let (name, kind) = (entry.file_name(), entry.file_type().map_err(unreadable)?);
+            let name = entry.file_name();
+            let kind = entry.file_type().map_err(unreadable)?;
             if name.eq_ignore_ascii_case(".git") {
                 continue;
             }
@@ -251,7 +255,9 @@ pub fn without_dots(path: &Path) -> PathBuf {
     let mut resolved = PathBuf::new();
     for component in path.components() {
         match component {
-            Component::ParentDir => drop(resolved.pop()),
+            Component::ParentDir => {
+                resolved.pop();
+            }
             other => resolved.push(other),
         }
     }

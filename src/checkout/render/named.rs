@@ -55,7 +55,8 @@ impl View<'_> {
     }
 
     fn is_own_cluster(&self, node: &RenderNode) -> bool {
-        let (own, other) = (self.folder_of(self.node), self.folder_of(node));
+        let own = self.folder_of(self.node);
+        let other = self.folder_of(node);
         own.starts_with(other) || other.starts_with(own)
     }
 

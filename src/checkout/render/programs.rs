@@ -91,7 +91,8 @@ impl Programs {
             return Err(program.if_missing().into());
         };
         self.printed.check()?;
-        let (name, mut command) = (program.name(), Command::new(file));
+        let name = program.name();
+        let mut command = Command::new(file);
         command.args(*first_arguments).current_dir(&self.folder).env("KUBECONFIG", self.folder.join("no-cluster"));
         command.envs(GO_SETTINGS);
         prepare(&mut command).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -110,7 +111,8 @@ impl Programs {
 
     /// Standard output and standard error.
     fn collect(&self, name: &str, child: &mut Child) -> Result<[String; 2], String> {
-        let (start, pipes) = (Instant::now(), [drain(child.stdout.take()), drain(child.stderr.take())]);
+        let start = Instant::now();
+        let pipes = [drain(child.stdout.take()), drain(child.stderr.take())];
         let mut texts = [String::new(), String::new()];
         for (pipe, text) in pipes.iter().zip(&mut texts) {
             let bytes = pipe.recv_timeout(self.timeout.saturating_sub(start.elapsed())).map_err(|_| {

@@ -67,10 +67,12 @@ pub struct Candidates<'b> {
 impl<'b> Candidates<'b> {
     /// `paths` are those of the command line.
     pub fn among(batch: &'b Batch, paths: &[PathBuf]) -> Candidates<'b> {
-        let (mut candidates, mut named) = (Candidates { all: Vec::new(), by_path: BTreeMap::new() }, Vec::new());
+        let mut candidates = Candidates { all: Vec::new(), by_path: BTreeMap::new() };
+        let mut named = Vec::new();
         let has_flux = batch.texts.iter().any(|text| text.content.contains("toolkit.fluxcd.io"));
         for text in &batch.texts {
-            let (path, content) = (text.input.path.as_deref().unwrap_or(Path::new("")), text.content.as_str());
+            let path = text.input.path.as_deref().unwrap_or(Path::new(""));
+            let content = text.content.as_str();
             let (sort, names) = match recipe(path, content) {
                 Some(recipe) => recipe,
                 None if let Some(root) = pattern_of(text).filter(|root| root.join(GLOBAL_VALUES).is_file()) => {
@@ -98,7 +100,9 @@ impl<'b> Candidates<'b> {
     /// Those to start next, and their rank. `closed` are those that have been started or reached.
     pub fn next(&self, closed: impl Iterator<Item = usize>) -> Option<(u8, Vec<usize>)> {
         let mut is_open = vec![true; self.all.len()];
-        closed.for_each(|index| is_open[index] = false);
+        for index in closed {
+            is_open[index] = false;
+        }
         let open = || self.all.iter().enumerate().filter(|(index, _)| is_open[*index]);
         let free = || open().filter(|(_, candidate)| !candidate.users.iter().any(|user| is_open[*user]));
         let Some(rank) = free().map(|(_, candidate)| candidate.rank()).min() else {
@@ -138,14 +142,18 @@ impl<'b> Candidates<'b> {
         for part in CHART_PARTS.iter().filter(|_| is_chart) {
             used.extend(self.within(&folder.join(part)));
         }
-        used.into_iter().filter(|used| *used != user).for_each(|used| self.all[used].users.push(user));
+        for used in used.into_iter().filter(|used| *used != user) {
+            self.all[used].users.push(user);
+        }
     }
 
     fn spread_deploying(&mut self) {
         let mut next: Vec<usize> = (0..self.all.len()).filter(|index| self.all[*index].may_deploy).collect();
         while let Some(index) = next.pop() {
             for user in self.all[index].users.clone() {
-                next.extend((!std::mem::replace(&mut self.all[user].may_deploy, true)).then_some(user));
+                if !std::mem::replace(&mut self.all[user].may_deploy, true) {
+                    next.push(user);
+                }
             }
         }
     }

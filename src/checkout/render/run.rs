@@ -73,14 +73,17 @@ impl<'s> Renderer<'s> {
             let mut batch = files_within(paths, &sources.checkouts);
             for text in batch.texts.iter_mut().filter(|_| !drafts.is_empty()) {
                 let draft = text.input.path.as_ref().and_then(|path| drafts.get(&path.canonicalize().ok()?));
-                draft.iter().for_each(|draft| text.content.clone_from(draft));
+                if let Some(draft) = draft {
+                    text.content.clone_from(draft);
+                }
             }
             let flux_sources = &FluxSources::new(sources, &self.scratch);
             let follower = Follower { renderers, flux_sources, default_namespace };
             let (renders, secrets) = RenderWalk::run(follower, &Candidates::among(&batch, paths), progress);
             let covered = renders.iter().flat_map(|render| render.step.output.covered.iter().cloned()).collect();
             let warnings = sources.warnings().iter().map(|warning| secrets.mask(warning)).collect();
-            let (errors, sources) = (programs.missing(), sources.checkouts.roots());
+            let errors = programs.missing();
+            let sources = sources.checkouts.roots();
             (batch, Rendering { renders, warnings, errors, covered, sources })
         })
     }

@@ -24,8 +24,10 @@ impl Scratch {
         let root = above
             .and_then(|above| tempfile::Builder::new().prefix("mirrorgate-").permissions(private).tempdir_in(above));
         let root = root.context("--render: cannot make a temporary folder; set TMPDIR to a writable one")?;
-        let (path, _inside) = (root.path().to_owned(), runtime.enter());
-        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let path = root.path().to_owned();
+        let _inside = runtime.enter();
+        let mut interrupt = signal(SignalKind::interrupt())?;
+        let mut terminate = signal(SignalKind::terminate())?;
         runtime.spawn(async move {
             let kind = match select(Box::pin(interrupt.recv()), Box::pin(terminate.recv())).await {
                 Either::Left(_) => SignalKind::interrupt(),

@@ -46,7 +46,9 @@ impl Secrets {
     /// A value that the open files spell out is no secret. A user called `postgres` must not hide that image.
     pub(super) fn drop_those_in(&mut self, open_text: &str) {
         self.0.retain(|value, _| !open_text.contains(value));
-        self.0.values_mut().for_each(|spellings| spellings.retain(|spelling| !open_text.contains(spelling)));
+        for spellings in self.0.values_mut() {
+            spellings.retain(|spelling| !open_text.contains(spelling));
+        }
     }
 
     pub(super) fn those_in(&self, text: &str) -> Secrets {

@@ -29,7 +29,8 @@ pub struct RenderNode {
 
 impl RenderNode {
     pub fn new(render: Render, root: usize, parent: Option<(usize, usize)>) -> RenderNode {
-        let (parts, namespace) = (&render.step.output.parts, &render.step.namespace);
+        let parts = &render.step.output.parts;
+        let namespace = &render.step.namespace;
         let parts = parts.iter().filter(|part| may_hold_deployer(&part.text));
         let deployers = parts.flat_map(|part| deployers::find(part, namespace, |role| role != Role::Named)).collect();
         RenderNode { render, root, parent, deployers, named: OnceLock::new() }

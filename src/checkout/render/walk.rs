@@ -76,7 +76,8 @@ impl<'w> RenderWalk<'w> {
         let mut order: Vec<(usize, &Root)> = self.roots.iter().enumerate().collect();
         order
             .sort_by_key(|(_, root)| (reached_at_all.contains(&root.candidate), std::cmp::Reverse(root.reached.len())));
-        let (mut counting, mut reached) = (BTreeSet::new(), HashSet::<usize>::new());
+        let mut counting = BTreeSet::new();
+        let mut reached = HashSet::<usize>::new();
         for (index, root) in order {
             if !reached.contains(&root.candidate) {
                 counting.insert(index);
@@ -120,14 +121,17 @@ impl<'w> RenderWalk<'w> {
         let named = self.named(counting, &tasks);
         self.progress.inc_length(admitted.len() as u64);
         let nodes = in_parallel(&admitted, |(task, admission)| {
-            let (node, deployer) = (&self.nodes[task.0], self.deployer(*task));
+            let node = &self.nodes[task.0];
+            let deployer = self.deployer(*task);
             let flux_objects = named.seen_from(node);
             let mut steps = match admission.clone().and_then(|()| self.rendered.check()) {
                 Ok(()) => self.follower.steps(deployer, &flux_objects),
                 Err(cause) => vec![refusal(deployer, &cause)],
             };
             let inherited = self.secrets_given_to(deployer, node, &flux_objects);
-            steps.iter_mut().for_each(|step| step.output.secrets.add_all(&inherited));
+            for step in steps.iter_mut() {
+                step.output.secrets.add_all(&inherited);
+            }
             self.progress.inc(1);
             Vec::from_iter(steps.into_iter().map(|step| self.node_below(*task, step)))
         });
@@ -156,9 +160,10 @@ impl<'w> RenderWalk<'w> {
         let waiting: HashSet<&str> = of_kustomizations.map(|found| found.object["metadata"]["name"].text()).collect();
         let urgency = |task: &Task| {
             let deployer = self.deployer(*task);
-            let readiness = match deployer.is_flux() {
-                true => readiness_of(&deployer.object, &named.seen_from(&self.nodes[task.0])),
-                false => FollowReadiness::Ready,
+            let readiness = if deployer.is_flux() {
+                readiness_of(&deployer.object, &named.seen_from(&self.nodes[task.0]))
+            } else {
+                FollowReadiness::Ready
             };
             let mut needed = deployer.object["spec"]["dependsOn"].items().iter();
             let has_to_wait =
@@ -194,13 +199,16 @@ impl<'w> RenderWalk<'w> {
         let titles: Vec<_> = self.lineage(task).map(|(node, _)| &self.nodes[node].render.step.output.title).collect();
         let is_recursive = titles[0].is_some() && titles.iter().filter(|title| **title == titles[0]).count() > 2;
         let admission = self.followed.add(titles.len(), is_recursive, !self.counted.contains(&identity));
-        self.counted.extend(admission.is_ok().then_some(identity));
+        if admission.is_ok() {
+            self.counted.insert(identity);
+        }
         Some(admission)
     }
 
     fn node_below(&self, task: Task, mut step: RenderedSource) -> RenderNode {
         self.rendered.add(step.output.parts.iter().map(|part| part.text.len()).sum());
-        let (parent, deployer) = (&self.nodes[task.0], self.deployer(task));
+        let parent = &self.nodes[task.0];
+        let deployer = self.deployer(task);
         let mut via = parent.render.via.clone();
         via.push(match &deployer.site.place {
             Some((file, _)) if via.is_empty() => format!("{} in {file}", deployer.title()),
@@ -221,7 +229,8 @@ impl<'w> RenderWalk<'w> {
 
     fn add(&mut self, nodes: Vec<RenderNode>) {
         for node in nodes {
-            let (index, root) = (self.nodes.len(), node.root);
+            let index = self.nodes.len();
+            let root = node.root;
             let Output { covered, tried, secrets, .. } = &node.render.step.output;
             self.secrets.add_all(secrets);
             self.roots[root].reached.extend(covered.iter().chain(tried).flat_map(|path| self.candidates.within(path)));

@@ -46,7 +46,9 @@ pub async fn find_instances(api: &Api, namespace: &str) -> Result<Vec<Instance>,
         if namespace.is_empty() || namespace == own {
             // The ArgoCD is written too, since the operator takes minutes, and never removes what its overlay has lost.
             let mut settings = vec![DriftSetting::in_overlay(config_map, &argo_cd["spec"])];
-            settings.extend(argo_cd.is_object().then(|| DriftSetting::in_argo_cd(argo_cd)));
+            if argo_cd.is_object() {
+                settings.push(DriftSetting::in_argo_cd(argo_cd));
+            }
             by_namespace.insert(own.into(), settings);
         }
     }

@@ -104,7 +104,8 @@ impl ClusterScan<'_> {
 
     /// They resolve short names in templates. A list that fails is reported with the kind's own objects.
     async fn image_streams(&self) -> ImageStreams {
-        let (query, mut streams) = (Query::all(IMAGE_STREAMS, self.namespace), ImageStreams::default());
+        let query = Query::all(IMAGE_STREAMS, self.namespace);
+        let mut streams = ImageStreams::default();
         let parts = Parts::unbounded(Shape::only([("spec", Shape::keys(["lookupPolicy"]))]));
         let _ = self.api.each_object(&query, &parts, |stream| stream.iter().for_each(|it| streams.notice(it))).await;
         streams
@@ -117,9 +118,11 @@ impl ClusterScan<'_> {
         workload_rows: &mut WorkloadRows,
         entries: &mut ClusterEntries,
     ) {
-        let (Resource { plural, .. }, mut tally) = (workload.resource, Tally::default());
+        let Resource { plural, .. } = workload.resource;
+        let mut tally = Tally::default();
         let scan = Scan::new(self.snapshot, image_streams, None);
-        let (query, parts) = (Query::all(workload.resource, self.namespace), Parts::for_workload());
+        let query = Query::all(workload.resource, self.namespace);
+        let parts = Parts::for_workload();
         let listed = self.api.each_object(&query, &parts, |object| {
             if let Some(node) = tally.count(plural, object, self.progress) {
                 workload_rows.add(node, |node, owner| self.rows(scan, node, owner, |_| {}));
@@ -143,14 +146,16 @@ impl ClusterScan<'_> {
         // OpenShift has resolved the ImageStreams of a stored Pod already.
         let image_streams = ImageStreams::default();
         let scan = Scan::new(self.snapshot, &image_streams, None);
-        let (plural, mut tally) = (kind.resource().plural, Tally::default());
+        let plural = kind.resource().plural;
+        let mut tally = Tally::default();
         let listed = stored::each(self.api, kind, self.namespace, |object| {
             let Some(node) = tally.count(plural, object, self.progress) else { return };
             let outdated = Outdated::find(self.snapshot, kind, &node);
             let revise = |findings: &mut Vec<Finding>| outdated.tell_in(findings, hosts);
-            let rows = match kind.has_rules(Rules::Pod) {
-                true => self.pod_rows(scan, node, workload_rows, revise),
-                false => self.rows(scan, node, None, revise),
+            let rows = if kind.has_rules(Rules::Pod) {
+                self.pod_rows(scan, node, workload_rows, revise)
+            } else {
+                self.rows(scan, node, None, revise)
             };
             entries.extend(rows.into_iter().map(Entry::Row));
         });
@@ -170,7 +175,8 @@ impl ClusterScan<'_> {
         revise: impl FnOnce(&mut Vec<Finding>),
     ) -> Vec<Row> {
         let failed = failed_pulls(&pod).into_iter().map(|pull| (pull.pointer, cannot_pull(pull.reason)));
-        let (failed, owner) = (Vec::from_iter(failed), workload_rows.owner_of_pod(&pod));
+        let failed = Vec::from_iter(failed);
+        let owner = workload_rows.owner_of_pod(&pod);
         let mut rows = self.rows(scan, pod, owner, revise);
         for row in &mut rows {
             row.lookups.extend(failed.iter().find(|(path, _)| *path == row.finding.path).map(|(_, it)| it.clone()));

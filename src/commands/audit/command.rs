@@ -73,7 +73,9 @@ impl AuditCommand {
         };
         drop(bar);
 
-        let (mut report, mut entries, mut reached) = (Report::default(), ClusterEntries::new(), Vec::new());
+        let mut report = Report::default();
+        let mut entries = ClusterEntries::new();
+        let mut reached = Vec::new();
         for mut visit in visits {
             entries.append(&mut visit.entries);
             reached.extend(visit.reached.map(|(api, snapshot)| (visit.cluster.clone(), api, snapshot)));
@@ -135,7 +137,8 @@ async fn visit(shared: &GlobalFlags, context: Option<&str>, bar: &ProgressBar) -
     }
     entries.extend(connection.unread_required_facts().into_iter().map(Entry::Error));
     let installed = connection.is_installed;
-    let (api, snapshot) = (connection.api, Snapshot::new(connection.config, connection.facts));
+    let api = connection.api;
+    let snapshot = Snapshot::new(connection.config, connection.facts);
     let name: Arc<str> = api.context().into();
     let progress = |plural: &str| {
         bar.set_message(format!("reading {plural}"));

@@ -56,13 +56,15 @@ impl Outdated {
     fn of_pod(snapshot: &Snapshot, pod: &Node<'_>) -> Outdated {
         let mut outdated = Outdated::default();
         for finding in born::outdated(snapshot, pod) {
-            let (original, verdict) = (&finding.from, &finding.verdict);
+            let original = &finding.from;
+            let verdict = &finding.verdict;
             let current = redact(pod.at(&finding.path).text()).into_owned();
             if verdict.rewrite().is_some() {
                 let verdict = verdict.clone().with_message(format!("decided again from its original, {original}"));
                 outdated.changes.push(Finding { from: current, verdict, ..finding });
             } else {
-                let (why, code) = (&verdict.message, verdict.code().name());
+                let why = &verdict.message;
+                let code = verdict.code().name();
                 let note = format!("its original, {original}, would not be rewritten today: {why} [{code}]");
                 outdated.lapsed.push((Finding { from: current, ..finding }, note));
             }

@@ -40,7 +40,8 @@ pub async fn publish<'e>(to: &Publication<'_>, entries: impl IntoIterator<Item =
             namespaced.entry(&row.origin.namespace).or_default().push(row);
         }
     }
-    let (cluster_wide, mut done) = (Rows::from_iter(namespaced.remove_entry("")), Done::default());
+    let cluster_wide = Rows::from_iter(namespaced.remove_entry(""));
+    let mut done = Done::default();
     let name = &to.cluster.name;
     match to.bring_up_to_date(POLICY_REPORTS, namespaced, &mut done).await {
         Err(failure) if failure.is_not_found() => done.problems.push(Entry::Error(format!(
@@ -98,8 +99,8 @@ impl Publication<'_> {
     /// For each namespace that has a report of mirrorgate's name, whether mirrorgate wrote that.
     async fn stored(&self, resource: Resource<'_>) -> Result<BTreeMap<String, bool>, Failure> {
         let query = Query { is_metadata_only: true, ..Query::named(resource, self.namespace, REPORT_NAME) };
-        let (parts, mut stored) =
-            (Parts::unbounded(Shape::only([("metadata", Shape::keys(["labels"]))])), BTreeMap::new());
+        let parts = Parts::unbounded(Shape::only([("metadata", Shape::keys(["labels"]))]));
+        let mut stored = BTreeMap::new();
         let listed = self.api.list(&query, &parts, |report| {
             stored.insert(namespace_of(&report.node).into(), label(&report.node, MANAGED_BY) == Some(REPORT_NAME));
         });

@@ -66,7 +66,8 @@ pub async fn examine(
 }
 
 fn uses_of<'u>(snapshot: &'u Snapshot, application: &'u Node<'static>) -> impl Iterator<Item = UsedMirror<'u>> {
-    let (own_namespace, project_name) = (namespace_of(application), application["spec"]["project"].text());
+    let own_namespace = namespace_of(application);
+    let project_name = application["spec"]["project"].text();
     let project = projects::find(&snapshot.facts, own_namespace, project_name);
     let namespace = project.map_or(own_namespace, |project| &project.namespace);
     let subject = Subject::created(kinds::applications(), own_namespace, Field::root(application));
@@ -105,11 +106,13 @@ async fn secrets(api: &Api) -> Result<Vec<Secret>, Failure> {
 
 impl Secret {
     fn serves(&self, used: &UsedMirror<'_>) -> bool {
-        let (own, wanted) = (&self.normal_url, &used.normal_url);
+        let own = &self.normal_url;
+        let wanted = &used.normal_url;
         let is_for_project = self.project.is_empty() || self.project == used.project_name;
-        let matches = match self.is_template {
-            true => wanted.starts_with(own) && !projects::needs_oci_secret(&used.url),
-            false => wanted == own && is_for_project,
+        let matches = if self.is_template {
+            wanted.starts_with(own) && !projects::needs_oci_secret(&used.url)
+        } else {
+            wanted == own && is_for_project
         };
         matches && !own.is_empty() && self.namespace == used.namespace
     }
@@ -124,7 +127,8 @@ impl Secret {
         let is_remote = RepoUrl::parse(&self.url)?.form == Form::Remote;
         let content = if is_remote && !self.holds_charts { Content::Git } else { Content::AnyChart };
         let url = repositories::decide(snapshot, &self.url, content).rewrite()?.to_owned();
-        let (namespace, project_name) = (self.namespace.as_str(), self.project.as_str());
+        let namespace = self.namespace.as_str();
+        let project_name = self.project.as_str();
         Some(UsedMirror {
             normal_url: normalised(&url),
             url,
@@ -137,10 +141,12 @@ impl Secret {
 }
 
 fn permissions(uses: &[UsedMirror<'_>], secrets: Result<&[Secret], &Failure>) -> Check {
-    let (mut refusals, mut doubts) = (Vec::new(), Vec::new());
+    let mut refusals = Vec::new();
+    let mut doubts = Vec::new();
     for (used, project) in uses.iter().filter_map(|used| Some((used, used.project?))) {
         let is_scoped = secrets.unwrap_or_default().iter().any(|secret| secret.is_scoped_to(used));
-        let (name, url) = (used.project_name, redact(&used.url));
+        let name = used.project_name;
+        let url = redact(&used.url);
         let is_denied = project.denies(&used.url);
         if !is_denied && (is_scoped || project.permits(&used.url)) {
             continue;
@@ -214,7 +220,9 @@ fn secrets_to_add(snapshot: &Snapshot, unserved: &[&UsedMirror<'_>]) -> String {
         let name = format!("mirror-{}", &short_hash(&url)[..8]);
         let sort = if projects::needs_oci_secret(&url) { "repository" } else { "repo-creds" };
         data["url"] = url.into();
-        to_fill_in.iter().for_each(|key| data[key] = "FILL-IN".into());
+        for key in to_fill_in.iter() {
+            data[key] = "FILL-IN".into();
+        }
         let metadata = json!({"name": name, "namespace": namespace, "labels": {SECRET_TYPE: sort}});
         json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": data})
     });

@@ -72,7 +72,8 @@ async fn rewritten_objects(
     snapshot: &Snapshot,
     applications: &[&Node<'static>],
 ) -> Result<(Vec<RewrittenObject>, Vec<String>), Failure> {
-    let (mut rewritten, mut unread) = (Vec::new(), Vec::new());
+    let mut rewritten = Vec::new();
+    let mut unread = Vec::new();
     let has_pods =
         applications.iter().flat_map(|application| resources_of(application)).any(|it| it["kind"].text() == "Pod");
     // A kind that is turned off now may have been rewritten before.
@@ -115,7 +116,8 @@ async fn drifting(
     for object in rewritten {
         by_manager.entry(object.manager.as_deref().unwrap_or_default()).or_default().push(object);
     }
-    let (mut has_rule, mut by_cause) = (HashMap::new(), BTreeMap::<Cause, Vec<String>>::new());
+    let mut has_rule = HashMap::new();
+    let mut by_cause = BTreeMap::<Cause, Vec<String>>::new();
     for application in applications {
         let mut objects = Vec::<&RewrittenObject>::new();
         for resource in resources_of(application).iter().filter(|resource| resource["status"].text() == "OutOfSync") {

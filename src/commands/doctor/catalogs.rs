@@ -117,7 +117,8 @@ fn in_use(snapshot: &Snapshot, subscriptions: &Listing) -> Check {
         Err(failure) => return IN_USE.unchecked(failure),
     };
     let stranded = subscriptions.iter().filter_map(|subscription| {
-        let (namespace, name) = (subscription["spec"]["sourceNamespace"].text(), subscription["spec"]["source"].text());
+        let namespace = subscription["spec"]["sourceNamespace"].text();
+        let name = subscription["spec"]["source"].text();
         let asked = CatalogUse { namespace, ..CatalogUse::new(FAMILY, name) };
         let is_gone = !name.is_empty()
             && (snapshot.facts.catalog(FAMILY, namespace, name).is_none() || catalogs::is_dead(snapshot, asked));

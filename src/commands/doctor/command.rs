@@ -32,12 +32,15 @@ pub struct DoctorCommand {
 
 impl DoctorCommand {
     pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
-        let (format, runtime) = (shared.format(&[Format::Text, Format::Json, Format::Html])?, runtime()?);
+        let format = shared.format(&[Format::Text, Format::Json, Format::Html])?;
+        let runtime = runtime()?;
         let connection = runtime.block_on(shared.connect(shared.namespace.as_deref()))?;
         let snapshot = Snapshot::new(connection.config, connection.facts);
         let checks = runtime.block_on(examine(&connection.api, &snapshot, &connection.unread));
         let count = |status| checks.iter().filter(|check| check.status == status).count();
-        let (pass, warn, fail) = (count(CheckStatus::Pass), count(CheckStatus::Warn), count(CheckStatus::Fail));
+        let pass = count(CheckStatus::Pass);
+        let warn = count(CheckStatus::Warn);
+        let fail = count(CheckStatus::Fail);
         let totals = format!("{pass} pass, {warn} warn, {fail} fail");
         print(format == Format::Text, |out| match format {
             Format::Json => {

@@ -42,7 +42,8 @@ impl Evidence {
     }
 
     fn note(&mut self, event: &Node<'_>) {
-        let (message, of_pod) = (event["message"].text(), self.events.get_mut(event["involvedObject"]["uid"].text()));
+        let message = event["message"].text();
+        let of_pod = self.events.get_mut(event["involvedObject"]["uid"].text());
         if let Some(events) = of_pod.filter(|_| message.starts_with("Failed to pull image")) {
             events.push((event["lastTimestamp"].text().into(), message.into()));
         }

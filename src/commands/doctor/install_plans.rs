@@ -103,7 +103,8 @@ fn stuck_plan(plan: &Node<'_>) -> Option<Check> {
 
 /// A result for each of the Subscription's conditions that holds it up.
 fn dead_ends(facts: &Facts, subscription: &Node<'_>) -> Vec<Check> {
-    let (namespace, status) = (namespace_of(subscription), &subscription["status"]);
+    let namespace = namespace_of(subscription);
+    let status = &subscription["status"];
     // After most failures OLM looks again only when a Subscription changes.
     let wake = format!(
         "oc -n {namespace} annotate --overwrite subscriptions.operators.coreos.com {} retried=$(date +%s)",

@@ -102,7 +102,8 @@ fn agreement(config: &Config, registered: &[Value; 2], apply: &str) -> Check {
             match entries(installed).find(|actual| actual["name"] == name) {
                 None => differences.push(format!("{name} is missing")),
                 Some(actual) if actual["failurePolicy"] != entry["failurePolicy"] => {
-                    let (found, wanted) = (&actual["failurePolicy"], &entry["failurePolicy"]);
+                    let found = &actual["failurePolicy"];
+                    let wanted = &entry["failurePolicy"];
                     differences.push(format!("{name} has failurePolicy {found}, not {wanted}"));
                 }
                 Some(actual)
@@ -136,7 +137,8 @@ fn replicas(deployment: &ReadObject, apply: &str) -> Check {
         Err(failure) => return REPLICAS.unchecked(failure),
     };
     let count = |value: &Value| value.as_u64().unwrap_or_default();
-    let (ready, wanted) = (count(&deployment["status"]["readyReplicas"]), count(&deployment["spec"]["replicas"]));
+    let ready = count(&deployment["status"]["readyReplicas"]);
+    let wanted = count(&deployment["spec"]["replicas"]);
     let message = format!("{ready} of {wanted} replicas are ready");
     match ready {
         0 => REPLICAS.fail(message, "read the events and log of mirrorgate's Pods"),
@@ -153,7 +155,8 @@ fn certificate(chain: &[u8], namespace: &str, secret: &str) -> Check {
         }
         Err(cause) => return CERTIFICATE.fail(format!("the Secret {namespace}/{secret}: {cause}"), READ_LOG),
     };
-    let (now, host) = (tls::now(), service_host(namespace));
+    let now = tls::now();
+    let host = service_host(namespace);
     let days = (claims.not_after - now) / 86_400;
     if !(claims.not_before..claims.not_after).contains(&now) {
         CERTIFICATE.fail("it has expired, or is not valid yet", format!("check the clocks, and {READ_LOG}"))
@@ -195,7 +198,8 @@ async fn answers(api: &Api, snapshot: &Snapshot) -> (Check, Option<String>) {
     let mut forbidden = None;
     for (kind, spec) in probes {
         let probed = probe::new(api, kind.resource(), namespace, spec).await;
-        let (name, remedy) = (kind.resource().kind, "check the replicas, the caBundle and any NetworkPolicy");
+        let name = kind.resource().kind;
+        let remedy = "check the replicas, the caBundle and any NetworkPolicy";
         let check = match probed.result {
             _ if probed.has_answered => ANSWERS.pass(format!("it answered a server-side dry run of a {name}")),
             Err(failure) if failure.is_not_found() => continue,

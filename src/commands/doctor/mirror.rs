@@ -17,7 +17,8 @@ const PULL_SECRET: CheckName = CheckName("pull-secret");
 const ALLOWED: CheckName = CheckName("allowed-registries");
 
 pub async fn examine(api: &Api, snapshot: &Snapshot, unread: &BTreeMap<FactSource, Failure>) -> Vec<Check> {
-    let (table, root) = (&snapshot.facts.mirror_sets, snapshot.config.root());
+    let table = &snapshot.facts.mirror_sets;
+    let root = snapshot.config.root();
     let mut checks = match FactSource::MIRROR_SETS.iter().find_map(|source| unread.get(source)) {
         Some(failure) => vec![ROOT.unchecked(failure), HIDDEN.unchecked(failure)],
         None => vec![root_against_sets(root, table), hidden_tag_mirrors(table)],
@@ -73,11 +74,9 @@ fn root_against_sets(root: Option<&str>, table: &MirrorTable) -> Check {
 
 fn hidden_tag_mirrors(table: &MirrorTable) -> Check {
     let mut by_tag = PrefixMap::default();
-    table
-        .sources
-        .values()
-        .filter(|entry| entry.by_tag.is_some())
-        .for_each(|entry| by_tag.insert(&entry.source, &entry.source));
+    for entry in table.sources.values().filter(|entry| entry.by_tag.is_some()) {
+        by_tag.insert(&entry.source, &entry.source);
+    }
     let digest_only = table.sources.values().filter(|entry| entry.by_tag.is_none());
     match named(
         digest_only.filter_map(|entry| Some(format!("{} hides {}", entry.source, by_tag.longest(&entry.source)?.0))),

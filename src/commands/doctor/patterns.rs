@@ -22,8 +22,9 @@ pub async fn examine(api: &Api) -> Vec<Check> {
 }
 
 fn stalled(pattern: &Node<'_>) -> Option<Check> {
-    let (step, error, name) =
-        (pattern["status"]["lastStep"].text(), pattern["status"]["lastError"].text(), qualified_name(pattern));
+    let step = pattern["status"]["lastStep"].text();
+    let error = pattern["status"]["lastError"].text();
+    let name = qualified_name(pattern);
     let read_log = "if that lasts, read the log of patterns-operator";
     let check = if error.starts_with("waiting for") || step.starts_with("waiting for") {
         STALLED.warn(format!("the Pattern {name} waits at \"{}\": {}", quoted(step), quoted(error)), read_log)

@@ -19,19 +19,25 @@ const PULLING: CheckName = CheckName("pods-pulling");
 const GUESTS: CheckName = CheckName("guest-images");
 
 pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
-    let (mut stuck, mut of_guests, mut unread) = (Vec::new(), ByOwner::default(), None);
-    let (query, parts) = (Query::all(PODS, ""), Parts::for_pulls());
+    let mut stuck = Vec::new();
+    let mut of_guests = ByOwner::default();
+    let mut unread = None;
+    let query = Query::all(PODS, "");
+    let parts = Parts::for_pulls();
     let listed = api.each_object(&query, &parts, |pod| match pod {
         Ok(pod) => {
             for (status, message, remedy) in guests::with_public_names(snapshot, &pod) {
                 of_guests.add(&pod, status, message, remedy);
             }
-            stuck.extend((!failed_pulls(&pod).is_empty()).then_some(pod));
+            if !failed_pulls(&pod).is_empty() {
+                stuck.push(pod);
+            }
         }
         Err(failure) => unread = Some(failure),
     });
     let unread = listed.await.err().or(unread);
-    let (evidence, mut pulling) = (Evidence::gather(api, &stuck).await, ByOwner::default());
+    let evidence = Evidence::gather(api, &stuck).await;
+    let mut pulling = ByOwner::default();
     for pod in &stuck {
         let decision = born::as_if_created(snapshot, pod);
         for pull in failed_pulls(pod) {
@@ -77,7 +83,8 @@ struct ByOwner(BTreeMap<Complaint, BTreeSet<String>>);
 
 impl ByOwner {
     fn add(&mut self, pod: &Node<'_>, status: CheckStatus, message: String, remedy: String) {
-        let (namespace, owner) = (namespace_of(pod).into(), workload_of(pod));
+        let namespace = namespace_of(pod).into();
+        let owner = workload_of(pod);
         let own_name = owner.is_none().then(|| name_of(pod).into());
         let complaint = Complaint { namespace, owner, own_name, status, message, remedy };
         self.0.entry(complaint).or_default().insert(name_of(pod).into());
@@ -85,7 +92,8 @@ impl ByOwner {
 
     fn into_checks(self, topic: CheckName) -> impl Iterator<Item = Check> {
         self.0.into_iter().map(move |(Complaint { namespace, owner, status, message, remedy, .. }, pods)| {
-            let (count, names) = (counted(pods.len(), "Pod"), named(pods).unwrap_or_default());
+            let count = counted(pods.len(), "Pod");
+            let names = named(pods).unwrap_or_default();
             let who = owner.map_or_else(|| format!("Pod {names}"), |owner| format!("{owner} ({count}: {names})"));
             Check { status, ..topic.fail(format!("in {namespace}, {who} {message}"), remedy) }.in_namespace(&namespace)
         })

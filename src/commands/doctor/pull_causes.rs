@@ -197,7 +197,8 @@ impl UnexplainedPull<'_> {
     }
 
     fn unauthorized(&self, missing_secrets: Option<Vec<&str>>) -> CauseAndRemedy {
-        let (host, namespace) = (self.host(), namespace_of(self.pod));
+        let host = self.host();
+        let namespace = namespace_of(self.pod);
         if let Some(names) = missing_secrets.as_ref().filter(|names| !names.is_empty()) {
             let remedy = format!("create it in {namespace}, with credentials for {host}; the node then tries again");
             return (format!("its namespace lacks the pull secret {}", some_of(names)), remedy);

@@ -34,7 +34,9 @@ pub fn remedy(snapshot: &Snapshot, mutating: &Value, config_map: &ReadObject, de
     let implied = implied_roots(&snapshot.facts.mirror_sets);
     let root = snapshot.config.root().or(implied.first().copied().filter(|_| implied.len() == 1));
     flags.push(format!("--mirror {}", root.unwrap_or("ROOT")));
-    flags.extend(was_auditing(mutating).then(|| "--mode audit".into()));
+    if was_auditing(mutating) {
+        flags.push("--mode audit".into());
+    }
     let create = if is_own || has_replicas { String::new() } else { format!("see that {namespace} exists, and ") };
     format!(
         "{create}run mirrorgate manifests {} | oc apply -f - (add -c with your configuration file, if you have one)",

@@ -96,7 +96,9 @@ impl CatalogContent {
     fn read_yaml(&mut self, input: Input) -> Result<()> {
         let text = input.read().map_err(anyhow::Error::msg)?;
         let mut documents = Stream::new(&text.content);
-        documents.by_ref().for_each(|document| self.add(&document.root.to_value()));
+        for document in documents.by_ref() {
+            self.add(&document.root.to_value());
+        }
         match documents.error {
             Some(problem) => bail!(problem.in_file(&text.input.name)),
             None => Ok(()),
@@ -104,12 +106,15 @@ impl CatalogContent {
     }
 
     fn add(&mut self, blob: &Value) {
-        let (name, schema) = (blob["name"].scalar(), blob["schema"].text());
+        let name = blob["name"].scalar();
+        let schema = blob["schema"].text();
         let owner = if schema == "olm.package" { name.clone() } else { blob["package"].scalar() };
         let package = self.packages.entry(owner.clone()).or_default();
         match schema {
             "olm.package" => package.default_channel = blob["defaultChannel"].scalar(),
-            "olm.channel" => drop(package.channels.insert(name, ChannelContent::read(blob["entries"].items()))),
+            "olm.channel" => {
+                package.channels.insert(name, ChannelContent::read(blob["entries"].items()));
+            }
             "olm.bundle" if let Some(bundle) = Bundle::read(blob) => {
                 for api in &bundle.provides {
                     self.providers.entry(api.clone()).or_default().insert(owner.clone());
@@ -181,7 +186,9 @@ impl ChannelContent {
 impl Bundle {
     /// `None` for one without a version, which oc-mirror cannot keep either.
     fn read(blob: &Value) -> Option<Bundle> {
-        let (mut version, mut provides, mut requires) = (None, Vec::new(), Vec::new());
+        let mut version = None;
+        let mut provides = Vec::new();
+        let mut requires = Vec::new();
         for property in blob["properties"].items() {
             let value = &property["value"];
             match property["type"].text() {

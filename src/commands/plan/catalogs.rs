@@ -49,7 +49,8 @@ impl GivenCatalogs {
 impl GivenCatalog {
     pub fn stands_for(&self, image: &str) -> bool {
         let image = without_transport(image.trim());
-        let ((name, version), (own_name, own_version)) = (split_image(image), split_image(&self.index));
+        let (name, version) = split_image(image);
+        let (own_name, own_version) = split_image(&self.index);
         let has_its_name = name.strip_suffix(own_name).is_some_and(|start| start.is_empty() || start.ends_with('/'));
         // A default index may be listed from another registry, or under a longer tag.
         let as_default = identify("", image);

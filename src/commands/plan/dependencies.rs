@@ -59,8 +59,12 @@ pub fn add(set: &mut ImageSet, wanted: WantedChannels, catalogs: &GivenCatalogs,
                 };
                 match resolver.provide(index, requirement, is_wanted) {
                     Some(entry) => notes.add_user(&entry, format!("the package {name}")),
-                    None if is_wanted => drop(notes.other_unresolved.insert(problem())),
-                    None => drop(notes.warnings.insert(problem())),
+                    None if is_wanted => {
+                        notes.other_unresolved.insert(problem());
+                    }
+                    None => {
+                        notes.warnings.insert(problem());
+                    }
                 }
             }
         }
@@ -90,8 +94,8 @@ impl<'c> DependencyResolver<'_, 'c> {
     }
 
     fn kept(&self, index: usize, name: &str) -> Vec<(&'c str, &'c Bundle)> {
-        let (entry, package) =
-            (self.entry(index), self.contents(index).and_then(|contents| contents.packages.get(name)));
+        let entry = self.entry(index);
+        let package = self.contents(index).and_then(|contents| contents.packages.get(name));
         let whole = entry["packages"].items().is_empty().then_some(&Value::Null);
         let listed = self.position(index, name).map(|position| &entry["packages"][position]).or(whole);
         listed.zip(package).into_iter().flat_map(|(listed, package)| kept_of(entry, listed, package)).collect()

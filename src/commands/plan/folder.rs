@@ -112,7 +112,8 @@ impl PlanFolder {
 
 impl PlanFile {
     fn open(path: PathBuf, flag: Option<&'static str>, input: Option<&Path>) -> Result<PlanFile> {
-        let (earlier, merged) = (EarlierFile::read(&path)?, input.and_then(|input| input.canonicalize().ok()));
+        let earlier = EarlierFile::read(&path)?;
+        let merged = input.and_then(|input| input.canonicalize().ok());
         let file = PlanFile { path, flag, merged, other_flags: String::new(), earlier };
         let keep = flag.map(|flag| format!("give it to {flag} to keep the edits, or ")).unwrap_or_default();
         ensure!(
@@ -136,7 +137,8 @@ impl PlanFile {
     fn refuse_loss(&self, first_loss: impl FnOnce(&EarlierFile) -> Option<String>) -> Result<()> {
         let of_other_input = self.replaced().filter(|old| old.made_from.is_none() || old.made_from != self.made_from());
         let Some(lost) = of_other_input.and_then(first_loss) else { return Ok(()) };
-        let (path, flag) = (self.path.display(), self.flag.unwrap_or_default());
+        let path = self.path.display();
+        let flag = self.flag.unwrap_or_default();
         bail!(
             "{path}: it holds what this run was not given ({lost}), so plan wrote nothing; \
              give the same {flag} and flags as last time, or {flag} {path}, or move the file to start afresh"
@@ -148,7 +150,8 @@ impl PlanFile {
         if self.is_merged_whole() {
             return self.earlier.as_ref()?.made_from.clone().filter(|_| self.other_flags.is_empty());
         }
-        let (input, folder) = (self.merged.as_ref()?, self.path.parent()?.canonicalize().ok()?);
+        let input = self.merged.as_ref()?;
+        let folder = self.path.parent()?.canonicalize().ok()?;
         let shared = folder.iter().zip(input).take_while(|(own, other)| own == other).count();
         let way =
             PathBuf::from_iter(folder.iter().skip(shared).map(|_| "..".as_ref()).chain(input.iter().skip(shared)));

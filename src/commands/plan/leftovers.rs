@@ -55,7 +55,8 @@ impl Carried {
     }
 
     pub fn leftover(&self, row: &Row, demand: Option<&Demand>) -> Option<Leftover> {
-        let (finding, code) = (&row.finding, row.finding.verdict.code());
+        let finding = &row.finding;
+        let code = row.finding.verdict.code();
         let text = finding.without_credentials().trim();
         let is_rendered = RENDERED_KINDS.contains(&row.origin.kind.as_str());
         if UNSEEN.contains(&code) {

@@ -60,7 +60,9 @@ fn lost_value(old: &Value, new: &Value) -> Option<String> {
         }
         Value::Array(items) => {
             let mut by_name = HashMap::<String, Vec<&Value>>::new();
-            new.items().iter().for_each(|item| by_name.entry(name_of(item)).or_default().push(item));
+            for item in new.items().iter() {
+                by_name.entry(name_of(item)).or_default().push(item);
+            }
             let is_kept = |item: &Value| {
                 by_name.get(&name_of(item)).is_some_and(|all| all.iter().any(|new| lost_value(item, new).is_none()))
             };

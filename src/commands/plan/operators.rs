@@ -26,8 +26,9 @@ pub struct Asked<'d> {
 }
 
 pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, notes: &mut Notes) {
-    let (mut known, mut unknown, mut needs) =
-        (BTreeMap::<_, (&PackageContent, Vec<Need>)>::new(), Vec::new(), Vec::new());
+    let mut known = BTreeMap::<_, (&PackageContent, Vec<Need>)>::new();
+    let mut unknown = Vec::new();
+    let mut needs = Vec::new();
     for one in asked {
         let Demand::Package(demand) = one.demand else { continue };
         let (need, package) = match need_of(set, demand, catalogs, notes) {
@@ -56,7 +57,9 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
     dependencies::add(set, wanted.collect(), catalogs, notes);
     for (one, demand, need, package) in needs {
         let presence = set.offers(&demand.catalog, &demand.wanted.package, &need);
-        presence.entry.iter().for_each(|entry| notes.add_user(entry, one.user.clone()));
+        if let Some(entry) = &presence.entry {
+            notes.add_user(entry, one.user.clone());
+        }
         let Some(problem) = presence.problem else { continue };
         match presence.status {
             PresenceStatus::Unknown if package.is_some_and(|package| is_kept(set, demand, package, &need)) => {}
@@ -66,7 +69,9 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
             PresenceStatus::Unknown if package.is_none() => {
                 drop(notes.unresolved.insert(one.position, problem + ", or give --catalog"))
             }
-            _ => drop(notes.unresolved.insert(one.position, problem)),
+            _ => {
+                notes.unresolved.insert(one.position, problem);
+            }
         }
     }
     name_unknown_catalogs(set, catalogs, notes);
@@ -91,7 +96,8 @@ fn need_of<'c>(
     catalogs: &'c GivenCatalogs,
     notes: &mut Notes,
 ) -> Result<(Need, Option<&'c PackageContent>), String> {
-    let (image, name) = (set.image_of_catalog(catalog)?, &wanted.package);
+    let image = set.image_of_catalog(catalog)?;
+    let name = &wanted.package;
     if is_unresolved(&wanted.channel) {
         return Err(format!("the channel of {name} is a placeholder; list the package in --imageset"));
     }
@@ -131,7 +137,8 @@ fn need_of<'c>(
 }
 
 fn need_in(package: &PackageContent, channel: &str, wanted: &WantedPackage) -> Result<Need, String> {
-    let (csv, range) = (wanted.starting_csv.trim(), wanted.range.trim());
+    let csv = wanted.starting_csv.trim();
+    let range = wanted.range.trim();
     if csv.is_empty() && range.is_empty() {
         return Ok(Need { channel: Some(channel.into()), ..Need::default() });
     }
@@ -155,7 +162,8 @@ fn need_in(package: &PackageContent, channel: &str, wanted: &WantedPackage) -> R
 /// oc-mirror passes over a package or a channel that does not exist.
 fn check_listed(set: &mut ImageSet, catalogs: &GivenCatalogs, notes: &mut Notes) {
     for (index, entry) in set.mirror()["operators"].clone().items().iter().enumerate() {
-        let (image, mut problems) = (entry["catalog"].text(), BTreeSet::new());
+        let image = entry["catalog"].text();
+        let mut problems = BTreeSet::new();
         let Some(contents) = catalogs.of_image(image) else { continue };
         for listed in entry["packages"].items() {
             let name = listed["name"].text();
@@ -197,7 +205,9 @@ fn name_unknown_catalogs(set: &ImageSet, catalogs: &GivenCatalogs, notes: &mut N
     }
     let unchecked = set.packages_without_default().filter(|(image, _)| catalogs.of_image(image).is_none());
     let names: Vec<&str> = unchecked.map(|(_, package)| package).collect();
-    notes.warnings.extend((!names.is_empty()).then(|| default_may_be_left_out(&names)));
+    if !names.is_empty() {
+        notes.warnings.insert(default_may_be_left_out(&names));
+    }
     let retagged = set.mirror()["operators"].items().iter().filter(|entry| !entry["targetTag"].is_blank());
     notes.warnings.extend(retagged.map(|entry| {
         format!(

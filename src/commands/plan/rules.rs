@@ -53,7 +53,8 @@ pub fn as_path(text: &str) -> String {
 
 /// For each `targetRepo` of the set that the configuration does not know of.
 pub fn for_target_repos(snapshot: &Snapshot, root: &str, set: &ImageSet) -> Vec<ExplainedRule> {
-    let (mut rules, mut by_namespace) = (Vec::new(), BTreeMap::<&str, BTreeSet<(&str, &str)>>::new());
+    let mut rules = Vec::new();
+    let mut by_namespace = BTreeMap::<&str, BTreeSet<(&str, &str)>>::new();
     for mirrored in set.mirrored_images().filter(|mirrored| mirrored.is_additional()) {
         by_namespace.entry(namespace_of(&mirrored.name)).or_default().insert((&mirrored.name, &mirrored.path));
     }
@@ -99,7 +100,8 @@ pub fn for_collisions(root: &str, version: Version, set: &ImageSet, demands: &[O
     let wanted = images.map(|(name, image)| {
         (name, image.path.as_str(), !image.suffix.starts_with('@'), image.follows_set || image.path != path_of(name))
     });
-    let (mut fixed, mut by_path) = (HashSet::new(), BTreeMap::<&str, BTreeSet<&str>>::new());
+    let mut fixed = HashSet::new();
+    let mut by_path = BTreeMap::<&str, BTreeSet<&str>>::new();
     for (name, path, is_tagged, is_fixed) in listed.chain(wanted) {
         // A rule for a namespace also takes those below it.
         fixed.extend(name.match_indices('/').map(|(end, _)| &name[..end]).filter(|_| is_fixed));

@@ -71,10 +71,12 @@ impl RepointCommand {
         connection.facts.version = self.to.or(connection.facts.version);
         let namespace = shared.scope(&connection.api).await?;
         let options = RepointOptions { namespace, upgrade: self.to, checks_packages: !self.skip_package_check };
-        let (api, snapshot) = (connection.api, Snapshot::new(connection.config, connection.facts));
-        let mut plan = match self.pods {
-            true => plan_for_pods(&api, &snapshot, namespace).await,
-            false => make_plan(&api, &snapshot, &options).await,
+        let api = connection.api;
+        let snapshot = Snapshot::new(connection.config, connection.facts);
+        let mut plan = if self.pods {
+            plan_for_pods(&api, &snapshot, namespace).await
+        } else {
+            make_plan(&api, &snapshot, &options).await
         };
         if self.apply {
             apply(&api, &snapshot, &mut plan, |done| tell_at_once(done, format)).await;

@@ -58,8 +58,12 @@ impl<'p> Printed<'p> {
     }
 
     pub fn print(&self, format: Format, is_applied: bool) -> Result<Exit> {
-        self.warnings.iter().for_each(|warning| complain("warning", warning));
-        self.errors.iter().for_each(|error| complain("error", error));
+        for warning in &self.warnings {
+            complain("warning", warning);
+        }
+        for error in &self.errors {
+            complain("error", error);
+        }
         print(format == Format::Text, |out| match format {
             Format::Json => write_json(&self.as_json(), out),
             _ => self.write_text(is_applied, out),
@@ -88,12 +92,10 @@ impl<'p> Printed<'p> {
         let [planned, repointed, skipped, failed] =
             [MoveStatus::Planned, MoveStatus::Repointed, MoveStatus::Skipped, MoveStatus::Failed]
                 .map(|status| self.count(status));
-        match is_applied {
-            true => writeln!(out, "{repointed} repointed, {skipped} skipped, {failed} failed"),
-            false => writeln!(
-                out,
-                "{planned} to repoint, {skipped} skipped, {failed} failed; nothing changes without --apply"
-            ),
+        if is_applied {
+            writeln!(out, "{repointed} repointed, {skipped} skipped, {failed} failed")
+        } else {
+            writeln!(out, "{planned} to repoint, {skipped} skipped, {failed} failed; nothing changes without --apply")
         }
     }
 }

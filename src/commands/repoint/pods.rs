@@ -16,7 +16,8 @@ pub async fn plan_for_pods(api: &Api, snapshot: &Snapshot, namespace: &str) -> M
         plan.errors.push("no Pod was checked, since modes.pods is off; turn it on".into());
         return plan;
     }
-    let (query, parts) = (Query::all(PODS, namespace), Parts::for_pulls());
+    let query = Query::all(PODS, namespace);
+    let parts = Parts::for_pulls();
     let listed = api.each_object(&query, &parts, |pod| match pod {
         Ok(pod) => plan.moves.extend(plan_one(snapshot, pod)),
         Err(failure) => plan.errors.push(format!("one of the pods not checked: {failure}")),

@@ -44,8 +44,9 @@ pub fn follow<'b>(file: &mut EditedFile<'_>, locks: &'b [Text], bounds: Option<&
 fn updated<'b>(file: &EditedFile<'_>, lock: &'b Text) -> Option<RewrittenFile<'b>> {
     let (edited, _) = file.spliced(file.edits.clone(), |_, reference| reference.to_write().map(str::to_owned));
     let dependencies = |text: &str| Some(yaml::load(text).documents.first()?.root["dependencies"].to_value());
-    let (old, new, mut locked) =
-        (dependencies(&file.text.content)?, dependencies(&edited.text)?, dependencies(&lock.content)?);
+    let old = dependencies(&file.text.content)?;
+    let new = dependencies(&edited.text)?;
+    let mut locked = dependencies(&lock.content)?;
     let documents = yaml::load(&lock.content).documents;
     // This also shows that the digest is computed here as Helm did it.
     if documents.len() != 1 || documents[0].root["digest"].text() != digest(&old, &locked) {

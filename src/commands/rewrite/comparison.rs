@@ -110,7 +110,9 @@ impl Baseline<'_> {
                 if marks.len() > 1 || by_client.code() == Code::Mirrored { Harm::Needless } else { Harm::Spoils };
             let verdicts = [by_node, by_client, images::decide_repository(self.snapshot, old_name)];
             if verdicts.iter().any(|verdict| verdict.to.as_deref() == Some(new_name)) {
-                seen.confirmed.extend(is_of_container.then_some(id));
+                if is_of_container {
+                    seen.confirmed.insert(id);
+                }
             } else if (old, &*new) != *edit {
                 let worst = seen.harmful.entry(id).or_insert(harm);
                 *worst = harm.max(*worst);

@@ -35,16 +35,18 @@ impl HandEdit {
 
 /// Adds their edits to `edits`. One that is there already for the same string is built on.
 pub fn add(document: &Document<'_>, replacements: Vec<HandEdit>, edits: &mut Vec<Edit>) -> Failures {
-    let (mut by_field, mut failures) = (BTreeMap::<String, Vec<HandEdit>>::new(), Failures::new());
+    let mut by_field = BTreeMap::<String, Vec<HandEdit>>::new();
+    let mut failures = Failures::new();
     for replacement in replacements {
         let is_whole = document.locate(&replacement.location).2;
         let split = replacement.location.split_once('#').filter(|_| !is_whole);
         let (field, inner) = split.unwrap_or((&replacement.location, ""));
         by_field.entry(field.into()).or_default().push(HandEdit { location: inner.into(), ..replacement.clone() });
     }
-    let positions: HashMap<String, usize> = match by_field.is_empty() {
-        true => HashMap::new(),
-        false => edits.iter().enumerate().map(|(position, edit)| (edit.pointer.clone(), position)).collect(),
+    let positions: HashMap<String, usize> = if by_field.is_empty() {
+        HashMap::new()
+    } else {
+        edits.iter().enumerate().map(|(position, edit)| (edit.pointer.clone(), position)).collect()
     };
     for (field, replacements) in by_field {
         let earlier = positions.get(&field).copied();
@@ -111,14 +113,18 @@ fn replaced_words(text: &str, replacements: &[HandEdit], failures: &mut Failures
     let pieces =
         || text.split_inclusive(SEPARATORS).map(|piece| piece.split_at(piece.trim_end_matches(SEPARATORS).len()));
     let mut counts = HashMap::<_, usize>::new();
-    pieces().for_each(|(word, _)| *counts.entry(redact(word)).or_default() += 1);
+    for (word, _) in pieces() {
+        *counts.entry(redact(word)).or_default() += 1;
+    }
     let mut new_words = HashMap::new();
     for HandEdit { id, from, to, .. } in replacements {
         match counts.get(from.as_str()).filter(|_| !from.is_empty()) {
             None => failures.push((*id, NOT_FOUND)),
             // As in a Dockerfile with `FROM nginx` and `RUN nginx -t`.
             Some(2..) if !from.contains(['/', ':']) => failures.push((*id, AMBIGUOUS)),
-            Some(_) => drop(new_words.insert(from.as_str(), to.as_str())),
+            Some(_) => {
+                new_words.insert(from.as_str(), to.as_str());
+            }
         }
     }
     pieces().flat_map(|(word, separator)| [new_words.get(&*redact(word)).copied().unwrap_or(word), separator]).collect()

@@ -52,7 +52,8 @@ pub fn add_defaults(scan: Scan<'_>, files: &mut [EditedFile<'_>]) {
 }
 
 fn left_out(scan: Scan<'_>, values: &Field<'_>, sourced: &[&Sourced]) -> Vec<(Finding, Option<Objection>)> {
-    let (group, mut found) = (group_of(values.node), Vec::new());
+    let group = group_of(values.node);
+    let mut found = Vec::new();
     for (key, entry) in
         subscriptions(values).into_iter().filter(|(_, it)| !has_source(it) && !it.node["name"].is_null())
     {

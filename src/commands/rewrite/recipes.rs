@@ -64,7 +64,8 @@ pub fn add_references(scan: Scan<'_>, file: &mut EditedFile<'_>, rows: Vec<Row>,
 pub fn name_unreached(rows: HashMap<PathBuf, Vec<Row>>, result: &mut Rewritten<'_>) {
     let rows = rows.values().flatten().filter(|row| row.to().is_some());
     let remark = |row: &Row| {
-        let (file, line) = (row.origin.file.as_deref().unwrap_or_default(), row.line.unwrap_or(1));
+        let file = row.origin.file.as_deref().unwrap_or_default();
+        let line = row.line.unwrap_or(1);
         format!("{file}:{line}: {}: this patch is not among the paths; give it too", row.finding.from)
     };
     let mut remarks: Vec<String> = rows.map(remark).collect();

@@ -98,7 +98,8 @@ impl Rewritten<'_> {
     pub fn totals(&self) -> String {
         let edited = counted(self.files.iter().map(|file| file.edited).sum(), "reference");
         let files = counted(self.files.iter().flat_map(RewrittenFile::changed).count(), "file");
-        let (left, denied) = (self.count(Label::Left), self.count(Label::Denied));
+        let left = self.count(Label::Left);
+        let denied = self.count(Label::Denied);
         format!("{edited} in {files}; {left} left, {denied} denied, {} uncovered", self.uncovered)
     }
 

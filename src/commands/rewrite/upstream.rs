@@ -65,7 +65,9 @@ fn in_fields(file: &EditedFile<'_>) -> Vec<(usize, String)> {
         let names = names.iter().filter(|name| !name.text().is_empty());
         found.extend(names.map(|name| (document.line_of(&name.pointer), chart(name.text()))));
         let charts = root.at("/main/multiSourceConfig");
-        found.extend(charts.node.is_map().then(|| (document.line_of(&charts.pointer), chart("clustergroup"))));
+        if charts.node.is_map() {
+            found.push((document.line_of(&charts.pointer), chart("clustergroup")));
+        }
     }
     found
 }

@@ -44,7 +44,8 @@ impl ValuesFiles {
 pub fn fetched_chart_around(file: &Path) -> Option<String> {
     charts_around(file).find_map(|chart| {
         let parent = chart.parent().filter(|folder| folder.ends_with("charts"))?.with_file_name(CHART_FILE);
-        let (name, text) = (chart.file_name()?.to_str()?, Input::file(&parent).read().ok()?);
+        let name = chart.file_name()?.to_str()?;
+        let text = Input::file(&parent).read().ok()?;
         let dependencies = yaml::load(&text.content).documents.first()?.root["dependencies"].to_value();
         let is_fetched = |url: &str| !url.is_empty() && !url.starts_with("file://");
         dependencies

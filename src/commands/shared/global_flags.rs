@@ -99,7 +99,8 @@ impl GlobalFlags {
     }
 
     pub fn config_source(&self, own_namespace: &str) -> ConfigSource {
-        let (mirror, registry_overrides) = (self.mirror.clone(), self.registry_overrides.clone());
+        let mirror = self.mirror.clone();
+        let registry_overrides = self.registry_overrides.clone();
         let overrides = Overrides { mirror, mode: self.mode, registry_overrides };
         ConfigSource { path: self.config.clone(), overrides, own_namespace: own_namespace.into() }
     }
@@ -132,7 +133,9 @@ impl GlobalFlags {
         let connection = runtime()?.block_on(self.connect(None))?;
         warn_all(&connection.unread_optional_facts());
         let errors = connection.unread_required_facts();
-        errors.iter().for_each(|error| complain("error", error));
+        for error in errors.iter() {
+            complain("error", error);
+        }
         ensure!(errors.is_empty(), "--cluster: facts are missing; ask for the right to list them, or use --from");
         Ok((connection.config, connection.facts))
     }

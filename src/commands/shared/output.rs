@@ -35,7 +35,9 @@ pub fn complain(label: &str, text: &str) {
 }
 
 pub fn warn_all(warnings: &[String]) {
-    warnings.iter().for_each(|warning| complain("warning", warning));
+    for warning in warnings.iter() {
+        complain("warning", warning);
+    }
 }
 
 /// Drawn on standard error, and only on a terminal.

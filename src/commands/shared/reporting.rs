@@ -61,7 +61,8 @@ impl Reporting {
         }
         let Access { auth_file, ca_file, allows_plain_http } = self.access.get();
         let connect = || Registries::new(auth_file.as_deref(), ca_file.as_deref(), allows_plain_http);
-        let (registries, accepted) = (self.registry.then(connect).transpose()?, self.accepting.read()?);
+        let registries = self.registry.then(connect).transpose()?;
+        let accepted = self.accepting.read()?;
         Ok(Reporter { format, registries, fail_on: self.fail_on, image_set, accepted })
     }
 }
@@ -79,7 +80,8 @@ impl Reporter {
         let mut entries: Box<dyn Iterator<Item = Entry>> = Box::new(entries);
         // Only look-ups need all the rows at once.
         if self.image_set.is_some() || self.registries.is_some() {
-            let (mut rows, mut others) = (Vec::new(), Vec::new());
+            let mut rows = Vec::new();
+            let mut others = Vec::new();
             for entry in entries {
                 match entry {
                     Entry::Row(row) => rows.push(row),

@@ -175,7 +175,8 @@ pub struct Applications {
 impl ConfigFile {
     /// The version, the mode, and whatever else differs from the defaults.
     pub fn changed_settings(&self) -> Value {
-        let (mut settings, mut defaults) = (json!(self), json!(ConfigFile::default()));
+        let mut settings = json!(self);
+        let mut defaults = json!(ConfigFile::default());
         if let Value::Object(defaults) = &mut defaults {
             defaults.retain(|key, _| key != "version" && key != "mode");
         }
@@ -187,6 +188,8 @@ impl ConfigFile {
 fn remove_defaults(settings: &mut Value, defaults: &Value) {
     if let Value::Object(settings) = settings {
         settings.retain(|key, value| *value != defaults[key]);
-        settings.iter_mut().for_each(|(key, value)| remove_defaults(value, &defaults[key]));
+        for (key, value) in settings.iter_mut() {
+            remove_defaults(value, &defaults[key]);
+        }
     }
 }

@@ -30,7 +30,8 @@ pub struct MirrorSecrets(HashMap<String, PrefixMap<MirrorSecret>>);
 impl MirrorSecrets {
     /// False if the kind has an entry for this mirror already.
     pub(super) fn insert(&mut self, kind: &str, mirror: &RepoUrl<'_>, entry: &MirrorSecret) -> bool {
-        let (by_mirror, key) = (self.0.entry(kind.into()).or_default(), mirror.key());
+        let by_mirror = self.0.entry(kind.into()).or_default();
+        let key = mirror.key();
         let is_new = by_mirror.longest(&key).is_none_or(|(_, rest)| !rest.is_empty());
         by_mirror.insert(&key, entry.clone());
         is_new

@@ -107,7 +107,9 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
     // `--mode audit` must mean that nothing is patched, so it beats the kinds' modes too, except `off`.
     if let Some(mode) = overrides.mode {
         file.mode = mode;
-        file.modes.0.values_mut().for_each(|mode| *mode = mode.filter(|mode| *mode == KindMode::Off));
+        for mode in file.modes.0.values_mut() {
+            *mode = mode.filter(|mode| *mode == KindMode::Off);
+        }
     }
     file.mirror = overrides.mirror.clone().or(file.mirror);
     for pair in overrides.registry_overrides.iter().filter(|pair| !matches!(pair.trim(), "" | "=")) {

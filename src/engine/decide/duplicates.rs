@@ -38,8 +38,10 @@ struct SentAndStored<'v> {
 
 /// The removals to make after `edits`. Inner and later items come first, so that none moves another.
 pub fn after_edits(subject: &Subject<'_>, edits: &[Edit], budget: &mut Budget) -> Result<Vec<Edit>, OverBudget> {
-    let (object, stored) = (&subject.object, subject.stored);
-    let (mut edited, mut removals) = (Edited::default(), Vec::new());
+    let object = &subject.object;
+    let stored = subject.stored;
+    let mut edited = Edited::default();
+    let mut removals = Vec::new();
     for edit in edits {
         budget.spend_on_values(edit.pointer.matches('/').count())?;
         let segments = pointer_segments(edit.pointer.strip_prefix(&object.pointer).unwrap_or_default());
@@ -77,8 +79,8 @@ impl SentAndStored<'_> {
     fn remove_copies(&self, edited: &Edited<'_>, removals: &mut Vec<Edit>, budget: &mut Budget) -> Prints {
         let mut prints_of = |key: &str, node: &Node<'_>| match edited.children.get(key) {
             Some(edited) => {
-                let (pointer, may_be_ordered) =
-                    (child_pointer(&self.pointer, key), self.may_be_ordered || key == HELM_VALUES);
+                let pointer = child_pointer(&self.pointer, key);
+                let may_be_ordered = self.may_be_ordered || key == HELM_VALUES;
                 SentAndStored { node, stored: &self.stored[key], pointer, may_be_ordered }
                     .remove_copies(edited, removals, budget)
             }
@@ -118,7 +120,8 @@ impl SentAndStored<'_> {
 
 /// Copies that the writer sent on purpose stay. The first ones are kept, so that the order is the writer's.
 fn copies(items: &[Prints]) -> Vec<usize> {
-    let (mut times_sent, mut allowed) = (HashMap::<u64, usize>::new(), HashMap::<u64, usize>::new());
+    let mut times_sent = HashMap::<u64, usize>::new();
+    let mut allowed = HashMap::<u64, usize>::new();
     for item in items {
         let times = times_sent.entry(item.sent).or_default();
         *times += 1;

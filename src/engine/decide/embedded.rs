@@ -121,7 +121,9 @@ impl Embedded<'_> {
     /// Tells each rewritten reference where it stands in the new text.
     fn note_places(&self, changes: &[TextChange], findings: &mut [Finding]) {
         let characters = |text: &str| text.replace(HIDDEN, "").chars().count();
-        let (mut by_old_start, mut at, mut copied) = (HashMap::new(), 0, 0);
+        let mut by_old_start = HashMap::new();
+        let mut at = 0;
+        let mut copied = 0;
         for change in changes {
             at += characters(&self.text[copied..change.bytes.start]);
             by_old_start.insert(change.bytes.start, (at, change));
@@ -135,7 +137,8 @@ impl Embedded<'_> {
             let Some((to, (at, change))) = finding.verdict.rewrite().zip(by_old_start.remove(&mark.bytes.start)) else {
                 continue;
             };
-            let (old, new) = (&self.text[change.bytes.clone()], &change.text);
+            let old = &self.text[change.bytes.clone()];
+            let new = &change.text;
             let in_text = match old.split_once(&finding.from) {
                 Some((before, after)) if *new == [before, to, after].concat() => {
                     InText { at: at + characters(before), from: None, to: None }

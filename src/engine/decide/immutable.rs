@@ -19,14 +19,16 @@ pub fn decide_update(
     matches: &[Match<'_, '_>],
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    let (originals, created) = (Originals::recorded_in(stored), Subject { stored: None, ..subject.clone() });
+    let originals = Originals::recorded_in(stored);
+    let created = Subject { stored: None, ..subject.clone() };
     for found in matches {
         let mut as_created = Decision::within(decision.budget);
         fields::decide(snapshot, &created, found, &mut as_created)?;
         decision.budget = as_created.budget;
         for finding in as_created.findings {
             let place = subject.relative(&finding.path);
-            let (sent, kept) = (subject.object.node.at(place).text(), stored.at(place).text());
+            let sent = subject.object.node.at(place).text();
+            let kept = stored.at(place).text();
             // The annotation still knows after the rules have changed, and the rules if the annotation is lost.
             let is_original = finding.verdict.rewrite() == Some(kept)
                 || originals.get(place).is_some_and(|change| change.from == finding.from && change.to == kept);

@@ -74,7 +74,8 @@ pub fn is_push_key(key: &str) -> bool {
 /// As `is_push_key`, or an address in a map such as `output`. The key may be a dotted name, as a parameter's is.
 pub fn is_push_target(map_key: &str, key: &str) -> bool {
     let mut keys = key.rsplit('.').map(|key| key.split('[').next().unwrap_or(key));
-    let (key, map_key) = (keys.next().unwrap_or_default(), keys.next().unwrap_or(map_key));
+    let key = keys.next().unwrap_or_default();
+    let map_key = keys.next().unwrap_or(map_key);
     let is_address = key == "to" || before_address(key).is_empty();
     (is_address && is_for_pushing(map_key, key)) || is_push_key(key)
 }

@@ -22,7 +22,8 @@ use crate::syntax::document::{Budget, Field, Node, OverBudget};
 /// What the webhook makes of a write. It sees only the kind's shape of an object, and so does this.
 pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>) -> Decision {
     let shape = &subject.kind.shape;
-    let (sent, stored) = (shape.applied_to(subject.object.node), subject.stored.map(|stored| shape.applied_to(stored)));
+    let sent = shape.applied_to(subject.object.node);
+    let stored = subject.stored.map(|stored| shape.applied_to(stored));
     let object = Field { node: &sent, pointer: subject.object.pointer.clone() };
     let seen = Subject { object, stored: stored.as_ref(), ..subject.clone() };
     try_decide(snapshot, &seen).unwrap_or_else(|OverBudget| over_budget(snapshot, &seen))

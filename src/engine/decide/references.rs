@@ -6,7 +6,8 @@ use crate::engine::kinds::{Match, Rules};
 use crate::syntax::document::{Budget, OverBudget};
 
 pub fn find<'s>(subject: &Subject<'s>, budget: &mut Budget) -> Result<Vec<Match<'s, 's>>, OverBudget> {
-    let (kind, object) = (subject.kind, &subject.object);
+    let kind = subject.kind;
+    let object = &subject.object;
     match kind.traits.rules {
         Some(Rules::Tekton) => tekton::find(object, &kind.declared.kind, budget),
         Some(Rules::ResolutionRequest) => tekton::find_in_request(object, budget),

@@ -176,7 +176,8 @@ fn keep_defaults(
     let mut added: Vec<(Field<'_>, Vec<(&str, String)>)> = Vec::new();
     for (map, key) in pattern::DEFAULTED_KEYS {
         let map = subject.object.at(map);
-        let (sent, change) = (map.get(key), originals.get(&map.get(key).pointer));
+        let sent = map.get(key);
+        let change = originals.get(&map.get(key).pointer);
         let Some(change) = change.filter(|change| stored.at(&sent.pointer).text() == change.to) else { continue };
         let has_parent = map.pointer == "/data" || subject.object.node["spec"].is_map();
         if sent.text().is_empty() && has_parent && pattern::is_default(&change.from) {
@@ -238,7 +239,9 @@ fn keep_permissions(
     let list = subject.object.at(SOURCE_REPOS);
     let forms: HashMap<&str, &str> = originals.all().map(|(_, change)| (&*change.from, &*change.to)).collect();
     let mut lacking: HashSet<&str> = stored["spec"]["sourceRepos"].strings().collect();
-    list.node.strings().for_each(|entry| _ = lacking.remove(entry));
+    for entry in list.node.strings() {
+        lacking.remove(entry);
+    }
     for entry in list.items() {
         let Some(to) = forms.get(&*redact(entry.text())) else { continue };
         decision.budget.spend(Budget::TEXT_COPY * to.len())?;

@@ -82,7 +82,9 @@ impl MirrorTable {
         let mut by_mirror: BTreeMap<String, Vec<&MirrorEntry>> = BTreeMap::new();
         for entry in entries {
             let others = entry.mirrors.iter().filter(|mirror| **mirror != entry.source);
-            others.clone().for_each(|mirror| by_mirror.entry(canonical(mirror).into()).or_default().push(entry));
+            for mirror in others.clone() {
+                by_mirror.entry(canonical(mirror).into()).or_default().push(entry);
+            }
             if others.count() > 0 {
                 by_source.entry(&entry.source).or_default().push(entry);
                 table.source_hosts.insert(&canonical(host_of(&entry.source)), ());
@@ -135,7 +137,9 @@ impl MirrorTable {
 
 /// The first is the head of the lists' topological order: alphabetical among equals, and where a cycle leaves no choice.
 fn merged<'e>(entries: impl Iterator<Item = &'e MirrorEntry>) -> Option<Mirrors> {
-    let (mut listed, mut preceded, mut all) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let mut listed = BTreeSet::new();
+    let mut preceded = BTreeSet::new();
+    let mut all = BTreeSet::new();
     for entry in entries {
         let implied_last = (!entry.mirrors.contains(&entry.source)).then_some(&entry.source);
         listed.extend(&entry.mirrors);

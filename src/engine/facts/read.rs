@@ -34,14 +34,17 @@ impl Record {
     }
 
     pub fn left_out(source: FactSource, object: &Node<'_>, warnings: &mut Vec<String>) -> Record {
-        let (kind, namespace) = (source.resource().kind, namespace_of(object));
+        let kind = source.resource().kind;
+        let namespace = namespace_of(object);
         let name = qualified(namespace, name_of(object));
         warnings.push(format!("{kind} {name}: left out, since it is too large to keep; split it or delete it"));
         Record::LeftOut { source, namespace: namespace.into() }
     }
 
     fn read_whole(source: FactSource, object: &Node<'_>, warnings: &mut Vec<String>) -> Option<Record> {
-        let (name, namespace, spec) = (name_of(object), namespace_of(object), &object["spec"]);
+        let name = name_of(object);
+        let namespace = namespace_of(object);
+        let spec = &object["spec"];
         let mut skip = |value: &str, cause: &str| {
             let value = if value.len() > MAX_TEXT_BYTES { "a long text".into() } else { redact(value) };
             warnings.push(format!("{} {name}: skipped {value:?}, which {cause}", source.resource().kind));
@@ -125,7 +128,8 @@ pub fn is_for_patterns_operator(namespace: &str) -> bool {
 }
 
 fn read_catalog(source: FactSource, object: &Node<'_>) -> Catalog {
-    let (spec, status) = (&object["spec"], &object["status"]);
+    let spec = &object["spec"];
+    let status = &object["status"];
     let mut catalog = if source == FactSource::CatalogSources {
         let namespace = Some(namespace_of(object)).filter(|namespace| !namespace.is_empty());
         let namespace = namespace.unwrap_or(MARKETPLACE);
@@ -151,7 +155,8 @@ fn read_catalog(source: FactSource, object: &Node<'_>) -> Catalog {
 }
 
 fn read_image_config(object: &Node<'_>) -> ImageConfig {
-    let (spec, status) = (&object["spec"], &object["status"]);
+    let spec = &object["spec"];
+    let status = &object["status"];
     let routes = [spec, status].into_iter().flat_map(|part| part["externalRegistryHostnames"].strings());
     let hosts = routes.chain(status["internalRegistryHostname"].as_str());
     let search_registries = spec["registrySources"]["containerRuntimeSearchRegistries"].strings();

@@ -56,7 +56,9 @@ impl Facts {
                 Record::Hub(hub) => facts.hub = hub.clone(),
                 Record::Version(version) => facts.version = Some(*version),
                 Record::MirrorSet(set) => entries.extend(set),
-                Record::Namespace(name, labels) => drop(facts.namespaces.insert(name.clone(), *labels)),
+                Record::Namespace(name, labels) => {
+                    facts.namespaces.insert(name.clone(), *labels);
+                }
                 Record::Project(project) => {
                     let by_namespace = facts.projects.entry(project.name.clone()).or_default();
                     by_namespace.insert(project.namespace.clone(), project.clone());
@@ -84,7 +86,9 @@ impl Facts {
     pub fn add_signature_policy(&mut self, record: &Record) {
         match record {
             Record::SignaturePolicy { namespace, scopes, policy } => {
-                scopes.iter().for_each(|scope| self.signature_policies.insert(namespace, scope, policy.clone()));
+                for scope in scopes.iter() {
+                    self.signature_policies.insert(namespace, scope, policy.clone());
+                }
             }
             Record::Verifications { source, namespace, all } => {
                 let by_namespace = match source {

@@ -45,9 +45,9 @@ impl Verification {
             ),
             FactSource::ImageValidatingPolicies => {
                 let expressions = texts("matchImageReferences", "expression");
-                expressions
-                    .iter()
-                    .for_each(|it| skip(it, "is not evaluated; write a glob, or see that it holds for the mirror"));
+                for it in expressions.iter() {
+                    skip(it, "is not evaluated; write a glob, or see that it holds for the mirror");
+                }
                 let globs = texts("matchImageReferences", "glob").iter().map(|glob| kyverno_glob(glob)).collect();
                 whole(globs, &["attestors", "attestations", "validations", "validationActions"])
             }
@@ -105,7 +105,8 @@ fn sigstore_glob(glob: String) -> String {
 }
 
 fn fingerprint<'n>(source: FactSource, parts: impl IntoIterator<Item = &'n Node<'n>>) -> u64 {
-    let (mut parts, mut hasher) = (Value::from_iter(parts.into_iter().map(Node::to_value)), DefaultHasher::new());
+    let mut parts = Value::from_iter(parts.into_iter().map(Node::to_value));
+    let mut hasher = DefaultHasher::new();
     parts.sort_all_objects();
     (source, parts.to_string()).hash(&mut hasher);
     hasher.finish()

@@ -86,7 +86,7 @@ impl FieldDeclaration {
     }
 
     /// Whether values around it have a say in its rewrite, or follow it.
-    pub fn has_surroundings(&self) -> bool {
+    pub fn has_related_fields(&self) -> bool {
         self.secret.is_some() || !self.traits.bound_by.is_empty() || !self.traits.notes.is_empty()
     }
 }

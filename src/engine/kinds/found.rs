@@ -33,7 +33,8 @@ impl<'o> Match<'_, 'o> {
         if path == "." {
             return self.value.clone();
         }
-        let (mut start, mut keys) = (&self.parent.pointer[self.object.pointer.len()..], path);
+        let mut start = &self.parent.pointer[self.object.pointer.len()..];
+        let mut keys = path;
         while let Some(rest) = keys.strip_prefix("../") {
             (start, keys) = (start.rsplit_once('/').map_or("", |(above, _)| above), rest);
         }

@@ -32,9 +32,11 @@ pub struct Kind {
 impl Kind {
     /// Only a built-in kind has traits. The error is that of a path that does not parse.
     pub(super) fn new(declared: Declaration, traits: Option<Traits>) -> Result<Kind, &'static str> {
-        let (is_built_in, traits) = (traits.is_some(), traits.unwrap_or_default());
+        let is_built_in = traits.is_some();
+        let traits = traits.unwrap_or_default();
         let keys = |path: &[Segment]| Vec::from_iter(path::fixed_keys(path).into_iter().map(str::to_owned));
-        let (mut fields, mut read_parts) = (FieldTree::default(), Vec::new());
+        let mut fields = FieldTree::default();
+        let mut read_parts = Vec::new();
         for field in &declared.fields {
             let path = path::parse(&field.path)?;
             // A whole section is read, since the items of a list are compared with each other before one is removed.
@@ -150,7 +152,8 @@ impl Kind {
 
     /// The values of an object that the declared paths name. If two paths name one value, the first counts.
     pub fn matches<'o>(&self, object: &Field<'o>, budget: &mut Budget) -> Result<Vec<Match<'_, 'o>>, OverBudget> {
-        let (mut matches, mut seen) = (Vec::new(), HashSet::new());
+        let mut matches = Vec::new();
+        let mut seen = HashSet::new();
         self.fields.walk(object, object, budget, &mut matches)?;
         matches.retain(|found| seen.insert(found.value.pointer.clone()));
         Ok(matches)

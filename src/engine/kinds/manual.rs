@@ -71,7 +71,9 @@ fn webhook(kind: &Kind) -> String {
 fn key(kind: &Kind) -> String {
     let mut key = format!("`{}`", kind.declared.key);
     key.extend(kind.traits.only_with.map(|switch| format!(", with `{}`", as_written(switch))));
-    key.extend(kind.traits.opt_in.then_some(", opt-in"));
+    if kind.traits.opt_in {
+        key.push_str(", opt-in");
+    }
     key
 }
 

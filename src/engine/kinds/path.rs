@@ -116,13 +116,16 @@ impl FieldTree {
         mut found: Match<'k, 'o>,
         budget: &mut Budget,
     ) -> Result<Option<Match<'k, 'o>>, OverBudget> {
-        let (text, mut counting) = (found.value.text(), Vec::new());
+        let text = found.value.text();
+        let mut counting = Vec::new();
         for declared in &self.here {
             found.declared = declared;
             if declared.traits.is_conditional() {
                 budget.spend(COST_OF_CONDITION * (COST_OF_LOOKUP + text.len() + found.value.pointer.len()))?;
             }
-            counting.extend(found.counts().then_some(declared));
+            if found.counts() {
+                counting.push(declared);
+            }
         }
         let prefix = |field: &'k FieldDeclaration| field.prefix.as_deref().unwrap_or_default();
         let fitting = counting.iter().copied().filter(|field| text.starts_with(prefix(field)));

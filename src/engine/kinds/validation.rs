@@ -83,9 +83,10 @@ pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), De
     ensure(group != SECRETS.group || plural != SECRETS.plural, "plural", plural, secrets)?;
 
     if let Some(other) = known.iter().find(|other| other.has_resource_of(declared)) {
-        let cause = match other.is_built_in {
-            true => format!("is built in, under the key {}; remove this declaration", other.key()),
-            false => format!("is declared already, under the key {}; correct it, or keep one declaration", other.key()),
+        let cause = if other.is_built_in {
+            format!("is built in, under the key {}; remove this declaration", other.key())
+        } else {
+            format!("is declared already, under the key {}; correct it, or keep one declaration", other.key())
         };
         let (name, value) = if other.declared.kind == *kind { ("kind", kind) } else { ("plural", plural) };
         return Err(DeclarationMistake::new(name, value, &cause));
@@ -99,7 +100,8 @@ pub fn check_names(declared: &Declaration, known: &[Arc<Kind>]) -> Result<(), De
 }
 
 pub fn check_fields(fields: &[FieldDeclaration]) -> Result<(), DeclarationMistake> {
-    let (mut earlier, mut moving) = (Vec::new(), Vec::new());
+    let mut earlier = Vec::new();
+    let mut moving = Vec::new();
     fields.iter().enumerate().try_for_each(|(index, field)| {
         let checked = check_path(field).and_then(|path| {
             for key in field.beside.moving_keys().chain(field.secret.as_deref()) {

@@ -152,7 +152,8 @@ pub fn failed_pulls<'p>(pod: &'p Node<'p>) -> Vec<FailedPull<'p>> {
     let volumes: HashMap<&str, usize> = references.zip(0..).filter(|(image, _)| !image.is_empty()).collect();
     let failed = containers(pod).into_iter().filter(Container::cannot_pull).map(|container| {
         let waiting = &container.status["state"]["waiting"];
-        let (reason, message) = (waiting["reason"].text(), waiting["message"].text());
+        let reason = waiting["reason"].text();
+        let message = waiting["message"].text();
         let reported = container.status["image"].as_str().filter(|image| !image.is_empty() && !container.has_started());
         let is_status_behind = reported.is_some_and(|reported| reported != container.image);
         let (pointer, image) =

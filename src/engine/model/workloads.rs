@@ -45,7 +45,8 @@ impl Workload {
     }
 
     pub fn of(object: &Node<'_>) -> Option<&'static Workload> {
-        let (group, kind) = (group_of(object), object["kind"].text());
+        let group = group_of(object);
+        let kind = object["kind"].text();
         let is_in_group = |known: &Workload| known.resource.group == group || known.former_group == Some(group);
         WORKLOADS.iter().find(|known| known.resource.kind == kind && is_in_group(known))
     }
@@ -54,7 +55,8 @@ impl Workload {
 /// Such as "Deployment web", from the Pod alone. A ReplicaSet is named after its Deployment, plus the template's hash.
 pub fn workload_of(pod: &Node<'_>) -> Option<String> {
     let owner = owner_of(pod)?;
-    let (kind, name) = (owner["kind"].text(), owner["name"].text());
+    let kind = owner["kind"].text();
+    let name = owner["name"].text();
     let deployment = label(pod, "pod-template-hash").and_then(|hash| name.strip_suffix(hash)?.strip_suffix('-'));
     Some(match deployment {
         Some(deployment) if kind == "ReplicaSet" => format!("Deployment {deployment}"),

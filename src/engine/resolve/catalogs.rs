@@ -192,7 +192,8 @@ fn decide_other(snapshot: &Snapshot, asked: CatalogUse<'_>) -> Verdict {
 }
 
 fn decide_default(snapshot: &Snapshot, asked: CatalogUse<'_>, default: &DefaultCatalog, steps: &mut Steps) -> Verdict {
-    let (facts, family) = (&*snapshot.facts, asked.family);
+    let facts = &*snapshot.facts;
+    let family = asked.family;
     let named = asked.catalog(snapshot);
     let stored = asked.stored.and_then(|(namespace, name)| facts.catalog(family, namespace, name));
     let stored = stored.filter(|stored| is_counterpart(stored, default));
@@ -321,7 +322,8 @@ fn is_administrators(facts: &Facts, catalog: &Catalog) -> bool {
 
 /// Whether this is a default that is known not to work. Only facts that are current count.
 pub fn is_dead(snapshot: &Snapshot, asked: CatalogUse<'_>) -> bool {
-    let (facts, family) = (&*snapshot.facts, asked.family);
+    let facts = &*snapshot.facts;
+    let family = asked.family;
     let present = asked.catalog(snapshot).or(facts.catalog(family, family.namespace(), asked.name));
     let is_off = |catalog: &Catalog| {
         !catalog.is_available
@@ -334,11 +336,10 @@ pub fn is_dead(snapshot: &Snapshot, asked: CatalogUse<'_>) -> bool {
 
 fn missing(snapshot: &Snapshot, asked: CatalogUse<'_>) -> Verdict {
     let name = qualified(asked.namespace, asked.name);
-    let problem = match asked.is_in_sight(snapshot) {
-        true => format!("the catalog {name} does not exist"),
-        false => {
-            format!("{name} was not looked for, since OLM uses only a Subscription's own namespace and {MARKETPLACE}")
-        }
+    let problem = if asked.is_in_sight(snapshot) {
+        format!("the catalog {name} does not exist")
+    } else {
+        format!("{name} was not looked for, since OLM uses only a Subscription's own namespace and {MARKETPLACE}")
     };
     let message = format!("{problem}. {}", existing(&snapshot.facts, asked.family));
     let verdict = Verdict::new(Code::CatalogMissing).with_message(message);

@@ -9,7 +9,8 @@ use crate::syntax::reference::location::{canonical, is_private_address};
 
 /// The verdict for an image that has to keep its name. `on_mirror` is the name that it would get, less its suffix.
 pub fn objection(snapshot: &Snapshot, image: &ImageRef<'_>, on_mirror: &str, steps: &mut Steps) -> Option<Verdict> {
-    let (facts, host) = (&snapshot.facts, canonical(image.host()));
+    let facts = &snapshot.facts;
+    let host = canonical(image.host());
     let is_blocked = facts.image_config.blocks(image) && !facts.mirror_sets.sources.covers(&image.name);
     if steps.ask_exception(Question::RegistryBlocked, is_blocked) {
         return Some(Verdict::new(Code::RegistryBlocked));

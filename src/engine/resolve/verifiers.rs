@@ -44,7 +44,9 @@ pub fn for_image(
             for verification in verifications.into_iter().flatten() {
                 let is_covered = any_glob(&verification.patterns, &names, &mut budget)?
                     && !any_glob(&verification.exceptions, &names, &mut budget)?;
-                covering.extend(is_covered.then_some(verification));
+                if is_covered {
+                    covering.push(verification);
+                }
             }
         }
         Ok::<_, OverBudget>(covering)
@@ -71,14 +73,17 @@ pub fn for_tekton(
         Ok(image) => spellings(&image),
         Err(_) => HashSet::from([source.into(), format!("git+{source}")]),
     });
-    let (mut before, mut after) = (Vec::new(), Vec::new());
+    let mut before = Vec::new();
+    let mut after = Vec::new();
     for verification in verifications.flatten() {
         let mut covers = [PatternMatch::None; 2];
         for pattern in &verification.patterns {
             let [of_old, of_new] = coverage(pattern, [&old, &new], budget)?;
             covers = [covers[0].max(of_old), covers[1].max(of_new)];
         }
-        before.extend((covers[0] > PatternMatch::None).then_some((verification, covers[0])));
+        if covers[0] > PatternMatch::None {
+            before.push((verification, covers[0]));
+        }
         after.push((verification.demand, covers[1]));
     }
     // The best coverage of each demand comes last, and so stays.

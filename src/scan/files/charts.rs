@@ -31,7 +31,8 @@ pub fn requirements(snapshot: &Snapshot, chart: &Recipe<'_>) -> Option<Vec<Entry
         }
     }
     let fetched = dependencies.items().filter_map(|dependency| {
-        let (repository, version) = (dependency.get("repository"), dependency.node["version"].scalar());
+        let repository = dependency.get("repository");
+        let version = dependency.node["version"].scalar();
         let url = repository.text().trim();
         let is_local = url.is_empty() || ["file://", "@", "alias:"].iter().any(|prefix| url.starts_with(prefix));
         let name = dependency.node["name"].text();

@@ -185,13 +185,16 @@ impl<'s> Kustomizations<'s> {
             Ok(text) => text,
             Err(cause) => return error(cause),
         };
-        let (loaded, name) = (yaml::load(&text.content), &text.input.name);
+        let loaded = yaml::load(&text.content);
+        let name = &text.input.name;
         if let Some(problem) = loaded.error {
             return error(problem.in_file(name));
         }
         let Origin { kind, name: owner, .. } = &*recipe.origin;
         let origin = Origin { file: Some(name.clone()), kind: kind.clone(), name: owner.clone(), ..Origin::default() };
-        let (origin, mut lines, mut rows) = (Arc::new(origin), Lines::new(&text.content), Vec::new());
+        let origin = Arc::new(origin);
+        let mut lines = Lines::new(&text.content);
+        let mut rows = Vec::new();
         for patch in loaded.documents.iter().filter(|patch| !(is_given && holds_objects(&patch.root))) {
             let findings = patches::findings(scan, &patch.root, target).into_iter();
             rows.extend(findings.map(|finding| Row::new(&origin, Some(lines.find(patch, &finding)), finding)));

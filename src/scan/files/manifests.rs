@@ -75,7 +75,9 @@ impl<'s> FileScan<'s> {
         let known = if self.is_rendered(&text.input) { Some(vec![Entry::File]) } else { recipes.take(text) };
         let mut unread = known.is_none().then(|| Documents::open(text));
         let mut sources = DocumentSources::of(text);
-        let (mut readings, mut index, mut has_objects) = (Readings::new(&text.content), 0, false);
+        let mut readings = Readings::new(&text.content);
+        let mut index = 0;
+        let mut has_objects = false;
         known.into_iter().chain(std::iter::from_fn(move || {
             if let Some(document) = unread.as_mut()?.as_mut().ok().and_then(Iterator::next) {
                 let entries = self.document_entries(text, (index, &document), &mut readings, &mut sources);
@@ -107,8 +109,11 @@ impl<'s> FileScan<'s> {
         readings: &mut Readings<'_>,
         sources: &mut DocumentSources<'_>,
     ) -> Vec<Entry> {
-        let (scan, mut rows, mut objects) = (self.scan(), Vec::new(), 0);
-        let (mut lines, source) = (Lines::new(&text.content), sources.of_document(document));
+        let scan = self.scan();
+        let mut rows = Vec::new();
+        let mut objects = 0;
+        let mut lines = Lines::new(&text.content);
+        let source = sources.of_document(document);
         readings.survey(
             (index, document),
             |object| scan.survey(object),

@@ -38,7 +38,8 @@ const GROUPS: [(&str, &[&str]); 5] = [
 
 /// Takes a JSON Patch or a strategic merge patch. The findings' paths point into the patch.
 pub fn findings(scan: Scan<'_>, patch: &Node<'_>, target: &PatchTarget) -> Vec<Finding> {
-    let (mut written, mut too_deep) = (Written::default(), Vec::new());
+    let mut written = Written::default();
+    let mut too_deep = Vec::new();
     if patch.is_map() && patch["$patch"].text() != "delete" {
         written.add("", &Field::root(patch));
     }
@@ -82,7 +83,8 @@ struct Written {
 
 impl Written {
     fn add(&mut self, path: &str, value: &Field<'_>) {
-        let (mut place, mut pointer) = (&mut self.object, String::new());
+        let mut place = &mut self.object;
+        let mut pointer = String::new();
         for segment in pointer_segments(path) {
             let is_item = segment == "-" || segment.parse::<usize>().is_ok();
             if !is_item || place.is_object() {
@@ -97,7 +99,9 @@ impl Written {
             let key = child_pointer(&pointer, &segment);
             let known = self.positions.get(&key).copied().filter(|known| segment != "-" && *known < items.len());
             let position = known.unwrap_or(items.len());
-            items.extend(known.is_none().then_some(Value::Null));
+            if known.is_none() {
+                items.push(Value::Null);
+            }
             self.positions.insert(key, position);
             *place = items.into();
             pointer = format!("{pointer}/{position}");

@@ -34,9 +34,10 @@ pub fn among(batch: &Batch, is_rendered: impl Fn(&Input) -> bool) -> PatternFile
         let first = files.iter().find(is_global).unwrap_or(&files[0]);
         let named = files.iter().filter(|values| !values.text.input.is_found);
         found.entries.extend(named.map(|values| (values.text.input.name.clone(), Vec::new())));
-        let remedy = match root.join(GLOBAL_VALUES).is_file() {
-            true => format!("run `mirrorgate check --render --fetch {}`", argument(&root)),
-            false => format!("add its {GLOBAL_VALUES}, and give --render"),
+        let remedy = if root.join(GLOBAL_VALUES).is_file() {
+            format!("run `mirrorgate check --render --fetch {}`", argument(&root))
+        } else {
+            format!("add its {GLOBAL_VALUES}, and give --render")
         };
         let message = format!("what this Validated Pattern deploys was not looked at; {remedy}");
         let finding = not_rendered("", RefType::Chart, &root.display().to_string(), message);

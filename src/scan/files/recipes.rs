@@ -29,7 +29,8 @@ pub struct Recipes {
 impl Recipes {
     pub fn among(scan: Scan<'_>, batch: &Batch, rendering: Option<&Rendering>) -> Recipes {
         let is_rendered = |input: &Input| rendering.is_some_and(|rendering| rendering.covers(input));
-        let (mut entries, mut charts) = (HashMap::new(), HashSet::new());
+        let mut entries = HashMap::new();
+        let mut charts = HashSet::new();
         let mut kustomizations = Kustomizations::new(scan, batch, rendering);
         for text in &batch.texts {
             let Some(path) = text.input.path.as_deref() else { continue };
@@ -54,7 +55,8 @@ impl Recipes {
         }
         let patterns = patterns::among(batch, is_rendered);
         entries.extend(patterns.entries);
-        let (patches, unused_values) = (kustomizations.into_patch_files(), patterns.unused.into_iter().collect());
+        let patches = kustomizations.into_patch_files();
+        let unused_values = patterns.unused.into_iter().collect();
         Recipes { entries: entries.into(), charts: charts.into(), patches, unused_values }
     }
 
@@ -65,9 +67,10 @@ impl Recipes {
         }
         let mut entries = self.entries.borrow_mut().remove(&text.input.name)?;
         let is_kustomization = text.input.path.as_deref().is_some_and(is_kustomization_file);
-        entries.push(match entries.iter().any(|entry| matches!(entry, Entry::Row(_) | Entry::Error(_))) {
-            true => Entry::File,
-            false => skipped(&text.input, if is_kustomization { Skip::Kustomization } else { Skip::Data }),
+        entries.push(if entries.iter().any(|entry| matches!(entry, Entry::Row(_) | Entry::Error(_))) {
+            Entry::File
+        } else {
+            skipped(&text.input, if is_kustomization { Skip::Kustomization } else { Skip::Data })
         });
         Some(entries)
     }

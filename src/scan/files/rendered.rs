@@ -51,9 +51,11 @@ fn part_entries(scan: Scan<'_>, render: &Render, part: &Part, guesser: &mut Line
     let via: Vec<String> = render.via.iter().chain(&part.foreign_origin).cloned().collect();
     let (nearest_file, nearest_line) = render.site.place.clone().unzip();
     let file = part.file.as_ref().map(|file| file.name.clone()).or(nearest_file);
-    let (mut documents, mut readings, mut lines) =
-        (Stream::new(&part.text), Readings::new(&part.text), Lines::new(&part.text));
-    let (mut rows, mut objects) = (Vec::new(), 0);
+    let mut documents = Stream::new(&part.text);
+    let mut readings = Readings::new(&part.text);
+    let mut lines = Lines::new(&part.text);
+    let mut rows = Vec::new();
+    let mut objects = 0;
     for (index, document) in documents.by_ref().enumerate() {
         readings.survey(
             (index, &document),

@@ -54,7 +54,8 @@ impl ImageSet {
     }
 
     pub(super) fn presence_of_chart(&self, demand: &ChartDemand, charts: &Inspections) -> Presence {
-        let (chart, ChartName { name, version: range, .. }) = (&demand.chart, &demand.chart);
+        let chart = &demand.chart;
+        let ChartName { name, version: range, .. } = &demand.chart;
         let in_registry = demand.in_registry.as_ref().map(|image| self.presence_of_image(image));
         if let Some(presence) = in_registry.filter(|presence| presence.status == PresenceStatus::Present) {
             return presence;

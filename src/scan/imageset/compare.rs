@@ -28,7 +28,9 @@ pub fn compare(
         let Presence { status, problem, .. } = set.presence(demand, &charts);
         let is_failure = status == PresenceStatus::Missing;
         row.lookups.push(Lookup { source: LookupSource::ImageSet, status: status.name(), is_failure, problem });
-        missing.extend(is_failure.then_some(demand));
+        if is_failure {
+            missing.push(demand);
+        }
     }
     // How a package is listed depends on all who want it, and not only on those who lack it.
     let of_package =

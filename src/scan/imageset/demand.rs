@@ -187,7 +187,8 @@ impl DemandReader<'_> {
     }
 
     fn package(&self, finding: &Finding, wanted: &WantedPackage) -> Option<Demand> {
-        let (code, written) = (finding.verdict.code(), finding.without_credentials());
+        let code = finding.verdict.code();
+        let written = finding.without_credentials();
         if matches!(code, Code::Exempt | Code::Unresolved)
             || wanted.package.is_empty()
             || is_unresolved(&wanted.package)

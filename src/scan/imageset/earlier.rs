@@ -24,9 +24,11 @@ impl Earlier {
     pub fn read(text: &str) -> Earlier {
         let documents = yaml::load(text).documents;
         let read = |keeps: fn(&str) -> bool| documents.first().map(|it| commented::read(text, it, keeps));
-        let (mut users, marked) = (read(is_users_comment).unwrap_or_default(), read(marks_own).unwrap_or_default());
+        let mut users = read(is_users_comment).unwrap_or_default();
+        let marked = read(marks_own).unwrap_or_default();
         let own = ENTRY_LISTS.map(|(list, inner)| {
-            let (pointer, mut own) = (format!("/mirror{list}"), Vec::new());
+            let pointer = format!("/mirror{list}");
+            let mut own = Vec::new();
             let Some(entries) = users.pointer_mut(&pointer).and_then(Value::as_array_mut) else { return own };
             let marks = marked.pointer(&pointer).map_or(&[][..], Lenient::items);
             for (entry, mark) in std::mem::take(entries).into_iter().zip(marks) {
@@ -91,7 +93,8 @@ fn identity(entry: &Value) -> [String; 5] {
 /// Returns how many the entry had before. A catalog that lists no package has them all.
 fn add_items(entry: &mut Value, earlier: &Value, inner: &str) -> usize {
     let Some(items) = entry.get_mut(inner).and_then(Value::as_array_mut).filter(|it| !it.is_empty()) else { return 0 };
-    let (count, known) = (items.len(), BTreeSet::from_iter(items.iter().map(identity)));
+    let count = items.len();
+    let known = BTreeSet::from_iter(items.iter().map(identity));
     items.extend(earlier[inner].items().iter().filter(|item| !known.contains(&identity(item))).cloned());
     count
 }

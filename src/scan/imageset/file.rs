@@ -36,9 +36,11 @@ pub fn default_may_be_left_out(packages: &[&str]) -> String {
 impl ImageSet {
     /// For a comparison. Also takes oc-mirror v1's form, and several sets in one file. Returns any warnings too.
     pub fn read(text: &Text, version: Option<Version>) -> Result<(ImageSet, Vec<String>)> {
-        let (mut whole, mut warnings) = (Value::Null, Vec::new());
+        let mut whole = Value::Null;
+        let mut warnings = Vec::new();
         for (index, document) in documents(text)?.iter().enumerate() {
-            let (mut file, located) = (document.root.to_value(), |mistake| located(text, document, mistake));
+            let mut file = document.root.to_value();
+            let located = |mistake| located(text, document, mistake);
             if file["apiVersion"].text().contains("/v1") {
                 spell_out_images(&mut file);
             } else {
@@ -56,8 +58,9 @@ impl ImageSet {
         }
         let set = ImageSet::new(whole, version);
         let names: Vec<&str> = set.packages_without_default().map(|(_, package)| package).collect();
-        warnings
-            .extend((!names.is_empty()).then(|| format!("{}: {}", text.input.name, default_may_be_left_out(&names))));
+        if !names.is_empty() {
+            warnings.push(format!("{}: {}", text.input.name, default_may_be_left_out(&names)));
+        }
         Ok((set, warnings))
     }
 
@@ -71,12 +74,14 @@ impl ImageSet {
 
     /// For `plan`, which writes it anew: with its comments, and valid for this version's oc-mirror.
     pub fn read_for_merging(text: &Text, version: Version) -> Result<(ImageSet, Vec<String>)> {
-        let (documents, all) = (documents(text)?, yaml::load(&text.content).documents);
+        let documents = documents(text)?;
+        let all = yaml::load(&text.content).documents;
         if let Some(second) = all.get(1) {
             let cause = "a second document starts here, and oc-mirror reads only one; merge the two";
             bail!(Problem::new(second.mark.line, cause).in_file(&text.input.name));
         }
-        let (document, mut warnings) = (&documents[0], Vec::new());
+        let document = &documents[0];
+        let mut warnings = Vec::new();
         let mut file = commented::read(&text.content, document, is_users_comment);
         if file["apiVersion"].text().contains("/v1") {
             spell_out_images(&mut file);
@@ -99,7 +104,8 @@ impl ImageSet {
 
 /// Those that are sets; at least one.
 fn documents(text: &Text) -> Result<Vec<Document<'_>>> {
-    let (mut loaded, name) = (yaml::load(&text.content), &text.input.name);
+    let mut loaded = yaml::load(&text.content);
+    let name = &text.input.name;
     if let Some(problem) = loaded.error {
         bail!(problem.in_file(name));
     }

@@ -17,10 +17,12 @@ const SEPARATE: &str = "give the images of one's whole namespace a targetRepo, w
                         images.rules; `plan` does that only for a namespace that is not in the set yet";
 
 fn overwriting(first: &MirroredImage, second: &MirroredImage) -> String {
-    let (name, other) = (first.written.as_str().min(&second.written), first.written.as_str().max(&second.written));
-    match first.is_additional() == second.is_additional() {
-        true => format!("the image set's {name} and {other} overwrite each other; {SEPARATE}"),
-        false => format!("the image set has {name} as a catalog and as an additional image; remove the second"),
+    let name = first.written.as_str().min(&second.written);
+    let other = first.written.as_str().max(&second.written);
+    if first.is_additional() == second.is_additional() {
+        format!("the image set's {name} and {other} overwrite each other; {SEPARATE}")
+    } else {
+        format!("the image set has {name} as a catalog and as an additional image; remove the second")
     }
 }
 
@@ -35,7 +37,8 @@ impl ImageSet {
     }
 
     pub(super) fn presence_of_image(&self, demand: &ImageDemand) -> Presence {
-        let (path, name) = (demand.path.as_str(), demand.source.as_deref().unwrap_or_default());
+        let path = demand.path.as_str();
+        let name = demand.source.as_deref().unwrap_or_default();
         let other_paths = || self.images.paths_of(name).filter(|other| *other != path);
         let mut fitting = self.images.fitting(path, demand);
         // oc-mirror wrote the mirror set, so that set knows where the image went.
@@ -125,7 +128,8 @@ impl ImageDemand {
     /// With the one version that its range stands for.
     pub fn pinned(&self, charts: &Inspections) -> Result<ImageDemand, String> {
         let Some(chart) = &self.unpinned else { return Ok(self.clone()) };
-        let (name, range) = (self.source.as_ref().unwrap_or(&self.target), &chart.version);
+        let name = self.source.as_ref().unwrap_or(&self.target);
+        let range = &chart.version;
         let remedy = match charts.get(chart) {
             Some(Ok(inspection))
                 if let tag = as_tag(&inspection.version)

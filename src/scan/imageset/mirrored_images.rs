@@ -64,8 +64,8 @@ impl MirroredImage {
     /// A catalog is mirrored as an image too. Filtering it changes its digest.
     fn of_catalog(entry: &Value, index: usize) -> Option<MirroredImage> {
         let mirrored = mirrored_name_of(entry);
-        let (source, target) =
-            (ImageRef::parse(without_transport(entry["catalog"].text())).ok()?, ImageRef::parse(&mirrored).ok()?);
+        let source = ImageRef::parse(without_transport(entry["catalog"].text())).ok()?;
+        let target = ImageRef::parse(&mirrored).ok()?;
         Some(MirroredImage {
             written: source.versioned_name(),
             name: source.name.to_string(),
@@ -100,13 +100,13 @@ impl MirroredImages {
         let blocked = names.map(|name| (name.into(), Regex::new(name).ok().filter(|_| takes_patterns)));
         let mut mirrored_images = MirroredImages { blocked: blocked.collect(), ..MirroredImages::default() };
         for (index, entry) in mirror["additionalImages"].items().iter().enumerate() {
-            MirroredImage::of_image(entry, index).into_iter().for_each(|mirrored| mirrored_images.insert(mirrored));
+            for mirrored in MirroredImage::of_image(entry, index) {
+                mirrored_images.insert(mirrored);
+            }
         }
-        mirror["operators"]
-            .items()
-            .iter()
-            .enumerate()
-            .for_each(|(index, entry)| mirrored_images.insert_catalog(entry, index));
+        for (index, entry) in mirror["operators"].items().iter().enumerate() {
+            mirrored_images.insert_catalog(entry, index);
+        }
         mirrored_images
     }
 
@@ -115,7 +115,9 @@ impl MirroredImages {
     }
 
     pub(super) fn insert_catalog(&mut self, entry: &Value, index: usize) {
-        MirroredImage::of_catalog(entry, index).into_iter().for_each(|mirrored| self.insert(mirrored));
+        for mirrored in MirroredImage::of_catalog(entry, index) {
+            self.insert(mirrored);
+        }
     }
 
     pub(super) fn insert(&mut self, mirrored: MirroredImage) {

@@ -72,7 +72,8 @@ fn place_of(reference: &str) -> String {
 }
 
 fn undone(rule: &Rule, reference: &str) -> Option<String> {
-    let (place, mirror) = (place_of(reference), place_of(&rule.mirror));
+    let place = place_of(reference);
+    let mirror = place_of(&rule.mirror);
     let rest = place.strip_prefix(&mirror).filter(|rest| is_under(&place, &mirror) || rest.starts_with([':', '@']))?;
     let needs_scheme = reference.starts_with("oci://") && !rule.source.contains("://");
     Some([if needs_scheme { "oci://" } else { "" }, rule.source.trim().trim_end_matches('/'), rest].concat())

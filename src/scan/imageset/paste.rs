@@ -8,7 +8,9 @@ use crate::syntax::document::{Lenient, commented, map_in};
 
 /// What `after` has beyond `before`. Empty if that is nothing.
 pub fn text(before: &ImageSet, after: &ImageSet) -> String {
-    let (before, after, mut mirror) = (before.mirror(), after.mirror(), json!({}));
+    let before = before.mirror();
+    let after = after.mirror();
+    let mut mirror = json!({});
     let operators = changed(&before["operators"], &after["operators"], "packages");
     let images = changed(&before["additionalImages"], &after["additionalImages"], "");
     let repositories = changed(&before["helm"]["repositories"], &after["helm"]["repositories"], "charts");
@@ -24,7 +26,8 @@ pub fn text(before: &ImageSet, after: &ImageSet) -> String {
 fn changed(before: &Value, after: &Value, inner: &str) -> Value {
     let different = after.items().iter().enumerate().filter(|(index, entry)| before[index] != **entry);
     let entries = different.map(|(index, entry)| {
-        let (old, mut entry) = (&before[index], entry.clone());
+        let old = &before[index];
+        let mut entry = entry.clone();
         if let Some(url) = entry.get_mut("url") {
             *url = redact(url.text()).into_owned().into();
         }

@@ -86,7 +86,9 @@ pub type SetMistake = (String, String);
 /// oc-mirror reads YAML 1.1, in which `4.20` without quotes is a number, and `yes` a flag.
 pub fn type_plain_words(field: &Field<'_>, mark: &Mark, file: &mut Value) {
     let children = field.items().chain(field.entries().map(|(_, child)| child));
-    children.zip(&mark.children).for_each(|(child, mark)| type_plain_words(&child, mark, file));
+    for (child, mark) in children.zip(&mark.children) {
+        type_plain_words(&child, mark, file);
+    }
     let number = field.text().parse().ok().and_then(serde_json::Number::from_f64);
     let typed = yaml_1_1::boolean(field.text()).map(Value::Bool).or(number.map(Value::Number));
     if let Some((value, typed)) = file.pointer_mut(&field.pointer).zip(typed).filter(|_| mark.style == Style::Plain) {
@@ -149,8 +151,8 @@ impl Validator {
     ) -> Result<(), SetMistake> {
         for (written, mut child) in std::mem::take(map) {
             let (mark, bare) = written.split_at(usize::from(written.starts_with('#')));
-            let (found, pointer) =
-                (known.iter().find(|(key, _)| key.eq_ignore_ascii_case(bare)), child_pointer(at, bare));
+            let found = known.iter().find(|(key, _)| key.eq_ignore_ascii_case(bare));
+            let pointer = child_pointer(at, bare);
             match found {
                 _ if !mark.is_empty() => {}
                 Some((_, shape)) => self.conform(&mut child, shape, &pointer)?,
@@ -195,7 +197,8 @@ fn check_operators(catalogs: &Value) -> Result<(), SetMistake> {
 }
 
 fn check_package(package: &Value, at: &str, is_full: bool) -> Result<(), SetMistake> {
-    let (channels, default) = (package["channels"].items(), package["defaultChannel"].text());
+    let channels = package["channels"].items();
+    let default = package["defaultChannel"].text();
     each_once(&package["channels"], &format!("{at}/channels"), "channel", name_of)?;
     if !default.is_empty() && !channels.is_empty() && !channels.iter().any(|channel| channel["name"] == default) {
         let cause = format!("the defaultChannel {default} is not among the channels; list it, or name one of them");

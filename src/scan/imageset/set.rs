@@ -60,7 +60,8 @@ impl ImageSet {
 
     /// Adds what it can of the demands, and takes nothing away. Returns why not, by the position of each that failed.
     pub fn add(&mut self, demands: &[&Demand], charts: &Inspections) -> Vec<(usize, String)> {
-        let (mut failures, mut packages) = (Vec::new(), Vec::new());
+        let mut failures = Vec::new();
+        let mut packages = Vec::new();
         for (index, demand) in demands.iter().enumerate() {
             if let Demand::Package(package) = demand {
                 packages.push((index, package));

@@ -144,7 +144,8 @@ impl Accepted {
 impl AcceptRule {
     fn read(document: &Document<'_>, item: &Field<'_>, today: Date) -> Result<AcceptRule, Problem> {
         let refusal = |field: &Field<'_>, cause: &str| Problem::new(document.line_of(&field.pointer), cause);
-        let (mut conditions, mut last_day) = (Vec::new(), None);
+        let mut conditions = Vec::new();
+        let mut last_day = None;
         for (key, field) in item.entries() {
             let text = field.node.scalar();
             if text.trim().is_empty() && field.node.as_str().is_none_or(|_| key != "namespace") {

@@ -20,7 +20,8 @@ const WORST_FIRST: [Outcome; 5] =
 const FAILING: OutcomeLabel = OutcomeLabel { name: "failing", tone: "broken" };
 
 pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let (is_stored, fail_on) = (report.is_of_clusters(), report.fail_on.clone());
+    let is_stored = report.is_of_clusters();
+    let fail_on = report.fail_on.clone();
     let rows = report.rows(entries).map(|(row, _)| row);
     let rows: Box<dyn Iterator<Item = Replicas<Row>>> =
         if is_stored { Box::new(merged(rows)) } else { Box::new(rows.map(|row| Replicas { row, count: 1 })) };
@@ -65,7 +66,9 @@ struct ResultTable {
 
 impl ResultTable {
     fn of(rows: impl Iterator<Item = Replicas<Row>>, fail_on: &[Outcome]) -> ResultTable {
-        let (mut obstacles, mut ranked, mut exempt) = (BTreeMap::<String, usize>::new(), Vec::new(), 0);
+        let mut obstacles = BTreeMap::<String, usize>::new();
+        let mut ranked = Vec::new();
+        let mut exempt = 0;
         for same in rows {
             let obstacle = obstacle(&same.row, fail_on);
             let severity = WORST_FIRST.iter().position(|outcome| *outcome == same.row.outcome());
@@ -114,8 +117,12 @@ fn obstacle(row: &Row, fail_on: &[Outcome]) -> Option<String> {
 fn unseen(report: &Report) -> Vec<String> {
     let mut unseen = [report.errors.as_slice(), &report.not_listed].concat();
     let not_rendered = report.not_rendered;
-    unseen.extend((not_rendered > 0).then(|| format!("{} not rendered", counted(not_rendered, "source"))));
-    unseen.extend((unseen.is_empty() && report.objects == 0).then(|| "there was no object to check".into()));
+    if not_rendered > 0 {
+        unseen.push(format!("{} not rendered", counted(not_rendered, "source")));
+    }
+    if unseen.is_empty() && report.objects == 0 {
+        unseen.push("there was no object to check".into());
+    }
     unseen
 }
 
@@ -140,7 +147,8 @@ fn label(outcome: Outcome, is_stored: bool) -> OutcomeLabel {
 }
 
 fn line(same: &Replicas<Row>) -> Line {
-    let (row, origin) = (&same.row, &same.row.origin);
+    let row = &same.row;
+    let origin = &same.row.origin;
     let is_stored = origin.cluster.is_some();
     let file = origin.file.as_ref().map(|file| format!("{file}:{}", row.line.unwrap_or(1)));
     let place = [file, Some(row.finding.location().into_owned()), origin.described_via()];

@@ -38,7 +38,8 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
 }
 
 fn result(row: &Row, is_rendered: bool) -> Value {
-    let (origin, finding) = (&row.origin, &row.finding);
+    let origin = &row.origin;
+    let finding = &row.finding;
     let mut result = json!({
         "cluster": origin.cluster,
         "file": origin.file, "line": row.line, "kind": origin.kind, "namespace": origin.namespace, "name": origin.name,

@@ -16,12 +16,15 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
     let mut junit = quick_junit::Report::new("mirrorgate");
     let mut rows = report.rows(entries).peekable();
     while let Some(name) = rows.peek().map(|(row, _)| suite_name(row, names_clusters)) {
-        let (mut suite, mut uses) = (TestSuite::new(&name), HashMap::<String, usize>::new());
+        let mut suite = TestSuite::new(&name);
+        let mut uses = HashMap::<String, usize>::new();
         while let Some((row, is_failure)) = rows.next_if(|(row, _)| suite_name(row, names_clusters) == name) {
             let mut title = format!("{} {}", row.origin.title(), row.finding.location());
             // GitLab shows only one of the cases that share a name.
             let use_number = *uses.entry(title.clone()).and_modify(|count| *count += 1).or_insert(1);
-            title.extend((use_number > 1).then(|| format!(" ({use_number})")));
+            if use_number > 1 {
+                title.push_str(&format!(" ({use_number})"));
+            }
             suite.add_test_case(case(&name, &title, status(&row, is_failure)));
         }
         suite.test_cases.shrink_to_fit();

@@ -43,7 +43,9 @@ pub fn report(resource: Resource<'_>, namespace: &str, rows: &[&Row], fail_on: &
     let mut graded = Vec::from_iter(merged(rows.iter().copied()).map(|same| (Grade::of(same.row, fail_on), same)));
     graded.sort_by_key(|(grade, _)| *grade);
     let mut counts = [0; Grade::NAMES.len()];
-    graded.iter().for_each(|(grade, _)| counts[*grade as usize] += 1);
+    for (grade, _) in graded.iter() {
+        counts[*grade as usize] += 1;
+    }
     counts[Grade::Error as usize] = usize::from(!is_whole);
     graded.retain(|(grade, same)| *grade == Grade::Fail || same.row.is_notable());
 
@@ -78,7 +80,8 @@ pub fn report(resource: Resource<'_>, namespace: &str, rows: &[&Row], fail_on: &
 
 fn result(grade: Grade, Replicas { row, count }: &Replicas<&Row>, timestamp: &Value) -> Value {
     let text = |text: &str| shortened(&printable(text), MAX_TEXT_BYTES).into_owned();
-    let (origin, finding) = (&row.origin, &row.finding);
+    let origin = &row.origin;
+    let finding = &row.finding;
     let properties = [
         ("outcome", Some(row.outcome().name().to_owned())),
         ("path", Some(finding.location().into_owned())),

@@ -24,7 +24,8 @@ impl<R: Borrow<Row>> Replicas<R> {
 
 /// In the order of cluster, namespace, owner and path.
 pub fn merged<R: Borrow<Row>>(rows: impl Iterator<Item = R>) -> impl Iterator<Item = Replicas<R>> {
-    let (hasher, mut groups) = (RandomState::new(), BTreeMap::<_, Vec<(u64, Replicas<R>)>>::new());
+    let hasher = RandomState::new();
+    let mut groups = BTreeMap::<_, Vec<(u64, Replicas<R>)>>::new();
     for held in rows {
         let row: &Row = held.borrow();
         let origin = &row.origin;

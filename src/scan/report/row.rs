@@ -29,7 +29,8 @@ pub struct Origin {
 
 impl Origin {
     pub fn new(object: &Node<'_>, namespace: &str) -> Origin {
-        let (kind, name) = (object["kind"].text().into(), name_of(object).into());
+        let kind = object["kind"].text().into();
+        let name = name_of(object).into();
         let api_version = object["apiVersion"].text().into();
         Origin { api_version, kind, namespace: namespace.into(), name, ..Origin::default() }
     }

@@ -37,7 +37,8 @@ struct Run<'a>(RefCell<(&'a mut Report, Entries<'a>)>);
 impl Serialize for Run<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (report, entries) = &mut *self.0.borrow_mut();
-        let (mut run, mut codes) = (serializer.serialize_map(None)?, HashSet::new());
+        let mut run = serializer.serialize_map(None)?;
+        let mut codes = HashSet::new();
         let rows = report.rows(entries).filter(|(row, is_failure)| row.is_notable() || *is_failure);
         let rows = rows.inspect(|(row, _)| _ = codes.insert(row.finding.verdict.code()));
         run.serialize_entry("results", &OneAtATime::new(rows.map(|(row, is_failure)| result(&row, is_failure))))?;
@@ -95,7 +96,8 @@ fn artifact(origin: &Origin) -> String {
 
 /// It stays the same when lines move or a Pod is replaced, so that an alert that was dismissed does not come back.
 fn fingerprint(row: &Row) -> String {
-    let (origin, finding) = (&row.origin, &row.finding);
+    let origin = &row.origin;
+    let finding = &row.finding;
     let place = [&artifact(origin), &origin.namespace, &origin.outermost(), &origin.via.join("\n")];
     short_hash(&json!([place, finding.location(), finding.verdict.code(), finding.from]).to_string())
 }

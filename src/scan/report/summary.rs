@@ -183,7 +183,9 @@ impl Report {
             self.accepted += usize::from(row.accepted.is_some());
             self.not_rendered += usize::from(row.is_unfollowed || row.finding.verdict.code() == Code::NotRendered);
             self.outcomes[row.outcome() as usize] += 1;
-            row.lookups.iter().for_each(|lookup| *self.lookups.entry((lookup.source, lookup.status)).or_default() += 1);
+            for lookup in &row.lookups {
+                *self.lookups.entry((lookup.source, lookup.status)).or_default() += 1;
+            }
             Some((row, is_failure))
         })
     }

@@ -14,7 +14,8 @@ const STILL_STORED: &str = "it is stored as it was written. mirrorgate repoint m
                                 Pods that cannot start; in enforce mode, other Pods follow when they are replaced";
 
 pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let (is_of_files, names_clusters) = (report.files.is_some(), report.clusters.len() > 1);
+    let is_of_files = report.files.is_some();
+    let names_clusters = report.clusters.len() > 1;
     let rows = report.rows(entries).map(|(row, _)| row).filter(Row::is_notable);
     if is_of_files {
         by_file(rows, out)?;
@@ -118,7 +119,9 @@ pub fn totals(report: &Report) -> String {
     let outcomes = Outcome::ALL.map(|outcome| format!("{} {}", report.count(outcome), label(outcome)));
     let files = report.files.map(|files| format!(" in {}", counted(files, "file"))).unwrap_or_default();
     let mut line = format!("{}{files}: {}", counted(report.objects, "object"), outcomes.join(", "));
-    line.extend((report.accepted > 0).then(|| format!("; {} accepted", report.accepted)));
+    if report.accepted > 0 {
+        line.push_str(&format!("; {} accepted", report.accepted));
+    }
     for source in LookupSource::ALL {
         let counts = report.lookups.iter().filter(|((counted_for, _), _)| *counted_for == source);
         let counts: Vec<String> = counts.map(|((_, status), count)| format!("{count} {status}")).collect();
@@ -126,10 +129,12 @@ pub fn totals(report: &Report) -> String {
             line += &format!("; {}: {}", source.name(), counts.join(", "));
         }
     }
-    line.extend(
-        (!report.errors.is_empty()).then(|| format!("; {} not checked", counted(report.errors.len(), "input"))),
-    );
+    if !report.errors.is_empty() {
+        line.push_str(&format!("; {} not checked", counted(report.errors.len(), "input")));
+    }
     let kinds = report.not_listed.len();
-    line.extend((kinds > 0).then(|| format!("; {} not listed", counted(kinds, "kind"))));
+    if kinds > 0 {
+        line.push_str(&format!("; {} not listed", counted(kinds, "kind")));
+    }
     line
 }

@@ -69,7 +69,8 @@ struct EnclosingObject<'a> {
 }
 
 pub fn implied_pods<'a>(object: &Field<'a>) -> Vec<ImpliedPod<'a>> {
-    let (group, mut pods) = (group_of(object.node), Vec::new());
+    let group = group_of(object.node);
+    let mut pods = Vec::new();
     // Only the groups of Kubernetes' own kinds hold no dot.
     if group.contains('.') {
         visit(object, None, EnclosingObject { group, namespace: "" }, &mut pods);
@@ -84,7 +85,8 @@ fn visit<'a>(
     outer: EnclosingObject<'a>,
     pods: &mut Vec<ImpliedPod<'a>>,
 ) {
-    let (node, mut resource) = (field.node, outer);
+    let node = field.node;
+    let mut resource = outer;
     let is_object = !node["apiVersion"].text().is_empty() && !node["kind"].text().is_empty();
     if field.pointer.len() > MAX_POINTER_BYTES || is_forbidden(node) || (is_object && !makes_pods(node)) {
         return;
@@ -96,7 +98,9 @@ fn visit<'a>(
     // An object's own labels are not those of its Pods.
     let own_metadata = Some(&node["metadata"]).filter(|_| !is_object || node["kind"].text() == "Pod");
     pods.extend(pod_of(field, metadata.filter(|metadata| metadata.is_map()).or(own_metadata), resource));
-    field.items().for_each(|item| visit(&item, None, resource, pods));
+    for item in field.items() {
+        visit(&item, None, resource, pods);
+    }
     for (key, child) in field.entries().filter(|(key, _)| !KEYS_WITHOUT_PODS.contains(key)) {
         visit(&child, own_metadata.filter(|_| matches!(key, "spec" | "podSpec")), resource, pods);
     }
@@ -108,7 +112,8 @@ pub fn is_forbidden(node: &Node<'_>) -> bool {
 }
 
 fn makes_pods(object: &Node<'_>) -> bool {
-    let (group, kind) = (group_of(object), object["kind"].text());
+    let group = group_of(object);
+    let kind = object["kind"].text();
     // For a container without a command, Argo Workflows asks the registry first.
     let is_workflow = group == "argoproj.io" && kind.contains("Workflow");
     let is_rule = key_ends_in(kind, &["Policy", "Constraint"]);
@@ -123,7 +128,9 @@ fn pod_of<'a>(spec: &Field<'a>, metadata: Option<&Node<'_>>, resource: Enclosing
     }
     // An image trigger may name a container by its position.
     lists.sort_by_key(|list| *list != "containers");
-    let (mut init_containers, mut containers, mut sources) = (Vec::new(), Vec::new(), HashMap::new());
+    let mut init_containers = Vec::new();
+    let mut containers = Vec::new();
+    let mut sources = HashMap::new();
     let mut add = |list: &str, name: &Node<'_>, image: Field<'_>, policy: &Node<'_>| {
         let (list, items) = match list {
             "initContainers" => (list, &mut init_containers),

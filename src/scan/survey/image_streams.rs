@@ -40,9 +40,12 @@ pub fn spare_resolved(survey: &Survey<'_>, workload: &Field<'_>, template: &Fiel
             spared.insert(finding.path.clone());
         }
     }
-    decision.revise(|verdict, path, _| match spared.contains(path) {
-        true => verdict.overruled(Question::ResolvedByImageStream, Verdict::new(Code::ImageStreamLookup)),
-        false => verdict,
+    decision.revise(|verdict, path, _| {
+        if spared.contains(path) {
+            verdict.overruled(Question::ResolvedByImageStream, Verdict::new(Code::ImageStreamLookup))
+        } else {
+            verdict
+        }
     });
     decision.edits.retain(|edit| !spared.contains(edit.group()));
 }

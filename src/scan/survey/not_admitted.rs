@@ -57,7 +57,8 @@ fn decide_field(
     found: &Match<'_, '_>,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    let (config, fixed) = (&survey.snapshot.config, &found.declared.traits.fixed);
+    let config = &survey.snapshot.config;
+    let fixed = &found.declared.traits.fixed;
     let is_made_later = |kind: &&std::sync::Arc<kinds::Kind>| matches!(fixed, Fixed::In(key) if kind.key() == key);
     let later = config.kinds.iter().find(is_made_later).filter(|kind| kind.is_built_in && config.mode(kind).is_some());
     if found.value.text().is_empty() {

@@ -72,7 +72,8 @@ pub fn survey_values(context: &Survey<'_>, values: &Field<'_>) -> Vec<Finding> {
 
 /// Where the webhook would not see the object, the edits stay all the same, since they are right for Git.
 fn decide_declared(context: &Survey<'_>, subject: &Subject<'_>) -> Decision {
-    let (kind, object) = (subject.kind, &subject.object);
+    let kind = subject.kind;
+    let object = &subject.object;
     let mut decision = decide(context.snapshot, subject);
     if subject.is_pod() {
         image_streams::spare_resolved(context, object, object, &mut decision);

@@ -22,7 +22,8 @@ struct Anchor {
 
 /// `document` is the only one in `text`. `keeps` is asked of each comment, less its `#`.
 pub fn read(text: &str, document: &Document<'_>, keeps: impl Fn(&str) -> bool) -> Value {
-    let (mut anchors, mut outside_scalars) = (Vec::new(), text.as_bytes().to_vec());
+    let mut anchors = Vec::new();
+    let mut outside_scalars = text.as_bytes().to_vec();
     note_anchors(&Field::root(&document.root), &document.mark, &mut anchors);
     anchors.sort_by_key(|anchor| anchor.line);
     blank_scalars(&document.mark, &mut outside_scalars);
@@ -43,7 +44,9 @@ fn note_anchors(field: &Field<'_>, mark: &Mark, anchors: &mut Vec<Anchor>) {
     if mark.is_alias {
         return;
     }
-    field.items().zip(&mark.children).for_each(|(item, mark)| note_anchors(&item, mark, anchors));
+    for (item, mark) in field.items().zip(&mark.children) {
+        note_anchors(&item, mark, anchors);
+    }
     for ((key, child), mark) in field.entries().zip(&mark.children) {
         let plain_items =
             child.node.items().iter().zip(&mark.children).filter(|(item, _)| matches!(item, Node::Text(_)));

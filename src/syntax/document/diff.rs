@@ -15,7 +15,9 @@ struct Replacement {
 pub fn hunks(text: &str, changes: &[TextChange], context_lines: usize) -> String {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let replacements = replacements(text, &lines, changes);
-    let (mut diff, mut lines_added, mut lines_removed) = (String::new(), 0, 0);
+    let mut diff = String::new();
+    let mut lines_added = 0;
+    let mut lines_removed = 0;
     for hunk in replacements.chunk_by(|earlier, later| later.old.start - earlier.old.end <= 2 * context_lines) {
         let start = hunk[0].old.start.saturating_sub(context_lines);
         let end = lines.len().min(hunk[hunk.len() - 1].old.end + context_lines);
@@ -41,9 +43,11 @@ fn replacements(text: &str, lines: &[&str], changes: &[TextChange]) -> Vec<Repla
     let line_at = |offset: usize| starts.partition_point(|start| *start <= offset) - 1;
     let mut all = Vec::new();
     for group in changes.chunk_by(|earlier, later| line_at(earlier.bytes.end) == line_at(later.bytes.start)) {
-        let (first, last) = (line_at(group[0].bytes.start), line_at(group[group.len() - 1].bytes.end));
+        let first = line_at(group[0].bytes.start);
+        let last = line_at(group[group.len() - 1].bytes.end);
         let new_text = applied(text, starts[first]..starts.get(last + 1).copied().unwrap_or(text.len()), group);
-        let (old, new) = (&lines[first..lines.len().min(last + 1)], Vec::from_iter(new_text.split_inclusive('\n')));
+        let old = &lines[first..lines.len().min(last + 1)];
+        let new = Vec::from_iter(new_text.split_inclusive('\n'));
         if old.len() == new.len() {
             // A block of text is one change, though most of its lines stay.
             for index in (0..old.len()).filter(|&index| old[index] != new[index]) {
@@ -95,7 +99,9 @@ fn another_implementation_applies_the_hunks() {
     let pieces = prop::collection::vec(("[ab\n]{0,24}", "[ab\n]{0,3}", "[ac\n]{0,3}"), 1..6);
     let config = Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     let applies = |(pieces, context_lines): (Vec<(String, String, String)>, usize)| {
-        let (mut old, mut new, mut changes) = (String::new(), String::new(), Vec::new());
+        let mut old = String::new();
+        let mut new = String::new();
+        let mut changes = Vec::new();
         for (kept, removed, added) in pieces {
             old += &kept;
             changes.push(TextChange { bytes: old.len()..old.len() + removed.len(), text: added.clone() });

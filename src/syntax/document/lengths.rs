@@ -28,7 +28,8 @@ fn plain_length_with<S: Simd>(simd: S, bytes: &[u8]) -> usize {
 
 /// The length of what follows from a backslash, for as long as escapes are so close that blocks would not pay.
 pub fn escaped_run(bytes: &[u8]) -> usize {
-    let (mut at, mut last_escape) = (0, 0);
+    let mut at = 0;
+    let mut last_escape = 0;
     loop {
         match bytes.get(at) {
             Some(b'\\') => (last_escape, at) = (at, at + 2),
@@ -46,13 +47,17 @@ pub fn collection_length(bytes: &[u8]) -> Option<usize> {
 /// Works on a bit for each byte of a block, as described for simdjson by Langdale and Lemire.
 #[inline(always)]
 fn collection_length_with<S: Simd>(simd: S, bytes: &[u8]) -> Option<usize> {
-    let (mut depth, mut starts_escaped, mut starts_in_string) = (0_usize, false, false);
+    let mut depth = 0_usize;
+    let mut starts_escaped = false;
+    let mut starts_in_string = false;
     for start in (0..bytes.len()).step_by(BLOCK) {
         let block = u8x64::simd_from(simd, padded(&bytes[start..]));
-        let (quotes, mut backslashes) = (block.simd_eq(b'"').to_bitmask(), block.simd_eq(b'\\').to_bitmask());
+        let quotes = block.simd_eq(b'"').to_bitmask();
+        let mut backslashes = block.simd_eq(b'\\').to_bitmask();
         // Square brackets differ from braces in this one bit.
         let folded = block | 0x20;
-        let (mut opens, mut closes) = (folded.simd_eq(b'{').to_bitmask(), folded.simd_eq(b'}').to_bitmask());
+        let mut opens = folded.simd_eq(b'{').to_bitmask();
+        let mut closes = folded.simd_eq(b'}').to_bitmask();
         // A byte is escaped if an odd run of backslashes ends before it. The addition carries through each run.
         backslashes &= !u64::from(starts_escaped);
         let follows_backslash = backslashes << 1 | u64::from(starts_escaped);

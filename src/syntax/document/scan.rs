@@ -128,7 +128,8 @@ impl<'a> Scanner<'a> {
 
     /// Returns the text of the value.
     fn skip(&mut self) -> Option<&'a str> {
-        let (first, start) = (self.peek()?, self.at);
+        let first = self.peek()?;
+        let start = self.at;
         match first {
             b'"' => {
                 self.at += 1;

@@ -19,7 +19,8 @@ impl<'e> Shifts<'e> {
 
     /// Where a value stands after the removals; `None` if it goes with one of them.
     pub fn new_pointer(&self, pointer: &str) -> Option<String> {
-        let (mut shifted, mut parent_end) = (String::new(), 0);
+        let mut shifted = String::new();
+        let mut parent_end = 0;
         for segment in pointer.split('/').skip(1) {
             let segment_now = match (self.0.get(&pointer[..parent_end]), segment.parse::<usize>()) {
                 (Some(removed), Ok(position)) => (position - removed.binary_search(&position).err()?).to_string(),

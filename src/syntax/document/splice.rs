@@ -77,7 +77,8 @@ fn in_order(plans: &[PlannedChanges<'_>]) -> Vec<TextChange> {
 
 /// This part of the text, after changes that lie within it.
 pub fn applied(text: &str, part: Range<usize>, changes: &[TextChange]) -> String {
-    let (mut result, mut copied) = (String::with_capacity(part.len()), part.start);
+    let mut result = String::with_capacity(part.len());
+    let mut copied = part.start;
     for change in changes {
         result.extend([&text[copied..change.bytes.start], &change.text]);
         copied = change.bytes.end;
@@ -86,13 +87,17 @@ pub fn applied(text: &str, part: Range<usize>, changes: &[TextChange]) -> String
 }
 
 fn mismatches(result: &str, documents: &[Document<'_>], plans: &[PlannedChanges<'_>]) -> Vec<usize> {
-    let (mut reloaded, mut wrong, mut count) = (yaml::Stream::new(result), Vec::new(), 0);
+    let mut reloaded = yaml::Stream::new(result);
+    let mut wrong = Vec::new();
+    let mut count = 0;
     for ((before, plan), after) in documents.iter().zip(plans).zip(&mut reloaded) {
         let is_right = match plan.as_slice() {
             [] => after.root == before.root,
             _ => Some(after.root.to_value()) == patched(before.root.to_value(), plan.iter().map(|(edit, _)| *edit)),
         };
-        wrong.extend((!is_right).then_some(count));
+        if !is_right {
+            wrong.push(count);
+        }
         count += 1;
     }
     if count < documents.len() || reloaded.next().is_some() || reloaded.error.is_some() {
@@ -237,7 +242,9 @@ fn identity(mark: &Mark) -> AnchorIdentity {
 
 fn count_uses(mark: &Mark, uses: &mut HashMap<AnchorIdentity, usize>) {
     *uses.entry(identity(mark)).or_default() += 1;
-    mark.children.iter().for_each(|child| count_uses(child, uses));
+    for child in &mark.children {
+        count_uses(child, uses);
+    }
 }
 
 /// Swaps the changed lines of a block scalar, so that its indentation and line endings stay.
@@ -245,7 +252,8 @@ fn replace_lines(written: &str, old: &str, new: &str) -> Option<String> {
     if old.split('\n').count() != new.split('\n').count() {
         return None;
     }
-    let (mut result, mut rest) = (String::new(), written);
+    let mut result = String::new();
+    let mut rest = written;
     for (old_line, new_line) in old.split('\n').zip(new.split('\n')) {
         let (before, after) = rest.split_once(old_line.trim_start())?;
         result.extend([before, new_line.trim_start()]);

@@ -105,7 +105,8 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     /// The deepest node that exists along the pointer, and whether that is the whole way.
     pub fn locate(&self, pointer: &str) -> (&Node<'a>, &Mark, bool) {
-        let (mut node, mut mark) = (&self.root, &self.mark);
+        let mut node = &self.root;
+        let mut mark = &self.mark;
         let Ok(pointer) = Pointer::parse(pointer) else { return (node, mark, false) };
         for token in pointer.tokens() {
             let Some((index, child)) = node.child(&token.decoded()) else { return (node, mark, false) };
@@ -388,7 +389,8 @@ impl<'a> Stream<'a> {
 
     fn entries(&mut self, depth: usize) -> Result<Vec<MarkedEntry<'a>>, Problem> {
         let (mut entries, mut merged): (Vec<MarkedEntry<'a>>, Vec<MarkedEntry<'a>>) = (Vec::new(), Vec::new());
-        let (mut positions, mut merged_positions) = (Positions::new(), Positions::new());
+        let mut positions = Positions::new();
+        let mut merged_positions = Positions::new();
         loop {
             let key = match self.event()? {
                 (Event::MappingEnd, _) => break,
@@ -439,7 +441,8 @@ impl<'a> Stream<'a> {
 
 /// What one merge key sets. Among the maps of a list, the first wins.
 fn merged_entries(source: Document<'_>) -> Vec<MarkedEntry<'_>> {
-    let (mut merged, mut seen) = (Vec::new(), HashSet::new());
+    let mut merged = Vec::new();
+    let mut seen = HashSet::new();
     collect_merged(source, &mut merged);
     merged.retain(|(name, _)| seen.insert(name.clone()));
     merged
@@ -455,7 +458,9 @@ fn collect_merged<'a>(source: Document<'a>, merged: &mut Vec<MarkedEntry<'a>>) {
                 .map(|((key, root), mark)| (key, Document { root, mark: Mark { is_alias: true, ..mark } })),
         ),
         Node::List(maps) => {
-            maps.into_iter().zip(marks).for_each(|(root, mark)| collect_merged(Document { root, mark }, merged));
+            for (root, mark) in maps.into_iter().zip(marks) {
+                collect_merged(Document { root, mark }, merged);
+            }
         }
         _ => {}
     }

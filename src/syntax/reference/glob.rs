@@ -57,7 +57,8 @@ pub fn matches(pattern: &str, text: &str) -> bool {
 fn matches_with(special: &[char], pattern: &str, text: &str) -> bool {
     let (start, pattern, end) = parts(pattern, special);
     let Some(text) = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)) else { return false };
-    let (text, has_choices) = (text.as_bytes(), special.contains(&'{'));
+    let text = text.as_bytes();
+    let has_choices = special.contains(&'{');
     // reached[n]: the pattern so far can match the first n bytes.
     let mut reached = vec![false; text.len() + 1];
     reached[0] = true;
@@ -86,7 +87,9 @@ fn matches_with(special: &[char], pattern: &str, text: &str) -> bool {
                 braces.push((reached.clone(), vec![false; reached.len()]));
             }
             (b',' | b'}', Some((before, by_any))) => {
-                by_any.iter_mut().zip(&reached).for_each(|(by_any, by_this)| *by_any |= by_this);
+                for (by_any, by_this) in by_any.iter_mut().zip(&reached) {
+                    *by_any |= by_this;
+                }
                 reached.copy_from_slice(if symbol == b',' { before } else { by_any });
                 if symbol == b'}' {
                     braces.pop();

@@ -54,10 +54,14 @@ impl HealQueue {
 #[test]
 fn a_crowded_namespace_takes_neither_the_place_nor_the_turn_of_another() {
     let mut queue = HealQueue::default();
-    (0..MAX_QUEUED).for_each(|pod| queue.add(("bank".into(), pod.to_string())));
+    for pod in 0..MAX_QUEUED {
+        queue.add(("bank".into(), pod.to_string()));
+    }
     assert!(!queue.has_overflowed);
     queue.add(("shop".into(), "web".into()));
-    (0..3 * MAX_QUEUED).for_each(|pod| queue.add(("bank".into(), pod.to_string())));
+    for pod in 0..3 * MAX_QUEUED {
+        queue.add(("bank".into(), pod.to_string()));
+    }
     let served = Vec::from_iter(std::iter::from_fn(|| queue.next_in_turn()));
     assert!(queue.has_overflowed && served.len() == MAX_QUEUED);
     assert_eq!(served[1], ("shop".into(), "web".into()));

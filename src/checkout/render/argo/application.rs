@@ -20,7 +20,8 @@ const TOOLS: [&str; 4] = ["helm", "kustomize", "directory", "plugin"];
 
 pub fn follow(renderers: Renderers<'_>, application: &Value) -> Vec<RenderedSource> {
     let step = |(pointer, source): (String, &Value)| {
-        let (url, chart) = (source["repoURL"].text().trim_end_matches('/'), source["chart"].text());
+        let url = source["repoURL"].text().trim_end_matches('/');
+        let chart = source["chart"].text();
         let output = render(renderers, application, source);
         let step = match chart {
             "" => RenderedSource::new(&(pointer + "/repoURL"), RefType::Git, url, output),
@@ -73,22 +74,26 @@ fn render(renderers: Renderers<'_>, application: &Value, source: &Value) -> Resu
 
 /// The root of the source, and the folder to render.
 fn locate(renderers: Renderers<'_>, source: &Value) -> Result<(Location, Location), String> {
-    let (url, chart, revision) = (source["repoURL"].text(), source["chart"].text(), source["targetRevision"].scalar());
+    let url = source["repoURL"].text();
+    let chart = source["chart"].text();
+    let revision = source["targetRevision"].scalar();
     if url.is_empty() {
         return Err("it names no repository; add repoURL".into());
     }
     if !chart.is_empty() {
         // Beside an `oci://` URL, Argo CD ignores `chart`. People write it for the URL's last part, or for the next one.
         let is_named_twice = is_oci(source) && url.trim_end_matches('/').ends_with(&format!("/{chart}"));
-        let folder = match is_named_twice {
-            true => renderers.sources.artifact(url, &revision)?,
-            false => renderers.sources.chart(url, chart, &revision)?,
+        let folder = if is_named_twice {
+            renderers.sources.artifact(url, &revision)?
+        } else {
+            renderers.sources.chart(url, chart, &revision)?
         };
         return Ok((folder.clone(), folder));
     }
-    let root = match is_oci(source) {
-        true => renderers.sources.artifact(url, &revision)?,
-        false => renderers.sources.repository(url, &revision)?,
+    let root = if is_oci(source) {
+        renderers.sources.artifact(url, &revision)?
+    } else {
+        renderers.sources.repository(url, &revision)?
     };
     let folder = root.join(source["path"].scalar())?;
     Ok((root, folder))

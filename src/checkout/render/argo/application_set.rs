@@ -17,8 +17,10 @@ pub fn follow(renderers: Renderers<'_>, set: &Value) -> Vec<RenderedSource> {
     let spec = &set["spec"];
     let refuses_missing_keys = spec["goTemplateOptions"].items().contains(&"missingkey=error".into());
     let syntax = Syntax { helm: renderers.helm, is_go: spec["goTemplate"].is_true(), refuses_missing_keys };
-    let (name, runs) = (set["metadata"]["name"].text(), &Cell::new(0));
-    let (generators, mut count) = (Generators { syntax, sources: renderers.sources, name, runs }, 0);
+    let name = set["metadata"]["name"].text();
+    let runs = &Cell::new(0);
+    let generators = Generators { syntax, sources: renderers.sources, name, runs };
+    let mut count = 0;
     let step = |(index, generator): (usize, &Value)| {
         let output = check_count(count).and_then(|()| applications(generators, set, generator)).map(|applications| {
             count += applications.len();

@@ -13,9 +13,12 @@ const SKIP_MARK: &str = "+argocd:skip-file-rendering";
 pub fn read(folder: &Location, options: &Value) -> Result<Output, String> {
     let pattern =
         |key: &str| options[key].as_str().filter(|text| !text.is_empty()).map(globs::across_segments).transpose();
-    let (include, exclude) = (pattern("include")?, pattern("exclude")?);
+    let include = pattern("include")?;
+    let exclude = pattern("exclude")?;
     let mut output = Output { title: Some(format!("folder {folder}")), ..Output::default() };
-    manifests::empty_submodules(folder).into_iter().for_each(|cause| output.add_gap(cause));
+    for cause in manifests::empty_submodules(folder) {
+        output.add_gap(cause);
+    }
     let mut other_yaml = None;
     for entry in folder.walk(|_| options["recurse"].is_true())? {
         let is_wanted = !entry.is_folder

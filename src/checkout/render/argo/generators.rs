@@ -81,7 +81,8 @@ impl Generators<'_> {
         let [first, second] = generators else {
             return Err("a matrix takes exactly two generators; correct it".into());
         };
-        let (mut all, mut size) = (Vec::new(), 0);
+        let mut all = Vec::new();
+        let mut size = 0;
         for first in self.parameters(first, outer)? {
             for second in self.parameters(second, &merged(outer, &first))? {
                 let both = merged(&second, &first);

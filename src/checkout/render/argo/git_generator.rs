@@ -25,7 +25,8 @@ pub fn parameters(sources: &Sources<'_>, generator: &Value, is_go: bool) -> Resu
     }
     // It is Git's own pattern, in which a star crosses slashes.
     let wanted = Patterns::of(&generator["files"], globs::across_segments)?;
-    let (mut all, mut size) = (Vec::new(), 0);
+    let mut all = Vec::new();
+    let mut size = 0;
     for entry in wanted.entries_in(&root, sources)?.into_iter().filter(|entry| !entry.is_folder) {
         let (folder, name) = entry.relative.rsplit_once('/').unwrap_or((".", &entry.relative));
         let file = entry.location?;
@@ -69,7 +70,9 @@ impl Patterns {
             sources.warn(cause);
         }
         let mut entries = folder.walk(|_| true)?;
-        entries.iter_mut().for_each(|entry| entry.relative = common.join(&entry.relative).to_string_lossy().into());
+        for entry in entries.iter_mut() {
+            entry.relative = common.join(&entry.relative).to_string_lossy().into();
+        }
         entries.retain(|entry| self.hold(&entry.relative));
         Ok(entries)
     }
@@ -94,7 +97,9 @@ impl Paths<'_> {
         );
         if self.is_go {
             let mut path = json!({"path": folder, "segments": folder.split('/').collect::<Vec<_>>()});
-            names.into_iter().for_each(|(key, name)| path[key] = name.into());
+            for (key, name) in names {
+                path[key] = name.into();
+            }
             let (key, value) =
                 if self.prefix.is_empty() { ("path", path) } else { (self.prefix, json!({"path": path})) };
             map_in(&mut object).insert(key.into(), value);

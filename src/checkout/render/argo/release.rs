@@ -68,7 +68,8 @@ impl HelmSource<'_> {
         let outright = entries.iter().zip(&found).filter(|(entry, _)| !globs::is_pattern(entry));
         let outright: HashSet<_> =
             outright.flat_map(|(_, files)| files.iter().flatten().flatten().map(Location::id)).collect();
-        let (mut seen, mut texts) = (HashSet::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut texts = Vec::new();
         for (entry, files) in entries.iter().zip(found) {
             let is_new = |file: &Location| {
                 !(globs::is_pattern(entry) && outright.contains(&file.id())) && seen.insert(file.id())

@@ -33,16 +33,20 @@ impl Variables<'_> {
 
     /// `None` for a commit that cannot be told. Its placeholder then stays, and is reported as one.
     fn value_of(self, name: &str) -> Option<String> {
-        let (spec, source) = (&self.application["spec"], self.source);
-        let revision = |length: usize| match source["chart"].is_blank() {
-            true => Some(
-                self.sources
-                    .commit(source["repoURL"].text(), &source["targetRevision"].scalar())?
-                    .chars()
-                    .take(length)
-                    .collect(),
-            ),
-            false => Some(source["targetRevision"].scalar()),
+        let spec = &self.application["spec"];
+        let source = self.source;
+        let revision = |length: usize| {
+            if source["chart"].is_blank() {
+                Some(
+                    self.sources
+                        .commit(source["repoURL"].text(), &source["targetRevision"].scalar())?
+                        .chars()
+                        .take(length)
+                        .collect(),
+                )
+            } else {
+                Some(source["targetRevision"].scalar())
+            }
         };
         let field = match name.strip_prefix("ARGOCD_APP_").unwrap_or_default() {
             _ if name == "$" => return Some(name.into()),

@@ -28,7 +28,8 @@ pub fn assemble(artifact: &Value, sources: &[(&str, Location)], into: &Path) -> 
 
 /// Each file that one operation copies, by its path in the artifact.
 fn copies(operation: &Value, sources: &[(&str, Location)]) -> Result<Vec<(PathBuf, Location)>, String> {
-    let (from, to) = (operation["from"].text(), operation["to"].text());
+    let from = operation["from"].text();
+    let to = operation["to"].text();
     let (alias, pattern) = from.trim_start_matches('@').split_once('/').unwrap_or_default();
     let source = sources.iter().find(|(name, _)| *name == alias).map(|(_, source)| source);
     let target = to.strip_prefix("@artifact/").map(Path::new).filter(|target| is_downward(target));
@@ -41,7 +42,8 @@ fn copies(operation: &Value, sources: &[(&str, Location)]) -> Result<Vec<(PathBu
     }
     let start = if globs::is_pattern(pattern) { globs::plain_folder(pattern) } else { pattern };
     let rest = &pattern[start.len()..];
-    let (found, last_name) = (source.join(start)?, Path::new(start).file_name().unwrap_or_default());
+    let found = source.join(start)?;
+    let last_name = Path::new(start).file_name().unwrap_or_default();
     let folder = match rest {
         "" if !found.is_folder() => {
             return Ok(vec![(tidy(&if to.ends_with('/') { target.join(last_name) } else { target.into() }), found)]);

@@ -32,10 +32,12 @@ pub fn follow(
     object: &Value,
     flux_objects: &dyn FluxObjects,
 ) -> RenderedSource {
-    let (spec, installation) = (&object["spec"], Installation { renderers, sources, object, flux_objects });
-    let (pointer, name) = match spec["chartRef"].is_object() {
-        true => ("/spec/chartRef", &spec["chartRef"]["name"]),
-        false => ("/spec/chart/spec/chart", &spec["chart"]["spec"]["chart"]),
+    let spec = &object["spec"];
+    let installation = Installation { renderers, sources, object, flux_objects };
+    let (pointer, name) = if spec["chartRef"].is_object() {
+        ("/spec/chartRef", &spec["chartRef"]["name"])
+    } else {
+        ("/spec/chart/spec/chart", &spec["chart"]["spec"]["chart"])
     };
     let mut notes = Output::default();
     let mut output = installation.render(&mut notes).unwrap_or_else(Output::failed);
@@ -48,7 +50,8 @@ fn namespace_of(object: &Value) -> &str {
 }
 
 fn name_of(object: &Value) -> String {
-    let (spec, own) = (&object["spec"], object["metadata"]["name"].text());
+    let spec = &object["spec"];
+    let own = object["metadata"]["name"].text();
     let name = match (spec["releaseName"].text(), spec["targetNamespace"].text()) {
         ("", "") => own.into(),
         ("", namespace) => format!("{namespace}-{own}"),
@@ -65,10 +68,12 @@ impl Installation<'_> {
         let spec = &self.object["spec"];
         let (chart, mut release) = self.chart(notes)?;
         (release.name, release.namespace) = (name_of(self.object), namespace_of(self.object).into());
-        release.switches.extend((spec["install"]["crds"] != "Skip").then_some("--include-crds"));
-        release
-            .switches
-            .extend(spec["install"]["disableSchemaValidation"].is_true().then_some("--skip-schema-validation"));
+        if spec["install"]["crds"] != "Skip" {
+            release.switches.push("--include-crds");
+        }
+        if spec["install"]["disableSchemaValidation"].is_true() {
+            release.switches.push("--skip-schema-validation");
+        }
         self.add_values(&mut release, notes);
         if !notes.secrets.is_empty() {
             notes.secrets.drop_those_in(&self.open_text(&chart));
@@ -91,7 +96,8 @@ impl Installation<'_> {
                 return Ok((self.sources.files(&reference, self.flux_objects)?, release));
             }
         };
-        let (source, name) = (ObjectRef::new(&template["sourceRef"], owner), template["chart"].scalar());
+        let source = ObjectRef::new(&template["sourceRef"], owner);
+        let name = template["chart"].scalar();
         if source.kind.is_empty() {
             return Err("it names no source for its chart; add sourceRef".into());
         }
@@ -123,7 +129,8 @@ impl Installation<'_> {
     fn add_values(self, release: &mut Release, notes: &mut Output) {
         let spec = &self.object["spec"];
         for field in spec["valuesFrom"].items() {
-            let (reference, key) = (ObjectRef::new(field, self.object), field["valuesKey"].text_or("values.yaml"));
+            let reference = ObjectRef::new(field, self.object);
+            let key = field["valuesKey"].text_or("values.yaml");
             let text = reference.data(self.flux_objects).and_then(|data| match data.get(key) {
                 None if !reference.is_optional => {
                     Err(format!("{} has no key {key}; correct valuesKey", reference.title()))
@@ -140,7 +147,9 @@ impl Installation<'_> {
                 path => release.settings.push((path.into(), setting(&text))),
             }
         }
-        release.values.extend(spec["values"].is_object().then(|| spec["values"].to_string()));
+        if spec["values"].is_object() {
+            release.values.push(spec["values"].to_string());
+        }
     }
 
     /// What names the release's images in the open: its own values, and the defaults of its chart and subcharts.
@@ -161,7 +170,9 @@ impl Installation<'_> {
         if built.gaps.is_empty() {
             output.parts = built.parts;
         }
-        built.gaps.iter().for_each(|gap| output.add_gap(format!("its postRenderers were left out: {}", gap.cause)));
+        for gap in &built.gaps {
+            output.add_gap(format!("its postRenderers were left out: {}", gap.cause));
+        }
     }
 }
 

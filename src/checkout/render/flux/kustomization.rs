@@ -88,7 +88,8 @@ fn substitute(
     flux_objects: &dyn FluxObjects,
     output: &mut Output,
 ) -> Result<(), String> {
-    let (post_build, mut variables) = (&object["spec"]["postBuild"], Substitution::default());
+    let post_build = &object["spec"]["postBuild"];
+    let mut variables = Substitution::default();
     let setting = |(name, value): (&String, &Value)| (name.clone(), value.scalar().replace('\n', ""));
     for field in post_build["substituteFrom"].items() {
         let reference = ObjectRef::new(field, object);
@@ -112,13 +113,16 @@ fn substitute(
     let mut parts = output.parts.iter_mut().filter(|part| !part.text.contains(OPT_OUT));
     let filled_in = parts.try_for_each(|part| variables.substitute(&part.text).map(|text| part.text = text));
     let mut secrets = Secrets::default();
-    variables.secrets_put_in.iter().for_each(|value| secrets.add(value));
+    for value in &variables.secrets_put_in {
+        secrets.add(value);
+    }
     secrets.drop_those_in(&open_text);
     output.secrets.add_all(&secrets);
     filled_in?;
     if !variables.unset.is_empty() {
         let names = Vec::from_iter(variables.unset).join(", ");
-        let (name, names) = (object["metadata"]["name"].text(), shortened(&names, 200));
+        let name = object["metadata"]["name"].text();
+        let names = shortened(&names, 200);
         renderers.sources.warn(format!("the Kustomization {name} does not set {names}, which Flux then leaves empty"));
     }
     match variables.unsupported.first() {

@@ -130,7 +130,8 @@ pub fn inputs_of(object: &Value, flux_objects: &dyn FluxObjects) -> Value {
 }
 
 pub fn readiness_of(object: &Value, flux_objects: &dyn FluxObjects) -> FollowReadiness {
-    let (mut doubtful, mut lacking) = (0, 0);
+    let mut doubtful = 0;
+    let mut lacking = 0;
     for reference in references_of(object) {
         match flux_objects.look_up(&reference) {
             ObjectLookup::Own(_) => {}

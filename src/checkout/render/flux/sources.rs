@@ -41,7 +41,8 @@ impl<'f> FluxSources<'f> {
             return Ok(own.clone());
         }
         let source = reference.find(flux_objects)?;
-        let (spec, title) = (&source["spec"], reference.title());
+        let spec = &source["spec"];
+        let title = reference.title();
         let first_of = |keys: &[&str]| keys.iter().map(|key| spec["ref"][key].scalar()).find(|value| !value.is_empty());
         match reference.kind {
             "GitRepository" if !spec["include"].is_blank() => {

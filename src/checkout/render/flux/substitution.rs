@@ -61,12 +61,16 @@ impl Substitution {
         if known.is_none() && self.is_incomplete {
             return Ok(None);
         }
-        self.unset.extend((known.is_none() && !name.is_empty()).then(|| name.to_owned()));
+        if known.is_none() && !name.is_empty() {
+            self.unset.insert(name.to_owned());
+        }
         let value = known.unwrap_or_default();
         let is_secret = self.secret_values.contains(&value);
         let result =
             if default.is_some() { Some(value) } else { apply(operation, &value)? }.filter(|_| !name.is_empty());
-        self.unsupported.extend(result.is_none().then(|| format!("${{{expression}}}")));
+        if result.is_none() {
+            self.unsupported.push(format!("${{{expression}}}"));
+        }
         self.secrets_put_in.extend(result.iter().filter(|_| is_secret).cloned());
         Ok(result)
     }

@@ -97,7 +97,8 @@ impl Chart {
 
     /// `template` is as Helm's `# Source:` line has it.
     fn part(&self, template: Option<&str>, text: &str) -> Part {
-        let (mut origin, mut path) = (&self.origin, template.and_then(|path| Some(path.split_once('/')?.1)));
+        let mut origin = &self.origin;
+        let mut path = template.and_then(|path| Some(path.split_once('/')?.1));
         let mut nearest = origin.folder.find(CHART_FILE).ok().flatten().and_then(|file| file.user_file());
         while let Some((name, rest)) = path.and_then(|path| path.strip_prefix("charts/")?.split_once('/'))
             && let Some(added) = origin.added.get(name)
@@ -164,7 +165,8 @@ impl Copier<'_> {
 
     /// Returns the charts that it holds.
     fn copy_files(&mut self, folder: &Location, usage: Usage, into: &Path) -> Result<Vec<LocalChart>, String> {
-        let (mut held, ignored) = (Vec::new(), Ignored::of(folder)?);
+        let mut held = Vec::new();
+        let ignored = Ignored::of(folder)?;
         for entry in folder.walk(|entry| !ignored.holds(entry))?.iter().filter(|entry| !ignored.holds(entry)) {
             let location = entry.location.clone()?;
             if entry.relative.strip_prefix("charts/") == Some(entry.name()) {

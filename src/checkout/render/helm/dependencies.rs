@@ -19,7 +19,8 @@ pub struct Dependency {
 }
 
 pub fn dependencies_of(folder: &Location) -> Result<Vec<Dependency>, String> {
-    let (mut dependencies, mut chart_name) = (Vec::new(), String::new());
+    let mut dependencies = Vec::new();
+    let mut chart_name = String::new();
     for (list, lock) in CHART_LOCKS {
         let Some(file) = folder.find(list)? else { continue };
         let lock = folder.find(lock)?.map(|lock| data::parse(&lock.read()?, lock)).transpose()?.unwrap_or_default();

@@ -70,7 +70,8 @@ impl Helm<'_> {
 
 /// `None` if the template does more than name fields that hold strings, or if `size` passes the limit.
 fn with_fields(template: &str, context: &Value, size: &mut usize) -> Option<String> {
-    let (mut filled, mut end) = (String::new(), 0);
+    let mut filled = String::new();
+    let mut end = 0;
     let as_text = |text| Some(text).filter(|text: &&str| !text.contains("{{"));
     for field in FIELD.captures_iter(template) {
         let value = field[1].split('.').skip(1).fold(context, |value, key| &value[key]).as_str()?;
@@ -87,7 +88,8 @@ fn with_fields(template: &str, context: &Value, size: &mut usize) -> Option<Stri
 
 /// Prints a list for each context, with each template's text in Base64.
 fn chart_template(templates: &[&str]) -> String {
-    let (mut definitions, mut calls) = (BTreeMap::new(), String::new());
+    let mut definitions = BTreeMap::new();
+    let mut calls = String::new();
     for (index, template) in templates.iter().enumerate() {
         let body = ACTION.replace_all(template, |action: &Captures<'_>| with_helpers(&action[0], &mut definitions));
         definitions.insert(format!("template-{index}"), body.into_owned());
@@ -103,7 +105,8 @@ fn chart_template(templates: &[&str]) -> String {
 fn with_helpers(action: &str, definitions: &mut BTreeMap<String, String>) -> String {
     let replace = |call: &Captures<'_>| {
         let setting = |group: usize, default| call.get(group).map_or(default, |found| found.as_str().to_owned());
-        let (length, keeps_words) = (setting(2, "50".into()), setting(3, "true".into()));
+        let length = setting(2, "50".into());
+        let keeps_words = setting(3, "true".into());
         let (name, body) = match call.get(1).map(|name| name.as_str()) {
             None => return call[0].to_owned(),
             Some("normalize") => ("normalize".into(), NORMALIZE.into()),

@@ -82,7 +82,8 @@ impl<'h> Helm<'h> {
     }
 
     fn template(&self, chart: &Chart, release: &Release) -> Result<String, String> {
-        let (folder, mut flags) = (self.scratch.temporary()?, Vec::new());
+        let folder = self.scratch.temporary()?;
+        let mut flags = Vec::new();
         let mut count = 0;
         let mut file_with = |content: &[u8]| {
             count += 1;

@@ -30,7 +30,8 @@ impl<'p> Pool<'p> {
 
     fn copy_of(&self, file: &Location) -> Result<(PathBuf, u64), String> {
         self.files.get(file.path().into(), || {
-            let (path, bytes) = (self.scratch.new_path(), file.bytes()?);
+            let path = self.scratch.new_path();
+            let bytes = file.bytes()?;
             write_file(&path, &bytes).map(|()| (path, bytes.len() as u64))
         })
     }

@@ -17,10 +17,14 @@ pub fn secrets_copied_among(files: &[Location]) -> Secrets {
     }
     let mut paths = HashSet::new();
     let mut secrets = Secrets::default();
-    documents.iter().for_each(|document| note_sources(document, &mut paths));
+    for document in documents.iter() {
+        note_sources(document, &mut paths);
+    }
     for secret in documents.iter().filter(|document| document["kind"] == "Secret") {
         let copied = data::flattened(secret).into_iter().filter(|(path, _)| paths.contains(path));
-        copied.filter(|(path, _)| !path.starts_with("metadata.")).for_each(|(_, value)| secrets.add(value.text()));
+        for (_, value) in copied.filter(|(path, _)| !path.starts_with("metadata.")) {
+            secrets.add(value.text());
+        }
     }
     secrets
 }
@@ -32,5 +36,7 @@ fn note_sources(value: &Value, paths: &mut HashSet<String>) {
         let plain = |path: &str| path.replace(".[", ".").replace('[', ".").replace([']', '\\'], "");
         paths.extend(path.as_str().filter(|_| is_source).map(plain));
     }
-    value.items().iter().chain(value.entries().map(|(_, child)| child)).for_each(|child| note_sources(child, paths));
+    for child in value.items().iter().chain(value.entries().map(|(_, child)| child)) {
+        note_sources(child, paths);
+    }
 }

@@ -18,7 +18,8 @@ use crate::syntax::reference::repo_url::{RepoUrl, Transport};
 pub fn objects(sources: &Sources<'_>, root: &Location, named: &Location) -> Result<Output, String> {
     let file = root.join(GLOBAL_VALUES)?;
     let values = data::parse(&file.read()?, &file)?;
-    let (main, named_values) = (&values["main"], data::parse(&named.read()?, named)?);
+    let main = &values["main"];
+    let named_values = data::parse(&named.read()?, named)?;
     let own_group = main["variant"].text_or(main["clusterGroupName"].text_or("hub"));
     let group =
         if named.id() == file.id() { own_group } else { named_values["clusterGroup"]["name"].text_or(own_group) };

@@ -47,10 +47,12 @@ impl<'o> Operator<'o> {
     }
 
     fn applications(&self) -> Result<Output, String> {
-        let (spec, mut output) = (&self.pattern["spec"], Output::default());
+        let spec = &self.pattern["spec"];
+        let mut output = Output::default();
         let own = spec["variant"].text_or(spec["clusterGroupName"].text_or("default"));
         // Each with its entry of `managedClusterGroups`. A managed group may be a hub of others.
-        let (mut groups, mut seen) = (VecDeque::from([(own.to_owned(), Value::Null)]), HashSet::new());
+        let mut groups = VecDeque::from([(own.to_owned(), Value::Null)]);
+        let mut seen = HashSet::new();
         while seen.len() < MAX_GENERATED
             && let Some((group, managed)) = groups.pop_front()
         {
@@ -81,7 +83,9 @@ impl<'o> Operator<'o> {
 
     /// Adds the group's Application to `output`, and returns its merged values.
     fn group(&self, group: &str, managed: &Value, output: &mut Output) -> Result<Value, String> {
-        let (mut paths, mut values, mut own_file) = (self.value_files(group), json!({}), None);
+        let mut paths = self.value_files(group);
+        let mut values = json!({});
+        let mut own_file = None;
         let extras = if managed.is_null() { &self.pattern["spec"] } else { managed };
         let extras = data::strings(&extras["extraValueFiles"]).into_iter();
         paths.extend(extras.map(|path| path.trim_start_matches("$patternref").trim_start_matches('/').to_owned()));
@@ -113,7 +117,8 @@ impl<'o> Operator<'o> {
 
     /// The group's own is the second.
     fn value_files(&self, group: &str) -> Vec<String> {
-        let (platform, version) = (&self.renderers.target.platform, &self.version);
+        let platform = &self.renderers.target.platform;
+        let version = &self.version;
         let folder = if self.has_variants() { format!("variants/{group}/") } else { String::new() };
         let names = [
             group.into(),
@@ -128,7 +133,8 @@ impl<'o> Operator<'o> {
 
     /// Their names are Helm templates.
     fn shared_value_files(&self, values: &Value, parameters: &Map<String, Value>) -> Result<Vec<String>, String> {
-        let (templates, mut values) = (data::strings(&values["clusterGroup"]["sharedValueFiles"]), values.clone());
+        let templates = data::strings(&values["clusterGroup"]["sharedValueFiles"]);
+        let mut values = values.clone();
         for (name, value) in parameters {
             data::merge(
                 &mut values,
@@ -141,7 +147,9 @@ impl<'o> Operator<'o> {
     }
 
     fn parameters(&self, group: &str, managed: &Value) -> Map<String, Value> {
-        let (spec, metadata, target) = (&self.pattern["spec"], &self.pattern["metadata"], self.renderers.target);
+        let spec = &self.pattern["spec"];
+        let metadata = &self.pattern["metadata"];
+        let target = self.renderers.target;
         let global = json!({
             "pattern": metadata["name"],
             "namespace": metadata["namespace"].text(),
@@ -163,15 +171,20 @@ impl<'o> Operator<'o> {
             "vpArgoNamespace": ARGO_NAMESPACE,
         });
         let mut parameters = data::flattened(&json!({"global": global}));
-        parameters.extend(self.has_variants().then(|| ("global.vpNewFolderDir".into(), "true".into())));
-        parameters.extend(managed.is_object().then(|| ("clusterGroup.name".into(), group.into())));
+        if self.has_variants() {
+            parameters.insert("global.vpNewFolderDir".into(), "true".into());
+        }
+        if managed.is_object() {
+            parameters.insert("clusterGroup.name".into(), group.into());
+        }
         parameters.extend(by_name(&spec["extraParameters"]).into_iter().chain(by_name(&managed["helmOverrides"])));
         parameters
     }
 
     /// The part of the Application's spec that holds `source` or `sources`.
     fn sources(&self, managed: &Value, value_files: &[String], parameters: &Map<String, Value>) -> Value {
-        let (spec, prefix) = (&self.pattern["spec"], if self.is_multi_source() { "$patternref" } else { "" });
+        let spec = &self.pattern["spec"];
+        let prefix = if self.is_multi_source() { "$patternref" } else { "" };
         let helm = json!({
             "ignoreMissingValueFiles": true,
             "valueFiles": Vec::from_iter(value_files.iter().map(|path| format!("{prefix}/{path}"))),

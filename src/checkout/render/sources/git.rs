@@ -75,7 +75,8 @@ impl Git<'_> {
 
     /// Writes the files of a commit into an empty folder.
     pub fn export(self, repository: &OsStr, commit: &str, into: &Path) -> Result<(), String> {
-        let (here, own_folder) = (Some(into), into.join(".git"));
+        let here = Some(into);
+        let own_folder = into.join(".git");
         self.run(here, &[&"init", &"--quiet", &"--template="])?;
         // Otherwise the repository's .gitattributes could call a filter of the user's, such as Git LFS.
         write_file(&own_folder.join("info/attributes"), "* -filter -ident -text\n")?;

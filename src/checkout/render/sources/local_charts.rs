@@ -25,9 +25,10 @@ pub fn charts_in(folder: &Location) -> Result<Vec<LocalChart>, String> {
 }
 
 pub fn describe(location: &Location) -> Option<LocalChart> {
-    let text = match location.is_folder() {
-        true => location.find(CHART_FILE).ok()??.read().ok()?,
-        false => archive::chart_file(&location.bytes().ok()?).ok()?,
+    let text = if location.is_folder() {
+        location.find(CHART_FILE).ok()??.read().ok()?
+    } else {
+        archive::chart_file(&location.bytes().ok()?).ok()?
     };
     let chart = data::parse(&text, location).ok()?;
     Some(LocalChart { name: chart["name"].scalar(), version: chart["version"].scalar(), location: location.clone() })

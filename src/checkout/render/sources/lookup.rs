@@ -151,9 +151,12 @@ impl<'s> Sources<'s> {
             let folders = self.checkouts.of(repository).chain(self.checkouts.of(&whole_name));
             self.shelved(folders, name, range)?.or_else(|absence| {
                 let is_web = RepoUrl::parse(repository).is_none_or(|url| url.form == Form::Remote);
-                self.fetch((&whole_name, range), &absence, repository, |network| match is_web {
-                    true => network.chart(repository, name, range),
-                    false => network.artifact(&registry_name(&whole_name), range),
+                self.fetch((&whole_name, range), &absence, repository, |network| {
+                    if is_web {
+                        network.chart(repository, name, range)
+                    } else {
+                        network.artifact(&registry_name(&whole_name), range)
+                    }
                 })
             })
         })

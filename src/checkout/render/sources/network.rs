@@ -78,9 +78,10 @@ impl Network {
             return Err("it is no HTTP, SSH or Git URL, so it is not fetched; correct it".into());
         }
         self.cached(url, revision, is_whole_commit(revision), |name| {
-            let refs = match revision.starts_with("refs/") {
-                true => git.list(OsStr::new(url), &[revision, &format!("{revision}^{{}}")])?.into(),
-                false => self.refs.get(url.into(), || git.refs(OsStr::new(url)).map(Arc::new))?,
+            let refs = if revision.starts_with("refs/") {
+                git.list(OsStr::new(url), &[revision, &format!("{revision}^{{}}")])?.into()
+            } else {
+                self.refs.get(url.into(), || git.refs(OsStr::new(url)).map(Arc::new))?
             };
             let commit =
                 refs.commit(revision).ok_or(format!("it has no branch or tag for {revision}; correct that"))?;

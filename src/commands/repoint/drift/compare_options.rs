@@ -22,7 +22,8 @@ pub async fn clean(api: &Api, options: &ArgoOptions<'_>, application: &Node<'_>)
             .await
             .unwrap_or_else(|failure| (MoveStatus::Failed, failure.message)),
     };
-    let (namespace, name) = (namespace_of(application).into(), name_of(application).into());
+    let namespace = namespace_of(application).into();
+    let name = name_of(application).into();
     let kind = kinds::applications().resource().kind;
     Some(ArgoChange { kind, namespace, name, status, reason, manifest: String::new() })
 }

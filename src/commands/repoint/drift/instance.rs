@@ -27,7 +27,8 @@ fn planned(setting: &DriftSetting, wanted: Option<&str>) -> ArgoChange {
     let (status, reason) = describe(setting, wanted).unwrap_or_else(|cause| (MoveStatus::Failed, cause));
     // If there can be none, the reason says why.
     let manifest = wanted.and_then(|rule| setting.manifest_with(rule).ok()).unwrap_or_default();
-    let (namespace, name) = (setting.namespace().into(), setting.name().into());
+    let namespace = setting.namespace().into();
+    let name = setting.name().into();
     ArgoChange { kind: setting.resource.kind, namespace, name, status, reason, manifest }
 }
 

@@ -89,7 +89,9 @@ impl<'t> Trial<'t> {
             let waiting = Vec::from_iter(now.iter().filter(|application| awaits_refresh(application)));
             if waiting.iter().all(|application| !has_been_compared(application)) || Instant::now() > deadline {
                 let why = format!("Argo CD has not compared {} yet", counted(waiting.len(), "Application"));
-                report.warnings.extend((!waiting.is_empty()).then(|| untried(&why)));
+                if !waiting.is_empty() {
+                    report.warnings.push(untried(&why));
+                }
                 return Ok(None);
             }
         }

@@ -73,7 +73,8 @@ impl<'p> Pins<'p> {
     }
 
     fn objection(&mut self, place: Place, reference: &Reference, can_be_pinned: bool) -> Option<Objection> {
-        let (finding, has_edit) = (&reference.finding, reference.action != EditAction::None);
+        let finding = &reference.finding;
+        let has_edit = reference.action != EditAction::None;
         let remedy = self.pin_edits.slots.get(&place).and_then(|slot| slot.advice());
         if let Some(remedy) = remedy.filter(|_| finding.verdict.code().hides_the_name()) {
             self.settled.insert(place);
@@ -137,10 +138,13 @@ fn keep_tested_values(tested_values: &TestedValues, file: &mut EditedFile<'_>) {
     // A catalog's namespace changes along with its name.
     let mut edited = HashMap::<_, Vec<&str>>::new();
     for (document, edits) in file.edits.iter().enumerate() {
-        edits.iter().for_each(|edit| edited.entry((document, edit.group())).or_default().push(&edit.pointer));
+        for edit in edits.iter() {
+            edited.entry((document, edit.group())).or_default().push(&edit.pointer);
+        }
     }
     for reference in file.references.iter_mut().filter(|it| it.action != EditAction::None && it.objection.is_none()) {
-        let (root, finding) = (&file.documents[reference.document].root, &reference.finding);
+        let root = &file.documents[reference.document].root;
+        let finding = &reference.finding;
         let along = edited.get(&(reference.document, finding.path.as_str())).into_iter().flatten().copied();
         let old_values = along.chain([finding.path.as_str()]).map(|pointer| root.at(pointer).text());
         let object = if root["items"].is_null() && !is_recipe { root } else { &NULL };

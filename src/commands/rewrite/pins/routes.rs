@@ -78,7 +78,9 @@ impl RouteFinder {
             too_many(format!("the overlays reach their images in over {MAX_ROUTES} ways"))
         );
         let transform = Rc::new(layer.transform.clone());
-        routes.iter_mut().for_each(|route| route.transforms.push(transform.clone()));
+        for route in routes.iter_mut() {
+            route.transforms.push(transform.clone());
+        }
         Ok(routes)
     }
 

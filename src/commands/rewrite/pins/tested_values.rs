@@ -60,7 +60,8 @@ impl TestedValues {
 
     /// A patch that may test this value. `object` holds it, and is null for a patch or Helm values.
     pub fn testing(&self, value: &str, object: &Node<'_>) -> Option<&Place> {
-        let (kind, name) = (object["kind"].text(), object["metadata"]["name"].text());
+        let kind = object["kind"].text();
+        let name = object["metadata"]["name"].text();
         // An overlay in between may have added a prefix or a suffix to the name.
         let may_be_target = |testing: &&TestingPatch| {
             name.is_empty()

@@ -35,8 +35,12 @@ pub fn is_pinnable(pointer: &str) -> bool {
 /// Calls `visit` with each value of a tree, and the key that it stands under.
 pub fn walk<'a>(key: &str, field: &Field<'a>, visit: &mut dyn FnMut(&str, &Field<'a>)) {
     visit(key, field);
-    field.items().for_each(|item| walk("", &item, visit));
-    field.entries().for_each(|(key, child)| walk(key, &child, visit));
+    for item in field.items() {
+        walk("", &item, visit);
+    }
+    for (key, child) in field.entries() {
+        walk(key, &child, visit);
+    }
 }
 
 impl ImageHolder {

@@ -20,15 +20,17 @@ pub fn carried_over<'o>(
     budget: &mut Budget,
 ) -> Result<Originals<'o>, OverBudget> {
     let pod_images = if subject.is_pod() { pod::image_pointers(subject.object.node) } else { HashMap::new() };
-    let (shifts, mut is_stated) = (Shifts::after(&decision.removals), HashMap::<String, bool>::new());
+    let shifts = Shifts::after(&decision.removals);
+    let mut is_stated = HashMap::<String, bool>::new();
     let mut carried = Vec::new();
     for (field, mut change) in in_place(subject, decision, earlier, &pod_images, budget)? {
         let pointer = pod_images.get(&field).map_or(text_around(&field).unwrap_or(&field), String::as_str);
         change.with = companions_in_place(subject, &field, &change);
         // A catalog that has only moved to another namespace is recorded as a rewrite of its name to itself.
-        let changed: Vec<String> = match change.from == change.to && !change.with.is_empty() {
-            true => change.with.keys().map(|key| companion_pointer(&field, key)).collect(),
-            false => vec![pointer.into()],
+        let changed: Vec<String> = if change.from == change.to && !change.with.is_empty() {
+            change.with.keys().map(|key| companion_pointer(&field, key)).collect()
+        } else {
+            vec![pointer.into()]
         };
         let mut is_owners_value = !manifest.is_exported;
         for pointer in changed {
@@ -67,7 +69,8 @@ fn in_place<'o>(
             untouched_texts.insert(text);
         }
     }
-    let (mut kept, mut displaced) = (BTreeMap::new(), HashMap::<_, Vec<&str>>::new());
+    let mut kept = BTreeMap::new();
+    let mut displaced = HashMap::<_, Vec<&str>>::new();
     for (field, change) in earlier.all() {
         let is_kept = match text_around(field) {
             Some(text) => untouched_texts.contains(text),

@@ -57,7 +57,8 @@ pub fn revoke(subject: &Subject<'_>, decision: &mut Decision) -> Result<HashSet<
 
 /// The whole annotation after this write: for each source, the appended entries that are still in the list.
 pub fn recorded<'o>(subject: &Subject<'_>, decision: &Decision, earlier: &Originals<'_>) -> Originals<'o> {
-    let (list, shifts) = (subject.object.at(SOURCE_REPOS), Shifts::after(&decision.removals));
+    let list = subject.object.at(SOURCE_REPOS);
+    let shifts = Shifts::after(&decision.removals);
     let staying = Vec::from_iter(list.items().filter_map(|entry| Some((shifts.new_pointer(&entry.pointer)?, entry))));
     let mut unrecorded: HashSet<&str> = staying.iter().map(|(_, entry)| entry.text()).collect();
     let rewritten = decision.with_outcome(Outcome::Rewritten);

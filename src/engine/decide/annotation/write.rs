@@ -63,14 +63,16 @@ fn record_rewrites<'d>(
     earlier: &Originals<'d>,
     originals: &mut Originals<'d>,
 ) -> Option<()> {
-    let (shifts, mut room) = (Shifts::after(&decision.removals), MAX_ANNOTATION_BYTES);
+    let shifts = Shifts::after(&decision.removals);
+    let mut room = MAX_ANNOTATION_BYTES;
     let mut companions = companions_by_reference(subject, decision);
     // An operation is gone after its sync; recording it would change the object for nothing.
     for finding in decision.with_outcome(Outcome::Rewritten).filter(|finding| !finding.path.starts_with("/operation/"))
     {
-        let field = match subject.is_pod() {
-            true => Some(pod::field_name(subject.object.node, &finding.path)),
-            false => shifts.new_pointer(&finding.location()),
+        let field = if subject.is_pod() {
+            Some(pod::field_name(subject.object.node, &finding.path))
+        } else {
+            shifts.new_pointer(&finding.location())
         };
         let to = finding.verdict.to.as_deref().unwrap_or_default();
         room = room.checked_sub(field.as_ref().map_or(0, |field| field.len() + finding.from.len() + to.len()))?;

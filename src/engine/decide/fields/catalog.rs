@@ -87,7 +87,8 @@ pub fn decide(
     history: History<'_>,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    let (name, beside) = (&found.value, &found.declared.beside);
+    let name = &found.value;
+    let beside = &found.declared.beside;
     if is_unresolved(name.text()) {
         return decision.record(name.clone(), RefType::Catalog, Verdict::new(Code::Unresolved));
     }
@@ -156,7 +157,8 @@ fn note_of_move(
     if (namespace, name) == (old_namespace, old_name) || !asked.is_in_sight(snapshot) {
         return None;
     }
-    let (sent, beside) = (subject.object.node, &found.declared.beside);
+    let sent = subject.object.node;
+    let beside = &found.declared.beside;
     let installed =
         Installed { package: &found.text_beside(&beside.package), channel: &found.text_beside(&beside.channel), csv };
     let approvals = if upgrades::is_manual(sent) { Approvals::Manual(name_of(sent)) } else { Approvals::Unknown };

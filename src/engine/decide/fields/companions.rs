@@ -37,7 +37,7 @@ pub fn record(
     Proposal { mut finding, mut companions }: Proposal,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    if found.declared.has_surroundings() {
+    if found.declared.has_related_fields() {
         decision.budget.spend(COST_OF_LOOKING_AROUND + 16 * found.value.pointer.len())?;
         match finding.verdict.rewrite().map(|to| credentials::exchange(snapshot, subject, found, to)) {
             Some(Ok(secrets)) => companions.extend(secrets),
@@ -73,7 +73,8 @@ fn after_earlier_rewrite(
 ) -> Result<Finding, OverBudget> {
     let Some(stored) = subject.stored else { return Ok(finding) };
     decision.budget.spend(Originals::cost(stored))?;
-    let (originals, place) = (Originals::recorded_in(stored), subject.relative(&found.value.pointer));
+    let originals = Originals::recorded_in(stored);
+    let place = subject.relative(&found.value.pointer);
     let Some(change) = originals.get(place).filter(|change| change.to == stored.at(place).text()) else {
         return Ok(finding);
     };
@@ -88,7 +89,8 @@ fn after_earlier_rewrite(
 
 /// The reference leaves the mirror, so the mirror's Secrets must not stay with it.
 fn taken_back(subject: &Subject<'_>, found: &Match<'_, '_>, change: &RecordedRewrite<'_>) -> Vec<Edit> {
-    let (declared, place) = (found.declared, subject.relative(&found.value.pointer));
+    let declared = found.declared;
+    let place = subject.relative(&found.value.pointer);
     let secrets = declared.secret.iter().chain(&declared.traits.cert_secret).map(|path| found.near(path));
     let restored = secrets.filter_map(|secret| {
         let recorded = change.with.get(original::companion_key(place, subject.relative(&secret.pointer)).as_str())?;
@@ -99,7 +101,8 @@ fn taken_back(subject: &Subject<'_>, found: &Match<'_, '_>, change: &RecordedRew
 
 /// The edit that makes a chart repository's type fit this URL, if it does not.
 pub fn type_for(found: &Match<'_, '_>, url: &str) -> Option<Edit> {
-    let (field, is_registry) = (found.near(found.declared.traits.registry_type.as_ref()?), url.starts_with("oci://"));
+    let field = found.near(found.declared.traits.registry_type.as_ref()?);
+    let is_registry = url.starts_with("oci://");
     let fits = is_registry == (field.text() == REGISTRY_TYPE);
     (!fits).then(|| Edit::add(field.pointer, if is_registry { REGISTRY_TYPE } else { HTTP_TYPE }))
 }

@@ -46,10 +46,13 @@ pub fn exchange(
     if let Some(path) = found.passing(&found.declared.traits.bound_by).next() {
         return Err(left(path, "write the mirror here by hand"));
     }
-    let (named, mut edits, mut has_mirrors_secret) = (named_for(snapshot, subject, found, to), Vec::new(), false);
+    let named = named_for(snapshot, subject, found, to);
+    let mut edits = Vec::new();
+    let mut has_mirrors_secret = false;
     for (path, setting) in secret_paths(found).filter(|(path, _)| is_set(found.near(path).node)) {
         let Some(name) = named.and_then(|named| setting.name_in(named)) else {
-            let (setting, kind) = (setting.key(), subject.kind.key());
+            let setting = setting.key();
+            let kind = subject.kind.key();
             let remedy = format!("name the mirror's {setting} for {kind} in mirrorSecrets");
             let message = format!("its {} is for the old host and protocol; {remedy}", key_of(path));
             return Err(if changes_transport {
@@ -60,7 +63,9 @@ pub fn exchange(
         };
         has_mirrors_secret |= setting == SecretSetting::Secret;
         let secret = found.near(path);
-        edits.extend((secret.text() != name).then(|| Edit::replace(secret.pointer, name)));
+        if secret.text() != name {
+            edits.push(Edit::replace(secret.pointer, name));
+        }
     }
     // SSH needs a key, and Flux refuses a git:// URL.
     if changes_transport && (!has_mirrors_secret || Transport::of(to) == Transport::Git) {

@@ -18,7 +18,8 @@ pub fn finding(
     budget: &mut Budget,
     decide_name: impl FnOnce(&str) -> Verdict,
 ) -> Result<Finding, OverBudget> {
-    let (text, prefix) = (found.value.text(), found.declared.prefix.as_deref().unwrap_or_default());
+    let text = found.value.text();
+    let prefix = found.declared.prefix.as_deref().unwrap_or_default();
     budget.spend(repositories::cost(snapshot, text))?;
     let decided = text.strip_prefix(prefix).map(|name| (name, decide_name(name)));
     let Some((name, verdict)) = decided.filter(|(_, verdict)| !misfit::is_other_url(text, verdict)) else {
@@ -50,7 +51,8 @@ pub fn decide_name(snapshot: &Snapshot, found: &Match<'_, '_>, namespace: &str, 
 }
 
 fn needs(found: &Match<'_, '_>, prefix: &str, name: &str, budget: &mut Budget) -> Result<Needs, OverBudget> {
-    let (declared, traits) = (found.declared, &found.declared.traits);
+    let declared = found.declared;
+    let traits = &found.declared.traits;
     let in_this_field = if prefix.is_empty() { Needs::Reference } else { Needs::ImageAfter(prefix.into()) };
     if !split_image(name).1.is_empty() {
         return Ok(in_this_field);

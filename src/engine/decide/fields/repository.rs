@@ -17,9 +17,12 @@ pub fn propose(
     found: &Match<'_, '_>,
     budget: &mut Budget,
 ) -> Result<Proposal, OverBudget> {
-    let (url, beside, traits) = (found.value.text(), &found.declared.beside, &found.declared.traits);
+    let url = found.value.text();
+    let beside = &found.declared.beside;
+    let traits = &found.declared.traits;
     let chart = found.beside(&beside.chart);
-    let (name, version) = (chart.as_ref().map_or("", Field::text), found.text_beside(&beside.version));
+    let name = chart.as_ref().map_or("", Field::text);
+    let version = found.text_beside(&beside.version);
     budget.spend(repositories::cost(snapshot, url) + Budget::TEXT_COPY * (name.len() + version.len()))?;
     let (reference, content, needs) = match found.declared.holds {
         Holds::Chart if name.is_empty() => (RefType::Chart, Content::AnyChart, Needs::Unknown),

@@ -77,6 +77,8 @@ fn choices<'a>(selector: &Field<'a>) -> Vec<Vec<Field<'a>>> {
     let expressions = selector.get("matchExpressions").items().filter(|expression| is_choice(expression.node));
     let mut choices = vec![vec![selector.get("matchLabels").get(CATALOG_NAME_LABEL)]];
     choices.extend(expressions.map(|expression| expression.get("values").items().collect()));
-    choices.iter_mut().for_each(|names| names.retain(|name| !name.text().is_empty()));
+    for names in choices.iter_mut() {
+        names.retain(|name| !name.text().is_empty());
+    }
     choices
 }

@@ -54,7 +54,8 @@ pub fn outdated(snapshot: &Snapshot, pod: &Node<'_>) -> Vec<Finding> {
 
 /// `finding` is one of `as_first_sent`.
 pub fn has_lapsed(snapshot: &Snapshot, pod: &Node<'_>, finding: &Finding) -> bool {
-    let (code, current) = (finding.verdict.code(), pod.at(&finding.path).text());
+    let code = finding.verdict.code();
+    let current = pod.at(&finding.path).text();
     (code == Code::Reachable || code.lacks_evidence())
         && current != finding.from
         && !snapshot.looks_like_a_move(&finding.from, current)

@@ -143,7 +143,8 @@ impl<'p> State<'p> {
     }
 
     fn is_needed(&self, rename: &Rename) -> bool {
-        let (Snapshot { config, facts }, current) = (self.snapshot, &rename.change.from);
+        let Snapshot { config, facts } = self.snapshot;
+        let current = &rename.change.from;
         let container = self.container_of(rename);
         // An image volume is pulled when the Pod starts.
         let has_started = container.or(self.containers.first()).is_some_and(Container::has_started);

@@ -66,7 +66,8 @@ pub struct Rename {
 impl Rename {
     /// `finding` is one of `born::as_first_sent`. `None` if the image keeps its name even if that fails.
     pub fn of(snapshot: &Snapshot, pod: &Node<'_>, failed: &FailedNames, finding: &Finding) -> Option<Rename> {
-        let (original, current) = (finding.without_credentials(), pod.at(&finding.path).text());
+        let original = finding.without_credentials();
+        let current = pod.at(&finding.path).text();
         let failed = failed.of(&field_name(pod, &finding.path));
         let has_tried = |name: &str| failed.iter().any(|failed| failed == name);
         let may_restore =
@@ -102,7 +103,8 @@ impl Rename {
 
 /// The new images, with the annotations by which the webhook lets them stand and the next step is known.
 pub fn patch(pod: &Node<'_>, renames: &[Rename]) -> Vec<Edit> {
-    let (mut originals, mut failed) = (Originals::recorded_in(pod), FailedNames::recorded_in(pod));
+    let mut originals = Originals::recorded_in(pod);
+    let mut failed = FailedNames::recorded_in(pod);
     let mut edits = Vec::new();
     for rename in renames {
         let field = field_name(pod, &rename.change.path);

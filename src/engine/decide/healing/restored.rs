@@ -34,7 +34,8 @@ pub struct Restorations<'r> {
 impl<'r> Restorations<'r> {
     /// A new Pod has failed no pull, whatever annotation it has copied.
     pub fn of(snapshot: &'r Snapshot, subject: &Subject<'r>, budget: &mut Budget) -> Result<Self, OverBudget> {
-        let (pod, mut failed) = (subject.object.node, FailedNames::default());
+        let pod = subject.object.node;
+        let mut failed = FailedNames::default();
         if subject.stored.is_some() || subject.writer == Writer::OfStoredObject {
             budget.spend(FailedNames::cost(pod))?;
             failed = FailedNames::recorded_in(pod);

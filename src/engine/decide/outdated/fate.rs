@@ -54,9 +54,11 @@ pub fn compare<'o>(
     let Some(as_sent) = decide_after(snapshot, subject, &all) else { return Fates::default() };
     let [stored, sent] = [as_stored, &as_sent]
         .map(|decision| HashMap::<_, _>::from_iter(decision.findings.iter().map(|it| (it.location(), it))));
-    let (mut fates, with_credentials) = (Fates::default(), with_later_credentials(subject, originals));
+    let mut fates = Fates::default();
+    let with_credentials = with_later_credentials(subject, originals);
     for (field, change) in originals.all() {
-        let (stored, sent) = (stored.get(field).copied(), sent.get(field).copied());
+        let stored = stored.get(field).copied();
+        let sent = sent.get(field).copied();
         let Some(place) = stored.or(sent).cloned().or_else(|| among_values(subject, field, change)) else { continue };
         if stored.is_some_and(|finding| finding.from != change.to) {
             continue;

@@ -16,7 +16,8 @@ use crate::syntax::reference::repo_url::RepoUrl;
 
 /// From the end of the list, so that no removal moves the next.
 pub fn outdated(snapshot: &Snapshot, project: &Node<'_>) -> Vec<Finding> {
-    let (originals, mut source_by_form) = (Originals::recorded_in(project), HashMap::new());
+    let originals = Originals::recorded_in(project);
+    let mut source_by_form = HashMap::new();
     for (_, change) in originals.all() {
         let source = change.from.trim_start_matches('!');
         let forms = mirrored_forms(snapshot, source);

@@ -18,11 +18,14 @@ use crate::syntax::document::{Budget, Edit, Field, Node, patched};
 /// The edits that give these fields of the annotation their originals, where they still hold the rewrite, and that
 /// take their entries out.
 pub fn undo(subject: &Subject<'_>, fields: &BTreeSet<String>) -> Vec<Edit> {
-    let (object, companions_by_field) = (subject.object.node, possible_companions(subject));
-    let (recorded, mut remaining) = (Originals::recorded_in(object), Originals::recorded_in(object));
+    let object = subject.object.node;
+    let companions_by_field = possible_companions(subject);
+    let recorded = Originals::recorded_in(object);
+    let mut remaining = Originals::recorded_in(object);
     let charts = fields.iter().filter_map(|field| chart_beside(field));
     let fields = BTreeSet::from_iter(fields.iter().cloned().chain(charts));
-    let (mut edits, mut by_text) = (Vec::new(), BTreeMap::<&str, Vec<(&str, &RecordedRewrite<'_>)>>::new());
+    let mut edits = Vec::new();
+    let mut by_text = BTreeMap::<&str, Vec<(&str, &RecordedRewrite<'_>)>>::new();
     for (field, change) in recorded.all().filter(|(field, _)| fields.contains(*field)) {
         remaining.forget(field);
         if let Some(text) = text_around(field) {

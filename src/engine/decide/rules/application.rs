@@ -80,7 +80,8 @@ fn decide_repository(
     source: &Field<'_>,
     decision: &mut Decision,
 ) -> Result<(), OverBudget> {
-    let (url, chart) = (source.get("repoURL"), source.get("chart"));
+    let url = source.get("repoURL");
+    let chart = source.get("chart");
     if url.text().is_empty() {
         return Ok(());
     }
@@ -114,7 +115,8 @@ struct ProjectCheck<'w> {
 
 impl<'w> ProjectCheck<'w> {
     fn new(snapshot: &'w Snapshot, subject: &Subject<'_>, budget: &mut Budget) -> Result<ProjectCheck<'w>, OverBudget> {
-        let (namespace, name) = (subject.namespace, subject.object.node["spec"]["project"].text());
+        let namespace = subject.namespace;
+        let name = subject.object.node["spec"]["project"].text();
         let mut check = ProjectCheck { project: None, share: Budget::of_values(Budget::REVIEW.values() / 10) };
         if check.can_pay(projects::cost_of_finding(&snapshot.facts, namespace, name), budget)? {
             check.project = projects::find(&snapshot.facts, namespace, name);

@@ -35,7 +35,8 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
         each_value("", stored, &mut |name, field| values.remember(name, &field, &mut decision.budget))?;
     }
     let originals = Originals::recorded_in(subject.stored.unwrap_or(&Node::Null));
-    let (sent, references) = (object.at(VALUES), object.at("/spec/valuesFrom"));
+    let sent = object.at(VALUES);
+    let references = object.at("/spec/valuesFrom");
     let walk = |visit: VisitValue<'_>| {
         each_value("", sent.clone(), visit)?;
         references.items().try_for_each(|from| visit(from.node["targetPath"].text(), from.get("kind")))
@@ -79,7 +80,8 @@ pub fn find_images<'o>(object: &Field<'o>, budget: &mut Budget) -> Result<Vec<Ma
     each_value("", object.at(VALUES), &mut |name, field| {
         if is_full_image(name, field.text()) && !is_push_target("", name) {
             budget.spend_on_values(2)?;
-            let (value, parent) = (object.at(&field.pointer[object.pointer.len()..]), map_around(object, &field));
+            let value = object.at(&field.pointer[object.pointer.len()..]);
+            let parent = map_around(object, &field);
             matches.push(Match { declared, value, parent, object: object.clone() });
         }
         Ok(())

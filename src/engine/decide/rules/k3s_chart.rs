@@ -42,7 +42,8 @@ fn missing_half(subject: &Subject<'_>) -> Option<(&'static str, String)> {
     let originals = Originals::recorded_in(stored);
     let joined = originals.get(CHART).filter(|change| change.to == stored.at(CHART).text())?;
     let emptied = joined.with.get("repo")?;
-    let (repo, chart) = (subject.object.node.at(REPO).text(), subject.object.node.at(CHART).text());
+    let repo = subject.object.node.at(REPO).text();
+    let chart = subject.object.node.at(CHART).text();
     if !repo.is_empty() && chart == joined.to {
         Some(("chart", joined.from.to_string()))
     } else if repo.is_empty() && !chart.is_empty() && !chart.contains('/') {

@@ -34,7 +34,8 @@ pub const STATIC_POD: &str = "kubernetes.io/config.mirror";
 const NODE_USER: &str = "system:node:";
 
 pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decision) -> Result<(), OverBudget> {
-    let (pod, settings) = (subject.object.node, &snapshot.config.file.images);
+    let pod = subject.object.node;
+    let settings = &snapshot.config.file.images;
     let spec = &pod["spec"];
     let is_guest = snapshot.config.is_guest(spec);
     let pull = Pull {
@@ -54,7 +55,8 @@ pub fn decide(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut Decisio
             stored_items.iter().map(|item| (item["name"].text(), image_and_policy(list, item).0.text())).collect();
         let stored_policies = if is_guest { guest::policies_by_name(stored_items) } else { HashMap::new() };
         for (index, item) in spec[list].items().iter().enumerate() {
-            let ((node, policy), name) = (image_and_policy(list, item), item["name"].text());
+            let (node, policy) = image_and_policy(list, item);
+            let name = item["name"].text();
             let stored = stored.get(name).copied();
             let Some(image) = node.as_str().filter(|image| Some(*image) != stored) else { continue };
             // Many containers can have one name, and so be compared with one long image.
@@ -120,7 +122,8 @@ fn kept(snapshot: &Snapshot, (sent, verdict): (&str, &Verdict), stored: &str) ->
     if verdict.rewrite() == Some(stored) {
         return Some(Verdict::with_target(Code::ImageKept, stored.into()));
     }
-    let (sent, old) = (ImageRef::parse(sent).ok()?, ImageRef::parse(stored).ok()?);
+    let sent = ImageRef::parse(sent).ok()?;
+    let old = ImageRef::parse(stored).ok()?;
     // A rule can change the last segment too, and without a configuration the rules are not known.
     let is_same = sent.ends_like(&old) || (snapshot.config.fault.is_some() && sent.suffix == old.suffix);
     (verdict.code() != Code::Mirrored && is_same).then(|| {
@@ -138,7 +141,8 @@ pub fn running(image: &str, runtime_class: Option<&str>) -> Value {
 /// How the annotation names the image at `pointer`: `containers/app`. Names outlast positions.
 pub fn field_name(pod: &Node<'_>, pointer: &str) -> String {
     // Read backwards, the last two segments before `spec` are the index and the list.
-    let (mut list, mut index) = ("", "");
+    let mut list = "";
+    let mut index = "";
     for segment in pointer.rsplit(['/']).take_while(|segment| *segment != "spec") {
         (list, index) = (segment, list);
     }

@@ -38,7 +38,8 @@ pub struct CredentialKeys {
 
 impl CredentialKeys {
     pub fn notice(&mut self, walk: WalkValues<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
-        let (mut names, mut maps_around_urls) = (Vec::new(), HashSet::new());
+        let mut names = Vec::new();
+        let mut maps_around_urls = HashSet::new();
         walk(&mut |name, field| {
             let text = field.node.scalar();
             budget.spend(COST_OF_BYTE * name.len())?;
@@ -53,7 +54,9 @@ impl CredentialKeys {
             }
             Ok(())
         })?;
-        names.iter().for_each(|name| self.add(name, &maps_around_urls));
+        for name in names.iter() {
+            self.add(name, &maps_around_urls);
+        }
         Ok(())
     }
 

@@ -26,8 +26,9 @@ impl ImageSet {
         &mut self,
         demands: &[(usize, &PackageDemand)],
     ) -> Vec<(usize, String)> {
-        let (mut groups, mut failures, mut placed) =
-            (BTreeMap::<(usize, &str), Vec<Need>>::new(), Vec::new(), Vec::new());
+        let mut groups = BTreeMap::<(usize, &str), Vec<Need>>::new();
+        let mut failures = Vec::new();
+        let mut placed = Vec::new();
         for &(position, demand) in demands {
             match self.entry_for_catalog(&demand.catalog, &demand.wanted.package) {
                 Ok(index) => {
@@ -37,7 +38,9 @@ impl ImageSet {
                 Err(cause) => failures.push((position, cause)),
             }
         }
-        groups.iter().for_each(|((index, package), needs)| self.add_package(*index, package, needs, None));
+        for ((index, package), needs) in groups.iter() {
+            self.add_package(*index, package, needs, None);
+        }
         for (position, demand) in placed {
             let presence = self.presence_of_package(demand);
             failures.extend(
@@ -142,9 +145,10 @@ fn default_channel(before: &[String], after: &[String], needs: &[Need], known: O
 fn list_channels(package: &mut Value, needs: &[Need], known: Option<Channels<'_>>, is_new: bool, is_full: bool) {
     let before = channels_of(package);
     let lacks_bound = needs.iter().any(|need| need.version.is_some()) && !is_full && !has_bounds(package);
-    let wanted = match before.is_empty() {
-        true => first_channels(needs, known, is_new, lacks_bound),
-        false => needs.iter().filter_map(|need| need.channel.as_deref()).collect(),
+    let wanted = if before.is_empty() {
+        first_channels(needs, known, is_new, lacks_bound)
+    } else {
+        needs.iter().filter_map(|need| need.channel.as_deref()).collect()
     };
     for name in BTreeSet::from_iter(wanted).into_iter().filter(|name| !before.iter().any(|listed| listed == name)) {
         list_at(package, &["channels"]).push(json!({"name": name}));

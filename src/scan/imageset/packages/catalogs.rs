@@ -19,7 +19,8 @@ impl CatalogDemand {
     }
 
     fn is_served_by(&self, entry: &Value) -> bool {
-        let (image, mirrored) = (entry["catalog"].text().trim(), mirrored_name_of(entry));
+        let image = entry["catalog"].text().trim();
+        let mirrored = mirrored_name_of(entry);
         let is_renamed = !entry["targetCatalog"].is_blank() || !entry["targetTag"].is_blank();
         let whole_name = |image| ImageRef::parse(without_transport(image)).ok().map(|image| image.versioned_name());
         if let Some(source) = &self.source {

@@ -50,8 +50,8 @@ fn in_catalog(catalog: &Value, pointer: &str, name: &str, need: &Need) -> Presen
         None if packages.is_empty() => (&Value::Null, pointer.into()),
         None => return lacks(format!("the package {name}")),
     };
-    let (channels, default) =
-        (package["channels"].items(), package["defaultChannel"].as_str().filter(|name| !name.is_empty()));
+    let channels = package["channels"].items();
+    let default = package["defaultChannel"].as_str().filter(|name| !name.is_empty());
     // Without a defaultChannel, oc-mirror insists on the catalog's own being listed.
     let only = channels.first().filter(|_| channels.len() == 1).map(|channel| channel["name"].text());
     let channel_name = need.channel.as_deref().or(default).or(only);

@@ -59,7 +59,8 @@ impl<'a> Dockerfile<'a> {
         let has_backtick =
             directives.map(|line| line.replace(' ', "")).any(|line| line.eq_ignore_ascii_case("escape=`"));
         let escape = if has_backtick { '`' } else { '\\' };
-        let (mut instructions, mut pending) = (Vec::new(), String::new());
+        let mut instructions = Vec::new();
+        let mut pending = String::new();
         let mut lines = field.text().lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with('#'));
         while let Some(line) = lines.next() {
             if let Some(start) = line.trim_end().strip_suffix(escape) {
@@ -86,7 +87,9 @@ impl<'a> Dockerfile<'a> {
 
     pub fn images(&self, survey: &Survey<'_>, overrides: &BuildOverrides<'_>) -> Vec<Finding> {
         let last_base = self.instructions.iter().rposition(|(keyword, _)| keyword == "FROM");
-        let (mut arguments, mut stages, mut findings) = (HashMap::new(), HashSet::new(), Vec::new());
+        let mut arguments = HashMap::new();
+        let mut stages = HashSet::new();
+        let mut findings = Vec::new();
         let mut has_begun = false;
         for (index, (keyword, text)) in self.instructions.iter().enumerate() {
             let words = text.split_whitespace();
@@ -97,7 +100,9 @@ impl<'a> Dockerfile<'a> {
             let pulled: Vec<&str> = match keyword.as_str() {
                 // Only those before the first stage can be used in a FROM.
                 "ARG" if !has_begun => {
-                    operands.iter().for_each(|definition| self.define(definition, overrides, &mut arguments));
+                    for definition in operands.iter() {
+                        self.define(definition, overrides, &mut arguments);
+                    }
                     continue;
                 }
                 "FROM" if overrides.replaces_last_base && Some(index) == last_base => Vec::new(),
@@ -149,13 +154,15 @@ impl<'a> Dockerfile<'a> {
         let argument = argument.filter(|argument| argument.written.len() <= MAX_VALUE_BYTES);
         let (pointer, written) =
             argument.map_or((self.field.pointer.as_str(), written), |set| (set.pointer, set.written));
-        let mut verdict = match overrides.follows_mirror_sets {
-            true => images::decide_with_mirror_sets(survey.snapshot, &name).left_alone(Code::OutsideImage),
-            false => decide_image(survey, &name),
+        let mut verdict = if overrides.follows_mirror_sets {
+            images::decide_with_mirror_sets(survey.snapshot, &name).left_alone(Code::OutsideImage)
+        } else {
+            decide_image(survey, &name)
         };
         let target = verdict.to.as_ref().or(verdict.node_pulls.first()).cloned();
         // A tag that is an argument stays one.
-        let ((written_name, written_suffix), (full_name, _)) = (split_image(written), split_image(&name));
+        let (written_name, written_suffix) = split_image(written);
+        let (full_name, _) = split_image(&name);
         if expanded(written_name, known) == full_name {
             verdict = verdict.spelled(|to| [split_image(&to).0, written_suffix].concat());
         }

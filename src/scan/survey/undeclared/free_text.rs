@@ -15,7 +15,8 @@ pub fn each_word<'t>(text: &'t str, context: FieldContext<'t>, visit: &mut dyn F
         let runs_git = context.is_command && line.contains("git ");
         for command in line.split("&&").flat_map(|part| part.split("; ")).flat_map(|part| part.split("| ")) {
             let words: Vec<&str> = words(command).collect();
-            let (written, mut key) = (written_to(&words), "");
+            let written = written_to(&words);
+            let mut key = "";
             for (word, is_written) in words.into_iter().zip(written) {
                 let (nearest_key, value) =
                     word.split_once('=').filter(|(key, _)| !key.contains('/')).unwrap_or((key, word));
@@ -74,7 +75,9 @@ fn is_printed(line: &str) -> bool {
 
 /// A `{{ placeholder }}` stays in the URL that holds it.
 fn words(command: &str) -> impl Iterator<Item = &str> {
-    let (mut previous, mut is_in_url, mut is_in_placeholder) = (' ', false, false);
+    let mut previous = ' ';
+    let mut is_in_url = false;
+    let mut is_in_placeholder = false;
     let ends_word = move |c: char| {
         match (std::mem::replace(&mut previous, c), c) {
             ('/', '/') => is_in_url = true,

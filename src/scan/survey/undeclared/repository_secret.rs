@@ -33,7 +33,8 @@ pub fn finding(survey: &Survey<'_>, secret: &Field<'_>) -> Option<Finding> {
 
 /// As in the API server, `stringData` wins.
 fn url_of(secret: &Field<'_>) -> Option<(String, String)> {
-    let (plain, encoded) = (secret.at("/stringData/url"), secret.at("/data/url"));
+    let plain = secret.at("/stringData/url");
+    let encoded = secret.at("/data/url");
     if let Some(text) = plain.node.as_str() {
         return Some((plain.pointer, text.into()));
     }

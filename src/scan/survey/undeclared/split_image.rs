@@ -70,9 +70,11 @@ impl<'a> Siblings<'a> {
 
     /// `image.repository` and `image.tag` are siblings.
     pub fn of_parameters(list: &Field<'a>) -> Vec<Siblings<'a>> {
-        let (mut positions, mut groups) = (HashMap::new(), Vec::new());
+        let mut positions = HashMap::new();
+        let mut groups = Vec::new();
         for item in list.items().filter(|item| item.node.is_map()) {
-            let (name, value) = (item.node["name"].text(), item.get("value"));
+            let name = item.node["name"].text();
+            let value = item.get("value");
             let Some((map, key)) = name.rsplit_once('.').filter(|_| is_part(&value)) else { continue };
             let position = *positions.entry(map).or_insert_with(|| {
                 groups.push(Siblings { key: map, fields: BTreeMap::new() });
@@ -96,7 +98,8 @@ impl<'a> Siblings<'a> {
     /// An entry of kustomize's `images`.
     fn pin(&self) -> Option<SplitImage<'a>> {
         self.first(&["newName", "newTag"])?;
-        let (name, new_name) = (self.first(&["name"])?, self.first(&["newName"]));
+        let name = self.first(&["name"])?;
+        let new_name = self.first(&["newName"]);
         let others = vec![name.pointer.clone()];
         let names = vec![new_name.or(Some(name).filter(|name| name.text().contains('/')))?.clone()];
         Some(SplitImage { suffix: self.suffix(&names), names, others, is_match_key: new_name.is_none() })
@@ -192,7 +195,8 @@ impl SplitImage<'_> {
     }
 
     pub fn finding(&self, survey: &Survey<'_>) -> Finding {
-        let (first, whole) = (&self.names[0], self.whole());
+        let first = &self.names[0];
+        let whole = self.whole();
         let mut verdict = decide_image(survey, &whole);
         let target = verdict.to.take();
         let rest = self.other_names() + self.suffix.as_deref().unwrap_or_default();
@@ -231,7 +235,8 @@ fn is_part(field: &Field<'_>) -> bool {
 
 /// `redis:7` has a colon too, but no host.
 fn has_host(field: &Field<'_>) -> bool {
-    let (text, first) = (field.text(), host_of(field.text()));
+    let text = field.text();
+    let first = host_of(field.text());
     let name = first.split(':').next().unwrap_or_default();
     looks_like_host(if first.len() < text.len() { first } else { name })
 }

@@ -149,8 +149,12 @@ impl<'s> Search<'s> {
             Node::Text(_) => self.text(field, context, around),
             Node::List(_) if context.is_command => self.arguments(field, context, around),
             Node::List(_) => {
-                Siblings::of_parameters(field).iter().for_each(|siblings| self.split_images(siblings, around));
-                field.items().for_each(|item| self.visit(&item, context, around));
+                for siblings in Siblings::of_parameters(field).iter() {
+                    self.split_images(siblings, around);
+                }
+                for item in field.items() {
+                    self.visit(&item, context, around);
+                }
             }
             Node::Map(_) if is_forbidden(field.node) => {}
             Node::Map(_) if is_object(field.node) => self.object(field, context),
@@ -185,7 +189,9 @@ impl<'s> Search<'s> {
             let fields = entries.iter().map(|(key, child, _)| (*key, child));
             self.split_images(&Siblings::of_map(context.key, fields), around);
         }
-        entries.iter().for_each(|(_, child, inner)| self.visit(child, *inner, around));
+        for (_, child, inner) in entries.iter() {
+            self.visit(child, *inner, around);
+        }
     }
 
     fn split_images<'a>(&mut self, siblings: &Siblings<'a>, around: &Around<'a>) {
@@ -224,7 +230,9 @@ impl<'s> Search<'s> {
         }
         let is_dockerfile = has_word(context.key, &["dockerfile", "containerfile"]);
         if let Some(dockerfile) = is_dockerfile.then(|| Dockerfile::read(field)).flatten() {
-            dockerfile.images(self.survey, &around.build).into_iter().for_each(|image| self.report(image));
+            for image in dockerfile.images(self.survey, &around.build) {
+                self.report(image);
+            }
             let context = FieldContext { is_command: true, ..context };
             for command in dockerfile.commands() {
                 free_text::each_word(command, context, &mut |word, context| {

@@ -79,7 +79,8 @@ fn without_secret_path(word: &str, kind: RefType, verdict: &Verdict, context: Fi
     }
     let is_file = is_download(&url, context) || key_ends_in(url.path, &[".yaml", ".yml", ".json"]);
     // A URL that a rule maps is a source that the user knows of, however random its name looks.
-    let (word, is_mapped) = (redact(word), verdict.to.is_some());
+    let word = redact(word);
+    let is_mapped = verdict.to.is_some();
     masked_webhook(&word, is_file).or_else(|| masked_tokens(&word, is_file).filter(|_| !is_mapped))
 }
 
@@ -145,7 +146,8 @@ fn is_outside(survey: &Survey<'_>, location: &str) -> bool {
 /// After `oci://`, or one of KServe's variants such as `oci+fetch://`.
 fn oci_artifact(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
     let (scheme, name) = word.split_once("://").filter(|(scheme, _)| *scheme == "oci" || scheme.starts_with("oci+"))?;
-    let (prefix, plain) = (format!("{scheme}://"), format!("oci://{name}"));
+    let prefix = format!("{scheme}://");
+    let plain = format!("oci://{name}");
     let url = RepoUrl::parse(&plain)?;
     let is_versioned = url.path.contains([':', '@']);
     let content = if is_versioned { Content::Git } else { Content::AnyChart };
