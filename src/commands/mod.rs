@@ -11,6 +11,8 @@ mod repoint;
 mod rewrite;
 mod serve;
 mod shared;
+#[cfg(test)]
+mod test_checkout;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -38,8 +38,25 @@ fn flux(path: &str, images: Value) -> Value {
     object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "flux", "f", json!({"path": path, "images": images}))
 }
 
+/// After the file of a Flux Kustomization: it is read by a Flux that merges two pins of one name.
+const BY_NEWER_FLUX: &str = " by a newer Flux";
+
+/// As fluxcd/pkg's kustomize_generator.go has it.
+fn merged_by_flux(existing: &Value, pin: &Value) -> Value {
+    let mut merged = existing.clone();
+    if !pin["newName"].is_null() {
+        merged["newName"] = pin["newName"].clone();
+    }
+    if !pin["newTag"].is_null() || !pin["digest"].is_null() {
+        merged = with(merged, json!({"newTag": pin["newTag"], "digest": pin["digest"]}));
+    }
+    merged
+}
+
 /// `target` is a folder, or the file of an Application or a Flux Kustomization, which edit a kustomization first.
 fn render(folder: &Folder, target: &str) -> Value {
+    let does_merge = target.ends_with(BY_NEWER_FLUX);
+    let target = target.trim_end_matches(BY_NEWER_FLUX);
     if !target.ends_with(".yaml") {
         return documents(&kustomize(folder, target, &["build"])).into();
     }
@@ -51,6 +68,7 @@ fn render(folder: &Folder, target: &str) -> Value {
     let mut pins = list(&edited["images"]).to_vec();
     for pin in list(&spec["images"]) {
         match pins.iter_mut().find(|existing| existing["name"] == pin["name"]) {
+            Some(existing) if does_merge => *existing = merged_by_flux(existing, pin),
             Some(existing) => *existing = pin.clone(),
             None => pins.push(pin.clone()),
         }
@@ -190,14 +208,15 @@ fn trees() -> impl Strategy<Value = Tree> {
 fn a_render_after_rewrite_differs_only_by_the_mapping() {
     let (left_outside, with_kept_names) = (Cell::new(0), Cell::new(0));
     let holds = |tree: Tree| {
-        let (output, outside) = rewritten_safely(&tree, &["."], &["prod", "apps/argo.yaml", "apps/flux.yaml"]);
+        let deployed = ["prod", "apps/argo.yaml", "apps/flux.yaml", &format!("apps/flux.yaml{BY_NEWER_FLUX}")];
+        let (output, outside) = rewritten_safely(&tree, &["."], &deployed);
         left_outside.set(left_outside.get() + outside);
         with_kept_names.set(with_kept_names.get() + u32::from(output.err.contains("matches on this name")));
         Ok(())
     };
     runner(60).run(&trees(), holds).unwrap();
-    // Leaving everything would be safe too. These trees are full of conflicts, yet most of their 9 images are mapped.
-    assert!(left_outside.get() < 60 * 9 / 2 && with_kept_names.get() > 30, "{left_outside:?} {with_kept_names:?}");
+    // Leaving everything would be safe too. These trees are full of conflicts, yet most of their 12 images are mapped.
+    assert!(left_outside.get() < 60 * 12 / 2 && with_kept_names.get() > 30, "{left_outside:?} {with_kept_names:?}");
 }
 
 fn with_base(more: Tree) -> Tree {

@@ -11,6 +11,8 @@ mod overlay;
 mod patch;
 mod pin;
 mod remote;
+#[cfg(test)]
+mod tests;
 
 pub use chart::HelmChart;
 pub use files::{KUSTOMIZATION_FILES, is_kustomization_file, kustomization_in};

@@ -69,6 +69,7 @@ impl PlanCommand {
             Some(path) => ImageSet::read_for_merging(&read_file(path)?, version)?,
             None => (ImageSet::empty(version), Vec::new()),
         };
+        let earlier_set = folder.earlier_image_set()?;
         let accepted = self.accepting.read()?;
         let catalogs = GivenCatalogs::read(&self.catalog, version)?;
 
@@ -82,7 +83,7 @@ impl PlanCommand {
             version,
             config: &config_text,
             set,
-            earlier_set: folder.earlier_image_set(),
+            earlier_set: earlier_set.as_ref(),
             earlier_config: folder.earlier_config(),
             catalogs,
             accepted,
@@ -97,7 +98,7 @@ impl PlanCommand {
         // A partial set would replace the mirrored catalog with a smaller one.
         let is_whole = summary.errors.is_empty();
         if is_whole {
-            summary.files = folder.write(&files)?;
+            summary.files = folder.write(&files, earlier_set.as_ref())?;
         } else {
             complain("error", "nothing was written, since not all of the input could be read");
         }

@@ -2,28 +2,26 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use serde_json::Value;
-
 use super::catalog::{Bundle, CatalogContent, PackageContent, Requirement};
 use super::catalogs::GivenCatalogs;
 use super::notes::Notes;
 use crate::scan::imageset::ImageSet;
 use crate::scan::imageset::demand::CatalogDemand;
+use crate::scan::imageset::entries::{CatalogEntry, EntryId, PackageEntry};
 use crate::scan::imageset::packages::{Filter, Need};
-use crate::syntax::document::Lenient;
 
 /// The position of a catalog in `operators`, a package, and one of its channels.
 type WantedChannels = BTreeSet<(usize, String, String)>;
 
-/// The bundles that oc-mirror keeps of a package, each with its channel. `listed` is null in a whole catalog.
+/// The bundles that oc-mirror keeps of a package, each with its channel. `listed` is `None` in a whole catalog.
 pub fn kept_of<'p>(
-    entry: &Value,
-    listed: &Value,
+    entry: &CatalogEntry,
+    listed: Option<&PackageEntry>,
     package: &'p PackageContent,
 ) -> impl Iterator<Item = (&'p str, &'p Bundle)> + use<'p> {
-    let filter_of = |name: &'p str| match listed["channels"].items() {
-        [] => Some((name, Filter::of(entry, listed, &Value::Null))),
-        all => Some((name, Filter::of(entry, listed, all.iter().find(|channel| channel["name"] == name)?))),
+    let filter_of = |name: &'p str| match listed {
+        Some(own) if !own.channels.is_empty() => Some((name, Filter::of(entry, listed, Some(own.channel(name)?)))),
+        _ => Some((name, Filter::of(entry, listed, None))),
     };
     let filters: Vec<(&str, Filter)> = package.channel_names().into_iter().filter_map(filter_of).collect();
     filters.into_iter().flat_map(move |(channel, filter)| {
@@ -37,9 +35,12 @@ pub fn kept_of<'p>(
 
 /// A dependency that is nowhere to be had is unresolved if something `wanted` leads to it, and else a warning.
 pub fn add(set: &mut ImageSet, wanted: WantedChannels, catalogs: &GivenCatalogs, notes: &mut Notes) {
-    let listed = set.mirror()["operators"].items().iter().enumerate().flat_map(|(index, entry)| {
-        entry["packages"].items().iter().map(move |package| (index, package["name"].scalar()))
-    });
+    let listed = set
+        .mirror()
+        .operators
+        .iter()
+        .enumerate()
+        .flat_map(|(index, entry)| entry.packages.iter().map(move |package| (index, package.name.clone())));
     let next = listed.chain(wanted.iter().map(|(index, name, _)| (*index, name.clone()))).collect();
     let mut resolver = DependencyResolver { set, catalogs, wanted, next };
     let mut done = HashSet::new();
@@ -58,7 +59,7 @@ pub fn add(set: &mut ImageSet, wanted: WantedChannels, catalogs: &GivenCatalogs,
                     )
                 };
                 match resolver.provide(index, requirement, is_wanted) {
-                    Some(entry) => notes.add_user(&entry, format!("the package {name}")),
+                    Some(entry) => notes.add_user(entry, format!("the package {name}")),
                     None if is_wanted => {
                         notes.other_unresolved.insert(problem());
                     }
@@ -81,39 +82,36 @@ struct DependencyResolver<'r, 'c> {
 }
 
 impl<'c> DependencyResolver<'_, 'c> {
-    fn entry(&self, index: usize) -> &Value {
-        &self.set.mirror()["operators"][index]
+    fn entry(&self, index: usize) -> &CatalogEntry {
+        &self.set.mirror().operators[index]
     }
 
     fn contents(&self, index: usize) -> Option<&'c CatalogContent> {
-        self.catalogs.of_image(self.entry(index)["catalog"].text())
-    }
-
-    fn position(&self, index: usize, name: &str) -> Option<usize> {
-        self.entry(index)["packages"].items().iter().position(|listed| listed["name"] == name)
+        self.catalogs.of_image(&self.entry(index).catalog)
     }
 
     fn kept(&self, index: usize, name: &str) -> Vec<(&'c str, &'c Bundle)> {
         let entry = self.entry(index);
-        let package = self.contents(index).and_then(|contents| contents.packages.get(name));
-        let whole = entry["packages"].items().is_empty().then_some(&Value::Null);
-        let listed = self.position(index, name).map(|position| &entry["packages"][position]).or(whole);
-        listed.zip(package).into_iter().flat_map(|(listed, package)| kept_of(entry, listed, package)).collect()
+        let listed = entry.package(name);
+        match self.contents(index).and_then(|contents| contents.packages.get(name)) {
+            Some(package) if listed.is_some() || entry.takes_all() => kept_of(entry, listed, package).collect(),
+            _ => Vec::new(),
+        }
     }
 
-    /// The pointer of the entry that meets the requirement of a bundle in the catalog at `own`.
-    fn provide(&mut self, own: usize, requirement: &'c Requirement, is_wanted: bool) -> Option<String> {
+    /// The entry that meets the requirement of a bundle in the catalog at `own`.
+    fn provide(&mut self, own: usize, requirement: &'c Requirement, is_wanted: bool) -> Option<EntryId> {
         let (index, channel, name) = self.in_set(own, requirement).or_else(|| self.add_provider(own, requirement))?;
         if is_wanted && self.wanted.insert((index, name.into(), channel.into())) {
             self.next.insert((index, name.into()));
         }
-        let package = self.position(index, name).map(|position| format!("/packages/{position}"));
-        Some(format!("/mirror/operators/{index}{}", package.unwrap_or_default()))
+        let position = self.entry(index).position_of(name);
+        Some(position.map_or(EntryId::Catalog(index), |position| EntryId::Package(index, position)))
     }
 
     /// As OLM does, it looks in the dependent's own catalog first.
     fn in_set(&self, own: usize, requirement: &'c Requirement) -> Option<(usize, &'c str, &'c str)> {
-        let mut indices = [own].into_iter().chain(0..self.set.mirror()["operators"].items().len());
+        let mut indices = [own].into_iter().chain(0..self.set.mirror().operators.len());
         indices.find_map(|index| {
             self.contents(index)?.candidates(requirement).into_iter().find_map(|(name, package)| {
                 let meeting = self.kept(index, name).into_iter().filter(|(_, bundle)| bundle.meets(requirement));
@@ -128,8 +126,7 @@ impl<'c> DependencyResolver<'_, 'c> {
             Some(best) => (own, best),
             None => self.catalogs.all().iter().find_map(|given| {
                 let best = best_in(&given.catalog, requirement)?;
-                let listed =
-                    self.set.mirror()["operators"].items().iter().position(|it| given.stands_for(it["catalog"].text()));
+                let listed = self.set.mirror().operators.iter().position(|it| given.stands_for(&it.catalog));
                 let demand = CatalogDemand {
                     source: given.index.contains('/').then(|| given.index.clone()),
                     ..CatalogDemand::default()

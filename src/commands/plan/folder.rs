@@ -69,8 +69,10 @@ impl PlanFolder {
     }
 
     /// `None` if there is none, or if it is merged whole.
-    pub fn earlier_image_set(&self) -> Option<Earlier> {
-        self.files[0].replaced().map(|earlier| Earlier::read(&earlier.text))
+    pub fn earlier_image_set(&self) -> Result<Option<Earlier>> {
+        let file = &self.files[0];
+        let earlier = file.replaced().map(|earlier| Earlier::read(&earlier.text)).transpose();
+        earlier.with_context(|| format!("{}: it is no image set that plan can read; move it", file.path.display()))
     }
 
     /// Empty if there is none, or if it is merged whole.
@@ -78,12 +80,12 @@ impl PlanFolder {
         self.files[1].replaced().map_or("", |earlier| &earlier.text)
     }
 
-    /// Returns the files' names.
-    pub fn write(&self, plan: &PlanFiles) -> Result<Vec<String>> {
+    /// `earlier_set` is what `earlier_image_set` has given. Returns the files' names.
+    pub fn write(&self, plan: &PlanFiles, earlier_set: Option<&Earlier>) -> Result<Vec<String>> {
         let [image_set, config, _] = &self.files;
         std::fs::create_dir_all(&self.path)
             .with_context(|| format!("{}: cannot make this folder", self.path.display()))?;
-        image_set.refuse_loss(|old| losses::in_image_set(&old.text, &plan.image_set))?;
+        image_set.refuse_loss(|_| losses::first_loss(&earlier_set?.users, &plan.image_set))?;
         config.refuse_loss(|old| losses::in_config(&old.text, &plan.config, old.made_from.is_some()))?;
         let mut drafts = Vec::new();
         let texts = [

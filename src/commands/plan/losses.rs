@@ -6,16 +6,10 @@ use serde_json::Value;
 
 use super::configuration::read_commented;
 use super::rules::{FOR_CHARTS, FOR_TARGET_REPO};
-use crate::scan::imageset::Earlier;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::{Lenient, commented, map_in};
 
-/// An example of what is lost between two image sets, if anything is.
-pub fn in_image_set(old: &str, new: &Value) -> Option<String> {
-    first_loss(&Earlier::read(old).users, new)
-}
-
-/// The same for two configurations. Without `was_merged`, the old one was made of flags and of the plan's own work.
+/// As `first_loss`, for two configurations. Without `was_merged`, the old one was made of flags and of the plan's own work.
 pub fn in_config(old: &str, new: &Value, was_merged: bool) -> Option<String> {
     let mut old = read_commented(old);
     // Each plan is told its root, and works out the rest anew.
@@ -40,7 +34,8 @@ pub fn chart_sources_in(config: &str) -> Vec<String> {
     own.map(|rule| rule["source"].text().into()).collect()
 }
 
-fn first_loss(old: &Value, new: &Value) -> Option<String> {
+/// An example of what is lost between two files, if anything is.
+pub fn first_loss(old: &Value, new: &Value) -> Option<String> {
     let kept = HashSet::<&str>::from_iter(all_comments(new));
     let lost_comment = || all_comments(old).iter().any(|it| !kept.contains(it)).then(|| "a comment".into());
     lost_value(old, new).map(|path| redact(path.trim_start_matches('.')).into_owned()).or_else(lost_comment)

@@ -35,7 +35,7 @@ pub struct Inputs<'i> {
     pub config: &'i str,
     pub set: ImageSet,
     /// The set that this plan replaces.
-    pub earlier_set: Option<Earlier>,
+    pub earlier_set: Option<&'i Earlier>,
     /// The text of the configuration that it replaces; empty if there is none.
     pub earlier_config: &'i str,
     pub catalogs: GivenCatalogs,
@@ -102,7 +102,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     operators::add(&mut set, &asked, &inputs.catalogs, &mut notes);
     add_images_and_charts(&mut set, &asked, &charts, &mut notes);
     // Last, so that what is needed now is written as if there had been no earlier plan.
-    notes.kept = inputs.earlier_set.map(|earlier| set.keep(&earlier)).unwrap_or_default();
+    notes.kept = inputs.earlier_set.map(|earlier| set.keep(earlier)).unwrap_or_default();
     if !notes.kept.is_empty() {
         // Those stay on the mirror too, and have to be found where they lie.
         configuration.add_outside(rules::for_outside(&snapshot, &set, &[]));
@@ -167,7 +167,7 @@ fn add_images_and_charts(set: &mut ImageSet, asked: &[Asked<'_>], charts: &Inspe
         let pinned =
             if let Demand::Image(image) = one.demand { image.pinned(charts).ok().map(Demand::Image) } else { None };
         let presence = set.presence(pinned.as_ref().unwrap_or(one.demand), charts);
-        if let Some(entry) = &presence.entry {
+        if let Some(entry) = presence.entry {
             notes.add_user(entry, one.user.clone());
         }
         let Some(problem) = presence.problem else { continue };

@@ -15,5 +15,7 @@ mod notes;
 mod operators;
 mod rules;
 mod summary;
+#[cfg(test)]
+mod tests;
 
 pub use command::PlanCommand;

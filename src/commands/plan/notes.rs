@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::scan::imageset::entries::EntryId;
 use crate::scan::imageset::{FROM_EARLIER_PLAN, NEEDED_BY, OWN_COMMENT};
 
 const MAX_NAMED: usize = 3;
@@ -13,25 +14,24 @@ pub struct Notes {
     /// The same for what no result stands for, such as a dependency.
     pub other_unresolved: BTreeSet<String>,
     pub warnings: BTreeSet<String>,
-    /// The pointers of the entries that were kept from an earlier plan.
-    pub kept: BTreeSet<String>,
-    /// By the pointer of an entry of the image set: who needs it.
-    users: BTreeMap<String, BTreeSet<String>>,
+    /// The entries that were kept from an earlier plan.
+    pub kept: BTreeSet<EntryId>,
+    /// By an entry of the image set: who needs it.
+    users: BTreeMap<EntryId, BTreeSet<String>>,
 }
 
 impl Notes {
     /// Also counts for the catalog or the repository around the entry.
-    pub fn add_user(&mut self, entry: &str, user: String) {
-        let outer = ["/packages/", "/charts/"].iter().find_map(|list| entry.split_once(list));
-        for entry in outer.map(|(outer, _)| outer).into_iter().chain([entry]) {
-            self.users.entry(entry.into()).or_default().insert(user.clone());
+    pub fn add_user(&mut self, entry: EntryId, user: String) {
+        for entry in entry.outer().into_iter().chain([entry]) {
+            self.users.entry(entry).or_default().insert(user.clone());
         }
     }
 
-    pub fn comment_for(&self, entry: &str) -> String {
-        match self.users.get(entry) {
+    pub fn comment_for(&self, entry: EntryId) -> String {
+        match self.users.get(&entry) {
             Some(users) => needed_by(users),
-            None if self.kept.contains(entry) => {
+            None if self.kept.contains(&entry) => {
                 format!("{OWN_COMMENT} {FROM_EARLIER_PLAN}; nothing here needs it any more")
             }
             None => format!("{OWN_COMMENT} from your image set; nothing here was seen to need it"),

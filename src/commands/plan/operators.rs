@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
 use super::catalog::{Bundle, PackageContent};
 use super::catalogs::GivenCatalogs;
 use super::dependencies::{self, kept_of};
@@ -13,7 +11,6 @@ use crate::engine::model::finding::WantedPackage;
 use crate::scan::imageset::demand::{Demand, PackageDemand};
 use crate::scan::imageset::packages::{Filter, Need};
 use crate::scan::imageset::{ImageSet, PresenceStatus, default_may_be_left_out};
-use crate::syntax::document::Lenient;
 use crate::syntax::document::text::some_of;
 use crate::syntax::reference::helm_range::satisfies;
 use crate::syntax::reference::image::is_unresolved;
@@ -57,7 +54,7 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
     dependencies::add(set, wanted.collect(), catalogs, notes);
     for (one, demand, need, package) in needs {
         let presence = set.offers(&demand.catalog, &demand.wanted.package, &need);
-        if let Some(entry) = &presence.entry {
+        if let Some(entry) = presence.entry {
             notes.add_user(entry, one.user.clone());
         }
         let Some(problem) = presence.problem else { continue };
@@ -67,7 +64,7 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
                 notes.warnings.insert(format!("{}: {problem}", one.user));
             }
             PresenceStatus::Unknown if package.is_none() => {
-                drop(notes.unresolved.insert(one.position, problem + ", or give --catalog"))
+                notes.unresolved.insert(one.position, problem + ", or give --catalog");
             }
             _ => {
                 notes.unresolved.insert(one.position, problem);
@@ -80,8 +77,7 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
 /// Settles by the catalog what the set alone leaves open.
 fn is_kept(set: &ImageSet, demand: &PackageDemand, package: &PackageContent, need: &Need) -> bool {
     set.catalogs_serving(&demand.catalog).any(|(_, entry)| {
-        let listed = entry["packages"].items().iter().find(|listed| listed["name"] == *demand.wanted.package);
-        let mut kept = kept_of(entry, listed.unwrap_or(&Value::Null), package);
+        let mut kept = kept_of(entry, entry.package(&demand.wanted.package), package);
         kept.any(|(channel, bundle)| {
             need.channel.as_deref() == Some(channel)
                 && need.version.as_ref().is_none_or(|version| *version == bundle.version)
@@ -108,9 +104,9 @@ fn need_of<'c>(
             None => format!("{image} has no package {name}; correct the name or the source"),
         }
     })?;
-    let listed =
-        set.catalogs_serving(catalog).flat_map(|(_, entry)| entry["packages"].items()).find(|it| it["name"] == **name);
-    let default = listed.unwrap_or(&Value::Null)["defaultChannel"].text_or(&package.default_channel);
+    let listed = set.catalogs_serving(catalog).find_map(|(_, entry)| entry.package(name));
+    let default = listed.map(|listed| &listed.default_channel).filter(|default| !default.is_empty());
+    let default = default.unwrap_or(&package.default_channel).as_str();
     if wanted.channel.is_empty() && default != package.default_channel {
         notes.warnings.insert(format!(
             "what names no channel of {name} follows the image set's defaultChannel {default}, and not {} as outside the gap",
@@ -126,9 +122,9 @@ fn need_of<'c>(
     }
     let need = need_in(package, channel, wanted)?;
     // Bounds on the package may leave nothing of this channel. Its head then has to be let in.
-    let filter = Filter::of(&Value::Null, listed.unwrap_or(&Value::Null), &Value::Null);
-    let is_empty =
-        filter != Filter::Head && package.bundles_in(channel).all(|bundle| filter.keeps(&bundle.version) != Some(true));
+    let is_empty = listed
+        .and_then(|listed| Filter::between(&listed.bounds))
+        .is_some_and(|filter| package.bundles_in(channel).all(|bundle| filter.keeps(&bundle.version) != Some(true)));
     let head = package
         .bundles_in(channel)
         .find(|bundle| package.is_head(channel, bundle))
@@ -161,26 +157,29 @@ fn need_in(package: &PackageContent, channel: &str, wanted: &WantedPackage) -> R
 
 /// oc-mirror passes over a package or a channel that does not exist.
 fn check_listed(set: &mut ImageSet, catalogs: &GivenCatalogs, notes: &mut Notes) {
-    for (index, entry) in set.mirror()["operators"].clone().items().iter().enumerate() {
-        let image = entry["catalog"].text();
+    for (index, entry) in set.mirror().operators.clone().iter().enumerate() {
+        let image = &entry.catalog;
         let mut problems = BTreeSet::new();
         let Some(contents) = catalogs.of_image(image) else { continue };
-        for listed in entry["packages"].items() {
-            let name = listed["name"].text();
+        for listed in &entry.packages {
+            let name = &listed.name;
             let Some(package) = contents.packages.get(name) else {
                 problems.insert(format!("the package {name}, which {image} does not have"));
                 continue;
             };
-            let channels = listed["channels"].items().iter().map(|channel| &channel["name"]);
-            let default =
-                listed["defaultChannel"].as_str().or(listed["channels"].is_blank().then_some(&package.default_channel));
-            for channel in channels.filter_map(Value::as_str).chain(default) {
+            let mut channels: Vec<&str> = listed.channels.iter().map(|channel| channel.name.as_str()).collect();
+            if !listed.default_channel.is_empty() {
+                channels.push(&listed.default_channel);
+            } else if channels.is_empty() {
+                channels.push(&package.default_channel);
+            }
+            for channel in channels {
                 if !package.channels.contains_key(channel) {
                     problems.insert(format!(
                         "the channel {channel} of {name}, which has only {}",
                         some_of(&package.channel_names())
                     ));
-                } else if kept_of(entry, listed, package).all(|(kept, _)| kept != channel) {
+                } else if kept_of(entry, Some(listed), package).all(|(kept, _)| kept != channel) {
                     problems.insert(format!("versions of {name} of which its channel {channel} has none"));
                 }
             }
@@ -194,7 +193,7 @@ fn check_listed(set: &mut ImageSet, catalogs: &GivenCatalogs, notes: &mut Notes)
 }
 
 fn name_unknown_catalogs(set: &ImageSet, catalogs: &GivenCatalogs, notes: &mut Notes) {
-    let images = || set.mirror()["operators"].items().iter().map(|entry| entry["catalog"].text());
+    let images = || set.mirror().operators.iter().map(|entry| entry.catalog.as_str());
     notes.warnings.extend(images().filter(|image| catalogs.of_image(image).is_none()).map(|image| {
         format!("dependencies are not known for {image}, nor whether its packages and channels exist; give --catalog {image}=PATH")
     }));
@@ -208,11 +207,11 @@ fn name_unknown_catalogs(set: &ImageSet, catalogs: &GivenCatalogs, notes: &mut N
     if !names.is_empty() {
         notes.warnings.insert(default_may_be_left_out(&names));
     }
-    let retagged = set.mirror()["operators"].items().iter().filter(|entry| !entry["targetTag"].is_blank());
+    let retagged = set.mirror().operators.iter().filter(|entry| !entry.target_tag.is_empty());
     notes.warnings.extend(retagged.map(|entry| {
         format!(
             "targetTag changes the name of {} in the cluster, so give rewrite --from, not --cluster-version",
-            entry["catalog"].text()
+            entry.catalog
         )
     }));
 }

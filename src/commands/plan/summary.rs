@@ -10,7 +10,6 @@ use crate::engine::model::codes::Code;
 use crate::scan::imageset::ImageSet;
 use crate::scan::report::paint::{BAD, CAUTION, GOOD, HEADING, QUIET, paint};
 use crate::scan::report::{Acceptance, Report, Row};
-use crate::syntax::document::Lenient;
 use crate::syntax::document::text::{counted, printable};
 
 #[derive(Debug, Default, Serialize)]
@@ -89,16 +88,13 @@ impl SummaryItem {
 
 impl Summary {
     pub fn new(set: &ImageSet, report: Report) -> Summary {
-        let mut images: Vec<String> =
-            set.mirror()["additionalImages"].items().iter().map(|it| it["name"].scalar()).collect();
-        let packages = set.mirror()["operators"].items().iter().flat_map(|entry| {
-            let listed = |package: &serde_json::Value| ListedPackage {
-                catalog: entry["catalog"].scalar(),
-                name: package["name"].scalar(),
-            };
-            entry["packages"].items().iter().map(listed)
-        });
-        let mut packages: Vec<ListedPackage> = packages.collect();
+        let mut images: Vec<String> = set.mirror().additional_images.iter().map(|image| image.name.clone()).collect();
+        let mut packages = Vec::new();
+        for entry in &set.mirror().operators {
+            for package in &entry.packages {
+                packages.push(ListedPackage { catalog: entry.catalog.clone(), name: package.name.clone() });
+            }
+        }
         images.sort();
         packages.sort();
         let mut warnings = Vec::new();

@@ -58,10 +58,10 @@ impl<'p> Printed<'p> {
     }
 
     pub fn print(&self, format: Format, is_applied: bool) -> Result<Exit> {
-        for warning in &self.warnings {
+        for warning in self.warnings {
             complain("warning", warning);
         }
-        for error in &self.errors {
+        for error in self.errors {
             complain("error", error);
         }
         print(format == Format::Text, |out| match format {

@@ -15,6 +15,8 @@ mod reading;
 mod recipes;
 mod result;
 mod rewriter;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod trial_renders;
 mod upstream;

@@ -1,12 +1,11 @@
 //! `helm.repositories`. oc-mirror downloads such a chart and copies its images, but never pushes the chart.
 
-use serde_json::{Value, json};
-
 use super::demand::ChartDemand;
+use super::entries::{ChartEntry, EntryId, RepositoryEntry};
 use super::presence::{Presence, PresenceStatus};
 use super::set::ImageSet;
 use crate::checkout::render::{ChartName, Inspection, Inspections};
-use crate::syntax::document::{Lenient, list_at};
+use crate::syntax::document::commented::Commented;
 use crate::syntax::reference::helm_range::{fits, is_exact};
 use crate::syntax::reference::repo_url::key_of;
 
@@ -31,26 +30,26 @@ impl ChartDemand {
 }
 
 impl ImageSet {
-    fn repositories_of(&self, chart: &ChartName) -> impl Iterator<Item = (usize, &Value)> {
+    fn repositories_of(&self, chart: &ChartName) -> impl Iterator<Item = (usize, &RepositoryEntry)> {
         let key = key_of(&chart.repository);
-        let all = self.mirror()["helm"]["repositories"].items().iter().enumerate();
-        all.filter(move |(_, repository)| key_of(repository["url"].text()) == key)
+        let all = self.mirror().helm.repositories.iter().map(|repository| &**repository).enumerate();
+        all.filter(move |(_, repository)| key_of(&repository.url) == key)
     }
 
-    /// The pointer of the entry that holds the chart at a version that `is_wanted`.
-    fn chart_entry(&self, chart: &ChartName, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+    /// The entry that holds the chart at a version that `is_wanted`.
+    fn chart_entry(&self, chart: &ChartName, is_wanted: impl Fn(&str) -> bool) -> Option<EntryId> {
         self.repositories_of(chart).find_map(|(index, repository)| {
-            let pointer = format!("/mirror/helm/repositories/{index}");
-            let Some(charts) = repository["charts"].as_array() else { return Some(pointer) };
-            let is_it = |entry: &Value| entry["name"] == *chart.name && is_wanted(entry["version"].text());
-            Some(format!("{pointer}/charts/{}", charts.iter().position(is_it)?))
+            let Some(charts) = &repository.charts else { return Some(EntryId::Repository(index)) };
+            let position = charts.iter().position(|entry| entry.name == chart.name && is_wanted(&entry.version))?;
+            Some(EntryId::Chart(index, position))
         })
     }
 
     /// The version that the set has of it, if it names one.
     pub fn version_of_chart(&self, chart: &ChartName) -> Option<&str> {
         let entry = self.chart_entry(chart, |version| is_exact(version) && fits(version, &chart.version))?;
-        self.file.pointer(&entry)?["version"].as_str()
+        let EntryId::Chart(repository, position) = entry else { return None };
+        Some(&self.mirror().helm.repositories[repository].listed_charts()[position].version)
     }
 
     pub(super) fn presence_of_chart(&self, demand: &ChartDemand, charts: &Inspections) -> Presence {
@@ -66,10 +65,9 @@ impl ImageSet {
         let is_usable = |version: &str| is_exact(version) && fits(version, range);
         match self.chart_entry(chart, resolved).or_else(|| self.chart_entry(chart, is_usable)) {
             Some(entry) if demand.in_registry.is_some() => {
-                Presence::doubtful(format!("oc-mirror copies this chart's images, but not the chart; {PUSH}"))
-                    .at(&entry)
+                Presence::doubtful(format!("oc-mirror copies this chart's images, but not the chart; {PUSH}")).at(entry)
             }
-            Some(entry) => Presence::PRESENT.at(&entry),
+            Some(entry) => Presence::PRESENT.at(entry),
             None if self.chart_entry(chart, |version| !is_exact(version)).is_some() => {
                 Presence::missing(without_version(name))
             }
@@ -84,7 +82,7 @@ impl ImageSet {
         let chart = &demand.chart;
         let presence = self.presence_of_chart(demand, charts);
         let inspection = match demand.inspection(charts) {
-            _ if presence.entry.as_ref().is_some_and(|entry| !entry.starts_with("/mirror/helm")) => return Ok(()),
+            _ if matches!(presence.entry, Some(EntryId::Image(_) | EntryId::Catalog(_))) => return Ok(()),
             Err(_) if presence.entry.is_some() => return Ok(()),
             inspection => inspection?,
         };
@@ -92,31 +90,33 @@ impl ImageSet {
             return Ok(());
         }
         let loose = self.chart_entry(chart, |version| !is_exact(version) && fits(&inspection.version, version));
-        if let Some(entry) = loose.and_then(|entry| self.file.pointer_mut(&entry)) {
-            entry["version"] = inspection.version.into();
+        let known = self.repositories_of(chart).next().map(|(index, _)| index);
+        let repositories = &mut self.file.mirror.helm.repositories;
+        if let Some(EntryId::Chart(repository, position)) = loose {
+            repositories[repository].charts.get_or_insert_default()[position].version = inspection.version;
             return Ok(());
         }
-        let known = self.repositories_of(chart).next().map(|(index, _)| index);
-        let repositories = self.list(&["helm", "repositories"]);
         let index = known.unwrap_or_else(|| {
-            repositories.push(json!({"name": free_name(repositories, &chart.repository), "url": chart.repository}));
+            let name = free_name(repositories, &chart.repository);
+            repositories.push(RepositoryEntry { name, url: chart.repository.clone(), charts: None }.into());
             repositories.len() - 1
         });
-        list_at(&mut repositories[index], &["charts"]).push(json!({"name": chart.name, "version": inspection.version}));
+        let entry = ChartEntry { name: chart.name.clone(), version: inspection.version };
+        repositories[index].charts.get_or_insert_default().push(entry.into());
         Ok(())
     }
 
     /// A sentence for each chart that has no exact version.
     pub fn loose_charts(&self) -> impl Iterator<Item = String> {
-        let charts = self.mirror()["helm"]["repositories"].items().iter().flat_map(|entry| entry["charts"].items());
-        charts.filter(|chart| !is_exact(chart["version"].text())).map(|chart| without_version(chart["name"].text()))
+        let charts = self.mirror().helm.repositories.iter().flat_map(|repository| repository.listed_charts());
+        charts.filter(|chart| !is_exact(&chart.version)).map(|chart| without_version(&chart.name))
     }
 }
 
 /// oc-mirror takes two repositories of one name for the same.
-fn free_name(repositories: &[Value], url: &str) -> String {
+fn free_name(repositories: &[Commented<RepositoryEntry>], url: &str) -> String {
     let mut name = key_of(url).unwrap_or_default().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    while repositories.iter().any(|repository| repository["name"] == *name) {
+    while repositories.iter().any(|repository| repository.name == name) {
         name.push_str("-2");
     }
     name

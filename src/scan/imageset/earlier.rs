@@ -1,12 +1,18 @@
 //! The entries that an earlier plan has added. They stay, since a cluster may still run what they bring.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::Hash;
+use std::ops::Range;
 
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
+use super::entries::{CatalogEntry, EntryId, Mirror};
 use super::file::{OWN_COMMENT, is_users_comment};
-use super::set::{ENTRY_LISTS, ImageSet};
-use crate::syntax::document::{Lenient, commented, yaml};
+use super::mirrored_images::MirroredImages;
+use super::set::ImageSet;
+use crate::syntax::document::commented::{self, Commented};
+use crate::syntax::document::{Lenient, yaml};
 
 /// The starts of the comments by which a plan's own entries are known.
 pub const NEEDED_BY: &str = "needed by";
@@ -14,30 +20,35 @@ pub const FROM_EARLIER_PLAN: &str = "from an earlier plan";
 
 /// The image set of an earlier plan, in two parts. Both keep the user's comments.
 pub struct Earlier {
-    /// For each of `ENTRY_LISTS`.
-    own: [Vec<Value>; 3],
+    /// The entries that the plan itself has added.
+    own: Mirror,
     /// The whole file, less those entries.
     pub users: Value,
 }
 
 impl Earlier {
-    pub fn read(text: &str) -> Earlier {
+    /// The error is the cause, for a text that no plan can have written.
+    pub fn read(text: &str) -> Result<Earlier, serde_json::Error> {
         let documents = yaml::load(text).documents;
         let read = |keeps: fn(&str) -> bool| documents.first().map(|it| commented::read(text, it, keeps));
         let mut users = read(is_users_comment).unwrap_or_default();
         let marked = read(marks_own).unwrap_or_default();
-        let own = ENTRY_LISTS.map(|(list, inner)| {
-            let pointer = format!("/mirror{list}");
+        let mut take_own = |list: &str, inner: &str| {
             let mut own = Vec::new();
-            let Some(entries) = users.pointer_mut(&pointer).and_then(Value::as_array_mut) else { return own };
-            let marks = marked.pointer(&pointer).map_or(&[][..], Lenient::items);
+            let Some(entries) = users.pointer_mut(list).and_then(Value::as_array_mut) else { return own };
+            let marks = marked.pointer(list).map_or(&[][..], Lenient::items);
             for (entry, mark) in std::mem::take(entries).into_iter().zip(marks) {
                 own.extend(part_of(&entry, mark, inner, true));
                 entries.extend(part_of(&entry, mark, inner, false));
             }
             own
-        });
-        Earlier { own, users }
+        };
+        let own = Mirror::deserialize(json!({
+            "operators": take_own("/mirror/operators", "packages"),
+            "additionalImages": take_own("/mirror/additionalImages", ""),
+            "helm": {"repositories": take_own("/mirror/helm/repositories", "charts")},
+        }))?;
+        Ok(Earlier { own, users })
     }
 }
 
@@ -59,42 +70,65 @@ fn part_of(entry: &Value, mark: &Value, inner: &str, is_own: bool) -> Option<Val
 }
 
 impl ImageSet {
-    /// Adds those that it lacks, and returns their pointers.
-    pub fn keep(&mut self, earlier: &Earlier) -> BTreeSet<String> {
+    /// Adds those that it lacks, and returns them.
+    pub fn keep(&mut self, earlier: &Earlier) -> BTreeSet<EntryId> {
         let mut added = BTreeSet::new();
-        for ((list, inner), own) in ENTRY_LISTS.iter().zip(&earlier.own).filter(|(_, own)| !own.is_empty()) {
-            let entries = self.list(&Vec::from_iter(list[1..].split('/')));
-            let positions: HashMap<_, usize> = entries.iter().map(identity).zip(0..).collect();
-            for entry in own {
-                let (position, known) = match positions.get(&identity(entry)) {
-                    Some(&position) => (position, add_items(&mut entries[position], entry, inner)),
-                    None => {
-                        added.insert(format!("/mirror{list}/{}", entries.len()));
-                        entries.push(entry.clone());
-                        (entries.len() - 1, 0)
-                    }
-                };
-                let new_items = known..entries[position][*inner].items().len();
-                added.extend(new_items.map(|index| format!("/mirror{list}/{position}/{inner}/{index}")));
+        let mirror = &mut *self.file.mirror;
+
+        // An image that has got another `targetRepo` is still the same entry.
+        let images = add_lacking(&mut mirror.additional_images, &earlier.own.additional_images, |image| {
+            (image.name.clone(), image.target_tag.clone())
+        });
+        added.extend(images.map(EntryId::Image));
+
+        let identity =
+            |entry: &CatalogEntry| [&entry.catalog, &entry.target_catalog, &entry.target_tag].map(String::clone);
+        let positions: HashMap<_, usize> = mirror.operators.iter().map(|entry| identity(entry)).zip(0..).collect();
+        for catalog in &earlier.own.operators {
+            let Some(&index) = positions.get(&identity(catalog)) else {
+                let index = mirror.operators.len();
+                added.insert(EntryId::Catalog(index));
+                added.extend((0..catalog.packages.len()).map(|inner| EntryId::Package(index, inner)));
+                mirror.operators.push(catalog.clone());
+                continue;
+            };
+            if !mirror.operators[index].takes_all() {
+                let packages = &mut mirror.operators[index].packages;
+                let new = add_lacking(packages, &catalog.packages, |package| package.name.clone());
+                added.extend(new.map(|inner| EntryId::Package(index, inner)));
             }
         }
-        *self = ImageSet::new(self.file.take(), self.version);
+
+        let repositories = &mut mirror.helm.repositories;
+        let positions: HashMap<String, usize> = repositories.iter().map(|entry| entry.url.clone()).zip(0..).collect();
+        for repository in &earlier.own.helm.repositories {
+            let Some(&index) = positions.get(&repository.url) else {
+                let index = repositories.len();
+                added.insert(EntryId::Repository(index));
+                added.extend((0..repository.listed_charts().len()).map(|inner| EntryId::Chart(index, inner)));
+                repositories.push(repository.clone());
+                continue;
+            };
+            if let Some(charts) = repositories[index].charts.as_mut().filter(|charts| !charts.is_empty()) {
+                let new = add_lacking(charts, repository.listed_charts(), |chart| {
+                    (chart.name.clone(), chart.version.clone())
+                });
+                added.extend(new.map(|inner| EntryId::Chart(index, inner)));
+            }
+        }
+        self.images = MirroredImages::of(mirror, self.version);
         added
     }
 }
 
-/// An image that has got another `targetRepo` is still the same entry.
-fn identity(entry: &Value) -> [String; 5] {
-    let key = |key: &str| entry[key].scalar();
-    let name = if entry["url"].is_null() { key("name") } else { key("url") };
-    [name, key("version"), key("catalog"), key("targetCatalog"), key("targetTag")]
-}
-
-/// Returns how many the entry had before. A catalog that lists no package has them all.
-fn add_items(entry: &mut Value, earlier: &Value, inner: &str) -> usize {
-    let Some(items) = entry.get_mut(inner).and_then(Value::as_array_mut).filter(|it| !it.is_empty()) else { return 0 };
-    let count = items.len();
-    let known = BTreeSet::from_iter(items.iter().map(identity));
-    items.extend(earlier[inner].items().iter().filter(|item| !known.contains(&identity(item))).cloned());
-    count
+/// Appends the earlier entries that the list does not have, and returns their positions.
+fn add_lacking<T: Clone, K: Eq + Hash>(
+    list: &mut Vec<Commented<T>>,
+    earlier: &[Commented<T>],
+    identity: impl Fn(&T) -> K,
+) -> Range<usize> {
+    let known: HashSet<K> = list.iter().map(|entry| identity(entry)).collect();
+    let count = list.len();
+    list.extend(earlier.iter().filter(|entry| !known.contains(&identity(entry))).cloned());
+    count..list.len()
 }

@@ -1,14 +1,12 @@
 //! Whether a set holds an image, and its entry in `additionalImages` if not.
 
-use serde_json::json;
-
 use super::demand::ImageDemand;
+use super::entries::ImageEntry;
 use super::mirrored_images::MirroredImage;
 use super::presence::{Presence, PresenceStatus};
 use super::schema::TARGET_REPO_SINCE;
 use super::set::ImageSet;
 use crate::checkout::render::Inspections;
-use crate::syntax::document::Lenient;
 use crate::syntax::document::text::{MAX_LISTED, some_of};
 use crate::syntax::reference::helm_range::as_tag;
 use crate::syntax::reference::image::is_tag;
@@ -50,7 +48,7 @@ impl ImageSet {
             return presence;
         }
         // Operator bundles and the release bring images of their own, by digest, and only their mirror sets say which.
-        let has_bundles = !self.mirror()["operators"].items().is_empty() || !self.mirror()["platform"].is_null();
+        let has_bundles = !self.mirror().operators.is_empty() || !self.mirror().platform.is_null();
         if demand.suffix.starts_with('@') && (demand.follows_set || demand.source.is_none()) && has_bundles {
             return Presence::UNKNOWN;
         }
@@ -80,7 +78,7 @@ impl ImageSet {
             )),
             _ => Presence::PRESENT,
         };
-        presence.at(&mirrored.entry)
+        presence.at(mirrored.entry)
     }
 
     /// Spelled in full, since oc-mirror adds no `library/` and no tag.
@@ -106,7 +104,7 @@ impl ImageSet {
         {
             return Err(format!("{name} would overwrite {} on the mirror; {SEPARATE}", other.written));
         }
-        let mut entry = json!({"name": name});
+        let mut entry = ImageEntry { name: name.clone(), ..ImageEntry::default() };
         if source.split_once('/').is_some_and(|(_, path)| path != demand.path) {
             if let Some(version) = self.version.filter(|version| *version < TARGET_REPO_SINCE) {
                 return Err(format!(
@@ -114,12 +112,12 @@ impl ImageSet {
                     demand.path
                 ));
             }
-            entry["targetRepo"] = demand.path.as_str().into();
+            entry.target_repo.clone_from(&demand.path);
         }
-        let mirrored = MirroredImage::of_image(&entry, self.mirror()["additionalImages"].items().len())
+        let mirrored = MirroredImage::of_image(&entry, self.mirror().additional_images.len())
             .map_err(|cause| format!("oc-mirror cannot take {name}, since {cause}"))?;
         self.images.insert(mirrored);
-        self.list(&["additionalImages"]).push(entry);
+        self.file.mirror.additional_images.push(entry.into());
         Ok(())
     }
 }

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use regex_lite::Regex;
-use serde_json::Value;
 
 use super::demand::ImageDemand;
+use super::entries::{CatalogEntry, EntryId, ImageEntry, Mirror};
 use super::packages::mirrored_name_of;
 use crate::engine::model::version::Version;
-use crate::syntax::document::Lenient;
 use crate::syntax::reference::helm_range::fits;
 use crate::syntax::reference::image::{ImageRef, without_transport};
 use crate::syntax::reference::public_registries::same_host;
@@ -25,8 +24,7 @@ pub struct MirroredImage {
     pub path: String,
     pub tag: Option<String>,
     digest: Option<String>,
-    /// The JSON pointer of its entry.
-    pub(super) entry: String,
+    pub(super) entry: EntryId,
     /// It has `targetRepo` or `targetTag`.
     pub(super) is_renamed: bool,
 }
@@ -42,8 +40,8 @@ pub(super) struct MirroredImages {
 }
 
 impl MirroredImage {
-    pub(super) fn of_image(entry: &Value, index: usize) -> Result<MirroredImage, String> {
-        let written = without_transport(entry["name"].text().trim());
+    pub(super) fn of_image(entry: &ImageEntry, index: usize) -> Result<MirroredImage, String> {
+        let written = without_transport(entry.name.trim());
         let image = ImageRef::parse(written).map_err(|cause| cause.to_string())?;
         if image.suffix.is_empty() {
             return Err("it has no tag; add one".into());
@@ -53,36 +51,33 @@ impl MirroredImage {
         Ok(MirroredImage {
             written: written.into(),
             name: image.name.to_string(),
-            path: entry["targetRepo"].text_or(default_path).into(),
-            tag: Some(entry["targetTag"].text()).filter(|tag| !tag.is_empty()).or(image.tag).map(str::to_owned),
+            path: if entry.target_repo.is_empty() { default_path } else { &entry.target_repo }.into(),
+            tag: Some(entry.target_tag.as_str()).filter(|tag| !tag.is_empty()).or(image.tag).map(str::to_owned),
             digest: image.digest.map(str::to_owned),
-            entry: format!("/mirror/additionalImages/{index}"),
-            is_renamed: !entry["targetRepo"].is_blank() || !entry["targetTag"].is_blank(),
+            entry: EntryId::Image(index),
+            is_renamed: !entry.target_repo.is_empty() || !entry.target_tag.is_empty(),
         })
     }
 
     /// A catalog is mirrored as an image too. Filtering it changes its digest.
-    fn of_catalog(entry: &Value, index: usize) -> Option<MirroredImage> {
+    fn of_catalog(entry: &CatalogEntry, index: usize) -> Option<MirroredImage> {
         let mirrored = mirrored_name_of(entry);
-        let source = ImageRef::parse(without_transport(entry["catalog"].text())).ok()?;
+        let source = ImageRef::parse(without_transport(&entry.catalog)).ok()?;
         let target = ImageRef::parse(&mirrored).ok()?;
         Some(MirroredImage {
             written: source.versioned_name(),
             name: source.name.to_string(),
             path: target.path().into(),
             tag: target.tag.map(str::to_owned),
-            digest: source
-                .digest
-                .filter(|_| entry["packages"].is_blank() && entry["full"].is_true())
-                .map(str::to_owned),
-            entry: format!("/mirror/operators/{index}"),
+            digest: source.digest.filter(|_| entry.takes_all() && entry.full).map(str::to_owned),
+            entry: EntryId::Catalog(index),
             is_renamed: false,
         })
     }
 
     /// False for a catalog.
     pub fn is_additional(&self) -> bool {
-        self.entry.starts_with("/mirror/additionalImages")
+        matches!(self.entry, EntryId::Image(_))
     }
 
     pub(super) fn is_from_source_of(&self, demand: &ImageDemand) -> bool {
@@ -94,17 +89,17 @@ impl MirroredImage {
 }
 
 impl MirroredImages {
-    pub(super) fn of(mirror: &Value, version: Option<Version>) -> MirroredImages {
+    pub(super) fn of(mirror: &Mirror, version: Option<Version>) -> MirroredImages {
         let takes_patterns = version.is_none_or(|version| version >= PATTERNS_SINCE);
-        let names = mirror["blockedImages"].items().iter().map(|entry| entry["name"].text());
+        let names = mirror.blocked_images.iter().map(|entry| entry.name.as_str());
         let blocked = names.map(|name| (name.into(), Regex::new(name).ok().filter(|_| takes_patterns)));
         let mut mirrored_images = MirroredImages { blocked: blocked.collect(), ..MirroredImages::default() };
-        for (index, entry) in mirror["additionalImages"].items().iter().enumerate() {
-            for mirrored in MirroredImage::of_image(entry, index) {
+        for (index, entry) in mirror.additional_images.iter().enumerate() {
+            if let Ok(mirrored) = MirroredImage::of_image(entry, index) {
                 mirrored_images.insert(mirrored);
             }
         }
-        for (index, entry) in mirror["operators"].items().iter().enumerate() {
+        for (index, entry) in mirror.operators.iter().enumerate() {
             mirrored_images.insert_catalog(entry, index);
         }
         mirrored_images
@@ -114,8 +109,8 @@ impl MirroredImages {
         self.by_path.values().flatten()
     }
 
-    pub(super) fn insert_catalog(&mut self, entry: &Value, index: usize) {
-        for mirrored in MirroredImage::of_catalog(entry, index) {
+    pub(super) fn insert_catalog(&mut self, entry: &CatalogEntry, index: usize) {
+        if let Some(mirrored) = MirroredImage::of_catalog(entry, index) {
             self.insert(mirrored);
         }
     }

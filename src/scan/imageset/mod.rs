@@ -6,6 +6,7 @@ mod charts;
 mod compare;
 pub mod demand;
 mod earlier;
+pub mod entries;
 mod file;
 mod images;
 mod mirrored_images;

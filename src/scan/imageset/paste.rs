@@ -8,8 +8,8 @@ use crate::syntax::document::{Lenient, commented, map_in};
 
 /// What `after` has beyond `before`. Empty if that is nothing.
 pub fn text(before: &ImageSet, after: &ImageSet) -> String {
-    let before = before.mirror();
-    let after = after.mirror();
+    let before = before.file.mirror.to_value();
+    let after = after.file.mirror.to_value();
     let mut mirror = json!({});
     let operators = changed(&before["operators"], &after["operators"], "packages");
     let images = changed(&before["additionalImages"], &after["additionalImages"], "");

@@ -1,5 +1,7 @@
 //! An image set's answer to one demand.
 
+use super::entries::EntryId;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PresenceStatus {
     Present,
@@ -13,8 +15,8 @@ pub struct Presence {
     pub status: PresenceStatus,
     /// What is missing, or why that is not known.
     pub problem: Option<String>,
-    /// The JSON pointer of the entry that holds it, or may.
-    pub entry: Option<String>,
+    /// The entry that holds it, or may.
+    pub entry: Option<EntryId>,
 }
 
 impl PresenceStatus {
@@ -44,7 +46,7 @@ impl Presence {
         (self.status == PresenceStatus::Missing, self.status == PresenceStatus::Unknown)
     }
 
-    pub fn at(self, entry: &str) -> Presence {
-        Presence { entry: Some(entry.into()), ..self }
+    pub fn at(self, entry: EntryId) -> Presence {
+        Presence { entry: Some(entry), ..self }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use super::packages::{BOUNDS, bound};
+use super::entries::{Mirror, PackageEntry, VersionBounds};
+use super::packages::{mirrored_name_of, parse_version};
 use crate::engine::model::version::Version;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::yaml::{Mark, Style};
@@ -98,14 +99,12 @@ pub fn type_plain_words(field: &Field<'_>, mark: &Mark, file: &mut Value) {
 
 /// Gives the keys their usual case, which oc-mirror ignores. Returns the keys that are too new for `version`.
 pub fn conform(file: &mut Value, version: Option<Version>) -> Result<Vec<SetMistake>, SetMistake> {
-    let mut walk = Validator { version, too_new: Vec::new() };
-    walk.conform(file, &FILE, "")?;
+    let mut validator = Validator { version, too_new: Vec::new() };
+    validator.conform(file, &FILE, "")?;
     if file.get("mirror").is_none() {
         return Err((String::new(), "it has no `mirror`; put the lists below that key".into()));
     }
-    check_operators(&file["mirror"]["operators"])?;
-    each_once(&file["mirror"]["platform"]["channels"], "/mirror/platform/channels", "channel", name_of)?;
-    Ok(walk.too_new)
+    Ok(validator.too_new)
 }
 
 struct Validator {
@@ -167,13 +166,24 @@ impl Validator {
     }
 }
 
-fn name_of(entry: &Value) -> String {
-    entry["name"].text().into()
+/// What oc-mirror refuses of a file whose keys and types are right.
+pub fn check_entries(mirror: &Mirror) -> Result<(), SetMistake> {
+    let catalogs = mirror.operators.iter().map(|catalog| mirrored_name_of(catalog));
+    each_once(catalogs, "/mirror/operators", "catalog")?;
+    for (index, catalog) in mirror.operators.iter().enumerate() {
+        let at = format!("/mirror/operators/{index}/packages");
+        each_once(catalog.packages.iter().map(|package| package.name.clone()), &at, "package")?;
+        for (index, package) in catalog.packages.iter().enumerate() {
+            check_package(package, &format!("{at}/{index}"), catalog.full)?;
+        }
+    }
+    let release_channels = mirror.platform["channels"].items().iter().map(|channel| channel["name"].text().into());
+    each_once(release_channels, "/mirror/platform/channels", "channel")
 }
 
-fn each_once(list: &Value, at: &str, what: &str, identity: impl Fn(&Value) -> String) -> Result<(), SetMistake> {
+fn each_once(names: impl Iterator<Item = String>, at: &str, what: &str) -> Result<(), SetMistake> {
     let mut seen = HashSet::new();
-    for (index, name) in list.items().iter().map(identity).enumerate() {
+    for (index, name) in names.enumerate() {
         let cause = match name.as_str() {
             "" => format!("this {what} has no name; add one"),
             _ if !seen.insert(name.clone()) => format!("the {what} {} is listed twice; merge the two", redact(&name)),
@@ -184,41 +194,38 @@ fn each_once(list: &Value, at: &str, what: &str, identity: impl Fn(&Value) -> St
     Ok(())
 }
 
-fn check_operators(catalogs: &Value) -> Result<(), SetMistake> {
-    each_once(catalogs, "/mirror/operators", "catalog", super::packages::mirrored_name_of)?;
-    for (index, catalog) in catalogs.items().iter().enumerate() {
-        let at = format!("/mirror/operators/{index}/packages");
-        each_once(&catalog["packages"], &at, "package", name_of)?;
-        for (index, package) in catalog["packages"].items().iter().enumerate() {
-            check_package(package, &format!("{at}/{index}"), catalog["full"].is_true())?;
-        }
+fn check_package(package: &PackageEntry, at: &str, is_full: bool) -> Result<(), SetMistake> {
+    each_once(package.channels.iter().map(|channel| channel.name.clone()), &format!("{at}/channels"), "channel")?;
+    let default = &package.default_channel;
+    if !default.is_empty() && !package.channels.is_empty() && package.channel(default).is_none() {
+        let cause = format!("the defaultChannel {default} is not among the channels; list it, or name one of them");
+        return Err((format!("{at}/defaultChannel"), cause));
+    }
+    let beside_full = is_full.then_some("cannot stand beside `full: true`; remove one of them");
+    check_bounds(&package.bounds, at, beside_full)?;
+    let twice = package.bounds.is_set().then_some("cannot stand on a package and on its channel; keep the channel's");
+    for (index, channel) in package.channels.iter().enumerate() {
+        check_bounds(&channel.bounds, &format!("{at}/channels/{index}"), beside_full.or(twice))?;
     }
     Ok(())
 }
 
-fn check_package(package: &Value, at: &str, is_full: bool) -> Result<(), SetMistake> {
-    let channels = package["channels"].items();
-    let default = package["defaultChannel"].text();
-    each_once(&package["channels"], &format!("{at}/channels"), "channel", name_of)?;
-    if !default.is_empty() && !channels.is_empty() && !channels.iter().any(|channel| channel["name"] == default) {
-        let cause = format!("the defaultChannel {default} is not among the channels; list it, or name one of them");
-        return Err((format!("{at}/defaultChannel"), cause));
-    }
-    let is_bounded = BOUNDS.iter().any(|key| !package[key].text().is_empty());
-    let of_channels = channels.iter().enumerate().map(|(index, channel)| (channel, format!("{at}/channels/{index}")));
-    for (holder, place) in [(package, at.to_owned())].into_iter().chain(of_channels) {
-        for key in BOUNDS.into_iter().filter(|key| !holder[key].text().is_empty()) {
-            let cause = match bound(holder, key) {
-                None => "is no semantic version; write one such as 1.2.3",
-                Some(min) if key == "minVersion" && bound(holder, "maxVersion").is_some_and(|max| max < min) => {
-                    "is above maxVersion, so no version is left; correct one of them"
-                }
-                _ if is_full => "cannot stand beside `full: true`; remove one of them",
-                _ if is_bounded && place != at => "cannot stand on a package and on its channel; keep the channel's",
-                _ => continue,
-            };
-            return Err((format!("{place}/{key}"), format!("{key} {cause}")));
-        }
+/// `conflict` says why no bound may stand here.
+fn check_bounds(bounds: &VersionBounds, at: &str, conflict: Option<&str>) -> Result<(), SetMistake> {
+    let is_empty_range = bounds.min().zip(bounds.max()).is_some_and(|(min, max)| max < min);
+    for (key, written) in [("minVersion", &bounds.min_version), ("maxVersion", &bounds.max_version)] {
+        let cause = if written.is_empty() {
+            continue;
+        } else if parse_version(written).is_none() {
+            "is no semantic version; write one such as 1.2.3"
+        } else if is_empty_range {
+            "is above maxVersion, so no version is left; correct one of them"
+        } else if let Some(conflict) = conflict {
+            conflict
+        } else {
+            continue;
+        };
+        return Err((format!("{at}/{key}"), format!("{key} {cause}")));
     }
     Ok(())
 }

@@ -1,25 +1,23 @@
 //! One ImageSetConfiguration, which can be asked and added to.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::demand::Demand;
+use super::entries::{EntryId, Mirror, SetFile};
 use super::mirrored_images::MirroredImages;
 use super::presence::Presence;
 use crate::checkout::render::Inspections;
 use crate::engine::model::version::Version;
+use crate::syntax::document::commented::{self, Commented};
 use crate::syntax::document::text::redact;
-use crate::syntax::document::{Lenient, commented, list_at, map_in};
+use crate::syntax::document::{Lenient, map_in};
 
 pub const API_VERSION: &str = "mirror.openshift.io/v2alpha1";
 pub const KIND: &str = "ImageSetConfiguration";
-/// The lists below `mirror` that a plan adds to, each with the list inside its entries.
-pub(super) const ENTRY_LISTS: [(&str, &str); 3] =
-    [("/operators", "packages"), ("/additionalImages", ""), ("/helm/repositories", "charts")];
 
 #[derive(Debug, Clone)]
 pub struct ImageSet {
-    /// The whole file, with its comments. Entries are only appended, so their pointers hold.
-    pub(super) file: Value,
+    pub(super) file: Commented<SetFile>,
     /// That of its oc-mirror, if known.
     pub(super) version: Option<Version>,
     pub(super) images: MirroredImages,
@@ -27,26 +25,21 @@ pub struct ImageSet {
 
 impl ImageSet {
     pub fn empty(version: Version) -> ImageSet {
-        ImageSet::new(json!({"apiVersion": API_VERSION, "kind": KIND, "mirror": {}}), Some(version))
+        let file = SetFile { api_version: API_VERSION.into(), kind: KIND.into(), ..SetFile::default() };
+        ImageSet::new(file.into(), Some(version))
     }
 
-    pub(super) fn new(file: Value, version: Option<Version>) -> ImageSet {
-        ImageSet { images: MirroredImages::of(&file["mirror"], version), file, version }
+    pub(super) fn new(file: Commented<SetFile>, version: Option<Version>) -> ImageSet {
+        ImageSet { images: MirroredImages::of(&file.mirror, version), file, version }
     }
 
-    pub fn mirror(&self) -> &Value {
-        &self.file["mirror"]
+    pub fn mirror(&self) -> &Mirror {
+        &self.file.mirror
     }
 
     /// Whether the URL of one of its chart repositories holds a login.
     pub fn has_credentials(&self) -> bool {
-        let mut urls = self.mirror()["helm"]["repositories"].items().iter().map(|repository| repository["url"].text());
-        urls.any(|url| redact(url) != url)
-    }
-
-    /// The list under these keys of `mirror`, which is made if need be.
-    pub(super) fn list(&mut self, keys: &[&str]) -> &mut Vec<Value> {
-        list_at(&mut self.file, &[&["mirror"], keys].concat())
+        self.mirror().helm.repositories.iter().any(|repository| redact(&repository.url) != repository.url)
     }
 
     pub fn presence(&self, demand: &Demand, charts: &Inspections) -> Presence {
@@ -80,24 +73,33 @@ impl ImageSet {
         failures
     }
 
-    /// The whole file, sorted and with its comments. `remark` gives the comment for the entry at a pointer.
-    pub fn into_written(mut self, remark: impl Fn(&str) -> String) -> Value {
-        let mirror = map_in(&mut self.file).entry("mirror").or_insert(Value::Null);
-        map_in(mirror);
-        for (list, inner) in ENTRY_LISTS {
-            let entries = mirror.pointer_mut(list).and_then(Value::as_array_mut);
-            for (index, entry) in entries.into_iter().flatten().enumerate().filter(|(_, entry)| entry.is_object()) {
-                let pointer = format!("/mirror{list}/{index}");
-                let items = entry.get_mut(inner).and_then(Value::as_array_mut);
-                for (index, item) in items.into_iter().flatten().enumerate() {
-                    commented::comment_on_item(item, &remark(&format!("{pointer}/{inner}/{index}")));
-                }
-                commented::comment_on_item(entry, &remark(&pointer));
+    /// The whole file, sorted and with its comments. `remark` gives the comment for each entry.
+    pub fn into_written(mut self, remark: impl Fn(EntryId) -> String) -> Value {
+        let comment = |id: EntryId| {
+            let text = remark(id);
+            move |entry: &mut Value| commented::comment_on_item(entry, &text)
+        };
+        let mirror = &mut *self.file.mirror;
+        for (outer, catalog) in mirror.operators.iter_mut().enumerate() {
+            for (inner, package) in catalog.packages.iter_mut().enumerate() {
+                package.lay_out(comment(EntryId::Package(outer, inner)));
             }
+            catalog.lay_out(comment(EntryId::Catalog(outer)));
         }
-        sort(mirror);
-        commented::put_first(&mut self.file, &["apiVersion", "kind"]);
-        self.file
+        for (index, image) in mirror.additional_images.iter_mut().enumerate() {
+            image.lay_out(comment(EntryId::Image(index)));
+        }
+        for (outer, repository) in mirror.helm.repositories.iter_mut().enumerate() {
+            for (inner, chart) in repository.charts.iter_mut().flatten().enumerate() {
+                chart.lay_out(comment(EntryId::Chart(outer, inner)));
+            }
+            repository.lay_out(comment(EntryId::Repository(outer)));
+        }
+        let mut file = self.file.to_value();
+        // oc-mirror needs this key even if nothing is below it.
+        sort(map_in(&mut file).entry("mirror").or_insert(Value::Null));
+        commented::put_first(&mut file, &["apiVersion", "kind"]);
+        file
     }
 }
 
@@ -111,10 +113,14 @@ pub(super) fn sort(mirror: &mut Value) {
         match value {
             Value::Array(items) => {
                 items.sort_by_cached_key(identity);
-                items.iter_mut().for_each(sort_lists);
+                for item in items {
+                    sort_lists(item);
+                }
             }
             Value::Object(map) => {
-                map.iter_mut().filter(|(key, _)| *key != "platform").for_each(|(_, child)| sort_lists(child))
+                for (_, child) in map.iter_mut().filter(|(key, _)| *key != "platform") {
+                    sort_lists(child);
+                }
             }
             _ => {}
         }

@@ -3,7 +3,11 @@
 //! A map holds the comments that stand above its key `K` as a list under `#K`, and those at its end under `#`. So they
 //! move with their entry when a list is sorted. A list's item that holds nothing else is written as its comments alone.
 
-use serde_json::{Map, Value};
+use std::ops::{Deref, DerefMut};
+
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value, json};
 
 use super::lenient::{Lenient, list_in, map_in};
 use super::node::{Field, Node};
@@ -12,6 +16,71 @@ use super::text::printable;
 use super::yaml::{Document, Mark, Style};
 
 const INDENT: &str = "  ";
+
+/// Typed fields, together with the map that they were read from. That keeps its comments, the order of its keys, and
+/// the keys that the type does not know. A field that is empty and was not written stays unwritten.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Commented<T> {
+    fields: T,
+    written: Map<String, Value>,
+}
+
+impl<T> From<T> for Commented<T> {
+    fn from(fields: T) -> Commented<T> {
+        Commented { fields, written: Map::new() }
+    }
+}
+
+impl<T> Deref for Commented<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.fields
+    }
+}
+
+impl<T> DerefMut for Commented<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.fields
+    }
+}
+
+impl<T: Serialize> Commented<T> {
+    /// The map as it is now, for `write`.
+    pub fn to_value(&self) -> Value {
+        let mut map = self.written.clone();
+        let Value::Object(fields) = json!(self.fields) else { unreachable!("the fields are those of a struct") };
+        for (key, value) in fields {
+            if !value.is_blank() || map.get(&key).is_some_and(|written| !written.is_blank()) {
+                map.insert(key, value);
+            }
+        }
+        map.into()
+    }
+
+    /// Changes how it is written, as with `comment_on_item` or `put_first`.
+    pub fn lay_out(&mut self, change: impl FnOnce(&mut Value)) {
+        let mut value = self.to_value();
+        change(&mut value);
+        self.written = std::mem::take(map_in(&mut value));
+    }
+}
+
+impl<T: Serialize> Serialize for Commented<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_value().serialize(serializer)
+    }
+}
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Commented<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Commented<T>, D::Error> {
+        let written = Option::<Map<String, Value>>::deserialize(deserializer)?.unwrap_or_default();
+        // A key with no value is unset.
+        let mut set = written.clone();
+        set.retain(|_, value| !value.is_null());
+        Ok(Commented { fields: T::deserialize(Value::Object(set)).map_err(D::Error::custom)?, written })
+    }
+}
 
 /// A line, and the key that a comment on it or above it belongs to.
 struct Anchor {
@@ -60,13 +129,18 @@ fn note_anchors(field: &Field<'_>, mark: &Mark, anchors: &mut Vec<Anchor>) {
 fn blank_scalars(mark: &Mark, text: &mut [u8]) {
     match mark.style {
         _ if mark.is_alias => {}
-        Style::Block | Style::Flow => mark.children.iter().for_each(|child| blank_scalars(child, text)),
-        _ => text
-            .get_mut(mark.bytes.clone())
-            .into_iter()
-            .flatten()
-            .filter(|byte| **byte == b'#')
-            .for_each(|byte| *byte = b'_'),
+        Style::Block | Style::Flow => {
+            for child in &mark.children {
+                blank_scalars(child, text);
+            }
+        }
+        _ => {
+            for byte in text.get_mut(mark.bytes.clone()).unwrap_or_default() {
+                if *byte == b'#' {
+                    *byte = b'_';
+                }
+            }
+        }
     }
 }
 
@@ -165,6 +239,24 @@ mod tests {
         let expected = "# top\nlist:\n  #of a\n  - name: \"a # no\"\n  # of b\n  - name: b\n    # of tags\n    tags:\n      - x\n# end\n";
         assert_eq!(write(&value), expected);
         assert_eq!(write(&read_all(expected)), expected);
+    }
+
+    #[test]
+    fn typed_fields_are_written_back_among_all_that_was_there() {
+        #[derive(Default, Serialize, Deserialize)]
+        #[serde(default)]
+        struct Fields {
+            first: String,
+            unset: String,
+            empty: Vec<String>,
+            added: String,
+        }
+        let text = "other: 1\n# of first\nfirst: a\nempty:\n";
+        let mut read = Commented::<Fields>::deserialize(read_all(text)).unwrap();
+        assert_eq!(write(&read.to_value()), text);
+        read.first = "b".into();
+        read.added = "c".into();
+        assert_eq!(write(&read.to_value()), "other: 1\n# of first\nfirst: b\nempty:\nadded: c\n");
     }
 
     #[test]

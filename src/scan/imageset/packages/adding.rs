@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use semver::Version;
-use serde_json::{Value, json};
 
-use super::filter::{BOUNDS, Need, bound};
+use super::filter::Need;
 use crate::scan::imageset::demand::{CatalogDemand, PackageDemand};
+use crate::scan::imageset::entries::{CatalogEntry, ChannelEntry, PackageEntry, VersionBounds};
 use crate::scan::imageset::presence::PresenceStatus;
 use crate::scan::imageset::set::ImageSet;
-use crate::syntax::document::{Lenient, commented, list_at};
+use crate::syntax::document::commented;
 
 const KEYS: [&str; 5] = ["name", "defaultChannel", "minVersion", "maxVersion", "channels"];
 
@@ -53,69 +53,59 @@ impl ImageSet {
     /// The packages that list channels and no `defaultChannel`, each with its catalog. oc-mirror refuses the whole run if
     /// the catalog's own default is not among those channels.
     pub fn packages_without_default(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.mirror()["operators"].items().iter().flat_map(|entry| {
-            let packages = entry["packages"]
-                .items()
-                .iter()
-                .filter(|it| !it["channels"].is_blank() && it["defaultChannel"].is_blank());
-            packages.map(|package| (entry["catalog"].text(), package["name"].text()))
+        self.mirror().operators.iter().flat_map(|entry| {
+            let packages = entry.packages.iter();
+            let lacking = packages.filter(|package| !package.channels.is_empty() && package.default_channel.is_empty());
+            lacking.map(|package| (entry.catalog.as_str(), package.name.as_str()))
         })
     }
 
     /// The position in `operators` at which the package belongs. A new entry must get a package, or it would mean all.
     pub fn entry_for_catalog(&mut self, demand: &CatalogDemand, package: &str) -> Result<usize, String> {
-        let lacks_package = |entry: &Value| {
-            let packages = entry["packages"].items();
-            !packages.is_empty() && !packages.iter().any(|listed| listed["name"] == package)
-        };
+        let lacks_package = |entry: &CatalogEntry| !entry.takes_all() && entry.package(package).is_none();
         if let Some((index, _)) = self.catalogs_serving(demand).min_by_key(|(_, entry)| lacks_package(entry)) {
             return Ok(index);
         }
-        // The null stands for the package to come.
-        let entry = json!({"catalog": self.image_of_catalog(demand)?, "packages": [null]});
-        let index = self.list(&["operators"]).len();
+        let entry =
+            CatalogEntry { catalog: self.image_of_catalog(demand)?, awaits_package: true, ..CatalogEntry::default() };
+        let index = self.mirror().operators.len();
         self.images.insert_catalog(&entry, index);
-        self.list(&["operators"]).push(entry);
+        self.file.mirror.operators.push(entry.into());
         Ok(index)
     }
 
     /// `needs` are all that there are of this package. With `known`, each names its channel.
     pub fn add_package(&mut self, catalog: usize, name: &str, needs: &[Need], known: Option<Channels<'_>>) {
-        let catalog = &mut self.list(&["operators"])[catalog];
-        let is_full = catalog["full"].is_true();
+        let catalog = &mut *self.file.mirror.operators[catalog];
         // To list one package of a whole catalog would drop all others.
-        let Some(packages) = catalog.get_mut("packages").and_then(Value::as_array_mut).filter(|all| !all.is_empty())
-        else {
+        if catalog.takes_all() {
             return;
-        };
-        packages.retain(|package| !package.is_null());
-        let listed = packages.iter().position(|package| package["name"] == name);
+        }
+        catalog.awaits_package = false;
+        let listed = catalog.position_of(name);
+        let is_new = listed.is_none();
         let package = match listed {
-            Some(index) => &mut packages[index],
-            None => packages.push_mut(json!({"name": name})),
+            Some(index) => &mut catalog.packages[index],
+            None => catalog.packages.push_mut(PackageEntry { name: name.into(), ..PackageEntry::default() }.into()),
         };
         let before = package.clone();
-        list_channels(package, needs, known, listed.is_none(), is_full);
+        list_channels(package, needs, known, is_new, catalog.full);
         // A bound on the package may empty its other channels, and oc-mirror refuses to empty the default one.
-        let takes_bounds = has_bounds(package) || (listed.is_none() && needs.iter().all(|need| need.channel.is_none()));
-        for need in needs.iter().filter(|_| !is_full) {
-            let holder = if takes_bounds { Some(&mut *package) } else { channel_for(package, need) };
-            if let Some((holder, version)) = holder.zip(need.version.as_ref()) {
-                widen(holder, version, need.has_only_releases);
+        let takes_bounds = package.bounds.is_set() || (is_new && needs.iter().all(|need| need.channel.is_none()));
+        for need in needs.iter().filter(|_| !catalog.full) {
+            let bounds = if takes_bounds { Some(&mut package.bounds) } else { bounds_of_channel(package, need) };
+            if let Some((bounds, version)) = bounds.zip(need.version.as_ref()) {
+                widen(bounds, version, need.has_only_releases);
             }
         }
-        if *package != before || listed.is_none() {
-            commented::put_first(package, &KEYS);
+        if *package != before {
+            package.lay_out(|written| commented::put_first(written, &KEYS));
         }
     }
 }
 
-fn has_bounds(holder: &Value) -> bool {
-    BOUNDS.iter().any(|key| bound(holder, key).is_some())
-}
-
-fn channels_of(package: &Value) -> Vec<String> {
-    package["channels"].items().iter().map(|channel| channel["name"].scalar()).collect()
+fn channels_of(package: &PackageEntry) -> Vec<String> {
+    package.channels.iter().map(|channel| channel.name.clone()).collect()
 }
 
 /// For an entry that lists no channel. The name alone gives the head of every channel, and so of the default one.
@@ -142,43 +132,44 @@ fn default_channel(before: &[String], after: &[String], needs: &[Need], known: O
     default.cloned()
 }
 
-fn list_channels(package: &mut Value, needs: &[Need], known: Option<Channels<'_>>, is_new: bool, is_full: bool) {
+fn list_channels(package: &mut PackageEntry, needs: &[Need], known: Option<Channels<'_>>, is_new: bool, is_full: bool) {
     let before = channels_of(package);
-    let lacks_bound = needs.iter().any(|need| need.version.is_some()) && !is_full && !has_bounds(package);
+    let lacks_bound = needs.iter().any(|need| need.version.is_some()) && !is_full && !package.bounds.is_set();
     let wanted = if before.is_empty() {
         first_channels(needs, known, is_new, lacks_bound)
     } else {
         needs.iter().filter_map(|need| need.channel.as_deref()).collect()
     };
     for name in BTreeSet::from_iter(wanted).into_iter().filter(|name| !before.iter().any(|listed| listed == name)) {
-        list_at(package, &["channels"]).push(json!({"name": name}));
+        package.channels.push(ChannelEntry { name: name.into(), ..ChannelEntry::default() }.into());
     }
     let default = default_channel(&before, &channels_of(package), needs, known);
-    if let Some(default) = default.filter(|_| package["defaultChannel"].is_blank()) {
-        package["defaultChannel"] = default.into();
+    if let Some(default) = default.filter(|_| package.default_channel.is_empty()) {
+        package.default_channel = default;
     }
 }
 
-fn channel_for<'p>(package: &'p mut Value, need: &Need) -> Option<&'p mut Value> {
-    let name = need.channel.clone().or(package["defaultChannel"].as_str().map(str::to_owned));
-    let channels = package.get_mut("channels")?.as_array_mut()?;
-    let is_alone = channels.len() == 1;
-    channels.iter_mut().find(|channel| name.as_ref().map_or(is_alone, |name| channel["name"] == **name))
+/// Those of the channel that the need names, or else of the default one, or else of the only one.
+fn bounds_of_channel<'p>(package: &'p mut PackageEntry, need: &Need) -> Option<&'p mut VersionBounds> {
+    let name = need.channel.as_ref().unwrap_or(&package.default_channel);
+    let is_only_one = name.is_empty() && package.channels.len() == 1;
+    let channel = package.channels.iter_mut().find(|channel| is_only_one || channel.name == *name)?;
+    Some(&mut channel.bounds)
 }
 
-fn widen(holder: &mut Value, version: &Version, has_only_releases: bool) {
+fn widen(bounds: &mut VersionBounds, version: &Version, has_only_releases: bool) {
     // A bound that is no pre-release drops every version that is one, such as a later 2.8.0-3.
     let admitting =
         |version: &Version| if version.pre.is_empty() { format!("{version}-0") } else { version.to_string() };
-    let [min, max] = BOUNDS.map(|key| bound(holder, key));
-    match &min {
-        Some(min) if min <= version && !version.pre.is_empty() => holder["minVersion"] = admitting(min).into(),
+    let max = bounds.max();
+    match &bounds.min() {
+        Some(min) if min <= version && !version.pre.is_empty() => bounds.min_version = admitting(min),
         Some(min) if min <= version => {}
         None if max.is_some() => {}
-        _ if has_only_releases => holder["minVersion"] = version.to_string().into(),
-        _ => holder["minVersion"] = admitting(version).into(),
+        _ if has_only_releases => bounds.min_version = version.to_string(),
+        _ => bounds.min_version = admitting(version),
     }
     if max.is_some_and(|max| max < *version) {
-        holder["maxVersion"] = version.to_string().into();
+        bounds.max_version = version.to_string();
     }
 }

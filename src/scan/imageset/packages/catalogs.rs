@@ -1,12 +1,10 @@
 //! Which entry of `operators` becomes the catalog that an object uses.
 
-use serde_json::Value;
-
 use super::naming::{default_image, generated_name, mirrored_name_of};
 use crate::engine::facts::identify;
 use crate::scan::imageset::demand::CatalogDemand;
+use crate::scan::imageset::entries::CatalogEntry;
 use crate::scan::imageset::set::ImageSet;
-use crate::syntax::document::Lenient;
 use crate::syntax::reference::image::{ImageRef, without_transport};
 
 impl CatalogDemand {
@@ -18,10 +16,10 @@ impl CatalogDemand {
             && built_for.zip(self.version).is_none_or(|(built_for, wanted)| built_for == wanted)
     }
 
-    fn is_served_by(&self, entry: &Value) -> bool {
-        let image = entry["catalog"].text().trim();
+    fn is_served_by(&self, entry: &CatalogEntry) -> bool {
+        let image = entry.catalog.trim();
         let mirrored = mirrored_name_of(entry);
-        let is_renamed = !entry["targetCatalog"].is_blank() || !entry["targetTag"].is_blank();
+        let is_renamed = entry.is_renamed();
         let whole_name = |image| ImageRef::parse(without_transport(image)).ok().map(|image| image.versioned_name());
         if let Some(source) = &self.source {
             return !is_renamed && whole_name(image) == whole_name(source);
@@ -38,13 +36,16 @@ impl CatalogDemand {
 }
 
 impl ImageSet {
-    pub fn catalogs_serving<'s>(&'s self, demand: &'s CatalogDemand) -> impl Iterator<Item = (usize, &'s Value)> {
-        self.mirror()["operators"].items().iter().enumerate().filter(|(_, entry)| demand.is_served_by(entry))
+    pub fn catalogs_serving<'s>(
+        &'s self,
+        demand: &'s CatalogDemand,
+    ) -> impl Iterator<Item = (usize, &'s CatalogEntry)> {
+        self.mirror().operators.iter().map(|entry| &**entry).enumerate().filter(|(_, entry)| demand.is_served_by(entry))
     }
 
     /// The image of the catalog, as the set spells it, or else as the manifests or Red Hat do.
     pub fn image_of_catalog(&self, demand: &CatalogDemand) -> Result<String, String> {
-        let listed = self.catalogs_serving(demand).next().map(|(_, entry)| entry["catalog"].text().to_owned());
+        let listed = self.catalogs_serving(demand).next().map(|(_, entry)| entry.catalog.clone());
         if let Some(image) = listed.or_else(|| Some(ImageRef::parse(demand.source.as_ref()?).ok()?.versioned_name())) {
             return Ok(image);
         }
@@ -54,8 +55,7 @@ impl ImageSet {
                 demand.name
             )
         })?;
-        let of_others =
-            || self.mirror()["operators"].items().iter().find_map(|entry| identify("", entry["catalog"].text()).1);
+        let of_others = || self.mirror().operators.iter().find_map(|entry| identify("", &entry.catalog).1);
         let version = demand.version.or_else(of_others);
         Ok(default_image(
             default,

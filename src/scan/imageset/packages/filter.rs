@@ -1,13 +1,10 @@
 //! Which versions of a channel an entry keeps.
 
 use semver::{BuildMetadata, Version};
-use serde_json::Value;
 
 use crate::engine::model::finding::WantedPackage;
-use crate::syntax::document::Lenient;
+use crate::scan::imageset::entries::{CatalogEntry, ChannelEntry, PackageEntry, VersionBounds};
 use crate::syntax::reference::image::is_unresolved;
-
-pub const BOUNDS: [&str; 2] = ["minVersion", "maxVersion"];
 
 /// What one object needs of a package.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -44,8 +41,18 @@ pub fn parse_version(text: &str) -> Option<Version> {
     ["", ".0", ".0.0"].into_iter().find_map(|zeros| exact_version(&[text.trim(), zeros].concat()))
 }
 
-pub fn bound(holder: &Value, key: &str) -> Option<Version> {
-    parse_version(holder[key].text())
+impl VersionBounds {
+    pub fn min(&self) -> Option<Version> {
+        parse_version(&self.min_version)
+    }
+
+    pub fn max(&self) -> Option<Version> {
+        parse_version(&self.max_version)
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.min().is_some() || self.max().is_some()
+    }
 }
 
 /// What is kept of one channel.
@@ -57,14 +64,16 @@ pub enum Filter {
 }
 
 impl Filter {
-    /// `channel` is null if the package lists none.
-    pub fn of(catalog: &Value, package: &Value, channel: &Value) -> Filter {
-        let bounds = [channel, package].map(|holder| BOUNDS.map(|key| bound(holder, key)));
-        match bounds.into_iter().find(|bounds| bounds.iter().any(Option::is_some)) {
-            Some([min, max]) => Filter::Between(min, max),
-            None if catalog["full"].is_true() => Filter::All,
-            None => Filter::Head,
-        }
+    /// The package is `None` in a catalog that lists none, and the channel in a package that lists none.
+    pub fn of(catalog: &CatalogEntry, package: Option<&PackageEntry>, channel: Option<&ChannelEntry>) -> Filter {
+        let of_channel = channel.and_then(|channel| Filter::between(&channel.bounds));
+        let bounded = of_channel.or_else(|| Filter::between(&package?.bounds));
+        bounded.unwrap_or(if catalog.full { Filter::All } else { Filter::Head })
+    }
+
+    /// `None` if neither bound is set.
+    pub fn between(bounds: &VersionBounds) -> Option<Filter> {
+        bounds.is_set().then(|| Filter::Between(bounds.min(), bounds.max()))
     }
 
     /// `None` where that depends on the catalog.

@@ -7,5 +7,5 @@ mod naming;
 mod offering;
 
 pub use adding::Channels;
-pub use filter::{BOUNDS, Filter, Need, bound, parse_version};
+pub use filter::{Filter, Need, parse_version};
 pub use naming::{default_image, mirrored_name_of};

@@ -1,10 +1,8 @@
 //! The names of a catalog: outside, on the mirror, and in the cluster.
 
-use serde_json::Value;
-
 use crate::engine::facts::DefaultCatalog;
 use crate::engine::model::version::Version;
-use crate::syntax::document::Lenient;
+use crate::scan::imageset::entries::CatalogEntry;
 use crate::syntax::reference::image::{split_image, without_transport};
 
 /// oc-mirror puts no more of a tag or a digest into a catalog's name.
@@ -16,18 +14,19 @@ pub fn default_image(default: &DefaultCatalog, version: Version) -> String {
 }
 
 /// The catalog's image, after `targetCatalog` and `targetTag`. No two entries may have the same.
-pub fn mirrored_name_of(entry: &Value) -> String {
-    let (name, suffix) = split_image(without_transport(entry["catalog"].text().trim()));
+pub fn mirrored_name_of(entry: &CatalogEntry) -> String {
+    let (name, suffix) = split_image(without_transport(entry.catalog.trim()));
     let (host, path) = name.split_once('/').unwrap_or(("", name));
-    let suffix = match entry["targetTag"].text() {
+    let suffix = match entry.target_tag.as_str() {
         "" => suffix.into(),
         tag => format!(":{tag}"),
     };
-    if name.is_empty() { String::new() } else { format!("{host}/{}{suffix}", entry["targetCatalog"].text_or(path)) }
+    let path = if entry.target_catalog.is_empty() { path } else { &entry.target_catalog };
+    if name.is_empty() { String::new() } else { format!("{host}/{path}{suffix}") }
 }
 
 /// That of its CatalogSource after `cs-`, and of its ClusterCatalog after `cc-`.
-pub(super) fn generated_name(entry: &Value) -> String {
+pub(super) fn generated_name(entry: &CatalogEntry) -> String {
     let mirrored = mirrored_name_of(entry);
     let last = mirrored.rsplit('/').next().unwrap_or_default();
     let (repository, suffix) = split_image(last);

@@ -1,13 +1,11 @@
 //! Whether a set holds what an object needs of a package.
 
-use serde_json::Value;
-
 use super::filter::{Filter, Need};
 use super::naming::generated_name;
 use crate::scan::imageset::demand::{CatalogDemand, PackageDemand};
+use crate::scan::imageset::entries::{CatalogEntry, EntryId};
 use crate::scan::imageset::presence::Presence;
 use crate::scan::imageset::set::ImageSet;
-use crate::syntax::document::Lenient;
 
 impl ImageSet {
     pub(in crate::scan::imageset) fn presence_of_package(&self, demand: &PackageDemand) -> Presence {
@@ -15,19 +13,18 @@ impl ImageSet {
     }
 
     pub fn offers(&self, catalog: &CatalogDemand, package: &str, need: &Need) -> Presence {
-        let answers = self.catalogs_serving(catalog).map(|(index, entry)| {
-            match self.images.blocking(entry["catalog"].text(), "") {
+        let answers =
+            self.catalogs_serving(catalog).map(|(index, entry)| match self.images.blocking(&entry.catalog, "") {
                 Some(problem) => Presence::missing(problem),
-                None => in_catalog(entry, &format!("/mirror/operators/{index}"), package, need),
-            }
-        });
+                None => in_catalog(entry, index, package, need),
+            });
         let best = answers.min_by_key(Presence::badness);
         best.unwrap_or_else(|| {
-            let renamed = self.mirror()["operators"].items().iter().find(|entry| catalog.is_index(entry["catalog"].text()));
+            let renamed = self.mirror().operators.iter().find(|entry| catalog.is_index(&entry.catalog));
             match (renamed, self.image_of_catalog(catalog)) {
                 (Some(entry), _) => Presence::missing(format!(
                     "the image set renames its {} to cs-{}, which is not {}; set catalogs.map, or add an entry that keeps the name",
-                    entry["catalog"].text(),
+                    entry.catalog,
                     generated_name(entry),
                     catalog.name
                 )),
@@ -41,27 +38,27 @@ impl ImageSet {
     }
 }
 
-fn in_catalog(catalog: &Value, pointer: &str, name: &str, need: &Need) -> Presence {
-    let lacks =
-        |what: String| Presence::missing(format!("the image set lacks {what} in {}", catalog["catalog"].text()));
-    let packages = catalog["packages"].items();
-    let (package, pointer) = match packages.iter().position(|package| package["name"] == name) {
-        Some(index) => (&packages[index], format!("{pointer}/packages/{index}")),
-        None if packages.is_empty() => (&Value::Null, pointer.into()),
+/// `index` is the catalog's position.
+fn in_catalog(catalog: &CatalogEntry, index: usize, name: &str, need: &Need) -> Presence {
+    let lacks = |what: String| Presence::missing(format!("the image set lacks {what} in {}", catalog.catalog));
+    let entry = match catalog.position_of(name) {
+        Some(position) => EntryId::Package(index, position),
+        None if catalog.takes_all() => EntryId::Catalog(index),
         None => return lacks(format!("the package {name}")),
     };
-    let channels = package["channels"].items();
-    let default = package["defaultChannel"].as_str().filter(|name| !name.is_empty());
-    // Without a defaultChannel, oc-mirror insists on the catalog's own being listed.
-    let only = channels.first().filter(|_| channels.len() == 1).map(|channel| channel["name"].text());
-    let channel_name = need.channel.as_deref().or(default).or(only);
-    let channel = match channel_name.filter(|_| !channels.is_empty()) {
-        Some(wanted) => match channels.iter().find(|channel| channel["name"] == wanted) {
-            Some(channel) => channel,
-            None => return lacks(format!("the channel {wanted} of {name}")),
-        },
-        None => &Value::Null,
-    };
+    let package = catalog.package(name);
+    let default = package.map(|package| package.default_channel.as_str()).filter(|name| !name.is_empty());
+    let mut channel = None;
+    if let Some(package) = package.filter(|package| !package.channels.is_empty()) {
+        // Without a defaultChannel, oc-mirror insists on the catalog's own being listed.
+        let only = if let [only] = &package.channels[..] { Some(only.name.as_str()) } else { None };
+        if let Some(wanted) = need.channel.as_deref().or(default).or(only) {
+            channel = package.channel(wanted);
+            if channel.is_none() {
+                return lacks(format!("the channel {wanted} of {name}"));
+            }
+        }
+    }
     let filter = Filter::of(catalog, package, channel);
     let presence = match (&need.version, &need.unread_version, default.filter(|_| need.channel.is_none())) {
         (Some(version), ..) if filter.keeps(version) == Some(false) => {
@@ -79,14 +76,12 @@ fn in_catalog(catalog: &Value, pointer: &str, name: &str, need: &Need) -> Presen
         (.., Some(default)) => Presence::doubtful(format!(
             "it names no channel, so it follows the image set's defaultChannel {default}, which may not be the catalog's own"
         )),
-        (None, ..)
-            if need.channel.is_some() && matches!(Filter::of(catalog, package, &Value::Null), Filter::Between(..)) =>
-        {
+        (None, ..) if need.channel.is_some() && package.is_some_and(|package| package.bounds.is_set()) => {
             Presence::doubtful(format!(
                 "the bounds on {name} may leave nothing of this channel; put them on its channels"
             ))
         }
         _ => Presence::PRESENT,
     };
-    presence.at(&pointer)
+    presence.at(entry)
 }

@@ -1,0 +1,198 @@
+//! Tables of checkouts, and the plan for each. They hold only manifests, so no program is run.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::catalogs::GivenCatalogs;
+use super::make::{Inputs, RenderedCheckout, make};
+use crate::checkout::input::{Input, Text};
+use crate::checkout::render::{Renderer, Settings, TargetCluster};
+use crate::commands::shared::global_flags::runtime;
+use crate::commands::shared::render::for_scan;
+use crate::commands::test_checkout::{ROOT, TestCheckout, VERSION, config_text, pod, settings};
+use crate::engine::resolve::Snapshot;
+use crate::scan::imageset::{Earlier, ImageSet};
+use crate::scan::report::Accepted;
+use crate::syntax::document::{commented, yaml};
+
+#[derive(Default)]
+struct Case<'c> {
+    name: &'c str,
+    objects: &'c [&'c str],
+    /// The value of `mirror` in the user's image set.
+    given: &'c str,
+    /// Those of the plan before this one.
+    earlier_objects: &'c [&'c str],
+    accept: &'c str,
+    /// The value of `mirror` in the new image set.
+    set: &'c str,
+    /// What config.yaml has beside its version and its root.
+    config: &'c str,
+    /// The references that fail the plan.
+    unresolved: &'c [&'c str],
+}
+
+struct Planned {
+    set: String,
+    config: String,
+    unresolved: Vec<String>,
+}
+
+fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Planned {
+    let files = TestCheckout::new(&[("all.yaml", &objects.join("\n---\n"))]);
+    let (config, mut facts) = settings("");
+    let target = TargetCluster { version: Some(VERSION), platform: "None".into(), domain: "apps.example".into() };
+    let timeout = Duration::from_secs(60);
+    let render =
+        Settings { paths: &files.paths, mappings: Vec::new(), access: None, target, default_namespace: "", timeout };
+    let renderer = &Renderer::new(render, runtime().unwrap()).unwrap();
+    let (batch, rendering) = &for_scan(renderer, &mut facts).unwrap();
+    let given = Text {
+        input: Input::file(Path::new("given.yaml")),
+        content: format!("kind: ImageSetConfiguration\nmirror: {{{}}}", case.given),
+        encoding: Default::default(),
+    };
+    let inputs = Inputs {
+        snapshot: Snapshot::new(config, facts),
+        root: ROOT.into(),
+        version: VERSION,
+        config: &config_text(""),
+        set: ImageSet::read_for_merging(&given, VERSION).unwrap().0,
+        earlier_set,
+        earlier_config: "",
+        catalogs: GivenCatalogs::read(&[], VERSION).unwrap(),
+        accepted: Accepted::read("accept.yaml", case.accept, time::Date::MIN).unwrap(),
+    };
+    let (files, summary) =
+        make(&RenderedCheckout { batch, rendering, default_namespace: None, renderer }, inputs).unwrap();
+    assert_eq!(summary.errors, [""; 0], "{}", case.name);
+    let failures = summary.unresolved.into_iter().filter(|item| item.accepted.is_none());
+    Planned {
+        set: commented::write(&files.image_set),
+        config: commented::write(&files.config),
+        unresolved: failures.map(|item| item.from).collect(),
+    }
+}
+
+fn parsed(text: &str) -> Value {
+    yaml::load(text).documents[0].root.to_value()
+}
+
+fn check(cases: &[Case<'_>]) {
+    for case in cases {
+        let has_earlier = !case.earlier_objects.is_empty();
+        let earlier = has_earlier.then(|| Earlier::read(&plan(case.earlier_objects, case, None).set).unwrap());
+        let planned = plan(case.objects, case, earlier.as_ref());
+        assert_eq!(parsed(&planned.set)["mirror"], parsed(&format!("{{{}}}", case.set)), "{}", case.name);
+        let config = format!("version: 1\n{}", config_text(case.config));
+        assert_eq!(parsed(&planned.config), parsed(&config), "{}", case.name);
+        assert_eq!(planned.unresolved, case.unresolved, "{}", case.name);
+    }
+}
+
+fn subscription(package: &str, more: &str) -> String {
+    let spec = format!("{{name: {package}, source: redhat-operators, sourceNamespace: openshift-marketplace, {more}}}");
+    format!("{{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {{name: s}}, spec: {spec}}}")
+}
+
+fn of_red_hat(packages: &str) -> String {
+    format!("operators: [{{catalog: 'registry.redhat.io/redhat/redhat-operator-index:v4.22', packages: [{packages}]}}]")
+}
+
+#[test]
+fn images() {
+    check(&[
+        Case {
+            name: "a short name is spelled out, and listed once",
+            objects: &[&pod("nginx"), &pod("docker.io/library/nginx:latest")],
+            set: "additionalImages: [{name: 'docker.io/library/nginx:latest'}]",
+            ..Case::default()
+        },
+        Case {
+            name: "a host that is carried becomes known to be outside",
+            objects: &[&pod("registry.vendor.com/a/b:1")],
+            set: "additionalImages: [{name: 'registry.vendor.com/a/b:1'}]",
+            config: "outside: [registry.vendor.com]",
+            ..Case::default()
+        },
+        Case { name: "a private address is not carried", objects: &[&pod("10.0.0.1:5000/a/b:1")], ..Case::default() },
+        Case {
+            name: "of two images with one path, one moves, and the webhook is told",
+            objects: &[&pod("quay.io/a/b:1"), &pod("ghcr.io/a/b:1")],
+            set: "additionalImages: [{name: 'ghcr.io/a/b:1', targetRepo: ghcr/a/b}, {name: 'quay.io/a/b:1'}]",
+            config: "images: {rules: [{source: ghcr.io/a, mirror: m.example/r/ghcr/a}]}",
+            ..Case::default()
+        },
+        Case {
+            name: "the user's targetRepo gets its rule",
+            objects: &[&pod("quay.io/a/b:1")],
+            given: "additionalImages: [{name: 'quay.io/a/b:1', targetRepo: x/b}]",
+            set: "additionalImages: [{name: 'quay.io/a/b:1', targetRepo: x/b}]",
+            config: "images: {rules: [{source: quay.io/a, mirror: m.example/r/x}]}",
+            ..Case::default()
+        },
+        Case {
+            name: "a blocked image is unresolved, and what plan does not read stays",
+            objects: &[&pod("quay.io/a/b:1")],
+            given: "blockedImages: [{name: quay.io/a}], platform: {graph: true}",
+            set: "blockedImages: [{name: quay.io/a}], platform: {graph: true}",
+            unresolved: &["quay.io/a/b:1"],
+            ..Case::default()
+        },
+        Case { name: "an invalid name", objects: &[&pod("A B")], unresolved: &["A B"], ..Case::default() },
+        Case {
+            name: "the same, accepted",
+            objects: &[&pod("A B")],
+            accept: "- {code: image-invalid, reason: a sample}",
+            ..Case::default()
+        },
+        Case {
+            name: "what an earlier plan added stays",
+            earlier_objects: &[&pod("quay.io/a/b:1")],
+            objects: &[&pod("quay.io/a/b:2")],
+            set: "additionalImages: [{name: 'quay.io/a/b:1'}, {name: 'quay.io/a/b:2'}]",
+            ..Case::default()
+        },
+    ]);
+}
+
+#[test]
+fn operators() {
+    check(&[
+        Case {
+            name: "a channel becomes the default one",
+            objects: &[&subscription("a", "channel: fast")],
+            set: &of_red_hat("{name: a, defaultChannel: fast, channels: [{name: fast}]}"),
+            ..Case::default()
+        },
+        Case {
+            name: "a starting version becomes a bound",
+            objects: &[&subscription("a", "channel: fast, startingCSV: a.v1.2.3")],
+            set: &of_red_hat("{name: a, defaultChannel: fast, channels: [{name: fast, minVersion: 1.2.3-0}]}"),
+            ..Case::default()
+        },
+        Case {
+            name: "the user's entry is widened",
+            objects: &[&subscription("a", "channel: fast")],
+            given: &of_red_hat("{name: a, channels: [{name: stable}]}"),
+            set: &of_red_hat("{name: a, defaultChannel: stable, channels: [{name: fast}, {name: stable}]}"),
+            ..Case::default()
+        },
+        Case {
+            name: "a whole catalog gets no package, which would drop the others",
+            objects: &[&subscription("a", "")],
+            given: &of_red_hat(""),
+            set: &of_red_hat(""),
+            ..Case::default()
+        },
+        Case {
+            name: "an earlier plan's package stays in its catalog",
+            earlier_objects: &[&subscription("b", "")],
+            objects: &[&subscription("a", "")],
+            set: &of_red_hat("{name: a}, {name: b}"),
+            ..Case::default()
+        },
+    ]);
+}

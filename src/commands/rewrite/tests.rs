@@ -1,0 +1,190 @@
+//! Tables of checkouts, and what `rewrite` makes of each. No program is run, so no Helm value is tried on a render.
+
+use super::options::RewriteOptions;
+use super::rewriter::rewrite;
+use crate::checkout::input::Batch;
+use crate::commands::test_checkout::{TestCheckout, pod, settings};
+use crate::engine::resolve::Snapshot;
+
+#[derive(Default)]
+struct Case<'c> {
+    name: &'c str,
+    files: &'c [(&'c str, &'c str)],
+    config: &'c str,
+    writes_uncovered: bool,
+    /// Each file that changes, with its new text.
+    changed: &'c [(&'c str, &'c str)],
+    /// The start of each remark.
+    remarks: &'c [&'c str],
+}
+
+/// The changed files and the remarks.
+fn rewritten(files: &[(&str, &str)], case: &Case<'_>) -> (Vec<(String, String)>, Vec<String>) {
+    let checkout = TestCheckout::new(files);
+    let (config, mut facts) = settings(case.config);
+    let batch = Batch::read(&checkout.paths, &mut facts);
+    let options = RewriteOptions {
+        paths: &checkout.paths,
+        namespace: None,
+        edits_recipes: true,
+        writes_uncovered: case.writes_uncovered,
+        allows_empty: false,
+        bounds: None,
+        upgrade: None,
+        rendering: None,
+    };
+    let result = rewrite(&Snapshot::new(config, facts), &batch, &[], options).unwrap();
+    let changed = result.files.iter().flat_map(|file| file.changed());
+    let remarks = result.remarks.iter().map(|remark| checkout.relative(&format!("{}: {remark}", remark.label.name())));
+    (changed.map(|file| (checkout.relative(&file.old.input.name), file.new.clone())).collect(), remarks.collect())
+}
+
+/// Also sees that a second run changes nothing.
+fn check(cases: &[Case<'_>]) {
+    for case in cases {
+        let (changed, remarks) = rewritten(case.files, case);
+        let changed = Vec::from_iter(changed.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+        assert_eq!(changed, case.changed, "{}: {remarks:#?}", case.name);
+        let is_as_expected = remarks.iter().zip(case.remarks).all(|(remark, start)| remark.starts_with(start));
+        assert!(is_as_expected && remarks.len() == case.remarks.len(), "{}: {remarks:#?}", case.name);
+        assert_eq!(rewritten(&[case.files, &changed].concat(), case).0, [], "{}, the second time", case.name);
+    }
+}
+
+const WITH_PIN: &str = "{resources: [pod.yaml], images: [{name: web, newName: ghcr.io/acme/web}]}";
+const WITH_MAPPED_PIN: &str = "{resources: [pod.yaml], images: [{name: web, newName: m.example/r/acme/web}]}";
+
+fn flux(images: &str) -> String {
+    format!(
+        "{{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, spec: {{path: app, images: [{images}]}}}}"
+    )
+}
+
+#[test]
+fn manifests() {
+    let subscription = |source| {
+        format!(
+            "apiVersion: operators.coreos.com/v1alpha1\nkind: Subscription\nspec:\n  source: {source} # ours\n  sourceNamespace: openshift-marketplace\n"
+        )
+    };
+    let settings = |image| format!("{{apiVersion: v1, kind: ConfigMap, data: {{image: {image}}}}}");
+    check(&[
+        Case {
+            name: "an image moves to the root",
+            files: &[("a.yaml", &pod("quay.io/acme/web"))],
+            changed: &[("a.yaml", &pod("m.example/r/acme/web"))],
+            ..Case::default()
+        },
+        Case {
+            name: "a catalog moves, and its comment stays",
+            files: &[("a.yaml", &subscription("redhat-operators"))],
+            changed: &[("a.yaml", &subscription("cs-redhat-operator-index-v4-22"))],
+            ..Case::default()
+        },
+        Case {
+            name: "a reachable host stays",
+            files: &[("a.yaml", &pod("quay.io/acme/web"))],
+            config: "reachable: [quay.io]",
+            ..Case::default()
+        },
+        Case { name: "an undeclared field stays", files: &[("a.yaml", &settings("quay.io/a/b"))], ..Case::default() },
+        Case {
+            name: "unless that is asked for",
+            files: &[("a.yaml", &settings("quay.io/a/b"))],
+            writes_uncovered: true,
+            changed: &[("a.yaml", &settings("m.example/r/a/b"))],
+            ..Case::default()
+        },
+        Case {
+            name: "a broken file is named",
+            files: &[("a.yaml", "kind: Pod\napiVersion: [v1\n")],
+            remarks: &["error: a.yaml:"],
+            ..Case::default()
+        },
+    ]);
+}
+
+#[test]
+fn helm_values() {
+    let mapped = "repositories: [{source: 'https://github.com/acme', mirror: 'https://git.example/acme'}]";
+    check(&[
+        Case {
+            name: "a catalog and a mapped URL need no render",
+            files: &[("values.yaml", "source: redhat-operators\nrepo: https://github.com/acme/a\n")],
+            config: mapped,
+            changed: &[("values.yaml", "source: cs-redhat-operator-index-v4-22\nrepo: https://git.example/acme/a\n")],
+            ..Case::default()
+        },
+        Case {
+            name: "a URL stays beside its password",
+            files: &[("values.yaml", "repo: https://github.com/acme/a\npassword: secret\n")],
+            config: mapped,
+            remarks: &["left: values.yaml:1: https://github.com/acme/a: password may be for the old host"],
+            ..Case::default()
+        },
+        Case {
+            name: "an image stays until a render has shown it",
+            files: &[("values.yaml", "web:\n  image: quay.io/acme/web:1\n")],
+            remarks: &["left: values.yaml:2: quay.io/acme/web:1: no render shows"],
+            ..Case::default()
+        },
+        Case {
+            name: "the values in a kustomization count too",
+            files: &[(
+                "kustomization.yaml",
+                "helmCharts:\n- name: a\n  valuesInline:\n    image: quay.io/acme/web:1\n",
+            )],
+            writes_uncovered: true,
+            changed: &[(
+                "kustomization.yaml",
+                "helmCharts:\n- name: a\n  valuesInline:\n    image: m.example/r/acme/web:1\n",
+            )],
+            remarks: &["warning: edited untried: 1 image"],
+            ..Case::default()
+        },
+    ]);
+}
+
+#[test]
+fn pins() {
+    let web = pod("web");
+    check(&[
+        Case {
+            name: "the pin gets the mirror's name, and the manifest keeps what it matches",
+            files: &[("app/pod.yaml", &web), ("app/kustomization.yaml", WITH_PIN)],
+            changed: &[("app/kustomization.yaml", WITH_MAPPED_PIN)],
+            remarks: &["kept: app/pod.yaml:1: web: app/kustomization.yaml:1 matches on this name"],
+            ..Case::default()
+        },
+        Case {
+            name: "Flux's pin on a folder with no kustomization",
+            files: &[("app/pod.yaml", &web), ("flux.yaml", &flux("{name: web, newName: ghcr.io/acme/web}"))],
+            changed: &[("flux.yaml", &flux("{name: web, newName: m.example/r/acme/web}"))],
+            remarks: &["kept: app/pod.yaml:1: web: flux.yaml:1 matches on this name"],
+            ..Case::default()
+        },
+        Case {
+            name: "a Flux pin that only sets the tag does not get the name of another image",
+            files: &[
+                ("app/pod.yaml", &web),
+                ("app/kustomization.yaml", WITH_PIN),
+                ("flux.yaml", &flux("{name: web, newTag: '2'}")),
+            ],
+            changed: &[("app/kustomization.yaml", WITH_MAPPED_PIN)],
+            remarks: &[
+                "kept: app/pod.yaml:1: web",
+                "left: flux.yaml:1: web:2: a newer Flux takes its newName from app/",
+            ],
+            ..Case::default()
+        },
+        Case {
+            name: "a value that a patch tests",
+            files: &[
+                ("pod.yaml", &pod("quay.io/a/b")),
+                ("patch.yaml", "target: {kind: Pod}\npatch: '[{op: test, path: /spec/x, value: quay.io/a/b}]'"),
+            ],
+            remarks: &["left: pod.yaml:1: quay.io/a/b: the patch at patch.yaml:1 tests this value"],
+            ..Case::default()
+        },
+    ]);
+}
