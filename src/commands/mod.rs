@@ -9,6 +9,8 @@ mod plan;
 mod plugin;
 mod repoint;
 mod rewrite;
+#[cfg(test)]
+mod same_as_webhook;
 mod serve;
 mod shared;
 #[cfg(test)]

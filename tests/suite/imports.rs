@@ -1,4 +1,4 @@
-//! The source has layers, and no file imports itself by way of others.
+//! The source keeps to the manual's layout, no file imports itself by way of others, and a type's name has one meaning.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -158,4 +158,27 @@ fn each_folder_uses_only_those_that_the_manual_allows() {
 
     imports.get_mut(&module("webhook::server")).unwrap().insert(module("scan::report"));
     assert_eq!(forbidden(&imports), ["webhook::server -> scan::report"]);
+}
+
+#[test]
+fn no_two_types_have_one_name() {
+    let mut modules_by_name = BTreeMap::<String, Vec<String>>::new();
+    for (module, file) in Sources::read().0 {
+        if module.iter().any(|name| name.ends_with("tests")) {
+            continue;
+        }
+        for item in &file.items {
+            let name = match item {
+                Item::Struct(item) => &item.ident,
+                Item::Enum(item) => &item.ident,
+                Item::Trait(item) => &item.ident,
+                Item::Type(item) => &item.ident,
+                _ => continue,
+            };
+            modules_by_name.entry(name.to_string()).or_default().push(module.join("::"));
+        }
+    }
+    assert_eq!(modules_by_name["Verdict"], ["engine::model::verdict"]);
+    modules_by_name.retain(|_, modules| modules.len() > 1);
+    assert!(modules_by_name.is_empty(), "give each a name that says what it is: {modules_by_name:#?}");
 }

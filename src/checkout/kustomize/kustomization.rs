@@ -54,11 +54,6 @@ pub struct KustomizationMistake {
     pub cause: String,
 }
 
-/// Whether an entry holds YAML itself, in the place of a path.
-pub fn is_inline(entry: &str) -> bool {
-    entry.trim().contains('\n') || entry.trim_start().starts_with('{')
-}
-
 impl Kustomization {
     /// `None` if the document is no map.
     pub fn read(document: &Document<'_>) -> Option<Kustomization> {

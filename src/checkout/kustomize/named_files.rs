@@ -2,7 +2,6 @@
 //!
 //! A render gives kustomize a copy of each such file. A field that is missing here would let a repository read any file.
 
-use super::kustomization::is_inline;
 use super::located::{Located, WrittenAt};
 
 /// How a field names its file.
@@ -67,6 +66,11 @@ pub enum FileContent {
     At(String),
     /// In the field itself.
     Inline(String),
+}
+
+/// Whether an entry holds YAML itself, in the place of a path.
+pub fn is_inline(entry: &str) -> bool {
+    entry.trim().contains('\n') || entry.trim_start().starts_with('{')
 }
 
 /// The files that one field of a kustomization names, or one entry of that field.

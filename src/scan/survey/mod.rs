@@ -6,8 +6,6 @@ mod image_streams;
 mod inherited;
 mod not_admitted;
 mod object;
-#[cfg(test)]
-mod same_as_webhook;
 mod templates;
 mod undeclared;
 

@@ -250,3 +250,14 @@ fn a_pinned_revision_is_rendered_from_git_and_the_main_line_as_it_lies() {
     }
     assert_has(render("v9").deploys(&["api:edited"]).err, &["no revision v9", "rendered as they lie"]);
 }
+
+#[test]
+#[ignore = "needs kustomize; scripts/test runs it"]
+fn pins_are_applied_in_the_order_of_their_names() {
+    let repo = Repository::new();
+    let own =
+        json!({"resources": ["pod.yaml"], "images": [{"name": "quay.io/acme/web", "newName": "quay.io/acme/shop"}]});
+    repo.write("app/pod.yaml", pod("web", "1")).write("app/kustomization.yaml", own);
+    repo.write("app.yaml", application("a", json!({"path": "app", "kustomize": {"images": ["quay.io/acme/shop:2"]}})));
+    repo.render(&[]).deploys(&["shop:1"]);
+}

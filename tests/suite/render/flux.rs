@@ -241,3 +241,15 @@ fn an_unset_variable_is_named_and_one_from_a_secret_is_masked() {
     let output = repo.render_with_charts().lacks(&["***"]);
     assert!(!output.out.contains("hunter2") && output.err.contains("does not set unset"), "{}", output.err);
 }
+
+#[test]
+#[ignore = "needs kustomize; scripts/test runs it"]
+fn a_pin_takes_what_it_leaves_out_from_the_kustomizations_own() {
+    let repo = Repository::new();
+    let own =
+        json!({"resources": ["pod.yaml"], "images": [{"name": "quay.io/acme/web", "newName": "quay.io/acme/shop"}]});
+    let images = json!([{"name": "quay.io/acme/web", "newTag": "2"}]);
+    repo.write("app/pod.yaml", pod("web", "1")).write("app/kustomization.yaml", own);
+    repo.write("flux.yaml", kustomization("app", json!({"path": "app", "images": images})));
+    repo.render(&[]).deploys(&["shop:2"]);
+}

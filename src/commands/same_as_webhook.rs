@@ -4,7 +4,6 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
-use super::{Survey, survey};
 use crate::engine::config::ConfigSource;
 use crate::engine::decide::subject::Writer;
 use crate::engine::facts::Facts;
@@ -13,6 +12,7 @@ use crate::engine::model::decision::Decision;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
+use crate::scan::survey::{Survey, survey};
 use crate::syntax::document::{Budget, Field, Node, patched};
 use crate::webhook::admission::Review;
 
