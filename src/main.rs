@@ -1,3 +1,5 @@
+//! The program `mirrorgate`.
+
 fn main() -> std::process::ExitCode {
     mirrorgate::run()
 }

@@ -19,7 +19,7 @@ use tower::util::MapRequestLayer;
 
 use super::failure::{Failure, failed_login};
 
-/// For a request with all its retries, and for each read of a list.
+/// The time for a request with all its retries, and for each read of a list.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_RETRIES: u32 = 5;

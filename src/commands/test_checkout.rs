@@ -9,6 +9,7 @@ use crate::engine::model::version::Version;
 pub const ROOT: &str = "m.example/r";
 pub const VERSION: Version = Version { major: 4, minor: 22 };
 
+/// A temporary folder that is a Git checkout.
 pub struct TestCheckout {
     folder: tempfile::TempDir,
     /// As on a command line.

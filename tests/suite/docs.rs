@@ -38,8 +38,8 @@ fn every_metric_is_documented() {
 }
 
 #[test]
-fn the_cores_modules_and_types_say_what_they_are_for() {
-    let paths = walkdir::WalkDir::new("src/engine").into_iter().map(|entry| entry.unwrap().into_path());
+fn modules_and_public_types_say_what_they_are_for() {
+    let paths = walkdir::WalkDir::new("src").into_iter().map(|entry| entry.unwrap().into_path());
     for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs")) {
         let file = syn::parse_file(&read_to_string(&path).unwrap()).unwrap();
         let has_doc =

@@ -13,6 +13,7 @@ use crate::syntax::document::yaml::{self, Document, Problem, Style};
 
 const CONFIG_KEYS: [&str; 4] = ["apiVersion", "kind", "metadata", "data"];
 
+/// A parsed list: the function's configuration, and the objects to rewrite.
 pub struct ResourceList<'t> {
     document: Document<'t>,
 }

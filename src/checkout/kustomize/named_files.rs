@@ -13,7 +13,7 @@ enum Naming {
     PathOrText,
 }
 
-/// For a kustomization: the field, and the keys below it. Lists on the way are entered.
+/// A kustomization's fields that name a file, each with the keys below it. Lists on the way are entered.
 const IN_KUSTOMIZATION: [(&str, &[&str], Naming); 13] = [
     ("crds", &[], Naming::Path),
     ("configurations", &[], Naming::Path),

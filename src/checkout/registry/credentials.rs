@@ -19,6 +19,7 @@ pub struct Logins {
     files: Vec<PrefixMap<Login>>,
 }
 
+/// A user name and its password or token.
 #[derive(Clone, Default)]
 pub struct Login {
     pub basic: Option<HeaderValue>,

@@ -9,6 +9,7 @@ use crate::engine::model::object::{group_of, name_of, qualified};
 use crate::syntax::document::yaml::{Document, Stream};
 use crate::syntax::document::{Lenient, Node, map_in};
 
+/// What an object does in a render, which follows from its kind.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Role {
     Application,
@@ -73,6 +74,7 @@ fn role_of(object: &Node<'_>) -> Option<Role> {
     deployer.map(|(.., role)| *role).or(is_named.then_some(Role::Named))
 }
 
+/// An object that has such a role.
 #[derive(Debug)]
 pub struct FoundObject {
     pub role: Role,

@@ -14,6 +14,7 @@ use crate::checkout::input::CHART_FILE;
 use crate::checkout::kustomize::Overlay;
 use crate::engine::model::finding::RefType;
 
+/// Hands each root and each deployer to the code that renders it.
 #[derive(Clone, Copy)]
 pub struct Follower<'f> {
     pub renderers: Renderers<'f>,
@@ -24,7 +25,7 @@ pub struct Follower<'f> {
 
 impl Follower<'_> {
     pub fn start(self, candidate: &Candidate<'_>) -> Render {
-        let is_packed = candidate.sort == RootKind::Chart && !candidate.path.ends_with(CHART_FILE);
+        let is_packed = candidate.kind == RootKind::Chart && !candidate.path.ends_with(CHART_FILE);
         let path = if is_packed { &candidate.path } else { candidate.folder() };
         let Renderers { helm, kustomize, sources, .. } = self.renderers;
         let locate = |path| {
@@ -33,7 +34,7 @@ impl Follower<'_> {
                 .locate(path)
                 .ok_or("it reaches outside the given paths; give a folder that holds all of it".to_owned())
         };
-        let (kind, reference_type, output) = match &candidate.sort {
+        let (kind, reference_type, output) = match &candidate.kind {
             RootKind::Piece => ("", RefType::Url, Ok(Output::default())),
             RootKind::File(text) => {
                 let file = Some(UserFile { path: candidate.path.clone(), name: candidate.name.into() });
@@ -56,14 +57,14 @@ impl Follower<'_> {
             }
         };
         let reference = locate(path).map_or(candidate.name.into(), |location| location.to_string());
-        let step = RenderedSource::new("", reference_type, &reference, output).in_namespace(self.default_namespace);
+        let source = RenderedSource::new("", reference_type, &reference, output).in_namespace(self.default_namespace);
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
         let site = Site { kind: kind.into(), name, place: Some((candidate.name.into(), 1)), ..Site::default() };
-        let pattern = matches!(candidate.sort, RootKind::Pattern(_)).then(|| format!("pattern {reference}"));
-        Render { via: step.output.title.clone().or(pattern).into_iter().collect(), site, step }
+        let pattern = matches!(candidate.kind, RootKind::Pattern(_)).then(|| format!("pattern {reference}"));
+        Render { via: source.output.title.clone().or(pattern).into_iter().collect(), site, source }
     }
 
-    pub fn steps(self, deployer: &FoundObject, flux_objects: &dyn FluxObjects) -> Vec<RenderedSource> {
+    pub fn sources_of(self, deployer: &FoundObject, flux_objects: &dyn FluxObjects) -> Vec<RenderedSource> {
         let renderers = self.renderers;
         let object = &deployer.object;
         match deployer.role {

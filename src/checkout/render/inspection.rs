@@ -21,6 +21,7 @@ pub struct ChartName {
     pub version: String,
 }
 
+/// What has been learned of one chart.
 #[derive(Debug, Clone)]
 pub struct Inspection {
     /// As its repository spells it.

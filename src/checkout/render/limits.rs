@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 const MAX_DEPTH: usize = 32;
 /// Applications and the like, in all.
 const MAX_DEPLOYERS: usize = 5000;
-/// Those of them that come from a source which keeps deploying itself. They can multiply with each level.
+/// The limit on deployers from a source that keeps deploying itself. They can multiply with each level.
 const MAX_RECURSIVE_DEPLOYERS: usize = 200;
 /// Kustomizations or charts, each inside the one before.
 pub const MAX_NESTING: usize = 100;

@@ -44,7 +44,7 @@ pub struct Part {
 /// Something that was not looked at.
 #[derive(Debug, Clone)]
 pub struct Gap {
-    /// `None` for that of the step.
+    /// `None` for that of the rendered source.
     pub subject: Option<GapSubject>,
     /// With its remedy.
     pub cause: String,
@@ -61,11 +61,12 @@ pub struct GapSubject {
 /// Something that a render fetches, and that no single field of an object names.
 #[derive(Debug, Clone)]
 pub struct Download {
-    /// `None` for that of the step.
+    /// `None` for that of the rendered source.
     pub site: Option<Site>,
     pub wanted: Downloaded,
 }
 
+/// What is fetched, and by which program.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Downloaded {
     /// By Flux, from this HelmRepository.
@@ -85,6 +86,7 @@ pub enum Downloaded {
     File(String),
 }
 
+/// The objects of one render, and all that has been noted beside them.
 #[derive(Debug, Clone, Default)]
 pub struct Output {
     /// What was rendered, such as "chart web 1.2.0". It becomes a step of `via`.

@@ -16,6 +16,7 @@ use super::limits::{MAX_TEXT_MEBIBYTES, Total, check_size};
 /// reaching the limit on memory with garbage.
 const GO_SETTINGS: [(&str, &str); 2] = [("GOGC", "400"), ("GOMEMLIMIT", "1GiB")];
 
+/// One of the programs that a render runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Program {
     Helm,
@@ -58,6 +59,7 @@ impl Program {
     }
 }
 
+/// Runs them, and remembers which are not installed.
 pub struct Programs {
     /// In the order of `Program`.
     found: [Option<(PathBuf, &'static [&'static str])>; 3],

@@ -5,6 +5,7 @@ use super::kustomize::Kustomize;
 use super::sources::Sources;
 use super::target::TargetCluster;
 
+/// The renderers of one run, with the sources and the cluster that they render for.
 #[derive(Clone, Copy)]
 pub struct Renderers<'r> {
     pub helm: &'r Helm<'r>,

@@ -14,9 +14,10 @@ use crate::checkout::input::{Batch, CHART_FILE, GLOBAL_VALUES, Input, is_packed_
 use crate::checkout::kustomize::is_kustomization_file;
 use crate::syntax::document::Lenient;
 
-/// That of the candidates which show no sign of leading to others.
+/// The rank of a chart or kustomization that holds no deployer. Those start last, since another root may reach them.
 pub const LAST_RANK: u8 = 4;
 
+/// What a file that may start a render is.
 #[derive(Debug, Clone, PartialEq)]
 pub enum RootKind<'b> {
     /// With the pattern's folder.
@@ -29,8 +30,9 @@ pub enum RootKind<'b> {
     Piece,
 }
 
+/// A file that may start a render.
 pub struct Candidate<'b> {
-    pub sort: RootKind<'b>,
+    pub kind: RootKind<'b>,
     /// As results spell it.
     pub name: &'b str,
     /// The file, in its canonical folder. Empty for a pipe.
@@ -48,7 +50,7 @@ impl Candidate<'_> {
 
     /// The lowest starts first.
     fn rank(&self) -> u8 {
-        match self.sort {
+        match self.kind {
             RootKind::Pattern(_) => 0,
             RootKind::File(_) => 1,
             RootKind::Kustomization if self.may_deploy => 2,
@@ -58,6 +60,7 @@ impl Candidate<'_> {
     }
 }
 
+/// All such files of one run.
 pub struct Candidates<'b> {
     pub all: Vec<Candidate<'b>>,
     /// By their path, and by the canonical one if the file is a link.
@@ -73,7 +76,7 @@ impl<'b> Candidates<'b> {
         for text in &batch.texts {
             let path = text.input.path.as_deref().unwrap_or(Path::new(""));
             let content = text.content.as_str();
-            let (sort, names) = match recipe(path, content) {
+            let (kind, names) = match recipe(path, content) {
                 Some(recipe) => recipe,
                 None if let Some(root) = pattern_of(text).filter(|root| root.join(GLOBAL_VALUES).is_file()) => {
                     let Some(root) = root.canonicalize().ok().filter(|_| starts_pattern(path, paths)) else { continue };
@@ -85,7 +88,7 @@ impl<'b> Candidates<'b> {
                 None => continue,
             };
             named.push(names);
-            candidates.add(&text.input, sort, may_hold_deployer(content));
+            candidates.add(&text.input, kind, may_hold_deployer(content));
         }
         for (input, _) in batch.others.iter().filter(|(input, _)| input.path.as_deref().is_some_and(is_packed_chart)) {
             candidates.add(input, RootKind::Chart, false);
@@ -107,7 +110,7 @@ impl<'b> Candidates<'b> {
         let free = || open().filter(|(_, candidate)| !candidate.users.iter().any(|user| is_open[*user]));
         let Some(rank) = free().map(|(_, candidate)| candidate.rank()).min() else {
             // What is left names each other.
-            let (index, first) = open().find(|(_, candidate)| !matches!(candidate.sort, RootKind::File(_)))?;
+            let (index, first) = open().find(|(_, candidate)| !matches!(candidate.kind, RootKind::File(_)))?;
             return Some((first.rank(), vec![index]));
         };
         Some((rank, free().filter(|(_, candidate)| candidate.rank() == rank).map(|(index, _)| index).collect()))
@@ -119,12 +122,12 @@ impl<'b> Candidates<'b> {
         below.flat_map(|(_, indices)| indices.iter().copied())
     }
 
-    fn add(&mut self, input: &'b Input, sort: RootKind<'b>, may_deploy: bool) {
+    fn add(&mut self, input: &'b Input, kind: RootKind<'b>, may_deploy: bool) {
         let path = input.in_canonical_folder().unwrap_or_default();
         for key in path.canonicalize().into_iter().filter(|target| *target != path).chain([path.clone()]) {
             self.by_path.entry(key).or_default().push(self.all.len());
         }
-        self.all.push(Candidate { sort, name: &input.name, path, users: Vec::new(), may_deploy });
+        self.all.push(Candidate { kind, name: &input.name, path, users: Vec::new(), may_deploy });
     }
 
     /// A name that happens to be a path, such as a namespace's, only delays a start.
@@ -167,14 +170,14 @@ fn starts_pattern(values: &Path, given: &[PathBuf]) -> bool {
     values.ends_with(GLOBAL_VALUES) || given.iter().any(is_same)
 }
 
-/// For a kustomization or a Chart.yaml: its sort, and the strings in it. A broken one is left to the plain check.
+/// For a kustomization or a Chart.yaml: its kind, and the strings in it. A broken one is left to the plain check.
 fn recipe<'b>(path: &Path, content: &str) -> Option<(RootKind<'b>, Vec<String>)> {
     let is_chart = path.ends_with(CHART_FILE);
     if !is_chart && !is_kustomization_file(path) {
         return None;
     }
     let recipe = data::parse(content, "").ok().filter(serde_json::Value::is_object)?;
-    let sort = match recipe["kind"].text() {
+    let kind = match recipe["kind"].text() {
         _ if is_chart && recipe["type"] == "library" => RootKind::Piece,
         _ if is_chart => RootKind::Chart,
         // People also give this name to a file with a Flux Kustomization.
@@ -183,5 +186,5 @@ fn recipe<'b>(path: &Path, content: &str) -> Option<(RootKind<'b>, Vec<String>)>
         _ => RootKind::Kustomization,
     };
     let names = data::strings(if is_chart { &recipe["dependencies"] } else { &recipe });
-    Some((sort, names.into_iter().map(str::to_owned).collect()))
+    Some((kind, names.into_iter().map(str::to_owned).collect()))
 }

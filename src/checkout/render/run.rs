@@ -26,6 +26,7 @@ use super::tree::Render;
 use super::walk::RenderWalk;
 use crate::checkout::input::{Batch, Input, Skip, find_within, is_packed_chart};
 
+/// What the command line says about rendering.
 #[derive(Clone)]
 pub struct Settings<'s> {
     /// Those of the command line.
@@ -39,6 +40,7 @@ pub struct Settings<'s> {
     pub timeout: Duration,
 }
 
+/// All the renders of one run.
 pub struct Rendering {
     pub renders: Vec<Render>,
     pub warnings: Vec<String>,
@@ -80,7 +82,7 @@ impl<'s> Renderer<'s> {
             let flux_sources = &FluxSources::new(sources, &self.scratch);
             let follower = Follower { renderers, flux_sources, default_namespace };
             let (renders, secrets) = RenderWalk::run(follower, &Candidates::among(&batch, paths), progress);
-            let covered = renders.iter().flat_map(|render| render.step.output.covered.iter().cloned()).collect();
+            let covered = renders.iter().flat_map(|render| render.source.output.covered.iter().cloned()).collect();
             let warnings = sources.warnings().iter().map(|warning| secrets.mask(warning)).collect();
             let errors = programs.missing();
             let sources = sources.checkouts.roots();

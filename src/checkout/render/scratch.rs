@@ -10,6 +10,7 @@ use tempfile::TempDir;
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
 
+/// That folder, for one command.
 pub struct Scratch {
     root: TempDir,
     paths: AtomicUsize,

@@ -4,6 +4,7 @@ use crate::engine::model::version::Version;
 
 const API_VERSIONS: &str = include_str!("api-versions.txt");
 
+/// What a chart or a pattern may ask about the cluster.
 #[derive(Debug, Clone)]
 pub struct TargetCluster {
     pub version: Option<Version>,

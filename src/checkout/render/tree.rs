@@ -14,9 +14,10 @@ pub struct Render {
     pub via: Vec<String>,
     /// The deployer or recipe that asked for it. Its place is the nearest one in the user's files.
     pub site: Site,
-    pub step: RenderedSource,
+    pub source: RenderedSource,
 }
 
+/// One render in such a tree.
 pub struct RenderNode {
     pub render: Render,
     pub root: usize,
@@ -29,8 +30,8 @@ pub struct RenderNode {
 
 impl RenderNode {
     pub fn new(render: Render, root: usize, parent: Option<(usize, usize)>) -> RenderNode {
-        let parts = &render.step.output.parts;
-        let namespace = &render.step.namespace;
+        let parts = &render.source.output.parts;
+        let namespace = &render.source.namespace;
         let parts = parts.iter().filter(|part| may_hold_deployer(&part.text));
         let deployers = parts.flat_map(|part| deployers::find(part, namespace, |role| role != Role::Named)).collect();
         RenderNode { render, root, parent, deployers, named: OnceLock::new() }
@@ -38,9 +39,9 @@ impl RenderNode {
 
     pub fn named(&self) -> &[FoundObject] {
         self.named.get_or_init(|| {
-            let step = &self.render.step;
-            let parts = step.output.parts.iter().filter(|part| may_hold_named(&part.text));
-            parts.flat_map(|part| deployers::find(part, &step.namespace, |role| role == Role::Named)).collect()
+            let source = &self.render.source;
+            let parts = source.output.parts.iter().filter(|part| may_hold_named(&part.text));
+            parts.flat_map(|part| deployers::find(part, &source.namespace, |role| role == Role::Named)).collect()
         })
     }
 }

@@ -21,6 +21,7 @@ use crate::syntax::document::Lenient;
 /// A node, and the position of a deployer in it.
 type Task = (usize, usize);
 
+/// The state of those rounds.
 pub struct RenderWalk<'w> {
     follower: Follower<'w>,
     candidates: &'w Candidates<'w>,
@@ -124,16 +125,16 @@ impl<'w> RenderWalk<'w> {
             let node = &self.nodes[task.0];
             let deployer = self.deployer(*task);
             let flux_objects = named.seen_from(node);
-            let mut steps = match admission.clone().and_then(|()| self.rendered.check()) {
-                Ok(()) => self.follower.steps(deployer, &flux_objects),
+            let mut sources_of = match admission.clone().and_then(|()| self.rendered.check()) {
+                Ok(()) => self.follower.sources_of(deployer, &flux_objects),
                 Err(cause) => vec![refusal(deployer, &cause)],
             };
             let inherited = self.secrets_given_to(deployer, node, &flux_objects);
-            for step in steps.iter_mut() {
-                step.output.secrets.add_all(&inherited);
+            for source in sources_of.iter_mut() {
+                source.output.secrets.add_all(&inherited);
             }
             self.progress.inc(1);
-            Vec::from_iter(steps.into_iter().map(|step| self.node_below(*task, step)))
+            Vec::from_iter(sources_of.into_iter().map(|source| self.node_below(*task, source)))
         });
         drop(named);
         self.add(nodes.into_iter().flatten().collect());
@@ -145,7 +146,7 @@ impl<'w> RenderWalk<'w> {
             return Secrets::default();
         }
         let texts = |value: &Value| data::strings(value).join("\n");
-        let mut secrets = node.render.step.output.secrets.those_in(&texts(&deployer.object));
+        let mut secrets = node.render.source.output.secrets.those_in(&texts(&deployer.object));
         secrets.add_all(&self.secrets.those_in(&texts(&inputs_of(&deployer.object, flux_objects))));
         secrets
     }
@@ -196,7 +197,7 @@ impl<'w> RenderWalk<'w> {
             self.warn_if_cycle(task);
             return None;
         }
-        let titles: Vec<_> = self.lineage(task).map(|(node, _)| &self.nodes[node].render.step.output.title).collect();
+        let titles: Vec<_> = self.lineage(task).map(|(node, _)| &self.nodes[node].render.source.output.title).collect();
         let is_recursive = titles[0].is_some() && titles.iter().filter(|title| **title == titles[0]).count() > 2;
         let admission = self.followed.add(titles.len(), is_recursive, !self.counted.contains(&identity));
         if admission.is_ok() {
@@ -205,8 +206,8 @@ impl<'w> RenderWalk<'w> {
         Some(admission)
     }
 
-    fn node_below(&self, task: Task, mut step: RenderedSource) -> RenderNode {
-        self.rendered.add(step.output.parts.iter().map(|part| part.text.len()).sum());
+    fn node_below(&self, task: Task, mut source: RenderedSource) -> RenderNode {
+        self.rendered.add(source.output.parts.iter().map(|part| part.text.len()).sum());
         let parent = &self.nodes[task.0];
         let deployer = self.deployer(task);
         let mut via = parent.render.via.clone();
@@ -214,24 +215,27 @@ impl<'w> RenderWalk<'w> {
             Some((file, _)) if via.is_empty() => format!("{} in {file}", deployer.title()),
             _ => deployer.title(),
         });
-        via.extend(step.output.title.clone());
+        via.extend(source.output.title.clone());
         for title in &mut via[parent.render.via.len()..] {
-            *title = step.output.secrets.mask(title);
+            *title = source.output.secrets.mask(title);
         }
-        if step.namespace.is_empty() {
-            step.namespace = self.follower.default_namespace.into();
+        if source.namespace.is_empty() {
+            source.namespace = self.follower.default_namespace.into();
         }
         let place = deployer.site.place.clone().or_else(|| parent.render.site.place.clone());
-        let site =
-            Site { pointer: [deployer.site.pointer.as_str(), &step.pointer].concat(), place, ..deployer.site.clone() };
-        RenderNode::new(Render { via, site, step }, parent.root, Some(task))
+        let site = Site {
+            pointer: [deployer.site.pointer.as_str(), &source.pointer].concat(),
+            place,
+            ..deployer.site.clone()
+        };
+        RenderNode::new(Render { via, site, source }, parent.root, Some(task))
     }
 
     fn add(&mut self, nodes: Vec<RenderNode>) {
         for node in nodes {
             let index = self.nodes.len();
             let root = node.root;
-            let Output { covered, tried, secrets, .. } = &node.render.step.output;
+            let Output { covered, tried, secrets, .. } = &node.render.source.output;
             self.secrets.add_all(secrets);
             self.roots[root].reached.extend(covered.iter().chain(tried).flat_map(|path| self.candidates.within(path)));
             let own = self.roots[root].candidate;
@@ -278,7 +282,7 @@ impl<'w> RenderWalk<'w> {
 
     fn into_renders(self, counting: &BTreeSet<usize>) -> Vec<Render> {
         // A file that is a root is checked as it lies, and a kustomization that deploys itself is reported as deployed.
-        let is_repeated = |root: &Root| match self.candidates.all[root.candidate].sort {
+        let is_repeated = |root: &Root| match self.candidates.all[root.candidate].kind {
             RootKind::File(_) => true,
             RootKind::Kustomization => root.deploys_itself,
             RootKind::Pattern(_) | RootKind::Chart | RootKind::Piece => false,

@@ -8,7 +8,7 @@ use crate::syntax::document::text::redact_secrets;
 use crate::syntax::document::yaml_1_1;
 use crate::syntax::document::{Edit, child_pointer, yaml};
 
-/// Those that may hold nothing but the rule: `resourceIgnoreDifferences`, `all` and `jqPathExpressions`.
+/// The keys that may hold nothing but the rule: `resourceIgnoreDifferences`, `all` and `jqPathExpressions`.
 const MAX_KEYS_ABOVE_RULE: usize = 3;
 
 /// The error names the line and the cause.

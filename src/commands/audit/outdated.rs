@@ -16,7 +16,7 @@ use crate::engine::resolve::Snapshot;
 use crate::syntax::document::text::{redact, some_of};
 use crate::syntax::document::{Field, Node};
 
-/// Those of one object.
+/// The outdated rewrites of one object.
 #[derive(Default)]
 pub struct Outdated {
     /// What `repoint` would change.

@@ -10,6 +10,7 @@ use crate::syntax::document::Node;
 /// A namespace, and a kind with a name, such as "Deployment web".
 type WorkloadKey = (String, String);
 
+/// The results of the workloads that have been listed so far.
 #[derive(Default)]
 pub struct WorkloadRows {
     /// By the outermost workload.

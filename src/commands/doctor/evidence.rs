@@ -10,6 +10,7 @@ use crate::syntax::document::{Node, Shape};
 
 const EVENTS: Resource<'_> = Resource::new("", "v1", "Event", "events");
 
+/// What has been read to explain the failed pulls.
 #[derive(Default)]
 pub struct Evidence {
     /// By a Pod's UID, the time and the message of each of its Events about a failed pull.

@@ -16,6 +16,7 @@ use crate::syntax::document::Node;
 use crate::syntax::document::text::redact;
 use crate::webhook::install::{self, CONFIG_KEY, HELM_RELEASE, Install, NAME, StoredObjects};
 
+/// What has been read of it.
 pub struct ExistingInstall {
     objects: StoredObjects,
     /// The image, unless it is only a default, which follows the release and the root.

@@ -17,6 +17,7 @@ use crate::syntax::document::Lenient;
 use crate::syntax::document::yaml::Stream;
 use crate::syntax::reference::helm_range::satisfies_for_olm;
 
+/// The packages of one catalog.
 #[derive(Debug, Default)]
 pub struct CatalogContent {
     pub packages: HashMap<String, PackageContent>,
@@ -24,6 +25,7 @@ pub struct CatalogContent {
     providers: HashMap<String, BTreeSet<String>>,
 }
 
+/// One operator, with its channels and bundles.
 #[derive(Debug, Default)]
 pub struct PackageContent {
     pub default_channel: String,
@@ -31,6 +33,7 @@ pub struct PackageContent {
     bundles: HashMap<String, Bundle>,
 }
 
+/// The bundles of one channel.
 #[derive(Debug)]
 pub struct ChannelContent {
     entries: Vec<String>,
@@ -38,6 +41,7 @@ pub struct ChannelContent {
     pub head: String,
 }
 
+/// One version of an operator.
 #[derive(Debug)]
 pub struct Bundle {
     pub name: String,
@@ -47,6 +51,7 @@ pub struct Bundle {
     pub requires: Vec<Requirement>,
 }
 
+/// Something that a bundle depends on.
 #[derive(Debug)]
 pub enum Requirement {
     Package {

@@ -10,9 +10,11 @@ use crate::engine::model::version::Version;
 use crate::scan::imageset::packages::default_image;
 use crate::syntax::reference::image::{split_image, without_transport};
 
+/// All the catalogs of the command line.
 #[derive(Debug, Default)]
 pub struct GivenCatalogs(Vec<GivenCatalog>);
 
+/// One of them, with the index that it stands for.
 #[derive(Debug)]
 pub struct GivenCatalog {
     /// An image, or only the last part of one's name.

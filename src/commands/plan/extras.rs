@@ -47,6 +47,7 @@ pub struct ExtraSource {
     users: BTreeSet<String>,
 }
 
+/// All that the script carries.
 #[derive(Debug, Default)]
 pub struct Extras {
     /// By the key of their URL.

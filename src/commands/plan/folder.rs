@@ -28,6 +28,7 @@ pub struct Merged<'m> {
     pub config_flags: String,
 }
 
+/// The three files, as they were before this plan.
 pub struct PlanFolder {
     path: PathBuf,
     files: [PlanFile; 3],

@@ -29,6 +29,7 @@ const UNSEEN: [Code; 12] = [
 /// What their values and templates come to is in their renders.
 const RENDERED_KINDS: [&str; 4] = ["Application", "ApplicationSet", "HelmRelease", "Pattern"];
 
+/// Why a result is left to the user.
 pub enum Leftover {
     /// What has to be mirrored for it is not known.
     Unresolved(String),

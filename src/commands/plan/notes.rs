@@ -7,6 +7,7 @@ use crate::scan::imageset::{FROM_EARLIER_PLAN, NEEDED_BY, OWN_COMMENT};
 
 const MAX_NAMED: usize = 3;
 
+/// The faults and warnings so far, and who needs each entry of the image set.
 #[derive(Debug, Default)]
 pub struct Notes {
     /// By the position of a result: why the plan does not hold what it needs.

@@ -12,6 +12,7 @@ use crate::scan::report::paint::{BAD, CAUTION, GOOD, HEADING, QUIET, paint};
 use crate::scan::report::{Acceptance, Report, Row};
 use crate::syntax::document::text::{counted, printable};
 
+/// What a plan carries, and what it leaves to the user.
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {

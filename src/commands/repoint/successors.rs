@@ -10,6 +10,7 @@ use crate::engine::model::resource::PODS;
 use crate::engine::model::workloads::JOBS;
 use crate::syntax::document::Node;
 
+/// Answers that for the Pods of one cluster.
 #[derive(Default)]
 pub struct Successors {
     /// By namespace.

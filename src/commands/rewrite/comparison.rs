@@ -41,6 +41,7 @@ pub struct Seen {
     pub is_broken: bool,
 }
 
+/// Why an edit must not be made. The worse comes last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Harm {
     /// Without this edit, the image has the mirror's name already.

@@ -14,6 +14,7 @@ const NOT_FOUND: &str = "it is not written there in one piece; edit it by hand";
 const DISPUTED: &str = "it is a part of images that need different values; give each its own";
 const AMBIGUOUS: &str = "this word stands there more than once, and may not always be the image; edit it by hand";
 
+/// One such replacement.
 #[derive(Debug, Clone)]
 pub struct HandEdit {
     /// Names it in a failure.

@@ -54,6 +54,7 @@ impl<'b> RewrittenFile<'b> {
     }
 }
 
+/// The new files, and the remarks on them.
 #[derive(Debug, Default)]
 pub struct Rewritten<'b> {
     /// Every manifest. A broken one comes back as it is, so that a pipe loses nothing.

@@ -48,7 +48,7 @@ impl<'s> TrialRenderer<'s> {
         let Some(renderer) = &self.renderer else { return Ok(renders) };
         let (_, rendering) = with_progress(renderer, drafts.clone())?;
         for render in rendering.renders {
-            renders.insert(RenderKey::OfPaths(render.via, render.site.place), render.step.output);
+            renders.insert(RenderKey::OfPaths(render.via, render.site.place), render.source.output);
         }
         for (position, output) in renderer.render_with_values(drafts, &self.charts)?.into_iter().enumerate() {
             renders.insert(RenderKey::OfValuesFile(position), output);

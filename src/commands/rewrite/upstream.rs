@@ -10,6 +10,7 @@ use crate::syntax::document::text::redact;
 
 const ADVICE: &str = "its own images and catalogs are left to the webhook; `check --render` lists them";
 
+/// The charts and bases that have been named so far.
 #[derive(Default)]
 pub struct Upstream {
     named: HashSet<String>,

@@ -1,5 +1,6 @@
 //! The exit status, which every command gives the same meaning.
 
+/// How a command has ended.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Exit {
     Fine = 0,

@@ -77,7 +77,7 @@ pub fn with_progress(renderer: &Renderer<'_>, drafts: Drafts) -> Result<(Batch, 
 pub fn for_scan(renderer: &Renderer<'_>, facts: &mut Facts) -> Result<(Batch, Rendering)> {
     let (mut batch, rendering) = with_progress(renderer, Drafts::new())?;
     batch.notice_own_texts(|input| !rendering.covers(input), facts);
-    for part in rendering.renders.iter().flat_map(|render| &render.step.output.parts) {
+    for part in rendering.renders.iter().flat_map(|render| &render.source.output.parts) {
         batch.notice(&part.text, facts);
     }
     Ok((batch, rendering))

@@ -41,6 +41,7 @@ pub struct Reporting {
     pub access: AccessFlags,
 }
 
+/// Those flags, with their files read.
 pub struct Reporter {
     format: Format,
     fail_on: Vec<Outcome>,

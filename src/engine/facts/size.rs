@@ -2,7 +2,7 @@
 
 use super::{MARKETPLACE, Record};
 
-/// For an object that a tenant can write. An AppProject with a thousand repositories fits.
+/// The limit for an object that a tenant can write. An AppProject with a thousand repositories fits.
 const MAX_TENANT_BYTES: usize = 256 * 1024;
 /// For one that serves the whole cluster. A mirror set with the most entries that etcd stores fits.
 const MAX_SHARED_BYTES: usize = 8 << 20;

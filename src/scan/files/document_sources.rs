@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use crate::checkout::input::{LineGuesser, PipedTemplates, Text};
 use crate::syntax::document::yaml::Document;
 
-/// For the documents of one input.
+/// Tells where each document of one input comes from.
 pub struct DocumentSources<'t> {
     text: &'t Text,
     templates: Option<PipedTemplates<'t>>,
     pub guesser: LineGuesser,
 }
 
+/// Where one document comes from.
 pub struct DocumentSource {
     /// The result's `file`.
     pub name: String,

@@ -25,12 +25,12 @@ pub fn entries(scan: Scan<'_>, rendering: &Rendering) -> Vec<Entry> {
     for (render, own) in rendering.renders.iter().zip(of_renders) {
         // A base that many overlays share fetches the same for each.
         let downloads =
-            render.step.output.downloads.iter().map(|it| (it.site.as_ref().unwrap_or(&render.site), &it.wanted));
+            render.source.output.downloads.iter().map(|it| (it.site.as_ref().unwrap_or(&render.site), &it.wanted));
         let new = downloads.filter(|(site, wanted)| seen.insert((&site.place, &site.name, &site.pointer, *wanted)));
         let fetched = new.filter_map(|(site, wanted)| download_row(scan, render, site, wanted)).map(Entry::Row);
         for mut entry in fetched.chain(own) {
             if let Entry::Row(row) = &mut entry {
-                secrets::mask(row, &render.step.output.secrets);
+                secrets::mask(row, &render.source.output.secrets);
             }
             entries.push(entry);
         }
@@ -40,10 +40,11 @@ pub fn entries(scan: Scan<'_>, rendering: &Rendering) -> Vec<Entry> {
 
 fn entries_of(scan: Scan<'_>, render: &Render) -> Vec<Entry> {
     // Only a render's own namespace counts, since that of the command line has gone into it.
-    let scan = Scan { default_namespace: None, ..scan }.in_namespace(&render.step.namespace);
+    let scan = Scan { default_namespace: None, ..scan }.in_namespace(&render.source.namespace);
     let mut guesser = LineGuesser::default();
-    let mut entries: Vec<Entry> = render.step.output.gaps.iter().map(|gap| Entry::Row(gap_row(render, gap))).collect();
-    entries.extend(render.step.output.parts.iter().flat_map(|part| part_entries(scan, render, part, &mut guesser)));
+    let mut entries: Vec<Entry> =
+        render.source.output.gaps.iter().map(|gap| Entry::Row(gap_row(render, gap))).collect();
+    entries.extend(render.source.output.parts.iter().flat_map(|part| part_entries(scan, render, part, &mut guesser)));
     entries
 }
 
@@ -87,10 +88,10 @@ fn part_entries(scan: Scan<'_>, render: &Render, part: &Part, guesser: &mut Line
 fn gap_row(render: &Render, gap: &Gap) -> Row {
     let (site, kind, reference) = match &gap.subject {
         Some(subject) => (&subject.site, subject.kind, &subject.reference),
-        None => (&render.site, render.step.kind, &render.step.reference),
+        None => (&render.site, render.source.kind, &render.source.reference),
     };
     // Before it is shortened, which could cut a value in two.
-    let cause = render.step.output.secrets.mask(&gap.cause);
+    let cause = render.source.output.secrets.mask(&gap.cause);
     row_at(render, site, not_rendered(&site.pointer, kind, reference, brief(&cause)))
 }
 

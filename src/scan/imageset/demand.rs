@@ -16,6 +16,7 @@ use crate::syntax::reference::image::{ImageRef, is_unresolved};
 use crate::syntax::reference::location::{canonical, is_under};
 use crate::syntax::reference::repo_url::{Form, RepoUrl};
 
+/// What has to be mirrored for one result.
 #[derive(Debug, Clone)]
 pub enum Demand {
     Image(ImageDemand),
@@ -46,6 +47,7 @@ pub struct ImageDemand {
     pub is_beside_root: bool,
 }
 
+/// A chart from an HTTP repository.
 #[derive(Debug, Clone)]
 pub struct ChartDemand {
     pub chart: ChartName,
@@ -53,6 +55,7 @@ pub struct ChartDemand {
     pub in_registry: Option<ImageDemand>,
 }
 
+/// An operator package from one catalog.
 #[derive(Debug, Clone)]
 pub struct PackageDemand {
     pub catalog: CatalogDemand,

@@ -2,6 +2,7 @@
 
 use super::entries::EntryId;
 
+/// Whether the set holds what is demanded.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PresenceStatus {
     Present,
@@ -10,6 +11,7 @@ pub enum PresenceStatus {
     Unknown,
 }
 
+/// That status, with its reason and its entry.
 #[derive(Debug, Clone)]
 pub struct Presence {
     pub status: PresenceStatus,

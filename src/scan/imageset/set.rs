@@ -15,6 +15,7 @@ use crate::syntax::document::{Lenient, map_in};
 pub const API_VERSION: &str = "mirror.openshift.io/v2alpha1";
 pub const KIND: &str = "ImageSetConfiguration";
 
+/// The file's entries, with an index of where its images lie on the mirror.
 #[derive(Debug, Clone)]
 pub struct ImageSet {
     pub(super) file: Commented<SetFile>,

@@ -13,6 +13,7 @@ struct AnsweredReview<'a> {
     response: AdmissionResponse<'a>,
 }
 
+/// The `response` of that review.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct AdmissionResponse<'a> {

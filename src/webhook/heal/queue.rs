@@ -8,6 +8,7 @@ use crate::cluster::watch::ObjectKey;
 /// The most Pods in the queue. The rest are found by listing again.
 const MAX_QUEUED: usize = 1024;
 
+/// The waiting Pods of all namespaces.
 #[derive(Default)]
 pub struct HealQueue {
     /// The names of the Pods. No set is empty.

@@ -14,6 +14,7 @@ use crate::syntax::document::{Lenient, map_in};
 
 const ASK_ARGO_CD: &str = "run `argocd appset generate FILE -o yaml | mirrorgate check --render - PATH`";
 
+/// Runs the generators of one ApplicationSet.
 #[derive(Clone, Copy)]
 pub struct Generators<'g> {
     pub syntax: Syntax<'g>,

@@ -8,6 +8,7 @@ use crate::checkout::render::helm::{Helm, NO_VALUE};
 use crate::checkout::render::limits::check_size;
 use crate::syntax::document::Lenient;
 
+/// The syntax in which one ApplicationSet writes its placeholders.
 #[derive(Clone, Copy)]
 pub struct Syntax<'s> {
     pub helm: &'s Helm<'s>,

@@ -13,6 +13,7 @@ use crate::checkout::render::output::Output;
 use crate::syntax::document::Lenient;
 use crate::syntax::document::text::redact;
 
+/// A source of an Application that is rendered with Helm.
 pub struct HelmSource<'h> {
     pub variables: Variables<'h>,
     pub chart: &'h Location,

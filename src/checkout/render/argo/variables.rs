@@ -15,6 +15,7 @@ const MAX_VALUE_BYTES: usize = 1024;
 static VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$(?:\{([^}]*)\}|(\$|[0-9]|\w+))").expect("the pattern is valid"));
 
+/// The values of those variables for one source of one Application.
 #[derive(Clone, Copy)]
 pub struct Variables<'v> {
     pub application: &'v Value,

@@ -18,6 +18,7 @@ pub trait FluxObjects {
     fn own_repository(&self) -> Option<&Location>;
 }
 
+/// Where a named object has been found, if anywhere.
 #[derive(Debug, Clone, Copy)]
 pub enum ObjectLookup<'l> {
     /// Among the objects of the same cluster.
@@ -39,6 +40,7 @@ pub enum FollowReadiness {
     Lacking(usize),
 }
 
+/// A field that names another object, such as `sourceRef`.
 #[derive(Debug, Clone, Copy)]
 pub struct ObjectRef<'r> {
     pub kind: &'r str,

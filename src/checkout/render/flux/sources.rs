@@ -13,6 +13,7 @@ use crate::syntax::document::Lenient;
 /// An artifact's definition, and its sources.
 type ArtifactKey = (Value, Vec<(String, LocationId)>);
 
+/// Finds the files that Flux's source objects stand for.
 pub struct FluxSources<'f> {
     sources: &'f Sources<'f>,
     scratch: &'f Scratch,

@@ -7,6 +7,7 @@ use crate::checkout::render::limits::check_size;
 /// Defaults that hold variables that have defaults.
 const MAX_NESTING: usize = 16;
 
+/// The variables of one Flux Kustomization, and what has been noted while they were filled in.
 #[derive(Default)]
 pub struct Substitution {
     pub values: HashMap<String, String>,

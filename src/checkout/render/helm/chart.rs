@@ -45,6 +45,7 @@ pub struct Usage {
     pub drops_defaults: bool,
 }
 
+/// A chart that has been copied for Helm.
 pub struct Chart {
     pub copy: PathBuf,
     /// All but the objects.

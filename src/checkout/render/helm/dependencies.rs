@@ -7,6 +7,7 @@ use crate::checkout::render::output::Site;
 use crate::syntax::document::{Field, Lenient};
 use crate::syntax::reference::helm_range;
 
+/// One entry of a chart's `dependencies`.
 pub struct Dependency {
     pub name: String,
     /// The name, if it has no alias.

@@ -4,6 +4,7 @@
 use crate::checkout::render::location::{FolderEntry, Location};
 use crate::syntax::reference::glob;
 
+/// The patterns of one .helmignore.
 pub struct Ignored(Vec<String>);
 
 impl Ignored {

@@ -9,7 +9,7 @@ use crate::checkout::render::archive;
 use crate::checkout::render::limits::Copied;
 use crate::syntax::document::Lenient;
 
-/// Those that Helm has built in.
+/// The drafts of JSON Schema that Helm has built in.
 const DRAFTS: [&str; 6] = ["", "/draft-04", "/draft-06", "/draft-07", "/draft/2019-09", "/draft/2020-12"];
 const MAX_PACKED_NESTING: usize = 8;
 

@@ -37,6 +37,7 @@ pub struct Release {
     pub drops_defaults: bool,
 }
 
+/// A single value that is set over the files of values.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum SetValue {
     /// As `--set` reads it.
@@ -46,6 +47,7 @@ pub enum SetValue {
     File(Vec<u8>),
 }
 
+/// Renders charts.
 pub struct Helm<'h> {
     programs: &'h Programs,
     scratch: &'h Scratch,

@@ -14,6 +14,7 @@ use crate::checkout::render::sources::Sources;
 /// A base, by its folder, its paths and its objects.
 type BuildKey = (LocationId, Option<Vec<String>>, Vec<String>, Overlay);
 
+/// Builds kustomizations, each with its overlay only once.
 pub struct Kustomize<'k> {
     programs: &'k Programs,
     pool: Pool<'k>,

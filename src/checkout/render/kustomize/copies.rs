@@ -37,6 +37,7 @@ impl<'p> Pool<'p> {
     }
 }
 
+/// The copies for one build.
 pub struct Copies<'c> {
     pool: &'c Pool<'c>,
     root: Temporary,

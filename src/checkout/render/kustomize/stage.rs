@@ -39,6 +39,7 @@ pub enum Base<'b> {
     Objects(&'b Location, &'b [Part]),
 }
 
+/// Prepares one build, and runs it.
 pub struct Stage<'s> {
     programs: &'s Programs,
     sources: &'s Sources<'s>,

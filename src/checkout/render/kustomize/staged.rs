@@ -5,6 +5,7 @@ use crate::checkout::render::location::Location;
 use crate::checkout::render::output::Site;
 use crate::syntax::document::yaml::Document;
 
+/// Where a kustomization comes from, and where its copy goes.
 pub struct StagedKustomization<'c> {
     pub folder: &'c Location,
     /// The name of its copy's folder.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::checkout::render::scratch::cannot_write;
 use crate::syntax::document::hash::sha256;
 
+/// The folder that holds the downloads.
 pub struct Cache {
     root: PathBuf,
 }

@@ -50,6 +50,7 @@ struct Checkout {
     is_mapped: bool,
 }
 
+/// The folders of the command line and of `--repo`.
 pub struct Checkouts(Vec<Checkout>);
 
 impl Checkouts {

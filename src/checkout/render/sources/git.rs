@@ -14,6 +14,7 @@ use crate::syntax::reference::helm_range;
 const REPOSITORY_VARIABLES: [&str; 6] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"];
 
+/// Runs git.
 #[derive(Clone, Copy)]
 pub struct Git<'p>(pub &'p Programs);
 

@@ -17,6 +17,7 @@ pub struct HelmRepositoryEntry {
     pub passes_credentials: bool,
 }
 
+/// The entries of Helm's repositories.yaml.
 pub struct Repositories(Vec<HelmRepositoryEntry>);
 
 impl Repositories {

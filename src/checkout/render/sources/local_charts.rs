@@ -6,6 +6,7 @@ use crate::checkout::render::data;
 use crate::checkout::render::location::Location;
 use crate::syntax::document::Lenient;
 
+/// One chart in such a folder.
 #[derive(Debug, Clone)]
 pub struct LocalChart {
     pub name: String,

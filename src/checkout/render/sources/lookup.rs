@@ -27,6 +27,7 @@ const NAMELESS_HOST: &str = "https://this-checkout";
 
 type LocationOrCause = Result<Location, String>;
 
+/// Finds a repository, a chart or a file: among the user's folders, or with `--fetch` on the network.
 pub struct Sources<'s> {
     pub checkouts: Checkouts,
     /// `None` without `--fetch`.

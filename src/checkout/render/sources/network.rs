@@ -40,6 +40,7 @@ pub struct Fetched {
     pub staleness: Option<String>,
 }
 
+/// Fetches repositories, charts and files, through the cache.
 pub struct Network {
     runtime: Handle,
     client: Client,

@@ -18,6 +18,7 @@ use crate::syntax::reference::location::without_port;
 
 const CHART_LAYER: &str = "application/vnd.cncf.helm.chart.content.v1.tar+gzip";
 
+/// A client for registries.
 pub struct Oci {
     with_tls: Registries,
     without_tls: Registries,
@@ -25,6 +26,7 @@ pub struct Oci {
     timeout: Duration,
 }
 
+/// The layer of an artifact that holds its files.
 pub struct OciLayer {
     pub digest: String,
     pub is_chart: bool,

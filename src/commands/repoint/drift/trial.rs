@@ -13,7 +13,7 @@ use crate::engine::model::object::qualified_name;
 use crate::syntax::document::Node;
 use crate::syntax::document::text::{counted, redact_words, shortened};
 
-/// For an operator to pass the setting on, and again for Argo CD to compare.
+/// How long to wait for an operator to pass the setting on, and again for Argo CD to compare.
 const PATIENCE: Duration = Duration::from_secs(60);
 const PAUSE: Duration = Duration::from_secs(1);
 const MAX_QUOTED_BYTES: usize = 400;

@@ -36,6 +36,7 @@ pub struct Page {
     pub lines: Vec<Line>,
 }
 
+/// The verdict at the top of a page.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Readiness {
     Ready,
