@@ -9,8 +9,12 @@ mod plan;
 mod plugin;
 mod repoint;
 mod rewrite;
+#[cfg(test)]
+mod same_as_webhook;
 mod serve;
 mod shared;
+#[cfg(test)]
+mod test_checkout;
 
 use std::io::Write;
 use std::process::ExitCode;

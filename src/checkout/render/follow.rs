@@ -14,6 +14,7 @@ use crate::checkout::input::CHART_FILE;
 use crate::checkout::kustomize::Overlay;
 use crate::engine::model::finding::RefType;
 
+/// Hands each root and each deployer to the code that renders it.
 #[derive(Clone, Copy)]
 pub struct Follower<'f> {
     pub renderers: Renderers<'f>,
@@ -24,7 +25,7 @@ pub struct Follower<'f> {
 
 impl Follower<'_> {
     pub fn start(self, candidate: &Candidate<'_>) -> Render {
-        let is_packed = candidate.sort == RootKind::Chart && !candidate.path.ends_with(CHART_FILE);
+        let is_packed = candidate.kind == RootKind::Chart && !candidate.path.ends_with(CHART_FILE);
         let path = if is_packed { &candidate.path } else { candidate.folder() };
         let Renderers { helm, kustomize, sources, .. } = self.renderers;
         let locate = |path| {
@@ -33,7 +34,7 @@ impl Follower<'_> {
                 .locate(path)
                 .ok_or("it reaches outside the given paths; give a folder that holds all of it".to_owned())
         };
-        let (kind, reference_type, output) = match &candidate.sort {
+        let (kind, reference_type, output) = match &candidate.kind {
             RootKind::Piece => ("", RefType::Url, Ok(Output::default())),
             RootKind::File(text) => {
                 let file = Some(UserFile { path: candidate.path.clone(), name: candidate.name.into() });
@@ -49,21 +50,23 @@ impl Follower<'_> {
                 ("Kustomization", RefType::Url, locate(path).map(build))
             }
             RootKind::Chart => {
-                let (name, namespace) = ("release-name".into(), self.default_namespace.into());
+                let name = "release-name".into();
+                let namespace = self.default_namespace.into();
                 let release = Release { name, namespace, switches: vec!["--include-crds"], ..Release::default() };
                 ("Chart", RefType::Chart, locate(path).map(|chart| helm.render(&chart, &release)))
             }
         };
         let reference = locate(path).map_or(candidate.name.into(), |location| location.to_string());
-        let step = RenderedSource::new("", reference_type, &reference, output).in_namespace(self.default_namespace);
+        let source = RenderedSource::new("", reference_type, &reference, output).in_namespace(self.default_namespace);
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
         let site = Site { kind: kind.into(), name, place: Some((candidate.name.into(), 1)), ..Site::default() };
-        let pattern = matches!(candidate.sort, RootKind::Pattern(_)).then(|| format!("pattern {reference}"));
-        Render { via: step.output.title.clone().or(pattern).into_iter().collect(), site, step }
+        let pattern = matches!(candidate.kind, RootKind::Pattern(_)).then(|| format!("pattern {reference}"));
+        Render { via: source.output.title.clone().or(pattern).into_iter().collect(), site, source }
     }
 
-    pub fn steps(self, deployer: &FoundObject, flux_objects: &dyn FluxObjects) -> Vec<RenderedSource> {
-        let (renderers, object) = (self.renderers, &deployer.object);
+    pub fn sources_of(self, deployer: &FoundObject, flux_objects: &dyn FluxObjects) -> Vec<RenderedSource> {
+        let renderers = self.renderers;
+        let object = &deployer.object;
         match deployer.role {
             _ if deployer.has_placeholders() && deployer.role != Role::Unfollowed => {
                 vec![refusal(

@@ -16,6 +16,7 @@ use super::limits::{MAX_TEXT_MEBIBYTES, Total, check_size};
 /// reaching the limit on memory with garbage.
 const GO_SETTINGS: [(&str, &str); 2] = [("GOGC", "400"), ("GOMEMLIMIT", "1GiB")];
 
+/// One of the programs that a render runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Program {
     Helm,
@@ -58,6 +59,7 @@ impl Program {
     }
 }
 
+/// Runs them, and remembers which are not installed.
 pub struct Programs {
     /// In the order of `Program`.
     found: [Option<(PathBuf, &'static [&'static str])>; 3],
@@ -91,7 +93,8 @@ impl Programs {
             return Err(program.if_missing().into());
         };
         self.printed.check()?;
-        let (name, mut command) = (program.name(), Command::new(file));
+        let name = program.name();
+        let mut command = Command::new(file);
         command.args(*first_arguments).current_dir(&self.folder).env("KUBECONFIG", self.folder.join("no-cluster"));
         command.envs(GO_SETTINGS);
         prepare(&mut command).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -110,7 +113,8 @@ impl Programs {
 
     /// Standard output and standard error.
     fn collect(&self, name: &str, child: &mut Child) -> Result<[String; 2], String> {
-        let (start, pipes) = (Instant::now(), [drain(child.stdout.take()), drain(child.stderr.take())]);
+        let start = Instant::now();
+        let pipes = [drain(child.stdout.take()), drain(child.stderr.take())];
         let mut texts = [String::new(), String::new()];
         for (pipe, text) in pipes.iter().zip(&mut texts) {
             let bytes = pipe.recv_timeout(self.timeout.saturating_sub(start.elapsed())).map_err(|_| {

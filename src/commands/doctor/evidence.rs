@@ -10,6 +10,7 @@ use crate::syntax::document::{Node, Shape};
 
 const EVENTS: Resource<'_> = Resource::new("", "v1", "Event", "events");
 
+/// What has been read to explain the failed pulls.
 #[derive(Default)]
 pub struct Evidence {
     /// By a Pod's UID, the time and the message of each of its Events about a failed pull.
@@ -42,7 +43,8 @@ impl Evidence {
     }
 
     fn note(&mut self, event: &Node<'_>) {
-        let (message, of_pod) = (event["message"].text(), self.events.get_mut(event["involvedObject"]["uid"].text()));
+        let message = event["message"].text();
+        let of_pod = self.events.get_mut(event["involvedObject"]["uid"].text());
         if let Some(events) = of_pod.filter(|_| message.starts_with("Failed to pull image")) {
             events.push((event["lastTimestamp"].text().into(), message.into()));
         }

@@ -17,6 +17,7 @@ use crate::syntax::document::Lenient;
 use crate::syntax::document::yaml::Stream;
 use crate::syntax::reference::helm_range::satisfies_for_olm;
 
+/// The packages of one catalog.
 #[derive(Debug, Default)]
 pub struct CatalogContent {
     pub packages: HashMap<String, PackageContent>,
@@ -24,6 +25,7 @@ pub struct CatalogContent {
     providers: HashMap<String, BTreeSet<String>>,
 }
 
+/// One operator, with its channels and bundles.
 #[derive(Debug, Default)]
 pub struct PackageContent {
     pub default_channel: String,
@@ -31,6 +33,7 @@ pub struct PackageContent {
     bundles: HashMap<String, Bundle>,
 }
 
+/// The bundles of one channel.
 #[derive(Debug)]
 pub struct ChannelContent {
     entries: Vec<String>,
@@ -38,6 +41,7 @@ pub struct ChannelContent {
     pub head: String,
 }
 
+/// One version of an operator.
 #[derive(Debug)]
 pub struct Bundle {
     pub name: String,
@@ -47,6 +51,7 @@ pub struct Bundle {
     pub requires: Vec<Requirement>,
 }
 
+/// Something that a bundle depends on.
 #[derive(Debug)]
 pub enum Requirement {
     Package {
@@ -96,7 +101,9 @@ impl CatalogContent {
     fn read_yaml(&mut self, input: Input) -> Result<()> {
         let text = input.read().map_err(anyhow::Error::msg)?;
         let mut documents = Stream::new(&text.content);
-        documents.by_ref().for_each(|document| self.add(&document.root.to_value()));
+        for document in documents.by_ref() {
+            self.add(&document.root.to_value());
+        }
         match documents.error {
             Some(problem) => bail!(problem.in_file(&text.input.name)),
             None => Ok(()),
@@ -104,12 +111,15 @@ impl CatalogContent {
     }
 
     fn add(&mut self, blob: &Value) {
-        let (name, schema) = (blob["name"].scalar(), blob["schema"].text());
+        let name = blob["name"].scalar();
+        let schema = blob["schema"].text();
         let owner = if schema == "olm.package" { name.clone() } else { blob["package"].scalar() };
         let package = self.packages.entry(owner.clone()).or_default();
         match schema {
             "olm.package" => package.default_channel = blob["defaultChannel"].scalar(),
-            "olm.channel" => drop(package.channels.insert(name, ChannelContent::read(blob["entries"].items()))),
+            "olm.channel" => {
+                package.channels.insert(name, ChannelContent::read(blob["entries"].items()));
+            }
             "olm.bundle" if let Some(bundle) = Bundle::read(blob) => {
                 for api in &bundle.provides {
                     self.providers.entry(api.clone()).or_default().insert(owner.clone());
@@ -181,7 +191,9 @@ impl ChannelContent {
 impl Bundle {
     /// `None` for one without a version, which oc-mirror cannot keep either.
     fn read(blob: &Value) -> Option<Bundle> {
-        let (mut version, mut provides, mut requires) = (None, Vec::new(), Vec::new());
+        let mut version = None;
+        let mut provides = Vec::new();
+        let mut requires = Vec::new();
         for property in blob["properties"].items() {
             let value = &property["value"];
             match property["type"].text() {

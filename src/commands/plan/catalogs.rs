@@ -10,9 +10,11 @@ use crate::engine::model::version::Version;
 use crate::scan::imageset::packages::default_image;
 use crate::syntax::reference::image::{split_image, without_transport};
 
+/// All the catalogs of the command line.
 #[derive(Debug, Default)]
 pub struct GivenCatalogs(Vec<GivenCatalog>);
 
+/// One of them, with the index that it stands for.
 #[derive(Debug)]
 pub struct GivenCatalog {
     /// An image, or only the last part of one's name.
@@ -49,7 +51,8 @@ impl GivenCatalogs {
 impl GivenCatalog {
     pub fn stands_for(&self, image: &str) -> bool {
         let image = without_transport(image.trim());
-        let ((name, version), (own_name, own_version)) = (split_image(image), split_image(&self.index));
+        let (name, version) = split_image(image);
+        let (own_name, own_version) = split_image(&self.index);
         let has_its_name = name.strip_suffix(own_name).is_some_and(|start| start.is_empty() || start.ends_with('/'));
         // A default index may be listed from another registry, or under a longer tag.
         let as_default = identify("", image);

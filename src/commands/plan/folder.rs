@@ -28,6 +28,7 @@ pub struct Merged<'m> {
     pub config_flags: String,
 }
 
+/// The three files, as they were before this plan.
 pub struct PlanFolder {
     path: PathBuf,
     files: [PlanFile; 3],
@@ -69,8 +70,10 @@ impl PlanFolder {
     }
 
     /// `None` if there is none, or if it is merged whole.
-    pub fn earlier_image_set(&self) -> Option<Earlier> {
-        self.files[0].replaced().map(|earlier| Earlier::read(&earlier.text))
+    pub fn earlier_image_set(&self) -> Result<Option<Earlier>> {
+        let file = &self.files[0];
+        let earlier = file.replaced().map(|earlier| Earlier::read(&earlier.text)).transpose();
+        earlier.with_context(|| format!("{}: it is no image set that plan can read; move it", file.path.display()))
     }
 
     /// Empty if there is none, or if it is merged whole.
@@ -78,12 +81,12 @@ impl PlanFolder {
         self.files[1].replaced().map_or("", |earlier| &earlier.text)
     }
 
-    /// Returns the files' names.
-    pub fn write(&self, plan: &PlanFiles) -> Result<Vec<String>> {
+    /// `earlier_set` is what `earlier_image_set` has given. Returns the files' names.
+    pub fn write(&self, plan: &PlanFiles, earlier_set: Option<&Earlier>) -> Result<Vec<String>> {
         let [image_set, config, _] = &self.files;
         std::fs::create_dir_all(&self.path)
             .with_context(|| format!("{}: cannot make this folder", self.path.display()))?;
-        image_set.refuse_loss(|old| losses::in_image_set(&old.text, &plan.image_set))?;
+        image_set.refuse_loss(|_| losses::first_loss(&earlier_set?.users, &plan.image_set))?;
         config.refuse_loss(|old| losses::in_config(&old.text, &plan.config, old.made_from.is_some()))?;
         let mut drafts = Vec::new();
         let texts = [
@@ -112,7 +115,8 @@ impl PlanFolder {
 
 impl PlanFile {
     fn open(path: PathBuf, flag: Option<&'static str>, input: Option<&Path>) -> Result<PlanFile> {
-        let (earlier, merged) = (EarlierFile::read(&path)?, input.and_then(|input| input.canonicalize().ok()));
+        let earlier = EarlierFile::read(&path)?;
+        let merged = input.and_then(|input| input.canonicalize().ok());
         let file = PlanFile { path, flag, merged, other_flags: String::new(), earlier };
         let keep = flag.map(|flag| format!("give it to {flag} to keep the edits, or ")).unwrap_or_default();
         ensure!(
@@ -136,7 +140,8 @@ impl PlanFile {
     fn refuse_loss(&self, first_loss: impl FnOnce(&EarlierFile) -> Option<String>) -> Result<()> {
         let of_other_input = self.replaced().filter(|old| old.made_from.is_none() || old.made_from != self.made_from());
         let Some(lost) = of_other_input.and_then(first_loss) else { return Ok(()) };
-        let (path, flag) = (self.path.display(), self.flag.unwrap_or_default());
+        let path = self.path.display();
+        let flag = self.flag.unwrap_or_default();
         bail!(
             "{path}: it holds what this run was not given ({lost}), so plan wrote nothing; \
              give the same {flag} and flags as last time, or {flag} {path}, or move the file to start afresh"
@@ -148,7 +153,8 @@ impl PlanFile {
         if self.is_merged_whole() {
             return self.earlier.as_ref()?.made_from.clone().filter(|_| self.other_flags.is_empty());
         }
-        let (input, folder) = (self.merged.as_ref()?, self.path.parent()?.canonicalize().ok()?);
+        let input = self.merged.as_ref()?;
+        let folder = self.path.parent()?.canonicalize().ok()?;
         let shared = folder.iter().zip(input).take_while(|(own, other)| own == other).count();
         let way =
             PathBuf::from_iter(folder.iter().skip(shared).map(|_| "..".as_ref()).chain(input.iter().skip(shared)));

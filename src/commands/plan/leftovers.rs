@@ -29,6 +29,7 @@ const UNSEEN: [Code; 12] = [
 /// What their values and templates come to is in their renders.
 const RENDERED_KINDS: [&str; 4] = ["Application", "ApplicationSet", "HelmRelease", "Pattern"];
 
+/// Why a result is left to the user.
 pub enum Leftover {
     /// What has to be mirrored for it is not known.
     Unresolved(String),
@@ -55,7 +56,8 @@ impl Carried {
     }
 
     pub fn leftover(&self, row: &Row, demand: Option<&Demand>) -> Option<Leftover> {
-        let (finding, code) = (&row.finding, row.finding.verdict.code());
+        let finding = &row.finding;
+        let code = row.finding.verdict.code();
         let text = finding.without_credentials().trim();
         let is_rendered = RENDERED_KINDS.contains(&row.origin.kind.as_str());
         if UNSEEN.contains(&code) {

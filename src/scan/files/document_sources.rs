@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use crate::checkout::input::{LineGuesser, PipedTemplates, Text};
 use crate::syntax::document::yaml::Document;
 
-/// For the documents of one input.
+/// Tells where each document of one input comes from.
 pub struct DocumentSources<'t> {
     text: &'t Text,
     templates: Option<PipedTemplates<'t>>,
     pub guesser: LineGuesser,
 }
 
+/// Where one document comes from.
 pub struct DocumentSource {
     /// The result's `file`.
     pub name: String,
@@ -27,7 +28,8 @@ impl<'t> DocumentSources<'t> {
     }
 
     pub fn of_document(&self, document: &Document<'_>) -> DocumentSource {
-        let (input, line) = (&self.text.input.name, document.mark.line);
+        let input = &self.text.input.name;
+        let line = document.mark.line;
         let Some((templates, template)) = self.templates.as_ref().and_then(|all| Some((all, all.at(line)?))) else {
             return DocumentSource { name: input.clone(), via: Vec::new(), template: None };
         };

@@ -1,14 +1,12 @@
 //! Whether a set holds an image, and its entry in `additionalImages` if not.
 
-use serde_json::json;
-
 use super::demand::ImageDemand;
+use super::entries::ImageEntry;
 use super::mirrored_images::MirroredImage;
 use super::presence::{Presence, PresenceStatus};
 use super::schema::TARGET_REPO_SINCE;
 use super::set::ImageSet;
 use crate::checkout::render::Inspections;
-use crate::syntax::document::Lenient;
 use crate::syntax::document::text::{MAX_LISTED, some_of};
 use crate::syntax::reference::helm_range::as_tag;
 use crate::syntax::reference::image::is_tag;
@@ -17,10 +15,12 @@ const SEPARATE: &str = "give the images of one's whole namespace a targetRepo, w
                         images.rules; `plan` does that only for a namespace that is not in the set yet";
 
 fn overwriting(first: &MirroredImage, second: &MirroredImage) -> String {
-    let (name, other) = (first.written.as_str().min(&second.written), first.written.as_str().max(&second.written));
-    match first.is_additional() == second.is_additional() {
-        true => format!("the image set's {name} and {other} overwrite each other; {SEPARATE}"),
-        false => format!("the image set has {name} as a catalog and as an additional image; remove the second"),
+    let name = first.written.as_str().min(&second.written);
+    let other = first.written.as_str().max(&second.written);
+    if first.is_additional() == second.is_additional() {
+        format!("the image set's {name} and {other} overwrite each other; {SEPARATE}")
+    } else {
+        format!("the image set has {name} as a catalog and as an additional image; remove the second")
     }
 }
 
@@ -35,7 +35,8 @@ impl ImageSet {
     }
 
     pub(super) fn presence_of_image(&self, demand: &ImageDemand) -> Presence {
-        let (path, name) = (demand.path.as_str(), demand.source.as_deref().unwrap_or_default());
+        let path = demand.path.as_str();
+        let name = demand.source.as_deref().unwrap_or_default();
         let other_paths = || self.images.paths_of(name).filter(|other| *other != path);
         let mut fitting = self.images.fitting(path, demand);
         // oc-mirror wrote the mirror set, so that set knows where the image went.
@@ -47,7 +48,7 @@ impl ImageSet {
             return presence;
         }
         // Operator bundles and the release bring images of their own, by digest, and only their mirror sets say which.
-        let has_bundles = !self.mirror()["operators"].items().is_empty() || !self.mirror()["platform"].is_null();
+        let has_bundles = !self.mirror().operators.is_empty() || !self.mirror().platform.is_null();
         if demand.suffix.starts_with('@') && (demand.follows_set || demand.source.is_none()) && has_bundles {
             return Presence::UNKNOWN;
         }
@@ -77,7 +78,7 @@ impl ImageSet {
             )),
             _ => Presence::PRESENT,
         };
-        presence.at(&mirrored.entry)
+        presence.at(mirrored.entry)
     }
 
     /// Spelled in full, since oc-mirror adds no `library/` and no tag.
@@ -103,7 +104,7 @@ impl ImageSet {
         {
             return Err(format!("{name} would overwrite {} on the mirror; {SEPARATE}", other.written));
         }
-        let mut entry = json!({"name": name});
+        let mut entry = ImageEntry { name: name.clone(), ..ImageEntry::default() };
         if source.split_once('/').is_some_and(|(_, path)| path != demand.path) {
             if let Some(version) = self.version.filter(|version| *version < TARGET_REPO_SINCE) {
                 return Err(format!(
@@ -111,12 +112,12 @@ impl ImageSet {
                     demand.path
                 ));
             }
-            entry["targetRepo"] = demand.path.as_str().into();
+            entry.target_repo.clone_from(&demand.path);
         }
-        let mirrored = MirroredImage::of_image(&entry, self.mirror()["additionalImages"].items().len())
+        let mirrored = MirroredImage::of_image(&entry, self.mirror().additional_images.len())
             .map_err(|cause| format!("oc-mirror cannot take {name}, since {cause}"))?;
         self.images.insert(mirrored);
-        self.list(&["additionalImages"]).push(entry);
+        self.file.mirror.additional_images.push(entry.into());
         Ok(())
     }
 }
@@ -125,7 +126,8 @@ impl ImageDemand {
     /// With the one version that its range stands for.
     pub fn pinned(&self, charts: &Inspections) -> Result<ImageDemand, String> {
         let Some(chart) = &self.unpinned else { return Ok(self.clone()) };
-        let (name, range) = (self.source.as_ref().unwrap_or(&self.target), &chart.version);
+        let name = self.source.as_ref().unwrap_or(&self.target);
+        let range = &chart.version;
         let remedy = match charts.get(chart) {
             Some(Ok(inspection))
                 if let tag = as_tag(&inspection.version)

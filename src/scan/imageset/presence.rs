@@ -1,5 +1,8 @@
 //! An image set's answer to one demand.
 
+use super::entries::EntryId;
+
+/// Whether the set holds what is demanded.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PresenceStatus {
     Present,
@@ -8,13 +11,14 @@ pub enum PresenceStatus {
     Unknown,
 }
 
+/// That status, with its reason and its entry.
 #[derive(Debug, Clone)]
 pub struct Presence {
     pub status: PresenceStatus,
     /// What is missing, or why that is not known.
     pub problem: Option<String>,
-    /// The JSON pointer of the entry that holds it, or may.
-    pub entry: Option<String>,
+    /// The entry that holds it, or may.
+    pub entry: Option<EntryId>,
 }
 
 impl PresenceStatus {
@@ -44,7 +48,7 @@ impl Presence {
         (self.status == PresenceStatus::Missing, self.status == PresenceStatus::Unknown)
     }
 
-    pub fn at(self, entry: &str) -> Presence {
-        Presence { entry: Some(entry.into()), ..self }
+    pub fn at(self, entry: EntryId) -> Presence {
+        Presence { entry: Some(entry), ..self }
     }
 }

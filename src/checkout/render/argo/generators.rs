@@ -14,6 +14,7 @@ use crate::syntax::document::{Lenient, map_in};
 
 const ASK_ARGO_CD: &str = "run `argocd appset generate FILE -o yaml | mirrorgate check --render - PATH`";
 
+/// Runs the generators of one ApplicationSet.
 #[derive(Clone, Copy)]
 pub struct Generators<'g> {
     pub syntax: Syntax<'g>,
@@ -81,7 +82,8 @@ impl Generators<'_> {
         let [first, second] = generators else {
             return Err("a matrix takes exactly two generators; correct it".into());
         };
-        let (mut all, mut size) = (Vec::new(), 0);
+        let mut all = Vec::new();
+        let mut size = 0;
         for first in self.parameters(first, outer)? {
             for second in self.parameters(second, &merged(outer, &first))? {
                 let both = merged(&second, &first);

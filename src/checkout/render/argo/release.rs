@@ -13,6 +13,7 @@ use crate::checkout::render::output::Output;
 use crate::syntax::document::Lenient;
 use crate::syntax::document::text::redact;
 
+/// A source of an Application that is rendered with Helm.
 pub struct HelmSource<'h> {
     pub variables: Variables<'h>,
     pub chart: &'h Location,
@@ -68,7 +69,8 @@ impl HelmSource<'_> {
         let outright = entries.iter().zip(&found).filter(|(entry, _)| !globs::is_pattern(entry));
         let outright: HashSet<_> =
             outright.flat_map(|(_, files)| files.iter().flatten().flatten().map(Location::id)).collect();
-        let (mut seen, mut texts) = (HashSet::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut texts = Vec::new();
         for (entry, files) in entries.iter().zip(found) {
             let is_new = |file: &Location| {
                 !(globs::is_pattern(entry) && outright.contains(&file.id())) && seen.insert(file.id())

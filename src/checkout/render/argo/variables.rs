@@ -15,6 +15,7 @@ const MAX_VALUE_BYTES: usize = 1024;
 static VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$(?:\{([^}]*)\}|(\$|[0-9]|\w+))").expect("the pattern is valid"));
 
+/// The values of those variables for one source of one Application.
 #[derive(Clone, Copy)]
 pub struct Variables<'v> {
     pub application: &'v Value,
@@ -33,16 +34,20 @@ impl Variables<'_> {
 
     /// `None` for a commit that cannot be told. Its placeholder then stays, and is reported as one.
     fn value_of(self, name: &str) -> Option<String> {
-        let (spec, source) = (&self.application["spec"], self.source);
-        let revision = |length: usize| match source["chart"].is_blank() {
-            true => Some(
-                self.sources
-                    .commit(source["repoURL"].text(), &source["targetRevision"].scalar())?
-                    .chars()
-                    .take(length)
-                    .collect(),
-            ),
-            false => Some(source["targetRevision"].scalar()),
+        let spec = &self.application["spec"];
+        let source = self.source;
+        let revision = |length: usize| {
+            if source["chart"].is_blank() {
+                Some(
+                    self.sources
+                        .commit(source["repoURL"].text(), &source["targetRevision"].scalar())?
+                        .chars()
+                        .take(length)
+                        .collect(),
+                )
+            } else {
+                Some(source["targetRevision"].scalar())
+            }
         };
         let field = match name.strip_prefix("ARGOCD_APP_").unwrap_or_default() {
             _ if name == "$" => return Some(name.into()),

@@ -18,6 +18,7 @@ pub trait FluxObjects {
     fn own_repository(&self) -> Option<&Location>;
 }
 
+/// Where a named object has been found, if anywhere.
 #[derive(Debug, Clone, Copy)]
 pub enum ObjectLookup<'l> {
     /// Among the objects of the same cluster.
@@ -39,6 +40,7 @@ pub enum FollowReadiness {
     Lacking(usize),
 }
 
+/// A field that names another object, such as `sourceRef`.
 #[derive(Debug, Clone, Copy)]
 pub struct ObjectRef<'r> {
     pub kind: &'r str,
@@ -130,7 +132,8 @@ pub fn inputs_of(object: &Value, flux_objects: &dyn FluxObjects) -> Value {
 }
 
 pub fn readiness_of(object: &Value, flux_objects: &dyn FluxObjects) -> FollowReadiness {
-    let (mut doubtful, mut lacking) = (0, 0);
+    let mut doubtful = 0;
+    let mut lacking = 0;
     for reference in references_of(object) {
         match flux_objects.look_up(&reference) {
             ObjectLookup::Own(_) => {}

@@ -13,6 +13,7 @@ use crate::syntax::document::Lenient;
 /// An artifact's definition, and its sources.
 type ArtifactKey = (Value, Vec<(String, LocationId)>);
 
+/// Finds the files that Flux's source objects stand for.
 pub struct FluxSources<'f> {
     sources: &'f Sources<'f>,
     scratch: &'f Scratch,
@@ -41,7 +42,8 @@ impl<'f> FluxSources<'f> {
             return Ok(own.clone());
         }
         let source = reference.find(flux_objects)?;
-        let (spec, title) = (&source["spec"], reference.title());
+        let spec = &source["spec"];
+        let title = reference.title();
         let first_of = |keys: &[&str]| keys.iter().map(|key| spec["ref"][key].scalar()).find(|value| !value.is_empty());
         match reference.kind {
             "GitRepository" if !spec["include"].is_blank() => {

@@ -14,6 +14,7 @@ use crate::syntax::reference::helm_range;
 const REPOSITORY_VARIABLES: [&str; 6] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"];
 
+/// Runs git.
 #[derive(Clone, Copy)]
 pub struct Git<'p>(pub &'p Programs);
 
@@ -75,7 +76,8 @@ impl Git<'_> {
 
     /// Writes the files of a commit into an empty folder.
     pub fn export(self, repository: &OsStr, commit: &str, into: &Path) -> Result<(), String> {
-        let (here, own_folder) = (Some(into), into.join(".git"));
+        let here = Some(into);
+        let own_folder = into.join(".git");
         self.run(here, &[&"init", &"--quiet", &"--template="])?;
         // Otherwise the repository's .gitattributes could call a filter of the user's, such as Git LFS.
         write_file(&own_folder.join("info/attributes"), "* -filter -ident -text\n")?;

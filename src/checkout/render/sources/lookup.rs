@@ -27,6 +27,7 @@ const NAMELESS_HOST: &str = "https://this-checkout";
 
 type LocationOrCause = Result<Location, String>;
 
+/// Finds a repository, a chart or a file: among the user's folders, or with `--fetch` on the network.
 pub struct Sources<'s> {
     pub checkouts: Checkouts,
     /// `None` without `--fetch`.
@@ -151,9 +152,12 @@ impl<'s> Sources<'s> {
             let folders = self.checkouts.of(repository).chain(self.checkouts.of(&whole_name));
             self.shelved(folders, name, range)?.or_else(|absence| {
                 let is_web = RepoUrl::parse(repository).is_none_or(|url| url.form == Form::Remote);
-                self.fetch((&whole_name, range), &absence, repository, |network| match is_web {
-                    true => network.chart(repository, name, range),
-                    false => network.artifact(&registry_name(&whole_name), range),
+                self.fetch((&whole_name, range), &absence, repository, |network| {
+                    if is_web {
+                        network.chart(repository, name, range)
+                    } else {
+                        network.artifact(&registry_name(&whole_name), range)
+                    }
                 })
             })
         })
