@@ -10,6 +10,8 @@ mod plugin;
 mod repoint;
 mod rewrite;
 #[cfg(test)]
+mod rule_tests;
+#[cfg(test)]
 mod same_as_webhook;
 mod serve;
 mod shared;

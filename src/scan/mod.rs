@@ -5,8 +5,6 @@ pub mod files;
 pub mod imageset;
 mod object;
 pub mod report;
-#[cfg(test)]
-mod rule_tests;
 pub mod survey;
 
 pub use object::Scan;

@@ -1,4 +1,4 @@
-//! Names and helpers that need no process. src/scan/rule_tests shares this file and objects.rs.
+//! Names and helpers that need no process. src/commands/rule_tests shares this file and objects.rs.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

@@ -1,5 +1,5 @@
 //! What a report finds beyond the declared fields, and the advice that it gives. These tests need a command's output;
-//! those that need only the findings are in src/scan/rule_tests.
+//! those that need only the findings are in src/commands/rule_tests.
 
 mod containers;
 mod dockerfiles;
