@@ -103,7 +103,7 @@ fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
     let refused = cluster.mirrorgate(&["audit", "--mirror", ROOT, "--kubeconfig", &limited]).exits(2);
     assert_has(
         refused.err + &refused.out,
-        &["subscriptions not checked", "forbidden", "only the flags count", "inputs not checked"],
+        &["subscriptions.operators.coreos.com not checked", "forbidden", "only the flags count", "inputs not checked"],
     );
 }
 
