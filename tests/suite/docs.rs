@@ -52,7 +52,11 @@ fn modules_and_public_types_say_what_they_are_for() {
                 _ => continue,
             };
             let is_private = matches!(visibility, syn::Visibility::Inherited);
-            assert!(is_private || has_doc(attributes), "{name} in {} has no /// comment", path.display());
+            // clap would print the comment of a group of flags as help.
+            let is_flags = attributes.iter().any(|attribute| {
+                attribute.meta.require_list().is_ok_and(|list| list.tokens.to_string().contains("clap :: Args"))
+            });
+            assert!(is_private || is_flags || has_doc(attributes), "{name} in {} has no /// comment", path.display());
         }
     }
 }
