@@ -58,25 +58,26 @@ pub async fn record(api: Api, mut notices: mpsc::Receiver<Notice>, dropped: impl
     let mut last_warning: Option<Instant> = None;
     loop {
         tokio::select! {
-            notice = notices.recv() => match notice {
-                Some(notice) => dropped(merge(&mut all, notice)),
-                None => return,
-            },
-            _ = ticks.tick(), if !all.is_empty() => {
-                let now = Instant::now();
-                all.retain(|_, series| series.notice.count > 0 || series.due > now);
-                let due = all.values_mut().filter(|series| series.due <= now).min_by_key(|series| series.due);
-                let Some(series) = due else { continue };
-                if let Err(failure) = write(&api, &series.notice).await {
-                    dropped(series.notice.count);
-                    if last_warning.is_none_or(|last| last.elapsed() > WARNING_INTERVAL) {
-                        warn!(cause = failure.message, "cannot record an Event");
-                        last_warning = Some(now);
+                    notice = notices.recv() => match notice {
+                        Some(notice) => dropped(merge(&mut all, notice)),
+                        None => return,
+                    },
+                    _ = ticks.tick(), if !all.is_empty() => {
+                        let now = Instant::now();
+                        all.retain(|_, series| series.notice.count > 0 || series.due > now);
+                        let due = all.values_mut().filter(|series| series.due <= now).min_by_key(|series| series.due);
+                        let Some(series) = due else { continue };
+                        if let Err(failure) = write(&api, &series.notice).await {
+                            dropped(series.notice.count);
+                            if last_warning.is_none_or(|last| last.elapsed() > WARNING_INTERVAL) {
+                                warn!(cause = failure.message, "cannot record an Event");
+                                last_warning = Some(now);
+                            }
+                        }
+                        series.notice.count = 0;
+        series.due = now + REPEAT_DELAY;
                     }
                 }
-                (series.notice.count, series.due) = (0, now + REPEAT_DELAY);
-            }
-        }
     }
 }
 
@@ -84,7 +85,8 @@ pub async fn record(api: Api, mut notices: mpsc::Receiver<Notice>, dropped: impl
 fn merge(all: &mut HashMap<EventTopic, Series>, notice: Notice) -> u64 {
     if let Some(Series { notice: known, .. }) = all.get_mut(&notice.topic) {
         if notice.count > 0 {
-            (known.count, known.message) = (known.count + notice.count, notice.message);
+            known.count = known.count + notice.count;
+            known.message = notice.message;
         }
         if !notice.uid.is_empty() {
             known.uid = notice.uid;

@@ -124,7 +124,8 @@ impl Schedule {
             let new = Turn { is_ready, has_changed: true, asked: None, due: now };
             let turn = self.turns.entry(catalog.clone()).or_insert(new);
             if turn.is_ready != is_ready {
-                (turn.is_ready, turn.has_changed) = (is_ready, true);
+                turn.is_ready = is_ready;
+                turn.has_changed = true;
                 turn.due = turn.asked.map_or(turn.due, |asked| turn.due.min(asked + RETRY));
             }
         }

@@ -213,7 +213,8 @@ fn collect<'d>(document: usize, field: &Field<'d>, objects: &mut Vec<Object<'d>>
             }
         }
     } else if field.node["kind"].text() == "AdmissionReview" {
-        let (request, inner) = (&field.node["request"], field.at("/request/object"));
+        let request = &field.node["request"];
+        let inner = field.at("/request/object");
         if inner.node.is_map() {
             objects.push(object(&inner, Cow::Borrowed(inner.node), Some(request)));
         }

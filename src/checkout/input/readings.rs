@@ -35,7 +35,10 @@ impl<'t> Readings<'t> {
     ) {
         let objects = objects_in(index, document);
         if !document.mark.holds_dispute() {
-            return objects.iter().for_each(|object| visit(object, survey(object)));
+            for object in &objects {
+                visit(object, survey(object));
+            }
+            return;
         }
         let stream = self.as_kubectl.get_or_insert_with(|| Stream::as_kubectl(self.text).enumerate());
         let second = stream.find(|(position, _)| *position == index);

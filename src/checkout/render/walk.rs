@@ -45,9 +45,18 @@ impl<'w> RenderWalk<'w> {
         candidates: &'w Candidates<'w>,
         progress: &'w ProgressBar,
     ) -> (Vec<Render>, Secrets) {
-        let (roots, nodes, waiting, counted, followed, rendered, secrets) = Default::default();
-        let mut walk =
-            RenderWalk { follower, candidates, progress, roots, nodes, waiting, counted, followed, rendered, secrets };
+        let mut walk = RenderWalk {
+            follower,
+            candidates,
+            progress,
+            roots: Vec::new(),
+            nodes: Vec::new(),
+            waiting: Vec::new(),
+            counted: HashSet::new(),
+            followed: Followed::default(),
+            rendered: Total::default(),
+            secrets: Secrets::default(),
+        };
         loop {
             let counting = walk.counting_roots();
             let (readiness, tasks) = walk.readiest_tasks(&counting).unzip();
@@ -104,7 +113,8 @@ impl<'w> RenderWalk<'w> {
             RenderNode::new(render, *root, None)
         });
         for (_, candidate) in &numbered {
-            let (candidate, folder) = (*candidate, all[*candidate].folder().to_owned());
+            let candidate = *candidate;
+            let folder = all[candidate].folder().to_owned();
             let repository = self.follower.renderers.sources.checkouts.repository_of(&folder).cloned();
             self.roots.push(Root { candidate, folder, repository, ..Root::default() });
         }

@@ -31,7 +31,8 @@ pub fn errors_of<'n, 'a>(application: &'n Node<'a>) -> impl Iterator<Item = &'n 
 
 /// Why its last sync has failed, if that still matters. A manual sync, or one that is being retried, leaves no condition.
 pub fn failed_sync<'n>(application: &'n Node<'_>) -> Option<&'n str> {
-    let (status, operation) = (&application["status"], &application["status"]["operationState"]);
+    let status = &application["status"];
+    let operation = &status["operationState"];
     let has_failed = match operation["phase"].text() {
         "Failed" | "Error" => true,
         "Running" => !operation["retryCount"].is_null() && operation["message"].text().contains("Retrying attempt"),

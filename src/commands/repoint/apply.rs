@@ -57,7 +57,8 @@ async fn heal_pod(api: &Api, snapshot: &Snapshot, planned: &mut Move, cure: Cure
     match heal(api, snapshot, name, Healer::Person, cure).await {
         Ok(Healed::Done(found, _)) => {
             planned.changes = found.renames.into_iter().map(|rename| rename.change).collect();
-            (planned.status, planned.reason) = (MoveStatus::Repointed, found.reason);
+            planned.status = MoveStatus::Repointed;
+            planned.reason = found.reason;
         }
         Ok(Healed::Gone) => planned.stop(MoveStatus::Skipped, "the Pod is gone".into()),
         Ok(Healed::Changed) => planned.stop(MoveStatus::Skipped, "the Pod has changed since; run repoint again".into()),

@@ -67,7 +67,10 @@ impl Move {
     }
 
     pub(super) fn stop(&mut self, status: MoveStatus, reason: String) {
-        (self.status, self.reason, self.cure, self.forecast) = (status, reason, None, None);
+        self.status = status;
+        self.reason = reason;
+        self.cure = None;
+        self.forecast = None;
     }
 }
 

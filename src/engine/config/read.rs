@@ -78,9 +78,11 @@ impl ConfigSource {
     pub fn stand_in(&self, fault: String) -> Result<Config> {
         let (flags, _) = self.parse(Vec::new())?;
         let mut config = Config::standing_in(fault);
-        (config.own_namespace, config.file.mode) = (flags.own_namespace, flags.file.mode);
+        config.own_namespace = flags.own_namespace;
+        config.file.mode = flags.file.mode;
         // These may have been set so, and then there are more rewrites to keep.
-        (config.file.catalogs.rewrite_images, config.file.object_exemptions) = (true, false);
+        config.file.catalogs.rewrite_images = true;
+        config.file.object_exemptions = false;
         Ok(config)
     }
 }

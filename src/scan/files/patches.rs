@@ -132,7 +132,8 @@ fn identify(scan: Scan<'_>, object: &mut Value, target: &PatchTarget) {
             shape.map_or(("v1".into(), "Patch".into()), |&(_, api_version, kind)| (api_version.into(), kind.into()))
         }
     };
-    (object["apiVersion"], object["kind"]) = (api_version.into(), kind.into());
+    object["apiVersion"] = api_version.into();
+    object["kind"] = kind.into();
     for key in ["name", "namespace"] {
         if let Some(value) =
             target.plain(key).filter(|_| object["metadata"].is_object() || object["metadata"].is_null())

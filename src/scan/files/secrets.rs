@@ -24,10 +24,15 @@ pub fn mask(row: &mut Row, secrets: &Secrets) {
     std::iter::once(path).chain(inner).for_each(mask);
     if is_secret {
         // What is left of the name cannot be looked up or carried.
-        (row.holds_secret, row.original, *stripped, *needs) = (true, None, None, Needs::Unknown);
+        row.holds_secret = true;
+        row.original = None;
+        *stripped = None;
+        *needs = Needs::Unknown;
         mask(from);
         // What is made from the name may hold a part of the value, which no search for the whole would find.
-        (verdict.to, row.to_paste, verdict.unknown_host) = (None, None, None);
+        verdict.to = None;
+        row.to_paste = None;
+        verdict.unknown_host = None;
         verdict.message = verdict.code().text().into();
         verdict.node_pulls.clear();
         verdict.notes = vec![Note::Other("it holds a Secret's value, so look for it on the mirror by hand".into())];

@@ -291,7 +291,8 @@ impl<'a> Stream<'a> {
                     let Some(part) = self.later_parts.next() else { return Ok(None) };
                     self.budget.spend_on_values(VALUES_FOR_PARSER).map_err(|_| too_large(self.lines_before + 1))?;
                     self.lines_before += self.text[self.part.clone()].matches('\n').count();
-                    (self.events, self.part) = (parser(&self.text[part.clone()], self.max_key_bytes), part);
+                    self.events = parser(&self.text[part.clone()], self.max_key_bytes);
+                    self.part = part;
                 }
                 Some((event, span)) if event.is_node() => {
                     let document = self.node(event, span, 0)?;
@@ -373,7 +374,8 @@ impl<'a> Stream<'a> {
             .ok_or_else(|| Problem::new(line, "an alias refers to itself").with_remedy("write the value out"))?;
         pay_for_copy(&mut self.alias_allowance, &mut self.budget, &anchored.root, depth, line)?;
         let mut copy = anchored.clone();
-        (copy.mark.line, copy.mark.is_alias) = (line, true);
+        copy.mark.line = line;
+        copy.mark.is_alias = true;
         Ok(copy)
     }
 
@@ -388,7 +390,8 @@ impl<'a> Stream<'a> {
     }
 
     fn entries(&mut self, depth: usize) -> Result<Vec<MarkedEntry<'a>>, Problem> {
-        let (mut entries, mut merged): (Vec<MarkedEntry<'a>>, Vec<MarkedEntry<'a>>) = (Vec::new(), Vec::new());
+        let mut entries: Vec<MarkedEntry<'a>> = Vec::new();
+        let mut merged: Vec<MarkedEntry<'a>> = Vec::new();
         let mut positions = Positions::new();
         let mut merged_positions = Positions::new();
         loop {

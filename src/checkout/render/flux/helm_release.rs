@@ -67,7 +67,8 @@ impl Installation<'_> {
     fn render(self, notes: &mut Output) -> Result<Output, String> {
         let spec = &self.object["spec"];
         let (chart, mut release) = self.chart(notes)?;
-        (release.name, release.namespace) = (name_of(self.object), namespace_of(self.object).into());
+        release.name = name_of(self.object);
+        release.namespace = namespace_of(self.object).into();
         if spec["install"]["crds"] != "Skip" {
             release.switches.push("--include-crds");
         }

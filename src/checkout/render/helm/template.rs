@@ -65,8 +65,15 @@ impl<'h> Helm<'h> {
         sources: &'h Sources<'h>,
         target: &'h TargetCluster,
     ) -> Self {
-        let (charts, renders, go_templates) = Default::default();
-        Helm { programs, scratch, sources, target, charts, renders, go_templates }
+        Helm {
+            programs,
+            scratch,
+            sources,
+            target,
+            charts: Memo::default(),
+            renders: Memo::default(),
+            go_templates: Memo::default(),
+        }
     }
 
     /// `chart` is a folder, or a packed chart. A failure is a gap.

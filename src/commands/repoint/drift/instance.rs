@@ -65,7 +65,8 @@ async fn apply(
             continue;
         }
         if let Err(cause) = write(api, setting, wanted).await {
-            (change.status, change.reason) = (MoveStatus::Failed, cause);
+            change.status = MoveStatus::Failed;
+            change.reason = cause;
             return;
         }
         change.status = MoveStatus::Repointed;
@@ -75,7 +76,8 @@ async fn apply(
         if change.status != MoveStatus::Repointed {
             continue;
         }
-        (change.status, change.manifest) = (MoveStatus::Failed, String::new());
+        change.status = MoveStatus::Failed;
+        change.manifest = String::new();
         change.reason = match write(api, setting, setting.rule().unwrap_or_default().as_deref()).await {
             Ok(()) => format!("{fault}; the change was taken back"),
             Err(cause) => {

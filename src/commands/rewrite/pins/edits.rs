@@ -216,7 +216,10 @@ impl Tracer<'_> {
             slot.new_name_pointer = trace.matches.last().and_then(|(pin, _)| pin.new_name_pointer.clone());
             // A name that has to stay on this route is as much a wish as a new one.
             let is_disputed = slot.wanted.get_or_insert_with(|| name.into()) != name;
-            let hold = obstacle.map(str::to_owned).or(trace.doubt(wanted)).or(is_disputed.then(|| DISAGREEMENT.into()));
+            let mut hold = obstacle.map(str::to_owned).or_else(|| trace.doubt(wanted));
+            if is_disputed {
+                hold.get_or_insert_with(|| DISAGREEMENT.into());
+            }
             slot.is_risky |= hold.is_some();
             slot.hold = slot.hold.take().or(hold);
             last_given = Some(last);

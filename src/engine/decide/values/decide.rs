@@ -129,7 +129,9 @@ impl<'a> Values<'a> {
 
     /// Has to see all of a chart's values before one of them is decided. Those of the last chart are forgotten.
     pub fn notice(&mut self, walk: WalkValues<'_>, budget: &mut Budget) -> Result<(), OverBudget> {
-        (self.catalog_namespaces, self.push_variables, self.credentials) = Default::default();
+        self.catalog_namespaces.clear();
+        self.push_variables.clear();
+        self.credentials = CredentialKeys::default();
         let mut has_url = false;
         walk(&mut |name, field| {
             has_url = has_url || self.url(field.text(), budget)?.is_some();
