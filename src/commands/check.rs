@@ -46,13 +46,13 @@ pub struct CheckCommand {
 }
 
 impl CheckCommand {
-    pub(super) fn run(self, shared: &GlobalFlags) -> Result<Exit> {
+    pub(super) fn run(self, global: &GlobalFlags) -> Result<Exit> {
         let access = self.reporting.access.get();
-        let mut reporter = self.reporting.prepare(shared)?;
-        let (config, mut facts) = shared.settings(self.cluster)?;
+        let mut reporter = self.reporting.prepare(global)?;
+        let (config, mut facts) = global.settings(self.cluster)?;
         let mut renderer = None;
         let (batch, rendering) = if self.render {
-            let settings = self.rendering.settings(&self.paths, access, shared, &facts)?;
+            let settings = self.rendering.settings(&self.paths, access, global, &facts)?;
             let (batch, rendering) =
                 render::for_scan(renderer.insert(Renderer::new(settings, runtime()?)?), &mut facts)?;
             (batch, Some(rendering))
@@ -64,7 +64,7 @@ impl CheckCommand {
             snapshot: &snapshot,
             batch: &batch,
             rendering: rendering.as_ref(),
-            default_namespace: shared.namespace.as_deref(),
+            default_namespace: global.namespace.as_deref(),
             allows_empty: self.allow_empty,
         };
         let is_rendered = rendering.is_some();

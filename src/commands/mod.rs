@@ -46,7 +46,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    shared: GlobalFlags,
+    global: GlobalFlags,
 }
 
 #[derive(Debug, Subcommand)]
@@ -77,26 +77,26 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let matches = plugin::as_invoked(Cli::command()).get_matches();
-    let Cli { command, shared } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let exit = dispatch(command, &shared).unwrap_or_else(|error| {
+    let Cli { command, global } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let exit = dispatch(command, &global).unwrap_or_else(|error| {
         output::complain("error", &format!("{error:#}"));
         Exit::Unusable
     });
     ExitCode::from(exit as u8)
 }
 
-fn dispatch(command: Command, shared: &GlobalFlags) -> Result<Exit> {
+fn dispatch(command: Command, global: &GlobalFlags) -> Result<Exit> {
     match command {
-        Command::Serve(command) => command.run(shared),
-        Command::Check(command) => command.run(shared),
-        Command::Plan(command) => command.run(shared),
-        Command::Rewrite(command) => command.run(shared),
-        Command::Function => rewrite::function::run(shared),
-        Command::Explain(command) => command.run(shared),
-        Command::Audit(command) => command.run(shared),
-        Command::Repoint(command) => command.run(shared),
-        Command::Doctor(command) => command.run(shared),
-        Command::Manifests(command) => command.run(shared),
+        Command::Serve(command) => command.run(global),
+        Command::Check(command) => command.run(global),
+        Command::Plan(command) => command.run(global),
+        Command::Rewrite(command) => command.run(global),
+        Command::Function => rewrite::function::run(global),
+        Command::Explain(command) => command.run(global),
+        Command::Audit(command) => command.run(global),
+        Command::Repoint(command) => command.run(global),
+        Command::Doctor(command) => command.run(global),
+        Command::Manifests(command) => command.run(global),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "mirrorgate", &mut script);

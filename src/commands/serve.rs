@@ -77,8 +77,8 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 }
 
 impl ServeCommand {
-    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
-        let has_cluster = shared.from.is_empty();
+    pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
+        let has_cluster = global.from.is_empty();
         ensure!(
             self.tls_cert.is_some() != self.tls_self_managed,
             "give either --tls-cert and --tls-key, or --tls-self-managed"
@@ -87,34 +87,34 @@ impl ServeCommand {
             has_cluster || !self.tls_self_managed,
             "--tls-self-managed needs a cluster; with --from, give --tls-cert"
         );
-        let output_format = shared.format(&[Format::Text, Format::Json])?;
+        let output_format = global.format(&[Format::Text, Format::Json])?;
         let is_json = match &self.log_format {
             Some(format) => format == "json",
             None => output_format == Format::Json,
         };
         let log_writer = logging::start(self.log_level, is_json)?;
-        let result = self.serve(shared, has_cluster, log_writer);
+        let result = self.serve(global, has_cluster, log_writer);
         logging::flush();
         result.map(|()| Exit::Fine)
     }
 
-    fn serve(self, shared: &GlobalFlags, has_cluster: bool, log_writer: JoinHandle<()>) -> Result<()> {
+    fn serve(self, global: &GlobalFlags, has_cluster: bool, log_writer: JoinHandle<()>) -> Result<()> {
         let background = runtime()?;
-        let api = if has_cluster { background.block_on(shared.api()).map(Some) } else { Ok(None) };
+        let api = if has_cluster { background.block_on(global.api()).map(Some) } else { Ok(None) };
         if !matches!(api, Ok(Some(_))) {
             // A mistake in the configuration is the likelier one, so it is reported before a missing cluster.
-            shared.read_config_and_warnings(shared.own_namespace())?;
+            global.read_config_and_warnings(global.own_namespace())?;
         }
         let api = api?;
         let (facts, warnings) =
-            if has_cluster { (Facts::default(), Vec::new()) } else { shared.facts_without_cluster()? };
+            if has_cluster { (Facts::default(), Vec::new()) } else { global.facts_without_cluster()? };
         for warning in &warnings {
             warn!("{}", printable(warning));
         }
         if let Some(api) = &api
             && let Some(pod) = self.pod
         {
-            background.spawn(network::label_own_pod(api.clone(), shared.own_namespace().into(), pod));
+            background.spawn(network::label_own_pod(api.clone(), global.own_namespace().into(), pod));
         }
         let options = ServerOptions {
             listen: self.listen,
@@ -122,11 +122,11 @@ impl ServeCommand {
             tls_files: self.tls_cert.zip(self.tls_key),
             client_ca: self.client_ca,
             tls_min_version: self.tls_min_version,
-            config: shared.config_source(shared.own_namespace()),
+            config: global.config_source(global.own_namespace()),
             max_body_bytes: self.max_body_bytes as usize,
             shutdown_delay: Duration::from_secs(self.shutdown_delay.into()),
             api,
-            version: shared.cluster_version,
+            version: global.cluster_version,
             records_events: !self.no_events,
         };
         let result = server::run(options, facts, background.handle(), log_writer);

@@ -257,3 +257,14 @@ fn command_lines(page: &str) -> Vec<String> {
     }
     lines.iter().flat_map(|line| line.split(" #").next().unwrap().split('|')).map(str::to_owned).collect()
 }
+
+#[test]
+fn every_check_of_doctor_is_documented() {
+    let mut names = Vec::new();
+    for entry in std::fs::read_dir("src/commands/doctor").unwrap() {
+        let source = read_to_string(entry.unwrap().path()).unwrap();
+        names.extend(source.split("CheckName(\"").skip(1).map(|rest| format!("`{}`", rest.split('"').next().unwrap())));
+    }
+    assert!(names.len() > 20);
+    assert_has(read_to_string("docs/troubleshooting.md").unwrap(), &Vec::from_iter(names.iter().map(String::as_str)));
+}

@@ -279,3 +279,17 @@ fn what_an_oc_mirror_of_this_version_cannot_take_does_not_pass() {
     );
     assert_has(compared("4.21", json!({"name": "quay.io/c/d:1", "targetRepo": "d"})).err, &["4.21 refuses targetRepo"]);
 }
+
+#[test]
+fn a_set_for_oc_mirror_1_keeps_its_own_keys_and_has_a_wrong_type_named_by_its_line() {
+    let folder = Folder::new();
+    let compare = |full: &str| {
+        let start = "apiVersion: mirror.openshift.io/v1alpha2\nkind: ImageSetConfiguration\nstorageConfig: {}\nmirror:";
+        let set = format!(
+            "{start}\n  additionalImages: [{{name: nginx}}]\n  operators:\n  - catalog: a.example/b:1\n    full: {full}\n"
+        );
+        check(&pod("p", &["nginx"]).to_string(), &["--imageset", &folder.write("set.yaml", set)])
+    };
+    assert_eq!(compare("yes").exits(0).json()["results"][0]["imageset"]["status"], "present");
+    assert_has(compare("[a]").exits(2).err, &["set.yaml:8: ", "full is no flag"]);
+}

@@ -124,3 +124,17 @@ fn images_that_an_image_stream_resolves_are_kept() {
         assert_has(output.err, &["kept", "ImageStream"]);
     }
 }
+
+#[test]
+fn a_diff_shows_no_password_of_a_flow_map() {
+    let pod = "apiVersion: v1\nkind: Pod\nspec:\n  containers:";
+    for (text, is_masked) in [
+        (format!("{pod}\n  - image: nginx\n  other: {{user: a, password: S3CRET}}\n"), false),
+        (format!("{pod} [{{image: nginx, db: {{apiKey: S3CRET too, port: 1}}}}]\n"), true),
+        (format!("{pod} [{{\"password\": \"a, S3CRET\", \"image\": \"nginx\"}}]\n"), true),
+    ] {
+        let output = rewrite(&["-", "--diff"], text.as_bytes()).exits(0);
+        assert!(output.out.contains("library/nginx") && !output.out.contains("S3CRET"), "{}", output.out);
+        assert_eq!(output.err.contains("this diff will not apply"), is_masked, "{text}");
+    }
+}

@@ -35,15 +35,33 @@ pub struct Kustomization {
     pub other_fields: BTreeMap<&'static str, Located>,
     /// One that a later kustomize adds might fetch something, so a render refuses these.
     pub unknown_keys: Vec<KustomizationMistake>,
-    /// Fields that have to be lists, and whose entries would otherwise pass unseen.
-    pub broken_lists: Vec<KustomizationMistake>,
+    /// Values of the wrong type, which would otherwise pass unseen or be misread.
+    pub wrong_types: Vec<KustomizationMistake>,
 }
 
 /// An entry of `generators`, `transformers` or `validators`: a path, a URL, or the configuration itself.
 #[derive(Debug, Clone)]
 pub struct Plugin {
-    pub list: &'static str,
+    pub list: PluginList,
     pub entry: Located,
+}
+
+/// The list in which a plug-in stands.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum PluginList {
+    Generators,
+    Transformers,
+    Validators,
+}
+
+impl PluginList {
+    pub fn key(self) -> &'static str {
+        match self {
+            PluginList::Generators => "generators",
+            PluginList::Transformers => "transformers",
+            PluginList::Validators => "validators",
+        }
+    }
 }
 
 /// Something that kustomize would refuse.
@@ -60,15 +78,15 @@ impl Kustomization {
         let root = Located::root(document.value_at(""));
         let mut kustomization = Kustomization::default();
         for (written, value) in root.value.as_object()? {
-            let field = root.child(written, value);
             if let Some(key) = KEYS.into_iter().find(|key| is_key(written, key)) {
-                kustomization.other_fields.insert(key, field);
+                kustomization.other_fields.entry(key).or_insert_with(|| root.get(key));
             } else {
                 let cause = format!("{written} is no known field of a kustomization; correct it");
-                kustomization.unknown_keys.push(KustomizationMistake { at: field.at, cause });
+                kustomization.unknown_keys.push(KustomizationMistake { at: root.child(written, value).at, cause });
             }
         }
         kustomization.take_lists();
+        kustomization.check_pins();
         Some(kustomization)
     }
 
@@ -114,8 +132,8 @@ impl Kustomization {
             self.resources.extend(entries);
         }
         self.components = self.take_list("components");
-        for list in ["generators", "transformers", "validators"] {
-            let entries = self.take_list(list);
+        for list in [PluginList::Generators, PluginList::Transformers, PluginList::Validators] {
+            let entries = self.take_list(list.key());
             self.plugins.extend(entries.into_iter().map(|entry| Plugin { list, entry }));
         }
         for list in ["patches", "patchesStrategicMerge", "patchesJson6902"] {
@@ -132,11 +150,24 @@ impl Kustomization {
         }
     }
 
+    /// A bare `y` or `no` is a boolean here.
+    fn check_pins(&mut self) {
+        for pin in &self.pins {
+            for key in ["name", "newName", "newTag"] {
+                let field = pin.entry.get(key);
+                if field.value.is_boolean() {
+                    let cause = format!("{key} is read as true or false; put quotes around it");
+                    self.wrong_types.push(KustomizationMistake { at: field.at, cause });
+                }
+            }
+        }
+    }
+
     fn take_list(&mut self, key: &str) -> Vec<Located> {
         let list = self.other_fields.remove(key).unwrap_or_default();
         if !list.value.is_array() && !list.value.is_null() {
             let cause = format!("{key} is no list; start each entry with a dash");
-            self.broken_lists.push(KustomizationMistake { at: list.at.clone(), cause });
+            self.wrong_types.push(KustomizationMistake { at: list.at.clone(), cause });
         }
         list.items()
     }

@@ -45,7 +45,7 @@ impl Located {
         self.value.text()
     }
 
-    /// The last value under this key, in any case. If there is none, a null at the place where it would be added.
+    /// The value under this key, in any case. If there is none, a null at the place where it would be added.
     pub fn get(&self, key: &str) -> Located {
         let (written, value) = self.entry(key).unwrap_or((key, &Value::Null));
         self.child(written, value)
@@ -82,9 +82,10 @@ impl Located {
         Located { value: value.clone(), at }
     }
 
+    /// kustomize sorts the keys before it reads them, so of two spellings the greater one counts.
     fn entry(&self, key: &str) -> Option<(&str, &Value)> {
-        let (written, value) = self.value.as_object()?.iter().rev().find(|(written, _)| is_key(written, key))?;
-        Some((written, value))
+        let spellings = self.value.entries().filter(|(written, _)| is_key(written, key));
+        spellings.map(|(written, value)| (written.as_str(), value)).max_by_key(|(written, _)| *written)
     }
 
     fn all_under(&self, key: &str) -> Vec<Located> {

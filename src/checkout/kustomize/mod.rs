@@ -16,7 +16,7 @@ mod tests;
 
 pub use chart::HelmChart;
 pub use files::{KUSTOMIZATION_FILES, is_kustomization_file, kustomization_in};
-pub use kustomization::{Kustomization, Plugin};
+pub use kustomization::{Kustomization, Plugin, PluginList};
 pub use located::{Located, WrittenAt};
 pub use named_files::{FileContent, NamedFile, files_in_field, files_in_plugin, is_built_in_plugin, is_inline};
 pub use overlay::{FluxVersion, Overlay};

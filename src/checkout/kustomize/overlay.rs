@@ -1,6 +1,6 @@
 //! The one model of what Argo CD and Flux write into a kustomization before they build it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Value, json};
 
@@ -75,7 +75,7 @@ impl Overlay {
     /// From the `kustomize` field of one of a HelmRelease's `postRenderers`.
     pub fn of_post_renderer(settings: Located) -> Overlay {
         let settings = &in_overlay(settings);
-        let mut overlay = Overlay::of_common_fields(settings, "namespace");
+        let mut overlay = Overlay::of_pins_and_patches(settings);
         // Older versions of the API have these two lists, with each patch as an object.
         for patch in settings.get("patchesStrategicMerge").items() {
             overlay.patches.push(Patch::new(patch.with_value(json!({"patch": patch.value.to_string()}))));
@@ -87,6 +87,7 @@ impl Overlay {
         overlay
     }
 
+    /// The fields that an Application and a Flux Kustomization both have.
     fn of_common_fields(settings: &Located, namespace_key: &str) -> Overlay {
         let mut replacing = Vec::new();
         for (key, own_key) in [("namespace", namespace_key), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")]
@@ -98,11 +99,17 @@ impl Overlay {
             }
         }
         Overlay {
-            pins: settings.get("images").items().into_iter().map(Pin::new).collect(),
-            patches: settings.get("patches").items().into_iter().map(Patch::new).collect(),
             components: settings.get("components").items(),
             ignores_missing_components: settings.get("ignoreMissingComponents").value.is_true(),
             replacing,
+            ..Overlay::of_pins_and_patches(settings)
+        }
+    }
+
+    fn of_pins_and_patches(settings: &Located) -> Overlay {
+        Overlay {
+            pins: settings.get("images").items().into_iter().map(Pin::new).collect(),
+            patches: settings.get("patches").items().into_iter().map(Patch::new).collect(),
             ..Overlay::default()
         }
     }
@@ -135,16 +142,23 @@ impl Overlay {
             _ if self.pins.is_empty() => {}
             PinRule::Append => pins.extend_from_slice(&self.pins),
             PinRule::SetImage => *pins = after_set_image(pins, &self.pins),
-            PinRule::Flux(version) => {
-                for pin in &self.pins {
-                    let name = pin.name();
-                    match pins.iter_mut().find(|existing| existing.name() == name) {
-                        Some(existing) if version == FluxVersion::Merging => *existing = pin.merged_into(existing),
-                        Some(existing) => *existing = pin.clone(),
-                        None => pins.push(pin.clone()),
-                    }
-                }
-            }
+            PinRule::Flux(version) => add_as_flux(pins, &self.pins, version),
+        }
+    }
+}
+
+/// Each of Flux's pins meets the first one of its name, or goes to the end.
+fn add_as_flux(pins: &mut Vec<Pin>, of_flux: &[Pin], version: FluxVersion) {
+    let mut positions = HashMap::new();
+    for (position, pin) in pins.iter().enumerate() {
+        positions.entry(pin.name()).or_insert(position);
+    }
+    for pin in of_flux {
+        let position = *positions.entry(pin.name()).or_insert(pins.len());
+        match pins.get_mut(position) {
+            Some(existing) if version == FluxVersion::Merging => *existing = pin.merged_into(existing),
+            Some(existing) => *existing = pin.clone(),
+            None => pins.push(pin.clone()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::located::{Located, WrittenAt};
+use super::located::{Located, WrittenAt, is_key};
 use crate::syntax::document::{Lenient, map_in};
 use crate::syntax::reference::image::split_pin;
 
@@ -97,8 +97,8 @@ impl Pin {
     /// Moves it to the place of the pin that it has its `newName` from, under the key that is written there.
     fn named_by(mut self, existing: &Pin) -> Pin {
         let fields = map_in(&mut self.entry.value);
-        fields.retain(|key, _| !key.eq_ignore_ascii_case("newName"));
-        let written = existing.entry.value.entries().filter(|(key, _)| key.eq_ignore_ascii_case("newName"));
+        fields.retain(|key, _| !is_key(key, "newName"));
+        let written = existing.entry.value.entries().filter(|(key, _)| is_key(key, "newName"));
         fields.extend(written.map(|(key, value)| (key.clone(), value.clone())));
         let entry = existing.entry.with_value(self.entry.value);
         Pin { entry, retagged_at: Some(self.entry.at), is_one_text: existing.is_one_text }
@@ -106,7 +106,7 @@ impl Pin {
 
     fn set(&mut self, key: &str, value: Value) {
         let fields = map_in(&mut self.entry.value);
-        fields.retain(|written, _| !written.eq_ignore_ascii_case(key));
+        fields.retain(|written, _| !is_key(written, key));
         if !value.is_blank() {
             fields.insert(key.into(), value);
         }

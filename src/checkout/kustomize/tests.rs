@@ -32,13 +32,13 @@ fn keys_are_read_in_any_case_and_older_lists_join_the_newer() {
     assert_eq!(kustomization.patches[0].source().unwrap().text(), "p.yaml");
     assert_eq!(kustomization.namespace(), "shop");
     assert_eq!([kustomization.charts[0].name().text(), &kustomization.charts[0].version()], ["c", "2"]);
-    assert!(kustomization.unknown_keys.is_empty() && kustomization.broken_lists.is_empty());
+    assert!(kustomization.unknown_keys.is_empty() && kustomization.wrong_types.is_empty());
 }
 
 #[test]
 fn what_kustomize_would_refuse_is_named_with_its_place() {
     let kustomization = read("resource: [a]\nImages: web\ncomponents:\n");
-    let mistakes = kustomization.unknown_keys.iter().chain(&kustomization.broken_lists);
+    let mistakes = kustomization.unknown_keys.iter().chain(&kustomization.wrong_types);
     assert_eq!(
         Vec::from_iter(mistakes.map(|mistake| (mistake.at.pointer.as_str(), mistake.cause.as_str()))),
         [
@@ -122,4 +122,26 @@ fn a_missing_component_is_dropped_only_on_request() {
         assert_eq!(Vec::from_iter(kustomization.components.iter().map(Located::text)), expected);
         assert_eq!(kustomization.namespace(), "shop");
     }
+}
+
+/// As kustomize 5.8 does, whichever stands first.
+#[test]
+fn of_two_spellings_of_a_key_the_lower_case_one_counts() {
+    for text in [
+        "images: [{name: a, newName: real, NewName: other}]\nImages: [{name: b}]",
+        "Images: [{name: b}]\nimages: [{name: a, NewName: other, newName: real}]",
+    ] {
+        let kustomization = read(text);
+        assert_eq!(pins(&kustomization), ["a=real"]);
+        assert_eq!(kustomization.pins[0].entry.get("newName").at.pointer, "/images/0/newName");
+    }
+}
+
+#[test]
+fn a_post_renderer_has_only_pins_and_patches() {
+    let settings = json!({"images": [{"name": "a"}], "namespace": "other", "namePrefix": "a-", "components": ["c"]});
+    let mut kustomization = Kustomization::default();
+    Overlay::of_post_renderer(Located::root(settings)).apply_to(&mut kustomization, |_| false);
+    assert_eq!(pins(&kustomization), ["a="]);
+    assert!(kustomization.other_fields.is_empty() && kustomization.components.is_empty());
 }

@@ -22,7 +22,7 @@ pub enum Role {
     /// An ACM policy or the like, which may hold a deployer.
     Wrapper,
     /// A Flux object may name it.
-    Named,
+    NamedByFlux,
 }
 
 const DEPLOYERS: [(&str, &str, Role); 19] = [
@@ -71,7 +71,7 @@ fn role_of(object: &Node<'_>) -> Option<Role> {
     let kind = object["kind"].text();
     let is_named = FLUX_SOURCES.contains(&group) || (group.is_empty() && matches!(kind, "ConfigMap" | "Secret"));
     let deployer = DEPLOYERS.iter().find(|known| (known.0, known.1) == (group, kind));
-    deployer.map(|(.., role)| *role).or(is_named.then_some(Role::Named))
+    deployer.map(|(.., role)| *role).or(is_named.then_some(Role::NamedByFlux))
 }
 
 /// An object that has such a role.
@@ -114,7 +114,7 @@ pub fn find(part: &Part, default_namespace: &str, is_wanted: impl Fn(Role) -> bo
             let namespace = outer.namespace().unwrap_or(default_namespace);
             for (role, pointer) in within(&outer.node, "").into_iter().filter(|(role, _)| is_wanted(*role)) {
                 let in_document = [outer.pointer.as_str(), &pointer].concat();
-                let place = part.file.as_ref().filter(|_| role != Role::Named).map(|file| {
+                let place = part.file.as_ref().filter(|_| role != Role::NamedByFlux).map(|file| {
                     if part.is_verbatim {
                         (file.name.clone(), document.line_of(&format!("{in_document}/kind")))
                     } else {

@@ -35,7 +35,7 @@ impl Follower<'_> {
                 .ok_or("it reaches outside the given paths; give a folder that holds all of it".to_owned())
         };
         let (kind, reference_type, output) = match &candidate.kind {
-            RootKind::Piece => ("", RefType::Url, Ok(Output::default())),
+            RootKind::NotRenderable => ("", RefType::Url, Ok(Output::default())),
             RootKind::File(text) => {
                 let file = Some(UserFile { path: candidate.path.clone(), name: candidate.name.into() });
                 let part = Part { text: text.to_string(), file, is_verbatim: true, ..Part::default() };
@@ -79,7 +79,7 @@ impl Follower<'_> {
             Role::Pattern => vec![operator::follow(renderers, object)],
             Role::FluxKustomization => vec![kustomization::follow(renderers, self.flux_sources, object, flux_objects)],
             Role::HelmRelease => vec![helm_release::follow(renderers, self.flux_sources, object, flux_objects)],
-            Role::Unfollowed | Role::Wrapper | Role::Named => {
+            Role::Unfollowed | Role::Wrapper | Role::NamedByFlux => {
                 vec![refusal(
                     deployer,
                     "this kind is not followed; render what it deploys, and pipe that to `mirrorgate check -`",

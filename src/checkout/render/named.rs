@@ -15,7 +15,7 @@ use super::tree::{RenderNode, Root};
 use crate::syntax::document::Lenient;
 
 /// The ConfigMaps, Secrets and Flux sources of some nodes.
-pub struct Named<'n> {
+pub struct NamedByFlux<'n> {
     roots: &'n [Root],
     /// By kind and name.
     objects: HashMap<(&'n str, &'n str), Vec<(&'n RenderNode, &'n Value)>>,
@@ -23,8 +23,8 @@ pub struct Named<'n> {
     clusters: HashSet<&'n Path>,
 }
 
-impl<'n> Named<'n> {
-    pub fn among(nodes: &[&'n RenderNode], roots: &'n [Root]) -> Named<'n> {
+impl<'n> NamedByFlux<'n> {
+    pub fn among(nodes: &[&'n RenderNode], roots: &'n [Root]) -> NamedByFlux<'n> {
         let mut objects = HashMap::<_, Vec<_>>::new();
         for (node, object) in nodes.iter().flat_map(|node| node.named().iter().map(|found| (*node, &found.object))) {
             let artifacts = object["spec"]["artifacts"].items().iter();
@@ -36,7 +36,7 @@ impl<'n> Named<'n> {
         let has_kustomization =
             |node: &&&RenderNode| node.deployers.iter().any(|found| found.role == Role::FluxKustomization);
         let clusters = nodes.iter().filter(has_kustomization).map(|node| roots[node.root].folder.as_path()).collect();
-        Named { roots, objects, clusters }
+        NamedByFlux { roots, objects, clusters }
     }
 
     pub fn seen_from(&'n self, node: &'n RenderNode) -> impl FluxObjects + 'n {
@@ -45,7 +45,7 @@ impl<'n> Named<'n> {
 }
 
 struct View<'v> {
-    named: &'v Named<'v>,
+    named: &'v NamedByFlux<'v>,
     node: &'v RenderNode,
 }
 

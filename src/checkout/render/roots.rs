@@ -27,7 +27,7 @@ pub enum RootKind<'b> {
     Kustomization,
     Chart,
     /// A component or a library chart. It cannot be rendered, but keeps what it names from starting early.
-    Piece,
+    NotRenderable,
 }
 
 /// A file that may start a render.
@@ -178,11 +178,11 @@ fn recipe<'b>(path: &Path, content: &str) -> Option<(RootKind<'b>, Vec<String>)>
     }
     let recipe = data::parse(content, "").ok().filter(serde_json::Value::is_object)?;
     let kind = match recipe["kind"].text() {
-        _ if is_chart && recipe["type"] == "library" => RootKind::Piece,
+        _ if is_chart && recipe["type"] == "library" => RootKind::NotRenderable,
         _ if is_chart => RootKind::Chart,
         // People also give this name to a file with a Flux Kustomization.
         _ if recipe["apiVersion"].text().contains("fluxcd.io") => return None,
-        "Component" => RootKind::Piece,
+        "Component" => RootKind::NotRenderable,
         _ => RootKind::Kustomization,
     };
     let names = data::strings(if is_chart { &recipe["dependencies"] } else { &recipe });

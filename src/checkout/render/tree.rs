@@ -33,7 +33,8 @@ impl RenderNode {
         let parts = &render.source.output.parts;
         let namespace = &render.source.namespace;
         let parts = parts.iter().filter(|part| may_hold_deployer(&part.text));
-        let deployers = parts.flat_map(|part| deployers::find(part, namespace, |role| role != Role::Named)).collect();
+        let deployers =
+            parts.flat_map(|part| deployers::find(part, namespace, |role| role != Role::NamedByFlux)).collect();
         RenderNode { render, root, parent, deployers, named: OnceLock::new() }
     }
 
@@ -41,7 +42,7 @@ impl RenderNode {
         self.named.get_or_init(|| {
             let source = &self.render.source;
             let parts = source.output.parts.iter().filter(|part| may_hold_named(&part.text));
-            parts.flat_map(|part| deployers::find(part, &source.namespace, |role| role == Role::Named)).collect()
+            parts.flat_map(|part| deployers::find(part, &source.namespace, |role| role == Role::NamedByFlux)).collect()
         })
     }
 }

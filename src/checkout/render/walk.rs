@@ -10,7 +10,7 @@ use super::deployers::{DeployerIdentity, FoundObject, Role};
 use super::flux::{FluxObjects, FollowReadiness, inputs_of, readiness_of};
 use super::follow::{Follower, refusal};
 use super::limits::{Followed, Total};
-use super::named::Named;
+use super::named::NamedByFlux;
 use super::output::{Output, RenderedSource, Site};
 use super::parallel::in_parallel;
 use super::roots::{Candidates, LAST_RANK, RootKind};
@@ -187,15 +187,15 @@ impl<'w> RenderWalk<'w> {
     }
 
     /// Empty unless one of the tasks needs it.
-    fn named(&self, counting: &BTreeSet<usize>, tasks: &[Task]) -> Named<'_> {
+    fn named(&self, counting: &BTreeSet<usize>, tasks: &[Task]) -> NamedByFlux<'_> {
         let is_needed = tasks.iter().any(|task| self.deployer(*task).is_flux());
         let nodes: Vec<&RenderNode> =
             self.nodes.iter().filter(|node| is_needed && counting.contains(&node.root)).collect();
         in_parallel(&nodes, |node| node.named().len());
-        Named::among(&nodes, &self.roots)
+        NamedByFlux::among(&nodes, &self.roots)
     }
 
-    fn identity(&self, task: Task, named: &Named<'_>) -> DeployerIdentity {
+    fn identity(&self, task: Task, named: &NamedByFlux<'_>) -> DeployerIdentity {
         let deployer = self.deployer(task);
         let inputs = inputs_of(&deployer.object, &named.seen_from(&self.nodes[task.0]));
         (deployer.title(), deployer.object["spec"].clone(), inputs)
@@ -295,7 +295,7 @@ impl<'w> RenderWalk<'w> {
         let is_repeated = |root: &Root| match self.candidates.all[root.candidate].kind {
             RootKind::File(_) => true,
             RootKind::Kustomization => root.deploys_itself,
-            RootKind::Pattern(_) | RootKind::Chart | RootKind::Piece => false,
+            RootKind::Pattern(_) | RootKind::Chart | RootKind::NotRenderable => false,
         };
         let position = |index: usize| {
             let mut path: Vec<usize> = self.lineage((index, 0)).map(|(node, _)| node).collect();

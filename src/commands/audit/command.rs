@@ -53,17 +53,17 @@ struct ClusterOutcome {
 }
 
 impl AuditCommand {
-    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
-        let contexts = self.chosen_contexts(shared)?;
-        let mut reporter = self.reporting.prepare(shared)?;
+    pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
+        let contexts = self.chosen_contexts(global)?;
+        let mut reporter = self.reporting.prepare(global)?;
         // A connection lives on the runtime that made it, and `--publish` uses it again.
         let runtime = cluster_runtime(contexts.len())?;
         let bar = progress(None, "reading".into());
         let visits = if contexts.is_empty() {
-            vec![runtime.block_on(visit(shared, shared.context.as_deref(), &bar))?]
+            vec![runtime.block_on(visit(global, global.context.as_deref(), &bar))?]
         } else {
             on_threads(CLUSTERS_AT_ONCE, &contexts, |context| {
-                let visited = runtime.block_on(visit(shared, Some(context), &bar)).and_then(|visit| {
+                let visited = runtime.block_on(visit(global, Some(context), &bar)).and_then(|visit| {
                     // Without a kubeconfig, a Pod's own cluster answers to any name.
                     ensure!(*visit.cluster.name == **context, "there is no kubeconfig; give --kubeconfig");
                     Ok(visit)
@@ -84,7 +84,7 @@ impl AuditCommand {
         let snapshot = reached.first().map(|(.., snapshot)| snapshot);
         let mut entries: ClusterEntries = reporter.judge(snapshot, &mut report, entries.into_iter(), None)?.collect();
         for (cluster, api, _) in reached.iter().filter(|_| self.publish) {
-            let namespace = shared.namespace.as_deref().unwrap_or_default();
+            let namespace = global.namespace.as_deref().unwrap_or_default();
             let publication = Publication { api, cluster, namespace, fail_on: &report.fail_on };
             let (summary, problems) = runtime.block_on(publish(&publication, &entries));
             complain("note", &format!("{}: {summary}", cluster.name));
@@ -95,9 +95,9 @@ impl AuditCommand {
     }
 
     /// Empty for the one cluster that every command takes.
-    fn chosen_contexts(&self, shared: &GlobalFlags) -> Result<Vec<String>> {
+    fn chosen_contexts(&self, global: &GlobalFlags) -> Result<Vec<String>> {
         if self.all_contexts {
-            return cluster::all_contexts(shared.kubeconfig.as_deref());
+            return cluster::all_contexts(global.kubeconfig.as_deref());
         }
         let mut names = Vec::new();
         for name in self.contexts.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()) {
@@ -124,9 +124,9 @@ fn may_be_accepted_unread(source: FactSource) -> bool {
     !source.is_awaited() || source == FactSource::ImageConfig || source.is_of_verifier()
 }
 
-async fn visit(shared: &GlobalFlags, context: Option<&str>, bar: &ProgressBar) -> Result<ClusterOutcome> {
-    let mut connection = shared.connect_quietly(context, None).await?;
-    let namespace = shared.scope(&connection.api).await?;
+async fn visit(global: &GlobalFlags, context: Option<&str>, bar: &ProgressBar) -> Result<ClusterOutcome> {
+    let mut connection = global.connect_quietly(context, None).await?;
+    let namespace = global.scope(&connection.api).await?;
     let refused =
         connection.unread.extract_if(.., |source, failure| failure.is_forbidden() && may_be_accepted_unread(*source));
     let refused = Vec::from_iter(refused.map(|(source, _)| source.resource()));

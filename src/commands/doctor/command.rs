@@ -31,10 +31,10 @@ pub struct DoctorCommand {
 }
 
 impl DoctorCommand {
-    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
-        let format = shared.format(&[Format::Text, Format::Json, Format::Html])?;
+    pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
+        let format = global.format(&[Format::Text, Format::Json, Format::Html])?;
         let runtime = runtime()?;
-        let connection = runtime.block_on(shared.connect(shared.namespace.as_deref()))?;
+        let connection = runtime.block_on(global.connect(global.namespace.as_deref()))?;
         let snapshot = Snapshot::new(connection.config, connection.facts);
         let checks = runtime.block_on(examine(&connection.api, &snapshot, &connection.unread));
         let count = |status| checks.iter().filter(|check| check.status == status).count();

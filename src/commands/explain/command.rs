@@ -42,13 +42,13 @@ pub struct ExplainCommand {
 }
 
 impl ExplainCommand {
-    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
-        let format = shared.format(&[Format::Text, Format::Json])?;
-        let (config, facts) = shared.settings(self.cluster)?;
+    pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
+        let format = global.format(&[Format::Text, Format::Json])?;
+        let (config, facts) = global.settings(self.cluster)?;
         let inquiry = Inquiry {
             reference: &self.reference,
             kind: RefType::ALL.into_iter().find(|kind| Some(kind.name()) == self.kind.as_deref()),
-            namespace: shared.namespace.as_deref(),
+            namespace: global.namespace.as_deref(),
             chart: self.chart.as_deref(),
             runtime_class: self.runtime_class.as_deref(),
         };

@@ -74,13 +74,13 @@ fn schedule(text: &str) -> Result<String, &'static str> {
 }
 
 impl ManifestsCommand {
-    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
-        let format = shared.format(&[Format::Yaml, Format::Json])?;
+    pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
+        let format = global.format(&[Format::Yaml, Format::Json])?;
         let (installed, config) = if self.cluster {
-            let (installed, config) = ExistingInstall::read(shared)?;
+            let (installed, config) = ExistingInstall::read(global)?;
             (Some(installed), config)
         } else {
-            (None, shared.read_config(shared.own_namespace())?)
+            (None, global.read_config(global.own_namespace())?)
         };
         let namespace = &config.own_namespace;
         let is_reserved =
@@ -89,7 +89,7 @@ impl ManifestsCommand {
             self.cluster || (!is_reserved && namespace != "default"),
             "-n: {namespace} belongs to the cluster, and no Pod beside mirrorgate is rewritten; give it its own"
         );
-        if !shared.from.is_empty() {
+        if !global.from.is_empty() {
             complain("warning", "--from has no effect here: the installed webhook reads its facts from the cluster");
         }
         let kept = || installed.as_ref()?.chosen_image();
@@ -100,7 +100,7 @@ impl ManifestsCommand {
         if let Some(installed) = &installed {
             installed.carry_over(&mut install, self.image.is_some());
         }
-        self.set_choices(&mut install, shared)?;
+        self.set_choices(&mut install, global)?;
         if !install.owns_namespace() {
             explain_namespace(&install, installed.is_some());
         }
@@ -118,7 +118,7 @@ impl ManifestsCommand {
     }
 
     /// Applies the flags. Each that is given beats the default, or what is installed.
-    fn set_choices(self, install: &mut Install<'_>, shared: &GlobalFlags) -> Result<()> {
+    fn set_choices(self, install: &mut Install<'_>, global: &GlobalFlags) -> Result<()> {
         if let Some(key) = self.placement.contradiction() {
             bail!("--node-selector: {key} has two values, and no node has both; keep one");
         }
@@ -129,7 +129,7 @@ impl ManifestsCommand {
         }
         install.tls = self.tls.unwrap_or(install.tls);
         install.tls_min_version = self.tls_min_version.unwrap_or(install.tls_min_version);
-        install.cluster_version = shared.cluster_version.or(install.cluster_version);
+        install.cluster_version = global.cluster_version.or(install.cluster_version);
         install.audit_schedule = self.audit_schedule.or(install.audit_schedule.take());
         install.monitoring = self.monitoring.or(install.monitoring);
         ensure!(!self.no_dashboard || install.monitoring.is_some(), "--no-dashboard needs --monitoring");

@@ -26,15 +26,15 @@ pub struct ExistingInstall {
 impl ExistingInstall {
     /// Reads it, and its configuration with the flags over that. Unlike other commands, this never takes an empty one
     /// instead.
-    pub fn read(shared: &GlobalFlags) -> Result<(ExistingInstall, Config)> {
+    pub fn read(global: &GlobalFlags) -> Result<(ExistingInstall, Config)> {
         let runtime = runtime()?;
-        let api = runtime.block_on(shared.api())?;
+        let api = runtime.block_on(global.api())?;
         let get = |resource: Resource<'static>, namespace: &str, name: &str| {
             let found = runtime.block_on(api.get(resource, namespace, name));
             found.map_err(|failure| anyhow!("--cluster: cannot read the {} {name}: {failure}", resource.kind))
         };
         let installed = runtime.block_on(installed_namespace(&api, get(MUTATING_WEBHOOKS, "", NAME)?));
-        let namespace = &agreed_namespace(shared.namespace.as_deref(), installed)?;
+        let namespace = &agreed_namespace(global.namespace.as_deref(), installed)?;
         let objects =
             StoredObjects::read(namespace, |kind, at, name| get(kind, at, name).map(Option::unwrap_or_default))?;
         ensure!(
@@ -43,8 +43,8 @@ impl ExistingInstall {
                 .all(|it| it["metadata"]["annotations"][HELM_RELEASE].is_null()),
             "--cluster: Helm has installed mirrorgate; put the settings in its values, and run helm upgrade"
         );
-        let (config, stored) = configurations(&objects, shared, namespace)?;
-        warn_all(&runtime.block_on(unknown_hosts(&api, &config, shared)));
+        let (config, stored) = configurations(&objects, global, namespace)?;
+        warn_all(&runtime.block_on(unknown_hosts(&api, &config, global)));
         let chosen_image = objects.chosen_image(stored.as_ref().unwrap_or(&config));
         Ok((ExistingInstall { objects, chosen_image }, config))
     }
@@ -85,8 +85,8 @@ impl ExistingInstall {
 }
 
 /// Warnings of the hosts that the cluster uses, and that this configuration leaves since it does not know them.
-async fn unknown_hosts(api: &Api, config: &Config, shared: &GlobalFlags) -> Vec<String> {
-    let snapshot = match cluster::facts::read_once(api, shared.cluster_version).await {
+async fn unknown_hosts(api: &Api, config: &Config, global: &GlobalFlags) -> Vec<String> {
+    let snapshot = match cluster::facts::read_once(api, global.cluster_version).await {
         Ok(reading) => Snapshot::new(config.clone(), reading.facts),
         Err(cause) => return vec![format!("the hosts in use were not checked: {cause}; run mirrorgate audit")],
     };
@@ -96,19 +96,19 @@ async fn unknown_hosts(api: &Api, config: &Config, shared: &GlobalFlags) -> Vec<
 }
 
 /// The configuration to install, and the one that is stored, if that is usable without the flags.
-fn configurations(objects: &StoredObjects, shared: &GlobalFlags, namespace: &str) -> Result<(Config, Option<Config>)> {
+fn configurations(objects: &StoredObjects, global: &GlobalFlags, namespace: &str) -> Result<(Config, Option<Config>)> {
     let name = config_map_name(namespace);
     let Some(text) = objects.config_map["data"][CONFIG_KEY].as_str() else {
         let missing = format!("--cluster: there is no {name} with a {CONFIG_KEY}");
         ensure!(!objects.deployment.is_null(), "{missing}; give its namespace with -n, or leave --cluster out");
-        ensure!(shared.config.is_some() || shared.mirror.is_some(), "{missing}; give -c or --mirror in its place");
-        return Ok((shared.read_config(namespace)?, None));
+        ensure!(global.config.is_some() || global.mirror.is_some(), "{missing}; give -c or --mirror in its place");
+        return Ok((global.read_config(namespace)?, None));
     };
     ensure!(
-        shared.config.is_none(),
+        global.config.is_none(),
         "--cluster and --config (or MIRRORGATE_CONFIG) both give the configuration; keep one"
     );
-    let mut source = ConfigSource { path: Some(name.into()), ..shared.config_source(namespace) };
+    let mut source = ConfigSource { path: Some(name.into()), ..global.config_source(namespace) };
     let stored = ConfigSource { overrides: Default::default(), ..source.clone() }.parse(text.into()).ok();
     let stored = stored.map(|(stored, _)| stored);
     // Or each run would add the same rules again.

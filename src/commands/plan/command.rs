@@ -51,13 +51,13 @@ pub struct PlanCommand {
 }
 
 impl PlanCommand {
-    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
-        let format = shared.format(&[Format::Text, Format::Json])?;
-        let folder = PlanFolder::open(&self.out, self.merged(shared))?;
+    pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
+        let format = global.format(&[Format::Text, Format::Json])?;
+        let folder = PlanFolder::open(&self.out, self.merged(global))?;
         let config_text =
-            shared.config.as_deref().map(read_file).transpose()?.map(|text| text.content).unwrap_or_default();
-        let (config, warnings) = shared.config_source(DEFAULT_NAMESPACE).parse(config_text.clone().into())?;
-        let (mut facts, of_facts) = shared.facts_without_cluster()?;
+            global.config.as_deref().map(read_file).transpose()?.map(|text| text.content).unwrap_or_default();
+        let (config, warnings) = global.config_source(DEFAULT_NAMESPACE).parse(config_text.clone().into())?;
+        let (mut facts, of_facts) = global.facts_without_cluster()?;
         warn_all(&[warnings, of_facts].concat());
         let root = config.root().context("plan needs the mirror root; give --mirror or --config")?.to_owned();
         let version = facts.version.context("plan needs the OpenShift version; give --cluster-version")?;
@@ -73,10 +73,10 @@ impl PlanCommand {
         let accepted = self.accepting.read()?;
         let catalogs = GivenCatalogs::read(&self.catalog, version)?;
 
-        let settings = self.rendering.settings(&self.paths, self.access.get(), shared, &facts)?;
+        let settings = self.rendering.settings(&self.paths, self.access.get(), global, &facts)?;
         let renderer = &Renderer::new(settings, runtime()?)?;
         let (batch, rendering) = &render::for_scan(renderer, &mut facts)?;
-        let checkout = RenderedCheckout { batch, rendering, default_namespace: shared.namespace.as_deref(), renderer };
+        let checkout = RenderedCheckout { batch, rendering, default_namespace: global.namespace.as_deref(), renderer };
         let inputs = Inputs {
             snapshot: Snapshot::new(config, facts),
             root,
@@ -110,9 +110,9 @@ impl PlanCommand {
         Ok(Exit::from_problems(!is_whole, summary.failures() > 0))
     }
 
-    fn merged<'m>(&'m self, shared: &'m GlobalFlags) -> Merged<'m> {
-        let Overrides { mode, registry_overrides, .. } = shared.config_source(DEFAULT_NAMESPACE).overrides;
+    fn merged<'m>(&'m self, global: &'m GlobalFlags) -> Merged<'m> {
+        let Overrides { mode, registry_overrides, .. } = global.config_source(DEFAULT_NAMESPACE).overrides;
         let flags = Vec::from_iter(mode.map(|mode| mode.name().to_owned()).into_iter().chain(registry_overrides));
-        Merged { image_set: self.imageset.as_deref(), config: shared.config.as_deref(), config_flags: flags.join(",") }
+        Merged { image_set: self.imageset.as_deref(), config: global.config.as_deref(), config_flags: flags.join(",") }
     }
 }

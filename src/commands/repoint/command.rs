@@ -45,31 +45,31 @@ pub struct RepointCommand {
 }
 
 impl RepointCommand {
-    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
-        let format = shared.format(&[Format::Text, Format::Json])?;
+    pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
+        let format = global.format(&[Format::Text, Format::Json])?;
         if self.argocd {
-            let report = runtime()?.block_on(self.end_drift(shared))?;
+            let report = runtime()?.block_on(self.end_drift(global))?;
             return Printed::of_drift(&report).print(format, self.apply);
         }
-        let plan = runtime()?.block_on(self.carry_out(shared, format))?;
+        let plan = runtime()?.block_on(self.carry_out(global, format))?;
         Printed::of_plan(&plan, self.apply).print(format, self.apply)
     }
 
-    async fn end_drift(&self, shared: &GlobalFlags) -> Result<drift::ArgoReport> {
-        let api = shared.api().await?;
-        let namespace = shared.scope(&api).await?;
+    async fn end_drift(&self, global: &GlobalFlags) -> Result<drift::ArgoReport> {
+        let api = global.api().await?;
+        let namespace = global.scope(&api).await?;
         drift::run(&api, &drift::ArgoOptions { namespace, applies: self.apply, removes: self.remove }).await
     }
 
-    async fn carry_out(&self, shared: &GlobalFlags, format: Format) -> Result<Moves> {
-        let mut connection = shared.connect(None).await?;
+    async fn carry_out(&self, global: &GlobalFlags, format: Format) -> Result<Moves> {
+        let mut connection = global.connect(None).await?;
         connection.warn_of_unread();
         // Without them, an object that was turned off or mapped elsewhere could be moved.
         if let Some((source, failure)) = connection.unread.iter().find(|(source, _)| source.is_awaited()) {
             anyhow::bail!("repoint has to read {}: {failure}; ask for that right, or give --from", source.name());
         }
         connection.facts.version = self.to.or(connection.facts.version);
-        let namespace = shared.scope(&connection.api).await?;
+        let namespace = global.scope(&connection.api).await?;
         let options = RepointOptions { namespace, upgrade: self.to, checks_packages: !self.skip_package_check };
         let api = connection.api;
         let snapshot = Snapshot::new(connection.config, connection.facts);

@@ -58,8 +58,8 @@ pub struct RewriteCommand {
 }
 
 impl RewriteCommand {
-    pub fn run(self, shared: &GlobalFlags) -> Result<Exit> {
-        shared.format(&[Format::Yaml, Format::Text])?;
+    pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
+        global.format(&[Format::Yaml, Format::Text])?;
         let has_stdin = self.paths.iter().any(|path| path.as_os_str() == "-");
         ensure!(!(self.in_place && has_stdin), "--in-place cannot replace standard input; leave one of them out");
         if let Some(special) = self.paths.iter().find(|path| self.in_place && is_special(path)) {
@@ -68,9 +68,9 @@ impl RewriteCommand {
                 special.display()
             );
         }
-        let (config, mut facts) = shared.settings(self.cluster)?;
+        let (config, mut facts) = global.settings(self.cluster)?;
         facts.version = self.to.or(facts.version);
-        if !self.cluster && shared.from.is_empty() {
+        if !self.cluster && global.from.is_empty() {
             facts = Facts::assumed(facts.version);
         }
         let batch = Batch::read(&self.paths, &mut facts);
@@ -79,11 +79,11 @@ impl RewriteCommand {
         let bounds = self.in_place.then(|| Bounds::around(&self.paths));
         // Standard input has been read, and is taken to be rendered already.
         let on_disk: Vec<PathBuf> = self.paths.iter().filter(|path| path.is_dir() || path.is_file()).cloned().collect();
-        let rendering = self.rendering.settings(&on_disk, self.access.get(), shared, &snapshot.facts)?;
+        let rendering = self.rendering.settings(&on_disk, self.access.get(), global, &snapshot.facts)?;
         let is_one_values_file = matches!(&self.paths[..], [path] if path.is_file() && is_values_by_name(path));
         let options = RewriteOptions {
             paths: &self.paths,
-            namespace: shared.namespace.as_deref(),
+            namespace: global.namespace.as_deref(),
             edits_recipes: self.in_place || self.diff || is_one_values_file,
             writes_uncovered: self.uncovered,
             allows_empty: self.allow_empty,

@@ -1,5 +1,10 @@
 //! What `--diff` prints. It must not show the secrets that stand near a change.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+
 use super::result::RewrittenFile;
 use crate::commands::shared::output::complain;
 use crate::engine::decide::values::key_ends_in;
@@ -7,6 +12,13 @@ use crate::syntax::document::diff::hunks;
 use crate::syntax::document::secret_paths::{masked_tokens, masked_webhook};
 use crate::syntax::document::splice::TextChange;
 use crate::syntax::document::text::redact_secrets;
+
+/// A key and its scalar value in a flow map, as in `{key: value` or `, "key": "value"`.
+static FLOW_ENTRY: LazyLock<Regex> = LazyLock::new(|| {
+    let start = r#"(?<start>[{,] *["']?(?<key>[\w.-]+)["']? *: *)"#;
+    let value = r#"(?<value>"(?:\\.|[^"\\\n])*"|'(?:''|[^'\n])*'|[^,{}\[\]\n]+)"#;
+    Regex::new(&[start, value].concat()).expect("the pattern is valid")
+});
 
 pub fn diff(file: &RewrittenFile<'_>) -> String {
     let name = &file.old.input.name;
@@ -19,11 +31,11 @@ pub fn diff(file: &RewrittenFile<'_>) -> String {
     // The lines around a change could be a Secret's values, a password or a webhook's URL.
     let is_secret = old.contains("secretGenerator")
         || old.lines().any(starts_a_secret)
-        || with_context.lines().any(|line| sets_a_password(line) || holds_a_secret_path(line));
+        || with_context.lines().any(|line| is_context_with_password(line) || holds_a_secret_path(line));
     let hunks = if is_secret { hunks(&old, &changes, 0) } else { with_context };
     let quoted = if name.contains(['\n', '\t', '\r', '"', '\\']) { format!("{name:?}") } else { name.clone() };
     let exact = format!("--- {quoted}\n+++ {quoted}\n{hunks}");
-    let masked = redact_secrets(&exact);
+    let masked = redact_secrets(&without_flow_passwords(&exact));
     if masked != exact {
         complain("warning", &format!("{name}: credentials are masked, so this diff will not apply; use --in-place"));
     } else if !file.old.encoding.is_utf8() {
@@ -41,9 +53,20 @@ fn holds_a_secret_path(line: &str) -> bool {
     line.split([' ', '"', '\'']).any(|word| masked_webhook(word, false).or(masked_tokens(word, true)).is_some())
 }
 
-/// For a line of a diff.
-fn sets_a_password(line: &str) -> bool {
-    let Some((key, value)) = line.split_once(':').filter(|_| line.starts_with(' ')) else { return false };
+/// Takes a line of a diff.
+fn is_context_with_password(line: &str) -> bool {
+    let is_block_entry = line.split_once(':').is_some_and(|(key, value)| is_password(key, value));
+    line.starts_with(' ') && (is_block_entry || without_flow_passwords(line) != line)
+}
+
+/// In `{url: a, password: b}`, a password shares its line with a change.
+fn without_flow_passwords(text: &str) -> Cow<'_, str> {
+    FLOW_ENTRY.replace_all(text, |entry: &Captures<'_>| {
+        if is_password(&entry["key"], &entry["value"]) { format!("{}***", &entry["start"]) } else { entry[0].into() }
+    })
+}
+
+fn is_password(key: &str, value: &str) -> bool {
     let is_set = !matches!(value.trim(), "" | "\"\"" | "''" | "null" | "true" | "false");
     is_set && key_ends_in(key.trim_end_matches(['"', '\'']), &["password", "token", "apiKey", "secretKey", "accessKey"])
 }

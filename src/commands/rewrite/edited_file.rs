@@ -101,14 +101,13 @@ impl<'b> EditedFile<'b> {
         mut edits: Vec<Vec<Edit>>,
         written: impl Fn(usize, &Reference) -> Option<String>,
     ) -> (Spliced, HashMap<usize, &'static str>) {
-        let mut replacements = vec![Vec::new(); self.documents.len()];
+        let mut by_hand = vec![Vec::new(); self.documents.len()];
         for (id, reference) in self.references.iter().enumerate() {
-            replacements[reference.document]
+            by_hand[reference.document]
                 .extend(written(id, reference).map(|to| HandEdit::of(id, &reference.finding, to)));
         }
-        let all = self.documents.iter().zip(&mut edits).zip(replacements);
-        let failures =
-            all.flat_map(|((document, edits), replacements)| hand_edits::add(document, replacements, edits)).collect();
+        let all = self.documents.iter().zip(&mut edits).zip(by_hand);
+        let failures = all.flat_map(|((document, edits), by_hand)| hand_edits::add(document, by_hand, edits)).collect();
         (splice(&self.text.content, &self.documents, &edits), failures)
     }
 
@@ -184,7 +183,10 @@ impl Unmade {
 
     /// A key that had to be added brings its map with it, so the edit can lie above the pointer.
     fn reason(&self, document: usize, pointer: &str) -> Option<&'static str> {
-        let ends = pointer.match_indices('/').map(|(end, _)| end).chain([pointer.len()]);
-        ends.filter(|_| !self.0.is_empty()).find_map(|end| self.0.get(&(document, pointer[..end].to_owned()))).copied()
+        if self.0.is_empty() {
+            return None;
+        }
+        let mut ends = pointer.match_indices('/').map(|(end, _)| end).chain([pointer.len()]);
+        ends.find_map(|end| self.0.get(&(document, pointer[..end].to_owned()))).copied()
     }
 }

@@ -16,15 +16,15 @@ use crate::syntax::document::splice::splice;
 use crate::syntax::document::text::{counted, redact_words};
 use crate::syntax::document::{Edit, yaml};
 
-pub fn run(shared: &GlobalFlags) -> Result<Exit> {
+pub fn run(global: &GlobalFlags) -> Result<Exit> {
     let mut batch = Batch::of(find(&["-".into()]));
     let input = batch.texts.first().with_context(|| batch.errors.join("; "))?;
-    let shared = with_settings(shared, ResourceList::parse(input)?.settings()?)?;
-    let (config, mut facts) = shared.settings(false)?;
+    let global = with_settings(global, ResourceList::parse(input)?.settings()?)?;
+    let (config, mut facts) = global.settings(false)?;
     batch.notice_own_texts(|_| true, &mut facts);
     let options = RewriteOptions {
         paths: &[],
-        namespace: shared.namespace.as_deref(),
+        namespace: global.namespace.as_deref(),
         edits_recipes: false,
         writes_uncovered: false,
         // A kustomization may have no objects, and the list itself has been seen.
@@ -47,19 +47,19 @@ pub fn run(shared: &GlobalFlags) -> Result<Exit> {
 }
 
 /// Flags and their variables beat the function's configuration.
-fn with_settings(shared: &GlobalFlags, settings: FunctionSettings) -> Result<GlobalFlags> {
+fn with_settings(global: &GlobalFlags, settings: FunctionSettings) -> Result<GlobalFlags> {
     let refused = |key: &str, cause: &str| anyhow!("the function's configuration: data.{key}: {cause}");
     let version = settings.cluster_version.as_deref().map(global_flags::version).transpose();
     let namespace = settings.namespace.as_deref().map(global_flags::namespace).transpose();
-    let mut shared = shared.clone();
-    shared.config = shared.config.or(settings.config);
-    shared.mirror = shared.mirror.or(settings.mirror);
-    shared.cluster_version = shared.cluster_version.or(version.map_err(|cause| refused("clusterVersion", cause))?);
-    shared.namespace = shared.namespace.or(namespace.map_err(|cause| refused("namespace", cause))?);
-    if shared.from.is_empty() {
-        shared.from.extend(settings.from);
+    let mut global = global.clone();
+    global.config = global.config.or(settings.config);
+    global.mirror = global.mirror.or(settings.mirror);
+    global.cluster_version = global.cluster_version.or(version.map_err(|cause| refused("clusterVersion", cause))?);
+    global.namespace = global.namespace.or(namespace.map_err(|cause| refused("namespace", cause))?);
+    if global.from.is_empty() {
+        global.from.extend(settings.from);
     }
-    Ok(shared)
+    Ok(global)
 }
 
 /// Also says it on standard error, since kustomize shows no results.

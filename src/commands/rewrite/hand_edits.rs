@@ -14,7 +14,7 @@ const NOT_FOUND: &str = "it is not written there in one piece; edit it by hand";
 const DISPUTED: &str = "it is a part of images that need different values; give each its own";
 const AMBIGUOUS: &str = "this word stands there more than once, and may not always be the image; edit it by hand";
 
-/// One such replacement.
+/// One `to` that is to take the place of its `from`.
 #[derive(Debug, Clone)]
 pub struct HandEdit {
     /// Names it in a failure.
@@ -35,25 +35,25 @@ impl HandEdit {
 }
 
 /// Adds their edits to `edits`. One that is there already for the same string is built on.
-pub fn add(document: &Document<'_>, replacements: Vec<HandEdit>, edits: &mut Vec<Edit>) -> Failures {
+pub fn add(document: &Document<'_>, by_hand: Vec<HandEdit>, edits: &mut Vec<Edit>) -> Failures {
     let mut by_field = BTreeMap::<String, Vec<HandEdit>>::new();
     let mut failures = Failures::new();
-    for replacement in replacements {
-        let is_whole = document.locate(&replacement.location).2;
-        let split = replacement.location.split_once('#').filter(|_| !is_whole);
-        let (field, inner) = split.unwrap_or((&replacement.location, ""));
-        by_field.entry(field.into()).or_default().push(HandEdit { location: inner.into(), ..replacement.clone() });
+    for hand_edit in by_hand {
+        let is_whole = document.locate(&hand_edit.location).2;
+        let split = hand_edit.location.split_once('#').filter(|_| !is_whole);
+        let (field, inner) = split.unwrap_or((&hand_edit.location, ""));
+        by_field.entry(field.into()).or_default().push(HandEdit { location: inner.into(), ..hand_edit.clone() });
     }
     let positions: HashMap<String, usize> = if by_field.is_empty() {
         HashMap::new()
     } else {
         edits.iter().enumerate().map(|(position, edit)| (edit.pointer.clone(), position)).collect()
     };
-    for (field, replacements) in by_field {
+    for (field, by_hand) in by_field {
         let earlier = positions.get(&field).copied();
         let old =
             earlier.and_then(|position| edits[position].value.as_str()).unwrap_or(document.root.at(&field).text());
-        let new = replaced(old, replacements, &mut failures);
+        let new = replaced(old, by_hand, &mut failures);
         match earlier {
             _ if new == old => {}
             Some(position) => edits[position].value = new.into(),
@@ -63,14 +63,14 @@ pub fn add(document: &Document<'_>, replacements: Vec<HandEdit>, edits: &mut Vec
     failures
 }
 
-fn replaced(text: &str, replacements: Vec<HandEdit>, failures: &mut Failures) -> String {
-    let (plain, inner): (Vec<_>, Vec<_>) = replacements.into_iter().partition(|it| it.location.is_empty());
+fn replaced(text: &str, by_hand: Vec<HandEdit>, failures: &mut Failures) -> String {
+    let (plain, inner): (Vec<_>, Vec<_>) = by_hand.into_iter().partition(|it| it.location.is_empty());
     let text = if inner.is_empty() { text.into() } else { replaced_in_yaml(text, inner, failures) };
     let shown = [redact(text.trim()).into_owned(), Remote::base(text.trim()).map(|it| it.shown()).unwrap_or_default()];
     match plain.first() {
         None => text,
         Some(first) if plain.iter().any(|other| other.from == first.from && other.to != first.to) => {
-            failures.extend(plain.iter().map(|replacement| (replacement.id, DISPUTED)));
+            failures.extend(plain.iter().map(|hand_edit| (hand_edit.id, DISPUTED)));
             text
         }
         Some(first) if !first.from.is_empty() && shown.contains(&first.from) => first.to.clone(),
@@ -78,23 +78,23 @@ fn replaced(text: &str, replacements: Vec<HandEdit>, failures: &mut Failures) ->
     }
 }
 
-fn replaced_in_yaml(text: &str, replacements: Vec<HandEdit>, failures: &mut Failures) -> String {
+fn replaced_in_yaml(text: &str, by_hand: Vec<HandEdit>, failures: &mut Failures) -> String {
     let loaded = yaml::load(text);
     let mut by_document = vec![Vec::new(); loaded.documents.len()];
     let mut fields = HashMap::<_, Vec<usize>>::new();
-    for replacement in replacements {
-        let field = replacement.location.split('#').next().unwrap_or_default().to_owned();
-        match document_with(&loaded.documents, &field, &replacement.from).filter(|_| loaded.error.is_none()) {
+    for hand_edit in by_hand {
+        let field = hand_edit.location.split('#').next().unwrap_or_default().to_owned();
+        match document_with(&loaded.documents, &field, &hand_edit.from).filter(|_| loaded.error.is_none()) {
             Some(document) => {
-                fields.entry((document, field)).or_default().push(replacement.id);
-                by_document[document].push(replacement);
+                fields.entry((document, field)).or_default().push(hand_edit.id);
+                by_document[document].push(hand_edit);
             }
-            None => failures.push((replacement.id, NOT_FOUND)),
+            None => failures.push((hand_edit.id, NOT_FOUND)),
         }
     }
     let mut edits = vec![Vec::new(); loaded.documents.len()];
-    for ((document, replacements), edits) in loaded.documents.iter().zip(by_document).zip(&mut edits) {
-        failures.extend(add(document, replacements, edits));
+    for ((document, by_hand), edits) in loaded.documents.iter().zip(by_document).zip(&mut edits) {
+        failures.extend(add(document, by_hand, edits));
     }
     let spliced = splice(text, &loaded.documents, &edits);
     for left in spliced.left {
@@ -110,7 +110,7 @@ pub fn document_with(documents: &[Document<'_>], pointer: &str, from: &str) -> O
     documents.iter().position(holds_it)
 }
 
-fn replaced_words(text: &str, replacements: &[HandEdit], failures: &mut Failures) -> String {
+fn replaced_words(text: &str, by_hand: &[HandEdit], failures: &mut Failures) -> String {
     let pieces =
         || text.split_inclusive(SEPARATORS).map(|piece| piece.split_at(piece.trim_end_matches(SEPARATORS).len()));
     let mut counts = HashMap::<_, usize>::new();
@@ -118,7 +118,7 @@ fn replaced_words(text: &str, replacements: &[HandEdit], failures: &mut Failures
         *counts.entry(redact(word)).or_default() += 1;
     }
     let mut new_words = HashMap::new();
-    for HandEdit { id, from, to, .. } in replacements {
+    for HandEdit { id, from, to, .. } in by_hand {
         match counts.get(from.as_str()).filter(|_| !from.is_empty()) {
             None => failures.push((*id, NOT_FOUND)),
             // As in a Dockerfile with `FROM nginx` and `RUN nginx -t`.

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::edited_file::{EditAction, EditedFile, Reference, canonical_path};
 use super::options::RewriteOptions;
-use super::pins::{PinEdits, Pins};
+use super::pins::{PinEdits, PinGuard};
 use super::reading::{FileReader, FileSort, note_skip};
 use super::result::{Label, Rewritten, RewrittenFile};
 use super::upstream::Upstream;
@@ -39,7 +39,7 @@ pub fn rewrite<'b>(
     let given = batch.texts.iter().filter_map(canonical_path).map(|file| file.to_path_buf()).collect();
     let pin_edits = PinEdits::make(options.paths, &given, scan)?;
     result.say_all(Label::Warning, &pin_edits.warnings);
-    let mut pins = Pins::new(&pin_edits);
+    let mut pins = PinGuard::new(&pin_edits);
 
     // 2. Read each file. A plain manifest is finished at once, so that trees do not pile up. The rest bear on each other.
     for (input, skip) in &batch.others {

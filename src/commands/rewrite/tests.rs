@@ -178,6 +178,18 @@ fn pins() {
             ..Case::default()
         },
         Case {
+            name: "a pin that kustomize refuses",
+            files: &[
+                ("pod.yaml", &web),
+                ("kustomization.yaml", "{resources: [pod.yaml], images: [{name: web, newName: y}]}"),
+            ],
+            remarks: &[
+                "kept: pod.yaml:1: web",
+                "left: kustomization.yaml:1: true: kustomization.yaml:1 is refused by kustomize",
+            ],
+            ..Case::default()
+        },
+        Case {
             name: "a value that a patch tests",
             files: &[
                 ("pod.yaml", &pod("quay.io/a/b")),

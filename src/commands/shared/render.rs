@@ -47,7 +47,7 @@ impl RenderFlags {
         &self,
         paths: &'s [PathBuf],
         access: Access,
-        shared: &'s GlobalFlags,
+        global: &'s GlobalFlags,
         facts: &Facts,
     ) -> Result<Settings<'s>> {
         // clap's own error would repeat a password in the URL.
@@ -61,7 +61,7 @@ impl RenderFlags {
                 platform: self.cluster_platform.clone(),
                 domain: self.cluster_domain.clone(),
             },
-            default_namespace: shared.namespace.as_deref().unwrap_or_default(),
+            default_namespace: global.namespace.as_deref().unwrap_or_default(),
             timeout: Duration::from_secs(self.render_timeout),
         })
     }

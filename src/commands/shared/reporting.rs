@@ -52,11 +52,11 @@ pub struct Reporter {
 
 impl Reporting {
     /// Reads the flags' files, so that a mistake in them shows before any long work.
-    pub fn prepare(self, shared: &GlobalFlags) -> Result<Reporter> {
-        let format = shared.format(&[Format::Text, Format::Json, Format::Sarif, Format::Junit, Format::Html])?;
+    pub fn prepare(self, global: &GlobalFlags) -> Result<Reporter> {
+        let format = global.format(&[Format::Text, Format::Json, Format::Sarif, Format::Junit, Format::Html])?;
         let mut image_set = None;
         if let Some(path) = &self.imageset {
-            let (set, warnings) = ImageSet::read(&read_file(path)?, shared.cluster_version)?;
+            let (set, warnings) = ImageSet::read(&read_file(path)?, global.cluster_version)?;
             warn_all(&warnings);
             image_set = Some(set);
         }

@@ -1,6 +1,6 @@
 //! What a built-in kind's field can say of itself beyond a declaration. The defaults are those of a user's field.
 //!
-//! Each path here is a nearby one, as `Match::near` reads it.
+//! Each path here starts at the map that holds the field, and `../` leads one map up.
 
 use std::collections::BTreeMap;
 

@@ -63,7 +63,7 @@ pub struct Traits {
     pub probe: Option<Value>,
 }
 
-/// The kinds that need code. Each is a file in `engine/rules`.
+/// The kinds that need code. Each is a file in `engine/decide/rules`.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Rules {
@@ -79,7 +79,7 @@ pub enum Rules {
     ResolutionRequest,
 }
 
-/// An operator that engine/owners.rs knows how to recognise.
+/// An operator that `engine/decide/owners.rs` knows how to recognise.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Owner {

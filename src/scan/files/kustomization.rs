@@ -44,7 +44,7 @@ impl<'s> Kustomizations<'s> {
         let kustomization = Kustomization::read(&recipe.document).unwrap_or_default();
         let scan = self.scan.in_namespace(kustomization.namespace());
         let mut entries = Vec::new();
-        for mistake in &kustomization.broken_lists {
+        for mistake in &kustomization.wrong_types {
             entries.push(recipe.error_at(&mistake.at.pointer, &mistake.cause));
         }
         let plugins = kustomization.plugins.iter().map(|plugin| &plugin.entry);

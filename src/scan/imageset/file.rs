@@ -39,6 +39,8 @@ impl ImageSet {
             let located = |mistake| located(text, document, mistake);
             let mut written = document.root.to_value();
             let file = if is_for_version_1(&written) {
+                schema::type_plain_words(&Field::root(&document.root), &document.mark, &mut written);
+                schema::conform_version_1(&mut written).map_err(|mistake| refusal(text, document, mistake))?;
                 let mut file = typed(text, document, written)?;
                 spell_out_images(&mut file.mirror);
                 file

@@ -1,4 +1,6 @@
 //! What oc-mirror v2 accepts of an ImageSetConfiguration. It refuses the whole file for one unknown key.
+//!
+//! This lists every key, to name the line of a mistake. `entries` has types only for those that mirrorgate reads.
 
 use std::collections::HashSet;
 
@@ -99,7 +101,7 @@ pub fn type_plain_words(field: &Field<'_>, mark: &Mark, file: &mut Value) {
 
 /// Gives the keys their usual case, which oc-mirror ignores. Returns the keys that are too new for `version`.
 pub fn conform(file: &mut Value, version: Option<Version>) -> Result<Vec<SetMistake>, SetMistake> {
-    let mut validator = Validator { version, too_new: Vec::new() };
+    let mut validator = Validator { version, too_new: Vec::new(), allows_unknown_keys: false };
     validator.conform(file, &FILE, "")?;
     if file.get("mirror").is_none() {
         return Err((String::new(), "it has no `mirror`; put the lists below that key".into()));
@@ -107,23 +109,29 @@ pub fn conform(file: &mut Value, version: Option<Version>) -> Result<Vec<SetMist
     Ok(validator.too_new)
 }
 
+/// The same for a file of oc-mirror v1, which has more keys. Those that v2 has too are of the same types.
+pub fn conform_version_1(file: &mut Value) -> Result<(), SetMistake> {
+    Validator { version: None, too_new: Vec::new(), allows_unknown_keys: true }.conform(file, &FILE, "")
+}
+
 struct Validator {
+    allows_unknown_keys: bool,
     version: Option<Version>,
     too_new: Vec<SetMistake>,
 }
 
 impl Validator {
-    fn conform(&mut self, value: &mut Value, shape: &Expected, pointer: &str) -> Result<(), SetMistake> {
+    fn conform(&mut self, value: &mut Value, expected: &Expected, pointer: &str) -> Result<(), SetMistake> {
         let key = pointer.rsplit('/').find(|segment| segment.parse::<usize>().is_err()).unwrap_or_default();
         let refuse = |cause: &str| Err((pointer.to_owned(), format!("{key} {cause}")));
-        match (shape, &mut *value) {
-            (Since(first, shape), _) => {
+        match (expected, &mut *value) {
+            (Since(first, expected), _) => {
                 if let Some(version) = self.version.filter(|version| version < first) {
                     let cause =
                         format!("oc-mirror {version} refuses {key}; remove it, or use that of {first} or later");
                     self.too_new.push((pointer.into(), cause));
                 }
-                self.conform(value, shape, pointer)
+                self.conform(value, expected, pointer)
             }
             (_, Value::Null) if pointer.rsplit('/').next() != Some(key) => {
                 refuse("has an empty entry; remove its dash")
@@ -134,8 +142,8 @@ impl Validator {
             (Text, _) => refuse("has to be text; write one value"),
             (Flag, _) => refuse("is no flag; write true or false, without quotes"),
             (Number, _) => refuse("is no number; write one, without quotes"),
-            (List(shape), Value::Array(items)) => (items.iter_mut().enumerate())
-                .try_for_each(|(index, item)| self.conform(item, shape, &format!("{pointer}/{index}"))),
+            (List(expected), Value::Array(items)) => (items.iter_mut().enumerate())
+                .try_for_each(|(index, item)| self.conform(item, expected, &format!("{pointer}/{index}"))),
             (List(_), _) => refuse("is no list; start each entry with a dash"),
             (Keys(known), Value::Object(map)) => self.conform_map(map, known, pointer),
             (Keys(known), _) => refuse(&format!("needs keys here; write `{}: ...`", known[0].0)),
@@ -154,7 +162,8 @@ impl Validator {
             let pointer = child_pointer(at, bare);
             match found {
                 _ if !mark.is_empty() => {}
-                Some((_, shape)) => self.conform(&mut child, shape, &pointer)?,
+                Some((_, expected)) => self.conform(&mut child, expected, &pointer)?,
+                None if self.allows_unknown_keys => {}
                 None => {
                     let keys = known.iter().map(|(key, _)| *key).collect::<Vec<_>>().join(", ");
                     return Err((pointer, format!("the key `{}` is unknown here; write one of {keys}", redact(bare))));

@@ -9,7 +9,7 @@ use crate::checkout::input::CHART_FILE;
 use crate::checkout::kustomize::{Located, Overlay};
 use crate::checkout::render::data;
 use crate::checkout::render::helm::chart_paths;
-use crate::checkout::render::kustomize::{Base, kustomization_in};
+use crate::checkout::render::kustomize::{Base, locate_kustomization};
 use crate::checkout::render::location::Location;
 use crate::checkout::render::output::{Output, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
@@ -119,7 +119,7 @@ fn tool_of(source: &Value, folder: &Location) -> Result<&'static str, String> {
         [first, second, ..] => Err(format!("it has both `{first}` and `{second}`, which Argo CD refuses; remove one")),
         [named] => Ok(named),
         [] if !source["chart"].is_blank() => Ok("helm"),
-        [] if kustomization_in(folder)?.is_some() => Ok("kustomize"),
+        [] if locate_kustomization(folder)?.is_some() => Ok("kustomize"),
         [] if folder.has(CHART_FILE) => Ok("helm"),
         [] => Ok("directory"),
     }

@@ -8,7 +8,7 @@ use super::objects::{FluxObjects, ObjectRef};
 use super::sources::FluxSources;
 use super::substitution::Substitution;
 use crate::checkout::kustomize::{FluxVersion, KUSTOMIZATION_FILES, Located, Overlay};
-use crate::checkout::render::kustomize::{Base, kustomization_in};
+use crate::checkout::render::kustomize::{Base, locate_kustomization};
 use crate::checkout::render::location::{FolderEntry, Location, SourceOwner};
 use crate::checkout::render::manifests;
 use crate::checkout::render::output::{Output, RenderedSource};
@@ -45,7 +45,7 @@ pub fn follow(
 
 fn build(renderers: Renderers<'_>, folder: &Location, spec: &Value) -> Result<Output, String> {
     let overlay = Overlay::of_flux(Located::root(spec.clone()), FluxVersion::Merging);
-    if kustomization_in(folder)?.is_some() {
+    if locate_kustomization(folder)?.is_some() {
         return Ok(renderers.kustomize.build(&Base::Folder(folder), &overlay));
     }
     let mut notes = Output::default();

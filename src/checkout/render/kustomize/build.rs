@@ -1,7 +1,7 @@
 //! One run of `kustomize build`.
 
 use super::copies::{Copies, Pool};
-use super::stage::{Base, Stage, kustomization_in};
+use super::stage::{Base, Stage, locate_kustomization};
 use crate::checkout::kustomize::Overlay;
 use crate::checkout::render::helm::Helm;
 use crate::checkout::render::location::LocationId;
@@ -44,7 +44,8 @@ impl<'k> Kustomize<'k> {
             match stage.build(base, overlay) {
                 Ok(parts) => Output { title, parts, ..stage.notes },
                 Err(cause) => {
-                    let tried = kustomization_in(folder).ok().flatten().map_or(Vec::new(), |file| file.user_paths());
+                    let tried =
+                        locate_kustomization(folder).ok().flatten().map_or(Vec::new(), |file| file.user_paths());
                     let Output { gaps, mut downloads, .. } = stage.notes;
                     // The user's own files are now checked as they lie, which reports what they fetch.
                     downloads.retain(|download| download.site.as_ref().is_none_or(|site| site.place.is_none()));

@@ -8,4 +8,4 @@ mod stage;
 mod staged;
 
 pub use build::Kustomize;
-pub use stage::{Base, kustomization_in};
+pub use stage::{Base, locate_kustomization};

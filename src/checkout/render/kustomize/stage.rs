@@ -12,8 +12,8 @@ use super::copies::Copies;
 use super::replacements::secrets_copied_among;
 use super::staged::StagedKustomization;
 use crate::checkout::kustomize::{
-    FileContent, HelmChart, KUSTOMIZATION_FILES, Kustomization, Located, NamedFile, Overlay, Plugin, Remote, WrittenAt,
-    files_in_field, files_in_plugin, is_built_in_plugin, is_inline,
+    FileContent, HelmChart, KUSTOMIZATION_FILES, Kustomization, Located, NamedFile, Overlay, Plugin, PluginList,
+    Remote, WrittenAt, files_in_field, files_in_plugin, is_built_in_plugin, is_inline,
 };
 use crate::checkout::render::data;
 use crate::checkout::render::helm::Helm;
@@ -25,7 +25,7 @@ use crate::checkout::render::sources::Sources;
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::{Lenient, list_in};
 
-pub fn kustomization_in(folder: &Location) -> Result<Option<Location>, String> {
+pub fn locate_kustomization(folder: &Location) -> Result<Option<Location>, String> {
     KUSTOMIZATION_FILES.iter().find(|name| folder.has(name)).map(|name| folder.join(name)).transpose()
 }
 
@@ -37,6 +37,24 @@ pub enum Base<'b> {
     Resources(&'b Location, Vec<String>),
     /// What has been rendered from this chart.
     Objects(&'b Location, &'b [Part]),
+}
+
+/// The name of a copy.
+enum CopyName {
+    /// In the folder of the kustomization that names it.
+    File(String),
+    /// Beside that folder.
+    Folder(String),
+}
+
+impl CopyName {
+    /// As the kustomization has to name it.
+    fn into_entry(self) -> Value {
+        match self {
+            CopyName::File(name) => name.into(),
+            CopyName::Folder(name) => format!("../{name}").into(),
+        }
+    }
 }
 
 /// Prepares one build, and runs it.
@@ -52,7 +70,7 @@ pub struct Stage<'s> {
     files: Vec<Location>,
     /// Something may copy a value from one object into another.
     may_copy_values: bool,
-    /// All but the objects.
+    /// What the build has noted so far. It holds no objects.
     pub notes: Output,
 }
 
@@ -97,7 +115,8 @@ impl<'s> Stage<'s> {
             }
             None => self.folders.insert(folder.id(), None),
         };
-        let file = kustomization_in(folder)?.ok_or(format!("{folder} has no kustomization.yaml; correct the path"))?;
+        let file =
+            locate_kustomization(folder)?.ok_or(format!("{folder} has no kustomization.yaml; correct the path"))?;
         self.notes.covered.extend(file.user_paths());
         self.files.push(file.clone());
         let text = file.read()?;
@@ -122,7 +141,7 @@ impl<'s> Stage<'s> {
         overlay: Option<&Overlay>,
         mut rendered: Vec<Part>,
     ) -> Result<(), String> {
-        if let Some(mistake) = kustomization.unknown_keys.iter().chain(&kustomization.broken_lists).next() {
+        if let Some(mistake) = kustomization.unknown_keys.iter().chain(&kustomization.wrong_types).next() {
             return Err(staged.message(&mistake.at, &mistake.cause));
         }
         if let Some(overlay) = overlay {
@@ -130,14 +149,14 @@ impl<'s> Stage<'s> {
             kustomization.other_fields.insert("buildMetadata", Located::root(json!(["originAnnotations"])));
         }
         self.may_copy_values |= ["replacements", "vars"].iter().any(|key| kustomization.other_fields.contains_key(key))
-            || kustomization.plugins.iter().any(|plugin| plugin.list == "transformers");
+            || kustomization.plugins.iter().any(|plugin| plugin.list == PluginList::Transformers);
 
         // kustomize refuses a kustomization that has nothing at all.
         let mut copy = Map::from_iter([("resources".into(), json!([]))]);
         for (list, entries) in [("resources", &kustomization.resources), ("components", &kustomization.components)] {
             for entry in entries {
-                if let Some(path) = self.copy_base(staged, entry)? {
-                    append(&mut copy, list, path.into());
+                if let Some(name) = self.copy_base(staged, entry)? {
+                    append(&mut copy, list, name.into_entry());
                 }
             }
         }
@@ -154,7 +173,7 @@ impl<'s> Stage<'s> {
         let mut charts = kustomization.charts.clone();
         for plugin in &kustomization.plugins {
             for path in self.copy_plugins(staged, plugin, &mut charts)? {
-                append(&mut copy, plugin.list, path.into());
+                append(&mut copy, plugin.list.key(), path.into());
             }
         }
         for chart in &charts {
@@ -168,8 +187,8 @@ impl<'s> Stage<'s> {
         self.copies.add_kustomization(&staged.copy, &copy)
     }
 
-    /// The entry for the copy. `None` for a remote one that cannot be had, which is a gap.
-    fn copy_base(&mut self, staged: &StagedKustomization<'_>, entry: &Located) -> Result<Option<String>, String> {
+    /// `None` for a remote one that cannot be had, which is a gap.
+    fn copy_base(&mut self, staged: &StagedKustomization<'_>, entry: &Located) -> Result<Option<CopyName>, String> {
         let path = entry.value.scalar();
         let is_local = matches!(staged.folder.find(&path), Ok(Some(_)));
         let Some(remote) = Remote::base(&path).filter(|_| !is_local) else {
@@ -180,7 +199,9 @@ impl<'s> Stage<'s> {
         self.notes.downloads.push(Download { site: Some(site.clone()), wanted: Downloaded::Base(path.clone()) });
         let (kind, cause) = if remote.is_file {
             match self.sources.file(&remote.url) {
-                Ok(text) => return self.copies.add_text(&staged.copy, downloaded(&remote, text)).map(Some),
+                Ok(text) => {
+                    return self.copies.add_text(&staged.copy, downloaded(&remote, text)).map(CopyName::File).map(Some);
+                }
                 Err(cause) => (RefType::Url, cause),
             }
         } else {
@@ -193,11 +214,11 @@ impl<'s> Stage<'s> {
         Ok(None)
     }
 
-    fn copy_file_or_folder(&mut self, staged: &StagedKustomization<'_>, found: &Location) -> Result<String, String> {
+    fn copy_file_or_folder(&mut self, staged: &StagedKustomization<'_>, found: &Location) -> Result<CopyName, String> {
         if found.is_folder() {
-            return self.copy_folder(found, None).map(|copy| format!("../{copy}"));
+            return self.copy_folder(found, None).map(CopyName::Folder);
         }
-        self.copy_file(staged, found)
+        self.copy_file(staged, found).map(CopyName::File)
     }
 
     fn copy_file(&mut self, staged: &StagedKustomization<'_>, file: &Location) -> Result<String, String> {
@@ -271,10 +292,10 @@ impl<'s> Stage<'s> {
         let text = if is_inline(entry.text()) {
             entry.text().to_owned()
         } else {
-            let Some(copy) = self.copy_base(staged, entry)? else { return Ok(Vec::new()) };
-            match copy.strip_prefix("../") {
-                Some(folder) => self.copies.build(self.programs, folder)?,
-                None => self.copies.read(&staged.copy, &copy)?,
+            match self.copy_base(staged, entry)? {
+                Some(CopyName::Folder(name)) => self.copies.build(self.programs, &name)?,
+                Some(CopyName::File(name)) => self.copies.read(&staged.copy, &name)?,
+                None => return Ok(Vec::new()),
             }
         };
         let documents = data::documents(&text, "its plug-in").map_err(|cause| staged.message(&entry.at, &cause))?;

@@ -59,7 +59,7 @@ impl Deployers {
         if let Some(problem) = &loaded.error
             && (is_kustomization || may_pin(text))
         {
-            let place = Place { file: file.clone(), document: 0, line: problem.line, pointer: String::new() };
+            let place = Place::of_line(file.clone(), problem.line);
             self.mention(text, &place);
             if has_templated_pin(text) {
                 self.pins.push(TracedPin::unknown(place));

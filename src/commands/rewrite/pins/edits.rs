@@ -24,13 +24,13 @@ use crate::syntax::reference::image::split_image;
 
 /// A value that names an image: a manifest's field, or a pin.
 #[derive(Debug, Default)]
-pub struct Slot {
+pub struct ImageValue {
     /// The image that it gives, on the first route that was followed.
     pub image: String,
     /// The name that the routes want here.
     wanted: Option<String>,
     /// Why it must stay as it is.
-    pub hold: Option<String>,
+    pub reason_to_stay: Option<String>,
     /// A new name could do harm here even if it were written by hand.
     is_risky: bool,
     /// If it stays, something that is deployed points outside; and this is how to mend that by hand.
@@ -38,7 +38,7 @@ pub struct Slot {
     new_name_pointer: Option<String>,
 }
 
-impl Slot {
+impl ImageValue {
     /// `None` if nothing that is deployed needs it to change.
     pub fn advice(&self) -> Option<&str> {
         let careful = "the webhook maps it in its Pods, so change it only while comparing the renders";
@@ -50,11 +50,11 @@ impl Slot {
 #[derive(Debug, Default)]
 pub struct PinEdits {
     /// Those of the given files.
-    pub slots: BTreeMap<Place, Slot>,
+    pub values: BTreeMap<Place, ImageValue>,
     pub warnings: Vec<String>,
     pub tested_values: TestedValues,
     /// Pins that may be meant for files that their routes were not seen to reach.
-    stray_pins: BTreeMap<Place, TracedPin>,
+    untraced_pins: BTreeMap<Place, TracedPin>,
     /// Those of them that act on a remote base or a chart.
     pins_on_unseen: BTreeSet<Place>,
     mentions: HashMap<String, Place>,
@@ -88,19 +88,23 @@ impl PinEdits {
         // A base has to stay right by itself too, but only what is deployed has to end up on the mirror.
         let deployed: BTreeSet<&PathBuf> = deployers.deployments.iter().map(|deployment| &deployment.folder).collect();
         for (folder, routes) in plain_builds {
-            let is_outermost = !finder.included.contains(folder) && !deployed.contains(folder);
-            tracer.follow(&routes, is_outermost.then(|| shown(folder).join("").display().to_string()).as_deref());
+            if finder.included.contains(folder) || deployed.contains(folder) {
+                tracer.follow(&routes, None);
+            } else {
+                // The empty name adds a final slash.
+                tracer.follow(&routes, Some(&shown(folder).join("").display().to_string()));
+            }
         }
         let Tracer { mut edits, pins_that_match, .. } = tracer;
         for place in &deployers.pins_of_other_clusters {
-            if let Some(slot) = edits.slots.get_mut(place) {
-                slot.hold = Some("it is for another cluster, which may have another mirror".into());
+            if let Some(value) = edits.values.get_mut(place) {
+                value.reason_to_stay = Some("it is for another cluster, which may have another mirror".into());
             }
         }
-        let is_stray = |pin: &TracedPin| deployers.has_patched_path || !pins_that_match.contains(&pin.place);
-        edits.stray_pins.extend(deployers.pins.into_iter().filter(is_stray).map(|pin| (pin.place.clone(), pin)));
+        let is_untraced = |pin: &TracedPin| deployers.has_patched_path || !pins_that_match.contains(&pin.place);
+        edits.untraced_pins.extend(deployers.pins.into_iter().filter(is_untraced).map(|pin| (pin.place.clone(), pin)));
         for root in &roots_outside_git {
-            if edits.slots.keys().any(|place| place.file.starts_with(root)) {
+            if edits.values.keys().any(|place| place.file.starts_with(root)) {
                 let root = root.display();
                 edits
                     .warnings
@@ -110,34 +114,34 @@ impl PinEdits {
         Ok(PinEdits { mentions: deployers.mentions, ..edits })
     }
 
-    /// Why the value at `place` may not become the image `to`. The caller checks `stray_match` too.
+    /// Why the value at `place` may not become the image `to`. The caller checks `untraced_match` too.
     pub fn objection(&self, place: &Place, to: &str) -> Option<String> {
-        let slot = self.slots.get(place)?;
-        let is_unwanted = slot.wanted.as_deref().is_some_and(|wanted| wanted != split_image(to).0);
-        slot.hold.clone().or(is_unwanted.then(|| DISAGREEMENT.into()))
+        let value = self.values.get(place)?;
+        let is_unwanted = value.wanted.as_deref().is_some_and(|wanted| wanted != split_image(to).0);
+        value.reason_to_stay.clone().or(is_unwanted.then(|| DISAGREEMENT.into()))
     }
 
     /// What may match on either name, though it was not seen to reach them.
-    pub fn stray_match(&self, from: &str, to: &str) -> Option<String> {
-        self.match_among(self.stray_pins.values(), from, to)
+    pub fn untraced_match(&self, from: &str, to: &str) -> Option<String> {
+        self.match_among(self.untraced_pins.values(), from, to)
     }
 
-    /// As `stray_match`, for the pin at `place`. The pins on one remote base do not stand in each other's way.
-    pub fn stray_match_on_pin(&self, place: &Place, from: &str, to: &str) -> Option<String> {
+    /// As `untraced_match`, for the pin at `place`. The pins on one remote base do not stand in each other's way.
+    pub fn untraced_match_on_pin(&self, place: &Place, from: &str, to: &str) -> Option<String> {
         let is_peer =
             |pin: &&TracedPin| self.pins_on_unseen.contains(place) && self.pins_on_unseen.contains(&pin.place);
-        self.match_among(self.stray_pins.values().filter(|pin| !is_peer(pin)), from, to)
+        self.match_among(self.untraced_pins.values().filter(|pin| !is_peer(pin)), from, to)
     }
 
     pub fn pin_on_chart_that_matches(&self, image: &str) -> Option<&Place> {
-        self.pins_on_unseen.iter().find(|place| self.stray_pins.get(place).is_some_and(|pin| pin.matches(image)))
+        self.pins_on_unseen.iter().find(|place| self.untraced_pins.get(place).is_some_and(|pin| pin.matches(image)))
     }
 
     /// The places in patches that set each image.
     pub fn places_in_patches(&self) -> HashMap<&str, Vec<&Place>> {
         let mut places = HashMap::<&str, Vec<&Place>>::new();
-        for (place, slot) in self.slots.iter().filter(|(place, _)| place.pointer.contains('#')) {
-            places.entry(&slot.image).or_default().push(place);
+        for (place, value) in self.values.iter().filter(|(place, _)| place.in_patch.is_some()) {
+            places.entry(&value.image).or_default().push(place);
         }
         places
     }
@@ -157,11 +161,11 @@ impl PinEdits {
 
     /// The pins of one file that can give their images the mirror's name, each with that edit.
     pub fn renames_in<'p>(&'p self, file: &'p Rc<Path>) -> impl Iterator<Item = (&'p Place, &'p str, Edit)> {
-        let first = Place { file: file.clone(), document: 0, line: 0, pointer: String::new() };
-        let slots = self.slots.range(first..).take_while(move |(place, _)| place.file == *file);
-        slots.filter(|(_, slot)| slot.hold.is_none()).filter_map(|(place, slot)| {
-            let wanted = slot.wanted.as_deref().filter(|wanted| *wanted != split_image(&slot.image).0)?;
-            Some((place, slot.image.as_str(), Edit::add(slot.new_name_pointer.as_ref()?, wanted)))
+        let first = Place::of_line(file.clone(), 0);
+        let values = self.values.range(first..).take_while(move |(place, _)| place.file == *file);
+        values.filter(|(_, value)| value.reason_to_stay.is_none()).filter_map(|(place, value)| {
+            let wanted = value.wanted.as_deref().filter(|wanted| *wanted != split_image(&value.image).0)?;
+            Some((place, value.image.as_str(), Edit::add(value.new_name_pointer.as_ref()?, wanted)))
         })
     }
 }
@@ -206,27 +210,27 @@ impl Tracer<'_> {
         let name = split_image(wanted).0;
         let mut last_given = None;
         for (place, (next_pin, image)) in places.iter().zip(&trace.matches) {
-            if let Some(slot) = self.slot(place, image) {
-                slot.hold.get_or_insert_with(|| format!("{} matches on this name", next_pin.place));
+            if let Some(value) = self.value(place, image) {
+                value.reason_to_stay.get_or_insert_with(|| format!("{} matches on this name", next_pin.place));
                 last_given = Some(*place);
             }
         }
         let last = places[trace.matches.len()];
-        if let Some(slot) = self.slot(last, &trace.rendered) {
-            slot.new_name_pointer = trace.matches.last().and_then(|(pin, _)| pin.new_name_pointer.clone());
+        if let Some(value) = self.value(last, &trace.rendered) {
+            value.new_name_pointer = trace.matches.last().and_then(|(pin, _)| pin.new_name_pointer.clone());
             // A name that has to stay on this route is as much a wish as a new one.
-            let is_disputed = slot.wanted.get_or_insert_with(|| name.into()) != name;
-            let mut hold = obstacle.map(str::to_owned).or_else(|| trace.doubt(wanted));
+            let is_disputed = value.wanted.get_or_insert_with(|| name.into()) != name;
+            let mut reason_to_stay = obstacle.map(str::to_owned).or_else(|| trace.reason_not_to_rename(wanted));
             if is_disputed {
-                hold.get_or_insert_with(|| DISAGREEMENT.into());
+                reason_to_stay.get_or_insert_with(|| DISAGREEMENT.into());
             }
-            slot.is_risky |= hold.is_some();
-            slot.hold = slot.hold.take().or(hold);
+            value.is_risky |= reason_to_stay.is_some();
+            value.reason_to_stay = value.reason_to_stay.take().or(reason_to_stay);
             last_given = Some(last);
         }
         self.settle_retagging_pins(trace, name);
-        if let (Some(root), Some(slot)) = (needed_by, last_given.and_then(|place| self.edits.slots.get_mut(place))) {
-            slot.remedy.get_or_insert_with(|| {
+        if let (Some(root), Some(value)) = (needed_by, last_given.and_then(|place| self.edits.values.get_mut(place))) {
+            value.remedy.get_or_insert_with(|| {
                 if last_given == Some(last) {
                     format!("for {root}, give the image the newName {name} by hand")
                 } else {
@@ -240,13 +244,13 @@ impl Tracer<'_> {
     /// place, so it may get only the name that this route ends with.
     fn settle_retagging_pins(&mut self, trace: &ImageTrace<'_>, name: &str) {
         for (index, (pin, _)) in trace.matches.iter().enumerate() {
-            let Some(slot) = pin.retagged_by.as_ref().and_then(|place| self.slot(place, &trace.rendered)) else {
+            let Some(value) = pin.retagged_by.as_ref().and_then(|place| self.value(place, &trace.rendered)) else {
                 continue;
             };
             let is_last = index + 1 == trace.matches.len();
-            if !is_last || slot.wanted.get_or_insert_with(|| name.into()) != name {
-                slot.is_risky = true;
-                slot.hold.get_or_insert_with(|| {
+            if !is_last || value.wanted.get_or_insert_with(|| name.into()) != name {
+                value.is_risky = true;
+                value.reason_to_stay.get_or_insert_with(|| {
                     format!("a newer Flux takes its newName from {}, and an older one does not", pin.place)
                 });
             }
@@ -255,7 +259,7 @@ impl Tracer<'_> {
 
     /// A pin that also acts on a remote base or a chart. Of their images, it can only meet those of its own name.
     fn follow_unseen(&mut self, pin: &TracedPin, transforms: &[Rc<Transform>], deployed_by: Option<&str>) {
-        self.edits.stray_pins.insert(pin.place.clone(), pin.clone());
+        self.edits.untraced_pins.insert(pin.place.clone(), pin.clone());
         self.edits.pins_on_unseen.insert(pin.place.clone());
         // An Application's entry is the webhook's to change, with no more knowledge than this.
         if pin.new_name_pointer.is_none() {
@@ -266,16 +270,16 @@ impl Tracer<'_> {
         }
         let image = pin.applied_to(&pin.name);
         let verdict = self.scan.image(&image);
-        if let Some(slot) = self.slot(&pin.place, &image) {
-            slot.hold.get_or_insert_with(|| "it also acts on objects that are not in files here".into());
+        if let Some(value) = self.value(&pin.place, &image) {
+            value.reason_to_stay.get_or_insert_with(|| "it also acts on objects that are not in files here".into());
             let name = verdict.rewrite().map(|to| split_image(to).0);
-            slot.remedy = slot.remedy.take().or(name.map(|name| format!("give it the newName {name} by hand")));
+            value.remedy = value.remedy.take().or(name.map(|name| format!("give it the newName {name} by hand")));
         }
     }
 
     /// `None` outside the given files.
-    fn slot(&mut self, place: &Place, image: &str) -> Option<&mut Slot> {
-        let new = || Slot { image: image.into(), ..Slot::default() };
-        self.given.contains(&*place.file).then(|| self.edits.slots.entry(place.clone()).or_insert_with(new))
+    fn value(&mut self, place: &Place, image: &str) -> Option<&mut ImageValue> {
+        let new = || ImageValue { image: image.into(), ..ImageValue::default() };
+        self.given.contains(&*place.file).then(|| self.edits.values.entry(place.clone()).or_insert_with(new))
     }
 }

@@ -17,11 +17,20 @@ pub struct Place {
     pub document: usize,
     pub line: usize,
     pub pointer: String,
+    /// For a value in a patch: its pointer in there. `pointer` is then that of the patch's entry.
+    pub in_patch: Option<String>,
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}:{}", shown(&self.file).display(), self.line)
+    }
+}
+
+impl Place {
+    /// A line of a file, and no one value.
+    pub fn of_line(file: Rc<Path>, line: usize) -> Place {
+        Place { file, document: 0, line, pointer: String::new(), in_patch: None }
     }
 }
 
@@ -49,7 +58,7 @@ impl<'d> FileDocument<'d> {
 
     pub fn place(self, pointer: &str) -> Place {
         let line = self.documents[self.index].line_of(pointer);
-        Place { file: self.file.clone(), document: self.index, line, pointer: pointer.into() }
+        Place { file: self.file.clone(), document: self.index, line, pointer: pointer.into(), in_patch: None }
     }
 }
 

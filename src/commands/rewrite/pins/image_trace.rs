@@ -78,13 +78,13 @@ impl<'r> ImageTrace<'r> {
     }
 
     /// Why giving the last of `places` the name of `wanted` might not render just that.
-    pub fn doubt(&self, wanted: &str) -> Option<String> {
+    pub fn reason_not_to_rename(&self, wanted: &str) -> Option<String> {
         let mut later_pins = self.transforms.iter().flat_map(|transform| &transform.pins).skip(self.pins_passed);
         if let Some(pin) = later_pins.find(|pin| pin.matches(wanted)) {
             return Some(format!("{} would match on the mirror's name", pin.place));
         }
         let (last, received) = self.matches.last()?;
-        let doubt = if self.matches.iter().any(|(pin, _)| !pin.is_certain()) {
+        let reason_not_to_rename = if self.matches.iter().any(|(pin, _)| !pin.is_certain()) {
             "it cannot be told which images a pin on its way matches"
         } else if self.image.pointer.ends_with("/reference") {
             "only some versions of kustomize apply it to an image volume"
@@ -95,6 +95,6 @@ impl<'r> ImageTrace<'r> {
         } else {
             return None;
         };
-        Some(doubt.into())
+        Some(reason_not_to_rename.into())
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::files::{self, FileDocument, Place};
 use super::traced_pin::TracedPin;
 use super::workloads::{ImageHolder, walk};
-use crate::checkout::kustomize::{Kustomization, Located, Overlay, Patch, WrittenAt, kustomization_in};
+use crate::checkout::kustomize::{Kustomization, Located, Overlay, Patch, PluginList, WrittenAt, kustomization_in};
 use crate::syntax::document::{Field, Node, yaml};
 
 /// A kustomization with its paths resolved, and with a place for each pin and patch.
@@ -66,7 +66,7 @@ impl Layer {
     }
 
     fn new(folder: &Path, kustomization: &Kustomization, place_of: &dyn Fn(&WrittenAt) -> Place) -> Layer {
-        let has_generator = kustomization.plugins.iter().any(|plugin| plugin.list == "generators");
+        let has_generator = kustomization.plugins.iter().any(|plugin| plugin.list == PluginList::Generators);
         let mut layer = Layer {
             has_unseen_input: has_generator || !kustomization.charts.is_empty(),
             is_component: kustomization.is_component(),
@@ -76,6 +76,9 @@ impl Layer {
         layer.transform.namespace = kustomization.namespace().into();
         layer.resources = layer.local_paths(folder, &kustomization.resources);
         layer.components = layer.local_paths(folder, &kustomization.components);
+        for mistake in &kustomization.wrong_types {
+            layer.note_obstacle(&place_of(&mistake.at), &format!("is refused by kustomize: {}", mistake.cause));
+        }
         for patch in &kustomization.patches {
             layer.add_patch(folder, patch, place_of(&patch.entry.at));
         }
@@ -86,7 +89,7 @@ impl Layer {
                 layer.note_obstacle(&place_of(&entry.at), "reads or changes images");
             }
         }
-        for plugin in kustomization.plugins.iter().filter(|plugin| plugin.list == "transformers") {
+        for plugin in kustomization.plugins.iter().filter(|plugin| plugin.list == PluginList::Transformers) {
             if !files::text_of(folder, &plugin.entry).is_some_and(|(text, _)| is_harmless_transformer(&text)) {
                 layer.note_obstacle(&place_of(&plugin.entry.at), "runs a transformer that may match on images");
             }

@@ -18,16 +18,16 @@ use crate::syntax::reference::image::split_pin;
 use crate::syntax::reference::location::is_under;
 
 /// Applies `PinEdits` to one file after another.
-pub struct Pins<'p> {
+pub struct PinGuard<'p> {
     pin_edits: &'p PinEdits,
     in_patches: HashMap<&'p str, Vec<&'p Place>>,
     /// The places that have been edited or spoken of.
     settled: BTreeSet<Place>,
 }
 
-impl<'p> Pins<'p> {
-    pub fn new(pin_edits: &'p PinEdits) -> Pins<'p> {
-        Pins { pin_edits, in_patches: pin_edits.places_in_patches(), settled: BTreeSet::new() }
+impl<'p> PinGuard<'p> {
+    pub fn new(pin_edits: &'p PinEdits) -> PinGuard<'p> {
+        PinGuard { pin_edits, in_patches: pin_edits.places_in_patches(), settled: BTreeSet::new() }
     }
 
     /// Gives an objection to each reference whose name has to stay, and adds the edits of the file's own pins.
@@ -57,7 +57,7 @@ impl<'p> Pins<'p> {
             let to = edit.value.as_str().unwrap_or_default();
             let changed = (place.document >= file.documents.len()).then(|| "the file has changed".into());
             let objection =
-                self.pin_edits.stray_match_on_pin(place, image, to).or(changed).map(|reason| (Label::Left, reason));
+                self.pin_edits.untraced_match_on_pin(place, image, to).or(changed).map(|reason| (Label::Left, reason));
             let finding =
                 Finding::new(&edit.pointer, RefType::Image, image, Verdict::with_target(Code::ImageRoot, to.into()));
             let document = place.document.min(file.documents.len() - 1);
@@ -75,7 +75,7 @@ impl<'p> Pins<'p> {
     fn objection(&mut self, place: Place, reference: &Reference, can_be_pinned: bool) -> Option<Objection> {
         let finding = &reference.finding;
         let has_edit = reference.action != EditAction::None;
-        let remedy = self.pin_edits.slots.get(&place).and_then(|slot| slot.advice());
+        let remedy = self.pin_edits.values.get(&place).and_then(|value| value.advice());
         if let Some(remedy) = remedy.filter(|_| finding.verdict.code().hides_the_name()) {
             self.settled.insert(place);
             return Some((Label::Left, format!("{}; {remedy}", finding.message())));
@@ -84,7 +84,9 @@ impl<'p> Pins<'p> {
         let objection = match (self.pin_edits.objection(&place, to), remedy) {
             (Some(reason), Some(remedy)) => Some((Label::Left, format!("{reason}; {remedy}"))),
             (Some(reason), None) => Some((Label::Kept, format!("{reason}, so it has to stay"))),
-            (None, _) if can_be_pinned => self.pin_edits.stray_match(&finding.from, to).map(|why| (Label::Left, why)),
+            (None, _) if can_be_pinned => {
+                self.pin_edits.untraced_match(&finding.from, to).map(|why| (Label::Left, why))
+            }
             (None, _) => None,
         };
         self.settled.insert(place);
@@ -94,9 +96,9 @@ impl<'p> Pins<'p> {
     /// A patch's images have their places at its entry. Any kustomization's entry may name a patch file.
     fn objection_in_patch(&mut self, place: &Place, is_patch_file: bool, reference: &Reference) -> Option<Objection> {
         let is_its_entry = |other: &&&Place| {
-            let entry = other.pointer.split('#').next().unwrap_or_default();
             is_patch_file
-                || ((&other.file, other.document) == (&place.file, place.document) && is_under(&place.pointer, entry))
+                || ((&other.file, other.document) == (&place.file, place.document)
+                    && is_under(&place.pointer, &other.pointer))
         };
         let places = self.in_patches.get(reference.finding.from.as_str()).into_iter().flatten().filter(is_its_entry);
         let places: Vec<Place> = places.map(|&place| place.clone()).chain([place.clone()]).collect();
@@ -116,15 +118,15 @@ impl<'p> Pins<'p> {
 
     /// The pins and patches that have no edit of their own, though a render needs one.
     pub fn name_what_still_points_outside(&self, edits_recipes: bool, result: &mut Rewritten<'_>) {
-        for (place, slot) in self.pin_edits.slots.iter().filter(|(place, _)| !self.settled.contains(place)) {
-            let Some(remedy) = slot.advice() else { continue };
+        for (place, value) in self.pin_edits.values.iter().filter(|(place, _)| !self.settled.contains(place)) {
+            let Some(remedy) = value.advice() else { continue };
             let is_for_printing = !edits_recipes && is_kustomization_file(&place.file);
-            let reason = match &slot.hold {
-                Some(hold) => format!("{hold}; {remedy}"),
+            let reason = match &value.reason_to_stay {
+                Some(reason_to_stay) => format!("{reason_to_stay}; {remedy}"),
                 None if is_for_printing => "a kustomization is not printed; use --diff or --in-place".into(),
                 None => format!("rewrite edits this kind of value only with --uncovered, if at all; {remedy}"),
             };
-            result.say(Label::Left, format!("{place}: {}: {reason}", redact(&slot.image)));
+            result.say(Label::Left, format!("{place}: {}: {reason}", redact(&value.image)));
         }
     }
 }

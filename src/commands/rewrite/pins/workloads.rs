@@ -78,7 +78,7 @@ impl ImageHolder {
         for document in yaml::load(patch).documents {
             walk("", &Field::root(&document.root), &mut |_, field| {
                 if let Some(image) = image_set_by(field.node) {
-                    let place = Place { pointer: format!("{}#{}", entry.pointer, field.pointer), ..entry.clone() };
+                    let place = Place { in_patch: Some(field.pointer.clone()), ..entry.clone() };
                     holders.push(ImageHolder::of_one_image(image, place));
                 }
             });
@@ -88,10 +88,7 @@ impl ImageHolder {
 
     /// Stands for those of a remote base or a chart that have this image.
     pub fn unseen(image: &str) -> ImageHolder {
-        ImageHolder::of_one_image(
-            image,
-            Place { file: Path::new("").into(), document: 0, line: 0, pointer: String::new() },
-        )
+        ImageHolder::of_one_image(image, Place::of_line(Path::new("").into(), 0))
     }
 
     fn of_one_image(image: &str, place: Place) -> ImageHolder {
