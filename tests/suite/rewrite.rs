@@ -138,3 +138,14 @@ fn a_diff_shows_no_password_of_a_flow_map() {
         assert_eq!(output.err.contains("this diff will not apply"), is_masked, "{text}");
     }
 }
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn git_applies_the_diff_of_the_working_folder() {
+    let folder = Folder::new();
+    folder.write("apps/web.yaml", serde_saphyr::to_string(&pod("p", &["nginx:1"])).unwrap());
+    let diff = execute(command().current_dir(folder.path("")).args(["rewrite", ".", "--diff", "--mirror", ROOT]), b"");
+    let mut git = std::process::Command::new("git");
+    execute(git.current_dir(folder.path("")).args(["apply", "-p0"]), diff.exits(0).out.as_bytes()).exits(0);
+    assert_has(folder.read("apps/web.yaml"), &[&mirrored("library/nginx:1")]);
+}

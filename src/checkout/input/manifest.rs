@@ -125,6 +125,8 @@ impl Sorting {
         let stray = |&(line, is_kustomization): &(usize, bool)| {
             let cause = if is_kustomization {
                 "a kustomization is no manifest; give the output of `kustomize build` instead"
+            } else if !self.has_objects {
+                "this is no Kubernetes object; it needs apiVersion and kind, and Helm values need --render and their chart"
             } else {
                 "this is no Kubernetes object; it needs apiVersion and kind"
             };

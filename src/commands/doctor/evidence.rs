@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::cluster::{Api, Parts, Query};
+use crate::engine::decide::rules::pod::field_name;
+use crate::engine::model::failed_names::FailedNames;
 use crate::engine::model::object::{name_of, namespace_of};
-use crate::engine::model::pulls::FailedPull;
+use crate::engine::model::pulls::{FailedPull, names_image};
 use crate::engine::model::resource::{Resource, SECRETS};
 use crate::syntax::document::{Node, Shape};
 
@@ -58,7 +60,10 @@ impl Evidence {
         let events = self.events.get(uid_of(pod)).into_iter().flatten();
         let in_events = events.filter_map(|(time, message)| Some((time, message.strip_prefix(&failed)?))).max();
         let in_status = in_status.strip_prefix("ErrImagePull: ").unwrap_or(in_status);
-        Some(in_status).filter(|error| !error.is_empty()).or(in_events.map(|(_, error)| error))
+        if in_status.is_empty() || is_about_earlier_name(pod, pull, in_status) {
+            return in_events.map(|(_, error)| error);
+        }
+        Some(in_status)
     }
 
     /// Those that the Pod names and its namespace lacks. `None` if that is not known.
@@ -68,6 +73,13 @@ impl Evidence {
         let lacking: Option<Vec<Option<&str>>> = pull_secrets(pod).map(lacks).collect();
         Some(lacking?.into_iter().flatten().collect())
     }
+}
+
+/// While it backs off, the kubelet repeats the container's last error, even if healing has changed the image since.
+fn is_about_earlier_name(pod: &Node<'_>, pull: &FailedPull<'_>, error: &str) -> bool {
+    let failed = FailedNames::recorded_in(pod);
+    let earlier_names = failed.of(&field_name(pod, &pull.pointer));
+    !names_image(error, pull.image) && earlier_names.iter().any(|name| names_image(error, name))
 }
 
 pub fn pull_secrets<'p>(pod: &'p Node<'_>) -> impl Iterator<Item = &'p str> {

@@ -141,6 +141,10 @@ fn replicas(deployment: &ReadObject, apply: &str) -> Check {
     let wanted = count(&deployment["spec"]["replicas"]);
     let message = format!("{ready} of {wanted} replicas are ready");
     match ready {
+        0 if wanted == 0 => {
+            let namespace = deployment["metadata"]["namespace"].text();
+            REPLICAS.fail(message, format!("run oc -n {namespace} scale deployment/{NAME} --replicas=2"))
+        }
         0 => REPLICAS.fail(message, "read the events and log of mirrorgate's Pods"),
         _ if ready < wanted => REPLICAS.warn(message, "read the events of the Pods that are not"),
         _ => REPLICAS.pass(message),

@@ -174,7 +174,11 @@ impl UnexplainedPull<'_> {
         if !ImageRef::parse(self.asked).is_ok_and(|image| self.snapshot.is_on_mirror(&image.name)) {
             return (format!("{} does not have it", self.host()), "push it there, or correct its name".into());
         }
+        let is_own = namespace_of(self.pod) == self.snapshot.config.own_namespace;
         let remedy = match self.upstream_name() {
+            None if is_own => {
+                "check the mirror root's spelling, and that you have pushed mirrorgate's image under this name".into()
+            }
             Some(upstream) => format!("add {upstream} to the image set's additionalImages, and run oc-mirror again"),
             None => {
                 "the Pod names the mirror itself, so add the image that this name stands for to the image set".into()

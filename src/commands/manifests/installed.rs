@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::cluster::{self, Api};
 use crate::commands::audit::ClusterScan;
 use crate::commands::shared::global_flags::{
-    GlobalFlags, agreed_namespace, config_map_name, installed_namespace, runtime, warned,
+    GlobalFlags, agreed_namespace, config_map_name, installed_namespace, parse_stored, runtime, warned,
 };
 use crate::commands::shared::output::{complain, warn_all};
 use crate::engine::config::{Config, ConfigSource, describe_changes};
@@ -115,7 +115,7 @@ fn configurations(objects: &StoredObjects, global: &GlobalFlags, namespace: &str
     for rule in stored.iter().flat_map(|stored| &stored.file.images.rules) {
         source.overrides.registry_overrides.retain(|pair| pair.split_once('=') != Some((&rule.source, &rule.mirror)));
     }
-    let config = warned(source.parse(text.into())?);
+    let config = warned(parse_stored(&source, text)?);
     for change in stored.iter().flat_map(|stored| describe_changes(&stored.file, &config.file)) {
         complain("note", &format!("a flag or its variable replaces an installed setting: {change}"));
     }

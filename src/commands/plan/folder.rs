@@ -16,7 +16,7 @@ use crate::syntax::document::hash::sha256;
 use crate::syntax::document::text::printable;
 
 const MADE_BY: &str = "Made by mirrorgate plan, which sees by this sum whether it was edited:";
-const HAS_EDITS: &str = "no sum, since it was";
+const HAS_EDITS: &str = "it was, so it has none";
 /// Follows the sum, before what was merged into the file.
 const MADE_FROM: &str = "; from ";
 

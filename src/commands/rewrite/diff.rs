@@ -33,7 +33,9 @@ pub fn diff(file: &RewrittenFile<'_>) -> String {
         || old.lines().any(starts_a_secret)
         || with_context.lines().any(|line| is_context_with_password(line) || holds_a_secret_path(line));
     let hunks = if is_secret { hunks(&old, &changes, 0) } else { with_context };
-    let quoted = if name.contains(['\n', '\t', '\r', '"', '\\']) { format!("{name:?}") } else { name.clone() };
+    // `git apply` refuses a path that starts with `./`.
+    let path = name.trim_start_matches("./");
+    let quoted = if path.contains(['\n', '\t', '\r', '"', '\\']) { format!("{path:?}") } else { path.into() };
     let exact = format!("--- {quoted}\n+++ {quoted}\n{hunks}");
     let masked = redact_secrets(&without_flow_passwords(&exact));
     if masked != exact {

@@ -18,7 +18,7 @@ use crate::syntax::reference::location::host_of;
 /// Finding the edits that make a render fail takes several renders for each.
 const MAX_RENDERS: usize = 64;
 const HOSTLESS: &str = "it names no registry, and no render shows that its chart adds none, since the chart or helm is not here, \
-                        or other values replace this one; give --repo or --fetch, or write it with --uncovered";
+                        or the chart does not use this value; give --repo or --fetch, or write it with --uncovered";
 const UNTRIED: &str = "no render shows that its chart takes the mirror's name, since the chart or helm is not here, \
                        or the value is not used; give the chart too, or --repo or --fetch, or write it with --uncovered";
 

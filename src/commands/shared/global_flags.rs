@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::Value;
@@ -198,7 +198,7 @@ impl GlobalFlags {
         };
         let text = stored["data"][CONFIG_KEY].as_str();
         let source = ConfigSource { path: text.map(|_| name.into()), ..self.config_source(namespace) };
-        let (config, mut warnings) = source.parse(text.unwrap_or_default().into())?;
+        let (config, mut warnings) = parse_stored(&source, text.unwrap_or_default())?;
         if text.is_none() && self.mirror.is_none() {
             warnings
                 .push("no configuration is installed, so there is no mirror root; give --config or --mirror".into());
@@ -251,6 +251,17 @@ pub fn agreed_namespace(given: Option<&str>, installed: Option<String>) -> Resul
 
 pub fn config_map_name(namespace: &str) -> String {
     format!("ConfigMap {namespace}/{NAME}")
+}
+
+/// Reads the configuration in mirrorgate's ConfigMap. Unless a flag is to blame, an error says how to correct that.
+pub fn parse_stored(source: &ConfigSource, text: &str) -> Result<(Config, Vec<String>)> {
+    source.parse(text.into()).map_err(|error| {
+        let without_flags = ConfigSource { overrides: Overrides::default(), ..source.clone() };
+        if without_flags.parse(text.into()).is_ok() {
+            return error;
+        }
+        anyhow!("{error:#}; correct it with oc -n {} edit configmap {NAME}", source.own_namespace)
+    })
 }
 
 pub fn warned<T>((value, warnings): (T, Vec<String>)) -> T {

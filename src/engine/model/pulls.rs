@@ -61,11 +61,8 @@ impl FailedPull<'_> {
         self.is_status_behind || (self.message.starts_with("Back-off pulling image \"") && !self.names_its_image())
     }
 
-    /// Whether the message has the image's name, as the Pod or a runtime spells it.
     pub fn names_its_image(&self) -> bool {
-        let in_full = |name: &str| ImageRef::parse(name).map(|image| image.versioned_name());
-        let own = in_full(self.image);
-        words(self.message).any(|word| word == self.image || (own.is_ok() && in_full(word) == own))
+        names_image(self.message, self.image)
     }
 
     /// The node's policy has refused the image, which another name must not get around.
@@ -79,6 +76,13 @@ impl FailedPull<'_> {
     pub fn is_throttled(&self) -> bool {
         self.message.contains("pull QPS exceeded")
     }
+}
+
+/// Whether a message has the image's name, as a Pod or a runtime spells it.
+pub fn names_image(message: &str, image: &str) -> bool {
+    let in_full = |name: &str| ImageRef::parse(name).map(|image| image.versioned_name());
+    let own = in_full(image);
+    words(message).any(|word| word == image || (own.is_ok() && in_full(word) == own))
 }
 
 fn words(message: &str) -> impl Iterator<Item = &str> {

@@ -65,7 +65,7 @@ impl Question {
             Question::MirrorSet => "Does a mirror set redirect it?",
             Question::MirrorRoot => "Is a mirror root set?",
             Question::RegistryBlocked => "Is it in the cluster's blockedRegistries?",
-            Question::HostUnknown => "Is it unknown whether its host is outside?",
+            Question::HostUnknown => "Is its host known neither as inside the gap nor as outside?",
             Question::PathTaken => "Does a mirror set give its path on the mirror to another host?",
             Question::RewriteFailed => "Has the node failed to pull its rewrite?",
             Question::NewNameUnusable => "Would the new name be invalid, or not on a mirror?",

@@ -149,4 +149,14 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
         cluster.put(&with(stored, json!({"data": {"tls.crt": encoded}})));
         expect(&[], check, status, part);
     }
+
+    let deployment = Cluster::path(&ready_replicas(0));
+    cluster.request("merge", &deployment, Some(&json!({"spec": {"replicas": 0}}))).accepted();
+    expect(&[], "replicas", "fail", "oc -n mirrorgate scale deployment/mirrorgate --replicas=2");
+    let settings = object("v1", "ConfigMap", "mirrorgate", "mirrorgate", Value::Null);
+    cluster.put(&with(settings, json!({"data": {"config.yaml": "miror: a"}})));
+    for command in [&["doctor"][..], &["manifests", "--cluster"]] {
+        assert_has(cluster.mirrorgate(command).exits(2).err, &["miror", "oc -n mirrorgate edit configmap mirrorgate"]);
+    }
+    expect(&["-c", "examples/config.yaml"], "configuration-loaded", "fail", "miror");
 }

@@ -34,7 +34,22 @@ fn each_pod_that_cannot_pull_is_given_its_cause() {
     let about = json!({"kind": "Pod", "namespace": "default", "name": "by-event", "uid": by_event["metadata"]["uid"]});
     let message = format!("Failed to pull image \"{image}\": {untrusted}");
     let event = json!({"involvedObject": about, "reason": "Failed", "message": message});
+    // Healing has tried the original and gone back, and the kubelet still repeats the error of that try.
+    let of_original =
+        format!("Back-off pulling image \"{image}\": ErrImagePull: cannot pull \"docker.io/library/a:1\": {no_route}");
+    let back = born_as(on_node(pod("back", &[&image]), &[waiting("ImagePullBackOff", &of_original)]), "a:1");
+    let back = cluster.put(&annotated(
+        back,
+        "mirrorgate.io/failed-pulls",
+        &json!({"containers/c0": [image, "a:1"]}).to_string(),
+    ));
+    let of_mirror = json!({
+        "involvedObject": {"name": "back", "uid": back["metadata"]["uid"]},
+        "message": format!("Failed to pull image \"{image}\": {unknown}"),
+    });
     cluster.put_all(&[
+        namespace("mirrorgate"),
+        with(object("v1", "Event", "default", "of-mirror", Value::Null), with(event.clone(), of_mirror)),
         with(object("v1", "Event", "default", "e", Value::Null), event),
         object("v1", "Secret", "default", "present", Value::Null),
         tag_mirror("t", "ghcr.io/b", &mirrored("b")),
@@ -57,6 +72,7 @@ fn each_pod_that_cannot_pull_is_given_its_cause() {
             &image,
             "Get \"https://s3.example/a?signature=SECRET\": x509: certificate signed by unknown authority",
         ),
+        within("mirrorgate", stuck("own", &image, &unknown)),
         stuck("answered", "own.azurecr.io/a:typo", "manifest unknown"),
         stuck("inside", "harbor.example/a:typo", "manifest unknown"),
         stuck("unknown", "vendor.example/a:1", "no such host"),
@@ -70,6 +86,8 @@ fn each_pod_that_cannot_pull_is_given_its_cause() {
     assert_results(
         &results,
         &[
+            &["Pod back ", "it is not on the mirror", "add docker.io/library/a:1 to the image set"],
+            &["Pod own ", "check the mirror root's spelling"],
             &[
                 "fail: in default, StatefulSet web (2 Pods: web-0, web-1)",
                 "born while mirrorgate was away",
