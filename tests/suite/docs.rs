@@ -52,7 +52,11 @@ fn modules_and_public_types_say_what_they_are_for() {
                 _ => continue,
             };
             let is_private = matches!(visibility, syn::Visibility::Inherited);
-            assert!(is_private || has_doc(attributes), "{name} in {} has no /// comment", path.display());
+            // clap would print the comment of a group of flags as help.
+            let is_flags = attributes.iter().any(|attribute| {
+                attribute.meta.require_list().is_ok_and(|list| list.tokens.to_string().contains("clap :: Args"))
+            });
+            assert!(is_private || is_flags || has_doc(attributes), "{name} in {} has no /// comment", path.display());
         }
     }
 }
@@ -252,4 +256,15 @@ fn command_lines(page: &str) -> Vec<String> {
         }
     }
     lines.iter().flat_map(|line| line.split(" #").next().unwrap().split('|')).map(str::to_owned).collect()
+}
+
+#[test]
+fn every_check_of_doctor_is_documented() {
+    let mut names = Vec::new();
+    for entry in std::fs::read_dir("src/commands/doctor").unwrap() {
+        let source = read_to_string(entry.unwrap().path()).unwrap();
+        names.extend(source.split("CheckName(\"").skip(1).map(|rest| format!("`{}`", rest.split('"').next().unwrap())));
+    }
+    assert!(names.len() > 20);
+    assert_has(read_to_string("docs/troubleshooting.md").unwrap(), &Vec::from_iter(names.iter().map(String::as_str)));
 }

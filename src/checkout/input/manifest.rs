@@ -125,6 +125,8 @@ impl Sorting {
         let stray = |&(line, is_kustomization): &(usize, bool)| {
             let cause = if is_kustomization {
                 "a kustomization is no manifest; give the output of `kustomize build` instead"
+            } else if !self.has_objects {
+                "this is no Kubernetes object; it needs apiVersion and kind, and Helm values need --render and their chart"
             } else {
                 "this is no Kubernetes object; it needs apiVersion and kind"
             };
@@ -213,7 +215,8 @@ fn collect<'d>(document: usize, field: &Field<'d>, objects: &mut Vec<Object<'d>>
             }
         }
     } else if field.node["kind"].text() == "AdmissionReview" {
-        let (request, inner) = (&field.node["request"], field.at("/request/object"));
+        let request = &field.node["request"];
+        let inner = field.at("/request/object");
         if inner.node.is_map() {
             objects.push(object(&inner, Cow::Borrowed(inner.node), Some(request)));
         }
