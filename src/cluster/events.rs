@@ -85,7 +85,7 @@ pub async fn record(api: Api, mut notices: mpsc::Receiver<Notice>, dropped: impl
 fn merge(all: &mut HashMap<EventTopic, Series>, notice: Notice) -> u64 {
     if let Some(Series { notice: known, .. }) = all.get_mut(&notice.topic) {
         if notice.count > 0 {
-            known.count = known.count + notice.count;
+            known.count += notice.count;
             known.message = notice.message;
         }
         if !notice.uid.is_empty() {

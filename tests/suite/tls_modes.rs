@@ -25,8 +25,13 @@ fn configuration(kind: &str) -> Value {
     object("admissionregistration.k8s.io/v1", kind, "", "mirrorgate", Value::Null)
 }
 
+/// Today's binary stands in for that release's replica, so the role gets the one right that it needs to turn ready.
 fn released(mode: &str) -> String {
-    std::fs::read_to_string(format!("tests/fixtures/install-v1/{mode}.yaml")).unwrap()
+    let mut objects = documents(&std::fs::read_to_string(format!("tests/fixtures/install-v1/{mode}.yaml")).unwrap());
+    let role = objects.iter_mut().find(|object| object["kind"] == "ClusterRole").unwrap();
+    let rule = json!({"apiGroups": ["config.openshift.io"], "resources": ["images"], "verbs": ["list", "watch"]});
+    role["rules"].as_array_mut().unwrap().push(rule);
+    stream(&objects)
 }
 
 fn current(mode: &str) -> String {
