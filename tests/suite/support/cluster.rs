@@ -277,6 +277,12 @@ impl Cluster {
             entry["clientConfig"]["service"]["port"] = server.port.into();
         }
         self.put_all(&webhooks);
+        // The API server caches a configuration by its name. If a write makes it read one just as the replica updates
+        // it, it can keep the one without a CA until the next update.
+        let has_ca = |entry: &Value| entry["clientConfig"]["caBundle"].is_string();
+        eventually("the replica sets the CA", || {
+            webhooks.iter().all(|configuration| list(&self.get(configuration)["webhooks"]).iter().all(has_ca))
+        });
         let calls = |route: &str| server.metric("requests_total", &[route]);
         let has_olm = self.request("GET", "/apis/operators.coreos.com/v1alpha1/subscriptions", None).status == 200;
         let probe =
