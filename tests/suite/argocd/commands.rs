@@ -138,7 +138,10 @@ fn a_rolling_sync_that_cannot_finish_comes_to_rest() {
         // The webhook cannot see this URL in the set. Its loop shows that the others have had time for one.
         let by_file = json!({"git": {"repoURL": shop, "revision": "main", "files": [{"path": "hidden/*.json"}]}});
         argo.cluster.put(&set("from-file", &by_file, json!({"repoURL": "{{url}}"})));
-        eventually("the loop", || triggers("from-file") > 80);
+        // In steps, so that a busy machine fails the test only if the loop stands still.
+        for count in [20, 40, 60, 80] {
+            eventually("the loop", || triggers("from-file") > count);
+        }
         // Argo CD 3.1 syncs a step that is OutOfSync again and again, whatever it names. There, only the check of
         // the annotations above says anything.
         let as_when_connected = 1..20 + 2 * triggers("inside");
