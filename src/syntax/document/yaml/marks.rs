@@ -1,0 +1,108 @@
+//! A document that has been read, with the place and style in which each of its nodes was written.
+
+use std::ops::Range;
+
+use json_patch::jsonptr::Pointer;
+use serde_json::Value;
+
+use crate::syntax::document::node::Node;
+use crate::syntax::document::yaml_1_1;
+
+/// How a value was written.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    BlockScalar,
+    Block,
+    Flow,
+}
+
+/// Where a node was written. `children` parallels the node's items or entries.
+#[derive(Debug, Clone)]
+pub struct Mark {
+    pub line: usize,
+    /// A scalar's bytes; for a collection, its first token.
+    pub bytes: Range<usize>,
+    pub style: Style,
+    /// For a map's value: where its key starts.
+    pub key: Option<KeyMark>,
+    /// The bytes are those of the anchor, elsewhere.
+    pub is_alias: bool,
+    /// For a map's value: a later merge key sets it too, and programs disagree on which wins.
+    pub is_disputed: bool,
+    pub children: Vec<Mark>,
+}
+
+impl Mark {
+    pub fn holds_dispute(&self) -> bool {
+        self.is_disputed || self.children.iter().any(Mark::holds_dispute)
+    }
+}
+
+/// Where a key starts.
+#[derive(Debug, Clone, Copy)]
+pub struct KeyMark {
+    pub line: usize,
+    pub offset: usize,
+}
+
+/// One document of a file: its values, and where each was written.
+#[derive(Debug, Clone)]
+pub struct Document<'a> {
+    pub root: Node<'a>,
+    pub mark: Mark,
+}
+
+impl<'a> Document<'a> {
+    /// The deepest node that exists along the pointer, and whether that is the whole way.
+    pub fn locate(&self, pointer: &str) -> (&Node<'a>, &Mark, bool) {
+        let mut node = &self.root;
+        let mut mark = &self.mark;
+        let Ok(pointer) = Pointer::parse(pointer) else { return (node, mark, false) };
+        for token in pointer.tokens() {
+            let Some((index, child)) = node.child(&token.decoded()) else { return (node, mark, false) };
+            (node, mark) = (child, &mark.children[index]);
+        }
+        (node, mark, true)
+    }
+
+    /// Whether the value at the pointer, or one on the way there, is disputed.
+    pub fn is_disputed(&self, pointer: &str) -> bool {
+        let tokens = Pointer::parse(pointer).into_iter().flat_map(Pointer::tokens);
+        let mut on_the_way = tokens.scan((&self.root, &self.mark), |(node, mark), token| {
+            let (index, child) = node.child(&token.decoded())?;
+            (*node, *mark) = (child, &mark.children[index]);
+            Some(mark.is_disputed)
+        });
+        on_the_way.any(|is_disputed| is_disputed)
+    }
+
+    pub fn line_of(&self, pointer: &str) -> usize {
+        let (_, mark, _) = self.locate(pointer);
+        mark.key.map_or(mark.line, |key| key.line)
+    }
+
+    /// The value at the pointer as Go's programs read it, for which a bare `no` is false. As a string, it would turn a
+    /// chart's switch on.
+    pub fn value_at(&self, pointer: &str) -> Value {
+        value_in_yaml_1_1(self.root.at(pointer), self.locate(pointer).1)
+    }
+}
+
+fn value_in_yaml_1_1(node: &Node<'_>, mark: &Mark) -> Value {
+    let child = |index: usize, node: &Node<'_>| match mark.children.get(index) {
+        Some(mark) => value_in_yaml_1_1(node, mark),
+        None => node.to_value(),
+    };
+    match node {
+        Node::Text(word) if mark.style == Style::Plain => yaml_1_1::boolean(word).map_or(node.to_value(), Value::Bool),
+        Node::List(items) => items.iter().enumerate().map(|(index, item)| child(index, item)).collect(),
+        Node::Map(_) => {
+            let entries = node.entries().iter().enumerate();
+            Value::Object(entries.map(|(index, (key, value))| (key.to_string(), child(index, value))).collect())
+        }
+        other => other.to_value(),
+    }
+}
