@@ -3,12 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::survey::{Survey, survey, survey_values};
+use super::survey::{Survey, survey, survey_image, survey_values};
 use crate::checkout::input::Object;
-use crate::engine::decide::rules::pod;
-use crate::engine::decide::subject::Writer;
 use crate::engine::facts::ImageStreams;
-use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::original::Originals;
@@ -16,7 +13,7 @@ use crate::engine::model::verdict::Verdict;
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::{Origin, Row};
-use crate::syntax::document::{Budget, Field, Node};
+use crate::syntax::document::{Budget, Field};
 
 /// What is the same for every object of a scan.
 #[derive(Clone, Copy)]
@@ -60,9 +57,7 @@ impl<'s> Scan<'s> {
 
     /// The verdict on an image that will be in some Pod, of which nothing is known but the namespace.
     pub fn image(self, image: &str) -> Verdict {
-        let pod = pod::running(image, None);
-        let finding = self.survey(&Object::alone(Node::from(&pod), Writer::OfFile)).findings.pop();
-        finding.map_or(Verdict::new(Code::Exempt), |finding| finding.verdict)
+        survey_image(&self.context(), image)
     }
 
     /// The same scan for objects that end up in this namespace, unless it is empty.

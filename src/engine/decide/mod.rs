@@ -16,4 +16,4 @@ pub mod subject;
 mod unconfigured;
 pub mod values;
 
-pub use object::{apply_rules, decide, decide_values, exempt, over_budget, try_decide};
+pub use object::{apply_rules, decide, decide_image, decide_values, exempt, over_budget, try_decide};

@@ -82,6 +82,20 @@ pub fn decide_values(
     Ok(decision)
 }
 
+/// What the webhook would make of this image in a new Pod of this namespace.
+pub fn decide_image(snapshot: &Snapshot, namespace: &str, image: &str) -> Verdict {
+    let verdict = pod::decide_in_namespace(snapshot, namespace, image);
+    if snapshot.config.mode(kinds::pods()).is_none() {
+        verdict.left_alone(Code::OutsideImage)
+    } else if mode_in(snapshot, kinds::pods(), namespace).is_none() {
+        exempt(verdict)
+    } else if may_reject(snapshot, kinds::pods()) {
+        verdict
+    } else {
+        verdict.without_rejection(Question::MayNotReject)
+    }
+}
+
 /// The findings stay, and nothing is edited.
 fn turned_off(mut decision: Decision) -> Decision {
     decision.revise(|verdict, _, _| exempt(verdict));

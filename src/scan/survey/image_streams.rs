@@ -32,20 +32,23 @@ pub fn spare_resolved(survey: &Survey<'_>, workload: &Field<'_>, template: &Fiel
             format!("{list}[?(@.name=='{name}')]"),
             format!("{list}[{index}]"),
         ];
-        let is_looked_up = ImageRef::parse(&finding.from).is_ok_and(|image| {
-            !image.written.contains('/')
-                && (resolves_all || survey.image_streams.resolves(survey.default_namespace, image.written))
-        });
+        let is_looked_up = is_looked_up(survey, &finding.from, resolves_all);
         if is_looked_up || triggered.contains(name) || selectors.iter().any(|selector| triggers.contains(selector)) {
             spared.insert(finding.path.clone());
         }
     }
-    decision.revise(|verdict, path, _| {
-        if spared.contains(path) {
-            verdict.overruled(Question::ResolvedByImageStream, Verdict::new(Code::ImageStreamLookup))
-        } else {
-            verdict
-        }
-    });
+    decision.revise(|verdict, path, _| if spared.contains(path) { resolved(verdict) } else { verdict });
     decision.edits.retain(|edit| !spared.contains(edit.group()));
+}
+
+/// Whether this is the name of an ImageStream. `resolves_all` takes any name that could be one.
+pub fn is_looked_up(survey: &Survey<'_>, image: &str, resolves_all: bool) -> bool {
+    ImageRef::parse(image).is_ok_and(|image| {
+        !image.written.contains('/')
+            && (resolves_all || survey.image_streams.resolves(survey.default_namespace, image.written))
+    })
+}
+
+pub fn resolved(verdict: Verdict) -> Verdict {
+    verdict.overruled(Question::ResolvedByImageStream, Verdict::new(Code::ImageStreamLookup))
 }

@@ -10,4 +10,4 @@ mod templates;
 mod undeclared;
 
 pub use context::Survey;
-pub use object::{survey, survey_values};
+pub use object::{survey, survey_image, survey_values};

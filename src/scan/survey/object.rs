@@ -5,10 +5,9 @@ use std::collections::HashSet;
 use super::context::Survey;
 use super::templates::Templates;
 use super::{image_streams, not_admitted, undeclared};
-use crate::engine::decide::decide_values;
 use crate::engine::decide::rules::tekton;
 use crate::engine::decide::subject::{Subject, Writer};
-use crate::engine::decide::{decide, exempt};
+use crate::engine::decide::{decide, decide_image, decide_values, exempt};
 use crate::engine::kinds;
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
@@ -68,6 +67,12 @@ pub fn survey_values(context: &Survey<'_>, values: &Field<'_>) -> Vec<Finding> {
     }
     undeclared::search_values(context, values, &mut decision);
     decision.findings
+}
+
+/// The same for an image that will be in some Pod of the default namespace.
+pub fn survey_image(context: &Survey<'_>, image: &str) -> Verdict {
+    let verdict = decide_image(context.snapshot, context.default_namespace, image);
+    if image_streams::is_looked_up(context, image, false) { image_streams::resolved(verdict) } else { verdict }
 }
 
 /// Where the webhook would not see the object, the edits stay all the same, since they are right for Git.

@@ -133,6 +133,18 @@ fn kept(snapshot: &Snapshot, (sent, verdict): (&str, &Verdict), stored: &str) ->
     })
 }
 
+/// For an image in a new Pod of which only the namespace is known.
+pub fn decide_in_namespace(snapshot: &Snapshot, namespace: &str, image: &str) -> Verdict {
+    let verdict = images::decide(snapshot, image, Pull::new(Puller::Node, namespace));
+    if is_system_namespace(snapshot, namespace) {
+        images::left_to_node(snapshot, image, verdict, Code::SystemPod)
+    } else if snapshot.config.file.images.require_mirror {
+        required(snapshot, verdict)
+    } else {
+        verdict
+    }
+}
+
 /// The smallest Pod that runs this image.
 pub fn running(image: &str, runtime_class: Option<&str>) -> Value {
     json!({"apiVersion": "v1", "kind": "Pod", "spec": {"runtimeClassName": runtime_class, "containers": [{"image": image}]}})
@@ -176,7 +188,6 @@ impl HandsOff<'_> {
 
 /// Why no image of this Pod is ever rewritten or rejected.
 pub fn out_of_reach(snapshot: &Snapshot, subject: &Subject<'_>) -> Option<Code> {
-    let namespace = subject.namespace;
     let may_be_from_node = match subject.writer {
         Writer::User(user) => user.starts_with(NODE_USER),
         Writer::OfStoredObject | Writer::OfFile => true,
@@ -185,10 +196,13 @@ pub fn out_of_reach(snapshot: &Snapshot, subject: &Subject<'_>) -> Option<Code> 
     if may_be_from_node && annotation(subject.object.node, STATIC_POD).is_some() {
         return Some(Code::StaticPod);
     }
-    let is_system = namespace == "kube-system"
+    is_system_namespace(snapshot, subject.namespace).then_some(Code::SystemPod)
+}
+
+fn is_system_namespace(snapshot: &Snapshot, namespace: &str) -> bool {
+    namespace == "kube-system"
         || namespace == snapshot.config.own_namespace
-        || snapshot.facts.namespaces.get(namespace).is_some_and(|labels| labels.is_early_run_level);
-    is_system.then_some(Code::SystemPod)
+        || snapshot.facts.namespaces.get(namespace).is_some_and(|labels| labels.is_early_run_level)
 }
 
 fn hands_off<'a>(snapshot: &Snapshot, subject: &Subject<'a>) -> Option<HandsOff<'a>> {
