@@ -29,7 +29,6 @@ fn what_it_prints_is_ready_to_paste_and_then_enough() {
             "catalog": "registry.redhat.io/redhat/redhat-operator-index:v4.22",
             "packages": [{"name": "nfd", "defaultChannel": "stable", "channels": [{"name": "stable"}]}],
         }],
-        "helm": {"repositories": [{"name": "charts-example", "url": "https://charts.example", "charts": [{"name": "web", "version": "1.2.3+b"}]}]},
     });
     assert_eq!(
         additions["mirror"],

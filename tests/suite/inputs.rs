@@ -92,7 +92,12 @@ fn a_plain_template_is_named_and_is_not_rendered() {
         let folder = folder_with(&[("a.yaml", &template)]);
         let output = run(&folder, &["check", ".", "--fail-on", "uncovered"], "").exits(1);
         assert_has(output.out, &["[not-rendered]", "an unrendered template\n  ./a.yaml\n"]);
-        assert_has(run(&folder, &["rewrite", "."], "").exits(2).err, &["a.yaml: skipped, since it is an unrendered"]);
+        let (status, said) =
+            if template.contains("nginx") { (1, "nginx:1: a template is not edited") } else { (2, "no manifest") };
+        assert_has(
+            run(&folder, &["rewrite", "."], "").exits(status).err,
+            &["a.yaml: skipped, since it is an unrendered", said],
+        );
     }
 }
 

@@ -28,6 +28,6 @@ pub use patterns::{GLOBAL_VALUES, pattern_of};
 pub use readings::Readings;
 pub use replace::{Bounds, is_special};
 pub use resource_list::{FunctionSettings, ResourceList, resource_ref};
-pub use skip::Skip;
+pub use skip::{LFS_POINTER, Skip, is_lfs_pointer};
 pub use templates::{LineGuesser, PipedTemplates, by_template};
 pub use values::is_values_by_name;

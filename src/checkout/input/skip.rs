@@ -41,3 +41,9 @@ impl Skip {
         matches!(self, Skip::Special | Skip::EmptyFolder | Skip::Template | Skip::UnusedValues)
     }
 }
+
+pub const LFS_POINTER: &str = "it only points to a file in Git LFS; run `git lfs pull` in a checkout, and give that";
+
+pub fn is_lfs_pointer(content: &[u8]) -> bool {
+    content.starts_with(b"version https://git-lfs.github.com/spec/")
+}

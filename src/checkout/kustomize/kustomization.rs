@@ -33,8 +33,9 @@ pub struct Kustomization {
     pub charts: Vec<HelmChart>,
     /// The fields that have no member above, by their documented keys.
     pub other_fields: BTreeMap<&'static str, Located>,
-    /// One that a later kustomize adds might fetch something, so a render refuses these.
-    pub unknown_keys: Vec<KustomizationMistake>,
+    /// What only a render refuses: a number in the place of a text, and a key that is not known. One that a later
+    /// kustomize adds might fetch something.
+    pub unbuildable: Vec<KustomizationMistake>,
     /// Values of the wrong type, which would otherwise pass unseen or be misread.
     pub wrong_types: Vec<KustomizationMistake>,
 }
@@ -82,11 +83,12 @@ impl Kustomization {
                 kustomization.other_fields.entry(key).or_insert_with(|| root.get(key));
             } else {
                 let cause = format!("{written} is no known field of a kustomization; correct it");
-                kustomization.unknown_keys.push(KustomizationMistake { at: root.child(written, value).at, cause });
+                kustomization.unbuildable.push(KustomizationMistake { at: root.child(written, value).at, cause });
             }
         }
         kustomization.take_lists();
         kustomization.check_pins();
+        kustomization.keep_versions_as_written(document);
         Some(kustomization)
     }
 
@@ -159,6 +161,19 @@ impl Kustomization {
                     let cause = format!("{key} is read as true or false; put quotes around it");
                     self.wrong_types.push(KustomizationMistake { at: field.at, cause });
                 }
+            }
+        }
+    }
+
+    /// So that a result shows `1.10`, and not the number 1.1.
+    fn keep_versions_as_written(&mut self, document: &Document<'_>) {
+        let pins = self.pins.iter_mut().map(|pin| (&mut pin.entry, "newTag"));
+        for (entry, key) in pins.chain(self.charts.iter_mut().map(|chart| (&mut chart.entry, "version"))) {
+            let field = entry.get(key);
+            if field.value.is_number() {
+                entry.replace(&field.at, document.root.at(&field.at.pointer).scalar().into());
+                let cause = format!("kustomize refuses a number for {key}; put quotes around it");
+                self.unbuildable.push(KustomizationMistake { at: field.at, cause });
             }
         }
     }

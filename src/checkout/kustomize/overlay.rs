@@ -23,6 +23,9 @@ pub struct Overlay {
     /// An entry for the kustomization's `labels`.
     labels: Option<Value>,
     annotations: Value,
+    /// For the `helmCharts` that name none.
+    pub kubernetes_version: String,
+    pub api_versions: Vec<String>,
 }
 
 /// Flux has changed what becomes of two pins with one name, and a checkout does not say which Flux will read it.
@@ -56,6 +59,8 @@ impl Overlay {
             pin_rule: PinRule::SetImage,
             labels: labels_entry(options.get("commonLabels").value, labels_templates),
             annotations: options.get("commonAnnotations").value,
+            kubernetes_version: options.scalar("kubeVersion"),
+            api_versions: options.get("apiVersions").value.items().iter().map(Lenient::scalar).collect(),
             ..Overlay::of_common_fields(options, "namespace")
         }
     }

@@ -32,13 +32,13 @@ fn keys_are_read_in_any_case_and_older_lists_join_the_newer() {
     assert_eq!(kustomization.patches[0].source().unwrap().text(), "p.yaml");
     assert_eq!(kustomization.namespace(), "shop");
     assert_eq!([kustomization.charts[0].name().text(), &kustomization.charts[0].version()], ["c", "2"]);
-    assert!(kustomization.unknown_keys.is_empty() && kustomization.wrong_types.is_empty());
+    assert!(kustomization.unbuildable.is_empty() && kustomization.wrong_types.is_empty());
 }
 
 #[test]
 fn what_kustomize_would_refuse_is_named_with_its_place() {
     let kustomization = read("resource: [a]\nImages: web\ncomponents:\n");
-    let mistakes = kustomization.unknown_keys.iter().chain(&kustomization.wrong_types);
+    let mistakes = kustomization.unbuildable.iter().chain(&kustomization.wrong_types);
     assert_eq!(
         Vec::from_iter(mistakes.map(|mistake| (mistake.at.pointer.as_str(), mistake.cause.as_str()))),
         [

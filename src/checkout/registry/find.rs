@@ -10,8 +10,9 @@ use super::problem::RegistryProblem;
 use super::{Registries, TIMEOUT};
 use crate::syntax::document::Lenient;
 use crate::syntax::document::text::{printable, shortened};
-use crate::syntax::reference::helm_range::fits;
 use crate::syntax::reference::image::{ImageRef, is_digest};
+use crate::syntax::reference::location::is_under;
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 const MAX_PAGES_OF_TAGS: usize = 200;
 /// What registries allow a manifest, and far more than a page of tags takes.
@@ -20,13 +21,25 @@ const MAX_ANSWER_BYTES: usize = 4 << 20;
 const MAX_CHILDREN: usize = 1000;
 
 impl Registries {
-    /// With a `range`, any tag in that will do.
-    pub async fn find(&self, image: &ImageRef<'_>, range: Option<&str>) -> Result<(), RegistryProblem> {
+    /// With a `range`, any tag in that will do. `platforms` are such as `linux/amd64`, and none stands for all.
+    pub async fn find(
+        &self,
+        image: &ImageRef<'_>,
+        range: Option<&WantedVersion>,
+        platforms: &[String],
+    ) -> Result<(), RegistryProblem> {
         if let Some(range) = range {
-            let has_one = self.tags(image, TIMEOUT).await?.iter().any(|tag| fits(tag, range));
-            return if has_one { Ok(()) } else { Err(RegistryProblem::NoVersion(range.into())) };
+            let best = range.best(self.tags(image, TIMEOUT).await?, |tag| tag);
+            return best.map(drop).ok_or_else(|| RegistryProblem::NoVersion(range.text.clone()));
         }
         let mut children = self.children(image, image.version()).await?;
+        let is_for = |child: &Value, platform: &String| is_under(&platform_of(child), platform);
+        if let Some(lacking) =
+            platforms.iter().find(|it| !children.is_empty() && !children.iter().any(|child| is_for(child, it)))
+        {
+            return Err(RegistryProblem::Incomplete(printable(lacking).into()));
+        }
+        children.retain(|child| platforms.is_empty() || platforms.iter().any(|platform| is_for(child, platform)));
         for _ in 0..MAX_CHILDREN {
             let Some(child) = children.pop() else { return Ok(()) };
             let digest =

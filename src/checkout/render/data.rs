@@ -31,7 +31,7 @@ pub fn merge(base: &mut Value, over: &Value) {
     }
 }
 
-/// Every scalar as text, under its keys and positions joined by dots.
+/// Every scalar as Go prints it, under its keys and positions joined by dots.
 pub fn flattened(value: &Value) -> Map<String, Value> {
     fn add(prefix: &str, value: &Value, flat: &mut Map<String, Value>) {
         let items = value.items().iter().enumerate().map(|(index, item)| (index.to_string(), item));
@@ -39,7 +39,7 @@ pub fn flattened(value: &Value) -> Map<String, Value> {
             match child {
                 Value::Array(_) | Value::Object(_) => add(&format!("{prefix}{key}."), child, flat),
                 scalar => {
-                    flat.insert(format!("{prefix}{key}"), scalar.scalar().into());
+                    flat.insert(format!("{prefix}{key}"), as_go_prints(scalar).into());
                 }
             }
         }
@@ -47,6 +47,19 @@ pub fn flattened(value: &Value) -> Map<String, Value> {
     let mut flat = Map::new();
     add("", value, &mut flat);
     flat
+}
+
+/// Go holds every number of JSON as a fraction, and gives a large or a small one an exponent.
+fn as_go_prints(scalar: &Value) -> String {
+    let Some(number) = scalar.as_f64() else {
+        return if scalar.is_null() { "<nil>".into() } else { scalar.scalar() };
+    };
+    let scientific = format!("{number:e}");
+    let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
+    match exponent.parse::<i32>() {
+        Ok(exponent) if !(-4..6).contains(&exponent) => format!("{digits}e{exponent:+03}"),
+        _ => number.to_string(),
+    }
 }
 
 /// Every string that is a value, however deep.

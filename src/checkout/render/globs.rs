@@ -1,4 +1,4 @@
-//! The two sorts of file pattern that Argo CD and Flux read.
+//! File patterns. Argo CD and Flux read them with four libraries, which disagree on stars and braces.
 
 use globset::{GlobBuilder, GlobMatcher};
 
@@ -15,14 +15,42 @@ pub fn plain_folder(pattern: &str) -> &str {
     &plain[..plain.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
-/// `*` stops at a slash, and `**` does not.
-pub fn by_segment(pattern: &str) -> Result<GlobMatcher, String> {
-    compile(pattern, true)
+/// The library that reads a pattern.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Dialect {
+    /// Go's `path.Match`: no star crosses a slash, and braces are text.
+    GoPath,
+    /// `git ls-files`: every star crosses slashes, and braces are text.
+    Git,
+    /// Every star crosses slashes, and braces hold alternatives.
+    Gobwas,
+    /// Only `**` crosses slashes, and may also stand for no folder at all. Braces hold alternatives.
+    DoubleStar,
 }
 
-/// `*` crosses slashes.
-pub fn across_segments(pattern: &str) -> Result<GlobMatcher, String> {
-    compile(pattern, false)
+impl Dialect {
+    pub fn compile(self, pattern: &str) -> Result<GlobMatcher, String> {
+        let unsure = match self {
+            Dialect::GoPath => "[!",
+            Dialect::Gobwas => "[^",
+            Dialect::Git | Dialect::DoubleStar => "[:",
+        };
+        if pattern.contains(unsure) {
+            return Err(format!("the file pattern {pattern} holds `{unsure}`, which is not followed; list the names"));
+        }
+        let mut spelled = String::new();
+        for character in pattern.chars() {
+            match character {
+                '*' if self != Dialect::DoubleStar && spelled.ends_with('*') => continue,
+                '{' | '}' if matches!(self, Dialect::GoPath | Dialect::Git) && !spelled.ends_with('\\') => {
+                    spelled.push('\\');
+                }
+                _ => {}
+            }
+            spelled.push(character);
+        }
+        compile(&spelled, matches!(self, Dialect::GoPath | Dialect::DoubleStar))
+    }
 }
 
 fn compile(pattern: &str, stops_at_slash: bool) -> Result<GlobMatcher, String> {

@@ -1,54 +1,35 @@
 //! Paths that cannot leave their source. Every file of a repository is reached through one.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::hidden::HiddenFiles;
 use super::limits::{MAX_LISTED, check_size};
 use super::output::{Part, UserFile};
-use crate::checkout::input::shown;
+use super::user_files::UserFiles;
+use crate::checkout::input::{LFS_POINTER, is_lfs_pointer};
 use crate::syntax::document::encoding;
-
-/// The paths of the command line, each canonical and as it was written.
-#[derive(Debug, Default)]
-pub struct Spellings(Vec<(PathBuf, PathBuf)>);
-
-impl Spellings {
-    pub fn of<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Spellings {
-        Spellings(paths.filter_map(|path| Some((path.canonicalize().ok()?, path.clone()))).collect())
-    }
-
-    fn name(&self, path: &Path) -> String {
-        let spelled = self.0.iter().find_map(|(canonical, written)| {
-            let rest = path.strip_prefix(canonical).ok()?;
-            Some(if rest.as_os_str().is_empty() { written.clone() } else { written.join(rest) })
-        });
-        let name = spelled.as_deref().unwrap_or_else(|| shown(path)).display().to_string();
-        if name.is_empty() { ".".into() } else { name }
-    }
-}
-
-/// Texts that a render takes for the user's files, by canonical path, in place of what is on the disk.
-pub type Drafts = HashMap<PathBuf, String>;
 
 /// Whose files a source holds.
 #[derive(Debug)]
 pub enum SourceOwner {
-    User(Arc<Spellings>, Arc<Drafts>),
+    User(Arc<UserFiles>),
     /// Fetched or unpacked. The text says what it is.
     Elsewhere(String),
     /// Put together from other sources. Holds the original of each file.
     Copies(String, BTreeMap<PathBuf, Location>),
 }
 
-/// The root of a source, and a path in it.
-pub type LocationId = (PathBuf, PathBuf);
+/// The root of a source, a path in it, and what is hidden there.
+pub type LocationId = (PathBuf, PathBuf, Option<String>);
 
 #[derive(Debug)]
 struct SourceRoot {
     root: PathBuf,
-    owner: SourceOwner,
+    owner: Arc<SourceOwner>,
+    hidden: Option<HiddenFiles>,
 }
 
 /// A file or folder that exists, inside a checkout, a chart or an artifact.
@@ -62,8 +43,8 @@ pub struct Location {
 impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let inside = self.path.strip_prefix(&self.source.root).unwrap_or(&self.path);
-        match &self.source.owner {
-            SourceOwner::User(spellings, _) => formatter.write_str(&spellings.name(&self.path)),
+        match &*self.source.owner {
+            SourceOwner::User(files) => formatter.write_str(&files.name(&self.path)),
             SourceOwner::Copies(_, originals) if let Some(original) = originals.get(inside) => original.fmt(formatter),
             SourceOwner::Elsewhere(title) | SourceOwner::Copies(title, _) if inside == Path::new("") => {
                 formatter.write_str(title)
@@ -78,7 +59,28 @@ impl fmt::Display for Location {
 impl Location {
     pub fn root_of(folder: &Path, owner: SourceOwner) -> Result<Location, String> {
         let root = folder.canonicalize().map_err(|error| format!("{}: cannot open it: {error}", folder.display()))?;
-        Ok(Location { path: root.clone(), source: SourceRoot { root, owner }.into() })
+        Ok(Location { path: root.clone(), source: SourceRoot { root, owner: owner.into(), hidden: None }.into() })
+    }
+
+    /// The same place in a source that lacks these files.
+    pub fn without(&self, hidden: HiddenFiles) -> Location {
+        let source =
+            SourceRoot { root: self.source.root.clone(), owner: self.source.owner.clone(), hidden: Some(hidden) };
+        Location { source: source.into(), path: self.path.clone() }
+    }
+
+    fn is_hidden(&self, path: &Path) -> bool {
+        let hides = |hidden: &HiddenFiles| path.strip_prefix(&self.source.root).is_ok_and(|inside| hidden.hold(inside));
+        self.source.hidden.as_ref().is_some_and(hides) && !path.is_dir()
+    }
+
+    /// `None` unless it lies among those.
+    pub fn user_files(&self) -> Option<&UserFiles> {
+        if let SourceOwner::User(files) = &*self.source.owner { Some(files) } else { None }
+    }
+
+    fn note_use(&self, path: &Path) {
+        self.user_files().inspect(|files| files.note_use(path));
     }
 
     pub fn root(&self) -> Location {
@@ -91,7 +93,7 @@ impl Location {
 
     /// Tells it from any other, also from the same folder in a source that reaches further.
     pub fn id(&self) -> LocationId {
-        (self.source.root.clone(), self.path.clone())
+        (self.source.root.clone(), self.path.clone(), self.source.hidden.as_ref().map(|hidden| hidden.key.clone()))
     }
 
     pub fn is_folder(&self) -> bool {
@@ -114,7 +116,10 @@ impl Location {
                 "{relative}, from {self}, leads out of the files of {root}; correct it, or give a folder that holds both"
             ));
         }
-        Ok(path.map(|path| Location { source: self.source.clone(), path }))
+        if path.is_none() {
+            self.note_use(&without_dots(&joined));
+        }
+        Ok(path.filter(|path| !self.is_hidden(path)).map(|path| Location { source: self.source.clone(), path }))
     }
 
     pub fn join(&self, relative: impl AsRef<Path>) -> Result<Location, String> {
@@ -129,13 +134,13 @@ impl Location {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.path.join(name).is_file()
+        let file = self.path.join(name);
+        file.is_file() && !self.is_hidden(&file)
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, String> {
-        if let SourceOwner::User(_, drafts) = &self.source.owner
-            && let Some(draft) = drafts.get(&self.path)
-        {
+        self.note_use(&self.path);
+        if let Some(draft) = self.user_files().and_then(|files| files.drafts.get(&self.path)) {
             return Ok(draft.clone().into_bytes());
         }
         let unreadable = |error: std::io::Error| format!("{self}: cannot read it: {error}; check its permissions");
@@ -149,14 +154,19 @@ impl Location {
     }
 
     pub fn read(&self) -> Result<String, String> {
-        Ok(encoding::decode(self.bytes()?).map_err(|problem| problem.in_file(&self.to_string()))?.0)
+        let bytes = self.bytes()?;
+        self.refuse_lfs_pointer(&bytes)?;
+        Ok(encoding::decode(bytes).map_err(|problem| problem.in_file(&self.to_string()))?.0)
+    }
+
+    /// `content` is this file's.
+    pub fn refuse_lfs_pointer(&self, content: &[u8]) -> Result<(), String> {
+        if is_lfs_pointer(content) { Err(format!("{self}: {LFS_POINTER}")) } else { Ok(()) }
     }
 
     pub fn user_file(&self) -> Option<UserFile> {
-        match &self.source.owner {
-            SourceOwner::User(spellings, _) => {
-                Some(UserFile { path: self.path.clone(), name: spellings.name(&self.path) })
-            }
+        match &*self.source.owner {
+            SourceOwner::User(files) => Some(UserFile { path: self.path.clone(), name: files.name(&self.path) }),
             SourceOwner::Elsewhere(_) => None,
             SourceOwner::Copies(_, originals) => {
                 originals.get(self.path.strip_prefix(&self.source.root).ok()?)?.user_file()
@@ -166,7 +176,7 @@ impl Location {
 
     /// The user's files that are this one, or that lie in it.
     pub fn user_paths(&self) -> Vec<PathBuf> {
-        match &self.source.owner {
+        match &*self.source.owner {
             SourceOwner::User(..) => vec![self.path.clone()],
             SourceOwner::Elsewhere(_) => Vec::new(),
             SourceOwner::Copies(_, originals) => {
@@ -212,12 +222,13 @@ impl Location {
     /// In reverse order.
     fn entries_in(&self, prefix: &str) -> Result<Vec<FolderEntry>, String> {
         let unreadable = |error: std::io::Error| format!("{self}: cannot list it: {error}; check the path");
+        self.note_use(&self.path);
         let mut entries = Vec::new();
         for entry in self.path.read_dir().map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
             let name = entry.file_name();
             let kind = entry.file_type().map_err(unreadable)?;
-            if name.eq_ignore_ascii_case(".git") {
+            if name.eq_ignore_ascii_case(".git") || self.is_hidden(&entry.path()) {
                 continue;
             }
             let is_link = kind.is_symlink();

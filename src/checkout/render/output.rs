@@ -1,11 +1,13 @@
 //! What one render gives.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use serde_json::Value;
 
 use super::secrets::Secrets;
 use crate::engine::model::finding::RefType;
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 /// One of the user's own files, as opposed to a copy or a download.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -37,7 +39,7 @@ pub struct Part {
     pub is_verbatim: bool,
     /// Where they come from, if that is not `file`.
     pub foreign_origin: Option<String>,
-    /// They stand for what an installer usually creates. That is no known fact, so they are never denied.
+    /// They stand for what an installer usually creates, or for a cluster with more APIs. That is no known fact, so they are never denied.
     pub is_assumed: bool,
 }
 
@@ -73,7 +75,9 @@ pub enum Downloaded {
     FluxChart {
         repository: Value,
         name: String,
-        version: String,
+        version: WantedVersion,
+        /// Flux checks its signature.
+        is_verified: bool,
     },
     /// By Helm or kustomize.
     Chart {
@@ -92,6 +96,8 @@ pub struct Output {
     /// What was rendered, such as "chart web 1.2.0". It becomes a step of `via`.
     pub title: Option<String>,
     pub parts: Vec<Part>,
+    /// All the objects on a cluster that has every API that a chart tests for. Empty if there is no such test.
+    pub with_more_apis: Vec<Part>,
     pub gaps: Vec<Gap>,
     pub downloads: Vec<Download>,
     /// The user's files and folders that this speaks for, so that they are not checked as they lie. Canonical.
@@ -114,6 +120,15 @@ impl Output {
 
     pub fn add_gap(&mut self, cause: String) {
         self.gaps.push(Gap { subject: None, cause });
+    }
+
+    /// Adds to `parts` what only the cluster with more APIs gets. Names may then repeat, so kustomize has to be done.
+    pub fn join_variants(&mut self) {
+        let mut optional = std::mem::take(&mut self.with_more_apis);
+        let usual = self.parts.iter().filter(|_| !optional.is_empty());
+        let known: HashSet<&str> = usual.map(|part| part.text.trim()).collect();
+        optional.retain(|part| !known.contains(part.text.trim()));
+        self.parts.extend(optional.into_iter().map(|part| Part { is_assumed: true, ..part }));
     }
 
     /// Takes over all but the objects of a render that this one builds on.

@@ -13,16 +13,17 @@ use super::follow::Follower;
 use super::helm::{Helm, Release};
 use super::inspection::{ChartName, Inspections, inspect};
 use super::kustomize::Kustomize;
-use super::location::{Drafts, Location};
+use super::location::Location;
 use super::output::Output;
 use super::parallel::in_parallel;
 use super::programs::Programs;
 use super::renderers::Renderers;
 use super::roots::Candidates;
 use super::scratch::Scratch;
-use super::sources::{Access, Checkouts, Git, Mapping, Network, Sources};
+use super::sources::{Access, Checkouts, Git, GitSource, Mapping, Network, Sources};
 use super::target::TargetCluster;
 use super::tree::Render;
+use super::user_files::Drafts;
 use super::walk::RenderWalk;
 use crate::checkout::input::{Batch, Input, Skip, find_within, is_packed_chart};
 
@@ -45,6 +46,7 @@ pub struct Rendering {
     pub renders: Vec<Render>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
+    pub git_sources: Vec<GitSource>,
     /// The files and folders that the renders speak for.
     covered: HashSet<PathBuf>,
     /// The roots of the user's own sources.
@@ -55,12 +57,22 @@ pub struct Rendering {
 pub struct Renderer<'s> {
     settings: Settings<'s>,
     scratch: Scratch,
-    runtime: Runtime,
+    /// `None` without `--fetch`. It keeps the servers' answers, so that each step of a command sees the same versions.
+    network: Option<Network>,
+    /// Runs the downloads, and the wait for a signal.
+    _runtime: Runtime,
 }
 
 impl<'s> Renderer<'s> {
     pub fn new(settings: Settings<'s>, runtime: Runtime) -> Result<Renderer<'s>> {
-        Ok(Renderer { settings, scratch: Scratch::new(&runtime)?, runtime })
+        let scratch = Scratch::new(&runtime)?;
+        let connect = |access| Network::new(access, runtime.handle().clone(), settings.timeout, scratch.path());
+        let network = settings.access.as_ref().map(connect).transpose()?;
+        Ok(Renderer { settings, scratch, network, _runtime: runtime })
+    }
+
+    pub fn target(&self) -> &TargetCluster {
+        &self.settings.target
     }
 
     pub fn may_fetch(&self) -> bool {
@@ -85,8 +97,9 @@ impl<'s> Renderer<'s> {
             let covered = renders.iter().flat_map(|render| render.source.output.covered.iter().cloned()).collect();
             let warnings = sources.warnings().iter().map(|warning| secrets.mask(warning)).collect();
             let errors = programs.missing();
+            let git_sources = sources.git_sources();
             let sources = sources.checkouts.roots();
-            (batch, Rendering { renders, warnings, errors, covered, sources })
+            (batch, Rendering { renders, warnings, errors, git_sources, covered, sources })
         })
     }
 
@@ -104,18 +117,24 @@ impl<'s> Renderer<'s> {
 
     pub fn inspect(&self, charts: Vec<ChartName>) -> Result<Inspections> {
         self.with_renderers(Drafts::new(), |renderers, _| {
-            let inspections = in_parallel(&charts, |chart| inspect(renderers, chart));
+            let inspections = in_parallel(&charts, |chart| inspect(renderers.sources, chart));
             charts.into_iter().zip(inspections).collect()
         })
     }
 
+    /// For each source: the files that its renders have used, and that are not as its commit has them.
+    pub fn uncommitted_files(&self, all: &[GitSource]) -> Result<Vec<Result<Vec<String>, String>>> {
+        self.with_renderers(Drafts::new(), |renderers, _| {
+            all.iter().map(|it| renderers.sources.uncommitted_files(it)).collect()
+        })
+    }
+
     fn with_renderers<T>(&self, drafts: Drafts, work: impl FnOnce(Renderers<'_>, &Programs) -> T) -> Result<T> {
-        let Renderer { settings, scratch, runtime } = self;
+        let Renderer { settings, scratch, network, .. } = self;
         let programs = &Programs::new(scratch.path(), settings.timeout);
-        let checkouts = Checkouts::new(settings.paths, &settings.mappings, drafts.into(), Git(programs))
-            .map_err(anyhow::Error::msg)?;
-        let connect = |access| Network::new(access, runtime.handle().clone(), settings.timeout, scratch.path());
-        let sources = &Sources::new(checkouts, settings.access.as_ref().map(connect).transpose()?, programs, scratch);
+        let checkouts =
+            Checkouts::new(settings.paths, &settings.mappings, drafts, Git(programs)).map_err(anyhow::Error::msg)?;
+        let sources = &Sources::new(checkouts, network.as_ref(), programs, scratch);
         let helm = &Helm::new(programs, scratch, sources, &settings.target);
         let kustomize = &Kustomize::new(programs, scratch, sources, helm);
         Ok(work(Renderers { helm, kustomize, sources, target: &settings.target }, programs))

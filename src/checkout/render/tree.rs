@@ -29,7 +29,8 @@ pub struct RenderNode {
 }
 
 impl RenderNode {
-    pub fn new(render: Render, root: usize, parent: Option<(usize, usize)>) -> RenderNode {
+    pub fn new(mut render: Render, root: usize, parent: Option<(usize, usize)>) -> RenderNode {
+        render.source.output.join_variants();
         let parts = &render.source.output.parts;
         let namespace = &render.source.namespace;
         let parts = parts.iter().filter(|part| may_hold_deployer(&part.text));

@@ -13,6 +13,7 @@ use crate::syntax::reference::location::{PrefixMap, canonical, host_of, is_under
 
 const ROOT: CheckName = CheckName("mirror-root");
 const HIDDEN: CheckName = CheckName("tag-mirrors");
+const CONFLICTS: CheckName = CheckName("mirror-set-conflicts");
 const PULL_SECRET: CheckName = CheckName("pull-secret");
 const ALLOWED: CheckName = CheckName("allowed-registries");
 
@@ -20,8 +21,8 @@ pub async fn examine(api: &Api, snapshot: &Snapshot, unread: &BTreeMap<FactSourc
     let table = &snapshot.facts.mirror_sets;
     let root = snapshot.config.root();
     let mut checks = match FactSource::MIRROR_SETS.iter().find_map(|source| unread.get(source)) {
-        Some(failure) => vec![ROOT.unchecked(failure), HIDDEN.unchecked(failure)],
-        None => vec![root_against_sets(root, table), hidden_tag_mirrors(table)],
+        Some(failure) => vec![ROOT.unchecked(failure), HIDDEN.unchecked(failure), CONFLICTS.unchecked(failure)],
+        None => vec![root_against_sets(root, table), hidden_tag_mirrors(table), conflicts(table)],
     };
     if let Some(root) = root {
         let secret = api.get(SECRETS, "openshift-config", "pull-secret").await;
@@ -85,6 +86,17 @@ fn hidden_tag_mirrors(table: &MirrorTable) -> Check {
         Some(names) => HIDDEN.warn(
             format!("a node picks the longest source before it looks at tags: {names}"),
             "add the longer source to an ImageTagMirrorSet too",
+        ),
+    }
+}
+
+fn conflicts(table: &MirrorTable) -> Check {
+    match named(table.conflicts.iter().cloned()) {
+        None => CONFLICTS.pass("no source has two policies"),
+        Some(names) => CONFLICTS.fail(
+            format!("no change of a mirror set reaches the nodes, since the sets both allow and forbid {names}"),
+            "give each entry for such a source the same mirrorSourcePolicy; none, or a source among its own mirrors, \
+             means AllowContactingSource",
         ),
     }
 }

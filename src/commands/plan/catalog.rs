@@ -31,6 +31,8 @@ pub struct PackageContent {
     pub default_channel: String,
     pub channels: BTreeMap<String, ChannelContent>,
     bundles: HashMap<String, Bundle>,
+    /// The names of bundles.
+    deprecated: HashSet<String>,
 }
 
 /// The bundles of one channel.
@@ -120,6 +122,11 @@ impl CatalogContent {
             "olm.channel" => {
                 package.channels.insert(name, ChannelContent::read(blob["entries"].items()));
             }
+            "olm.deprecations" => {
+                let references = blob["entries"].items().iter().map(|entry| &entry["reference"]);
+                let bundles = references.filter(|reference| reference["schema"] == "olm.bundle");
+                package.deprecated.extend(bundles.map(|bundle| bundle["name"].scalar()));
+            }
             "olm.bundle" if let Some(bundle) = Bundle::read(blob) => {
                 for api in &bundle.provides {
                     self.providers.entry(api.clone()).or_default().insert(owner.clone());
@@ -150,6 +157,10 @@ impl PackageContent {
 
     pub fn is_head(&self, channel: &str, bundle: &Bundle) -> bool {
         self.channels.get(channel).is_some_and(|channel| channel.head == bundle.name)
+    }
+
+    pub fn is_deprecated(&self, bundle: &Bundle) -> bool {
+        self.deprecated.contains(&bundle.name)
     }
 
     pub fn channel_names(&self) -> Vec<&str> {

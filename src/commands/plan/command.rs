@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::catalogs::GivenCatalogs;
+use super::checkout::RenderedCheckout;
 use super::folder::{Merged, PlanFolder};
-use super::make::{Inputs, RenderedCheckout, make};
+use super::make::{Inputs, make};
 use crate::checkout::render::Renderer;
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::{AcceptFlag, AccessFlags, read_file};
@@ -16,7 +17,7 @@ use crate::commands::shared::render::{self, RenderFlags};
 use crate::engine::config::{DEFAULT_NAMESPACE, Overrides};
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
-use crate::scan::imageset::ImageSet;
+use crate::scan::imageset::{Earlier, ImageSet};
 use crate::scan::report::{Format, write_json};
 
 /// The first whose oc-mirror reads `defaultChannel` and `helm`.
@@ -65,8 +66,9 @@ impl PlanCommand {
             version >= OLDEST,
             "plan writes for the oc-mirror of {OLDEST} and later; give such a --cluster-version"
         );
-        let (set, set_warnings) = match &self.imageset {
-            Some(path) => ImageSet::read_for_merging(&read_file(path)?, version)?,
+        let set_text = self.imageset.as_deref().map(read_file).transpose()?;
+        let (set, set_warnings) = match &set_text {
+            Some(text) => ImageSet::read_for_merging(text, version)?,
             None => (ImageSet::empty(version), Vec::new()),
         };
         let earlier_set = folder.earlier_image_set()?;
@@ -83,7 +85,8 @@ impl PlanCommand {
             version,
             config: &config_text,
             set,
-            earlier_set: earlier_set.as_ref(),
+            earlier_set: earlier_set.clone(),
+            own_in_set: set_text.and_then(|text| Earlier::read(&text.content).ok()),
             earlier_config: folder.earlier_config(),
             catalogs,
             accepted,

@@ -73,7 +73,13 @@ impl Carried {
             true => matches!(code, Code::Reachable | Code::Exempt),
             false => finding.verdict.outcome() == Outcome::Unchanged && code != Code::Unresolved,
         };
-        if is_inside || matches!(demand, Some(Demand::Image(_) | Demand::Chart(_) | Demand::Package(_))) {
+        let is_carried = demand.is_some_and(|demand| !matches!(demand, Demand::Unknown));
+        if is_carried && (finding.is_verified || code == Code::ImageSigned) {
+            let advice =
+                "its signature is checked, and neither oc-mirror nor extras.sh carries every sort; copy that too";
+            return Some(Leftover::ByHand(advice.into()));
+        }
+        if is_inside || is_carried {
             return None;
         }
         let unresolved = |cause: &str| (!is_rendered).then(|| Leftover::Unresolved(cause.into()));
@@ -88,7 +94,7 @@ impl Carried {
             }
             // Istio's `auto`, whose image stands in its injector's settings.
             _ if code == Code::Unresolved => None,
-            _ if code == Code::Download => by_hand("a download or a model; copy it to storage inside the gap"),
+            _ if code == Code::Download => by_hand(&finding.message()),
             _ if matches!(code, Code::RepositoryPermitted | Code::RepositorySecret) => None,
             _ if url.as_ref().is_some_and(|url| self.0.contains(&url.key())) => None,
             RefType::Image

@@ -6,25 +6,26 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::catalogs::GivenCatalogs;
+use super::checkout::RenderedCheckout;
 use super::configuration::Configuration;
 use super::extras::Extras;
 use super::leftovers::{Carried, Leftover};
-use super::losses;
 use super::notes::Notes;
 use super::operators::{self, Asked};
 use super::rules;
 use super::summary::{Summary, SummaryItem};
-use crate::checkout::input::Batch;
-use crate::checkout::render::{Inspections, Renderer, Rendering};
+use super::{brought, extra_charts, extra_repositories, losses};
+use crate::checkout::render::Inspections;
 use crate::engine::model::codes::Code;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
-use crate::scan::files::FileScan;
-use crate::scan::imageset::demand::{Demand, charts_among, demands_of};
+use crate::scan::imageset::demand::{Demand, ImageDemand, charts_among, demands_of};
 use crate::scan::imageset::{Earlier, ImageSet, OWN_COMMENT, PresenceStatus};
 use crate::scan::report::{Accepted, Report, Row};
 use crate::syntax::document::text::counted;
+
+const GIVEN_UP: &str = "it is not carried, since --accept names it; to carry it all the same, add a code to that entry";
 
 /// What the user has given, beside the checkout.
 pub struct Inputs<'i> {
@@ -35,21 +36,13 @@ pub struct Inputs<'i> {
     pub config: &'i str,
     pub set: ImageSet,
     /// The set that this plan replaces.
-    pub earlier_set: Option<&'i Earlier>,
+    pub earlier_set: Option<Earlier>,
+    /// What a plan has added to the file that `set` was read from.
+    pub own_in_set: Option<Earlier>,
     /// The text of the configuration that it replaces; empty if there is none.
     pub earlier_config: &'i str,
     pub catalogs: GivenCatalogs,
     pub accepted: Accepted,
-}
-
-/// A checkout that has been read and rendered.
-pub struct RenderedCheckout<'c> {
-    pub batch: &'c Batch,
-    pub rendering: &'c Rendering,
-    /// For objects that name none.
-    pub default_namespace: Option<&'c str>,
-    /// Looks into the charts whose versions or images the results do not tell.
-    pub renderer: &'c Renderer<'c>,
 }
 
 /// The content of the three files.
@@ -63,35 +56,43 @@ pub struct PlanFiles {
     pub extras: String,
 }
 
-impl RenderedCheckout<'_> {
-    fn scan(&self, snapshot: &Snapshot) -> (Vec<Row>, Report) {
-        let RenderedCheckout { batch, rendering, default_namespace, .. } = *self;
-        FileScan { snapshot, batch, rendering: Some(rendering), default_namespace, allows_empty: false }
-            .rows_and_notes()
-    }
+/// With what operators bring.
+fn scan(checkout: &RenderedCheckout<'_>, snapshot: &Snapshot) -> Result<(Vec<Row>, Report)> {
+    let (mut rows, report) = checkout.scan(snapshot);
+    brought::add_rows(checkout, snapshot, &mut rows)?;
+    Ok((rows, report))
 }
 
 pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(PlanFiles, Summary)> {
-    let Inputs { mut snapshot, root, version, mut set, mut accepted, .. } = inputs;
+    let Inputs { mut snapshot, root, version, mut set, mut accepted, mut earlier_set, own_in_set, .. } = inputs;
+    let mut notes = Notes::default();
 
     // 1. Choose the rules, since they decide where each thing has to lie on the mirror.
     let mut configuration = Configuration::new(inputs.config, &snapshot.config);
     configuration.add_image_rules(rules::for_target_repos(&snapshot, &root, &set));
     configuration.apply_to(&mut snapshot)?;
-    let (mut rows, mut report) = checkout.scan(&snapshot);
+    let (mut rows, mut report) = scan(checkout, &snapshot)?;
     let mut demands = demands_of(&snapshot, &rows);
+    let given_up = give_up(&rows, &mut demands, &accepted, &mut notes);
+    let is_dropped = |image: &str| given_up.contains(image) || checkout.is_on_cluster(image);
+    if let Some(mut own) = own_in_set {
+        set.remove(&own.forget(is_dropped));
+    }
+    if let Some(earlier) = &mut earlier_set {
+        earlier.forget(is_dropped);
+    }
     configuration.add_outside(rules::for_outside(&snapshot, &set, &rows));
     configuration.add_image_rules(rules::for_collisions(&root, version, &set, &demands));
     let earlier_charts = losses::chart_sources_in(inputs.earlier_config);
     configuration.add_repositories(rules::for_chart_repositories(&snapshot, &root, &rows, &earlier_charts));
     if configuration.apply_to(&mut snapshot)? {
         // The set has to hold what the webhook will ask for under the new rules, and only the engine can say that.
-        (rows, report) = checkout.scan(&snapshot);
+        (rows, report) = scan(checkout, &snapshot)?;
         demands = demands_of(&snapshot, &rows);
+        give_up(&rows, &mut demands, &accepted, &mut notes);
     }
 
     // 2. Add to the image set what each result needs.
-    let mut notes = Notes::default();
     let charts = checkout.renderer.inspect(charts_among(demands.iter().flatten()))?;
     let mut asked = Vec::new();
     for (position, (row, demand)) in rows.iter().zip(&demands).enumerate() {
@@ -102,7 +103,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     operators::add(&mut set, &asked, &inputs.catalogs, &mut notes);
     add_images_and_charts(&mut set, &asked, &charts, &mut notes);
     // Last, so that what is needed now is written as if there had been no earlier plan.
-    notes.kept = inputs.earlier_set.map(|earlier| set.keep(earlier)).unwrap_or_default();
+    notes.kept = earlier_set.map(|earlier| set.keep(&earlier)).unwrap_or_default();
     if !notes.kept.is_empty() {
         // Those stay on the mirror too, and have to be found where they lie.
         configuration.add_outside(rules::for_outside(&snapshot, &set, &[]));
@@ -111,9 +112,10 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     note_faults_of(&set, &mut notes);
 
     // 3. Give extras.sh what oc-mirror does not carry.
-    let mut extras = Extras::default();
-    extras.add_repositories(&snapshot, &rows);
-    extras.add_charts(&snapshot, &set, &asked, &charts, &mut notes);
+    let extras = Extras {
+        repositories: extra_repositories::among(checkout, &snapshot, &rows, &mut notes)?,
+        charts: extra_charts::among(&snapshot, &set, &asked, &charts, &mut notes),
+    };
     for repository in extras.repositories.values().filter(|repository| repository.mirror.is_none()) {
         configuration.add_unfinished_repository(&repository.url);
     }
@@ -139,6 +141,22 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     Ok((files, summary))
 }
 
+/// Takes away the demands for images that `--accept` does without, and returns their names.
+fn give_up(rows: &[Row], demands: &mut [Option<Demand>], accepted: &Accepted, notes: &mut Notes) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    notes.given_up.clear();
+    for (position, (row, demand)) in rows.iter().zip(demands).enumerate() {
+        if let Some(Demand::Image(ImageDemand { source: Some(source), suffix, .. })) = demand
+            && accepted.gives_up(row)
+        {
+            names.insert([source.as_str(), suffix].concat());
+            notes.given_up.insert(position);
+            *demand = None;
+        }
+    }
+    names
+}
+
 fn heading(version: Version, summary: &Summary) -> String {
     let mut heading = format!("# {OWN_COMMENT} For oc-mirror v2 of OpenShift {version}.\n");
     if !summary.unresolved.is_empty() {
@@ -153,7 +171,7 @@ fn heading(version: Version, summary: &Summary) -> String {
 
 fn add_images_and_charts(set: &mut ImageSet, asked: &[Asked<'_>], charts: &Inspections, notes: &mut Notes) {
     let mut asked: Vec<&Asked<'_>> =
-        asked.iter().filter(|one| matches!(one.demand, Demand::Image(_) | Demand::Chart(_))).collect();
+        asked.iter().filter(|one| !matches!(one.demand, Demand::Package(_) | Demand::Unknown)).collect();
     // One that already names the mirror may well be another's image, so it comes last. The names make the order stable.
     asked.sort_by_key(|one| match one.demand {
         Demand::Image(image) => (image.source.is_none() || image.is_source_inferred, image.source.as_deref()),
@@ -170,7 +188,8 @@ fn add_images_and_charts(set: &mut ImageSet, asked: &[Asked<'_>], charts: &Inspe
         if let Some(entry) = presence.entry {
             notes.add_user(entry, one.user.clone());
         }
-        let Some(problem) = presence.problem else { continue };
+        // extras.sh carries a chart, whatever the set has of it.
+        let Some(problem) = presence.problem.filter(|_| !matches!(one.demand, Demand::Chart(_))) else { continue };
         if presence.status == PresenceStatus::Missing {
             notes.unresolved.entry(one.position).or_insert(problem);
         } else if matches!(one.demand, Demand::Image(_)) {
@@ -199,7 +218,8 @@ fn account_for(
     let mut listed = BTreeSet::new();
     for (position, (row, demand)) in rows.iter().zip(demands).enumerate() {
         let unresolved = notes.unresolved.remove(&position).map(Leftover::Unresolved);
-        let leftover = unresolved.or_else(|| carried.leftover(row, demand.as_ref()));
+        let given_up = notes.given_up.contains(&position).then(|| Leftover::ByHand(GIVEN_UP.into()));
+        let leftover = unresolved.or(given_up).or_else(|| carried.leftover(row, demand.as_ref()));
         let acceptance = accepted.for_row(row, leftover.is_some() || row.needs_attention(&[]));
         let (list, message) = match leftover {
             Some(Leftover::Unresolved(cause)) => (&mut summary.unresolved, cause),
@@ -209,7 +229,9 @@ fn account_for(
                 continue;
             }
         };
-        if listed.insert((&row.finding.from, message.clone(), acceptance.is_some())) {
+        // Two objects may take different things from one source.
+        let object = (row.finding.verdict.code() == Code::NotRendered).then(|| (row.origin.title(), &row.finding.path));
+        if listed.insert((&row.finding.from, object, message.clone(), acceptance.is_some())) {
             list.push(SummaryItem::of(row, message, acceptance.as_deref().cloned()));
         }
     }

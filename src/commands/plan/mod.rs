@@ -1,11 +1,16 @@
 //! `mirrorgate plan`: from a render to all that has to be carried across the gap. `make` has the steps in their order,
 //! and docs/plan.md describes the three files.
 
+mod brought;
 mod catalog;
 mod catalogs;
+mod checkout;
 mod command;
 mod configuration;
 mod dependencies;
+mod extensions;
+mod extra_charts;
+mod extra_repositories;
 mod extras;
 mod folder;
 mod leftovers;

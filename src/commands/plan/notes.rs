@@ -12,7 +12,9 @@ const MAX_NAMED: usize = 3;
 pub struct Notes {
     /// By the position of a result: why the plan does not hold what it needs.
     pub unresolved: BTreeMap<usize, String>,
-    /// The same for what no result stands for, such as a dependency.
+    /// The positions of the results whose images the user has chosen to go without.
+    pub given_up: BTreeSet<usize>,
+    /// As `unresolved`, for what no result stands for, such as a dependency.
     pub other_unresolved: BTreeSet<String>,
     pub warnings: BTreeSet<String>,
     /// The entries that were kept from an earlier plan.
@@ -29,14 +31,16 @@ impl Notes {
         }
     }
 
-    pub fn comment_for(&self, entry: EntryId) -> String {
-        match self.users.get(&entry) {
+    pub fn comment_for(&self, entry: EntryId) -> Option<String> {
+        Some(match self.users.get(&entry) {
             Some(users) => needed_by(users),
             None if self.kept.contains(&entry) => {
                 format!("{OWN_COMMENT} {FROM_EARLIER_PLAN}; nothing here needs it any more")
             }
+            // The cluster itself runs on it.
+            None if matches!(entry, EntryId::Release(_)) => return None,
             None => format!("{OWN_COMMENT} from your image set; nothing here was seen to need it"),
-        }
+        })
     }
 }
 

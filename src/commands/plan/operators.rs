@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::catalog::{Bundle, PackageContent};
 use super::catalogs::GivenCatalogs;
 use super::dependencies::{self, kept_of};
+use super::extensions;
 use super::notes::Notes;
 use crate::checkout::render::Inspections;
 use crate::engine::model::finding::WantedPackage;
@@ -26,8 +27,8 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
     let mut known = BTreeMap::<_, (&PackageContent, Vec<Need>)>::new();
     let mut unknown = Vec::new();
     let mut needs = Vec::new();
-    for one in asked {
-        let Demand::Package(demand) = one.demand else { continue };
+    let located = with_catalogs(set, asked, catalogs, notes);
+    for (one, demand) in &located {
         let (need, package) = match need_of(set, demand, catalogs, notes) {
             Ok(found) => found,
             Err(cause) => {
@@ -38,7 +39,7 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
         let name = demand.wanted.package.as_str();
         match package.zip(package.and_then(|_| set.entry_for_catalog(&demand.catalog, name).ok())) {
             Some((package, index)) => known.entry((index, name)).or_insert((package, Vec::new())).1.push(need.clone()),
-            None => unknown.push(one.demand),
+            None => unknown.push(Demand::Package(demand.clone())),
         }
         needs.push((one, demand, need, package));
     }
@@ -46,7 +47,7 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
         package.add_to(set, *index, name, needs);
     }
     // The answers below name whatever this could not add.
-    set.add(&unknown, &Inspections::new());
+    set.add(&Vec::from_iter(&unknown), &Inspections::new());
     check_listed(set, catalogs, notes);
     let wanted = known.iter().flat_map(|((index, name), (_, needs))| {
         needs.iter().filter_map(|need| Some((*index, name.to_string(), need.channel.clone()?)))
@@ -60,6 +61,13 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
         let Some(problem) = presence.problem else { continue };
         match presence.status {
             PresenceStatus::Unknown if package.is_some_and(|package| is_kept(set, demand, package, &need)) => {}
+            // OLM v1 takes the highest version of several channels, and the set may list only others.
+            PresenceStatus::Unknown
+                if package.is_none() && need.channel.is_none() && demand.wanted.extension_channels.is_some() =>
+            {
+                let cause = "it may take its package from any of several channels, and the image set has only some; give --catalog";
+                notes.unresolved.insert(one.position, cause.into());
+            }
             PresenceStatus::Unknown if package.is_none() && need.version.is_none() && need.unread_version.is_none() => {
                 notes.warnings.insert(format!("{}: {problem}", one.user));
             }
@@ -72,6 +80,33 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
         }
     }
     name_unknown_catalogs(set, catalogs, notes);
+}
+
+/// The demands for packages, each with a catalog.
+fn with_catalogs<'a>(
+    set: &ImageSet,
+    asked: &'a [Asked<'a>],
+    catalogs: &GivenCatalogs,
+    notes: &mut Notes,
+) -> Vec<(&'a Asked<'a>, PackageDemand)> {
+    let of_package =
+        |one: &'a Asked<'a>| if let Demand::Package(demand) = one.demand { Some((one, demand)) } else { None };
+    let (askers, demands): (Vec<&Asked<'_>>, Vec<&PackageDemand>) = asked.iter().filter_map(of_package).unzip();
+    let mut located = Vec::new();
+    for (one, PackageDemand { catalog, wanted }) in askers.into_iter().zip(&demands) {
+        let catalog = if catalog.is_any {
+            extensions::catalog_for(&wanted.package, set, &demands, catalogs)
+        } else {
+            Ok(catalog.clone())
+        };
+        match catalog {
+            Ok(catalog) => located.push((one, PackageDemand { catalog, wanted: wanted.clone() })),
+            Err(cause) => {
+                notes.unresolved.insert(one.position, cause);
+            }
+        }
+    }
+    located
 }
 
 /// Settles by the catalog what the set alone leaves open.
@@ -104,6 +139,9 @@ fn need_of<'c>(
             None => format!("{image} has no package {name}; correct the name or the source"),
         }
     })?;
+    if let Some(channels) = &wanted.extension_channels {
+        return Ok((extensions::need_in(package, channels, wanted)?, Some(package)));
+    }
     let listed = set.catalogs_serving(catalog).find_map(|(_, entry)| entry.package(name));
     let default = listed.map(|listed| &listed.default_channel).filter(|default| !default.is_empty());
     let default = default.unwrap_or(&package.default_channel).as_str();
@@ -138,20 +176,16 @@ fn need_in(package: &PackageContent, channel: &str, wanted: &WantedPackage) -> R
     if csv.is_empty() && range.is_empty() {
         return Ok(Need { channel: Some(channel.into()), ..Need::default() });
     }
-    // A ClusterExtension that names no channel looks in all of them.
-    let others = package.channel_names().into_iter().filter(|_| csv.is_empty() && wanted.channel.is_empty());
     let is_wanted = |bundle: &&Bundle| {
         if csv.is_empty() { satisfies(&bundle.version.to_string(), range) } else { bundle.name == csv }
     };
-    let fitting = others
-        .chain([channel])
-        .flat_map(|channel| package.bundles_in(channel).filter(is_wanted).map(move |it| (channel, it)));
-    let (channel, bundle) = fitting.max_by_key(|(_, bundle)| &bundle.version).ok_or_else(|| {
-        let mut bundles: Vec<&Bundle> = package.bundles_in(channel).collect();
-        bundles.sort_by(|first, second| second.version.cmp(&first.version));
-        let names = some_of(&Vec::from_iter(bundles.iter().map(|bundle| bundle.name.as_str())));
-        format!("the channel {channel} of {} has no {csv}{range}; it has {names}", wanted.package)
-    })?;
+    let bundle =
+        package.bundles_in(channel).filter(is_wanted).max_by_key(|bundle| &bundle.version).ok_or_else(|| {
+            let mut bundles: Vec<&Bundle> = package.bundles_in(channel).collect();
+            bundles.sort_by(|first, second| second.version.cmp(&first.version));
+            let names = some_of(&Vec::from_iter(bundles.iter().map(|bundle| bundle.name.as_str())));
+            format!("the channel {channel} of {} has no {csv}{range}; it has {names}", wanted.package)
+        })?;
     Ok(package.need_for(channel, bundle))
 }
 

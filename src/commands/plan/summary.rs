@@ -4,12 +4,15 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::extras::{ExtraSource, Extras};
+use super::extra_charts::ExtraChart;
+use super::extra_repositories::ExtraRepository;
+use super::extras::Extras;
 use crate::checkout::input::{Skip, is_values_by_name};
 use crate::engine::model::codes::Code;
 use crate::scan::imageset::ImageSet;
 use crate::scan::report::paint::{BAD, CAUTION, GOOD, HEADING, QUIET, paint};
 use crate::scan::report::{Acceptance, Report, Row};
+use crate::syntax::document::Lenient;
 use crate::syntax::document::text::{counted, printable};
 
 /// What a plan carries, and what it leaves to the user.
@@ -20,8 +23,10 @@ pub struct Summary {
     pub files: Vec<String>,
     images: Vec<String>,
     packages: Vec<ListedPackage>,
-    charts: Vec<ExtraSource>,
-    repositories: Vec<ExtraSource>,
+    /// The channels of `platform`.
+    releases: Vec<String>,
+    charts: Vec<ExtraChart>,
+    repositories: Vec<ExtraRepository>,
     pub by_hand: Vec<SummaryItem>,
     pub unresolved: Vec<SummaryItem>,
     /// References that are carried, but that the webhook does not change.
@@ -108,7 +113,9 @@ impl Summary {
             }
         }
         warnings.extend(report.warnings);
-        Summary { images, packages, warnings, errors: report.errors, ..Summary::default() }
+        let releases =
+            set.mirror().platform["channels"].items().iter().map(|channel| channel["name"].scalar()).collect();
+        Summary { images, packages, releases, warnings, errors: report.errors, ..Summary::default() }
     }
 
     pub fn add_extras(&mut self, extras: Extras) {
@@ -121,6 +128,14 @@ impl Summary {
             message: advice.into(),
             ..SummaryItem::default()
         }));
+        for repository in &self.repositories {
+            let item = |advice: &String| SummaryItem {
+                from: repository.url.clone(),
+                message: advice.clone(),
+                ..SummaryItem::default()
+            };
+            self.by_hand.extend(repository.by_hand.iter().map(item));
+        }
         self.by_hand.extend(self.charts.iter().filter(|chart| chart.registry().is_none()).map(|chart| {
             let message = format!(
                 "extras.sh downloads {} {}, but its mirror is no registry; put it there",
@@ -139,7 +154,11 @@ impl Summary {
     }
 
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let packages = format!("{}, {}", counted(self.images.len(), "image"), counted(self.packages.len(), "package"));
+        let mut packages =
+            format!("{}, {}", counted(self.images.len(), "image"), counted(self.packages.len(), "package"));
+        if !self.releases.is_empty() {
+            packages += &format!(", releases of {}", printable(&self.releases.join(" and ")));
+        }
         let repositories = if self.repositories.len() == 1 { "repository" } else { "repositories" };
         let extras =
             format!("{} Git {repositories}, {}", self.repositories.len(), counted(self.charts.len(), "HTTP chart"));

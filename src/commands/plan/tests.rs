@@ -6,7 +6,8 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::catalogs::GivenCatalogs;
-use super::make::{Inputs, RenderedCheckout, make};
+use super::checkout::RenderedCheckout;
+use super::make::{Inputs, make};
 use crate::checkout::input::{Input, Text};
 use crate::checkout::render::{Renderer, Settings, TargetCluster};
 use crate::commands::shared::global_flags::runtime;
@@ -60,7 +61,8 @@ fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Pla
         version: VERSION,
         config: &config_text(""),
         set: ImageSet::read_for_merging(&given, VERSION).unwrap().0,
-        earlier_set,
+        earlier_set: earlier_set.cloned(),
+        own_in_set: None,
         earlier_config: "",
         catalogs: GivenCatalogs::read(&[], VERSION).unwrap(),
         accepted: Accepted::read("accept.yaml", case.accept, time::Date::MIN).unwrap(),

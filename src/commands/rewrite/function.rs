@@ -14,7 +14,8 @@ use crate::engine::model::object::qualified_name;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::splice::splice;
 use crate::syntax::document::text::{counted, redact_words};
-use crate::syntax::document::{Edit, yaml};
+use crate::syntax::document::yaml::{self, Document, Style};
+use crate::syntax::document::{Edit, Node};
 
 pub fn run(global: &GlobalFlags) -> Result<Exit> {
     let mut batch = Batch::of(find(&["-".into()]));
@@ -85,9 +86,37 @@ fn with_results(list: &str, results: Vec<Value>) -> String {
     if results.is_empty() {
         return list.into();
     }
-    let spliced = splice(list, &yaml::load(list).documents, &[vec![Edit::add("/results", results)]]);
-    if !spliced.left.is_empty() {
+    let documents = yaml::load(list).documents;
+    let written = match documents.first() {
+        // An earlier function of the pipeline has left some.
+        Some(document) if matches!(document.root["results"], Node::List(_)) => appended(list, document, &results),
+        _ => Some(splice(list, &documents, &[vec![Edit::add("/results", results)]]))
+            .filter(|spliced| spliced.left.is_empty())
+            .map(|spliced| spliced.text),
+    };
+    written.unwrap_or_else(|| {
         complain("warning", "the messages above are not among the list's results; send a list that has none yet");
-    }
-    spliced.text
+        list.into()
+    })
+}
+
+/// `None` if the new text does not read as it should.
+fn appended(list: &str, document: &Document<'_>, results: &[Value]) -> Option<String> {
+    let (earlier, mark, _) = document.locate("/results");
+    let next_key =
+        document.mark.children.iter().filter_map(|child| child.key).find(|key| key.offset > mark.bytes.start);
+    let end = next_key.map_or(list.len(), |key| key.offset);
+    let (at, new) = if mark.style == Style::Flow {
+        let comma = if earlier.items().is_empty() { "" } else { ", " };
+        (list[..end].rfind(']')?, comma.to_owned() + &Vec::from_iter(results.iter().map(Value::to_string)).join(", "))
+    } else {
+        let line = list[list[..mark.bytes.start].rfind('\n')? + 1..].lines().next()?;
+        let indent = &line[..line.find('-')?];
+        (list[..end].trim_end().len(), results.iter().map(|result| format!("\n{indent}- {result}")).collect())
+    };
+    let text = [&list[..at], &new, &list[at..]].concat();
+    let mut expected = document.root.to_value();
+    expected["results"].as_array_mut()?.extend_from_slice(results);
+    let is_right = yaml::load(&text).documents.first()?.root.to_value() == expected;
+    is_right.then_some(text)
 }

@@ -15,6 +15,7 @@ mod reading;
 mod recipes;
 mod result;
 mod rewriter;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod trial;

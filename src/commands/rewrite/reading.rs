@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::edited_file::{EditAction, EditedFile, Reference, canonical_path};
 use super::options::RewriteOptions;
 use super::result::{Label, Rewritten};
+use super::templates;
 use super::values_files::{ValuesFiles, fetched_chart_around};
 use super::{recipes, values};
 use crate::checkout::input::{
@@ -58,6 +59,10 @@ impl<'r> FileReader<'r> {
         match Manifest::parse(text) {
             Err(Unusable::Skipped(skip)) => {
                 note_skip(&text.input.name, skip, result);
+                let is_own = canonical_path(text).is_some_and(|path| fetched_chart_around(&path).is_none());
+                if skip == Skip::Template && is_own {
+                    templates::name_images(self.scan, text, result);
+                }
                 None
             }
             Ok(Manifest { error: Some(error), .. }) | Err(Unusable::Broken(error)) => {

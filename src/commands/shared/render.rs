@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::global_flags::GlobalFlags;
 use super::output::progress;
 use crate::checkout::input::Batch;
-use crate::checkout::render::{Access, Drafts, Mapping, Renderer, Rendering, Settings, TargetCluster};
+use crate::checkout::render::{Access, Drafts, MADE_UP_DOMAIN, Mapping, Renderer, Rendering, Settings, TargetCluster};
 use crate::engine::facts::Facts;
 use crate::engine::model::object::is_object_name;
 
@@ -25,7 +25,7 @@ pub struct RenderFlags {
     #[arg(long, value_name = "NAME", default_value = "None")]
     cluster_platform: String,
     /// The ingress domain that a pattern is rendered for
-    #[arg(long, value_name = "DOMAIN", default_value = "apps.cluster.example.com", value_parser = domain)]
+    #[arg(long, value_name = "DOMAIN", default_value = MADE_UP_DOMAIN, value_parser = domain)]
     cluster_domain: String,
     /// How long one render or download may take
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]

@@ -1,6 +1,6 @@
 //! What `check` and `audit` do with their results: look targets up, print, and pick the exit status.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -19,6 +19,7 @@ use crate::engine::resolve::Snapshot;
 use crate::scan::imageset::{self, ImageSet};
 use crate::scan::report::{Accepted, Entry, Format, Lookup, LookupSource, Report, Row};
 use crate::syntax::reference::image::ImageRef;
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 const CONCURRENT_LOOKUPS: usize = 16;
 
@@ -117,26 +118,41 @@ pub fn complain_of(entry: &Entry) {
     }
 }
 
-/// The names on the mirror, of which one has to be there, each with any version range.
-fn targets(row: &Row) -> Vec<(String, Option<String>)> {
+/// What the mirror is asked for.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Sought {
+    name: String,
+    range: Option<WantedVersion>,
+    platforms: Vec<String>,
+}
+
+/// One of them has to be there.
+fn targets(row: &Row) -> Vec<Sought> {
     let Some(artifact) = Artifact::needed_by(&row.finding) else { return Vec::new() };
     let other_mirrors = row.finding.verdict.node_pulls.iter().skip(1);
     let images = artifact.target.iter().chain(other_mirrors).filter_map(|name| ImageRef::parse(name).ok());
-    images.map(|image| (image.versioned_name(), artifact.range.clone())).collect()
+    images
+        .map(|image| Sought {
+            name: image.versioned_name(),
+            range: artifact.range.clone(),
+            platforms: row.platforms.clone(),
+        })
+        .collect()
 }
 
 async fn ask(registries: &Registries, rows: &mut [Row]) {
-    let distinct: BTreeSet<(String, Option<String>)> = rows.iter().flat_map(targets).collect();
+    let distinct: BTreeSet<Sought> = rows.iter().flat_map(targets).collect();
     let bar = progress(Some(distinct.len()), "asking the mirror".into());
     let lookups = stream::iter(distinct).map(async |target| {
-        let problem = registries.find(&ImageRef::parse(&target.0).ok()?, target.1.as_deref()).await.err();
+        let problem =
+            registries.find(&ImageRef::parse(&target.name).ok()?, target.range.as_ref(), &target.platforms).await.err();
         bar.inc(1);
         let status = problem.as_ref().map_or("present", |problem| problem.name());
         let problem = problem.map(|problem| problem.message("the mirror"));
         Some((target, Lookup { source: LookupSource::Registry, status, is_failure: problem.is_some(), problem }))
     });
     let answers: Vec<_> = lookups.buffer_unordered(CONCURRENT_LOOKUPS).collect().await;
-    let answers: HashMap<(String, Option<String>), Lookup> = answers.into_iter().flatten().collect();
+    let answers: BTreeMap<Sought, Lookup> = answers.into_iter().flatten().collect();
     for row in rows {
         let lookups = targets(row).into_iter().filter_map(|target| answers.get(&target));
         row.lookups.extend(lookups.min_by_key(|answer| answer.is_failure).cloned());

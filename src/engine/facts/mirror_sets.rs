@@ -73,11 +73,16 @@ pub struct MirrorTable {
     pub source_hosts: PrefixMap<()>,
     /// The sources that a node may not contact.
     pub forbidden: PrefixMap<()>,
+    /// Those that another entry lets it contact, or that are their own mirror. The machine-config operator refuses both.
+    pub conflicts: BTreeSet<String>,
 }
 
 impl MirrorTable {
     pub fn new(entries: &[&MirrorEntry]) -> MirrorTable {
         let mut table = MirrorTable::default();
+        let forbidden: BTreeSet<&String> = entries.iter().filter(|it| it.forbids_source).map(|it| &it.source).collect();
+        let contacted = entries.iter().filter(|entry| !entry.forbids_source || entry.mirrors.contains(&entry.source));
+        table.conflicts.extend(contacted.map(|entry| &entry.source).filter(|it| forbidden.contains(it)).cloned());
         let mut by_source: BTreeMap<&str, Vec<&MirrorEntry>> = BTreeMap::new();
         let mut by_mirror: BTreeMap<String, Vec<&MirrorEntry>> = BTreeMap::new();
         for entry in entries {

@@ -191,6 +191,8 @@
   plural: catalogsources
   fields:
     - {path: spec.image, holds: catalogImage}
+    # OLM fills this in, and writes it over the image.
+    - {path: 'metadata.annotations["olm.catalogImageTemplate"]', holds: catalogImage, traits: {isCatalogTemplate: true}}
   traits:
     reserved: true
     version: v1alpha1
@@ -273,11 +275,12 @@
       secret: secretRef.name
       traits:
         versions: [ref.digest, ref.semver, ref.tag]
+        fluxRange: [ref.semver, ref.semverFilter]
+        verifiedIf: verify
         untaggedIsLatest: true
         certSecret: certSecretRef.name
         boundBy: *flux-bonds
         notes:
-          verify: it is verified, so mirror its signatures too
           insecure: &insecure it sets insecure, so the mirror would be asked over plain HTTP; remove that
 
 - key: helmRepositories

@@ -24,6 +24,12 @@ pub struct FieldTraits {
     pub pulled_by: PulledBy,
     /// The first of these that is set holds the tag, digest or version range of an OCI artifact.
     pub versions: Vec<String>,
+    /// The one of those that is Flux's `semver`, and the pattern that its tags have to match.
+    pub flux_range: Option<[String; 2]>,
+    /// If this is set, the signature of what is fetched is checked.
+    pub verified_if: Option<String>,
+    /// It is OLM's template for a catalog's image, with placeholders for the version of Kubernetes.
+    pub is_catalog_template: bool,
     /// An image with no tag, here or in `versions`, is `latest`.
     pub untagged_is_latest: bool,
     /// What has to stand before an image whose host has a port, since that host would be read as a scheme.

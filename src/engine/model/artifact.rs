@@ -6,6 +6,7 @@ use super::outcome::Outcome;
 use crate::syntax::reference::helm_range::{as_tag, is_partial};
 use crate::syntax::reference::image::{ImageRef, is_digest, is_tag, split_pin, without_transport};
 use crate::syntax::reference::repo_url::{Form, RepoUrl};
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 /// An image or an OCI chart, as image references.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,7 +16,7 @@ pub struct Artifact {
     /// Its name on the mirror; `None` if no mirror is known.
     pub target: Option<String>,
     /// A chart's version range. The names then carry no tag.
-    pub range: Option<String>,
+    pub range: Option<WantedVersion>,
 }
 
 impl Artifact {
@@ -38,12 +39,13 @@ impl Artifact {
             _ => (Some(written), to),
         };
         let (source, target, range) = match (&finding.needs, finding.kind) {
-            (Needs::Chart { name, version }, _) => {
+            (Needs::Chart { name, version: wanted }, _) => {
+                let version = &wanted.text;
                 let tag = as_tag(version);
                 let is_wild = tag == "HEAD" || tag.split('.').any(|part| matches!(part, "x" | "X"));
                 // For Helm, `1.2` is any 1.2.x.
                 let is_partial = !name.is_empty() && is_partial(version);
-                let is_range = !is_tag(&tag) || is_wild || is_partial;
+                let is_range = !is_tag(&tag) || is_wild || is_partial || wanted.is_always_range();
                 let suffix = if is_digest(version) {
                     format!("@{version}")
                 } else if is_range {
@@ -52,7 +54,7 @@ impl Artifact {
                     format!(":{tag}")
                 };
                 let chart = |url| chart_name(url, name).map(|name| name + &suffix);
-                (source.and_then(chart), target.and_then(chart), suffix.is_empty().then(|| version.clone()))
+                (source.and_then(chart), target.and_then(chart), suffix.is_empty().then(|| wanted.clone()))
             }
             (Needs::Unknown, _) => return None,
             (Needs::ImageAfter(prefix), _) => {

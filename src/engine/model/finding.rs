@@ -10,6 +10,7 @@ use super::verdict::{Note, Verdict};
 use crate::syntax::document::Budget;
 use crate::syntax::document::Field;
 use crate::syntax::document::text::{redact, strip_credentials};
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 /// A longer text is no reference that could work. It is not shown in part, since that might be half a password.
 const MAX_SHOWN_BYTES: usize = 8 * 1024;
@@ -52,7 +53,7 @@ pub enum Needs {
     Chart {
         /// Empty for an `oci://` source, whose URL names the artifact.
         name: String,
-        version: String,
+        version: WantedVersion,
     },
     /// The image's name follows this prefix, such as `oci://`.
     ImageAfter(String),
@@ -74,6 +75,17 @@ pub struct WantedPackage {
     pub starting_csv: String,
     /// The version or the range that a ClusterExtension asks for.
     pub range: String,
+    /// Set for a ClusterExtension, which has no default channel: those that it looks in. None stands for all.
+    pub extension_channels: Option<Vec<String>>,
+    /// It does not name its catalog.
+    pub is_from_any_catalog: bool,
+}
+
+impl Needs {
+    /// For a version that Helm or Argo CD reads.
+    pub fn chart(name: &str, version: &str) -> Needs {
+        Needs::Chart { name: name.into(), version: WantedVersion::for_helm(version) }
+    }
 }
 
 /// A verdict, tied to the field that it is about. Reports have one row for each.
@@ -94,6 +106,8 @@ pub struct Finding {
     pub needs: Needs,
     /// It is passed to a chart, which may put a registry before it or a tag after it.
     pub is_helm_value: bool,
+    /// What fetches it checks its signature.
+    pub is_verified: bool,
 }
 
 impl Finding {
@@ -115,6 +129,7 @@ impl Finding {
             verdict,
             needs: Needs::Reference,
             is_helm_value: false,
+            is_verified: false,
         }
     }
 
@@ -126,6 +141,13 @@ impl Finding {
     /// The reference less its credentials, to parse or to copy. Nothing is kept of a text that is too long to be one.
     pub fn without_credentials(&self) -> &str {
         self.stripped.as_deref().unwrap_or(&self.from)
+    }
+
+    pub fn mark_as_verified(&mut self) {
+        self.is_verified = true;
+        if self.verdict.to.is_some() {
+            self.verdict.notes.push(Note::Other("it is verified, so mirror its signatures too".into()));
+        }
     }
 
     /// In units of a budget.

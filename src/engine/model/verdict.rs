@@ -178,6 +178,12 @@ impl Verdict {
         self.overruled(question, left)
     }
 
+    /// It points outside and holds a placeholder, so the webhook decides it once that is filled in.
+    pub fn awaiting_its_value(self) -> Verdict {
+        Verdict { outcome: Outcome::Deferred, ..self }
+            .with_message("it points outside, and is decided once its placeholder is filled in".into())
+    }
+
     /// As `left_alone`, but only for a rewrite: a denial stands.
     pub fn rewrite_left_alone(self, code: Code) -> Verdict {
         if self.outcome == Outcome::Rewritten { self.left_alone(code) } else { self }

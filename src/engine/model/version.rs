@@ -22,3 +22,10 @@ impl fmt::Display for Version {
         write!(formatter, "{}.{}", self.major, self.minor)
     }
 }
+
+impl Version {
+    /// Every OpenShift 4 has the Kubernetes 1 that is 13 minor versions ahead.
+    pub fn kubernetes_minor(self) -> Option<u32> {
+        (self.major == 4).then(|| u32::from(self.minor) + 13)
+    }
+}

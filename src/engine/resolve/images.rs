@@ -13,7 +13,7 @@ use crate::syntax::reference::image::{
 use crate::syntax::reference::location::{canonical, host_of};
 
 /// The release repositories, and where oc-mirror puts them below the root.
-const RELEASE_PAYLOAD: [(&str, &str); 3] = [
+pub const RELEASE_PAYLOAD: [(&str, &str); 3] = [
     ("quay.io/openshift-release-dev/ocp-release", "/openshift/release-images"),
     ("quay.io/openshift-release-dev/ocp-v4.0-art-dev", "/openshift/release"),
     ("quay.io/openshift-release-dev/ocp-v5.0-art-dev", "/openshift/release"),

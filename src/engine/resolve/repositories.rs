@@ -76,9 +76,6 @@ fn decide_url(snapshot: &Snapshot, text: &str, url: &RepoUrl<'_>, content: Conte
     if steps.ask(Question::InsideGap, is_service(&url.host) || snapshot.is_reachable(&url.host)) {
         return Verdict::new(Code::Reachable);
     }
-    if steps.ask_exception(Question::Unparsable, is_unresolved(text)) {
-        return Verdict::new(Code::Unresolved);
-    }
     let mut unmapped = Verdict::new(Code::RepositoryUnmapped);
     unmapped.is_at_private_address = is_private_address(&url.host) && !snapshot.is_outside(&url.host);
     unmapped

@@ -18,8 +18,7 @@ pub fn chart(snapshot: &Snapshot, pointer: &str, url: &str, name: &str, version:
     verdict = verdict.spelled(|to| if is_bare(&to) { format!("oci://{to}") } else { to });
     verdict = never_rewritten(verdict, url);
     verdict.notes.extend(renamed.map(Note::NeedsMore));
-    let needs =
-        if name.is_empty() { Needs::Unknown } else { Needs::Chart { name: name.into(), version: version.into() } };
+    let needs = if name.is_empty() { Needs::Unknown } else { Needs::chart(name, version) };
     Finding { needs, ..Finding::new(pointer, RefType::Chart, url, verdict) }
 }
 

@@ -5,6 +5,7 @@ mod document_sources;
 mod fetches;
 mod kustomization;
 mod manifests;
+mod other_tools;
 mod patches;
 mod patterns;
 mod pins;

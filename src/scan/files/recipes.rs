@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::kustomization::Kustomizations;
 use super::unrendered::Recipe;
-use super::{charts, patterns, unrendered};
-use crate::checkout::input::{Batch, CHART_FILE, Input, Skip, Text, charts_around, is_packed_chart};
+use super::{charts, other_tools, patterns, unrendered};
+use crate::checkout::input::{Batch, CHART_FILE, Input, Skip, Text, charts_around, is_lfs_pointer, is_packed_chart};
 use crate::checkout::kustomize::is_kustomization_file;
 use crate::checkout::render::Rendering;
 use crate::scan::Scan;
@@ -39,6 +39,10 @@ impl Recipes {
                     path.ends_with(CHART_FILE).then(|| unrendered::folder_of(path).canonicalize().ok()).flatten(),
                 );
                 None
+            } else if is_lfs_pointer(text.content.as_bytes()) {
+                Some(vec![Entry::Row(unrendered::lfs_pointer(path))])
+            } else if let Some(row) = other_tools::row(path) {
+                Some(vec![Entry::Row(row)])
             } else if is_kustomization_file(path) {
                 Recipe::read(text, "Kustomization").map(|recipe| kustomizations.entries(&recipe))
             } else if path.ends_with(CHART_FILE) {
@@ -80,6 +84,7 @@ impl Recipes {
         let path = input.path.as_deref().unwrap_or(Path::new(""));
         let row = match skip {
             Skip::OtherFormat if is_packed_chart(path) => return vec![Entry::Row(charts::packed(path)), Entry::File],
+            Skip::OtherFormat if let Some(row) = other_tools::row(path) => return vec![Entry::Row(row), Entry::File],
             Skip::OutsideLink => return vec![Entry::Row(unrendered::outside_link(path))],
             Skip::Data if path.canonicalize().is_ok_and(|file| self.patches.contains(&file)) => {
                 return vec![Entry::File];

@@ -16,6 +16,7 @@ use crate::engine::model::steps::Question;
 use crate::scan::Scan;
 use crate::scan::report::{Entry, Origin, Row};
 use crate::syntax::document::yaml::Stream;
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 pub fn entries(scan: Scan<'_>, rendering: &Rendering) -> Vec<Entry> {
     let mut entries: Vec<Entry> = rendering.errors.iter().cloned().map(Entry::Error).collect();
@@ -97,8 +98,12 @@ fn gap_row(render: &Render, gap: &Gap) -> Row {
 
 fn download_row(scan: Scan<'_>, render: &Render, site: &Site, wanted: &Downloaded) -> Option<Row> {
     let (finding, to_paste) = match wanted {
-        Downloaded::FluxChart { repository, name, version } => {
-            (flux_chart(scan, site, repository, name, version)?, None)
+        Downloaded::FluxChart { repository, name, version, is_verified } => {
+            let mut finding = flux_chart(scan, site, repository, name, version)?;
+            if *is_verified {
+                finding.mark_as_verified();
+            }
+            (finding, None)
         }
         Downloaded::Chart { repository, name, version } => {
             (fetches::chart(scan.snapshot, &site.pointer, repository, name, version), None)
@@ -110,11 +115,11 @@ fn download_row(scan: Scan<'_>, render: &Render, site: &Site, wanted: &Downloade
 }
 
 /// The chart comes from wherever its HelmRepository is pointed.
-fn flux_chart(scan: Scan<'_>, site: &Site, repository: &Value, name: &str, version: &str) -> Option<Finding> {
+fn flux_chart(scan: Scan<'_>, site: &Site, repository: &Value, name: &str, version: &WantedVersion) -> Option<Finding> {
     let findings = scan.survey(&Object::alone(repository.into(), Writer::OfFile)).findings;
     let finding = findings.into_iter().find(|finding| finding.path == "/spec/url")?;
     let note = format!("the chart {name} {version} comes from this HelmRepository");
-    let needs = Needs::Chart { name: name.into(), version: version.into() };
+    let needs = Needs::Chart { name: name.into(), version: version.clone() };
     Some(Finding { path: site.pointer.clone(), needs, verdict: finding.verdict.deferred().with_note(note), ..finding })
 }
 

@@ -42,10 +42,10 @@ pub fn mask(row: &mut Row, secrets: &Secrets) {
 /// All that a report, an image set or a plan may repeat of a reference.
 fn names_in(finding: &Finding) -> Vec<&str> {
     let needed = match &finding.needs {
-        Needs::Chart { name, version } => vec![name, version],
+        Needs::Chart { name, version } => vec![name, &version.text],
         Needs::WholeImage { source, .. } => vec![source],
-        Needs::Package(WantedPackage { package, channel, starting_csv, range }) => {
-            vec![package, channel, starting_csv, range]
+        Needs::Package(WantedPackage { package, channel, starting_csv, range, extension_channels, .. }) => {
+            [package, channel, starting_csv, range].into_iter().chain(extension_channels.iter().flatten()).collect()
         }
         Needs::Reference | Needs::ImageAfter(_) | Needs::Unknown => Vec::new(),
     };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::checkout::input::{OUTSIDE_LINK, Text, holds_objects};
+use crate::checkout::input::{LFS_POINTER, OUTSIDE_LINK, Text, holds_objects};
 use crate::engine::model::codes::Code;
 use crate::engine::model::finding::{Finding, Needs, RefType};
 use crate::engine::model::object::name_of;
@@ -73,6 +73,10 @@ pub fn template(path: &Path) -> Row {
     let message =
         "this template was not looked at; fill in its placeholders, and pipe the result to `mirrorgate check -`";
     whole_file(path, "File", not_rendered("", RefType::Url, &path.display().to_string(), message.into()))
+}
+
+pub fn lfs_pointer(path: &Path) -> Row {
+    whole_file(path, "File", not_rendered("", RefType::Url, &path.display().to_string(), LFS_POINTER.into()))
 }
 
 pub fn outside_link(link: &Path) -> Row {

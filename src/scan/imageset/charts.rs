@@ -1,13 +1,16 @@
 //! `helm.repositories`. oc-mirror downloads such a chart and copies its images, but never pushes the chart.
+//!
+//! No entry is added here. oc-mirror renders each with its default values, sends no login, and ends its whole run if one
+//! such download or image fails.
 
 use super::demand::ChartDemand;
-use super::entries::{ChartEntry, EntryId, RepositoryEntry};
+use super::entries::{EntryId, RepositoryEntry};
 use super::presence::{Presence, PresenceStatus};
 use super::set::ImageSet;
 use crate::checkout::render::{ChartName, Inspection, Inspections};
-use crate::syntax::document::commented::Commented;
-use crate::syntax::reference::helm_range::{fits, is_exact};
+use crate::syntax::reference::helm_range::is_exact;
 use crate::syntax::reference::repo_url::key_of;
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 const PUSH: &str = "push it with the extras.sh of `plan`, and check with --registry";
 
@@ -21,7 +24,7 @@ impl ChartDemand {
         let ChartName { name, version, .. } = &self.chart;
         let remedy = match charts.get(&self.chart) {
             Some(Ok(inspection)) => return Ok(inspection.clone()),
-            _ if is_exact(version) => return Ok(Inspection { version: version.clone(), fails_by_default: false }),
+            _ if version.is_exact() => return Ok(Inspection { version: version.text.clone(), digest: None }),
             Some(Err(cause)) => cause,
             None => "add it by hand, or give --render",
         };
@@ -47,7 +50,7 @@ impl ImageSet {
 
     /// The version that the set has of it, if it names one.
     pub fn version_of_chart(&self, chart: &ChartName) -> Option<&str> {
-        let entry = self.chart_entry(chart, |version| is_exact(version) && fits(version, &chart.version))?;
+        let entry = self.chart_entry(chart, |version| is_exact(version) && chart.version.fits(version))?;
         let EntryId::Chart(repository, position) = entry else { return None };
         Some(&self.mirror().helm.repositories[repository].listed_charts()[position].version)
     }
@@ -62,7 +65,9 @@ impl ImageSet {
         let inspection = demand.inspection(charts).ok();
         let resolved = |version: &str| inspection.as_ref().is_some_and(|inspection| inspection.version == version);
         // Inside the gap, oc-mirror looks for a file that is named after the version as it is written.
-        let is_usable = |version: &str| is_exact(version) && fits(version, range);
+        let is_usable = |version: &str| is_exact(version) && range.fits(version);
+        let has_other_version = self.chart_entry(chart, |_| true).is_some()
+            || demand.in_registry.as_ref().is_some_and(|image| !self.images.at(&image.path).is_empty());
         match self.chart_entry(chart, resolved).or_else(|| self.chart_entry(chart, is_usable)) {
             Some(entry) if demand.in_registry.is_some() => {
                 Presence::doubtful(format!("oc-mirror copies this chart's images, but not the chart; {PUSH}")).at(entry)
@@ -71,14 +76,15 @@ impl ImageSet {
             None if self.chart_entry(chart, |version| !is_exact(version)).is_some() => {
                 Presence::missing(without_version(name))
             }
-            None if inspection.is_some_and(|inspection| inspection.fails_by_default) => Presence::doubtful(format!(
-                "oc-mirror cannot take this chart, which does not render with its default values; {PUSH}"
+            None if has_other_version => Presence::missing(format!(
+                "the image set has only other versions of the chart {name}; add {range}, or {PUSH}"
             )),
-            None => Presence::missing(format!("the image set lacks the chart {name} {range}").trim_end().into()),
+            None => Presence::doubtful(format!("oc-mirror does not carry a chart from an HTTP repository; {PUSH}")),
         }
     }
 
-    pub(super) fn add_chart(&mut self, demand: &ChartDemand, charts: &Inspections) -> Result<(), String> {
+    /// Gives the user's entry for the chart an exact version, if it has a range.
+    pub(super) fn pin_chart(&mut self, demand: &ChartDemand, charts: &Inspections) -> Result<(), String> {
         let chart = &demand.chart;
         let presence = self.presence_of_chart(demand, charts);
         let inspection = match demand.inspection(charts) {
@@ -86,23 +92,13 @@ impl ImageSet {
             Err(_) if presence.entry.is_some() => return Ok(()),
             inspection => inspection?,
         };
-        if inspection.fails_by_default || self.chart_entry(chart, |version| version == inspection.version).is_some() {
-            return Ok(());
+        let is_loose = |version: &str| !is_exact(version) && WantedVersion::for_helm(version).fits(&inspection.version);
+        if self.chart_entry(chart, |version| version == inspection.version).is_none()
+            && let Some(EntryId::Chart(repository, position)) = self.chart_entry(chart, is_loose)
+        {
+            let repository = &mut self.file.mirror.helm.repositories[repository];
+            repository.charts.get_or_insert_default()[position].version = inspection.version;
         }
-        let loose = self.chart_entry(chart, |version| !is_exact(version) && fits(&inspection.version, version));
-        let known = self.repositories_of(chart).next().map(|(index, _)| index);
-        let repositories = &mut self.file.mirror.helm.repositories;
-        if let Some(EntryId::Chart(repository, position)) = loose {
-            repositories[repository].charts.get_or_insert_default()[position].version = inspection.version;
-            return Ok(());
-        }
-        let index = known.unwrap_or_else(|| {
-            let name = free_name(repositories, &chart.repository);
-            repositories.push(RepositoryEntry { name, url: chart.repository.clone(), charts: None }.into());
-            repositories.len() - 1
-        });
-        let entry = ChartEntry { name: chart.name.clone(), version: inspection.version };
-        repositories[index].charts.get_or_insert_default().push(entry.into());
         Ok(())
     }
 
@@ -111,13 +107,4 @@ impl ImageSet {
         let charts = self.mirror().helm.repositories.iter().flat_map(|repository| repository.listed_charts());
         charts.filter(|chart| !is_exact(&chart.version)).map(|chart| without_version(&chart.name))
     }
-}
-
-/// oc-mirror takes two repositories of one name for the same.
-fn free_name(repositories: &[Commented<RepositoryEntry>], url: &str) -> String {
-    let mut name = key_of(url).unwrap_or_default().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    while repositories.iter().any(|repository| repository.name == name) {
-        name.push_str("-2");
-    }
-    name
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::demand::{Demand, charts_among, demands_of};
+use super::entries::EntryId;
 use super::paste;
 use super::presence::{Presence, PresenceStatus};
 use super::set::ImageSet;
@@ -25,7 +26,10 @@ pub fn compare(
     let mut missing: Vec<&Demand> = Vec::new();
     for (row, demand) in rows.iter_mut().zip(&demands) {
         let Some(demand) = demand else { continue };
-        let Presence { status, problem, .. } = set.presence(demand, &charts);
+        let Presence { status, problem, entry } = set.presence(demand, &charts);
+        if let Some(EntryId::Image(index)) = entry {
+            row.platforms = set.mirror().additional_images[index].platform_names();
+        }
         let is_failure = status == PresenceStatus::Missing;
         row.lookups.push(Lookup { source: LookupSource::ImageSet, status: status.name(), is_failure, problem });
         if is_failure {

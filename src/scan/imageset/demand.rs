@@ -1,8 +1,10 @@
 //! What a result needs of an image set.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 pub use super::originals::original_of;
+use super::release_demand::ReleaseDemand;
 use crate::checkout::render::ChartName;
 use crate::engine::facts::{DefaultCatalog, FactSource, Family, identify};
 use crate::engine::model::artifact::Artifact;
@@ -15,6 +17,7 @@ use crate::scan::report::Row;
 use crate::syntax::reference::image::{ImageRef, is_unresolved};
 use crate::syntax::reference::location::{canonical, is_under};
 use crate::syntax::reference::repo_url::{Form, RepoUrl};
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 /// What has to be mirrored for one result.
 #[derive(Debug, Clone)]
@@ -23,6 +26,7 @@ pub enum Demand {
     /// One from an HTTP repository.
     Chart(ChartDemand),
     Package(PackageDemand),
+    Release(ReleaseDemand),
     /// The result does not tell.
     Unknown,
 }
@@ -75,20 +79,28 @@ pub struct CatalogDemand {
     pub source: Option<String>,
     /// Empty if it is not known.
     pub mirrored_image: String,
+    /// Whichever has the package will do.
+    pub is_any: bool,
 }
 
 impl ImageDemand {
-    pub fn range(&self) -> Option<&str> {
-        self.unpinned.as_ref().map(|chart| chart.version.as_str())
+    pub fn range(&self) -> Option<&WantedVersion> {
+        self.unpinned.as_ref().map(|chart| &chart.version)
     }
 }
 
 /// One for each row; `None` if it needs nothing that an image set could hold.
 pub fn demands_of(snapshot: &Snapshot, rows: &[Row]) -> Vec<Option<Demand>> {
-    let own_catalogs = rows.iter().filter(|row| defines_catalog(row));
+    // OLM writes a template over the image at once.
+    let templated: HashSet<_> =
+        rows.iter().filter(|row| is_catalog_template(row)).map(|row| Arc::as_ptr(&row.origin)).collect();
+    let is_overwritten =
+        |row: &Row| defines_catalog(row) && !is_catalog_template(row) && templated.contains(&Arc::as_ptr(&row.origin));
+    let own_catalogs = rows.iter().filter(|row| defines_catalog(row) && !is_overwritten(row));
     let own_catalogs = own_catalogs.filter_map(|row| Some((&*row.origin.name, Artifact::needed_by(&row.finding)?)));
     let reader = DemandReader { snapshot, own_catalogs: own_catalogs.collect() };
-    let mut demands: Vec<Option<Demand>> = rows.iter().map(|row| reader.demand(row)).collect();
+    let mut demands: Vec<Option<Demand>> =
+        rows.iter().map(|row| reader.demand(row).filter(|_| !is_overwritten(row))).collect();
     doubt_untagged_values(rows, &mut demands);
     demands
 }
@@ -106,6 +118,10 @@ pub fn charts_among<'d>(demands: impl Iterator<Item = &'d Demand>) -> Vec<ChartN
 fn defines_catalog(row: &Row) -> bool {
     let kinds = [FactSource::CatalogSources, FactSource::ClusterCatalogs].map(|source| source.resource().kind);
     row.finding.kind == RefType::Image && kinds.contains(&row.origin.kind.as_str())
+}
+
+fn is_catalog_template(row: &Row) -> bool {
+    defines_catalog(row) && row.finding.path.ends_with("/olm.catalogImageTemplate")
 }
 
 /// A chart adds its own tag to a value that has none. If a result shows which, `latest` is not asked for.
@@ -155,7 +171,11 @@ impl DemandReader<'_> {
             Needs::Unknown => (finding.verdict.code() != Code::Reachable).then_some(Demand::Unknown),
             _ if finding.verdict.code().hides_the_name() => Some(Demand::Unknown),
             _ => {
-                let image = self.image(finding, &Artifact::needed_by(finding)?);
+                let artifact = Artifact::needed_by(finding)?;
+                if let Some(release) = ReleaseDemand::of(self.snapshot, &artifact) {
+                    return Some(Demand::Release(release));
+                }
+                let image = self.image(finding, &artifact);
                 Some(image.map_or(Demand::Unknown, |image| {
                     Demand::Image(ImageDemand { is_source_inferred: is_inferred, ..image })
                 }))
@@ -198,6 +218,10 @@ impl DemandReader<'_> {
         {
             return None;
         }
+        if wanted.is_from_any_catalog {
+            let catalog = CatalogDemand { is_any: true, ..CatalogDemand::default() };
+            return Some(Demand::Package(PackageDemand { catalog, wanted: wanted.clone() }));
+        }
         let name = finding.verdict.to.as_deref().unwrap_or(written);
         let known = self.snapshot.facts.catalogs.iter().find(|catalog| catalog.name == name && !catalog.is_stock);
         let own = self.own_catalogs.get(name);
@@ -214,6 +238,7 @@ impl DemandReader<'_> {
             version: version.or(self.snapshot.facts.version),
             source: own.and_then(|own| own.source.clone()),
             mirrored_image,
+            is_any: false,
         };
         Some(Demand::Package(PackageDemand { catalog, wanted: wanted.clone() }))
     }
@@ -222,5 +247,5 @@ impl DemandReader<'_> {
 fn chart_name(finding: &Finding) -> Option<ChartName> {
     let Needs::Chart { name, version } = &finding.needs else { return None };
     let repository = finding.without_credentials().trim().into();
-    Some(ChartName { repository, name: name.clone(), version: version.trim().into() })
+    Some(ChartName { repository, name: name.clone(), version: version.clone() })
 }

@@ -7,18 +7,21 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::entries::{CatalogEntry, EntryId, Mirror};
+use super::entries::{CatalogEntry, EntryId, Mirror, RepositoryEntry};
 use super::file::{OWN_COMMENT, is_users_comment};
 use super::mirrored_images::MirroredImages;
+use super::releases::{add_architecture, architectures_of};
 use super::set::ImageSet;
 use crate::syntax::document::commented::{self, Commented};
-use crate::syntax::document::{Lenient, yaml};
+use crate::syntax::document::{Lenient, list_at, map_in, yaml};
+use crate::syntax::reference::repo_url::key_of;
 
 /// The starts of the comments by which a plan's own entries are known.
 pub const NEEDED_BY: &str = "needed by";
 pub const FROM_EARLIER_PLAN: &str = "from an earlier plan";
 
 /// The image set of an earlier plan, in two parts. Both keep the user's comments.
+#[derive(Clone)]
 pub struct Earlier {
     /// The entries that the plan itself has added.
     own: Mirror,
@@ -43,11 +46,18 @@ impl Earlier {
             }
             own
         };
-        let own = Mirror::deserialize(json!({
+        let channels = take_own("/mirror/platform/channels", "");
+        let mut own = Mirror::deserialize(json!({
             "operators": take_own("/mirror/operators", "packages"),
             "additionalImages": take_own("/mirror/additionalImages", ""),
             "helm": {"repositories": take_own("/mirror/helm/repositories", "charts")},
         }))?;
+        if let Some(platform) = users.pointer_mut("/mirror/platform").filter(|_| !channels.is_empty()) {
+            own.platform = json!({"channels": channels, "architectures": architectures_of(platform)});
+            if platform["channels"].is_blank() {
+                map_in(platform).shift_remove("architectures");
+            }
+        }
         Ok(Earlier { own, users })
     }
 }
@@ -69,11 +79,52 @@ fn part_of(entry: &Value, mark: &Value, inner: &str, is_own: bool) -> Option<Val
     (!part[inner].items().is_empty()).then_some(part)
 }
 
+/// Plans once listed each HTTP chart, under a name that they made of its URL. Such an entry can stop oc-mirror.
+fn is_named_by_plan(repository: &RepositoryEntry) -> bool {
+    let name = key_of(&repository.url).unwrap_or_default().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    repository.name.trim_end_matches("-2") == name.trim_end_matches("-2")
+}
+
+impl Earlier {
+    /// Takes out of the plan's own entries those that must not stay, and returns them.
+    pub fn forget(&mut self, is_dropped: impl Fn(&str) -> bool) -> Forgotten {
+        let images = self.own.additional_images.extract_if(.., |image| is_dropped(&image.name));
+        let images = images.map(|image| image.name.clone()).collect();
+        let repositories = self.own.helm.repositories.extract_if(.., |repository| is_named_by_plan(repository));
+        Forgotten { images, repositories: repositories.map(|repository| repository.name.clone()).collect() }
+    }
+}
+
+/// Entries of an earlier plan, by their names.
+pub struct Forgotten {
+    images: HashSet<String>,
+    repositories: HashSet<String>,
+}
+
 impl ImageSet {
+    /// For a set that was read from that plan's own file. Call it before anything is added.
+    pub fn remove(&mut self, forgotten: &Forgotten) {
+        let mirror = &mut *self.file.mirror;
+        mirror.additional_images.retain(|image| !forgotten.images.contains(&image.name));
+        mirror.helm.repositories.retain(|repository| !forgotten.repositories.contains(&repository.name));
+        self.images = MirroredImages::of(mirror, self.version);
+    }
+
     /// Adds those that it lacks, and returns them.
     pub fn keep(&mut self, earlier: &Earlier) -> BTreeSet<EntryId> {
         let mut added = BTreeSet::new();
         let mirror = &mut *self.file.mirror;
+
+        for channel in earlier.own.platform["channels"].items() {
+            if mirror.platform["channels"].items().iter().all(|listed| listed["name"] != channel["name"]) {
+                for architecture in architectures_of(&earlier.own.platform) {
+                    add_architecture(&mut mirror.platform, architecture);
+                }
+                let channels = list_at(&mut mirror.platform, &["channels"]);
+                added.insert(EntryId::Release(channels.len()));
+                channels.push(channel.clone());
+            }
+        }
 
         // An image that has got another `targetRepo` is still the same entry.
         let images = add_lacking(&mut mirror.additional_images, &earlier.own.additional_images, |image| {

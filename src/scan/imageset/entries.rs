@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::syntax::document::Lenient;
 use crate::syntax::document::commented::Commented;
 
 /// The whole file.
@@ -18,7 +19,7 @@ pub struct SetFile {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Mirror {
-    /// The OpenShift releases, which are kept as they are written.
+    /// The OpenShift releases.
     pub platform: Value,
     pub operators: Vec<Commented<CatalogEntry>>,
     pub additional_images: Vec<Commented<ImageEntry>>,
@@ -77,6 +78,7 @@ pub struct ImageEntry {
     pub name: String,
     pub target_repo: String,
     pub target_tag: String,
+    pub platforms: Value,
 }
 
 /// An entry of `blockedImages`.
@@ -119,6 +121,8 @@ pub enum EntryId {
     Image(usize),
     Repository(usize),
     Chart(usize, usize),
+    /// One of the `channels` of `platform`.
+    Release(usize),
 }
 
 impl EntryId {
@@ -127,7 +131,7 @@ impl EntryId {
         match self {
             EntryId::Package(catalog, _) => Some(EntryId::Catalog(catalog)),
             EntryId::Chart(repository, _) => Some(EntryId::Repository(repository)),
-            EntryId::Catalog(_) | EntryId::Image(_) | EntryId::Repository(_) => None,
+            EntryId::Catalog(_) | EntryId::Image(_) | EntryId::Repository(_) | EntryId::Release(_) => None,
         }
     }
 }
@@ -148,6 +152,17 @@ impl CatalogEntry {
 
     pub fn package(&self, name: &str) -> Option<&PackageEntry> {
         Some(&self.packages[self.position_of(name)?])
+    }
+}
+
+impl ImageEntry {
+    /// Such as `linux/amd64`. Empty if all are mirrored.
+    pub fn platform_names(&self) -> Vec<String> {
+        let name = |platform: &Value| {
+            let parts = [platform["os"].text_or("linux"), platform["architecture"].text(), platform["variant"].text()];
+            parts.join("/").trim_end_matches('/').to_owned()
+        };
+        self.platforms.items().iter().map(name).collect()
     }
 }
 

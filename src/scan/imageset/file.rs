@@ -46,7 +46,7 @@ impl ImageSet {
                 file
             } else {
                 warnings.extend(conform(text, document, &mut written, version)?.into_iter().map(located));
-                checked(text, document, written)?
+                checked(text, document, written, version)?
             };
             warnings.extend(unusable_images(&file.mirror).into_iter().map(|image| located(image.mistake())));
             match &mut whole {
@@ -85,7 +85,7 @@ impl ImageSet {
         let mut written = commented::read(&text.content, document, is_users_comment);
         let is_older_form = is_for_version_1(&written);
         let too_new = conform(text, document, &mut written, Some(version))?;
-        let mut file = checked(text, document, written)?;
+        let mut file = checked(text, document, written, Some(version))?;
         if is_older_form {
             spell_out_images(&mut file.mirror);
         }
@@ -151,9 +151,9 @@ fn typed(text: &Text, document: &Document<'_>, file: Value) -> Result<Commented<
     Commented::deserialize(file).map_err(|error| refusal(text, document, ("/mirror".into(), cause(error))))
 }
 
-fn checked(text: &Text, document: &Document<'_>, file: Value) -> Result<Commented<SetFile>> {
+fn checked(text: &Text, document: &Document<'_>, file: Value, version: Option<Version>) -> Result<Commented<SetFile>> {
     let file = typed(text, document, file)?;
-    schema::check_entries(&file.mirror).map_err(|mistake| refusal(text, document, mistake))?;
+    schema::check_entries(&file.mirror, version).map_err(|mistake| refusal(text, document, mistake))?;
     Ok(file)
 }
 

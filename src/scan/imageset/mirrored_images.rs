@@ -8,7 +8,6 @@ use super::demand::ImageDemand;
 use super::entries::{CatalogEntry, EntryId, ImageEntry, Mirror};
 use super::packages::mirrored_name_of;
 use crate::engine::model::version::Version;
-use crate::syntax::reference::helm_range::fits;
 use crate::syntax::reference::image::{ImageRef, without_transport};
 use crate::syntax::reference::public_registries::same_host;
 
@@ -133,7 +132,7 @@ impl MirroredImages {
     pub(super) fn fitting(&self, path: &str, demand: &ImageDemand) -> Vec<&MirroredImage> {
         match demand.range() {
             Some(range) => {
-                self.at(path).iter().filter(|it| it.tag.as_deref().is_some_and(|tag| fits(tag, range))).collect()
+                self.at(path).iter().filter(|it| it.tag.as_deref().is_some_and(|tag| range.fits(tag))).collect()
             }
             None => self.by_version.get(&[path, &demand.suffix].concat()).into_iter().flatten().collect(),
         }

@@ -14,6 +14,8 @@ mod originals;
 pub mod packages;
 mod paste;
 mod presence;
+mod release_demand;
+mod releases;
 mod schema;
 mod set;
 

@@ -14,8 +14,14 @@ pub fn text(before: &ImageSet, after: &ImageSet) -> String {
     let operators = changed(&before["operators"], &after["operators"], "packages");
     let images = changed(&before["additionalImages"], &after["additionalImages"], "");
     let repositories = changed(&before["helm"]["repositories"], &after["helm"]["repositories"], "charts");
-    let parts =
-        [("operators", operators), ("additionalImages", images), ("helm", json!({"repositories": repositories}))];
+    // It is small, and its keys bear on each other, so it is given whole.
+    let platform = if before["platform"] == after["platform"] { Value::Null } else { after["platform"].clone() };
+    let parts = [
+        ("platform", platform),
+        ("operators", operators),
+        ("additionalImages", images),
+        ("helm", json!({"repositories": repositories})),
+    ];
     map_in(&mut mirror)
         .extend(parts.into_iter().filter(|(_, part)| !part.is_blank()).map(|(key, part)| (key.into(), part)));
     sort(&mut mirror);

@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 
+use regex_lite::Regex;
 use serde_json::{Map, Value};
 
 use super::entries::{Mirror, PackageEntry, VersionBounds};
@@ -15,6 +16,7 @@ use crate::syntax::document::yaml_1_1;
 use crate::syntax::document::{Field, Lenient, child_pointer};
 
 pub const TARGET_REPO_SINCE: Version = Version { major: 4, minor: 22 };
+/// It also refuses a pattern in `blockedImages` that does not compile.
 const PLATFORMS_SINCE: Version = Version { major: 4, minor: 23 };
 
 enum Expected {
@@ -176,7 +178,15 @@ impl Validator {
 }
 
 /// What oc-mirror refuses of a file whose keys and types are right.
-pub fn check_entries(mirror: &Mirror) -> Result<(), SetMistake> {
+pub fn check_entries(mirror: &Mirror, version: Option<Version>) -> Result<(), SetMistake> {
+    let checks_patterns = version.is_some_and(|version| version >= PLATFORMS_SINCE);
+    // Go knows some escapes that this library does not.
+    let is_broken =
+        |pattern: &str| Regex::new(pattern).is_err() && ![r"\p", r"\P", r"\Q"].iter().any(|it| pattern.contains(it));
+    if let Some(index) = mirror.blocked_images.iter().position(|blocked| checks_patterns && is_broken(&blocked.name)) {
+        let cause = "this entry of blockedImages is no regular expression; write .* for any text".into();
+        return Err((format!("/mirror/blockedImages/{index}"), cause));
+    }
     let catalogs = mirror.operators.iter().map(|catalog| mirrored_name_of(catalog));
     each_once(catalogs, "/mirror/operators", "catalog")?;
     for (index, catalog) in mirror.operators.iter().enumerate() {

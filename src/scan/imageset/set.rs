@@ -48,6 +48,7 @@ impl ImageSet {
             Demand::Image(image) => self.presence_of_image(image),
             Demand::Chart(chart) => self.presence_of_chart(chart, charts),
             Demand::Package(package) => self.presence_of_package(package),
+            Demand::Release(release) => self.presence_of_release(release),
             Demand::Unknown => Presence::UNKNOWN,
         }
     }
@@ -66,7 +67,8 @@ impl ImageSet {
         for (index, demand) in demands.iter().enumerate() {
             let added = match demand {
                 Demand::Image(image) => self.add_image(image, charts),
-                Demand::Chart(chart) => self.add_chart(chart, charts),
+                Demand::Chart(chart) => self.pin_chart(chart, charts),
+                Demand::Release(release) => self.add_release(release),
                 Demand::Package(_) | Demand::Unknown => Ok(()),
             };
             failures.extend(added.err().map(|cause| (index, cause)));
@@ -75,12 +77,16 @@ impl ImageSet {
     }
 
     /// The whole file, sorted and with its comments. `remark` gives the comment for each entry.
-    pub fn into_written(mut self, remark: impl Fn(EntryId) -> String) -> Value {
+    pub fn into_written(mut self, remark: impl Fn(EntryId) -> Option<String>) -> Value {
         let comment = |id: EntryId| {
             let text = remark(id);
-            move |entry: &mut Value| commented::comment_on_item(entry, &text)
+            move |entry: &mut Value| text.iter().for_each(|text| commented::comment_on_item(entry, text))
         };
         let mirror = &mut *self.file.mirror;
+        let releases = mirror.platform.get_mut("channels").and_then(Value::as_array_mut);
+        for (index, channel) in releases.into_iter().flatten().enumerate() {
+            comment(EntryId::Release(index))(channel);
+        }
         for (outer, catalog) in mirror.operators.iter_mut().enumerate() {
             for (inner, package) in catalog.packages.iter_mut().enumerate() {
                 package.lay_out(comment(EntryId::Package(outer, inner)));

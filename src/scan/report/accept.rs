@@ -49,6 +49,18 @@ struct Matched<'m> {
     from: &'m str,
 }
 
+impl Matched<'_> {
+    fn of(row: &Row) -> Matched<'_> {
+        let finding = &row.finding;
+        Matched {
+            code: finding.verdict.code(),
+            lacks_only_render: row.lacks_only_render(),
+            origin: &row.origin,
+            from: &finding.from,
+        }
+    }
+}
+
 impl Accepted {
     pub fn read(file: &str, text: &str, today: Date) -> Result<Accepted> {
         let loaded = yaml::load(text);
@@ -105,13 +117,16 @@ impl Accepted {
     /// That of the first entry that matches the row and has not ended. Once a reference needs no more attention, its
     /// entry has done its work.
     pub fn for_row(&mut self, row: &Row, needs_attention: bool) -> Option<Arc<Acceptance>> {
-        let result = Matched {
-            code: row.finding.verdict.code(),
-            lacks_only_render: row.lacks_only_render(),
-            origin: &row.origin,
-            from: &row.finding.from,
-        };
-        self.acceptance_of(&result, needs_attention)
+        self.acceptance_of(&Matched::of(row), needs_attention)
+    }
+
+    /// Whether an entry spells out this very reference, and names no code. That accepts going without it.
+    pub fn gives_up(&self, row: &Row) -> bool {
+        let result = Matched::of(row);
+        self.rules.iter().filter(|rule| !rule.has_ended).any(|rule| {
+            rule.conditions.iter().any(|condition| condition.key == "from" && condition.written == result.from)
+                && rule.conditions.iter().all(|condition| condition.key != "code" && condition.holds_for(&result))
+        })
     }
 
     fn acceptance_of(&mut self, result: &Matched<'_>, needs_attention: bool) -> Option<Arc<Acceptance>> {

@@ -59,6 +59,8 @@ pub struct Row {
     pub to_paste: Option<String>,
     /// What `--imageset` and `--registry` say of its target, and the node of its pull.
     pub lookups: Vec<Lookup>,
+    /// Those to which `--imageset` limits the image, such as `linux/amd64`. Empty for all.
+    pub platforms: Vec<String>,
     /// What the reference was before the webhook rewrote it, as the object's annotation has it.
     pub original: Option<Box<str>>,
     pub accepted: Option<Arc<Acceptance>>,
@@ -129,6 +131,7 @@ impl Row {
             finding,
             to_paste: None,
             lookups: Vec::new(),
+            platforms: Vec::new(),
             original: None,
             accepted: None,
             holds_secret: false,

@@ -46,7 +46,7 @@ impl Serialize for Run<'_> {
         let rules: Vec<Value> = used.map(|code| rule(*code)).collect();
         let driver = json!({"name": "mirrorgate", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
         run.serialize_entry("tool", &json!({"driver": driver}))?;
-        let notify = |level: &'static str| move |text: &String| json!({"level": level, "message": {"text": text}});
+        let notify = |level: &'static str| move |text: &String| json!({"level": level, "message": message(text)});
         let gaps = report.errors.iter().map(notify("error")).chain(report.not_listed.iter().map(notify("warning")));
         let gaps = Vec::from_iter(gaps);
         let invocation = json!({"executionSuccessful": report.errors.is_empty(), "toolExecutionNotifications": gaps});
@@ -73,7 +73,7 @@ fn result(row: &Row, is_failure: bool) -> Value {
         "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": row.line.unwrap_or(1)}},
     });
     let mut result = json!({
-        "ruleId": row.finding.verdict.code(), "level": level, "message": {"text": row.sentence()}, "locations": [location],
+        "ruleId": row.finding.verdict.code(), "level": level, "message": message(&row.sentence()), "locations": [location],
         "partialFingerprints": {"primaryLocationLineHash": fingerprint(row)},
     });
     if let Some(acceptance) = &row.accepted {
@@ -100,4 +100,9 @@ fn fingerprint(row: &Row) -> String {
     let finding = &row.finding;
     let place = [&artifact(origin), &origin.namespace, &origin.outermost(), &origin.via.join("\n")];
     short_hash(&json!([place, finding.location(), finding.verdict.code(), finding.from]).to_string())
+}
+
+/// In SARIF, `{0}` is a placeholder, so braces are doubled.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }

@@ -2,10 +2,12 @@
 
 mod containers;
 mod context;
+mod extensions;
 mod image_streams;
 mod inherited;
 mod not_admitted;
 mod object;
+mod placeholders;
 mod templates;
 mod undeclared;
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::context::Survey;
 use super::templates::Templates;
-use super::{image_streams, not_admitted, undeclared};
+use super::{extensions, image_streams, not_admitted, placeholders, undeclared};
 use crate::engine::decide::rules::tekton;
 use crate::engine::decide::subject::{Subject, Writer};
 use crate::engine::decide::{decide, decide_image, decide_values, exempt};
@@ -47,7 +47,9 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
     let survey_inner = |inner: &Field<'_>| survey(&context, inner, None, Writer::OfFile);
     let later = Templates { survey: &context, survey_inner: &survey_inner }.decide(object, &mut claimed);
     absorb_unreported(&mut decision, later);
+    revise_unresolved(&mut decision, |text, verdict| placeholders::until_filled_in(context.snapshot, text, verdict));
     undeclared::search(&context, object, claimed, &mut decision);
+    revise_unresolved(&mut decision, |text, verdict| placeholders::for_good(context.snapshot, text, verdict));
     tekton::spare_signed(object.node["kind"].text(), object.node, &mut decision);
     decision
 }
@@ -65,13 +67,16 @@ pub fn survey_values(context: &Survey<'_>, values: &Field<'_>) -> Vec<Finding> {
             }
         }
     }
+    revise_unresolved(&mut decision, |text, verdict| placeholders::until_filled_in(snapshot, text, verdict));
     undeclared::search_values(context, values, &mut decision);
+    revise_unresolved(&mut decision, |text, verdict| placeholders::for_good(snapshot, text, verdict));
     decision.findings
 }
 
 /// The same for an image that will be in some Pod of the default namespace.
 pub fn survey_image(context: &Survey<'_>, image: &str) -> Verdict {
     let verdict = decide_image(context.snapshot, context.default_namespace, image);
+    let verdict = placeholders::until_filled_in(context.snapshot, image, verdict);
     if image_streams::is_looked_up(context, image, false) { image_streams::resolved(verdict) } else { verdict }
 }
 
@@ -95,6 +100,7 @@ fn decide_declared(context: &Survey<'_>, subject: &Subject<'_>) -> Decision {
             _ => verdict,
         });
     }
+    decision.findings.extend(extensions::unnamed_catalog(subject, &decision));
     let mut later = not_admitted::decide(context, subject);
     if decision.mode.is_none() && kind.declared.admit {
         later.edits.clear();
@@ -110,4 +116,11 @@ fn absorb_unreported(decision: &mut Decision, mut later: Decision) {
     later.findings.retain(|finding| !reported.contains(finding.path.as_str()));
     later.edits.retain(|edit| !reported.contains(edit.group()));
     decision.absorb(later);
+}
+
+/// `revise` is given the text of each.
+fn revise_unresolved(decision: &mut Decision, revise: impl Fn(&str, Verdict) -> Verdict) {
+    for finding in decision.findings.iter_mut().filter(|finding| finding.verdict.code() == Code::Unresolved) {
+        finding.verdict = revise(finding.without_credentials(), finding.verdict.clone());
+    }
 }

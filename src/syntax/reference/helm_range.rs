@@ -13,8 +13,7 @@ static COMPARISON: LazyLock<Regex> =
 
 /// Whether a chart's version, or the tag that it is stored under, lies in the range. Nothing lies in an invalid one.
 pub fn satisfies(version: &str, range: &str) -> bool {
-    // A tag holds build metadata's `+` as `_`.
-    let Ok(version) = Version::parse(version.replace('_', "+")) else { return false };
+    let Some(version) = parse(version) else { return false };
     // Argo CD's ways to ask for any version.
     if matches!(range.trim(), "" | "HEAD") {
         return true;
@@ -29,15 +28,25 @@ pub fn satisfies_for_olm(version: &str, range: &str) -> bool {
     Version::parse(version).is_ok_and(|version| range.split("||").any(|alternative| meets_all(&version, alternative)))
 }
 
-/// Whether a chart of this version, or under this tag, is one that was asked for.
-pub fn fits(version: &str, range: &str) -> bool {
-    version == range || satisfies(version, range)
+/// Helm and Argo CD also take `1.3` and `v2` for versions. A tag holds build metadata's `+` as `_`.
+pub(super) fn parse(version: &str) -> Option<Version> {
+    let (numbers, rest) = version.split_at(version.find(['-', '+', '_']).unwrap_or(version.len()));
+    let zeros = ".0".repeat(2_usize.saturating_sub(numbers.matches('.').count()));
+    let numbers = numbers.strip_prefix('v').unwrap_or(numbers);
+    if !numbers.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') || numbers.matches('.').count() > 2 {
+        return None;
+    }
+    Version::parse([numbers, &zeros, &rest.replace('_', "+")].concat()).ok()
 }
 
-/// The item with the highest version in the range. A version that is spelled as the range is beats all others.
-pub fn best<T>(items: impl IntoIterator<Item = T>, version_of: impl Fn(&T) -> &str, range: &str) -> Option<T> {
-    let fitting = items.into_iter().filter(|item| fits(version_of(item), range));
-    fitting.max_by_key(|item| (version_of(item) == range, Version::parse(version_of(item).replace('_', "+")).ok()))
+/// Whether Helm and Argo CD take it for one version, and so ask a registry for that very tag.
+pub fn is_version(text: &str) -> bool {
+    parse(text).is_some()
+}
+
+/// The one spelling of a version that every program finds among a registry's tags: three numbers, and no `v`.
+pub fn strict_form(version: &str) -> Option<String> {
+    parse(version).map(|version| version.to_string())
 }
 
 /// In a registry, Helm stores build metadata's `+` as `_`.
@@ -96,7 +105,7 @@ mod tests {
         ("1.2 - 1.4.5", &["1.2.0", "1.4.5"], &["1.1.9", "1.4.6", "1.3.0-rc.1"]),
         ("2.3.4 - 4.5", &["2.3.4", "4.5.9"], &["2.3.3", "4.6.0"]),
         ("1.2.x", &["1.2.0", "1.2.9"], &["1.3.0"]),
-        ("1.X", &["1.9.0"], &["2.0.0"]),
+        ("1.X", &["1.9.0", "1.3", "v1", "1.3+build"], &["2.0.0", "2", "1.3-rc.1", "1.2.3.4", "1.x"]),
         ("0.9.*", &["0.9.58"], &["0.8.0"]),
         (">= 1.2.x", &["1.2.0"], &["1.1.9"]),
         ("<= 2.x", &["2.9.9"], &["3.0.0"]),

@@ -6,3 +6,4 @@ pub mod image;
 pub mod location;
 pub mod public_registries;
 pub mod repo_url;
+pub mod wanted_version;

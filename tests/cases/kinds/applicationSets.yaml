@@ -139,7 +139,7 @@ cases:
         strategy: {type: RollingSync}
         template: {spec: {source: {repoURL: "https://github.com/shop/{{name}}"}}}
     results:
-      - {path: /spec/template/spec/source/repoURL, code: unresolved, outcome: unchanged}
+      - {path: /spec/template/spec/source/repoURL, code: unresolved, outcome: deferred}
 
   - name: a parameter that a selector tests, or whose map is read whole, is left
     object:

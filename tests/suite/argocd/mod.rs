@@ -4,4 +4,6 @@ mod commands;
 mod fetching;
 mod history;
 mod programs;
+mod renders;
 mod rule;
+mod samples;

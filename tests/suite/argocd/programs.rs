@@ -1,5 +1,6 @@
 //! The real Argo CD and a Git server, in a network with no route out.
 
+use std::collections::BTreeSet;
 use std::net::TcpStream;
 use std::process::Command;
 
@@ -76,6 +77,20 @@ pub struct ArgoCd {
 
 impl ArgoCd {
     pub fn start() -> ArgoCd {
+        let mut argo = ArgoCd::without_syncing();
+        let (redis, repo_server) = (argo.redis.clone(), argo.repo_server.clone());
+        let metrics = format!("--metrics-port={}", free_port());
+        // More at once would overflow the Git server's backlog.
+        let few = ["--status-processors=3", "--operation-processors=3"];
+        argo.run_in_cluster(
+            "application-controller",
+            &[&redis, "--repo-server", &repo_server, &metrics, few[0], few[1]],
+        );
+        argo
+    }
+
+    /// It generates Applications and renders them on request, but compares and deploys nothing.
+    pub fn without_syncing() -> ArgoCd {
         assert!(std::env::var_os(ISOLATED).is_some(), "call with_no_route_out first");
         let cluster = Cluster::bare(&[]);
         cluster.define(&["Application", "ApplicationSet", "AppProject", "Subscription", "CatalogSource", "Pattern"]);
@@ -106,13 +121,7 @@ impl ArgoCd {
         let metrics = || format!("--metrics-port={}", free_port());
         argo.run("repo-server", &[&argo.redis.clone(), "--port", &repo_server, "--disable-tls", &metrics()]);
         eventually("the repo server listens", || TcpStream::connect(&argo.repo_server).is_ok());
-        let (redis, repo_server) = (argo.redis.clone(), argo.repo_server.clone());
-        // More at once would overflow the Git server's backlog.
-        let few = ["--status-processors=3", "--operation-processors=3"];
-        argo.run_in_cluster(
-            "application-controller",
-            &[&redis, "--repo-server", &repo_server, &metrics(), few[0], few[1]],
-        );
+        let repo_server = argo.repo_server.clone();
         let addresses = ["metrics", "probe", "webhook"].map(|name| format!("--{name}-addr=127.0.0.1:{}", free_port()));
         let mut flags = vec!["--argocd-repo-server", &repo_server, "--enable-progressive-syncs"];
         flags.extend(addresses.iter().map(String::as_str));
@@ -120,14 +129,34 @@ impl ArgoCd {
         argo
     }
 
-    /// Starts argocd-server, and returns a function that runs the `argocd` command against it.
-    pub fn command_line(&mut self) -> impl Fn(&[&str]) -> Output + use<> {
+    /// Starts argocd-server, and returns its address.
+    fn serve(&mut self) -> String {
         let (port, redis, repo_server) = (free_port().to_string(), self.redis.clone(), self.repo_server.clone());
         let metrics = format!("--metrics-port={}", free_port());
         let flags = [&redis, "--repo-server", &repo_server, "--port", &port, &metrics, "--insecure", "--disable-auth"];
         self.run_in_cluster("server", &flags);
-        let (address, home) = (format!("127.0.0.1:{port}"), self.folder.path("home"));
+        let address = format!("127.0.0.1:{port}");
         eventually("argocd-server listens", || TcpStream::connect(&address).is_ok());
+        address
+    }
+
+    /// Returns a function that gives the images of the Pods that an Application renders to, or Argo CD's error.
+    pub fn renderer(&mut self) -> impl Fn(&str) -> Result<BTreeSet<String>, String> + use<> {
+        let address = self.serve();
+        move |name| {
+            let url = format!("http://{address}/api/v1/applications/{name}/manifests");
+            let answer = execute(Command::new("curl").args(["-sS", "--noproxy", "*", &url]), b"").exits(0).json();
+            if let Some(error) = answer["error"].as_str() {
+                return Err(error.into());
+            }
+            let objects = list(&answer["manifests"]).iter().map(|it| serde_json::from_str::<Value>(text(it)).unwrap());
+            Ok(objects.map(|pod| text(&pod["spec"]["containers"][0]["image"]).into()).collect())
+        }
+    }
+
+    /// Returns a function that runs the `argocd` command against it.
+    pub fn command_line(&mut self) -> impl Fn(&[&str]) -> Output + use<> {
+        let (address, home) = (self.serve(), self.folder.path("home"));
         move |args| {
             let mut argocd = Command::new("argocd");
             argocd.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", &home);

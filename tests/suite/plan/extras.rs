@@ -8,13 +8,13 @@ use crate::support::registry::Registry;
 use crate::support::web::{WebServer, git_daemon};
 use crate::support::*;
 
-fn extras(repo: &Repository, arguments: &[&str]) -> Output {
+pub fn extras(repo: &Repository, arguments: &[&str]) -> Output {
     let mut script = Command::new(repo.folder.path("plan/extras.sh"));
     script.env_clear().env("PATH", std::env::var("PATH").unwrap()).env("HOME", repo.folder.path("home"));
     execute(script.current_dir(repo.folder.path("")).args(arguments), b"")
 }
 
-fn plan(repo: &Repository, flags: &[&str]) -> Output {
+pub fn plan(repo: &Repository, flags: &[&str]) -> Output {
     execute(
         repo.mirrorgate().args(["plan", ".", "--out", "../plan", "--cluster-version", "4.22", "-ojson"]).args(flags),
         b"",

@@ -94,7 +94,7 @@ fn the_configuration_is_the_users_with_a_marked_line_for_what_only_they_know() {
         config.replace("# - {", "- {").replace("__FILL_IN__", "https://git.corp.example/web.git"),
     );
     assert_has(workspace.plan(&sources).exits(2).err, &["config.yaml: it has been edited", "give it to -c"]);
-    assert_eq!(again().exits(0).json()["byHand"], json!([]));
+    assert!(list(&again().exits(0).json()["byHand"]).iter().all(|it| text(&it["message"]).contains("has no commit")));
     assert!(!workspace.files().concat().contains("FILL IN"));
     assert_has(workspace.folder.read("out/extras.sh"), &["https://git.corp.example/web.git"]);
 }
@@ -180,7 +180,7 @@ fn a_login_in_the_users_set_stays_in_that_file_alone() {
     );
     let (plan, check) = (workspace.plan(&set), workspace.run(&["check", "in", "--imageset", "set.yaml"]));
     assert_has(&plan.err, &["keep it out of Git"]);
-    assert_has(&check.out, &["- name: web"]);
+    assert_has(&check.out, &["extras.sh"]);
     let [image_set, config, extras] = workspace.files();
     assert!(
         image_set.contains("hunter2") && ![config, extras, plan.out, plan.err, check.out].concat().contains("hunter2")

@@ -25,7 +25,7 @@ fn the_plan_holds_what_a_set_that_worked_does() {
     let (planned, mut working) =
         (workspace.mirror(), documents(&read("imageset-working.yaml")).remove(0)["mirror"].take());
     working["additionalImages"].as_array_mut().unwrap().sort_by_key(|image| image["name"].to_string());
-    assert_eq!((&planned["additionalImages"], &planned["helm"]), (&working["additionalImages"], &working["helm"]));
+    assert_eq!((&planned["additionalImages"], &planned["helm"]), (&working["additionalImages"], &Value::Null));
     let on = |name: &str, default: &str, channels: Value| json!({"name": name, "defaultChannel": default, "channels": channels});
     let (stable, fast) = (json!({"name": "stable"}), json!({"name": "fast"}));
     let expected = json!([
@@ -116,7 +116,7 @@ fn what_cannot_be_told_is_unresolved_until_it_is_accepted() {
 
 #[test]
 #[ignore = "needs helm; scripts/test runs it"]
-fn a_chart_that_would_end_oc_mirrors_run_is_left_to_extras() {
+fn charts_are_left_to_extras_since_oc_mirror_renders_them_without_values() {
     let source = |name| json!({"repoURL": "https://charts.example", "chart": name, "targetRevision": "1.0.0", "helm": {"values": "tag: '7'"}});
     let workspace = Workspace::with(&["needy", "blank", "plain"].map(|name| application(name, source(name))));
     for (name, tag) in [("needy", "{{ required `a tag` .Values.tag }}"), ("blank", "{{ .Values.tag }}"), ("plain", "7")]
@@ -133,10 +133,7 @@ fn a_chart_that_would_end_oc_mirrors_run_is_left_to_extras() {
     let summary = workspace.plan(&repository).exits(0).json();
     assert_eq!(summary["images"], json!(["quay.io/a/blank:7", "quay.io/a/needy:7", "quay.io/a/plain:7"]));
     assert_eq!(list(&summary["charts"]).len(), 3);
-    assert_eq!(
-        workspace.mirror()["helm"]["repositories"][0]["charts"],
-        json!([{"name": "plain", "version": "v1.0.0"}])
-    );
+    assert_eq!(workspace.mirror()["helm"], Value::Null);
     workspace.check(&repository);
 }
 

@@ -188,10 +188,11 @@ fn what_cannot_be_followed_is_named_and_the_rest_goes_on() {
     let applications =
         cases.iter().enumerate().map(|(index, (source, _))| application(&format!("a{index}"), source.clone()));
     repo.write("apps.yaml", stream(&applications.collect::<Vec<_>>()));
-    let output = repo.render_with_charts().lacks(&cases.each_ref().map(|(_, cause)| *cause)).exits(1);
+    let causes: Vec<&str> = cases.iter().map(|(_, cause)| *cause).chain(["`helmfile template`"]).collect();
+    let output = repo.render_with_charts().lacks(&causes).exits(1);
     assert_eq!(output.images(), ["web:1", "web:1"]);
     assert!(!output.out.contains("hunter2"));
-    let gap = &output.gaps()[1];
+    let gap = &output.gaps()[2];
     assert_eq!(
         json!([gap["file"], gap["line"], gap["name"], gap["outcome"]]),
         json!(["./apps.yaml", 4, "a1", "uncovered"])
@@ -248,7 +249,7 @@ fn a_pinned_revision_is_rendered_from_git_and_the_main_line_as_it_lies() {
     for revision in ["", "HEAD", "main"] {
         assert_eq!(render(revision).deploys(&["api:edited"]).err, "");
     }
-    assert_has(render("v9").deploys(&["api:edited"]).err, &["no revision v9", "rendered as they lie"]);
+    assert_eq!(render("v9").lacks(&["no revision v9"]).exits(1).images(), [""; 0]);
 }
 
 #[test]

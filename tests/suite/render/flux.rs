@@ -123,7 +123,7 @@ fn a_helm_release_takes_its_chart_name_values_and_post_renderers() {
         "web:ocirepository-flux-system--",
         "web:older",
         "web:post",
-        "web:shop-a-shop-own-path",
+        "web:shop-a-shop-own-own",
     ];
     let output = repo.render_with_charts().deploys(&images);
     assert_eq!(output.row_of_image("web:post")["file"], "../charts/web/templates/pod.yaml");

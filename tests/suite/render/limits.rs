@@ -41,8 +41,9 @@ fn a_chart_that_multiplies_itself_is_stopped() {
 #[ignore = "needs git; scripts/test runs it"]
 fn a_matrix_cannot_make_any_number_of_applications() {
     let repo = Repository::new();
-    let list = json!({"list": {"elements": Vec::from_iter((0..50).map(|index| json!({"a": index.to_string()})))}});
-    let spec = json!({"generators": [{"matrix": {"generators": [list, list]}}], "template": {}});
+    let list =
+        |key: &str| json!({"list": {"elements": Vec::from_iter((0..50).map(|index| json!({key: index.to_string()})))}});
+    let spec = json!({"generators": [{"matrix": {"generators": [list("a"), list("b")]}}], "template": {}});
     repo.write("set.yaml", object("argoproj.io/v1alpha1", "ApplicationSet", "argocd", "set", spec));
     repo.render(&[]).lacks(&["over 2000 Applications"]);
 }

@@ -114,7 +114,7 @@ fn a_generator_that_cannot_be_followed_is_named_and_the_others_go_on() {
         "cluster generator has a selector",
         "pullRequest generator",
         "--repo https://git.example/other=DIR",
-        "lacks a key that `{{.a}}` needs",
+        "lacks a key that `a` needs",
     ];
     let output = repo.render(&[]).lacks(&causes);
     assert_eq!(Vec::from_iter(output.names_of("Application")), ["kept"]);

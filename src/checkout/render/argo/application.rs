@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::directory;
 use super::release::HelmSource;
-use super::variables::Variables;
+use super::variables::{Variables, revision_of};
 use crate::checkout::input::CHART_FILE;
 use crate::checkout::kustomize::{Located, Overlay};
 use crate::checkout::render::data;
@@ -15,6 +15,7 @@ use crate::checkout::render::output::{Output, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::{Lenient, map_in};
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 const TOOLS: [&str; 4] = ["helm", "kustomize", "directory", "plugin"];
 
@@ -76,7 +77,7 @@ fn render(renderers: Renderers<'_>, application: &Value, source: &Value) -> Resu
 fn locate(renderers: Renderers<'_>, source: &Value) -> Result<(Location, Location), String> {
     let url = source["repoURL"].text();
     let chart = source["chart"].text();
-    let revision = source["targetRevision"].scalar();
+    let version = WantedVersion::for_helm(&source["targetRevision"].scalar());
     if url.is_empty() {
         return Err("it names no repository; add repoURL".into());
     }
@@ -84,16 +85,16 @@ fn locate(renderers: Renderers<'_>, source: &Value) -> Result<(Location, Locatio
         // Beside an `oci://` URL, Argo CD ignores `chart`. People write it for the URL's last part, or for the next one.
         let is_named_twice = is_oci(source) && url.trim_end_matches('/').ends_with(&format!("/{chart}"));
         let folder = if is_named_twice {
-            renderers.sources.artifact(url, &revision)?
+            renderers.sources.artifact(url, &version, None)?
         } else {
-            renderers.sources.chart(url, chart, &revision)?
+            renderers.sources.chart(url, chart, &version)?
         };
         return Ok((folder.clone(), folder));
     }
     let root = if is_oci(source) {
-        renderers.sources.artifact(url, &revision)?
+        renderers.sources.artifact(url, &version, None)?
     } else {
-        renderers.sources.repository(url, &revision)?
+        renderers.sources.repository(url, &revision_of(source))?
     };
     let folder = root.join(source["path"].scalar())?;
     Ok((root, folder))

@@ -4,9 +4,10 @@ use std::cell::Cell;
 
 use serde_json::{Value, json};
 
-use super::generators::{Generators, check_count, sort_of};
+use super::generators::{Generators, check_count, sorts_of};
 use super::placeholders::Syntax;
 use crate::checkout::render::data;
+use crate::checkout::render::helm::MissingKey;
 use crate::checkout::render::output::{Output, Part, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
 use crate::engine::model::finding::RefType;
@@ -15,41 +16,39 @@ use crate::syntax::document::{Lenient, map_in};
 /// A step for each generator, so that one which cannot be followed does not hide the others.
 pub fn follow(renderers: Renderers<'_>, set: &Value) -> Vec<RenderedSource> {
     let spec = &set["spec"];
-    let refuses_missing_keys = spec["goTemplateOptions"].items().contains(&"missingkey=error".into());
-    let syntax = Syntax { helm: renderers.helm, is_go: spec["goTemplate"].is_true(), refuses_missing_keys };
+    let missing_key = MissingKey::of_options(spec["goTemplateOptions"].items());
+    let syntax = Syntax { helm: renderers.helm, is_go: spec["goTemplate"].is_true(), missing_key };
     let name = set["metadata"]["name"].text();
     let runs = &Cell::new(0);
     let generators = Generators { syntax, sources: renderers.sources, name, runs };
-    let mut count = 0;
-    let step = |(index, generator): (usize, &Value)| {
-        let output = check_count(count).and_then(|()| applications(generators, set, generator)).map(|applications| {
-            count += applications.len();
-            if applications.is_empty() {
-                let sort = sort_of(generator).0;
-                renderers.sources.warn(format!("a {sort} generator of the ApplicationSet {name} makes no Application"));
-            }
-            let parts = applications.iter().map(|it| Part { text: it.to_string(), ..Part::default() });
-            Output { parts: parts.collect(), ..Output::default() }
-        });
-        let reference = format!("{} generator", sort_of(generator).0);
-        RenderedSource::new(&format!("/spec/generators/{index}"), RefType::Url, &reference, output)
-    };
-    match spec["generators"].items() {
-        [] => vec![RenderedSource::new(
-            "/spec",
-            RefType::Url,
-            "generators",
-            Err("it has no list of generators; add one".into()),
-        )],
-        all => all.iter().enumerate().map(step).collect(),
+    if spec["generators"].items().is_empty() {
+        let cause = "it has no list of generators; add one".into();
+        return vec![RenderedSource::new("/spec", RefType::Url, "generators", Err(cause))];
     }
+    let mut count = 0;
+    let mut steps = Vec::new();
+    for (index, generator) in spec["generators"].items().iter().enumerate() {
+        for (sort, _) in sorts_of(generator) {
+            let made = check_count(count).and_then(|()| applications(generators, set, generator, sort));
+            let output = made.map(|applications| {
+                count += applications.len();
+                if applications.is_empty() {
+                    let warning = format!("a {sort} generator of the ApplicationSet {name} makes no Application");
+                    renderers.sources.warn(warning);
+                }
+                let parts = applications.iter().map(|it| Part { text: it.to_string(), ..Part::default() });
+                Output { parts: parts.collect(), ..Output::default() }
+            });
+            let pointer = format!("/spec/generators/{index}");
+            steps.push(RenderedSource::new(&pointer, RefType::Url, &format!("{sort} generator"), output));
+        }
+    }
+    steps
 }
 
-fn applications(generators: Generators<'_>, set: &Value, generator: &Value) -> Result<Vec<Value>, String> {
+fn applications(generators: Generators<'_>, set: &Value, generator: &Value, sort: &str) -> Result<Vec<Value>, String> {
     let mut template = json!({"template": set["spec"]["template"], "patch": set["spec"]["templatePatch"]});
-    if let Some(own) = without_blanks(&sort_of(generator).1["template"]) {
-        data::merge(&mut template["template"], &own);
-    }
+    lay_over(&mut template["template"], &generator[sort]["template"]);
     let application = |filled: Value| {
         let mut application = json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Application"});
         application["metadata"] = filled["template"]["metadata"].clone();
@@ -61,15 +60,19 @@ fn applications(generators: Generators<'_>, set: &Value, generator: &Value) -> R
         map_in(&mut application["metadata"]).insert("namespace".into(), namespace.into());
         Ok(application)
     };
-    let parameters = generators.parameters(generator, &Value::Null)?;
+    let parameters = generators.parameters(generator, sort, &Value::Null)?;
     generators.syntax.fill(&template, &parameters)?.into_iter().map(application).collect()
 }
 
 /// A generator's own template has to spell out required fields, and leaves them empty to keep those of the set.
-fn without_blanks(value: &Value) -> Option<Value> {
-    match value {
-        _ if value.is_blank() => None,
-        Value::Object(map) => Some(map.iter().filter_map(|(key, child)| Some((key, without_blanks(child)?))).collect()),
-        other => Some(other.clone()),
+fn lay_over(template: &mut Value, own: &Value) {
+    for (key, value) in own.entries() {
+        // Argo CD holds these values as one text, so they are not merged.
+        let is_whole = key == "valuesObject" && value.is_object();
+        if value.is_object() && !is_whole {
+            lay_over(map_in(template).entry(key).or_insert(Value::Null), value);
+        } else if is_whole || !value.is_blank() {
+            map_in(template).insert(key.clone(), value.clone());
+        }
     }
 }

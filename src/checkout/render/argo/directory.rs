@@ -2,17 +2,19 @@
 
 use serde_json::Value;
 
+use crate::checkout::render::globs::Dialect;
 use crate::checkout::render::location::Location;
+use crate::checkout::render::manifests;
 use crate::checkout::render::output::{Output, Part};
-use crate::checkout::render::{globs, manifests};
 use crate::syntax::document::Lenient;
 
 const SKIP_MARK: &str = "+argocd:skip-file-rendering";
 
 /// `options` is the source's `directory`.
 pub fn read(folder: &Location, options: &Value) -> Result<Output, String> {
-    let pattern =
-        |key: &str| options[key].as_str().filter(|text| !text.is_empty()).map(globs::across_segments).transpose();
+    let pattern = |key: &str| {
+        options[key].as_str().filter(|text| !text.is_empty()).map(|text| Dialect::Gobwas.compile(text)).transpose()
+    };
     let include = pattern("include")?;
     let exclude = pattern("exclude")?;
     let mut output = Output { title: Some(format!("folder {folder}")), ..Output::default() };
@@ -25,10 +27,13 @@ pub fn read(folder: &Location, options: &Value) -> Result<Output, String> {
             && !exclude.as_ref().is_some_and(|pattern| pattern.is_match(&entry.relative))
             && include.as_ref().is_none_or(|pattern| pattern.is_match(&entry.relative));
         match entry.relative.rsplit_once('.').filter(|_| is_wanted).map(|(_, extension)| extension) {
-            Some("jsonnet") => output.add_gap(format!(
-                "{} in {folder} is Jsonnet, which is not run; pipe its output to `mirrorgate check -`",
-                entry.relative
-            )),
+            Some("jsonnet") => {
+                output.covered.extend(entry.location.iter().flat_map(Location::user_paths));
+                output.add_gap(format!(
+                    "{} in {folder} is Jsonnet, which is not run; pipe its output to `mirrorgate check -`",
+                    entry.relative
+                ));
+            }
             Some("yaml" | "yml" | "json") => {
                 let manifest = manifests::read(&entry, &mut output);
                 other_yaml = other_yaml.or(manifest.is_none().then(|| entry.relative.clone()));

@@ -1,7 +1,7 @@
 //! The sets of parameters that an ApplicationSet's generator gives.
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
@@ -24,19 +24,28 @@ pub struct Generators<'g> {
     pub runs: &'g Cell<usize>,
 }
 
-/// The key that says what sort of generator it is, and the settings under it.
-pub fn sort_of(generator: &Value) -> (&str, &Value) {
-    let own = generator.entries().find(|(key, settings)| *key != "selector" && !settings.is_null());
-    own.map_or(("", &Value::Null), |(key, settings)| (key, settings))
+/// Each key that says what sort of generator it is, with the settings under it. One entry may hold several.
+pub fn sorts_of(generator: &Value) -> Vec<(&str, &Value)> {
+    let sorts = generator.entries().filter(|(key, settings)| *key != "selector" && !settings.is_null());
+    let all = Vec::from_iter(sorts.map(|(key, settings)| (key.as_str(), settings)));
+    if all.is_empty() { vec![("", &Value::Null)] } else { all }
 }
 
 impl Generators<'_> {
+    /// For a generator inside a matrix or a merge.
+    fn inner_parameters(self, generator: &Value, outer: &Value) -> Result<Vec<Value>, String> {
+        let [(sort, _)] = sorts_of(generator)[..] else {
+            return Err("an entry of a matrix or a merge holds two generators, which Argo CD refuses; split it".into());
+        };
+        self.parameters(generator, sort, outer)
+    }
+
     /// `outer` holds the parameters of a matrix's first generator, which the second may use.
-    pub fn parameters(self, generator: &Value, outer: &Value) -> Result<Vec<Value>, String> {
+    pub fn parameters(self, generator: &Value, sort: &str, outer: &Value) -> Result<Vec<Value>, String> {
         if self.runs.replace(self.runs.get() + 1) >= MAX_GENERATOR_RUNS {
             return Err(format!("its generators run over {MAX_GENERATOR_RUNS} times; split it"));
         }
-        let (sort, settings) = sort_of(generator);
+        let settings = &generator[sort];
         let mut own = settings.clone();
         // These are filled in later, with more parameters.
         map_in(&mut own).retain(|key, _| !["values", "template", "generators"].contains(&key.as_str()));
@@ -72,10 +81,12 @@ impl Generators<'_> {
 
     fn list(self, settings: &Value) -> Result<Vec<Value>, String> {
         let from_text = data::parse(settings["elementsYaml"].text(), "its elementsYaml")?;
-        let elements = settings["elements"].items().iter().chain(from_text.items());
-        Ok(elements
-            .map(|element| if self.syntax.is_go { element.clone() } else { data::flattened(element).into() })
-            .collect())
+        let mut all = Vec::new();
+        for element in settings["elements"].items() {
+            all.push(if self.syntax.is_go { element.clone() } else { flat_element(element)? });
+        }
+        all.extend_from_slice(from_text.items());
+        Ok(all)
     }
 
     fn matrix(self, generators: &[Value], outer: &Value) -> Result<Vec<Value>, String> {
@@ -84,8 +95,12 @@ impl Generators<'_> {
         };
         let mut all = Vec::new();
         let mut size = 0;
-        for first in self.parameters(first, outer)? {
-            for second in self.parameters(second, &merged(outer, &first))? {
+        for first in self.inner_parameters(first, outer)? {
+            for second in self.inner_parameters(second, &merged(outer, &first))? {
+                let differs = |(key, value): &(&String, &Value)| second.get(key).is_some_and(|other| other != *value);
+                if let Some((key, _)) = first.entries().find(differs).filter(|_| !self.syntax.is_go) {
+                    return Err(format!("both generators of its matrix set {key}, which Argo CD refuses; rename one"));
+                }
                 let both = merged(&second, &first);
                 size += both.to_string().len();
                 check_size(size, "what its matrix gives")?;
@@ -97,14 +112,23 @@ impl Generators<'_> {
     }
 
     fn merge(self, generators: &[Value], keys: &[Value], outer: &Value) -> Result<Vec<Value>, String> {
-        let ([first, others @ ..], [_, ..]) = (generators, keys) else {
-            return Err("a merge takes generators and mergeKeys; correct it".into());
+        let ([first, _, ..], [_, ..]) = (generators, keys) else {
+            return Err("a merge takes two or more generators, and mergeKeys; correct it".into());
         };
         let key_of =
             |parameters: &Value| -> Vec<Value> { keys.iter().map(|key| parameters[key.text()].clone()).collect() };
-        let mut all = self.parameters(first, outer)?;
-        for generator in others {
-            let overrides = self.parameters(generator, outer)?;
+        let unique_parameters = |generator: &Value| {
+            let all = self.inner_parameters(generator, outer)?;
+            if HashSet::<Vec<Value>>::from_iter(all.iter().map(key_of)).len() < all.len() {
+                return Err(
+                    "a generator of its merge gives one key twice, which Argo CD refuses; remove one".to_owned()
+                );
+            }
+            Ok(all)
+        };
+        let mut all = unique_parameters(first)?;
+        for generator in &generators[1..] {
+            let overrides = unique_parameters(generator)?;
             let overrides: HashMap<_, _> =
                 overrides.iter().map(|parameters| (key_of(parameters), parameters)).collect();
             for parameters in &mut all {
@@ -122,10 +146,25 @@ impl Generators<'_> {
         }
         let known: Vec<Value> = all.iter().map(|parameters| merged(parameters, outer)).collect();
         for (parameters, values) in all.iter_mut().zip(self.syntax.fill(values, &known)?) {
-            let values = json!({"values": values});
-            data::merge(parameters, &if self.syntax.is_go { values } else { data::flattened(&values).into() });
+            let mut values = json!({"values": values});
+            map_in(parameters).extend(if self.syntax.is_go {
+                map_in(&mut values).clone()
+            } else {
+                data::flattened(&values)
+            });
         }
         Ok(())
+    }
+}
+
+/// Without Go templates, an element holds only strings, and a map of strings under `values`.
+fn flat_element(element: &Value) -> Result<Value, String> {
+    let own = element.entries().filter(|(key, _)| *key != "values");
+    match own.chain(element["values"].entries()).find(|(_, value)| !value.is_string()) {
+        Some((key, _)) => {
+            Err(format!("{key} in its list is no string, which Argo CD refuses; quote it, or set goTemplate"))
+        }
+        None => Ok(data::flattened(element).into()),
     }
 }
 

@@ -6,25 +6,25 @@ use globset::GlobMatcher;
 use serde_json::{Value, json};
 
 use crate::checkout::render::data;
+use crate::checkout::render::globs::{self, Dialect};
 use crate::checkout::render::limits::check_size;
 use crate::checkout::render::location::{FolderEntry, Location};
-use crate::checkout::render::sources::Sources;
-use crate::checkout::render::{globs, manifests};
+use crate::checkout::render::manifests;
+use crate::checkout::render::sources::{Revision, Sources};
 use crate::syntax::document::{Lenient, map_in};
 
 pub fn parameters(sources: &Sources<'_>, generator: &Value, is_go: bool) -> Result<Vec<Value>, String> {
-    let root = sources.repository(generator["repoURL"].text(), &generator["revision"].scalar())?;
+    let revision = Revision::of_argo(&generator["revision"].scalar(), "");
+    let root = sources.repository(generator["repoURL"].text(), &revision)?;
     let paths = Paths { prefix: generator["pathParamPrefix"].text(), is_go };
     if !generator["directories"].items().is_empty() {
-        // To Go's `path.Match`, two stars are one.
-        let wanted = Patterns::of(&generator["directories"], |pattern| globs::by_segment(&pattern.replace("**", "*")))?;
+        let wanted = Patterns::of(&generator["directories"], |pattern| Ok(vec![Dialect::GoPath.compile(pattern)?]))?;
         let is_visible = |entry: &FolderEntry| !entry.relative.split('/').any(|name| name.starts_with('.'));
         let folders =
             wanted.entries_in(&root, sources)?.into_iter().filter(|entry| entry.is_folder && is_visible(entry));
         return Ok(folders.map(|entry| paths.added_to(json!({}), &entry.relative, None)).collect());
     }
-    // It is Git's own pattern, in which a star crosses slashes.
-    let wanted = Patterns::of(&generator["files"], globs::across_segments)?;
+    let wanted = Patterns::of(&generator["files"], git_pathspec)?;
     let mut all = Vec::new();
     let mut size = 0;
     for entry in wanted.entries_in(&root, sources)?.into_iter().filter(|entry| !entry.is_folder) {
@@ -42,16 +42,29 @@ pub fn parameters(sources: &Sources<'_>, generator: &Value, is_go: bool) -> Resu
     Ok(all)
 }
 
+/// To Git, a folder's name stands for all the files below it.
+fn git_pathspec(pattern: &str) -> Result<Vec<GlobMatcher>, String> {
+    if pattern.starts_with(':') {
+        return Err(format!("the path {pattern} starts with a colon, which is not followed; write a plain pattern"));
+    }
+    let pattern = pattern.trim_start_matches("./");
+    let below = match pattern.trim_end_matches('/') {
+        "" | "." => "*".into(),
+        folder => format!("{}/*", globset::escape(folder)),
+    };
+    Ok(vec![Dialect::Git.compile(pattern)?, Dialect::Gobwas.compile(&below)?])
+}
+
 struct Patterns {
     included: Vec<GlobMatcher>,
     excluded: Vec<GlobMatcher>,
 }
 
 impl Patterns {
-    fn of(list: &Value, compile: impl Fn(&str) -> Result<GlobMatcher, String>) -> Result<Patterns, String> {
-        let compile_all = |is_excluded: bool| {
+    fn of(list: &Value, compile: impl Fn(&str) -> Result<Vec<GlobMatcher>, String>) -> Result<Patterns, String> {
+        let compile_all = |is_excluded: bool| -> Result<Vec<GlobMatcher>, String> {
             let entries = list.items().iter().filter(|entry| entry["exclude"].is_true() == is_excluded);
-            entries.map(|entry| compile(entry["path"].text().trim_start_matches("./"))).collect::<Result<_, _>>()
+            Ok(entries.map(|entry| compile(entry["path"].text())).collect::<Result<Vec<_>, _>>()?.concat())
         };
         Ok(Patterns { included: compile_all(false)?, excluded: compile_all(true)? })
     }

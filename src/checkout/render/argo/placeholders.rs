@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
-use crate::checkout::render::helm::{Helm, NO_VALUE};
+use crate::checkout::render::helm::{Helm, MissingKey};
 use crate::checkout::render::limits::check_size;
 use crate::syntax::document::Lenient;
 
@@ -14,7 +14,7 @@ pub struct Syntax<'s> {
     pub helm: &'s Helm<'s>,
     /// Otherwise parameters are flat, and `{{name}}` is replaced by one.
     pub is_go: bool,
-    pub refuses_missing_keys: bool,
+    pub missing_key: MissingKey,
 }
 
 impl Syntax<'_> {
@@ -24,12 +24,11 @@ impl Syntax<'_> {
         let mut templates = BTreeSet::new();
         collect_templates(value, &mut templates);
         let templates = Vec::from_iter(templates);
-        let filled =
-            if self.is_go { self.helm.fill(&templates, parameters)? } else { fill_flat(&templates, parameters)? };
-        let mut texts = filled.iter().flatten().filter(|_| self.is_go && self.refuses_missing_keys);
-        if let Some((template, _)) = texts.find(|(_, text)| text.contains(NO_VALUE)) {
-            return Err(format!("a generator lacks a key that `{}` needs; add it", template.trim()));
-        }
+        let filled = if self.is_go {
+            self.helm.fill(&templates, parameters, self.missing_key)?
+        } else {
+            fill_flat(&templates, parameters)?
+        };
         let mut size = 0;
         let copies = filled.iter().map(|texts| replaced(value, texts, &mut size));
         copies.collect()

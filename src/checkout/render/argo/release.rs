@@ -1,12 +1,13 @@
 //! From a source's `helm` to the arguments that Argo CD gives Helm.
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
 use serde_json::Value;
 
-use super::variables::Variables;
+use super::variables::{Variables, revision_of};
 use crate::checkout::kustomize::Remote;
-use crate::checkout::render::globs;
+use crate::checkout::render::globs::{self, Dialect};
 use crate::checkout::render::helm::{Release, SetValue};
 use crate::checkout::render::location::{Location, without_dots};
 use crate::checkout::render::output::Output;
@@ -31,16 +32,19 @@ impl HelmSource<'_> {
             Value::Null => values.extend(helm["values"].as_str().map(str::to_owned)),
             object => values.push(object.to_string()),
         }
-        let mut settings = BTreeMap::new();
+        // Argo CD keeps the last of each name and sort. Helm applies the sorts in this order, wherever they stand.
+        let [mut typed, mut texts, mut files] = [const { BTreeMap::new() }; 3];
         for parameter in helm["parameters"].items() {
             let value = escaped(&self.variables.fill(&parameter["value"].scalar()));
-            let setting =
-                if parameter["forceString"].is_true() { SetValue::Text(value) } else { SetValue::Typed(value) };
-            settings.insert(parameter["name"].scalar(), setting);
+            if parameter["forceString"].is_true() {
+                texts.insert(parameter["name"].scalar(), SetValue::Text(value));
+            } else {
+                typed.insert(parameter["name"].scalar(), SetValue::Typed(value));
+            }
         }
         for parameter in helm["fileParameters"].items() {
             let (folder, path) = self.start_of(&parameter["path"].scalar())?;
-            settings.insert(parameter["name"].scalar(), SetValue::File(folder.join(path)?.bytes()?));
+            files.insert(parameter["name"].scalar(), SetValue::File(folder.join(path)?.bytes()?));
         }
         let switches = [
             (!helm["skipCrds"].is_true(), "--include-crds"),
@@ -51,7 +55,7 @@ impl HelmSource<'_> {
             name: helm["releaseName"].text_or(application["metadata"]["name"].text_or("release-name")).into(),
             namespace: helm["namespace"].text_or(application["spec"]["destination"]["namespace"].text()).into(),
             values,
-            settings: settings.into_iter().collect(),
+            settings: typed.into_iter().chain(texts).chain(files).collect(),
             kubernetes_version: helm["kubeVersion"].scalar(),
             api_versions: helm["apiVersions"].items().iter().map(Lenient::scalar).collect(),
             switches: switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, switch)| switch).collect(),
@@ -100,8 +104,12 @@ impl HelmSource<'_> {
             return if may_be_missing { folder.find(path).map(Vec::from_iter) } else { Ok(vec![folder.join(path)?]) };
         }
         let (start, pattern) = path.split_at(globs::plain_folder(&path).len());
-        let pattern = globs::by_segment(&without_dots(pattern.as_ref()).to_string_lossy())?;
-        let entries = folder.find(start)?.map(|start| start.walk(|_| true)).transpose()?.unwrap_or_default();
+        let pattern = Dialect::DoubleStar.compile(&without_dots(pattern.as_ref()).to_string_lossy())?;
+        let mut entries = folder.find(start)?.map(|start| start.walk(|_| true)).transpose()?.unwrap_or_default();
+        // Argo CD finds the folders first, and then the files in each.
+        if !path.ends_with("**") {
+            entries.sort_by_cached_key(|entry| Path::new(&entry.relative).parent().map(Path::to_owned));
+        }
         let matches = entries.into_iter().filter(|entry| !entry.is_folder && pattern.is_match(&entry.relative));
         let files = matches.map(|entry| entry.location).collect::<Result<Vec<_>, _>>()?;
         if files.is_empty() && !may_be_missing { Err("no file matches; correct the pattern".into()) } else { Ok(files) }
@@ -113,8 +121,7 @@ impl HelmSource<'_> {
         let sources = self.variables.application["spec"]["sources"].items();
         let name = first.strip_prefix('$').filter(|name| !name.is_empty());
         if let Some(source) = sources.iter().find(|source| name.is_some() && source["ref"].as_str() == name) {
-            let root =
-                self.variables.sources.repository(source["repoURL"].text(), &source["targetRevision"].scalar())?;
+            let root = self.variables.sources.repository(source["repoURL"].text(), &revision_of(source))?;
             return Ok((root, self.variables.fill(rest).trim_start_matches('/').into()));
         }
         if name.is_some_and(|name| !name.trim_start_matches('{').starts_with("ARGOCD_")) {

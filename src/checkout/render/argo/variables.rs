@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 use serde_json::Value;
 
-use crate::checkout::render::sources::Sources;
+use crate::checkout::render::sources::{Revision, Sources};
 use crate::syntax::document::Lenient;
 use crate::syntax::document::text::shortened;
 
@@ -21,6 +21,10 @@ pub struct Variables<'v> {
     pub application: &'v Value,
     pub source: &'v Value,
     pub sources: &'v Sources<'v>,
+}
+
+pub fn revision_of(source: &Value) -> Revision {
+    Revision::of_argo(&source["targetRevision"].scalar(), source["tagPrefix"].text())
 }
 
 impl Variables<'_> {
@@ -39,11 +43,7 @@ impl Variables<'_> {
         let revision = |length: usize| {
             if source["chart"].is_blank() {
                 Some(
-                    self.sources
-                        .commit(source["repoURL"].text(), &source["targetRevision"].scalar())?
-                        .chars()
-                        .take(length)
-                        .collect(),
+                    self.sources.commit(source["repoURL"].text(), &revision_of(source))?.chars().take(length).collect(),
                 )
             } else {
                 Some(source["targetRevision"].scalar())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::checkout::render::globs;
+use crate::checkout::render::globs::{self, Dialect};
 use crate::checkout::render::limits::Copied;
 use crate::checkout::render::location::{Location, SourceOwner, is_downward};
 use crate::checkout::render::scratch::write_file;
@@ -53,8 +53,8 @@ fn copies(operation: &Value, sources: &[(&str, Location)]) -> Result<Vec<(PathBu
         _ if is_downward(Path::new(start)) => target.join(start),
         _ => return Err(format!("its ArtifactGenerator cannot copy {from}; correct that")),
     };
-    let wanted = globs::by_segment(if rest.is_empty() { "**" } else { rest })?;
-    let excluded = operation["exclude"].items().iter().map(|pattern| globs::by_segment(pattern.text()));
+    let wanted = Dialect::DoubleStar.compile(if rest.is_empty() { "**" } else { rest })?;
+    let excluded = operation["exclude"].items().iter().map(|pattern| Dialect::DoubleStar.compile(pattern.text()));
     let excluded = excluded.collect::<Result<Vec<_>, _>>()?;
     let mut files = found.walk(|_| true)?;
     files.retain(|entry| {

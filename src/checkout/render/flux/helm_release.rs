@@ -1,20 +1,24 @@
 //! Renders a HelmRelease as helm-controller would install it.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::objects::{FluxObjects, ObjectRef};
 use super::sources::FluxSources;
+use super::values::FluxValues;
 use crate::checkout::input::CHART_FILE;
 use crate::checkout::kustomize::{Located, Overlay};
 use crate::checkout::render::data;
-use crate::checkout::render::helm::{Release, SetValue};
+use crate::checkout::render::helm::Release;
 use crate::checkout::render::kustomize::Base;
 use crate::checkout::render::location::Location;
-use crate::checkout::render::output::{Download, Downloaded, Output, RenderedSource};
+use crate::checkout::render::output::{Download, Downloaded, Output, Part, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::Lenient;
 use crate::syntax::document::hash::sha256;
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 const MAX_NAME_BYTES: usize = 53;
 
@@ -107,8 +111,10 @@ impl Installation<'_> {
             let repository = source.find(self.flux_objects)?;
             let version =
                 Some(template["version"].scalar()).filter(|version| !version.is_empty()).unwrap_or("*".into());
+            let version = WantedVersion::for_flux_chart(&version);
             let chart = self.renderers.sources.chart(repository["spec"]["url"].text(), &name, &version);
-            let wanted = Downloaded::FluxChart { repository: repository.clone(), name, version };
+            let is_verified = template["verify"].is_object();
+            let wanted = Downloaded::FluxChart { repository: repository.clone(), name, version, is_verified };
             notes.downloads.push(Download { site: None, wanted });
             let chart = chart?;
             (chart.clone(), chart)
@@ -129,6 +135,7 @@ impl Installation<'_> {
     /// What cannot be read is a gap in `notes`.
     fn add_values(self, release: &mut Release, notes: &mut Output) {
         let spec = &self.object["spec"];
+        let mut values = FluxValues::new(&spec["values"]);
         for field in spec["valuesFrom"].items() {
             let reference = ObjectRef::new(field, self.object);
             let key = field["valuesKey"].text_or("values.yaml");
@@ -143,14 +150,9 @@ impl Installation<'_> {
             if reference.is_secret() {
                 notes.secrets.add(&text);
             }
-            match field["targetPath"].text() {
-                "" => release.values.push(text),
-                path => release.settings.push((path.into(), setting(&text))),
-            }
+            values.add(field, text);
         }
-        if spec["values"].is_object() {
-            release.values.push(spec["values"].to_string());
-        }
+        values.add_to(release);
     }
 
     /// What names the release's images in the open: its own values, and the defaults of its chart and subcharts.
@@ -164,21 +166,29 @@ impl Installation<'_> {
     /// If it fails, the objects stay as they were, beside a gap.
     fn post_render(self, chart: &Location, settings: &Value, output: &mut Output) {
         let overlay = Overlay::of_post_renderer(Located::root(settings.clone()));
-        if output.parts.is_empty() || !overlay.may_change_images() {
+        if !overlay.may_change_images() {
             return;
         }
-        let built = self.renderers.kustomize.build(&Base::Objects(chart, &output.parts), &overlay);
-        if built.gaps.is_empty() {
-            output.parts = built.parts;
+        let spares_hooks = self.object["spec"]["postRenderStrategy"] == "nohooks";
+        let mut causes = BTreeSet::new();
+        for parts in [&mut output.parts, &mut output.with_more_apis] {
+            let (hooks, others): (Vec<Part>, Vec<Part>) =
+                parts.iter().cloned().partition(|part| spares_hooks && is_hook(part));
+            if others.is_empty() {
+                continue;
+            }
+            let built = self.renderers.kustomize.build(&Base::Objects(chart, &others), &overlay);
+            if built.gaps.is_empty() {
+                *parts = [built.parts, hooks].concat();
+            }
+            causes.extend(built.gaps.into_iter().map(|gap| gap.cause));
         }
-        for gap in &built.gaps {
-            output.add_gap(format!("its postRenderers were left out: {}", gap.cause));
+        for cause in causes {
+            output.add_gap(format!("its postRenderers were left out: {cause}"));
         }
     }
 }
 
-/// Quotes make it a string.
-fn setting(text: &str) -> SetValue {
-    let unquoted = ['"', '\''].iter().find_map(|quote| text.strip_prefix(*quote)?.strip_suffix(*quote));
-    unquoted.map_or(SetValue::Typed(text.into()), |text| SetValue::Text(text.into()))
+fn is_hook(part: &Part) -> bool {
+    data::parse(&part.text, "").is_ok_and(|object| !object["metadata"]["annotations"]["helm.sh/hook"].is_null())
 }

@@ -123,7 +123,7 @@ fn substitute(
         let names = Vec::from_iter(variables.unset).join(", ");
         let name = object["metadata"]["name"].text();
         let names = shortened(&names, 200);
-        renderers.sources.warn(format!("the Kustomization {name} does not set {names}, which Flux then leaves empty"));
+        renderers.sources.warn(format!("the Kustomization {name} does not set {names}, so Flux fails on it, or before kustomize-controller 1.9 leaves that empty"));
     }
     match variables.unsupported.first() {
         Some(expression) => {

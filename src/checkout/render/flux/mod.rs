@@ -2,10 +2,12 @@
 
 mod artifacts;
 pub mod helm_release;
+mod ignored;
 pub mod kustomization;
 mod objects;
 mod sources;
 mod substitution;
+mod values;
 
 pub use objects::{FluxObjects, FollowReadiness, ObjectLookup, ObjectRef, content_of, inputs_of, readiness_of};
 pub use sources::FluxSources;

@@ -84,6 +84,11 @@ impl<'r> ObjectRef<'r> {
                 "{} is there several times, with different content; give the folder of one cluster at a time",
                 self.title()
             )),
+            ObjectLookup::Missing if self.kind == "ExternalArtifact" => Err(format!(
+                "{} is in none of this cluster's files or renders, and an ArtifactGenerator's pathPattern is not \
+                 followed; give a generator that names it, or check its folder by itself",
+                self.title()
+            )),
             ObjectLookup::Missing => Err(format!(
                 "{} is in none of this cluster's files or renders; give a file that holds it",
                 self.title()

@@ -1,10 +1,12 @@
 //! The copy of a chart that Helm is given, with the dependencies that the chart does not hold.
 
+use std::collections::BTreeSet;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::capabilities;
 use super::dependencies::{Dependency, dependencies_of};
 use super::ignored::Ignored;
 use super::schemas;
@@ -19,6 +21,7 @@ use crate::checkout::render::sources::local_charts::{self, LocalChart};
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::Lenient;
 use crate::syntax::reference::helm_range;
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 /// What a render of a chart speaks for. Any other manifest in its folder is checked as it lies.
 pub const CHART_PARTS: [&str; 7] =
@@ -26,6 +29,7 @@ pub const CHART_PARTS: [&str; 7] =
 
 /// Names the one template of a chart that stands in for a missing one. Helm prints it unless that is switched off.
 const STAND_IN: &str = "templates/mirrorgate-stand-in-";
+const STAND_IN_TEXT: &str = "kind: StandIn";
 
 fn stand_in_template(index: usize) -> String {
     format!("{STAND_IN}{index}.yaml")
@@ -48,6 +52,8 @@ pub struct Usage {
 /// A chart that has been copied for Helm.
 pub struct Chart {
     pub copy: PathBuf,
+    /// Those that its templates ask about, and that only an operator would bring.
+    pub optional_apis: BTreeSet<String>,
     /// All but the objects.
     notes: Output,
     /// The dependencies that could not be had, and that values may switch off.
@@ -73,21 +79,43 @@ impl Chart {
             None => format!("chart {} {version}", metadata["name"].scalar()),
         };
         let notes = Output { title: Some(title), ..Output::default() };
-        let mut copier = Copier { sources, notes, copied: Copied::default(), missing: Vec::new(), parents: Vec::new() };
+        let mut copier = Copier {
+            sources,
+            notes,
+            copied: Copied::default(),
+            missing: Vec::new(),
+            parents: Vec::new(),
+            optional_apis: BTreeSet::new(),
+        };
         let origin = copier.copy(folder, usage, &into)?;
-        Ok(Chart { copy: into, notes: copier.notes, missing: copier.missing, origin })
+        Ok(Chart {
+            copy: into,
+            optional_apis: copier.optional_apis,
+            notes: copier.notes,
+            missing: copier.missing,
+            origin,
+        })
     }
 
     /// From what Helm has printed, or why it has failed.
     pub fn output(&self, printed: Result<String, String>) -> Output {
         let mut output = self.notes.clone();
-        let is_needed = |index: usize| printed.as_ref().map_or(true, |text| text.contains(&stand_in_template(index)));
+        let pieces = printed.as_ref().map(|text| by_template(text));
+        let is_stand_in = |(template, text): &(Option<&str>, &str)| {
+            template.is_some_and(|path| path.contains(STAND_IN)) && text.trim_end().ends_with(STAND_IN_TEXT)
+        };
+        let is_needed = |index: usize| {
+            let is_its_own = |(template, _): &(Option<&str>, &str)| {
+                template.is_some_and(|path| path.ends_with(&stand_in_template(index)))
+            };
+            pieces.as_ref().map_or(true, |pieces| pieces.iter().any(is_its_own))
+        };
         output
             .gaps
             .extend(self.missing.iter().enumerate().filter(|(index, _)| is_needed(*index)).map(|(_, gap)| gap.clone()));
-        match printed {
-            Ok(text) => {
-                let pieces = by_template(&text).into_iter().filter(|(_, text)| !text.contains(STAND_IN));
+        match pieces {
+            Ok(pieces) => {
+                let pieces = pieces.into_iter().filter(|piece| !is_stand_in(piece));
                 Output { parts: pieces.map(|(template, text)| self.part(template, text)).collect(), ..output }
             }
             Err(cause) => {
@@ -123,6 +151,7 @@ struct Copier<'c> {
     missing: Vec<Gap>,
     /// The charts that are being copied, outermost first.
     parents: Vec<PathBuf>,
+    optional_apis: BTreeSet<String>,
 }
 
 impl Copier<'_> {
@@ -177,9 +206,13 @@ impl Copier<'_> {
                 continue;
             }
             let content = location.bytes()?;
+            if CHART_PARTS.iter().any(|part| Path::new(&entry.relative).starts_with(part)) {
+                location.refuse_lfs_pointer(&content)?;
+            }
             self.copied.add_file(content.len() as u64)?;
             let confined = schemas::confined(entry.relative.as_ref(), content, &mut self.copied);
             if let Some(content) = confined.map_err(|cause| format!("{location}: {cause}"))? {
+                capabilities::note_optional_apis(entry.relative.as_ref(), &content, &mut self.optional_apis)?;
                 write_file(&into.join(&entry.relative), content)?;
             }
         }
@@ -202,7 +235,7 @@ impl Copier<'_> {
             None if repository.is_empty() => {
                 Err(format!("{name} is not in the charts folder, and names no repository; add it"))
             }
-            None => self.sources.chart(repository, name, version).map(|chart| (chart, true)),
+            None => self.sources.chart(repository, name, &WantedVersion::for_helm(version)).map(|chart| (chart, true)),
         };
         match found {
             Ok((chart, is_published)) => {
@@ -213,7 +246,7 @@ impl Copier<'_> {
                 let gap = Gap { subject: Some(subject), cause };
                 // Helm does not give the stand-in an alias, so it would follow another dependency's switch.
                 if wanted.alias == *name {
-                    write_file(&into.join(stand_in_template(self.missing.len())), "kind: StandIn")?;
+                    write_file(&into.join(stand_in_template(self.missing.len())), STAND_IN_TEXT)?;
                     self.missing.push(gap);
                 } else {
                     self.notes.gaps.push(gap);

@@ -1,5 +1,6 @@
 //! Helm charts, and Go templates, through the real `helm template`.
 
+mod capabilities;
 mod chart;
 mod dependencies;
 mod go_template;
@@ -8,5 +9,5 @@ mod schemas;
 mod template;
 
 pub use chart::{CHART_PARTS, chart_paths};
-pub use go_template::NO_VALUE;
+pub use go_template::MissingKey;
 pub use template::{Helm, Release, SetValue};

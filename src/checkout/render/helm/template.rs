@@ -15,6 +15,7 @@ use crate::checkout::render::programs::{Program, Programs};
 use crate::checkout::render::scratch::{Scratch, write_file};
 use crate::checkout::render::sources::Sources;
 use crate::checkout::render::target::TargetCluster;
+use crate::syntax::document::text::some_of;
 
 /// All that decides a render, beside the chart.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -83,7 +84,19 @@ impl<'h> Helm<'h> {
             let usage = Usage { is_published: release.is_published, drops_defaults: release.drops_defaults };
             let copy = || Chart::copy_of(&folder, usage, self.sources, self.scratch.folder()?).map(Arc::new);
             let chart = self.charts.get((folder.id(), usage), copy)?;
-            Ok(chart.output(self.template(&chart, release)))
+            let mut output = chart.output(self.template(&chart, release));
+            let has_failed = output.gaps.iter().any(|gap| gap.subject.is_none());
+            if release.api_versions.is_empty() && !chart.optional_apis.is_empty() && !has_failed {
+                let api_versions =
+                    TargetCluster::api_versions().into_iter().chain(chart.optional_apis.clone()).collect();
+                let with_apis = chart.output(self.template(&chart, &Release { api_versions, ..release.clone() }));
+                output.with_more_apis = with_apis.parts;
+                let apis = Vec::from_iter(chart.optional_apis.iter().map(String::as_str));
+                for gap in with_apis.gaps.iter().filter(|gap| gap.subject.is_none()) {
+                    output.add_gap(format!("on a cluster with {}, {}", some_of(&apis), gap.cause));
+                }
+            }
+            Ok(output)
         });
         let mut output = rendered.unwrap_or_else(Output::failed);
         output.covered.extend(if chart.is_folder() { chart_paths(chart) } else { chart.user_paths() });

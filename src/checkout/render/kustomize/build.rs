@@ -36,13 +36,19 @@ impl<'k> Kustomize<'k> {
             Base::Objects(folder, parts) => (folder, None, parts.iter().map(|part| part.text.clone()).collect()),
         };
         self.builds.get((folder.id(), paths, objects, overlay.clone()), || {
-            let mut stage = match Copies::new(&self.pool) {
-                Ok(copies) => Stage::new(self.programs, self.sources, self.helm, copies),
+            let mut stage = match self.stage(overlay) {
+                Ok(stage) => stage,
                 Err(cause) => return Output::failed(cause),
             };
             let title = Some(format!("kustomization {folder}"));
-            match stage.build(base, overlay) {
-                Ok(parts) => Output { title, parts, ..stage.notes },
+            match stage.build(base) {
+                Ok(parts) => {
+                    let mut output = Output { title, parts, ..stage.notes };
+                    if stage.tests_for_apis {
+                        self.add_variants(base, overlay, &mut output);
+                    }
+                    output
+                }
                 Err(cause) => {
                     let tried =
                         locate_kustomization(folder).ok().flatten().map_or(Vec::new(), |file| file.user_paths());
@@ -53,5 +59,22 @@ impl<'k> Kustomize<'k> {
                 }
             }
         })
+    }
+
+    fn stage<'s>(&'s self, overlay: &'s Overlay) -> Result<Stage<'s>, String> {
+        Ok(Stage::new(self.programs, self.sources, self.helm, overlay, Copies::new(&self.pool)?))
+    }
+
+    /// Builds it again, for a cluster with the APIs that its charts test for.
+    fn add_variants(&self, base: &Base<'_>, overlay: &Overlay, output: &mut Output) {
+        let built = self.stage(overlay).and_then(|mut stage| {
+            stage.assumes_more_apis = true;
+            stage.build(base)
+        });
+        match built {
+            Ok(parts) => output.with_more_apis = parts,
+            Err(cause) => output.add_gap(format!("on a cluster with the APIs that its charts test for, {cause}")),
+        }
+        output.join_variants();
     }
 }

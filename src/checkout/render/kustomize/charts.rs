@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::checkout::kustomize::{HelmChart, Kustomization, Located, Remote};
+use crate::checkout::kustomize::{HelmChart, Kustomization, Located, Overlay, Remote};
 use crate::checkout::render::helm::{Helm, Release};
 use crate::checkout::render::location::Location;
 use crate::checkout::render::output::Output;
 use crate::checkout::render::sources::Sources;
 use crate::syntax::document::Lenient;
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 const SWITCHES: [(&str, &str); 3] =
     [("includeCRDs", "--include-crds"), ("skipTests", "--skip-tests"), ("skipHooks", "--no-hooks")];
@@ -17,6 +18,8 @@ pub struct Inflation<'i> {
     pub chart: &'i HelmChart,
     pub folder: &'i Location,
     pub kustomization: &'i Kustomization,
+    /// That of the whole build.
+    pub overlay: &'i Overlay,
 }
 
 impl Inflation<'_> {
@@ -26,12 +29,13 @@ impl Inflation<'_> {
         let mut covered = Vec::new();
         let switches = SWITCHES.iter().filter(|(key, _)| entry.get(key).value.is_true());
         let or_else = |own: String, other: &str| if own.is_empty() { other.into() } else { own };
+        let own_apis: Vec<String> = entry.get("apiVersions").value.items().iter().map(Lenient::scalar).collect();
         let release = Release {
             name: or_else(self.chart.release_name(), "release-name"),
             namespace: or_else(self.chart.namespace(), self.kustomization.namespace()),
             values: self.values(&folder, sources, &mut covered)?,
-            kubernetes_version: entry.scalar("kubeVersion"),
-            api_versions: entry.get("apiVersions").value.items().iter().map(Lenient::scalar).collect(),
+            kubernetes_version: or_else(entry.scalar("kubeVersion"), &self.overlay.kubernetes_version),
+            api_versions: if own_apis.is_empty() { self.overlay.api_versions.clone() } else { own_apis },
             switches: switches.map(|(_, switch)| *switch).collect(),
             is_published: self.chart.repository().is_some(),
             ..Release::default()
@@ -82,7 +86,7 @@ impl Inflation<'_> {
             if version.is_empty() { format!("{home}/{name}") } else { format!("{home}/{name}-{version}/{name}") };
         match self.folder.find(pulled) {
             Ok(Some(folder)) => Ok(folder),
-            _ => sources.chart(repository.text(), &name, &version),
+            _ => sources.chart(repository.text(), &name, &WantedVersion::for_helm(&version)),
         }
     }
 }

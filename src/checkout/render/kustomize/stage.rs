@@ -21,7 +21,7 @@ use crate::checkout::render::limits::MAX_NESTING;
 use crate::checkout::render::location::{Location, LocationId};
 use crate::checkout::render::output::{Download, Downloaded, Gap, GapSubject, Output, Part};
 use crate::checkout::render::programs::Programs;
-use crate::checkout::render::sources::Sources;
+use crate::checkout::render::sources::{Revision, Sources};
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::{Lenient, list_in};
 
@@ -62,6 +62,7 @@ pub struct Stage<'s> {
     programs: &'s Programs,
     sources: &'s Sources<'s>,
     helm: &'s Helm<'s>,
+    overlay: &'s Overlay,
     copies: Copies<'s>,
     /// The copy of each kustomization, by its folder. `None` while it is being copied.
     folders: HashMap<LocationId, Option<String>>,
@@ -70,26 +71,40 @@ pub struct Stage<'s> {
     files: Vec<Location>,
     /// Something may copy a value from one object into another.
     may_copy_values: bool,
+    /// Its charts are taken as they render on a cluster with more APIs.
+    pub assumes_more_apis: bool,
+    /// That would make a difference.
+    pub tests_for_apis: bool,
     /// What the build has noted so far. It holds no objects.
     pub notes: Output,
 }
 
 impl<'s> Stage<'s> {
-    pub fn new(programs: &'s Programs, sources: &'s Sources<'s>, helm: &'s Helm<'s>, copies: Copies<'s>) -> Self {
+    pub fn new(
+        programs: &'s Programs,
+        sources: &'s Sources<'s>,
+        helm: &'s Helm<'s>,
+        overlay: &'s Overlay,
+        copies: Copies<'s>,
+    ) -> Self {
         Stage {
             programs,
             sources,
             helm,
+            overlay,
             copies,
             folders: HashMap::new(),
             depth: 0,
             files: Vec::new(),
             may_copy_values: false,
+            assumes_more_apis: false,
+            tests_for_apis: false,
             notes: Output::default(),
         }
     }
 
-    pub fn build(&mut self, base: &Base<'_>, overlay: &Overlay) -> Result<Vec<Part>, String> {
+    pub fn build(&mut self, base: &Base<'_>) -> Result<Vec<Part>, String> {
+        let overlay = self.overlay;
         let mut unwritten = |folder: &Location, kustomization: Kustomization, objects: &[Part]| {
             let staged = StagedKustomization { folder, copy: self.copies.add_folder(folder)?, written: None };
             self.copy_kustomization(&staged, kustomization, Some(overlay), objects.to_vec()).map(|()| staged.copy)
@@ -141,7 +156,7 @@ impl<'s> Stage<'s> {
         overlay: Option<&Overlay>,
         mut rendered: Vec<Part>,
     ) -> Result<(), String> {
-        if let Some(mistake) = kustomization.unknown_keys.iter().chain(&kustomization.wrong_types).next() {
+        if let Some(mistake) = kustomization.unbuildable.iter().chain(&kustomization.wrong_types).next() {
             return Err(staged.message(&mistake.at, &mistake.cause));
         }
         if let Some(overlay) = overlay {
@@ -205,7 +220,11 @@ impl<'s> Stage<'s> {
                 Err(cause) => (RefType::Url, cause),
             }
         } else {
-            match self.sources.repository(&remote.url, remote.revision()).and_then(|root| root.join(remote.folder)) {
+            match self
+                .sources
+                .repository(&remote.url, &Revision::named(remote.revision()))
+                .and_then(|root| root.join(remote.folder))
+            {
                 Ok(found) => return self.copy_file_or_folder(staged, &found).map(Some),
                 Err(cause) => (RefType::Git, cause),
             }
@@ -314,13 +333,17 @@ impl<'s> Stage<'s> {
                 Downloaded::Chart { repository: url.text().into(), name: name.clone(), version: chart.version() };
             self.notes.downloads.push(Download { site: Some(staged.site(&url.at)), wanted });
         }
-        let inflation = Inflation { chart, folder: staged.folder, kustomization };
+        let inflation = Inflation { chart, folder: staged.folder, kustomization, overlay: self.overlay };
         let mut output = inflation.render(self.helm, self.sources).unwrap_or_else(Output::failed);
         for gap in output.gaps.iter_mut().filter(|gap| gap.subject.is_none()) {
             let site = staged.site(&chart.entry.at);
             gap.subject = Some(GapSubject { site, kind: RefType::Chart, reference: name.clone() });
         }
         self.notes.take_notes_of(&output);
+        self.tests_for_apis |= !output.with_more_apis.is_empty();
+        if self.assumes_more_apis && !output.with_more_apis.is_empty() {
+            output.parts = output.with_more_apis;
+        }
         let own_file = staged.written.and_then(|(file, _)| file.user_file());
         output.parts.into_iter().map(|part| Part { file: part.file.or(own_file.clone()), ..part }).collect()
     }

@@ -6,10 +6,12 @@ use serde_json::{Map, Value, json};
 
 use crate::checkout::input::GLOBAL_VALUES;
 use crate::checkout::render::data;
+use crate::checkout::render::helm::MissingKey;
 use crate::checkout::render::limits::{MAX_GENERATED, MAX_NESTING};
 use crate::checkout::render::location::Location;
 use crate::checkout::render::output::{Output, Part, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
+use crate::checkout::render::sources::Revision;
 use crate::engine::decide::rules::pattern::{CLUSTER_GROUP_VERSION, DEFAULT_CHARTS, GITEA_VERSION};
 use crate::engine::model::finding::RefType;
 use crate::syntax::document::Lenient;
@@ -21,7 +23,7 @@ pub fn follow(renderers: Renderers<'_>, pattern: &Value) -> RenderedSource {
     let git = &pattern["spec"]["gitSpec"];
     // With an origin, the target is a copy of it on a Git server that the operator installs.
     let url = git["originRepo"].text_or(git["targetRepo"].text());
-    let output = renderers.sources.repository(url, git["targetRevision"].text());
+    let output = renderers.sources.repository(url, &Revision::of_argo(git["targetRevision"].text(), ""));
     let output = output.and_then(|root| Operator::new(renderers, pattern, url, root).applications());
     RenderedSource::new("/spec/gitSpec/targetRepo", RefType::Git, url, output)
 }
@@ -141,7 +143,12 @@ impl<'o> Operator<'o> {
                 &name.rsplitn(MAX_NESTING, '.').fold(value.clone(), |inner, key| json!({key: inner})),
             );
         }
-        let filled = self.renderers.helm.fill(&templates, &[json!({"Values": values})])?.pop().unwrap_or_default();
+        let filled = self
+            .renderers
+            .helm
+            .fill(&templates, &[json!({"Values": values})], MissingKey::Zero)?
+            .pop()
+            .unwrap_or_default();
         let paths = templates.iter().filter_map(|template| filled.get(*template));
         Ok(paths.map(|path| path.trim_start_matches('/').to_owned()).collect())
     }

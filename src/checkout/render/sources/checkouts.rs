@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::git::Git;
-use crate::checkout::render::location::{Drafts, Location, SourceOwner, Spellings};
+use crate::checkout::render::location::{Location, SourceOwner};
+use crate::checkout::render::user_files::{Drafts, UserFiles};
 use crate::syntax::reference::repo_url::{RepoUrl, key_of};
 
 /// A value of `--repo`.
@@ -55,15 +56,11 @@ pub struct Checkouts(Vec<Checkout>);
 
 impl Checkouts {
     /// The source of a path is its Git checkout, or else the path itself.
-    pub fn new(
-        paths: &[PathBuf],
-        mappings: &[Mapping],
-        drafts: Arc<Drafts>,
-        git: Git<'_>,
-    ) -> Result<Checkouts, String> {
-        let spellings = Arc::new(Spellings::of(paths.iter().chain(mappings.iter().map(|mapping| &mapping.folder))));
+    pub fn new(paths: &[PathBuf], mappings: &[Mapping], drafts: Drafts, git: Git<'_>) -> Result<Checkouts, String> {
+        let files =
+            Arc::new(UserFiles::new(paths.iter().chain(mappings.iter().map(|mapping| &mapping.folder)), drafts));
         let checkout = |folder: &Path, url: Option<String>, is_mapped: bool| -> Result<Checkout, String> {
-            let root = Location::root_of(folder, SourceOwner::User(spellings.clone(), drafts.clone()))?;
+            let root = Location::root_of(folder, SourceOwner::User(files.clone()))?;
             Ok(Checkout { root, key: url.as_deref().and_then(key_of), url, is_mapped })
         };
         let mapped = mappings.iter().map(|mapping| checkout(&mapping.folder, Some(mapping.url.clone()), true));

@@ -4,11 +4,11 @@
 //! repository that is not trusted.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::revisions::{Refs, is_whole_commit};
 use crate::checkout::render::programs::{Program, Programs};
 use crate::checkout::render::scratch::{cannot_write, write_file};
-use crate::syntax::reference::helm_range;
 
 /// A hook that calls mirrorgate has these set, and they would aim every command at its repository.
 const REPOSITORY_VARIABLES: [&str; 6] =
@@ -18,13 +18,12 @@ const REPOSITORY_VARIABLES: [&str; 6] =
 #[derive(Clone, Copy)]
 pub struct Git<'p>(pub &'p Programs);
 
-/// The branches and tags of a repository.
-#[derive(Debug, Default)]
-pub struct Refs {
-    /// Each full name, with its commit.
-    commits: Vec<(String, String)>,
-    /// The full name of the branch that HEAD is on.
-    current: String,
+/// A file that has been edited, deleted or added since a commit.
+#[derive(Debug, Clone)]
+pub struct GitChange {
+    pub file: PathBuf,
+    /// The commit has it.
+    pub is_tracked: bool,
 }
 
 impl Git<'_> {
@@ -76,43 +75,42 @@ impl Git<'_> {
 
     /// Writes the files of a commit into an empty folder.
     pub fn export(self, repository: &OsStr, commit: &str, into: &Path) -> Result<(), String> {
-        let here = Some(into);
         let own_folder = into.join(".git");
+        self.fetch_commit(repository, commit, into, "* -filter -ident -text\n")?;
+        self.run(Some(into), &[&"checkout", &"--quiet", &"--no-recurse-submodules", &"--detach", &commit, &"--"])?;
+        std::fs::remove_dir_all(&own_folder).map_err(|error| cannot_write(&own_folder, &error))
+    }
+
+    /// The files in which a checkout differs from one of its commits. `spare` is an empty folder. It stands in for the
+    /// checkout's own `.git`, whose settings could start programs.
+    pub fn changes(self, checkout: &Path, commit: &str, spare: &Path) -> Result<Vec<GitChange>, String> {
+        self.fetch_commit(checkout.as_os_str(), commit, spare, "* -filter\n")?;
+        self.run(Some(spare), &[&"read-tree", &commit])?;
+        let own_folder = spare.join(".git");
+        let list = |arguments: &str, is_tracked: bool| -> Result<Vec<GitChange>, String> {
+            let words = Vec::from_iter(arguments.split(' '));
+            let mut all: Vec<&dyn AsRef<OsStr>> = vec![&"-c", &"core.fileMode=false", &"--git-dir", &own_folder];
+            all.extend(words.iter().map(|word| word as &dyn AsRef<OsStr>));
+            let printed = self.run(Some(checkout), &all)?;
+            Ok(printed.split_terminator('\0').map(|name| GitChange { file: checkout.join(name), is_tracked }).collect())
+        };
+        let mut changes =
+            list("--work-tree=. diff -z --name-only --no-ext-diff --no-textconv --ignore-submodules=all", true)?;
+        changes.extend(list("--work-tree=. ls-files -z --others --exclude-standard", false)?);
+        Ok(changes)
+    }
+
+    /// Makes an empty folder a repository that holds the commit. The attributes beat those of the commit, which could
+    /// call a filter of the user's, such as Git LFS.
+    fn fetch_commit(self, repository: &OsStr, commit: &str, into: &Path, attributes: &str) -> Result<(), String> {
+        let here = Some(into);
         self.run(here, &[&"init", &"--quiet", &"--template="])?;
-        // Otherwise the repository's .gitattributes could call a filter of the user's, such as Git LFS.
-        write_file(&own_folder.join("info/attributes"), "* -filter -ident -text\n")?;
+        write_file(&into.join(".git/info/attributes"), attributes)?;
         let fetch_one = || self.run(here, &[&"fetch", &"--quiet", &"--depth=1", &"--", &repository, &commit]);
         // An abbreviated commit cannot be asked for, and not every server gives a single one.
         if !is_whole_commit(commit) || fetch_one().is_err() {
             self.run(here, &[&"fetch", &"--quiet", &"--update-shallow", &"--", &repository, &"+refs/*:refs/all/*"])?;
         }
-        self.run(here, &[&"checkout", &"--quiet", &"--no-recurse-submodules", &"--detach", &commit, &"--"])?;
-        std::fs::remove_dir_all(&own_folder).map_err(|error| cannot_write(&own_folder, &error))
+        Ok(())
     }
-}
-
-impl Refs {
-    /// The commit, perhaps abbreviated, of a branch, a tag, a range of versions or a commit.
-    pub fn commit(&self, revision: &str) -> Option<String> {
-        let revision = if revision.is_empty() { "HEAD" } else { revision };
-        let named = |name: &str| self.commits.iter().rfind(|(full, _)| full == name).map(|(_, commit)| commit.clone());
-        let prefixes = ["", "refs/heads/", "refs/tags/", "refs/remotes/origin/"];
-        let by_name = prefixes.iter().find_map(|prefix| named(&[prefix, revision].concat()));
-        by_name.or_else(|| is_commit(revision).then(|| revision.to_ascii_lowercase())).or_else(|| {
-            let tags = self.commits.iter().filter_map(|(name, _)| name.strip_prefix("refs/tags/"));
-            named(&format!("refs/tags/{}", helm_range::best(tags, |tag| tag, revision)?))
-        })
-    }
-
-    pub fn is_current_branch(&self, revision: &str) -> bool {
-        self.current == revision || self.current.strip_prefix("refs/heads/") == Some(revision)
-    }
-}
-
-fn is_commit(text: &str) -> bool {
-    (7..=40).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
-pub fn is_whole_commit(text: &str) -> bool {
-    text.len() == 40 && is_commit(text)
 }

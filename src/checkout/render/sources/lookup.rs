@@ -4,26 +4,21 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::cache::CacheEntry;
 use super::checkouts::Checkouts;
-use super::git::{Git, Refs};
+use super::git_sources::GitRepositories;
 use super::local_charts::{self, LocalChart};
 use super::network::{Fetched, Network};
 use crate::checkout::input::CHART_FILE;
 use crate::checkout::render::archive;
 use crate::checkout::render::location::{Location, SourceOwner};
 use crate::checkout::render::parallel::Memo;
-use crate::checkout::render::programs::{Program, Programs};
+use crate::checkout::render::programs::Programs;
 use crate::checkout::render::scratch::Scratch;
-use crate::syntax::document::hash::sha256;
 use crate::syntax::document::text::{redact, strip_credentials};
-use crate::syntax::reference::helm_range;
 use crate::syntax::reference::image::is_digest;
 use crate::syntax::reference::repo_url::{Form, RepoUrl, key_of};
-
-/// A change is checked before it is merged into one of these, so they stand for the files as they lie.
-const MAIN_LINE: [&str; 6] = ["", "HEAD", "main", "master", "refs/heads/main", "refs/heads/master"];
-/// Stands for the URL of a folder that has none. With no dot in it, it gives no result that points outside.
-const NAMELESS_HOST: &str = "https://this-checkout";
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 type LocationOrCause = Result<Location, String>;
 
@@ -31,32 +26,38 @@ type LocationOrCause = Result<Location, String>;
 pub struct Sources<'s> {
     pub checkouts: Checkouts,
     /// `None` without `--fetch`.
-    network: Option<Network>,
-    programs: &'s Programs,
-    scratch: &'s Scratch,
-    /// By what is wanted, its URL and its version.
-    found: Memo<(&'static str, String, String), LocationOrCause>,
-    local_refs: Memo<PathBuf, Option<Arc<Refs>>>,
+    pub(super) network: Option<&'s Network>,
+    pub(super) programs: &'s Programs,
+    pub(super) scratch: &'s Scratch,
+    pub(super) repositories: GitRepositories,
+    /// By their URL, their version and, for an artifact, the type of its layer.
+    found: Memo<(String, WantedVersion, Option<String>), LocationOrCause>,
+    /// By the folder of what has been fetched.
+    cache_entries: Mutex<HashMap<PathBuf, CacheEntry>>,
     charts_by_folder: Memo<PathBuf, Result<Arc<Vec<LocalChart>>, String>>,
     unpacked: Memo<PathBuf, LocationOrCause>,
     files: Memo<String, Result<String, String>>,
-    stand_ins: Mutex<HashMap<String, Location>>,
     warnings: Mutex<BTreeSet<String>>,
 }
 
 impl<'s> Sources<'s> {
-    pub fn new(checkouts: Checkouts, network: Option<Network>, programs: &'s Programs, scratch: &'s Scratch) -> Self {
+    pub fn new(
+        checkouts: Checkouts,
+        network: Option<&'s Network>,
+        programs: &'s Programs,
+        scratch: &'s Scratch,
+    ) -> Self {
         Sources {
             checkouts,
             network,
             programs,
             scratch,
             found: Memo::default(),
-            local_refs: Memo::default(),
+            repositories: GitRepositories::default(),
+            cache_entries: Mutex::default(),
             charts_by_folder: Memo::default(),
             unpacked: Memo::default(),
             files: Memo::default(),
-            stand_ins: Mutex::default(),
             warnings: Mutex::default(),
         }
     }
@@ -69,74 +70,10 @@ impl<'s> Sources<'s> {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
-    /// A URL under which `repository` finds this folder, for one that has none of its own.
-    pub fn make_up_url(&self, folder: &Location) -> String {
-        let url = format!("{NAMELESS_HOST}/{}", &sha256(folder.to_string().as_bytes())[..8]);
-        self.stand_ins.lock().unwrap_or_else(PoisonError::into_inner).insert(url.clone(), folder.clone());
-        url
-    }
-
-    /// The root of a Git repository.
-    pub fn repository(&self, url: &str, revision: &str) -> LocationOrCause {
-        self.found.get(("repository", url.into(), revision.into()), || {
-            let Some(checkout) = self.checkout_of(url) else { return self.fetch_repository(url, revision) };
-            self.revision_of(&checkout, revision).or_else(|cause| {
-                self.fetch_repository(url, revision).or_else(|_| {
-                    let remedy = "fetch that revision into it, or give --fetch";
-                    self.warn(format!("{checkout}: {cause}, so its files were rendered as they lie; {remedy}"));
-                    Ok(checkout.clone())
-                })
-            })
-        })
-    }
-
-    /// `None` where it cannot be told, as in a folder that is no checkout.
-    pub fn commit(&self, url: &str, revision: &str) -> Option<String> {
-        match self.checkout_of(url) {
-            Some(checkout) => {
-                self.refs_of(&checkout)?.commit(if MAIN_LINE.contains(&revision) { "" } else { revision })
-            }
-            None => Some(self.network.as_ref()?.repository(Git(self.programs), url, revision).ok()?.entry.id),
-        }
-    }
-
-    fn checkout_of(&self, url: &str) -> Option<Location> {
-        let stand_ins = self.stand_ins.lock().unwrap_or_else(PoisonError::into_inner);
-        stand_ins.get(url).or_else(|| self.checkouts.of(url).next()).cloned()
-    }
-
-    fn refs_of(&self, checkout: &Location) -> Option<Arc<Refs>> {
-        let read = || Git(self.programs).refs(checkout.path().as_os_str()).ok().map(Arc::new);
-        self.local_refs.get(checkout.path().into(), || self.programs.has(Program::Git).then(read)?)
-    }
-
-    fn revision_of(&self, checkout: &Location, revision: &str) -> LocationOrCause {
-        if MAIN_LINE.contains(&revision) || !checkout.path().join(".git").exists() {
-            return Ok(checkout.clone());
-        }
-        let missing = || format!("git finds no revision {revision} in it");
-        let refs = self.refs_of(checkout).ok_or_else(missing)?;
-        if refs.is_current_branch(revision) {
-            return Ok(checkout.clone());
-        }
-        let commit = refs.commit(revision).ok_or_else(missing)?;
-        if refs.commit("HEAD").is_some_and(|head| head.starts_with(&commit)) {
-            return Ok(checkout.clone());
-        }
-        let folder = self.scratch.folder()?;
-        Git(self.programs).export(checkout.path().as_os_str(), &commit, &folder).map_err(|_| missing())?;
-        Location::root_of(&folder, SourceOwner::Elsewhere(format!("{checkout} at {revision}")))
-    }
-
-    fn fetch_repository(&self, url: &str, revision: &str) -> LocationOrCause {
-        let absence = format!("the repository {} is not here", redact(url));
-        self.fetch((url, revision), &absence, url, |network| network.repository(Git(self.programs), url, revision))
-    }
-
     /// The folder of a chart from a chart repository or a registry. `@name` is one of `helm repo add`.
-    pub fn chart(&self, repository: &str, name: &str, range: &str) -> LocationOrCause {
+    pub fn chart(&self, repository: &str, name: &str, range: &WantedVersion) -> LocationOrCause {
         if let Some(alias) = repository.strip_prefix('@').or(repository.strip_prefix("alias:")) {
-            let url = self.network.as_ref().and_then(|network| network.url_of_alias(alias));
+            let url = self.network.and_then(|network| network.url_of_alias(alias));
             let shelved = self.shelved(self.checkouts.mapped(), name, range)?.ok();
             return match (shelved, url.filter(|url| url.contains("://"))) {
                 (Some(chart), _) => Ok(chart),
@@ -148,26 +85,26 @@ impl<'s> Sources<'s> {
             };
         }
         let whole_name = format!("{}/{name}", repository.trim_end_matches('/'));
-        self.found.get(("chart", whole_name.clone(), range.into()), || {
+        self.found.get((whole_name.clone(), range.clone(), None), || {
             let folders = self.checkouts.of(repository).chain(self.checkouts.of(&whole_name));
             self.shelved(folders, name, range)?.or_else(|absence| {
                 let is_web = RepoUrl::parse(repository).is_none_or(|url| url.form == Form::Remote);
-                self.fetch((&whole_name, range), &absence, repository, |network| {
+                self.fetch((&whole_name, &range.text), &absence, repository, |network| {
                     if is_web {
                         network.chart(repository, name, range)
                     } else {
-                        network.artifact(&registry_name(&whole_name), range)
+                        network.artifact(&registry_name(&whole_name), range, None)
                     }
                 })
             })
         })
     }
 
-    /// What an `oci://` URL names, be that a chart or manifests.
-    pub fn artifact(&self, url: &str, version: &str) -> LocationOrCause {
+    /// What an `oci://` URL names, be that a chart or manifests. `layer` is the media type of the one to take.
+    pub fn artifact(&self, url: &str, version: &WantedVersion, layer: Option<&str>) -> LocationOrCause {
         let url = url.trim_end_matches('/');
         let (parent, name) = url.rsplit_once('/').unwrap_or((url, ""));
-        self.found.get(("artifact", url.into(), version.into()), || {
+        self.found.get((url.into(), version.clone(), Some(layer.unwrap_or_default().into())), || {
             let folders = || self.checkouts.of(url).chain(self.checkouts.of(parent));
             let absence = match self.shelved(folders(), name, version)? {
                 Ok(chart) => return Ok(chart),
@@ -180,13 +117,20 @@ impl<'s> Sources<'s> {
             if let Some(folder) = self.checkouts.of(url).find(|folder| !is_chart(folder)) {
                 return Ok(folder.clone());
             }
-            self.fetch((url, version), &absence, url, |network| network.artifact(&registry_name(url), version))
+            self.fetch((url, &version.text), &absence, url, |network| {
+                network.artifact(&registry_name(url), version, layer)
+            })
         })
     }
 
+    /// What a folder is a download of, if it is one.
+    pub fn cache_entry_of(&self, folder: &Location) -> Option<CacheEntry> {
+        self.cache_entries.lock().unwrap_or_else(PoisonError::into_inner).get(folder.path()).cloned()
+    }
+
     /// The tag that a range stands for in a registry.
-    pub fn tag(&self, url: &str, range: &str) -> Result<String, String> {
-        self.network.as_ref().ok_or("its tags are not known; give --fetch")?.tag(&registry_name(url), range)
+    pub fn tag(&self, url: &str, range: &WantedVersion) -> Result<String, String> {
+        self.network.ok_or("its tags are not known; give --fetch")?.tag(&registry_name(url), range)
     }
 
     /// The text of a file on a web server. `--repo` may give a folder for the start of its URL.
@@ -201,8 +145,7 @@ impl<'s> Sources<'s> {
             }
         }
         let folder_url = strip_credentials(address.rsplit_once('/').map_or(address, |(start, _)| start));
-        let network =
-            self.network.as_ref().ok_or(format!("it is not here; give --fetch, or --repo {folder_url}=DIR"))?;
+        let network = self.network.ok_or(format!("it is not here; give --fetch, or --repo {folder_url}=DIR"))?;
         self.files.get(url.into(), || network.file(url))
     }
 
@@ -228,15 +171,15 @@ impl<'s> Sources<'s> {
         &self,
         folders: impl Iterator<Item = &'l Location>,
         name: &str,
-        range: &str,
+        range: &WantedVersion,
     ) -> Result<LocationOrCause, String> {
         let charts_by_folder = folders.map(|folder| self.charts_in(folder)).collect::<Result<Vec<_>, _>>()?;
         let named: Vec<&LocalChart> =
             charts_by_folder.iter().flat_map(|in_folder| &**in_folder).filter(|chart| chart.name == name).collect();
         // Nothing in a chart says which digest or which tag such as `latest` it has.
-        let names_no_version = is_digest(range) || !range.contains(|c: char| c.is_ascii_digit());
+        let names_no_version = is_digest(&range.text) || !range.text.contains(|c: char| c.is_ascii_digit());
         let only = named.first().filter(|_| named.len() == 1 && names_no_version);
-        if let Some(chart) = helm_range::best(&named, |chart| &chart.version, range).or(only) {
+        if let Some(chart) = range.best(&named, |chart| &chart.version).or(only) {
             return self.unpacked(&chart.location).map(Ok);
         }
         let versions: Vec<&str> = named.iter().map(|chart| chart.version.as_str()).collect();
@@ -245,11 +188,11 @@ impl<'s> Sources<'s> {
             (_, []) => " (--repo has no chart of that name)".into(),
             _ => format!(" (--repo has {})", versions.join(", ")),
         };
-        Ok(Err(format!("{} is not here{others}", [name, range].join(" ").trim_end())))
+        Ok(Err(format!("{} is not here{others}", [name, &range.text].join(" ").trim_end())))
     }
 
     /// `absence` says what is lacking, and `url` is the one to give to `--repo`.
-    fn fetch(
+    pub(super) fn fetch(
         &self,
         (name, version): (&str, &str),
         absence: &str,
@@ -257,17 +200,17 @@ impl<'s> Sources<'s> {
         fetch: impl FnOnce(&Network) -> Result<Fetched, String>,
     ) -> LocationOrCause {
         let flag = format!("--repo {}=DIR", strip_credentials(url));
-        let network = self.network.as_ref().ok_or(format!("{absence}; give --fetch, or {flag}"))?;
+        let network = self.network.ok_or(format!("{absence}; give --fetch, or {flag}"))?;
         let title = format!("{} {version}", redact(name));
         let title = title.trim_end();
         let fetched = fetch(network).map_err(|cause| format!("cannot fetch {title}: {cause}; or give {flag}"))?;
         if let Some(cause) = fetched.staleness {
             self.warn(format!("{title} was taken from the cache, and may be out of date: {cause}"));
         }
-        Location::root_of(
-            &fetched.entry.folder,
-            SourceOwner::Elsewhere(format!("{} at {}", redact(name), fetched.entry.short_id())),
-        )
+        let owner = SourceOwner::Elsewhere(format!("{} at {}", redact(name), fetched.entry.short_version()));
+        let root = Location::root_of(&fetched.entry.folder, owner)?;
+        self.cache_entries.lock().unwrap_or_else(PoisonError::into_inner).insert(root.path().into(), fetched.entry);
+        Ok(root)
     }
 }
 

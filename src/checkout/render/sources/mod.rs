@@ -3,13 +3,18 @@
 mod cache;
 mod checkouts;
 mod git;
+mod git_sources;
 mod helm_settings;
 pub mod local_charts;
 mod lookup;
 mod network;
 mod oci;
+mod repositories;
+mod revisions;
 
 pub use checkouts::{Checkouts, Mapping};
 pub use git::Git;
+pub use git_sources::GitSource;
 pub use lookup::Sources;
 pub use network::{Access, Network};
+pub use revisions::{GitPin, Revision};

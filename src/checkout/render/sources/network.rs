@@ -10,9 +10,10 @@ use serde_json::Value;
 use tokio::runtime::Handle;
 
 use super::cache::{Cache, CacheEntry};
-use super::git::{Git, Refs, is_whole_commit};
+use super::git::Git;
 use super::helm_settings::{HelmRepositoryEntry, Repositories, registry_logins};
-use super::oci::{Oci, body_of};
+use super::oci::{Oci, OciLayer, body_of};
+use super::revisions::{Refs, Revision, is_whole_commit};
 use crate::checkout::registry::{Logins, http_client};
 use crate::checkout::render::archive;
 use crate::checkout::render::data;
@@ -21,9 +22,9 @@ use crate::syntax::document::Lenient;
 use crate::syntax::document::encoding;
 use crate::syntax::document::hash::sha256;
 use crate::syntax::document::text::{causes, redact, strip_credentials};
-use crate::syntax::reference::helm_range;
-use crate::syntax::reference::image::is_digest;
+use crate::syntax::reference::image::{is_digest, split_image};
 use crate::syntax::reference::repo_url::{Form, RepoUrl};
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 /// The flags that say how to reach a server.
 #[derive(Debug, Clone, Default)]
@@ -50,6 +51,7 @@ pub struct Network {
     helm_repositories: Repositories,
     indexes: Memo<String, Result<Arc<Value>, String>>,
     refs: Memo<String, Result<Arc<Refs>, String>>,
+    tags: Memo<(String, WantedVersion), Result<String, String>>,
 }
 
 impl Network {
@@ -65,6 +67,7 @@ impl Network {
             helm_repositories: Repositories::read().map_err(anyhow::Error::msg)?,
             indexes: Memo::default(),
             refs: Memo::default(),
+            tags: Memo::default(),
         })
     }
 
@@ -73,41 +76,51 @@ impl Network {
         self.helm_repositories.named(name).map(|repository| repository.url.as_str())
     }
 
-    pub fn repository(&self, git: Git<'_>, url: &str, revision: &str) -> Result<Fetched, String> {
+    pub fn repository(&self, git: Git<'_>, url: &str, revision: &Revision) -> Result<Fetched, String> {
         // This keeps out local paths, git's own helpers, and anything that ssh would take for a flag.
         if !RepoUrl::parse(url).is_some_and(|parsed| parsed.form == Form::Remote) || url.starts_with('-') {
             return Err("it is no HTTP, SSH or Git URL, so it is not fetched; correct it".into());
         }
-        self.cached(url, revision, is_whole_commit(revision), |name| {
-            let refs = if revision.starts_with("refs/") {
-                git.list(OsStr::new(url), &[revision, &format!("{revision}^{{}}")])?.into()
+        let asked = revision.name();
+        self.cached(url, &format!("{revision:?}"), is_whole_commit(asked), |name| {
+            let refs = if asked.starts_with("refs/") {
+                git.list(OsStr::new(url), &[asked, &format!("{asked}^{{}}")])?.into()
             } else {
                 self.refs.get(url.into(), || git.refs(OsStr::new(url)).map(Arc::new))?
             };
-            let commit =
-                refs.commit(revision).ok_or(format!("it has no branch or tag for {revision}; correct that"))?;
-            self.cache.entry(name, &commit, |into| git.export(OsStr::new(url), &commit, into))
+            let pin = refs.resolve(revision).ok_or(format!("it has no branch or tag for {revision}; correct that"))?;
+            self.cache.entry(name, (&pin.commit, &pin.reference), |into| git.export(OsStr::new(url), &pin.commit, into))
         })
     }
 
     /// From a repository with an index.yaml.
-    pub fn chart(&self, repository: &str, chart: &str, range: &str) -> Result<Fetched, String> {
+    pub fn chart(&self, repository: &str, chart: &str, range: &WantedVersion) -> Result<Fetched, String> {
         let base = web_url(&format!("{}/", repository.trim_end_matches('/')))?;
         let stored = self.helm_repositories.at(repository);
         let name = format!("{}{chart}", strip_credentials(base.as_str()));
-        self.cached(&name, range, helm_range::is_exact(range), |name| {
+        self.cached(&name, &format!("{range:?}"), range.is_exact(), |name| {
             let index = self.indexes.get(base.to_string(), || {
                 let text = self.text(&base.join("index.yaml").map_err(|error| error.to_string())?, stored)?;
                 data::parse(&text, "its index.yaml").map(Arc::new)
             })?;
             let versions = index["entries"][chart].items();
-            let best = helm_range::best(versions, |version| version["version"].text(), range)
+            let best = range
+                .best(versions, |version| version["version"].text())
                 .ok_or(format!("its index has no version {range} of {chart}; correct the name or the version"))?;
             let url = base.join(best["urls"][0].text()).map_err(|error| format!("its index has a bad URL: {error}"))?;
-            let digest = best["digest"].text().trim_start_matches("sha256:");
-            self.cache.entry(name, &format!("{} {digest}", best["version"].text()), |into| {
+            let version = best["version"].text();
+            if let Some(in_registry) = url.as_str().strip_prefix("oci://") {
+                let (artifact, tag) = split_image(in_registry);
+                let tag = tag.rsplit_once('@').map_or(tag.trim_start_matches(':'), |(_, digest)| digest);
+                let layer =
+                    self.layer(artifact, &WantedVersion::for_helm(if tag.is_empty() { version } else { tag }), None)?;
+                let digest = layer.digest.trim_start_matches("sha256:");
+                return self.cache.entry(name, (version, digest), |into| self.unpack(artifact, &layer, into));
+            }
+            let digest = Some(best["digest"].text().trim_start_matches("sha256:")).filter(|digest| digest.len() == 64);
+            self.cache.entry(name, (version, digest.unwrap_or_default()), |into| {
                 let packed = self.get(&url, stored)?;
-                if digest.len() == 64 && digest != sha256(&packed) {
+                if digest.is_some_and(|digest| digest != sha256(&packed)) {
                     return Err("the chart does not have the digest that its index gives; publish it again".into());
                 }
                 archive::unpack_chart(&packed, into)
@@ -115,19 +128,27 @@ impl Network {
         })
     }
 
-    /// A chart or a Flux artifact. `version` is a tag, a digest or a range.
-    pub fn artifact(&self, name: &str, version: &str) -> Result<Fetched, String> {
-        self.cached(name, version, is_digest(version) || helm_range::is_exact(version), |key| {
-            let layer = self.runtime.block_on(self.oci.layer(name, version))?;
-            self.cache.entry(key, &layer.digest, |into| {
-                let packed = self.runtime.block_on(self.oci.content(name, &layer))?;
-                if layer.is_chart { archive::unpack_chart(&packed, into) } else { archive::unpack(&packed, into) }
-            })
+    /// A chart or a Flux artifact. `media_type` is that of the layer to take.
+    pub fn artifact(&self, name: &str, version: &WantedVersion, media_type: Option<&str>) -> Result<Fetched, String> {
+        let is_pinned = is_digest(&version.text) || version.is_exact();
+        self.cached(name, &format!("{version:?} {media_type:?}"), is_pinned, |key| {
+            let layer = self.layer(name, version, media_type)?;
+            self.cache.entry(key, (&layer.tag_or_digest, &layer.digest), |into| self.unpack(name, &layer, into))
         })
     }
 
-    pub fn tag(&self, name: &str, range: &str) -> Result<String, String> {
-        self.runtime.block_on(self.oci.tag_or_digest(name, range))
+    /// Asked once in a run, so that what is planned is what was rendered.
+    pub fn tag(&self, name: &str, range: &WantedVersion) -> Result<String, String> {
+        self.tags.get((name.into(), range.clone()), || self.runtime.block_on(self.oci.tag_or_digest(name, range)))
+    }
+
+    fn layer(&self, name: &str, version: &WantedVersion, media_type: Option<&str>) -> Result<OciLayer, String> {
+        self.runtime.block_on(self.oci.layer(name, self.tag(name, version)?, media_type))
+    }
+
+    fn unpack(&self, name: &str, layer: &OciLayer, into: &Path) -> Result<(), String> {
+        let packed = self.runtime.block_on(self.oci.content(name, layer))?;
+        if layer.is_chart { archive::unpack_chart(&packed, into) } else { archive::unpack(&packed, into) }
     }
 
     /// A URL does not say which version it is, so this is never cached.

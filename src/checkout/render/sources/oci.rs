@@ -15,6 +15,7 @@ use crate::syntax::document::text::causes;
 use crate::syntax::reference::helm_range;
 use crate::syntax::reference::image::{ImageRef, is_digest, is_tag};
 use crate::syntax::reference::location::without_port;
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 const CHART_LAYER: &str = "application/vnd.cncf.helm.chart.content.v1.tar+gzip";
 
@@ -28,6 +29,8 @@ pub struct Oci {
 
 /// The layer of an artifact that holds its files.
 pub struct OciLayer {
+    /// The artifact's.
+    pub tag_or_digest: String,
     pub digest: String,
     pub is_chart: bool,
 }
@@ -44,16 +47,24 @@ impl Oci {
         Ok(Oci { with_tls, without_tls, allows_plain_http, timeout })
     }
 
-    /// The layer that holds the files.
-    pub async fn layer(&self, name: &str, version: &str) -> Result<OciLayer, String> {
-        let reference = self.tag_or_digest(name, version).await?;
-        let manifest = json_of(self.get(name, &format!("manifests/{reference}")).await?).await?;
+    /// The first layer of this media type. With none, the chart or else the first of all.
+    pub async fn layer(&self, name: &str, tag_or_digest: String, media_type: Option<&str>) -> Result<OciLayer, String> {
+        let manifest = json_of(self.get(name, &format!("manifests/{tag_or_digest}")).await?).await?;
         let layers = manifest["layers"].items();
-        let chart = layers.iter().find(|layer| layer["mediaType"] == CHART_LAYER);
-        let digest = chart.or(layers.first()).map(|layer| layer["digest"].text()).filter(|digest| is_digest(digest));
+        let of_type = |wanted: &str| layers.iter().find(|layer| layer["mediaType"] == wanted);
+        let layer = match media_type {
+            Some(wanted) => {
+                Some(of_type(wanted).ok_or(format!("it has no layer of the type {wanted}; correct layerSelector"))?)
+            }
+            None => of_type(CHART_LAYER).or(layers.first()),
+        };
+        let layer = layer
+            .filter(|layer| is_digest(layer["digest"].text()))
+            .ok_or("it is no chart or artifact; correct the URL")?;
         Ok(OciLayer {
-            digest: digest.ok_or("it is no chart or artifact; correct the URL")?.into(),
-            is_chart: chart.is_some(),
+            tag_or_digest,
+            digest: layer["digest"].text().into(),
+            is_chart: layer["mediaType"] == CHART_LAYER,
         })
     }
 
@@ -65,13 +76,13 @@ impl Oci {
         Ok(content)
     }
 
-    pub async fn tag_or_digest(&self, name: &str, version: &str) -> Result<String, String> {
-        let tag = helm_range::as_tag(version);
-        if is_digest(version) || (is_tag(&tag) && helm_range::is_exact(version)) {
+    pub async fn tag_or_digest(&self, name: &str, version: &WantedVersion) -> Result<String, String> {
+        let tag = helm_range::as_tag(&version.text);
+        if is_digest(&version.text) || (is_tag(&tag) && version.is_exact()) {
             return Ok(tag);
         }
         let tags = self.ask(name, async |registries, image| registries.tags(image, self.timeout).await).await?;
-        let best = helm_range::best(tags.iter().filter(|tag| is_tag(tag)), |tag| tag, version);
+        let best = version.best(tags.iter().filter(|tag| is_tag(tag)), |tag| tag);
         best.cloned().ok_or(format!("the registry has no tag for {version}; correct the version"))
     }
 

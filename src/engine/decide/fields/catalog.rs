@@ -98,6 +98,7 @@ pub fn decide(
         // OLM ignores startingCSV once a version is installed.
         starting_csv: if history.is_installed { String::new() } else { found.text_beside(&beside.version) },
         range: String::new(),
+        ..WantedPackage::default()
     };
     let asked = CatalogUse {
         family: Family::CatalogSource,

@@ -49,6 +49,9 @@ pub fn record(
             }
             None => {}
         }
+        if found.declared.traits.verified_if.as_ref().is_some_and(|path| is_set(found.near(path).node)) {
+            finding.mark_as_verified();
+        }
         let notes = found.declared.traits.notes.iter().filter(|_| finding.verdict.to.is_some());
         for (_, note) in Vec::from_iter(notes.filter(|(path, _)| is_set(found.near(path).node))) {
             finding.verdict = finding.verdict.with_note(note.clone());

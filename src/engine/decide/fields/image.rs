@@ -10,6 +10,7 @@ use crate::engine::resolve::{Snapshot, repositories};
 use crate::syntax::document::{Budget, OverBudget};
 use crate::syntax::reference::image::{is_unresolved, split_image};
 use crate::syntax::reference::location::host_of;
+use crate::syntax::reference::wanted_version::WantedVersion;
 
 /// `decide_name` is given the image without its prefix.
 pub fn finding(
@@ -57,9 +58,14 @@ fn needs(found: &Match<'_, '_>, prefix: &str, name: &str, budget: &mut Budget) -
     if !split_image(name).1.is_empty() {
         return Ok(in_this_field);
     }
-    if let Some(version) = traits.versions.iter().map(|path| found.near(path)).find(|field| is_set(field.node)) {
-        budget.spend(Budget::TEXT_COPY * version.text().len())?;
-        return Ok(Needs::Chart { name: String::new(), version: version.node.scalar().into() });
+    if let Some(path) = traits.versions.iter().find(|path| is_set(found.near(path).node)) {
+        let text = found.near(path).node.scalar();
+        let filter =
+            traits.flux_range.as_ref().filter(|[range, _]| range == path).map(|[_, filter]| found.near(filter).text());
+        budget.spend(Budget::TEXT_COPY * (text.len() + filter.map_or(0, str::len)))?;
+        let version =
+            filter.map_or_else(|| WantedVersion::for_helm(&text), |filter| WantedVersion::flux_range(&text, filter));
+        return Ok(Needs::Chart { name: String::new(), version });
     }
     // To a container runtime this means `latest`, but other clients often take the tag from another field.
     let is_latest = declared.holds != Holds::Image || traits.pulled_by != PulledBy::Client || traits.untagged_is_latest;

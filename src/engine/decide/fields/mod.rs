@@ -1,12 +1,13 @@
 //! Decides a declared field by what it holds, whatever kind of object it is in.
 
 pub mod catalog;
+mod catalog_template;
 mod companions;
 pub mod credentials;
 pub mod image;
 mod misfit;
 mod repository;
-mod selector;
+pub mod selector;
 
 pub use catalog::note_operator_moves;
 
@@ -34,6 +35,9 @@ pub fn decide(
         Holds::Catalog => return catalog::decide(snapshot, found, catalog::History::before(subject, found), decision),
         Holds::Git | Holds::Chart | Holds::Url => {
             repository::propose(snapshot, subject.kind, found, &mut decision.budget)?
+        }
+        Holds::CatalogImage if found.declared.traits.is_catalog_template => {
+            catalog_template::finding(snapshot, found, subject.namespace, &mut decision.budget)?.into()
         }
         Holds::Image | Holds::CatalogImage | Holds::PodImage => {
             let decide_name = |name: &str| image::decide_name(snapshot, found, subject.namespace, name);

@@ -26,9 +26,7 @@ pub fn propose(
     budget.spend(repositories::cost(snapshot, url) + Budget::TEXT_COPY * (name.len() + version.len()))?;
     let (reference, content, needs) = match found.declared.holds {
         Holds::Chart if name.is_empty() => (RefType::Chart, Content::AnyChart, Needs::Unknown),
-        Holds::Chart => {
-            (RefType::Chart, Content::Chart(name), Needs::Chart { name: name.into(), version: version.clone() })
-        }
+        Holds::Chart => (RefType::Chart, Content::Chart(name), Needs::chart(name, &version)),
         Holds::Url => (RefType::Url, Content::Unknown, Needs::Reference),
         _ => (RefType::Git, Content::Git, Needs::Reference),
     };
@@ -64,10 +62,10 @@ fn registry_in_chart(found: &Match<'_, '_>, chart: &Field<'_>, version: String, 
         let message = format!("its authSecret is for the old host; remove that and repo, and write chart: {to}");
         let verdict = verdict.left_alone(Code::CredentialsLeft).with_message(message);
         let finding = Finding::new(&found.value.pointer, RefType::Chart, found.value.text(), verdict);
-        return Finding { needs: Needs::Chart { name: name.into(), version }, ..finding }.into();
+        return Finding { needs: Needs::chart(name, &version), ..finding }.into();
     }
     let verdict = verdict.with_message("mapped by repositories to a registry, which goes here; repo is emptied".into());
-    let needs = Needs::Chart { name: String::new(), version };
+    let needs = Needs::chart("", &version);
     Proposal {
         finding: Finding { needs, ..Finding::new(&chart.pointer, RefType::Chart, name, verdict) },
         companions: vec![Edit::replace(&found.value.pointer, "")],

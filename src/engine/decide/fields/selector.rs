@@ -25,14 +25,9 @@ pub fn decide(
     let stored: Vec<&str> = stored_choices.iter().flatten().flatten().map(Field::text).collect();
     let installed = subject.stored.and_then(|stored| subject.kind.installed_in(stored));
     let occasion = subject.occasion(installed.is_some());
-    let beside = &found.declared.beside;
-    let wanted = WantedPackage {
-        package: found.text_beside(&beside.package),
-        channel: found.text_beside(&beside.channel),
-        starting_csv: String::new(),
-        range: found.text_beside(&beside.version),
-    };
-    let copied = wanted.package.len() + wanted.channel.len() + wanted.range.len();
+    let wanted = wanted_beside(found);
+    let channels = wanted.extension_channels.iter().flatten().map(|channel| channel.len() + size_of::<String>());
+    let copied = wanted.package.len() + wanted.channel.len() + wanted.range.len() + channels.sum::<usize>();
     decision.budget.spend(copied)?;
     for names in choices(&found.value) {
         let mut choice = Decision::within(decision.budget);
@@ -60,6 +55,20 @@ pub fn decide(
         decision.absorb(choice);
     }
     Ok(())
+}
+
+/// The package that stands beside a selector.
+pub fn wanted_beside(found: &Match<'_, '_>) -> WantedPackage {
+    let beside = &found.declared.beside;
+    let listed = found.beside(&beside.channel).map_or(&Node::Null, |field| field.node);
+    let channels: Vec<String> = listed.strings().chain(listed.as_str()).map(str::to_owned).collect();
+    WantedPackage {
+        package: found.text_beside(&beside.package),
+        channel: if let [only] = &channels[..] { only.clone() } else { String::new() },
+        range: found.text_beside(&beside.version),
+        extension_channels: Some(channels),
+        ..WantedPackage::default()
+    }
 }
 
 /// The stored name that stands for this one: itself, or the counterpart that replaced it.

@@ -102,7 +102,7 @@ fn decide_repository(
     if name.is_empty() && !is_native_oci {
         return decision.record(url, RefType::Git, verdict);
     }
-    let needs = Needs::Chart { name: name.into(), version: source.node["targetRevision"].scalar().into() };
+    let needs = Needs::chart(name, &source.node["targetRevision"].scalar());
     decision.record_finding(Finding { needs, ..Finding::new(&url.pointer, RefType::Chart, url.text(), verdict) })
 }
 

@@ -128,6 +128,6 @@ fn decide_charts<'k>(
     let verdict = repositories::decide(snapshot, url, Content::Chart(chart));
     let entry = verdict.rewrite().map(|to| (key, to.to_owned()));
     let finding = Finding::new(map.get(key).pointer, RefType::Chart, url, verdict);
-    decision.report(Finding { needs: Needs::Chart { name: chart.into(), version: version.into() }, ..finding })?;
+    decision.report(Finding { needs: Needs::chart(chart, version), ..finding })?;
     Ok(entry)
 }

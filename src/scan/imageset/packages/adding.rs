@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use semver::Version;
 
+use super::catalogs::names_no_catalog;
 use super::filter::Need;
 use crate::scan::imageset::demand::{CatalogDemand, PackageDemand};
 use crate::scan::imageset::entries::{CatalogEntry, ChannelEntry, PackageEntry, VersionBounds};
@@ -63,6 +64,10 @@ impl ImageSet {
     /// The position in `operators` at which the package belongs. A new entry must get a package, or it would mean all.
     pub fn entry_for_catalog(&mut self, demand: &CatalogDemand, package: &str) -> Result<usize, String> {
         let lacks_package = |entry: &CatalogEntry| !entry.takes_all() && entry.package(package).is_none();
+        if demand.is_any {
+            let listing = self.mirror().operators.iter().position(|entry| entry.package(package).is_some());
+            return listing.ok_or_else(|| names_no_catalog(package));
+        }
         if let Some((index, _)) = self.catalogs_serving(demand).min_by_key(|(_, entry)| lacks_package(entry)) {
             return Ok(index);
         }
@@ -123,13 +128,19 @@ fn first_channels<'n>(needs: &'n [Need], known: Option<Channels<'n>>, is_new: bo
 fn default_channel(before: &[String], after: &[String], needs: &[Need], known: Option<Channels<'_>>) -> Option<String> {
     let own = known.and_then(|known| after.iter().find(|channel| *channel == known.default));
     let default = match before {
-        [] => own.or(after.iter().find(|channel| *channel == "stable")).or(after.first()),
+        [] => own.or(after.iter().max_by_key(|channel| recency(channel))),
         [first, ..] if known.is_some() => own.is_none().then_some(first),
         // If the entry worked, this is the default. What names no channel must not be sent to it by a guess.
         [only] if needs.iter().all(|need| need.channel.is_some()) || after.len() > 1 => Some(only),
         _ => None,
     };
     default.cloned()
+}
+
+/// The greater, the likelier a channel is to be the current one: by its name, and then by the numbers in it.
+fn recency(channel: &str) -> (bool, bool, Vec<u64>) {
+    let numbers = channel.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok());
+    (channel == "stable", channel == "latest", numbers.collect())
 }
 
 fn list_channels(package: &mut PackageEntry, needs: &[Need], known: Option<Channels<'_>>, is_new: bool, is_full: bool) {

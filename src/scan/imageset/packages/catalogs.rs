@@ -7,7 +7,18 @@ use crate::scan::imageset::entries::CatalogEntry;
 use crate::scan::imageset::set::ImageSet;
 use crate::syntax::reference::image::{ImageRef, without_transport};
 
+pub fn names_no_catalog(package: &str) -> String {
+    format!(
+        "nothing says which catalog has {package}; name one in the selector, list the package in the image set, or give plan --catalog"
+    )
+}
+
 impl CatalogDemand {
+    /// One that this entry serves.
+    pub fn for_entry(entry: &CatalogEntry) -> CatalogDemand {
+        CatalogDemand { name: format!("cc-{}", generated_name(entry)), ..CatalogDemand::default() }
+    }
+
     /// Whether this is an image of the index that is wanted.
     pub(super) fn is_index(&self, image: &str) -> bool {
         let (serves, built_for) = identify("", without_transport(image));
@@ -17,6 +28,9 @@ impl CatalogDemand {
     }
 
     fn is_served_by(&self, entry: &CatalogEntry) -> bool {
+        if self.is_any {
+            return true;
+        }
         let image = entry.catalog.trim();
         let mirrored = mirrored_name_of(entry);
         let is_renamed = entry.is_renamed();

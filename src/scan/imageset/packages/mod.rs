@@ -7,5 +7,6 @@ mod naming;
 mod offering;
 
 pub use adding::Channels;
+pub use catalogs::names_no_catalog;
 pub use filter::{Filter, Need, parse_version};
 pub use naming::{default_image, mirrored_name_of};

@@ -1,10 +1,11 @@
 //! Whether a set holds what an object needs of a package.
 
+use super::catalogs::names_no_catalog;
 use super::filter::{Filter, Need};
 use super::naming::generated_name;
 use crate::scan::imageset::demand::{CatalogDemand, PackageDemand};
 use crate::scan::imageset::entries::{CatalogEntry, EntryId};
-use crate::scan::imageset::presence::Presence;
+use crate::scan::imageset::presence::{Presence, PresenceStatus};
 use crate::scan::imageset::set::ImageSet;
 
 impl ImageSet {
@@ -19,6 +20,16 @@ impl ImageSet {
                 None => in_catalog(entry, index, package, need),
             });
         let best = answers.min_by_key(Presence::badness);
+        if catalog.is_any {
+            return match best {
+                // Only the catalog's content could tell.
+                Some(Presence { entry: Some(EntryId::Catalog(_)), .. }) => {
+                    Presence::doubtful(names_no_catalog(package))
+                }
+                Some(presence) if presence.status != PresenceStatus::Missing => presence,
+                _ => Presence::missing(names_no_catalog(package)),
+            };
+        }
         best.unwrap_or_else(|| {
             let renamed = self.mirror().operators.iter().find(|entry| catalog.is_index(&entry.catalog));
             match (renamed, self.image_of_catalog(catalog)) {

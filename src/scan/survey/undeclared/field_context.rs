@@ -141,7 +141,8 @@ impl<'a> FieldContext<'a> {
             | ("HelmChartRepository" | "ProjectHelmChartRepository" | "HelmRepository", _, "url") => {
                 Some(RefType::Chart)
             }
-            ("DataVolume" | "VirtualMachine" | "DataImportCron", "http" | "s3" | "gcs", "url") => Some(RefType::Url),
+            ("DataVolume" | "VirtualMachine" | "DataImportCron", "http" | "s3" | "gcs", "url")
+            | ("GrafanaDashboard" | "GrafanaLibraryPanel", "spec", "url") => Some(RefType::Url),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! The words of a script, or of a text in a format that is not known.
 
 use super::field_context::{FieldContext, is_upload_key};
-use crate::engine::decide::keys::is_push_key;
+use crate::engine::decide::keys::{is_image_key, is_push_key};
 use crate::engine::model::finding::RefType;
 
 const SEPARATORS: [char; 14] = [' ', '\t', '\r', '\n', '\\', '"', '\'', '`', ',', ';', '(', ')', '<', '>'];
@@ -10,16 +10,18 @@ const IMAGE_TOOLS: [&str; 7] = ["docker", "podman", "buildah", "skopeo", "crane"
 
 /// Calls `visit` with each word that could be fetched, and its place.
 pub fn each_word<'t>(text: &'t str, context: FieldContext<'t>, visit: &mut dyn FnMut(&'t str, FieldContext<'t>)) {
-    for line in joined_lines(text).map(str::trim).filter(|line| !line.starts_with('#') && !is_printed(line)) {
+    // In a list of images, each word is one.
+    let parent_key = if is_image_key(context.key) { context.key } else { "" };
+    for line in lines_that_run(text) {
         let is_command = context.is_command || FETCHING_PROGRAMS.iter().any(|program| line.contains(program));
         let runs_git = context.is_command && line.contains("git ");
-        for command in line.split("&&").flat_map(|part| part.split("; ")).flat_map(|part| part.split("| ")) {
-            let words: Vec<&str> = words(command).collect();
+        for words in commands_in(line) {
             let written = written_to(&words);
             let mut key = "";
             for (word, is_written) in words.into_iter().zip(written) {
-                let (nearest_key, value) =
-                    word.split_once('=').filter(|(key, _)| !key.contains('/')).unwrap_or((key, word));
+                let (nearest_key, mut value) = assignment(word).unwrap_or((key, word));
+                // As in `--images=web=IMAGE`.
+                value = assignment(value).map_or(value, |(_, inner)| inner);
                 key = word.trim_end_matches(':');
                 if is_written || is_push_key(nearest_key) {
                     continue;
@@ -29,10 +31,29 @@ pub fn each_word<'t>(text: &'t str, context: FieldContext<'t>, visit: &mut dyn F
                 let key = if is_key { nearest_key } else { "" };
                 let holds = (runs_git && value.contains(':')).then_some(RefType::Git);
                 let is_upload = context.is_upload || (key != "export" && is_upload_key(key));
-                visit(value, FieldContext { key, parent_key: "", is_command, is_upload, holds, ..context });
+                visit(value, FieldContext { key, parent_key, is_command, is_upload, holds, ..context });
             }
         }
     }
+}
+
+/// The words of each command of a script.
+pub fn commands(script: &str) -> impl Iterator<Item = Vec<&str>> {
+    lines_that_run(script).flat_map(commands_in)
+}
+
+fn lines_that_run(text: &str) -> impl Iterator<Item = &str> {
+    joined_lines(text).map(str::trim).filter(|line| !line.starts_with('#') && !is_printed(line))
+}
+
+fn commands_in(line: &str) -> impl Iterator<Item = Vec<&str>> {
+    let commands = line.split("&&").flat_map(|part| part.split("; ")).flat_map(|part| part.split("| "));
+    commands.map(|command| words(command).collect())
+}
+
+/// The two sides of `key=value`.
+fn assignment(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=').filter(|(key, _)| !key.contains('/'))
 }
 
 /// For each word of one command: whether it names where something is pushed or copied to.

@@ -1,5 +1,6 @@
 //! References in fields that no kind declares. They are only reported, and recognised by their shape.
 
+mod by_name;
 mod dockerfile;
 mod field_context;
 mod free_text;

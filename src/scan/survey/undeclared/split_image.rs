@@ -17,7 +17,7 @@ const OWNER_KEYS: [&str; 3] = ["namespace", "organization", "org"];
 const REPOSITORY_KEYS: [&str; 3] = ["repository", "repo", "imageRepository"];
 const NAME_KEYS: [&str; 3] = ["image", "imageName", "baseImage"];
 const TAG_KEYS: [&str; 3] = ["tag", "imageTag", "newTag"];
-const VERSION_KEYS: [&str; 2] = ["imageVersion", "version"];
+const VERSION_KEYS: [&str; 3] = ["imageVersion", "defaultImageVersion", "version"];
 const DIGEST_KEYS: [&str; 3] = ["digest", "imageDigest", "sha"];
 /// Many charts let one of these values replace the registry of every image.
 const GLOBAL_REGISTRIES: [&str; 2] = ["global.imageRegistry", "global.image.registry"];

@@ -6,15 +6,15 @@ use std::rc::Rc;
 use super::dockerfile::{BuildOverrides, Dockerfile};
 use super::field_context::{FieldContext, is_upload_key};
 use super::split_image::{Siblings, global_registry};
-use super::{free_text, repository_secret, word};
+use super::{by_name, free_text, repository_secret, word};
 use crate::engine::decide::embedded;
-use crate::engine::decide::keys::{MAX_POINTER_BYTES, credentials_in, has_word};
+use crate::engine::decide::keys::{MAX_POINTER_BYTES, credentials_in, has_word, is_image_key};
 use crate::engine::decide::values::key_ends_in;
 use crate::engine::facts::FactSource;
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
 use crate::engine::model::finding::{Finding, Needs, RefType};
-use crate::engine::model::object::group_of;
+use crate::engine::model::object::{group_of, name_of};
 use crate::engine::model::verdict::Verdict;
 use crate::scan::survey::containers::is_forbidden;
 use crate::scan::survey::context::Survey;
@@ -79,6 +79,15 @@ fn complete_image(finding: &mut Finding, rests: &HashMap<String, Option<String>>
             target: target.map(|to| to.clone() + rest),
         }
     });
+}
+
+fn is_json(text: &str) -> bool {
+    text.strip_prefix(['{', '[']).is_some_and(|rest| rest.trim_start().starts_with('"')) || text.starts_with("[{\"")
+}
+
+/// A pattern's chart hands all its values to its jobs in such a ConfigMap. What they deploy is rendered elsewhere.
+fn is_copy_of_values(object: &Node<'_>) -> bool {
+    object["kind"].text() == "ConfigMap" && name_of(object).starts_with("helm-values-configmap")
 }
 
 fn is_object(map: &Node<'_>) -> bool {
@@ -173,7 +182,7 @@ impl<'s> Search<'s> {
                 repository_secret::finding(self.survey, object).into_iter().for_each(|url| self.report(url))
             }
             ("helm.openshift.io", _) if object.node["spec"]["disabled"].is_true() => {}
-            (group, kind) if fetches_nothing(group, kind) => {}
+            (group, kind) if fetches_nothing(group, kind) || is_copy_of_values(object.node) => {}
             _ => {
                 let around = Around { build: Rc::new(BuildOverrides::of(object)), global_registry: None };
                 self.map(object, context.in_object(object.node), &around)
@@ -209,24 +218,29 @@ impl<'s> Search<'s> {
     /// A command as a list, in which a flag says what the next item is.
     fn arguments<'a>(&mut self, list: &Field<'a>, context: FieldContext<'a>, around: &Around<'a>) {
         let words: Vec<&str> = list.node.items().iter().map(Node::text).collect();
-        let mut follows_upload_flag = false;
+        self.installation(list, &words);
+        let mut flag = "";
         for (item, is_written) in list.items().zip(free_text::written_to(&words)) {
+            let key = if is_image_key(flag) { flag } else { context.key };
             if !is_written {
                 self.visit(
                     &item,
-                    FieldContext { is_upload: context.is_upload || follows_upload_flag, ..context },
+                    FieldContext { key, is_upload: context.is_upload || is_upload_key(flag), ..context },
                     around,
                 );
             }
-            follows_upload_flag =
-                item.text().starts_with("--") && !item.text().contains('=') && is_upload_key(item.text());
+            flag = Some(item.text()).filter(|text| text.starts_with("--") && !text.contains('=')).unwrap_or_default();
         }
     }
 
     fn text(&mut self, field: &Field<'_>, context: FieldContext<'_>, around: &Around<'_>) {
         let text = field.text().trim();
-        if context.is_annotation && !context.key.starts_with("hypershift.openshift.io/") {
+        if context.is_annotation && !by_name::is_fetched_annotation(context.key) {
             return;
+        }
+        if by_name::names_tasks(context.key) {
+            let context = FieldContext { parent_key: context.key, holds: Some(RefType::Url), ..context };
+            return text.trim_matches(['[', ']']).split(',').for_each(|task| self.word(field, task.trim(), context));
         }
         let is_dockerfile = has_word(context.key, &["dockerfile", "containerfile"]);
         if let Some(dockerfile) = is_dockerfile.then(|| Dockerfile::read(field)).flatten() {
@@ -241,16 +255,39 @@ impl<'s> Search<'s> {
                     }
                 });
             }
-        } else if !context.is_command && is_one_word(text) && !text.starts_with("{\"") {
-            self.word(field, text, context);
-        } else if !self.as_yaml(field, context) {
+            self.installations(field, dockerfile.commands());
+            return;
+        }
+        let is_whole = !context.is_command && is_one_word(text) && !is_json(text);
+        // A comma may be a part of a URL, or stand between several references.
+        let is_list = text.contains(',') && (!text.contains("://") || text.matches("://").count() > 1);
+        if is_whole && !is_list {
+            return self.word(field, text, context);
+        }
+        if !self.as_yaml(field, context) {
             free_text::each_word(text, context, &mut |word, context| self.word(field, word, context));
+            if context.is_command || text.starts_with("#!") || key_ends_in(context.key, &[".sh"]) {
+                self.installations(field, [text].into_iter());
+            }
+        }
+    }
+
+    fn installations<'t>(&mut self, field: &Field<'_>, scripts: impl Iterator<Item = &'t str>) {
+        for words in scripts.flat_map(free_text::commands) {
+            self.installation(field, &words);
+        }
+    }
+
+    fn installation(&mut self, field: &Field<'_>, words: &[&str]) {
+        if let Some(command) = by_name::installation(words) {
+            self.report(Finding::new(&field.pointer, RefType::Url, &command, by_name::of_installation()));
         }
     }
 
     /// Searches a string that holds one YAML map as a part of the object. Returns whether it is such a string.
     fn as_yaml(&mut self, field: &Field<'_>, context: FieldContext<'_>) -> bool {
-        let is_candidate = key_ends_in(context.key, &YAML_KEYS) && field.text().len() <= embedded::MAX_BYTES;
+        let is_candidate = (key_ends_in(context.key, &YAML_KEYS) || is_json(field.text().trim()))
+            && field.text().len() <= embedded::MAX_BYTES;
         if !is_candidate || self.string_end.is_some() || self.budget.spend_on_values(yaml::VALUES_FOR_PARSER).is_err() {
             return false;
         }
@@ -269,6 +306,8 @@ impl<'s> Search<'s> {
     }
 
     fn word(&mut self, field: &Field<'_>, word: &str, context: FieldContext<'_>) {
+        // Developer Hub names one plug-in of an image as `IMAGE!folder`.
+        let word = word.split('!').next().filter(|_| word.starts_with("oci://")).unwrap_or(word);
         if let Some(finding) = word::recognise(self.survey, &field.pointer, word, context) {
             self.report(finding);
         }

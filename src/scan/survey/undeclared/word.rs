@@ -1,5 +1,6 @@
 //! Whether one word is a reference, and what to write in its place.
 
+use super::by_name;
 use super::field_context::FieldContext;
 use crate::engine::decide::keys::{has_word, is_image_key};
 use crate::engine::decide::values::{is_catalog_key, is_picture, key_ends_in};
@@ -44,12 +45,15 @@ const DOWNLOAD_ENDINGS: [&str; 16] = [
     ".onnx",
     ".safetensors",
 ];
+/// An image under a key with one of these words is for the eye.
+const PICTURE_WORDS: [&str; 7] = ["background", "banner", "logo", "icon", "cover", "header", "profile"];
 /// A URL under a key with one of these words is for a browser.
 const LINK_WORDS: [&str; 9] =
     ["logout", "redirect", "callback", "href", "link", "homepage", "docs", "documentation", "runbook"];
 
 pub fn recognise(survey: &Survey<'_>, pointer: &str, word: &str, context: FieldContext<'_>) -> Option<Finding> {
     let found = (catalog(survey, word, context))
+        .or_else(|| by_name::download(word, context).map(|verdict| (RefType::Url, verdict, Needs::Reference)))
         .or_else(|| download(survey, word, context))
         .or_else(|| bucket(survey, word, context))
         .or_else(|| oci_artifact(survey, word, context))
@@ -197,7 +201,9 @@ fn image(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<R
         || (image.names_host && (is_named || image.digest.is_some()))
         || (is_public(&image) && (image.tag.is_some() || image.path().contains('/') || context.is_helm))
         || (is_named && !image.suffix.is_empty() && image.written.contains(|c: char| c.is_ascii_lowercase()))
-        || (context.key == "image" && image.written.contains('/'))
+        || (key_ends_in(context.key, &["image"])
+            && !has_word(context.key, &PICTURE_WORDS)
+            && image.written.contains('/'))
         || (is_tagged_path && (is_image_key(context.parent_key) || has_word(context.key, &["image", "bundle"])));
     if !is_image {
         return None;
@@ -209,8 +215,10 @@ fn image(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<R
     // `repository: quay.io/team` parses as an image, but names none that could be mirrored.
     let is_location = image.suffix.is_empty() && key_ends_in(context.key, &["url", "repo", "repository", "registry"]);
     let kind = if is_location && name == word && context.holds.is_none() { RefType::Url } else { RefType::Image };
+    // Only to a container runtime does a name alone mean `latest`. Any other reader may take its tag from elsewhere.
+    let has_tag = !image.suffix.is_empty() || context.holds == Some(RefType::Image) || kind == RefType::Url;
     // Flux lists the tags of this one.
-    Some((kind, verdict, if context.kind == "ImageRepository" { Needs::Unknown } else { Needs::Reference }))
+    Some((kind, verdict, if has_tag && context.kind != "ImageRepository" { Needs::Reference } else { Needs::Unknown }))
 }
 
 /// An image of a public registry whose tag, or the end of whose name, is a placeholder.
@@ -276,6 +284,7 @@ fn is_forge(url: &RepoUrl<'_>) -> bool {
 fn is_download(url: &RepoUrl<'_>, context: FieldContext<'_>) -> bool {
     url.host.ends_with(".githubusercontent.com")
         || url.path.contains("/releases/download/")
+        || url.path.ends_with("/download")
         || key_ends_in(url.path, &DOWNLOAD_ENDINGS)
         || key_ends_in(context.key, &["storageUri", "downloadUrl", "download_url"])
 }

@@ -32,6 +32,8 @@ pub struct Mark {
     pub is_alias: bool,
     /// For a map's value: a later merge key sets it too, and programs disagree on which wins.
     pub is_disputed: bool,
+    /// By quotes, a block or `!!str`.
+    pub is_marked_as_text: bool,
     pub children: Vec<Mark>,
 }
 
@@ -84,8 +86,8 @@ impl<'a> Document<'a> {
         mark.key.map_or(mark.line, |key| key.line)
     }
 
-    /// The value at the pointer as Go's programs read it, for which a bare `no` is false. As a string, it would turn a
-    /// chart's switch on.
+    /// The value at the pointer as Go's programs read it, for which a bare `no` is false, and `0.0` is zero. As strings,
+    /// they would turn a chart's switch on.
     pub fn value_at(&self, pointer: &str) -> Value {
         value_in_yaml_1_1(self.root.at(pointer), self.locate(pointer).1)
     }
@@ -97,7 +99,10 @@ fn value_in_yaml_1_1(node: &Node<'_>, mark: &Mark) -> Value {
         None => node.to_value(),
     };
     match node {
-        Node::Text(word) if mark.style == Style::Plain => yaml_1_1::boolean(word).map_or(node.to_value(), Value::Bool),
+        Node::Text(word) if !mark.is_marked_as_text => {
+            let typed = yaml_1_1::boolean(word).map(Value::Bool).or_else(|| yaml_1_1::number(word).map(Value::Number));
+            typed.unwrap_or_else(|| node.to_value())
+        }
         Node::List(items) => items.iter().enumerate().map(|(index, item)| child(index, item)).collect(),
         Node::Map(_) => {
             let entries = node.entries().iter().enumerate();

@@ -14,6 +14,7 @@ pub use marks::{Document, KeyMark, Mark, Style};
 use super::budget::Budget;
 use super::node::Node;
 use super::template;
+use super::yaml_1_1;
 
 const MAX_DEPTH: usize = 200;
 /// Values that anchors and aliases may copy in one file, plus one for every four bytes of it.
@@ -229,6 +230,7 @@ impl<'a> Stream<'a> {
             key: None,
             is_alias: false,
             is_disputed: false,
+            is_marked_as_text: false,
             children: Vec::new(),
         };
         if depth > MAX_DEPTH {
@@ -244,8 +246,9 @@ impl<'a> Stream<'a> {
                     ScalarStyle::DoubleQuoted => Style::DoubleQuoted,
                     _ => Style::BlockScalar,
                 };
-                let is_text = mark.style != Style::Plain || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
-                (if is_text { Node::Text(text) } else { plain_scalar(text) }, anchor)
+                mark.is_marked_as_text =
+                    mark.style != Style::Plain || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+                (if mark.is_marked_as_text { Node::Text(text) } else { plain_scalar(text) }, anchor)
             }
             Event::SequenceStart(style, anchor, _) => {
                 mark.style = collection(style);
@@ -408,6 +411,10 @@ fn plain_scalar(text: Cow<'_, str>) -> Node<'_> {
         "" | "~" | "null" | "Null" | "NULL" => Node::Null,
         "true" | "True" | "TRUE" => Node::Bool(true),
         "false" | "False" | "FALSE" => Node::Bool(false),
-        other => other.parse::<i64>().map_or(Node::Text(text), |number| Node::Number(number.into())),
+        // Through `integer`, since a leading zero makes it octal.
+        other if other.parse::<i64>().is_ok() => {
+            yaml_1_1::integer(other).map_or(Node::Null, |it| Node::Number(it.into()))
+        }
+        _ => Node::Text(text),
     }
 }

@@ -1,0 +1,121 @@
+//! Git inside the gap has the commits that were planned, or extras.sh refuses.
+
+use super::extras::{extras, plan};
+use crate::render::repository::{Repository, URL, application, pod};
+use crate::support::*;
+
+const INSIDE: &str = "https://git.corp.example/shop.git";
+
+/// A checkout with an Application for each revision, in which folders stand for both servers.
+fn checkout(revisions: &[&str]) -> Repository {
+    let repo = Repository::new();
+    for (url, folder) in [(URL, "outside.git"), (INSIDE, "inside.git")] {
+        repo.git(&["init", "--bare", "--initial-branch=main", &repo.folder.path(folder)]);
+        repo.git(&["config", "--global", &format!("url.{}.insteadOf", repo.folder.path(folder)), url]);
+    }
+    for (index, revision) in revisions.iter().enumerate() {
+        repo.write(
+            &format!("app-{index}.yaml"),
+            application("web", json!({"path": "web", "targetRevision": revision})),
+        );
+    }
+    repo.folder
+        .write("config.yaml", json!({"mirror": ROOT, "repositories": [{"source": URL, "mirror": INSIDE}]}).to_string());
+    repo
+}
+
+/// Commits this tag of the image, and pushes that to each ref.
+fn publish(repo: &Repository, tag: &str, refs: &[&str]) -> String {
+    let commit = repo.write("web/pod.yaml", pod("web", tag)).commit();
+    for name in refs {
+        repo.git(&["push", "--force", "origin", &format!("HEAD:refs/{name}")]);
+    }
+    repo.git(&["fetch", "--tags", "origin"]);
+    commit
+}
+
+fn planned(repo: &Repository) -> Output {
+    plan(repo, &["-c", "../config.yaml"])
+}
+
+fn carry(repo: &Repository) {
+    extras(repo, &["outside", "disk"]).exits(0);
+    extras(repo, &["inside", "disk"]).exits(0);
+}
+
+fn inside(repo: &Repository, arguments: &[&str]) -> String {
+    repo.git(&[&["-C", "../inside.git"], arguments].concat())
+}
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn what_is_merged_or_tagged_after_the_plan_stays_outside() {
+    let repo = checkout(&["HEAD", "prod", "1.x", "refs/pull/1/head"]);
+    let tagged = publish(&repo, "tagged", &["tags/v1.0.0", "pull/1/head"]);
+    let prod = publish(&repo, "prod", &["heads/prod"]);
+    let main = publish(&repo, "main", &["heads/main"]);
+    let summary = plan(&repo, &["-c", "../config.yaml", "--fetch"]).exits(0).json();
+    assert_eq!(summary["images"], json!(["quay.io/acme/web:main", "quay.io/acme/web:prod", "quay.io/acme/web:tagged"]));
+    assert_eq!(summary["repositories"][0]["revisions"][0], json!({"ref": "HEAD", "commit": main}));
+    publish(&repo, "later", &["heads/main", "heads/prod", "tags/v1.1.0"]);
+    carry(&repo);
+    assert_eq!(
+        inside(&repo, &["rev-parse", "HEAD", "prod", "v1.0.0", "refs/pull/1/head"]),
+        [main, prod, tagged.clone(), tagged].join("\n")
+    );
+    assert_eq!(inside(&repo, &["tag"]), "v1.0.0");
+}
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn a_commit_that_the_server_lacks_and_a_disk_of_another_plan_are_refused() {
+    let repo = checkout(&["main", "v1"]);
+    publish(&repo, "1", &["heads/main", "tags/v1"]);
+    planned(&repo).exits(0);
+    extras(&repo, &["outside", "disk"]).exits(0);
+    publish(&repo, "unpushed", &[]);
+    planned(&repo).exits(0);
+    assert_has(extras(&repo, &["outside", "disk"]).exits(1).err, &["refs/heads/main is not at", "push or merge"]);
+    assert_has(extras(&repo, &["inside", "disk"]).exits(1).err, &["is of another plan"]);
+    assert_eq!(inside(&repo, &["for-each-ref"]), "");
+    repo.git(&["push", "--force", "origin", "HEAD:main", "HEAD:refs/tags/v1"]);
+    assert_has(extras(&repo, &["outside", "disk"]).exits(1).err, &["refs/tags/v1 is not at"]);
+}
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn the_servers_branch_beats_a_stale_one_and_a_missing_tag_is_unresolved() {
+    let repo = checkout(&["prod"]);
+    publish(&repo, "stale", &[]);
+    repo.git(&["branch", "prod"]);
+    publish(&repo, "deployed", &["heads/prod"]);
+    assert_eq!(planned(&repo).exits(0).json()["images"], json!(["quay.io/acme/web:deployed"]));
+    repo.write("app-0.yaml", application("web", json!({"path": "web", "targetRevision": "v9"})));
+    planned(&repo).leaves(&["finds no revision v9"]);
+}
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn an_edit_that_a_render_has_used_has_to_be_committed() {
+    let repo = checkout(&["main"]);
+    repo.write("web/other.yaml", pod("other", "1")).write("README", "");
+    publish(&repo, "1", &["heads/main", "tags/v1"]);
+    repo.write("README", "edited").write("notes.txt", "new");
+    planned(&repo).leaves(&[]);
+    repo.write("web/pod.yaml", pod("web", "edited")).write("web/new.yaml", pod("new", "1"));
+    std::fs::remove_file(repo.path("web/other.yaml")).unwrap();
+    planned(&repo).leaves(&["differs in ./web/other.yaml, ./web/pod.yaml, ./web/new.yaml"]);
+
+    repo.write("app-0.yaml", application("web", json!({"path": "web", "targetRevision": "v1"})));
+    assert_has(&planned(&repo).exits(0).json()["images"], &["acme/web:1", "acme/other:1"]);
+}
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn what_git_does_not_hold_is_by_hand() {
+    let repo = checkout(&["main"]);
+    repo.write("web/pod.yaml", pod("web", "1"));
+    assert_has(&planned(&repo).exits(0).json()["byHand"], &["has no commit of its own"]);
+    repo.write(".gitmodules", "").write(".gitattributes", "*.bin filter=lfs diff=lfs").commit();
+    assert_has(&planned(&repo).exits(0).json()["byHand"], &["submodules are not carried", "Git LFS are not carried"]);
+}
