@@ -109,6 +109,8 @@ impl Samples {
             "env/**/*.yaml",
             "env/**/a.yaml",
             "env/**",
+            "env/*",
+            "env/prod/*/*",
             "/chart/env/z.yaml",
             "env/none.yaml",
         ];

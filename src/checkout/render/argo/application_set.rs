@@ -1,6 +1,7 @@
 //! The Applications that an ApplicationSet makes.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
@@ -27,11 +28,18 @@ pub fn follow(renderers: Renderers<'_>, set: &Value) -> Vec<RenderedSource> {
     }
     let mut count = 0;
     let mut steps = Vec::new();
+    let mut names = HashSet::new();
+    let mut repeated_name = None;
     for (index, generator) in spec["generators"].items().iter().enumerate() {
         for (sort, _) in sorts_of(generator) {
             let made = check_count(count).and_then(|()| applications(generators, set, generator, sort));
             let output = made.map(|applications| {
                 count += applications.len();
+                for name in applications.iter().filter_map(|made| made["metadata"]["name"].as_str()) {
+                    if !names.insert(name.to_owned()) {
+                        repeated_name = Some(name.to_owned());
+                    }
+                }
                 if applications.is_empty() {
                     let warning = format!("a {sort} generator of the ApplicationSet {name} makes no Application");
                     renderers.sources.warn(warning);
@@ -42,6 +50,10 @@ pub fn follow(renderers: Renderers<'_>, set: &Value) -> Vec<RenderedSource> {
             let pointer = format!("/spec/generators/{index}");
             steps.push(RenderedSource::new(&pointer, RefType::Url, &format!("{sort} generator"), output));
         }
+    }
+    if let Some(name) = repeated_name {
+        let cause = format!("it makes two Applications named {name}, which Argo CD refuses; give each its own name");
+        steps.push(RenderedSource::new("/spec/template/metadata/name", RefType::Url, &name, Err(cause)));
     }
     steps
 }

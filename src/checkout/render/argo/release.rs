@@ -106,12 +106,13 @@ impl HelmSource<'_> {
         let (start, pattern) = path.split_at(globs::plain_folder(&path).len());
         let pattern = Dialect::DoubleStar.compile(&without_dots(pattern.as_ref()).to_string_lossy())?;
         let mut entries = folder.find(start)?.map(|start| start.walk(|_| true)).transpose()?.unwrap_or_default();
-        // Argo CD finds the folders first, and then the files in each.
-        if !path.ends_with("**") {
-            entries.sort_by_cached_key(|entry| Path::new(&entry.relative).parent().map(Path::to_owned));
+        entries.retain(|entry| pattern.is_match(&entry.relative));
+        if path.ends_with("**") || entries.iter().any(|entry| entry.is_folder) {
+            return Err("the pattern matches a folder, on which Argo CD fails; end it in `*.yaml`".into());
         }
-        let matches = entries.into_iter().filter(|entry| !entry.is_folder && pattern.is_match(&entry.relative));
-        let files = matches.map(|entry| entry.location).collect::<Result<Vec<_>, _>>()?;
+        // Argo CD finds the folders first, and then the files in each.
+        entries.sort_by_cached_key(|entry| Path::new(&entry.relative).parent().map(Path::to_owned));
+        let files = entries.into_iter().map(|entry| entry.location).collect::<Result<Vec<_>, _>>()?;
         if files.is_empty() && !may_be_missing { Err("no file matches; correct the pattern".into()) } else { Ok(files) }
     }
 
