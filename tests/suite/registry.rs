@@ -1,15 +1,12 @@
 //! `--registry`, against Debian's docker-registry.
 
-use aws_lc_rs::signature::{ECDSA_P256_SHA256_FIXED_SIGNING, EcdsaKeyPair};
 use axum::Router;
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Redirect};
 use axum::routing::{get, post};
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use base64::engine::general_purpose::STANDARD;
 
 use crate::support::objects::*;
 use crate::support::registry::{HTPASSWD, LOGIN, Registry, store_manifest};
@@ -88,40 +85,10 @@ fn a_self_signed_certificate_is_trusted_only_when_it_is_given() {
     );
 }
 
-/// A token that the registry verifies against the CA.
-fn signed_token(pki: &Pki) -> String {
-    let certificate = CertificateDer::from_pem_slice(pki.certificate.as_bytes()).unwrap();
-    let head = json!({"typ": "JWT", "alg": "ES256", "x5c": [STANDARD.encode(certificate)]});
-    let access = json!([{"type": "repository", "name": "mirror/a/app", "actions": ["pull"]}]);
-    let claims =
-        json!({"iss": "test", "aud": "test", "sub": "tester", "nbf": 0, "exp": 99_999_999_999_u64, "access": access});
-    let signed = [head, claims].map(|part| URL_SAFE_NO_PAD.encode(part.to_string())).join(".");
-    let key = PrivateKeyDer::from_pem_slice(pki.key.as_bytes()).unwrap();
-    let key = EcdsaKeyPair::from_pkcs8(&ECDSA_P256_SHA256_FIXED_SIGNING, key.secret_der()).unwrap();
-    format!(
-        "{signed}.{}",
-        URL_SAFE_NO_PAD.encode(key.sign(&aws_lc_rs::rand::SystemRandom::new(), signed.as_bytes()).unwrap())
-    )
-}
-
 #[test]
 #[ignore = "needs docker-registry; scripts/test runs it"]
 fn a_token_service_is_used() {
-    let (pki, runtime) = (Pki::new(), tokio::runtime::Runtime::new().unwrap());
-    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-    let (realm, token) = (format!("http://{}/token", listener.local_addr().unwrap()), signed_token(&pki));
-    let issue = async move |request: Request| {
-        let is_known = request
-            .headers()
-            .get("authorization")
-            .is_some_and(|own| *own == format!("Basic {}", STANDARD.encode(LOGIN)));
-        let is_scoped = request.uri().query() == Some("scope=repository%3Amirror%2Fa%2Fapp%3Apull&service=test");
-        (is_known && is_scoped).then(|| json!({"token": token}).to_string()).ok_or(axum::http::StatusCode::UNAUTHORIZED)
-    };
-    runtime.spawn(axum::serve(listener, axum::Router::new().fallback(issue)).into_future());
-    let registry = Registry::start(
-        |folder| json!({"auth": {"token": {"realm": realm, "service": "test", "issuer": "test", "rootcertbundle": folder.write("ca", &pki.ca)}}}),
-    );
+    let (registry, _service) = Registry::with_token_service();
     assert_eq!(registry.statuses(&IMAGES[..1], &["--plain-http"]), ["unauthorized"]);
     registry.auth_file(".docker/config.json", LOGIN);
     assert_eq!(registry.statuses(&IMAGES, &["--plain-http"]), ["present", "present", "missing"]);
@@ -215,6 +182,27 @@ fn an_index_needs_its_images_and_a_range_needs_a_tag() {
         Vec::from_iter(results.iter().map(|row| text(&row["registry"]["status"]))),
         ["present", "present", "missing"]
     );
+}
+
+#[test]
+#[ignore = "needs docker-registry; scripts/test runs it"]
+fn an_index_needs_only_the_platforms_that_the_image_set_asks_for() {
+    let registry = Registry::start(|_| json!({}));
+    let image = registry.folder.read("docker/registry/v2/repositories/mirror/a/app/_manifests/tags/1/current/link");
+    let children = [(&*image, "amd64"), (DIGEST, "arm64")].map(|(digest, architecture)| {
+        let platform = json!({"os": "linux", "architecture": architecture});
+        json!({"mediaType": "application/vnd.oci.image.manifest.v1+json", "digest": digest, "size": 2, "platform": platform})
+    });
+    let index =
+        json!({"schemaVersion": 2, "mediaType": "application/vnd.oci.image.index.v1+json", "manifests": children});
+    store_manifest(&registry.folder, "sparse", &index);
+    for (architecture, status) in [("amd64", "present"), ("arm64", "missing"), ("s390x", "missing")] {
+        let entry =
+            json!({"name": "quay.io/a/app:sparse", "platforms": [{"os": "linux", "architecture": architecture}]});
+        let set = json!({"kind": "ImageSetConfiguration", "mirror": {"additionalImages": [entry]}});
+        let flags = ["--plain-http", "--imageset", &registry.folder.write("set.yaml", set.to_string())];
+        assert_eq!(registry.statuses(&["quay.io/a/app:sparse"], &flags), [status]);
+    }
 }
 
 #[test]

@@ -33,12 +33,14 @@ struct Case<'c> {
     config: &'c str,
     /// The references that fail the plan.
     unresolved: &'c [&'c str],
+    by_hand: &'c [&'c str],
 }
 
 struct Planned {
     set: String,
     config: String,
     unresolved: Vec<String>,
+    by_hand: Vec<String>,
 }
 
 fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Planned {
@@ -75,6 +77,7 @@ fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Pla
         set: commented::write(&files.image_set),
         config: commented::write(&files.config),
         unresolved: failures.map(|item| item.from).collect(),
+        by_hand: summary.by_hand.into_iter().map(|item| item.from).collect(),
     }
 }
 
@@ -91,12 +94,17 @@ fn check(cases: &[Case<'_>]) {
         let config = format!("version: 1\n{}", config_text(case.config));
         assert_eq!(parsed(&planned.config), parsed(&config), "{}", case.name);
         assert_eq!(planned.unresolved, case.unresolved, "{}", case.name);
+        assert_eq!(planned.by_hand, case.by_hand, "{}", case.name);
     }
 }
 
 fn subscription(package: &str, more: &str) -> String {
     let spec = format!("{{name: {package}, source: redhat-operators, sourceNamespace: openshift-marketplace, {more}}}");
     format!("{{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {{name: s}}, spec: {spec}}}")
+}
+
+fn object(api_version: &str, kind: &str, spec: &str) -> String {
+    format!("{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: o}}, spec: {{{spec}}}}}")
 }
 
 fn of_red_hat(packages: &str) -> String {
@@ -119,7 +127,12 @@ fn images() {
             config: "outside: [registry.vendor.com]",
             ..Case::default()
         },
-        Case { name: "a private address is not carried", objects: &[&pod("10.0.0.1:5000/a/b:1")], ..Case::default() },
+        Case {
+            name: "a private address is not carried",
+            objects: &[&pod("10.0.0.1:5000/a/b:1")],
+            by_hand: &["10.0.0.1:5000/a/b:1"],
+            ..Case::default()
+        },
         Case {
             name: "of two images with one path, one moves, and the webhook is told",
             objects: &[&pod("quay.io/a/b:1"), &pod("ghcr.io/a/b:1")],
@@ -194,6 +207,148 @@ fn operators() {
             earlier_objects: &[&subscription("b", "")],
             objects: &[&subscription("a", "")],
             set: &of_red_hat("{name: a}, {name: b}"),
+            ..Case::default()
+        },
+    ]);
+}
+
+#[test]
+fn nothing_is_listed_that_cannot_be_pulled() {
+    check(&[
+        Case { name: "the cluster's own route", objects: &[&pod("registry.apps.example/a/b:1")], ..Case::default() },
+        Case {
+            name: "an image that is given up",
+            objects: &[&pod("latest")],
+            accept: "- {from: latest, reason: a build fills this tag}",
+            by_hand: &["latest"],
+            ..Case::default()
+        },
+        Case {
+            name: "a tag that stands elsewhere is not guessed",
+            objects: &[&object("acme.example/v1", "Database", "version: v8, pd: {baseImage: quay.io/a/pd}")],
+            unresolved: &["quay.io/a/pd"],
+            ..Case::default()
+        },
+        Case {
+            name: "a placeholder",
+            objects: &[&pod("'quay.io/a/b:${TAG}'")],
+            unresolved: &["quay.io/a/b:${TAG}"],
+            ..Case::default()
+        },
+    ]);
+}
+
+#[test]
+fn what_operators_bring() {
+    let hub = object("operator.open-cluster-management.io/v1", "MultiClusterHub", "");
+    let acm = |channel: &str| subscription("advanced-cluster-management", &format!("channel: {channel}"));
+    let on = |name: &str, channel: &str| {
+        format!("{{name: {name}, defaultChannel: {channel}, channels: [{{name: {channel}}}]}}")
+    };
+    let virtualization = |spec| object("hco.kubevirt.io/v1beta1", "HyperConverged", spec);
+    check(&[
+        Case {
+            name: "ACM brings its engine, on the matching channel",
+            objects: &[&acm("release-2.14"), &hub],
+            set: &of_red_hat(
+                &[on("advanced-cluster-management", "release-2.14"), on("multicluster-engine", "stable-2.9")].join(","),
+            ),
+            ..Case::default()
+        },
+        Case {
+            name: "no channel is guessed for a release that the table lacks",
+            objects: &[&acm("release-9.0")],
+            set: &of_red_hat(&(on("advanced-cluster-management", "release-9.0") + ", {name: multicluster-engine}")),
+            by_hand: &["multicluster-engine"],
+            ..Case::default()
+        },
+        Case { name: "a hub by itself", objects: &[&hub], by_hand: &["multicluster-engine"], ..Case::default() },
+        Case { name: "boot images", objects: &[&virtualization("")], by_hand: &["HyperConverged"], ..Case::default() },
+        Case {
+            name: "no boot images",
+            objects: &[&virtualization("enableCommonBootImageImport: false")],
+            ..Case::default()
+        },
+    ]);
+}
+
+#[test]
+fn releases() {
+    let name = |version: &str| format!("quay.io/openshift-release-dev/ocp-release{version}");
+    let release =
+        |version| object("hive.openshift.io/v1", "ClusterImageSet", &format!("releaseImage: '{}'", name(version)));
+    let platform = |architectures: &str, min: &str, max: &str| {
+        format!(
+            "platform: {{architectures: [{architectures}], channels: [{{name: stable-4.22, minVersion: {min}, maxVersion: {max}}}]}}"
+        )
+    };
+    let digest = format!("@sha256:{}", "ab".repeat(32));
+    check(&[
+        Case {
+            name: "a release is no single image",
+            objects: &[&release(":4.22.3-x86_64")],
+            set: &platform("amd64", "4.22.3", "4.22.3"),
+            ..Case::default()
+        },
+        Case {
+            name: "the user's channel is widened",
+            objects: &[&release(":4.22.9-multi")],
+            given: &platform("amd64", "4.22.3", "4.22.3"),
+            set: &platform("amd64, multi", "4.22.3", "4.22.9"),
+            ..Case::default()
+        },
+        Case {
+            name: "an earlier plan's release stays",
+            earlier_objects: &[&release(":4.22.3-x86_64")],
+            objects: &[&pod("m.example/other:1")],
+            set: &platform("amd64", "4.22.3", "4.22.3"),
+            ..Case::default()
+        },
+        Case {
+            name: "a digest does not tell the version",
+            objects: &[&release(&digest)],
+            unresolved: &[&name(&digest)],
+            ..Case::default()
+        },
+    ]);
+}
+
+#[test]
+fn catalogs_and_signatures() {
+    let extension = object(
+        "olm.operatorframework.io/v1",
+        "ClusterExtension",
+        "source: {sourceType: Catalog, catalog: {packageName: db}}",
+    );
+    let catalog = "{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, spec: {image: 'quay.io/a/index:latest'}, \
+        metadata: {name: own, namespace: openshift-marketplace, annotations: \
+        {olm.catalogImageTemplate: 'quay.io/a/index:v{kube_major_version}.{kube_minor_version}'}}}";
+    let verified = "url: 'oci://quay.io/a/b', ref: {tag: '2'}, verify: {provider: cosign}";
+    check(&[
+        Case {
+            name: "an extension that names no catalog",
+            objects: &[&extension],
+            unresolved: &["db"],
+            ..Case::default()
+        },
+        Case {
+            name: "the same, with its package in the user's set",
+            objects: &[&extension],
+            given: &of_red_hat("{name: db}"),
+            set: &of_red_hat("{name: db}"),
+            ..Case::default()
+        },
+        Case {
+            name: "OLM writes the template over the image",
+            objects: &[catalog, &subscription("a", "").replace("redhat-operators", "own")],
+            set: "operators: [{catalog: 'quay.io/a/index:v1.35', packages: [{name: a}]}]",
+            ..Case::default()
+        },
+        Case {
+            name: "a signature is by hand",
+            objects: &[&object("source.toolkit.fluxcd.io/v1", "OCIRepository", verified)],
+            set: "additionalImages: [{name: 'quay.io/a/b:2'}]",
+            by_hand: &["oci://quay.io/a/b"],
             ..Case::default()
         },
     ]);

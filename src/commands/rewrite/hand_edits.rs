@@ -9,7 +9,7 @@ use crate::syntax::document::splice::splice;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::yaml::{self, Document};
 
-const SEPARATORS: [char; 15] = [' ', '\t', '\r', '\n', '\\', '"', '\'', '`', ',', ';', '(', ')', '<', '>', '='];
+const SEPARATORS: [char; 16] = [' ', '\t', '\r', '\n', '\\', '"', '\'', '`', ',', ';', '(', ')', '<', '>', '=', '!'];
 const NOT_FOUND: &str = "it is not written there in one piece; edit it by hand";
 const DISPUTED: &str = "it is a part of images that need different values; give each its own";
 const AMBIGUOUS: &str = "this word stands there more than once, and may not always be the image; edit it by hand";

@@ -96,6 +96,22 @@ fn manifests() {
             ..Case::default()
         },
         Case {
+            name: "a folder after an image stays",
+            files: &[("a.yaml", &settings("'oci://quay.io/a/b:1!chat'"))],
+            writes_uncovered: true,
+            changed: &[("a.yaml", &settings("'oci://m.example/r/a/b:1!chat'"))],
+            ..Case::default()
+        },
+        Case {
+            name: "an image that is written out in a template is named",
+            files: &[
+                ("Chart.yaml", "{apiVersion: v2, name: a, version: 1.0.0}"),
+                ("templates/a.yaml", "name: {{ .Release.Name }}\nimage: quay.io/a/b:1\n"),
+            ],
+            remarks: &["left: templates/a.yaml:2: quay.io/a/b:1: a template is not edited; write m.example/r/a/b:1"],
+            ..Case::default()
+        },
+        Case {
             name: "a broken file is named",
             files: &[("a.yaml", "kind: Pod\napiVersion: [v1\n")],
             remarks: &["error: a.yaml:"],

@@ -102,3 +102,56 @@ fn what_fetches_nothing_raises_no_alarm() {
         assert_eq!(advice(&widget(yaml(spec))), [""; 0], "{spec}");
     }
 }
+
+#[test]
+fn each_image_of_a_list_in_one_string_is_found() {
+    for list in [
+        "quay.io/a/a:1,quay.io/a/b:1",
+        "a=quay.io/a/a:1,b=quay.io/a/b:1",
+        "3.7=quay.io/a/a:1\n3.8=quay.io/a/b:1\n",
+        r#"["quay.io/a/a:1","quay.io/a/b:1"]"#,
+    ] {
+        let expected = ["uncovered quay.io/a/a:1 M/a/a:1", "uncovered quay.io/a/b:1 M/a/b:1"];
+        assert_eq!(advice(&widget(json!({"env": [{"name": "BROKER_IMAGES", "value": list}]}))), expected, "{list}");
+    }
+}
+
+#[test]
+fn a_folder_after_an_image_is_no_part_of_its_name() {
+    let plugin = widget(json!({"package": "oci://quay.io/a/b:1!chat"}));
+    assert_eq!(advice(&plugin), ["uncovered oci://quay.io/a/b:1 oci://M/a/b:1"]);
+}
+
+#[test]
+fn a_placeholder_does_not_hide_a_host_outside() {
+    for script in ["wget https://dl.acme.io/$VERSION/a.tgz", "git clone https://github.com/acme/${REPO}.git"] {
+        let rows = Rules::usual().results(&widget(json!({"script": script})));
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["outcome"])), ["uncovered"], "{script}");
+    }
+    let source = json!({"source": {"repoURL": "https://code.acme.io/{{ .team | lower }}/r"}});
+    let set = resource("argoproj.io/v1alpha1", "ApplicationSet", json!({"template": {"spec": source}}));
+    assert_eq!(Rules::usual().results(&set)[0]["outcome"], "uncovered");
+}
+
+#[test]
+fn a_download_by_name_is_found_unless_it_has_a_source_of_its_own() {
+    for script in ["pip install acme", "apk add --no-cache jq", "sudo dnf -y install git", "hf download \"$MODEL\""] {
+        assert_eq!(codes(&widget(json!({"script": script}))), ["download"], "{script}");
+    }
+    for script in ["pip install --no-index acme", "pip list", "go build ./..."] {
+        assert_eq!(codes(&widget(json!({"script": script}))), [""; 0], "{script}");
+    }
+    assert_eq!(codes(&widget(json!({"env": [{"name": "MODEL_ID", "value": "acme/chat-1b"}]}))), ["download"]);
+}
+
+#[test]
+fn an_annotation_is_read_if_something_fetches_what_it_names() {
+    let codes_of = |key: &str, value: &str| {
+        let mut object = widget(json!({}));
+        object["metadata"]["annotations"] = json!({key: value});
+        codes(&object)
+    };
+    assert_eq!(codes_of("sidecar.istio.io/proxyImage", IMAGE), ["outside-image"]);
+    assert_eq!(codes_of("pipelinesascode.tekton.dev/task-1", "[git-clone, .tekton/own.yaml]"), ["download"]);
+    assert_eq!(codes_of("openshift.io/image", IMAGE), [""; 0]);
+}

@@ -8,7 +8,7 @@ use crate::scan::report::Row;
 use crate::syntax::reference::glob;
 
 /// A pattern for the file's name, and the command that prints what it deploys.
-const TOOLS: [(&str, &str); 11] = [
+const TOOLS: [(&str, &str); 12] = [
     ("helmfile*.yaml", "helmfile template"),
     ("helmfile*.yml", "helmfile template"),
     ("helmfile*.gotmpl", "helmfile template"),
@@ -19,6 +19,7 @@ const TOOLS: [(&str, &str); 11] = [
     (".kluctl.y*ml", "kluctl render"),
     ("jsonnetfile.json", "jsonnet"),
     ("*.jsonnet", "jsonnet"),
+    ("timoni.cue", "timoni build"),
     ("Tiltfile", "tilt alpha tiltfile-result"),
 ];
 

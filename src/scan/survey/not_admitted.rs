@@ -45,6 +45,26 @@ fn try_decide(survey: &Survey<'_>, subject: &Subject<'_>) -> Result<Decision, Ov
     Ok(all)
 }
 
+/// For a kind that is turned off. Its other fields are found by their shape, but a template has that of no image.
+pub fn catalog_template(survey: &Survey<'_>, subject: &Subject<'_>) -> Decision {
+    let try_decide = || {
+        let mut decision = Decision::within(survey.budget);
+        for found in references::find(subject, &mut decision.budget)? {
+            if found.declared.traits.is_catalog_template {
+                fields::decide(survey.snapshot, subject, &found, &mut decision)?;
+            }
+        }
+        decision.edits.clear();
+        decision.revise(|verdict, _, reference| verdict.left_alone(reference.outside_code()));
+        Ok(decision)
+    };
+    let has_template = subject.kind.declared.fields.iter().any(|field| field.traits.is_catalog_template);
+    if !has_template {
+        return Decision::default();
+    }
+    try_decide().unwrap_or_else(|OverBudget| over_budget(survey.snapshot, subject))
+}
+
 /// A Pod is rewritten all the same, but a Revision is not.
 fn in_named_template(found: &Match<'_, '_>, verdict: Verdict) -> Verdict {
     let left = verdict.left_alone(Code::TemplateNamed);

@@ -27,8 +27,7 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
     let context = Survey { default_namespace: named.unwrap_or(outer.default_namespace), ..*outer };
     let config = &context.snapshot.config;
     let mut decision = Decision::default();
-    // A kind that is turned off still points where it points, so it is searched like an undeclared one.
-    if let Some(kind) = config.kinds.kind_of(object.node).filter(|kind| config.mode(kind).is_some()) {
+    if let Some(kind) = config.kinds.kind_of(object.node) {
         let subject = Subject {
             stored,
             writer,
@@ -37,9 +36,14 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
             upgrade: context.upgrade,
             ..Subject::created(&kind, context.default_namespace, object.clone())
         };
-        decision = decide_declared(&context, &subject);
-        if decision.mode.is_none() || stored.is_some() {
-            return decision;
+        if config.mode(&kind).is_none() {
+            // It still points where it points, so it is searched like an undeclared kind.
+            decision.absorb(not_admitted::catalog_template(&context, &subject));
+        } else {
+            decision = decide_declared(&context, &subject);
+            if decision.mode.is_none() || stored.is_some() {
+                return decision;
+            }
         }
     }
     // The parts that are reported here, or on purpose not at all.

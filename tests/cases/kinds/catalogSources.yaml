@@ -9,6 +9,22 @@ cases:
     results:
       - {path: /spec/image, code: image-root, outcome: rewritten, to: "quay.example:443/mirror/shop/index:v1"}
 
+  - name: so does the template that OLM writes over it
+    object:
+      apiVersion: operators.coreos.com/v1alpha1
+      kind: CatalogSource
+      metadata:
+        name: team
+        namespace: shop
+        annotations: {olm.catalogImageTemplate: "quay.io/shop/index:v{kube_major_version}"}
+      spec: {sourceType: grpc, image: "quay.example:443/mirror/shop/index:v1"}
+    results:
+      - {path: /spec/image, code: already-mirrored, outcome: unchanged}
+      - path: /metadata/annotations/olm.catalogImageTemplate
+        code: image-root
+        outcome: rewritten
+        to: "quay.example:443/mirror/shop/index:v{kube_major_version}"
+
   - name: a mirror set does not prove that a catalog was mirrored
     facts:
       - apiVersion: config.openshift.io/v1

@@ -71,7 +71,7 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
         subscription("s", "redhat-operators"),
     ]);
     let sound = cluster.mirrorgate(&["doctor"]).exits(0).out;
-    assert!(sound.ends_with("28 pass, 0 warn, 0 fail\n"), "{sound}");
+    assert!(sound.ends_with("29 pass, 0 warn, 0 fail\n"), "{sound}");
 
     let doctor_without = |hidden: &str, flags: &[&str]| {
         let resources = cluster.kubectl(&["api-resources", "-oname"], "").exits(0).out;
@@ -106,7 +106,12 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     expect(&[], "configuration-loaded", "warn", "have not yet loaded");
     store(format!("# A comment changes no setting.\n{file}"));
     assert_has(cluster.mirrorgate(&["doctor"]).out, &["pass  configuration-loaded"]);
-    assert_has(cluster.mirrorgate(&["doctor", "-ohtml"]).exits(0).out, &["<h1>Ready</h1>", "test: 28 pass"]);
+    assert_has(cluster.mirrorgate(&["doctor", "-ohtml"]).exits(0).out, &["<h1>Ready</h1>", "test: 29 pass"]);
+    let forbidding = |source: &str| {
+        let mut set = digest_mirror("never", source, &mirrored("a"));
+        set["spec"]["imageDigestMirrors"][0]["mirrorSourcePolicy"] = "NeverContactSource".into();
+        set
+    };
     for (fault, check, status, part) in [
         (
             in_state(catalog("own", "a.example/b"), "TRANSIENT_FAILURE"),
@@ -117,6 +122,7 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
         (in_state(red_hat_catalog(22), "CONNECTING"), "default-catalog", "fail", "not READY"),
         (subscription("stranded", "cs-redhat-operator-index-v4-20"), "catalogs-in-use", "fail", "default/stranded"),
         (digest_mirror("d", "quay.io/a/b", &mirrored("a/b")), "tag-mirrors", "warn", "quay.io/a/b hides quay.io/a"),
+        (forbidding("quay.io/a"), "mirror-set-conflicts", "fail", "both allow and forbid quay.io/a"),
         (pull_secret("quay.example"), "pull-secret", "fail", "add quay.example:443"),
         (allowing("quay.example"), "allowed-registries", "fail", "is not the same"),
         (

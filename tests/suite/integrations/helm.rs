@@ -165,3 +165,12 @@ fn an_install_stores_the_mirrors_names_and_a_denied_upgrade_changes_nothing() {
     assert_eq!(stored_image("web"), mirrored("acme/web:1"));
     assert_eq!(cluster.get(&denied_subscription())["reason"], "NotFound");
 }
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn the_line_breaks_that_end_the_last_value_stay() {
+    let manifest = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  text: |+\n    a\n\n\n";
+    let chart = Helm::new().chart;
+    let mut script = chart.tool(&own("manifests/helm/post-renderer/post-render"));
+    assert_eq!(execute(script.args(["--mirror", ROOT]), manifest.as_bytes()).exits(0).out, manifest);
+}

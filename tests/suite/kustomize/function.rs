@@ -70,6 +70,19 @@ fn results_name_their_item_in_yaml_and_in_json() {
 }
 
 #[test]
+fn the_results_of_an_earlier_function_stay() {
+    let sent = list_of(&[subscription("s", "community-operators")], example_settings());
+    let sent = with(sent, json!({"results": [{"message": "earlier", "severity": "info"}], "then": "more"}));
+    for input in [serde_saphyr::to_string(&sent).unwrap(), format!("{sent:#}"), sent.to_string()] {
+        let answered = documents(&mirrorgate(&["function"], &input).exits(1).out).remove(0);
+        assert_eq!(
+            Vec::from_iter(list(&answered["results"]).iter().map(|result| &result["severity"])),
+            ["info", "error"]
+        );
+    }
+}
+
+#[test]
 fn nothing_but_the_reference_changes() {
     let sent = "\
 apiVersion: config.kubernetes.io/v1

@@ -182,3 +182,10 @@ fn the_hosts_that_are_carried_go_into_outside_and_no_private_address_is_carried(
     let codes = Value::from_iter(workspace.check(&[]).results().iter().map(|row| row["code"].clone()));
     assert_eq!(codes, json!(["image-root", "image-root", "host-unknown", "host-unknown"]));
 }
+
+#[test]
+fn a_blocked_pattern_that_oc_mirror_refuses_is_refused() {
+    let workspace = Workspace { version: "4.23", ..Workspace::with(&[pod("p", &["quay.io/acme/web:1"])]) };
+    let set = workspace.set(json!({"blockedImages": [{"name": "*alpine"}]}));
+    assert_has(workspace.plan(&set).exits(2).err, &["set.yaml:1", "regular expression"]);
+}

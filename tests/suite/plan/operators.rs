@@ -192,3 +192,62 @@ fn a_misspelt_index_is_unresolved() {
     let workspace = with_catalog(&[subscribed("a", json!({}))], &[two_channels("a", json!([]))]);
     workspace.plan(&["--catalog", "redhat-operators-index=catalog.json"]).leaves(&["check that name"]);
 }
+
+#[test]
+fn an_extension_gets_the_highest_version_of_its_channels_that_is_not_deprecated() {
+    let from = |channel: &str, version: &str| {
+        with(on("a", channel), json!({"channels": [{"name": channel, "minVersion": version}]}))
+    };
+    let entries = json!([{"reference": {"schema": "olm.bundle", "name": "a.v2.1.0"}, "message": "broken"}]);
+    let deprecation = vec![json!({"schema": "olm.deprecations", "package": "a", "entries": entries})];
+    for (wanted, more, expected) in [
+        (json!({}), vec![], on("a", "two")),
+        (json!({"channels": ["one"]}), vec![], on("a", "one")),
+        (json!({"channels": ["one", "two"], "version": "2.0.x"}), vec![], from("two", "2.0.0")),
+        (json!({}), deprecation, from("two", "2.0.0")),
+    ] {
+        let source = json!({"sourceType": "Catalog", "catalog": with(wanted, json!({"packageName": "a"}))});
+        let extension = object("olm.operatorframework.io/v1", "ClusterExtension", "", "a", json!({"source": source}));
+        let package = package_blobs("a", &[("one", &["1.0.0", "1.1.0"]), ("two", &["2.0.0", "2.1.0"])], json!([]));
+        let workspace = with_catalog(&[extension], &[package, more]);
+        workspace.plan(&["--catalog", &format!("{INDEX}=catalog.json")]).leaves(&[]);
+        assert_eq!(packages(&workspace), json!([expected]));
+    }
+}
+
+#[test]
+fn where_the_default_channel_is_left_out_the_newest_takes_its_place() {
+    let workspace =
+        Workspace::with(&["v1.9", "v1.10", "v1.2"].map(|channel| subscribed("a", json!({"channel": channel}))));
+    workspace.plan(&[]).leaves(&[]);
+    assert_eq!(packages(&workspace)[0]["defaultChannel"], "v1.10");
+}
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn a_pattern_gets_what_its_operator_starts_and_needs_no_change_in_git() {
+    let workspace = Workspace::with(&[]);
+    let example = |name: &str| format!("{}/examples/render/{name}", env!("CARGO_MANIFEST_DIR"));
+    let rule = json!({"source": "https://github.com/acme/shop.git", "mirror": "https://git.corp.example/shop.git"});
+    workspace.folder.write("config.yaml", json!({"mirror": ROOT, "repositories": [rule]}).to_string());
+    let repositories = [
+        format!("--repo=https://github.com/acme/shop.git={}", example("pattern")),
+        format!("--repo=https://charts.validatedpatterns.io={}", example("charts")),
+    ];
+    let flags = [
+        "plan",
+        &example("pattern"),
+        "-c",
+        "config.yaml",
+        "--out",
+        "out",
+        "-ojson",
+        &repositories[0],
+        &repositories[1],
+    ];
+    let summary = workspace.run(&flags).exits(0).json();
+    assert_has(&summary["images"], &["ubi9/ubi-minimal:latest", "pattern-ui-catalog", "utility-container"]);
+    assert_has(&summary["packages"], &["multicluster-engine"]);
+    assert_has(&summary["byHand"], &["oci://quay.io/validatedpatterns/pattern-install"]);
+    assert_eq!(summary["uncovered"], 0);
+}

@@ -133,3 +133,19 @@ fn each_server_gets_its_own_login_and_no_other() {
     );
     assert!(servers.iter().all(|server| server.take_requests().is_empty()));
 }
+
+#[test]
+#[ignore = "needs helm and docker-registry; scripts/test runs it"]
+fn a_registry_with_a_token_service_gets_each_spelling_too() {
+    let (repo, (registry, _service)) = (Repository::new(), Registry::with_token_service());
+    pack(&repo, "charts", "web", "v1.0.0");
+    let server = serve(&repo, "charts", "");
+    deploy(&repo, &server, "web", "1.0.0");
+    plan_with_mirror(&repo, &[&server], &format!("{}/charts", registry.host));
+    extras(&repo, &["outside", "disk"]).exits(0);
+    let (user, password) = LOGIN.split_once(':').unwrap();
+    let flags = ["--plain-http", "--username", user, "--password", password];
+    extras(&repo, &[&["inside", "disk"], &flags[..]].concat()).exits(0);
+    let url = format!("oci://{}/charts/web:1.0.0", registry.host);
+    assert_has(repo.helm(&[&["show", "chart", &url], &flags[..]].concat()), &["version: v1.0.0"]);
+}

@@ -262,3 +262,49 @@ fn pins_are_applied_in_the_order_of_their_names() {
     repo.write("app.yaml", application("a", json!({"path": "app", "kustomize": {"images": ["quay.io/acme/shop:2"]}})));
     repo.render(&[]).deploys(&["shop:1"]);
 }
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn a_range_takes_only_the_tags_with_its_prefix() {
+    let repo = Repository::new();
+    for tag in ["shop/v1.1.0", "v1.2.0", "till/v1.3.0"] {
+        repo.write("api/pod.yaml", pod("api", &tag.replace('/', "-"))).commit();
+        repo.git(&["tag", tag]);
+    }
+    repo.write("app.yaml", application("api", json!({"path": "api", "targetRevision": "1.*", "tagPrefix": "shop/"})));
+    execute(repo.command().args(["--render", "app.yaml"]), b"").deploys(&["api:shop-v1.1.0"]);
+}
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn what_a_chart_deploys_only_beside_an_operator_is_rendered_too() {
+    let repo = Repository::new();
+    let test = r#"{{ if .Capabilities.APIVersions.Has "monitoring.acme.example/v1" }}"#;
+    let either = format!("{test}\n{}{{{{ else }}}}\n{}{{{{ end }}}}", pod("with", "1"), pod("without", "1"));
+    repo.chart("web", "1.0.0", "1").write("web/templates/either.yaml", either);
+    repo.render(&[]).deploys(&["web:1", "with:1", "without:1"]);
+}
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn no_text_in_a_template_hides_its_objects() {
+    let repo = Repository::new();
+    repo.chart("web", "1.0.0", "1 # templates/mirrorgate-stand-in-0");
+    repo.render(&[]).deploys(&["web:1"]);
+}
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn what_another_tool_deploys_and_what_git_lfs_holds_is_named() {
+    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid {DIGEST}\nsize 9\n");
+    for (file, content, cause) in [
+        ("helmfile.yaml", "releases: []", "`helmfile template`"),
+        ("helmfile.d/shop.yaml", "releases: []", "`helmfile template`"),
+        ("Tiltfile", "k8s_yaml('a')", "`tilt alpha"),
+        ("module/timoni.cue", "package main", "`timoni build`"),
+        ("big.yaml", &pointer, "git lfs pull"),
+    ] {
+        let repo = Repository::new();
+        repo.write("pod.yaml", pod("web", "1")).write(file, content).render(&[]).lacks(&[cause]).exits(1);
+    }
+}

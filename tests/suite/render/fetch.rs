@@ -100,6 +100,36 @@ fn an_http_chart_is_resolved_logged_in_to_and_cached() {
 
 #[test]
 #[ignore = "needs helm; scripts/test runs it"]
+fn what_was_deleted_from_the_cache_is_fetched_again() {
+    let (repo, remote) = (Repository::new(), Repository::new());
+    remote.write("api/pod.yaml", pod("api", "1")).write("api/other.yaml", pod("other", "1")).commit();
+    let (_daemon, base) = git_daemon(&remote.folder.path(""));
+    pack(&repo);
+    repo.helm(&["repo", "index", "../charts"]);
+    let server = WebServer::start(repo.folder.path("charts"), "");
+    let from_git = application("api", json!({"repoURL": format!("{base}/repo"), "path": "api"}));
+    repo.write("all.yaml", stream(&[from_git, chart(&server.url, "1.x")]));
+    repo.render(&["--fetch"]).deploys(&["api:1", "other:1", "web:1.2.0"]);
+    let mut delete = Command::new("find");
+    let deleted = execute(delete.args([&repo.folder.path("home"), "-name", "pod.yaml", "-print", "-delete"]), b"");
+    assert_ne!(deleted.exits(0).out, "");
+    repo.render(&["--fetch"]).deploys(&["api:1", "other:1", "web:1.2.0"]);
+}
+
+#[test]
+#[ignore = "needs helm and docker-registry; scripts/test runs it"]
+fn an_index_may_lead_to_a_registry() {
+    let (repo, registry) = (Repository::new(), Registry::start(|_| json!({})));
+    pack(&repo);
+    repo.helm(&["push", "../charts/web-1.2.0.tgz", &format!("oci://{}", registry.host), "--plain-http"]);
+    let entry = json!({"name": "web", "version": "1.2.0", "urls": [format!("oci://{}/web:1.2.0", registry.host)]});
+    repo.write("../served/index.yaml", json!({"apiVersion": "v1", "entries": {"web": [entry]}}));
+    let server = WebServer::start(repo.folder.path("served"), "");
+    repo.write("app.yaml", chart(&server.url, "1.x")).render(&["--fetch"]).deploys(&["web:1.2.0"]);
+}
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
 fn a_chart_that_differs_from_its_index_is_refused() {
     let repo = Repository::new();
     pack(&repo);
@@ -151,18 +181,33 @@ fn an_oci_chart_is_resolved_with_helms_login_and_the_given_ca() {
 
 #[test]
 #[ignore = "needs kustomize and docker-registry; scripts/test runs it"]
-fn a_flux_artifact_is_fetched_from_a_registry_without_tls() {
+fn a_flux_artifact_is_fetched_without_tls_at_the_version_and_layer_that_flux_takes() {
     let (repo, registry) = (Repository::new(), Registry::start(|_| json!({})));
-    repo.write("../artifact/deploy/pod.yaml", pod("api", "1"));
-    let packed = execute(Command::new("tar").args(["-czC", &repo.folder.path("artifact"), "."]), b"").exits(0).bytes;
-    registry.push("manifests", "stable", "application/vnd.cncf.flux.content.v1.tar+gzip", packed);
-    let source = json!({"url": format!("oci://{}/manifests", registry.host), "ref": {"tag": "stable"}});
-    let spec = json!({"path": "./deploy", "sourceRef": {"kind": "OCIRepository", "name": "api"}});
-    let objects = [
-        object("source.toolkit.fluxcd.io/v1", "OCIRepository", "flux", "api", source),
-        object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "flux", "api", spec),
-    ];
-    repo.write("all.yaml", stream(&objects)).render(&["--fetch"]).deploys(&["api:1"]);
+    let layer = |media_type: &'static str, tag: &str| {
+        repo.write("../artifact/deploy/pod.yaml", pod("api", tag));
+        (
+            media_type,
+            execute(Command::new("tar").args(["-czC", &repo.folder.path("artifact"), "."]), b"").exits(0).bytes,
+        )
+    };
+    let (usual, other) = ("application/vnd.cncf.flux.content.v1.tar+gzip", "application/vnd.acme.other.v1.tar+gzip");
+    for tag in ["1.0.0-prod.1", "1.0.0-test.2", "1.3", "1.3.1"] {
+        registry.push("manifests", tag, &[layer(usual, tag), layer(other, "other")]);
+    }
+    for (settings, image) in [
+        (json!({"ref": {"tag": "1.3"}}), "api:1.3"),
+        (json!({"ref": {"semver": "1.3"}}), "api:1.3.1"),
+        (json!({"ref": {"semver": ">=1.0.0-0", "semverFilter": "prod"}}), "api:1.0.0-prod.1"),
+        (json!({"ref": {"tag": "1.3"}, "layerSelector": {"mediaType": other}}), "api:other"),
+    ] {
+        let source = with(settings, json!({"url": format!("oci://{}/manifests", registry.host)}));
+        let spec = json!({"path": "./deploy", "sourceRef": {"kind": "OCIRepository", "name": "api"}});
+        let objects = [
+            object("source.toolkit.fluxcd.io/v1", "OCIRepository", "flux", "api", source),
+            object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "flux", "api", spec),
+        ];
+        repo.write("all.yaml", stream(&objects)).render(&["--fetch"]).deploys(&[image]);
+    }
 }
 
 #[test]

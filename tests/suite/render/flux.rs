@@ -253,3 +253,54 @@ fn a_pin_takes_what_it_leaves_out_from_the_kustomizations_own() {
     repo.write("flux.yaml", kustomization("app", json!({"path": "app", "images": images})));
     repo.render(&[]).deploys(&["shop:2"]);
 }
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn values_and_labels_mean_what_they_mean_to_flux() {
+    let single = |more: Value| {
+        with(json!({"kind": "ConfigMap", "name": "values", "valuesKey": "one", "targetPath": "tag"}), more)
+    };
+    let file = json!({"kind": "ConfigMap", "name": "values"});
+    for (spec, tag) in [
+        (json!({"valuesFrom": [single(json!({})), file]}), "file"),
+        (json!({"valuesFrom": [file, single(json!({}))]}), "a"),
+        (json!({"valuesFrom": [single(json!({"literal": true}))]}), "a-b-c"),
+        (json!({"values": {"tag": "BARE"}}), "1.1"),
+    ] {
+        let repo = Repository::new();
+        repo.chart("../charts/web", "1.0.0", r#"{{ .Values.tag | toString | replace "," "-" | replace "=" "-" }}"#);
+        let values = data("ConfigMap", "values", json!({"values.yaml": "tag: file", "one": "a,b=c"}));
+        let objects = [source("HelmRepository", "charts", json!({"url": CHARTS})), values, release("a", spec)];
+        repo.write("all.yaml", stream(&objects).replace("\"BARE\"", "1.10"));
+        repo.render_with_charts().deploys(&[&format!("web:{tag}")]);
+    }
+}
+
+#[test]
+#[ignore = "needs kustomize; scripts/test runs it"]
+fn what_a_source_ignores_is_not_deployed() {
+    let repo = Repository::new();
+    for name in ["web", "old/by-spec", "by-file"] {
+        repo.write(&format!("../other/{name}.yaml"), pod(name.trim_start_matches("old/"), "1"));
+    }
+    repo.write("../other/.sourceignore", "by-file.yaml");
+    let objects = [
+        source("GitRepository", "other", json!({"url": "https://git.example/other", "ignore": "/old/"})),
+        kustomization("apps", json!({"path": ".", "sourceRef": {"name": "other"}})),
+    ];
+    repo.write("all.yaml", stream(&objects)).render(&["--repo=https://git.example/other=../other"]).deploys(&["web:1"]);
+}
+
+#[test]
+#[ignore = "needs helm and kustomize; scripts/test runs it"]
+fn post_renderers_pass_hooks_by_if_they_are_told_to() {
+    let repo = Repository::new();
+    let hook = pod("web", "hook").replace("name: web", "name: hook\n  annotations: {helm.sh/hook: pre-install}");
+    repo.chart("../charts/web", "1.0.0", "1").write("../charts/web/templates/hook.yaml", hook);
+    let pin = json!([{"kustomize": {"images": [{"name": "quay.io/acme/web", "newTag": "post"}]}}]);
+    let objects = [
+        source("HelmRepository", "charts", json!({"url": CHARTS})),
+        release("a", json!({"postRenderers": pin, "postRenderStrategy": "nohooks"})),
+    ];
+    repo.write("all.yaml", stream(&objects)).render_with_charts().deploys(&["web:hook", "web:post"]);
+}

@@ -1,11 +1,18 @@
 //! Debian's docker-registry, on loopback.
 
+use std::collections::HashMap;
 use std::process::Command;
+use std::sync::Arc;
 
+use aws_lc_rs::signature::{ECDSA_P256_SHA256_FIXED_SIGNING, EcdsaKeyPair};
+use axum::extract::Request;
+use axum::http::StatusCode;
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
-use super::{DIGEST, Folder, Process, Value, eventually, execute, free_port, json, with};
+use super::{DIGEST, Folder, Pki, Process, Value, eventually, execute, free_port, json, with};
 
 pub const LOGIN: &str = "tester:test-password";
 pub const HTPASSWD: &str = "tester:$2y$04$DCmnvojrtQ0oFVAYWCWr2ujW0S2cTwgKHjUWKBYWnQAguXl7KAg5S";
@@ -35,8 +42,31 @@ impl Registry {
         Registry { _process: process, folder, host }
     }
 
-    /// An artifact with one layer. The registry has to be open, and without TLS.
-    pub fn push(&self, name: &str, tag: &str, media_type: &str, layer: Vec<u8>) {
+    /// Without TLS. The service grants `LOGIN` what it asks for, and ends with the runtime.
+    pub fn with_token_service() -> (Registry, tokio::runtime::Runtime) {
+        let (pki, runtime) = (Arc::new(Pki::new()), tokio::runtime::Runtime::new().unwrap());
+        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+        let realm = format!("http://{}/token", listener.local_addr().unwrap());
+        let registry = Registry::start(|folder| {
+            let ca = folder.write("ca", &pki.ca);
+            json!({"auth": {"token": {"realm": realm, "service": "test", "issuer": "test", "rootcertbundle": ca}}})
+        });
+        let issue = async move |request: Request| {
+            let url = reqwest::Url::parse(&format!("http://service{}", request.uri())).unwrap();
+            let query: HashMap<_, _> = url.query_pairs().collect();
+            let login = request.headers().get("authorization");
+            if query["service"] != "test" || login.is_none_or(|own| *own != format!("Basic {}", STANDARD.encode(LOGIN)))
+            {
+                return Err(StatusCode::UNAUTHORIZED);
+            }
+            Ok(json!({"token": signed_token(&pki, query.get("scope").map_or("", |scope| scope))}).to_string())
+        };
+        runtime.spawn(axum::serve(listener, axum::Router::new().fallback(issue)).into_future());
+        (registry, runtime)
+    }
+
+    /// An artifact with these media types and layers. The registry has to be open, and without TLS.
+    pub fn push(&self, name: &str, tag: &str, layers: &[(&str, Vec<u8>)]) {
         let curl = |arguments: &[&str], body: &[u8]| {
             let mut curl = Command::new("curl");
             execute(curl.args(["-fsS", "--noproxy", "*", "--data-binary", "@-"]).args(arguments), body).exits(0).out
@@ -53,7 +83,8 @@ impl Registry {
             json!({"mediaType": media_type, "digest": digest, "size": content.len()})
         };
         let config = upload("application/vnd.cncf.flux.config.v1+json", b"{}");
-        let manifest = json!({"schemaVersion": 2, "config": config, "layers": [upload(media_type, &layer)]});
+        let layers = Vec::from_iter(layers.iter().map(|(media_type, layer)| upload(media_type, layer)));
+        let manifest = json!({"schemaVersion": 2, "config": config, "layers": layers});
         let content_type = "-HContent-Type: application/vnd.oci.image.manifest.v1+json";
         curl(&["-XPUT", content_type, &format!("{base}/manifests/{tag}")], manifest.to_string().as_bytes());
     }
@@ -73,6 +104,23 @@ pub fn store_manifest(folder: &Folder, tag: &str, manifest: &Value) {
             format!("sha256:{hash}"),
         );
     }
+}
+
+/// A token that the registry verifies against the CA.
+fn signed_token(pki: &Pki, scope: &str) -> String {
+    let certificate = CertificateDer::from_pem_slice(pki.certificate.as_bytes()).unwrap();
+    let head = json!({"typ": "JWT", "alg": "ES256", "x5c": [STANDARD.encode(certificate)]});
+    let [_, name, actions] = Vec::from_iter(scope.split(':'))[..] else { return "no-access".into() };
+    let access = json!([{"type": "repository", "name": name, "actions": Vec::from_iter(actions.split(','))}]);
+    let claims =
+        json!({"iss": "test", "aud": "test", "sub": "tester", "nbf": 0, "exp": 99_999_999_999_u64, "access": access});
+    let signed = [head, claims].map(|part| URL_SAFE_NO_PAD.encode(part.to_string())).join(".");
+    let key = PrivateKeyDer::from_pem_slice(pki.key.as_bytes()).unwrap();
+    let key = EcdsaKeyPair::from_pkcs8(&ECDSA_P256_SHA256_FIXED_SIGNING, key.secret_der()).unwrap();
+    format!(
+        "{signed}.{}",
+        URL_SAFE_NO_PAD.encode(key.sign(&aws_lc_rs::rand::SystemRandom::new(), signed.as_bytes()).unwrap())
+    )
 }
 
 fn sha256(bytes: &[u8]) -> String {
