@@ -54,7 +54,7 @@ impl HiddenFiles {
     }
 
     /// `file` is its path below the root.
-    pub fn hold(&self, file: &Path) -> bool {
+    pub fn hides(&self, file: &Path) -> bool {
         let matches = |rule: &&HidingRule| {
             let paths = file.ancestors().skip(usize::from(rule.is_for_folders));
             paths.take_while(|path| *path != Path::new("")).any(|path| rule.pattern.is_match(path))
@@ -76,7 +76,7 @@ fn the_last_rule_that_matches_decides() {
     for (folder, rules, hidden, kept) in cases {
         let mut files = HiddenFiles::new(String::new());
         files.add_rules(folder, rules).unwrap();
-        assert!(hidden.iter().all(|path| files.hold(path.as_ref())), "{rules}");
-        assert!(!kept.iter().any(|path| files.hold(path.as_ref())), "{rules}");
+        assert!(hidden.iter().all(|path| files.hides(path.as_ref())), "{rules}");
+        assert!(!kept.iter().any(|path| files.hides(path.as_ref())), "{rules}");
     }
 }

@@ -70,7 +70,8 @@ impl Location {
     }
 
     fn is_hidden(&self, path: &Path) -> bool {
-        let hides = |hidden: &HiddenFiles| path.strip_prefix(&self.source.root).is_ok_and(|inside| hidden.hold(inside));
+        let hides =
+            |hidden: &HiddenFiles| path.strip_prefix(&self.source.root).is_ok_and(|inside| hidden.hides(inside));
         self.source.hidden.as_ref().is_some_and(hides) && !path.is_dir()
     }
 
@@ -118,6 +119,8 @@ impl Location {
         }
         if path.is_none() {
             self.note_use(&without_dots(&joined));
+        } else if path.as_ref() != Some(&joined) {
+            joined.ancestors().filter(|step| step.is_symlink()).for_each(|link| self.note_use(&without_dots(link)));
         }
         Ok(path.filter(|path| !self.is_hidden(path)).map(|path| Location { source: self.source.clone(), path }))
     }

@@ -1,7 +1,8 @@
 //! `--render`, from the files that were given to all that they deploy.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,7 +12,7 @@ use tokio::runtime::Runtime;
 use super::flux::FluxSources;
 use super::follow::Follower;
 use super::helm::{Helm, Release};
-use super::inspection::{ChartName, Inspections, inspect};
+use super::inspection::{ChartName, Inspection, Inspections, inspect};
 use super::kustomize::Kustomize;
 use super::location::Location;
 use super::output::Output;
@@ -59,6 +60,8 @@ pub struct Renderer<'s> {
     scratch: Scratch,
     /// `None` without `--fetch`. It keeps the servers' answers, so that each step of a command sees the same versions.
     network: Option<Network>,
+    /// The version of each dependency that the first render has found in its chart.
+    held_charts: OnceLock<HashMap<ChartName, String>>,
     /// Runs the downloads, and the wait for a signal.
     _runtime: Runtime,
 }
@@ -68,7 +71,7 @@ impl<'s> Renderer<'s> {
         let scratch = Scratch::new(&runtime)?;
         let connect = |access| Network::new(access, runtime.handle().clone(), settings.timeout, scratch.path());
         let network = settings.access.as_ref().map(connect).transpose()?;
-        Ok(Renderer { settings, scratch, network, _runtime: runtime })
+        Ok(Renderer { settings, scratch, network, held_charts: OnceLock::new(), _runtime: runtime })
     }
 
     pub fn target(&self) -> &TargetCluster {
@@ -97,6 +100,7 @@ impl<'s> Renderer<'s> {
             let covered = renders.iter().flat_map(|render| render.source.output.covered.iter().cloned()).collect();
             let warnings = sources.warnings().iter().map(|warning| secrets.mask(warning)).collect();
             let errors = programs.missing();
+            self.held_charts.get_or_init(|| sources.held_charts());
             let git_sources = sources.git_sources();
             let sources = sources.checkouts.roots();
             (batch, Rendering { renders, warnings, errors, git_sources, covered, sources })
@@ -117,7 +121,12 @@ impl<'s> Renderer<'s> {
 
     pub fn inspect(&self, charts: Vec<ChartName>) -> Result<Inspections> {
         self.with_renderers(Drafts::new(), |renderers, _| {
-            let inspections = in_parallel(&charts, |chart| inspect(renderers.sources, chart));
+            let held = |chart: &ChartName| {
+                Some(Inspection { version: self.held_charts.get()?.get(chart)?.clone(), digest: None })
+            };
+            let inspections = in_parallel(&charts, |chart| {
+                inspect(renderers.sources, chart).or_else(|cause| held(chart).ok_or(cause))
+            });
             charts.into_iter().zip(inspections).collect()
         })
     }

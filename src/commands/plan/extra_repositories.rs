@@ -29,6 +29,9 @@ const FETCH_NOTHING: [Code; 7] = [
     Code::RepositorySecret,
 ];
 
+/// A render tells which revision these take.
+const RENDERED_KINDS: [&str; 5] = ["Application", "ApplicationSet", "GitRepository", "Kustomization", "Pattern"];
+
 /// One repository that the script carries.
 #[derive(Debug, Serialize)]
 pub struct ExtraRepository {
@@ -45,6 +48,9 @@ pub struct ExtraRepository {
     /// What the user has to do about it.
     #[serde(skip)]
     pub by_hand: BTreeSet<String>,
+    /// One that takes a revision that no render tells, such as a build.
+    #[serde(skip)]
+    unrendered_user: Option<String>,
     /// The position of its first result.
     #[serde(skip)]
     position: usize,
@@ -79,9 +85,14 @@ pub fn among(
             has_range: false,
             users: BTreeSet::new(),
             by_hand: BTreeSet::new(),
+            unrendered_user: None,
             position,
         };
-        all.entry(parsed.key()).or_insert_with(new).users.insert(row.origin.title());
+        let repository = all.entry(parsed.key()).or_insert_with(new);
+        repository.users.insert(row.origin.stable_title());
+        if !RENDERED_KINDS.contains(&row.origin.kind.as_str()) {
+            repository.unrendered_user.get_or_insert_with(|| row.origin.stable_title());
+        }
         keys_by_spelling.insert(key_of(row.finding.without_credentials()), parsed.key());
     }
     let mut sources = checkout.rendering.git_sources.clone();
@@ -91,11 +102,12 @@ pub fn among(
         let Some(repository) = all.get_mut(&keys_by_spelling[&key_of(&source.url)]) else { continue };
         repository.add(source);
         let cause = match uncommitted {
+            _ if let Some(doubt) = &source.doubt => doubt.clone(),
             Ok(files) if files.is_empty() => continue,
             Ok(files) => {
                 let files = some_of(&Vec::from_iter(files.iter().map(String::as_str)));
                 format!(
-                    "only commits cross the gap, and the last one differs in {files}; commit and push that, and plan again"
+                    "only commits cross the gap, and the last one differs in {files}; commit and push that, or move it away, and plan again"
                 )
             }
             Err(cause) => format!("it is not known whether {} has been committed: {cause}", source.folder()),
@@ -109,7 +121,11 @@ impl ExtraRepository {
     fn add(&mut self, source: &GitSource) {
         self.revisions.extend(source.pin.clone());
         self.has_range |= source.is_from_range;
-        if source.pin.is_none() {
+        if let Some(user) = self.unrendered_user.as_ref().filter(|_| source.is_from_range) {
+            let cause = "a source takes a range of its tags, so only the planned versions cross";
+            self.by_hand.insert(format!("{cause}; push any other tag that {user} needs"));
+        }
+        if source.pin.is_none() && source.doubt.is_none() {
             let advice = "so extras.sh carries whatever the server has by then; see that this is the same";
             self.by_hand.insert(format!("{} has no commit of its own, {advice}", source.folder()));
         }

@@ -55,7 +55,7 @@ impl Extras {
             add(users, mirror, words.map(str::to_owned).into_iter().chain(tags.iter().cloned()).collect());
         }
         lines.extend(
-            by_hand.iter().map(|what| format!("# {OWN_COMMENT} not carried; copy it by hand: {}", printable(what))),
+            by_hand.iter().map(|what| format!("# {OWN_COMMENT} left to you, as `plan` has said: {}", printable(what))),
         );
         let lines: String = lines.iter().map(|line| format!("  {line}\n")).collect();
         SCRIPT.replacen(SLOT, &(lines + "  :\n"), 1)

@@ -30,10 +30,14 @@ bundle_repository() {
     set_back "${pin%=*}" "${pin##*=}" || return
   done
   if [[ $tags == planned-tags ]]; then
+    # No range takes a tag without a digit.
     git -C "$clone" for-each-ref --format='%(refname)' refs/tags | while read -r tag; do
-      [[ " ${pins[*]}" == *" $tag="* ]] || printf 'delete %s\n' "$tag"
+      [[ " ${pins[*]}" == *" $tag="* || $tag != *[0-9]* ]] || printf 'delete %s\n' "$tag"
     done | git -C "$clone" update-ref --stdin || return
   fi
+  for pin in ${pins[@]+"${pins[@]}"}; do
+    if [[ $pin == =* ]]; then keep_reachable "${pin#=}" || return; fi
+  done
   has_planned_commits "the server does not have what was planned; push or merge that, or plan again" &&
     git -C "$clone" bundle create --quiet "$bundle" --all || return
   if git -C "$clone" cat-file -e HEAD:.gitmodules 2>/dev/null; then
@@ -55,6 +59,15 @@ set_back() {
   fi
 }
 
+# A commit that was planned by itself may lie beyond a branch that was set back.
+keep_reachable() {
+  if commit_of "$1" >/dev/null && ! is_reachable "$1"; then git -C "$clone" branch --quiet "planned-$1" "$1"; fi
+}
+
+is_reachable() {
+  [[ -n $(git -C "$clone" for-each-ref --count=1 --contains "$1" 2>/dev/null) ]]
+}
+
 commit_of() {
   git -C "$clone" rev-parse --quiet --verify "$1^{commit}"
 }
@@ -67,8 +80,7 @@ has_planned_commits() {
     if [[ -n $ref ]]; then
       [[ $(commit_of "$ref") == "$commit" ]] || fail "$ref is not at $commit: $1" || return
     else
-      [[ -n $(git -C "$clone" for-each-ref --count=1 --contains "$commit" 2>/dev/null) ]] ||
-        fail "no branch or tag leads to $commit: $1" || return
+      is_reachable "$commit" || fail "no branch or tag leads to $commit: $1" || return
     fi
   done
 }
@@ -78,7 +90,8 @@ push_repository() {
   git -c init.defaultBranch=main clone --quiet --mirror -- "$bundle" "$clone" &&
     has_planned_commits "$bundle is of another plan; run this script outside the gap again" || return
   # Without --force or --mirror, so that no commit or branch that was made inside is lost.
-  git -C "$clone" push --quiet -- "$mirror" 'refs/*:refs/*' || return
+  git -C "$clone" -c advice.pushUpdateRejected=false push --quiet -- "$mirror" 'refs/*:refs/*' ||
+    fail "if a branch was rejected, it has commits inside that the bundle lacks; merge them, and plan again" || return
   if [[ $(git ls-remote -- "$mirror" HEAD) != "$(commit_of HEAD)"* ]]; then
     [[ " ${pins[*]-}" != *" HEAD="* ]] || fail "HEAD of $mirror is not the planned commit; set its default branch" || return
     printf 'warning: HEAD of %s is not that of %s; set its default branch\n' "$mirror" "$url" >&2

@@ -76,10 +76,10 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     let given_up = give_up(&rows, &mut demands, &accepted, &mut notes);
     let is_dropped = |image: &str| given_up.contains(image) || checkout.is_on_cluster(image);
     if let Some(mut own) = own_in_set {
-        set.remove(&own.forget(is_dropped));
+        set.remove(&own.forget_charts_and(is_dropped));
     }
     if let Some(earlier) = &mut earlier_set {
-        earlier.forget(is_dropped);
+        earlier.forget_charts_and(is_dropped);
     }
     configuration.add_outside(rules::for_outside(&snapshot, &set, &rows));
     configuration.add_image_rules(rules::for_collisions(&root, version, &set, &demands));
@@ -97,7 +97,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     let mut asked = Vec::new();
     for (position, (row, demand)) in rows.iter().zip(&demands).enumerate() {
         if let Some(demand) = demand {
-            asked.push(Asked { position, user: row.origin.title(), demand });
+            asked.push(Asked { position, user: row.origin.stable_title(), demand });
         }
     }
     operators::add(&mut set, &asked, &inputs.catalogs, &mut notes);

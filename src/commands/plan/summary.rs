@@ -15,6 +15,8 @@ use crate::scan::report::{Acceptance, Report, Row};
 use crate::syntax::document::Lenient;
 use crate::syntax::document::text::{counted, printable};
 
+const USE_VALUES: &str = "if they are deployed, give the output of `helm template --values` too";
+
 /// What a plan carries, and what it leaves to the user.
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -109,7 +111,9 @@ impl Summary {
         }
         for file in report.skipped.get(&Skip::Data).into_iter().flatten() {
             if is_values_by_name(file.as_ref()) {
-                warnings.push(format!("{file}: no render has used these values, so their images are not in the plan"));
+                warnings.push(format!(
+                    "{file}: no render has used these values, so their images are not in the plan; {USE_VALUES}"
+                ));
             }
         }
         warnings.extend(report.warnings);

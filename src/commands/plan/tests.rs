@@ -300,8 +300,8 @@ fn releases() {
         Case {
             name: "an earlier plan's release stays",
             earlier_objects: &[&release(":4.22.3-x86_64")],
-            objects: &[&pod("m.example/other:1")],
-            set: &platform("amd64", "4.22.3", "4.22.3"),
+            objects: &[&release(":4.22.9-x86_64")],
+            set: &platform("amd64", "4.22.3", "4.22.9"),
             ..Case::default()
         },
         Case {

@@ -108,7 +108,10 @@ fn manifests() {
                 ("Chart.yaml", "{apiVersion: v2, name: a, version: 1.0.0}"),
                 ("templates/a.yaml", "name: {{ .Release.Name }}\nimage: quay.io/a/b:1\n"),
             ],
-            remarks: &["left: templates/a.yaml:2: quay.io/a/b:1: a template is not edited; write m.example/r/a/b:1"],
+            remarks: &[
+                "warning: templates/a.yaml: skipped",
+                "left: templates/a.yaml:2: quay.io/a/b:1: a template is not edited; write m.example/r/a/b:1",
+            ],
             ..Case::default()
         },
         Case {

@@ -45,7 +45,7 @@ impl<'s> FileScan<'s> {
         let if_empty = if self.allows_empty {
             Entry::Warning(NO_OBJECT.into())
         } else {
-            Entry::Error(format!("{NO_OBJECT}; check the paths, or give check --allow-empty if that is expected"))
+            Entry::Error(format!("{NO_OBJECT}; check the paths, or give `check` --allow-empty if that is expected"))
         };
         ending_with(all, if_empty, move |entry| match entry {
             Entry::Objects(1..) | Entry::Row(_) | Entry::Error(_) => true,

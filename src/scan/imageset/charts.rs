@@ -28,7 +28,7 @@ impl ChartDemand {
             Some(Err(cause)) => cause,
             None => "add it by hand, or give --render",
         };
-        Err(format!("the chart {name} of {} needs a version that matches `{version}`: {remedy}", self.chart.repository))
+        Err(format!("the chart {name} of {} needs {}: {remedy}", self.chart.repository, version.described()))
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::entries::{CatalogEntry, EntryId, Mirror, RepositoryEntry};
 use super::file::{OWN_COMMENT, is_users_comment};
 use super::mirrored_images::MirroredImages;
-use super::releases::{add_architecture, architectures_of};
+use super::releases::{add_architecture, add_version, architectures_of, bounds_of};
 use super::set::ImageSet;
 use crate::syntax::document::commented::{self, Commented};
 use crate::syntax::document::{Lenient, list_at, map_in, yaml};
@@ -86,19 +86,25 @@ fn is_named_by_plan(repository: &RepositoryEntry) -> bool {
 }
 
 impl Earlier {
-    /// Takes out of the plan's own entries those that must not stay, and returns them.
-    pub fn forget(&mut self, is_dropped: impl Fn(&str) -> bool) -> Forgotten {
+    /// Takes these images out of the plan's own entries, and its HTTP charts too. Returns all that was taken.
+    pub fn forget_charts_and(&mut self, is_dropped: impl Fn(&str) -> bool) -> Forgotten {
         let images = self.own.additional_images.extract_if(.., |image| is_dropped(&image.name));
-        let images = images.map(|image| image.name.clone()).collect();
-        let repositories = self.own.helm.repositories.extract_if(.., |repository| is_named_by_plan(repository));
-        Forgotten { images, repositories: repositories.map(|repository| repository.name.clone()).collect() }
+        let mut forgotten =
+            Forgotten { images: images.map(|image| image.name.clone()).collect(), ..Forgotten::default() };
+        for repository in self.own.helm.repositories.extract_if(.., |repository| is_named_by_plan(repository)) {
+            let charts = repository.listed_charts().iter().map(|chart| [chart.name.clone(), chart.version.clone()]);
+            forgotten.charts.insert(repository.name.clone(), charts.collect());
+        }
+        forgotten
     }
 }
 
 /// Entries of an earlier plan, by their names.
+#[derive(Default)]
 pub struct Forgotten {
     images: HashSet<String>,
-    repositories: HashSet<String>,
+    /// Each name and version, by the name of its repository.
+    charts: HashMap<String, HashSet<[String; 2]>>,
 }
 
 impl ImageSet {
@@ -106,7 +112,13 @@ impl ImageSet {
     pub fn remove(&mut self, forgotten: &Forgotten) {
         let mirror = &mut *self.file.mirror;
         mirror.additional_images.retain(|image| !forgotten.images.contains(&image.name));
-        mirror.helm.repositories.retain(|repository| !forgotten.repositories.contains(&repository.name));
+        mirror.helm.repositories.retain_mut(|repository| {
+            let Some((own, charts)) = forgotten.charts.get(&repository.name).zip(repository.charts.as_mut()) else {
+                return true;
+            };
+            charts.retain(|chart| !own.contains(&[chart.name.clone(), chart.version.clone()]));
+            !charts.is_empty()
+        });
         self.images = MirroredImages::of(mirror, self.version);
     }
 
@@ -116,11 +128,13 @@ impl ImageSet {
         let mirror = &mut *self.file.mirror;
 
         for channel in earlier.own.platform["channels"].items() {
-            if mirror.platform["channels"].items().iter().all(|listed| listed["name"] != channel["name"]) {
-                for architecture in architectures_of(&earlier.own.platform) {
-                    add_architecture(&mut mirror.platform, architecture);
-                }
-                let channels = list_at(&mut mirror.platform, &["channels"]);
+            for architecture in architectures_of(&earlier.own.platform) {
+                add_architecture(&mut mirror.platform, architecture);
+            }
+            let channels = list_at(&mut mirror.platform, &["channels"]);
+            if channels.iter().any(|listed| listed["name"] == channel["name"]) {
+                bounds_of(channel).iter().flatten().for_each(|version| add_version(channels, version));
+            } else {
                 added.insert(EntryId::Release(channels.len()));
                 channels.push(channel.clone());
             }

@@ -138,6 +138,6 @@ impl ImageDemand {
             Some(Err(cause)) => cause,
             _ => "add it by hand, or give --render",
         };
-        Err(format!("{name} needs a version that matches `{range}`: {remedy}"))
+        Err(format!("{name} needs {}: {remedy}", range.described()))
     }
 }

@@ -69,7 +69,7 @@ fn is_channel_of(channel: &Value, version: &Version) -> bool {
     channel["name"].text().ends_with(&format!("-{}.{}", version.major, version.minor)) && channel["type"] != "okd"
 }
 
-fn bounds_of(channel: &Value) -> [Option<Version>; 2] {
+pub(super) fn bounds_of(channel: &Value) -> [Option<Version>; 2] {
     ["minVersion", "maxVersion"].map(|key| parse_version(channel[key].text()))
 }
 
@@ -93,7 +93,7 @@ fn in_channel(channel: &Value, version: &Version) -> Presence {
     }
 }
 
-fn add_version(channels: &mut Vec<Value>, version: &Version) {
+pub(super) fn add_version(channels: &mut Vec<Value>, version: &Version) {
     if channels.iter().any(|channel| in_channel(channel, version).status == PresenceStatus::Present) {
         return;
     }

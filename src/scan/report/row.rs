@@ -44,6 +44,18 @@ impl Origin {
         format!("{} {}", self.kind, qualified(&self.namespace, &self.name))
     }
 
+    /// The same on each run, though a chart may draw an object's name at random.
+    pub fn stable_title(&self) -> String {
+        let in_chart =
+            self.file.as_ref().filter(|_| !self.via.is_empty()).and_then(|file| file.rsplit_once("/templates/"));
+        match in_chart {
+            Some((chart, template)) => {
+                format!("{} in {}/templates/{template}", self.kind, chart.rsplit(['/', ' ']).next().unwrap_or(chart))
+            }
+            None => self.title(),
+        }
+    }
+
     pub(super) fn described_via(&self) -> Option<String> {
         (!self.via.is_empty()).then(|| format!("via {}", self.via.join(" > ")))
     }

@@ -37,6 +37,10 @@ impl WantedVersion {
         WantedVersion { text: text.trim().into(), reader: VersionReader::FluxRange { filter: filter.into() } }
     }
 
+    pub fn described(&self) -> String {
+        if self.text.is_empty() { "its newest version".into() } else { format!("a version that matches `{self}`") }
+    }
+
     pub fn is_always_range(&self) -> bool {
         matches!(self.reader, VersionReader::FluxRange { .. })
     }

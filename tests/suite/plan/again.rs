@@ -124,3 +124,37 @@ fn no_repository_at_a_private_address_is_carried() {
     assert_has(&summary["byHand"], &["10.0.0.7", "git.corp.internal", "registry:5000"]);
     assert_eq!((&summary["images"], &summary["repositories"]), (&json!([]), &json!([])));
 }
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn a_name_that_a_chart_draws_at_random_does_not_change_the_plan() {
+    let workspace = Workspace::with(&[]);
+    workspace.folder.write("in/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}");
+    workspace.folder.write("in/web/templates/a.yaml", pod("a{{ randAlpha 9 }}", &["quay.io/a/b:1"]).to_string());
+    let [first, second] = [(); 2].map(|()| {
+        workspace.plan(&[]).leaves(&[]);
+        workspace.files()
+    });
+    assert_eq!(first, second);
+    assert_has(&first[0], &["needed by Pod in web/templates/a.yaml"]);
+}
+
+#[test]
+fn the_charts_that_a_plan_once_listed_go_and_the_users_own_stay() {
+    let workspace = Workspace::with(&[pod("p", &["quay.io/a/b:1"])]);
+    let earlier = "\
+kind: ImageSetConfiguration
+mirror:
+  helm:
+    repositories:
+      - name: charts-acme-io
+        url: https://charts.acme.io
+        charts:
+          # [plan] needed by Application a
+          - {name: web, version: 1.0.0}
+          - {name: mine, version: 2.0.0}
+";
+    workspace.folder.write("earlier.yaml", earlier);
+    workspace.plan(&["--imageset", "earlier.yaml"]).leaves(&[]);
+    assert_eq!(workspace.mirror()["helm"]["repositories"][0]["charts"], json!([{"name": "mine", "version": "2.0.0"}]));
+}

@@ -1,7 +1,10 @@
 //! Git inside the gap has the commits that were planned, or extras.sh refuses.
 
+use std::process::Command;
+
 use super::extras::{extras, plan};
-use crate::render::repository::{Repository, URL, application, pod};
+use crate::render::repository::{Repository, URL, application, pod, which};
+use crate::support::objects::object;
 use crate::support::*;
 
 const INSIDE: &str = "https://git.corp.example/shop.git";
@@ -118,4 +121,71 @@ fn what_git_does_not_hold_is_by_hand() {
     assert_has(&planned(&repo).exits(0).json()["byHand"], &["has no commit of its own"]);
     repo.write(".gitmodules", "").write(".gitattributes", "*.bin filter=lfs diff=lfs").commit();
     assert_has(&planned(&repo).exits(0).json()["byHand"], &["submodules are not carried", "Git LFS are not carried"]);
+}
+
+#[test]
+#[ignore = "needs git and kustomize; scripts/test runs it"]
+fn an_ignored_file_and_a_link_count_too_but_not_what_flux_only_passes_by() {
+    let repo = checkout(&["main"]);
+    for tag in ["1", "2"] {
+        repo.write(&format!("v{tag}/pod.yaml"), pod("web", tag));
+    }
+    let link = |target: &str| execute(Command::new("ln").args(["-sfn", target, &repo.path("web")]), b"").exits(0);
+    link("v1");
+    let source = object(
+        "source.toolkit.fluxcd.io/v1",
+        "GitRepository",
+        "f",
+        "g",
+        json!({"url": URL, "ref": {"branch": "main"}}),
+    );
+    let spec = json!({"path": "v2", "sourceRef": {"kind": "GitRepository", "name": "g"}});
+    repo.write(
+        "flux.yaml",
+        stream(&[source, object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "f", "k", spec)]),
+    );
+    repo.write(".gitignore", "local.yaml").write("docs/old.md", "").commit();
+    std::fs::remove_file(repo.path("docs/old.md")).unwrap();
+    planned(&repo).leaves(&[]);
+    repo.write("v1/local.yaml", pod("local", "1"));
+    planned(&repo).leaves(&["differs in ./v1/local.yaml"]);
+    std::fs::remove_file(repo.path("v1/local.yaml")).unwrap();
+    link("v2");
+    planned(&repo).leaves(&["differs in ./web"]);
+}
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn no_branch_is_planned_from_the_files_of_another() {
+    let repo = checkout(&["main", "master"]);
+    let first = publish(&repo, "master", &["heads/master"]);
+    publish(&repo, "main", &["heads/main"]);
+    assert_eq!(planned(&repo).exits(0).json()["images"], json!(["quay.io/acme/web:main", "quay.io/acme/web:master"]));
+    repo.git(&["checkout", "-b", "prod", &first]);
+    planned(&repo).leaves(&["is on prod, and was rendered for main"]);
+    repo.program(
+        "git",
+        &format!("case $* in *ls-remote*) echo dubious >&2; exit 1;; esac; exec {} \"$@\"", which("git")),
+    );
+    planned(&repo).leaves(&["is not known: git"]);
+}
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn a_commit_beyond_its_branch_crosses_and_a_builds_tag_is_named() {
+    let repo = checkout(&["main", "1.x"]);
+    let build = json!({"source": {"git": {"uri": URL, "ref": "tools-v3"}}});
+    repo.write("build.yaml", object("build.openshift.io/v1", "BuildConfig", "shop", "b", build));
+    let first = publish(&repo, "1", &["tags/v1.0.0", "tags/stable"]);
+    let later = publish(&repo, "2", &["heads/main"]);
+    repo.git(&["checkout", "--detach", &first]);
+    let pinned =
+        repo.folder.write("app.yaml", application("a", json!({"path": "web", "targetRevision": later})).to_string());
+    let summary = plan(&repo, &[&pinned, "-c", "../config.yaml"]).exits(0).json();
+    assert_has(&summary["byHand"], &["any other tag that BuildConfig shop/b needs"]);
+    carry(&repo);
+    assert_eq!(
+        inside(&repo, &["rev-parse", "main", "stable", &format!("planned-{later}")]),
+        [&*first, &first, &later].join("\n")
+    );
 }

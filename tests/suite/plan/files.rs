@@ -145,7 +145,7 @@ fn the_summary_names_the_files_and_what_is_left() {
             "1 by hand, 1 unresolved",
         ],
     );
-    assert_has(workspace.folder.read("out/extras.sh"), &["not carried; copy it by hand: hf://acme/model"]);
+    assert_has(workspace.folder.read("out/extras.sh"), &["left to you, as `plan` has said: hf://acme/model"]);
     assert_has(workspace.run(&["plan", "in", "--out", "out"]).exits(2).err, &["give --mirror"]);
 }
 

@@ -149,3 +149,19 @@ fn a_registry_with_a_token_service_gets_each_spelling_too() {
     let url = format!("oci://{}/charts/web:1.0.0", registry.host);
     assert_has(repo.helm(&[&["show", "chart", &url], &flags[..]].concat()), &["version: v1.0.0"]);
 }
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn a_dependency_that_lies_in_its_chart_gets_the_tag_that_is_asked_for() {
+    for asked in ["1.0.0", "1.x"] {
+        let repo = Repository::new();
+        pack(&repo, "repo/shop/charts", "web", "v1.0.0");
+        let dependency = json!({"name": "web", "version": asked, "repository": "https://charts.acme.io"});
+        repo.write(
+            "shop/Chart.yaml",
+            json!({"apiVersion": "v2", "name": "shop", "version": "1.0.0", "dependencies": [dependency]}),
+        );
+        let chart = plan(&repo, &["--mirror", ROOT]).exits(0).json()["charts"][0].take();
+        assert_eq!(json!([chart["version"], chart["tags"]]), json!(["v1.0.0", ["1.0.0"]]));
+    }
+}

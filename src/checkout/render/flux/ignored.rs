@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::checkout::render::hidden::HiddenFiles;
-use crate::checkout::render::location::Location;
+use crate::checkout::render::location::{Location, SourceOwner};
 use crate::syntax::document::Lenient;
 
 const IGNORE_FILE: &str = ".sourceignore";
@@ -14,7 +14,8 @@ const DEFAULT_RULES: &str = "*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip
 
 /// `spec` is that of the source, and `key` stands for its settings.
 pub fn files_of(root: &Location, spec: &Value, key: String) -> Result<HiddenFiles, String> {
-    let mut files = root.walk(|_| true)?;
+    // This search does not make the render depend on all that it passes.
+    let mut files = Location::root_of(root.path(), SourceOwner::Elsewhere(root.to_string()))?.walk(|_| true)?;
     files.retain(|entry| entry.name() == IGNORE_FILE && !entry.is_folder);
     // A folder's rules beat those of the folders above it.
     files.sort_by_key(|entry| entry.relative.matches('/').count());
@@ -23,7 +24,7 @@ pub fn files_of(root: &Location, spec: &Value, key: String) -> Result<HiddenFile
         hidden.add_rules("", &DEFAULT_RULES.replace(' ', "\n"))?;
     }
     for entry in files {
-        hidden.add_rules(entry.relative.trim_end_matches(IGNORE_FILE), &entry.location?.read()?)?;
+        hidden.add_rules(entry.relative.trim_end_matches(IGNORE_FILE), &root.join(&entry.relative)?.read()?)?;
     }
     hidden.add_rules("", spec["ignore"].text())?;
     hidden.keep_only(spec["sparseCheckout"].items().iter().map(Lenient::text));

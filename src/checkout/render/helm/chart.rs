@@ -169,10 +169,11 @@ impl Copier<'_> {
             let Dependency { name, repository, range, site, .. } = &dependency;
             if !usage.is_published && repository.contains("://") && !repository.starts_with("file://") {
                 let own = held.iter().find(|chart| chart.name == *name && helm_range::satisfies(&chart.version, range));
-                let version =
-                    own.filter(|_| dependency.version == *range).map_or(&dependency.version, |own| &own.version);
-                let wanted =
-                    Downloaded::Chart { repository: repository.clone(), name: name.clone(), version: version.clone() };
+                let version = match own.filter(|_| dependency.version == *range) {
+                    Some(own) => self.sources.note_held_chart(repository, name, range, &own.version),
+                    None => dependency.version.clone(),
+                };
+                let wanted = Downloaded::Chart { repository: repository.clone(), name: name.clone(), version };
                 self.notes.downloads.push(Download { site: Some(site.clone()), wanted });
             }
             let mut versions = held.iter().filter(|chart| chart.name == *name).map(|chart| &chart.version).peekable();

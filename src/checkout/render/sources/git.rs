@@ -3,16 +3,20 @@
 //! In a checkout, it only reads a setting. All else goes through `ls-remote` and `fetch`, which are safe to aim at a
 //! repository that is not trusted.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::revisions::{Refs, is_whole_commit};
+use crate::checkout::input::CHART_FILE;
 use crate::checkout::render::programs::{Program, Programs};
 use crate::checkout::render::scratch::{cannot_write, write_file};
 
 /// A hook that calls mirrorgate has these set, and they would aim every command at its repository.
 const REPOSITORY_VARIABLES: [&str; 6] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"];
+
+const SETTINGS_ENDINGS: [&str; 6] = [".yaml", ".yml", ".json", ".tpl", ".env", ".properties"];
 
 /// Runs git.
 #[derive(Clone, Copy)]
@@ -97,6 +101,8 @@ impl Git<'_> {
         let mut changes =
             list("--work-tree=. diff -z --name-only --no-ext-diff --no-textconv --ignore-submodules=all", true)?;
         changes.extend(list("--work-tree=. ls-files -z --others --exclude-standard", false)?);
+        let ignored = list("--work-tree=. ls-files -z --others --exclude-standard --ignored", false)?;
+        changes.extend(own_settings_among(&ignored).cloned());
         Ok(changes)
     }
 
@@ -113,4 +119,14 @@ impl Git<'_> {
         }
         Ok(())
     }
+}
+
+/// Of the files that Git ignores, those that can change a render. A chart that was downloaded is planned by itself.
+fn own_settings_among(ignored: &[GitChange]) -> impl Iterator<Item = &GitChange> {
+    let metadata = ignored.iter().filter(|change| change.file.ends_with(CHART_FILE));
+    let charts: HashSet<&Path> = metadata.filter_map(|change| change.file.parent()).collect();
+    ignored.iter().filter(move |GitChange { file, .. }| {
+        let name = file.as_os_str().to_string_lossy();
+        SETTINGS_ENDINGS.iter().any(|ending| name.ends_with(ending)) && !file.ancestors().any(|it| charts.contains(it))
+    })
 }

@@ -17,6 +17,8 @@ pub struct GitSource {
     pub pin: Option<GitPin>,
     /// A later tag could take the place of the pin's.
     pub is_from_range: bool,
+    /// Why its files may not be those that the server has for that revision, with the remedy.
+    pub doubt: Option<String>,
     pub(super) root: Location,
 }
 
@@ -26,7 +28,7 @@ pub struct GitRepositories {
     pub(super) found: Memo<(String, Revision), Result<GitSource, String>>,
     /// The same, as far as they could be had.
     pub(super) sources: Mutex<Vec<GitSource>>,
-    pub(super) local_refs: Memo<PathBuf, Option<Arc<Refs>>>,
+    pub(super) local_refs: Memo<PathBuf, Result<Arc<Refs>, String>>,
     pub(super) changes: Memo<PathBuf, Result<Vec<GitChange>, String>>,
     /// By the URL that was made up for each.
     pub(super) nameless: Mutex<HashMap<String, Location>>,

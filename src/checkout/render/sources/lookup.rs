@@ -11,11 +11,13 @@ use super::local_charts::{self, LocalChart};
 use super::network::{Fetched, Network};
 use crate::checkout::input::CHART_FILE;
 use crate::checkout::render::archive;
+use crate::checkout::render::inspection::ChartName;
 use crate::checkout::render::location::{Location, SourceOwner};
 use crate::checkout::render::parallel::Memo;
 use crate::checkout::render::programs::Programs;
 use crate::checkout::render::scratch::Scratch;
 use crate::syntax::document::text::{redact, strip_credentials};
+use crate::syntax::reference::helm_range::strict_form;
 use crate::syntax::reference::image::is_digest;
 use crate::syntax::reference::repo_url::{Form, RepoUrl, key_of};
 use crate::syntax::reference::wanted_version::WantedVersion;
@@ -37,6 +39,8 @@ pub struct Sources<'s> {
     charts_by_folder: Memo<PathBuf, Result<Arc<Vec<LocalChart>>, String>>,
     unpacked: Memo<PathBuf, LocationOrCause>,
     files: Memo<String, Result<String, String>>,
+    /// The version of each dependency that lies in its chart already.
+    held_charts: Mutex<HashMap<ChartName, String>>,
     warnings: Mutex<BTreeSet<String>>,
 }
 
@@ -58,6 +62,7 @@ impl<'s> Sources<'s> {
             charts_by_folder: Memo::default(),
             unpacked: Memo::default(),
             files: Memo::default(),
+            held_charts: Mutex::default(),
             warnings: Mutex::default(),
         }
     }
@@ -68,6 +73,20 @@ impl<'s> Sources<'s> {
 
     pub fn warnings(&self) -> Vec<String> {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    /// Returns the version to plan: the one that is held, spelled as a registry is asked for it under `range`.
+    pub fn note_held_chart(&self, repository: &str, name: &str, range: &str, held: &str) -> String {
+        let is_exact = WantedVersion::for_helm(range).is_exact();
+        let asked = if is_exact { range.into() } else { strict_form(held).unwrap_or_else(|| held.into()) };
+        let repository = strip_credentials(repository).into();
+        let chart = ChartName { repository, name: name.into(), version: WantedVersion::for_helm(&asked) };
+        self.held_charts.lock().unwrap_or_else(PoisonError::into_inner).insert(chart, held.into());
+        asked
+    }
+
+    pub fn held_charts(&self) -> HashMap<ChartName, String> {
+        self.held_charts.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// The folder of a chart from a chart repository or a registry. `@name` is one of `helm repo add`.

@@ -7,7 +7,6 @@ use super::git_sources::GitSource;
 use super::lookup::Sources;
 use super::revisions::{GitPin, Refs, Revision};
 use crate::checkout::render::location::{Location, SourceOwner};
-use crate::checkout::render::programs::Program;
 use crate::syntax::document::hash::sha256;
 use crate::syntax::document::text::redact;
 
@@ -58,7 +57,8 @@ impl Sources<'_> {
                 },
             };
             let is_from_range = pin.as_ref().is_some_and(|pin| revision.took_from_range(pin));
-            let source = GitSource { url: url.into(), pin, is_from_range, root };
+            let doubt = self.doubt_about(&root, revision);
+            let source = GitSource { url: url.into(), pin, is_from_range, doubt, root };
             self.repositories.sources.lock().unwrap_or_else(PoisonError::into_inner).push(source.clone());
             Ok(source)
         })
@@ -69,9 +69,21 @@ impl Sources<'_> {
         nameless.get(url).or_else(|| self.checkouts.of(url).next()).cloned()
     }
 
-    fn refs_of(&self, checkout: &Location) -> Option<Arc<Refs>> {
-        let read = || Git(self.programs).refs(checkout.path().as_os_str()).ok().map(Arc::new);
-        self.repositories.local_refs.get(checkout.path().into(), || self.programs.has(Program::Git).then(read)?)
+    fn refs_of(&self, checkout: &Location) -> Result<Arc<Refs>, String> {
+        let read = || Git(self.programs).refs(checkout.path().as_os_str()).map(Arc::new);
+        self.repositories.local_refs.get(checkout.path().into(), read)
+    }
+
+    fn doubt_about(&self, root: &Location, revision: &Revision) -> Option<String> {
+        if root.user_files().is_none() || !root.path().join(".git").exists() {
+            return None;
+        }
+        match self.refs_of(root) {
+            Err(cause) => Some(format!("the commit of {root} is not known: {cause}")),
+            Ok(refs) => refs.branch_in_place_of(revision).map(|branch| {
+                format!("{root} is on {branch}, and was rendered for {revision}; check that out, and plan again")
+            }),
+        }
     }
 
     /// `head` is the checkout's own commit.
@@ -85,8 +97,8 @@ impl Sources<'_> {
         if !checkout.path().join(".git").exists() {
             return Some((checkout.clone(), None));
         }
-        let refs = self.refs_of(checkout);
-        if revision.is_main_line() || refs.as_ref()?.is_current_branch(revision) {
+        let refs = self.refs_of(checkout).ok();
+        if refs.as_ref().map_or(revision.is_main_line(), |refs| refs.means_working_tree(revision)) {
             return Some((checkout.clone(), refs.and_then(|refs| refs.head_as(revision))));
         }
         let pin = refs.as_ref()?.resolve(revision)?;

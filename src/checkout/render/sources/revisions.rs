@@ -117,7 +117,27 @@ impl Refs {
         self.commit_of("HEAD")
     }
 
-    pub fn is_current_branch(&self, revision: &Revision) -> bool {
+    /// On `main`, a `master` that exists is a branch like any other.
+    pub fn means_working_tree(&self, revision: &Revision) -> bool {
+        let is_second_main_line = self.is_on_main_line() && revision.name != "HEAD" && self.resolve(revision).is_some();
+        self.is_current_branch(revision) || (revision.is_main_line() && !is_second_main_line)
+    }
+
+    /// The branch whose files are taken for a main line that is at another commit.
+    pub fn branch_in_place_of(&self, revision: &Revision) -> Option<&str> {
+        let branch = self.current.strip_prefix("refs/heads/")?;
+        let asked = match revision.name.as_str() {
+            "HEAD" => self.commit_of("refs/remotes/origin/HEAD")?,
+            _ => self.resolve(revision)?.commit,
+        };
+        (revision.is_main_line() && !self.is_on_main_line() && Some(asked) != self.head()).then_some(branch)
+    }
+
+    fn is_on_main_line(&self) -> bool {
+        MAIN_LINE.contains(&self.current.as_str())
+    }
+
+    fn is_current_branch(&self, revision: &Revision) -> bool {
         let name = revision.name.trim_start_matches("refs/heads/");
         self.current.strip_prefix("refs/heads/") == Some(name)
     }

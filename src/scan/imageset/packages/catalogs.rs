@@ -65,7 +65,8 @@ impl ImageSet {
         }
         let default = demand.default.ok_or_else(|| {
             format!(
-                "the image of the catalog {} is not known; give its CatalogSource too, or list it in the image set",
+                "the image of the catalog {} is not known; give its CatalogSource too, or list it in the image set. \
+                 If its address is private, add that to outside, or accept this",
                 demand.name
             )
         })?;
