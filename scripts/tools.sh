@@ -65,6 +65,10 @@ need_actionlint() { has actionlint || from_conda actionlint; }
 need_registry() { has docker-registry || from_debian docker-registry; }
 need_promtool() { has promtool || { from_debian prometheus && has promtool; } || from_debian promtool; }
 
+need_lab() {
+  need_node && need_api_server && need_argocd && need_oc && has git openssl nsenter && { has skopeo || from_conda skopeo; }
+}
+
 need_node() {
   [[ $(id -u) == 0 ]] && has ip jq && unshare --net --mount --pid --fork true || return 1
   has kubelet kube-scheduler kube-controller-manager || from_conda "kubernetes-server=$kubernetes" || return 1

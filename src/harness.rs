@@ -85,7 +85,7 @@ impl Harness {
 
     /// The number of references that `check` finds.
     pub fn count_references(&self, path: PathBuf) -> usize {
-        let batch = Batch::read(&[path], &mut Facts::default());
+        let batch = Batch::read(&[path], &[], &mut Facts::default());
         let scan =
             FileScan { snapshot: &self.0, batch: &batch, rendering: None, default_namespace: None, allows_empty: true };
         scan.entries().filter(|entry| matches!(entry, Entry::Row(_))).count()

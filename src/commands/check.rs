@@ -1,12 +1,11 @@
 //! `mirrorgate check`
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 
 use crate::checkout::input::Batch;
-use crate::checkout::render::Renderer;
+use crate::checkout::render::{AddressBook, Renderer};
 use crate::commands::shared::exit::Exit;
+use crate::commands::shared::flags::PathFlags;
 use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::render::{self, RenderFlags};
 use crate::commands::shared::reporting::Reporting;
@@ -24,9 +23,8 @@ Examples:
   mirrorgate check gitops/ -c config.yaml --imageset imageset.yaml --registry")]
 #[command(group(clap::ArgGroup::new("of_render").args(RenderFlags::IDS).multiple(true).requires("render")))]
 pub struct CheckCommand {
-    /// Files, folders, or - for standard input
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    input: PathFlags,
     /// Take facts and the installed configuration from the cluster
     #[arg(long)]
     cluster: bool,
@@ -52,12 +50,18 @@ impl CheckCommand {
         let (config, mut facts) = global.settings(self.cluster)?;
         let mut renderer = None;
         let (batch, rendering) = if self.render {
-            let settings = self.rendering.settings(&self.paths, access, global, &facts)?;
+            let settings = self.rendering.settings(
+                &self.input,
+                access,
+                global,
+                AddressBook::on_either_side(&config, &facts),
+                &facts,
+            )?;
             let (batch, rendering) =
                 render::for_scan(renderer.insert(Renderer::new(settings, runtime()?)?), &mut facts)?;
             (batch, Some(rendering))
         } else {
-            (Batch::read(&self.paths, &mut facts), None)
+            (Batch::read(&self.input.paths, &self.input.exclude, &mut facts), None)
         };
         let snapshot = Snapshot::new(config, facts);
         let scan = FileScan {

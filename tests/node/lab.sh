@@ -3,56 +3,38 @@
 set -euo pipefail
 # shellcheck source=tests/node/common.sh
 source tests/node/common.sh
-outside=127.0.0.1:5001
-
-# A second registry stands in for Docker Hub, with an image made from Debian's busybox.
-cat >"$WORK/outside.yml" <<END
-version: 0.1
-storage: {filesystem: {rootdirectory: $WORK/outside}}
-http: {addr: "$outside"}
-END
-docker-registry serve "$WORK/outside.yml" &>"$WORK/outside.log" &
-mkdir -p "$WORK/busybox/bin"
-for name in sh sleep; do ln -s busybox "$WORK/busybox/bin/$name"; done
-cp "$BUSYBOX" "$WORK/busybox/bin/"
-tar -C "$WORK/busybox" -cf "$WORK/busybox.tar" .
-eventually crane append --oci-empty-base -f "$WORK/busybox.tar" -t $outside/library/busybox:stable
-eventually crane mutate $outside/library/busybox:stable --set-platform linux/amd64 --env PATH=/bin --cmd sh
-
-# What mirrorgate reads of a disconnected OpenShift. No controller acts on these, so their status is written here.
-{
-  crd operators.coreos.com Subscription
-  crd operators.coreos.com CatalogSource
-  crd config.openshift.io OperatorHub v1 Cluster
-  crd config.openshift.io ClusterVersion v1 Cluster
-} | kubectl create -f - >/dev/null
-eventually kubectl wait --for=condition=Established crd --all
-for name in openshift-marketplace openshift-operators; do kubectl create namespace $name >/dev/null; done
-kubectl create -f - >/dev/null <<END
-apiVersion: config.openshift.io/v1
-kind: ClusterVersion
-metadata: {name: version}
-status: {desired: {version: 4.22.0}, history: [{state: Completed, version: 4.22.0}]}
----
-apiVersion: config.openshift.io/v1
-kind: OperatorHub
-metadata: {name: cluster}
-spec: {disableAllDefaultSources: true}
----
-apiVersion: operators.coreos.com/v1alpha1
-kind: CatalogSource
-metadata: {name: cs-redhat-operator-index-v4-22, namespace: openshift-marketplace}
-spec: {sourceType: grpc, image: "$root/redhat/redhat-operator-index:v4.22"}
-status: {connectionState: {lastObservedState: READY}}
-END
 
 # Copies, so that nothing done as root in the lab changes the checkout.
-mkdir "$WORK/lab" "$WORK/bin"
-cp -r examples/tutorial "$WORK/lab/shop"
+cp -r examples/tutorial "$WORK/lab"
+mkdir "$WORK/bin" "$WORK/home"
 cp target/mirrorgate-image.tar "$WORK/lab/"
 cp $mirrorgate "$WORK/bin/"
+for name in oc-mirror outside steps; do cp "tests/node/lab/$name.sh" "$WORK/bin/$name"; done
+export PATH=$WORK/bin:$PATH HOME=$WORK/home
+unset "${!XDG_@}" REGISTRY_AUTH_FILE DOCKER_CONFIG
+git config --global user.name Reader && git config --global user.email reader@example.com
+git config --global init.defaultBranch main
+
+# Each side's address exists only in its own network.
+printf '%s\n' '127.0.0.1 localhost' '10.99.0.1 quay.io git.example.com charts.example.com' \
+  '10.88.0.1 quay.example git.corp.example' >"$WORK/etc-hosts"
+mount --bind "$WORK/etc-hosts" /etc/hosts
+new_key=(-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 30)
+openssl req -x509 "${new_key[@]}" -subj /CN=lab -keyout "$WORK/ca.key" -out "$WORK/lab/ca.pem" 2>/dev/null
+openssl req -x509 "${new_key[@]}" -subj /CN=registry -CA "$WORK/lab/ca.pem" -CAkey "$WORK/ca.key" \
+  -addext basicConstraints=CA:FALSE -addext subjectAltName=DNS:quay.io,DNS:quay.example \
+  -keyout "$WORK/tls.key" -out "$WORK/tls.crt" 2>/dev/null
+export SSL_CERT_FILE=$WORK/lab/ca.pem CURL_CA_BUNDLE=$WORK/lab/ca.pem
+
+# The answers to what steps.md asks.
+export DISK=disk OWN_IMAGE=mirrorgate-image.tar REGISTRY_CA=ca.pem
+export REGISTRY_USER=tester REGISTRY_PASSWORD=test-password REGISTRY_READER=tester REGISTRY_READER_PASSWORD=test-password
+
+for side in internet site argocd; do
+  # shellcheck source=/dev/null # Each is checked by itself.
+  source "tests/node/lab/$side.sh"
+done
 cd "$WORK/lab"
-export PATH=$WORK/bin:$PATH
 
 if (($# > 0)); then exec "$@"; fi
 echo "The lab is open. Follow docs/tutorial.md, and type exit to remove it all."

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::files::MAX_FILE_MEBIBYTES;
-use super::{Documents, Input, Skip, Text, find, objects_in, passes_outside_link};
+use super::{Documents, Exclusion, Input, Skip, Text, find_except, objects_in, passes_outside_link};
 use crate::engine::facts::ImageStreams;
 use crate::engine::facts::{FactSource, Facts, Record};
 use crate::engine::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
@@ -19,14 +19,16 @@ pub struct Batch {
     pub texts: Vec<Text>,
     /// What was found and not read.
     pub others: Vec<(Input, Skip)>,
+    /// The names of the files that `--exclude` has left out.
+    pub excluded: Vec<String>,
     pub errors: Vec<String>,
     pub image_streams: ImageStreams,
 }
 
 impl Batch {
     /// Adds the files' namespace labels and signature policies to `facts`.
-    pub fn read(paths: &[PathBuf], facts: &mut Facts) -> Batch {
-        let mut batch = Batch::of(find(paths));
+    pub fn read(paths: &[PathBuf], exclusions: &[Exclusion], facts: &mut Facts) -> Batch {
+        let mut batch = Batch::of(find_except(paths, exclusions));
         batch.notice_own_texts(|_| true, facts);
         batch
     }
@@ -44,6 +46,7 @@ impl Batch {
         }
         for input in inputs {
             match input {
+                Ok(input) if input.skip == Some(Skip::Excluded) => batch.excluded.push(input.name),
                 Ok(input) if let Some(skip) = input.skip => batch.others.push((input, skip)),
                 input => match input.and_then(Input::read) {
                     Ok(text) => batch.texts.push(text),

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::charts::is_chart_lock;
+use super::excluded::Exclusion;
 use super::links::Reach;
 use super::skip::Skip;
 use crate::syntax::document::encoding::{self, Encoding};
@@ -37,19 +38,27 @@ pub struct Text {
 
 /// Every file once, in a stable order, or what stood in the way.
 pub fn find(paths: &[PathBuf]) -> Vec<Result<Input, String>> {
+    find_except(paths, &[])
+}
+
+pub fn find_except(paths: &[PathBuf], exclusions: &[Exclusion]) -> Vec<Result<Input, String>> {
     let reach = Reach::of(paths);
-    find_within(paths, &|target| reach.holds(target))
+    find_within(paths, exclusions, &|target| reach.holds(target))
 }
 
 /// `may_follow` is asked of the canonical target of each link in a folder.
-pub fn find_within(paths: &[PathBuf], may_follow: &dyn Fn(&Path) -> bool) -> Vec<Result<Input, String>> {
+pub fn find_within(
+    paths: &[PathBuf],
+    exclusions: &[Exclusion],
+    may_follow: &dyn Fn(&Path) -> bool,
+) -> Vec<Result<Input, String>> {
     let mut inputs = Vec::new();
     let mut folders = HashSet::new();
     for path in paths {
         if path == Path::new("-") {
             inputs.push(Ok(Input { path: None, ..Input::file(path) }));
         } else if path.is_dir() {
-            inputs.extend(find_in(path, &mut folders, may_follow));
+            inputs.extend(find_in(path, exclusions, &mut folders, may_follow));
         } else {
             inputs.push(Ok(Input::file(path)));
         }
@@ -64,6 +73,7 @@ pub fn find_within(paths: &[PathBuf], may_follow: &dyn Fn(&Path) -> bool) -> Vec
 /// `visited` keeps folders that each link twice to the next from being reached in exponentially many ways.
 fn find_in(
     folder: &Path,
+    exclusions: &[Exclusion],
     visited: &mut HashSet<PathBuf>,
     may_follow: &dyn Fn(&Path) -> bool,
 ) -> Vec<Result<Input, String>> {
@@ -71,11 +81,25 @@ fn find_in(
     let leads_outside = |entry: &DirEntry| {
         entry.depth() > 0 && entry.path_is_symlink() && entry.path().canonicalize().is_ok_and(|it| !may_follow(&it))
     };
+    let is_excluded = |path: &Path| {
+        exclusions.iter().any(|exclusion| path.strip_prefix(folder).is_ok_and(|below| exclusion.holds(below)))
+    };
     let mut inputs = Vec::new();
     let mut has_repeats = false;
     let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = entries.next() {
         match entry {
+            Ok(entry) if is_excluded(entry.path()) => {
+                if entry.file_type().is_dir() {
+                    entries.skip_current_dir();
+                }
+                let below =
+                    WalkDir::new(entry.path()).follow_root_links(false).sort_by_file_name().into_iter().flatten();
+                inputs.extend(below.filter(|it| !it.file_type().is_dir()).map(|it| skipped(it.path(), Skip::Excluded)));
+            }
+            Err(error) if error.path().is_some_and(is_excluded) => {
+                inputs.extend(error.path().map(|path| skipped(path, Skip::Excluded)));
+            }
             Ok(entry) if is_plumbing(&entry) => {
                 entries.skip_current_dir();
                 inputs.push(skipped(entry.path(), Skip::Plumbing));

@@ -2,6 +2,7 @@
 
 mod batch;
 mod charts;
+mod excluded;
 mod facts;
 mod files;
 mod lines;
@@ -18,8 +19,9 @@ mod values;
 
 pub use batch::Batch;
 pub use charts::{CHART_FILE, CHART_LOCKS, charts_around, is_chart_lock, is_packed_chart};
+pub use excluded::Exclusion;
 pub use facts::read_facts;
-pub use files::{Input, Text, find, find_within, shown};
+pub use files::{Input, Text, find, find_except, find_within, shown};
 pub use lines::Lines;
 pub use links::{OUTSIDE_LINK, checkout_of, passes_outside_link};
 pub use manifest::{Documents, Manifest, Unusable, holds_objects, objects_in};

@@ -2,22 +2,12 @@
 
 use std::collections::HashMap;
 
+use super::chart_name::ChartName;
 use super::data;
 use super::sources::Sources;
 use crate::checkout::input::CHART_FILE;
 use crate::syntax::document::Lenient;
 use crate::syntax::reference::repo_url::{Form, RepoUrl};
-use crate::syntax::reference::wanted_version::WantedVersion;
-
-/// A chart or an OCI artifact, as a manifest asks for it.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ChartName {
-    /// Without credentials.
-    pub repository: String,
-    /// Empty if the URL names the artifact.
-    pub name: String,
-    pub version: WantedVersion,
-}
 
 /// What has been learned of one chart.
 #[derive(Debug, Clone)]

@@ -5,6 +5,7 @@
 
 mod archive;
 mod argo;
+mod chart_name;
 mod complaints;
 mod data;
 mod deployers;
@@ -34,14 +35,15 @@ mod tree;
 mod user_files;
 mod walk;
 
+pub use chart_name::ChartName;
 pub use complaints::brief;
 pub use flux::kustomization::resources_on_disk as flux_resources;
-pub use inspection::{ChartName, Inspection, Inspections};
+pub use inspection::{Inspection, Inspections};
 pub use output::{Downloaded, Gap, Output, Part, Site};
 pub use parallel::{in_parallel, on_threads};
 pub use run::{Renderer, Rendering, Settings};
 pub use secrets::Secrets;
-pub use sources::{Access, GitPin, GitSource, Mapping};
+pub use sources::{Access, AddressBook, GitPin, GitSource, Mapping};
 pub use target::{MADE_UP_DOMAIN, TargetCluster};
 pub use tree::Render;
 pub use user_files::Drafts;

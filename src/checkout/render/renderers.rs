@@ -12,4 +12,5 @@ pub struct Renderers<'r> {
     pub kustomize: &'r Kustomize<'r>,
     pub sources: &'r Sources<'r>,
     pub target: &'r TargetCluster,
+    pub plain_plugins: &'r [String],
 }

@@ -9,10 +9,11 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use tokio::runtime::Runtime;
 
+use super::chart_name::ChartName;
 use super::flux::FluxSources;
 use super::follow::Follower;
 use super::helm::{Helm, Release};
-use super::inspection::{ChartName, Inspection, Inspections, inspect};
+use super::inspection::{Inspection, Inspections, inspect};
 use super::kustomize::Kustomize;
 use super::location::Location;
 use super::output::Output;
@@ -21,19 +22,23 @@ use super::programs::Programs;
 use super::renderers::Renderers;
 use super::roots::Candidates;
 use super::scratch::Scratch;
-use super::sources::{Access, Checkouts, Git, GitSource, Mapping, Network, Sources};
+use super::sources::{Access, AddressBook, Checkouts, Git, GitSource, Mapping, Network, Sources};
 use super::target::TargetCluster;
 use super::tree::Render;
 use super::user_files::Drafts;
 use super::walk::RenderWalk;
-use crate::checkout::input::{Batch, Input, Skip, find_within, is_packed_chart};
+use crate::checkout::input::{Batch, Exclusion, Input, Skip, find_within, is_packed_chart};
 
 /// What the command line says about rendering.
 #[derive(Clone)]
 pub struct Settings<'s> {
     /// Those of the command line.
     pub paths: &'s [PathBuf],
+    pub exclusions: &'s [Exclusion],
     pub mappings: Vec<Mapping>,
+    pub address_book: AddressBook,
+    /// Patterns for the names of Argo CD's plug-ins that change no reference.
+    pub plain_plugins: Vec<String>,
     /// `None` without `--fetch`.
     pub access: Option<Access>,
     pub target: TargetCluster,
@@ -84,10 +89,10 @@ impl<'s> Renderer<'s> {
 
     /// Also gives the files, of which those that no render speaks for are still to be checked as they lie.
     pub fn render(&self, drafts: Drafts, progress: &ProgressBar) -> Result<(Batch, Rendering)> {
-        let Settings { paths, default_namespace, .. } = self.settings;
+        let Settings { paths, exclusions, default_namespace, .. } = self.settings;
         self.with_renderers(drafts.clone(), |renderers, programs| {
             let sources = renderers.sources;
-            let mut batch = files_within(paths, &sources.checkouts);
+            let mut batch = files_within(paths, exclusions, &sources.checkouts);
             for text in batch.texts.iter_mut().filter(|_| !drafts.is_empty()) {
                 let draft = text.input.path.as_ref().and_then(|path| drafts.get(&path.canonicalize().ok()?));
                 if let Some(draft) = draft {
@@ -143,18 +148,23 @@ impl<'s> Renderer<'s> {
         let programs = &Programs::new(scratch.path(), settings.timeout);
         let checkouts =
             Checkouts::new(settings.paths, &settings.mappings, drafts, Git(programs)).map_err(anyhow::Error::msg)?;
-        let sources = &Sources::new(checkouts, network.as_ref(), programs, scratch);
+        let sources = &Sources::new(checkouts, &settings.address_book, network.as_ref(), programs, scratch);
         let helm = &Helm::new(programs, scratch, sources, &settings.target);
         let kustomize = &Kustomize::new(programs, scratch, sources, helm);
-        Ok(work(Renderers { helm, kustomize, sources, target: &settings.target }, programs))
+        Ok(work(
+            Renderers { helm, kustomize, sources, target: &settings.target, plain_plugins: &settings.plain_plugins },
+            programs,
+        ))
     }
 }
 
 /// The files that were given. A link may lead into any of the user's sources.
-fn files_within(paths: &[PathBuf], checkouts: &Checkouts) -> Batch {
-    let mut inputs = find_within(paths, &|target| checkouts.repository_of(target).is_some());
-    for input in inputs.iter_mut().flatten().filter(|input| input.path.as_deref().is_some_and(is_packed_chart)) {
-        input.skip = Some(Skip::OtherFormat);
+fn files_within(paths: &[PathBuf], exclusions: &[Exclusion], checkouts: &Checkouts) -> Batch {
+    let mut inputs = find_within(paths, exclusions, &|target| checkouts.repository_of(target).is_some());
+    for input in inputs.iter_mut().flatten().filter(|input| input.skip != Some(Skip::Excluded)) {
+        if input.path.as_deref().is_some_and(is_packed_chart) {
+            input.skip = Some(Skip::OtherFormat);
+        }
     }
     Batch::of(inputs)
 }

@@ -1,11 +1,12 @@
 //! Whether Argo CD may fetch from the mirror: its projects and its repository Secrets, matched as it matches them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde_json::json;
 
 use super::check::{Check, CheckName, decoded, named};
 use crate::cluster::{Api, Failure, Parts, Query};
+use crate::commands::shared::argo_secrets::RepositorySecret;
 use crate::engine::decide::decide;
 use crate::engine::decide::subject::Subject;
 use crate::engine::facts::project::{Project, normalised};
@@ -17,11 +18,9 @@ use crate::engine::model::object::{label, name_of, namespace_of, qualified};
 use crate::engine::model::resource::SECRETS;
 use crate::engine::resolve::repositories::{self, Content};
 use crate::engine::resolve::{Snapshot, projects};
-use crate::syntax::document::hash::short_hash;
-use crate::syntax::document::text::{redact, strip_credentials};
+use crate::syntax::document::text::redact;
 use crate::syntax::document::{Field, Node, Shape};
-use crate::syntax::reference::location::is_under;
-use crate::syntax::reference::repo_url::{Form, RepoUrl, Transport};
+use crate::syntax::reference::repo_url::{Form, RepoUrl};
 use crate::webhook::install::to_yaml_documents;
 
 pub const PROJECTS: CheckName = CheckName("projects-permit-mirror");
@@ -200,26 +199,17 @@ fn credentials(snapshot: &Snapshot, uses: &[UsedMirror<'_>], secrets: &[Secret])
 
 /// One Secret for each mirror and namespace, as YAML.
 fn secrets_to_add(snapshot: &Snapshot, unserved: &[&UsedMirror<'_>]) -> String {
-    let config = &snapshot.config;
-    let mirrors = config.root().into_iter().chain(config.repositories.values().map(|rule| rule.mirror.as_str()));
-    let mirrors = BTreeSet::from_iter(mirrors.flat_map(|mirror| [mirror.to_owned(), format!("oci://{mirror}")]));
-    let by_prefix = BTreeMap::from_iter(unserved.iter().map(|used| {
-        let is_shared = |mirror: &&String| is_under(&used.url, mirror) && !projects::needs_oci_secret(&used.url);
-        let prefix = mirrors.iter().find(is_shared).unwrap_or(&used.url);
-        ((used.namespace, strip_credentials(prefix).into_owned()), used.holds_charts)
-    }));
-    let secrets = by_prefix.into_iter().map(|((namespace, url), holds_charts)| {
-        let form = RepoUrl::parse(&url).map_or(Form::Bare, |url| url.form);
-        let mut data = match form {
-            Form::Bare => json!({"type": "helm", "enableOCI": "true"}),
-            Form::Oci => json!({"type": "oci"}),
-            Form::Remote => json!({"type": if holds_charts { "helm" } else { "git" }}),
-        };
-        let is_ssh = form == Form::Remote && Transport::of(&url) == Transport::Ssh;
-        let to_fill_in: &[&str] = if is_ssh { &["sshPrivateKey"] } else { &["username", "password"] };
-        let name = format!("mirror-{}", &short_hash(&url)[..8]);
-        let sort = if projects::needs_oci_secret(&url) { "repository" } else { "repo-creds" };
+    let needed = unserved
+        .iter()
+        .map(|used| (used.namespace, RepositorySecret::serving(&snapshot.config, &used.url, used.holds_charts)));
+    let secrets = BTreeSet::from_iter(needed).into_iter().map(|(namespace, secret)| {
+        let RepositorySecret { url, name, sort, holds, enables_oci, is_ssh } = secret;
+        let mut data = json!({"type": holds});
+        if enables_oci {
+            data["enableOCI"] = "true".into();
+        }
         data["url"] = url.into();
+        let to_fill_in: &[&str] = if is_ssh { &["sshPrivateKey"] } else { &["username", "password"] };
         for key in to_fill_in.iter() {
             data[key] = "FILL-IN".into();
         }

@@ -175,6 +175,7 @@ impl PackageContent {
             version: Some(bundle.version.clone()),
             unread_version: None,
             has_only_releases,
+            is_pinned: false,
         }
     }
 

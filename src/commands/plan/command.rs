@@ -1,15 +1,19 @@
 //! `mirrorgate plan`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::catalogs::GivenCatalogs;
 use super::checkout::RenderedCheckout;
 use super::folder::{Merged, PlanFolder};
+use super::losses;
 use super::make::{Inputs, make};
-use crate::checkout::render::Renderer;
+use super::start::Start;
+use super::steps::{self, Invocation};
+use crate::checkout::render::{AddressBook, Renderer};
 use crate::commands::shared::exit::Exit;
+use crate::commands::shared::flags::PathFlags;
 use crate::commands::shared::flags::{AcceptFlag, AccessFlags, read_file};
 use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::output::{complain, print, warn_all};
@@ -17,13 +21,13 @@ use crate::commands::shared::render::{self, RenderFlags};
 use crate::engine::config::{DEFAULT_NAMESPACE, Overrides};
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
-use crate::scan::imageset::{Earlier, ImageSet};
+use crate::scan::imageset::{ImageSet, ReleaseDemand};
 use crate::scan::report::{Format, write_json};
 
 /// The first whose oc-mirror reads `defaultChannel` and `helm`.
 const OLDEST: Version = Version { major: 4, minor: 18 };
 
-/// Write the image set, the configuration and a script for all that has to cross the gap
+/// Write the image set, the configuration and the steps for all that has to cross the gap
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -31,10 +35,9 @@ Examples:
   mirrorgate plan . --fetch -c config.yaml --cluster-version 4.22 --imageset imageset.yaml \\
     --catalog redhat-operator-index=catalog.json --out ../plan")]
 pub struct PlanCommand {
-    /// Files, folders, or - for standard input
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// The folder for imageset.yaml, config.yaml and extras.sh
+    #[command(flatten)]
+    input: PathFlags,
+    /// The folder for imageset.yaml, config.yaml, extras.sh and steps.md
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// An ImageSetConfiguration to merge in
@@ -43,6 +46,12 @@ pub struct PlanCommand {
     /// The contents of an operator index, as `opm render` prints them (repeatable)
     #[arg(long, value_name = "INDEX=PATH")]
     catalog: Vec<String>,
+    /// An OpenShift release to carry too, such as 4.22.3 or 4.22.3-aarch64 (repeatable)
+    #[arg(long, value_name = "VERSION", value_parser = ReleaseDemand::parse)]
+    release: Vec<ReleaseDemand>,
+    /// Drop what earlier plans added and nothing needs any more, and list it in delete.yaml
+    #[arg(long)]
+    prune: bool,
     #[command(flatten)]
     accepting: AcceptFlag,
     #[command(flatten)]
@@ -72,21 +81,27 @@ impl PlanCommand {
             None => (ImageSet::empty(version), Vec::new()),
         };
         let earlier_set = folder.earlier_image_set()?;
+        let text = set_text.as_ref().map_or("", |text| &text.content);
+        let given = folder.given_set(set, text);
+        let start = Start::new(given, earlier_set.as_ref(), version);
         let accepted = self.accepting.read()?;
         let catalogs = GivenCatalogs::read(&self.catalog, version)?;
 
-        let settings = self.rendering.settings(&self.paths, self.access.get(), global, &facts)?;
+        let with_earlier_charts = losses::with_chart_rules_of(folder.earlier_config(), &config);
+        let address_book = AddressBook::outside(&with_earlier_charts, &facts, start.origins(&root));
+        let settings = self.rendering.settings(&self.input, self.access.get(), global, address_book, &facts)?;
         let renderer = &Renderer::new(settings, runtime()?)?;
         let (batch, rendering) = &render::for_scan(renderer, &mut facts)?;
         let checkout = RenderedCheckout { batch, rendering, default_namespace: global.namespace.as_deref(), renderer };
         let inputs = Inputs {
             snapshot: Snapshot::new(config, facts),
-            root,
+            root: root.clone(),
             version,
             config: &config_text,
-            set,
-            earlier_set: earlier_set.clone(),
-            own_in_set: set_text.and_then(|text| Earlier::read(&text.content).ok()),
+            start,
+            releases: &self.release,
+            prunes: self.prune,
+            earlier_deletions: folder.earlier_deletions(),
             earlier_config: folder.earlier_config(),
             catalogs,
             accepted,
@@ -101,7 +116,9 @@ impl PlanCommand {
         // A partial set would replace the mirrored catalog with a smaller one.
         let is_whole = summary.errors.is_empty();
         if is_whole {
-            summary.files = folder.write(&files, earlier_set.as_ref())?;
+            summary.changes = folder.changes_by(&files);
+            let steps = steps::write(&files, &summary, &self.invocation(&root))?;
+            summary.files = folder.write(&files, steps, earlier_set.as_ref())?;
         } else {
             complain("error", "nothing was written, since not all of the input could be read");
         }
@@ -111,6 +128,13 @@ impl PlanCommand {
             _ => Ok(()),
         })?;
         Ok(Exit::from_problems(!is_whole, summary.failures() > 0))
+    }
+
+    fn invocation<'i>(&'i self, root: &'i str) -> Invocation<'i> {
+        let exclusions = self.input.exclude.iter().map(|exclusion| ["--exclude", &exclusion.written]);
+        let accept = self.accepting.accept.as_deref().and_then(Path::to_str);
+        let check_flags = exclusions.chain(self.rendering.repeated()).flatten().collect();
+        Invocation { root, out: &self.out, paths: &self.input.paths, accept, check_flags }
     }
 
     fn merged<'m>(&'m self, global: &'m GlobalFlags) -> Merged<'m> {

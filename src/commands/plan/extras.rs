@@ -27,7 +27,7 @@ impl Extras {
     pub fn script(&self, by_hand: &[&str]) -> String {
         let mut lines = Vec::new();
         let mut add = |users: &BTreeSet<String>, mirror: &Option<String>, words: Vec<String>| {
-            lines.push(format!("# {}", printable(&needed_by(users))));
+            lines.push(format!("# {OWN_COMMENT} {}", printable(&needed_by(users))));
             if mirror.is_none() {
                 lines
                     .push(format!("# {OWN_COMMENT} FILL IN its address inside the gap in config.yaml, and plan again"));
@@ -60,6 +60,25 @@ impl Extras {
         let lines: String = lines.iter().map(|line| format!("  {line}\n")).collect();
         SCRIPT.replacen(SLOT, &(lines + "  :\n"), 1)
     }
+}
+
+/// The sort and name of each thing that such a script carries. No URL, ref, chart name or version holds a space.
+pub fn carried_by(script: &str) -> Vec<(&'static str, String)> {
+    let mut all = Vec::new();
+    for line in script.lines().filter_map(|line| line.strip_prefix("  carry ")) {
+        match Vec::from_iter(line.split(' ').map(|word| word.trim_matches('\'')))[..] {
+            ["chart", url, _, _, name, version, ..] => all.push(("chart", format!("{name} {version} of {url}"))),
+            ["git_repository", url, _, _, _, ref pins @ ..] if !pins.is_empty() => {
+                let commits = pins.iter().filter_map(|pin| pin.rsplit_once('='));
+                all.extend(
+                    commits.map(|(name, commit)| ("git", format!("{url} {name} at {commit}").replace("  ", " "))),
+                );
+            }
+            ["git_repository", url, ..] => all.push(("git", url.into())),
+            _ => {}
+        }
+    }
+    all
 }
 
 /// In the folder that crosses the gap.

@@ -5,8 +5,11 @@
 #   extras.sh outside DIR [FLAG...]   downloads them into DIR, which you then carry across
 #   extras.sh inside DIR [FLAG...]    pushes them from DIR to where config.yaml looks for them
 #
+# The step inside leaves received.txt in DIR and beside this script. What that file lists does not cross again.
 # The flags go to helm, such as --ca-file or --plain-http. Logins are those of git and of helm.
 set -uo pipefail
+
+START_AFRESH='outside the gap, remove received.txt from DIR and from the plan, and run this script again'
 
 sources() {
   : # SOURCES
@@ -17,9 +20,19 @@ fail() {
   return 1
 }
 
+# What the inside has confirmed of this thing: Git's objects, or a chart's version.
+received() {
+  cat -- "$folder/received.txt" "$here/received.txt" 2>/dev/null | key=$1 awk '$1 == ENVIRON["key"] { print $2 }' | sort -u
+}
+
+confirm() {
+  local value
+  for value in "${@:2}"; do printf '%s %s\n' "$1" "$value"; done >>"$work/received.txt"
+}
+
 # URL, name in DIR, the address inside the gap, which tags cross, and a REF=COMMIT for each revision that was planned.
 git_repository() {
-  local url=$1 bundle=$folder/$2.bundle mirror=$3 clone=$work/$2 tags=$4 pins=("${@:5}")
+  local url=$1 bundle=$folder/$2.bundle refs=$folder/$2.refs key=$2@$3 mirror=$3 clone=$work/$2 tags=$4 pins=("${@:5}")
   if [[ $step == outside ]]; then bundle_repository; else push_repository; fi
 }
 
@@ -39,9 +52,22 @@ bundle_repository() {
     if [[ $pin == =* ]]; then keep_reachable "${pin#=}" || return; fi
   done
   has_planned_commits "the server does not have what was planned; push or merge that, or plan again" &&
-    git -C "$clone" bundle create --quiet "$bundle" --all || return
+    write_difference || return
   if git -C "$clone" cat-file -e HEAD:.gitmodules 2>/dev/null; then
     printf 'warning: %s has submodules, which are not carried\n' "$url" >&2
+  fi
+}
+
+# A bundle names only the refs that have moved, so all are listed beside it.
+write_difference() {
+  local object known=()
+  for object in $(received "$key"); do
+    if git -C "$clone" cat-file -e "$object" 2>/dev/null; then known+=("^$object"); fi
+  done
+  rm -f -- "$bundle"
+  git -C "$clone" show-ref --head >"$refs" || return
+  if [[ $(git -C "$clone" rev-list --objects --all ${known[@]+"${known[@]}"} | wc -l) -gt 0 ]]; then
+    git -C "$clone" bundle create --quiet "$bundle" --all ${known[@]+"${known[@]}"}
   fi
 }
 
@@ -87,28 +113,69 @@ has_planned_commits() {
 
 push_repository() {
   [[ -n $mirror ]] || fail "its address inside the gap is not known; write it into config.yaml, and plan again" || return
-  git -c init.defaultBranch=main clone --quiet --mirror -- "$bundle" "$clone" &&
-    has_planned_commits "$bundle is of another plan; run this script outside the gap again" || return
+  [[ -f $refs ]] || fail "$refs is missing; run this script outside the gap" || return
+  local inside=$clone.inside head
+  git clone --quiet --mirror -- "$mirror" "$inside" 2> >(grep -v 'empty repository' >&2) || return
+  read_difference || fail "$mirror lacks what has crossed before; $START_AFRESH" || return
+  has_planned_commits "$refs is of another plan; run this script outside the gap again" || return
+  head=$(commit_of HEAD)
+  spare_later_commits
   # Without --force or --mirror, so that no commit or branch that was made inside is lost.
-  git -C "$clone" -c advice.pushUpdateRejected=false push --quiet -- "$mirror" 'refs/*:refs/*' ||
-    fail "if a branch was rejected, it has commits inside that the bundle lacks; merge them, and plan again" || return
-  if [[ $(git ls-remote -- "$mirror" HEAD) != "$(commit_of HEAD)"* ]]; then
+  if [[ $(git -C "$clone" for-each-ref --count=1) ]]; then
+    git -C "$clone" -c advice.pushUpdateRejected=false push --quiet -- "$mirror" 'refs/*:refs/*' ||
+      fail "if a branch was rejected, it has commits inside that the outside lacks; merge the two" || return
+  fi
+  if ! git -C "$clone" merge-base --is-ancestor "$head" "$(git ls-remote -- "$mirror" HEAD | sed -n '1s/\t.*//p')" 2>/dev/null; then
     [[ " ${pins[*]-}" != *" HEAD="* ]] || fail "HEAD of $mirror is not the planned commit; set its default branch" || return
     printf 'warning: HEAD of %s is not that of %s; set its default branch\n' "$mirror" "$url" >&2
   fi
+  # shellcheck disable=SC2046 # Each word is a hash.
+  confirm "$key" $(cut -d' ' -f1 -- "$refs")
+}
+
+# Makes the repository as it was outside, of the bundle and of what the server has.
+read_difference() {
+  # HEAD is set like any other ref, so it must lead to none of them.
+  git -c init.defaultBranch=mirrorgate/none init --quiet --bare "$clone" || return
+  printf '%s\n' "$inside/objects" >"$clone/objects/info/alternates"
+  [[ ! -f $bundle ]] || git -C "$clone" bundle unbundle "$bundle" >/dev/null || return
+  awk '{ print "update", $2, $1 }' "$refs" | git -C "$clone" update-ref --no-deref --stdin
+}
+
+# A branch that has gone on from the planned commit inside the gap stays where it is.
+spare_later_commits() {
+  local commit ref
+  git -C "$inside" for-each-ref --format='%(objectname) %(refname)' refs/heads | while read -r commit ref; do
+    if [[ $(commit_of "$ref") != "$commit" ]] && git -C "$clone" merge-base --is-ancestor "$ref" "$commit" 2>/dev/null; then
+      printf 'warning: %s has later commits inside the gap, which were not planned\n' "$ref" >&2
+      git -C "$clone" update-ref -d "$ref"
+    fi
+  done
 }
 
 # Repository, name in DIR, the registry inside the gap, chart, version, its digest if known, and any more tags.
 chart() {
   local url=$1 packed=$folder/$2.tgz download=$work/$2 registry=$3 name=$4 version=$5 digest=$6 tags=("${@:7}")
-  if [[ $step == outside ]]; then
+  local key=$2@$3 content=$version@$digest
+  if [[ $step == outside ]] && grep -qxF -- "$content" <(received "$key"); then
+    rm -f -- "$packed"
+  elif [[ $step == outside ]]; then
     pull_chart && is_planned_chart "$download"/* "delete mirrorgate's cache, and plan again with --fetch" &&
       mv -- "$download"/* "$packed"
   elif [[ -n $registry ]]; then
-    is_planned_chart "$packed" "run this script outside the gap again" &&
-      helm push ${flags[@]+"${flags[@]}"} -- "$packed" "$registry" && add_tags
+    push_chart && add_tags && confirm "$key" "$content"
   else
     printf 'by hand: its mirror is no registry, so put %s on that server\n' "$packed" >&2
+  fi
+}
+
+push_chart() {
+  if [[ -f $packed ]]; then
+    is_planned_chart "$packed" "run this script outside the gap again" &&
+      helm push ${flags[@]+"${flags[@]}"} -- "$packed" "$registry"
+  else
+    helm show chart ${flags[@]+"${flags[@]}"} -- "$registry/$name:${version//+/_}" >/dev/null ||
+      fail "neither $folder nor the registry has it; $START_AFRESH"
   fi
 }
 
@@ -218,9 +285,14 @@ if { has_flag --username || has_flag --password; } && (($(chart_servers | wc -l)
   exit 2
 fi
 if [[ $step == outside ]]; then mkdir -p -- "$2" || exit 2; fi
-folder=$(CDPATH='' cd -- "$2" && pwd) && work=$(mktemp -d) || exit 2
+folder=$(CDPATH='' cd -- "$2" && pwd) && here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) && work=$(mktemp -d) || exit 2
 trap 'rm -rf "$work"' EXIT
 sources
+if [[ -f $work/received.txt ]]; then
+  for place in "$folder" "$here"; do
+    cp -- "$work/received.txt" "$place/" || printf 'warning: %s has no receipt for the next trip\n' "$place" >&2
+  done
+fi
 if ((failures > 0)); then
   echo "error: $failures not carried; mend what is named above, and run this again" >&2
   exit 1

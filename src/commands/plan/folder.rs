@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 
+use super::changes::{CargoList, Changes};
 use super::losses;
 use super::make::PlanFiles;
-use crate::scan::imageset::{Earlier, OWN_COMMENT};
+use super::start::GivenSet;
+use crate::scan::imageset::{Earlier, ImageSet, OWN_COMMENT};
 use crate::syntax::document::commented;
 use crate::syntax::document::encoding;
 use crate::syntax::document::hash::sha256;
@@ -28,10 +30,10 @@ pub struct Merged<'m> {
     pub config_flags: String,
 }
 
-/// The three files, as they were before this plan.
+/// The files, as they were before this plan.
 pub struct PlanFolder {
     path: PathBuf,
-    files: [PlanFile; 3],
+    files: [PlanFile; 5],
 }
 
 struct PlanFile {
@@ -65,6 +67,8 @@ impl PlanFolder {
                 ..PlanFile::open(path.join("config.yaml"), Some("-c"), merged.config)?
             },
             PlanFile::open(path.join("extras.sh"), None, None)?,
+            PlanFile::open(path.join("steps.md"), None, None)?,
+            PlanFile::open(path.join("delete.yaml"), None, None)?,
         ];
         Ok(PlanFolder { path: path.into(), files })
     }
@@ -81,9 +85,29 @@ impl PlanFolder {
         self.files[1].replaced().map_or("", |earlier| &earlier.text)
     }
 
+    /// Empty if there is none.
+    pub fn earlier_deletions(&self) -> &str {
+        self.files[4].earlier_text()
+    }
+
+    /// `set` and `text` are those of `--imageset`, which may name this folder's own.
+    pub fn given_set<'g>(&self, set: ImageSet, text: &'g str) -> GivenSet<'g> {
+        let file = &self.files[0];
+        let untouched = file.earlier.as_ref().filter(|earlier| file.is_merged_whole() && !earlier.is_edited);
+        let is_all_planned = untouched.is_some_and(|earlier| earlier.made_from.is_none());
+        GivenSet { set, text, is_untouched_plan: untouched.is_some(), is_all_planned }
+    }
+
+    /// `None` if it holds no plan yet.
+    pub fn changes_by(&self, plan: &PlanFiles) -> Option<Changes> {
+        let [image_set, _, extras, ..] = &self.files;
+        let earlier = CargoList::read(&image_set.earlier.as_ref()?.text, extras.earlier_text());
+        Some(CargoList::read(&commented::write(&plan.image_set), &plan.extras).changes_since(&earlier))
+    }
+
     /// `earlier_set` is what `earlier_image_set` has given. Returns the files' names.
-    pub fn write(&self, plan: &PlanFiles, earlier_set: Option<&Earlier>) -> Result<Vec<String>> {
-        let [image_set, config, _] = &self.files;
+    pub fn write(&self, plan: &PlanFiles, steps: String, earlier_set: Option<&Earlier>) -> Result<Vec<String>> {
+        let [image_set, config, .., deletions] = &self.files;
         std::fs::create_dir_all(&self.path)
             .with_context(|| format!("{}: cannot make this folder", self.path.display()))?;
         image_set.refuse_loss(|_| losses::first_loss(&earlier_set?.users, &plan.image_set))?;
@@ -93,8 +117,10 @@ impl PlanFolder {
             (plan.image_set_heading.clone() + &commented::write(&plan.image_set), plan.has_credentials),
             (commented::write(&plan.config), false),
             (plan.extras.clone(), false),
+            (steps, false),
         ];
-        for (file, (text, is_private)) in self.files.iter().zip(texts) {
+        let to_delete = plan.deletions.as_ref().map(|file| (commented::write(file), false));
+        for (file, (text, is_private)) in self.files.iter().zip(texts.into_iter().chain(to_delete)) {
             let name = file.path.display().to_string();
             let draft = draft(&file.path, &text, &file.mark(&text), is_private);
             drafts.push((draft.with_context(|| format!("{name}: cannot write it"))?, name));
@@ -105,6 +131,10 @@ impl PlanFolder {
                 "{}: it has changed while plan ran, so plan wrote nothing; run it again",
                 path.display()
             );
+        }
+        if plan.deletions.is_none() && deletions.earlier.is_some() {
+            let path = &deletions.path;
+            std::fs::remove_file(path).with_context(|| format!("{}: it is out of date; remove it", path.display()))?;
         }
         drafts
             .into_iter()
@@ -125,6 +155,10 @@ impl PlanFile {
             file.path.display()
         );
         Ok(file)
+    }
+
+    fn earlier_text(&self) -> &str {
+        self.earlier.as_ref().map_or("", |earlier| &earlier.text)
     }
 
     fn is_merged_whole(&self) -> bool {
@@ -193,14 +227,15 @@ impl EarlierFile {
 }
 
 fn draft(path: &Path, text: &str, mark: &str, is_private: bool) -> std::io::Result<AtomicWriteFile> {
-    let (shebang, rest) =
-        text.split_at(if text.starts_with("#!") { text.find('\n').map_or(0, |end| end + 1) } else { 0 });
+    // A script has to start with its shebang, and in Markdown the mark stands in a comment.
+    let opening = text.split_inclusive('\n').next().filter(|line| line.starts_with("#!") || *line == "<!--\n");
+    let (opening, rest) = text.split_at(opening.map_or(0, str::len));
     let mut file = AtomicWriteFile::open(path)?;
-    write!(file, "{shebang}# {OWN_COMMENT} {MADE_BY} {mark}\n{rest}")?;
+    write!(file, "{opening}# {OWN_COMMENT} {MADE_BY} {mark}\n{rest}")?;
     if is_private {
         file.set_permissions(PermissionsExt::from_mode(0o600))?;
     }
-    if !shebang.is_empty() {
+    if opening.starts_with("#!") {
         let mode = file.metadata()?.permissions().mode();
         // Whoever may read it may run it.
         file.set_permissions(PermissionsExt::from_mode(mode | (mode & 0o444) >> 2))?;

@@ -6,8 +6,10 @@ use serde_json::Value;
 
 use super::configuration::read_commented;
 use super::rules::{FOR_CHARTS, FOR_TARGET_REPO};
+use crate::engine::config::{Config, Rule};
 use crate::syntax::document::text::redact;
 use crate::syntax::document::{Lenient, commented, map_in};
+use crate::syntax::reference::repo_url::key_of;
 
 /// As `first_loss`, for two configurations. Without `was_merged`, the old one was made of flags and of the plan's own work.
 pub fn in_config(old: &str, new: &Value, was_merged: bool) -> Option<String> {
@@ -25,13 +27,22 @@ pub fn in_config(old: &str, new: &Value, was_merged: bool) -> Option<String> {
 }
 
 /// The HTTP chart repositories that an earlier plan has given a place in the registry.
-pub fn chart_sources_in(config: &str) -> Vec<String> {
+pub fn chart_rules_in(config: &str) -> Vec<Rule> {
     let config = read_commented(config);
     let own = config["repositories"]
         .items()
         .iter()
         .filter(|rule| commented::comments_in(rule).any(|it| it.trim() == FOR_CHARTS));
-    own.map(|rule| rule["source"].text().into()).collect()
+    own.map(|rule| Rule { source: rule["source"].text().into(), mirror: rule["mirror"].text().into() }).collect()
+}
+
+/// After `rewrite`, a render needs those to find the charts. Where they clash with the user's, the user's count.
+pub fn with_chart_rules_of(earlier: &str, config: &Config) -> Config {
+    let mut settings = config.file.clone();
+    let mut rules = chart_rules_in(earlier);
+    rules.retain(|rule| settings.repositories.iter().all(|given| key_of(&given.source) != key_of(&rule.source)));
+    settings.repositories.append(&mut rules);
+    config.with_settings(settings).unwrap_or_else(|_| config.clone())
 }
 
 /// An example of what is lost between two files, if anything is.

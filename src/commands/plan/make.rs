@@ -13,15 +13,18 @@ use super::leftovers::{Carried, Leftover};
 use super::notes::Notes;
 use super::operators::{self, Asked};
 use super::rules;
+use super::start::{Start, USERS_ARE_MARKED};
 use super::summary::{Summary, SummaryItem};
-use super::{brought, extra_charts, extra_repositories, losses};
+use super::work::Work;
+use super::{brought, extra_charts, extra_repositories, losses, pruning};
 use crate::checkout::render::Inspections;
 use crate::engine::model::codes::Code;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
 use crate::scan::imageset::demand::{Demand, ImageDemand, charts_among, demands_of};
-use crate::scan::imageset::{Earlier, ImageSet, OWN_COMMENT, PresenceStatus};
+use crate::scan::imageset::entries::Mirror;
+use crate::scan::imageset::{ImageSet, OWN_COMMENT, PresenceStatus, ReleaseDemand};
 use crate::scan::report::{Accepted, Report, Row};
 use crate::syntax::document::text::counted;
 
@@ -34,18 +37,18 @@ pub struct Inputs<'i> {
     pub version: Version,
     /// The text of the user's configuration; empty if there is none.
     pub config: &'i str,
-    pub set: ImageSet,
-    /// The set that this plan replaces.
-    pub earlier_set: Option<Earlier>,
-    /// What a plan has added to the file that `set` was read from.
-    pub own_in_set: Option<Earlier>,
+    pub start: Start,
+    pub releases: &'i [ReleaseDemand],
+    pub prunes: bool,
+    /// The text of the last delete.yaml; empty if there is none.
+    pub earlier_deletions: &'i str,
     /// The text of the configuration that it replaces; empty if there is none.
     pub earlier_config: &'i str,
     pub catalogs: GivenCatalogs,
     pub accepted: Accepted,
 }
 
-/// The content of the three files.
+/// The content of the files.
 pub struct PlanFiles {
     /// The comment lines above the image set.
     pub image_set_heading: String,
@@ -54,6 +57,10 @@ pub struct PlanFiles {
     pub has_credentials: bool,
     pub config: Value,
     pub extras: String,
+    /// `None` if there is nothing to delete.
+    pub deletions: Option<Value>,
+    /// What steps.md has to cover.
+    pub work: Work,
 }
 
 /// With what operators bring.
@@ -64,35 +71,31 @@ fn scan(checkout: &RenderedCheckout<'_>, snapshot: &Snapshot) -> Result<(Vec<Row
 }
 
 pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(PlanFiles, Summary)> {
-    let Inputs { mut snapshot, root, version, mut set, mut accepted, mut earlier_set, own_in_set, .. } = inputs;
+    let Inputs { mut snapshot, root, version, mut start, mut accepted, .. } = inputs;
     let mut notes = Notes::default();
 
     // 1. Choose the rules, since they decide where each thing has to lie on the mirror.
     let mut configuration = Configuration::new(inputs.config, &snapshot.config);
-    configuration.add_image_rules(rules::for_target_repos(&snapshot, &root, &set));
+    configuration.add_image_rules(rules::for_target_repos(&snapshot, &root, &start.set));
     configuration.apply_to(&mut snapshot)?;
     let (mut rows, mut report) = scan(checkout, &snapshot)?;
-    let mut demands = demands_of(&snapshot, &rows);
+    let mut demands = traced_demands(&snapshot, &rows, &start, &root);
     let given_up = give_up(&rows, &mut demands, &accepted, &mut notes);
-    let is_dropped = |image: &str| given_up.contains(image) || checkout.is_on_cluster(image);
-    if let Some(mut own) = own_in_set {
-        set.remove(&own.forget_charts_and(is_dropped));
-    }
-    if let Some(earlier) = &mut earlier_set {
-        earlier.forget_charts_and(is_dropped);
-    }
-    configuration.add_outside(rules::for_outside(&snapshot, &set, &rows));
-    configuration.add_image_rules(rules::for_collisions(&root, version, &set, &demands));
-    let earlier_charts = losses::chart_sources_in(inputs.earlier_config);
+    start.forget_charts_and(|image| given_up.contains(image) || checkout.is_on_cluster(image));
+    configuration.add_outside(rules::for_outside(&snapshot, &start.set, &rows));
+    configuration.add_image_rules(rules::for_collisions(&root, version, &start.set, &demands));
+    let earlier_charts =
+        Vec::from_iter(losses::chart_rules_in(inputs.earlier_config).into_iter().map(|rule| rule.source));
     configuration.add_repositories(rules::for_chart_repositories(&snapshot, &root, &rows, &earlier_charts));
     if configuration.apply_to(&mut snapshot)? {
         // The set has to hold what the webhook will ask for under the new rules, and only the engine can say that.
         (rows, report) = scan(checkout, &snapshot)?;
-        demands = demands_of(&snapshot, &rows);
+        demands = traced_demands(&snapshot, &rows, &start, &root);
         give_up(&rows, &mut demands, &accepted, &mut notes);
     }
 
     // 2. Add to the image set what each result needs.
+    let Start { mut set, own: earlier, users, .. } = start;
     let charts = checkout.renderer.inspect(charts_among(demands.iter().flatten()))?;
     let mut asked = Vec::new();
     for (position, (row, demand)) in rows.iter().zip(&demands).enumerate() {
@@ -102,14 +105,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     }
     operators::add(&mut set, &asked, &inputs.catalogs, &mut notes);
     add_images_and_charts(&mut set, &asked, &charts, &mut notes);
-    // Last, so that what is needed now is written as if there had been no earlier plan.
-    notes.kept = earlier_set.map(|earlier| set.keep(&earlier)).unwrap_or_default();
-    if !notes.kept.is_empty() {
-        // Those stay on the mirror too, and have to be found where they lie.
-        configuration.add_outside(rules::for_outside(&snapshot, &set, &[]));
-        configuration.add_image_rules(rules::for_target_repos(&snapshot, &root, &set));
-    }
-    note_faults_of(&set, &mut notes);
+    add_releases(&mut set, inputs.releases, &mut notes);
 
     // 3. Give extras.sh what oc-mirror does not carry.
     let extras = Extras {
@@ -121,8 +117,33 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     }
 
     // 4. Name all that is left to the user.
-    let mut summary = Summary::new(&set, report);
+    let mut summary = Summary::new(report);
     account_for(&rows, &demands, &extras, &mut accepted, &mut notes, &mut summary);
+    summary.add_faults_of(&set);
+
+    // 5. Keep or drop what earlier plans have added. Last, so that what is needed now is written as if there were none.
+    let prunes = inputs.prunes && summary.failures() == 0;
+    if inputs.prunes && !prunes {
+        summary.warnings.push("--prune has dropped nothing, since what is unresolved may need it".into());
+    }
+    if !prunes {
+        notes.kept = set.keep(&earlier);
+    }
+    notes.given = set.mirror().keys().into_iter().filter(|(_, key)| users.contains(key)).map(|(id, _)| id).collect();
+    let unneeded = pruning::unneeded_in(&set, &notes);
+    set.comment(|entry| notes.comment_for(entry));
+    if prunes {
+        set.remove(&unneeded);
+    }
+    let dropped = if prunes { earlier } else { Mirror::default() };
+    let deletions = pruning::deletions(&dropped, inputs.earlier_deletions, &set, version);
+    // What was kept or traced back has to be found where it lies, too.
+    configuration.add_outside(rules::for_outside(&snapshot, &set, &[]));
+    configuration.add_image_rules(rules::for_target_repos(&snapshot, &root, &set));
+    summary.add_faults_of(&set);
+    summary.add_entries_of(&set);
+
+    let work = Work::of(&snapshot, &rows, &set, &extras);
     let by_hand: BTreeSet<&str> = summary.by_hand.iter().map(|item| item.from.as_str()).collect();
     let script = extras.script(&Vec::from_iter(by_hand));
     summary.add_extras(extras);
@@ -133,12 +154,29 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     }
     let files = PlanFiles {
         image_set_heading: heading(version, &summary),
-        image_set: set.into_written(|entry| notes.comment_for(entry)),
+        image_set: set.into_written(),
         has_credentials,
         config: configuration.into_written(),
         extras: script,
+        deletions,
+        work,
     };
     Ok((files, summary))
+}
+
+fn traced_demands(snapshot: &Snapshot, rows: &[Row], start: &Start, root: &str) -> Vec<Option<Demand>> {
+    let mut demands = demands_of(snapshot, rows);
+    demands.iter_mut().flatten().for_each(|demand| start.trace_back(demand, root));
+    demands
+}
+
+fn add_releases(set: &mut ImageSet, releases: &[ReleaseDemand], notes: &mut Notes) {
+    for demand in releases.iter().cloned().map(Demand::Release) {
+        notes.other_unresolved.extend(set.add(&[&demand], &Inspections::new()).into_iter().map(|(_, cause)| cause));
+        if let Some(entry) = set.presence(&demand, &Inspections::new()).entry {
+            notes.add_user(entry, "--release".into());
+        }
+    }
 }
 
 /// Takes away the demands for images that `--accept` does without, and returns their names.
@@ -158,7 +196,7 @@ fn give_up(rows: &[Row], demands: &mut [Option<Demand>], accepted: &Accepted, no
 }
 
 fn heading(version: Version, summary: &Summary) -> String {
-    let mut heading = format!("# {OWN_COMMENT} For oc-mirror v2 of OpenShift {version}.\n");
+    let mut heading = format!("# {OWN_COMMENT} For oc-mirror v2 of OpenShift {version}. {USERS_ARE_MARKED}\n");
     if !summary.unresolved.is_empty() {
         let count = counted(summary.unresolved.len(), "thing");
         let accepted = summary.accepted();
@@ -196,13 +234,6 @@ fn add_images_and_charts(set: &mut ImageSet, asked: &[Asked<'_>], charts: &Inspe
             notes.warnings.insert(format!("{}: {problem}", one.user));
         }
     }
-}
-
-fn note_faults_of(set: &ImageSet, notes: &mut Notes) {
-    let reported: BTreeSet<&String> = notes.unresolved.values().collect();
-    let of_set: Vec<String> =
-        set.loose_charts().chain(set.overwrites()).filter(|cause| !reported.contains(cause)).collect();
-    notes.other_unresolved.extend(of_set);
 }
 
 /// Gives the summary every result that the files do not settle.

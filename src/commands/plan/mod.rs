@@ -1,9 +1,10 @@
 //! `mirrorgate plan`: from a render to all that has to be carried across the gap. `make` has the steps in their order,
-//! and docs/plan.md describes the three files.
+//! and docs/plan.md describes its files.
 
 mod brought;
 mod catalog;
 mod catalogs;
+mod changes;
 mod checkout;
 mod command;
 mod configuration;
@@ -18,9 +19,13 @@ mod losses;
 mod make;
 mod notes;
 mod operators;
+mod pruning;
 mod rules;
+mod start;
+mod steps;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod work;
 
 pub use command::PlanCommand;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::scan::imageset::entries::EntryId;
 use crate::scan::imageset::{FROM_EARLIER_PLAN, NEEDED_BY, OWN_COMMENT};
 
+const FROM_USER: &str = "from your image set";
 const MAX_NAMED: usize = 3;
 
 /// The faults and warnings so far, and who needs each entry of the image set.
@@ -19,6 +20,8 @@ pub struct Notes {
     pub warnings: BTreeSet<String>,
     /// The entries that were kept from an earlier plan.
     pub kept: BTreeSet<EntryId>,
+    /// Those that the user has given.
+    pub given: BTreeSet<EntryId>,
     /// By an entry of the image set: who needs it.
     users: BTreeMap<EntryId, BTreeSet<String>>,
 }
@@ -31,23 +34,29 @@ impl Notes {
         }
     }
 
+    /// Whether a plan has added it, and nothing needs it now.
+    pub fn is_obsolete(&self, entry: EntryId) -> bool {
+        !self.given.contains(&entry) && !self.users.contains_key(&entry)
+    }
+
     pub fn comment_for(&self, entry: EntryId) -> Option<String> {
-        Some(match self.users.get(&entry) {
-            Some(users) => needed_by(users),
-            None if self.kept.contains(&entry) => {
-                format!("{OWN_COMMENT} {FROM_EARLIER_PLAN}; nothing here needs it any more")
-            }
+        let remark = match (self.users.get(&entry), self.given.contains(&entry)) {
+            _ if matches!(entry, EntryId::Channel(..)) && !self.kept.contains(&entry) => return None,
+            (Some(users), false) => needed_by(users),
+            (Some(users), true) => format!("{FROM_USER}; {}", needed_by(users)),
+            (None, false) => format!("{FROM_EARLIER_PLAN}; nothing here needs it any more"),
             // The cluster itself runs on it.
-            None if matches!(entry, EntryId::Release(_)) => return None,
-            None => format!("{OWN_COMMENT} from your image set; nothing here was seen to need it"),
-        })
+            (None, true) if matches!(entry, EntryId::Release(_)) => return None,
+            (None, true) => format!("{FROM_USER}; nothing here was seen to need it"),
+        };
+        Some(format!("{OWN_COMMENT} {remark}"))
     }
 }
 
 pub fn needed_by(users: &BTreeSet<String>) -> String {
     let named = users.iter().take(MAX_NAMED).map(String::as_str).collect::<Vec<_>>().join(", ");
     match users.len().saturating_sub(MAX_NAMED) {
-        0 => format!("{OWN_COMMENT} {NEEDED_BY} {named}"),
-        more => format!("{OWN_COMMENT} {NEEDED_BY} {named} and {more} more"),
+        0 => format!("{NEEDED_BY} {named}"),
+        more => format!("{NEEDED_BY} {named} and {more} more"),
     }
 }

@@ -158,7 +158,8 @@ fn need_of<'c>(
             some_of(&package.channel_names())
         ));
     }
-    let need = need_in(package, channel, wanted)?;
+    let mut need = need_in(package, channel, wanted)?;
+    need.is_pinned = wanted.is_pinned && need.version.is_some();
     // Bounds on the package may leave nothing of this channel. Its head then has to be let in.
     let is_empty = listed
         .and_then(|listed| Filter::between(&listed.bounds))

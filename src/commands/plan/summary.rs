@@ -1,9 +1,11 @@
 //! What `plan` prints. The JSON's fields are public.
 
+use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::changes::Changes;
 use super::extra_charts::ExtraChart;
 use super::extra_repositories::ExtraRepository;
 use super::extras::Extras;
@@ -29,6 +31,8 @@ pub struct Summary {
     releases: Vec<String>,
     charts: Vec<ExtraChart>,
     repositories: Vec<ExtraRepository>,
+    /// `None` if no plan was in the folder.
+    pub changes: Option<Changes>,
     pub by_hand: Vec<SummaryItem>,
     pub unresolved: Vec<SummaryItem>,
     /// References that are carried, but that the webhook does not change.
@@ -95,16 +99,7 @@ impl SummaryItem {
 }
 
 impl Summary {
-    pub fn new(set: &ImageSet, report: Report) -> Summary {
-        let mut images: Vec<String> = set.mirror().additional_images.iter().map(|image| image.name.clone()).collect();
-        let mut packages = Vec::new();
-        for entry in &set.mirror().operators {
-            for package in &entry.packages {
-                packages.push(ListedPackage { catalog: entry.catalog.clone(), name: package.name.clone() });
-            }
-        }
-        images.sort();
-        packages.sort();
+    pub fn new(report: Report) -> Summary {
         let mut warnings = Vec::new();
         for (skip, files) in report.skipped.iter().filter(|(skip, _)| skip.is_notable()) {
             warnings.extend(files.iter().map(|file| skip.warning(file)));
@@ -116,10 +111,32 @@ impl Summary {
                 ));
             }
         }
+        if let Some(files) = report.skipped.get(&Skip::Excluded) {
+            warnings.push(format!("skipped {}: {}", counted(files.len(), "file"), Skip::Excluded.reason()));
+        }
         warnings.extend(report.warnings);
-        let releases =
-            set.mirror().platform["channels"].items().iter().map(|channel| channel["name"].scalar()).collect();
-        Summary { images, packages, releases, warnings, errors: report.errors, ..Summary::default() }
+        Summary { warnings, errors: report.errors, ..Summary::default() }
+    }
+
+    pub fn add_entries_of(&mut self, set: &ImageSet) {
+        let mirror = set.mirror();
+        self.images = mirror.additional_images.iter().map(|image| image.name.clone()).collect();
+        for entry in &mirror.operators {
+            for package in &entry.packages {
+                self.packages.push(ListedPackage { catalog: entry.catalog.clone(), name: package.name.clone() });
+            }
+        }
+        self.images.sort();
+        self.packages.sort();
+        self.releases = mirror.platform["channels"].items().iter().map(|channel| channel["name"].scalar()).collect();
+    }
+
+    /// Each only once.
+    pub fn add_faults_of(&mut self, set: &ImageSet) {
+        let reported: HashSet<&String> = self.unresolved.iter().map(|item| &item.message).collect();
+        let new =
+            BTreeSet::from_iter(set.loose_charts().chain(set.overwrites()).filter(|cause| !reported.contains(cause)));
+        self.unresolved.extend(new.into_iter().map(|message| SummaryItem { message, ..SummaryItem::default() }));
     }
 
     pub fn add_extras(&mut self, extras: Extras) {
@@ -166,9 +183,23 @@ impl Summary {
         let repositories = if self.repositories.len() == 1 { "repository" } else { "repositories" };
         let extras =
             format!("{} Git {repositories}, {}", self.repositories.len(), counted(self.charts.len(), "HTTP chart"));
+        let contents = [
+            &*packages,
+            "the webhook's configuration",
+            &extras,
+            "what to do with these",
+            "what nothing needs any more",
+        ];
         let width = self.files.iter().map(|file| file.chars().count()).max().unwrap_or_default();
-        for (file, content) in self.files.iter().zip([&*packages, "the webhook's configuration", &extras]) {
+        for (file, content) in self.files.iter().zip(contents) {
             writeln!(out, "{}  {}", paint(HEADING, &format!("{file:width$}")), content)?;
+        }
+        if let Some(Changes { added, removed }) = &self.changes {
+            writeln!(out, "\nSince the last plan: {} added, {} gone", added.len(), removed.len())?;
+            for (sign, all) in [('+', added), ('-', removed)] {
+                all.iter()
+                    .try_for_each(|cargo| writeln!(out, "  {sign} {:7}  {}", cargo.sort, printable(&cargo.name)))?;
+            }
         }
         for (style, heading, items) in [(CAUTION, "By hand:", &self.by_hand), (BAD, "Unresolved:", &self.unresolved)] {
             if !items.is_empty() {

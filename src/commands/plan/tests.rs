@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::catalogs::GivenCatalogs;
 use super::checkout::RenderedCheckout;
 use super::make::{Inputs, make};
+use super::start::{GivenSet, Start};
 use crate::checkout::input::{Input, Text};
-use crate::checkout::render::{Renderer, Settings, TargetCluster};
+use crate::checkout::render::{AddressBook, Renderer, Settings, TargetCluster};
 use crate::commands::shared::global_flags::runtime;
 use crate::commands::shared::render::for_scan;
 use crate::commands::test_checkout::{ROOT, TestCheckout, VERSION, config_text, pod, settings};
@@ -27,6 +28,9 @@ struct Case<'c> {
     /// Those of the plan before this one.
     earlier_objects: &'c [&'c str],
     accept: &'c str,
+    prunes: bool,
+    /// The value of `delete` in delete.yaml.
+    deleted: &'c str,
     /// The value of `mirror` in the new image set.
     set: &'c str,
     /// What config.yaml has beside its version and its root.
@@ -41,6 +45,7 @@ struct Planned {
     config: String,
     unresolved: Vec<String>,
     by_hand: Vec<String>,
+    deleted: Value,
 }
 
 fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Planned {
@@ -48,8 +53,17 @@ fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Pla
     let (config, mut facts) = settings("");
     let target = TargetCluster { version: Some(VERSION), platform: "None".into(), domain: "apps.example".into() };
     let timeout = Duration::from_secs(60);
-    let render =
-        Settings { paths: &files.paths, mappings: Vec::new(), access: None, target, default_namespace: "", timeout };
+    let render = Settings {
+        paths: &files.paths,
+        exclusions: &[],
+        mappings: Vec::new(),
+        address_book: AddressBook::on_either_side(&config, &facts),
+        plain_plugins: Vec::new(),
+        access: None,
+        target,
+        default_namespace: "",
+        timeout,
+    };
     let renderer = &Renderer::new(render, runtime().unwrap()).unwrap();
     let (batch, rendering) = &for_scan(renderer, &mut facts).unwrap();
     let given = Text {
@@ -57,14 +71,17 @@ fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Pla
         content: format!("kind: ImageSetConfiguration\nmirror: {{{}}}", case.given),
         encoding: Default::default(),
     };
+    let set = ImageSet::read_for_merging(&given, VERSION).unwrap().0;
+    let given = GivenSet { set, text: &given.content, is_untouched_plan: false, is_all_planned: false };
     let inputs = Inputs {
         snapshot: Snapshot::new(config, facts),
         root: ROOT.into(),
         version: VERSION,
         config: &config_text(""),
-        set: ImageSet::read_for_merging(&given, VERSION).unwrap().0,
-        earlier_set: earlier_set.cloned(),
-        own_in_set: None,
+        start: Start::new(given, earlier_set, VERSION),
+        releases: &[],
+        prunes: case.prunes,
+        earlier_deletions: "",
         earlier_config: "",
         catalogs: GivenCatalogs::read(&[], VERSION).unwrap(),
         accepted: Accepted::read("accept.yaml", case.accept, time::Date::MIN).unwrap(),
@@ -77,6 +94,7 @@ fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Pla
         set: commented::write(&files.image_set),
         config: commented::write(&files.config),
         unresolved: failures.map(|item| item.from).collect(),
+        deleted: files.deletions.map_or(parsed("{}"), |file| parsed(&commented::write(&file))["delete"].take()),
         by_hand: summary.by_hand.into_iter().map(|item| item.from).collect(),
     }
 }
@@ -94,6 +112,7 @@ fn check(cases: &[Case<'_>]) {
         let config = format!("version: 1\n{}", config_text(case.config));
         assert_eq!(parsed(&planned.config), parsed(&config), "{}", case.name);
         assert_eq!(planned.unresolved, case.unresolved, "{}", case.name);
+        assert_eq!(planned.deleted, parsed(&format!("{{{}}}", case.deleted)), "{}", case.name);
         assert_eq!(planned.by_hand, case.by_hand, "{}", case.name);
     }
 }

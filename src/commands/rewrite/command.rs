@@ -11,8 +11,10 @@ use super::options::RewriteOptions;
 use super::result::{Label, RewrittenFile};
 use super::rewriter::rewrite;
 use crate::checkout::input::{Batch, Bounds, is_special, is_values_by_name};
+use crate::checkout::render::{AddressBook, Settings};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::AccessFlags;
+use crate::commands::shared::flags::PathFlags;
 use crate::commands::shared::global_flags::{GlobalFlags, version};
 use crate::commands::shared::output::{complain, print};
 use crate::commands::shared::render::RenderFlags;
@@ -30,9 +32,8 @@ Examples:
   mirrorgate rewrite gitops/ -c config.yaml --to 4.22 --uncovered --in-place
   helm template . | mirrorgate rewrite - --mirror quay.example:443/mirror --cluster-version 4.22")]
 pub struct RewriteCommand {
-    /// Files, folders, or - for standard input
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    input: PathFlags,
     /// Print a unified diff instead of the result
     #[arg(long, conflicts_with = "in_place")]
     diff: bool,
@@ -60,9 +61,9 @@ pub struct RewriteCommand {
 impl RewriteCommand {
     pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
         global.format(&[Format::Yaml, Format::Text])?;
-        let has_stdin = self.paths.iter().any(|path| path.as_os_str() == "-");
+        let has_stdin = self.input.paths.iter().any(|path| path.as_os_str() == "-");
         ensure!(!(self.in_place && has_stdin), "--in-place cannot replace standard input; leave one of them out");
-        if let Some(special) = self.paths.iter().find(|path| self.in_place && is_special(path)) {
+        if let Some(special) = self.input.paths.iter().find(|path| self.in_place && is_special(path)) {
             bail!(
                 "{}: --in-place cannot replace a pipe or a device; give a file, or leave --in-place out",
                 special.display()
@@ -73,16 +74,20 @@ impl RewriteCommand {
         if !self.cluster && global.from.is_empty() {
             facts = Facts::assumed(facts.version);
         }
-        let batch = Batch::read(&self.paths, &mut facts);
+        let batch = Batch::read(&self.input.paths, &self.input.exclude, &mut facts);
         let snapshot = Snapshot::new(config, facts);
         let locks = locks_among(&batch);
-        let bounds = self.in_place.then(|| Bounds::around(&self.paths));
+        let bounds = self.in_place.then(|| Bounds::around(&self.input.paths));
         // Standard input has been read, and is taken to be rendered already.
-        let on_disk: Vec<PathBuf> = self.paths.iter().filter(|path| path.is_dir() || path.is_file()).cloned().collect();
-        let rendering = self.rendering.settings(&on_disk, self.access.get(), global, &snapshot.facts)?;
-        let is_one_values_file = matches!(&self.paths[..], [path] if path.is_file() && is_values_by_name(path));
+        let on_disk: Vec<PathBuf> =
+            self.input.paths.iter().filter(|path| path.is_dir() || path.is_file()).cloned().collect();
+        let address_book = AddressBook::on_either_side(&snapshot.config, &snapshot.facts);
+        let rendering =
+            self.rendering.settings(&self.input, self.access.get(), global, address_book, &snapshot.facts)?;
+        let rendering = Settings { paths: &on_disk, ..rendering };
+        let is_one_values_file = matches!(&self.input.paths[..], [path] if path.is_file() && is_values_by_name(path));
         let options = RewriteOptions {
-            paths: &self.paths,
+            paths: &self.input.paths,
             namespace: global.namespace.as_deref(),
             edits_recipes: self.in_place || self.diff || is_one_values_file,
             writes_uncovered: self.uncovered,

@@ -11,6 +11,7 @@ use super::reading::{FileReader, FileSort, note_skip};
 use super::result::{Label, Rewritten, RewrittenFile};
 use super::upstream::Upstream;
 use super::{chart_lock, patterns, recipes, trial};
+use crate::checkout::input::Skip;
 use crate::checkout::input::{Batch, Text};
 use crate::engine::resolve::Snapshot;
 use crate::scan::Scan;
@@ -44,6 +45,10 @@ pub fn rewrite<'b>(
     // 2. Read each file. A plain manifest is finished at once, so that trees do not pile up. The rest bear on each other.
     for (input, skip) in &batch.others {
         note_skip(&input.name, *skip, &mut result);
+    }
+    if !batch.excluded.is_empty() {
+        let count = counted(batch.excluded.len(), "file");
+        result.say(Label::Warning, format!("skipped {count}: {}", Skip::Excluded.reason()));
     }
     let mut reader = FileReader::new(scan, batch, options);
     let mut upstream = Upstream::default();

@@ -22,7 +22,7 @@ struct Case<'c> {
 fn rewritten(files: &[(&str, &str)], case: &Case<'_>) -> (Vec<(String, String)>, Vec<String>) {
     let checkout = TestCheckout::new(files);
     let (config, mut facts) = settings(case.config);
-    let batch = Batch::read(&checkout.paths, &mut facts);
+    let batch = Batch::read(&checkout.paths, &[], &mut facts);
     let options = RewriteOptions {
         paths: &checkout.paths,
         namespace: None,

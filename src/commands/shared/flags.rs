@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::checkout::input::{Input, Text};
+use crate::checkout::input::{Exclusion, Input, Text};
 use crate::checkout::render::Access;
 use crate::scan::report::Accepted;
 
@@ -30,10 +30,20 @@ impl AccessFlags {
 }
 
 #[derive(Debug, clap::Args)]
+pub struct PathFlags {
+    /// Files, folders, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Leave out these paths below each folder, such as docs or '*.sample.yaml' (repeatable)
+    #[arg(long, value_name = "GLOB", value_parser = Exclusion::parse)]
+    pub exclude: Vec<Exclusion>,
+}
+
+#[derive(Debug, clap::Args)]
 pub struct AcceptFlag {
     /// Findings that fail no gate, each with its reason
     #[arg(long, value_name = "FILE")]
-    accept: Option<PathBuf>,
+    pub accept: Option<PathBuf>,
 }
 
 impl AcceptFlag {

@@ -1,5 +1,6 @@
 //! The flags and the output that several commands have in common.
 
+pub mod argo_secrets;
 pub mod exit;
 pub mod flags;
 pub mod global_flags;

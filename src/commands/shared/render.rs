@@ -1,16 +1,20 @@
 //! The flags that say how to render.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 
+use super::flags::PathFlags;
 use super::global_flags::GlobalFlags;
 use super::output::progress;
 use crate::checkout::input::Batch;
-use crate::checkout::render::{Access, Drafts, MADE_UP_DOMAIN, Mapping, Renderer, Rendering, Settings, TargetCluster};
+use crate::checkout::render::{
+    Access, AddressBook, Drafts, MADE_UP_DOMAIN, Mapping, Renderer, Rendering, Settings, TargetCluster,
+};
 use crate::engine::facts::Facts;
 use crate::engine::model::object::is_object_name;
+
+const NO_PLATFORM: &str = "None";
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Rendering")]
@@ -22,11 +26,14 @@ pub struct RenderFlags {
     #[arg(long, group = "network")]
     fetch: bool,
     /// The platform that a pattern is rendered for, such as AWS or BareMetal
-    #[arg(long, value_name = "NAME", default_value = "None")]
+    #[arg(long, value_name = "NAME", default_value = NO_PLATFORM)]
     cluster_platform: String,
     /// The ingress domain that a pattern is rendered for
     #[arg(long, value_name = "DOMAIN", default_value = MADE_UP_DOMAIN, value_parser = domain)]
     cluster_domain: String,
+    /// Render the kustomization or chart of an Application with this plug-in as if it had none (repeatable)
+    #[arg(long, value_name = "NAME")]
+    plain_plugin: Vec<String>,
     /// How long one render or download may take
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
@@ -41,19 +48,32 @@ fn domain(text: &str) -> Result<String, &'static str> {
 
 impl RenderFlags {
     /// clap's names for them.
-    pub const IDS: [&str; 5] = ["repo", "fetch", "cluster_platform", "cluster_domain", "render_timeout"];
+    pub const IDS: [&str; 6] =
+        ["repo", "fetch", "plain_plugin", "cluster_platform", "cluster_domain", "render_timeout"];
+
+    /// Those that make another command render the same, for another machine.
+    pub fn repeated(&self) -> Vec<[&str; 2]> {
+        let mut flags = Vec::from_iter(self.plain_plugin.iter().map(|name| ["--plain-plugin", name]));
+        flags.extend((self.cluster_platform != NO_PLATFORM).then_some(["--cluster-platform", &self.cluster_platform]));
+        flags.extend((self.cluster_domain != MADE_UP_DOMAIN).then_some(["--cluster-domain", &self.cluster_domain]));
+        flags
+    }
 
     pub fn settings<'s>(
         &self,
-        paths: &'s [PathBuf],
+        input: &'s PathFlags,
         access: Access,
         global: &'s GlobalFlags,
+        address_book: AddressBook,
         facts: &Facts,
     ) -> Result<Settings<'s>> {
         // clap's own error would repeat a password in the URL.
         let mappings = self.repo.iter().map(|text| Mapping::parse(text).map_err(anyhow::Error::msg));
         Ok(Settings {
-            paths,
+            paths: &input.paths,
+            exclusions: &input.exclude,
+            address_book,
+            plain_plugins: self.plain_plugin.clone(),
             mappings: mappings.collect::<Result<_>>()?,
             access: self.fetch.then_some(access),
             target: TargetCluster {

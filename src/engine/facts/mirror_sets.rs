@@ -18,7 +18,7 @@ pub struct MirrorEntry {
 }
 
 /// What all mirror sets together say of one source.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct SourceMirrors {
     pub source: String,
     pub by_digest: Option<Mirrors>,
@@ -26,7 +26,7 @@ pub struct SourceMirrors {
 }
 
 /// The mirrors of one source, for digests or for tags.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Mirrors {
     /// The one that a node tries first, which may be the source itself.
     pub first: String,
@@ -62,7 +62,7 @@ impl<'a> Redirect<'a> {
 }
 
 /// Every redirection that a node makes.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct MirrorTable {
     pub sources: PrefixMap<SourceMirrors>,
     /// Every mirror, canonical, with its sources.

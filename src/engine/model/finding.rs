@@ -73,6 +73,8 @@ pub struct WantedPackage {
     pub package: String,
     pub channel: String,
     pub starting_csv: String,
+    /// It stays at `starting_csv` until someone approves another.
+    pub is_pinned: bool,
     /// The version or the range that a ClusterExtension asks for.
     pub range: String,
     /// Set for a ClusterExtension, which has no default channel: those that it looks in. None stands for all.

@@ -1,5 +1,6 @@
 //! One reference in, a verdict out: where an image, a catalog or a repository is fetched from.
 
+pub mod backwards;
 pub mod catalogs;
 mod evidence;
 pub mod images;

@@ -31,6 +31,8 @@ impl<'s> FileScan<'s> {
     pub fn entries(self) -> impl Iterator<Item = Entry> {
         let recipes = Rc::new(Recipes::among(self.scan(), self.batch, self.rendering));
         let mut first: Vec<Entry> = self.batch.errors.iter().cloned().map(Entry::Error).collect();
+        first
+            .extend(self.batch.excluded.iter().map(|file| Entry::Skipped { file: file.clone(), skip: Skip::Excluded }));
         for (input, skip) in &self.batch.others {
             if *skip != Skip::OutsideLink && self.is_rendered(input) {
                 first.push(Entry::File);

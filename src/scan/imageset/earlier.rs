@@ -1,19 +1,18 @@
 //! The entries that an earlier plan has added. They stay, since a cluster may still run what they bring.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::hash::Hash;
-use std::ops::Range;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::entries::{CatalogEntry, EntryId, Mirror, RepositoryEntry};
+use super::entries::{EntryId, Mirror, RepositoryEntry};
 use super::file::{OWN_COMMENT, is_users_comment};
+use super::keys::EntryKey;
 use super::mirrored_images::MirroredImages;
-use super::releases::{add_architecture, add_version, architectures_of, bounds_of};
+use super::releases::architectures_of;
 use super::set::ImageSet;
-use crate::syntax::document::commented::{self, Commented};
-use crate::syntax::document::{Lenient, list_at, map_in, yaml};
+use crate::engine::model::version::Version;
+use crate::syntax::document::{Lenient, commented, map_in, yaml};
 use crate::syntax::reference::repo_url::key_of;
 
 /// The starts of the comments by which a plan's own entries are known.
@@ -24,7 +23,7 @@ pub const FROM_EARLIER_PLAN: &str = "from an earlier plan";
 #[derive(Clone)]
 pub struct Earlier {
     /// The entries that the plan itself has added.
-    own: Mirror,
+    pub own: Mirror,
     /// The whole file, less those entries.
     pub users: Value,
 }
@@ -87,113 +86,33 @@ fn is_named_by_plan(repository: &RepositoryEntry) -> bool {
 
 impl Earlier {
     /// Takes these images out of the plan's own entries, and its HTTP charts too. Returns all that was taken.
-    pub fn forget_charts_and(&mut self, is_dropped: impl Fn(&str) -> bool) -> Forgotten {
-        let images = self.own.additional_images.extract_if(.., |image| is_dropped(&image.name));
-        let mut forgotten =
-            Forgotten { images: images.map(|image| image.name.clone()).collect(), ..Forgotten::default() };
-        for repository in self.own.helm.repositories.extract_if(.., |repository| is_named_by_plan(repository)) {
-            let charts = repository.listed_charts().iter().map(|chart| [chart.name.clone(), chart.version.clone()]);
-            forgotten.charts.insert(repository.name.clone(), charts.collect());
-        }
+    pub fn forget_charts_and(&mut self, is_dropped: impl Fn(&str) -> bool) -> Mirror {
+        let mut forgotten = Mirror::default();
+        forgotten.additional_images.extend(self.own.additional_images.extract_if(.., |image| is_dropped(&image.name)));
+        let repositories = self.own.helm.repositories.extract_if(.., |repository| is_named_by_plan(repository));
+        forgotten.helm.repositories.extend(repositories);
         forgotten
     }
 }
 
-/// Entries of an earlier plan, by their names.
-#[derive(Default)]
-pub struct Forgotten {
-    images: HashSet<String>,
-    /// Each name and version, by the name of its repository.
-    charts: HashMap<String, HashSet<[String; 2]>>,
-}
-
 impl ImageSet {
-    /// For a set that was read from that plan's own file. Call it before anything is added.
-    pub fn remove(&mut self, forgotten: &Forgotten) {
-        let mirror = &mut *self.file.mirror;
-        mirror.additional_images.retain(|image| !forgotten.images.contains(&image.name));
-        mirror.helm.repositories.retain_mut(|repository| {
-            let Some((own, charts)) = forgotten.charts.get(&repository.name).zip(repository.charts.as_mut()) else {
-                return true;
-            };
-            charts.retain(|chart| !own.contains(&[chart.name.clone(), chart.version.clone()]));
-            !charts.is_empty()
-        });
-        self.images = MirroredImages::of(mirror, self.version);
+    /// An `EntryId` from before does not hold any more.
+    pub fn remove(&mut self, entries: &Mirror) {
+        let keys: HashSet<EntryKey> = entries.keys().into_iter().map(|(_, key)| key).collect();
+        self.file.mirror.retain(|key| !keys.contains(key));
+        self.images = MirroredImages::of(&self.file.mirror, self.version);
     }
 
     /// Adds those that it lacks, and returns them.
-    pub fn keep(&mut self, earlier: &Earlier) -> BTreeSet<EntryId> {
-        let mut added = BTreeSet::new();
-        let mirror = &mut *self.file.mirror;
-
-        for channel in earlier.own.platform["channels"].items() {
-            for architecture in architectures_of(&earlier.own.platform) {
-                add_architecture(&mut mirror.platform, architecture);
-            }
-            let channels = list_at(&mut mirror.platform, &["channels"]);
-            if channels.iter().any(|listed| listed["name"] == channel["name"]) {
-                bounds_of(channel).iter().flatten().for_each(|version| add_version(channels, version));
-            } else {
-                added.insert(EntryId::Release(channels.len()));
-                channels.push(channel.clone());
-            }
-        }
-
-        // An image that has got another `targetRepo` is still the same entry.
-        let images = add_lacking(&mut mirror.additional_images, &earlier.own.additional_images, |image| {
-            (image.name.clone(), image.target_tag.clone())
-        });
-        added.extend(images.map(EntryId::Image));
-
-        let identity =
-            |entry: &CatalogEntry| [&entry.catalog, &entry.target_catalog, &entry.target_tag].map(String::clone);
-        let positions: HashMap<_, usize> = mirror.operators.iter().map(|entry| identity(entry)).zip(0..).collect();
-        for catalog in &earlier.own.operators {
-            let Some(&index) = positions.get(&identity(catalog)) else {
-                let index = mirror.operators.len();
-                added.insert(EntryId::Catalog(index));
-                added.extend((0..catalog.packages.len()).map(|inner| EntryId::Package(index, inner)));
-                mirror.operators.push(catalog.clone());
-                continue;
-            };
-            if !mirror.operators[index].takes_all() {
-                let packages = &mut mirror.operators[index].packages;
-                let new = add_lacking(packages, &catalog.packages, |package| package.name.clone());
-                added.extend(new.map(|inner| EntryId::Package(index, inner)));
-            }
-        }
-
-        let repositories = &mut mirror.helm.repositories;
-        let positions: HashMap<String, usize> = repositories.iter().map(|entry| entry.url.clone()).zip(0..).collect();
-        for repository in &earlier.own.helm.repositories {
-            let Some(&index) = positions.get(&repository.url) else {
-                let index = repositories.len();
-                added.insert(EntryId::Repository(index));
-                added.extend((0..repository.listed_charts().len()).map(|inner| EntryId::Chart(index, inner)));
-                repositories.push(repository.clone());
-                continue;
-            };
-            if let Some(charts) = repositories[index].charts.as_mut().filter(|charts| !charts.is_empty()) {
-                let new = add_lacking(charts, repository.listed_charts(), |chart| {
-                    (chart.name.clone(), chart.version.clone())
-                });
-                added.extend(new.map(|inner| EntryId::Chart(index, inner)));
-            }
-        }
-        self.images = MirroredImages::of(mirror, self.version);
+    pub fn keep(&mut self, earlier: &Mirror) -> BTreeSet<EntryId> {
+        let added = self.file.mirror.absorb(earlier);
+        self.images = MirroredImages::of(&self.file.mirror, self.version);
         added
     }
-}
 
-/// Appends the earlier entries that the list does not have, and returns their positions.
-fn add_lacking<T: Clone, K: Eq + Hash>(
-    list: &mut Vec<Commented<T>>,
-    earlier: &[Commented<T>],
-    identity: impl Fn(&T) -> K,
-) -> Range<usize> {
-    let known: HashSet<K> = list.iter().map(|entry| identity(entry)).collect();
-    let count = list.len();
-    list.extend(earlier.iter().filter(|entry| !known.contains(&identity(entry))).cloned());
-    count..list.len()
+    pub fn of_entries(entries: &Mirror, version: Version) -> ImageSet {
+        let mut set = ImageSet::empty(version);
+        set.keep(entries);
+        set
+    }
 }

@@ -118,6 +118,7 @@ pub struct ChartEntry {
 pub enum EntryId {
     Catalog(usize),
     Package(usize, usize),
+    Channel(usize, usize, usize),
     Image(usize),
     Repository(usize),
     Chart(usize, usize),
@@ -126,10 +127,11 @@ pub enum EntryId {
 }
 
 impl EntryId {
-    /// The catalog around a package, or the repository around a chart.
+    /// Such as the catalog around a package.
     pub fn outer(self) -> Option<EntryId> {
         match self {
             EntryId::Package(catalog, _) => Some(EntryId::Catalog(catalog)),
+            EntryId::Channel(catalog, package, _) => Some(EntryId::Package(catalog, package)),
             EntryId::Chart(repository, _) => Some(EntryId::Repository(repository)),
             EntryId::Catalog(_) | EntryId::Image(_) | EntryId::Repository(_) | EntryId::Release(_) => None,
         }

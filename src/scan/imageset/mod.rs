@@ -3,12 +3,14 @@
 //! `--imageset` and `plan` both go through here, so they follow the same rules. docs/plan.md lists those.
 
 mod charts;
+mod combining;
 mod compare;
 pub mod demand;
 mod earlier;
 pub mod entries;
 mod file;
 mod images;
+mod keys;
 mod mirrored_images;
 mod originals;
 pub mod packages;
@@ -22,6 +24,8 @@ mod set;
 pub use compare::compare;
 pub use earlier::{Earlier, FROM_EARLIER_PLAN, NEEDED_BY};
 pub use file::{OWN_COMMENT, default_may_be_left_out, is_users_comment};
+pub use keys::EntryKey;
 pub use presence::PresenceStatus;
+pub use release_demand::ReleaseDemand;
 pub use schema::TARGET_REPO_SINCE;
-pub use set::ImageSet;
+pub use set::{API_VERSION, ImageSet};

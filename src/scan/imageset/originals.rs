@@ -1,16 +1,14 @@
 //! What a reference that already names the mirror stood for outside.
 
-use crate::engine::config::Rule;
 use crate::engine::model::codes::Code;
 use crate::engine::model::finding::{Finding, Needs, RefType};
 use crate::engine::model::verdict::Verdict;
 use crate::engine::resolve::Snapshot;
+use crate::engine::resolve::backwards::{place_of, possible_sources};
 use crate::engine::resolve::images::{self, Pull, Puller};
 use crate::engine::resolve::repositories::{self, Content};
 use crate::scan::report::Row;
 use crate::syntax::document::text::strip_credentials;
-use crate::syntax::reference::location::{canonical, is_under};
-use crate::syntax::reference::repo_url::RepoUrl;
 
 /// A finding as it would be for the outside name.
 pub struct Original {
@@ -38,11 +36,7 @@ pub fn original_of(snapshot: &Snapshot, row: &Row) -> Option<Original> {
     if let Some(finding) = row.original.as_deref().and_then(|source| if_it_leads_here(&strip_credentials(source))) {
         return Some(Original { finding, is_inferred: false });
     }
-    let file = &snapshot.config.file;
-    let repositories = file.repositories.iter().filter(|_| finding.kind != RefType::Image);
-    // Every host's images land below the root itself.
-    let is_telling = |rule: &&Rule| file.mirror.as_deref().is_none_or(|root| place_of(root) != place_of(&rule.mirror));
-    let sources = repositories.chain(&file.images.rules).filter(is_telling).filter_map(|rule| undone(rule, current));
+    let sources = possible_sources(snapshot, current, finding.kind == RefType::Image);
     let mut findings = sources.filter_map(|source| if_it_leads_here(&source));
     findings.next().filter(|_| findings.next().is_none()).map(|finding| Original { finding, is_inferred: true })
 }
@@ -61,20 +55,4 @@ fn decide(snapshot: &Snapshot, finding: &Finding, source: &str) -> Option<Verdic
         }
         _ => return None,
     })
-}
-
-/// The same with and without a scheme.
-fn place_of(reference: &str) -> String {
-    match RepoUrl::parse(reference) {
-        Some(url) => [&url.host, "/", url.path].concat().trim_end_matches('/').into(),
-        None => canonical(reference).into(),
-    }
-}
-
-fn undone(rule: &Rule, reference: &str) -> Option<String> {
-    let place = place_of(reference);
-    let mirror = place_of(&rule.mirror);
-    let rest = place.strip_prefix(&mirror).filter(|rest| is_under(&place, &mirror) || rest.starts_with([':', '@']))?;
-    let needs_scheme = reference.starts_with("oci://") && !rule.source.contains("://");
-    Some([if needs_scheme { "oci://" } else { "" }, rule.source.trim().trim_end_matches('/'), rest].concat())
 }

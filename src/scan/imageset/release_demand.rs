@@ -21,17 +21,34 @@ pub struct ReleaseDemand {
 }
 
 impl ReleaseDemand {
+    /// For a version such as `4.22.3`, or a tag such as `4.22.3-aarch64`.
+    pub fn parse(text: &str) -> Result<ReleaseDemand, &'static str> {
+        let text = text.trim().trim_start_matches('v');
+        let has_architecture = ARCHITECTURES.iter().any(|(ending, _)| text.ends_with(ending));
+        let tag = [text, if has_architecture { "" } else { ARCHITECTURES[0].0 }].concat();
+        let is_release = |(version, _): &(Version, &str)| {
+            version.pre.is_empty() || ["rc.", "ec."].iter().any(|start| version.pre.starts_with(start))
+        };
+        let version = version_in(&tag)
+            .filter(is_release)
+            .ok_or("write a release such as 4.22.3, 4.22.3-aarch64 or 4.22.3-multi")?;
+        Ok(ReleaseDemand { image: format!("{}:{tag}", RELEASE_PAYLOAD[0].0), version: Some(version) })
+    }
+
     /// `None` for any other image.
     pub fn of(snapshot: &Snapshot, artifact: &Artifact) -> Option<ReleaseDemand> {
         let (repository, below_root) = RELEASE_PAYLOAD[0];
         let image = ImageRef::parse(artifact.source.as_ref().or(artifact.target.as_ref())?).ok()?;
         let is_on_mirror = image.name.ends_with(below_root) && snapshot.is_on_mirror(&image.name);
-        let in_tag = |(ending, architecture): (&str, &'static str)| {
-            Some((Version::parse(image.tag?.strip_suffix(ending)?).ok()?, architecture))
-        };
         (image.name == repository || is_on_mirror).then(|| ReleaseDemand {
             image: [repository, image.suffix].concat(),
-            version: ARCHITECTURES.into_iter().find_map(in_tag),
+            version: image.tag.and_then(version_in),
         })
     }
+}
+
+fn version_in(tag: &str) -> Option<(Version, &'static str)> {
+    ARCHITECTURES
+        .into_iter()
+        .find_map(|(ending, architecture)| Some((Version::parse(tag.strip_suffix(ending)?).ok()?, architecture)))
 }

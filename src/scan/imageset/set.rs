@@ -76,8 +76,8 @@ impl ImageSet {
         failures
     }
 
-    /// The whole file, sorted and with its comments. `remark` gives the comment for each entry.
-    pub fn into_written(mut self, remark: impl Fn(EntryId) -> Option<String>) -> Value {
+    /// `remark` gives the comment for each entry.
+    pub fn comment(&mut self, remark: impl Fn(EntryId) -> Option<String>) {
         let comment = |id: EntryId| {
             let text = remark(id);
             move |entry: &mut Value| text.iter().for_each(|text| commented::comment_on_item(entry, text))
@@ -89,6 +89,9 @@ impl ImageSet {
         }
         for (outer, catalog) in mirror.operators.iter_mut().enumerate() {
             for (inner, package) in catalog.packages.iter_mut().enumerate() {
+                for (index, channel) in package.channels.iter_mut().enumerate() {
+                    channel.lay_out(comment(EntryId::Channel(outer, inner, index)));
+                }
                 package.lay_out(comment(EntryId::Package(outer, inner)));
             }
             catalog.lay_out(comment(EntryId::Catalog(outer)));
@@ -102,6 +105,10 @@ impl ImageSet {
             }
             repository.lay_out(comment(EntryId::Repository(outer)));
         }
+    }
+
+    /// The whole file, sorted and with its comments.
+    pub fn into_written(self) -> Value {
         let mut file = self.file.to_value();
         // oc-mirror needs this key even if nothing is below it.
         sort(map_in(&mut file).entry("mirror").or_insert(Value::Null));

@@ -57,7 +57,8 @@ fn charts_and_repositories_are_carried_to_where_the_configuration_looks() {
     }
     assert_eq!(status(), "present");
     assert_eq!(outside.git(&["-C", "../inside/lib.git", "rev-parse", "main", "v1"]), format!("{commit}\n{commit}"));
-    assert_has(extras(&repo, &["outside", "the disk"]).exits(1).err, &["2 not carried"]);
+    // The chart has arrived, so its server is not asked again.
+    assert_has(extras(&repo, &["outside", "the disk"]).exits(1).err, &["1 not carried"]);
     extras(&repo, &["inside", "the disk", "--plain-http"]).exits(0);
 }
 

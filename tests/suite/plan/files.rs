@@ -28,7 +28,7 @@ fn a_merge_loses_no_entry_no_setting_and_no_comment() {
     let workspace = Workspace::with(&[pod("p", &["quay.io/m/web:1", "quay.io/a/base:1"])]);
     workspace.folder.write("set.yaml", format!("\u{feff}{}", OWN_SET.replace('\n', "\r\n")));
     assert_has(workspace.plan(&["--imageset", "set.yaml"]).exits(0).err, &["set.yaml:7: oc-mirror needs a tag"]);
-    let expected = r#"# [plan] For oc-mirror v2 of OpenShift 4.22.
+    let expected = r#"# [plan] For oc-mirror v2 of OpenShift 4.22. --prune never drops what is marked as from your image set.
 apiVersion: mirror.openshift.io/v2alpha1
 # Owned by the platform team
 kind: ImageSetConfiguration
@@ -45,7 +45,7 @@ mirror:
       - name: eus-4.20
   additionalImages:
     # the base image
-    # [plan] needed by Pod default/p
+    # [plan] from your image set; needed by Pod default/p
     - name: quay.io/a/base:1
     # [plan] needed by Pod default/p
     - name: quay.io/m/web:1

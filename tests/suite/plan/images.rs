@@ -34,7 +34,7 @@ fn the_plan_holds_what_a_set_that_worked_does() {
         on("mixed", "stable", json!([fast, stable])),
         on("nochannel", "stable", json!([stable])),
         on("offdefault", "fast", json!([fast])),
-        on("pinned", "stable", json!([{"name": "stable", "minVersion": "1.1.0"}])),
+        on("pinned", "stable", json!([{"name": "stable", "minVersion": "1.1.0", "maxVersion": "1.1.0"}])),
         on("plain", "stable", json!([stable])),
     ]);
     assert_eq!(planned["operators"], json!([{"catalog": INDEX, "packages": expected}]));

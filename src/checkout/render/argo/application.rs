@@ -14,7 +14,9 @@ use crate::checkout::render::location::Location;
 use crate::checkout::render::output::{Output, RenderedSource};
 use crate::checkout::render::renderers::Renderers;
 use crate::engine::model::finding::RefType;
+use crate::syntax::document::text::shell_word;
 use crate::syntax::document::{Lenient, map_in};
+use crate::syntax::reference::glob;
 use crate::syntax::reference::wanted_version::WantedVersion;
 
 const TOOLS: [&str; 4] = ["helm", "kustomize", "directory", "plugin"];
@@ -56,8 +58,11 @@ fn render(renderers: Renderers<'_>, application: &Value, source: &Value) -> Resu
     let mut notes = Output::default();
     let source = &with_overrides(source, &folder, application["metadata"]["name"].text(), &mut notes)?;
     let variables = Variables { application, source, sources: renderers.sources };
-    let mut output = match tool_of(source, &folder)? {
-        "plugin" => return Err("it uses a plug-in, and none is run; pipe its output to `mirrorgate check -`".into()),
+    let tool = match tool_of(source, &folder)? {
+        "plugin" => in_place_of_plugin(renderers, source["plugin"]["name"].text(), &folder)?,
+        tool => tool,
+    };
+    let mut output = match tool {
         "helm" => match (HelmSource { variables, chart: &folder, root: &root }).release(&mut notes) {
             Ok(release) => renderers.helm.render(&folder, &release),
             Err(cause) => Output { covered: chart_paths(&folder), ..Output::failed(cause) },
@@ -111,6 +116,19 @@ fn with_overrides(source: &Value, folder: &Location, application: &str, notes: &
         json_patch::merge(&mut source, &patch);
     }
     Ok(source)
+}
+
+fn in_place_of_plugin(renderers: Renderers<'_>, name: &str, folder: &Location) -> Result<&'static str, String> {
+    let tool = tool_of(&Value::Null, folder)?;
+    let cause = "it uses a plug-in, and none is run; pipe its output to `mirrorgate check -`";
+    if tool == "directory" {
+        return Err(cause.into());
+    }
+    if !renderers.plain_plugins.iter().any(|pattern| glob::matches(pattern, name)) {
+        let name = shell_word(if name.is_empty() { "*" } else { name });
+        return Err(format!("{cause}, or give --plain-plugin {name} if it changes no reference of {tool}'s"));
+    }
+    Ok(tool)
 }
 
 fn tool_of(source: &Value, folder: &Location) -> Result<&'static str, String> {

@@ -4,18 +4,21 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::addresses::AddressBook;
 use super::cache::CacheEntry;
 use super::checkouts::Checkouts;
+use super::fetching::SoughtSource;
 use super::git_sources::GitRepositories;
 use super::local_charts::{self, LocalChart};
-use super::network::{Fetched, Network};
+use super::network::{Fetched, Network, Recall};
 use crate::checkout::input::CHART_FILE;
 use crate::checkout::render::archive;
-use crate::checkout::render::inspection::ChartName;
+use crate::checkout::render::chart_name::ChartName;
 use crate::checkout::render::location::{Location, SourceOwner};
 use crate::checkout::render::parallel::Memo;
 use crate::checkout::render::programs::Programs;
 use crate::checkout::render::scratch::Scratch;
+use crate::engine::resolve::repositories::Content;
 use crate::syntax::document::text::{redact, strip_credentials};
 use crate::syntax::reference::helm_range::strict_form;
 use crate::syntax::reference::image::is_digest;
@@ -27,6 +30,7 @@ type LocationOrCause = Result<Location, String>;
 /// Finds a repository, a chart or a file: among the user's folders, or with `--fetch` on the network.
 pub struct Sources<'s> {
     pub checkouts: Checkouts,
+    pub(super) address_book: &'s AddressBook,
     /// `None` without `--fetch`.
     pub(super) network: Option<&'s Network>,
     pub(super) programs: &'s Programs,
@@ -47,12 +51,14 @@ pub struct Sources<'s> {
 impl<'s> Sources<'s> {
     pub fn new(
         checkouts: Checkouts,
+        address_book: &'s AddressBook,
         network: Option<&'s Network>,
         programs: &'s Programs,
         scratch: &'s Scratch,
     ) -> Self {
         Sources {
             checkouts,
+            address_book,
             network,
             programs,
             scratch,
@@ -103,16 +109,23 @@ impl<'s> Sources<'s> {
                 )),
             };
         }
-        let whole_name = format!("{}/{name}", repository.trim_end_matches('/'));
-        self.found.get((whole_name.clone(), range.clone(), None), || {
-            let folders = self.checkouts.of(repository).chain(self.checkouts.of(&whole_name));
-            self.shelved(folders, name, range)?.or_else(|absence| {
-                let is_web = RepoUrl::parse(repository).is_none_or(|url| url.form == Form::Remote);
-                self.fetch((&whole_name, &range.text), &absence, repository, |network| {
-                    if is_web {
-                        network.chart(repository, name, range)
+        let whole = |repository: &str| format!("{}/{name}", repository.trim_end_matches('/'));
+        self.found.get((whole(repository), range.clone(), None), || {
+            let addresses = &self.address_book.addresses(repository, Content::Chart(name));
+            let urls = Vec::from_iter(addresses.all(repository).flat_map(|url| [url.to_owned(), whole(url)]));
+            self.shelved(urls.iter().flat_map(|url| self.checkouts.of(url)), name, range)?.or_else(|absence| {
+                let sought = SoughtSource {
+                    name: &whole(repository),
+                    version: &range.text,
+                    absence: &absence,
+                    url: repository,
+                    addresses,
+                };
+                self.fetch(sought, |network, url, recall| {
+                    if RepoUrl::parse(url).is_none_or(|url| url.form == Form::Remote) {
+                        network.chart(url, name, range, recall)
                     } else {
-                        network.artifact(&registry_name(&whole_name), range, None)
+                        network.artifact(&registry_name(&whole(url)), range, None, recall)
                     }
                 })
             })
@@ -122,10 +135,13 @@ impl<'s> Sources<'s> {
     /// What an `oci://` URL names, be that a chart or manifests. `layer` is the media type of the one to take.
     pub fn artifact(&self, url: &str, version: &WantedVersion, layer: Option<&str>) -> LocationOrCause {
         let url = url.trim_end_matches('/');
-        let (parent, name) = url.rsplit_once('/').unwrap_or((url, ""));
+        let name = url.rsplit_once('/').map_or("", |(_, name)| name);
         self.found.get((url.into(), version.clone(), Some(layer.unwrap_or_default().into())), || {
-            let folders = || self.checkouts.of(url).chain(self.checkouts.of(parent));
-            let absence = match self.shelved(folders(), name, version)? {
+            let addresses = &self.address_book.addresses(url, Content::Git);
+            let own_folders = || addresses.all(url).flat_map(|url| self.checkouts.of(url));
+            let parents = addresses.all(url).filter_map(|url| Some(url.rsplit_once('/')?.0));
+            let folders = own_folders().chain(parents.flat_map(|parent| self.checkouts.of(parent)));
+            let absence = match self.shelved(folders, name, version)? {
                 Ok(chart) => return Ok(chart),
                 Err(absence) => absence,
             };
@@ -133,12 +149,11 @@ impl<'s> Sources<'s> {
             let is_chart = |folder: &&Location| {
                 self.charts_in(folder).is_ok_and(|charts| charts.iter().any(|chart| chart.name == name))
             };
-            if let Some(folder) = self.checkouts.of(url).find(|folder| !is_chart(folder)) {
+            if let Some(folder) = own_folders().find(|folder| !is_chart(folder)) {
                 return Ok(folder.clone());
             }
-            self.fetch((url, &version.text), &absence, url, |network| {
-                network.artifact(&registry_name(url), version, layer)
-            })
+            let sought = SoughtSource { name: url, version: &version.text, absence: &absence, url, addresses };
+            self.fetch(sought, |network, url, recall| network.artifact(&registry_name(url), version, layer, recall))
         })
     }
 
@@ -149,7 +164,10 @@ impl<'s> Sources<'s> {
 
     /// The tag that a range stands for in a registry.
     pub fn tag(&self, url: &str, range: &WantedVersion) -> Result<String, String> {
-        self.network.ok_or("its tags are not known; give --fetch")?.tag(&registry_name(url), range)
+        let outside = self.address_book.addresses(url, Content::Git).outside.filter(|_| self.address_book.is_outside);
+        self.network
+            .ok_or("its tags are not known; give --fetch")?
+            .tag(&registry_name(outside.as_deref().unwrap_or(url)), range)
     }
 
     /// The text of a file on a web server. `--repo` may give a folder for the start of its URL.
@@ -210,19 +228,22 @@ impl<'s> Sources<'s> {
         Ok(Err(format!("{} is not here{others}", [name, &range.text].join(" ").trim_end())))
     }
 
-    /// `absence` says what is lacking, and `url` is the one to give to `--repo`.
+    /// `fetch` is given one address at a time.
     pub(super) fn fetch(
         &self,
-        (name, version): (&str, &str),
-        absence: &str,
-        url: &str,
-        fetch: impl FnOnce(&Network) -> Result<Fetched, String>,
-    ) -> LocationOrCause {
+        sought: SoughtSource<'_>,
+        fetch: impl Fn(&Network, &str, Recall) -> Result<Fetched, String>,
+    ) -> Result<Location, String> {
+        let SoughtSource { name, version, absence, url, .. } = sought;
         let flag = format!("--repo {}=DIR", strip_credentials(url));
         let network = self.network.ok_or(format!("{absence}; give --fetch, or {flag}"))?;
         let title = format!("{} {version}", redact(name));
         let title = title.trim_end();
-        let fetched = fetch(network).map_err(|cause| format!("cannot fetch {title}: {cause}; or give {flag}"))?;
+        let fetched = sought.fetch(network, self.address_book.is_outside, |url, recall| fetch(network, url, recall));
+        let (fetched, refusal) = fetched.map_err(|cause| format!("cannot fetch {title}: {cause}; or give {flag}"))?;
+        if let Some(cause) = refusal {
+            self.warn(format!("{title} was fetched from outside, since {cause}"));
+        }
         if let Some(cause) = fetched.staleness {
             self.warn(format!("{title} was taken from the cache, and may be out of date: {cause}"));
         }

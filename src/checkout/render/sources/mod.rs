@@ -1,7 +1,9 @@
 //! Where repositories, charts and files come from: the checkout, then `--repo`, and only with `--fetch` the network.
 
+mod addresses;
 mod cache;
 mod checkouts;
+mod fetching;
 mod git;
 mod git_sources;
 mod helm_settings;
@@ -12,6 +14,7 @@ mod oci;
 mod repositories;
 mod revisions;
 
+pub use addresses::AddressBook;
 pub use checkouts::{Checkouts, Mapping};
 pub use git::Git;
 pub use git_sources::GitSource;

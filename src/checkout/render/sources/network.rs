@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use reqwest::{Client, Url};
 use serde_json::Value;
+use tokio::net::TcpStream;
 use tokio::runtime::Handle;
 
 use super::cache::{Cache, CacheEntry};
@@ -23,8 +24,11 @@ use crate::syntax::document::encoding;
 use crate::syntax::document::hash::sha256;
 use crate::syntax::document::text::{causes, redact, strip_credentials};
 use crate::syntax::reference::image::{is_digest, split_image};
+use crate::syntax::reference::location::without_port;
 use crate::syntax::reference::repo_url::{Form, RepoUrl};
 use crate::syntax::reference::wanted_version::WantedVersion;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The flags that say how to reach a server.
 #[derive(Debug, Clone, Default)]
@@ -41,6 +45,13 @@ pub struct Fetched {
     pub staleness: Option<String>,
 }
 
+/// Whether the cache may answer in the place of a server.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Recall {
+    Allowed,
+    Never,
+}
+
 /// Fetches repositories, charts and files, through the cache.
 pub struct Network {
     runtime: Handle,
@@ -51,6 +62,9 @@ pub struct Network {
     helm_repositories: Repositories,
     indexes: Memo<String, Result<Arc<Value>, String>>,
     refs: Memo<String, Result<Arc<Refs>, String>>,
+    /// By host and port.
+    listeners: Memo<String, bool>,
+    allows_plain_http: bool,
     tags: Memo<(String, WantedVersion), Result<String, String>>,
 }
 
@@ -67,7 +81,27 @@ impl Network {
             helm_repositories: Repositories::read().map_err(anyhow::Error::msg)?,
             indexes: Memo::default(),
             refs: Memo::default(),
+            listeners: Memo::default(),
+            allows_plain_http: access.allows_plain_http,
             tags: Memo::default(),
+        })
+    }
+
+    /// Whether its server takes a connection. That tells which side of the gap this is, without a download's long wait.
+    pub fn is_listening(&self, url: &str) -> bool {
+        let Some(RepoUrl { host, form, .. }) = RepoUrl::parse(url) else { return false };
+        let usual_port = match url.split_once("://").map(|(scheme, _)| scheme) {
+            _ if form != Form::Remote && self.allows_plain_http => 80,
+            _ if form != Form::Remote => 443,
+            Some("https") => 443,
+            Some("http") => 80,
+            Some("git") => 9418,
+            _ => 22,
+        };
+        let address = if without_port(&host) == host { format!("{host}:{usual_port}") } else { host };
+        self.listeners.get(address.clone(), || {
+            let connect = async { tokio::time::timeout(CONNECT_TIMEOUT, TcpStream::connect(address)).await };
+            matches!(self.runtime.block_on(connect), Ok(Ok(_)))
         })
     }
 
@@ -76,13 +110,13 @@ impl Network {
         self.helm_repositories.named(name).map(|repository| repository.url.as_str())
     }
 
-    pub fn repository(&self, git: Git<'_>, url: &str, revision: &Revision) -> Result<Fetched, String> {
+    pub fn repository(&self, git: Git<'_>, url: &str, revision: &Revision, recall: Recall) -> Result<Fetched, String> {
         // This keeps out local paths, git's own helpers, and anything that ssh would take for a flag.
         if !RepoUrl::parse(url).is_some_and(|parsed| parsed.form == Form::Remote) || url.starts_with('-') {
             return Err("it is no HTTP, SSH or Git URL, so it is not fetched; correct it".into());
         }
         let asked = revision.name();
-        self.cached(url, &format!("{revision:?}"), is_whole_commit(asked), |name| {
+        self.cached(url, &format!("{revision:?}"), is_whole_commit(asked), recall, |name| {
             let refs = if asked.starts_with("refs/") {
                 git.list(OsStr::new(url), &[asked, &format!("{asked}^{{}}")])?.into()
             } else {
@@ -94,11 +128,17 @@ impl Network {
     }
 
     /// From a repository with an index.yaml.
-    pub fn chart(&self, repository: &str, chart: &str, range: &WantedVersion) -> Result<Fetched, String> {
+    pub fn chart(
+        &self,
+        repository: &str,
+        chart: &str,
+        range: &WantedVersion,
+        recall: Recall,
+    ) -> Result<Fetched, String> {
         let base = web_url(&format!("{}/", repository.trim_end_matches('/')))?;
         let stored = self.helm_repositories.at(repository);
         let name = format!("{}{chart}", strip_credentials(base.as_str()));
-        self.cached(&name, &format!("{range:?}"), range.is_exact(), |name| {
+        self.cached(&name, &format!("{range:?}"), range.is_exact(), recall, |name| {
             let index = self.indexes.get(base.to_string(), || {
                 let text = self.text(&base.join("index.yaml").map_err(|error| error.to_string())?, stored)?;
                 data::parse(&text, "its index.yaml").map(Arc::new)
@@ -129,9 +169,15 @@ impl Network {
     }
 
     /// A chart or a Flux artifact. `media_type` is that of the layer to take.
-    pub fn artifact(&self, name: &str, version: &WantedVersion, media_type: Option<&str>) -> Result<Fetched, String> {
+    pub fn artifact(
+        &self,
+        name: &str,
+        version: &WantedVersion,
+        media_type: Option<&str>,
+        recall: Recall,
+    ) -> Result<Fetched, String> {
         let is_pinned = is_digest(&version.text) || version.is_exact();
-        self.cached(name, &format!("{version:?} {media_type:?}"), is_pinned, |key| {
+        self.cached(name, &format!("{version:?} {media_type:?}"), is_pinned, recall, |key| {
             let layer = self.layer(name, version, media_type)?;
             self.cache.entry(key, (&layer.tag_or_digest, &layer.digest), |into| self.unpack(name, &layer, into))
         })
@@ -162,10 +208,11 @@ impl Network {
         name: &str,
         version: &str,
         is_pinned: bool,
+        recall: Recall,
         fetch: impl FnOnce(&str) -> Result<CacheEntry, String>,
     ) -> Result<Fetched, String> {
         let name = &strip_credentials(name);
-        match self.cache.remembered(name, version) {
+        match self.cache.remembered(name, version).filter(|_| recall == Recall::Allowed) {
             Some(entry) if is_pinned => Ok(Fetched { entry, staleness: None }),
             remembered => match (fetch(name), remembered) {
                 (Ok(entry), _) => {

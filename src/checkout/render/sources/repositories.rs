@@ -2,11 +2,13 @@
 
 use std::sync::{Arc, PoisonError};
 
+use super::fetching::SoughtSource;
 use super::git::{Git, GitChange};
 use super::git_sources::GitSource;
 use super::lookup::Sources;
 use super::revisions::{GitPin, Refs, Revision};
 use crate::checkout::render::location::{Location, SourceOwner};
+use crate::engine::resolve::repositories::Content;
 use crate::syntax::document::hash::sha256;
 use crate::syntax::document::text::redact;
 
@@ -66,7 +68,8 @@ impl Sources<'_> {
 
     fn checkout_of(&self, url: &str) -> Option<Location> {
         let nameless = self.repositories.nameless.lock().unwrap_or_else(PoisonError::into_inner);
-        nameless.get(url).or_else(|| self.checkouts.of(url).next()).cloned()
+        let addresses = self.address_book.addresses(url, Content::Git);
+        nameless.get(url).or_else(|| addresses.all(url).find_map(|url| self.checkouts.of(url).next())).cloned()
     }
 
     fn refs_of(&self, checkout: &Location) -> Result<Arc<Refs>, String> {
@@ -115,9 +118,10 @@ impl Sources<'_> {
 
     fn fetch_repository(&self, url: &str, revision: &Revision) -> Result<(Location, Option<GitPin>), String> {
         let absence = format!("the repository {} is not here", redact(url));
-        let root = self.fetch((url, &revision.to_string()), &absence, url, |network| {
-            network.repository(Git(self.programs), url, revision)
-        })?;
+        let addresses = &self.address_book.addresses(url, Content::Git);
+        let sought = SoughtSource { name: url, version: &revision.to_string(), absence: &absence, url, addresses };
+        let root =
+            self.fetch(sought, |network, url, recall| network.repository(Git(self.programs), url, revision, recall))?;
         let pin = self.cache_entry_of(&root).map(|entry| GitPin { commit: entry.version, reference: entry.detail });
         Ok((root, pin))
     }

@@ -97,7 +97,7 @@ pub fn decide(
         channel: found.text_beside(&beside.channel),
         // OLM ignores startingCSV once a version is installed.
         starting_csv: if history.is_installed { String::new() } else { found.text_beside(&beside.version) },
-        range: String::new(),
+        is_pinned: found.parent.node["installPlanApproval"].text() == "Manual",
         ..WantedPackage::default()
     };
     let asked = CatalogUse {

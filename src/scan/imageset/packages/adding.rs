@@ -97,10 +97,21 @@ impl ImageSet {
         list_channels(package, needs, known, is_new, catalog.full);
         // A bound on the package may empty its other channels, and oc-mirror refuses to empty the default one.
         let takes_bounds = package.bounds.is_set() || (is_new && needs.iter().all(|need| need.channel.is_none()));
+        // An entry that was there may serve others, and so keeps its later versions.
+        let stays_pinned = |need: &Need| {
+            is_new
+                && needs.iter().all(|other| {
+                    other.is_pinned || other.channel.as_ref().zip(need.channel.as_ref()).is_some_and(|(a, b)| a != b)
+                })
+        };
         for need in needs.iter().filter(|_| !catalog.full) {
             let bounds = if takes_bounds { Some(&mut package.bounds) } else { bounds_of_channel(package, need) };
             if let Some((bounds, version)) = bounds.zip(need.version.as_ref()) {
-                widen(bounds, version, need.has_only_releases);
+                let is_pinned = stays_pinned(need);
+                widen(bounds, version, need.has_only_releases || is_pinned);
+                if is_pinned && bounds.max_version.is_empty() {
+                    bounds.max_version = version.to_string();
+                }
             }
         }
         if *package != before {

@@ -17,6 +17,8 @@ pub struct Need {
     pub unread_version: Option<String>,
     /// The catalog shows that no later version is a pre-release.
     pub has_only_releases: bool,
+    /// No later version is needed.
+    pub is_pinned: bool,
 }
 
 impl Need {
@@ -28,7 +30,8 @@ impl Need {
             (csv, _) => (csv, csv.match_indices(['.', '-']).find_map(|(at, _)| exact_version(&csv[at + 1..]))),
         };
         let unread_version = Some(written.to_owned()).filter(|written| !written.is_empty() && version.is_none());
-        Need { channel, version, unread_version, has_only_releases: false }
+        let is_pinned = wanted.is_pinned && version.is_some();
+        Need { channel, version, unread_version, has_only_releases: false, is_pinned }
     }
 }
 

@@ -1,17 +1,17 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: web
+  name: queue
 spec:
   selector:
-    matchLabels: {app: web}
+    matchLabels: {app: queue}
   template:
     metadata:
-      labels: {app: web}
+      labels: {app: queue}
     spec:
       # sleep ignores the request to stop, so waiting for it gains nothing.
       terminationGracePeriodSeconds: 1
       containers:
-        - name: web
-          image: {{ .Values.image }}:{{ .Values.tag }}
-          command: [sh, -c, "echo The shop is open. && exec sleep 1000000"]
+        - name: queue
+          image: quay.io/acme/queue:1
+          command: [sleep, "1000000"]

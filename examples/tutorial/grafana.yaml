@@ -1,4 +1,3 @@
-{{- if .Values.grafana }}
 apiVersion: operators.coreos.com/v1alpha1
 kind: Subscription
 metadata:
@@ -9,4 +8,3 @@ spec:
   channel: v5
   source: community-operators
   sourceNamespace: openshift-marketplace
-{{- end }}

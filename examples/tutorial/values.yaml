@@ -1,4 +1,0 @@
-image: docker.io/library/busybox
-tag: stable
-# Also install the Grafana operator, from the community catalog.
-grafana: false

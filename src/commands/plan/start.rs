@@ -1,0 +1,94 @@
+//! The image set that a plan starts from: the user's entries, and apart from them those of earlier plans.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use crate::engine::model::version::Version;
+use crate::scan::imageset::demand::Demand;
+use crate::scan::imageset::entries::Mirror;
+use crate::scan::imageset::{Earlier, EntryKey, ImageSet};
+use crate::syntax::reference::image::ImageRef;
+
+/// Stands in the heading of each set in which a comment tells the user's entries from the plan's.
+pub const USERS_ARE_MARKED: &str = "--prune never drops what is marked as from your image set.";
+
+/// The file of `--imageset`.
+pub struct GivenSet<'g> {
+    pub set: ImageSet,
+    /// Empty if there is none.
+    pub text: &'g str,
+    /// It is the very file that the last plan wrote, and nobody has edited that.
+    pub is_untouched_plan: bool,
+    /// Nor has a set of the user's ever been merged into it.
+    pub is_all_planned: bool,
+}
+
+/// The two sorts of entries.
+pub struct Start {
+    /// What the user has given, to which the plan adds.
+    pub set: ImageSet,
+    /// What earlier plans have added, be that in `set` or not.
+    pub own: Mirror,
+    /// The entries that are the user's.
+    pub users: HashSet<EntryKey>,
+    /// The sources of the images of both, by their path below the root.
+    sources: BTreeMap<String, BTreeSet<String>>,
+    /// The plan's own entries in each earlier file, for `forget`.
+    files: Vec<Earlier>,
+}
+
+impl Start {
+    /// `replaced` is the set in `--out`, unless that is the one that is given.
+    pub fn new(given: GivenSet<'_>, replaced: Option<&Earlier>, version: Version) -> Start {
+        let GivenSet { mut set, text, is_untouched_plan, is_all_planned } = given;
+        let in_given = Earlier::read(text).ok();
+        let marked =
+            in_given.as_ref().filter(|_| is_all_planned || text.contains(USERS_ARE_MARKED)).map(|it| it.own.clone());
+        let mut own = marked.unwrap_or_default();
+        let mut without_own = set.clone();
+        without_own.remove(&own);
+        let users = without_own.mirror().keys().into_iter().map(|(_, key)| key).collect();
+        // An edit inside one of the plan's entries would be lost if that were written anew.
+        if is_untouched_plan {
+            set = without_own;
+        }
+        if let Some(replaced) = replaced {
+            own.absorb(&replaced.own);
+        }
+        let mut sources = BTreeMap::<String, BTreeSet<String>>::new();
+        for image in ImageSet::of_entries(&own, version).mirrored_images().chain(set.mirrored_images()) {
+            sources.entry(image.path.clone()).or_default().insert(image.name.clone());
+        }
+        Start { set, own, users, sources, files: in_given.into_iter().chain(replaced.cloned()).collect() }
+    }
+
+    /// Drops from the plans' own entries those that must not stay.
+    pub fn forget_charts_and(&mut self, is_dropped: impl Fn(&str) -> bool) {
+        for file in &mut self.files {
+            self.set.remove(&file.forget_charts_and(&is_dropped));
+        }
+        self.own.additional_images.retain(|image| !is_dropped(&image.name));
+    }
+
+    /// Each name on the mirror that has one source, with that.
+    pub fn origins<'s>(&'s self, root: &'s str) -> impl Iterator<Item = (String, String)> + 's {
+        self.sources.keys().filter_map(move |path| Some((format!("{root}/{path}"), self.source_of(path)?.clone())))
+    }
+
+    fn source_of(&self, path: &str) -> Option<&String> {
+        self.sources.get(path).filter(|all| all.len() == 1)?.first()
+    }
+
+    /// After `rewrite`, only an earlier set tells where a name below the root came from.
+    pub fn trace_back(&self, demand: &mut Demand, root: &str) {
+        match demand {
+            Demand::Image(image) if image.source.is_none() => image.source = self.source_of(&image.path).cloned(),
+            Demand::Package(package) if package.catalog.source.is_none() && package.catalog.default.is_none() => {
+                let Ok(image) = ImageRef::parse(&package.catalog.mirrored_image) else { return };
+                let source =
+                    image.name.strip_prefix(root).and_then(|path| self.source_of(path.trim_start_matches('/')));
+                package.catalog.source = source.map(|source| [source, image.suffix].concat());
+            }
+            _ => {}
+        }
+    }
+}
