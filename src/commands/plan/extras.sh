@@ -174,7 +174,7 @@ push_chart() {
     is_planned_chart "$packed" "run this script outside the gap again" &&
       helm push ${flags[@]+"${flags[@]}"} -- "$packed" "$registry"
   else
-    helm show chart ${flags[@]+"${flags[@]}"} -- "$registry/$name:${version//+/_}" >/dev/null ||
+    helm show chart "--version=$version" ${flags[@]+"${flags[@]}"} -- "$registry/$name" >/dev/null ||
       fail "neither $folder nor the registry has it; $START_AFRESH"
   fi
 }
