@@ -372,3 +372,61 @@ fn catalogs_and_signatures() {
         },
     ]);
 }
+
+#[test]
+fn manual_approval() {
+    let pinned = |version: &str| {
+        subscription("a", &format!("channel: s, installPlanApproval: Manual, startingCSV: a.v{version}"))
+    };
+    let with_bounds =
+        |bounds: &str| of_red_hat(&format!("{{name: a, defaultChannel: s, channels: [{{name: s, {bounds}}}]}}"));
+    check(&[
+        Case {
+            name: "only that version",
+            objects: &[&pinned("1.2.0")],
+            set: &with_bounds("minVersion: 1.2.0, maxVersion: 1.2.0"),
+            ..Case::default()
+        },
+        Case {
+            name: "two pins take all between them",
+            objects: &[&pinned("1.4.0"), &pinned("1.2.0")],
+            set: &with_bounds("minVersion: 1.2.0, maxVersion: 1.4.0"),
+            ..Case::default()
+        },
+        Case {
+            name: "another Subscription needs the head",
+            objects: &[&pinned("1.2.0"), &subscription("a", "channel: s")],
+            set: &with_bounds("minVersion: 1.2.0-0"),
+            ..Case::default()
+        },
+        Case {
+            name: "with no version, the head is installed",
+            objects: &[&subscription("a", "channel: s, installPlanApproval: Manual")],
+            set: &with_bounds(""),
+            ..Case::default()
+        },
+        Case {
+            name: "the user's entry is not narrowed",
+            objects: &[&pinned("1.2.0")],
+            given: &with_bounds(""),
+            set: &with_bounds("minVersion: 1.2.0-0"),
+            ..Case::default()
+        },
+        Case {
+            name: "the way from last month's version stays",
+            earlier_objects: &[&pinned("1.2.0")],
+            objects: &[&pinned("1.4.0")],
+            set: &with_bounds("minVersion: 1.2.0, maxVersion: 1.4.0"),
+            ..Case::default()
+        },
+        Case {
+            name: "until it is pruned, and no version of a channel in use is deleted",
+            earlier_objects: &[&pinned("1.2.0"), &subscription("b", "")],
+            objects: &[&pinned("1.4.0")],
+            prunes: true,
+            set: &with_bounds("minVersion: 1.4.0, maxVersion: 1.4.0"),
+            deleted: &of_red_hat("{name: b}"),
+            ..Case::default()
+        },
+    ]);
+}

@@ -189,3 +189,46 @@ fn a_commit_beyond_its_branch_crosses_and_a_builds_tag_is_named() {
         [&*first, &first, &later].join("\n")
     );
 }
+
+#[test]
+#[ignore = "needs git; scripts/test runs it"]
+fn only_what_the_inside_has_confirmed_is_left_out_of_the_next_trip() {
+    let repo = checkout(&["main"]);
+    execute(Command::new("sh").args(["-c", "head -c 100000 /dev/urandom > \"$0\"", &repo.path("large")]), b"").exits(0);
+    let trip = |disk: &str| {
+        planned(&repo).exits(0);
+        extras(&repo, &["outside", disk]).exits(0);
+        std::fs::read_dir(repo.folder.path(disk))
+            .unwrap()
+            .map(|file| file.unwrap().metadata().unwrap().len())
+            .sum::<u64>()
+    };
+    publish(&repo, "1", &["heads/main"]);
+    assert!(trip("never-carried") > 100_000);
+    let second = publish(&repo, "2", &["heads/main"]);
+    assert!(trip("first") > 100_000);
+    extras(&repo, &["inside", "first"]).exits(0);
+
+    repo.git(&["tag", "--annotate", "--message=old", "v2", &second]);
+    repo.git(&["push", "origin", "v2", "HEAD:refs/heads/same"]);
+    let third = publish(&repo, "3", &["heads/main"]);
+    assert!(trip("second") < 2_000);
+    for _ in 0..2 {
+        extras(&repo, &["inside", "second"]).exits(0);
+    }
+    assert_eq!(inside(&repo, &["rev-parse", "main", "same", "v2^{commit}"]), [&*third, &second, &second].join("\n"));
+
+    let later = repo.write("inside", "").commit();
+    repo.git(&["push", INSIDE, "HEAD:main"]);
+    repo.git(&["reset", "--hard", &third]);
+    assert!(trip("unchanged") < 500);
+    assert_has(extras(&repo, &["inside", "unchanged"]).exits(0).err, &["has later commits inside"]);
+    assert_eq!(inside(&repo, &["rev-parse", "main"]), later);
+
+    std::fs::remove_dir_all(repo.folder.path("inside.git")).unwrap();
+    repo.git(&["init", "--bare", "--initial-branch=main", "../inside.git"]);
+    assert_has(
+        extras(&repo, &["inside", "second"]).exits(1).err,
+        &["lacks what has crossed before", "remove received.txt"],
+    );
+}

@@ -1,6 +1,7 @@
 //! `mirrorgate plan`
 
 mod again;
+mod both_sides;
 mod commits;
 mod extras;
 mod files;
@@ -8,4 +9,6 @@ mod images;
 mod operators;
 mod property;
 pub mod spellings;
+mod steps;
+mod trips;
 mod workspace;

@@ -308,3 +308,22 @@ fn what_another_tool_deploys_and_what_git_lfs_holds_is_named() {
         repo.write("pod.yaml", pod("web", "1")).write(file, content).render(&[]).lacks(&[cause]).exits(1);
     }
 }
+
+#[test]
+#[ignore = "needs helm and kustomize; scripts/test runs it"]
+fn a_plug_in_is_passed_over_only_on_request_and_only_for_a_chart_or_a_kustomization() {
+    let repo = Repository::new();
+    repo.chart("web", "1.0.0", "1")
+        .write("api/pod.yaml", pod("api", "1"))
+        .write("api/kustomization.yaml", "resources: [pod.yaml]");
+    repo.write("other/main.cue", "");
+    let with_plugin = |path: &str, name: &str| application(path, json!({"path": path, "plugin": {"name": name}}));
+    repo.write(
+        "apps.yaml",
+        stream(&[with_plugin("web", "vault"), with_plugin("api", "envsubst"), with_plugin("other", "vault")]),
+    );
+    let render = |flags: &[&str]| execute(repo.command().args(["--render", "apps.yaml"]).args(flags), b"");
+    let output = render(&["--plain-plugin", "vault"]).lacks(&["or give --plain-plugin envsubst", "it uses a plug-in"]);
+    assert_eq!(output.images(), ["web:1"]);
+    assert_eq!(render(&["--plain-plugin", "*"]).lacks(&["it uses a plug-in"]).images(), ["api:1", "web:1"]);
+}
