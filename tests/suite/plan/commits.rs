@@ -144,8 +144,8 @@ fn an_ignored_file_and_a_link_count_too_but_not_what_flux_only_passes_by() {
         "flux.yaml",
         stream(&[source, object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "f", "k", spec)]),
     );
-    repo.write(".gitignore", "local.yaml").write("docs/old.md", "").commit();
-    std::fs::remove_file(repo.path("docs/old.md")).unwrap();
+    repo.write(".gitignore", "local.yaml").write("notes/old.txt", "").commit();
+    std::fs::remove_file(repo.path("notes/old.txt")).unwrap();
     planned(&repo).leaves(&[]);
     repo.write("v1/local.yaml", pod("local", "1"));
     planned(&repo).leaves(&["differs in ./v1/local.yaml"]);
