@@ -9,6 +9,7 @@ use super::checkout::RenderedCheckout;
 use super::folder::{Merged, PlanFolder};
 use super::losses;
 use super::make::{Inputs, make};
+use super::pruning::read_deletions;
 use super::start::Start;
 use super::steps::{self, Invocation};
 use crate::checkout::render::{AddressBook, Renderer};
@@ -83,7 +84,7 @@ impl PlanCommand {
         let earlier_set = folder.earlier_image_set()?;
         let text = set_text.as_ref().map_or("", |text| &text.content);
         let given = folder.given_set(set, text);
-        let start = Start::new(given, earlier_set.as_ref(), version);
+        let start = Start::new(given, earlier_set.as_ref(), read_deletions(folder.earlier_deletions()), version);
         let accepted = self.accepting.read()?;
         let catalogs = GivenCatalogs::read(&self.catalog, version)?;
 
@@ -101,7 +102,6 @@ impl PlanCommand {
             start,
             releases: &self.release,
             prunes: self.prune,
-            earlier_deletions: folder.earlier_deletions(),
             earlier_config: folder.earlier_config(),
             catalogs,
             accepted,

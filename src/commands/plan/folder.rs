@@ -93,9 +93,9 @@ impl PlanFolder {
     /// `set` and `text` are those of `--imageset`, which may name this folder's own.
     pub fn given_set<'g>(&self, set: ImageSet, text: &'g str) -> GivenSet<'g> {
         let file = &self.files[0];
-        let untouched = file.earlier.as_ref().filter(|earlier| file.is_merged_whole() && !earlier.is_edited);
-        let is_all_planned = untouched.is_some_and(|earlier| earlier.made_from.is_none());
-        GivenSet { set, text, is_untouched_plan: untouched.is_some(), is_all_planned }
+        let is_untouched_plan =
+            file.is_merged_whole() && file.earlier.as_ref().is_some_and(|earlier| !earlier.is_edited);
+        GivenSet { set, text, is_untouched_plan }
     }
 
     /// `None` if it holds no plan yet.

@@ -13,7 +13,7 @@ use super::leftovers::{Carried, Leftover};
 use super::notes::Notes;
 use super::operators::{self, Asked};
 use super::rules;
-use super::start::{Start, USERS_ARE_MARKED};
+use super::start::Start;
 use super::summary::{Summary, SummaryItem};
 use super::work::Work;
 use super::{brought, extra_charts, extra_repositories, losses, pruning};
@@ -24,11 +24,14 @@ use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
 use crate::scan::imageset::demand::{Demand, ImageDemand, charts_among, demands_of};
 use crate::scan::imageset::entries::Mirror;
-use crate::scan::imageset::{ImageSet, OWN_COMMENT, PresenceStatus, ReleaseDemand};
+use crate::scan::imageset::{ImageSet, OWN_COMMENT, PresenceStatus, ReleaseDemand, USERS_ARE_MARKED};
 use crate::scan::report::{Accepted, Report, Row};
 use crate::syntax::document::text::counted;
 
 const GIVEN_UP: &str = "it is not carried, since --accept names it; to carry it all the same, add a code to that entry";
+const MAY_BE_NEEDED: &str = "what is unresolved may need it, accepted or not";
+const MIXED: &str =
+    "the earlier imageset.yaml does not mark which entries are yours; move it away, and give yours to --imageset";
 
 /// What the user has given, beside the checkout.
 pub struct Inputs<'i> {
@@ -40,8 +43,6 @@ pub struct Inputs<'i> {
     pub start: Start,
     pub releases: &'i [ReleaseDemand],
     pub prunes: bool,
-    /// The text of the last delete.yaml; empty if there is none.
-    pub earlier_deletions: &'i str,
     /// The text of the configuration that it replaces; empty if there is none.
     pub earlier_config: &'i str,
     pub catalogs: GivenCatalogs,
@@ -95,7 +96,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     }
 
     // 2. Add to the image set what each result needs.
-    let Start { mut set, own: earlier, users, .. } = start;
+    let Start { mut set, own: earlier, users, is_mixed, deletions, .. } = start;
     let charts = checkout.renderer.inspect(charts_among(demands.iter().flatten()))?;
     let mut asked = Vec::new();
     for (position, (row, demand)) in rows.iter().zip(&demands).enumerate() {
@@ -122,9 +123,11 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     summary.add_faults_of(&set);
 
     // 5. Keep or drop what earlier plans have added. Last, so that what is needed now is written as if there were none.
-    let prunes = inputs.prunes && summary.failures() == 0;
+    let prunes = inputs.prunes && summary.unresolved.is_empty() && !is_mixed;
     if inputs.prunes && !prunes {
-        summary.warnings.push("--prune has dropped nothing, since what is unresolved may need it".into());
+        summary
+            .warnings
+            .push(format!("--prune has dropped nothing, since {}", if is_mixed { MIXED } else { MAY_BE_NEEDED }));
     }
     if !prunes {
         notes.kept = set.keep(&earlier);
@@ -136,7 +139,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
         set.remove(&unneeded);
     }
     let dropped = if prunes { earlier } else { Mirror::default() };
-    let deletions = pruning::deletions(&dropped, inputs.earlier_deletions, &set, version);
+    let deletions = pruning::deletions(&dropped, &deletions, &set, version);
     // What was kept or traced back has to be found where it lies, too.
     configuration.add_outside(rules::for_outside(&snapshot, &set, &[]));
     configuration.add_image_rules(rules::for_target_repos(&snapshot, &root, &set));
@@ -153,7 +156,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
         summary.warnings.push(warning.into());
     }
     let files = PlanFiles {
-        image_set_heading: heading(version, &summary),
+        image_set_heading: heading(version, &summary, is_mixed && !notes.kept.is_empty()),
         image_set: set.into_written(),
         has_credentials,
         config: configuration.into_written(),
@@ -195,8 +198,9 @@ fn give_up(rows: &[Row], demands: &mut [Option<Demand>], accepted: &Accepted, no
     names
 }
 
-fn heading(version: Version, summary: &Summary) -> String {
-    let mut heading = format!("# {OWN_COMMENT} For oc-mirror v2 of OpenShift {version}. {USERS_ARE_MARKED}\n");
+fn heading(version: Version, summary: &Summary, is_mixed: bool) -> String {
+    let promise = if is_mixed { String::new() } else { format!(" {USERS_ARE_MARKED}") };
+    let mut heading = format!("# {OWN_COMMENT} For oc-mirror v2 of OpenShift {version}.{promise}\n");
     if !summary.unresolved.is_empty() {
         let count = counted(summary.unresolved.len(), "thing");
         let accepted = summary.accepted();

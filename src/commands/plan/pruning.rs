@@ -20,13 +20,20 @@ pub fn unneeded_in(set: &ImageSet, notes: &Notes) -> Mirror {
     entries
 }
 
-/// The content of delete.yaml, or `None` if there is nothing to delete. `earlier` is the text of the last one, since it
+/// The entries in the text of a delete.yaml, which may be empty.
+pub fn read_deletions(text: &str) -> Mirror {
+    let entries = yaml::load(text).documents.first().map(|document| document.root["delete"].to_value());
+    entries.and_then(|entries| Mirror::deserialize(entries).ok()).unwrap_or_default()
+}
+
+/// The content of delete.yaml, or `None` if there is nothing to delete. `earlier` is that of the last one, since it
 /// is not known whether that has been carried out. Nothing that `set` has is in it.
-pub fn deletions(dropped: &Mirror, earlier: &str, set: &ImageSet, version: Version) -> Option<Value> {
-    let pending = yaml::load(earlier).documents.first().map(|document| document.root["delete"].to_value());
-    let mut all = pending.and_then(|pending| Mirror::deserialize(pending).ok()).unwrap_or_default();
+pub fn deletions(dropped: &Mirror, earlier: &Mirror, set: &ImageSet, version: Version) -> Option<Value> {
+    let mut all = earlier.clone();
     all.absorb(dropped);
-    let entries = ImageSet::of_entries(&all.beyond(set.mirror()), version).into_written()["mirror"].take();
+    let mut gone = all.beyond(set.mirror());
+    set.spare_own_places(&mut gone);
+    let entries = ImageSet::of_entries(&gone, version).into_written()["mirror"].take();
     (!entries.is_blank())
         .then(|| json!({"apiVersion": API_VERSION, "kind": "DeleteImageSetConfiguration", "delete": entries}))
 }

@@ -8,9 +8,6 @@ use crate::scan::imageset::entries::Mirror;
 use crate::scan::imageset::{Earlier, EntryKey, ImageSet};
 use crate::syntax::reference::image::ImageRef;
 
-/// Stands in the heading of each set in which a comment tells the user's entries from the plan's.
-pub const USERS_ARE_MARKED: &str = "--prune never drops what is marked as from your image set.";
-
 /// The file of `--imageset`.
 pub struct GivenSet<'g> {
     pub set: ImageSet,
@@ -18,8 +15,6 @@ pub struct GivenSet<'g> {
     pub text: &'g str,
     /// It is the very file that the last plan wrote, and nobody has edited that.
     pub is_untouched_plan: bool,
-    /// Nor has a set of the user's ever been merged into it.
-    pub is_all_planned: bool,
 }
 
 /// The two sorts of entries.
@@ -30,19 +25,22 @@ pub struct Start {
     pub own: Mirror,
     /// The entries that are the user's.
     pub users: HashSet<EntryKey>,
-    /// The sources of the images of both, by their path below the root.
+    /// `own` may hold entries of the user's, since it comes from a set that did not mark those.
+    pub is_mixed: bool,
+    /// What has been pruned, and may not have been deleted yet.
+    pub deletions: Mirror,
+    /// The sources of all these images, by their path below the root.
     sources: BTreeMap<String, BTreeSet<String>>,
     /// The plan's own entries in each earlier file, for `forget`.
     files: Vec<Earlier>,
 }
 
 impl Start {
-    /// `replaced` is the set in `--out`, unless that is the one that is given.
-    pub fn new(given: GivenSet<'_>, replaced: Option<&Earlier>, version: Version) -> Start {
-        let GivenSet { mut set, text, is_untouched_plan, is_all_planned } = given;
+    /// `replaced` is the set in `--out`, unless that is the one that is given. `deletions` are those of the last delete.yaml.
+    pub fn new(given: GivenSet<'_>, replaced: Option<&Earlier>, deletions: Mirror, version: Version) -> Start {
+        let GivenSet { mut set, text, is_untouched_plan } = given;
         let in_given = Earlier::read(text).ok();
-        let marked =
-            in_given.as_ref().filter(|_| is_all_planned || text.contains(USERS_ARE_MARKED)).map(|it| it.own.clone());
+        let marked = in_given.as_ref().filter(|it| it.marks_users).map(|it| it.own.clone());
         let mut own = marked.unwrap_or_default();
         let mut without_own = set.clone();
         without_own.remove(&own);
@@ -50,15 +48,29 @@ impl Start {
         // An edit inside one of the plan's entries would be lost if that were written anew.
         if is_untouched_plan {
             set = without_own;
+        } else {
+            // A pin has to move or go with its Subscription.
+            set.remove(&pinned_among(&own));
         }
         if let Some(replaced) = replaced {
             own.absorb(&replaced.own);
         }
         let mut sources = BTreeMap::<String, BTreeSet<String>>::new();
-        for image in ImageSet::of_entries(&own, version).mirrored_images().chain(set.mirrored_images()) {
+        let mut earlier = ImageSet::of_entries(&own, version);
+        earlier.keep(&deletions);
+        for image in earlier.mirrored_images().chain(set.mirrored_images()) {
             sources.entry(image.path.clone()).or_default().insert(image.name.clone());
         }
-        Start { set, own, users, sources, files: in_given.into_iter().chain(replaced.cloned()).collect() }
+        let is_mixed = replaced.is_some_and(|replaced| !replaced.marks_users);
+        Start {
+            set,
+            own,
+            users,
+            is_mixed,
+            deletions,
+            sources,
+            files: in_given.into_iter().chain(replaced.cloned()).collect(),
+        }
     }
 
     /// Drops from the plans' own entries those that must not stay.
@@ -91,4 +103,16 @@ impl Start {
             _ => {}
         }
     }
+}
+
+fn pinned_among(own: &Mirror) -> Mirror {
+    let mut operators = own.operators.clone();
+    for catalog in &mut operators {
+        catalog.packages.retain(|package| {
+            let mut bounds = package.channels.iter().map(|channel| &channel.bounds).chain([&package.bounds]);
+            bounds.any(|bounds| bounds.is_set() && bounds.min() == bounds.max())
+        });
+    }
+    operators.retain(|catalog| !catalog.packages.is_empty());
+    Mirror { operators, ..Mirror::default() }
 }

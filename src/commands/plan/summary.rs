@@ -195,7 +195,8 @@ impl Summary {
             writeln!(out, "{}  {}", paint(HEADING, &format!("{file:width$}")), content)?;
         }
         if let Some(Changes { added, removed }) = &self.changes {
-            writeln!(out, "\nSince the last plan: {} added, {} gone", added.len(), removed.len())?;
+            let doubt = if self.unresolved.is_empty() || removed.is_empty() { "" } else { " or unresolved" };
+            writeln!(out, "\nSince the last plan: {} added, {} gone{doubt}", added.len(), removed.len())?;
             for (sign, all) in [('+', added), ('-', removed)] {
                 all.iter()
                     .try_for_each(|cargo| writeln!(out, "  {sign} {:7}  {}", cargo.sort, printable(&cargo.name)))?;

@@ -72,16 +72,15 @@ fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Pla
         encoding: Default::default(),
     };
     let set = ImageSet::read_for_merging(&given, VERSION).unwrap().0;
-    let given = GivenSet { set, text: &given.content, is_untouched_plan: false, is_all_planned: false };
+    let given = GivenSet { set, text: &given.content, is_untouched_plan: false };
     let inputs = Inputs {
         snapshot: Snapshot::new(config, facts),
         root: ROOT.into(),
         version: VERSION,
         config: &config_text(""),
-        start: Start::new(given, earlier_set, VERSION),
+        start: Start::new(given, earlier_set, Default::default(), VERSION),
         releases: &[],
         prunes: case.prunes,
-        earlier_deletions: "",
         earlier_config: "",
         catalogs: GivenCatalogs::read(&[], VERSION).unwrap(),
         accepted: Accepted::read("accept.yaml", case.accept, time::Date::MIN).unwrap(),
@@ -91,7 +90,7 @@ fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Pla
     assert_eq!(summary.errors, [""; 0], "{}", case.name);
     let failures = summary.unresolved.into_iter().filter(|item| item.accepted.is_none());
     Planned {
-        set: commented::write(&files.image_set),
+        set: files.image_set_heading + &commented::write(&files.image_set),
         config: commented::write(&files.config),
         unresolved: failures.map(|item| item.from).collect(),
         deleted: files.deletions.map_or(parsed("{}"), |file| parsed(&commented::write(&file))["delete"].take()),

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::extras::Extras;
+use super::rules::as_path;
 use crate::checkout::input::GLOBAL_VALUES;
 use crate::commands::shared::argo_secrets::RepositorySecret;
 use crate::engine::model::codes::Code;
@@ -13,6 +14,8 @@ use crate::engine::model::finding::RefType;
 use crate::engine::resolve::Snapshot;
 use crate::scan::imageset::ImageSet;
 use crate::scan::report::Row;
+use crate::syntax::document::Lenient;
+use crate::syntax::document::hash::short_hash;
 use crate::syntax::reference::location::{canonical, host_of, without_port};
 use crate::syntax::reference::repo_url::{Form, RepoUrl, Transport};
 
@@ -27,6 +30,9 @@ pub struct Work {
     has_flux: bool,
     /// Inside the gap.
     git_mirrors: Vec<String>,
+    /// Each of those with a commit that it has to get.
+    commits: Vec<[String; 2]>,
+    has_releases: bool,
     /// Those of the Applications, the outermost first. An empty one stands for Applications that name none.
     argo_namespaces: Vec<String>,
     /// Those that Argo CD fetches from, but for the mirror registry.
@@ -53,6 +59,8 @@ struct LoginServer {
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 struct RootObject {
     file: String,
+    /// Says whether to apply that file.
+    variable: String,
     kind: String,
     namespace: String,
     name: String,
@@ -76,8 +84,13 @@ impl Work {
             has_charts: extras.charts.values().any(|chart| chart.registry().is_some()),
             has_flux: rows.iter().any(|row| row.origin.api_version.contains("toolkit.fluxcd.io")),
             git_mirrors: extras.repositories.values().filter_map(|repository| repository.mirror.clone()).collect(),
+            has_releases: !mirror.platform.is_blank(),
             ..Work::default()
         };
+        for repository in extras.repositories.values() {
+            let Some(mirror) = &repository.mirror else { continue };
+            work.commits.extend(repository.revisions.iter().map(|pin| [mirror.clone(), pin.commit.clone()]));
+        }
         let mut namespaces = BTreeSet::new();
         for row in rows.iter().filter(|row| !row.holds_secret) {
             let origin = &row.origin;
@@ -89,6 +102,7 @@ impl Work {
                 work.add_source(snapshot, row);
                 let (kind, namespace, name) = (origin.kind.clone(), origin.namespace.clone(), origin.name.clone());
                 work.roots.extend(file.filter(|_| origin.via.is_empty()).map(|file| RootObject {
+                    variable: variable_for("APPLY", &file),
                     file,
                     kind,
                     namespace,
@@ -123,7 +137,7 @@ impl Work {
         }
         let is_same = |server: &&LoginServer| server.host == url.host && server.is_ssh == secret.is_ssh;
         let prefix = self.servers.iter().find(is_same).map(|server| server.prefix.clone()).unwrap_or_else(|| {
-            let prefix = format!("SERVER{}", self.servers.len() + 1);
+            let prefix = variable_for("SERVER", &url.host);
             let has_tls = !secret.url.starts_with("http://") && Transport::of(&secret.url) != Transport::Ssh;
             let name = without_port(&url.host).into();
             self.servers.push(LoginServer {
@@ -137,4 +151,10 @@ impl Work {
         });
         self.secrets.insert((secret, prefix));
     }
+}
+
+/// The same in every plan, so that a saved answer never goes to another question.
+fn variable_for(start: &str, subject: &str) -> String {
+    let words = as_path(subject).replace(['-', '/'], "_").to_ascii_uppercase();
+    format!("{start}_{words}_{}", short_hash(subject)[..4].to_ascii_uppercase())
 }

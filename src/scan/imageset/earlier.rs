@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::entries::{EntryId, Mirror, RepositoryEntry};
 use super::file::{OWN_COMMENT, is_users_comment};
 use super::keys::EntryKey;
-use super::mirrored_images::MirroredImages;
+use super::mirrored_images::{MirroredImage, MirroredImages};
 use super::releases::architectures_of;
 use super::set::ImageSet;
 use crate::engine::model::version::Version;
@@ -18,6 +18,8 @@ use crate::syntax::reference::repo_url::key_of;
 /// The starts of the comments by which a plan's own entries are known.
 pub const NEEDED_BY: &str = "needed by";
 pub const FROM_EARLIER_PLAN: &str = "from an earlier plan";
+/// Stands in the heading of each set in which a comment tells the user's entries from the plan's.
+pub const USERS_ARE_MARKED: &str = "--prune never drops what is marked as from your image set.";
 
 /// The image set of an earlier plan, in two parts. Both keep the user's comments.
 #[derive(Clone)]
@@ -26,6 +28,8 @@ pub struct Earlier {
     pub own: Mirror,
     /// The whole file, less those entries.
     pub users: Value,
+    /// Without this, `own` also holds those of the user's that were needed.
+    pub marks_users: bool,
 }
 
 impl Earlier {
@@ -57,7 +61,7 @@ impl Earlier {
                 map_in(platform).shift_remove("architectures");
             }
         }
-        Ok(Earlier { own, users })
+        Ok(Earlier { own, users, marks_users: text.contains(USERS_ARE_MARKED) })
     }
 }
 
@@ -108,6 +112,18 @@ impl ImageSet {
         let added = self.file.mirror.absorb(earlier);
         self.images = MirroredImages::of(&self.file.mirror, self.version);
         added
+    }
+
+    /// Takes out of those entries what would land on the mirror where one of this set does.
+    pub fn spare_own_places(&self, entries: &mut Mirror) {
+        entries.additional_images.retain(|entry| {
+            let Ok(image) = MirroredImage::of_image(entry, 0) else { return true };
+            !self.images.has_place_of(&image)
+        });
+        let minor = |name: &str| name.rsplit('-').next().map(str::to_owned);
+        let minors: HashSet<_> =
+            self.mirror().platform["channels"].items().iter().map(|it| minor(it["name"].text())).collect();
+        entries.retain(|key| !matches!(key, EntryKey::Release(name) if minors.contains(&minor(name))));
     }
 
     pub fn of_entries(entries: &Mirror, version: Version) -> ImageSet {

@@ -90,7 +90,7 @@ impl ImageSet {
         }
         let Some(source) = &demand.source else {
             return Err(format!(
-                "{} is on the mirror already, so its source is not known; add that by hand",
+                "{} is on the mirror already, so its source is not known; list that in the image set",
                 demand.target
             ));
         };

@@ -138,6 +138,12 @@ impl MirroredImages {
         }
     }
 
+    pub(super) fn has_place_of(&self, other: &MirroredImage) -> bool {
+        let suffixes =
+            other.tag.iter().map(|tag| format!(":{tag}")).chain(other.digest.iter().map(|it| format!("@{it}")));
+        suffixes.into_iter().any(|suffix| self.by_version.contains_key(&[other.path.as_str(), &suffix].concat()))
+    }
+
     pub(super) fn paths_of(&self, name: &str) -> impl Iterator<Item = &str> {
         self.paths_by_name.get(name).into_iter().flatten().map(String::as_str)
     }

@@ -22,7 +22,7 @@ mod schema;
 mod set;
 
 pub use compare::compare;
-pub use earlier::{Earlier, FROM_EARLIER_PLAN, NEEDED_BY};
+pub use earlier::{Earlier, FROM_EARLIER_PLAN, NEEDED_BY, USERS_ARE_MARKED};
 pub use file::{OWN_COMMENT, default_may_be_left_out, is_users_comment};
 pub use keys::EntryKey;
 pub use presence::PresenceStatus;

@@ -11,10 +11,11 @@ fn headings(page: &str) -> Vec<&str> {
 }
 
 /// Runs every block with programs that only write their arguments down, one to a line.
-fn arguments_of_all_commands(workspace: &Workspace) -> String {
+fn arguments_of_all_commands(workspace: &Workspace, answers: &[(&str, &str)]) -> String {
     let page = workspace.folder.read("out/steps.md");
     let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split("\n```").next().unwrap());
-    let programs = ["oc", "oc-mirror", "skopeo", "helm", "mirrorgate", "install", "cp", "ls", "out/extras.sh"];
+    let programs =
+        ["oc", "oc-mirror", "skopeo", "helm", "mirrorgate", "install", "cp", "ls", "jq", "git", "out/extras.sh"];
     let stand_ins = programs.map(|name| {
         format!(
             "{name}() {{ printf '%s\\n' {name} \"$@\" >>called; [[ $* != *'get configmap argocd'* ]] || echo it; }}"
@@ -22,7 +23,10 @@ fn arguments_of_all_commands(workspace: &Workspace) -> String {
     });
     let script = format!("set -e\n{}\n{}", stand_ins.join("\n"), Vec::from_iter(blocks).join("\n"));
     let mut bash = Command::new("bash");
-    bash.current_dir(workspace.folder.path("")).arg(workspace.folder.write("all.sh", script)).env("DISK", "the disk");
+    bash.current_dir(workspace.folder.path(""))
+        .arg(workspace.folder.write("all.sh", script))
+        .env("DISK", "the disk")
+        .envs(answers.iter().copied());
     execute(&mut bash, "hunter2\n".repeat(20).as_bytes()).exits(0);
     workspace.folder.read("called")
 }
@@ -63,9 +67,9 @@ fn each_server_has_its_own_login_and_users_text_stays_one_word() {
     workspace.plan(&["-c", "config.yaml", "--exclude", hostile]).exits(1);
     assert_has(
         workspace.folder.read("out/steps.md"),
-        &["This plan is incomplete", "ask SERVER1_CA", "ask SERVER2_KEY"],
+        &["This plan is incomplete", "ask SERVER_GIT_CORP_EXAMPLE_8443_", "ask SERVER_VAULT_CORP_EXAMPLE_"],
     );
-    let called = arguments_of_all_commands(&workspace);
+    let called = arguments_of_all_commands(&workspace, &[]);
     let file = format!("\n-f\nin/{hostile}.yaml\n");
     assert_has(
         &called,
@@ -73,6 +77,20 @@ fn each_server_has_its_own_login_and_users_text_stays_one_word() {
     );
     assert!(!std::path::Path::new(&workspace.folder.path("ran")).exists());
     assert!(!called.contains("password=hunter2"), "{called}");
+}
+
+#[test]
+fn of_several_files_with_root_applications_only_the_chosen_one_is_applied() {
+    let workspace = Workspace::with(&[]);
+    for name in ["prod", "test"] {
+        let source = json!({"repoURL": "https://git.corp.example/r", "path": name});
+        workspace.folder.write(&format!("in/{name}.yaml"), application("root", source).to_string());
+    }
+    workspace.plan(&[]).exits(1);
+    let page = workspace.folder.read("out/steps.md");
+    let variable = page.split_whitespace().find(|word| word.starts_with("APPLY_IN_PROD")).unwrap();
+    let called = arguments_of_all_commands(&workspace, &[(variable, "yes")]);
+    assert!(called.contains("-f\nin/prod.yaml") && !called.contains("-f\nin/test.yaml"), "{called}");
 }
 
 #[test]
@@ -90,5 +108,8 @@ fn a_pattern_is_installed_with_its_own_chart_before_its_argo_cd_is_set_up() {
     let page = workspace.folder.read("out/steps.md");
     assert!(headings(&page).ends_with(&["Install the pattern", "Let Argo CD use the mirror", "Prove that it works"]));
     let chart = format!("helm\ntemplate\noci://{ROOT}/validatedpatterns/pattern-install\n--name-template\nshop\n");
-    assert_has(arguments_of_all_commands(&workspace), &[&chart, "main.git.repoURL=https://github.com/acme/shop.git"]);
+    assert_has(
+        arguments_of_all_commands(&workspace, &[]),
+        &[&chart, "main.git.repoURL=https://github.com/acme/shop.git"],
+    );
 }

@@ -94,6 +94,8 @@ fn prune_drops_nothing_while_anything_is_unresolved() {
     workspace.plan(&[]).exits(0);
     month(&workspace, &["web:${TAG}"], "v2");
     assert_has(workspace.plan(&["--prune"]).exits(1).err, &["--prune has dropped nothing"]);
+    let accept = workspace.folder.write("accept.yaml", "- {kind: Pod, reason: known}");
+    assert_has(workspace.plan(&["--prune", "--accept", &accept]).exits(0).err, &["--prune has dropped nothing"]);
     assert_eq!(names(&workspace.mirror()["additionalImages"]), ["web:1"]);
     assert_eq!(names(&workspace.mirror()["operators"][0]["packages"][0]["channels"]), ["v1", "v2"]);
     assert_eq!(deleted(&workspace), Value::Null);
@@ -107,7 +109,7 @@ fn a_release_is_planned_on_request_and_pruned_like_the_rest() {
     workspace.plan(&["--release", "4.22.3-aarch64", "--prune"]).exits(0);
     assert_eq!(workspace.mirror()["platform"], json!({"architectures": ["arm64"], "channels": [channel("4.22.3")]}));
     assert_eq!(deleted(&workspace), json!({"platform": {"architectures": ["amd64"], "channels": [channel("4.21.9")]}}));
-    assert_has(workspace.folder.read("out/steps.md"), &["[[ $current != 4.21.* ]]"]);
+    assert_has(workspace.folder.read("out/steps.md"), &["The cluster still runs '4.21"]);
     for wrong in ["4.22", "4.22.3-arm64", "latest"] {
         assert_has(workspace.plan(&["--release", wrong]).exits(2).err, &["write a release such as 4.22.3"]);
     }
@@ -130,4 +132,61 @@ fn excluded_paths_are_counted_and_not_read_by_any_command() {
         assert_has(output.out + &output.err, &counted);
     }
     assert_eq!(workspace.folder.read("in/docs/sample.yaml"), sample);
+}
+
+#[test]
+fn a_set_that_does_not_mark_whose_entries_it_has_is_never_pruned() {
+    let workspace = Workspace::with(&[]);
+    month(&workspace, &["mine:1"], "v1");
+    workspace.plan(&[]).exits(0);
+    let written = workspace.folder.read("out/imageset.yaml");
+    let (mark, rest) = written.split_once('\n').unwrap();
+    let older = rest.replace(" --prune never drops what is marked as from your image set.", "");
+    let sum = execute(&mut std::process::Command::new("sha256sum"), older.as_bytes()).out;
+    workspace.folder.write("out/imageset.yaml", format!("{}{}\n{older}", &mark[..mark.len() - 12], &sum[..12]));
+    month(&workspace, &["web:1"], "v1");
+    for _ in 0..2 {
+        assert_has(workspace.plan(&["--prune"]).exits(0).err, &["does not mark which entries are yours"]);
+        assert_eq!(names(&workspace.mirror()["additionalImages"]), ["mine:1", "web:1"]);
+    }
+}
+
+#[test]
+fn nothing_is_deleted_from_a_place_that_the_set_fills() {
+    let workspace = Workspace::with(&[pod("p", &["quay.io/a/web:1"])]);
+    workspace.plan(&["--release", "4.22.3"]).exits(0);
+    workspace.folder.write("in/all.yaml", pod("p", &["ghcr.io/a/web:1"]).to_string());
+    let set = workspace.set(json!({"platform": {"channels": [{"name": "eus-4.22", "minVersion": "4.22.1"}]}}));
+    workspace.plan(&[&set[..], &["--prune"]].concat()).exits(0);
+    assert_eq!(
+        (names(&workspace.mirror()["additionalImages"]), deleted(&workspace)),
+        (vec!["ghcr.io/a/web:1"], Value::Null)
+    );
+}
+
+#[test]
+fn a_pin_goes_with_its_manual_approval_in_an_edited_set_too() {
+    let with_approval =
+        |approval: &str| subscribed("db", json!({"startingCSV": "db.v1.0.0", "installPlanApproval": approval}));
+    let workspace = Workspace::with(&[with_approval("Manual")]);
+    workspace.plan(&[]).exits(0);
+    workspace.folder.write("out/imageset.yaml", workspace.folder.read("out/imageset.yaml") + "# edited\n");
+    workspace.folder.write("in/all.yaml", with_approval("Automatic").to_string());
+    workspace.plan(&OWN_FILES).exits(0);
+    assert!(!workspace.folder.read("out/imageset.yaml").contains("maxVersion"));
+}
+
+#[test]
+fn a_name_on_the_mirror_is_traced_back_by_what_was_pruned_too() {
+    let workspace = Workspace::with(&[]);
+    for (image, flags) in
+        [("quay.io/a/cache:1", &[][..]), ("quay.io/a/web:1", &["--prune"]), (&mirrored("a/cache:1"), &[])]
+    {
+        workspace.folder.write("in/all.yaml", pod("p", &[image]).to_string());
+        workspace.plan(flags).leaves(&[]);
+    }
+    assert_eq!(
+        (names(&workspace.mirror()["additionalImages"]), deleted(&workspace)),
+        (vec!["cache:1", "web:1"], Value::Null)
+    );
 }
