@@ -8,10 +8,12 @@ use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::PathFlags;
 use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::render::{self, RenderFlags};
+use crate::commands::shared::repeating::{are_on_disk, flag, own_command};
 use crate::commands::shared::reporting::Reporting;
 use crate::engine::resolve::Snapshot;
 use crate::scan::files::FileScan;
 use crate::scan::report::Report;
+use crate::syntax::document::text::shell_word;
 
 /// Find every outside reference in manifests, and say what becomes of it
 #[derive(Debug, clap::Args)]
@@ -31,9 +33,6 @@ pub struct CheckCommand {
     /// Pass input that holds no object, which is otherwise exit 2
     #[arg(long)]
     allow_empty: bool,
-    /// Name every skipped file
-    #[arg(short, long)]
-    verbose: bool,
     #[command(flatten)]
     reporting: Reporting,
     /// Render charts, kustomizations and patterns, and follow Argo CD's and Flux's objects
@@ -71,8 +70,27 @@ impl CheckCommand {
             default_namespace: global.namespace.as_deref(),
             allows_empty: self.allow_empty,
         };
-        let is_rendered = rendering.is_some();
-        let mut report = Report { files: Some(0), is_verbose: self.verbose, is_rendered, ..Report::default() };
+        let PathFlags { paths, exclude } = &self.input;
+        let paths = Vec::from_iter(paths.iter().map(|path| path.display().to_string()));
+        let flags = global.repeated(None);
+        let can_repeat = are_on_disk(&self.input.paths);
+        let rewrite_command = can_repeat.then(|| {
+            let operands = Vec::from_iter(paths.iter().map(|path| shell_word(path))).join(" ");
+            let excluded: String = exclude.iter().map(|exclusion| flag("--exclude", &exclusion.written)).collect();
+            let cluster = if self.cluster { format!(" --cluster{}", flags.connection) } else { String::new() };
+            format!("mirrorgate rewrite {operands}{excluded}{}{cluster} --uncovered --in-place", flags.settings)
+        });
+        let mut report = Report {
+            files: Some(0),
+            is_rendered: rendering.is_some(),
+            own_catalogs: batch.catalogs.clone(),
+            settings: global.settings_in_use(&snapshot.config, self.cluster),
+            own_command: own_command().filter(|_| can_repeat),
+            rewrite_command,
+            flags,
+            paths,
+            ..Report::default()
+        };
         let entries = reporter.judge(Some(&snapshot), &mut report, scan.entries(), renderer.as_ref())?;
         reporter.print(report, entries)
     }

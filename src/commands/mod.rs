@@ -4,6 +4,7 @@ mod audit;
 mod check;
 mod doctor;
 mod explain;
+mod help;
 mod manifests;
 mod plan;
 mod plugin;
@@ -78,7 +79,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let matches = plugin::as_invoked(Cli::command()).get_matches();
+    let matches = plugin::as_invoked(help::tailored(Cli::command())).get_matches();
     let Cli { command, global } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let exit = dispatch(command, &global).unwrap_or_else(|error| {
         output::complain("error", &format!("{error:#}"));

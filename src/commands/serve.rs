@@ -10,6 +10,7 @@ use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use tracing::{Level, warn};
 
 use crate::commands::shared::exit::Exit;
+use crate::commands::shared::formats;
 use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::engine::facts::Facts;
 use crate::engine::model::tls_version::MinVersion;
@@ -87,7 +88,7 @@ impl ServeCommand {
             has_cluster || !self.tls_self_managed,
             "--tls-self-managed needs a cluster; with --from, give --tls-cert"
         );
-        let output_format = global.format(&[Format::Text, Format::Json])?;
+        let output_format = global.format(formats::TEXT_OR_JSON)?;
         let is_json = match &self.log_format {
             Some(format) => format == "json",
             None => output_format == Format::Json,

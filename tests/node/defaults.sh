@@ -24,7 +24,7 @@ set_root() {
   $mirrorgate manifests --cluster --mirror "$1" --image "$root/mirrorgate:$version" 2>/dev/null | kubectl apply -f - &>/dev/null
   eventually every_replica_has_loaded_it
 }
-every_replica_has_loaded_it() { prints "pass  configuration-loaded" $mirrorgate doctor; }
+every_replica_has_loaded_it() { prints "pass  configuration-loaded" $mirrorgate doctor -v; }
 
 printf 'version: 0.1\nstorage: {filesystem: {rootdirectory: %s}}\nhttp: {addr: "%s"}\n' "$WORK/second" $by_address >"$WORK/second.yml"
 docker-registry serve "$WORK/second.yml" &>"$WORK/second.log" &

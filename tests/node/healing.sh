@@ -12,7 +12,7 @@ says() {
     '.checks | map(select(.check == $check)) | debug |
      any(.status == $status and ("\(.message). \(.remedy)" | contains($text)))'
 }
-diagnosis() { { $mirrorgate doctor || true; } | sed -n 's/^fail  pods-pulling */        /p'; }
+diagnosis() { { $mirrorgate doctor || true; } | sed -n '/^fail .pods-pulling/,/^$/s/^/      /p'; }
 is_ready() { kubectl wait --for=condition=Ready pod --timeout=1s "$@"; }
 scale_mirrorgate() { kubectl -n mirrorgate scale deployment/mirrorgate --replicas="$1" >/dev/null; }
 first_container() { kubectl get pod "$1" -o 'jsonpath={.status.containerStatuses[0].containerID}'; }

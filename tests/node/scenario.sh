@@ -75,7 +75,7 @@ eventually prints Running kubectl get pods -l app=after
 prints "$root/library/busybox:1" kubectl get pods -l app=after -o 'jsonpath={.items[0].spec.containers[0].image}' || fail "not from the mirror"
 prints '"docker.io/library/busybox:1"' kubectl get deployment after -o json || fail "the template was changed"
 for check in webhook-configurations replicas certificate ca-bundle webhook-answers; do
-  prints "pass  $check" $mirrorgate doctor || fail "doctor: $check"
+  prints "pass  $check" $mirrorgate doctor -v || fail "doctor: $check"
 done
 
 step "a rolling restart"

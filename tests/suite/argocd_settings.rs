@@ -239,12 +239,12 @@ fn only_the_server_side_diff_that_the_webhook_has_added_is_removed() {
         .exits(0);
     cluster.put(&annotated(sent("by-hand"), OPTIONS, "IncludeMutationWebhook=true,ServerSideDiff=true"));
     cluster.put(&annotated(sent("alone"), OPTIONS, "ServerSideDiff=true"));
-    let doctor = || cluster.mirrorgate(&["doctor", "--mirror", ROOT]).out;
+    let doctor = || cluster.mirrorgate(&["doctor", "-v", "--mirror", ROOT]).out;
     assert_has(
         doctor(),
         &[
-            "warn  server-side-diff",
-            "to default/added, default/appended. Remedy: run mirrorgate repoint --argocd --apply",
+            "warn [server-side-diff]",
+            "to default/added, default/appended\n  Remedy: run\n    mirrorgate repoint --argocd --apply",
         ],
     );
 

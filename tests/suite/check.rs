@@ -79,7 +79,7 @@ fn a_folder_skips_what_is_no_manifest_and_names_what_is_broken() {
         &["skipped 1 file: a kustomization", "unrendered template", "values", "not YAML", "pod.yaml:7"],
     );
     assert!(
-        report.ends_with("1 object in 1 file: 1 rewritten, 0 deferred, 0 unchanged, 0 denied, 1 uncovered\n"),
+        report.contains("1 object in 1 file: 1 rewritten, 0 deferred, 0 unchanged, 0 denied, 1 uncovered\n"),
         "{report}"
     );
 
@@ -310,4 +310,51 @@ fn junit_has_a_case_for_a_clean_run_and_a_failures_text_in_its_element() {
     let script = json!({"data": {"run.sh": "curl https://github.com/a/b.git https://gitlab.com/c/d.git"}});
     let twice = junit(with(object("v1", "ConfigMap", "", "c", Value::Null), script));
     assert_has(twice, &["/data/run.sh\"", "/data/run.sh (2)\""]);
+}
+
+#[test]
+fn the_text_names_each_reference_once_with_blockers_first_and_ends_with_the_verdict() {
+    let mut objects = Vec::from_iter((0..50).map(|index| pod(&format!("p{index}"), &["nginx:1"])));
+    objects.push(subscription("s", "community-operators"));
+    let report =
+        |flags: &[&str]| mirrorgate(&[&["check", "-"], &EXAMPLES[..], flags].concat(), &stream(&objects)).exits(1).out;
+    let short = report(&[]);
+    assert!(short.starts_with("denied: ") && short.lines().count() < 16, "{short}");
+    assert_has(&short, &["Pod default/p1, and 48 more\n", "set catalogs.map in examples/config.yaml"]);
+    assert!(
+        short.ends_with("Not ready: 1 result to mend, with 1 cause. What the mirror holds was not checked.\n"),
+        "{short}"
+    );
+    assert_eq!(
+        (report(&["-v"]).matches("Pod default/p").count(), report(&["-v"]).matches("nginx:1 ->").count()),
+        (50, 1)
+    );
+}
+
+#[test]
+fn the_command_that_check_offers_mends_the_files() {
+    let folder = Folder::new();
+    let settings =
+        with(object("v1", "ConfigMap", "shop", "c", Value::Null), json!({"data": {"image": "quay.io/a/b:1"}}));
+    let file = folder.write("it's here.yaml", settings.to_string());
+    let check = || mirrorgate(&["check", &file, "--mirror", ROOT], "").exits(0).out;
+    let offered = check().lines().last().unwrap().replacen("mirrorgate", BINARY, 1);
+    execute(std::process::Command::new("sh").args(["-c", &offered]), b"").exits(0);
+    assert_has(check(), &["\nReady."]);
+}
+
+#[test]
+fn each_commands_help_shows_only_its_own_options_and_formats() {
+    for (command, shown, hidden) in [
+        ("check", "text, json, sarif, junit, html", "yaml\n"),
+        ("doctor", "text, json, html", "sarif"),
+        ("plan", "text, json", "--kubeconfig"),
+        ("manifests", "yaml, json", "--from"),
+        ("rewrite", "--kubeconfig", "--output"),
+        ("schema", "--help", "--mirror"),
+    ] {
+        let help = mirrorgate(&[command, "--help"], "").exits(0).out;
+        assert!(help.contains(shown) && !help.contains(hidden), "{help}");
+    }
+    mirrorgate(&["--mirror", ROOT, "schema", "--context", "unused"], "").exits(0);
 }

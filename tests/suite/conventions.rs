@@ -413,7 +413,7 @@ fn commands_list_fetch_probe_and_patch_at_a_version_that_is_served() {
     put_at(&cluster, "v2", subscription("new", RED_HAT));
 
     assert_has(cluster.mirrorgate(&AUDIT).exits(0).row("s"), &[RED_HAT]);
-    let checks = cluster.mirrorgate(&["doctor"]).out;
+    let checks = cluster.mirrorgate(&["doctor", "-v"]).out;
     assert_has(checks, &["answered a server-side dry run of a Subscription", "allowedRegistries does not cover"]);
     let repointed = cluster.mirrorgate(&["repoint", "--apply", "--skip-package-check", "-ojson"]).exits(0);
     // One that Argo CD manages is repointed only after a probe.

@@ -41,7 +41,7 @@ fn a_cluster_older_than_the_webhook_is_audited_and_repointed() {
     cluster.put_all(&(0..300).map(replica).collect::<Vec<_>>());
 
     let report = cluster.mirrorgate(&["audit", "--mirror", ROOT]).exits(1).out;
-    assert_has(&report, &["namespace default", "Deployment web (300 Pods)", "Subscription unmirrored", "1 denied"]);
+    assert_has(&report, &["Deployment web (300 Pods) in default", "Subscription unmirrored", "1 denied"]);
     assert_eq!(report.matches("nginx:1 ->").count(), 1);
     cluster.put(&labelled(namespace("typo"), "mirrorgate.io/mode", "Enforce"));
     assert_has(

@@ -144,7 +144,7 @@ impl Site {
             self.run_service_ca();
             self.run_cert_manager();
             let image = self.cluster.dry_run(&pod("p", &["a"])).body["spec"]["containers"][0]["image"].take();
-            let checks = self.cluster.mirrorgate(&["doctor"]).out;
+            let checks = self.cluster.mirrorgate(&["doctor", "-v"]).out;
             image == mirrored("library/a")
                 && self.replica.as_ref().unwrap().metric("requests_total", &["mutate"]) > 0.0
                 && ["pass  certificate", "pass  ca-bundle"].iter().all(|line| checks.contains(line))

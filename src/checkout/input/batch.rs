@@ -1,5 +1,6 @@
 //! A set of files, surveyed together: one file's ImageStreams, namespace labels and signature policies bear on the others.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::files::MAX_FILE_MEBIBYTES;
@@ -7,7 +8,7 @@ use super::{Documents, Exclusion, Input, Skip, Text, find_except, objects_in, pa
 use crate::engine::facts::ImageStreams;
 use crate::engine::facts::{FactSource, Facts, Record};
 use crate::engine::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
-use crate::engine::model::object::group_of;
+use crate::engine::model::object::{group_of, name_of};
 use crate::syntax::document::yaml::{Document, Stream};
 
 /// All the files are held at once.
@@ -23,6 +24,8 @@ pub struct Batch {
     pub excluded: Vec<String>,
     pub errors: Vec<String>,
     pub image_streams: ImageStreams,
+    /// The names of the CatalogSources among the objects.
+    pub catalogs: HashSet<String>,
 }
 
 impl Batch {
@@ -70,7 +73,7 @@ impl Batch {
     pub fn notice_own_texts(&mut self, is_wanted: impl Fn(&Input) -> bool, facts: &mut Facts) {
         let texts = self.texts.iter().filter(|text| may_bear_on_others(&text.content) && is_wanted(&text.input));
         for document in texts.flat_map(Documents::open).flatten() {
-            notice_document(&document, &mut self.image_streams, facts);
+            notice_document(&document, &mut self.image_streams, &mut self.catalogs, facts);
         }
     }
 
@@ -78,7 +81,7 @@ impl Batch {
     pub fn notice(&mut self, text: &str, facts: &mut Facts) {
         if may_bear_on_others(text) {
             for document in Stream::new(text) {
-                notice_document(&document, &mut self.image_streams, facts);
+                notice_document(&document, &mut self.image_streams, &mut self.catalogs, facts);
             }
         }
     }
@@ -86,13 +89,19 @@ impl Batch {
 
 fn may_bear_on_others(text: &str) -> bool {
     let policies = ["ImagePolicy", "verifyImages", "ImageValidatingPolicy", "VerificationPolicy"];
-    ["lookupPolicy", MODE_LABEL, RUN_LEVEL_LABEL].iter().chain(&policies).any(|key| text.contains(key))
+    ["lookupPolicy", "CatalogSource", MODE_LABEL, RUN_LEVEL_LABEL].iter().chain(&policies).any(|key| text.contains(key))
 }
 
-fn notice_document(document: &Document<'_>, image_streams: &mut ImageStreams, facts: &mut Facts) {
+fn notice_document(
+    document: &Document<'_>,
+    image_streams: &mut ImageStreams,
+    catalogs: &mut HashSet<String>,
+    facts: &mut Facts,
+) {
     for object in objects_in(0, document) {
         image_streams.notice(&object.node);
         let source = FactSource::find(group_of(&object.node), object.node["kind"].text());
+        catalogs.extend((source == Some(FactSource::CatalogSources)).then(|| name_of(&object.node).to_owned()));
         match source.and_then(|source| Record::read(source, &object.node, &mut Vec::new())) {
             Some(Record::Namespace(name, labels)) => {
                 facts.namespaces.insert(name, labels);

@@ -19,7 +19,7 @@ use super::tree::{Render, RenderNode, Root};
 use crate::syntax::document::Lenient;
 
 /// A node, and the position of a deployer in it.
-type Task = (usize, usize);
+type WalkStep = (usize, usize);
 
 /// The state of those rounds.
 pub struct RenderWalk<'w> {
@@ -28,7 +28,7 @@ pub struct RenderWalk<'w> {
     progress: &'w ProgressBar,
     roots: Vec<Root>,
     nodes: Vec<RenderNode>,
-    waiting: Vec<Task>,
+    waiting: Vec<WalkStep>,
     /// The deployers that `followed` has counted. One may be followed from several roots, of which only one will count.
     counted: HashSet<DeployerIdentity>,
     followed: Followed,
@@ -121,14 +121,14 @@ impl<'w> RenderWalk<'w> {
         self.add(nodes);
     }
 
-    fn follow(&mut self, counting: &BTreeSet<usize>, tasks: Vec<Task>) {
-        let due: HashSet<&Task> = tasks.iter().collect();
+    fn follow(&mut self, counting: &BTreeSet<usize>, tasks: Vec<WalkStep>) {
+        let due: HashSet<&WalkStep> = tasks.iter().collect();
         self.waiting.retain(|task| !due.contains(task));
         let named = self.named(counting, &tasks);
         let identities: Vec<DeployerIdentity> = tasks.iter().map(|task| self.identity(*task, &named)).collect();
         drop(named);
-        let admit = |(task, identity): (&Task, DeployerIdentity)| Some((*task, self.admit(*task, identity)?));
-        let admitted: Vec<(Task, Result<(), String>)> = tasks.iter().zip(identities).filter_map(admit).collect();
+        let admit = |(task, identity): (&WalkStep, DeployerIdentity)| Some((*task, self.admit(*task, identity)?));
+        let admitted: Vec<(WalkStep, Result<(), String>)> = tasks.iter().zip(identities).filter_map(admit).collect();
         let named = self.named(counting, &tasks);
         self.progress.inc_length(admitted.len() as u64);
         let nodes = in_parallel(&admitted, |(task, admission)| {
@@ -162,14 +162,14 @@ impl<'w> RenderWalk<'w> {
     }
 
     /// Of equally ready ones, a HelmRelease comes after the Kustomizations, which may still turn out to change it.
-    fn readiest_tasks(&self, counting: &BTreeSet<usize>) -> Option<(FollowReadiness, Vec<Task>)> {
+    fn readiest_tasks(&self, counting: &BTreeSet<usize>) -> Option<(FollowReadiness, Vec<WalkStep>)> {
         let mut tasks = self.waiting.clone();
         tasks.retain(|task| counting.contains(&self.nodes[task.0].root));
         let named = self.named(counting, &tasks);
         let of_kustomizations =
             tasks.iter().map(|task| self.deployer(*task)).filter(|it| it.role == Role::FluxKustomization);
         let waiting: HashSet<&str> = of_kustomizations.map(|found| found.object["metadata"]["name"].text()).collect();
-        let urgency = |task: &Task| {
+        let urgency = |task: &WalkStep| {
             let deployer = self.deployer(*task);
             let readiness = if deployer.is_flux() {
                 readiness_of(&deployer.object, &named.seen_from(&self.nodes[task.0]))
@@ -187,7 +187,7 @@ impl<'w> RenderWalk<'w> {
     }
 
     /// Empty unless one of the tasks needs it.
-    fn named(&self, counting: &BTreeSet<usize>, tasks: &[Task]) -> NamedByFlux<'_> {
+    fn named(&self, counting: &BTreeSet<usize>, tasks: &[WalkStep]) -> NamedByFlux<'_> {
         let is_needed = tasks.iter().any(|task| self.deployer(*task).is_flux());
         let nodes: Vec<&RenderNode> =
             self.nodes.iter().filter(|node| is_needed && counting.contains(&node.root)).collect();
@@ -195,14 +195,14 @@ impl<'w> RenderWalk<'w> {
         NamedByFlux::among(&nodes, &self.roots)
     }
 
-    fn identity(&self, task: Task, named: &NamedByFlux<'_>) -> DeployerIdentity {
+    fn identity(&self, task: WalkStep, named: &NamedByFlux<'_>) -> DeployerIdentity {
         let deployer = self.deployer(task);
         let inputs = inputs_of(&deployer.object, &named.seen_from(&self.nodes[task.0]));
         (deployer.title(), deployer.object["spec"].clone(), inputs)
     }
 
     /// `None` for one that its root has followed already, and an error for one past a limit.
-    fn admit(&mut self, task: Task, identity: DeployerIdentity) -> Option<Result<(), String>> {
+    fn admit(&mut self, task: WalkStep, identity: DeployerIdentity) -> Option<Result<(), String>> {
         if !self.roots[self.nodes[task.0].root].followed.insert(identity.clone()) {
             self.warn_if_cycle(task);
             return None;
@@ -216,7 +216,7 @@ impl<'w> RenderWalk<'w> {
         Some(admission)
     }
 
-    fn node_below(&self, task: Task, mut source: RenderedSource) -> RenderNode {
+    fn node_below(&self, task: WalkStep, mut source: RenderedSource) -> RenderNode {
         self.rendered.add(source.output.parts.iter().map(|part| part.text.len()).sum());
         let parent = &self.nodes[task.0];
         let deployer = self.deployer(task);
@@ -254,13 +254,13 @@ impl<'w> RenderWalk<'w> {
             }
             self.nodes.push(node);
             let tasks = (0..self.nodes[index].deployers.len()).map(|position| (index, position));
-            let tasks: Vec<Task> = tasks.filter(|task| !self.is_made_by_pattern(*task)).collect();
+            let tasks: Vec<WalkStep> = tasks.filter(|task| !self.is_made_by_pattern(*task)).collect();
             self.waiting.extend(tasks);
         }
     }
 
     /// A deployer that deploys itself is common, and nothing is missed. A longer circle may be a mistake.
-    fn warn_if_cycle(&self, task: Task) {
+    fn warn_if_cycle(&self, task: WalkStep) {
         let deployer = self.deployer(task);
         let mut above = self.lineage(task).skip(2).map(|task| self.deployer(task));
         if above.any(|other| other.title() == deployer.title() && other.object["spec"] == deployer.object["spec"]) {
@@ -271,7 +271,7 @@ impl<'w> RenderWalk<'w> {
     }
 
     /// An ACM policy holds each managed group's root Application, which the Pattern has already led to.
-    fn is_made_by_pattern(&self, task: Task) -> bool {
+    fn is_made_by_pattern(&self, task: WalkStep) -> bool {
         let deployer = self.deployer(task);
         let name = &deployer.object["metadata"]["name"];
         let lineage = self.lineage(task).skip(1).map(|(node, _)| &self.nodes[node]);
@@ -282,11 +282,11 @@ impl<'w> RenderWalk<'w> {
     }
 
     /// The task, and those that led to it.
-    fn lineage(&self, task: Task) -> impl Iterator<Item = Task> {
+    fn lineage(&self, task: WalkStep) -> impl Iterator<Item = WalkStep> {
         std::iter::successors(Some(task), |(node, _)| self.nodes[*node].parent)
     }
 
-    fn deployer(&self, (node, position): Task) -> &FoundObject {
+    fn deployer(&self, (node, position): WalkStep) -> &FoundObject {
         &self.nodes[node].deployers[position]
     }
 

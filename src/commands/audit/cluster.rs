@@ -7,12 +7,13 @@ use super::outdated::{LapsedHosts, Outdated};
 use super::workload_rows::WorkloadRows;
 use crate::checkout::input::Object;
 use crate::cluster::{Api, Failure, Parts, Query, declarations, stored};
+use crate::commands::doctor::diagnose_from_status;
 use crate::engine::decide::subject::Writer;
 use crate::engine::facts::ImageStreams;
 use crate::engine::kinds::{self, Kind, Rules};
 use crate::engine::model::finding::Finding;
 use crate::engine::model::mode::Mode;
-use crate::engine::model::pulls::failed_pulls;
+use crate::engine::model::pulls::{FailedPull, failed_pulls};
 use crate::engine::model::resource::Resource;
 use crate::engine::model::workloads::{WORKLOADS, Workload};
 use crate::engine::resolve::Snapshot;
@@ -174,7 +175,8 @@ impl ClusterScan<'_> {
         workload_rows: &mut WorkloadRows,
         revise: impl FnOnce(&mut Vec<Finding>),
     ) -> Vec<Row> {
-        let failed = failed_pulls(&pod).into_iter().map(|pull| (pull.pointer, cannot_pull(pull.reason)));
+        let failed =
+            failed_pulls(&pod).into_iter().map(|pull| (pull.pointer.clone(), cannot_pull(self.snapshot, &pod, &pull)));
         let failed = Vec::from_iter(failed);
         let owner = workload_rows.owner_of_pod(&pod);
         let mut rows = self.rows(scan, pod, owner, revise);
@@ -211,9 +213,11 @@ pub async fn forbidden(api: &Api, resource: Resource<'_>) -> Option<Entry> {
     (!is_absent).then(|| Entry::Forbidden { kind: kind.into(), message })
 }
 
-fn cannot_pull(reason: &str) -> Lookup {
-    let problem = format!("the node cannot pull it ({reason}); mirrorgate doctor says why");
-    Lookup { source: LookupSource::Node, status: "failing", problem: Some(problem), is_failure: true }
+fn cannot_pull(snapshot: &Snapshot, pod: &Node<'_>, pull: &FailedPull<'_>) -> Lookup {
+    let problem = format!("the node cannot pull it ({}); mirrorgate doctor says why", pull.reason);
+    let (cause, remedy) = diagnose_from_status(snapshot, pod, pull);
+    let diagnosis = Some(Box::new((format!("a node cannot pull it: {cause}"), remedy)));
+    Lookup { source: LookupSource::Node, status: "failing", problem: Some(problem), is_failure: true, diagnosis }
 }
 
 /// The objects of one list: how many were read, and which could not be.

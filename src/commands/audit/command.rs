@@ -12,6 +12,7 @@ use crate::cluster::{self, Api};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::output::{complain, progress};
+use crate::commands::shared::repeating::own_command;
 use crate::commands::shared::reporting::Reporting;
 use crate::engine::facts::FactSource;
 use crate::engine::resolve::Snapshot;
@@ -73,7 +74,7 @@ impl AuditCommand {
         };
         drop(bar);
 
-        let mut report = Report::default();
+        let mut report = Report { own_command: own_command(), ..Report::default() };
         let mut entries = ClusterEntries::new();
         let mut reached = Vec::new();
         for mut visit in visits {
@@ -160,6 +161,8 @@ async fn visit(global: &GlobalFlags, context: Option<&str>, bar: &ProgressBar) -
         mode: Some(snapshot.config.file.mode),
         installed,
         only_audited: scan.only_audited(),
+        settings: global.settings_in_use(&snapshot.config, true),
+        flags: global.repeated(context),
     };
     Ok(ClusterOutcome { cluster, entries, reached: Some((api, snapshot)) })
 }

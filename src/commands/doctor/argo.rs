@@ -62,9 +62,11 @@ fn waves(snapshot: &Snapshot, applications: &[Node<'_>], settings: &[Node<'_>]) 
     let ordered = applications.iter().filter(has_wave).filter(|child| manager_of(child).is_some());
     match named(ordered.filter(|_| is_pattern && !is_checked).map(qualified_name)) {
         None => WAVES.pass("no child Application has a sync wave that is ignored"),
-        Some(names) => WAVES.warn(
-            format!("these child Applications have sync waves, but nothing waits for their health: {names}"),
-            format!("set {HEALTH_CHECK} to \"true\" in the ConfigMap {}", pattern::CONFIG_MAP),
-        ),
+        Some(names) => WAVES
+            .warn(
+                format!("these child Applications have sync waves, but nothing waits for their health: {names}"),
+                format!("set {HEALTH_CHECK} to \"true\" in the ConfigMap {}", pattern::CONFIG_MAP),
+            )
+            .about(&names),
     }
 }

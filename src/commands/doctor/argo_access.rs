@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
+use super::check::REPOINT;
 use super::check::{Check, CheckName, decoded, named};
 use crate::cluster::{Api, Failure, Parts, Query};
 use crate::commands::shared::argo_secrets::RepositorySecret;
@@ -18,6 +19,7 @@ use crate::engine::model::object::{label, name_of, namespace_of, qualified};
 use crate::engine::model::resource::SECRETS;
 use crate::engine::resolve::repositories::{self, Content};
 use crate::engine::resolve::{Snapshot, projects};
+use crate::scan::report::Remedy;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::{Field, Node, Shape};
 use crate::syntax::reference::repo_url::{Form, RepoUrl};
@@ -161,7 +163,11 @@ fn permissions(uses: &[UsedMirror<'_>], secrets: Result<&[Secret], &Failure>) ->
         if secrets.is_err() { ", unless a repository Secret that could not be read is scoped to it" } else { "" };
     match (named(refusals), named(doubts)) {
         (Some(all), _) => PROJECTS
-            .fail(format!("the AppProject {all}{unless}"), "run mirrorgate repoint, or add the URL to sourceRepos"),
+            .fail(
+                format!("the AppProject {all}{unless}"),
+                Remedy::run(REPOINT).followed_by(", or add the URL to sourceRepos"),
+            )
+            .about(&all),
         (None, Some(all)) => PROJECTS.warn(
             format!(
                 "the AppProject {all} only by a pattern with braces, which Argo CD percent-encodes before it matches"
@@ -194,7 +200,7 @@ fn credentials(snapshot: &Snapshot, uses: &[UsedMirror<'_>], secrets: &[Secret])
     let remedy = "unless the mirror is open, add the Secrets below; do not change an old Secret's URL, which would \
                   send its credentials to the mirror";
     let check = CREDENTIALS.warn(format!("Argo CD has no credentials for {urls}{}", stale.unwrap_or_default()), remedy);
-    Check { manifest: secrets_to_add(snapshot, &unserved), ..check }
+    Check { manifest: secrets_to_add(snapshot, &unserved), ..check }.about(&urls)
 }
 
 /// One Secret for each mirror and namespace, as YAML.

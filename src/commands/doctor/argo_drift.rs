@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::check::Named;
+use super::check::REPOINT;
 use super::check::{Check, CheckName, named};
 use crate::cluster::argocd::applications::instance_of;
 use crate::cluster::argocd::rule::RULE;
@@ -14,9 +16,11 @@ use crate::engine::model::argo::manager_of;
 use crate::engine::model::object::{group_of, name_of, namespace_of, owner_of, qualified_name};
 use crate::engine::model::original::Originals;
 use crate::engine::resolve::Snapshot;
+use crate::scan::report::Remedy;
 use crate::syntax::document::{Field, Node};
 
 pub const DIFF: CheckName = CheckName("server-side-diff");
+const ADD_RULE: &str = "mirrorgate repoint --argocd --apply";
 pub const DRIFT: CheckName = CheckName("argocd-drift");
 
 /// A stored object that the webhook has rewritten.
@@ -41,10 +45,12 @@ pub fn earlier_annotations(applications: &[Node<'_>]) -> Check {
         applications.iter().filter(|application| matches!(set_by(application), Some(SetBy::Webhook { .. })));
     match named(annotated.map(qualified_name)) {
         None => DIFF.pass(format!("no Application has the {OPTION} that an earlier release added")),
-        Some(names) => DIFF.warn(
-            format!("an earlier release added {OPTION}, which can keep commits from being deployed, to {names}"),
-            "run mirrorgate repoint --argocd --apply",
-        ),
+        Some(names) => DIFF
+            .warn(
+                format!("an earlier release added {OPTION}, which can keep commits from being deployed, to {names}"),
+                Remedy::run(ADD_RULE),
+            )
+            .about(&names),
     }
 }
 
@@ -143,15 +149,18 @@ async fn drifting(
         };
         by_cause.entry(cause).or_default().push(qualified_name(application));
     }
-    Ok(by_cause.into_iter().filter_map(|(cause, names)| Some(cause.check(&named(names)?))).collect())
+    Ok(by_cause
+        .into_iter()
+        .filter_map(|(cause, names)| named(names).map(|names| cause.check(&names).about(&names)))
+        .collect())
 }
 
 impl Cause {
-    fn check(self, names: &str) -> Check {
+    fn check(self, names: &Named) -> Check {
         match self {
             Cause::NoRule => DRIFT.warn(
                 format!("these Applications hold rewritten objects, and so stay OutOfSync: {names}"),
-                "write the mirrored names into Git with mirrorgate rewrite, or run mirrorgate repoint --argocd --apply",
+                Remedy::run(ADD_RULE).followed_by(", or write the mirrored names into Git with mirrorgate rewrite"),
             ),
             Cause::Credentials => DRIFT.warn(
                 format!("these Applications stay OutOfSync, since a rewritten URL has credentials in Git: {names}"),
@@ -180,8 +189,15 @@ fn restless(applications: &[Node<'_>], sets: &[Node<'_>]) -> Option<Check> {
         }
     }
     let names = named(names.into_iter().map(|(set, example)| format!("{set} ({example})")))?;
-    Some(DRIFT.warn(
-        format!("these RollingSync ApplicationSets generate outside names, and so sync again and again: {names}"),
-        "run mirrorgate repoint --apply; if that moves nothing, write the mirrored name where the generator reads it",
-    ))
+    Some(
+        DRIFT
+            .warn(
+                format!(
+                    "these RollingSync ApplicationSets generate outside names, and so sync again and again: {names}"
+                ),
+                Remedy::run(REPOINT)
+                    .followed_by("; if that moves nothing, write the mirrored name where the generator reads it"),
+            )
+            .about(&names),
+    )
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::check::REPOINT;
 use super::check::{Check, CheckName, named, quoted};
 use super::pull_errors::{self, PullRefusal};
 use crate::cluster::argocd::applications::{errors_of, failed_sync};
@@ -11,6 +12,7 @@ use crate::engine::model::finding::Finding;
 use crate::engine::model::object::{name_of, namespace_of};
 use crate::engine::model::outcome::Outcome;
 use crate::engine::resolve::Snapshot;
+use crate::scan::report::Remedy;
 use crate::syntax::document::{Field, Node};
 
 pub const ERRORS: CheckName = CheckName("argocd-applications");
@@ -19,7 +21,7 @@ pub const ERRORS: CheckName = CheckName("argocd-applications");
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Diagnosis {
     cause: String,
-    remedy: String,
+    remedy: Remedy,
 }
 
 /// What Argo CD was fetching.
@@ -55,19 +57,20 @@ pub fn examine(snapshot: &Snapshot, applications: &[Node<'static>], sets: &[Node
         groups.entry(key).or_default().push(name_of(object).into());
     }
     let checks = groups.into_iter().map(|((namespace, kind, diagnosis, said), names)| {
-        let subject = format!("in {namespace}, {kind} {}", named(names).unwrap_or_default());
+        let names = named(names).unwrap_or_default();
+        let subject = format!("in {namespace}, {kind} {names}");
         let check = match diagnosis {
             Some(Diagnosis { cause, remedy }) => {
                 ERRORS.fail(format!("{subject}: {cause}; Argo CD says: {said}"), remedy)
             }
             None => ERRORS.warn(format!("{subject}: Argo CD says: {said}"), "correct what that message names"),
         };
-        check.in_namespace(namespace)
+        check.about(&names).in_namespace(namespace)
     });
     ERRORS.or_pass(checks, "no Application or ApplicationSet has an error")
 }
 
-fn because(cause: impl Into<String>, remedy: impl Into<String>) -> Option<Diagnosis> {
+fn because(cause: impl Into<String>, remedy: impl Into<Remedy>) -> Option<Diagnosis> {
     Some(Diagnosis { cause: cause.into(), remedy: remedy.into() })
 }
 
@@ -83,7 +86,7 @@ fn diagnose(snapshot: &Snapshot, object: &Node<'_>, message: &str) -> Option<Dia
     } else if has(&["application repo", "helm repos"]) && has(&["not permitted"]) {
         return because(
             "its AppProject does not permit a repository",
-            "run mirrorgate repoint --apply, or add the URL to sourceRepos",
+            Remedy::run(REPOINT).followed_by(", or add the URL to sourceRepos"),
         );
     } else if has(&["invalid chart url format"]) {
         return because(
@@ -155,7 +158,7 @@ fn refusal_in(message: &str, fetched: FetchedThing) -> Option<PullRefusal> {
 }
 
 fn unreachable(snapshot: &Snapshot, object: &Node<'_>, fetched: FetchedThing) -> Option<Diagnosis> {
-    const IN_GIT: &str = "mirror it, add it to repositories, and run mirrorgate rewrite --in-place on the checkout";
+    const IN_GIT: &str = "mirror it, add it to repositories, and run `mirrorgate rewrite --in-place .` in the checkout";
     match (fetched, outside_url(snapshot, object)) {
         (FetchedThing::ChartDependency, _) => {
             because("a dependency in its Chart.yaml cannot be reached, and no webhook sees that", IN_GIT)
@@ -165,7 +168,7 @@ fn unreachable(snapshot: &Snapshot, object: &Node<'_>, fetched: FetchedThing) ->
         }
         (_, Some(url)) if url.verdict.rewrite().is_some() => because(
             format!("it was stored while mirrorgate was away or not yet enforcing, and {} points outside", url.from),
-            "run mirrorgate repoint --apply",
+            Remedy::run(REPOINT),
         ),
         (_, Some(url)) => because(format!("{} points outside", url.from), url.message()),
         (_, None) => {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::check::REPOINT;
 use super::check::{Check, CheckName, CheckStatus, Listing, named};
 use crate::cluster::Failure;
 use crate::engine::decide::decide;
@@ -14,6 +15,7 @@ use crate::engine::model::object::{namespace_of, qualified, qualified_name};
 use crate::engine::model::outcome::Outcome;
 use crate::engine::resolve::Snapshot;
 use crate::engine::resolve::catalogs::{self, CatalogUse};
+use crate::scan::report::Remedy;
 use crate::syntax::document::Field;
 
 const DEFAULT: CheckName = CheckName("default-catalog");
@@ -103,11 +105,13 @@ fn reachable(facts: &Facts, unread_cluster_catalogs: Option<&Failure>) -> Check 
     match named(down) {
         None if let Some(failure) = unread_cluster_catalogs => REACHABLE.unchecked(failure),
         None => REACHABLE.pass("every CatalogSource is READY, and every ClusterCatalog is serving"),
-        Some(names) => REACHABLE.fail(
-            format!("an unreachable catalog blocks every resolution that can see it: {names}"),
-            "repair or delete it; turn a default off with disableAllDefaultSources in the OperatorHub, or \
+        Some(names) => REACHABLE
+            .fail(
+                format!("an unreachable catalog blocks every resolution that can see it: {names}"),
+                "repair or delete it; turn a default off with disableAllDefaultSources in the OperatorHub, or \
              for a ClusterCatalog with availabilityMode: Unavailable",
-        ),
+            )
+            .about(&names),
     }
 }
 
@@ -126,9 +130,13 @@ fn in_use(snapshot: &Snapshot, subscriptions: &Listing) -> Check {
     });
     match named(stranded) {
         None => IN_USE.pass("every Subscription names a catalog that exists"),
-        Some(names) => IN_USE.fail(
-            format!("these Subscriptions name a catalog that does not exist: {names}"),
-            "run mirrorgate repoint, with --to after an upgrade; for what it skips, mirror the catalog or set catalogs.map",
-        ),
+        Some(names) => IN_USE
+            .fail(
+                format!("these Subscriptions name a catalog that does not exist: {names}"),
+                Remedy::run(REPOINT).followed_by(
+                    ", with --to after an upgrade; for what it skips, mirror the catalog or set catalogs.map",
+                ),
+            )
+            .about(&names),
     }
 }

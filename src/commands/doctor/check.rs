@@ -1,5 +1,6 @@
 //! The result of a check, and what the checks share in making one.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use base64::Engine;
@@ -8,9 +9,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::cluster::Failure;
+use crate::scan::report::Remedy;
 use crate::syntax::document::Node;
 use crate::syntax::document::text::{redact_words, shortened};
 
+pub const REPOINT: &str = "mirrorgate repoint --apply";
 const MAX_NAMED: usize = 5;
 const MAX_QUOTED_BYTES: usize = 600;
 
@@ -30,8 +33,8 @@ pub struct Check {
     pub check: &'static str,
     pub status: CheckStatus,
     pub message: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub remedy: String,
+    #[serde(skip_serializing_if = "Remedy::is_empty")]
+    pub remedy: Remedy,
     /// Of the objects that it is about, if they have one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
@@ -41,9 +44,20 @@ pub struct Check {
     /// What it is about could not be looked at.
     #[serde(skip)]
     pub is_unchecked: bool,
+    /// All the objects, if the message names only the first.
+    #[serde(skip)]
+    pub affected: Vec<String>,
 }
 
 impl Check {
+    /// For those that its message names.
+    pub fn about(mut self, names: &Named) -> Check {
+        if names.0.len() > MAX_NAMED {
+            self.affected.extend_from_slice(&names.0);
+        }
+        self
+    }
+
     pub fn in_namespace(self, namespace: &str) -> Check {
         Check { namespace: Some(namespace.into()), ..self }
     }
@@ -59,10 +73,11 @@ impl CheckName {
             check: self.0,
             status: CheckStatus::Pass,
             message: message.into(),
-            remedy: String::new(),
+            remedy: Remedy::default(),
             namespace: None,
             manifest: String::new(),
             is_unchecked: false,
+            affected: Vec::new(),
         }
     }
 
@@ -72,11 +87,11 @@ impl CheckName {
         if faults.is_empty() { vec![self.pass(message)] } else { faults }
     }
 
-    pub fn warn(self, message: impl Into<String>, remedy: impl Into<String>) -> Check {
+    pub fn warn(self, message: impl Into<String>, remedy: impl Into<Remedy>) -> Check {
         Check { status: CheckStatus::Warn, remedy: remedy.into(), ..self.pass(message) }
     }
 
-    pub fn fail(self, message: impl Into<String>, remedy: impl Into<String>) -> Check {
+    pub fn fail(self, message: impl Into<String>, remedy: impl Into<Remedy>) -> Check {
         Check { status: CheckStatus::Fail, ..self.warn(message, remedy) }
     }
 
@@ -85,12 +100,12 @@ impl CheckName {
         self.unchecked_since(failure, "run doctor as a user who may read that")
     }
 
-    pub fn unchecked_since(self, cause: impl Display, remedy: impl Into<String>) -> Check {
+    pub fn unchecked_since(self, cause: impl Display, remedy: impl Into<Remedy>) -> Check {
         Check { is_unchecked: true, ..self.warn(format!("not checked: {cause}"), remedy) }
     }
 
     /// For a check that has had to leave some objects out.
-    pub fn unchecked_for(self, objects: impl Display, remedy: impl Into<String>) -> Check {
+    pub fn unchecked_for(self, objects: impl Display, remedy: impl Into<Remedy>) -> Check {
         Check { is_unchecked: true, ..self.warn(format!("not checked for {objects}"), remedy) }
     }
 }
@@ -101,14 +116,22 @@ pub type Listing = Result<Vec<Node<'static>>, Failure>;
 /// One object, if it exists, or why it could not be read.
 pub type ReadObject = Result<Option<Value>, Failure>;
 
-/// The first few, each once.
-pub fn named(names: impl IntoIterator<Item = String>) -> Option<String> {
-    let mut names: Vec<String> = names.into_iter().collect();
-    names.sort();
-    names.dedup();
-    let more = names.len().checked_sub(MAX_NAMED + 1).map(|more| format!(" and {} more", more + 1));
-    names.truncate(MAX_NAMED);
-    (!names.is_empty()).then(|| names.join(", ") + &more.unwrap_or_default())
+/// Sorted, and each once. In a sentence, only the first few are written out.
+#[derive(Default)]
+pub struct Named(Vec<String>);
+
+impl Display for Named {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (first, more) = self.0.split_at(self.0.len().min(MAX_NAMED));
+        formatter.write_str(&first.join(", "))?;
+        if more.is_empty() { Ok(()) } else { write!(formatter, " and {} more", more.len()) }
+    }
+}
+
+/// `None` if there are none.
+pub fn named(names: impl IntoIterator<Item = String>) -> Option<Named> {
+    let names = BTreeSet::from_iter(names);
+    (!names.is_empty()).then(|| Named(names.into_iter().collect()))
 }
 
 /// Another program's message, which may be long and may hold a signed URL.

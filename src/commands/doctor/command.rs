@@ -1,21 +1,21 @@
 //! `mirrorgate doctor`
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 
 use anyhow::Result;
 use serde_json::json;
 
-use super::check::{Check, CheckStatus};
+use super::check::CheckStatus;
 use super::examine::examine;
-use super::page::page;
+use super::report::DoctorReport;
 use crate::commands::shared::exit::Exit;
+use crate::commands::shared::formats;
 use crate::commands::shared::global_flags::{GlobalFlags, runtime};
-use crate::commands::shared::output::{complain, print, write_manifest};
+use crate::commands::shared::output::{complain, print};
+use crate::commands::shared::repeating::own_command;
 use crate::engine::resolve::Snapshot;
-use crate::scan::report::paint::{BAD, CAUTION, GOOD, paint};
+use crate::scan::report::tasks::Weight;
 use crate::scan::report::{Format, write_json};
-use crate::syntax::document::text::printable;
 
 /// Check that the cluster is ready and that the webhook works
 #[derive(Debug, clap::Args)]
@@ -28,42 +28,49 @@ pub struct DoctorCommand {
     /// Exit with 0 even if these checks cannot be made
     #[arg(long, value_name = "CHECK,...", value_delimiter = ',')]
     accept_unchecked: Vec<String>,
+    /// List the checks that pass too, and every affected object
+    #[arg(short, long)]
+    verbose: bool,
 }
 
 impl DoctorCommand {
     pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
-        let format = global.format(&[Format::Text, Format::Json, Format::Html])?;
+        let format = global.format(formats::OF_DOCTOR)?;
         let runtime = runtime()?;
         let connection = runtime.block_on(global.connect(global.namespace.as_deref()))?;
         let snapshot = Snapshot::new(connection.config, connection.facts);
         let checks = runtime.block_on(examine(&connection.api, &snapshot, &connection.unread));
-        let count = |status| checks.iter().filter(|check| check.status == status).count();
-        let pass = count(CheckStatus::Pass);
-        let warn = count(CheckStatus::Warn);
-        let fail = count(CheckStatus::Fail);
-        let totals = format!("{pass} pass, {warn} warn, {fail} fail");
+        let report = DoctorReport {
+            checks: &checks,
+            accepted: &self.accept_unchecked,
+            flags: global.repeated(None),
+            own_command: own_command(),
+            is_verbose: self.verbose,
+        };
         print(format == Format::Text, |out| match format {
             Format::Json => {
+                let [pass, warn, fail] =
+                    [CheckStatus::Pass, CheckStatus::Warn, CheckStatus::Fail].map(|status| report.count(status));
                 write_json(&json!({"summary": {"pass": pass, "warn": warn, "fail": fail}, "checks": checks}), out)
             }
-            Format::Html => page(connection.api.context(), &checks, &totals).write(out),
-            _ => checks.iter().try_for_each(|check| write_line(check, out)).and_then(|()| writeln!(out, "{totals}")),
+            Format::Html => report.page(connection.api.context(), snapshot.config.root()).write(out),
+            _ => report.write_text(out),
         })?;
-        let is_whole = self.has_looked(&checks);
-        Ok(Exit::from_problems(false, fail > 0 || !is_whole))
+        self.name_unchecked(&report);
+        Ok(Exit::from_problems(false, checks.iter().any(|check| report.weight_of(check).fails())))
     }
 
     /// Names the checks that could not be made, unless they are accepted.
-    fn has_looked(&self, checks: &[Check]) -> bool {
+    fn name_unchecked(&self, report: &DoctorReport<'_>) {
+        let checks = report.checks;
         for name in self.accept_unchecked.iter().filter(|name| checks.iter().all(|check| check.check != *name)) {
             complain(
                 "warning",
                 &format!("--accept-unchecked: no result here is named {name}; remove it, or correct it"),
             );
         }
-        let unchecked = checks.iter().filter(|check| check.is_unchecked).map(|check| check.check);
-        let unaccepted =
-            BTreeSet::from_iter(unchecked.filter(|name| !self.accept_unchecked.iter().any(|it| it == name)));
+        let unchecked = checks.iter().filter(|check| report.weight_of(check) == Weight::NotLookedAt);
+        let unaccepted = BTreeSet::from_iter(unchecked.map(|check| check.check));
         if !unaccepted.is_empty() {
             let names = Vec::from_iter(unaccepted.iter().copied()).join(",");
             complain(
@@ -71,17 +78,5 @@ impl DoctorCommand {
                 &format!("not every check could be made; see the remedies, or give --accept-unchecked {names}"),
             );
         }
-        unaccepted.is_empty()
     }
-}
-
-fn write_line(check: &Check, out: &mut dyn Write) -> io::Result<()> {
-    let status = match check.status {
-        CheckStatus::Pass => paint(GOOD, "pass"),
-        CheckStatus::Warn => paint(CAUTION, "warn"),
-        CheckStatus::Fail => paint(BAD, "fail"),
-    };
-    let remedy = if check.remedy.is_empty() { String::new() } else { format!(". Remedy: {}", check.remedy) };
-    writeln!(out, "{status}  {:23} {}{}", check.check, printable(&check.message), printable(&remedy))?;
-    if check.manifest.is_empty() { Ok(()) } else { write_manifest(&check.manifest, out) }
 }

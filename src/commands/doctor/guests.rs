@@ -1,11 +1,13 @@
 //! CRI-O hands a guest the name under which the node last pulled its image, which need not be the Pod's.
 
 use super::check::{CheckStatus, quoted};
+use super::pull_causes::HEAL;
 use crate::engine::model::object::namespace_of;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::pulls::{Container, containers, has_ended};
 use crate::engine::resolve::Snapshot;
 use crate::engine::resolve::images::{self, Pull, Puller};
+use crate::scan::report::Remedy;
 use crate::syntax::document::Node;
 use crate::syntax::document::text::redact;
 use crate::syntax::reference::image::{ImageRef, is_digest};
@@ -13,7 +15,7 @@ use crate::syntax::reference::image::{ImageRef, is_digest};
 const PULL_ALWAYS: &str = "set imagePullPolicy: Always, and replace the Pod";
 
 /// A status, a message and a remedy for each container of the Pod that was, or may have been, handed a public name.
-pub fn with_public_names(snapshot: &Snapshot, pod: &Node<'_>) -> Vec<(CheckStatus, String, String)> {
+pub fn with_public_names(snapshot: &Snapshot, pod: &Node<'_>) -> Vec<(CheckStatus, String, Remedy)> {
     if has_ended(pod) || !snapshot.config.is_guest(&pod["spec"]) {
         return Vec::new();
     }
@@ -30,16 +32,16 @@ pub fn with_public_names(snapshot: &Snapshot, pod: &Node<'_>) -> Vec<(CheckStatu
         let Some(handed) = names.find(|name| is_public(name)) else {
             let message =
                 format!("is a guest that has failed to start, and may have got a public name: {}", quoted(error?));
-            return Some((CheckStatus::Warn, message, format!("if its image is to blame, {PULL_ALWAYS}")));
+            return Some((CheckStatus::Warn, message, format!("if its image is to blame, {PULL_ALWAYS}").into()));
         };
         let remedy = if is_public(container.image) {
-            "its Pod names a public image too; run mirrorgate repoint --pods, or replace the Pod".into()
+            Remedy::run(HEAL).preceded_by("its Pod names a public image too; ").followed_by(", or replace the Pod")
         } else if container.image.contains('@') && !handed.contains('@') {
             "the node also holds this image by its public tag; stop what uses that tag there, remove the tag with \
              crictl rmi, and replace the Pod"
                 .into()
         } else {
-            format!("the node pulled this image by its public name last; {PULL_ALWAYS}")
+            format!("the node pulled this image by its public name last; {PULL_ALWAYS}").into()
         };
         // A guest that runs has got its image somehow, but need not the next time.
         let status = if container.is_running() { CheckStatus::Warn } else { CheckStatus::Fail };

@@ -7,6 +7,7 @@ use crate::cluster::{Api, Failure, Parts, Query};
 use crate::engine::facts::{Facts, Family};
 use crate::engine::model::object::{name_of, namespace_of, qualified_name};
 use crate::engine::model::resource::{Resource, SUBSCRIPTIONS};
+use crate::scan::report::Remedy;
 use crate::syntax::document::text::some_of;
 use crate::syntax::document::{Node, Shape};
 
@@ -123,10 +124,10 @@ fn dead_ends(facts: &Facts, subscription: &Node<'_>) -> Vec<Check> {
                 .fail(message("cannot get an InstallPlan"), "fix the cause that it names; OLM tries again by itself"),
             ("BundleUnpackFailed", _) => PLANS.fail(
                 message("has a bundle that cannot be unpacked"),
-                format!(
-                    "see that the mirror has the bundle's image, delete its Job and ConfigMap in {}, and run {wake}",
+                Remedy::run(&wake).preceded_by(&format!(
+                    "see that the mirror has the bundle's image, delete its Job and ConfigMap in {}, and ",
                     subscription["spec"]["sourceNamespace"].as_str().unwrap_or("the catalog's namespace")
-                ),
+                )),
             ),
             // An operator that is installed no longer needs its plan.
             ("InstallPlanMissing", _) if status["state"].text() == "UpgradePending" => PLANS
@@ -143,7 +144,8 @@ fn unresolved(facts: &Facts, message: String, cause: &str, wake: &str) -> Check 
         return match facts.catalog(Family::CatalogSource, namespace, name) {
             Some(found) if found.is_ready() => PLANS.warn(
                 message,
-                format!("the catalog {catalog} did not answer, and is READY now; if this lasts, run {wake}"),
+                Remedy::run(wake)
+                    .preceded_by(&format!("the catalog {catalog} did not answer, and is READY now; if this lasts, ")),
             ),
             Some(_) => PLANS.fail(
                 message,
@@ -161,7 +163,7 @@ fn unresolved(facts: &Facts, message: String, cause: &str, wake: &str) -> Check 
     let remedy = if cause.contains("is not referenced by a subscription") {
         "delete the ClusterServiceVersion that no Subscription refers to"
     } else if cause.contains("no operators found from catalog") {
-        "see that the catalog which it names exists and is READY, or move it with mirrorgate repoint"
+        "see that the catalog which it names exists and is READY, or move it with `mirrorgate repoint --apply`"
     } else if cause.contains("originate from package") || cause.contains(" provide ") {
         "keep only one of the Subscriptions or operators that it names as clashing"
     } else if cause.contains("constraints not satisfiable") {

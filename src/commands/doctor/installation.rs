@@ -10,6 +10,7 @@ use crate::engine::model::mode::MODE_LABEL;
 use crate::engine::model::resource::{CONFIG_MAPS, MUTATING_WEBHOOKS, Resource, SECRETS, VALIDATING_WEBHOOKS};
 use crate::engine::model::workloads::DEPLOYMENTS;
 use crate::engine::resolve::Snapshot;
+use crate::scan::report::Remedy;
 use crate::syntax::document::Lenient;
 use crate::webhook::install::{NAME, TLS_SECRET, mounted_secret, rule_to_heal, service_host, webhooks};
 use crate::webhook::tls::{self, Claims};
@@ -45,7 +46,7 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
         _ => None,
     };
     if let Some(fault) = fault {
-        return vec![REGISTERED.fail(fault, apply)];
+        return vec![REGISTERED.fail(fault, apply.clone())];
     }
     let secret_name = deployment.as_ref().ok().and_then(|found| mounted_secret(found.as_ref()?)).unwrap_or(TLS_SECRET);
     // Without the Deployment, there is no telling which Secret is served.
@@ -78,12 +79,12 @@ pub async fn examine(api: &Api, snapshot: &Snapshot) -> Vec<Check> {
 }
 
 /// An edit of the configuration turns healing on, but only an apply brings the right to it.
-fn healing(role: &ReadObject, apply: &str) -> Check {
+fn healing(role: &ReadObject, apply: &Remedy) -> Check {
     match role {
         Ok(role) if role.iter().any(|role| role["rules"].items().contains(&json!(rule_to_heal()))) => {
             HEALING.pass("the replicas may heal Pods")
         }
-        Ok(_) => HEALING.warn("the replicas' role does not let them heal Pods", apply),
+        Ok(_) => HEALING.warn("the replicas' role does not let them heal Pods", apply.clone()),
         Err(failure) => HEALING.unchecked(failure),
     }
 }
@@ -92,7 +93,7 @@ fn entries(configuration: &Value) -> impl Iterator<Item = &Value> {
     configuration["webhooks"].as_array().into_iter().flatten()
 }
 
-fn agreement(config: &Config, registered: &[Value; 2], apply: &str) -> Check {
+fn agreement(config: &Config, registered: &[Value; 2], apply: &Remedy) -> Check {
     let mut differences = Vec::new();
     for (resource, installed) in [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].into_iter().zip(registered) {
         let wanted = webhooks::entries(config, resource);
@@ -126,14 +127,16 @@ fn agreement(config: &Config, registered: &[Value; 2], apply: &str) -> Check {
     let mode = config.file.mode.name();
     match named(differences) {
         None => REGISTERED.pass(format!("their failure policies follow the mode, {mode}")),
-        Some(all) => REGISTERED.fail(format!("they do not match the configuration (mode {mode}): {all}"), apply),
+        Some(all) => REGISTERED
+            .fail(format!("they do not match the configuration (mode {mode}): {all}"), apply.clone())
+            .about(&all),
     }
 }
 
-fn replicas(deployment: &ReadObject, apply: &str) -> Check {
+fn replicas(deployment: &ReadObject, apply: &Remedy) -> Check {
     let deployment = match deployment {
         Ok(Some(deployment)) => deployment,
-        Ok(None) => return REPLICAS.fail("the Deployment does not exist", apply),
+        Ok(None) => return REPLICAS.fail("the Deployment does not exist", apply.clone()),
         Err(failure) => return REPLICAS.unchecked(failure),
     };
     let count = |value: &Value| value.as_u64().unwrap_or_default();
@@ -143,7 +146,7 @@ fn replicas(deployment: &ReadObject, apply: &str) -> Check {
     match ready {
         0 if wanted == 0 => {
             let namespace = deployment["metadata"]["namespace"].text();
-            REPLICAS.fail(message, format!("run oc -n {namespace} scale deployment/{NAME} --replicas=2"))
+            REPLICAS.fail(message, Remedy::run(format!("oc -n {namespace} scale deployment/{NAME} --replicas=2")))
         }
         0 => REPLICAS.fail(message, "read the events and log of mirrorgate's Pods"),
         _ if ready < wanted => REPLICAS.warn(message, "read the events of the Pods that are not"),

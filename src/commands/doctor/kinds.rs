@@ -7,6 +7,7 @@ use crate::cluster::{Api, Failure, declarations};
 use crate::engine::config::Config;
 use crate::engine::kinds::Kind;
 use crate::engine::model::resource::{MUTATING_WEBHOOKS, Resource};
+use crate::scan::report::Remedy;
 use crate::webhook::install::NAME;
 
 const DEFINITIONS: Resource<'_> =
@@ -24,16 +25,19 @@ async fn compare(api: &Api, config: &Config) -> Result<Check, Failure> {
         unseen.extend(version_to_add(api, kind, &registered).await?);
     }
     let declared = declarations::compare(api, config).await?;
-    let remedy = "correct that under kinds, and apply the output of mirrorgate manifests --cluster";
+    let remedy =
+        Remedy::run("mirrorgate manifests --cluster | oc apply -f -").preceded_by("correct that under kinds, and ");
     Ok(if let Some(mistakes) = named(declared.mistakes) {
-        KINDS.fail(mistakes, remedy)
+        KINDS.fail(mistakes.to_string(), remedy).about(&mistakes)
     } else if let Some(entries) = named(unseen) {
         KINDS.fail(
             format!("the webhook is not called for {entries}"),
             "add that version to the apiVersions of the kind's webhook entries",
         )
     } else if let Some(unserved) = named(declared.unserved) {
-        KINDS.warn(unserved, format!("unless its operator is still to be installed, {remedy}"))
+        KINDS
+            .warn(unserved.to_string(), remedy.preceded_by("unless its operator is still to be installed, "))
+            .about(&unserved)
     } else {
         KINDS.pass("each kind that the cluster has is served as mirrorgate expects")
     })

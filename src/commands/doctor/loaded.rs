@@ -8,6 +8,7 @@ use crate::engine::config::ConfigSource;
 use crate::engine::model::object::name_of;
 use crate::engine::model::pulls::has_ended;
 use crate::engine::model::resource::PODS;
+use crate::scan::report::Remedy;
 use crate::webhook::install::{CONFIG_KEY, NAME, REPLICA_SELECTOR, WEBHOOK_PORT};
 
 const LOADED: CheckName = CheckName("configuration-loaded");
@@ -18,14 +19,15 @@ pub async fn examine(
     namespace: &str,
     config_map: ReadObject,
     of_dry_run: Option<&str>,
-    apply: &str,
+    apply: &Remedy,
 ) -> Check {
     let config_map = match config_map {
         Ok(found) => found.unwrap_or_default(),
         Err(failure) => return LOADED.unchecked(&failure),
     };
     let Some(text) = config_map["data"][CONFIG_KEY].as_str() else {
-        return LOADED.unchecked_since(format!("there is no {CONFIG_KEY} in a ConfigMap {namespace}/{NAME}"), apply);
+        return LOADED
+            .unchecked_since(format!("there is no {CONFIG_KEY} in a ConfigMap {namespace}/{NAME}"), apply.clone());
     };
     compare(api, namespace, text, of_dry_run).await.unwrap_or_else(|failure| LOADED.unchecked(&failure))
 }

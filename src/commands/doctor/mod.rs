@@ -15,11 +15,12 @@ mod installation;
 mod kinds;
 mod loaded;
 mod mirror;
-mod page;
 mod patterns;
 mod pods;
 mod pull_causes;
 mod pull_errors;
 mod reinstall;
+mod report;
 
 pub use command::DoctorCommand;
+pub use pull_causes::diagnose_from_status;

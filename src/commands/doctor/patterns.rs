@@ -1,10 +1,12 @@
 //! Whether patterns-operator has got through its work.
 
+use super::check::REPOINT;
 use super::check::{Check, CheckName, quoted};
 use crate::cluster::{Api, Parts, Query};
 use crate::engine::decide::rules::pattern::CONFIG_MAP;
 use crate::engine::model::object::{is_being_deleted, namespace_of, qualified_name};
 use crate::engine::model::resource::PATTERNS;
+use crate::scan::report::Remedy;
 use crate::syntax::document::Node;
 
 const STALLED: CheckName = CheckName("patterns");
@@ -31,12 +33,14 @@ fn stalled(pattern: &Node<'_>) -> Option<Check> {
     } else if !error.is_empty() {
         STALLED.fail(
             format!("the Pattern {name} has stalled at \"{}\": {}", quoted(step), quoted(error)),
-            format!("see that its repositories and {CONFIG_MAP} point inside the gap; mirrorgate repoint moves them"),
+            Remedy::run(REPOINT)
+                .followed_by(&format!(", and see that its repositories and {CONFIG_MAP} point inside the gap")),
         )
     } else if COMPARING_STEPS.contains(&step) {
         STALLED.fail(
             format!("the Pattern {name} has stalled at \"{step}\", where the operator finds what it wrote changed"),
-            format!("if that lasts, set the mirrored value in the Pattern or in {CONFIG_MAP}; mirrorgate repoint does"),
+            Remedy::run(REPOINT)
+                .preceded_by(&format!("if that lasts, set the mirrored value in the Pattern or in {CONFIG_MAP}, or ")),
         )
     } else if step.is_empty() {
         STALLED.warn(format!("patterns-operator has not taken up the Pattern {name}"), read_log)

@@ -12,6 +12,7 @@ use crate::engine::model::pulls::failed_pulls;
 use crate::engine::model::resource::PODS;
 use crate::engine::model::workloads::workload_of;
 use crate::engine::resolve::Snapshot;
+use crate::scan::report::Remedy;
 use crate::syntax::document::Node;
 use crate::syntax::document::text::{counted, redact};
 
@@ -74,7 +75,7 @@ struct Complaint {
     own_name: Option<String>,
     status: CheckStatus,
     message: String,
-    remedy: String,
+    remedy: Remedy,
 }
 
 /// For each complaint, the names of the Pods that have it.
@@ -82,7 +83,7 @@ struct Complaint {
 struct ByOwner(BTreeMap<Complaint, BTreeSet<String>>);
 
 impl ByOwner {
-    fn add(&mut self, pod: &Node<'_>, status: CheckStatus, message: String, remedy: String) {
+    fn add(&mut self, pod: &Node<'_>, status: CheckStatus, message: String, remedy: Remedy) {
         let namespace = namespace_of(pod).into();
         let owner = workload_of(pod);
         let own_name = owner.is_none().then(|| name_of(pod).into());
@@ -95,7 +96,9 @@ impl ByOwner {
             let count = counted(pods.len(), "Pod");
             let names = named(pods).unwrap_or_default();
             let who = owner.map_or_else(|| format!("Pod {names}"), |owner| format!("{owner} ({count}: {names})"));
-            Check { status, ..topic.fail(format!("in {namespace}, {who} {message}"), remedy) }.in_namespace(&namespace)
+            Check { status, ..topic.fail(format!("in {namespace}, {who} {message}"), remedy) }
+                .about(&names)
+                .in_namespace(&namespace)
         })
     }
 }

@@ -3,6 +3,7 @@
 use super::check::quoted;
 use super::evidence::{Evidence, pull_secrets};
 use super::pull_errors::{self, PullRefusal};
+use crate::engine::decide::healing::born;
 use crate::engine::decide::healing::prognosis::{Healer, Prognosis, prognosis};
 use crate::engine::decide::healing::rename::HealingStep;
 use crate::engine::decide::rules::pod::field_name;
@@ -16,14 +17,25 @@ use crate::engine::model::outcome::Outcome;
 use crate::engine::model::pulls::FailedPull;
 use crate::engine::resolve::Snapshot;
 use crate::engine::resolve::images::{self, Pull, Puller};
+use crate::scan::report::Remedy;
 use crate::syntax::document::Node;
 use crate::syntax::document::text::{redact, some_of};
 use crate::syntax::reference::image::ImageRef;
 
-const RUN_REPOINT: &str = "run mirrorgate repoint --pods --apply";
+pub const HEAL: &str = "mirrorgate repoint --pods --apply";
+const NEEDS_EVENTS: &str = "run doctor as a user who may list Events, after the node's next try within five minutes";
 
 /// A cause, and its remedy.
-type CauseAndRemedy = (String, String);
+type CauseAndRemedy = (String, Remedy);
+
+/// For `audit`, which reads no Events and no Secrets.
+pub fn diagnose_from_status(snapshot: &Snapshot, pod: &Node<'_>, pull: &FailedPull<'_>) -> CauseAndRemedy {
+    let (cause, remedy) = diagnose(snapshot, &Evidence::default(), (pod, &born::as_if_created(snapshot, pod)), pull);
+    if remedy == NEEDS_EVENTS.into() {
+        return (format!("it says {}, and only its Events say why", pull.reason), Remedy::run("mirrorgate doctor"));
+    }
+    (cause, remedy)
+}
 
 /// The decision is that of `born::as_if_created`.
 pub fn diagnose(
@@ -49,7 +61,7 @@ pub fn diagnose(
         return match error.filter(|_| has_answer) {
             Some(error) => (
                 format!("{cause}. Yet its host answers: {}", quoted(error)),
-                format!("if that host is inside the gap, add it to reachable; otherwise {remedy}"),
+                remedy.preceded_by("if that host is inside the gap, add it to reachable; otherwise "),
             ),
             None => (cause, remedy),
         };
@@ -69,10 +81,9 @@ pub fn diagnose(
         (None, Some(error)) => {
             (format!("the node says {}: {}", pull.reason, quoted(error)), "read the Pod's events".into())
         }
-        (None, None) => (
-            format!("the node says {}, and no Event that could be read says why", pull.reason),
-            "run doctor as a user who may list Events, after the node's next try within five minutes".into(),
-        ),
+        (None, None) => {
+            (format!("the node says {}, and no Event that could be read says why", pull.reason), NEEDS_EVENTS.into())
+        }
     }
 }
 
@@ -80,7 +91,7 @@ pub fn diagnose(
 fn by_outdated_rewrite(snapshot: &Snapshot, pod: &Node<'_>, pull: &FailedPull<'_>) -> Option<CauseAndRemedy> {
     let Prognosis { renames, cure, reason } = prognosis(snapshot, pod, Healer::Person)?;
     let rename = renames.iter().find(|rename| rename.change.path == pull.pointer)?;
-    let remedy = if cure.is_some() { RUN_REPOINT.into() } else { reason };
+    let remedy = if cure.is_some() { Remedy::run(HEAL) } else { reason.into() };
     matches!(rename.step, HealingStep::Correct | HealingStep::TakeBack | HealingStep::Replace)
         .then(|| (format!("today's configuration would name it {}", redact(rename.to())), remedy))
 }
@@ -90,25 +101,28 @@ fn by_name(snapshot: &Snapshot, (pod, decision): (&Node<'_>, &Decision), finding
     let verdict = &finding.verdict;
     let to = verdict.to.as_deref().map(|to| format!("; the mirrored name is {}", redact(to))).unwrap_or_default();
     let cure = || match prognosis(snapshot, pod, Healer::Person) {
-        Some(Prognosis { cure: None, reason, .. }) => reason + &to,
-        _ => format!("{RUN_REPOINT}{to}"),
+        Some(Prognosis { cure: None, reason, .. }) => Remedy::from(reason + &to),
+        _ => Remedy::run(HEAL),
     };
     let (cause, remedy) = match (verdict.outcome(), verdict.code()) {
         (Outcome::Rewritten, _) if decision.mode == Some(Mode::Audit) => {
-            ("it points outside, and mirrorgate only audits here", format!("switch to enforce, and {}", cure()))
+            ("it points outside, and mirrorgate only audits here", cure().preceded_by("switch to enforce, and "))
         }
         (Outcome::Rewritten, Code::MirrorMoved) => ("it names an earlier mirror root", cure()),
         (Outcome::Rewritten, _) => {
             ("it was born while mirrorgate was away or not yet enforcing, and points outside", cure())
         }
-        (_, Code::HostUnknown) => ("its host may be outside", finding.message()),
+        (_, Code::HostUnknown) => ("its host may be outside", finding.message().into()),
         (Outcome::Uncovered | Outcome::Denied, _) => {
-            ("it points outside, and mirrorgate leaves it so", finding.message() + &to)
+            ("it points outside, and mirrorgate leaves it so", (finding.message() + &to).into())
         }
         (_, Code::Exempt) => {
             let unexempted = images::decide(snapshot, finding.without_credentials(), Pull::new(Puller::Client, ""));
             let to = redact(unexempted.rewrite()?).into_owned();
-            ("it points outside, and mirrorgate is turned off for it", format!("write {to}, or turn mirrorgate on"))
+            (
+                "it points outside, and mirrorgate is turned off for it",
+                format!("write {to}, or turn mirrorgate on").into(),
+            )
         }
         (_, Code::ImageInvalid | Code::Unresolved) => ("that is no image's name", "correct it".into()),
         (_, Code::NeverPulled) => (
@@ -175,7 +189,7 @@ impl UnexplainedPull<'_> {
             return (format!("{} does not have it", self.host()), "push it there, or correct its name".into());
         }
         let is_own = namespace_of(self.pod) == self.snapshot.config.own_namespace;
-        let remedy = match self.upstream_name() {
+        let remedy: String = match self.upstream_name() {
             None if is_own => {
                 "check the mirror root's spelling, and that you have pushed mirrorgate's image under this name".into()
             }
@@ -184,7 +198,7 @@ impl UnexplainedPull<'_> {
                 "the Pod names the mirror itself, so add the image that this name stands for to the image set".into()
             }
         };
-        ("it is not on the mirror".into(), remedy)
+        ("it is not on the mirror".into(), remedy.into())
     }
 
     /// In full, as oc-mirror needs it.
@@ -205,7 +219,7 @@ impl UnexplainedPull<'_> {
         let namespace = namespace_of(self.pod);
         if let Some(names) = missing_secrets.as_ref().filter(|names| !names.is_empty()) {
             let remedy = format!("create it in {namespace}, with credentials for {host}; the node then tries again");
-            return (format!("its namespace lacks the pull secret {}", some_of(names)), remedy);
+            return (format!("its namespace lacks the pull secret {}", some_of(names)), remedy.into());
         }
         let configured = self.snapshot.config.file.images.pull_secret.as_deref();
         let is_on_mirror = ImageRef::parse(self.pull.image).is_ok_and(|image| self.snapshot.is_on_mirror(&image.name));
@@ -213,7 +227,7 @@ impl UnexplainedPull<'_> {
             configured.filter(|secret| is_on_mirror && pull_secrets(self.pod).all(|own| own != *secret))
         {
             let remedy = format!("see that {namespace} has that Secret, and delete the Pod; a new one gets it");
-            return (format!("it was born without the pull secret {secret}"), remedy);
+            return (format!("it was born without the pull secret {secret}"), remedy.into());
         }
         let unknown =
             if missing_secrets.is_none() { ", and whether its pull secrets exist was not checked" } else { "" };
@@ -223,7 +237,8 @@ impl UnexplainedPull<'_> {
             format!(
                 "check that a pull secret of the Pod or the cluster serves {host}{}",
                 or_missing.unwrap_or_default()
-            ),
+            )
+            .into(),
         )
     }
 }

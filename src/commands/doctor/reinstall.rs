@@ -7,14 +7,16 @@ use super::check::ReadObject;
 use super::mirror::implied_roots;
 use crate::engine::config::DEFAULT_NAMESPACE;
 use crate::engine::resolve::Snapshot;
+use crate::scan::report::Remedy;
 use crate::webhook::install::{CONFIG_KEY, HELM_RELEASE, Tls, certificates};
 
 /// `mutating` is the webhook configuration, or null.
-pub fn remedy(snapshot: &Snapshot, mutating: &Value, config_map: &ReadObject, deployment: &ReadObject) -> String {
+pub fn remedy(snapshot: &Snapshot, mutating: &Value, config_map: &ReadObject, deployment: &ReadObject) -> Remedy {
     let namespace = &snapshot.config.own_namespace;
     let mut left = [config_map, deployment].into_iter().flatten().flatten();
     if let Some(release) = left.find_map(|it| it["metadata"]["annotations"][HELM_RELEASE].as_str()) {
-        return format!("put the settings in the values of the release {release} in {namespace}, and run helm upgrade");
+        return format!("put the settings in the values of the release {release} in {namespace}, and run helm upgrade")
+            .into();
     }
     let is_own = namespace == DEFAULT_NAMESPACE;
     let mut flags = Vec::from_iter((!is_own).then(|| format!("-n {namespace}")));
@@ -29,19 +31,21 @@ pub fn remedy(snapshot: &Snapshot, mutating: &Value, config_map: &ReadObject, de
         flags.extend(tls.to_possible_value().map(|tls| format!("--tls {}", tls.get_name())));
     }
     if has_config {
-        return format!("run mirrorgate manifests {} | oc apply -f -", flags.join(" "));
+        return command(&flags);
     }
     let implied = implied_roots(&snapshot.facts.mirror_sets);
     let root = snapshot.config.root().or(implied.first().copied().filter(|_| implied.len() == 1));
-    flags.push(format!("--mirror {}", root.unwrap_or("ROOT")));
+    let Some(root) = root else { return "the mirror root is not known; run doctor again with --mirror or -c".into() };
+    flags.push(format!("--mirror {root}"));
     if was_auditing(mutating) {
         flags.push("--mode audit".into());
     }
     let create = if is_own || has_replicas { String::new() } else { format!("see that {namespace} exists, and ") };
-    format!(
-        "{create}run mirrorgate manifests {} | oc apply -f - (add -c with your configuration file, if you have one)",
-        flags.join(" ")
-    )
+    command(&flags).preceded_by(&create).followed_by(", with -c if you have a configuration file")
+}
+
+fn command(flags: &[String]) -> Remedy {
+    Remedy::run(format!("mirrorgate manifests {} | oc apply -f -", flags.join(" ")))
 }
 
 /// The namespaces that are labelled with the other mode have an entry of their own.

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::explanation::{Inquiry, explain};
 use crate::commands::shared::exit::Exit;
+use crate::commands::shared::formats;
 use crate::commands::shared::global_flags::GlobalFlags;
 use crate::commands::shared::output::print;
 use crate::engine::model::finding::{Finding, RefType};
@@ -43,7 +44,7 @@ pub struct ExplainCommand {
 
 impl ExplainCommand {
     pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
-        let format = global.format(&[Format::Text, Format::Json])?;
+        let format = global.format(formats::TEXT_OR_JSON)?;
         let (config, facts) = global.settings(self.cluster)?;
         let inquiry = Inquiry {
             reference: &self.reference,

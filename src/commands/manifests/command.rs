@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::installed::ExistingInstall;
 use crate::commands::shared::exit::Exit;
+use crate::commands::shared::formats;
 use crate::commands::shared::global_flags::GlobalFlags;
 use crate::commands::shared::output::{complain, print};
 use crate::engine::model::tls_version::MinVersion;
@@ -75,7 +76,7 @@ fn schedule(text: &str) -> Result<String, &'static str> {
 
 impl ManifestsCommand {
     pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
-        let format = global.format(&[Format::Yaml, Format::Json])?;
+        let format = global.format(formats::OF_MANIFESTS)?;
         let (installed, config) = if self.cluster {
             let (installed, config) = ExistingInstall::read(global)?;
             (Some(installed), config)

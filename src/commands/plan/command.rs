@@ -16,6 +16,7 @@ use crate::checkout::render::{AddressBook, Renderer};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::PathFlags;
 use crate::commands::shared::flags::{AcceptFlag, AccessFlags, read_file};
+use crate::commands::shared::formats;
 use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::output::{complain, print, warn_all};
 use crate::commands::shared::render::{self, RenderFlags};
@@ -63,7 +64,7 @@ pub struct PlanCommand {
 
 impl PlanCommand {
     pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
-        let format = global.format(&[Format::Text, Format::Json])?;
+        let format = global.format(formats::TEXT_OR_JSON)?;
         let folder = PlanFolder::open(&self.out, self.merged(global))?;
         let config_text =
             global.config.as_deref().map(read_file).transpose()?.map(|text| text.content).unwrap_or_default();

@@ -9,6 +9,7 @@ use super::moves::{Moves, RepointOptions};
 use super::output::{Printed, tell_at_once};
 use super::pods::plan_for_pods;
 use crate::commands::shared::exit::Exit;
+use crate::commands::shared::formats;
 use crate::commands::shared::global_flags::{GlobalFlags, runtime, version};
 use crate::engine::model::version::Version;
 use crate::engine::resolve::Snapshot;
@@ -46,7 +47,7 @@ pub struct RepointCommand {
 
 impl RepointCommand {
     pub fn run(self, global: &GlobalFlags) -> Result<Exit> {
-        let format = global.format(&[Format::Text, Format::Json])?;
+        let format = global.format(formats::TEXT_OR_JSON)?;
         if self.argocd {
             let report = runtime()?.block_on(self.end_drift(global))?;
             return Printed::of_drift(&report).print(format, self.apply);

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::Value;
 
+use super::formats;
 use super::output::{complain, warn_all};
 use crate::checkout::input::read_facts;
 use crate::cluster::{self, Api, Failure};
@@ -39,7 +39,7 @@ pub struct GlobalFlags {
     /// More image rules, in HyperShift's form
     #[arg(long, global = true, env = "MIRRORGATE_REGISTRY_OVERRIDES", hide_env_values = true)]
     #[arg(value_name = "SOURCE=MIRROR,...", value_delimiter = ',')]
-    registry_overrides: Vec<String>,
+    pub(super) registry_overrides: Vec<String>,
     /// Take facts from these files alone, such as oc-mirror's cluster-resources (repeatable)
     #[arg(long, global = true, env = "MIRRORGATE_FROM", value_name = "PATH")]
     pub from: Vec<PathBuf>,
@@ -88,9 +88,7 @@ impl GlobalFlags {
     /// The first of `supported` is the default.
     pub fn format(&self, supported: &[Format]) -> Result<Format> {
         let format = self.output.unwrap_or(supported[0]);
-        let names: Vec<String> =
-            supported.iter().filter_map(Format::to_possible_value).map(|value| value.get_name().to_owned()).collect();
-        ensure!(supported.contains(&format), "-o: this command prints only {}", names.join(", "));
+        ensure!(supported.contains(&format), "-o: this command prints only {}", formats::listed(supported));
         Ok(format)
     }
 

@@ -3,7 +3,9 @@
 pub mod argo_secrets;
 pub mod exit;
 pub mod flags;
+pub mod formats;
 pub mod global_flags;
 pub mod output;
 pub mod render;
+pub mod repeating;
 pub mod reporting;

@@ -9,6 +9,7 @@ use futures_util::{StreamExt, stream};
 
 use super::exit::Exit;
 use super::flags::{AcceptFlag, AccessFlags, read_file};
+use super::formats;
 use super::global_flags::{GlobalFlags, runtime};
 use super::output::{complain, print, progress, warn_all};
 use crate::checkout::registry::Registries;
@@ -36,6 +37,9 @@ pub struct Reporting {
     /// Ask the mirror whether it holds each image and chart
     #[arg(long, group = "network")]
     registry: bool,
+    /// List every place of each reference, and every skipped file
+    #[arg(short, long)]
+    verbose: bool,
     #[command(flatten)]
     accepting: AcceptFlag,
     #[command(flatten)]
@@ -45,6 +49,7 @@ pub struct Reporting {
 /// Those flags, with their files read.
 pub struct Reporter {
     format: Format,
+    is_verbose: bool,
     fail_on: Vec<Outcome>,
     image_set: Option<ImageSet>,
     registries: Option<Registries>,
@@ -54,7 +59,7 @@ pub struct Reporter {
 impl Reporting {
     /// Reads the flags' files, so that a mistake in them shows before any long work.
     pub fn prepare(self, global: &GlobalFlags) -> Result<Reporter> {
-        let format = global.format(&[Format::Text, Format::Json, Format::Sarif, Format::Junit, Format::Html])?;
+        let format = global.format(formats::OF_REPORTS)?;
         let mut image_set = None;
         if let Some(path) = &self.imageset {
             let (set, warnings) = ImageSet::read(&read_file(path)?, global.cluster_version)?;
@@ -65,7 +70,7 @@ impl Reporting {
         let connect = || Registries::new(auth_file.as_deref(), ca_file.as_deref(), allows_plain_http);
         let registries = self.registry.then(connect).transpose()?;
         let accepted = self.accepting.read()?;
-        Ok(Reporter { format, registries, fail_on: self.fail_on, image_set, accepted })
+        Ok(Reporter { format, is_verbose: self.verbose, registries, fail_on: self.fail_on, image_set, accepted })
     }
 }
 
@@ -79,6 +84,8 @@ impl Reporter {
         renderer: Option<&Renderer<'_>>,
     ) -> Result<Box<dyn Iterator<Item = Entry> + 'e>> {
         report.fail_on.clone_from(&self.fail_on);
+        report.is_verbose = self.is_verbose;
+        report.asks_mirror = self.registries.is_some();
         let mut entries: Box<dyn Iterator<Item = Entry>> = Box::new(entries);
         // Only look-ups need all the rows at once.
         if self.image_set.is_some() || self.registries.is_some() {
@@ -149,7 +156,10 @@ async fn ask(registries: &Registries, rows: &mut [Row]) {
         bar.inc(1);
         let status = problem.as_ref().map_or("present", |problem| problem.name());
         let problem = problem.map(|problem| problem.message("the mirror"));
-        Some((target, Lookup { source: LookupSource::Registry, status, is_failure: problem.is_some(), problem }))
+        Some((
+            target,
+            Lookup { source: LookupSource::Registry, status, is_failure: problem.is_some(), problem, diagnosis: None },
+        ))
     });
     let answers: Vec<_> = lookups.buffer_unordered(CONCURRENT_LOOKUPS).collect().await;
     let answers: BTreeMap<Sought, Lookup> = answers.into_iter().flatten().collect();

@@ -31,7 +31,13 @@ pub fn compare(
             row.platforms = set.mirror().additional_images[index].platform_names();
         }
         let is_failure = status == PresenceStatus::Missing;
-        row.lookups.push(Lookup { source: LookupSource::ImageSet, status: status.name(), is_failure, problem });
+        row.lookups.push(Lookup {
+            diagnosis: None,
+            source: LookupSource::ImageSet,
+            status: status.name(),
+            is_failure,
+            problem,
+        });
         if is_failure {
             missing.push(demand);
         }

@@ -1,26 +1,31 @@
 //! What `check` and `audit` found, and the forms in which it is printed.
 
 mod accept;
+mod assessing;
 mod html;
 mod json;
 mod junit;
 pub mod page;
 pub mod paint;
 pub mod policy;
+mod remedy;
 mod replicas;
 mod row;
 mod sarif;
 mod streaming;
 mod summary;
+pub mod tasks;
+pub mod terminal;
 mod text;
 
 use std::io::{self, Write};
 
 pub use accept::Accepted;
+pub use remedy::{Remedy, RepeatedFlags};
 pub use row::{Acceptance, Lookup, LookupSource, Origin, Row};
 pub use streaming::write_json;
 use summary::Entries;
-pub use summary::{AuditedCluster, Coverage, Entry, ImageSetGaps, Report, ending_with};
+pub use summary::{AuditedCluster, Coverage, Entry, ImageSetGaps, Report, SettingsInUse, ending_with};
 
 /// The values of `-o`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]

@@ -2,12 +2,24 @@
 
 use std::sync::Arc;
 
+use super::remedy::Remedy;
+use super::tasks::Weight;
 use crate::engine::model::codes::{Code, Warn};
 use crate::engine::model::finding::Finding;
 use crate::engine::model::object::{name_of, qualified};
 use crate::engine::model::outcome::Outcome;
 use crate::syntax::document::Node;
 use crate::syntax::document::text::redact;
+
+/// The webhook leaves these as they are, since it has nothing better.
+const CANNOT_WORK: [Code; 6] = [
+    Code::ImageInvalid,
+    Code::ImageAmbiguous,
+    Code::RepositoryInvalid,
+    Code::CatalogMissing,
+    Code::CatalogNotMirrored,
+    Code::ValuesTooLarge,
+];
 
 /// The object that references were found in.
 #[derive(Debug, Clone, Default)]
@@ -91,6 +103,8 @@ pub struct Lookup {
     /// Set unless all is well.
     pub problem: Option<String>,
     pub is_failure: bool,
+    /// For a node: the cause of its failure, and what mends that.
+    pub diagnosis: Option<Box<(String, Remedy)>>,
 }
 
 /// Who has answered a look-up.
@@ -181,12 +195,45 @@ impl Row {
         self.finding.verdict.code() == Code::NotRendered || (self.is_unfollowed && self.outcome() == Outcome::Unchanged)
     }
 
+    /// A stored Pod or run that works needs nothing, and its successor is born right. Any other object waits for `repoint`.
+    pub(super) fn is_stale(&self) -> bool {
+        self.outcome() == Outcome::Rewritten && self.origin.is_repointed
+    }
+
+    pub(super) fn weight(&self, fail_on: &[Outcome]) -> Weight {
+        let outcome = self.outcome();
+        let is_gated = fail_on.contains(&outcome) || self.lookups.iter().any(|lookup| lookup.is_failure);
+        match outcome {
+            _ if self.accepted.is_some() => Weight::Remark,
+            _ if self.lacks_only_render() && !is_gated => Weight::NotLookedAt,
+            _ if is_gated || self.is_unseen() => Weight::Fails,
+            Outcome::Denied => Weight::Fails,
+            Outcome::Uncovered => Weight::Blocks,
+            _ if self.is_stale() || CANNOT_WORK.contains(&self.finding.verdict.code()) => Weight::Blocks,
+            _ if self.has_remark() => Weight::Remark,
+            Outcome::Unchanged => Weight::Fine,
+            Outcome::Rewritten | Outcome::Deferred => Weight::Routine,
+        }
+    }
+
     pub(super) fn is_failure(&self, fail_on: &[Outcome]) -> bool {
-        let fails = self.outcome() == Outcome::Denied
-            || self.is_unseen()
-            || fail_on.contains(&self.outcome())
-            || self.lookups.iter().any(|lookup| lookup.is_failure);
-        fails && self.accepted.is_none()
+        self.weight(fail_on).fails()
+    }
+
+    /// What is said of this reference alone.
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        let message = self.finding.message();
+        let has_failed_lookup = self.lookups.iter().any(|lookup| lookup.is_failure);
+        let rest = match message.strip_prefix(self.finding.verdict.code().text()) {
+            // The look-up's failure is then its cause, and must not hide this.
+            _ if has_failed_lookup && matches!(self.outcome(), Outcome::Denied | Outcome::Uncovered) => &message,
+            Some(rest) => rest.trim_start_matches([';', ':', ',', ' ']),
+            None => &message,
+        };
+        let own = Some(rest.to_owned()).filter(|rest| !rest.is_empty());
+        let problems =
+            self.lookups.iter().filter(|lookup| lookup.diagnosis.is_none()).filter_map(|lookup| lookup.problem.clone());
+        own.into_iter().chain(problems).chain(self.accepted.as_ref().map(|acceptance| acceptance.sentence()))
     }
 
     /// Whether an entry of `--accept` that matches it has work to do.

@@ -1,8 +1,9 @@
 //! What a scan yields, and the totals of that.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use super::remedy::RepeatedFlags;
 use super::row::LookupSource;
 use super::row::Row;
 use crate::checkout::input::Skip;
@@ -68,7 +69,7 @@ pub struct Report {
     pub clusters: Vec<AuditedCluster>,
     /// Files by the reason that they were skipped.
     pub skipped: BTreeMap<Skip, Vec<String>>,
-    /// The text names every skipped file.
+    /// The text names every place and every skipped file.
     pub is_verbose: bool,
     /// Every result has `via`, even where that is empty.
     pub is_rendered: bool,
@@ -82,6 +83,25 @@ pub struct Report {
     pub image_set: Option<ImageSetGaps>,
     /// The results that `--accept` has matched.
     pub accepted: usize,
+    pub asks_mirror: bool,
+    /// The names of the CatalogSources among the files.
+    pub own_catalogs: HashSet<String>,
+    /// For files. A cluster has its own.
+    pub settings: SettingsInUse,
+    pub flags: RepeatedFlags,
+    pub paths: Vec<String>,
+    /// The command line, less its format. `None` if it cannot be run again, as with a pipe.
+    pub own_command: Option<String>,
+    /// One that writes the mirrored names into the files.
+    pub rewrite_command: Option<String>,
+}
+
+/// What people have to know of the configuration.
+#[derive(Debug, Clone, Default)]
+pub struct SettingsInUse {
+    pub root: Option<String>,
+    /// Such as a file's name.
+    pub place: String,
 }
 
 /// One cluster of an audit. Public as an item of `clusters`.
@@ -101,6 +121,10 @@ pub struct AuditedCluster {
     /// The kinds and namespaces that are in audit mode, against `mode`.
     #[serde(skip)]
     pub only_audited: Vec<String>,
+    #[serde(skip)]
+    pub settings: SettingsInUse,
+    #[serde(skip)]
+    pub flags: RepeatedFlags,
 }
 
 /// How much of a cluster was read.
@@ -134,7 +158,8 @@ impl AuditedCluster {
         };
         let only_audited = Vec::from_iter(self.only_audited.iter().map(String::as_str));
         let exceptions = (!only_audited.is_empty()).then(|| format!("but audit for {}", some_of(&only_audited)));
-        let parts = [version, mode, exceptions, gap];
+        let root = self.settings.root.as_ref().map(|root| format!("mirror root {root}"));
+        let parts = [version, mode, exceptions, root, gap];
         format!("{}: {}", self.name, Vec::from_iter(parts.into_iter().flatten()).join(", "))
     }
 }
@@ -176,18 +201,23 @@ impl Report {
 
     /// Each row with whether it is a failure, counted as it is taken.
     pub fn rows(&mut self, entries: Entries<'_>) -> impl Iterator<Item = (Row, bool)> {
-        entries.filter_map(|entry| {
-            let row = self.take_in(entry)?;
-            let is_failure = row.is_failure(&self.fail_on);
-            self.has_failure |= is_failure;
-            self.accepted += usize::from(row.accepted.is_some());
-            self.not_rendered += usize::from(row.is_unfollowed || row.finding.verdict.code() == Code::NotRendered);
-            self.outcomes[row.outcome() as usize] += 1;
-            for lookup in &row.lookups {
-                *self.lookups.entry((lookup.source, lookup.status)).or_default() += 1;
-            }
-            Some((row, is_failure))
-        })
+        entries.filter_map(|entry| self.count_in(entry))
+    }
+
+    /// As `take_in`, and counts a row. It comes with whether it is a failure.
+    pub(super) fn count_in(&mut self, entry: Entry) -> Option<(Row, bool)> {
+        let row = self.take_in(entry)?;
+        let is_failure = row.is_failure(&self.fail_on);
+        self.has_failure |= is_failure;
+        // The command line may spell that value out.
+        self.own_command.take_if(|_| row.holds_secret);
+        self.accepted += usize::from(row.accepted.is_some());
+        self.not_rendered += usize::from(row.is_unfollowed || row.finding.verdict.code() == Code::NotRendered);
+        self.outcomes[row.outcome() as usize] += 1;
+        for lookup in &row.lookups {
+            *self.lookups.entry((lookup.source, lookup.status)).or_default() += 1;
+        }
+        Some((row, is_failure))
     }
 
     pub(super) fn is_of_clusters(&self) -> bool {

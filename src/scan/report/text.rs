@@ -1,117 +1,98 @@
-//! The report for people.
+//! The report of `check` and `audit` in a terminal.
 
 use std::io::{self, Write};
 
-use super::paint::{BAD, CAUTION, GOOD, HEADING, QUIET, paint, style_of};
-use super::replicas::merged;
-use super::row::LookupSource;
-use super::row::{Origin, Row, label_of};
-use super::summary::{Entries, Report};
-use crate::engine::model::outcome::Outcome;
-use crate::syntax::document::text::{counted, printable};
+use anstyle::Style;
 
-const STILL_STORED: &str = "it is stored as it was written. mirrorgate repoint moves objects, and repoint --pods heals \
-                                Pods that cannot start; in enforce mode, other Pods follow when they are replaced";
+use super::paint::{BAD, CAUTION, HEADING, QUIET, paint};
+use super::replicas::merged;
+use super::row::{LookupSource, Row, label_of};
+use super::summary::{Entries, ImageSetGaps, Report};
+use super::tasks::{Tasks, Weight};
+use super::terminal::Terminal;
+use crate::engine::model::codes::Code;
+use crate::engine::model::outcome::Outcome;
+use crate::syntax::document::text::counted;
+
+/// Of each reference, without `-v`.
+const FIRST_PLACES: usize = 2;
 
 pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let is_of_files = report.files.is_some();
-    let names_clusters = report.clusters.len() > 1;
-    let rows = report.rows(entries).map(|(row, _)| row).filter(Row::is_notable);
-    if is_of_files {
-        by_file(rows, out)?;
-    } else {
-        by_owner(rows, names_clusters, out)?;
+    let tasks = gather(report, entries);
+    let assessment = report.assess(tasks.into_sorted());
+    let terminal = &mut Terminal::new(out);
+    for task in assessment.tasks.iter().filter(|task| task.cause.weight != Weight::Fine) {
+        terminal.task(task)?;
     }
     if let Some(gaps) = &report.image_set {
-        for collision in &gaps.collisions {
-            writeln!(out, "{} {}", paint(CAUTION, "collision:"), printable(collision))?;
-        }
-        if report.not_rendered > 0 {
-            let count = counted(report.not_rendered, "source");
-            writeln!(out, "{} {count} not rendered, so the image set may lack more", paint(CAUTION, "incomplete:"))?;
-        }
-        for remark in &gaps.by_hand {
-            writeln!(out, "{} {}", paint(BAD, "by hand:"), printable(remark))?;
-        }
-        match gaps.additions.as_str() {
-            "" if gaps.is_fatal || gaps.lacks_something => writeln!(out)?,
-            "" => writeln!(out, "There is nothing to add to the image set.\n")?,
-            additions => writeln!(out, "{}\n{additions}", paint(HEADING, "# Add to the ImageSetConfiguration:"))?,
-        }
+        write_additions(report, gaps, terminal)?;
     }
-    write_skipped(report, out)?;
-    for cluster in report.clusters.iter().filter(|_| names_clusters) {
-        writeln!(out, "{}", printable(&cluster.sentence()))?;
+    write_skipped(report, terminal)?;
+    for cluster in report.clusters.iter().filter(|_| report.clusters.len() > 1) {
+        terminal.say(0, Style::new(), &cluster.sentence())?;
     }
-    if report.is_of_clusters() && report.count(Outcome::Rewritten) > 0 {
-        writeln!(out, "{}", paint(QUIET, &format!("to rewrite: {STILL_STORED}")))?;
-    }
-    writeln!(out, "{}", totals(report))
+    terminal.say(0, Style::new(), &totals(report))?;
+    terminal.verdict(&assessment)
 }
 
-fn write_skipped(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+fn gather(report: &mut Report, entries: Entries<'_>) -> Tasks {
+    let mut tasks = Tasks::new(if report.is_verbose { usize::MAX } else { FIRST_PLACES });
+    let is_told =
+        |row: &Row, is_failure: bool| is_failure || row.is_notable() || row.finding.verdict.code() == Code::Exempt;
+    if report.is_of_clusters() {
+        let rows = report.rows(entries).filter(|(row, is_failure)| is_told(row, *is_failure));
+        for same in Vec::from_iter(merged(rows.map(|(row, _)| row))) {
+            let origin = &same.row.origin;
+            let cluster = origin.cluster.as_ref().filter(|_| report.clusters.len() > 1).map(|name| format!("{name}: "));
+            let namespace =
+                if origin.namespace.is_empty() { String::new() } else { format!(" in {}", origin.namespace) };
+            report
+                .add_to(&mut tasks, &same.row, same.count, || cluster.unwrap_or_default() + &same.title() + &namespace);
+        }
+        return tasks;
+    }
+    for entry in entries {
+        let Some((row, _)) = report.count_in(entry).filter(|(row, is_failure)| is_told(row, *is_failure)) else {
+            continue;
+        };
+        report.add_to(&mut tasks, &row, 1, || {
+            let origin = &row.origin;
+            let via = origin.described_via().filter(|_| report.is_verbose).map(|via| format!(", {via}"));
+            let file = origin.file.as_deref().unwrap_or_default();
+            format!("{file}:{}  {}{}", row.line.unwrap_or(1), origin.title(), via.unwrap_or_default())
+        });
+    }
+    tasks
+}
+
+fn write_additions(report: &Report, gaps: &ImageSetGaps, terminal: &mut Terminal<'_>) -> io::Result<()> {
+    for collision in &gaps.collisions {
+        terminal.say(0, CAUTION, &format!("collision: {collision}"))?;
+    }
+    if report.not_rendered > 0 {
+        let count = counted(report.not_rendered, "source");
+        terminal.say(0, CAUTION, &format!("incomplete: {count} not rendered, so the image set may lack more"))?;
+    }
+    for remark in &gaps.by_hand {
+        terminal.say(0, BAD, &format!("by hand: {remark}"))?;
+    }
+    match gaps.additions.as_str() {
+        "" if gaps.is_fatal || gaps.lacks_something => writeln!(terminal.out),
+        "" => writeln!(terminal.out, "There is nothing to add to the image set.\n"),
+        additions => writeln!(terminal.out, "{}\n{additions}", paint(HEADING, "# Add to the ImageSetConfiguration:")),
+    }
+}
+
+fn write_skipped(report: &Report, terminal: &mut Terminal<'_>) -> io::Result<()> {
     for (skip, files) in &report.skipped {
-        let reason = skip.reason();
         let is_named = report.is_verbose || skip.is_notable();
         let hint = if is_named { "" } else { " (-v lists them)" };
-        writeln!(out, "{}", paint(QUIET, &format!("skipped {}: {reason}{hint}", counted(files.len(), "file"))))?;
-        files.iter().filter(|_| is_named).try_for_each(|file| writeln!(out, "  {}", paint(QUIET, file)))?;
-    }
-    Ok(())
-}
-
-fn by_file(rows: impl Iterator<Item = Row>, out: &mut dyn Write) -> io::Result<()> {
-    let mut rows = rows.peekable();
-    while let Some(origin) = rows.peek().map(|row| row.origin.clone()) {
-        let file = origin.file.as_deref().unwrap_or_default();
-        writeln!(out, "{}", paint(HEADING, file))?;
-        origin.described_via().iter().try_for_each(|via| writeln!(out, "  {}", paint(QUIET, via)))?;
-        while let Some(row) = rows.next_if(|row| row.origin.file == origin.file && row.origin.via == origin.via) {
-            write_row(&row, &format!("{file}:{}  {}", row.line.unwrap_or(1), row.origin.title()), out)?;
+        terminal.say(0, QUIET, &format!("skipped {}: {}{hint}", counted(files.len(), "file"), skip.reason()))?;
+        for file in files.iter().filter(|_| is_named) {
+            terminal.say(2, QUIET, file)?;
         }
-        writeln!(out)?;
     }
     Ok(())
-}
-
-fn by_owner(rows: impl Iterator<Item = Row>, names_clusters: bool, out: &mut dyn Write) -> io::Result<()> {
-    let mut rows = merged(rows).peekable();
-    while let Some(origin) = rows.peek().map(|same| same.row.origin.clone()) {
-        let cluster = origin.cluster.as_ref().filter(|_| names_clusters).map(|name| format!("{name}: "));
-        let namespace = &origin.namespace;
-        let heading = if namespace.is_empty() { "cluster-wide".into() } else { format!("namespace {namespace}") };
-        writeln!(out, "{}", paint(HEADING, &(cluster.unwrap_or_default() + &heading)))?;
-        let is_beside = |other: &Origin| (&other.cluster, &other.namespace) == (&origin.cluster, namespace);
-        while let Some(same) = rows.next_if(|same| is_beside(&same.row.origin)) {
-            write_row(&same.row, &same.title(), out)?;
-        }
-        writeln!(out)?;
-    }
-    Ok(())
-}
-
-fn write_row(row: &Row, place: &str, out: &mut dyn Write) -> io::Result<()> {
-    let outcome = row.outcome();
-    let width = label_of(Outcome::Rewritten, row.origin.cluster.is_some()).len();
-    let indent = " ".repeat(width + 4);
-    writeln!(out, "  {}  {}", paint(style_of(outcome), &format!("{:width$}", row.label())), printable(place))?;
-    let to = row.to().map(|to| format!(" -> {to}")).unwrap_or_default();
-    if !row.finding.from.is_empty() {
-        writeln!(out, "{indent}{}{}", printable(&row.finding.from), printable(&to))?;
-    }
-    let verdict = &row.finding.verdict;
-    let is_routine = matches!(outcome, Outcome::Rewritten | Outcome::Deferred)
-        && verdict.code().outcome() != Outcome::Deferred
-        && !row.has_remark();
-    if !is_routine {
-        let remedy = format!("{} [{}]", row.message(), verdict.code().name());
-        writeln!(out, "{indent}{}", paint(QUIET, &remedy))?;
-    }
-    for lookup in &row.lookups {
-        let style = if lookup.is_failure { BAD } else { CAUTION };
-        lookup.problem.iter().try_for_each(|problem| writeln!(out, "{indent}{}", paint(style, problem)))?;
-    }
-    row.accepted.iter().try_for_each(|acceptance| writeln!(out, "{indent}{}", paint(GOOD, &acceptance.sentence())))
 }
 
 pub fn totals(report: &Report) -> String {

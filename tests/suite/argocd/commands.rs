@@ -152,7 +152,7 @@ fn a_rolling_sync_that_cannot_finish_comes_to_rest() {
                 triggers(name)
             );
         }
-        let warning = format!("so sync again and again: argocd/from-file ({shop} -> {}/shop). Remedy", git.url);
+        let warning = format!("so sync again and again: argocd/from-file ({shop} -> {}/shop)\n  Remedy", git.url);
         assert_has(argo.cluster.mirrorgate(&["doctor"]).out, &[&warning]);
     });
 }

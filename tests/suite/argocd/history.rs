@@ -253,8 +253,12 @@ fn every_commit_deploys_as_on_a_connected_cluster() {
                 .retain(|name, status| name.ends_with("-plain") && (status == "OutOfSync") != drifting.contains(name));
             statuses.into_keys().collect()
         });
-        let cures =
-            ["warn  argocd-drift", "argocd/catalog-plain", "mirrorgate rewrite", "mirrorgate repoint --argocd --apply"];
+        let cures = [
+            "warn [argocd-drift]",
+            "argocd/catalog-plain",
+            "mirrorgate rewrite",
+            "mirrorgate repoint --argocd --apply",
+        ];
         assert_has(gap.argo.cluster.mirrorgate(&["doctor"]).out, &cures);
         (1..COMMITS).for_each(|number| deploy(&sites, number));
 
@@ -266,7 +270,7 @@ fn every_commit_deploys_as_on_a_connected_cluster() {
             await_same_statuses(&sites);
         }
         assert_quiet(gap);
-        assert_has(gap.argo.cluster.mirrorgate(&["doctor"]).out, &["pass  argocd-drift"]);
+        assert_has(gap.argo.cluster.mirrorgate(&["doctor", "-v"]).out, &["pass  argocd-drift"]);
 
         edit_by_hand(gap);
         eventually_empty("the edits are healed", || differences(&sites[0].deployed(), &gap.deployed()));

@@ -116,7 +116,7 @@ fn the_rule_copes_with_old_exported_and_forged_annotations_and_rounds_no_number(
         ["plain", "exported", "fixed-in-git", "project", "project-in-git"]
             .iter()
             .for_each(|name| argo.await_synced(name));
-        let warning = "though Argo CD has the rule: argocd/moved, argocd/values. Remedy: sync them";
+        let warning = "though Argo CD has the rule: argocd/moved, argocd/values\n  Remedy: sync them";
         eventually(warning, || argo.cluster.mirrorgate(&["doctor"]).out.contains(warning));
         ["moved", "values"].into_iter().for_each(sync);
 
@@ -139,7 +139,7 @@ fn the_rule_copes_with_old_exported_and_forged_annotations_and_rounds_no_number(
         eventually("the edit is healed", || argo.cluster.get(&binding)["subjects"][0]["name"] == "alice");
         eventually("doctor tells of the password", || {
             argo.refresh(&argo.application("password"));
-            argo.cluster.mirrorgate(&["doctor"]).out.contains("has credentials in Git: argocd/password.")
+            argo.cluster.mirrorgate(&["doctor"]).out.contains("has credentials in Git: argocd/password\n")
         });
 
         let changed = with(large, json!({"path": "new"}));

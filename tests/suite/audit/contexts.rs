@@ -1,5 +1,6 @@
 //! Several clusters in one report.
 
+use crate::page::{assert_fits_each_width, in_chromium};
 use crate::support::objects::*;
 use crate::support::*;
 
@@ -47,7 +48,7 @@ fn each_cluster_is_judged_by_its_own_configuration_and_one_that_is_away_is_not_c
     assert_has(&all.json()["errors"][0], &["away: not checked: no answer"]);
     assert_has(
         audit(&["--all-contexts"]).out,
-        &["east: namespace default", "west: mirrorgate is not installed", "away: not checked"],
+        &["    east: ", "west: mirrorgate is not installed", "away: not checked"],
     );
     assert_has(audit(&["--all-contexts", "-ohtml"]).out, &["<h1>Not fully checked</h1>", "away: not checked"]);
 
@@ -61,4 +62,36 @@ fn each_cluster_is_judged_by_its_own_configuration_and_one_that_is_away_is_not_c
     assert_eq!([&one["cluster"], &one["mode"], &one["version"]], ["east", "enforce", env!("CARGO_PKG_VERSION")]);
     assert_eq!(one["clusters"][0]["version"], "4.22");
     assert!(text(&one["time"]).parse::<k8s_openapi::jiff::Timestamp>().is_ok(), "{}", one["time"]);
+}
+
+/// docs/audit-page.png is a picture of this page, which is left in the file that `MIRRORGATE_TEST_PAGE` names.
+#[test]
+#[ignore = "needs an API server and chromium; scripts/test runs it"]
+fn in_a_browser_two_clusters_have_their_own_rows_and_commands() {
+    let (east, west) = (Cluster::new(), Cluster::new());
+    let no_route = "pinging container registry quay.io: dial tcp: lookup quay.io: no such host";
+    for (cluster, mode) in [(&east, "enforce"), (&west, "audit")] {
+        cluster.put_all(&[red_hat_catalog(22), namespace("shop"), namespace("monitoring")]);
+        cluster.put(&within("shop", subscription("amq-streams", "redhat-operators")));
+        cluster.put_all(
+            &["web", "cart", "search"].map(|name| within("shop", pod(name, &[&mirrored(&format!("shop/{name}:2"))]))),
+        );
+        cluster.prepare(&json!({"mirror": ROOT, "mode": mode}));
+    }
+    east.put(&within("shop", stuck("worker", "quay.io/shop/worker:2", no_route)));
+    west.put(&within("monitoring", subscription("grafana", "community-operators")));
+    let own = |cluster: &Cluster| serde_json::from_str::<Value>(&cluster.folder.read("admin")).unwrap();
+    let fleet = kubeconfig(&east.folder, &[("east", own(&east)), ("west", own(&west))]);
+    let html = execute(command().env("KUBECONFIG", fleet).args(["audit", "--contexts", "east,west", "-ohtml"]), b"")
+        .exits(1)
+        .out;
+    if let Some(file) = std::env::var_os("MIRRORGATE_TEST_PAGE") {
+        std::fs::write(file, &html).unwrap();
+    }
+    let script =
+        r#"tell([...document.querySelectorAll("tr.blocks:not([hidden]) .remedy code")].map((it) => it.textContent));"#;
+    let commands =
+        json!(["mirrorgate repoint --pods --apply --context east", "mirrorgate repoint --apply --context east"]);
+    assert_eq!(in_chromium(&Folder::new(), &html, "#cluster=east", script), commands);
+    assert_fits_each_width(&html);
 }

@@ -104,7 +104,7 @@ fn a_pod_and_its_templates_are_reported_once() {
     cluster.mirrorgate(&[&AUDIT[..], &["--fail-on", "rewritten"]].concat()).exits(1);
 
     let as_format = |format: &str| cluster.mirrorgate(&["audit", "--mirror", ROOT, "-o", format]).exits(0).out;
-    assert_has(as_format("text"), &["to rewrite  Deployment early (2 Pods)", "3 to rewrite, 3 deferred"]);
+    assert_has(as_format("text"), &["to rewrite: ", "Deployment early (2 Pods)", "3 to rewrite, 3 deferred"]);
     assert_eq!(as_format("text").matches("early:2 ->").count(), 1);
     for format in ["text", "sarif", "junit", "html"] {
         assert!(!as_format(format).contains("rewritten"), "{}", as_format(format));
@@ -127,8 +127,14 @@ fn a_pod_that_cannot_pull_fails_the_audit() {
     cluster.put(&stuck("stuck", &mirrored("a:1"), "not found"));
     let output = cluster.mirrorgate(&AUDIT).exits(1);
     assert_eq!([&output.row("stuck")["outcome"], &output.row("stuck")["pull"]["status"]], ["unchanged", "failing"]);
-    assert_has(cluster.mirrorgate(&AUDIT[..3]).out, &["cannot pull it (ErrImagePull)", "pull: 1 failing"]);
-    assert_has(cluster.mirrorgate(&["audit", "--mirror", ROOT, "-ohtml"]).out, &["<small>1 failing</small>"]);
+    assert_has(
+        cluster.mirrorgate(&AUDIT[..3]).out,
+        &["a node cannot pull it: it is not on the mirror", "Remedy: ", "pull: 1 failing"],
+    );
+    assert_has(
+        cluster.mirrorgate(&["audit", "--mirror", ROOT, "-ohtml"]).out,
+        &["unchanged</span> <b>blocks</b> <small>failing</small>"],
+    );
     cluster.mirrorgate(&[&AUDIT[..], &["--exit-zero"]].concat()).exits(0);
 }
 
@@ -145,7 +151,7 @@ fn the_page_says_ready_only_where_the_webhook_enforces_and_pods_were_looked_at()
     cluster.put(&labelled(namespace("default"), "mirrorgate.io/mode", "audit"));
     assert_has(page(&[]), &["<h1>Ready to enforce</h1>", "but audit for namespace default"]);
     cluster.put(&labelled(namespace("default"), "mirrorgate.io/mode", "off"));
-    assert_has(page(&[]), &["1 result not judged"]);
+    assert_has(page(&[]), &["turned off for 1 result"]);
 
     let pods_off = cluster.folder.write("off.yaml", "modes: {pods: 'off'}");
     assert_has(page(&["-c", &pods_off]), &["<h1>Not fully checked</h1>", "modes.pods is off"]);

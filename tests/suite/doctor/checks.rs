@@ -71,7 +71,7 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
         subscription("s", "redhat-operators"),
     ]);
     let sound = cluster.mirrorgate(&["doctor"]).exits(0).out;
-    assert!(sound.ends_with("29 pass, 0 warn, 0 fail\n"), "{sound}");
+    assert!(sound.ends_with("29 pass, 0 warn, 0 fail (-v lists every check and object)\nReady.\n"), "{sound}");
 
     let doctor_without = |hidden: &str, flags: &[&str]| {
         let resources = cluster.kubectl(&["api-resources", "-oname"], "").exits(0).out;
@@ -92,7 +92,10 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
         ("patterns", "argocd-drift,facts,patterns"),
     ] {
         let blind = doctor_without(hidden, &[]).exits(1);
-        assert_has(blind.out + &blind.err, &[" 0 fail\n", &format!("--accept-unchecked {unchecked}\n")]);
+        assert_has(
+            blind.out + &blind.err,
+            &[" 0 fail ", "Not fully checked", &format!("--accept-unchecked {unchecked}\n")],
+        );
         doctor_without(hidden, &["--accept-unchecked", unchecked.split_once(',').unwrap().1]).exits(1);
         doctor_without(hidden, &["--accept-unchecked", unchecked]).exits(0);
     }
@@ -105,7 +108,7 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     store(format!("{file}previousMirrors: [old.example/m]\n"));
     expect(&[], "configuration-loaded", "warn", "have not yet loaded");
     store(format!("# A comment changes no setting.\n{file}"));
-    assert_has(cluster.mirrorgate(&["doctor"]).out, &["pass  configuration-loaded"]);
+    assert_has(cluster.mirrorgate(&["doctor", "-v"]).out, &["pass  configuration-loaded"]);
     assert_has(cluster.mirrorgate(&["doctor", "-ohtml"]).exits(0).out, &["<h1>Ready</h1>", "test: 29 pass"]);
     let forbidding = |source: &str| {
         let mut set = digest_mirror("never", source, &mirrored("a"));
@@ -143,7 +146,7 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
     set_ready(0);
     expect(&[], "replicas", "fail", "0 of 2");
     expect(&[], "configuration-loaded", "warn", "not checked");
-    assert_has(cluster.mirrorgate(&["doctor", "-ohtml"]).exits(1).out, &["<h1>Not ready</h1>", "<li>replicas: 0 of 2"]);
+    assert_has(cluster.mirrorgate(&["doctor", "-ohtml"]).exits(1).out, &["<h1>Not ready</h1>", "1 fail</a>: 0 of 2"]);
     expect(&[], "webhook-answers", "fail", "connection refused");
     for (days, check, status, part) in [
         (100, "ca-bundle", "fail", "does not trust"),

@@ -2,6 +2,7 @@
 
 mod argo;
 mod checks;
+mod mending;
 mod operators;
 mod pods;
 

@@ -125,7 +125,7 @@ fn what_doctor_advises_brings_back_all_that_is_left() {
     ] {
         cluster.kubectl(removal, "").exits(0);
         let said = cluster.mirrorgate(&["doctor"]).exits(1).out;
-        let advised = said.split_once("run mirrorgate manifests ").unwrap().1.split_once(" | oc apply -f -").unwrap().0;
+        let advised = said.split_once("    mirrorgate manifests ").unwrap().1.split_once(" | oc apply -f -").unwrap().0;
         let command = Vec::from_iter(["manifests"].into_iter().chain(advised.split(' ')));
         let objects = documents(&cluster.mirrorgate(&command).exits(0).out);
         assert_same(&objects, &printed(expected));

@@ -154,7 +154,7 @@ fn every_format_says_how_a_result_came_about() {
     let repo = Repository::new();
     repo.chart("web", "1.0.0", "1").write("app.yaml", application("web", json!({"path": "web"})));
     for format in ["text", "sarif"] {
-        let output = repo.render(&["-o", format]);
+        let output = repo.render(&["-v", "-o", format]);
         assert_has(
             output.out,
             &["via Application argocd/web in ./app.yaml > chart web 1.0.0 in ./web", "web/templates/pod.yaml"],

@@ -38,8 +38,9 @@ fn with_variables(variables: Value, objects: &[Value]) -> Repository {
 fn assert_hidden(repo: &Repository, flags: &[&str]) -> Value {
     let plan = ["plan", ".", "--out", "../plan", "--mirror", ROOT, "--cluster-version", "4.22", "-ojson"];
     let plan = execute(repo.mirrorgate().args(plan).args(flags), b"");
-    let mut shown =
-        ["imageset.yaml", "config.yaml", "extras.sh"].map(|it| repo.folder.read(&format!("plan/{it}"))).concat();
+    let mut shown = ["imageset.yaml", "config.yaml", "extras.sh", "steps.md"]
+        .map(|it| repo.folder.read(&format!("plan/{it}")))
+        .concat();
     for format in ["text", "json", "sarif", "junit", "html"] {
         let output = repo.render(&[flags, &["-o", format, "--imageset", "../plan/imageset.yaml"]].concat());
         shown += &(output.out + &output.err);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::line::{Line, OutcomeLabel};
+use super::line::{Line, OutcomeLabel, filter_link};
 use crate::syntax::document::text::{counted, printable};
 
 /// The rest of a cluster's namespaces share one bar.
@@ -14,8 +14,11 @@ const MAX_NAMESPACES: usize = 12;
 /// In the order of the page's outcomes.
 type Counts = Vec<usize>;
 
-struct Bar {
+struct Bar<'b> {
     name: String,
+    cluster: &'b str,
+    /// Empty for all, and `None` for some that no filter can name.
+    namespace: Option<&'b str>,
     is_cluster: bool,
     counts: Counts,
 }
@@ -31,30 +34,34 @@ pub fn chart(outcomes: &[OutcomeLabel], lines: &[Line]) -> Markup {
         @if !bars.is_empty() {
             section #chart {
                 h2 { "Outcomes" }
-                p.legend { @for outcome in outcomes { span.(outcome.tone) { (outcome.name) } " " } }
+                ul.legend { @for outcome in outcomes { li { span.label.(outcome.tone) { (outcome.name) } " " (outcome.meaning) } } }
                 @for bar in &bars { (drawn(bar, outcomes, longest(bar.is_cluster))) }
             }
         }
     }
 }
 
-fn drawn(bar: &Bar, outcomes: &[OutcomeLabel], longest: usize) -> Markup {
+fn drawn(bar: &Bar<'_>, outcomes: &[OutcomeLabel], longest: usize) -> Markup {
     let parts = Vec::from_iter(outcomes.iter().zip(&bar.counts).filter(|(_, count)| **count > 0));
-    let in_words = Vec::from_iter(parts.iter().map(|(outcome, count)| format!("{count} {}", outcome.name)));
+    let link = |outcome: &str| {
+        let namespace = bar.namespace?;
+        Some(filter_link(&[("cluster", bar.cluster), ("namespace", namespace), ("outcome", outcome), ("show", "all")]))
+    };
     html! {
         div.bar.cluster[bar.is_cluster] {
-            span { (printable(&bar.name)) }
+            a href=[link("")] { (printable(&bar.name)) }
             div aria-hidden="true" {
-                @for (outcome, count) in parts {
-                    i.(outcome.tone) style=(format!("width: {:.2}%", 100.0 * *count as f64 / longest as f64)) {}
+                @for (outcome, count) in &parts {
+                    a.(outcome.tone) href=[link(outcome.name)] tabindex="-1"
+                        style=(format!("width: {:.2}%", 100.0 * **count as f64 / longest as f64)) {}
                 }
             }
-            small { (in_words.join(", ")) }
+            small { @for (outcome, count) in &parts { a href=[link(outcome.name)] { (count) " " (outcome.name) } " " } }
         }
     }
 }
 
-fn bars(outcomes: &[OutcomeLabel], lines: &[Line]) -> Vec<Bar> {
+fn bars<'l>(outcomes: &[OutcomeLabel], lines: &'l [Line]) -> Vec<Bar<'l>> {
     let mut clusters = BTreeMap::<&str, BTreeMap<&str, Counts>>::new();
     for line in lines {
         let of_cluster = clusters.entry(&line.cluster).or_default();
@@ -72,11 +79,23 @@ fn bars(outcomes: &[OutcomeLabel], lines: &[Line]) -> Vec<Bar> {
         // The worst outcome is counted first.
         namespaces.sort_by_cached_key(|(_, counts)| Reverse(counts.clone()));
         let name = if cluster.is_empty() { "all files" } else { cluster };
-        bars.push(Bar { name: name.into(), is_cluster: true, counts: sum(&namespaces) });
+        bars.push(Bar { name: name.into(), cluster, namespace: Some(""), is_cluster: true, counts: sum(&namespaces) });
         let others = namespaces.split_off(namespaces.len().min(MAX_NAMESPACES));
-        bars.extend(namespaces.into_iter().map(|(name, counts)| Bar { name: name.into(), is_cluster: false, counts }));
+        bars.extend(namespaces.into_iter().map(|(name, counts)| Bar {
+            name: name.into(),
+            cluster,
+            namespace: Some(name),
+            is_cluster: false,
+            counts,
+        }));
         if !others.is_empty() {
-            bars.push(Bar { name: counted(others.len(), "other namespace"), is_cluster: false, counts: sum(&others) });
+            bars.push(Bar {
+                name: counted(others.len(), "other namespace"),
+                cluster,
+                namespace: None,
+                is_cluster: false,
+                counts: sum(&others),
+            });
         }
     }
     bars

@@ -2,80 +2,50 @@
 
 mod chart;
 mod line;
+mod table;
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use line::filter_link;
 pub use line::{Line, OutcomeLabel};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::summary::now;
-use crate::syntax::document::text::printable;
+use super::tasks::{Assessment, Readiness, Task};
+use crate::syntax::document::text::{counted, printable};
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 const CONTENT_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
-/// The others start hidden, which spares the browser their layout.
-const LINES_AT_FIRST: usize = 200;
-const MAX_BLOCKERS: usize = 12;
+const MAX_LISTED: usize = 12;
 
 /// All that a page shows. Every text in it is users' text.
 pub struct Page {
     /// The command that made it.
     pub command: &'static str,
-    pub readiness: Readiness,
+    pub assessment: Assessment,
     /// What was looked at.
     pub scope: Vec<String>,
-    pub blockers: Vec<String>,
     pub notes: Vec<String>,
-    /// Text to copy, with its heading.
-    pub pastes: Vec<(String, String)>,
+    pub pastes: Vec<Paste>,
     /// The worst first.
     pub outcomes: Vec<OutcomeLabel>,
-    /// Those that need attention first.
     pub lines: Vec<Line>,
 }
 
-/// The verdict at the top of a page.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Readiness {
-    Ready,
-    /// All would be well, if the webhook were enforcing.
-    ReadyToEnforce,
-    /// Nothing that was looked at is in the way, but not all was.
-    NotFullyChecked,
-    NotReady,
-}
-
-impl Readiness {
-    pub fn of(is_blocked: bool, is_whole: bool) -> Readiness {
-        match (is_blocked, is_whole) {
-            (true, _) => Readiness::NotReady,
-            (false, false) => Readiness::NotFullyChecked,
-            (false, true) => Readiness::Ready,
-        }
-    }
+/// Text to copy, with what that cannot add.
+#[derive(Default)]
+pub struct Paste {
+    pub heading: String,
+    pub text: String,
+    pub by_hand: Vec<String>,
 }
 
 impl Page {
-    /// The table is written line by line, so that it is never held twice.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         write!(out, "{}<html lang=\"en\">{}<body>{}", DOCTYPE.0, self.head().0, self.summary().0)?;
-        write!(out, "<section id=\"results\">{}<table>{}<tbody>", self.filter().0, table_head().0)?;
-        for (index, line) in self.lines.iter().enumerate() {
-            writeln!(out, "{}", table_line(line, index >= LINES_AT_FIRST).0)?;
-        }
-        let more = html! { button #more type="button" hidden { "Show more" } };
-        writeln!(out, "</tbody></table>{}</section><script>{SCRIPT}</script></body></html>", more.0)
-    }
-
-    fn verdict(&self) -> (&'static str, &'static str) {
-        match self.readiness {
-            Readiness::Ready => ("Ready", "good"),
-            Readiness::ReadyToEnforce => ("Ready to enforce", "later"),
-            Readiness::NotFullyChecked => ("Not fully checked", "caution"),
-            Readiness::NotReady => ("Not ready", "bad"),
-        }
+        table::write(&self.assessment.tasks, &self.outcomes, &self.lines, out)?;
+        writeln!(out, "<script>{SCRIPT}</script></body></html>")
     }
 
     fn head(&self) -> Markup {
@@ -84,79 +54,81 @@ impl Page {
                 meta charset="utf-8";
                 meta http-equiv="Content-Security-Policy" content=(CONTENT_POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "mirrorgate " (self.command) ": " (self.verdict().0) }
+                title { "mirrorgate " (self.command) ": " (self.assessment.readiness.words()) }
                 style { (PreEscaped(STYLE)) }
             }
         }
     }
 
     fn summary(&self) -> Markup {
-        let (verdict, tone) = self.verdict();
-        let (first, others) = self.blockers.split_at(self.blockers.len().min(MAX_BLOCKERS));
         html! {
-            header.(tone) {
-                p.small { "mirrorgate " (self.command) ", version " (env!("CARGO_PKG_VERSION")) ", " (now()) }
-                h1 { (verdict) }
-                ul #blockers { (items(first)) }
-                @if !others.is_empty() {
-                    details { summary { (others.len()) " more" } ul { (items(others)) } }
-                }
-                @for text in &self.scope { p.small { (printable(text)) } }
-            }
+            p #filtered {}
+            (self.verdict())
+            @for paste in &self.pastes { (folded(paste)) }
             @if !self.notes.is_empty() {
-                details open[self.notes.len() <= MAX_BLOCKERS] {
+                details.overview open[self.notes.len() <= MAX_LISTED] {
                     summary { "Notes (" (self.notes.len()) ")" }
                     ul { (items(&self.notes)) }
                 }
             }
             (chart::chart(&self.outcomes, &self.lines))
-            @for (heading, text) in &self.pastes {
-                h2 { (printable(heading)) }
-                pre { (text) }
-            }
         }
     }
 
-    fn filter(&self) -> Markup {
-        let clusters = BTreeSet::from_iter(self.lines.iter().map(|line| &line.cluster));
+    fn verdict(&self) -> Markup {
+        let assessment = &self.assessment;
+        let tone = match assessment.readiness {
+            Readiness::Ready => "good",
+            Readiness::ReadyToEnforce => "later",
+            Readiness::NotFullyChecked => "caution",
+            Readiness::NotReady => "bad",
+        };
+        let blockers = Vec::from_iter(assessment.blockers());
+        let (first, others) = blockers.split_at(blockers.len().min(MAX_LISTED));
         html! {
-            h2 { "Results" }
-            div #filter hidden {
-                input #words type="search" placeholder="Filter by any words" aria-label="Filter by any words";
-                select #outcome aria-label="Outcome" {
-                    option value="" { "every outcome" }
-                    @for outcome in &self.outcomes { option { (outcome.name) } }
+            header.(tone) {
+                p.small { "mirrorgate " (self.command) ", version " (env!("CARGO_PKG_VERSION")) ", " (now()) }
+                h1 { (assessment.readiness.words()) }
+                div.overview {
+                    @if !blockers.is_empty() { p { a href=(filter_link(&[("show", "blocking")])) { (assessment.extent()) } } }
+                    ul #blockers { (items(&assessment.gaps)) @for task in first { (blocker(task)) } }
+                    @if !others.is_empty() {
+                        details { summary { (others.len()) " more" } ul { @for task in others { (blocker(task)) } } }
+                    }
+                    @if let Some((words, command)) = assessment.next() { p { (words) " " (table::copyable(command)) } }
                 }
-                select #cluster aria-label="Cluster" hidden[clusters.len() < 2] {
-                    option value="" { "every cluster" }
-                    @for cluster in &clusters { option value=(printable(cluster)) { (printable(cluster)) } }
-                }
+                @for text in assessment.caveats.iter().chain(&self.scope) { p.small { (printable(text)) } }
             }
-            p #count .small role="status" data-step=(LINES_AT_FIRST) {
-                @if self.lines.len() > LINES_AT_FIRST {
-                    "The first " (LINES_AT_FIRST) " of " (self.lines.len()) " lines. Allow scripts to see the others."
-                }
-            }
+        }
+    }
+}
+
+fn blocker(task: &Task) -> Markup {
+    let link = filter_link(&[("show", &task.id.to_string())]);
+    // A check has no words for its cause but its message.
+    let example =
+        task.subjects.first().and_then(|subject| subject.lines.first()).filter(|_| task.cause.text.is_empty());
+    html! {
+        li {
+            a href=(link) { (task.count) " " (task.cause.label) } ": "
+            @if let Some(message) = example { (printable(message)) }
+            (table::explained(&task.cause))
+        }
+    }
+}
+
+/// However long it is, it takes one line until it is opened.
+fn folded(paste: &Paste) -> Markup {
+    let by_hand = Some(paste.by_hand.len()).filter(|count| *count > 0).map(|count| format!(", and {count} by hand"));
+    html! {
+        details.paste.overview {
+            summary { b { (printable(&paste.heading)) } ": " (counted(paste.text.lines().count(), "line")) (by_hand.unwrap_or_default()) }
+            @if !paste.by_hand.is_empty() { p { "By hand:" } ul { (items(&paste.by_hand)) } }
+            @if !paste.text.is_empty() { button.copy type="button" data-copies-next { "Copy" } pre { (paste.text) } }
         }
     }
 }
 
 fn items(texts: &[String]) -> Markup {
     html! { @for text in texts { li { (printable(text)) } } }
-}
-
-fn table_head() -> Markup {
-    html! { thead { tr { th { "Outcome" } th { "Where" } th { "What" } th { "Found" } th { "Remedy" } } } }
-}
-
-fn table_line(line: &Line, is_hidden: bool) -> Markup {
-    html! {
-        tr hidden[is_hidden] {
-            td { span.(line.outcome.tone) { (line.outcome.name) } }
-            td { (printable(&line.namespace)) " " small { (printable(&line.cluster)) } }
-            td { (printable(&line.subject)) " " small { (printable(&line.place)) } }
-            td { (printable(&line.detail)) }
-            td { (printable(&line.remedy)) }
-        }
-    }
 }
