@@ -1,5 +1,8 @@
 //! The program `mirrorgate`.
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     mirrorgate::run()
 }

@@ -35,7 +35,7 @@ impl Api {
     /// Reads the kubeconfig. Nothing is sent yet.
     pub async fn connect(kubeconfig: Option<&Path>, context: Option<&str>) -> anyhow::Result<Api> {
         let (config, context) = kubeconfig::load(kubeconfig, context)?;
-        Ok(Api { client: client::build(config)?, context: context.into() })
+        Ok(Api { client: client::build(config).await?, context: context.into() })
     }
 
     /// The name of the kubeconfig's context, by which reports know the cluster.

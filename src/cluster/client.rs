@@ -1,16 +1,21 @@
 //! Builds kube's client, with the retries and timeouts that every request gets.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use hyper::header::{AUTHORIZATION, HeaderValue};
 use hyper::{Request, Response};
 use kube::client::retry::RetryPolicy;
 use kube::client::{Body, ClientBuilder};
 use kube::config::AuthInfo;
 use kube::{Client, Config};
+use secrecy::ExposeSecret;
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
 use tokio::time::{Instant, Sleep, timeout};
 use tower::BoxError;
 use tower::buffer::BufferLayer;
@@ -21,6 +26,7 @@ use super::failure::{Failure, failed_login};
 
 /// The time for a request with all its retries, and for each read of a list.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
+const INTERACTIVE_LOGIN_TIMEOUT: Duration = Duration::from_secs(180);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_RETRIES: u32 = 5;
 /// The pauses between retries, unless `Retry-After` asks for more.
@@ -30,7 +36,31 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 const TIME_FOR_RETRIES: Duration = Duration::from_secs(25);
 const MAX_QUEUED_REQUESTS: usize = 1024;
 
-pub fn build(mut config: Config) -> Result<Client> {
+/// kube runs a login program at once, and waits for it without a limit.
+pub async fn build(config: Config) -> Result<Client> {
+    // At a terminal, the program may ask for a password or open a browser.
+    let limit = if std::io::stdin().is_terminal() { INTERACTIVE_LOGIN_TIMEOUT } else { REQUEST_TIMEOUT };
+    let (sender, built) = oneshot::channel();
+    let runtime = Handle::current();
+    // Not one of the runtime's threads, for which it would wait at its end.
+    std::thread::Builder::new().spawn(move || {
+        let _inside = runtime.enter();
+        drop(sender.send(build_and_log_in(config)));
+    })?;
+    timeout(limit, built)
+        .await
+        .map_err(|_| {
+            anyhow!("the kubeconfig's login program has not ended in {} s; run it by hand to see why", limit.as_secs())
+        })?
+        .context("the kubeconfig's credentials cannot be sent; log in again")?
+}
+
+fn build_and_log_in(mut config: Config) -> Result<Client> {
+    if let Some(token) = &mut config.auth_info.token {
+        // kube would panic. A YAML block ends in a newline, which is no part of the token.
+        *token = token.expose_secret().trim().into();
+        bearer(token.expose_secret()).context("cannot use the kubeconfig's token")?;
+    }
     config.connect_timeout = Some(CONNECT_TIMEOUT);
     // The default policy goes on for minutes.
     config.default_retry = false;
@@ -49,7 +79,7 @@ pub fn build(mut config: Config) -> Result<Client> {
         .with_layer(&MapRequestLayer::new(authorize))
         // A retry needs a service that can be cloned.
         .with_layer(&BufferLayer::new(MAX_QUEUED_REQUESTS))
-        .with_layer(&RetryLayer::new(TimedRetries { policy, deadline: None }))
+        .with_layer(&RetryLayer::new(TimedRetries { policy, deadline: None, is_hopeless: Arc::default() }))
         .build())
 }
 
@@ -64,15 +94,23 @@ struct TimedRetries {
     policy: RetryPolicy,
     /// Set by the first refusal.
     deadline: Option<Instant>,
+    /// Shared. A request has used up its retries, and none has got through since, so each kind would wait in vain.
+    is_hopeless: Arc<AtomicBool>,
 }
 
 impl<B> Policy<Request<Body>, Response<B>, BoxError> for TimedRetries {
     type Future = Sleep;
 
     fn retry(&mut self, request: &mut Request<Body>, result: &mut Result<Response<B>, BoxError>) -> Option<Sleep> {
-        let pause = self.policy.retry(request, result)?;
+        let status = result.as_ref().ok()?.status().as_u16();
+        if !matches!(status, 429 | 503 | 504) {
+            self.is_hopeless.store(false, Ordering::Relaxed);
+            return None;
+        }
         let deadline = *self.deadline.get_or_insert_with(|| Instant::now() + TIME_FOR_RETRIES);
-        (pause.deadline() <= deadline).then_some(pause)
+        let pause = self.policy.retry(request, result).filter(|pause| pause.deadline() <= deadline);
+        let was_hopeless = self.is_hopeless.fetch_or(pause.is_none(), Ordering::Relaxed);
+        pause.filter(|_| !was_hopeless)
     }
 
     fn clone_request(&mut self, request: &Request<Body>) -> Option<Request<Body>> {
@@ -108,7 +146,12 @@ impl TokenFile {
 fn read_token(path: &Path) -> Result<HeaderValue> {
     let text = std::fs::read_to_string(path)?;
     ensure!(!text.trim().is_empty(), "it is empty; log in again");
-    let mut header = HeaderValue::try_from(format!("Bearer {}", text.trim())).context("it is not one line of text")?;
+    bearer(text.trim())
+}
+
+fn bearer(token: &str) -> Result<HeaderValue> {
+    let mut header =
+        HeaderValue::try_from(format!("Bearer {token}")).context("it is not one line of text; log in again")?;
     header.set_sensitive(true);
     Ok(header)
 }

@@ -64,6 +64,11 @@ impl Failure {
         self.reason == Reason::Refused(StatusCode::CONFLICT)
     }
 
+    /// Even after the retries.
+    pub fn is_overloaded(&self) -> bool {
+        self.reason == Reason::Refused(StatusCode::TOO_MANY_REQUESTS)
+    }
+
     pub fn is_forbidden(&self) -> bool {
         self.reason == Reason::Refused(StatusCode::FORBIDDEN)
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufReader, Read};
 use std::pin::Pin;
+use std::time::Duration;
 
 use futures_util::{AsyncRead, AsyncReadExt};
 use kube::api::{ApiResource, ListParams};
@@ -22,6 +23,9 @@ use crate::syntax::document::{Bounded, Node};
 const PAGE_SIZE: u32 = 250;
 /// How often one list may outlast the revision that it reads.
 const MAX_EXPIRIES: u32 = 5;
+
+/// For all the pages of a list, since a server may send them slowly, or without end.
+const LIST_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// The body of one page, not yet read.
 type PageBody = Pin<Box<dyn AsyncRead + Send>>;
@@ -74,6 +78,16 @@ impl Api {
     /// As `list`, but a 403 always stays one. An API server that is starting can both forbid a kind and lack it in
     /// discovery, and a replica must not drop its facts for that.
     pub(super) async fn list_pages(
+        &self,
+        query: &Query<'_>,
+        parts: &Parts,
+        visit: impl FnMut(Bounded<'static>),
+    ) -> Result<Listed, Failure> {
+        let late = |_| Failure::unanswered(format!("the list has not ended in {} s", LIST_TIMEOUT.as_secs()));
+        timeout(LIST_TIMEOUT, self.visit_pages(query, parts, visit)).await.map_err(late)?
+    }
+
+    async fn visit_pages(
         &self,
         query: &Query<'_>,
         parts: &Parts,

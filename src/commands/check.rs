@@ -8,12 +8,11 @@ use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::PathFlags;
 use crate::commands::shared::global_flags::{GlobalFlags, runtime};
 use crate::commands::shared::render::{self, RenderFlags};
-use crate::commands::shared::repeating::{are_on_disk, flag, own_command};
+use crate::commands::shared::repeating::{are_on_disk, flag, operand, own_command};
 use crate::commands::shared::reporting::Reporting;
 use crate::engine::resolve::Snapshot;
 use crate::scan::files::FileScan;
-use crate::scan::report::Report;
-use crate::syntax::document::text::shell_word;
+use crate::scan::report::{RepeatedFlags, Report};
 
 /// Find every outside reference in manifests, and say what becomes of it
 #[derive(Debug, clap::Args)]
@@ -74,15 +73,18 @@ impl CheckCommand {
         let paths = Vec::from_iter(paths.iter().map(|path| path.display().to_string()));
         let flags = global.repeated(None);
         let can_repeat = are_on_disk(&self.input.paths);
-        let rewrite_command = can_repeat.then(|| {
-            let operands = Vec::from_iter(paths.iter().map(|path| shell_word(path))).join(" ");
+        let rewrite_command = (can_repeat && snapshot.config.root().is_some()).then(|| {
+            let operands = Vec::from_iter(paths.iter().map(|path| operand(path))).join(" ");
             let excluded: String = exclude.iter().map(|exclusion| flag("--exclude", &exclusion.written)).collect();
             let cluster = if self.cluster { format!(" --cluster{}", flags.connection) } else { String::new() };
-            format!("mirrorgate rewrite {operands}{excluded}{}{cluster} --uncovered --in-place", flags.settings)
+            let RepeatedFlags { settings, scope, .. } = &flags;
+            let rendering = self.rendering.as_given();
+            format!("mirrorgate rewrite {operands}{excluded}{settings}{scope}{cluster}{rendering} --uncovered")
         });
         let mut report = Report {
             files: Some(0),
             is_rendered: rendering.is_some(),
+            are_catalogs_unknown: !self.cluster && global.from.is_empty(),
             own_catalogs: batch.catalogs.clone(),
             settings: global.settings_in_use(&snapshot.config, self.cluster),
             own_command: own_command().filter(|_| can_repeat),

@@ -28,6 +28,7 @@ use shared::exit::Exit;
 use shared::global_flags::GlobalFlags;
 use shared::output;
 
+use crate::checkout::ending::supervise;
 use crate::engine::config::ConfigFile;
 use crate::scan::report::write_json;
 
@@ -81,7 +82,12 @@ enum Command {
 pub fn run() -> ExitCode {
     let matches = plugin::as_invoked(help::tailored(Cli::command())).get_matches();
     let Cli { command, global } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let exit = dispatch(command, &global).unwrap_or_else(|error| {
+    let exit = match command {
+        // It drains its connections on a signal.
+        Command::Serve(_) => dispatch(command, &global),
+        _ => supervise(|| dispatch(command, &global)).unwrap_or_else(|error| Err(error.into())),
+    };
+    let exit = exit.unwrap_or_else(|error| {
         output::complain("error", &format!("{error:#}"));
         Exit::Unusable
     });

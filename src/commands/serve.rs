@@ -130,8 +130,6 @@ impl ServeCommand {
             version: global.cluster_version,
             records_events: !self.no_events,
         };
-        let result = server::run(options, facts, background.handle(), log_writer);
-        background.shutdown_background();
-        result
+        server::run(options, facts, background.handle(), log_writer)
     }
 }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::files::MAX_FILE_MEBIBYTES;
 use super::{Documents, Exclusion, Input, Skip, Text, find_except, objects_in, passes_outside_link};
+use crate::checkout::parallel::in_parallel;
 use crate::engine::facts::ImageStreams;
 use crate::engine::facts::{FactSource, Facts, Record};
 use crate::engine::model::mode::{MODE_LABEL, RUN_LEVEL_LABEL};
-use crate::engine::model::object::{group_of, name_of};
+use crate::engine::model::object::{group_of, name_of, namespace_of};
 use crate::syntax::document::yaml::{Document, Stream};
 
 /// All the files are held at once.
@@ -24,8 +25,8 @@ pub struct Batch {
     pub excluded: Vec<String>,
     pub errors: Vec<String>,
     pub image_streams: ImageStreams,
-    /// The names of the CatalogSources among the objects.
-    pub catalogs: HashSet<String>,
+    /// The namespace, which may be empty, and the name of each CatalogSource among the objects.
+    pub catalogs: HashSet<(String, String)>,
 }
 
 impl Batch {
@@ -39,22 +40,25 @@ impl Batch {
     /// Only reads them.
     pub fn of(inputs: Vec<Result<Input, String>>) -> Batch {
         let mut batch = Batch::default();
-        let sizes = inputs.iter().flatten().filter(|input| input.may_be_manifest()).map(Input::size);
-        // A file that is too large by itself is refused by name.
-        if sizes.filter(|size| *size <= MAX_FILE_MEBIBYTES << 20).sum::<u64>() > MAX_MEBIBYTES << 20 {
-            batch
-                .errors
-                .push(format!("the files are over {MAX_MEBIBYTES} MiB in all, so none was read; give fewer at a time"));
-            return batch;
-        }
+        let mut wanted = Vec::new();
         for input in inputs {
             match input {
                 Ok(input) if input.skip == Some(Skip::Excluded) => batch.excluded.push(input.name),
                 Ok(input) if let Some(skip) = input.skip => batch.others.push((input, skip)),
-                input => match input.and_then(Input::read) {
-                    Ok(text) => batch.texts.push(text),
-                    Err(error) => batch.errors.push(error),
-                },
+                input => wanted.push(input),
+            }
+        }
+        let sizes = in_parallel(&wanted, |input| input.as_ref().map_or(0, Input::size));
+        // A file that is too large by itself is refused by name.
+        if sizes.into_iter().filter(|size| *size <= MAX_FILE_MEBIBYTES << 20).sum::<u64>() > MAX_MEBIBYTES << 20 {
+            let error =
+                format!("the files are over {MAX_MEBIBYTES} MiB in all, so none was read; give fewer at a time");
+            return Batch { errors: vec![error], ..Batch::default() };
+        }
+        for read in in_parallel(wanted, |input| input.and_then(Input::read)) {
+            match read {
+                Ok(text) => batch.texts.push(text),
+                Err(error) => batch.errors.push(error),
             }
         }
         batch
@@ -71,7 +75,8 @@ impl Batch {
 
     /// Takes note of what the wanted files say of others.
     pub fn notice_own_texts(&mut self, is_wanted: impl Fn(&Input) -> bool, facts: &mut Facts) {
-        let texts = self.texts.iter().filter(|text| may_bear_on_others(&text.content) && is_wanted(&text.input));
+        let texts = in_parallel(&self.texts, |text| may_bear_on_others(&text.content).then_some(text));
+        let texts = texts.into_iter().flatten().filter(|text| is_wanted(&text.input));
         for document in texts.flat_map(Documents::open).flatten() {
             notice_document(&document, &mut self.image_streams, &mut self.catalogs, facts);
         }
@@ -95,13 +100,16 @@ fn may_bear_on_others(text: &str) -> bool {
 fn notice_document(
     document: &Document<'_>,
     image_streams: &mut ImageStreams,
-    catalogs: &mut HashSet<String>,
+    catalogs: &mut HashSet<(String, String)>,
     facts: &mut Facts,
 ) {
     for object in objects_in(0, document) {
         image_streams.notice(&object.node);
         let source = FactSource::find(group_of(&object.node), object.node["kind"].text());
-        catalogs.extend((source == Some(FactSource::CatalogSources)).then(|| name_of(&object.node).to_owned()));
+        catalogs.extend(
+            (source == Some(FactSource::CatalogSources))
+                .then(|| (namespace_of(&object.node).into(), name_of(&object.node).into())),
+        );
         match source.and_then(|source| Record::read(source, &object.node, &mut Vec::new())) {
             Some(Record::Namespace(name, labels)) => {
                 facts.namespaces.insert(name, labels);

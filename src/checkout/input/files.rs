@@ -1,10 +1,11 @@
 //! From the paths on a command line to decoded text.
 
-use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use foldhash::{HashSet, HashSetExt};
 use walkdir::{DirEntry, WalkDir};
 
 use super::charts::is_chart_lock;
@@ -26,6 +27,10 @@ pub struct Input {
     pub is_found: bool,
     /// Why it is not to be read at all.
     pub skip: Option<Skip>,
+    /// The canonical path, where the search for it has shown that. Asking costs a call for each folder on the way.
+    canonical: Option<PathBuf>,
+    /// Whether that is also the path by which it is reached, but for the folders.
+    is_no_link: bool,
 }
 
 /// An input, read and decoded.
@@ -63,8 +68,12 @@ pub fn find_within(
             inputs.push(Ok(Input::file(path)));
         }
     }
+    for input in inputs.iter_mut().flatten().filter(|input| input.canonical.is_none()) {
+        input.canonical = input.path.as_ref().and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file());
+    }
     let mut seen = HashSet::new();
-    let identity = |input: &Input| input.path.as_ref().map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()));
+    let identity =
+        |input: &Input| input.canonical.as_ref().or(input.path.as_ref()).map(|path| path.as_os_str().to_owned());
     inputs
         .retain(|input| input.as_ref().map_or(true, |input| !input.may_be_manifest() || seen.insert(identity(input))));
     inputs
@@ -74,7 +83,7 @@ pub fn find_within(
 fn find_in(
     folder: &Path,
     exclusions: &[Exclusion],
-    visited: &mut HashSet<PathBuf>,
+    visited: &mut HashSet<OsString>,
     may_follow: &dyn Fn(&Path) -> bool,
 ) -> Vec<Result<Input, String>> {
     let skipped = |path: &Path, skip| Ok(Input { skip: Some(skip), ..Input::found(path) });
@@ -86,7 +95,11 @@ fn find_in(
     };
     let mut inputs = Vec::new();
     let mut has_repeats = false;
-    let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    // The canonical path of each folder on the way to the entry.
+    let mut way: Vec<PathBuf> = Vec::new();
+    // Entries of one folder sort as their names do, and those take time to find.
+    let by_name = |first: &DirEntry, second: &DirEntry| first.path().as_os_str().cmp(second.path().as_os_str());
+    let mut entries = WalkDir::new(folder).follow_links(true).sort_by(by_name).into_iter();
     while let Some(entry) = entries.next() {
         match entry {
             Ok(entry) if is_excluded(entry.path()) => {
@@ -112,12 +125,22 @@ fn find_in(
                 inputs.push(skipped(entry.path(), Skip::OutsideLink))
             }
             Ok(entry) if entry.file_type().is_dir() => {
-                if entry.path().canonicalize().is_ok_and(|folder| !visited.insert(folder)) {
+                way.truncate(entry.depth());
+                let canonical = match way.last().filter(|_| !entry.path_is_symlink()) {
+                    Some(above) => above.join(entry.file_name()),
+                    None => entry.path().canonicalize().unwrap_or_else(|_| entry.path().into()),
+                };
+                if !visited.insert(canonical.clone().into()) {
                     entries.skip_current_dir();
                     has_repeats = true;
                 }
+                way.push(canonical);
             }
-            Ok(entry) if entry.file_type().is_file() => inputs.push(Ok(Input::found(entry.path()))),
+            Ok(entry) if entry.file_type().is_file() => {
+                let above = way[..entry.depth()].last().filter(|_| !entry.path_is_symlink());
+                let canonical = above.map(|above| above.join(entry.file_name()));
+                inputs.push(Ok(Input { is_no_link: canonical.is_some(), canonical, ..Input::found(entry.path()) }));
+            }
             Ok(entry) => inputs.push(skipped(entry.path(), Skip::Special)),
             // The link leads to a folder that is being read.
             Err(error) if error.loop_ancestor().is_some() => {}
@@ -146,7 +169,14 @@ fn is_plumbing(entry: &DirEntry) -> bool {
 
 impl Input {
     pub fn file(path: &Path) -> Input {
-        Input { name: path.display().to_string(), path: Some(path.into()), is_found: false, skip: None }
+        Input {
+            name: path.display().to_string(),
+            path: Some(path.into()),
+            is_found: false,
+            skip: None,
+            canonical: None,
+            is_no_link: false,
+        }
     }
 
     /// A file in a folder, where only its name says whether to read it.
@@ -161,15 +191,23 @@ impl Input {
         self.skip.is_none()
     }
 
+    /// Of an input that `find` has given. `None` for standard input or a pipe.
+    pub fn canonical_file(&self) -> Option<&Path> {
+        self.canonical.as_deref()
+    }
+
     /// The path that it is reached by. Only its last part may still be a link.
     pub fn in_canonical_folder(&self) -> Option<PathBuf> {
+        if self.is_no_link {
+            return self.canonical.clone();
+        }
         let path = std::path::absolute(self.path.as_deref()?).ok()?;
         Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
     }
 
     /// Whether it is another program's output, so that an empty one may mean that the program has failed.
     pub fn is_piped(&self) -> bool {
-        self.path.as_ref().is_none_or(|path| !path.is_file() || path == Path::new("/dev/stdin"))
+        !self.is_no_link && self.path.as_ref().is_none_or(|path| !path.is_file() || path == Path::new("/dev/stdin"))
     }
 
     /// What to say of piped input that holds no object.
@@ -184,18 +222,20 @@ impl Input {
 
     pub fn read(self) -> Result<Text, String> {
         let limit = MAX_FILE_MEBIBYTES << 20;
-        let mut bytes = Vec::new();
-        let size = self.size();
         let too_large = || format!("{}: it is over {MAX_FILE_MEBIBYTES} MiB; split it", self.name);
-        if size > limit {
-            return Err(too_large());
+        let unreadable = |error| format!("{}: cannot read it: {error}; check the path and its permissions", self.name);
+        let mut bytes = Vec::new();
+        if let Some(path) = &self.path {
+            let file = fs::File::open(path).map_err(unreadable)?;
+            let size = file.metadata().map_err(unreadable)?.len();
+            if size > limit {
+                return Err(too_large());
+            }
+            bytes.reserve_exact(size as usize);
+            file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        } else {
+            io::stdin().take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
         }
-        bytes.reserve_exact(size as usize);
-        let read = match &self.path {
-            Some(path) => fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)),
-            None => io::stdin().take(limit + 1).read_to_end(&mut bytes),
-        };
-        read.map_err(|error| format!("{}: cannot read it: {error}; check the path and its permissions", self.name))?;
         if bytes.len() as u64 > limit {
             return Err(too_large());
         }

@@ -25,11 +25,11 @@ impl<'t> Lines<'t> {
     pub fn find(&mut self, document: &Document<'_>, finding: &Finding) -> usize {
         let (_, mark, is_found) = document.locate(&finding.path);
         let is_block = is_found && mark.style == Style::BlockScalar && !mark.is_alias;
-        let within = self.text.get(mark.bytes.clone()).filter(|_| is_block).and_then(|block| {
+        let within = self.text.get(mark.bytes()).filter(|_| is_block).and_then(|block| {
             let word = words(&finding.from).max_by_key(|word| word.len())?;
-            self.blocks.entry(mark.bytes.start).or_insert_with(|| first_lines(block)).get(word)
+            self.blocks.entry(mark.bytes().start).or_insert_with(|| first_lines(block)).get(word)
         });
-        within.map_or_else(|| document.line_of(&finding.path), |lines| mark.line + lines)
+        within.map_or_else(|| document.line_of(&finding.path), |lines| mark.line() + lines)
     }
 }
 

@@ -109,7 +109,7 @@ impl Sorting {
 
     fn add_stray(&mut self, node: &Node<'_>, mark: &Mark) {
         if self.strays.len() < MAX_WARNINGS {
-            self.strays.push((mark.line, is_kustomization(node)));
+            self.strays.push((mark.line(), is_kustomization(node)));
         }
     }
 
@@ -155,8 +155,13 @@ impl Sorting {
 /// `index` is the document's place in its manifest.
 pub fn objects_in<'d>(index: usize, document: &'d Document<'d>) -> Vec<Object<'d>> {
     let mut objects = Vec::new();
-    collect(index, &Field::root(&document.root), &mut objects);
+    visit_objects(index, document, &mut |object| objects.push(object));
     objects
+}
+
+/// The same one at a time, since the item of a list may be a copy.
+pub fn visit_objects<'d>(index: usize, document: &'d Document<'d>, visit: &mut dyn FnMut(Object<'d>)) {
+    collect(index, &Field::root(&document.root), visit);
 }
 
 /// Braces inside a value do not excuse a mistake elsewhere in the file.
@@ -196,7 +201,7 @@ pub fn holds_objects(node: &Node<'_>) -> bool {
     is_object(node) || is_list(node) || node.items().iter().any(holds_objects)
 }
 
-fn collect<'d>(document: usize, field: &Field<'d>, objects: &mut Vec<Object<'d>>) {
+fn collect<'d>(document: usize, field: &Field<'d>, visit: &mut dyn FnMut(Object<'d>)) {
     let object = |field: &Field<'d>, node, request: Option<&'d Node<'d>>| {
         let user = request.and_then(|request| request["userInfo"]["username"].as_str()).filter(|user| !user.is_empty());
         Object {
@@ -210,21 +215,21 @@ fn collect<'d>(document: usize, field: &Field<'d>, objects: &mut Vec<Object<'d>>
     if is_list(field.node) {
         for item in field.get("items").items() {
             match with_kind_of_list(item.node, field.node) {
-                Some(node) => objects.push(object(&item, Cow::Owned(node), None)),
-                None => collect(document, &item, objects),
+                Some(node) => visit(object(&item, Cow::Owned(node), None)),
+                None => collect(document, &item, visit),
             }
         }
     } else if field.node["kind"].text() == "AdmissionReview" {
         let request = &field.node["request"];
         let inner = field.at("/request/object");
         if inner.node.is_map() {
-            objects.push(object(&inner, Cow::Borrowed(inner.node), Some(request)));
+            visit(object(&inner, Cow::Borrowed(inner.node), Some(request)));
         }
     } else if is_object(field.node) {
-        objects.push(object(field, Cow::Borrowed(field.node), None));
+        visit(object(field, Cow::Borrowed(field.node), None));
     } else {
         for item in field.items() {
-            collect(document, &item, objects);
+            collect(document, &item, visit);
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::manifest::objects_in;
+use super::manifest::{objects_in, visit_objects};
 use super::object::Object;
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
@@ -33,13 +33,10 @@ impl<'t> Readings<'t> {
         survey: impl Fn(&Object<'_>) -> Decision,
         mut visit: impl FnMut(&Object<'_>, Decision),
     ) {
-        let objects = objects_in(index, document);
         if !document.mark.holds_dispute() {
-            for object in &objects {
-                visit(object, survey(object));
-            }
-            return;
+            return visit_objects(index, document, &mut |object| visit(&object, survey(&object)));
         }
+        let objects = objects_in(index, document);
         let stream = self.as_kubectl.get_or_insert_with(|| Stream::as_kubectl(self.text).enumerate());
         let second = stream.find(|(position, _)| *position == index);
         let rivals: Vec<Object<'_>> = second.iter().flat_map(|(_, second)| objects_in(index, second)).collect();

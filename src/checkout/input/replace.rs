@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
-use nix::sys::signal::{SigSet, SigmaskHow};
 
 use super::Text;
+use crate::checkout::ending::hold_signals;
 
 /// The files and folders that a command was given.
 #[derive(Debug)]
@@ -35,11 +35,9 @@ impl Bounds {
     /// is allowed, its owner.
     pub fn replace(&self, files: &[(&Text, &str)]) -> Result<()> {
         // A signal waits until the temporary files have been renamed or removed.
-        let signals = SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK)?;
+        let _held = hold_signals();
         let drafts: Result<Vec<_>> = files.iter().map(|(old, new)| draft(&self.replaceable(old)?, old, new)).collect();
-        let written = drafts.and_then(|drafts| Ok(drafts.into_iter().try_for_each(AtomicWriteFile::commit)?));
-        signals.thread_set_mask()?;
-        written
+        Ok(drafts?.into_iter().try_for_each(AtomicWriteFile::commit)?)
     }
 }
 

@@ -110,7 +110,7 @@ fn platform_of(child: &Value) -> String {
     printable(&shortened(if platform.is_empty() { child["digest"].text() } else { &platform }, 80)).into()
 }
 
-async fn json_of(mut response: Response) -> Result<Value, RegistryProblem> {
+pub(super) async fn json_of(mut response: Response) -> Result<Value, RegistryProblem> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         body.extend_from_slice(&chunk);

@@ -18,7 +18,7 @@ pub use credentials::Logins;
 pub use problem::RegistryProblem;
 use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderValue, WWW_AUTHENTICATE};
 use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
-use retry::Retries;
+pub use retry::Retries;
 use tokio::sync::OnceCell;
 use trust::HostFiles;
 
@@ -26,6 +26,8 @@ use crate::syntax::reference::image::{DOCKER_HUB, ImageRef};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const TIMEOUT: Duration = Duration::from_secs(20);
+/// A rate limit that lasts longer than this is a quota, and is reported instead of waited for.
+const PATIENCE: Duration = Duration::from_secs(65);
 const MANIFESTS: &str = "application/vnd.oci.image.index.v1+json, application/vnd.oci.image.manifest.v1+json, \
     application/vnd.docker.distribution.manifest.list.v2+json, application/vnd.docker.distribution.manifest.v2+json";
 
@@ -138,7 +140,7 @@ impl Registries {
             Some(value) => request().header(AUTHORIZATION, value),
             None => request(),
         };
-        self.retries.send(authorized).await
+        self.retries.send(authorized, PATIENCE).await
     }
 
     fn judge(&self, image: &ImageRef<'_>, status: StatusCode) -> Result<(), RegistryProblem> {
@@ -190,7 +192,10 @@ impl Registries {
         self.judge(image, status).map_err(|problem| {
             if problem == RegistryProblem::Missing { RegistryProblem::Unexpected(status) } else { problem }
         })?;
-        let body: serde_json::Value = serde_json::from_slice(&response.bytes().await?).unwrap_or_default();
+        let body = match find::json_of(response).await {
+            Err(RegistryProblem::NoRegistry) => serde_json::Value::Null,
+            other => other?,
+        };
         let token = body["token"].as_str().or(body["access_token"].as_str());
         let header = token.and_then(|token| credentials::header("Bearer", token));
         header.map(Some).ok_or(RegistryProblem::Unauthorized("its token service gave no token"))

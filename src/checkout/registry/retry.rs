@@ -1,17 +1,15 @@
-//! Asks again when a registry answers 429. reqwest's own retries neither pause nor read `Retry-After`.
+//! Asks again when a server answers 429. reqwest's own retries neither pause nor read `Retry-After`.
 
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use reqwest::header::RETRY_AFTER;
 use reqwest::{RequestBuilder, Response, StatusCode};
 
 const MAX_RETRIES: u32 = 5;
-/// Doubled for each retry, if the registry names no time.
+/// Doubled for each retry, if the server names no time.
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
-/// A limit that lasts longer than this is a quota, and is reported instead of waited for.
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// Sends requests, and remembers which hosts are not worth waiting for.
 #[derive(Default)]
@@ -21,30 +19,32 @@ pub struct Retries {
 }
 
 impl Retries {
-    /// The last answer, which is still a 429 if the retries are used up.
-    pub async fn send(&self, request: impl Fn() -> RequestBuilder) -> reqwest::Result<Response> {
+    /// The last answer, which is still a 429 if the retries are used up, or the next would come after `patience`.
+    pub async fn send(&self, request: impl Fn() -> RequestBuilder, patience: Duration) -> reqwest::Result<Response> {
+        let start = Instant::now();
         let mut retries = 0;
         loop {
             let response = request().send().await?;
-            let Some(pause) = self.pause_after(&response, retries) else { return Ok(response) };
+            let time_left = patience.saturating_sub(start.elapsed());
+            let Some(pause) = self.pause_after(&response, retries, time_left) else { return Ok(response) };
             tokio::time::sleep(pause).await;
             retries += 1;
         }
     }
 
     /// `None` if this answer is final.
-    fn pause_after(&self, response: &Response, retries: u32) -> Option<Duration> {
+    fn pause_after(&self, response: &Response, retries: u32, time_left: Duration) -> Option<Duration> {
         let host = response.url().authority();
         let mut overloaded_hosts = self.overloaded_hosts.lock().unwrap_or_else(PoisonError::into_inner);
         if response.status() != StatusCode::TOO_MANY_REQUESTS {
             overloaded_hosts.remove(host);
             return None;
         }
-        if retries == MAX_RETRIES {
+        let pause = retry_after(response).unwrap_or(FIRST_PAUSE * 2_u32.pow(retries));
+        if retries == MAX_RETRIES || pause > time_left {
             overloaded_hosts.insert(host.into());
         }
-        let pause = retry_after(response).unwrap_or(FIRST_PAUSE * 2_u32.pow(retries));
-        (pause <= LONGEST_PAUSE && !overloaded_hosts.contains(host)).then_some(pause)
+        (!overloaded_hosts.contains(host)).then_some(pause)
     }
 }
 

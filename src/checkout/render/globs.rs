@@ -9,9 +9,14 @@ pub fn is_pattern(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }
 
+/// All that comes before the first wildcard.
+pub fn plain_start(pattern: &str) -> &str {
+    pattern.split(['*', '?', '[', '{', '\\']).next().unwrap_or_default()
+}
+
 /// The folders before the first wildcard, with their last slash.
 pub fn plain_folder(pattern: &str) -> &str {
-    let plain = pattern.split(['*', '?', '[', '{', '\\']).next().unwrap_or_default();
+    let plain = plain_start(pattern);
     &plain[..plain.rfind('/').map_or(0, |slash| slash + 1)]
 }
 

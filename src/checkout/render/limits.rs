@@ -1,6 +1,7 @@
 //! What a repository can make a render cost. docs/check.md states these.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 /// Applications and the like, each made by the one before.
 const MAX_DEPTH: usize = 32;
@@ -29,6 +30,10 @@ const MAX_COPIED_FILES: usize = 20_000;
 /// The memory of one program.
 #[cfg(target_os = "linux")]
 pub const MAX_MEMORY_GIBIBYTES: u64 = 4;
+
+/// A command has this many times the time for one render, and once more for each so many that succeed.
+const TIMEOUTS_FOR_ALL: u32 = 5;
+const SUCCESSES_PER_TIMEOUT: u32 = 4;
 
 /// Counts the deployers that are followed.
 #[derive(Debug, Default)]
@@ -102,4 +107,34 @@ pub fn check_size(bytes: usize, what: impl std::fmt::Display) -> Result<(), Stri
         return Err(format!("{what} is over {MAX_TEXT_MEBIBYTES} MiB; split it"));
     }
     Ok(())
+}
+
+/// The time for one program or download, and for all of them in one command.
+#[derive(Debug)]
+pub struct Deadline {
+    pub for_one: Duration,
+    start: Instant,
+    successes: AtomicU32,
+}
+
+impl Deadline {
+    pub fn new(for_one: Duration) -> Deadline {
+        Deadline { for_one, start: Instant::now(), successes: AtomicU32::new(0) }
+    }
+
+    /// A large repository takes long too, but gets somewhere.
+    pub fn count_success(&self) {
+        self.successes.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// An error if nothing more is to be started.
+    pub fn check(&self) -> Result<(), String> {
+        let successes = self.successes.load(Ordering::Relaxed);
+        if self.start.elapsed() > self.for_one * TIMEOUTS_FOR_ALL + self.for_one * successes / SUCCESSES_PER_TIMEOUT {
+            return Err(
+                "the time for all renders is up; mend those that were stopped, or raise --render-timeout".into()
+            );
+        }
+        Ok(())
+    }
 }

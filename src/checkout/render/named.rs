@@ -14,11 +14,14 @@ use super::location::Location;
 use super::tree::{RenderNode, Root};
 use crate::syntax::document::Lenient;
 
+/// An object, and the node that holds it.
+type HeldObject<'n> = (&'n RenderNode, &'n Value);
+
 /// The ConfigMaps, Secrets and Flux sources of some nodes.
 pub struct NamedByFlux<'n> {
     roots: &'n [Root],
-    /// By kind and name.
-    objects: HashMap<(&'n str, &'n str), Vec<(&'n RenderNode, &'n Value)>>,
+    /// By kind, name and namespace, where `None` stands for any. Each list is sorted by the folder of its root.
+    objects: HashMap<(&'n str, &'n str, Option<&'n str>), Vec<HeldObject<'n>>>,
     /// The folders of the roots that hold a Flux Kustomization.
     clusters: HashSet<&'n Path>,
 }
@@ -29,9 +32,14 @@ impl<'n> NamedByFlux<'n> {
         for (node, object) in nodes.iter().flat_map(|node| node.named().iter().map(|found| (*node, &found.object))) {
             let artifacts = object["spec"]["artifacts"].items().iter();
             let made = artifacts.map(|artifact| ("ExternalArtifact", artifact["name"].text()));
-            for key in made.chain([(object["kind"].text(), object["metadata"]["name"].text())]) {
-                objects.entry(key).or_default().push((node, object));
+            for (kind, name) in made.chain([(object["kind"].text(), object["metadata"]["name"].text())]) {
+                for namespace in [None, Some(object["metadata"]["namespace"].text())] {
+                    objects.entry((kind, name, namespace)).or_default().push((node, object));
+                }
             }
+        }
+        for held in objects.values_mut() {
+            held.sort_by_key(|(node, _)| &roots[node.root].folder);
         }
         let has_kustomization =
             |node: &&&RenderNode| node.deployers.iter().any(|found| found.role == Role::FluxKustomization);
@@ -52,6 +60,12 @@ struct View<'v> {
 impl View<'_> {
     fn folder_of(&self, node: &RenderNode) -> &Path {
         &self.named.roots[node.root].folder
+    }
+
+    fn in_own_folder<'h, 'n>(&self, sorted: &'h [HeldObject<'n>]) -> &'h [HeldObject<'n>] {
+        let own = self.folder_of(self.node);
+        let rest = &sorted[sorted.partition_point(|(node, _)| self.folder_of(node) < own)..];
+        &rest[..rest.partition_point(|(node, _)| self.folder_of(node).starts_with(own))]
     }
 
     fn is_own_cluster(&self, node: &RenderNode) -> bool {
@@ -77,22 +91,28 @@ impl View<'_> {
 
 impl FluxObjects for View<'_> {
     fn look_up(&self, reference: &ObjectRef<'_>) -> ObjectLookup<'_> {
-        let fits = |(node, object): &&(&RenderNode, &Value)| {
-            let namespace = object["metadata"]["namespace"].text();
+        let may_be_meant = |(node, _): &&HeldObject<'_>| {
             // Clusters may share a source, but each has its own values, and its own branch of the repository.
-            let may_be_meant = match (reference.is_optional, reference.holds_values()) {
+            match (reference.is_optional, reference.holds_values()) {
                 _ if reference.is_own_repository() => !self.is_other_cluster(node),
                 (true, _) => self.is_own_cluster(node),
                 (false, true) => !self.is_other_cluster(node),
                 (false, false) => true,
-            };
-            may_be_meant && (namespace == reference.namespace || namespace.is_empty() || reference.namespace.is_empty())
+            }
         };
-        let all = self.named.objects.get(&(reference.kind, reference.name)).map_or(&[][..], Vec::as_slice);
-        let Some((node, object)) = all.iter().filter(fits).max_by_key(|(node, _)| self.nearness(node)) else {
+        let namespaces =
+            if reference.namespace.is_empty() { vec![None] } else { vec![Some(reference.namespace), Some("")] };
+        let lists =
+            namespaces.into_iter().filter_map(|it| self.named.objects.get(&(reference.kind, reference.name, it)));
+        // Those in its own folder are nearer than all others, of which each cluster may have one.
+        let mut all = Vec::from_iter(lists.clone().flat_map(|held| self.in_own_folder(held)).filter(may_be_meant));
+        if all.is_empty() {
+            all.extend(lists.flatten().filter(may_be_meant));
+        }
+        let Some((node, object)) = all.iter().max_by_key(|(node, _)| self.nearness(node)) else {
             return ObjectLookup::Missing;
         };
-        let mut as_near = all.iter().filter(fits).filter(|(other, _)| self.nearness(other) == self.nearness(node));
+        let mut as_near = all.iter().filter(|(other, _)| self.nearness(other) == self.nearness(node));
         if as_near.any(|(_, other)| content_of(other) != content_of(object)) {
             ObjectLookup::Ambiguous
         } else if self.is_own_cluster(node) {

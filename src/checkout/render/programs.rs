@@ -6,15 +6,20 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use rustix::process::Pid;
+
 use super::complaints::gist;
-use super::limits::{MAX_TEXT_MEBIBYTES, Total, check_size};
+use super::limits::{Deadline, MAX_TEXT_MEBIBYTES, Total, check_size};
+use crate::checkout::ending::{end_with_descendants, hold_signals};
 
 /// Helm and kustomize end soon, so collecting garbage early is wasted on them. The second keeps a large render from
 /// reaching the limit on memory with garbage.
 const GO_SETTINGS: [(&str, &str); 2] = [("GOGC", "400"), ("GOMEMLIMIT", "1GiB")];
+
+const EXIT_POLL: Duration = Duration::from_micros(200);
 
 /// One of the programs that a render runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,14 +71,14 @@ pub struct Programs {
     missed: Mutex<BTreeSet<Program>>,
     folder: PathBuf,
     printed: Total,
-    timeout: Duration,
+    deadline: Arc<Deadline>,
 }
 
 impl Programs {
     /// They run in `folder`.
-    pub fn new(folder: &Path, timeout: Duration) -> Programs {
+    pub fn new(folder: &Path, deadline: Arc<Deadline>) -> Programs {
         let found = [Program::Helm, Program::Kustomize, Program::Git].map(Program::find);
-        Programs { found, missed: Mutex::default(), folder: folder.into(), printed: Total::default(), timeout }
+        Programs { found, missed: Mutex::default(), folder: folder.into(), printed: Total::default(), deadline }
     }
 
     pub fn has(&self, program: Program) -> bool {
@@ -93,14 +98,18 @@ impl Programs {
             return Err(program.if_missing().into());
         };
         self.printed.check()?;
+        self.deadline.check()?;
         let name = program.name();
         let mut command = Command::new(file);
         command.args(*first_arguments).current_dir(&self.folder).env("KUBECONFIG", self.folder.join("no-cluster"));
         command.envs(GO_SETTINGS);
         prepare(&mut command).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // Nothing starts while a signal ends what is running.
+        let held = hold_signals();
         let mut child = command.spawn().map_err(|error| format!("cannot start {}: {error}", file.display()))?;
+        drop(held);
         limit_memory(&child);
-        let printed = self.collect(name, &mut child).inspect_err(|_| drop(child.kill()));
+        let printed = self.collect(name, &mut child).inspect_err(|_| end_with_descendants(Pid::from_child(&child)));
         let status = child.wait().map_err(|error| format!("cannot wait for {name}: {error}"))?;
         let [out, complaints] = printed?;
         self.printed.add(out.len());
@@ -108,29 +117,34 @@ impl Programs {
             let said = if complaints.trim().is_empty() { status.to_string() } else { gist(&complaints) };
             return Err(format!("{name} failed: {said}"));
         }
+        self.deadline.count_success();
         Ok(out)
     }
 
     /// Standard output and standard error.
     fn collect(&self, name: &str, child: &mut Child) -> Result<[String; 2], String> {
         let start = Instant::now();
+        let seconds = self.deadline.for_one.as_secs();
+        let late = || format!("{name} was stopped after {seconds} s; if it needs longer, raise --render-timeout");
         let pipes = [drain(child.stdout.take()), drain(child.stderr.take())];
         let mut texts = [String::new(), String::new()];
         for (pipe, text) in pipes.iter().zip(&mut texts) {
-            let bytes = pipe.recv_timeout(self.timeout.saturating_sub(start.elapsed())).map_err(|_| {
-                format!(
-                    "{name} was stopped after {} s; if it needs longer, raise --render-timeout",
-                    self.timeout.as_secs()
-                )
-            })?;
+            let bytes = pipe.recv_timeout(self.deadline.for_one.saturating_sub(start.elapsed())).map_err(|_| late())?;
             check_size(bytes.len(), format_args!("the output of {name}"))?;
             *text = String::from_utf8_lossy(&bytes).into_owned();
+        }
+        // A program can close its output and go on.
+        while child.try_wait().is_ok_and(|status| status.is_none()) {
+            if start.elapsed() > self.deadline.for_one {
+                return Err(late());
+            }
+            std::thread::sleep(EXIT_POLL);
         }
         Ok(texts)
     }
 }
 
-/// The thread is not waited for, since a program's own children can keep the pipe open after it has been stopped.
+/// The thread is not waited for, since a daemon that the program has started can keep the pipe open.
 fn drain(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
     let (sender, receiver) = channel();
     std::thread::spawn(move || {
@@ -146,7 +160,7 @@ fn drain(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
 /// Helm holds all of its output before it prints any, so the limit on output does not bound its memory.
 #[cfg(target_os = "linux")]
 fn limit_memory(child: &Child) {
-    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+    use rustix::process::{Resource, Rlimit, prlimit};
 
     let bytes = Some(super::limits::MAX_MEMORY_GIBIBYTES << 30);
     // This fails only if the program has ended, or has a lower limit.

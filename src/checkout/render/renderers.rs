@@ -1,5 +1,6 @@
 //! What following a deployer takes.
 
+use super::argo::directory::Listings;
 use super::helm::Helm;
 use super::kustomize::Kustomize;
 use super::sources::Sources;
@@ -11,6 +12,7 @@ pub struct Renderers<'r> {
     pub helm: &'r Helm<'r>,
     pub kustomize: &'r Kustomize<'r>,
     pub sources: &'r Sources<'r>,
+    pub listings: &'r Listings,
     pub target: &'r TargetCluster,
     pub plain_plugins: &'r [String],
 }

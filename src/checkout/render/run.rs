@@ -2,22 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
 use tokio::runtime::Runtime;
 
+use super::argo::directory::Listings;
 use super::chart_name::ChartName;
 use super::flux::FluxSources;
 use super::follow::Follower;
 use super::helm::{Helm, Release};
 use super::inspection::{Inspection, Inspections, inspect};
 use super::kustomize::Kustomize;
+use super::limits::Deadline;
 use super::location::Location;
 use super::output::Output;
-use super::parallel::in_parallel;
 use super::programs::Programs;
 use super::renderers::Renderers;
 use super::roots::Candidates;
@@ -28,6 +29,7 @@ use super::tree::Render;
 use super::user_files::Drafts;
 use super::walk::RenderWalk;
 use crate::checkout::input::{Batch, Exclusion, Input, Skip, find_within, is_packed_chart};
+use crate::checkout::parallel::in_parallel;
 
 /// What the command line says about rendering.
 #[derive(Clone)]
@@ -59,24 +61,24 @@ pub struct Rendering {
     sources: Vec<Location>,
 }
 
-/// Renders for one command. While it exists, a signal removes its temporary folder and ends the process.
+/// Renders for one command.
 pub struct Renderer<'s> {
     settings: Settings<'s>,
     scratch: Scratch,
+    deadline: Arc<Deadline>,
     /// `None` without `--fetch`. It keeps the servers' answers, so that each step of a command sees the same versions.
     network: Option<Network>,
     /// The version of each dependency that the first render has found in its chart.
     held_charts: OnceLock<HashMap<ChartName, String>>,
-    /// Runs the downloads, and the wait for a signal.
-    _runtime: Runtime,
 }
 
 impl<'s> Renderer<'s> {
-    pub fn new(settings: Settings<'s>, runtime: Runtime) -> Result<Renderer<'s>> {
-        let scratch = Scratch::new(&runtime)?;
-        let connect = |access| Network::new(access, runtime.handle().clone(), settings.timeout, scratch.path());
+    pub fn new(settings: Settings<'s>, runtime: &Runtime) -> Result<Renderer<'s>> {
+        let scratch = Scratch::new()?;
+        let deadline = Arc::new(Deadline::new(settings.timeout));
+        let connect = |access| Network::new(access, runtime.handle().clone(), deadline.clone(), scratch.path());
         let network = settings.access.as_ref().map(connect).transpose()?;
-        Ok(Renderer { settings, scratch, network, held_charts: OnceLock::new(), _runtime: runtime })
+        Ok(Renderer { settings, scratch, deadline, network, held_charts: OnceLock::new() })
     }
 
     pub fn target(&self) -> &TargetCluster {
@@ -94,7 +96,7 @@ impl<'s> Renderer<'s> {
             let sources = renderers.sources;
             let mut batch = files_within(paths, exclusions, &sources.checkouts);
             for text in batch.texts.iter_mut().filter(|_| !drafts.is_empty()) {
-                let draft = text.input.path.as_ref().and_then(|path| drafts.get(&path.canonicalize().ok()?));
+                let draft = text.input.canonical_file().and_then(|path| drafts.get(path));
                 if let Some(draft) = draft {
                     text.content.clone_from(draft);
                 }
@@ -145,14 +147,21 @@ impl<'s> Renderer<'s> {
 
     fn with_renderers<T>(&self, drafts: Drafts, work: impl FnOnce(Renderers<'_>, &Programs) -> T) -> Result<T> {
         let Renderer { settings, scratch, network, .. } = self;
-        let programs = &Programs::new(scratch.path(), settings.timeout);
+        let programs = &Programs::new(scratch.path(), self.deadline.clone());
         let checkouts =
             Checkouts::new(settings.paths, &settings.mappings, drafts, Git(programs)).map_err(anyhow::Error::msg)?;
         let sources = &Sources::new(checkouts, &settings.address_book, network.as_ref(), programs, scratch);
         let helm = &Helm::new(programs, scratch, sources, &settings.target);
         let kustomize = &Kustomize::new(programs, scratch, sources, helm);
         Ok(work(
-            Renderers { helm, kustomize, sources, target: &settings.target, plain_plugins: &settings.plain_plugins },
+            Renderers {
+                helm,
+                kustomize,
+                sources,
+                listings: &Listings::default(),
+                target: &settings.target,
+                plain_plugins: &settings.plain_plugins,
+            },
             programs,
         ))
     }
@@ -177,7 +186,8 @@ impl Rendering {
 
     /// Whether a render speaks for this file.
     pub fn covers(&self, input: &Input) -> bool {
-        let is_covered = |path: PathBuf| path.ancestors().any(|path| self.covered.contains(path));
-        input.in_canonical_folder().is_some_and(|path| path.canonicalize().is_ok_and(is_covered) || is_covered(path))
+        let is_covered = |path: &Path| path.ancestors().any(|path| self.covered.contains(path));
+        input.canonical_file().is_some_and(is_covered)
+            || input.in_canonical_folder().is_some_and(|path| is_covered(&path))
     }
 }

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
-use futures_util::future::{Either, select};
 use tempfile::TempDir;
-use tokio::runtime::Runtime;
-use tokio::signal::unix::{SignalKind, signal};
+
+use crate::checkout::ending::hold_signals;
 
 /// That folder, for one command.
 pub struct Scratch {
@@ -18,28 +17,15 @@ pub struct Scratch {
 
 impl Scratch {
     /// It may hold a Secret's values, so it is removed on Ctrl-C too.
-    pub fn new(runtime: &Runtime) -> Result<Scratch> {
+    pub fn new() -> Result<Scratch> {
+        let mut removed_on_signal = hold_signals();
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         // Programs print canonical paths, which have to be recognised in their messages.
         let above = std::env::temp_dir().canonicalize();
         let root = above
             .and_then(|above| tempfile::Builder::new().prefix("mirrorgate-").permissions(private).tempdir_in(above));
         let root = root.context("--render: cannot make a temporary folder; set TMPDIR to a writable one")?;
-        let path = root.path().to_owned();
-        let _inside = runtime.enter();
-        let mut interrupt = signal(SignalKind::interrupt())?;
-        let mut terminate = signal(SignalKind::terminate())?;
-        runtime.spawn(async move {
-            let kind = match select(Box::pin(interrupt.recv()), Box::pin(terminate.recv())).await {
-                Either::Left(_) => SignalKind::interrupt(),
-                Either::Right(_) => SignalKind::terminate(),
-            };
-            // Other threads go on writing, but cannot do so under the new name.
-            let doomed = path.with_extension("ended");
-            let _ = std::fs::rename(&path, &doomed).and_then(|()| std::fs::remove_dir_all(&doomed));
-            let _ = std::fs::remove_dir_all(&path);
-            std::process::exit(128 + kind.as_raw_value());
-        });
+        removed_on_signal.push(root.path().into());
         Ok(Scratch { root, paths: AtomicUsize::new(0) })
     }
 

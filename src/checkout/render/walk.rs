@@ -12,10 +12,10 @@ use super::follow::{Follower, refusal};
 use super::limits::{Followed, Total};
 use super::named::NamedByFlux;
 use super::output::{Output, RenderedSource, Site};
-use super::parallel::in_parallel;
 use super::roots::{Candidates, LAST_RANK, RootKind};
 use super::secrets::Secrets;
 use super::tree::{Render, RenderNode, Root};
+use crate::checkout::parallel::in_parallel;
 use crate::syntax::document::Lenient;
 
 /// A node, and the position of a deployer in it.

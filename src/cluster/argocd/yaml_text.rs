@@ -20,7 +20,7 @@ pub fn parse(text: &str) -> Result<Value, String> {
     match loaded.documents.as_slice() {
         [] => Ok(Value::Null),
         [document] => Ok(document.root.to_value()),
-        [_, second, ..] => Err(format!("line {}: a second document starts here", second.mark.line)),
+        [_, second, ..] => Err(format!("line {}: a second document starts here", second.mark.line())),
     }
 }
 

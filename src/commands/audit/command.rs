@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 
 use super::cluster::{ClusterEntries, ClusterScan, forbidden};
 use super::publish::{Publication, publish};
-use crate::checkout::render::on_threads;
+use crate::checkout::parallel::on_threads;
 use crate::cluster::{self, Api};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::global_flags::{GlobalFlags, runtime};
@@ -74,7 +74,8 @@ impl AuditCommand {
         };
         drop(bar);
 
-        let mut report = Report { own_command: own_command(), ..Report::default() };
+        let mut report =
+            Report { own_command: own_command(), only_namespace: global.namespace.clone(), ..Report::default() };
         let mut entries = ClusterEntries::new();
         let mut reached = Vec::new();
         for mut visit in visits {
@@ -111,12 +112,14 @@ impl AuditCommand {
     }
 }
 
-fn cluster_runtime(contexts: usize) -> Result<tokio::runtime::Runtime> {
+fn cluster_runtime(contexts: usize) -> Result<&'static tokio::runtime::Runtime> {
     if contexts <= 1 {
         return runtime();
     }
     // Each list that is being read takes a thread, and a slow cluster must not hold up the others.
-    Ok(tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?)
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    // Never dropped, as the usual one.
+    Ok(Box::leak(Box::new(runtime)))
 }
 
 /// Whether `--accept` can excuse a user who may not list these. They only add a warning or hold a rewrite back, while

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::check::REPOINT;
 use super::check::{Check, CheckName, decoded, named};
 use crate::cluster::{Api, Failure, Parts, Query};
 use crate::commands::shared::argo_secrets::RepositorySecret;
@@ -19,7 +18,7 @@ use crate::engine::model::object::{label, name_of, namespace_of, qualified};
 use crate::engine::model::resource::SECRETS;
 use crate::engine::resolve::repositories::{self, Content};
 use crate::engine::resolve::{Snapshot, projects};
-use crate::scan::report::Remedy;
+use crate::scan::report::{REPOINT, Remedy};
 use crate::syntax::document::text::redact;
 use crate::syntax::document::{Field, Node, Shape};
 use crate::syntax::reference::repo_url::{Form, RepoUrl};
@@ -173,11 +172,11 @@ fn permissions(uses: &[UsedMirror<'_>], secrets: Result<&[Secret], &Failure>) ->
                 "the AppProject {all} only by a pattern with braces, which Argo CD percent-encodes before it matches"
             ),
             "write each alternative as an entry of its own",
-        ),
+        ).about(&all),
         (None, None) if let Some(names) = named(unknown) => PROJECTS.unchecked_for(
             format!("the Applications of these AppProjects, which were not found: {names}"),
             "create them, or correct the Applications' project",
-        ),
+        ).about(&names),
         (None, None) => PROJECTS.pass("every AppProject permits the mirrors that its Applications use"),
     }
 }
@@ -195,12 +194,14 @@ fn credentials(snapshot: &Snapshot, uses: &[UsedMirror<'_>], secrets: &[Secret])
     };
     let described =
         |secret: &&Secret| format!("{} ({})", qualified(&secret.namespace, &secret.name), redact(secret.url.trim()));
-    let stale = named(left_behind.iter().map(described))
-        .map(|all| format!("; these Secrets still have the upstream URL: {all}"));
+    let old_secrets = named(left_behind.iter().map(described));
+    let stale = old_secrets.as_ref().map(|all| format!("; these Secrets still have the upstream URL: {all}"));
     let remedy = "unless the mirror is open, add the Secrets below; do not change an old Secret's URL, which would \
                   send its credentials to the mirror";
     let check = CREDENTIALS.warn(format!("Argo CD has no credentials for {urls}{}", stale.unwrap_or_default()), remedy);
-    Check { manifest: secrets_to_add(snapshot, &unserved), ..check }.about(&urls)
+    Check { manifest: secrets_to_add(snapshot, &unserved), ..check }
+        .about(&urls)
+        .about(&old_secrets.unwrap_or_default())
 }
 
 /// One Secret for each mirror and namespace, as YAML.

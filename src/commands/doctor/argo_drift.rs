@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::check::Named;
-use super::check::REPOINT;
 use super::check::{Check, CheckName, named};
 use crate::cluster::argocd::applications::instance_of;
 use crate::cluster::argocd::rule::RULE;
@@ -16,7 +15,7 @@ use crate::engine::model::argo::manager_of;
 use crate::engine::model::object::{group_of, name_of, namespace_of, owner_of, qualified_name};
 use crate::engine::model::original::Originals;
 use crate::engine::resolve::Snapshot;
-use crate::scan::report::Remedy;
+use crate::scan::report::{REPOINT, Remedy};
 use crate::syntax::document::{Field, Node};
 
 pub const DIFF: CheckName = CheckName("server-side-diff");
@@ -67,7 +66,7 @@ pub async fn examine(
         let (rewritten, unread) = rewritten_objects(api, snapshot, &unsynced).await?;
         checks.extend(drifting(api, &unsynced, &rewritten).await?);
         let remedy = "run doctor as a user who may list those";
-        checks.extend(named(unread).map(|kinds| DRIFT.unchecked_for(kinds, remedy)));
+        checks.extend(named(unread).map(|kinds| DRIFT.unchecked_for(&kinds, remedy).about(&kinds)));
     }
     Ok(DRIFT.or_pass(checks, "no Application is OutOfSync because of a rewrite"))
 }

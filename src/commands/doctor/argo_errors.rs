@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::check::REPOINT;
 use super::check::{Check, CheckName, named, quoted};
 use super::pull_errors::{self, PullRefusal};
 use crate::cluster::argocd::applications::{errors_of, failed_sync};
@@ -12,7 +11,7 @@ use crate::engine::model::finding::Finding;
 use crate::engine::model::object::{name_of, namespace_of};
 use crate::engine::model::outcome::Outcome;
 use crate::engine::resolve::Snapshot;
-use crate::scan::report::Remedy;
+use crate::scan::report::{REPOINT, Remedy};
 use crate::syntax::document::{Field, Node};
 
 pub const ERRORS: CheckName = CheckName("argocd-applications");

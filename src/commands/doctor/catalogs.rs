@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::check::REPOINT;
 use super::check::{Check, CheckName, CheckStatus, Listing, named};
 use crate::cluster::Failure;
 use crate::engine::decide::decide;
@@ -15,7 +14,7 @@ use crate::engine::model::object::{namespace_of, qualified, qualified_name};
 use crate::engine::model::outcome::Outcome;
 use crate::engine::resolve::Snapshot;
 use crate::engine::resolve::catalogs::{self, CatalogUse};
-use crate::scan::report::Remedy;
+use crate::scan::report::{REPOINT, Remedy};
 use crate::syntax::document::Field;
 
 const DEFAULT: CheckName = CheckName("default-catalog");

@@ -13,7 +13,6 @@ use crate::scan::report::Remedy;
 use crate::syntax::document::Node;
 use crate::syntax::document::text::{redact_words, shortened};
 
-pub const REPOINT: &str = "mirrorgate repoint --apply";
 const MAX_NAMED: usize = 5;
 const MAX_QUOTED_BYTES: usize = 600;
 

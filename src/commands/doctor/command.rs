@@ -15,7 +15,7 @@ use crate::commands::shared::output::{complain, print};
 use crate::commands::shared::repeating::own_command;
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::tasks::Weight;
-use crate::scan::report::{Format, write_json};
+use crate::scan::report::{Format, RepeatedFlags, write_json};
 
 /// Check that the cluster is ready and that the webhook works
 #[derive(Debug, clap::Args)]
@@ -43,7 +43,8 @@ impl DoctorCommand {
         let report = DoctorReport {
             checks: &checks,
             accepted: &self.accept_unchecked,
-            flags: global.repeated(None),
+            // Here -n names mirrorgate's own namespace, and limits nothing.
+            flags: RepeatedFlags { scope: String::new(), ..global.repeated(None) },
             own_command: own_command(),
             is_verbose: self.verbose,
         };

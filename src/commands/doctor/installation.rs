@@ -184,10 +184,12 @@ fn bundle(registered: &[Value; 2], chain: &[u8], namespace: &str) -> Check {
     });
     match named(untrusting.map(|entry| entry["name"].as_str().unwrap_or_default().to_owned())) {
         None => BUNDLE.pass("every caBundle trusts the certificate"),
-        Some(names) => BUNDLE.fail(
-            format!("the caBundle does not trust the certificate in {names}"),
-            "a running replica, service-ca or cert-manager sets it; check the one that was chosen",
-        ),
+        Some(names) => BUNDLE
+            .fail(
+                format!("the caBundle does not trust the certificate in {names}"),
+                "a running replica, service-ca or cert-manager sets it; check the one that was chosen",
+            )
+            .about(&names),
     }
 }
 

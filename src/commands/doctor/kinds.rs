@@ -30,10 +30,12 @@ async fn compare(api: &Api, config: &Config) -> Result<Check, Failure> {
     Ok(if let Some(mistakes) = named(declared.mistakes) {
         KINDS.fail(mistakes.to_string(), remedy).about(&mistakes)
     } else if let Some(entries) = named(unseen) {
-        KINDS.fail(
-            format!("the webhook is not called for {entries}"),
-            "add that version to the apiVersions of the kind's webhook entries",
-        )
+        KINDS
+            .fail(
+                format!("the webhook is not called for {entries}"),
+                "add that version to the apiVersions of the kind's webhook entries",
+            )
+            .about(&entries)
     } else if let Some(unserved) = named(declared.unserved) {
         KINDS
             .warn(unserved.to_string(), remedy.preceded_by("unless its operator is still to be installed, "))

@@ -56,12 +56,14 @@ async fn compare(api: &Api, namespace: &str, text: &str, of_dry_run: Option<&str
         behind.push("the one that answered a dry run".into());
     }
     Ok(if let Some(names) = named(behind) {
-        LOADED.warn(
-            format!("these replicas have not yet loaded the stored configuration: {names}"),
-            "the kubelet delivers it within about a minute; if this lasts, read their log",
-        )
+        LOADED
+            .warn(
+                format!("these replicas have not yet loaded the stored configuration: {names}"),
+                "the kubelet delivers it within about a minute; if this lasts, read their log",
+            )
+            .about(&names)
     } else if let Some(names) = named(silent) {
-        LOADED.unchecked_for(names, "run doctor as a user who may create pods/proxy there")
+        LOADED.unchecked_for(&names, "run doctor as a user who may create pods/proxy there").about(&names)
     } else if !answers.is_empty() {
         LOADED.pass("every running replica has loaded the stored configuration")
     } else if of_dry_run.is_some() {

@@ -68,8 +68,8 @@ fn root_against_sets(root: Option<&str>, table: &MirrorTable) -> Check {
         _ if implied.iter().any(|other| canonical(other) == canonical(root)) => {
             ROOT.pass(format!("the mirror sets agree with {root}"))
         }
-        Some(other) => ROOT.fail(message, format!("set mirror to {other}, or pulls end in 404")),
-        None => ROOT.warn(message, "check that the root is the destination that oc-mirror was given"),
+        Some(other) => ROOT.fail(message, format!("set mirror to {other}, or pulls end in 404")).about(&listed),
+        None => ROOT.warn(message, "check that the root is the destination that oc-mirror was given").about(&listed),
     }
 }
 
@@ -83,10 +83,12 @@ fn hidden_tag_mirrors(table: &MirrorTable) -> Check {
         digest_only.filter_map(|entry| Some(format!("{} hides {}", entry.source, by_tag.longest(&entry.source)?.0))),
     ) {
         None => HIDDEN.pass("no digest mirror hides a tag mirror"),
-        Some(names) => HIDDEN.warn(
-            format!("a node picks the longest source before it looks at tags: {names}"),
-            "add the longer source to an ImageTagMirrorSet too",
-        ),
+        Some(names) => HIDDEN
+            .warn(
+                format!("a node picks the longest source before it looks at tags: {names}"),
+                "add the longer source to an ImageTagMirrorSet too",
+            )
+            .about(&names),
     }
 }
 
@@ -97,7 +99,7 @@ fn conflicts(table: &MirrorTable) -> Check {
             format!("no change of a mirror set reaches the nodes, since the sets both allow and forbid {names}"),
             "give each entry for such a source the same mirrorSourcePolicy; none, or a source among its own mirrors, \
              means AllowContactingSource",
-        ),
+        ).about(&names),
     }
 }
 

@@ -1,12 +1,11 @@
 //! Whether patterns-operator has got through its work.
 
-use super::check::REPOINT;
 use super::check::{Check, CheckName, quoted};
 use crate::cluster::{Api, Parts, Query};
 use crate::engine::decide::rules::pattern::CONFIG_MAP;
 use crate::engine::model::object::{is_being_deleted, namespace_of, qualified_name};
 use crate::engine::model::resource::PATTERNS;
-use crate::scan::report::Remedy;
+use crate::scan::report::{REPOINT, Remedy};
 use crate::syntax::document::Node;
 
 const STALLED: CheckName = CheckName("patterns");

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::check::ReadObject;
 use super::mirror::implied_roots;
 use crate::engine::config::DEFAULT_NAMESPACE;
+use crate::engine::model::mode::Mode;
 use crate::engine::resolve::Snapshot;
 use crate::scan::report::Remedy;
 use crate::webhook::install::{CONFIG_KEY, HELM_RELEASE, Tls, certificates};
@@ -37,7 +38,7 @@ pub fn remedy(snapshot: &Snapshot, mutating: &Value, config_map: &ReadObject, de
     let root = snapshot.config.root().or(implied.first().copied().filter(|_| implied.len() == 1));
     let Some(root) = root else { return "the mirror root is not known; run doctor again with --mirror or -c".into() };
     flags.push(format!("--mirror {root}"));
-    if was_auditing(mutating) {
+    if was_auditing(mutating) || snapshot.config.file.mode == Mode::Audit {
         flags.push("--mode audit".into());
     }
     let create = if is_own || has_replicas { String::new() } else { format!("see that {namespace} exists, and ") };

@@ -8,7 +8,7 @@ use super::check::{Check, CheckStatus};
 use crate::commands::shared::output::write_manifest;
 use crate::scan::report::RepeatedFlags;
 use crate::scan::report::page::{Line, OutcomeLabel, Page, Paste};
-use crate::scan::report::tasks::{Assessment, Readiness, TaskCause, Tasks, Weight};
+use crate::scan::report::tasks::{Assessment, MIRROR_UNCHECKED, Readiness, TaskCause, Tasks, Weight};
 use crate::scan::report::terminal::Terminal;
 
 const WORST_FIRST: [CheckStatus; 3] = [CheckStatus::Fail, CheckStatus::Warn, CheckStatus::Pass];
@@ -59,10 +59,14 @@ impl DoctorReport<'_> {
         };
         let ids = self.checks.iter().map(add).collect();
         let tasks = tasks.into_sorted();
-        let readiness = Readiness::of(&tasks, !self.checks.iter().any(|check| check.is_unchecked));
+        let readiness = Readiness::of(&tasks, true);
+        let mut caveats = vec![MIRROR_UNCHECKED.to_owned()];
+        if self.checks.iter().any(|check| check.is_unchecked && self.weight_of(check) == Weight::Remark) {
+            caveats.push("Nor was what --accept-unchecked names.".into());
+        }
         let again = self.own_command.clone().filter(|_| tasks.iter().any(|task| task.cause.weight.blocks()));
         let otherwise_next = again.map(|command| ("Mend that, and run", command));
-        (Assessment { readiness, tasks, gaps: Vec::new(), caveats: Vec::new(), otherwise_next }, ids)
+        (Assessment { readiness, tasks, gaps: Vec::new(), caveats, otherwise_next }, ids)
     }
 
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -108,7 +112,7 @@ impl DoctorReport<'_> {
         Page {
             command: "doctor",
             assessment,
-            scope: vec![format!("{cluster}: {}{root}", self.totals()), "What the mirror holds was not checked.".into()],
+            scope: vec![format!("{cluster}: {}{root}", self.totals())],
             notes: Vec::new(),
             pastes: self.checks.iter().filter(|check| !check.manifest.is_empty()).map(paste).collect(),
             outcomes: WORST_FIRST.map(label).into(),

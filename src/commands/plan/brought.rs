@@ -146,7 +146,7 @@ fn of_objects(checkout: &RenderedCheckout<'_>) -> Vec<Trigger> {
             each_object(&document.root, &mut |object| {
                 for entry in TABLE.iter().filter(|entry| entry.applies_to(object)) {
                     let origin = Arc::new(Origin { file: file.cloned(), ..Origin::new(object, namespace_of(object)) });
-                    triggers.push(Trigger { entry, origin, line: is_verbatim.then_some(document.mark.line) });
+                    triggers.push(Trigger { entry, origin, line: is_verbatim.then_some(document.mark.line()) });
                 }
             });
         }

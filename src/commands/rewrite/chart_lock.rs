@@ -42,7 +42,9 @@ pub fn follow<'b>(file: &mut EditedFile<'_>, locks: &'b [Text], bounds: Option<&
 }
 
 fn updated<'b>(file: &EditedFile<'_>, lock: &'b Text) -> Option<RewrittenFile<'b>> {
-    let (edited, _) = file.spliced(file.edits.clone(), |_, reference| reference.to_write().map(str::to_owned));
+    let mut edits = file.edits.clone();
+    file.add_hand_edits(&mut edits, |_, reference| reference.to_write().map(str::to_owned));
+    let edited = splice(&file.text.content, &file.documents, &edits);
     let dependencies = |text: &str| Some(yaml::load(text).documents.first()?.root["dependencies"].to_value());
     let old = dependencies(&file.text.content)?;
     let new = dependencies(&edited.text)?;

@@ -37,8 +37,8 @@ pub struct Seen {
     /// Those that show in the render at all.
     pub reached: BTreeSet<usize>,
     pub harmful: BTreeMap<usize, Harm>,
-    /// Something is wrong, and no mark says whose fault that is.
-    pub is_broken: bool,
+    /// The renders in which something is wrong, whether or not a mark says whose fault that is. By their place in the baseline.
+    pub broken: BTreeSet<usize>,
 }
 
 /// Why an edit must not be made. The worse comes last.
@@ -57,21 +57,23 @@ pub fn with_mark(edit: usize, value: &str) -> String {
 impl Baseline<'_> {
     pub fn compare(&self, after: &Renders) -> Seen {
         let mut seen = Seen::default();
-        for (name, old) in &self.first {
+        for (position, (name, old)) in self.first.iter().enumerate() {
             let is_alike = |new: &&Output| new.gaps.len() <= old.gaps.len() && new.parts.len() == old.parts.len();
             let Some(new) = after.get(name).filter(is_alike) else {
-                seen.is_broken = true;
+                seen.broken.insert(position);
                 continue;
             };
             let again = self.second.get(name).filter(is_alike).unwrap_or(old);
             for ((old, again), new) in old.parts.iter().zip(&again.parts).zip(&new.parts) {
-                self.compare_texts([&old.text, &again.text, &new.text], &mut seen);
+                if self.is_text_broken([&old.text, &again.text, &new.text], &mut seen) {
+                    seen.broken.insert(position);
+                }
             }
         }
         seen
     }
 
-    fn compare_texts(&self, [old, again, new]: [&str; 3], seen: &mut Seen) {
+    fn is_text_broken(&self, [old, again, new]: [&str; 3], seen: &mut Seen) -> bool {
         if [again, new].iter().any(|text| text.lines().count() != old.lines().count()) {
             // A generated certificate may have more lines or fewer. Then only the images can be compared.
             let images = |text: &str| {
@@ -79,27 +81,28 @@ impl Baseline<'_> {
                     text.lines().filter(|line| line.contains(MARK) || line.contains("image:")).map(str::to_owned),
                 )
             };
-            seen.is_broken |= old == again || images(old) != images(new);
-            return;
+            return old == again || images(old) != images(new);
         }
+        let mut is_broken = false;
         let has_containers = old.contains("ontainers");
         for ((old, again), new) in old.lines().zip(again.lines()).zip(new.lines()).filter(|((old, _), new)| old != new)
         {
             if new.contains(MARK) {
-                self.compare_words(old, new, has_containers && new.contains("image"), seen);
+                is_broken |= self.is_line_broken(old, new, has_containers && new.contains("image"), seen);
             } else {
-                seen.is_broken |= old == again && MAY_CHANGE.replace_all(old, "") != MAY_CHANGE.replace_all(new, "");
+                is_broken |= old == again && MAY_CHANGE.replace_all(old, "") != MAY_CHANGE.replace_all(new, "");
             }
         }
+        is_broken
     }
 
-    fn compare_words(&self, old: &str, new: &str, is_of_container: bool, seen: &mut Seen) {
-        seen.is_broken |= words(old).count() != words(new).count();
+    fn is_line_broken(&self, old: &str, new: &str, is_of_container: bool, seen: &mut Seen) -> bool {
+        let mut is_broken = words(old).count() != words(new).count();
         for (old, new) in words(old).zip(words(new)).filter(|(old, new)| old != new) {
             // Of a registry and a repository that have both been edited, the second is the one to keep its name.
             let marks: Vec<usize> = MARKS.captures_iter(new).filter_map(|mark| mark[1].parse().ok()).collect();
             let Some((id, edit)) = marks.last().and_then(|&id| Some((id, self.edits.get(id)?))) else {
-                seen.is_broken = true;
+                is_broken = true;
                 continue;
             };
             seen.reached.extend(&marks);
@@ -115,10 +118,12 @@ impl Baseline<'_> {
                     seen.confirmed.insert(id);
                 }
             } else if (old, &*new) != *edit {
+                is_broken = true;
                 let worst = seen.harmful.entry(id).or_insert(harm);
                 *worst = harm.max(*worst);
             }
         }
+        is_broken
     }
 }
 

@@ -12,7 +12,7 @@ use crate::engine::model::finding::Finding;
 use crate::engine::model::outcome::Outcome;
 use crate::engine::model::verdict::Note;
 use crate::syntax::document::Edit;
-use crate::syntax::document::splice::{Left, Spliced, splice};
+use crate::syntax::document::splice::{Left, splice};
 use crate::syntax::document::yaml::Document;
 
 /// A file with its references and edits, before those are made.
@@ -52,10 +52,6 @@ pub enum EditAction {
 /// Why edits were not made, by document and group.
 struct Unmade(HashMap<(usize, String), &'static str>);
 
-pub fn canonical_path(text: &Text) -> Option<Rc<Path>> {
-    Some(text.input.path.as_ref()?.canonicalize().ok().filter(|path| path.is_file())?.into())
-}
-
 impl Reference {
     /// With the action of writing `to`, or the reason why that would not be right.
     pub fn by_hand(document: usize, line: usize, finding: Finding, to: Option<String>) -> Reference {
@@ -87,7 +83,7 @@ impl<'b> EditedFile<'b> {
     pub fn new(text: &'b Text, documents: Vec<Document<'b>>) -> EditedFile<'b> {
         EditedFile {
             text,
-            path: canonical_path(text),
+            path: text.input.canonical_file().map(Rc::from),
             edits: vec![Vec::new(); documents.len()],
             documents,
             references: Vec::new(),
@@ -95,20 +91,19 @@ impl<'b> EditedFile<'b> {
         }
     }
 
-    /// The text with `edits`, and with what `written` gives for each reference. Also says which of those failed, and why.
-    pub fn spliced(
+    /// Adds an edit for what `written` gives for each reference. Says which of those failed, and why.
+    pub fn add_hand_edits(
         &self,
-        mut edits: Vec<Vec<Edit>>,
+        edits: &mut [Vec<Edit>],
         written: impl Fn(usize, &Reference) -> Option<String>,
-    ) -> (Spliced, HashMap<usize, &'static str>) {
+    ) -> HashMap<usize, &'static str> {
         let mut by_hand = vec![Vec::new(); self.documents.len()];
         for (id, reference) in self.references.iter().enumerate() {
             by_hand[reference.document]
                 .extend(written(id, reference).map(|to| HandEdit::of(id, &reference.finding, to)));
         }
-        let all = self.documents.iter().zip(&mut edits).zip(by_hand);
-        let failures = all.flat_map(|((document, edits), by_hand)| hand_edits::add(document, by_hand, edits)).collect();
-        (splice(&self.text.content, &self.documents, &edits), failures)
+        let all = self.documents.iter().zip(edits).zip(by_hand);
+        all.flat_map(|((document, edits), by_hand)| hand_edits::add(document, by_hand, edits)).collect()
     }
 
     /// Makes the edits, and says what has become of each reference that needs a word.
@@ -119,7 +114,8 @@ impl<'b> EditedFile<'b> {
         for (document, edits) in edits.iter_mut().enumerate() {
             edits.retain(|edit| !withdrawn.contains(&(document, edit.group())));
         }
-        let (spliced, failures) = self.spliced(edits, |_, reference| reference.to_write().map(str::to_owned));
+        let failures = self.add_hand_edits(&mut edits, |_, reference| reference.to_write().map(str::to_owned));
+        let spliced = splice(&self.text.content, self.documents, &edits);
         let unmade = Unmade::new(spliced.left);
         let mut file =
             RewrittenFile { old: self.text, new: spliced.text, changes: spliced.changes, edited: 0, lock: None };

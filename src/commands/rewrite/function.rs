@@ -1,5 +1,7 @@
 //! `mirrorgate function`, which is `rewrite` as a kustomize function.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
 
@@ -12,9 +14,10 @@ use crate::commands::shared::global_flags::{self, GlobalFlags};
 use crate::commands::shared::output::{complain, print};
 use crate::engine::model::object::qualified_name;
 use crate::engine::resolve::Snapshot;
+use crate::syntax::document::fingerprint::Fingerprinter;
 use crate::syntax::document::splice::splice;
 use crate::syntax::document::text::{counted, redact_words};
-use crate::syntax::document::yaml::{self, Document, Style};
+use crate::syntax::document::yaml::{self, Mark, Style};
 use crate::syntax::document::{Edit, Node};
 
 pub fn run(global: &GlobalFlags) -> Result<Exit> {
@@ -41,9 +44,12 @@ pub fn run(global: &GlobalFlags) -> Result<Exit> {
         rewritten.say(Label::Warning, format!("{count} uncovered; `mirrorgate check` of the output lists them"));
     }
     let file = rewritten.files.first().context("the ResourceList could not be read")?;
-    let list = ResourceList::parse(file.old)?;
-    let results = Vec::from_iter(rewritten.remarks.iter().map(|remark| report(&list, remark)));
-    print(false, |out| out.write_all(with_results(&file.new, results).as_bytes()))?;
+    let mut results = Vec::new();
+    if !rewritten.remarks.is_empty() {
+        let list = ResourceList::parse(file.old)?;
+        results.extend(rewritten.remarks.iter().map(|remark| report(&list, remark).to_string()));
+    }
+    print(false, |out| out.write_all(with_results(&file.new, &results).as_bytes()))?;
     Ok(Exit::from_problems(rewritten.count(Label::Error) > 0, rewritten.has_failure()))
 }
 
@@ -81,42 +87,45 @@ fn report(list: &ResourceList<'_>, remark: &Remark) -> Value {
     result
 }
 
-/// The splice keeps the items' comments and spelling, as a function has to.
-fn with_results(list: &str, results: Vec<Value>) -> String {
+/// Keeps the items' comments and spelling, as a function has to. Each result is JSON.
+fn with_results<'l>(list: &'l str, results: &[String]) -> Cow<'l, str> {
     if results.is_empty() {
         return list.into();
     }
-    let documents = yaml::load(list).documents;
-    let written = match documents.first() {
-        // An earlier function of the pipeline has left some.
-        Some(document) if matches!(document.root["results"], Node::List(_)) => appended(list, document, &results),
-        _ => Some(splice(list, &documents, &[vec![Edit::add("/results", results)]]))
-            .filter(|spliced| spliced.left.is_empty())
-            .map(|spliced| spliced.text),
-    };
-    written.unwrap_or_else(|| {
+    let Some(text) = appended(list, results) else {
         complain("warning", "the messages above are not among the list's results; send a list that has none yet");
-        list.into()
-    })
+        return list.into();
+    };
+    text.into()
 }
 
-/// `None` if the new text does not read as it should.
-fn appended(list: &str, document: &Document<'_>, results: &[Value]) -> Option<String> {
+/// `None` if the text would not read as it should. Each result is written in the same way, so one is tried for all.
+fn appended(list: &str, results: &[String]) -> Option<String> {
+    let printer = Fingerprinter::default();
+    let document = yaml::Stream::new(list).next()?;
+    let first: Value = serde_json::from_str(results.first()?).ok()?;
+    if !matches!(document.root["results"], Node::List(_)) {
+        let spliced = splice(list, [document], &[vec![Edit::add("/results", json!([]))]]);
+        let change = spliced.changes.first().filter(|_| spliced.left.is_empty())?;
+        let at = change.bytes.start + change.text.rfind(']')?;
+        return Some([&spliced.text[..at], &results.join(","), &spliced.text[at..]].concat());
+    }
+    // An earlier function of the pipeline has left some.
     let (earlier, mark, _) = document.locate("/results");
-    let next_key =
-        document.mark.children.iter().filter_map(|child| child.key).find(|key| key.offset > mark.bytes.start);
+    let start = mark.bytes().start;
+    let next_key = document.mark.children.iter().filter_map(Mark::key).find(|key| key.offset > start);
     let end = next_key.map_or(list.len(), |key| key.offset);
-    let (at, new) = if mark.style == Style::Flow {
-        let comma = if earlier.items().is_empty() { "" } else { ", " };
-        (list[..end].rfind(']')?, comma.to_owned() + &Vec::from_iter(results.iter().map(Value::to_string)).join(", "))
+    let (at, separator) = if mark.style == Style::Flow {
+        (list[..end].rfind(']')?, ", ".to_owned())
     } else {
-        let line = list[list[..mark.bytes.start].rfind('\n')? + 1..].lines().next()?;
-        let indent = &line[..line.find('-')?];
-        (list[..end].trim_end().len(), results.iter().map(|result| format!("\n{indent}- {result}")).collect())
+        let line = list[list[..start].rfind('\n')? + 1..].lines().next()?;
+        (list[..end].trim_end().len(), format!("\n{}- ", &line[..line.find('-')?]))
     };
-    let text = [&list[..at], &new, &list[at..]].concat();
-    let mut expected = document.root.to_value();
-    expected["results"].as_array_mut()?.extend_from_slice(results);
-    let is_right = yaml::load(&text).documents.first()?.root.to_value() == expected;
-    is_right.then_some(text)
+    let lead = if earlier.items().is_empty() { "" } else { &separator };
+    let with = |results: &[String]| [&list[..at], lead, &results.join(&separator), &list[at..]].concat();
+    let edit = Edit::add("/results/-", first);
+    let expected = printer.of(&document.root) + printer.change_by(&document.root, [&edit].into_iter());
+    drop(document);
+    let is_right = printer.of(&yaml::Stream::new(&with(&results[..1])).next()?.root) == expected;
+    is_right.then(|| with(results))
 }

@@ -19,6 +19,7 @@ mod templates;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod trial_groups;
 mod trial_renders;
 mod upstream;
 mod values;

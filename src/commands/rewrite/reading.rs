@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::edited_file::{EditAction, EditedFile, Reference, canonical_path};
+use super::edited_file::{EditAction, EditedFile, Reference};
 use super::options::RewriteOptions;
 use super::result::{Label, Rewritten};
 use super::templates;
@@ -59,7 +59,7 @@ impl<'r> FileReader<'r> {
         match Manifest::parse(text) {
             Err(Unusable::Skipped(skip)) => {
                 note_skip(&text.input.name, skip, result);
-                let is_own = canonical_path(text).is_some_and(|path| fetched_chart_around(&path).is_none());
+                let is_own = text.input.canonical_file().is_some_and(|path| fetched_chart_around(path).is_none());
                 if skip == Skip::Template && is_own {
                     templates::name_images(self.scan, text, result);
                 }
@@ -80,10 +80,10 @@ impl<'r> FileReader<'r> {
         result: &mut Rewritten<'_>,
     ) -> Option<(FileSort, EditedFile<'b>)> {
         // One that is named outright and would not be printed is refused, as any file that holds no object.
-        let path = canonical_path(text).filter(|_| self.options.edits_recipes || text.input.is_found)?;
-        let rows = self.unread_rows.remove(&*path);
+        let path = text.input.canonical_file().filter(|_| self.options.edits_recipes || text.input.is_found)?;
+        let rows = self.unread_rows.remove(path);
         let is_recipe = rows.is_some() || text.input.path.as_deref().is_some_and(recipes::is_recipe);
-        if !is_recipe && !self.values_files.holds(&path) {
+        if !is_recipe && !self.values_files.holds(path) {
             return None;
         }
         let loaded = yaml::load(&text.content);
@@ -92,7 +92,7 @@ impl<'r> FileReader<'r> {
         }
         let name = &text.input.name;
         let mut file = EditedFile::new(text, loaded.documents);
-        if let Some(chart) = fetched_chart_around(&path) {
+        if let Some(chart) = fetched_chart_around(path) {
             result.say(Label::Upstream, format!("{name}:1: it belongs to the dependency {chart}, so it is not edited"));
         } else if is_recipe {
             recipes::add_references(self.scan, &mut file, rows.unwrap_or_default(), self.options.writes_uncovered);

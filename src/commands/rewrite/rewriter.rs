@@ -1,10 +1,11 @@
 //! The steps of `rewrite`: find each file's references, see what stands in their way, and make the edits.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::edited_file::{EditAction, EditedFile, Reference, canonical_path};
+use super::edited_file::{EditAction, EditedFile, Reference};
 use super::options::RewriteOptions;
 use super::pins::{PinEdits, PinGuard};
 use super::reading::{FileReader, FileSort, note_skip};
@@ -37,7 +38,7 @@ pub fn rewrite<'b>(
     result.say_all(Label::Error, &batch.errors);
 
     // 1. Which names kustomize's pins need as they are.
-    let given = batch.texts.iter().filter_map(canonical_path).map(|file| file.to_path_buf()).collect();
+    let given = batch.texts.iter().filter_map(|text| text.input.canonical_file()).map(PathBuf::from).collect();
     let pin_edits = PinEdits::make(options.paths, &given, scan)?;
     result.say_all(Label::Warning, &pin_edits.warnings);
     let mut pins = PinGuard::new(&pin_edits);

@@ -8,9 +8,11 @@ use super::comparison::{Baseline, Harm, Seen, with_mark};
 use super::edited_file::{EditAction, EditedFile, Reference};
 use super::options::RewriteOptions;
 use super::result::{Label, Rewritten};
+use super::trial_groups::TrialGroup;
 use super::trial_renders::TrialRenderer;
 use crate::checkout::render::Drafts;
 use crate::engine::resolve::Snapshot;
+use crate::syntax::document::splice::splice;
 use crate::syntax::document::text::counted;
 use crate::syntax::reference::image::{looks_like_host, split_image};
 use crate::syntax::reference::location::host_of;
@@ -36,7 +38,11 @@ struct Judge<'j, 'b> {
     candidates: &'j [ValueEdit],
     renderer: &'j TrialRenderer<'j>,
     baseline: Baseline<'j>,
-    renders_left: usize,
+}
+
+/// What it has found.
+#[derive(Default)]
+struct TrialResult {
     accepted: Vec<usize>,
     /// What the render with all of `accepted` has shown.
     seen: Seen,
@@ -61,18 +67,13 @@ pub fn run(
         first: renderer.render(Drafts::new())?,
         second: renderer.render(Drafts::new())?,
     };
-    let mut judge = Judge {
-        files,
-        candidates: &candidates,
-        renderer,
-        baseline,
-        renders_left: MAX_RENDERS,
-        accepted: Vec::new(),
-        seen: Seen::default(),
-        refused: BTreeMap::new(),
-    };
-    judge.sort_out(&Vec::from_iter(0..candidates.len()))?;
-    let Judge { seen, refused, .. } = judge;
+    let judge = Judge { files, candidates: &candidates, renderer, baseline };
+    let in_files = Vec::from_iter(candidates.iter().map(|candidate| candidate.file));
+    let mut judged = judge.sort_out(TrialGroup::guessed(&in_files, files, &judge.baseline.first))?;
+    if !judged.seen.broken.is_empty() {
+        judged = judge.sort_out(vec![TrialGroup::of_all(candidates.len(), &judge.baseline.first)])?;
+    }
+    let TrialResult { seen, refused, .. } = judged;
     let mut untried = 0;
     for (id, candidate) in candidates.iter().enumerate() {
         let has_host = looks_like_host(host_of(split_image(candidate.from.rsplit("://").next().unwrap_or_default()).0));
@@ -109,39 +110,41 @@ fn candidates(files: &[EditedFile<'_>]) -> Vec<ValueEdit> {
 }
 
 impl Judge<'_, '_> {
-    /// Accepts as many of these as do no harm beside those that are accepted already.
-    fn sort_out(&mut self, ids: &[usize]) -> Result<()> {
-        if ids.is_empty() {
-            return Ok(());
+    /// Accepts as many edits as do no harm together. Each render tries the next set of every group. If the groups
+    /// were wrong, a render is still broken in the end.
+    fn sort_out(&self, mut groups: Vec<TrialGroup>) -> Result<TrialResult> {
+        let mut result = TrialResult::default();
+        let mut is_seen_current = true;
+        for _ in 0..MAX_RENDERS {
+            groups.retain(|group| !group.untried.is_empty());
+            if groups.is_empty() {
+                break;
+            }
+            let sets = Vec::from_iter(groups.iter_mut().filter_map(|group| group.untried.pop()));
+            let accepted_before = result.accepted.len();
+            let tried = [result.accepted.clone(), sets.concat()].concat();
+            let seen = self.seen_with(&tried)?;
+            for (group, ids) in groups.iter_mut().zip(sets) {
+                result.judge(group, ids, &seen);
+            }
+            if result.accepted.len() == tried.len() {
+                result.seen = seen;
+                is_seen_current = true;
+            } else if result.accepted.len() > accepted_before {
+                is_seen_current = false;
+            }
         }
-        let Some(renders_left) = self.renders_left.checked_sub(1) else {
-            let reason = "too many edits fail to try this one too; run rewrite again";
-            self.refused.extend(ids.iter().map(|&id| (id, (Label::Left, reason))));
-            return Ok(());
-        };
-        self.renders_left = renders_left;
-        let seen = self.baseline.compare(&self.renderer.render(self.drafts(&[&self.accepted, ids].concat()))?);
-        let (harmful, others): (Vec<usize>, Vec<usize>) = ids.iter().partition(|id| seen.harmful.contains_key(id));
-        if !seen.is_broken && seen.harmful.is_empty() {
-            self.accepted.extend(ids);
-            self.seen = seen;
-        } else if !harmful.is_empty() {
-            let objection = |id: &usize| match seen.harmful[id] {
-                Harm::Needless => (Label::Kept, "another value gives it the mirror's name"),
-                Harm::Spoils => (
-                    Label::Left,
-                    "with the mirror's name here, its chart renders another image; edit the value that holds the registry",
-                ),
-            };
-            self.refused.extend(harmful.iter().map(|id| (*id, objection(id))));
-            self.sort_out(&others)?;
-        } else if let [id] = ids {
-            let reason = "with the mirror's name here, a render fails or changes in more than that; edit it by hand";
-            self.refused.insert(*id, (Label::Left, reason));
-        } else {
-            ids.chunks(ids.len().div_ceil(2)).try_for_each(|half| self.sort_out(half))?;
+        let reason = "too many edits fail to try this one too; run rewrite again";
+        let left = groups.into_iter().flat_map(|group| group.untried).flatten();
+        result.refused.extend(left.map(|id| (id, (Label::Left, reason))));
+        if !is_seen_current {
+            result.seen = self.seen_with(&result.accepted)?;
         }
-        Ok(())
+        Ok(result)
+    }
+
+    fn seen_with(&self, ids: &[usize]) -> Result<Seen> {
+        Ok(self.baseline.compare(&self.renderer.render(self.drafts(ids))?))
     }
 
     fn drafts(&self, ids: &[usize]) -> Drafts {
@@ -152,10 +155,37 @@ impl Judge<'_, '_> {
         }
         let draft = |(file, marked): (usize, BTreeMap<usize, String>)| {
             let file = &self.files[file];
-            let (spliced, _) =
-                file.spliced(vec![Vec::new(); file.documents.len()], |index, _| marked.get(&index).cloned());
+            let mut edits = vec![Vec::new(); file.documents.len()];
+            file.add_hand_edits(&mut edits, |index, _| marked.get(&index).cloned());
+            let spliced = splice(&file.text.content, &file.documents, &edits);
             Some((file.path.as_deref()?.to_owned(), spliced.text))
         };
         marked.into_iter().filter_map(draft).collect()
+    }
+}
+
+impl TrialResult {
+    /// Accepts or refuses the group's set that a render has tried, or leaves it smaller sets to try.
+    fn judge(&mut self, group: &mut TrialGroup, ids: Vec<usize>, seen: &Seen) {
+        let (harmful, others): (Vec<usize>, Vec<usize>) = ids.iter().partition(|id| seen.harmful.contains_key(id));
+        let is_broken = group.renders.iter().any(|render| seen.broken.contains(render));
+        if !harmful.is_empty() {
+            let objection = |id: &usize| match seen.harmful[id] {
+                Harm::Needless => (Label::Kept, "another value gives it the mirror's name"),
+                Harm::Spoils => (
+                    Label::Left,
+                    "with the mirror's name here, its chart renders another image; edit the value that holds the registry",
+                ),
+            };
+            self.refused.extend(harmful.iter().map(|id| (*id, objection(id))));
+            group.untried.extend(Some(others).filter(|others| !others.is_empty()));
+        } else if !is_broken {
+            self.accepted.extend(ids);
+        } else if let [id] = ids[..] {
+            let reason = "with the mirror's name here, a render fails or changes in more than that; edit it by hand";
+            self.refused.insert(id, (Label::Left, reason));
+        } else {
+            group.untried.extend(ids.chunks(ids.len().div_ceil(2)).rev().map(Vec::from));
+        }
     }
 }

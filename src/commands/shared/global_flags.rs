@@ -1,11 +1,14 @@
 //! The flags that every command takes, and the configuration and facts that they stand for.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::Value;
+use tokio::runtime::{Builder, Runtime};
 
 use super::formats;
 use super::output::{complain, warn_all};
@@ -80,8 +83,11 @@ pub struct Connection {
     pub warnings: Vec<String>,
 }
 
-pub fn runtime() -> Result<tokio::runtime::Runtime> {
-    Ok(tokio::runtime::Builder::new_multi_thread().worker_threads(1).max_blocking_threads(2).enable_all().build()?)
+/// It is never dropped, since that would wait for a login program or a name look-up that hangs.
+pub fn runtime() -> Result<&'static Runtime> {
+    static RUNTIME: LazyLock<io::Result<Runtime>> =
+        LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).max_blocking_threads(2).enable_all().build());
+    RUNTIME.as_ref().map_err(|error| anyhow!("cannot start a thread: {error}"))
 }
 
 impl GlobalFlags {
@@ -154,6 +160,9 @@ impl GlobalFlags {
         let api = Api::connect(self.kubeconfig.as_deref(), context).await?;
         let registered = match api.get(MUTATING_WEBHOOKS, "", NAME).await {
             Err(failure) if failure.is_out_of_reach() => bail!("{failure}; check the kubeconfig, and log in"),
+            Err(failure) if failure.is_overloaded() => {
+                bail!("the API server keeps answering 429 ({failure}); try again later")
+            }
             other => other.ok(),
         };
         let is_installed = registered.as_ref().map(Option::is_some);

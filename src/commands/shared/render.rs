@@ -7,12 +7,14 @@ use anyhow::Result;
 use super::flags::PathFlags;
 use super::global_flags::GlobalFlags;
 use super::output::progress;
+use super::repeating::flag;
 use crate::checkout::input::Batch;
 use crate::checkout::render::{
     Access, AddressBook, Drafts, MADE_UP_DOMAIN, Mapping, Renderer, Rendering, Settings, TargetCluster,
 };
 use crate::engine::facts::Facts;
 use crate::engine::model::object::is_object_name;
+use crate::syntax::document::text::redact;
 
 const NO_PLATFORM: &str = "None";
 
@@ -57,6 +59,13 @@ impl RenderFlags {
         flags.extend((self.cluster_platform != NO_PLATFORM).then_some(["--cluster-platform", &self.cluster_platform]));
         flags.extend((self.cluster_domain != MADE_UP_DOMAIN).then_some(["--cluster-domain", &self.cluster_domain]));
         flags
+    }
+
+    /// Those that make another command on this machine render the same, less any that holds a password.
+    pub fn as_given(&self) -> String {
+        let repositories = self.repo.iter().filter(|it| redact(it) == **it).map(|it| ["--repo", it.as_str()]);
+        let flags: String = repositories.chain(self.repeated()).map(|[name, value]| flag(name, value)).collect();
+        flags + if self.fetch { " --fetch" } else { "" }
     }
 
     pub fn settings<'s>(

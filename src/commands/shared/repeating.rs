@@ -11,11 +11,15 @@ use crate::syntax::document::text::{redact_words, shell_word};
 pub fn own_command() -> Option<String> {
     let mut words = vec!["mirrorgate".to_owned()];
     let mut arguments = std::env::args_os().skip(1);
+    let mut has_only_operands = false;
     while let Some(argument) = arguments.next() {
         match argument.to_str()? {
+            word if redact_words(word) != word => return None,
+            // Flags are to be added at the end.
+            "--" if !has_only_operands => has_only_operands = true,
+            word if has_only_operands => words.push(operand(word)),
             "-o" | "--output" => drop(arguments.next()),
             word if word.starts_with("-o") || word.starts_with("--output=") => {}
-            word if redact_words(word) != word => return None,
             word => words.push(word.split('=').map(shell_word).collect::<Vec<_>>().join("=")),
         }
     }
@@ -25,6 +29,11 @@ pub fn own_command() -> Option<String> {
 /// Whether a second command could read them too.
 pub fn are_on_disk(paths: &[PathBuf]) -> bool {
     paths.iter().all(|path| path.is_dir() || path.is_file())
+}
+
+/// A path as a word that no command takes for a flag.
+pub fn operand(path: &str) -> String {
+    shell_word(&if path.starts_with('-') { format!("./{path}") } else { path.into() })
 }
 
 pub fn flag(name: &str, value: &str) -> String {
@@ -44,11 +53,11 @@ impl GlobalFlags {
             config.clone(),
             self.mirror.as_deref().map(|root| flag("--mirror", root)),
             self.cluster_version.map(|version| flag("--cluster-version", &version.to_string())),
-            self.namespace.as_deref().map(|name| flag("-n", name)),
         ];
         settings.extend(self.from.iter().map(|path| Some(of_path("--from", path))));
         settings.extend(self.registry_overrides.iter().map(|rule| Some(flag("--registry-overrides", rule))));
         RepeatedFlags {
+            scope: self.namespace.as_deref().map(|name| flag("-n", name)).unwrap_or_default(),
             config: config.unwrap_or_default(),
             connection: connection.into_iter().flatten().collect(),
             settings: settings.into_iter().flatten().collect(),

@@ -98,7 +98,7 @@ fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<(Config, Ve
         bail!(located(problem));
     }
     if let Some(second) = loaded.documents.get(1) {
-        bail!(located(Problem::new(second.mark.line, "a second document starts here; keep only one")));
+        bail!(located(Problem::new(second.mark.line(), "a second document starts here; keep only one")));
     }
     let document = loaded.documents.first();
     let mut file = match document {
@@ -165,7 +165,7 @@ fn idle_skip_labels(document: &Document<'_>) -> Vec<Problem> {
 
 fn settings(document: &Document<'_>) -> Result<ConfigFile, Problem> {
     if !document.root.is_map() {
-        return Err(Problem::new(document.mark.line, "expected settings, such as `mirror: quay.example:443/mirror`"));
+        return Err(Problem::new(document.mark.line(), "expected settings, such as `mirror: quay.example:443/mirror`"));
     }
     if let Some(entry) = Field::root(&document.root).at(SKIP_LABELS).items().find(|entry| entry.node.is_null()) {
         let cause = format!("images.skipPodLabels: an entry has no text; {QUOTE_REMOVALS}");

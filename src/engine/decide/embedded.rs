@@ -134,7 +134,8 @@ impl Embedded<'_> {
         for finding in findings.iter_mut().filter(|finding| finding.stripped.is_none()) {
             let (_, mark, _) = self.documents[0].locate(&finding.path);
             // An anchor and its aliases share one change.
-            let Some((to, (at, change))) = finding.verdict.rewrite().zip(by_old_start.remove(&mark.bytes.start)) else {
+            let Some((to, (at, change))) = finding.verdict.rewrite().zip(by_old_start.remove(&mark.bytes().start))
+            else {
                 continue;
             };
             let old = &self.text[change.bytes.clone()];

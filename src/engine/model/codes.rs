@@ -97,7 +97,7 @@ codes! {
     CatalogNotMirrored "catalog-not-mirrored" Unchanged Always
         "this default catalog is enabled but not mirrored; mirror it, or set catalogs.map",
     CatalogInstalled "catalog-installed" Uncovered Always
-        "this write does not change the catalog, and a move could upgrade an installed operator; run mirrorgate repoint",
+        "this write does not change the catalog, and a move could upgrade an installed operator; run mirrorgate repoint --apply",
     CatalogLacksPackage "catalog-lacks-package" Uncovered Always
         "it stays on this catalog, since the mirrored one cannot serve it",
     CatalogOther "catalog-other" Unchanged Never "not a default catalog",

@@ -55,6 +55,8 @@ pub struct Verdict {
     pub notes: Vec<Note>,
     /// For an image that could have been rewritten, but is left to the node: the names that the node tries.
     pub node_pulls: Vec<String>,
+    /// With the code `catalog-missing`: the namespace in which creating that catalog would mend it.
+    pub lacks_catalog_in: Option<Box<str>>,
     /// With the code `host-unknown`: that host, in canonical form.
     pub unknown_host: Option<Box<str>>,
     /// Nothing maps it, and its host is more likely inside the gap than outside. So nothing is mirrored from it.
@@ -75,6 +77,7 @@ impl Verdict {
             message: code.text().into(),
             notes: Vec::new(),
             node_pulls: Vec::new(),
+            lacks_catalog_in: None,
             unknown_host: None,
             is_at_private_address: false,
             extra_cost: 0,

@@ -342,7 +342,8 @@ fn missing(snapshot: &Snapshot, asked: CatalogUse<'_>) -> Verdict {
         format!("{name} was not looked for, since OLM uses only a Subscription's own namespace and {MARKETPLACE}")
     };
     let message = format!("{problem}. {}", existing(&snapshot.facts, asked.family));
-    let verdict = Verdict::new(Code::CatalogMissing).with_message(message);
+    let mut verdict = Verdict::new(Code::CatalogMissing).with_message(message);
+    verdict.lacks_catalog_in = asked.is_in_sight(snapshot).then(|| asked.namespace.into());
     // Any other catalog may be created along with its Subscription. One of oc-mirror's would be among the facts.
     let is_from_oc_mirror =
         ["cs-", "cc-"].iter().any(|prefix| asked.name.starts_with(prefix)) || identify(asked.name, "").0.is_some();

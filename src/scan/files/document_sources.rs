@@ -29,7 +29,7 @@ impl<'t> DocumentSources<'t> {
 
     pub fn of_document(&self, document: &Document<'_>) -> DocumentSource {
         let input = &self.text.input.name;
-        let line = document.mark.line;
+        let line = document.mark.line();
         let Some((templates, template)) = self.templates.as_ref().and_then(|all| Some((all, all.at(line)?))) else {
             return DocumentSource { name: input.clone(), via: Vec::new(), template: None };
         };

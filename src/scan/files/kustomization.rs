@@ -39,7 +39,7 @@ impl<'s> Kustomizations<'s> {
     pub fn entries(&mut self, recipe: &Recipe<'_>) -> Vec<Entry> {
         if self.given.is_empty() {
             self.given =
-                self.batch.texts.iter().filter_map(|text| text.input.path.as_ref()?.canonicalize().ok()).collect();
+                self.batch.texts.iter().filter_map(|text| text.input.canonical_file().map(PathBuf::from)).collect();
         }
         let kustomization = Kustomization::read(&recipe.document).unwrap_or_default();
         let scan = self.scan.in_namespace(kustomization.namespace());

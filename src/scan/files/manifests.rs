@@ -6,6 +6,7 @@ use super::document_sources::DocumentSources;
 use super::recipes::Recipes;
 use super::rendered;
 use crate::checkout::input::{Batch, Documents, Input, Lines, Readings, Skip, Text, Unusable};
+use crate::checkout::parallel::in_parallel;
 use crate::checkout::render::Rendering;
 use crate::engine::model::finding::Finding;
 use crate::engine::resolve::Snapshot;
@@ -14,8 +15,10 @@ use crate::scan::report::{Entry, Origin, Report, Row, ending_with};
 use crate::syntax::document::yaml::Document;
 
 const NO_OBJECT: &str = "there was no object to check";
+/// Small files are scanned together on all cores, up to this size, and their results are held until all are done.
+const PORTION_BYTES: usize = 1 << 20;
 
-/// Goes through the files a document at a time, so that neither their trees nor their results pile up.
+/// Goes through the files a little at a time, so that neither their trees nor their results pile up.
 #[derive(Clone, Copy)]
 pub struct FileScan<'s> {
     pub snapshot: &'s Snapshot,
@@ -26,6 +29,9 @@ pub struct FileScan<'s> {
     /// Input with nothing to check is no error.
     pub allows_empty: bool,
 }
+
+/// Some entries of a file, or why it is no manifest.
+type FilePart<'s> = Result<Vec<Entry>, (&'s Input, Skip)>;
 
 impl<'s> FileScan<'s> {
     pub fn entries(self) -> impl Iterator<Item = Entry> {
@@ -40,7 +46,14 @@ impl<'s> FileScan<'s> {
                 first.extend(recipes.skip(input, *skip));
             }
         }
-        let of_files = self.batch.texts.iter().flat_map(move |text| self.file_entries(text, recipes.clone())).flatten();
+        let mut bytes = 0;
+        let portions = self.batch.texts.chunk_by(move |text, next| {
+            bytes += text.content.len();
+            let fits = bytes + next.content.len() <= PORTION_BYTES;
+            bytes = if fits { bytes } else { 0 };
+            fits
+        });
+        let of_files = portions.flat_map(move |texts| self.portion_entries(texts, recipes.clone())).flatten();
         let of_renders =
             self.rendering.into_iter().flat_map(move |rendering| rendered::entries(self.scan(), rendering));
         let all = first.into_iter().chain(of_files).chain(of_renders);
@@ -72,28 +85,41 @@ impl<'s> FileScan<'s> {
         Scan::new(self.snapshot, &self.batch.image_streams, self.default_namespace)
     }
 
-    /// The entries of each document, and last those of the file itself.
-    fn file_entries(self, text: &'s Text, recipes: Rc<Recipes>) -> impl Iterator<Item = Vec<Entry>> {
-        let known = if self.is_rendered(&text.input) { Some(vec![Entry::File]) } else { recipes.take(text) };
+    /// The entries of these files, in their order.
+    fn portion_entries(self, texts: &'s [Text], recipes: Rc<Recipes>) -> Box<dyn Iterator<Item = Vec<Entry>> + 's> {
+        let known =
+            |text: &Text| if self.is_rendered(&text.input) { Some(vec![Entry::File]) } else { recipes.take(text) };
+        let files = Vec::from_iter(texts.iter().map(|text| (text, known(text))));
+        // What is said of a skipped file depends on those before it, so that is left to this thread.
+        let settle = move |part: FilePart<'s>| part.unwrap_or_else(|(input, skip)| recipes.skip(input, skip));
+        let parts_of = move |(text, known)| self.file_parts(text, known);
+        if files.len() == 1 {
+            return Box::new(files.into_iter().flat_map(parts_of).map(settle));
+        }
+        Box::new(in_parallel(files, |file| Vec::from_iter(parts_of(file))).into_iter().flatten().map(settle))
+    }
+
+    /// The entries of each document, and last those of the file itself. A file with `known` entries is not read.
+    fn file_parts(self, text: &'s Text, known: Option<Vec<Entry>>) -> impl Iterator<Item = FilePart<'s>> {
         let mut unread = known.is_none().then(|| Documents::open(text));
         let mut sources = DocumentSources::of(text);
         let mut readings = Readings::new(&text.content);
         let mut index = 0;
         let mut has_objects = false;
-        known.into_iter().chain(std::iter::from_fn(move || {
+        known.into_iter().map(Ok).chain(std::iter::from_fn(move || {
             if let Some(document) = unread.as_mut()?.as_mut().ok().and_then(Iterator::next) {
                 let entries = self.document_entries(text, (index, &document), &mut readings, &mut sources);
                 has_objects |= entries.iter().any(|entry| matches!(entry, Entry::Objects(1..)));
                 index += 1;
-                return Some(entries);
+                return Some(Ok(entries));
             }
             Some(match unread.take()?.and_then(|documents| documents.conclude()) {
                 Ok((warnings, error)) => {
                     let end = error.map(Entry::Error).or_else(|| self.if_piped(text).filter(|_| !has_objects));
-                    warnings.into_iter().map(Entry::Warning).chain(end).chain([Entry::File]).collect()
+                    Ok(warnings.into_iter().map(Entry::Warning).chain(end).chain([Entry::File]).collect())
                 }
-                Err(Unusable::Skipped(skip)) => recipes.skip(&text.input, skip),
-                Err(Unusable::Broken(error)) => vec![Entry::Error(error)],
+                Err(Unusable::Skipped(skip)) => Err((&text.input, skip)),
+                Err(Unusable::Broken(error)) => Ok(vec![Entry::Error(error)]),
             })
         }))
     }

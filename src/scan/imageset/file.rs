@@ -78,7 +78,7 @@ impl ImageSet {
         let documents = documents(text)?;
         if let Some(second) = documents.get(1) {
             let cause = "a second document starts here, and oc-mirror reads only one; merge the two";
-            bail!(Problem::new(second.mark.line, cause).in_file(&text.input.name));
+            bail!(Problem::new(second.mark.line(), cause).in_file(&text.input.name));
         }
         let document = &documents[0];
         let mut warnings = Vec::new();

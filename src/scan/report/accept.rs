@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{Glob, GlobSet};
 use time::{Date, Month};
 
+use super::accept_index::AcceptIndex;
 use super::row::{Acceptance, Origin, Row};
 use super::summary::Entry;
 use crate::engine::model::codes::Code;
@@ -15,12 +16,16 @@ use crate::syntax::document::yaml::{self, Document, Problem};
 use crate::syntax::document::{Field, Node};
 
 const CONDITIONS: [&str; 6] = ["code", "kind", "namespace", "name", "file", "from"];
+/// Longer than any value of a result. A pattern is compiled, at a cost that grows faster than its length.
+const MAX_CONDITION_BYTES: usize = 10_000;
+const MAX_BRACES: usize = 64;
 
 /// The entries of one file.
 #[derive(Debug, Default)]
 pub struct Accepted {
     file: String,
     rules: Vec<AcceptRule>,
+    index: AcceptIndex,
 }
 
 /// One entry of the file.
@@ -38,7 +43,7 @@ struct AcceptCondition {
     key: &'static str,
     written: String,
     /// `None` for a text that is no pattern, such as one with a `{{ placeholder }}`.
-    pattern: Option<GlobMatcher>,
+    pattern: Option<GlobSet>,
 }
 
 /// What an entry can ask of a result.
@@ -59,6 +64,18 @@ impl Matched<'_> {
             from: &finding.from,
         }
     }
+
+    /// `key` is one of `CONDITIONS`.
+    fn value(&self, key: &str) -> Option<&str> {
+        match key {
+            "code" => Some(self.code.name()),
+            "kind" => Some(&self.origin.kind),
+            "namespace" => Some(&self.origin.namespace),
+            "name" => Some(&self.origin.name),
+            "file" => self.origin.file.as_deref().map(without_dot),
+            _ => Some(self.from),
+        }
+    }
 }
 
 impl Accepted {
@@ -75,13 +92,14 @@ impl Accepted {
         for document in &loaded.documents {
             if !matches!(document.root, Node::List(_) | Node::Null) {
                 let cause = "this is no list; write entries such as `- {code: download, reason: ...}`";
-                bail!(Problem::new(document.mark.line, cause).in_file(file));
+                bail!(Problem::new(document.mark.line(), cause).in_file(file));
             }
             for item in Field::root(&document.root).items() {
                 rules.push(AcceptRule::read(document, &item, today).map_err(|problem| anyhow!(problem.in_file(file)))?);
             }
         }
-        Ok(Accepted { file: file.into(), rules })
+        let index = AcceptIndex::new(&Vec::from_iter(rules.iter().map(AcceptRule::patterns)))?;
+        Ok(Accepted { file: file.into(), rules, index })
     }
 
     /// Marks each row as it goes by, and ends with a warning for each entry that has accepted nothing.
@@ -123,15 +141,20 @@ impl Accepted {
     /// Whether an entry spells out this very reference, and names no code. That accepts going without it.
     pub fn gives_up(&self, row: &Row) -> bool {
         let result = Matched::of(row);
-        self.rules.iter().filter(|rule| !rule.has_ended).any(|rule| {
+        self.candidates(&result).into_iter().map(|at| &self.rules[at]).filter(|rule| !rule.has_ended).any(|rule| {
             rule.conditions.iter().any(|condition| condition.key == "from" && condition.written == result.from)
                 && rule.conditions.iter().all(|condition| condition.key != "code" && condition.holds_for(&result))
         })
     }
 
+    fn candidates(&self, result: &Matched<'_>) -> Vec<usize> {
+        self.index.candidates(|key| result.value(key).unwrap_or_default())
+    }
+
     fn acceptance_of(&mut self, result: &Matched<'_>, needs_attention: bool) -> Option<Arc<Acceptance>> {
         let mut first = None;
-        for rule in &mut self.rules {
+        for position in self.candidates(result) {
+            let rule = &mut self.rules[position];
             if rule.conditions.iter().all(|condition| condition.holds_for(result)) {
                 rule.has_matched |= needs_attention;
                 if !rule.has_ended && first.is_none() {
@@ -157,6 +180,11 @@ impl Accepted {
 }
 
 impl AcceptRule {
+    /// Those by which it can be found. A result can have two codes, so that is none of them.
+    fn patterns(&self) -> Vec<(&'static str, &str)> {
+        self.conditions.iter().filter(|it| it.key != "code").map(|it| (it.key, it.written.as_str())).collect()
+    }
+
     fn read(document: &Document<'_>, item: &Field<'_>, today: Date) -> Result<AcceptRule, Problem> {
         let refusal = |field: &Field<'_>, cause: &str| Problem::new(document.line_of(&field.pointer), cause);
         let mut conditions = Vec::new();
@@ -167,7 +195,9 @@ impl AcceptRule {
                 return Err(refusal(&field, &format!("{} is no text; write one value, in quotes", redact(key))));
             }
             if let Some(key) = CONDITIONS.into_iter().find(|known| *known == key) {
-                let condition = AcceptCondition::new(key, text.trim());
+                let condition = AcceptCondition::new(key, text.trim()).ok_or_else(|| {
+                    refusal(&field, &format!("{key} is too long or too intricate a pattern; shorten it"))
+                })?;
                 if key == "code" && !Code::ALL.iter().any(|code| condition.matches(code.name())) {
                     return Err(refusal(
                         &field,
@@ -200,10 +230,15 @@ impl AcceptRule {
 }
 
 impl AcceptCondition {
-    fn new(key: &'static str, text: &str) -> AcceptCondition {
+    /// `None` if it is too much to compile.
+    fn new(key: &'static str, text: &str) -> Option<AcceptCondition> {
+        if text.len() > MAX_CONDITION_BYTES || text.matches('{').count() > MAX_BRACES {
+            return None;
+        }
         let written = if key == "file" { without_dot(text) } else { text };
-        let pattern = GlobBuilder::new(written).build().ok().map(|glob| glob.compile_matcher());
-        AcceptCondition { key, written: written.into(), pattern }
+        let glob = Glob::new(written).ok().filter(|_| written.contains(['*', '?', '[', '{', '\\']));
+        let pattern = glob.map(|glob| GlobSet::new([glob])).transpose().ok()?;
+        Some(AcceptCondition { key, written: written.into(), pattern })
     }
 
     fn matches(&self, value: &str) -> bool {
@@ -211,16 +246,9 @@ impl AcceptCondition {
     }
 
     fn holds_for(&self, result: &Matched<'_>) -> bool {
-        let origin = result.origin;
-        match self.key {
-            "code" if result.lacks_only_render && self.matches(Code::NotRendered.name()) => true,
-            "code" => self.matches(result.code.name()),
-            "kind" => self.matches(&origin.kind),
-            "namespace" => self.matches(&origin.namespace),
-            "name" => self.matches(&origin.name),
-            "file" => origin.file.as_deref().is_some_and(|file| self.matches(without_dot(file))),
-            _ => self.matches(result.from),
-        }
+        let is_as_not_rendered =
+            self.key == "code" && result.lacks_only_render && self.matches(Code::NotRendered.name());
+        is_as_not_rendered || result.value(self.key).is_some_and(|value| self.matches(value))
     }
 }
 

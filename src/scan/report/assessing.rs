@@ -1,14 +1,15 @@
 //! From the results of `check` and `audit` to what has to be done about them.
 
-use super::remedy::{Remedy, RepeatedFlags};
+use std::collections::HashSet;
+
+use super::remedy::{REPOINT, Remedy, RepeatedFlags};
 use super::row::{Lookup, LookupSource, Row};
 use super::summary::{AuditedCluster, Report};
-use super::tasks::{Assessment, Readiness, Task, TaskCause, Tasks, Weight};
+use super::tasks::{Assessment, MIRROR_UNCHECKED, Readiness, Task, TaskCause, Tasks, Weight};
 use crate::engine::model::codes::Code;
 use crate::engine::model::outcome::Outcome;
-use crate::syntax::document::text::counted;
+use crate::syntax::document::text::{counted, some_of};
 
-const REPOINT: &str = "mirrorgate repoint --apply";
 /// Their messages name a key of the configuration.
 const MENDED_BY_SETTING: [Code; 15] = [
     Code::CatalogTargetMissing,
@@ -31,19 +32,35 @@ const MENDED_BY_SETTING: [Code; 15] = [
 impl Report {
     /// Adds a row that stands for `count` results. Returns the id of its task.
     pub(super) fn add_to(&self, tasks: &mut Tasks, row: &Row, count: usize, place: impl FnOnce() -> String) -> usize {
-        tasks.add(self.cause_of(row), subject_of(row), count, place)
+        tasks.add(self.cause_of(row), self.subject_of(row), count, place)
+    }
+
+    /// The reference, and what its cause does not say.
+    fn subject_of(&self, row: &Row) -> Vec<String> {
+        let to = row.to().map(|to| format!(" -> {to}")).unwrap_or_default();
+        [row.finding.from.clone() + &to].into_iter().chain(self.notes_of(row)).collect()
+    }
+
+    pub(super) fn notes_of(&self, row: &Row) -> Vec<String> {
+        // Its message would say that the catalog does not exist.
+        row.notes().skip(usize::from(self.creates_catalog_of(row))).collect()
     }
 
     pub(super) fn cause_of(&self, row: &Row) -> TaskCause {
         let code = row.finding.verdict.code();
-        // A catalog that the files define exists once they are applied.
-        let is_defined = code == Code::CatalogMissing && self.own_catalogs.contains(&row.finding.from);
-        let weight = match row.weight(&self.fail_on) {
-            Weight::Blocks if is_defined => Weight::Remark,
-            weight => weight,
-        };
+        let weight = row.weight(&self.fail_on);
+        if weight == Weight::Blocks && self.creates_catalog_of(row) {
+            let text = "these files create its catalog".into();
+            return TaskCause {
+                weight: Weight::Remark,
+                label: row.label(),
+                text,
+                code: code.name(),
+                remedy: Remedy::default(),
+            };
+        }
         let flags = self.cluster_of(row).map_or(&self.flags, |cluster| &cluster.flags);
-        if let Some(lookup) = row.lookups.iter().rfind(|lookup| lookup.is_failure) {
+        if let Some(lookup) = row.failed_lookup() {
             let (text, remedy) = of_lookup(lookup);
             return TaskCause {
                 weight,
@@ -57,6 +74,13 @@ impl Report {
         let would = if code.tells_of_change() && row.origin.cluster.is_some() { "would be " } else { "" };
         let label = if row.accepted.is_some() { "accepted" } else { row.label() };
         TaskCause { weight, label, text: [would, code.text()].concat(), code: code.name(), remedy }
+    }
+
+    fn creates_catalog_of(&self, row: &Row) -> bool {
+        let Some(namespace) = row.finding.verdict.lacks_catalog_in.as_deref() else { return false };
+        [namespace, ""]
+            .iter()
+            .any(|&namespace| self.own_catalogs.contains(&(namespace.into(), row.finding.from.clone())))
     }
 
     fn cluster_of(&self, row: &Row) -> Option<&AuditedCluster> {
@@ -77,10 +101,11 @@ impl Report {
             Code::CatalogDisabled => {
                 format!("mirror that catalog and apply its CatalogSource, or set catalogs.map in {place}").into()
             }
-            _ if MENDED_BY_SETTING.contains(&code) => format!("settings go into {place}").into(),
-            Code::OutsideImage | Code::OutsideCatalog if let Some(rewrite) = &self.rewrite_command => {
-                Remedy::run(rewrite).followed_by(", which edits your files, so read the change before you commit it")
-            }
+            _ if MENDED_BY_SETTING.contains(&code) => format!("make the setting that it names, in {place}").into(),
+            Code::OutsideImage | Code::OutsideCatalog if let Some(rewrite) = &self.rewrite_command => Remedy::run(
+                format!("{rewrite} --in-place"),
+            )
+            .followed_by(", which writes every mirrored name into your files, so read the change before you commit it"),
             _ if row.lacks_only_render() && !self.is_rendered => {
                 self.again_with("--render").map(Remedy::run).unwrap_or_default()
             }
@@ -92,12 +117,36 @@ impl Report {
         self.own_command.as_ref().map(|command| format!("{command} {flags}").trim_end().to_owned())
     }
 
+    /// `rewrite` would also move what has been accepted, and hosts that may be inside. Then it only shows its edits.
+    fn hold_rewrite_back(&self, tasks: &mut [Task]) {
+        let Some(rewrite) = &self.rewrite_command else { return };
+        if self.accepted == 0 && tasks.iter().all(|task| task.cause.code != Code::HostUnknown.name()) {
+            return;
+        }
+        for remedy in tasks.iter_mut().map(|task| &mut task.cause.remedy) {
+            if remedy.command.as_ref().is_some_and(|command| command.starts_with(rewrite)) {
+                *remedy = Remedy::run(format!("{rewrite} --diff")).followed_by(
+                    ", and make those edits, but not of what you have accepted or of hosts inside the gap",
+                );
+            }
+        }
+    }
+
+    fn unconfirmed_catalogs(&self) -> Option<String> {
+        let own = HashSet::<&str>::from_iter(self.own_catalogs.iter().map(|(_, name)| name.as_str()));
+        let names = Vec::from_iter(self.unconfirmed_catalogs.iter().map(String::as_str).filter(|it| !own.contains(it)));
+        (!names.is_empty())
+            .then(|| format!("only --from or --cluster can tell whether these catalogs exist: {}", some_of(&names)))
+    }
+
     /// Once all the entries have gone by.
-    pub(super) fn assess(&self, tasks: Vec<Task>) -> Assessment {
+    pub(super) fn assess(&self, mut tasks: Vec<Task>) -> Assessment {
+        self.hold_rewrite_back(&mut tasks);
         let mut gaps = [self.errors.as_slice(), &self.not_listed].concat();
         if gaps.is_empty() && self.objects == 0 && self.not_rendered == 0 {
             gaps.push("there was no object to check".into());
         }
+        gaps.extend(self.unconfirmed_catalogs());
         let is_refused = self.image_set.as_ref().is_some_and(|set| set.is_fatal);
         let readiness = match Readiness::of(&tasks, gaps.is_empty()) {
             _ if is_refused => Readiness::NotReady,
@@ -107,10 +156,11 @@ impl Report {
         gaps.extend(is_refused.then(|| "oc-mirror would refuse the image set".into()));
         let mut caveats = Vec::new();
         if readiness == Readiness::NotReady && !self.has_failure && self.errors.is_empty() {
-            caveats.push("None of this fails the exit status, unless --fail-on names its outcome.".into());
+            caveats.push("None of this fails the exit status; see --fail-on.".into());
         }
+        caveats.extend(self.only_namespace.as_ref().map(|name| format!("Only the namespace {name} was looked at.")));
         if !self.asks_mirror {
-            caveats.push("What the mirror holds was not checked.".into());
+            caveats.push(MIRROR_UNCHECKED.into());
         }
         let exempt: usize =
             tasks.iter().filter(|task| task.cause.code == Code::Exempt.name()).map(|task| task.count).sum();
@@ -125,9 +175,13 @@ impl Report {
         let auditing = self.clusters.iter().find(|cluster| cluster.installed == Some(true) && !cluster.is_enforcing());
         match readiness {
             Readiness::NotReady | Readiness::NotFullyChecked => Some(("Mend that, and run", self.again_with("")?)),
-            _ if !self.asks_mirror => Some(("To check that too, inside the gap, run", self.again_with("--registry")?)),
+            _ if !self.asks_mirror => {
+                Some(("To check the mirror too, inside the gap, run", self.again_with("--registry")?))
+            }
             _ => {
-                let cluster = auditing.filter(|cluster| cluster.only_audited.is_empty())?;
+                // Only an audit of the whole cluster, under the installed configuration, speaks for that.
+                let is_whole = |flags: &RepeatedFlags| flags.settings.is_empty() && flags.scope.is_empty();
+                let cluster = auditing.filter(|cluster| cluster.only_audited.is_empty() && is_whole(&cluster.flags))?;
                 let enforce = Remedy::run("mirrorgate manifests --cluster --mode enforce | oc apply -f -");
                 Some(("To enforce, run", enforce.with_flags(&cluster.flags).command?))
             }
@@ -144,10 +198,4 @@ fn of_lookup(lookup: &Lookup) -> (String, Remedy) {
         (_, "missing") => ("the mirror lacks it".into(), "add it to the image set, and run oc-mirror again".into()),
         _ => ("the mirror could not be asked for it".into(), Remedy::default()),
     }
-}
-
-/// The reference, and what its cause does not say.
-fn subject_of(row: &Row) -> Vec<String> {
-    let to = row.to().map(|to| format!(" -> {to}")).unwrap_or_default();
-    [row.finding.from.clone() + &to].into_iter().chain(row.notes()).collect()
 }

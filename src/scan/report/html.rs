@@ -25,7 +25,7 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
     let mut add = |report: &Report, same: Replicas<Row>| {
         lacking.extend(lacked_by_mirror(&same.row));
         let task = tasks.add(report.cause_of(&same.row), Vec::new(), same.count, String::new);
-        lines.push(line(&same, task));
+        lines.push(line(&same, task, report.notes_of(&same.row)));
     };
     if is_stored {
         for same in Vec::from_iter(merged(report.rows(entries).map(|(row, _)| row))) {
@@ -115,7 +115,7 @@ fn label(outcome: Outcome, is_stored: bool) -> OutcomeLabel {
     OutcomeLabel { name: label_of(outcome, is_stored), tone, meaning }
 }
 
-fn line(same: &Replicas<Row>, task: usize) -> Line {
+fn line(same: &Replicas<Row>, task: usize, notes: Vec<String>) -> Line {
     let row = &same.row;
     let origin = &same.row.origin;
     let is_stored = origin.cluster.is_some();
@@ -135,7 +135,7 @@ fn line(same: &Replicas<Row>, task: usize) -> Line {
         place: Vec::from_iter(place.into_iter().flatten()).join(" "),
         found: row.finding.from.clone(),
         new_value: row.to(),
-        notes: row.notes().collect(),
+        notes,
         affected: Vec::new(),
     }
 }

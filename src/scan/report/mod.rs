@@ -1,6 +1,7 @@
 //! What `check` and `audit` found, and the forms in which it is printed.
 
 mod accept;
+mod accept_index;
 mod assessing;
 mod html;
 mod json;
@@ -21,7 +22,7 @@ mod text;
 use std::io::{self, Write};
 
 pub use accept::Accepted;
-pub use remedy::{Remedy, RepeatedFlags};
+pub use remedy::{REPOINT, Remedy, RepeatedFlags};
 pub use row::{Acceptance, Lookup, LookupSource, Origin, Row};
 pub use streaming::write_json;
 use summary::Entries;

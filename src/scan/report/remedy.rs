@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+pub const REPOINT: &str = "mirrorgate repoint --apply";
+
 /// Reads as one sentence: `before`, "run", the command, and `after`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Remedy {
@@ -21,6 +23,8 @@ pub struct RepeatedFlags {
     pub config: String,
     /// For all of the configuration, and the facts.
     pub settings: String,
+    /// For the one namespace to look at. To `doctor` and `manifests`, `-n` means that of mirrorgate itself.
+    pub scope: String,
 }
 
 impl Remedy {
@@ -45,11 +49,12 @@ impl Remedy {
     pub fn with_flags(self, flags: &RepeatedFlags) -> Remedy {
         let complete = |program: &str| {
             let settings = match program.strip_prefix("mirrorgate ").and_then(|rest| rest.split(' ').next()) {
-                Some("manifests") if !program.contains("--cluster") => &flags.config,
-                Some("manifests") | None => "",
-                Some(_) => &flags.settings,
+                Some("manifests") if !program.contains("--cluster") => flags.config.clone(),
+                Some("manifests") | None => String::new(),
+                Some("doctor") => flags.settings.clone(),
+                Some(_) => flags.settings.clone() + &flags.scope,
             };
-            [program, settings, &flags.connection].concat()
+            [program, &settings, &flags.connection].concat()
         };
         let command = self.command.map(|command| Vec::from_iter(command.split(" | ").map(complete)).join(" | "));
         Remedy { command, ..self }

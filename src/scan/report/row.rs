@@ -201,8 +201,17 @@ impl Row {
     }
 
     pub(super) fn weight(&self, fail_on: &[Outcome]) -> Weight {
+        self.weight_if(fail_on.contains(&self.outcome()) || self.lookups.iter().any(|lookup| lookup.is_failure))
+    }
+
+    /// The look-up that is its cause. What the mirror lacks comes second to a fault of the reference itself.
+    pub(super) fn failed_lookup(&self) -> Option<&Lookup> {
+        let lookup = self.lookups.iter().rfind(|lookup| lookup.is_failure)?;
+        (lookup.source == LookupSource::Node || !self.weight_if(false).blocks()).then_some(lookup)
+    }
+
+    fn weight_if(&self, is_gated: bool) -> Weight {
         let outcome = self.outcome();
-        let is_gated = fail_on.contains(&outcome) || self.lookups.iter().any(|lookup| lookup.is_failure);
         match outcome {
             _ if self.accepted.is_some() => Weight::Remark,
             _ if self.lacks_only_render() && !is_gated => Weight::NotLookedAt,
@@ -223,7 +232,7 @@ impl Row {
     /// What is said of this reference alone.
     pub(super) fn notes(&self) -> impl Iterator<Item = String> {
         let message = self.finding.message();
-        let has_failed_lookup = self.lookups.iter().any(|lookup| lookup.is_failure);
+        let has_failed_lookup = self.failed_lookup().is_some();
         let rest = match message.strip_prefix(self.finding.verdict.code().text()) {
             // The look-up's failure is then its cause, and must not hide this.
             _ if has_failed_lookup && matches!(self.outcome(), Outcome::Denied | Outcome::Uncovered) => &message,

@@ -1,6 +1,6 @@
 //! What a scan yields, and the totals of that.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::remedy::RepeatedFlags;
@@ -84,15 +84,21 @@ pub struct Report {
     /// The results that `--accept` has matched.
     pub accepted: usize,
     pub asks_mirror: bool,
-    /// The names of the CatalogSources among the files.
-    pub own_catalogs: HashSet<String>,
+    /// The namespace, which may be empty, and the name of each CatalogSource among the files.
+    pub own_catalogs: HashSet<(String, String)>,
+    /// Whether the facts say which catalogs the cluster has.
+    pub are_catalogs_unknown: bool,
+    /// The names that a Subscription asks for, and that nothing here can confirm.
+    pub unconfirmed_catalogs: BTreeSet<String>,
+    /// The one that `-n` has limited an audit to.
+    pub only_namespace: Option<String>,
     /// For files. A cluster has its own.
     pub settings: SettingsInUse,
     pub flags: RepeatedFlags,
     pub paths: Vec<String>,
     /// The command line, less its format. `None` if it cannot be run again, as with a pipe.
     pub own_command: Option<String>,
-    /// One that writes the mirrored names into the files.
+    /// `rewrite --uncovered` for the same files, without a flag for its output.
     pub rewrite_command: Option<String>,
 }
 
@@ -213,6 +219,9 @@ impl Report {
         self.own_command.take_if(|_| row.holds_secret);
         self.accepted += usize::from(row.accepted.is_some());
         self.not_rendered += usize::from(row.is_unfollowed || row.finding.verdict.code() == Code::NotRendered);
+        if self.are_catalogs_unknown && row.finding.verdict.code() == Code::CatalogOther && row.accepted.is_none() {
+            self.unconfirmed_catalogs.insert(row.finding.from.clone());
+        }
         self.outcomes[row.outcome() as usize] += 1;
         for lookup in &row.lookups {
             *self.lookups.entry((lookup.source, lookup.status)).or_default() += 1;

@@ -6,6 +6,8 @@ use std::collections::HashMap;
 use super::remedy::Remedy;
 use crate::syntax::document::text::counted;
 
+pub const MIRROR_UNCHECKED: &str = "What the mirror holds was not checked.";
+
 /// How much something matters, the worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Weight {
@@ -148,7 +150,7 @@ pub struct Assessment {
     pub gaps: Vec<String>,
     /// What the verdict does not speak for.
     pub caveats: Vec<String>,
-    /// What to run if no blocker has a command, and why.
+    /// What to run if the first blocker has no command, and why.
     pub otherwise_next: Option<(&'static str, String)>,
 }
 
@@ -157,7 +159,7 @@ impl Assessment {
         self.tasks.iter().filter(|task| task.cause.weight.blocks())
     }
 
-    /// Such as "2 causes block 10 results". Empty if none does.
+    /// Such as "10 results to mend, with 2 causes". Empty if none does.
     pub fn extent(&self) -> String {
         let (causes, results) = (self.blockers().count(), self.blockers().map(|task| task.count).sum());
         if causes == 0 {
@@ -169,8 +171,9 @@ impl Assessment {
 
     /// A command, and the words that lead to it.
     pub fn next(&self) -> Option<(&str, &str)> {
-        let mut remedies = self.blockers().map(|task| &task.cause.remedy).filter(|remedy| remedy.before.is_empty());
-        let first = remedies.find_map(|remedy| Some(("Next, run", remedy.command.as_deref()?)));
-        first.or(self.otherwise_next.as_ref().map(|(words, command)| (*words, command.as_str())))
+        // A later blocker's command may not work until the first is mended.
+        let first = self.blockers().next().map(|task| &task.cause.remedy).filter(|remedy| remedy.before.is_empty());
+        let own = first.and_then(|remedy| Some(("Next, run", remedy.command.as_deref()?)));
+        own.or(self.otherwise_next.as_ref().map(|(words, command)| (*words, command.as_str())))
     }
 }

@@ -61,7 +61,8 @@ impl<'t> Terminal<'t> {
             Weight::Routine | Weight::Fine => GOOD,
         };
         let text = if cause.text.is_empty() { String::new() } else { format!(": {}", cause.text) };
-        self.say(0, style, &format!("{}{text} [{}]", cause.label, cause.code))?;
+        let count = if task.count > 1 { format!(", {} results", task.count) } else { String::new() };
+        self.say(0, style, &format!("{}{text} [{}]{count}", cause.label, cause.code))?;
         for subject in &task.subjects {
             self.subject(subject)?;
         }

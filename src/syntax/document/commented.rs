@@ -119,7 +119,7 @@ fn note_anchors(field: &Field<'_>, mark: &Mark, anchors: &mut Vec<Anchor>) {
     for ((key, child), mark) in field.entries().zip(&mark.children) {
         let plain_items =
             child.node.items().iter().zip(&mark.children).filter(|(item, _)| matches!(item, Node::Text(_)));
-        let lines = mark.key.iter().map(|key| key.line).chain(plain_items.map(|(_, item)| item.line));
+        let lines = mark.key().into_iter().map(|key| key.line).chain(plain_items.map(|(_, item)| item.line()));
         anchors.extend(lines.map(|line| Anchor { line, map: field.pointer.clone(), key: key.into() }));
         note_anchors(&child, mark, anchors);
     }
@@ -135,7 +135,7 @@ fn blank_scalars(mark: &Mark, text: &mut [u8]) {
             }
         }
         _ => {
-            for byte in text.get_mut(mark.bytes.clone()).unwrap_or_default() {
+            for byte in text.get_mut(mark.bytes()).unwrap_or_default() {
                 if *byte == b'#' {
                     *byte = b'_';
                 }

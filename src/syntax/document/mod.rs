@@ -5,6 +5,7 @@ pub mod commented;
 pub mod diff;
 mod edit;
 pub mod encoding;
+pub mod fingerprint;
 pub mod hash;
 mod lengths;
 mod lenient;

@@ -1,11 +1,14 @@
 //! Makes edits in YAML or JSON text itself, leaving every other byte alone.
 
-use std::collections::{HashMap, HashSet};
+use std::borrow::Borrow;
+use std::collections::HashSet;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use serde_json::{Value, json};
 
-use super::edit::{Edit, patched};
+use super::edit::Edit;
+use super::fingerprint::{Fingerprint, Fingerprinter};
 use super::node::Node;
 use super::yaml::{self, Document, Mark, Style};
 use super::yaml_1_1;
@@ -40,35 +43,55 @@ pub struct Spliced {
 
 type PlannedChanges<'e> = Vec<(&'e Edit, TextChange)>;
 
-/// `edits[i]` belongs to `documents[i]`, which were loaded from `text`. The result is parsed again and
-/// compared with the patched documents; a document that differs keeps its old text.
-pub fn splice(text: &str, documents: &[Document<'_>], edits: &[Vec<Edit>]) -> Spliced {
+/// All that has to be kept of a document until the new text has been read.
+struct DocumentPlan<'e> {
+    changes: PlannedChanges<'e>,
+    before: Fingerprint,
+    after: Fingerprint,
+}
+
+/// Each list of edits belongs to one of the documents, which were loaded from `text`. The result is parsed again and
+/// compared with the patched documents; a document that differs keeps its old text. Documents that are handed over
+/// are freed before that.
+pub fn splice<'d>(
+    text: &str,
+    documents: impl IntoIterator<Item = impl Borrow<Document<'d>>>,
+    edits: &[Vec<Edit>],
+) -> Spliced {
     let mut left = Vec::new();
     let newline = if text.split('\n').next().is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" };
     let source = SourceText { text, newline };
-    let mut plans: Vec<PlannedChanges<'_>> = (documents.iter().zip(edits).enumerate())
-        .map(|(index, (document, edits))| source.plan(index, document, edits, &mut left))
-        .collect();
-    while plans.iter().any(|plan| !plan.is_empty()) {
+    let printer = Fingerprinter::default();
+    let mut plans = Vec::new();
+    for (index, (document, edits)) in documents.into_iter().zip(edits).enumerate() {
+        let document = document.borrow();
+        let changes = source.plan(index, document, edits, &mut left);
+        let before = printer.of(&document.root);
+        let after = before + printer.change_by(&document.root, changes.iter().map(|(edit, _)| *edit));
+        plans.push(DocumentPlan { changes, before, after });
+    }
+    while plans.iter().any(|plan| !plan.changes.is_empty()) {
         let changes = in_order(&plans);
         let result = applied(text, 0..text.len(), &changes);
-        let wrong = mismatches(&result, documents, &plans);
+        let wrong = mismatches(&result, &plans, &printer);
         if wrong.is_empty() {
             return Spliced { text: result, changes, left };
         }
-        let blamed: Vec<usize> = wrong.into_iter().filter(|&index| !plans[index].is_empty()).collect();
+        let blamed: Vec<usize> = wrong.into_iter().filter(|&index| !plans[index].changes.is_empty()).collect();
         for index in if blamed.is_empty() { (0..plans.len()).collect() } else { blamed } {
-            let groups = plans[index].drain(..).map(|(edit, _)| edit.group().to_owned());
+            let plan = &mut plans[index];
+            plan.after = plan.before;
+            let groups = plan.changes.drain(..).map(|(edit, _)| edit.group().to_owned());
             left.extend(groups.map(|group| Left { document: index, group, reason: UNSUPPORTED }));
         }
     }
     Spliced { text: text.to_owned(), changes: Vec::new(), left }
 }
 
-fn in_order(plans: &[PlannedChanges<'_>]) -> Vec<TextChange> {
+fn in_order(plans: &[DocumentPlan<'_>]) -> Vec<TextChange> {
     let mut seen = HashSet::new();
-    let mut changes: Vec<TextChange> =
-        plans.iter().flatten().map(|(_, change)| change).filter(|change| seen.insert(*change)).cloned().collect();
+    let all = plans.iter().flat_map(|plan| &plan.changes).map(|(_, change)| change);
+    let mut changes: Vec<TextChange> = all.filter(|change| seen.insert(*change)).cloned().collect();
     changes.sort_by_key(|change| (change.bytes.start, change.bytes.end));
     // An overlap is dropped here and caught by the comparison.
     changes.dedup_by(|later, earlier| later.bytes.start < earlier.bytes.end);
@@ -77,7 +100,7 @@ fn in_order(plans: &[PlannedChanges<'_>]) -> Vec<TextChange> {
 
 /// This part of the text, after changes that lie within it.
 pub fn applied(text: &str, part: Range<usize>, changes: &[TextChange]) -> String {
-    let mut result = String::with_capacity(part.len());
+    let mut result = String::with_capacity(part.len() + changes.iter().map(|it| it.text.len()).sum::<usize>());
     let mut copied = part.start;
     for change in changes {
         result.extend([&text[copied..change.bytes.start], &change.text]);
@@ -86,23 +109,19 @@ pub fn applied(text: &str, part: Range<usize>, changes: &[TextChange]) -> String
     result + &text[copied..part.end]
 }
 
-fn mismatches(result: &str, documents: &[Document<'_>], plans: &[PlannedChanges<'_>]) -> Vec<usize> {
+fn mismatches(result: &str, plans: &[DocumentPlan<'_>], printer: &Fingerprinter) -> Vec<usize> {
     let mut reloaded = yaml::Stream::new(result);
     let mut wrong = Vec::new();
     let mut count = 0;
-    for ((before, plan), after) in documents.iter().zip(plans).zip(&mut reloaded) {
-        let is_right = match plan.as_slice() {
-            [] => after.root == before.root,
-            _ => Some(after.root.to_value()) == patched(before.root.to_value(), plan.iter().map(|(edit, _)| *edit)),
-        };
-        if !is_right {
+    for (plan, document) in plans.iter().zip(&mut reloaded) {
+        if printer.of(&document.root) != plan.after {
             wrong.push(count);
         }
         count += 1;
     }
-    if count < documents.len() || reloaded.next().is_some() || reloaded.error.is_some() {
+    if count < plans.len() || reloaded.next().is_some() || reloaded.error.is_some() {
         // What follows a broken document could not be judged.
-        wrong = vec![wrong.first().copied().unwrap_or(count.min(documents.len() - 1))];
+        wrong = vec![wrong.first().copied().unwrap_or(count.min(plans.len() - 1))];
     }
     wrong
 }
@@ -123,13 +142,14 @@ impl SourceText<'_> {
         if edits.is_empty() {
             return Vec::new();
         }
-        let mut uses = HashMap::new();
-        count_uses(&document.mark, &mut uses);
         let changes: Vec<_> = edits.iter().map(|edit| (edit, self.change(document, edit))).collect();
-        let mut agreeing: HashMap<&TextChange, usize> = HashMap::new();
-        for (_, change) in changes.iter().filter_map(|(_, change)| change.as_ref()) {
+        let mut agreeing: HashMap<&TextChange, usize> = HashMap::default();
+        let mut uses = HashMap::default();
+        for (mark, change) in changes.iter().filter_map(|(_, change)| change.as_ref()) {
             *agreeing.entry(change).or_default() += 1;
+            uses.insert(identity(mark), 0);
         }
+        count_uses(&document.mark, &mut uses);
         let mut refused = HashSet::new();
         for (edit, change) in &changes {
             let reason = match change {
@@ -163,9 +183,9 @@ impl SourceText<'_> {
     }
 
     fn replacement(&self, old: &Node<'_>, mark: &Mark, value: &Value, within: Style) -> Option<TextChange> {
-        let written = self.text.get(mark.bytes.clone())?;
+        let written = self.text.get(mark.bytes())?;
         if old.is_null() && !matches!(written, "~" | "null" | "Null" | "NULL") {
-            let key = mark.key?.offset;
+            let key = mark.key()?.offset;
             return Some(insertion(key + self.text[key..].find(':')? + 1, format!(" {}", rendered(value, within))));
         }
         let text = match (mark.style, value.as_str()) {
@@ -176,18 +196,18 @@ impl SourceText<'_> {
             (Style::Plain, _) => rendered(value, within),
             _ => value.to_string(),
         };
-        Some(TextChange { bytes: mark.bytes.clone(), text })
+        Some(TextChange { bytes: mark.bytes(), text })
     }
 
     fn new_entry(&self, map: &Mark, key: &str, value: &Value) -> Option<TextChange> {
-        let first_key = map.children.first().and_then(|child| self.text.get(child.key?.offset..));
+        let first_key = map.children.first().and_then(|child| self.text.get(child.key()?.offset..));
         let is_yaml = map.style == Style::Block || first_key.is_some_and(|key| !key.starts_with('"'));
         let style = if is_yaml { Style::Block } else { Style::Flow };
         let entry = format!("{}: {}", rendered(&json!(key), style), rendered(value, style));
         if map.style == Style::Flow {
-            return Some(insertion(map.bytes.start + 1, entry + if map.children.is_empty() { "" } else { ", " }));
+            return Some(insertion(map.bytes().start + 1, entry + if map.children.is_empty() { "" } else { ", " }));
         }
-        let first_key = map.children.iter().find(|child| !child.is_alias)?.key?.offset;
+        let first_key = map.children.iter().find(|child| !child.is_alias)?.key()?.offset;
         let indent = " ".repeat(self.line_before(first_key).chars().count());
         Some(match map.children.iter().rfind(|child| self.is_one_line_scalar(child)) {
             Some(sibling) => insertion(self.line_end(sibling), [self.newline, &indent, &entry].concat()),
@@ -199,15 +219,15 @@ impl SourceText<'_> {
         let last = list.children.last().filter(|last| self.is_one_line_scalar(last))?;
         let item = rendered(value, list.style);
         Some(match list.style {
-            Style::Flow => insertion(last.bytes.end, format!(", {item}")),
-            _ => insertion(self.line_end(last), [self.newline, self.line_before(last.bytes.start), &item].concat()),
+            Style::Flow => insertion(last.bytes().end, format!(", {item}")),
+            _ => insertion(self.line_end(last), [self.newline, self.line_before(last.bytes().start), &item].concat()),
         })
     }
 
     fn is_one_line_scalar(&self, mark: &Mark) -> bool {
         matches!(mark.style, Style::Plain | Style::SingleQuoted | Style::DoubleQuoted)
             && !mark.is_alias
-            && self.text.get(mark.bytes.clone()).is_some_and(|text| !matches!(text, "" | ":") && !text.contains('\n'))
+            && self.text.get(mark.bytes()).is_some_and(|text| !matches!(text, "" | ":") && !text.contains('\n'))
     }
 
     fn line_before(&self, offset: usize) -> &str {
@@ -215,8 +235,8 @@ impl SourceText<'_> {
     }
 
     fn line_end(&self, mark: &Mark) -> usize {
-        let rest = &self.text[mark.bytes.end..];
-        mark.bytes.end + rest.find(['\r', '\n']).unwrap_or(rest.len())
+        let rest = &self.text[mark.bytes().end..];
+        mark.bytes().end + rest.find(['\r', '\n']).unwrap_or(rest.len())
     }
 }
 
@@ -234,14 +254,17 @@ struct AnchorIdentity {
 
 fn identity(mark: &Mark) -> AnchorIdentity {
     AnchorIdentity {
-        bytes: mark.bytes.clone(),
+        bytes: mark.bytes(),
         is_collection: matches!(mark.style, Style::Block | Style::Flow),
-        is_map: mark.children.first().is_some_and(|child| child.key.is_some()),
+        is_map: mark.children.first().is_some_and(|child| child.key().is_some()),
     }
 }
 
+/// Counts only those that are in `uses` already.
 fn count_uses(mark: &Mark, uses: &mut HashMap<AnchorIdentity, usize>) {
-    *uses.entry(identity(mark)).or_default() += 1;
+    if let Some(count) = uses.get_mut(&identity(mark)) {
+        *count += 1;
+    }
     for child in &mark.children {
         count_uses(child, uses);
     }

@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::HttpBody;
-use hyper::Request;
 use hyper::body::Incoming;
+use hyper::header::{CONNECTION, HeaderValue};
 use hyper::service::service_fn;
+use hyper::{Request, Version};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto::Builder;
 use tokio::io::{AsyncRead, AsyncWrite, BufReader};
@@ -35,7 +36,7 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 /// The time that a connection with no request in flight has to close.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
-const READ_BUFFER_BYTES: usize = 32 * 1024;
+const READ_BUFFER_BYTES: usize = 16 * 1024;
 const SOCKET_BUFFER_BYTES: usize = 12 * 1024;
 const SEND_BUFFER_BYTES: usize = 16 * 1024;
 const H2_HEAD_BYTES: u32 = 8 * 1024;
@@ -70,6 +71,7 @@ pub enum PortProtocol {
 
 /// Accepts connections until the port is stopped.
 pub async fn accept(listener: TcpListener, mut port: Port) {
+    tokio::spawn(port.limiter.clone().keep_turns_moving());
     let mut is_failing = false;
     loop {
         let accepted = tokio::select! {
@@ -141,7 +143,11 @@ async fn serve_requests(
         let mut in_flight = RequestInFlight::begin(&handle);
         let router = port.router.clone();
         async move {
-            let response = router.oneshot(request).await?;
+            let is_http_1 = request.version() != Version::HTTP_2;
+            let mut response = router.oneshot(request).await?;
+            if is_http_1 && in_flight.handle.should_close() {
+                response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+            }
             if response.status().is_success() {
                 in_flight.freed_bytes = declared_bytes;
             }

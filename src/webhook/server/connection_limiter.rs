@@ -3,16 +3,23 @@
 //! A new connection is never turned away, or stalled ones could lock the API server out. Another is evicted instead.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::task::Waker;
+use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use prometheus_client::metrics::counter::Counter;
-use tokio::sync::oneshot;
+use tokio::sync::{Notify, oneshot};
 
 use super::connection_usage::ConnectionUsage;
+use super::turns::Turns;
 
 /// Reading waits while evicted connections still hold more than this.
 const MAX_EVICTED_BYTES: usize = 1 << 20;
+/// A request up to this size needs no turn, so a usual Pod never waits.
+const BYTES_WITHOUT_TURN: usize = 12 * 1024;
+const ROUND: Duration = Duration::from_millis(4);
+/// With less than this to spare, a connection that holds large buffers is asked to close after its answer.
+const SPARE_BYTES: usize = 4 << 20;
 
 /// What the connections of one port may hold together.
 #[derive(Debug, Clone, Copy)]
@@ -28,6 +35,7 @@ pub struct ConnectionLimiter {
     limits: ConnectionLimits,
     connections: Mutex<Connections>,
     evictions: Counter,
+    has_waiters: Notify,
 }
 
 #[derive(Default)]
@@ -38,6 +46,7 @@ struct Connections {
     /// The bytes of each evicted connection whose task has not yet run, and so still holds them.
     evicted: HashMap<u64, usize>,
     evicted_bytes: usize,
+    turns: Turns,
 }
 
 impl Connections {
@@ -68,7 +77,7 @@ pub struct ConnectionGuard {
 
 impl ConnectionLimiter {
     pub fn new(limits: ConnectionLimits, evictions: Counter) -> Arc<ConnectionLimiter> {
-        Arc::new(ConnectionLimiter { limits, connections: Mutex::default(), evictions })
+        Arc::new(ConnectionLimiter { limits, connections: Mutex::default(), evictions, has_waiters: Notify::new() })
     }
 
     pub fn register(self: &Arc<Self>) -> ConnectionGuard {
@@ -94,6 +103,20 @@ impl ConnectionLimiter {
         has_overdue
     }
 
+    /// Keeps stalled connections from holding turns that others wait for. It never returns.
+    pub async fn keep_turns_moving(self: Arc<Self>) {
+        loop {
+            self.has_waiters.notified().await;
+            while self.lock().turns.has_waiters() {
+                tokio::time::sleep(ROUND).await;
+                let mut connections = self.lock();
+                for id in connections.turns.end_round() {
+                    connections.open.entry(id).and_modify(|open| open.usage.has_had_turn = true);
+                }
+            }
+        }
+    }
+
     fn enforce_limits(&self, connections: &mut Connections) {
         while connections.exceed(&self.limits) {
             self.evict_one(connections);
@@ -102,10 +125,13 @@ impl ConnectionLimiter {
 
     fn evict_one(&self, connections: &mut Connections) {
         let now = Instant::now();
-        let chosen = connections.open.iter().max_by_key(|(_, open)| open.usage.eviction_rank(now));
+        // One that waits for its turn is kept waiting by this server.
+        let rank = |id: u64, usage: &ConnectionUsage| (!connections.turns.is_waiting(id), usage.eviction_rank(now));
+        let chosen = connections.open.iter().max_by_key(|(id, open)| rank(**id, &open.usage));
         let Some((&id, open)) = chosen else { return };
         let bytes = self.bytes_of(&open.usage);
         connections.open.remove(&id);
+        connections.turns.forget(id);
         connections.open_bytes -= bytes;
         connections.evicted.insert(id, bytes);
         connections.evicted_bytes += bytes;
@@ -124,19 +150,63 @@ impl ConnectionLimiter {
 impl ConnectionHandle {
     /// Reads or changes the usage, and evicts connections if it has grown too much. `None` if this one is gone.
     pub fn update<T>(&self, change: impl FnOnce(&mut ConnectionUsage) -> T) -> Option<T> {
-        let mut connections = self.limiter.lock();
+        self.update_in(&mut self.limiter.lock(), change)
+    }
+
+    fn update_in<T>(&self, connections: &mut Connections, change: impl FnOnce(&mut ConnectionUsage) -> T) -> Option<T> {
         let usage = &mut connections.open.get_mut(&self.id)?.usage;
         let before = self.limiter.bytes_of(usage);
         let result = change(usage);
         let after = self.limiter.bytes_of(usage);
         connections.open_bytes = connections.open_bytes - before + after;
-        self.limiter.enforce_limits(&mut connections);
+        self.limiter.enforce_limits(connections);
         Some(result)
     }
 
-    /// Whether evicted connections still hold so much that reading more would take memory that is not free yet.
-    pub fn must_wait_for_evictions(&self) -> bool {
-        self.limiter.lock().evicted_bytes > MAX_EVICTED_BYTES
+    /// If not, the waker is woken when to ask again. `unread` tells how many bytes the socket holds.
+    pub fn may_read(&self, waker: &Waker, unread: impl FnOnce() -> usize) -> bool {
+        let mut connections = self.limiter.lock();
+        if connections.evicted_bytes > MAX_EVICTED_BYTES {
+            // Reading would take memory that is not free yet. The evicted tasks are due to run, and end when they do.
+            waker.wake_by_ref();
+            return false;
+        }
+        let Connections { open, turns, .. } = &mut *connections;
+        let Some(OpenConnection { usage, .. }) = open.get_mut(&self.id) else { return true };
+        let read = usage.unanswered_bytes();
+        // Asking the socket costs a system call, which is only worth it in a burst.
+        let is_small =
+            if turns.has_waiters() { read + unread() <= BYTES_WITHOUT_TURN } else { read < BYTES_WITHOUT_TURN };
+        if !usage.has_waited && (is_small || usage.has_had_turn) {
+            return true;
+        }
+        if usage.has_had_turn || turns.take(self.id) {
+            usage.stop_waiting();
+            return true;
+        }
+        usage.has_waited = true;
+        turns.wait(self.id, waker);
+        self.limiter.has_waiters.notify_one();
+        false
+    }
+
+    pub fn count_read(&self, bytes: usize) {
+        let mut connections = self.limiter.lock();
+        connections.turns.count_read(self.id, bytes);
+        self.update_in(&mut connections, |usage| usage.count_read(bytes));
+    }
+
+    pub fn end_request(&self, freed_bytes: usize) {
+        let mut connections = self.limiter.lock();
+        connections.turns.pass_on(self.id);
+        self.update_in(&mut connections, |usage| usage.end_request(freed_bytes));
+    }
+
+    /// Closing it after an answer loses no request, as an eviction may.
+    pub fn should_close(&self) -> bool {
+        let connections = self.limiter.lock();
+        connections.open_bytes + SPARE_BYTES > self.limiter.limits.bytes
+            && connections.open.get(&self.id).is_some_and(|open| open.usage.unanswered_bytes() > BYTES_WITHOUT_TURN)
     }
 }
 
@@ -144,6 +214,7 @@ impl Drop for ConnectionGuard {
     fn drop(&mut self) {
         let ConnectionHandle { limiter, id } = &self.handle;
         let mut connections = limiter.lock();
+        connections.turns.forget(*id);
         if let Some(open) = connections.open.remove(id) {
             connections.open_bytes -= limiter.bytes_of(&open.usage);
         } else if let Some(bytes) = connections.evicted.remove(id) {

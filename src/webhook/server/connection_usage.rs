@@ -9,7 +9,7 @@ const AGEING_BEFORE_REPLY: u32 = 8;
 /// A connection's task, its TLS state and its smallest buffers.
 const CONNECTION_BYTES: usize = 24 * 1024;
 /// Buffers grow with the largest request up to this, and do not shrink.
-const BUFFER_BYTES: usize = 80 * 1024;
+const BUFFER_BYTES: usize = 44 * 1024;
 /// A request's task and its parsed head.
 const REQUEST_BYTES: usize = 16 * 1024;
 
@@ -18,6 +18,10 @@ pub struct ConnectionUsage {
     pub is_h2: bool,
     /// The peer has sent enough to get a reply, if only within the handshake.
     pub has_had_reply: bool,
+    /// It has asked for a turn, and has not read since.
+    pub has_waited: bool,
+    /// This request was too slow for its turn, and goes on without one.
+    pub has_had_turn: bool,
     has_had_request: bool,
     requests_in_flight: usize,
     /// Bytes that were read for requests that have no answer yet.
@@ -33,6 +37,8 @@ impl ConnectionUsage {
         ConnectionUsage {
             is_h2: false,
             has_had_reply: false,
+            has_waited: false,
+            has_had_turn: false,
             has_had_request: false,
             requests_in_flight: 0,
             unanswered_bytes: 0,
@@ -50,6 +56,17 @@ impl ConnectionUsage {
         self.peak_unanswered_bytes = self.peak_unanswered_bytes.max(self.unanswered_bytes);
     }
 
+    pub fn unanswered_bytes(&self) -> usize {
+        self.unanswered_bytes
+    }
+
+    /// The time that it has waited was not the peer's fault.
+    pub fn stop_waiting(&mut self) {
+        if std::mem::take(&mut self.has_waited) {
+            self.since = Instant::now();
+        }
+    }
+
     pub fn begin_request(&mut self) {
         if self.is_idle() {
             self.since = Instant::now();
@@ -61,6 +78,7 @@ impl ConnectionUsage {
     /// `freed` is as much of the request's body as is known to have been read.
     pub fn end_request(&mut self, freed: usize) {
         self.requests_in_flight -= 1;
+        self.has_had_turn = false;
         self.since = Instant::now();
         self.unanswered_bytes = if self.is_busy() { self.unanswered_bytes.saturating_sub(freed) } else { 0 };
     }

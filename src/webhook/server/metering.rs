@@ -30,7 +30,7 @@ impl RequestInFlight {
 
 impl Drop for RequestInFlight {
     fn drop(&mut self) {
-        self.handle.update(|usage| usage.end_request(self.freed_bytes));
+        self.handle.end_request(self.freed_bytes);
     }
 }
 
@@ -84,14 +84,13 @@ impl AsyncRead for MeteredStream {
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
         ready!(self.stream.poll_read_ready(context))?;
-        if self.handle.must_wait_for_evictions() {
-            // The evicted tasks are due to run, and end as soon as they do.
-            context.waker().wake_by_ref();
+        let unread = || rustix::io::ioctl_fionread(&self.stream).unwrap_or_default() as usize;
+        if !self.handle.may_read(context.waker(), unread) {
             return Poll::Pending;
         }
         let before = buffer.filled().len();
         ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
-        self.handle.update(|usage| usage.count_read(buffer.filled().len() - before));
+        self.handle.count_read(buffer.filled().len() - before);
         Poll::Ready(Ok(()))
     }
 }

@@ -24,6 +24,7 @@ mod reporter;
 mod routes;
 mod run;
 mod self_managed;
+mod turns;
 mod watched_files;
 mod worker;
 

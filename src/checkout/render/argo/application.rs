@@ -68,7 +68,7 @@ fn render(renderers: Renderers<'_>, application: &Value, source: &Value) -> Resu
             Err(cause) => Output { covered: chart_paths(&folder), ..Output::failed(cause) },
         },
         "kustomize" => renderers.kustomize.build(&Base::Folder(&folder), &overlay(variables)),
-        _ => directory::read(&folder, &source["directory"])?,
+        _ => directory::read(renderers.listings, &folder, &source["directory"])?,
     };
     output.take_notes_of(&notes);
     if output.gaps.is_empty() && output.parts.iter().all(|part| part.text.trim().is_empty()) {

@@ -2,7 +2,7 @@
 
 pub mod application;
 pub mod application_set;
-mod directory;
+pub mod directory;
 mod generators;
 mod git_generator;
 mod placeholders;

@@ -8,9 +8,9 @@ use std::process::Command;
 use std::sync::Arc;
 
 use super::chart::{Chart, Usage, chart_paths};
+use crate::checkout::parallel::Memo;
 use crate::checkout::render::location::{Location, LocationId};
 use crate::checkout::render::output::Output;
-use crate::checkout::render::parallel::Memo;
 use crate::checkout::render::programs::{Program, Programs};
 use crate::checkout::render::scratch::{Scratch, write_file};
 use crate::checkout::render::sources::Sources;

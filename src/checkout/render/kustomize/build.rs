@@ -3,10 +3,10 @@
 use super::copies::{Copies, Pool};
 use super::stage::{Base, Stage, locate_kustomization};
 use crate::checkout::kustomize::Overlay;
+use crate::checkout::parallel::Memo;
 use crate::checkout::render::helm::Helm;
 use crate::checkout::render::location::LocationId;
 use crate::checkout::render::output::Output;
-use crate::checkout::render::parallel::Memo;
 use crate::checkout::render::programs::Programs;
 use crate::checkout::render::scratch::Scratch;
 use crate::checkout::render::sources::Sources;

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::checkout::input::Input;
+use crate::checkout::parallel::Memo;
 use crate::checkout::render::limits::Copied;
 use crate::checkout::render::location::Location;
 use crate::checkout::render::output::Part;
-use crate::checkout::render::parallel::Memo;
 use crate::checkout::render::programs::{Program, Programs};
 use crate::checkout::render::scratch::{Scratch, Temporary, cannot_write, write_file};
 

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use super::git::GitChange;
 use super::revisions::{GitPin, Refs, Revision};
+use crate::checkout::parallel::Memo;
 use crate::checkout::render::location::Location;
-use crate::checkout::render::parallel::Memo;
 
 /// One revision of one repository that has been rendered from.
 #[derive(Debug, Clone)]

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod cache;
+mod chart_index;
 mod checkouts;
 mod fetching;
 mod git;

@@ -6,20 +6,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::{Client, Url};
-use serde_json::Value;
 use tokio::net::TcpStream;
 use tokio::runtime::Handle;
 
 use super::cache::{Cache, CacheEntry};
+use super::chart_index::ChartIndex;
 use super::git::Git;
 use super::helm_settings::{HelmRepositoryEntry, Repositories, registry_logins};
 use super::oci::{Oci, OciLayer, body_of};
 use super::revisions::{Refs, Revision, is_whole_commit};
-use crate::checkout::registry::{Logins, http_client};
+use crate::checkout::parallel::Memo;
+use crate::checkout::registry::{Logins, Retries, http_client};
 use crate::checkout::render::archive;
-use crate::checkout::render::data;
-use crate::checkout::render::parallel::Memo;
-use crate::syntax::document::Lenient;
+use crate::checkout::render::limits::Deadline;
 use crate::syntax::document::encoding;
 use crate::syntax::document::hash::sha256;
 use crate::syntax::document::text::{causes, redact, strip_credentials};
@@ -56,11 +55,12 @@ pub enum Recall {
 pub struct Network {
     runtime: Handle,
     client: Client,
-    timeout: Duration,
+    deadline: Arc<Deadline>,
+    retries: Retries,
     oci: Oci,
     cache: Cache,
     helm_repositories: Repositories,
-    indexes: Memo<String, Result<Arc<Value>, String>>,
+    indexes: Memo<String, Result<Arc<ChartIndex>, String>>,
     refs: Memo<String, Result<Arc<Refs>, String>>,
     /// By host and port.
     listeners: Memo<String, bool>,
@@ -69,14 +69,15 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(access: &Access, runtime: Handle, timeout: Duration, scratch: &Path) -> anyhow::Result<Network> {
+    pub fn new(access: &Access, runtime: Handle, deadline: Arc<Deadline>, scratch: &Path) -> anyhow::Result<Network> {
         let own_logins: Vec<PathBuf> = access.auth_file.iter().cloned().chain(registry_logins()).collect();
         let credentials = Logins::load_before_usual(&own_logins)?;
         Ok(Network {
             runtime,
             client: http_client(access.ca_file.as_deref())?,
-            timeout,
-            oci: Oci::new(credentials, access.ca_file.as_deref(), access.allows_plain_http, timeout)?,
+            retries: Retries::default(),
+            oci: Oci::new(credentials, access.ca_file.as_deref(), access.allows_plain_http, deadline.for_one)?,
+            deadline,
             cache: Cache::open(scratch),
             helm_repositories: Repositories::read().map_err(anyhow::Error::msg)?,
             indexes: Memo::default(),
@@ -141,14 +142,14 @@ impl Network {
         self.cached(&name, &format!("{range:?}"), range.is_exact(), recall, |name| {
             let index = self.indexes.get(base.to_string(), || {
                 let text = self.text(&base.join("index.yaml").map_err(|error| error.to_string())?, stored)?;
-                data::parse(&text, "its index.yaml").map(Arc::new)
+                ChartIndex::parse(&text).map(Arc::new)
             })?;
-            let versions = index["entries"][chart].items();
+            let versions = index.versions_of(chart);
             let best = range
-                .best(versions, |version| version["version"].text())
+                .best(versions, |entry| &entry.version)
                 .ok_or(format!("its index has no version {range} of {chart}; correct the name or the version"))?;
-            let url = base.join(best["urls"][0].text()).map_err(|error| format!("its index has a bad URL: {error}"))?;
-            let version = best["version"].text();
+            let url = base.join(&best.url).map_err(|error| format!("its index has a bad URL: {error}"))?;
+            let version = best.version.as_str();
             if let Some(in_registry) = url.as_str().strip_prefix("oci://") {
                 let (artifact, tag) = split_image(in_registry);
                 let tag = tag.rsplit_once('@').map_or(tag.trim_start_matches(':'), |(_, digest)| digest);
@@ -157,7 +158,7 @@ impl Network {
                 let digest = layer.digest.trim_start_matches("sha256:");
                 return self.cache.entry(name, (version, digest), |into| self.unpack(artifact, &layer, into));
             }
-            let digest = Some(best["digest"].text().trim_start_matches("sha256:")).filter(|digest| digest.len() == 64);
+            let digest = Some(best.digest.trim_start_matches("sha256:")).filter(|digest| digest.len() == 64);
             self.cache.entry(name, (version, digest.unwrap_or_default()), |into| {
                 let packed = self.get(&url, stored)?;
                 if digest.is_some_and(|digest| digest != sha256(&packed)) {
@@ -199,7 +200,8 @@ impl Network {
 
     /// A URL does not say which version it is, so this is never cached.
     pub fn file(&self, url: &str) -> Result<String, String> {
-        self.text(&web_url(url)?, None)
+        self.deadline.check()?;
+        self.text(&web_url(url)?, None).inspect(|_| self.deadline.count_success())
     }
 
     /// A pinned version that is in the cache needs no server. Any other falls back on the cache if the server fails.
@@ -214,8 +216,9 @@ impl Network {
         let name = &strip_credentials(name);
         match self.cache.remembered(name, version).filter(|_| recall == Recall::Allowed) {
             Some(entry) if is_pinned => Ok(Fetched { entry, staleness: None }),
-            remembered => match (fetch(name), remembered) {
+            remembered => match (self.deadline.check().and_then(|()| fetch(name)), remembered) {
                 (Ok(entry), _) => {
+                    self.deadline.count_success();
                     self.cache.remember(name, version, &entry);
                     Ok(Fetched { entry, staleness: None })
                 }
@@ -234,25 +237,29 @@ impl Network {
             Some(ca_file) => http_client(Some(ca_file)).map_err(|error| format!("{error:#}"))?,
             None => self.client.clone(),
         };
-        let mut request = client.get(url.clone()).timeout(self.timeout);
         // An origin includes the scheme, so a manifest cannot have the password sent without TLS.
         let may_log_in = |repository: &&HelmRepositoryEntry| {
             Url::parse(&repository.url).is_ok_and(|own| {
                 own.origin() == url.origin() || (repository.passes_credentials && url.scheme() == "https")
             })
         };
-        if let Some((user, password)) = stored.filter(may_log_in).and_then(|repository| repository.login.as_ref()) {
-            request = request.basic_auth(user, Some(password));
-        }
+        let request = || {
+            let request = client.get(url.clone()).timeout(self.deadline.for_one);
+            match stored.filter(may_log_in).and_then(|repository| repository.login.as_ref()) {
+                Some((user, password)) => request.basic_auth(user, Some(password)),
+                None => request,
+            }
+        };
         let shown = redact(url.as_str());
         self.runtime.block_on(async {
-            let response = request.send().await.map_err(|error| {
+            let response = self.retries.send(request, self.deadline.for_one).await.map_err(|error| {
                 let cause = causes(&error.without_url());
                 format!("cannot get {shown} ({cause}); check the URL and the proxy, or give its CA with --ca-file")
             })?;
             match response.status().as_u16() {
                 200 => body_of(response).await,
                 401 | 403 => Err(format!("{shown} refused access; store a login with `helm repo add --username`")),
+                429 => Err(format!("{shown} keeps answering 429 Too Many Requests; try again later")),
                 _ => Err(format!("{shown} answered {}; check the URL", response.status())),
             }
         })

@@ -71,7 +71,7 @@ fn kept_where_installed(snapshot: &Snapshot, history: History<'_>, verdict: Verd
         return verdict;
     }
     let to = verdict.rewrite().unwrap_or_default();
-    let note = format!("the installed operator stays on {name}; to move it to {to}, run mirrorgate repoint");
+    let note = format!("the installed operator stays on {name}; to move it to {to}, run mirrorgate repoint --apply");
     let mut kept = Verdict::with_target(Code::RewriteKept, name.into()).with_note(note);
     kept.companion = Some(Companion::CatalogNamespace(namespace.into()));
     verdict.overruled(Question::OriginalSentAgain, kept)

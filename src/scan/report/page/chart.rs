@@ -45,7 +45,7 @@ fn drawn(bar: &Bar<'_>, outcomes: &[OutcomeLabel], longest: usize) -> Markup {
     let parts = Vec::from_iter(outcomes.iter().zip(&bar.counts).filter(|(_, count)| **count > 0));
     let link = |outcome: &str| {
         let namespace = bar.namespace?;
-        Some(filter_link(&[("cluster", bar.cluster), ("namespace", namespace), ("outcome", outcome), ("show", "all")]))
+        Some(filter_link(&[("cluster", bar.cluster), ("namespace", namespace), ("outcome", outcome)]))
     };
     html! {
         div.bar.cluster[bar.is_cluster] {

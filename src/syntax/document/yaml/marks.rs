@@ -1,5 +1,6 @@
 //! A document that has been read, with the place and style in which each of its nodes was written.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use json_patch::jsonptr::Pointer;
@@ -19,25 +20,59 @@ pub enum Style {
     Flow,
 }
 
-/// Where a node was written. `children` parallels the node's items or entries.
+/// Where a node was written. A file has one for each value, so it is kept small: no text is as long as 4 GiB.
 #[derive(Debug, Clone)]
 pub struct Mark {
-    pub line: usize,
-    /// A scalar's bytes; for a collection, its first token.
-    pub bytes: Range<usize>,
+    line: u32,
+    bytes: Range<u32>,
+    key: Option<(NonZeroU32, u32)>,
     pub style: Style,
-    /// For a map's value: where its key starts.
-    pub key: Option<KeyMark>,
     /// The bytes are those of the anchor, elsewhere.
     pub is_alias: bool,
     /// For a map's value: a later merge key sets it too, and programs disagree on which wins.
     pub is_disputed: bool,
     /// By quotes, a block or `!!str`.
     pub is_marked_as_text: bool,
-    pub children: Vec<Mark>,
+    /// They parallel the node's items or entries.
+    pub children: Box<[Mark]>,
 }
 
 impl Mark {
+    pub(super) fn plain(line: usize, bytes: Range<usize>) -> Mark {
+        Mark {
+            line: line as u32,
+            bytes: bytes.start as u32..bytes.end as u32,
+            key: None,
+            style: Style::Plain,
+            is_alias: false,
+            is_disputed: false,
+            is_marked_as_text: false,
+            children: Box::default(),
+        }
+    }
+
+    pub(super) fn into_alias(self, line: usize) -> Mark {
+        Mark { line: line as u32, is_alias: true, ..self }
+    }
+
+    pub(super) fn set_key(&mut self, key: &Mark) {
+        self.key = NonZeroU32::new(key.line).map(|line| (line, key.bytes.start));
+    }
+
+    pub fn line(&self) -> usize {
+        self.line as usize
+    }
+
+    /// A scalar's bytes; for a collection, its first token.
+    pub fn bytes(&self) -> Range<usize> {
+        self.bytes.start as usize..self.bytes.end as usize
+    }
+
+    /// For a map's value: where its key starts.
+    pub fn key(&self) -> Option<KeyMark> {
+        self.key.map(|(line, offset)| KeyMark { line: line.get() as usize, offset: offset as usize })
+    }
+
     pub fn holds_dispute(&self) -> bool {
         self.is_disputed || self.children.iter().any(Mark::holds_dispute)
     }
@@ -83,7 +118,7 @@ impl<'a> Document<'a> {
 
     pub fn line_of(&self, pointer: &str) -> usize {
         let (_, mark, _) = self.locate(pointer);
-        mark.key.map_or(mark.line, |key| key.line)
+        mark.key().map_or(mark.line(), |key| key.line)
     }
 
     /// The value at the pointer as Go's programs read it, for which a bare `no` is false, and `0.0` is zero. As strings,

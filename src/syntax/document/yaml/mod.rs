@@ -1,15 +1,17 @@
 //! Reads YAML and JSON into nodes, and remembers where each one was written.
 
+mod entries;
 mod marks;
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use serde::de::IgnoredAny;
 use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle};
 
-pub use marks::{Document, KeyMark, Mark, Style};
+use entries::MapEntries;
+pub use marks::{Document, Mark, Style};
 
 use super::budget::Budget;
 use super::node::Node;
@@ -19,7 +21,7 @@ use super::yaml_1_1;
 const MAX_DEPTH: usize = 200;
 /// Values that anchors and aliases may copy in one file, plus one for every four bytes of it.
 const ALIAS_ALLOWANCE: usize = 200_000;
-/// The values of a file that are held at once. Each takes some 200 bytes.
+/// The values of a file that are held at once. Each takes some 100 bytes.
 const MAX_VALUES: usize = 10_000_000;
 /// YAML's own limit, which Helm applies to JSON too.
 const MAX_YAML_KEY_BYTES: usize = 1024;
@@ -119,9 +121,6 @@ pub struct Stream<'a> {
     budget: Budget,
     does_late_merge_win: bool,
 }
-
-type MarkedEntry<'a> = (Cow<'a, str>, Document<'a>);
-type Positions<'a> = HashMap<Cow<'a, str>, usize>;
 
 impl<'a> Iterator for Stream<'a> {
     type Item = Document<'a>;
@@ -223,20 +222,12 @@ impl<'a> Stream<'a> {
 
     fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Document<'a>, Problem> {
         let bytes = span.byte_range().unwrap_or_default();
-        let mut mark = Mark {
-            line: self.lines_before + span.start.line(),
-            bytes: self.part.start + bytes.start..self.part.start + bytes.end,
-            style: Style::Plain,
-            key: None,
-            is_alias: false,
-            is_disputed: false,
-            is_marked_as_text: false,
-            children: Vec::new(),
-        };
+        let line = self.lines_before + span.start.line();
+        let mut mark = Mark::plain(line, self.part.start + bytes.start..self.part.start + bytes.end);
         if depth > MAX_DEPTH {
-            return Err(too_deep(mark.line));
+            return Err(too_deep(line));
         }
-        self.budget.spend_on_values(1).map_err(|_| too_large(mark.line))?;
+        self.budget.spend_on_values(1).map_err(|_| too_large(line))?;
         let collection = |style| if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
         let (root, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
@@ -252,23 +243,22 @@ impl<'a> Stream<'a> {
             }
             Event::SequenceStart(style, anchor, _) => {
                 mark.style = collection(style);
-                let (items, marks) = self.items(depth)?.into_iter().map(|item| (item.root, item.mark)).unzip();
+                let (items, marks) = self.items(depth)?;
                 mark.children = marks;
                 (Node::List(items), anchor)
             }
             Event::MappingStart(style, anchor, _) => {
                 mark.style = collection(style);
-                let entries = self.entries(depth)?.into_iter();
-                let (entries, marks) = entries.map(|(key, value)| ((key, value.root), value.mark)).unzip();
+                let (map, marks) = self.entries(depth)?.into_map();
                 mark.children = marks;
-                (Node::map(entries), anchor)
+                (map, anchor)
             }
-            Event::Alias(id) => return self.alias(id, mark.line, depth),
-            _ => return Err(Problem::new(mark.line, "a value is missing here").with_remedy("add one")),
+            Event::Alias(id) => return self.alias(id, line, depth),
+            _ => return Err(Problem::new(line, "a value is missing here").with_remedy("add one")),
         };
         let document = Document { root, mark };
         if anchor != 0 {
-            pay_for_copy(&mut self.alias_allowance, &mut self.budget, &document.root, depth, document.mark.line)?;
+            pay_for_copy(&mut self.alias_allowance, &mut self.budget, &document.root, depth, line)?;
             self.anchors.insert(anchor, document.clone());
         }
         Ok(document)
@@ -279,33 +269,28 @@ impl<'a> Stream<'a> {
         let anchored = anchored
             .ok_or_else(|| Problem::new(line, "an alias refers to itself").with_remedy("write the value out"))?;
         pay_for_copy(&mut self.alias_allowance, &mut self.budget, &anchored.root, depth, line)?;
-        let mut copy = anchored.clone();
-        copy.mark.line = line;
-        copy.mark.is_alias = true;
-        Ok(copy)
+        Ok(Document { root: anchored.root.clone(), mark: anchored.mark.clone().into_alias(line) })
     }
 
-    fn items(&mut self, depth: usize) -> Result<Vec<Document<'a>>, Problem> {
+    fn items(&mut self, depth: usize) -> Result<(Vec<Node<'a>>, Box<[Mark]>), Problem> {
         let mut items = Vec::new();
         loop {
             match self.event()? {
-                (Event::SequenceEnd, _) => return Ok(items),
+                (Event::SequenceEnd, _) => break,
                 (event, span) => items.push(self.node(event, span, depth + 1)?),
             }
         }
+        Ok(entries::unzipped(items.into_iter().map(|item| (item.root, item.mark))))
     }
 
-    fn entries(&mut self, depth: usize) -> Result<Vec<MarkedEntry<'a>>, Problem> {
-        let mut entries: Vec<MarkedEntry<'a>> = Vec::new();
-        let mut merged: Vec<MarkedEntry<'a>> = Vec::new();
-        let mut positions = Positions::new();
-        let mut merged_positions = Positions::new();
+    fn entries(&mut self, depth: usize) -> Result<MapEntries<'a>, Problem> {
+        let mut entries = MapEntries::default();
         loop {
             let key = match self.event()? {
-                (Event::MappingEnd, _) => break,
+                (Event::MappingEnd, _) => return Ok(entries),
                 (event, span) => self.node(event, span, depth + 1)?,
             };
-            let line = key.mark.line;
+            let line = key.mark.line();
             let name = match key.root {
                 Node::Text(name) => name,
                 Node::List(_) | Node::Map(_) => {
@@ -315,63 +300,19 @@ impl<'a> Stream<'a> {
             };
             let (event, span) = self.event()?;
             let mut value = self.node(event, span, depth + 1)?;
-            value.mark.key = Some(KeyMark { line, offset: key.mark.bytes.start });
+            value.mark.set_key(&key.mark);
             if name == "<<" && key.mark.style == Style::Plain {
-                for (name, value) in merged_entries(value) {
-                    let earlier = match (positions.get(&name), merged_positions.get(&name)) {
-                        (Some(&position), _) => &mut entries[position].1,
-                        (None, Some(&position)) => &mut merged[position].1,
-                        (None, None) => {
-                            merged_positions.insert(name.clone(), merged.len());
-                            merged.push((name, value));
-                            continue;
-                        }
-                    };
-                    if self.does_late_merge_win {
-                        *earlier = value;
-                    }
-                    earlier.mark.is_disputed = true;
-                }
-            } else if let Some(&position) = positions.get(&name) {
+                entries.merge(value, self.does_late_merge_win);
+            } else if let Some(earlier) = entries.written.get_mut(&name) {
                 if self.warnings.len() < MAX_WARNINGS {
                     self.warnings
                         .push(Problem::new(line, format!("duplicate key {name:?}")).with_remedy("the last one wins"));
                 }
-                entries[position].1 = value;
+                *earlier = value;
             } else {
-                positions.insert(name.clone(), entries.len());
-                entries.push((name, value));
+                entries.written.push(name, value);
             }
         }
-        entries.extend(merged.into_iter().filter(|(name, _)| !positions.contains_key(name)));
-        Ok(entries)
-    }
-}
-
-/// What one merge key sets. Among the maps of a list, the first wins.
-fn merged_entries(source: Document<'_>) -> Vec<MarkedEntry<'_>> {
-    let mut merged = Vec::new();
-    let mut seen = HashSet::new();
-    collect_merged(source, &mut merged);
-    merged.retain(|(name, _)| seen.insert(name.clone()));
-    merged
-}
-
-fn collect_merged<'a>(source: Document<'a>, merged: &mut Vec<MarkedEntry<'a>>) {
-    let marks = source.mark.children.into_iter();
-    match source.root {
-        map @ Node::Map(_) => merged.extend(
-            map.into_entries()
-                .into_iter()
-                .zip(marks)
-                .map(|((key, root), mark)| (key, Document { root, mark: Mark { is_alias: true, ..mark } })),
-        ),
-        Node::List(maps) => {
-            for (root, mark) in maps.into_iter().zip(marks) {
-                collect_merged(Document { root, mark }, merged);
-            }
-        }
-        _ => {}
     }
 }
 
