@@ -7,6 +7,8 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+const LOTS_PER_THREAD: usize = 32;
+
 /// Results by their key. Threads that ask for the same one wait for the first.
 pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
@@ -51,8 +53,11 @@ fn pool(threads: usize) -> Option<ThreadPool> {
 
 fn on_pool<T: Send, R: Send>(pool: Option<&ThreadPool>, items: Vec<T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
     match pool {
-        // One at a time, so that no item waits behind a slow one.
-        Some(pool) => pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect()),
+        Some(pool) => {
+            // In small lots, so that few items wait behind a slow one.
+            let lot = 1 + items.len() / (LOTS_PER_THREAD * pool.current_num_threads());
+            pool.install(|| items.into_par_iter().with_max_len(lot).map(work).collect())
+        }
         None => items.into_iter().map(work).collect(),
     }
 }

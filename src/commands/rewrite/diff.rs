@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use regex_lite::{Captures, Regex};
 
 use super::result::RewrittenFile;
@@ -13,6 +14,10 @@ use crate::syntax::document::secret_paths::{masked_tokens, masked_webhook};
 use crate::syntax::document::splice::TextChange;
 use crate::syntax::document::text::redact_secrets;
 
+const PASSWORD_KEYS: [&str; 5] = ["password", "token", "apiKey", "secretKey", "accessKey"];
+/// Many times quicker than `FLOW_ENTRY`.
+static PASSWORD_KEY_FINDER: LazyLock<AhoCorasick> =
+    LazyLock::new(|| AhoCorasick::builder().ascii_case_insensitive(true).build(PASSWORD_KEYS).expect("they are few"));
 /// A key and its scalar value in a flow map, as in `{key: value` or `, "key": "value"`.
 static FLOW_ENTRY: LazyLock<Regex> = LazyLock::new(|| {
     let start = r#"(?<start>[{,] *["']?(?<key>[\w.-]+)["']? *: *)"#;
@@ -32,11 +37,12 @@ pub fn diff(file: &RewrittenFile<'_>) -> String {
     let is_secret = old.contains("secretGenerator")
         || old.lines().any(starts_a_secret)
         || with_context.lines().any(|line| is_context_with_password(line) || holds_a_secret_path(line));
-    let hunks = if is_secret { hunks(&old, &changes, 0) } else { with_context };
+    let mut exact = if is_secret { hunks(&old, &changes, 0) } else { with_context };
+    drop((old, changes));
     // `git apply` refuses a path that starts with `./`.
     let path = name.trim_start_matches("./");
     let quoted = if path.contains(['\n', '\t', '\r', '"', '\\']) { format!("{path:?}") } else { path.into() };
-    let exact = format!("--- {quoted}\n+++ {quoted}\n{hunks}");
+    exact.insert_str(0, &format!("--- {quoted}\n+++ {quoted}\n"));
     let masked = redact_secrets(&without_flow_passwords(&exact));
     if masked != exact {
         complain("warning", &format!("{name}: credentials are masked, so this diff will not apply; use --in-place"));
@@ -63,6 +69,9 @@ fn is_context_with_password(line: &str) -> bool {
 
 /// In `{url: a, password: b}`, a password shares its line with a change.
 fn without_flow_passwords(text: &str) -> Cow<'_, str> {
+    if !PASSWORD_KEY_FINDER.is_match(text) {
+        return text.into();
+    }
     FLOW_ENTRY.replace_all(text, |entry: &Captures<'_>| {
         if is_password(&entry["key"], &entry["value"]) { format!("{}***", &entry["start"]) } else { entry[0].into() }
     })
@@ -70,5 +79,5 @@ fn without_flow_passwords(text: &str) -> Cow<'_, str> {
 
 fn is_password(key: &str, value: &str) -> bool {
     let is_set = !matches!(value.trim(), "" | "\"\"" | "''" | "null" | "true" | "false");
-    is_set && key_ends_in(key.trim_end_matches(['"', '\'']), &["password", "token", "apiKey", "secretKey", "accessKey"])
+    is_set && key_ends_in(key.trim_end_matches(['"', '\'']), &PASSWORD_KEYS)
 }

@@ -122,6 +122,10 @@ impl<'r> FileReader<'r> {
                     let is_edited = edited.contains(finding.path.as_str());
                     file.references.push(self.reference(index, line, finding, is_edited));
                 }
+                // Most documents have one edit, and a list would grow to hold four.
+                if file.edits[index].is_empty() {
+                    file.edits[index].reserve_exact(decision.edits.len());
+                }
                 file.edits[index].append(&mut decision.edits);
             };
             readings.survey((index, document), |object| self.scan.survey(object), take);

@@ -35,8 +35,9 @@ impl ValuesFiles {
 
     /// `file` is canonical.
     pub fn holds(&self, file: &Path) -> bool {
-        let names: Vec<_> = file.iter().collect();
-        is_values_by_name(file) || (0..names.len()).any(|start| self.0.contains(&PathBuf::from_iter(&names[start..])))
+        let mut rest = file.components();
+        let mut ends = std::iter::from_fn(|| rest.next().map(|_| rest.as_path()));
+        is_values_by_name(file) || (!self.0.is_empty() && ends.any(|end| self.0.contains(end)))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::syntax::document::text::{printable, redact_words};
 
 /// With `is_painted`, colour is dropped unless a terminal wants it. A reader that stops early is no error.
 pub fn print(is_painted: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let out = BufWriter::new(io::stdout().lock());
+    let out = BufWriter::with_capacity(64 * 1024, io::stdout().lock());
     let mut out: Box<dyn Write> = if is_painted {
         let choice = anstream::AutoStream::choice(&io::stdout());
         Box::new(anstream::AutoStream::new(Box::new(out) as Box<dyn Write>, choice))

@@ -52,6 +52,7 @@ const KEY_ENDINGS: [&str; 11] = [
 /// Enough for `auth.password.valueFrom.secretKeyRef.name`. Each map around a value would search it again.
 const MAX_CREDENTIAL_LEVELS: usize = 5;
 
+#[inline]
 pub fn key_ends_in(key: &str, endings: &[&str]) -> bool {
     let key = key.as_bytes();
     endings.iter().any(|ending| key[key.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending.as_bytes()))
@@ -80,6 +81,11 @@ pub fn is_push_target(map_key: &str, key: &str) -> bool {
     (is_address && is_for_pushing(map_key, key)) || is_push_key(key)
 }
 
+/// Whether it is one in some map.
+pub fn may_be_push_target(key: &str) -> bool {
+    is_push_target(PUSH_WORDS[0], key)
+}
+
 /// Whether `purpose`, such as `output` or `buildOutput`, says that the address under `key` is written to.
 fn is_for_pushing(purpose: &str, key: &str) -> bool {
     let mut words = words(purpose).skip_while(|word| word.eq_ignore_ascii_case("build"));
@@ -99,7 +105,12 @@ fn before_address(key: &str) -> &str {
 /// The entries of a map that seem to hold credentials, or to name them.
 pub fn credentials_in<'m, 'n>(map: &'m Node<'n>) -> impl Iterator<Item = (&'m str, &'m Node<'n>)> {
     let entries = map.entries().iter().map(|(key, value)| (key.as_ref(), value));
-    entries.filter(|(key, value)| is_credential_key(key) && holds_a_value(value, MAX_CREDENTIAL_LEVELS))
+    entries.filter(|(key, value)| is_credential_key(key) && is_set(value))
+}
+
+/// Whether credentials under their key are more than a switch or an empty text.
+pub fn is_set(credentials: &Node<'_>) -> bool {
+    holds_a_value(credentials, MAX_CREDENTIAL_LEVELS)
 }
 
 pub fn is_credential_key(key: &str) -> bool {
@@ -125,6 +136,7 @@ fn holds_a_value(node: &Node<'_>, levels: usize) -> bool {
 }
 
 /// Whether one of these is a whole word of the key, as `wal` is of `walArchive` and `WAL_PATH`, but not of `wallet`.
+#[inline]
 pub fn has_word(key: &str, wanted: &[&str]) -> bool {
     words(key).any(|word| wanted.iter().any(|wanted| word.eq_ignore_ascii_case(wanted)))
 }
@@ -134,13 +146,15 @@ pub fn starts_with_word(key: &str, wanted: &[&str]) -> bool {
 }
 
 fn words(key: &str) -> impl Iterator<Item = &str> {
-    key.split(|c: char| !c.is_ascii_alphanumeric()).flat_map(|mut rest| {
-        std::iter::from_fn(move || {
-            let is_hump = |pair: &[u8]| !pair[0].is_ascii_uppercase() && pair[1].is_ascii_uppercase();
-            let end = rest.as_bytes().windows(2).position(is_hump).map_or(rest.len(), |at| at + 1);
-            let word;
-            (word, rest) = rest.split_at(end);
-            (!word.is_empty()).then_some(word)
-        })
+    let bytes = key.as_bytes();
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(u8::is_ascii_alphanumeric)?;
+        let goes_on = |pair: &[u8]| {
+            let is_hump = !pair[0].is_ascii_uppercase() && pair[1].is_ascii_uppercase();
+            pair[1].is_ascii_alphanumeric() && !is_hump
+        };
+        end = start + 1 + bytes[start..].windows(2).take_while(|pair| goes_on(pair)).count();
+        Some(&key[start..end])
     })
 }

@@ -9,6 +9,7 @@ use super::unrendered::Recipe;
 use super::{charts, other_tools, patterns, unrendered};
 use crate::checkout::input::{Batch, CHART_FILE, Input, Skip, Text, charts_around, is_lfs_pointer, is_packed_chart};
 use crate::checkout::kustomize::is_kustomization_file;
+use crate::checkout::parallel::in_parallel;
 use crate::checkout::render::Rendering;
 use crate::scan::Scan;
 use crate::scan::report::Entry;
@@ -32,7 +33,9 @@ impl Recipes {
         let mut entries = HashMap::new();
         let mut charts = HashSet::new();
         let mut kustomizations = Kustomizations::new(scan, batch, rendering);
-        for text in &batch.texts {
+        let of_other_tools =
+            in_parallel(&batch.texts, |text| other_tools::row(text.input.path.as_deref()?).map(Box::new));
+        for (text, of_other_tool) in batch.texts.iter().zip(of_other_tools) {
             let Some(path) = text.input.path.as_deref() else { continue };
             let found = if is_rendered(&text.input) {
                 charts.extend(
@@ -41,8 +44,8 @@ impl Recipes {
                 None
             } else if is_lfs_pointer(text.content.as_bytes()) {
                 Some(vec![Entry::Row(unrendered::lfs_pointer(path))])
-            } else if let Some(row) = other_tools::row(path) {
-                Some(vec![Entry::Row(row)])
+            } else if let Some(row) = of_other_tool {
+                Some(vec![Entry::Row(*row)])
             } else if is_kustomization_file(path) {
                 Recipe::read(text, "Kustomization").map(|recipe| kustomizations.entries(&recipe))
             } else if path.ends_with(CHART_FILE) {

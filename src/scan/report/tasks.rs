@@ -1,7 +1,8 @@
 //! What blocks, and what mends it. The text, the page and the exit status of `check`, `audit` and `doctor` all go by this.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::remedy::Remedy;
 use crate::syntax::document::text::counted;

@@ -32,7 +32,8 @@ impl<'t> Terminal<'t> {
     pub fn say(&mut self, indent: usize, style: Style, text: &str) -> io::Result<()> {
         let text = printable(text);
         let Some(width) = self.width.filter(|width| indent + text.len() > *width) else {
-            return writeln!(self.out, "{:indent$}{style}{text}{style:#}", "");
+            // In one piece, since each write passes the filter that takes colours out.
+            return self.out.write_all(format!("{:indent$}{style}{text}{style:#}\n", "").as_bytes());
         };
         let parts = text.split('`').enumerate();
         let parts = parts.map(|(index, part)| if index % 2 == 1 { part.replace(' ', KEPT_SPACE) } else { part.into() });

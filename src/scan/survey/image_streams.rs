@@ -22,8 +22,10 @@ pub fn spare_resolved(survey: &Survey<'_>, workload: &Field<'_>, template: &Fiel
     let change_triggers = workload.node["spec"]["triggers"].items().iter();
     let triggered: HashSet<&str> =
         change_triggers.flat_map(|trigger| trigger["imageChangeParams"]["containerNames"].strings()).collect();
+    let has_triggers = !triggers.is_empty() || !triggered.is_empty();
     let mut spared = HashSet::new();
-    for finding in &decision.findings {
+    // A name with a slash is never looked up.
+    for finding in decision.findings.iter().filter(|finding| has_triggers || !finding.from.contains('/')) {
         let field = pod::field_name(template.node, &finding.path);
         let (list, name) = field.split_once('/').unwrap_or_default();
         let index = finding.path.rsplit('/').nth(1).unwrap_or_default();
@@ -36,6 +38,9 @@ pub fn spare_resolved(survey: &Survey<'_>, workload: &Field<'_>, template: &Fiel
         if is_looked_up || triggered.contains(name) || selectors.iter().any(|selector| triggers.contains(selector)) {
             spared.insert(finding.path.clone());
         }
+    }
+    if spared.is_empty() {
+        return;
     }
     decision.revise(|verdict, path, _| if spared.contains(path) { resolved(verdict) } else { verdict });
     decision.edits.retain(|edit| !spared.contains(edit.group()));

@@ -1,6 +1,6 @@
 //! The survey of one object: the webhook's decision, and then what only a report can add.
 
-use std::collections::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::context::Survey;
 use super::templates::Templates;

@@ -1,6 +1,6 @@
 //! Objects that produce a Pod, Subscription or Application later.
 
-use std::collections::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::containers::{ImpliedPod, implied_pods, is_forbidden};
 use super::context::Survey;

@@ -46,18 +46,23 @@ fn clean_text(text: &str, secrets: SecretHandling) -> Cow<'_, str> {
 
 /// For text that has to stay usable, such as a diff: a query or a fragment is masked only if it may hold a secret.
 pub fn redact_secrets(text: &str) -> String {
-    let mask = |word: &str| {
-        let query = word.find(['?', '#']).map_or(String::new(), |start| word[start..].to_ascii_lowercase());
-        let is_bare = query.starts_with('?') && !query.contains('=');
-        let has_secret = is_bare || ["token", "pass", "key", "sig", "secret"].iter().any(|name| query.contains(name));
-        let has_login = word.split_once('@').is_some_and(|(user, rest)| user.contains(':') && rest.contains('/'));
-        let masked = Some(word)
-            .filter(|word| word.contains("://") || has_login)
-            .map(|word| clean_word(word, SecretHandling::Masked));
-        masked.filter(|masked| has_secret || masked.contains("***@")).unwrap_or_else(|| word.into())
-    };
-    let text: String = text.split_inclusive('\n').map(without_spaced_password).collect();
-    text.split_inclusive(|c: char| c.is_whitespace() || c == '"').map(mask).collect()
+    let mut masked = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n').map(without_spaced_password) {
+        masked.extend(line.split_inclusive(|c: char| c.is_whitespace() || c == '"').map(without_secret));
+    }
+    masked
+}
+
+fn without_secret(word: &str) -> Cow<'_, str> {
+    let has_login = word.split_once('@').is_some_and(|(user, rest)| user.contains(':') && rest.contains('/'));
+    if !has_login && !word.contains("://") {
+        return word.into();
+    }
+    let query = word.find(['?', '#']).map_or(String::new(), |start| word[start..].to_ascii_lowercase());
+    let is_bare = query.starts_with('?') && !query.contains('=');
+    let has_secret = is_bare || ["token", "pass", "key", "sig", "secret"].iter().any(|name| query.contains(name));
+    let masked = clean_word(word, SecretHandling::Masked);
+    if has_secret || masked.contains("***@") { masked.into() } else { word.into() }
 }
 
 /// A password with a space would be cut in two by a search word by word.

@@ -34,7 +34,7 @@ impl PinSearch {
         files.extend(given.iter().cloned());
         let kustomizations = files.iter().filter(|file| is_kustomization_file(file));
         search.folders = kustomizations.filter_map(|file| Some(file.parent()?.into())).collect();
-        for file in files.iter().filter_map(|file| file.canonicalize().ok()).collect::<BTreeSet<_>>() {
+        for file in files.into_iter().filter_map(target_of).collect::<BTreeSet<_>>() {
             match read(&file) {
                 Ok(text) => {
                     let file = file.into();
@@ -47,6 +47,11 @@ impl PinSearch {
         search.roots_outside_git = roots.into_iter().filter(|root| checkout_of(root).is_none()).collect();
         search
     }
+}
+
+/// For a file in a canonical folder. Only a link is asked for, since that costs a call for each folder on the way.
+fn target_of(file: PathBuf) -> Option<PathBuf> {
+    if file.is_symlink() { file.canonicalize().ok() } else { Some(file) }
 }
 
 /// Where to look for pins on what is in `path`, which is canonical and in no Git checkout: the working folder if that

@@ -55,10 +55,10 @@ pub fn download(word: &str, context: FieldContext<'_>) -> Option<Verdict> {
         let is_fetched = word.contains("://") && !word.starts_with("http") || !is_in_repository && !word.contains('/');
         return is_fetched.then(|| Verdict::new(Code::Download));
     }
+    let (owner, name) = word.split_once('/')?;
     let is_model_key =
         has_word(context.key, &["model"]) && !has_word(context.key, &["path", "dir", "file", "image", "served"]);
-    let (owner, name) = word.split_once('/').filter(|_| is_model_key)?;
-    (is_name(owner) && is_name(name) && !looks_like_host(owner)).then(|| Verdict::new(Code::Download))
+    (is_model_key && is_name(owner) && is_name(name) && !looks_like_host(owner)).then(|| Verdict::new(Code::Download))
 }
 
 /// Such as `pipelinesascode.tekton.dev/task-1`.

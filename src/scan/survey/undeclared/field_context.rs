@@ -1,5 +1,6 @@
 //! Where a string stands, which says how readily it is taken for a reference.
 
+use super::key_meaning::KeyMeaning;
 use crate::engine::decide::keys::{MAX_NAME_BYTES, has_word, is_container_list, is_push_target, starts_with_word};
 use crate::engine::decide::values::key_ends_in;
 use crate::engine::model::finding::RefType;
@@ -93,15 +94,16 @@ impl<'a> FieldContext<'a> {
 
     /// The place of one entry of a map that stands here. `None` if nothing in it is fetched.
     pub fn of_entry(self, map: &'a Node<'a>, key: &'a str) -> Option<FieldContext<'a>> {
-        let name = map["name"].as_str().filter(|name| name.len() <= MAX_NAME_BYTES);
-        let name = name.filter(|_| matches!(key, "value" | "default")).unwrap_or(key);
+        let name = matches!(key, "value" | "default").then(|| map["name"].as_str()).flatten();
+        let name = name.filter(|name| name.len() <= MAX_NAME_BYTES).unwrap_or(key);
+        let meaning = KeyMeaning::of(name);
         let is_ignored = IGNORED_KEYS.contains(&key)
             || (self.is_in_rule && CONDITION_KEYS.contains(&key))
-            || (!map[key].is_map() && starts_with_word(name, &FILTER_WORDS))
+            || (meaning.is_filter && !map[key].is_map())
             || (self.key, key) == ("tags", "name")
             // OLM only copies this variable into an annotation.
             || (self.is_in_unpacker && name == "CONTAINER_IMAGE")
-            || self.is_push_target(name);
+            || self.is_push_target(name, meaning);
         let is_helm = self.is_helm || matches!(key, "helm" | "extraParameters");
         (!is_ignored).then(|| FieldContext {
             key: name,
@@ -110,19 +112,19 @@ impl<'a> FieldContext<'a> {
             is_helm,
             is_in_values: self.is_in_values || is_helm || key.starts_with("values"),
             is_annotation: self.is_annotation || (self.key, key) == ("metadata", "annotations"),
-            is_upload: self.is_upload || is_upload_key(name),
+            is_upload: self.is_upload || meaning.is_upload,
             is_in_unpacker: self.is_in_unpacker || (key == "env" && is_unpacker(map)),
             holds: self.held_by(map, key),
             ..self
         })
     }
 
-    fn is_push_target(self, key: &str) -> bool {
+    fn is_push_target(self, key: &str, meaning: KeyMeaning) -> bool {
         match (self.kind, self.key, key) {
             (_, "outputs", "artifacts") => true,
             // kpack's.
             ("Image" | "Builder" | "ClusterBuilder", "spec", "tag" | "additionalTags") => true,
-            _ => is_push_target(self.key, key),
+            _ => meaning.may_be_push_target && is_push_target(self.key, key),
         }
     }
 
@@ -146,6 +148,10 @@ impl<'a> FieldContext<'a> {
             _ => None,
         }
     }
+}
+
+pub fn is_filter_key(key: &str) -> bool {
+    starts_with_word(key, &FILTER_WORDS)
 }
 
 pub fn is_upload_key(key: &str) -> bool {

@@ -4,6 +4,7 @@ mod by_name;
 mod dockerfile;
 mod field_context;
 mod free_text;
+mod key_meaning;
 mod repository_secret;
 mod split_image;
 mod walk;

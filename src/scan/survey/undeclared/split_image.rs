@@ -1,6 +1,6 @@
 //! Images that are spelled over several fields, such as `registry`, `repository` and `tag`.
 
-use std::collections::{BTreeMap, HashMap};
+use foldhash::{HashMap, HashMapExt};
 
 use super::word::{GIT_HOSTS, decide_image, is_public};
 use crate::engine::decide::keys::{MAX_POINTER_BYTES, is_image_key};
@@ -28,7 +28,7 @@ const MAX_PART_BYTES: usize = 512;
 pub struct Siblings<'a> {
     /// That of the map.
     key: &'a str,
-    fields: BTreeMap<&'a str, Field<'a>>,
+    fields: HashMap<&'a str, Field<'a>>,
 }
 
 /// One image, in its parts.
@@ -60,6 +60,19 @@ pub fn global_registry<'a>(values: &Field<'a>) -> Option<Field<'a>> {
 }
 
 impl<'a> Siblings<'a> {
+    /// Whether this map, which stands under `key`, has a field that `images` could take for a name.
+    pub fn may_be_in(map: &Node<'_>, key: &str) -> bool {
+        let is_enough = |own: &str| match own {
+            "name" => is_image_key(key),
+            "newName" | "newTag" => true,
+            _ => {
+                key_ends_in(own, &["image"])
+                    || [NAME_KEYS, REPOSITORY_KEYS, REGISTRY_KEYS].as_flattened().contains(&own)
+            }
+        };
+        map.entries().iter().any(|(own, _)| is_enough(own))
+    }
+
     pub fn of_map<'f>(key: &'a str, fields: impl Iterator<Item = (&'a str, &'f Field<'a>)>) -> Siblings<'a>
     where
         'a: 'f,
@@ -72,12 +85,12 @@ impl<'a> Siblings<'a> {
     pub fn of_parameters(list: &Field<'a>) -> Vec<Siblings<'a>> {
         let mut positions = HashMap::new();
         let mut groups = Vec::new();
-        for item in list.items().filter(|item| item.node.is_map()) {
+        for item in list.items().filter(|item| item.node["name"].text().contains('.')) {
             let name = item.node["name"].text();
             let value = item.get("value");
             let Some((map, key)) = name.rsplit_once('.').filter(|_| is_part(&value)) else { continue };
             let position = *positions.entry(map).or_insert_with(|| {
-                groups.push(Siblings { key: map, fields: BTreeMap::new() });
+                groups.push(Siblings { key: map, fields: HashMap::new() });
                 groups.len() - 1
             });
             groups[position].fields.insert(key, value);
@@ -86,7 +99,11 @@ impl<'a> Siblings<'a> {
     }
 
     pub fn images(&self, global_registry: Option<&Field<'a>>) -> Vec<SplitImage<'a>> {
-        let prefixed = self.fields.iter().filter_map(|(key, field)| self.with_own_tag_key(key, field));
+        let mut prefixed = Vec::from_iter(
+            self.fields.iter().filter_map(|(key, field)| Some((key, self.with_own_tag_key(key, field)?))),
+        );
+        prefixed.sort_by_key(|(key, _)| *key);
+        let prefixed = prefixed.into_iter().map(|(_, image)| image);
         let main = self.pin().or_else(|| self.image(global_registry));
         main.into_iter().chain(prefixed).filter(|image| ImageRef::parse(&image.whole()).is_ok()).collect()
     }
@@ -140,7 +157,9 @@ impl<'a> Siblings<'a> {
             names.splice(..0, [global_registry.or(registry), owner].into_iter().flatten().cloned());
         }
         let is_whole_or_host = (name.is_some() && !has_version) || is_bare_host(&names[0]);
-        let is_one_field = names.len() == 1 && is_whole_or_host;
+        if names.len() == 1 && is_whole_or_host {
+            return None;
+        }
         let image = SplitImage { suffix: self.suffix(&names), names, others, is_match_key: false };
         let whole = image.whole();
         let parsed = ImageRef::parse(&whole).ok().filter(|parsed| !is_picture(parsed.path()))?;
@@ -148,7 +167,7 @@ impl<'a> Siblings<'a> {
             || self.first(&NAME_KEYS).or(self.first(&["imageRepository", "pullPolicy", "imagePullPolicy"])).is_some()
             || (is_public(&parsed) && has_version && self.first(&["chart"]).is_none())
             || (parsed.names_host && has_tag && !GIT_HOSTS.contains(&parsed.host()));
-        (is_image && !is_one_field && image.is_split()).then_some(image)
+        (is_image && image.is_split()).then_some(image)
     }
 
     /// As in `proxyImage` with `proxyImageTag`, or `redis_image` with `redis_image_version`.

@@ -1,14 +1,16 @@
 //! The walk through an object, which hands each string to the reader for its sort.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::dockerfile::{BuildOverrides, Dockerfile};
 use super::field_context::{FieldContext, is_upload_key};
+use super::key_meaning::KeyMeaning;
 use super::split_image::{Siblings, global_registry};
 use super::{by_name, free_text, repository_secret, word};
 use crate::engine::decide::embedded;
-use crate::engine::decide::keys::{MAX_POINTER_BYTES, credentials_in, has_word, is_image_key};
+use crate::engine::decide::keys::{MAX_POINTER_BYTES, has_word, is_image_key, is_set};
 use crate::engine::decide::values::key_ends_in;
 use crate::engine::facts::FactSource;
 use crate::engine::model::codes::Code;
@@ -18,7 +20,7 @@ use crate::engine::model::object::{group_of, name_of};
 use crate::engine::model::verdict::Verdict;
 use crate::scan::survey::containers::is_forbidden;
 use crate::scan::survey::context::Survey;
-use crate::syntax::document::{Budget, Field, Node, yaml};
+use crate::syntax::document::{Budget, Field, Node, child_pointer, yaml};
 use crate::syntax::reference::repo_url::is_one_word;
 
 /// A string under a key with one of these endings is tried as YAML.
@@ -149,10 +151,8 @@ impl<'s> Search<'s> {
             let above = &field.pointer[..field.pointer.rfind('/').unwrap_or(0)];
             return self.report(Finding::new(above, RefType::Url, "", verdict));
         }
-        let around = &match global_registry(field) {
-            Some(registry) => Around { global_registry: Some(Rc::new(registry)), ..around.clone() },
-            None => around.clone(),
-        };
+        let with_own = global_registry(field).map(|it| Around { global_registry: Some(Rc::new(it)), ..around.clone() });
+        let around = with_own.as_ref().unwrap_or(around);
         let found_before = self.findings.len();
         match field.node {
             Node::Text(_) => self.text(field, context, around),
@@ -167,7 +167,8 @@ impl<'s> Search<'s> {
             }
             Node::Map(_) if is_forbidden(field.node) => {}
             Node::Map(_) if is_object(field.node) => self.object(field, context),
-            _ => self.map(field, context, around),
+            Node::Map(_) => self.map(field, context, around),
+            Node::Null | Node::Bool(_) | Node::Number(_) => {}
         }
         if context.is_in_values {
             for finding in &mut self.findings[found_before..] {
@@ -191,13 +192,18 @@ impl<'s> Search<'s> {
     }
 
     fn map<'a>(&mut self, map: &Field<'a>, context: FieldContext<'a>, around: &Around<'a>) {
-        let context = FieldContext { credentials: credentials_in(map.node).next().map(|(key, _)| key), ..context };
-        let entries: Vec<_> =
-            map.entries().filter_map(|(key, child)| Some((key, child, context.of_entry(map.node, key)?))).collect();
-        if !context.is_annotation {
-            let fields = entries.iter().map(|(key, child, _)| (*key, child));
-            self.split_images(&Siblings::of_map(context.key, fields), around);
+        let credentials =
+            map.node.entries().iter().find(|(key, value)| KeyMeaning::of(key).is_credential && is_set(value));
+        let context = FieldContext { credentials: credentials.map(|(key, _)| key.as_ref()), ..context };
+        let searched = map.node.entries().iter().filter_map(|(key, node)| {
+            let inner = context.of_entry(map.node, key)?;
+            Some((key.as_ref(), Field { node, pointer: child_pointer(&map.pointer, key) }, inner))
+        });
+        if context.is_annotation || !Siblings::may_be_in(map.node, context.key) {
+            return searched.for_each(|(_, child, inner)| self.visit(&child, inner, around));
         }
+        let entries = Vec::from_iter(searched);
+        self.split_images(&Siblings::of_map(context.key, entries.iter().map(|(key, child, _)| (*key, child))), around);
         for (_, child, inner) in entries.iter() {
             self.visit(child, *inner, around);
         }
