@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::checkout::input::Batch;
+use crate::checkout::kustomize::Remote;
+use crate::checkout::render::Substitution;
 use crate::engine::config::ConfigSource;
 use crate::engine::decide::decide;
 use crate::engine::decide::subject::{Subject, Writer};
@@ -20,7 +22,11 @@ use crate::scan::report::Entry;
 use crate::scan::survey::{Survey, survey};
 use crate::syntax::document::splice::{Spliced, splice};
 use crate::syntax::document::{Budget, Edit, Field, Node, Shape, patched, scan, yaml};
+use crate::syntax::document::{commented, template};
+use crate::syntax::reference::glob::Globs;
+use crate::syntax::reference::helm_range;
 use crate::syntax::reference::image::ImageRef;
+use crate::syntax::reference::wanted_version::WantedVersion;
 use crate::webhook::admission::{Answer, Review, ReviewRoute};
 
 /// A configuration with facts, ready to decide.
@@ -98,6 +104,28 @@ impl Harness {
             assert!(after.is_ok() && before == after, "{text} became {to}");
             assert_eq!(decide(to).rewrite(), None, "{text} moves twice");
         }
+    }
+
+    /// The small languages: ranges, wildcards, kustomize's URLs, Flux's variables, templates and comments. The first line
+    /// is a value to try the rest on.
+    pub fn check_expression(&self, text: &str) {
+        let (value, expression) = text.split_once('\n').unwrap_or(("1.0.0", text));
+        WantedVersion::for_helm(expression).fits(value);
+        WantedVersion::flux_range(expression, "").fits(value);
+        helm_range::satisfies_for_olm(value, expression);
+        Globs::from_iter([expression.to_owned()]).match_any(value);
+        for remote in Remote::base(expression).into_iter().chain(Remote::file(expression)) {
+            let _ = (remote.shown(), remote.revision(), remote.on(value));
+        }
+        let mut substitution = Substitution::default();
+        substitution.values.insert("a".into(), value.into());
+        let _ = substitution.substitute(expression);
+        let _ = (template::has_braces_as_structure(text), template::with_placeholders_filled(text));
+        if let [document] = &yaml::load(expression).documents[..] {
+            commented::read(expression, document, |_| true);
+        }
+        let written = commented::write(&serde_json::json!({"key": text}));
+        assert_eq!(yaml::load(&written).documents[0].root["key"].text(), text, "it does not read as it was written");
     }
 
     pub fn check_url(&self, text: &str) {

@@ -31,7 +31,7 @@ pub fn against_opa(goals: &mut Goals) {
     let server = Server::spawn(command(), &config, &["--from", "examples/cluster-resources"], None).ready();
     let opa = Opa::start();
     let ours = Target::for_server(&server);
-    for (size, counts, goal) in [("typical", [30_000, 1500], 25.0), ("large", [6000, 200], 40.0)] {
+    for (size, counts, goal) in [("typical", [30_000, 1500], 25.0), ("large", [6000, 200], 45.0)] {
         let body = body(size);
         assert!(spec_after(&ours, &body) == spec_after(&opa.target, &body), "the results differ");
         let ratio = compare(["mirrorgate", "OPA"], [(&ours, &body, counts[0]), (&opa.target, &body, counts[1])]);

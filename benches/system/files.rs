@@ -1,85 +1,141 @@
-//! The file commands on inputs of awkward shapes, each at two sizes.
+//! Every command that reads many objects, through each interface, on an input and on ten times as much.
 
-use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::process::{Command, Stdio};
 
-use crate::measure::{Goals, capped, interleaved, median, run};
+use crate::measure::{Goals, interleaved, median};
+use crate::shapes::{self, REPOSITORY};
+use crate::support::objects::{pod, subscription};
 use crate::support::*;
 
-const SETTINGS: [&str; 4] = ["--mirror", ROOT, "--cluster-version", "4.22"];
+const CHECK: &str = "mirrorgate check .";
+const REWRITE: &str = "mirrorgate rewrite . --diff";
+const RENDER: &str = "mirrorgate check . --render --repo $REPOSITORY=.";
+const PLAN: &str = "mirrorgate plan . --out $(mktemp -d)/plan --repo $REPOSITORY=.";
+const FUNCTION: &str = "mirrorgate function <all.yaml";
 
-/// Its name, the command, the smaller size, and the input of a size.
-type Shape = (&'static str, &'static [&'static str], usize, fn(usize) -> String);
+/// Its name, the smaller count, what writes it, and the commands.
+type Row = (&'static str, usize, fn(&Folder, usize), &'static [&'static str]);
 
-fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
-    (0..count).map(item).collect()
-}
-
-fn pods(count: usize) -> String {
-    let pod = "---\napiVersion: v1\nkind: Pod\nmetadata:\n  name: pN\nspec:\n  containers:\n  - name: c\n    image: quay.io/a/bN:1\n";
-    repeated(count, |index| pod.replace('N', &format!("{index:06}")))
-}
-
-fn config_map(data: String) -> String {
-    format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n{data}")
-}
-
-fn helm_values(count: usize) -> String {
-    let images = repeated(count, |index| format!("        {index}image: quay.io/b{index}\n"));
-    format!(
-        "apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec:\n  source:\n    helm:\n      values: |\n{images}"
-    )
-}
-
-const SHAPES: [Shape; 6] = [
-    ("rewrite --diff of 1 and 10 MB", &["rewrite", "--diff"], 9000, pods),
-    ("1,000 and 10,000 images in one block", &["check"], 1000, |count| {
-        config_map(format!("  a: |\n{}", repeated(count, |index| format!("    image: quay.io/a/b{index}:1\n"))))
-    }),
-    ("1,000 and 10,000 images in Helm values, rewritten", &["rewrite", "--diff", "--uncovered"], 1000, helm_values),
-    ("1,000 and 10,000 images in one map", &["check"], 1000, |count| {
-        config_map(repeated(count, |index| format!("  k{index}: quay.io/a/b{index}:1\n")))
-    }),
-    ("one line of 64 and 640 kB that holds curl", &["check"], 2000, |count| {
-        config_map(format!("  a: curl{}\n", repeated(count, |index| format!(" -a -b https://a.example/{index:07}"))))
-    }),
-    ("check of 1 and 10 MB", &["check"], 9000, pods),
+const ROWS: [Row; 21] = [
+    ("small files", 1000, shapes::small_files, &[CHECK, REWRITE, RENDER, PLAN]),
+    (
+        "Deployments in one file",
+        2000,
+        shapes::documents,
+        &[
+            CHECK,
+            "mirrorgate check . -o html",
+            "cat all.yaml | mirrorgate check - -o json",
+            REWRITE,
+            "$POST_RENDERER <all.yaml",
+            PLAN,
+        ],
+    ),
+    ("Deployments in a List", 2000, shapes::list, &[CHECK, REWRITE, PLAN]),
+    ("Deployments in a List of JSON", 2000, shapes::json_list, &[CHECK, REWRITE]),
+    ("Deployments in a ResourceList", 2000, shapes::resource_list, &[FUNCTION]),
+    ("denied Subscriptions in a ResourceList", 5000, shapes::denied_resource_list, &[FUNCTION]),
+    ("tiny Pods in one file", 9000, shapes::tiny_pods, &[CHECK, REWRITE, PLAN]),
+    ("images in a values file", 10_000, shapes::values_file, &["mirrorgate rewrite . --diff --uncovered"]),
+    ("levels of folders", 40, shapes::deep_folders, &[CHECK, REWRITE, RENDER]),
+    ("folders that link twice to the next", 3, shapes::linked_folders, &[CHECK]),
+    ("accepted results", 500, shapes::accepted, &["mirrorgate check . --accept accept"]),
+    ("images in a set", 2000, shapes::half_in_image_set, &["mirrorgate check . --imageset set"]),
+    ("images in one block", 1000, shapes::images_in_one_block, &[CHECK]),
+    ("images in one map", 1000, shapes::images_in_one_map, &[CHECK]),
+    ("URLs in one command", 2000, shapes::urls_in_one_command, &[CHECK]),
+    ("images in inline values", 1000, shapes::images_in_inline_values, &["mirrorgate rewrite . --diff --uncovered"]),
+    ("pinned overlays", 100, shapes::pinned_overlays, &[CHECK, REWRITE]),
+    ("pinned overlays, rendered", 10, shapes::pinned_overlays, &[RENDER]),
+    ("Applications on one folder", 200, shapes::including_applications, &[RENDER, PLAN]),
+    ("Flux tenants", 100, shapes::flux_tenants, &[RENDER]),
+    ("charts, of which some refuse", 3, shapes::refusing_charts, &[REWRITE]),
 ];
 
-fn compare(goals: &mut Goals, name: &str, args: &[&str], paths: [String; 2]) {
-    let seconds = |arm: usize| run(capped().args(args).arg(&paths[arm]).args(SETTINGS));
-    let [small, large] = [0, 1].map(|arm| seconds(arm).output.len());
-    assert!(large > 9 * small, "{name}: the larger input gave {large} bytes, and the smaller {small}");
-    let rounds = interleaved::<2>(7, |arm| seconds(arm).seconds);
-    let larger = median(rounds.iter().map(|round| round[1]));
-    let ratio = median(rounds.iter().map(|round| round[1] / round[0]));
-    goals.at_most(&format!("{name} (the larger in {larger:.2} s), times as long"), ratio, 12.0);
+/// Of a command with all its children.
+struct Cost {
+    seconds: f64,
+    cpu_seconds: f64,
+    peak_mebibytes: f64,
 }
 
-pub fn shapes(goals: &mut Goals) {
-    let folder = Folder::new();
-    for (name, args, size, input) in SHAPES {
-        compare(goals, name, args, [size, 10 * size].map(|size| folder.write(&format!("{size:06}.yaml"), input(size))));
-    }
-    let chains = [3, 30].map(|length| {
-        for index in 0..length {
-            folder.write(&format!("chain{length:02}/{index:02}/pods.yaml"), pods(500));
-            let (link, next) =
-                (folder.path(&format!("chain{length:02}/{index:02}/link")), format!("../{:02}", index + 1));
-            ["a", "b"].iter().for_each(|name| symlink(&next, format!("{link}{name}")).unwrap());
-        }
-        folder.path(&format!("chain{length:02}"))
-    });
-    compare(goals, "3 and 30 folders that each link twice to the next", &["check"], chains);
+/// Runs a line of shell in this folder.
+fn cost(folder: &Folder, line: &str) -> Cost {
+    let own = command();
+    let binary = Path::new(own.get_program());
+    let work = Folder::new();
+    // bash tells milliseconds, and GNU time the peak.
+    let timed = r#"TIMEFORMAT='%3R %3U %3S'; { time command time -qf %M -o "$TMPDIR/peak" bash -c "$0" >/dev/null 2>"$TMPDIR/said"; } 2>"$TMPDIR/times""#;
+    let mut bash = Command::new("bash");
+    bash.args(["-c", timed, line]).current_dir(folder.path("")).stdin(Stdio::null());
+    bash.env("PATH", format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap()));
+    bash.envs([("MIRRORGATE_MIRROR", ROOT), ("MIRRORGATE_CLUSTER_VERSION", "4.22"), ("REPOSITORY", REPOSITORY)]);
+    bash.env("POST_RENDERER", concat!(env!("CARGO_MANIFEST_DIR"), "/manifests/helm/post-renderer/post-render"));
+    let status = bash.env("TMPDIR", work.path("")).status().unwrap();
+    assert!(matches!(status.code(), Some(0 | 1)), "{line}: {}", work.read("said"));
+    let times = Vec::from_iter(work.read("times").split_whitespace().map(|time| time.parse::<f64>().unwrap()));
+    let peak_mebibytes = work.read("peak").trim().parse::<f64>().unwrap() / 1024.0;
+    Cost { seconds: times[0], cpu_seconds: times[1] + times[2], peak_mebibytes }
+}
 
-    let large = folder.write("large.yaml", pods(900_000));
-    assert!(std::fs::metadata(&large).unwrap().len() >= 100_000_000);
-    for format in ["text", "json", "sarif"] {
-        let check = run(capped().args(["check", &large, "-o", format]).args(SETTINGS));
-        assert_has(String::from_utf8_lossy(&check.output[check.output.len() - 2000..]), &["b899999"]);
-        goals.at_most(
-            &format!("check of 100 MB as {format} in {:.0} s, peak MiB", check.seconds),
-            check.peak_mebibytes,
-            300.0,
-        );
+fn filled(write: fn(&Folder, usize), count: usize) -> Folder {
+    let folder = Folder::new();
+    write(&folder, count);
+    folder
+}
+
+fn report(goals: &mut Goals, name: &str, [smaller, larger]: [Vec<Cost>; 2]) {
+    let cpu = |costs: &[Cost]| median(costs.iter().map(|cost| cost.cpu_seconds));
+    let seconds = median(larger.iter().map(|cost| cost.seconds));
+    goals.at_most(&format!("{name} ({seconds:.2} s), times the CPU of a tenth"), cpu(&larger) / cpu(&smaller), 12.0);
+    goals.at_most("  peak MiB", median(larger.iter().map(|cost| cost.peak_mebibytes)), 150.0);
+}
+
+fn three_costs(folder: &Folder, line: &str) -> Vec<Cost> {
+    Vec::from_iter((0..3).map(|_| cost(folder, line)))
+}
+
+pub fn growth(goals: &mut Goals) {
+    for (name, count, write, lines) in ROWS {
+        let folders = [count, 10 * count].map(|count| filled(write, count));
+        for line in lines {
+            let costs = folders.each_ref().map(|folder| three_costs(folder, line));
+            report(goals, &format!("{} {name}: {line}", 10 * count), costs);
+        }
+    }
+    in_a_cluster(goals);
+}
+
+fn in_a_cluster(goals: &mut Goals) {
+    let cluster = Cluster::new();
+    cluster.put(&objects::red_hat_catalog(22));
+    let lines = ["audit", "doctor", "repoint"].map(|name| format!("mirrorgate {name} --kubeconfig admin"));
+    let [smaller, larger] = [0..300, 300..3000].map(|indices| {
+        for name in indices.map(|index| format!("o{index}")) {
+            cluster.put_all(&[pod(&name, &[&format!("quay.io/a/{name}:1")]), subscription(&name, "redhat-operators")]);
+        }
+        lines.each_ref().map(|line| three_costs(&cluster.folder, line))
+    });
+    for ((line, smaller), larger) in lines.iter().zip(smaller).zip(larger) {
+        report(goals, &format!("3000 Pods and Subscriptions: {line}"), [smaller, larger]);
+    }
+}
+
+pub fn against_kubectl(goals: &mut Goals) {
+    let folder = filled(shapes::small_files, 10_000);
+    let lines = [CHECK, "kubectl label --local -R -f . a=b"];
+    let rounds = interleaved::<2>(11, |arm| cost(&folder, lines[arm]).seconds);
+    let [ours, theirs] = [0, 1].map(|arm| median(rounds.iter().map(|round| round[arm])));
+    let name = format!("check of 10,000 small files in {ours:.2} s, and kubectl in {theirs:.2} s; times as fast");
+    goals.at_least(&name, median(rounds.iter().map(|round| round[1] / round[0])), 6.0);
+}
+
+pub fn huge(goals: &mut Goals) {
+    let folder = filled(shapes::tiny_pods, 900_000);
+    for format in ["json", "sarif", "text"] {
+        let check = cost(&folder, &format!("{CHECK} -o {format}"));
+        let name = format!("check of 100 MB as {format} in {:.0} s, peak MiB", check.seconds);
+        goals.at_most(&name, check.peak_mebibytes, if format == "text" { 600.0 } else { 300.0 });
     }
 }

@@ -13,6 +13,7 @@ mod memory;
 mod opa;
 mod render;
 mod reviews;
+mod shapes;
 mod stalled;
 
 use std::process::ExitCode;
@@ -36,10 +37,12 @@ fn main() -> ExitCode {
         }
         "stalled" => stalled::clients(&mut goals),
         "facts" => memory::with_oversized_facts(&mut goals),
-        "files" => files::shapes(&mut goals),
+        "files" => files::growth(&mut goals),
+        "kubectl" => files::against_kubectl(&mut goals),
+        "huge" => files::huge(&mut goals),
         _ => {
             eprintln!(
-                "Run scripts/bench with one of: cpu, growth, latency, memory, cluster, healing, check, render, reviews, stalled, facts, files, micro"
+                "Run scripts/bench with one of: cpu, growth, latency, memory, cluster, healing, check, render, reviews, stalled, facts, files, kubectl, huge, micro"
             );
             return ExitCode::from(2);
         }

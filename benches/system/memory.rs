@@ -39,6 +39,24 @@ pub fn under_load(goals: &mut Goals) {
     }
     goals.at_most("peak with 1,000 busy connections, MiB", mebibytes(target.pid, "VmHWM"), 64.0);
 
+    for count in [200, 500] {
+        let server = cluster.replica(&config, &[]).ready();
+        let target = Target::for_server(&server);
+        let request = target.request(&body("large"));
+        in_parallel(count, count, |_| {
+            let mut connection = target.connect();
+            for _ in 0..20 {
+                connection.send(&request);
+                connection.receive();
+            }
+        });
+        goals.at_most(
+            &format!("peak with {count} connections that send large Pods, MiB"),
+            mebibytes(target.pid, "VmHWM"),
+            64.0,
+        );
+    }
+
     let filler = json!({"name": "VARIABLE", "value": "x".repeat(70)});
     let by_environment = with(
         pod("p", &[]),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustix::process::{Pid, Signal, getpid, kill_process};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 /// The folders to remove on a signal. A signal also waits for whoever holds the lock.
@@ -16,7 +16,7 @@ pub fn hold_signals() -> MutexGuard<'static, Vec<PathBuf>> {
     TEMPORARY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Runs the command, and clears up after it or on SIGINT or SIGTERM.
+/// Runs the command, and clears up after it or on a signal.
 pub fn supervise<T>(command: impl FnOnce() -> T) -> io::Result<T> {
     // A shell that replaces itself with this program leaves its own children to it.
     let inherited = children_of(getpid());
@@ -25,7 +25,7 @@ pub fn supervise<T>(command: impl FnOnce() -> T) -> io::Result<T> {
             end_with_descendants(child);
         }
     };
-    let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    let mut signals = Signals::new([SIGHUP, SIGINT, SIGTERM].into_iter().filter(|signal| !is_ignored(*signal)))?;
     let on_signal = end_own_children.clone();
     std::thread::Builder::new().spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
@@ -40,6 +40,13 @@ pub fn supervise<T>(command: impl FnOnce() -> T) -> io::Result<T> {
     let _held = hold_signals();
     end_own_children();
     Ok(result)
+}
+
+/// As under `nohup`, which a handler would undo.
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.is_some_and(|mask| mask & (1 << (signal - 1)) != 0)
 }
 
 /// A process group would do too, but would keep a terminal's or a pipeline's own signals from reaching it.

@@ -85,3 +85,11 @@ fn an_entry_is_reported_once_its_problem_is_gone() {
     assert_eq!(warnings("nginx:1.27"), "");
     assert_has(warnings("nginx:1.26"), &["accept.yaml:1: this entry matches nothing that needs it"]);
 }
+
+#[test]
+fn a_pattern_that_is_too_much_to_compile_is_an_error() {
+    for pattern in ["a*".repeat(100_000), "a".repeat(200_000), "{a,".repeat(1000) + &"}".repeat(1000)] {
+        let refused = check_with(&format!("- reason: r\n  from: '{pattern}'"), "json").exits(2);
+        assert_has(refused.err, &["accept.yaml:2: from is too long or too intricate a pattern; shorten it"]);
+    }
+}

@@ -190,3 +190,43 @@ fn a_chart_and_its_lock_change_together_or_not_at_all() {
         assert_eq!(["web/Chart.yaml", "web/Chart.lock"].map(|name| folder.read(name).contains(ROOT)), [code == 0; 2]);
     }
 }
+
+#[test]
+fn files_are_reported_in_their_order_on_any_number_of_threads() {
+    let folder = Folder::new();
+    for index in 0..300 {
+        let pod = pod(&format!("p{index}"), &[&format!("quay.io/a/b:{index}")]).to_string();
+        let content = match index % 50 {
+            1 => "a: [".into(),
+            2 => "kind: Pod\n{{ if .a }}\nspec: {}\n{{ end }}\n".into(),
+            3 => "a: 1".into(),
+            4 => format!("{pod}\n#{}", " ".repeat(index * 5000)),
+            _ => pod,
+        };
+        folder.write(&format!("in/{}/{index:03}.yaml", index / 100), content);
+    }
+    let [one, several] = ["1", "7"].map(|threads| {
+        let mut check = command();
+        check.env("RAYON_NUM_THREADS", threads).args(["check", &folder.path("in"), "-ojson", "--mirror", ROOT]);
+        execute(&mut check, b"").exits(2)
+    });
+    assert_eq!((&one.out, &one.err), (&several.out, &several.err));
+    let files = Vec::from_iter(several.results().iter().map(|row| text(&row["file"]).to_owned()));
+    assert!(files.len() == 288 && files.is_sorted(), "{files:?}");
+}
+
+#[test]
+fn a_plan_escapes_what_yaml_would_take_for_a_line_break_and_names_a_missing_program() {
+    let folder = Folder::new();
+    let spec = json!({"spec": {"name": "a\u{85}b\u{1b}", "channel": "c\u{2028}"}});
+    let written = with(subscription("s", "redhat-operators"), spec).to_string();
+    folder.write("in/s.yaml", written.replace('\u{85}', r"\u0085").replace('\u{2028}', r"\u2028"));
+    run(&folder, &["plan", "in", "--out", "out"]);
+    assert_has(folder.read("out/imageset.yaml"), &[r#""a\u0085b\u001b""#, r#""c\u2028""#]);
+    for name in ["imageset.yaml", "config.yaml", "steps.md", "extras.sh"] {
+        assert!(!folder.read(&format!("out/{name}")).contains(['\u{85}', '\u{1b}', '\u{2028}']), "{name}");
+    }
+    folder.write("chart/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0}");
+    let said = run(&folder, &["plan", "chart", "--out", "out"]).exits(2).err;
+    assert!(said.contains("error: helm is not on the PATH") && !said.contains("--render"), "{said}");
+}

@@ -122,6 +122,7 @@ fn the_fuzz_targets_pass_their_seeds() {
         ("image", Harness::check_image),
         ("url", Harness::check_url),
         ("splice", Harness::check_yaml),
+        ("expression", Harness::check_expression),
     ] {
         let seeds: Vec<_> = std::fs::read_dir(format!(".fuzz/seeds/{target}")).unwrap().collect();
         assert!(!seeds.is_empty());

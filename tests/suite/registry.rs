@@ -234,3 +234,17 @@ fn podmans_auth_file_under_run_is_read_when_no_runtime_folder_is_set() {
     let output = execute(unshare.args(["--map-root-user", "--mount", "sh", "-c", script, BINARY]), b"");
     assert_has(output.exits(2).err, &["/run/containers/0/auth.json:1:"]);
 }
+
+#[test]
+fn a_huge_token_reply_is_not_read_to_its_end() {
+    let token = async || " ".repeat(64 << 20) + r#"{"token": "a"}"#;
+    let guarded = async |request: Request| {
+        let realm = format!("Bearer realm=\"http://{}/token\"", request.headers()["host"].to_str().unwrap());
+        match request.headers().contains_key("authorization") {
+            true => manifest().into_response(),
+            false => (StatusCode::UNAUTHORIZED, [("www-authenticate", realm)]).into_response(),
+        }
+    };
+    let router = Router::new().route("/token", get(token)).fallback(guarded);
+    assert_eq!(status_behind(router, |_, _| ()), "unauthorized");
+}

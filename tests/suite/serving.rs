@@ -161,26 +161,31 @@ fn a_burst_of_reviews_on_many_connections_evicts_none() {
 
     let files = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).unwrap();
-    let (server, body) = (Server::example(&[]), std::fs::read_to_string("benches/data/pod-typical.json").unwrap());
-    let request = format!("POST /mutate HTTP/1.1\r\nhost: a\r\ncontent-length: {}\r\n\r\n{body}", body.len());
-    let is_answered = |stream: &mut dyn Read| {
-        let mut answer = [0; 4096];
-        stream.read(&mut answer).is_ok_and(|length| answer[..length].starts_with(b"HTTP/1.1 200"))
-    };
-    let used_connection = |_| {
-        let mut stream = server.tls();
-        stream.sock.set_nodelay(true).unwrap();
-        stream.write_all(request.as_bytes()).unwrap();
-        assert!(is_answered(&mut stream));
-        stream
-    };
-    let mut streams = Vec::from_iter((0..1000).map(used_connection));
-    // So that it finds all the requests waiting at once.
-    let signal = |signal| kill_process(Pid::from_child(&server.process.0), signal).unwrap();
-    signal(Signal::STOP);
-    streams.iter_mut().for_each(|stream| stream.write_all(request.as_bytes()).unwrap());
-    signal(Signal::CONT);
-    assert_eq!(streams.iter_mut().map(|stream| is_answered(stream)).filter(|is_answered| *is_answered).count(), 1000);
+    for (size, count) in [("typical", 1000), ("large", 500)] {
+        let server = Server::example(&[]);
+        let body = std::fs::read_to_string(format!("benches/data/pod-{size}.json")).unwrap();
+        let request = format!("POST /mutate HTTP/1.1\r\nhost: a\r\ncontent-length: {}\r\n\r\n{body}", body.len());
+        let is_answered = |stream: &mut dyn Read| {
+            let mut answer = [0; 16 * 1024];
+            stream.read(&mut answer).is_ok_and(|length| answer[..length].starts_with(b"HTTP/1.1 200"))
+        };
+        let used_connection = |_| {
+            let mut stream = server.tls();
+            stream.sock.set_nodelay(true).unwrap();
+            stream.write_all(request.as_bytes()).unwrap();
+            assert!(is_answered(&mut stream));
+            stream
+        };
+        let mut streams = Vec::from_iter((0..count).map(used_connection));
+        // So that it finds all the requests waiting at once.
+        let signal = |signal| kill_process(Pid::from_child(&server.process.0), signal).unwrap();
+        signal(Signal::STOP);
+        let sent = streams.iter_mut().try_for_each(|stream| stream.write_all(request.as_bytes()));
+        signal(Signal::CONT);
+        sent.unwrap();
+        assert_eq!(streams.iter_mut().map(|stream| is_answered(stream)).filter(|it| *it).count(), count, "{size}");
+        assert_eq!(server.metric("evicted_connections_total", &[]), 0.0, "{size}");
+    }
 }
 
 #[test]

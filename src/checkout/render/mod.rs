@@ -37,6 +37,8 @@ mod walk;
 pub use chart_name::ChartName;
 pub use complaints::brief;
 pub use flux::kustomization::resources_on_disk as flux_resources;
+#[cfg(feature = "unstable-harness")]
+pub use flux::substitution::Substitution;
 pub use inspection::{Inspection, Inspections};
 pub use output::{Downloaded, Gap, Output, Part, Site};
 pub use run::{Renderer, Rendering, Settings};

@@ -88,7 +88,7 @@ impl Programs {
     /// An error for each program that was needed and is missing.
     pub fn missing(&self) -> Vec<String> {
         let missed = self.missed.lock().unwrap_or_else(PoisonError::into_inner);
-        missed.iter().map(|program| format!("--render: {}", program.if_missing())).collect()
+        missed.iter().map(|program| program.if_missing().to_owned()).collect()
     }
 
     /// What it prints. `prepare` adds the arguments.

@@ -24,7 +24,7 @@ impl Scratch {
         let above = std::env::temp_dir().canonicalize();
         let root = above
             .and_then(|above| tempfile::Builder::new().prefix("mirrorgate-").permissions(private).tempdir_in(above));
-        let root = root.context("--render: cannot make a temporary folder; set TMPDIR to a writable one")?;
+        let root = root.context("cannot make a temporary folder; set TMPDIR to a writable one")?;
         removed_on_signal.push(root.path().into());
         Ok(Scratch { root, paths: AtomicUsize::new(0) })
     }

@@ -15,7 +15,7 @@ use crate::commands::shared::output::{complain, print};
 use crate::engine::model::object::qualified_name;
 use crate::engine::resolve::Snapshot;
 use crate::syntax::document::fingerprint::Fingerprinter;
-use crate::syntax::document::splice::splice;
+use crate::syntax::document::splice::{as_json, splice};
 use crate::syntax::document::text::{counted, redact_words};
 use crate::syntax::document::yaml::{self, Mark, Style};
 use crate::syntax::document::{Edit, Node};
@@ -47,7 +47,7 @@ pub fn run(global: &GlobalFlags) -> Result<Exit> {
     let mut results = Vec::new();
     if !rewritten.remarks.is_empty() {
         let list = ResourceList::parse(file.old)?;
-        results.extend(rewritten.remarks.iter().map(|remark| report(&list, remark).to_string()));
+        results.extend(rewritten.remarks.iter().map(|remark| as_json(&report(&list, remark))));
     }
     print(false, |out| out.write_all(with_results(&file.new, &results).as_bytes()))?;
     Ok(Exit::from_problems(rewritten.count(Label::Error) > 0, rewritten.has_failure()))

@@ -191,10 +191,10 @@ impl SourceText<'_> {
         let text = match (mark.style, value.as_str()) {
             (Style::Block | Style::Flow, _) => return None,
             (Style::BlockScalar, new) => replace_lines(written, old.text(), new?)?,
-            (Style::SingleQuoted, Some(new)) if !new.contains('\n') => format!("'{}'", new.replace('\'', "''")),
+            (Style::SingleQuoted, Some(new)) if !new.contains(needs_escape) => format!("'{}'", new.replace('\'', "''")),
             (Style::Plain, Some(new)) if is_plain_safe(new) && !old.is_null() => new.to_owned(),
             (Style::Plain, _) => rendered(value, within),
-            _ => value.to_string(),
+            _ => as_json(value),
         };
         Some(TextChange { bytes: mark.bytes(), text })
     }
@@ -289,8 +289,25 @@ fn replace_lines(written: &str, old: &str, new: &str) -> Option<String> {
 pub(super) fn rendered(value: &Value, within: Style) -> String {
     match value.as_str() {
         Some(text) if within == Style::Block && is_plain_safe(text) => text.to_owned(),
-        _ => value.to_string(),
+        _ => as_json(value),
     }
+}
+
+/// JSON that is the same value in YAML, which takes some more characters for line breaks, or refuses them.
+pub fn as_json(value: &Value) -> String {
+    let mut json = String::new();
+    for character in value.to_string().chars() {
+        if needs_escape(character) {
+            json += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            json.push(character);
+        }
+    }
+    json
+}
+
+fn needs_escape(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// Whether every YAML version reads these characters, unquoted, as this text.

@@ -9,7 +9,7 @@ use crate::support::*;
 fn commands_in(report: &str) -> Vec<String> {
     let lines = Vec::from_iter(report.lines());
     let mut commands = Vec::new();
-    for pair in lines.windows(2).filter(|pair| pair[0].ends_with("Remedy: run")) {
+    for pair in lines.windows(2).filter(|pair| pair[0].ends_with(" run") && pair[0].contains("Remedy:")) {
         if !commands.contains(&pair[1].trim().to_owned()) {
             commands.push(pair[1].trim().to_owned());
         }
@@ -43,6 +43,11 @@ fn a_broken_cluster_ends_clean_after_each_printed_command() {
     assert_has(&audit, &["repoint --pods --apply", "repoint --apply", "Not ready"]);
     assert_has(&doctor, &["scale deployment/mirrorgate", "repoint --apply", "and 3 more", "Not ready"]);
     assert_has(report("doctor -v").out, &["default/s7"]);
+    // To doctor, -n names mirrorgate's own namespace, and to audit and repoint the only one to look at.
+    assert_eq!(commands_in(&report("doctor -n mirrorgate").out), commands_in(&doctor));
+    let of_one = report("audit -n default").out;
+    assert!(commands_in(&of_one).iter().all(|command| command.contains(" -n default")), "{of_one}");
+    assert_has(of_one, &["repoint --apply -n default", "Only the"]);
     for line in audit.lines().chain(doctor.lines()).filter(|line| !line.contains("--kubeconfig")) {
         assert!(line.len() <= 60 || line.split_whitespace().count() == 1, "{line}");
     }
@@ -60,5 +65,27 @@ fn a_broken_cluster_ends_clean_after_each_printed_command() {
     for name in ["audit", "doctor"] {
         let after = report(name).exits(0).out;
         assert!(after.contains("\nReady.") && commands_in(&after).is_empty(), "{after}");
+    }
+}
+
+#[test]
+#[ignore = "needs an API server and oc; scripts/test runs it"]
+fn enforcing_is_offered_only_after_a_whole_audit_of_the_installed_configuration() {
+    let cluster = Cluster::new();
+    cluster.put(&red_hat_catalog(22));
+    let registry = between::Between::http(|_| between::Response {
+        body: json!({"schemaVersion": 2}),
+        ..between::Response::with_status(200)
+    });
+    let root = format!("127.0.0.1:{}/mirror", registry.port);
+    let _server = cluster.install(json!({"mirror": root, "mode": "audit"}));
+    let audit = |flags: &[&str]| {
+        let own = ["audit", "--registry", "--plain-http", "--kubeconfig", &cluster.folder.path("admin")];
+        mirrorgate(&[&own, flags].concat(), "").out
+    };
+    assert_has(audit(&[]), &["Ready to enforce", "manifests --cluster --mode enforce --kubeconfig"]);
+    for flags in [["-n", "mirrorgate"], ["--mirror", &root]] {
+        let said = audit(&flags);
+        assert!(said.contains("Ready to enforce") && !said.contains("--mode enforce"), "{said}");
     }
 }

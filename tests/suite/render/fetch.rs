@@ -224,3 +224,29 @@ fn a_terminal_shows_progress() {
         .env("SHELL", "/bin/sh");
     assert_has(execute(terminal.args(["-qec", &line, "/dev/null"]), b"").exits(0).out, &["fetching and rendering"]);
 }
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn a_chart_servers_429_is_waited_out_within_the_timeout() {
+    use crate::support::between::{Between, Response};
+
+    let repo = Repository::new();
+    pack(&repo);
+    let files = WebServer::start(repo.folder.path("charts"), "");
+    let index = json!({"entries": {"web": [{"version": "1.2.0", "urls": [format!("{}/web-1.2.0.tgz", files.url)]}]}});
+    let is_first = std::sync::atomic::AtomicBool::new(true);
+    let once = Between::http(move |_| match is_first.swap(false, std::sync::atomic::Ordering::Relaxed) {
+        true => Response::too_many_requests("1"),
+        false => Response { body: index.clone(), ..Response::with_status(200) },
+    });
+    repo.write("app.yaml", chart(&format!("http://127.0.0.1:{}", once.port), "1.x"));
+    let plan = ["plan", ".", "--fetch", "--out=../plan", "--mirror", ROOT, "--cluster-version", "4.22"];
+    execute(repo.mirrorgate().args(plan), b"").exits(0);
+    assert_has(repo.folder.read("plan/imageset.yaml"), &["web:1.2.0"]);
+    assert_eq!(once.take_seen(), ["GET /index.yaml"; 2], "one is refused, and one serves the whole plan");
+
+    let always = Between::http(|_| Response::too_many_requests("30"));
+    repo.write("app.yaml", chart(&format!("http://127.0.0.1:{}", always.port), "1.x"));
+    repo.render(&["--fetch", "--render-timeout", "10"]).lacks(&["keeps answering 429"]);
+    assert_eq!(always.take_seen().len(), 1);
+}

@@ -1,7 +1,5 @@
 //! Cycles, depth, time and output.
 
-use std::process::{Command, Stdio};
-
 use super::repository::*;
 use crate::support::objects::object;
 use crate::support::*;
@@ -60,24 +58,6 @@ fn a_render_that_never_ends_or_prints_too_much_is_stopped_and_the_rest_goes_on()
     assert_eq!(output.images(), ["plain:1"]);
     repo.program("helm", "[ $1 = --help ] || exec yes");
     repo.render(&[]).lacks(&["the output of helm is over 64 MiB"]);
-}
-
-#[test]
-#[ignore = "needs git; scripts/test runs it"]
-fn an_interrupted_run_leaves_no_copies() {
-    let repo = Repository::new();
-    let started = repo.folder.path("started");
-    // It ends when its parent has.
-    repo.program(
-        "helm",
-        &format!("[ $1 = --help ] && exit\necho > {started}\nwhile kill -0 $PPID; do sleep 0.1; done"),
-    );
-    repo.chart("web", "1.0.0", "1");
-    let mut running = Process::start(repo.command().args(["--render", "."]).stdout(Stdio::null()));
-    eventually("helm starts", || std::path::Path::new(&started).exists());
-    execute(Command::new("sh").args(["-c", &format!("kill -TERM {}", running.0.id())]), b"").exits(0);
-    assert_eq!(running.0.wait().unwrap().code(), Some(143));
-    assert_eq!(std::fs::read_dir(repo.folder.path("tmp")).unwrap().count(), 0);
 }
 
 #[test]

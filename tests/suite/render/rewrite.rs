@@ -385,3 +385,21 @@ fn a_diff_of_values_shows_no_password_beside_an_image() {
     assert_has(diff("''"), &["rootPassword"]);
     assert!(diff("hunter2").contains(ROOT) && !diff("hunter2").contains("hunter2"));
 }
+
+#[test]
+#[ignore = "needs helm; scripts/test runs it"]
+fn charts_that_refuse_a_value_are_all_tried_in_the_same_renders() {
+    let guarded = "{{ if not (hasPrefix `quay.io/` .Values.b.image) }}{{ fail `no` }}{{ end }}{{ .Values.b.image }}";
+    let renders_for_each = |charts: usize| {
+        let repo = Repository::new().with_config();
+        for index in 0..charts {
+            let values = format!("a: {{image: quay.io/acme/a:{index}}}\nb: {{image: quay.io/acme/b:{index}}}\n");
+            repo.chart_of(&format!("web{index}"), &["{{ .Values.a.image }}", guarded], &values);
+        }
+        repo.count_calls("helm");
+        let said = repo.run(&["rewrite", ".", "--diff"]).exits(1).err;
+        assert_has(said, &[&format!("{charts} references in {charts} files; {charts} left")]);
+        repo.calls("helm") / charts
+    };
+    assert!(renders_for_each(8) <= renders_for_each(2));
+}

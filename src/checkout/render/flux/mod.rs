@@ -6,7 +6,7 @@ mod ignored;
 pub mod kustomization;
 mod objects;
 mod sources;
-mod substitution;
+pub mod substitution;
 mod values;
 
 pub use objects::{FluxObjects, FollowReadiness, ObjectLookup, ObjectRef, content_of, inputs_of, readiness_of};

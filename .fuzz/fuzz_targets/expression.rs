@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &str| mirrorgate::harness::FUZZED.check_expression(input));
