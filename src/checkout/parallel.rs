@@ -28,7 +28,7 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
 
 /// With a thread for each core. The results are in the order of the items. `work` must not call this again, or a
 /// thread could wait for a `Memo` that it is filling itself.
-pub fn in_parallel<I: Items, R: Send>(items: I, work: impl Fn(I::Item) -> R + Sync + Send) -> Vec<R> {
+pub fn in_parallel<I: WorkList, R: Send>(items: I, work: impl Fn(I::Item) -> R + Sync + Send) -> Vec<R> {
     // No thread is started for one file, or for a pipe.
     static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| pool(0));
     let items = Vec::from_iter(items);
@@ -36,14 +36,14 @@ pub fn in_parallel<I: Items, R: Send>(items: I, work: impl Fn(I::Item) -> R + Sy
 }
 
 /// The same with so many threads, for work that mostly waits.
-pub fn on_threads<I: Items, R: Send>(threads: usize, items: I, work: impl Fn(I::Item) -> R + Sync + Send) -> Vec<R> {
+pub fn on_threads<I: WorkList, R: Send>(threads: usize, items: I, work: impl Fn(I::Item) -> R + Sync + Send) -> Vec<R> {
     on_pool(pool(threads).as_ref(), Vec::from_iter(items), work)
 }
 
 /// What can be handed to other threads.
-pub trait Items: IntoIterator<Item: Send> {}
+pub trait WorkList: IntoIterator<Item: Send> {}
 
-impl<I: IntoIterator<Item: Send>> Items for I {}
+impl<I: IntoIterator<Item: Send>> WorkList for I {}
 
 /// Zero stands for the number of cores. `None` if the system refuses the threads.
 fn pool(threads: usize) -> Option<ThreadPool> {

@@ -123,7 +123,7 @@ fn clusters_that_stall_are_not_checked_and_the_rest_is_reported() {
         ("e-answers", json!({"token": "forbidden"})),
     ];
     let (statuses, errors) = audit_all(&kubeconfig(&folder, server.port, &users));
-    assert_eq!(statuses, ["not-checked", "not-checked", "not-checked", "incomplete", "incomplete"]);
+    assert_eq!(statuses, ["not checked", "not checked", "not checked", "incomplete", "incomplete"]);
     assert_has(
         errors,
         &["a-limited: not checked: the API server keeps answering 429", "login program has not ended in 30 s"],
@@ -143,7 +143,7 @@ fn a_token_that_is_no_line_of_text_is_an_error_and_a_final_newline_is_none() {
         ("c", json!({"token": "hunter2\u{1}"})),
     ];
     let (statuses, errors) = audit_all(&kubeconfig(&folder, server.port, &users));
-    assert_eq!(statuses, ["incomplete", "not-checked", "not-checked"]);
+    assert_eq!(statuses, ["incomplete", "not checked", "not checked"]);
     assert_has(&errors, &["b: not checked: cannot use the kubeconfig's token: it is not one line of text"]);
     assert!(!errors.contains("hunter2") && !errors.contains("panicked"), "{errors}");
 }

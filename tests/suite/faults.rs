@@ -132,7 +132,7 @@ fn silent_connections_make_room() {
 
 #[test]
 fn unfinished_heads_make_room() {
-    let start = format!("GET /healthz HTTP/1.1\r\na: {}", "a".repeat(30_000));
+    let start = format!("GET /healthz HTTP/1.1\r\na: {}", "a".repeat(15_000));
     assert_room_is_made("admin", |server| plain(server.admin_port, start.as_bytes()));
 }
 

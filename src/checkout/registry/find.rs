@@ -6,6 +6,7 @@ use reqwest::header::{CONTENT_TYPE, LINK};
 use reqwest::{Method, Response, StatusCode};
 use serde_json::Value;
 
+use super::answer::json_of;
 use super::problem::RegistryProblem;
 use super::{Registries, TIMEOUT};
 use crate::syntax::document::Lenient;
@@ -15,8 +16,6 @@ use crate::syntax::reference::location::is_under;
 use crate::syntax::reference::wanted_version::WantedVersion;
 
 const MAX_PAGES_OF_TAGS: usize = 200;
-/// What registries allow a manifest, and far more than a page of tags takes.
-const MAX_ANSWER_BYTES: usize = 4 << 20;
 /// Far more than there are platforms.
 const MAX_CHILDREN: usize = 1000;
 
@@ -108,15 +107,4 @@ fn platform_of(child: &Value) -> String {
     let parts = ["os", "architecture", "variant"].map(|key| child["platform"][key].text());
     let platform = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
     printable(&shortened(if platform.is_empty() { child["digest"].text() } else { &platform }, 80)).into()
-}
-
-pub(super) async fn json_of(mut response: Response) -> Result<Value, RegistryProblem> {
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await? {
-        body.extend_from_slice(&chunk);
-        if body.len() > MAX_ANSWER_BYTES {
-            return Err(RegistryProblem::NoRegistry);
-        }
-    }
-    serde_json::from_slice(&body).map_err(|_| RegistryProblem::NoRegistry)
 }

@@ -1,5 +1,6 @@
 //! Asks a registry whether it holds an image, or for the content of one.
 
+mod answer;
 mod challenge;
 mod credentials;
 mod find;
@@ -192,7 +193,7 @@ impl Registries {
         self.judge(image, status).map_err(|problem| {
             if problem == RegistryProblem::Missing { RegistryProblem::Unexpected(status) } else { problem }
         })?;
-        let body = match find::json_of(response).await {
+        let body = match answer::json_of(response).await {
             Err(RegistryProblem::NoRegistry) => serde_json::Value::Null,
             other => other?,
         };

@@ -15,14 +15,14 @@ const MAX_ROUNDS: usize = 24;
 /// The connections that have a turn or wait for one, by their ids.
 #[derive(Default)]
 pub struct Turns {
-    holders: HashMap<u64, Turn>,
+    holders: HashMap<u64, SendingTurn>,
     queue: VecDeque<u64>,
     /// An id in the queue that is not here has gone.
     waiters: HashMap<u64, Waker>,
 }
 
 #[derive(Default)]
-struct Turn {
+struct SendingTurn {
     rounds: usize,
     bytes_in_round: usize,
 }
@@ -62,7 +62,7 @@ impl Turns {
         while self.holders.len() < MAX_HOLDERS {
             let Some(next) = self.queue.pop_front() else { return };
             if let Some(waker) = self.waiters.remove(&next) {
-                self.holders.insert(next, Turn::default());
+                self.holders.insert(next, SendingTurn::default());
                 waker.wake();
             }
         }
@@ -81,7 +81,7 @@ impl Turns {
             if (turn.rounds > 0 && turn.bytes_in_round < MIN_BYTES_PER_ROUND) || turn.rounds == MAX_ROUNDS {
                 slow.push(id);
             }
-            *turn = Turn { rounds: turn.rounds + 1, bytes_in_round: 0 };
+            *turn = SendingTurn { rounds: turn.rounds + 1, bytes_in_round: 0 };
         }
         for &id in &slow {
             self.pass_on(id);

@@ -15,9 +15,9 @@ const SKIP_MARK: &str = "+argocd:skip-file-rendering";
 
 /// What lies in each folder, with or without those below it. Many Applications may each take one file of the same.
 #[derive(Default)]
-pub struct Listings(Memo<(LocationId, bool), Result<Arc<Listing>, String>>);
+pub struct Listings(Memo<(LocationId, bool), Result<Arc<FolderListing>, String>>);
 
-struct Listing {
+struct FolderListing {
     /// In the order of a walk.
     entries: Vec<FolderEntry>,
     /// Their positions, sorted by their paths as text.
@@ -25,17 +25,17 @@ struct Listing {
 }
 
 impl Listings {
-    fn of(&self, folder: &Location, is_recursive: bool) -> Result<Arc<Listing>, String> {
+    fn of(&self, folder: &Location, is_recursive: bool) -> Result<Arc<FolderListing>, String> {
         self.0.get((folder.id(), is_recursive), || {
             let entries = folder.walk(|_| is_recursive)?;
             let mut by_name = Vec::from_iter(0..entries.len());
             by_name.sort_by_key(|&position| &entries[position].relative);
-            Ok(Arc::new(Listing { entries, by_name }))
+            Ok(Arc::new(FolderListing { entries, by_name }))
         })
     }
 }
 
-impl Listing {
+impl FolderListing {
     fn starting_with(&self, start: &str) -> impl Iterator<Item = &FolderEntry> {
         let name = |position: &usize| self.entries[*position].relative.as_str();
         let rest = &self.by_name[self.by_name.partition_point(|position| name(position) < start)..];

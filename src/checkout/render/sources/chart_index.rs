@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
-use serde_saphyr::{DuplicateKeyPolicy, Options};
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
 
 use crate::syntax::document::text::shortened;
 
@@ -45,6 +45,7 @@ impl ChartIndex {
         // The download's size is limited already, and aliases have a limit of their own.
         options.budget = None;
         options.duplicate_keys = DuplicateKeyPolicy::LastWins;
+        options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
         options.with_snippet = false;
         let index: WrittenIndex = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
             format!("its index.yaml is no index of charts ({}); check the URL", shortened(&error.to_string(), 200))

@@ -1,7 +1,7 @@
 //! Where a string stands, which says how readily it is taken for a reference.
 
 use super::key_meaning::KeyMeaning;
-use crate::engine::decide::keys::{MAX_NAME_BYTES, has_word, is_container_list, is_push_target, starts_with_word};
+use crate::engine::decide::keys::{MAX_NAME_BYTES, has_word, is_container_list, is_push_target};
 use crate::engine::decide::values::key_ends_in;
 use crate::engine::model::finding::RefType;
 use crate::engine::model::object::group_of;
@@ -26,32 +26,6 @@ const IGNORED_KEYS: [&str; 12] = [
 /// The parts of a Kyverno or Gatekeeper rule that only compare.
 const CONDITION_KEYS: [&str; 8] =
     ["match", "exclude", "preconditions", "conditions", "validate", "validations", "verifyImages", "matchConditions"];
-/// The first word of a key such as `allowedImages`.
-const FILTER_WORDS: [&str; 8] =
-    ["allowed", "blocked", "denied", "disallowed", "exclude", "excluded", "exempt", "ignored"];
-/// A bucket below a key with one of these words is written to.
-const UPLOAD_WORDS: [&str; 20] = [
-    "backup",
-    "backups",
-    "upload",
-    "uploads",
-    "destination",
-    "dest",
-    "output",
-    "outputs",
-    "export",
-    "sink",
-    "wal",
-    "walg",
-    "wale",
-    "snapshot",
-    "snapshots",
-    "checkpoints",
-    "savepoints",
-    "log",
-    "logs",
-    "archival",
-];
 /// Maps that are one container, or a list of them under another name.
 const CONTAINER_KEYS: [&str; 6] = ["container", "sidecar", "steps", "stepTemplate", "script", "containerDisk"];
 
@@ -148,14 +122,6 @@ impl<'a> FieldContext<'a> {
             _ => None,
         }
     }
-}
-
-pub fn is_filter_key(key: &str) -> bool {
-    starts_with_word(key, &FILTER_WORDS)
-}
-
-pub fn is_upload_key(key: &str) -> bool {
-    has_word(key, &UPLOAD_WORDS)
 }
 
 fn is_unpacker(container: &Node<'_>) -> bool {

@@ -1,6 +1,7 @@
 //! The words of a script, or of a text in a format that is not known.
 
-use super::field_context::{FieldContext, is_upload_key};
+use super::field_context::FieldContext;
+use super::key_meaning::is_upload_key;
 use crate::engine::decide::keys::{is_image_key, is_push_key};
 use crate::engine::model::finding::RefType;
 

@@ -4,10 +4,35 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
-use super::field_context::{is_filter_key, is_upload_key};
-use crate::engine::decide::keys::{MAX_NAME_BYTES, is_credential_key, may_be_push_target};
+use crate::engine::decide::keys::{MAX_NAME_BYTES, has_word, is_credential_key, may_be_push_target, starts_with_word};
 
 const MAX_REMEMBERED: usize = 2000;
+/// The first word of a key such as `allowedImages`.
+const FILTER_WORDS: [&str; 8] =
+    ["allowed", "blocked", "denied", "disallowed", "exclude", "excluded", "exempt", "ignored"];
+/// A bucket below a key with one of these words is written to.
+const UPLOAD_WORDS: [&str; 20] = [
+    "backup",
+    "backups",
+    "upload",
+    "uploads",
+    "destination",
+    "dest",
+    "output",
+    "outputs",
+    "export",
+    "sink",
+    "wal",
+    "walg",
+    "wale",
+    "snapshot",
+    "snapshots",
+    "checkpoints",
+    "savepoints",
+    "log",
+    "logs",
+    "archival",
+];
 
 /// The answers that depend on the key alone.
 #[derive(Clone, Copy)]
@@ -29,7 +54,7 @@ impl KeyMeaning {
                 return *meaning;
             }
             let meaning = KeyMeaning {
-                is_filter: is_filter_key(key),
+                is_filter: starts_with_word(key, &FILTER_WORDS),
                 is_upload: is_upload_key(key),
                 is_credential: is_credential_key(key),
                 may_be_push_target: may_be_push_target(key),
@@ -43,4 +68,8 @@ impl KeyMeaning {
             meaning
         })
     }
+}
+
+pub fn is_upload_key(key: &str) -> bool {
+    has_word(key, &UPLOAD_WORDS)
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::dockerfile::{BuildOverrides, Dockerfile};
-use super::field_context::{FieldContext, is_upload_key};
-use super::key_meaning::KeyMeaning;
+use super::field_context::FieldContext;
+use super::key_meaning::{KeyMeaning, is_upload_key};
 use super::split_image::{Siblings, global_registry};
 use super::{by_name, free_text, repository_secret, word};
 use crate::engine::decide::embedded;
