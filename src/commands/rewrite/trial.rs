@@ -124,8 +124,9 @@ impl Judge<'_, '_> {
             let accepted_before = result.accepted.len();
             let tried = [result.accepted.clone(), sets.concat()].concat();
             let seen = self.seen_with(&tried)?;
+            let has_culprit = sets.iter().flatten().any(|id| seen.harmful.contains_key(id));
             for (group, ids) in groups.iter_mut().zip(sets) {
-                result.judge(group, ids, &seen);
+                result.judge(group, ids, &seen, has_culprit);
             }
             if result.accepted.len() == tried.len() {
                 result.seen = seen;
@@ -166,7 +167,7 @@ impl Judge<'_, '_> {
 
 impl TrialResult {
     /// Accepts or refuses the group's set that a render has tried, or leaves it smaller sets to try.
-    fn judge(&mut self, group: &mut TrialGroup, ids: Vec<usize>, seen: &Seen) {
+    fn judge(&mut self, group: &mut TrialGroup, ids: Vec<usize>, seen: &Seen, has_culprit: bool) {
         let (harmful, others): (Vec<usize>, Vec<usize>) = ids.iter().partition(|id| seen.harmful.contains_key(id));
         let is_broken = group.renders.iter().any(|render| seen.broken.contains(render));
         if !harmful.is_empty() {
@@ -181,6 +182,9 @@ impl TrialResult {
             group.untried.extend(Some(others).filter(|others| !others.is_empty()));
         } else if !is_broken {
             self.accepted.extend(ids);
+        } else if has_culprit {
+            // That edit of another group may be what broke it, and is gone from the next render.
+            group.untried.push(ids);
         } else if let [id] = ids[..] {
             let reason = "with the mirror's name here, a render fails or changes in more than that; edit it by hand";
             self.refused.insert(id, (Label::Left, reason));

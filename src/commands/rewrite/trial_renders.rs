@@ -50,7 +50,9 @@ impl<'s> TrialRenderer<'s> {
         for render in rendering.renders {
             renders.insert(RenderKey::OfPaths(render.via, render.site.place), render.source.output);
         }
-        for (position, output) in renderer.render_with_values(drafts, &self.charts)?.into_iter().enumerate() {
+        for (position, mut output) in renderer.render_with_values(drafts, &self.charts)?.into_iter().enumerate() {
+            let (_, values_file) = &self.charts[position];
+            output.covered.push(values_file.clone());
             renders.insert(RenderKey::OfValuesFile(position), output);
         }
         Ok(renders)

@@ -71,7 +71,9 @@ fn every_check_passes_on_a_sound_cluster_and_names_its_own_fault() {
         subscription("s", "redhat-operators"),
     ]);
     let sound = cluster.mirrorgate(&["doctor"]).exits(0).out;
-    assert!(sound.ends_with("29 pass, 0 warn, 0 fail (-v lists every check and object)\nReady.\n"), "{sound}");
+    let end =
+        "29 pass, 0 warn, 0 fail (-v lists every check and object)\nReady. What the mirror holds was not checked.\n";
+    assert!(sound.ends_with(end), "{sound}");
 
     let doctor_without = |hidden: &str, flags: &[&str]| {
         let resources = cluster.kubectl(&["api-resources", "-oname"], "").exits(0).out;
