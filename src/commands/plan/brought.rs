@@ -102,7 +102,7 @@ impl BroughtPackage {
             is_from_any_catalog: wanted.is_from_any_catalog,
             ..WantedPackage::default()
         };
-        let mut findings = vec![Finding { needs: Needs::Package(own), ..finding.clone() }];
+        let mut findings = vec![Finding { needs: Needs::Package(Box::new(own)), ..finding.clone() }];
         if channel.is_none() && !wanted.channel.is_empty() {
             let advice =
                 format!("it is not known which channel goes with {}; see that the image set has it", wanted.channel);

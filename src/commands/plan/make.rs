@@ -90,6 +90,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     configuration.add_repositories(rules::for_chart_repositories(&snapshot, &root, &rows, &earlier_charts));
     if configuration.apply_to(&mut snapshot)? {
         // The set has to hold what the webhook will ask for under the new rules, and only the engine can say that.
+        drop((rows, demands));
         (rows, report) = scan(checkout, &snapshot)?;
         demands = traced_demands(&snapshot, &rows, &start, &root);
         give_up(&rows, &mut demands, &accepted, &mut notes);
@@ -121,6 +122,8 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     let mut summary = Summary::new(report);
     account_for(&rows, &demands, &extras, &mut accepted, &mut notes, &mut summary);
     summary.add_faults_of(&set);
+    drop(asked);
+    drop(demands);
 
     // 5. Keep or drop what earlier plans have added. Last, so that what is needed now is written as if there were none.
     let prunes = inputs.prunes && summary.unresolved.is_empty() && !is_mixed;
@@ -146,7 +149,9 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     summary.add_faults_of(&set);
     summary.add_entries_of(&set);
 
+    let has_unmarked_entries = is_mixed && !notes.kept.is_empty();
     let work = Work::of(&snapshot, &rows, &set, &extras);
+    drop((rows, notes));
     let by_hand: BTreeSet<&str> = summary.by_hand.iter().map(|item| item.from.as_str()).collect();
     let script = extras.script(&Vec::from_iter(by_hand));
     summary.add_extras(extras);
@@ -156,7 +161,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
         summary.warnings.push(warning.into());
     }
     let files = PlanFiles {
-        image_set_heading: heading(version, &summary, is_mixed && !notes.kept.is_empty()),
+        image_set_heading: heading(version, &summary, has_unmarked_entries),
         image_set: set.into_written(),
         has_credentials,
         config: configuration.into_written(),

@@ -22,25 +22,30 @@ pub struct Notes {
     pub kept: BTreeSet<EntryId>,
     /// Those that the user has given.
     pub given: BTreeSet<EntryId>,
-    /// By an entry of the image set: who needs it.
-    users: BTreeMap<EntryId, BTreeSet<String>>,
+    /// Each entry of the image set, with each who needs it.
+    users: BTreeSet<(EntryId, String)>,
 }
 
 impl Notes {
     /// Also counts for the catalog or the repository around the entry.
     pub fn add_user(&mut self, entry: EntryId, user: String) {
         for entry in entry.outer().into_iter().chain([entry]) {
-            self.users.entry(entry).or_default().insert(user.clone());
+            self.users.insert((entry, user.clone()));
         }
+    }
+
+    fn users_of(&self, entry: EntryId) -> impl Iterator<Item = &String> {
+        self.users.range((entry, String::new())..).take_while(move |(other, _)| *other == entry).map(|(_, user)| user)
     }
 
     /// Whether a plan has added it, and nothing needs it now.
     pub fn is_obsolete(&self, entry: EntryId) -> bool {
-        !self.given.contains(&entry) && !self.users.contains_key(&entry)
+        !self.given.contains(&entry) && self.users_of(entry).next().is_none()
     }
 
     pub fn comment_for(&self, entry: EntryId) -> Option<String> {
-        let remark = match (self.users.get(&entry), self.given.contains(&entry)) {
+        let users = BTreeSet::from_iter(self.users_of(entry).cloned());
+        let remark = match (Some(&users).filter(|users| !users.is_empty()), self.given.contains(&entry)) {
             _ if matches!(entry, EntryId::Channel(..)) && !self.kept.contains(&entry) => return None,
             (Some(users), false) => needed_by(users),
             (Some(users), true) => format!("{FROM_USER}; {}", needed_by(users)),

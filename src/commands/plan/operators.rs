@@ -39,7 +39,7 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
         let name = demand.wanted.package.as_str();
         match package.zip(package.and_then(|_| set.entry_for_catalog(&demand.catalog, name).ok())) {
             Some((package, index)) => known.entry((index, name)).or_insert((package, Vec::new())).1.push(need.clone()),
-            None => unknown.push(Demand::Package(demand.clone())),
+            None => unknown.push(Demand::Package(Box::new(demand.clone()))),
         }
         needs.push((one, demand, need, package));
     }
@@ -90,7 +90,7 @@ fn with_catalogs<'a>(
     notes: &mut Notes,
 ) -> Vec<(&'a Asked<'a>, PackageDemand)> {
     let of_package =
-        |one: &'a Asked<'a>| if let Demand::Package(demand) = one.demand { Some((one, demand)) } else { None };
+        |one: &'a Asked<'a>| if let Demand::Package(demand) = one.demand { Some((one, &**demand)) } else { None };
     let (askers, demands): (Vec<&Asked<'_>>, Vec<&PackageDemand>) = asked.iter().filter_map(of_package).unzip();
     let mut located = Vec::new();
     for (one, PackageDemand { catalog, wanted }) in askers.into_iter().zip(&demands) {

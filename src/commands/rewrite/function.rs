@@ -1,6 +1,7 @@
 //! `mirrorgate function`, which is `rewrite` as a kustomize function.
 
 use std::borrow::Cow;
+use std::io::{self, Write};
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
@@ -49,7 +50,7 @@ pub fn run(global: &GlobalFlags) -> Result<Exit> {
         let list = ResourceList::parse(file.old)?;
         results.extend(rewritten.remarks.iter().map(|remark| as_json(&report(&list, remark))));
     }
-    print(false, |out| out.write_all(with_results(&file.new, &results).as_bytes()))?;
+    print(false, |out| write_with_results(&file.new, &results, out))?;
     Ok(Exit::from_problems(rewritten.count(Label::Error) > 0, rewritten.has_failure()))
 }
 
@@ -88,27 +89,38 @@ fn report(list: &ResourceList<'_>, remark: &Remark) -> Value {
 }
 
 /// Keeps the items' comments and spelling, as a function has to. Each result is JSON.
-fn with_results<'l>(list: &'l str, results: &[String]) -> Cow<'l, str> {
-    if results.is_empty() {
-        return list.into();
-    }
-    let Some(text) = appended(list, results) else {
+fn write_with_results(list: &str, results: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let Some((first, others)) = results.split_first() else { return out.write_all(list.as_bytes()) };
+    let Some(place) = place_for_results(list, first) else {
         complain("warning", "the messages above are not among the list's results; send a list that has none yet");
-        return list.into();
+        return out.write_all(list.as_bytes());
     };
-    text.into()
+    write!(out, "{}{}{first}", &place.list[..place.at], place.lead)?;
+    for result in others {
+        write!(out, "{}{result}", place.separator)?;
+    }
+    write!(out, "{}", &place.list[place.at..])
+}
+
+/// Where and how results are added to a list's text.
+struct ResultsPlace<'l> {
+    /// With the key `results`.
+    list: Cow<'l, str>,
+    at: usize,
+    /// Stands before the first result.
+    lead: String,
+    separator: String,
 }
 
 /// `None` if the text would not read as it should. Each result is written in the same way, so one is tried for all.
-fn appended(list: &str, results: &[String]) -> Option<String> {
+fn place_for_results<'l>(list: &'l str, first: &str) -> Option<ResultsPlace<'l>> {
     let printer = Fingerprinter::default();
     let document = yaml::Stream::new(list).next()?;
-    let first: Value = serde_json::from_str(results.first()?).ok()?;
     if !matches!(document.root["results"], Node::List(_)) {
         let spliced = splice(list, [document], &[vec![Edit::add("/results", json!([]))]]);
         let change = spliced.changes.first().filter(|_| spliced.left.is_empty())?;
         let at = change.bytes.start + change.text.rfind(']')?;
-        return Some([&spliced.text[..at], &results.join(","), &spliced.text[at..]].concat());
+        return Some(ResultsPlace { list: spliced.text.into(), at, lead: String::new(), separator: ",".into() });
     }
     // An earlier function of the pipeline has left some.
     let (earlier, mark, _) = document.locate("/results");
@@ -121,11 +133,11 @@ fn appended(list: &str, results: &[String]) -> Option<String> {
         let line = list[list[..start].rfind('\n')? + 1..].lines().next()?;
         (list[..end].trim_end().len(), format!("\n{}- ", &line[..line.find('-')?]))
     };
-    let lead = if earlier.items().is_empty() { "" } else { &separator };
-    let with = |results: &[String]| [&list[..at], lead, &results.join(&separator), &list[at..]].concat();
-    let edit = Edit::add("/results/-", first);
+    let lead = if earlier.items().is_empty() { String::new() } else { separator.clone() };
+    let edit = Edit::add("/results/-", serde_json::from_str::<Value>(first).ok()?);
     let expected = printer.of(&document.root) + printer.change_by(&document.root, [&edit].into_iter());
     drop(document);
-    let is_right = printer.of(&yaml::Stream::new(&with(&results[..1])).next()?.root) == expected;
-    is_right.then(|| with(results))
+    let tried = [&list[..at], &lead, first, &list[at..]].concat();
+    let is_right = printer.of(&yaml::Stream::new(&tried).next()?.root) == expected;
+    is_right.then(|| ResultsPlace { list: list.into(), at, lead, separator })
 }

@@ -42,7 +42,8 @@ pub fn add(document: &Document<'_>, by_hand: Vec<HandEdit>, edits: &mut Vec<Edit
         let is_whole = document.locate(&hand_edit.location).2;
         let split = hand_edit.location.split_once('#').filter(|_| !is_whole);
         let (field, inner) = split.unwrap_or((&hand_edit.location, ""));
-        by_field.entry(field.into()).or_default().push(HandEdit { location: inner.into(), ..hand_edit.clone() });
+        let (field, location) = (field.to_owned(), inner.to_owned());
+        by_field.entry(field).or_insert_with(|| Vec::with_capacity(1)).push(HandEdit { location, ..hand_edit });
     }
     let positions: HashMap<String, usize> = if by_field.is_empty() {
         HashMap::new()

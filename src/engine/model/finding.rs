@@ -62,7 +62,7 @@ pub enum Needs {
         source: String,
         target: Option<String>,
     },
-    Package(WantedPackage),
+    Package(Box<WantedPackage>),
     /// The field does not tell: a chart's name or an image's tag stands somewhere else.
     Unknown,
 }

@@ -44,7 +44,8 @@ fn names_in(finding: &Finding) -> Vec<&str> {
     let needed = match &finding.needs {
         Needs::Chart { name, version } => vec![name, &version.text],
         Needs::WholeImage { source, .. } => vec![source],
-        Needs::Package(WantedPackage { package, channel, starting_csv, range, extension_channels, .. }) => {
+        Needs::Package(wanted) => {
+            let WantedPackage { package, channel, starting_csv, range, extension_channels, .. } = &**wanted;
             [package, channel, starting_csv, range].into_iter().chain(extension_channels.iter().flatten()).collect()
         }
         Needs::Reference | Needs::ImageAfter(_) | Needs::Unknown => Vec::new(),

@@ -67,7 +67,7 @@ impl ImageSet {
         // Inside the gap, oc-mirror looks for a file that is named after the version as it is written.
         let is_usable = |version: &str| is_exact(version) && range.fits(version);
         let has_other_version = self.chart_entry(chart, |_| true).is_some()
-            || demand.in_registry.as_ref().is_some_and(|image| !self.images.at(&image.path).is_empty());
+            || demand.in_registry.as_ref().is_some_and(|image| self.images.at(&image.path).next().is_some());
         match self.chart_entry(chart, resolved).or_else(|| self.chart_entry(chart, is_usable)) {
             Some(entry) if demand.in_registry.is_some() => {
                 Presence::doubtful(format!("oc-mirror copies this chart's images, but not the chart; {PUSH}")).at(entry)

@@ -1,6 +1,6 @@
 //! `--imageset`: what a set lacks of what the results need.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 
@@ -31,6 +31,8 @@ pub fn compare(
             row.platforms = set.mirror().additional_images[index].platform_names();
         }
         let is_failure = status == PresenceStatus::Missing;
+        // Most get no second one, and a list would grow to hold four.
+        row.lookups.reserve_exact(1);
         row.lookups.push(Lookup {
             diagnosis: None,
             source: LookupSource::ImageSet,
@@ -50,12 +52,15 @@ pub fn compare(
     let to_add: Vec<&Demand> = missing.iter().copied().chain(demands.iter().flatten().filter(shares_package)).collect();
     let mut merged = set.clone();
     let by_hand: BTreeSet<String> = merged.add(&to_add, &charts).into_iter().map(|(_, cause)| cause).collect();
+    let lacks_something = !missing.is_empty();
+    let collisions = collisions(set, &demands);
+    drop(demands);
     Ok(ImageSetGaps {
         additions: paste::text(set, &merged),
         by_hand: by_hand.into_iter().chain(set.fatal_entries()).collect(),
         is_fatal: set.fatal_entries().next().is_some(),
-        lacks_something: !missing.is_empty(),
-        collisions: collisions(set, &demands),
+        lacks_something,
+        collisions,
     })
 }
 
@@ -80,12 +85,13 @@ fn collisions(set: &ImageSet, demands: &[Option<Demand>]) -> Vec<String> {
         }
         _ => None,
     });
-    let mut places = BTreeMap::<String, BTreeSet<String>>::new();
-    for (path, tag, name) in listed.chain(wanted) {
-        places.entry(format!("{path}:{tag}")).or_default().insert(same_host(name));
-    }
-    let crowded = places.into_iter().filter(|(_, names)| names.len() > 1).map(|(place, names)| {
-        let names = Vec::from_iter(names).join(" and ");
+    let mut places =
+        Vec::from_iter(listed.chain(wanted).map(|(path, tag, name)| (format!("{path}:{tag}"), same_host(name))));
+    places.sort();
+    places.dedup();
+    let crowded = places.chunk_by(|(one, _), (other, _)| one == other).filter(|same| same.len() > 1).map(|same| {
+        let (place, _) = &same[0];
+        let names = Vec::from_iter(same.iter().map(|(_, name)| name.as_str())).join(" and ");
         format!("{names} land on one name, {place}; if they differ, give one a targetRepo and an entry in images.rules")
     });
     crowded.collect()

@@ -24,8 +24,8 @@ use crate::syntax::reference::wanted_version::WantedVersion;
 pub enum Demand {
     Image(ImageDemand),
     /// One from an HTTP repository.
-    Chart(ChartDemand),
-    Package(PackageDemand),
+    Chart(Box<ChartDemand>),
+    Package(Box<PackageDemand>),
     Release(ReleaseDemand),
     /// The result does not tell.
     Unknown,
@@ -164,7 +164,7 @@ impl DemandReader<'_> {
                 let in_registry = Artifact::needed_by(finding).and_then(|artifact| self.image(finding, &artifact));
                 let demand =
                     chart_name(finding).filter(|_| !name.is_empty()).map(|chart| ChartDemand { chart, in_registry });
-                demand.map_or(Demand::Unknown, Demand::Chart)
+                demand.map_or(Demand::Unknown, |demand| Demand::Chart(Box::new(demand)))
             }),
             // Such as `user@host:path`, from which oc-mirror fetches no chart.
             Needs::Chart { .. } if form().is_none() => is_outside.then_some(Demand::Unknown),
@@ -220,7 +220,7 @@ impl DemandReader<'_> {
         }
         if wanted.is_from_any_catalog {
             let catalog = CatalogDemand { is_any: true, ..CatalogDemand::default() };
-            return Some(Demand::Package(PackageDemand { catalog, wanted: wanted.clone() }));
+            return Some(Demand::Package(Box::new(PackageDemand { catalog, wanted: wanted.clone() })));
         }
         let name = finding.verdict.to.as_deref().unwrap_or(written);
         let known = self.snapshot.facts.catalogs.iter().find(|catalog| catalog.name == name && !catalog.is_stock);
@@ -240,7 +240,7 @@ impl DemandReader<'_> {
             mirrored_image,
             is_any: false,
         };
-        Some(Demand::Package(PackageDemand { catalog, wanted: wanted.clone() }))
+        Some(Demand::Package(Box::new(PackageDemand { catalog, wanted: wanted.clone() })))
     }
 }
 

@@ -52,8 +52,7 @@ impl ImageSet {
         if demand.suffix.starts_with('@') && (demand.follows_set || demand.source.is_none()) && has_bundles {
             return Presence::UNKNOWN;
         }
-        let others: Vec<&str> =
-            self.images.at(path).iter().take(MAX_LISTED + 1).map(|it| it.written.as_str()).collect();
+        let others: Vec<&str> = self.images.at(path).take(MAX_LISTED + 1).map(|it| it.written.as_str()).collect();
         Presence::missing(match (fitting.first(), others.is_empty(), other_paths().next()) {
             (Some(other), ..) => format!("the image set puts another host's image there, {}", other.written),
             (_, true, None) => format!("the image set puts nothing at {path}"),

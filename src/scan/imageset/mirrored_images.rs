@@ -31,10 +31,12 @@ pub struct MirroredImage {
 /// The images of a set, ready for look-ups.
 #[derive(Debug, Clone, Default)]
 pub(super) struct MirroredImages {
-    by_path: BTreeMap<String, Vec<MirroredImage>>,
+    images: Vec<MirroredImage>,
+    /// These hold positions in `images`.
+    by_path: BTreeMap<String, Vec<usize>>,
     /// By path with `:tag` or `@digest`, since one repository can have thousands.
-    by_version: BTreeMap<String, Vec<MirroredImage>>,
-    paths_by_name: HashMap<String, BTreeSet<String>>,
+    by_version: HashMap<String, Vec<usize>>,
+    names_and_paths: BTreeSet<(String, String)>,
     blocked: Vec<(String, Option<Regex>)>,
 }
 
@@ -105,7 +107,7 @@ impl MirroredImages {
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &MirroredImage> {
-        self.by_path.values().flatten()
+        self.by_path.values().flatten().map(|&position| &self.images[position])
     }
 
     pub(super) fn insert_catalog(&mut self, entry: &CatalogEntry, index: usize) {
@@ -115,26 +117,30 @@ impl MirroredImages {
     }
 
     pub(super) fn insert(&mut self, mirrored: MirroredImage) {
-        self.paths_by_name.entry(mirrored.name.clone()).or_default().insert(mirrored.path.clone());
+        let position = self.images.len();
+        self.names_and_paths.insert((mirrored.name.clone(), mirrored.path.clone()));
         let suffixes =
             mirrored.tag.iter().map(|tag| (':', tag)).chain(mirrored.digest.iter().map(|digest| ('@', digest)));
         for (mark, version) in suffixes {
-            self.by_version.entry(format!("{}{mark}{version}", mirrored.path)).or_default().push(mirrored.clone());
+            self.by_version.entry(format!("{}{mark}{version}", mirrored.path)).or_default().push(position);
         }
-        self.by_path.entry(mirrored.path.clone()).or_default().push(mirrored);
+        self.by_path.entry(mirrored.path.clone()).or_default().push(position);
+        self.images.push(mirrored);
     }
 
-    pub(super) fn at(&self, path: &str) -> &[MirroredImage] {
-        self.by_path.get(path).map_or(&[], Vec::as_slice)
+    pub(super) fn at(&self, path: &str) -> impl Iterator<Item = &MirroredImage> {
+        self.by_path.get(path).into_iter().flatten().map(|&position| &self.images[position])
+    }
+
+    fn at_version(&self, path_and_suffix: &str) -> impl Iterator<Item = &MirroredImage> + use<'_> {
+        self.by_version.get(path_and_suffix).into_iter().flatten().map(|&position| &self.images[position])
     }
 
     /// Those at this path that have the demand's version.
     pub(super) fn fitting(&self, path: &str, demand: &ImageDemand) -> Vec<&MirroredImage> {
         match demand.range() {
-            Some(range) => {
-                self.at(path).iter().filter(|it| it.tag.as_deref().is_some_and(|tag| range.fits(tag))).collect()
-            }
-            None => self.by_version.get(&[path, &demand.suffix].concat()).into_iter().flatten().collect(),
+            Some(range) => self.at(path).filter(|it| it.tag.as_deref().is_some_and(|tag| range.fits(tag))).collect(),
+            None => self.at_version(&[path, &demand.suffix].concat()).collect(),
         }
     }
 
@@ -145,14 +151,15 @@ impl MirroredImages {
     }
 
     pub(super) fn paths_of(&self, name: &str) -> impl Iterator<Item = &str> {
-        self.paths_by_name.get(name).into_iter().flatten().map(String::as_str)
+        let from_name = self.names_and_paths.range((name.to_owned(), String::new())..);
+        from_name.take_while(move |(other, _)| other == name).map(|(_, path)| path.as_str())
     }
 
     /// The entry that lands on the same tag as this one, with other content.
     pub(super) fn rival_of(&self, mirrored: &MirroredImage) -> Option<&MirroredImage> {
-        let others = self.by_version.get(&format!("{}:{}", mirrored.path, mirrored.tag.as_ref()?))?;
+        let mut others = self.at_version(&format!("{}:{}", mirrored.path, mirrored.tag.as_ref()?));
         // A catalog under `operators` is filtered, and under `additionalImages` it is whole.
-        others.iter().find(|other| {
+        others.find(|other| {
             same_host(&other.name) != same_host(&mirrored.name) || other.is_additional() != mirrored.is_additional()
         })
     }

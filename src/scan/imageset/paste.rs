@@ -2,17 +2,23 @@
 
 use serde_json::{Value, json};
 
+use super::entries::Mirror;
 use super::set::{ImageSet, sort};
+use crate::syntax::document::commented::Commented;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::{Lenient, commented, map_in};
 
 /// What `after` has beyond `before`. Empty if that is nothing.
 pub fn text(before: &ImageSet, after: &ImageSet) -> String {
-    let before = before.file.mirror.to_value();
-    let after = after.file.mirror.to_value();
+    // Images are only ever appended.
+    let new_images = &after.mirror().additional_images[before.mirror().additional_images.len()..];
+    let images = Value::from_iter(new_images.iter().map(Commented::to_value));
+    let [before, after] = [before, after].map(|set| {
+        let Mirror { platform, operators, helm, .. } = set.mirror();
+        json!({"platform": platform, "operators": operators, "helm": helm})
+    });
     let mut mirror = json!({});
     let operators = changed(&before["operators"], &after["operators"], "packages");
-    let images = changed(&before["additionalImages"], &after["additionalImages"], "");
     let repositories = changed(&before["helm"]["repositories"], &after["helm"]["repositories"], "charts");
     // It is small, and its keys bear on each other, so it is given whole.
     let platform = if before["platform"] == after["platform"] { Value::Null } else { after["platform"].clone() };
@@ -25,7 +31,7 @@ pub fn text(before: &ImageSet, after: &ImageSet) -> String {
     map_in(&mut mirror)
         .extend(parts.into_iter().filter(|(_, part)| !part.is_blank()).map(|(key, part)| (key.into(), part)));
     sort(&mut mirror);
-    if mirror.is_blank() { String::new() } else { commented::write(&json!({"mirror": mirror})) }
+    if mirror.is_blank() { String::new() } else { commented::write(&Value::from_iter([("mirror", mirror)])) }
 }
 
 /// The entries that are new, and of the others those items of their `inner` list that are new or different.

@@ -59,7 +59,7 @@ impl ImageSet {
         let mut packages = Vec::new();
         for (index, demand) in demands.iter().enumerate() {
             if let Demand::Package(package) = demand {
-                packages.push((index, package));
+                packages.push((index, &**package));
             }
         }
         // First, since a catalog also stands for its own image.
@@ -109,7 +109,15 @@ impl ImageSet {
 
     /// The whole file, sorted and with its comments.
     pub fn into_written(self) -> Value {
-        let mut file = self.file.to_value();
+        let ImageSet { file: mut typed, images: index, .. } = self;
+        drop(index);
+        // They can be many, so each is freed as soon as it has been converted.
+        let images = std::mem::take(&mut typed.mirror.additional_images);
+        let images = Vec::from_iter(images.into_iter().map(|image| image.to_value()));
+        let mut file = typed.to_value();
+        if !images.is_empty() {
+            file["mirror"]["additionalImages"] = images.into();
+        }
         // oc-mirror needs this key even if nothing is below it.
         sort(map_in(&mut file).entry("mirror").or_insert(Value::Null));
         commented::put_first(&mut file, &["apiVersion", "kind"]);

@@ -18,7 +18,7 @@ pub fn unnamed_catalog(subject: &Subject<'_>, decision: &Decision) -> Option<Fin
         return None;
     }
     let found = Match { declared, value: parent.get("selector"), parent, object: subject.object.clone() };
-    let needs = Needs::Package(WantedPackage { is_from_any_catalog: true, ..wanted_beside(&found) });
+    let needs = Needs::Package(Box::new(WantedPackage { is_from_any_catalog: true, ..wanted_beside(&found) }));
     let message = "no catalog is named, so OLM looks for this package in those that the cluster has";
     let verdict = Verdict::new(Code::CatalogOther).with_message(message.into());
     Some(Finding { needs, ..Finding::new(&package.pointer, RefType::Catalog, package.text(), verdict) })

@@ -4,6 +4,7 @@
 //! move with their entry when a list is sorted. A list's item that holds nothing else is written as its comments alone.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -22,12 +23,12 @@ const INDENT: &str = "  ";
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Commented<T> {
     fields: T,
-    written: Map<String, Value>,
+    written: Option<Arc<Map<String, Value>>>,
 }
 
 impl<T> From<T> for Commented<T> {
     fn from(fields: T) -> Commented<T> {
-        Commented { fields, written: Map::new() }
+        Commented { fields, written: None }
     }
 }
 
@@ -48,7 +49,7 @@ impl<T> DerefMut for Commented<T> {
 impl<T: Serialize> Commented<T> {
     /// The map as it is now, for `write`.
     pub fn to_value(&self) -> Value {
-        let mut map = self.written.clone();
+        let mut map = self.written.as_deref().cloned().unwrap_or_default();
         let Value::Object(fields) = json!(self.fields) else { unreachable!("the fields are those of a struct") };
         for (key, value) in fields {
             if !value.is_blank() || map.get(&key).is_some_and(|written| !written.is_blank()) {
@@ -62,7 +63,7 @@ impl<T: Serialize> Commented<T> {
     pub fn lay_out(&mut self, change: impl FnOnce(&mut Value)) {
         let mut value = self.to_value();
         change(&mut value);
-        self.written = std::mem::take(map_in(&mut value));
+        self.written = Some(Arc::new(std::mem::take(map_in(&mut value))));
     }
 }
 
@@ -78,7 +79,10 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Commented<T> {
         // A key with no value is unset.
         let mut set = written.clone();
         set.retain(|_, value| !value.is_null());
-        Ok(Commented { fields: T::deserialize(Value::Object(set)).map_err(D::Error::custom)?, written })
+        Ok(Commented {
+            fields: T::deserialize(Value::Object(set)).map_err(D::Error::custom)?,
+            written: Some(Arc::new(written)),
+        })
     }
 }
 

@@ -15,7 +15,8 @@ struct Replacement {
 pub fn hunks(text: &str, changes: &[TextChange], context_lines: usize) -> String {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let replacements = replacements(text, &lines, changes);
-    let mut diff = String::new();
+    // Room that is not used costs no memory, and growing would copy all of it.
+    let mut diff = String::with_capacity(3 * text.len());
     let mut lines_added = 0;
     let mut lines_removed = 0;
     for hunk in replacements.chunk_by(|earlier, later| later.old.start - earlier.old.end <= 2 * context_lines) {

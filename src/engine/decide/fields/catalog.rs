@@ -123,7 +123,7 @@ pub fn decide(
         decision.edit([Edit::add(namespace.pointer, new).grouped_with(&name.pointer)])?;
     }
     let finding = Finding::new(&name.pointer, RefType::Catalog, name.text(), verdict);
-    decision.report(Finding { needs: Needs::Package(wanted), ..finding })
+    decision.report(Finding { needs: Needs::Package(Box::new(wanted)), ..finding })
 }
 
 /// Warns of a write that takes an installed operator to another catalog, whether the writer does that or an edit.

@@ -43,7 +43,7 @@ pub fn decide(
                 verdict.notes.push(Note::OperatorMoves(note));
             }
             let finding = Finding::new(&name.pointer, RefType::Catalog, name.text(), verdict);
-            choice.record_finding(Finding { needs: Needs::Package(wanted.clone()), ..finding })?;
+            choice.record_finding(Finding { needs: Needs::Package(Box::new(wanted.clone())), ..finding })?;
         }
         if choice.findings.iter().any(|finding| finding.verdict.outcome() != Outcome::Denied) {
             choice.revise(|verdict, _, _| match verdict.outcome() {

@@ -97,7 +97,7 @@ pub fn decide_config(snapshot: &Snapshot, subject: &Subject<'_>, decision: &mut 
     entries
         .extend(verdict.new_catalog_namespace().filter(|new| *new != namespace).map(|new| (NAMESPACE_KEY, new.into())));
     let finding = Finding::new(data.get(CATALOG_KEY).pointer, RefType::Catalog, name, verdict);
-    decision.report(Finding { needs: Needs::Package(wanted), ..finding })?;
+    decision.report(Finding { needs: Needs::Package(Box::new(wanted)), ..finding })?;
     let chart = (setting("gitea.chartName", "gitea"), setting("gitea.chartVersion", GITEA_VERSION));
     entries.extend(decide_charts(snapshot, &data, "gitea.helmRepoUrl", chart, decision)?);
     let with_its_catalog = |edit: Edit| match edit.split().1.as_str() {
