@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustix::process::{Pid, Signal, getpid, kill_process};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
 
 /// The folders to remove on a signal. A signal also waits for whoever holds the lock.
 static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -33,6 +34,10 @@ pub fn supervise<T>(command: impl FnOnce() -> T) -> io::Result<T> {
         on_signal();
         for folder in folders.iter() {
             remove_while_in_use(folder);
+        }
+        // A shell stops its script only if the command has died of the signal, which a container's first process cannot.
+        if !getpid().is_init() {
+            let _ = emulate_default_handler(signal);
         }
         std::process::exit(128 + signal);
     })?;
@@ -69,7 +74,17 @@ fn children_of(process: Pid) -> Vec<Pid> {
         let listed = std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
         children.extend(listed.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)));
     }
+    // One in another session has detached itself to live on, as a browser does that a login program has opened.
+    let own_session = session_of(getpid());
+    children.retain(|child| session_of(*child) == own_session);
     children
+}
+
+/// rustix's `getsid` cannot express the 0 that stands for a session from outside a container.
+fn session_of(process: Pid) -> Option<String> {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", process.as_raw_pid())).ok()?;
+    // After the name come the state, the parent, the group and the session.
+    Some(stat.rsplit_once(')')?.1.split_whitespace().nth(3)?.into())
 }
 
 /// Other threads go on writing, but cannot do so under the new name.

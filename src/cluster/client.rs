@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -34,12 +34,15 @@ const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// Less than the timeout, so that a request that is given up reports the server's answer and not a timeout.
 const TIME_FOR_RETRIES: Duration = Duration::from_secs(25);
+/// One may be the fault of an aggregated API alone. After more, each further kind would wait in vain.
+const MAX_GIVEN_UP_IN_A_ROW: u32 = 2;
 const MAX_QUEUED_REQUESTS: usize = 1024;
 
 /// kube runs a login program at once, and waits for it without a limit.
 pub async fn build(config: Config) -> Result<Client> {
     // At a terminal, the program may ask for a password or open a browser.
-    let limit = if std::io::stdin().is_terminal() { INTERACTIVE_LOGIN_TIMEOUT } else { REQUEST_TIMEOUT };
+    let is_interactive = std::io::stdin().is_terminal() || std::io::stderr().is_terminal();
+    let limit = if is_interactive { INTERACTIVE_LOGIN_TIMEOUT } else { REQUEST_TIMEOUT };
     let (sender, built) = oneshot::channel();
     let runtime = Handle::current();
     // Not one of the runtime's threads, for which it would wait at its end.
@@ -79,7 +82,7 @@ fn build_and_log_in(mut config: Config) -> Result<Client> {
         .with_layer(&MapRequestLayer::new(authorize))
         // A retry needs a service that can be cloned.
         .with_layer(&BufferLayer::new(MAX_QUEUED_REQUESTS))
-        .with_layer(&RetryLayer::new(TimedRetries { policy, deadline: None, is_hopeless: Arc::default() }))
+        .with_layer(&RetryLayer::new(TimedRetries { policy, deadline: None, given_up_in_a_row: Arc::default() }))
         .build())
 }
 
@@ -94,8 +97,8 @@ struct TimedRetries {
     policy: RetryPolicy,
     /// Set by the first refusal.
     deadline: Option<Instant>,
-    /// Shared. A request has used up its retries, and none has got through since, so each kind would wait in vain.
-    is_hopeless: Arc<AtomicBool>,
+    /// Shared. The requests that have used up their retries since one last got through.
+    given_up_in_a_row: Arc<AtomicU32>,
 }
 
 impl<B> Policy<Request<Body>, Response<B>, BoxError> for TimedRetries {
@@ -104,13 +107,15 @@ impl<B> Policy<Request<Body>, Response<B>, BoxError> for TimedRetries {
     fn retry(&mut self, request: &mut Request<Body>, result: &mut Result<Response<B>, BoxError>) -> Option<Sleep> {
         let status = result.as_ref().ok()?.status().as_u16();
         if !matches!(status, 429 | 503 | 504) {
-            self.is_hopeless.store(false, Ordering::Relaxed);
+            self.given_up_in_a_row.store(0, Ordering::Relaxed);
             return None;
         }
         let deadline = *self.deadline.get_or_insert_with(|| Instant::now() + TIME_FOR_RETRIES);
         let pause = self.policy.retry(request, result).filter(|pause| pause.deadline() <= deadline);
-        let was_hopeless = self.is_hopeless.fetch_or(pause.is_none(), Ordering::Relaxed);
-        pause.filter(|_| !was_hopeless)
+        if pause.is_none() {
+            self.given_up_in_a_row.fetch_add(1, Ordering::Relaxed);
+        }
+        pause.filter(|_| self.given_up_in_a_row.load(Ordering::Relaxed) < MAX_GIVEN_UP_IN_A_ROW)
     }
 
     fn clone_request(&mut self, request: &Request<Body>) -> Option<Request<Body>> {

@@ -1,5 +1,6 @@
 //! Every wait has an end, and every program ends with the command that has started it.
 
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -54,7 +55,7 @@ fn a_signal_ends_every_program_and_leaves_no_copies() {
         let mut running = Process::start(command.stdout(Stdio::null()));
         eventually("helm starts", || std::fs::read_to_string(&ids).is_ok_and(|ids| ids.ends_with('\n')));
         kill_process(Pid::from_child(&running.0), signal).unwrap();
-        assert_eq!(running.0.wait().unwrap().code(), Some(128 + signal.as_raw()));
+        assert_eq!(running.0.wait().unwrap().signal(), Some(signal.as_raw()));
         await_end_of(&ids);
         assert_eq!(std::fs::read_dir(repo.folder.path("tmp")).unwrap().count(), 0);
     }
@@ -69,6 +70,12 @@ fn renders_that_all_hang_end_together() {
     let gaps = repo.render(&["--render-timeout", "1"]).exits(1).gaps();
     let unstarted = gaps.iter().filter(|gap| text(&gap["message"]).contains("the time for all renders is up")).count();
     assert!(gaps.len() == count && unstarted > count / 2, "{unstarted} of {gaps:?}");
+
+    let mut rewrite = repo.mirrorgate();
+    rewrite.args(["rewrite", "--uncovered", "--diff", ".", "--mirror", ROOT, "--render-timeout", "1"]);
+    let output = execute(rewrite.current_dir(repo.path("")), b"").exits(2);
+    assert_has(&output.err, &["cannot try the edits of Helm values: the time for all renders is up"]);
+    assert_eq!(output.out, "");
 }
 
 fn kubeconfig(folder: &Folder, port: u16, users: &[(&str, Value)]) -> String {

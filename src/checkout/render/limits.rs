@@ -1,6 +1,7 @@
 //! What a repository can make a render cost. docs/check.md states these.
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Applications and the like, each made by the one before.
@@ -31,7 +32,7 @@ const MAX_COPIED_FILES: usize = 20_000;
 #[cfg(target_os = "linux")]
 pub const MAX_MEMORY_GIBIBYTES: u64 = 4;
 
-/// A command has this many times the time for one render, and once more for each so many that succeed.
+/// A pass over the sources has this many times the time for one render, and once more for each so many that succeed.
 const TIMEOUTS_FOR_ALL: u32 = 5;
 const SUCCESSES_PER_TIMEOUT: u32 = 4;
 
@@ -109,32 +110,60 @@ pub fn check_size(bytes: usize, what: impl std::fmt::Display) -> Result<(), Stri
     Ok(())
 }
 
-/// The time for one program or download, and for all of them in one command.
+/// The time for one program or download, and for all of them in one pass over the sources.
 #[derive(Debug)]
 pub struct Deadline {
     pub for_one: Duration,
+    pass: Mutex<TimedPass>,
+}
+
+#[derive(Debug)]
+struct TimedPass {
     start: Instant,
-    successes: AtomicU32,
+    successes: u32,
+    is_cut_short: bool,
+}
+
+impl TimedPass {
+    fn new() -> TimedPass {
+        TimedPass { start: Instant::now(), successes: 0, is_cut_short: false }
+    }
 }
 
 impl Deadline {
     pub fn new(for_one: Duration) -> Deadline {
-        Deadline { for_one, start: Instant::now(), successes: AtomicU32::new(0) }
+        Deadline { for_one, pass: Mutex::new(TimedPass::new()) }
+    }
+
+    pub fn begin_pass(&self) {
+        *self.pass() = TimedPass::new();
     }
 
     /// A large repository takes long too, but gets somewhere.
     pub fn count_success(&self) {
-        self.successes.fetch_add(1, Ordering::Relaxed);
+        self.pass().successes += 1;
     }
 
     /// An error if nothing more is to be started.
     pub fn check(&self) -> Result<(), String> {
-        let successes = self.successes.load(Ordering::Relaxed);
-        if self.start.elapsed() > self.for_one * TIMEOUTS_FOR_ALL + self.for_one * successes / SUCCESSES_PER_TIMEOUT {
+        let mut pass = self.pass();
+        let allowed = self.for_one * TIMEOUTS_FOR_ALL + self.for_one * pass.successes / SUCCESSES_PER_TIMEOUT;
+        pass.is_cut_short |= pass.start.elapsed() > allowed;
+        drop(pass);
+        self.check_whole()
+    }
+
+    /// An error if this pass has left something out for lack of time.
+    pub fn check_whole(&self) -> Result<(), String> {
+        if self.pass().is_cut_short {
             return Err(
                 "the time for all renders is up; mend those that were stopped, or raise --render-timeout".into()
             );
         }
         Ok(())
+    }
+
+    fn pass(&self) -> MutexGuard<'_, TimedPass> {
+        self.pass.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -114,6 +114,11 @@ impl<'s> Renderer<'s> {
         })
     }
 
+    /// An error if the last call has left something out for lack of time.
+    pub fn check_whole(&self) -> Result<()> {
+        self.deadline.check_whole().map_err(anyhow::Error::msg)
+    }
+
     /// Each chart of the user's with one more file of values.
     pub fn render_with_values(&self, drafts: Drafts, charts: &[(PathBuf, PathBuf)]) -> Result<Vec<Output>> {
         self.with_renderers(drafts, |Renderers { helm, sources, .. }, _| {
@@ -147,6 +152,7 @@ impl<'s> Renderer<'s> {
 
     fn with_renderers<T>(&self, drafts: Drafts, work: impl FnOnce(Renderers<'_>, &Programs) -> T) -> Result<T> {
         let Renderer { settings, scratch, network, .. } = self;
+        self.deadline.begin_pass();
         let programs = &Programs::new(scratch.path(), self.deadline.clone());
         let checkouts =
             Checkouts::new(settings.paths, &settings.mappings, drafts, Git(programs)).map_err(anyhow::Error::msg)?;

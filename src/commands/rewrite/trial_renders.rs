@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::edited_file::EditedFile;
 use crate::checkout::input::{charts_around, is_values_by_name};
@@ -47,6 +47,9 @@ impl<'s> TrialRenderer<'s> {
         let mut renders = Renders::new();
         let Some(renderer) = &self.renderer else { return Ok(renders) };
         let (_, rendering) = with_progress(renderer, drafts.clone())?;
+        // What is left out by chance would get a good edit blamed, or hide the harm of a bad one.
+        let check_whole = || renderer.check_whole().context("cannot try the edits of Helm values");
+        check_whole()?;
         for render in rendering.renders {
             renders.insert(RenderKey::OfPaths(render.via, render.site.place), render.source.output);
         }
@@ -55,6 +58,7 @@ impl<'s> TrialRenderer<'s> {
             output.covered.push(values_file.clone());
             renders.insert(RenderKey::OfValuesFile(position), output);
         }
+        check_whole()?;
         Ok(renders)
     }
 }

@@ -126,8 +126,8 @@ impl ConnectionLimiter {
     fn evict_one(&self, connections: &mut Connections) {
         let now = Instant::now();
         // One that waits for its turn is kept waiting by this server.
-        let rank = |id: u64, usage: &ConnectionUsage| (!connections.turns.is_waiting(id), usage.eviction_rank(now));
-        let chosen = connections.open.iter().max_by_key(|(id, open)| rank(**id, &open.usage));
+        let rank = |usage: &ConnectionUsage| (!usage.has_waited, usage.eviction_rank(now));
+        let chosen = connections.open.iter().max_by_key(|(_, open)| rank(&open.usage));
         let Some((&id, open)) = chosen else { return };
         let bytes = self.bytes_of(&open.usage);
         connections.open.remove(&id);
@@ -198,7 +198,8 @@ impl ConnectionHandle {
 
     pub fn end_request(&self, freed_bytes: usize) {
         let mut connections = self.limiter.lock();
-        connections.turns.pass_on(self.id);
+        // It may be waiting only to read past the end of this request, and has to ask anew.
+        connections.turns.forget(self.id);
         self.update_in(&mut connections, |usage| usage.end_request(freed_bytes));
     }
 

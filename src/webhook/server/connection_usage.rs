@@ -78,6 +78,7 @@ impl ConnectionUsage {
     /// `freed` is as much of the request's body as is known to have been read.
     pub fn end_request(&mut self, freed: usize) {
         self.requests_in_flight -= 1;
+        self.has_waited = false;
         self.has_had_turn = false;
         self.since = Instant::now();
         self.unanswered_bytes = if self.is_busy() { self.unanswered_bytes.saturating_sub(freed) } else { 0 };

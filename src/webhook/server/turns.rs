@@ -42,10 +42,6 @@ impl Turns {
         }
     }
 
-    pub fn is_waiting(&self, id: u64) -> bool {
-        self.waiters.contains_key(&id)
-    }
-
     pub fn has_waiters(&self) -> bool {
         !self.waiters.is_empty()
     }
@@ -57,7 +53,7 @@ impl Turns {
     }
 
     /// Ends its turn, and gives that to the one that has waited longest.
-    pub fn pass_on(&mut self, id: u64) {
+    fn pass_on(&mut self, id: u64) {
         self.holders.remove(&id);
         while self.holders.len() < MAX_HOLDERS {
             let Some(next) = self.queue.pop_front() else { return };
@@ -68,8 +64,11 @@ impl Turns {
         }
     }
 
+    /// Ends its turn or its wait.
     pub fn forget(&mut self, id: u64) {
-        self.waiters.remove(&id);
+        if let Some(waker) = self.waiters.remove(&id) {
+            waker.wake();
+        }
         self.pass_on(id);
     }
 
