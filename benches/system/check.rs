@@ -22,7 +22,7 @@ pub fn scaling(goals: &mut Goals) {
         .exits(0);
     }
     let check =
-        |arm: usize| run(command().args(["check", "-o", "json", &folder.path(["ten/0", "ten"][arm])]).args(EXAMPLES));
+        |arm: usize| run(&[&["check", "-o", "json", &folder.path(["ten/0", "ten"][arm])], &EXAMPLES[..]].concat());
     let [one, ten] = [0, 1].map(check);
     let count = |output: &[u8]| list(&serde_json::from_slice::<Value>(output).unwrap()["results"]).len();
     assert_eq!(count(&one.output) * 10, count(&ten.output));

@@ -1,7 +1,6 @@
 //! Readings from /proc, and their comparison with goals.
 
 use std::fs::read_to_string;
-use std::io::Read;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -68,15 +67,14 @@ pub struct Run {
     pub output: Vec<u8>,
 }
 
-/// The output has to be larger than a pipe, so that the process is still there when its peak is read.
-pub fn run(command: &mut Command) -> Run {
+/// The binary with these arguments, under GNU time.
+pub fn run(args: &[&str]) -> Run {
+    let folder = crate::support::Folder::new();
+    let mut time = Command::new("time");
+    time.args(["-qf", "%M", "-o", &folder.path("peak"), "env", "-i"]);
+    time.arg(crate::support::command().get_program()).args(args).stderr(Stdio::null());
     let start = Instant::now();
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let (mut stdout, mut output, mut peak_mebibytes) = (child.stdout.take().unwrap(), Vec::new(), 0.0_f64);
-    while stdout.by_ref().take(16 * 1024).read_to_end(&mut output).unwrap() > 0 {
-        peak_mebibytes = peak_mebibytes.max(mebibytes(child.id(), "VmHWM"));
-    }
-    child.wait().unwrap();
-    assert!(peak_mebibytes > 0.0, "it ended before its memory was read");
-    Run { seconds: start.elapsed().as_secs_f64(), peak_mebibytes, output }
+    let output = time.output().unwrap().stdout;
+    let seconds = start.elapsed().as_secs_f64();
+    Run { seconds, peak_mebibytes: folder.read("peak").trim().parse::<f64>().unwrap() / 1024.0, output }
 }

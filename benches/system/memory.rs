@@ -189,7 +189,7 @@ fn audit_of_many_pods(cluster: &Cluster, goals: &mut Goals) {
         (&["-ohtml"], totals, 1),
         (&["-ojunit", "--publish"], "<testcase ", 66_001),
     ] {
-        let audit = run(command().args(["audit", "--kubeconfig", &cluster.folder.path("admin")]).args(flags));
+        let audit = run(&[&["audit", "--kubeconfig", &cluster.folder.path("admin")], flags].concat());
         assert_eq!(String::from_utf8(audit.output).unwrap().matches(mark).count(), count, "{flags:?}");
         let name = format!("audit {} of 20,000 Pods in {:.1} s, peak MiB", flags.join(" "), audit.seconds);
         goals.at_most(&name, audit.peak_mebibytes, 100.0);
