@@ -80,7 +80,7 @@ impl ClusterScan<'_> {
         for kind in config.kinds_to_list(self.namespace) {
             self.add_objects(kind, &mut workload_rows, &mut hosts, &mut entries).await;
         }
-        entries.extend(workload_rows.into_rows().map(Entry::Row));
+        entries.extend(workload_rows.into_rows().map(Entry::from));
         (entries, hosts)
     }
 
@@ -158,7 +158,7 @@ impl ClusterScan<'_> {
             } else {
                 self.rows(scan, node, None, revise)
             };
-            entries.extend(rows.into_iter().map(Entry::Row));
+            entries.extend(rows.into_iter().map(Entry::from));
         });
         if let Err(failure) = listed.await {
             let error = || Entry::Error(format!("{plural} not checked: {failure}"));

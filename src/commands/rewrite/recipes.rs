@@ -28,7 +28,7 @@ pub fn rows_by_file(scan: Scan<'_>, batch: &Batch) -> HashMap<PathBuf, Vec<Row>>
         let Entry::Row(row) = entry else { continue };
         let file = row.origin.file.as_ref().and_then(|file| Path::new(file).canonicalize().ok());
         if let Some(file) = file.filter(|_| row.finding.verdict.code() != Code::NotRendered) {
-            by_file.entry(file).or_default().push(row);
+            by_file.entry(file).or_default().push(*row);
         }
     }
     by_file

@@ -67,13 +67,7 @@ pub fn run(
         first: renderer.render(Drafts::new())?,
         second: renderer.render(Drafts::new())?,
     };
-    let judge = Judge { files, candidates: &candidates, renderer, baseline };
-    let in_files = Vec::from_iter(candidates.iter().map(|candidate| candidate.file));
-    let mut judged = judge.sort_out(TrialGroup::guessed(&in_files, files, &judge.baseline.first))?;
-    if !judged.seen.broken.is_empty() {
-        judged = judge.sort_out(vec![TrialGroup::of_all(candidates.len(), &judge.baseline.first)])?;
-    }
-    let TrialResult { seen, refused, .. } = judged;
+    let TrialResult { seen, refused, .. } = Judge { files, candidates: &candidates, renderer, baseline }.try_all()?;
     let mut untried = 0;
     for (id, candidate) in candidates.iter().enumerate() {
         let has_host = looks_like_host(host_of(split_image(candidate.from.rsplit("://").next().unwrap_or_default()).0));
@@ -110,6 +104,19 @@ fn candidates(files: &[EditedFile<'_>]) -> Vec<ValueEdit> {
 }
 
 impl Judge<'_, '_> {
+    fn try_all(&self) -> Result<TrialResult> {
+        let renders = &self.baseline.first;
+        if renders.is_empty() {
+            return Ok(TrialResult::default());
+        }
+        let in_files = Vec::from_iter(self.candidates.iter().map(|candidate| candidate.file));
+        let judged = self.sort_out(TrialGroup::guessed(&in_files, self.files, renders))?;
+        if judged.seen.broken.is_empty() {
+            return Ok(judged);
+        }
+        self.sort_out(vec![TrialGroup::of_all(self.candidates.len(), renders)])
+    }
+
     /// Accepts as many edits as do no harm together. Each render tries the next set of every group. If the groups
     /// were wrong, a render is still broken in the end.
     fn sort_out(&self, mut groups: Vec<TrialGroup>) -> Result<TrialResult> {

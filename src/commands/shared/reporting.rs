@@ -93,7 +93,7 @@ impl Reporter {
             let mut others = Vec::new();
             for entry in entries {
                 match entry {
-                    Entry::Row(row) => rows.push(row),
+                    Entry::Row(row) => rows.push(*row),
                     other => others.push(other),
                 }
             }
@@ -103,7 +103,7 @@ impl Reporter {
             if let Some(registries) = &self.registries {
                 runtime()?.block_on(ask(registries, &mut rows));
             }
-            entries = Box::new(others.into_iter().chain(rows.into_iter().map(Entry::Row)));
+            entries = Box::new(others.into_iter().chain(rows.into_iter().map(Entry::from)));
         }
         Ok(Box::new(std::mem::take(&mut self.accepted).applied_to(entries, self.fail_on.clone())))
     }

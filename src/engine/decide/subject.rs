@@ -50,6 +50,8 @@ pub struct Subject<'a> {
     pub upgrade: Option<Version>,
     /// A file that names no namespace can end up in any.
     pub is_namespace_assumed: bool,
+    /// The decision is for a report or a file, so it needs no new annotation.
+    pub is_surveyed: bool,
     pub budget: Budget,
 }
 
@@ -67,6 +69,7 @@ impl<'a> Subject<'a> {
             set_deploys_here: None,
             upgrade: None,
             is_namespace_assumed: false,
+            is_surveyed: false,
             budget: Budget::REVIEW,
         }
     }

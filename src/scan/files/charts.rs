@@ -15,7 +15,7 @@ use crate::syntax::document::Node;
 pub fn entries(snapshot: &Snapshot, chart: &Recipe<'_>) -> Vec<Entry> {
     // A library deploys nothing, and Helm refuses to render one.
     let is_library = chart.document.root["type"].text() == "library";
-    let itself = (!is_library).then(|| Entry::Row(chart.row(unrendered(chart.folder))));
+    let itself = (!is_library).then(|| Entry::from(chart.row(unrendered(chart.folder))));
     itself.into_iter().chain(requirements(snapshot, chart).unwrap_or_default()).collect()
 }
 
@@ -38,7 +38,7 @@ pub fn requirements(snapshot: &Snapshot, chart: &Recipe<'_>) -> Option<Vec<Entry
         let name = dependency.node["name"].text();
         (!is_local).then(|| fetches::chart(snapshot, &repository.pointer, repository.text(), name, &version))
     });
-    let rows = fetched.map(|finding| Entry::Row(chart.row(fetches::not_followed(finding))));
+    let rows = fetched.map(|finding| Entry::from(chart.row(fetches::not_followed(finding))));
     Some(rows.collect())
 }
 

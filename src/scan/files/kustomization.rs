@@ -63,7 +63,7 @@ impl<'s> Kustomizations<'s> {
             entries.extend(self.chart(recipe, chart, &kustomization.home_of(chart)));
         }
         for pin in &kustomization.pins {
-            entries.extend(pins::row(scan, recipe, pin).map(Entry::Row));
+            entries.extend(pins::row(scan, recipe, pin).map(Entry::from));
         }
         let mut lines = Lines::new(&recipe.text.content);
         for patch in &kustomization.patches {
@@ -103,7 +103,7 @@ impl<'s> Kustomizations<'s> {
             ),
         };
         let message = format!("it is not among the manifests that were given, so it was not looked at; {remedy}");
-        Some(Entry::Row(recipe.row(not_rendered(&entry.at.pointer, RefType::Url, text, message))))
+        Some(Entry::from(recipe.row(not_rendered(&entry.at.pointer, RefType::Url, text, message))))
     }
 
     /// `None` for a file that is not downloaded.
@@ -116,7 +116,7 @@ impl<'s> Kustomizations<'s> {
         // A generator's file may have a key before it.
         let written = recipe.document.root.at(&at.pointer).text();
         let key = written.strip_suffix(&remote.url).filter(|key| key.ends_with('=')).unwrap_or_default();
-        Entry::Row(Row { to_paste: to_paste.map(|to| [key, &to].concat()), ..self.unfollowed(recipe, finding) })
+        Entry::from(Row { to_paste: to_paste.map(|to| [key, &to].concat()), ..self.unfollowed(recipe, finding) })
     }
 
     /// After a render that has failed, that render's own result fails the gate.
@@ -130,13 +130,13 @@ impl<'s> Kustomizations<'s> {
         if let Some(url) = chart.repository() {
             let finding =
                 fetches::chart(self.scan.snapshot, &url.at.pointer, url.text(), name.text(), &chart.version());
-            return Some(Entry::Row(self.unfollowed(recipe, finding)));
+            return Some(Entry::from(self.unfollowed(recipe, finding)));
         }
         let folder = recipe.folder.join(home).join(name.text());
         if self.is_given(&folder.join(CHART_FILE)) {
             return None;
         }
-        Some(Entry::Row(recipe.row(Finding { path: name.at.pointer, ..charts::unrendered(&folder) })))
+        Some(Entry::from(recipe.row(Finding { path: name.at.pointer, ..charts::unrendered(&folder) })))
     }
 
     fn patch(&mut self, scan: Scan<'_>, recipe: &Recipe<'_>, patch: &Patch, lines: &mut Lines<'_>) -> Vec<Entry> {
@@ -149,7 +149,7 @@ impl<'s> Kustomizations<'s> {
         let path = recipe.beside(field.text());
         if self.rendering.is_none() && !self.is_given(&path) && self.batch.is_behind_outside_link(&path) {
             let finding = not_rendered(pointer, RefType::Url, field.text(), OUTSIDE_LINK.into());
-            return vec![Entry::Row(recipe.row(finding))];
+            return vec![Entry::from(recipe.row(finding))];
         }
         if path.is_file() {
             // The failed render has named one that lies outside its source.
@@ -170,7 +170,7 @@ impl<'s> Kustomizations<'s> {
             let finding = Finding { inner: Some(finding.location().into()), path: pointer.clone(), ..finding };
             Row::new(&recipe.origin, Some(lines.find(&recipe.document, &finding)), finding)
         });
-        rows.map(Entry::Row).collect()
+        rows.map(Entry::from).collect()
     }
 
     fn patch_file(&mut self, scan: Scan<'_>, recipe: &Recipe<'_>, path: &Path, target: &PatchTarget) -> Vec<Entry> {
@@ -200,11 +200,11 @@ impl<'s> Kustomizations<'s> {
             rows.extend(findings.map(|finding| Row::new(&origin, Some(lines.find(patch, &finding)), finding)));
         }
         rows.sort_by_key(|row| row.line);
-        rows.into_iter().map(Entry::Row).collect()
+        rows.into_iter().map(Entry::from).collect()
     }
 }
 
 fn missing(recipe: &Recipe<'_>, entry: &Located) -> Entry {
     let message = "it is no file, folder or URL, so it was not looked at; correct it".into();
-    Entry::Row(recipe.row(not_rendered(&entry.at.pointer, RefType::Url, entry.text(), message)))
+    Entry::from(recipe.row(not_rendered(&entry.at.pointer, RefType::Url, entry.text(), message)))
 }

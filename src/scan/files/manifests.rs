@@ -151,7 +151,7 @@ impl<'s> FileScan<'s> {
                     Some(template) => Some(sources.guesser.line_of_finding(template, &object.node, finding)),
                     None => Some(lines.find(document, finding)),
                 };
-                rows.extend(scan.rows_of(decision, object, found_at, line_of));
+                rows.extend(scan.rows_of(decision, object, found_at, line_of).into_iter().map(Box::new));
                 objects += 1;
             },
         );

@@ -41,7 +41,7 @@ pub fn among(batch: &Batch, is_rendered: impl Fn(&Input) -> bool) -> PatternFile
         };
         let message = format!("what this Validated Pattern deploys was not looked at; {remedy}");
         let finding = not_rendered("", RefType::Chart, &root.display().to_string(), message);
-        found.entries.push((first.text.input.name.clone(), vec![Entry::Row(first.row(finding))]));
+        found.entries.push((first.text.input.name.clone(), vec![Entry::from(first.row(finding))]));
     }
     found
 }

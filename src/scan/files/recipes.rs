@@ -43,9 +43,9 @@ impl Recipes {
                 );
                 None
             } else if is_lfs_pointer(text.content.as_bytes()) {
-                Some(vec![Entry::Row(unrendered::lfs_pointer(path))])
+                Some(vec![Entry::from(unrendered::lfs_pointer(path))])
             } else if let Some(row) = of_other_tool {
-                Some(vec![Entry::Row(*row)])
+                Some(vec![Entry::Row(row)])
             } else if is_kustomization_file(path) {
                 Recipe::read(text, "Kustomization").map(|recipe| kustomizations.entries(&recipe))
             } else if path.ends_with(CHART_FILE) {
@@ -86,9 +86,9 @@ impl Recipes {
     pub fn skip(&self, input: &Input, skip: Skip) -> Vec<Entry> {
         let path = input.path.as_deref().unwrap_or(Path::new(""));
         let row = match skip {
-            Skip::OtherFormat if is_packed_chart(path) => return vec![Entry::Row(charts::packed(path)), Entry::File],
-            Skip::OtherFormat if let Some(row) = other_tools::row(path) => return vec![Entry::Row(row), Entry::File],
-            Skip::OutsideLink => return vec![Entry::Row(unrendered::outside_link(path))],
+            Skip::OtherFormat if is_packed_chart(path) => return vec![Entry::from(charts::packed(path)), Entry::File],
+            Skip::OtherFormat if let Some(row) = other_tools::row(path) => return vec![Entry::from(row), Entry::File],
+            Skip::OutsideLink => return vec![Entry::from(unrendered::outside_link(path))],
             Skip::Data if path.canonicalize().is_ok_and(|file| self.patches.contains(&file)) => {
                 return vec![Entry::File];
             }
@@ -102,7 +102,7 @@ impl Recipes {
             }
             _ => None,
         };
-        row.map(Entry::Row).into_iter().chain([skipped(input, skip)]).collect()
+        row.map(Entry::from).into_iter().chain([skipped(input, skip)]).collect()
     }
 }
 

@@ -29,7 +29,7 @@ pub fn entries(scan: Scan<'_>, rendering: &Rendering) -> Vec<Entry> {
         let downloads =
             render.source.output.downloads.iter().map(|it| (it.site.as_ref().unwrap_or(&render.site), &it.wanted));
         let new = downloads.filter(|(site, wanted)| seen.insert((&site.place, &site.name, &site.pointer, *wanted)));
-        let fetched = new.filter_map(|(site, wanted)| download_row(scan, render, site, wanted)).map(Entry::Row);
+        let fetched = new.filter_map(|(site, wanted)| download_row(scan, render, site, wanted)).map(Entry::from);
         for mut entry in fetched.chain(own) {
             if let Entry::Row(row) = &mut entry {
                 secrets::mask(row, &render.source.output.secrets);
@@ -45,7 +45,7 @@ fn entries_of(scan: Scan<'_>, render: &Render) -> Vec<Entry> {
     let scan = Scan { default_namespace: None, ..scan }.in_namespace(&render.source.namespace);
     let mut guesser = LineGuesser::default();
     let mut entries: Vec<Entry> =
-        render.source.output.gaps.iter().map(|gap| Entry::Row(gap_row(render, gap))).collect();
+        render.source.output.gaps.iter().map(|gap| Entry::from(gap_row(render, gap))).collect();
     entries.extend(render.source.output.parts.iter().flat_map(|part| part_entries(scan, render, part, &mut guesser)));
     entries
 }
@@ -84,7 +84,7 @@ fn part_entries(scan: Scan<'_>, render: &Render, part: &Part, guesser: &mut Line
             format!("what {name} renders is broken, in line {} of that render: {}", problem.line, problem.text());
         gap_row(render, &Gap { subject: None, cause })
     }));
-    rows.into_iter().map(Entry::Row).chain([Entry::Objects(objects)]).collect()
+    rows.into_iter().map(Entry::from).chain([Entry::Objects(objects)]).collect()
 }
 
 fn gap_row(render: &Render, gap: &Gap) -> Row {

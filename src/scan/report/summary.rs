@@ -14,9 +14,8 @@ use crate::syntax::document::text::some_of;
 
 /// One thing that a scan has come across.
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "nearly every entry is a row")]
 pub enum Entry {
-    Row(Row),
+    Row(Box<Row>),
     Objects(usize),
     File,
     Skipped {
@@ -32,6 +31,12 @@ pub enum Entry {
         message: String,
     },
     Error(String),
+}
+
+impl From<Row> for Entry {
+    fn from(row: Row) -> Entry {
+        Entry::Row(Box::new(row))
+    }
 }
 
 /// The entries, and then `last`, unless one of them has made that needless.
@@ -191,7 +196,7 @@ impl Report {
     /// Notes anything but a row, which it hands back.
     pub fn take_in(&mut self, entry: Entry) -> Option<Row> {
         match entry {
-            Entry::Row(row) => return Some(row),
+            Entry::Row(row) => return Some(*row),
             Entry::Objects(count) => self.objects += count,
             Entry::File => self.files = Some(self.files.unwrap_or_default() + 1),
             Entry::Skipped { file, skip } => self.skipped.entry(skip).or_default().push(file),

@@ -1,6 +1,7 @@
 //! What blocks, and what mends it. The text, the page and the exit status of `check`, `audit` and `doctor` all go by this.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use foldhash::{HashMap, HashMapExt};
 
@@ -61,7 +62,7 @@ pub struct Task {
 #[derive(Debug)]
 pub struct TaskSubject {
     /// Its title, and then any notes.
-    pub lines: Vec<String>,
+    pub lines: Rc<[String]>,
     pub count: usize,
     /// The first few, each with its count.
     pub places: Vec<(String, usize)>,
@@ -71,7 +72,7 @@ pub struct TaskSubject {
 pub struct Tasks {
     all: Vec<Task>,
     by_cause: HashMap<TaskCause, usize>,
-    by_subject: HashMap<(usize, Vec<String>), usize>,
+    by_subject: HashMap<(usize, Rc<[String]>), usize>,
     max_places: usize,
 }
 
@@ -88,8 +89,8 @@ impl Tasks {
         });
         let task = &mut self.all[id];
         task.count += count;
-        let index = *self.by_subject.entry((id, lines)).or_insert_with_key(|(_, lines)| {
-            task.subjects.push(TaskSubject { lines: lines.clone(), count: 0, places: Vec::new() });
+        let index = *self.by_subject.entry((id, lines.into())).or_insert_with_key(|(_, lines)| {
+            task.subjects.push(TaskSubject { lines: lines.clone(), count: 0, places: Vec::with_capacity(1) });
             task.subjects.len() - 1
         });
         let subject = &mut task.subjects[index];

@@ -32,6 +32,7 @@ pub fn survey(outer: &Survey<'_>, object: &Field<'_>, stored: Option<&Node<'_>>,
             stored,
             writer,
             is_namespace_assumed: named.is_none() && !matches!(writer, Writer::User(_)),
+            is_surveyed: true,
             budget: context.budget,
             upgrade: context.upgrade,
             ..Subject::created(&kind, context.default_namespace, object.clone())

@@ -122,7 +122,8 @@ pub fn key_of(url: &str) -> Option<String> {
 
 /// Spaces inside a `{{ placeholder }}` do not count, since they are gone once it is filled in.
 pub fn is_one_word(text: &str) -> bool {
-    !text.contains(['\n', '\r']) && find_outside_placeholders(text, char::is_whitespace).is_none()
+    !text.contains(char::is_whitespace)
+        || (!text.contains(['\n', '\r']) && find_outside_placeholders(text, char::is_whitespace).is_none())
 }
 
 fn find_outside_placeholders(text: &str, is_wanted: fn(char) -> bool) -> Option<usize> {

@@ -21,13 +21,13 @@ use crate::syntax::reference::location::is_under;
 pub struct PinGuard<'p> {
     pin_edits: &'p PinEdits,
     in_patches: HashMap<&'p str, Vec<&'p Place>>,
-    /// The places that have been edited or spoken of.
-    settled: BTreeSet<Place>,
+    /// The places of the pins' values that have been neither edited nor spoken of.
+    unsettled: BTreeSet<&'p Place>,
 }
 
 impl<'p> PinGuard<'p> {
     pub fn new(pin_edits: &'p PinEdits) -> PinGuard<'p> {
-        PinGuard { pin_edits, in_patches: pin_edits.places_in_patches(), settled: BTreeSet::new() }
+        PinGuard { pin_edits, in_patches: pin_edits.places_in_patches(), unsettled: pin_edits.values.keys().collect() }
     }
 
     /// Gives an objection to each reference whose name has to stay, and adds the edits of the file's own pins.
@@ -53,7 +53,7 @@ impl<'p> PinGuard<'p> {
             reference.objection = reference.objection.take().or(objection);
         }
         for (place, image, edit) in self.pin_edits.renames_in(path) {
-            self.settled.insert(place.clone());
+            self.unsettled.remove(place);
             let to = edit.value.as_str().unwrap_or_default();
             let changed = (place.document >= file.documents.len()).then(|| "the file has changed".into());
             let objection =
@@ -77,7 +77,7 @@ impl<'p> PinGuard<'p> {
         let has_edit = reference.action != EditAction::None;
         let remedy = self.pin_edits.values.get(&place).and_then(|value| value.advice());
         if let Some(remedy) = remedy.filter(|_| finding.verdict.code().hides_the_name()) {
-            self.settled.insert(place);
+            self.unsettled.remove(&place);
             return Some((Label::Left, format!("{}; {remedy}", finding.message())));
         }
         let (_, to) = split_pin(finding.verdict.to.as_deref().filter(|_| has_edit && finding.kind == RefType::Image)?);
@@ -89,7 +89,7 @@ impl<'p> PinGuard<'p> {
             }
             (None, _) => None,
         };
-        self.settled.insert(place);
+        self.unsettled.remove(&place);
         objection
     }
 
@@ -118,7 +118,7 @@ impl<'p> PinGuard<'p> {
 
     /// The pins and patches that have no edit of their own, though a render needs one.
     pub fn name_what_still_points_outside(&self, edits_recipes: bool, result: &mut Rewritten<'_>) {
-        for (place, value) in self.pin_edits.values.iter().filter(|(place, _)| !self.settled.contains(place)) {
+        for (place, value) in self.pin_edits.values.iter().filter(|(place, _)| self.unsettled.contains(place)) {
             let Some(remedy) = value.advice() else { continue };
             let is_for_printing = !edits_recipes && is_kustomization_file(&place.file);
             let reason = match &value.reason_to_stay {

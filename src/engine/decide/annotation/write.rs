@@ -29,6 +29,10 @@ fn edit_of_annotation(
     budget: &mut Budget,
 ) -> Result<Option<Edit>, OverBudget> {
     let earlier = Originals::recorded_in(subject.object.node);
+    // Carrying earlier values over is paid from the budget, and a survey has to run out of that where the webhook does.
+    if subject.is_surveyed && earlier.is_empty() {
+        return Ok(None);
+    }
     let is_unedited = decision.edits.is_empty() && decision.removals.is_empty();
     if is_unedited && (earlier.is_empty() || subject.stored.is_none() || decision.mode != Some(Mode::Enforce)) {
         return Ok(None);

@@ -113,7 +113,7 @@ pub struct Stream<'a> {
     /// The bytes that `events` reads, and those that come after.
     part: Range<usize>,
     later_parts: std::vec::IntoIter<Range<usize>>,
-    events: Parser<'a, StrInput<'a>>,
+    events: Box<Parser<'a, StrInput<'a>>>,
     max_key_bytes: usize,
     lines_before: usize,
     anchors: HashMap<usize, Document<'a>>,
@@ -132,12 +132,13 @@ impl<'a> Iterator for Stream<'a> {
     }
 }
 
-fn parser(text: &str, max_key_bytes: usize) -> Parser<'_, StrInput<'_>> {
+/// Boxed, since it is large and a stream is moved often.
+fn parser(text: &str, max_key_bytes: usize) -> Box<Parser<'_, StrInput<'_>>> {
     let mut options = Options::default();
     options.set_emit_comments(false);
     options.block_scalar_eof_without_line_feed = true;
     options.simple_key_max_lookahead = max_key_bytes;
-    Parser::new_from_str_with_options(text, options)
+    Box::new(Parser::new_from_str_with_options(text, options))
 }
 
 impl<'a> Stream<'a> {
