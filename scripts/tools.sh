@@ -56,6 +56,13 @@ need_helm() { has helm || from_conda kubernetes-helm; }
 need_helm3() { [[ -x $tools/helm3/conda/bin/helm ]] || tools=$tools/helm3 from_conda kubernetes-helm=3; }
 need_argocd() { has argocd redis-server || from_conda "argocd-cli=$argocd" redis-server; }
 need_oldest_argocd() { [[ -x $tools/oldest-argocd/conda/bin/argocd ]] || tools=$tools/oldest-argocd from_conda argocd-cli=3.1; }
+# It has to be of the compiler's own LLVM, which the system's seldom is.
+need_profdata() {
+  local llvm
+  llvm=$(rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')
+  profdata=$tools/llvm-$llvm/conda/bin/llvm-profdata
+  [[ -x $profdata ]] || tools=$tools/llvm-$llvm from_conda "llvm-tools=$llvm"
+}
 need_kustomize() { has kustomize || from_conda kustomize; }
 need_opa() { has opa || from_conda opa; }
 need_cargo_deny() { has cargo-deny || from_conda cargo-deny; }

@@ -93,7 +93,13 @@ fn generated_application(survey: &Survey<'_>, set: &Field<'_>) -> Decision {
 }
 
 fn decide_created(survey: &Survey<'_>, created: Subject<'_>) -> Decision {
-    let subject = Subject { is_namespace_assumed: true, is_surveyed: true, budget: survey.budget, upgrade: survey.upgrade, ..created };
+    let subject = Subject {
+        is_namespace_assumed: true,
+        is_surveyed: true,
+        budget: survey.budget,
+        upgrade: survey.upgrade,
+        ..created
+    };
     if survey.snapshot.config.mode(subject.kind).is_some() {
         return decide(survey.snapshot, &subject);
     }

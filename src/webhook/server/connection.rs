@@ -37,7 +37,7 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 const READ_BUFFER_BYTES: usize = 16 * 1024;
-const SOCKET_BUFFER_BYTES: usize = 12 * 1024;
+const SOCKET_BUFFER_BYTES: usize = 8 * 1024;
 const SEND_BUFFER_BYTES: usize = 16 * 1024;
 const H2_HEAD_BYTES: u32 = 8 * 1024;
 const STREAMS: u32 = 32;
@@ -121,7 +121,8 @@ async fn serve_connection(stream: TcpStream, handle: ConnectionHandle, port: Por
     // rustls reads 4 KiB at a time, which would be several system calls for one Pod.
     let stream = BufReader::with_capacity(SOCKET_BUFFER_BYTES, stream);
     let handshake = TlsAcceptor::from(config).accept_with(stream, |tls| tls.set_buffer_limit(Some(SEND_BUFFER_BYTES)));
-    match timeout(HANDSHAKE_TIMEOUT, handshake).await.unwrap_or_else(|late| Err(late.into())) {
+    // Boxed, so that the connection's task does not keep room for it.
+    match timeout(HANDSHAKE_TIMEOUT, Box::pin(handshake)).await.unwrap_or_else(|late| Err(late.into())) {
         Ok(stream) => {
             handle.update(|usage| usage.is_h2 = stream.get_ref().1.alpn_protocol() == Some(b"h2"));
             Box::pin(serve_requests(stream, handle, port)).await;
