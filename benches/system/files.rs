@@ -5,7 +5,8 @@ use std::process::{Command, Stdio};
 
 use crate::measure::{Goals, interleaved, median};
 use crate::shapes::{self, REPOSITORY};
-use crate::support::objects::{pod, subscription};
+use crate::support::objects::{application, pod, subscription};
+use crate::support::web::WebServer;
 use crate::support::*;
 
 const CHECK: &str = "mirrorgate check .";
@@ -17,7 +18,7 @@ const FUNCTION: &str = "mirrorgate function <all.yaml";
 /// Its name, the smaller count, what writes it, and the commands.
 type Row = (&'static str, usize, fn(&Folder, usize), &'static [&'static str]);
 
-const ROWS: [Row; 21] = [
+const ROWS: [Row; 22] = [
     ("small files", 1000, shapes::small_files, &[CHECK, REWRITE, RENDER, PLAN]),
     (
         "Deployments in one file",
@@ -38,6 +39,7 @@ const ROWS: [Row; 21] = [
     ("denied Subscriptions in a ResourceList", 5000, shapes::denied_resource_list, &[FUNCTION]),
     ("tiny Pods in one file", 9000, shapes::tiny_pods, &[CHECK, REWRITE, PLAN]),
     ("images in a values file", 10_000, shapes::values_file, &["mirrorgate rewrite . --diff --uncovered"]),
+    ("numbers in one list", 550_000, shapes::numbers, &[CHECK]),
     ("levels of folders", 40, shapes::deep_folders, &[CHECK, REWRITE, RENDER]),
     ("folders that link twice to the next", 3, shapes::linked_folders, &[CHECK]),
     ("accepted results", 500, shapes::accepted, &["mirrorgate check . --accept accept"]),
@@ -138,4 +140,17 @@ pub fn huge(goals: &mut Goals) {
         let name = format!("check of 100 MB as {format} in {:.0} s, peak MiB", check.seconds);
         goals.at_most(&name, check.peak_mebibytes, if format == "text" { 600.0 } else { 300.0 });
     }
+}
+
+pub fn large_index(goals: &mut Goals) {
+    let served = filled(shapes::chart_repository, 400);
+    let server = WebServer::start(served.path(""), "");
+    let folder = Folder::new();
+    let source = json!({"repoURL": server.url, "chart": "web", "targetRevision": "1.x"});
+    folder.write("all.yaml", application("a", source).to_string());
+    let plan = cost(&folder, "XDG_CACHE_HOME=$TMPDIR mirrorgate plan . --fetch --plain-http --out $TMPDIR/plan");
+    assert_eq!(server.take_requests(), ["/index.yaml", "/web-1.0.0.tgz"]);
+    let megabytes = served.read("index.yaml").len() / 1_000_000;
+    let name = format!("plan --fetch with an index of {megabytes} MB in {:.1} s, peak MiB", plan.seconds);
+    goals.at_most(&name, plan.peak_mebibytes, 150.0);
 }

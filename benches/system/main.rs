@@ -39,7 +39,10 @@ fn main() -> ExitCode {
         "facts" => memory::with_oversized_facts(&mut goals),
         "files" => files::growth(&mut goals),
         "kubectl" => files::against_kubectl(&mut goals),
-        "huge" => files::huge(&mut goals),
+        "huge" => {
+            files::large_index(&mut goals);
+            files::huge(&mut goals);
+        }
         _ => {
             eprintln!(
                 "Run scripts/bench with one of: cpu, growth, latency, memory, cluster, healing, check, render, reviews, stalled, facts, files, kubectl, huge, micro"

@@ -1,6 +1,7 @@
 //! Inputs of ordinary and of awkward shapes. Each function fills a folder with so many of something.
 
 use std::os::unix::fs::symlink;
+use std::process::Command;
 
 use crate::support::objects::{application, object, subscription, within};
 use crate::support::*;
@@ -139,6 +140,32 @@ pub fn images_in_inline_values(folder: &Folder, count: usize) {
 pub fn values_file(folder: &Folder, count: usize) {
     let service = "sN:\n  # service N\n  replicas: 2\n  image:\n    registry: quay.io\n    repository: team/app-N\n    tag: '1.0'\n";
     folder.write("values.yaml", repeated(count, |index| service.replace('N', &index.to_string())));
+}
+
+pub fn numbers(folder: &Folder, count: usize) {
+    folder.write("all.yaml", format!("apiVersion: a/v1\nkind: Table\nspec: [{}]\n", "1,".repeat(count)));
+}
+
+/// The chart `web`, in an index with so many others of 130 versions each.
+pub fn chart_repository(folder: &Folder, count: usize) {
+    const VERSION: &str = "  - apiVersion: v2
+    created: '2024-01-01T00:00:00Z'
+    description: A chart that installs a server, with its database and its dashboards
+    digest: 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08
+    keywords: [server, database, dashboards]
+    maintainers:
+    - {name: Platform, url: 'https://charts.example/about'}
+    dependencies:
+    - {name: common, repository: 'oci://charts.example/library', version: 2.x.x}
+    urls:
+    - https://charts.example/chart-1.MINOR.0.tgz
+    version: 1.MINOR.0
+";
+    chart(folder, "web");
+    execute(Command::new("helm").args(["package", "web"]).current_dir(folder.path("")), b"").exits(0);
+    let versions = repeated(130, |minor| VERSION.replace("MINOR", &minor.to_string()));
+    let others = repeated(count, |index| format!("  c{index}:\n{versions}"));
+    folder.write("index.yaml", format!("entries:\n  web: [{{version: 1.0.0, urls: [web-1.0.0.tgz]}}]\n{others}"));
 }
 
 pub fn pinned_overlays(folder: &Folder, count: usize) {

@@ -1,8 +1,10 @@
 //! A chart repository's index.yaml. It can be tens of megabytes, so only what finds a chart is kept while it is read.
 
 use std::collections::HashMap;
+use std::fmt;
 
-use serde::Deserialize;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
 
 use crate::syntax::document::text::shortened;
@@ -11,8 +13,7 @@ use crate::syntax::document::text::shortened;
 pub struct ChartIndex(HashMap<String, Vec<IndexedVersion>>);
 
 /// One version of a chart. What the index lacks is empty.
-#[derive(Deserialize)]
-#[serde(from = "Option<WrittenVersion>")]
+#[derive(Default)]
 pub struct IndexedVersion {
     pub version: String,
     pub url: String,
@@ -21,21 +22,41 @@ pub struct IndexedVersion {
 
 #[derive(Deserialize)]
 struct WrittenIndex {
-    entries: Option<HashMap<String, Option<Vec<IndexedVersion>>>>,
+    entries: Option<HashMap<String, Option<Vec<Option<IndexedVersion>>>>>,
 }
 
-#[derive(Default, Deserialize)]
-struct WrittenVersion {
-    version: Option<String>,
-    urls: Option<Vec<String>>,
-    digest: Option<String>,
+/// Takes the last of a repeated key, which a derived reader would refuse.
+struct VersionReader;
+
+impl<'de> Deserialize<'de> for IndexedVersion {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<IndexedVersion, D::Error> {
+        deserializer.deserialize_map(VersionReader)
+    }
 }
 
-impl From<Option<WrittenVersion>> for IndexedVersion {
-    fn from(written: Option<WrittenVersion>) -> IndexedVersion {
-        let WrittenVersion { version, urls, digest } = written.unwrap_or_default();
-        let url = urls.into_iter().flatten().next().unwrap_or_default();
-        IndexedVersion { version: version.unwrap_or_default(), url, digest: digest.unwrap_or_default() }
+impl<'de> Visitor<'de> for VersionReader {
+    type Value = IndexedVersion;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a version of a chart")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<IndexedVersion, A::Error> {
+        let mut read = IndexedVersion::default();
+        while let Some(key) = map.next_key::<String>()? {
+            match key.as_str() {
+                "version" => read.version = map.next_value::<Option<String>>()?.unwrap_or_default(),
+                "digest" => read.digest = map.next_value::<Option<String>>()?.unwrap_or_default(),
+                "urls" => {
+                    let urls = map.next_value::<Option<Vec<String>>>()?;
+                    read.url = urls.into_iter().flatten().next().unwrap_or_default();
+                }
+                _ => {
+                    map.next_value::<IgnoredAny>()?;
+                }
+            }
+        }
+        Ok(read)
     }
 }
 
@@ -44,14 +65,16 @@ impl ChartIndex {
         let mut options = Options::default();
         // The download's size is limited already, and aliases have a limit of their own.
         options.budget = None;
-        options.duplicate_keys = DuplicateKeyPolicy::LastWins;
+        // With `LastWins` the library holds all the events of the file, which take seventeen times its size.
+        options.duplicate_keys = DuplicateKeyPolicy::PassThrough;
         options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
         options.with_snippet = false;
         let index: WrittenIndex = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
             format!("its index.yaml is no index of charts ({}); check the URL", shortened(&error.to_string(), 200))
         })?;
         let entries = index.entries.into_iter().flatten();
-        Ok(ChartIndex(entries.map(|(chart, versions)| (chart, versions.unwrap_or_default())).collect()))
+        let without_nulls = |versions: Option<Vec<_>>| versions.into_iter().flatten().flatten().collect();
+        Ok(ChartIndex(entries.map(|(chart, versions)| (chart, without_nulls(versions))).collect()))
     }
 
     pub fn versions_of(&self, chart: &str) -> &[IndexedVersion] {
@@ -61,10 +84,10 @@ impl ChartIndex {
 
 #[test]
 fn an_index_is_read_however_it_is_written() {
-    let yaml = "entries:\n  none:\n  a:\n  - &x {version: 1.10, urls: [a.tgz, b.tgz], created: .inf, keywords: [1]}\n  \
-                - {<<: *x, version: 2, digest: 12}\n  -\n";
+    let yaml = "entries:\n  none:\n  2048: []\n  a: []\n  a:\n  - &x {version: 1.10, urls: [a.tgz, b.tgz], created: .inf, keywords: [1]}\n  \
+                - {<<: *x, version: 2, digest: 12}\n  -\n  - {}\n";
     let json = r#"{"entries": {"a": [{"version": "1.10", "urls": ["a.tgz"], "digest": null},
-        {"version": "1", "version": "2", "urls": ["a.tgz"], "digest": "12"}, {}]}}"#;
+        {"version": "1", "version": "2", "urls": ["a.tgz"], "digest": "12"}, null, {}]}}"#;
     for text in [yaml, json] {
         let index = ChartIndex::parse(text).unwrap();
         let read = index.versions_of("a").iter().map(|it| [&*it.version, &it.url, &it.digest]);
