@@ -18,7 +18,7 @@ const FUNCTION: &str = "mirrorgate function <all.yaml";
 /// Its name, the smaller count, what writes it, and the commands.
 type Row = (&'static str, usize, fn(&Folder, usize), &'static [&'static str]);
 
-const ROWS: [Row; 22] = [
+const ROWS: [Row; 24] = [
     ("small files", 1000, shapes::small_files, &[CHECK, REWRITE, RENDER, PLAN]),
     (
         "Deployments in one file",
@@ -37,6 +37,8 @@ const ROWS: [Row; 22] = [
     ("Deployments in a List of JSON", 2000, shapes::json_list, &[CHECK, REWRITE]),
     ("Deployments in a ResourceList", 2000, shapes::resource_list, &[FUNCTION]),
     ("denied Subscriptions in a ResourceList", 5000, shapes::denied_resource_list, &[FUNCTION]),
+    ("Subscriptions to other packages", 2000, shapes::packages, &[PLAN]),
+    ("Applications on other chart repositories", 1000, shapes::chart_repositories, &[PLAN]),
     ("tiny Pods in one file", 9000, shapes::tiny_pods, &[CHECK, REWRITE, PLAN]),
     ("images in a values file", 10_000, shapes::values_file, &["mirrorgate rewrite . --diff --uncovered"]),
     ("numbers in one list", 550_000, shapes::numbers, &[CHECK]),

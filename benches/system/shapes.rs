@@ -90,6 +90,18 @@ pub fn denied_resource_list(folder: &Folder, count: usize) {
     folder.write("all.yaml", RESOURCE_LIST.to_owned() + &items(count, denied));
 }
 
+pub fn packages(folder: &Folder, count: usize) {
+    let subscribed = |index| subscription(&format!("s{index}"), "redhat-operators");
+    folder.write("all.yaml", stream(&Vec::from_iter((0..count).map(subscribed))));
+}
+
+pub fn chart_repositories(folder: &Folder, count: usize) {
+    let source =
+        |index| json!({"repoURL": format!("https://o{index}.github.io"), "chart": "web", "targetRevision": "1.0.0"});
+    let applications = (0..count).map(|index| application(&format!("a{index}"), source(index)));
+    folder.write("all.yaml", stream(&Vec::from_iter(applications)));
+}
+
 pub fn deep_folders(folder: &Folder, depth: usize) {
     for index in 0..5 * depth {
         folder.write(&format!("{}a{}.yaml", "d/".repeat(1 + index / 5), index % 5), deployment(index));

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::check::{Check, CheckName, decoded, named};
 use crate::cluster::{Api, Failure, Parts, Query};
-use crate::commands::shared::argo_secrets::RepositorySecret;
+use crate::commands::shared::argo_secrets::{MirrorUrls, RepositorySecret};
 use crate::engine::decide::decide;
 use crate::engine::decide::subject::Subject;
 use crate::engine::facts::project::{Project, normalised};
@@ -206,9 +206,9 @@ fn credentials(snapshot: &Snapshot, uses: &[UsedMirror<'_>], secrets: &[Secret])
 
 /// One Secret for each mirror and namespace, as YAML.
 fn secrets_to_add(snapshot: &Snapshot, unserved: &[&UsedMirror<'_>]) -> String {
-    let needed = unserved
-        .iter()
-        .map(|used| (used.namespace, RepositorySecret::serving(&snapshot.config, &used.url, used.holds_charts)));
+    let mirrors = MirrorUrls::of(&snapshot.config);
+    let needed =
+        unserved.iter().map(|used| (used.namespace, RepositorySecret::serving(&mirrors, &used.url, used.holds_charts)));
     let secrets = BTreeSet::from_iter(needed).into_iter().map(|(namespace, secret)| {
         let RepositorySecret { url, name, sort, holds, enables_oci, is_ssh } = secret;
         let mut data = json!({"type": holds});

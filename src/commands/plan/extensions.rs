@@ -4,27 +4,26 @@ use super::catalog::{Bundle, PackageContent};
 use super::catalogs::GivenCatalogs;
 use crate::engine::model::finding::WantedPackage;
 use crate::scan::imageset::ImageSet;
-use crate::scan::imageset::demand::{CatalogDemand, PackageDemand};
+use crate::scan::imageset::demand::CatalogDemand;
 use crate::scan::imageset::packages::{Need, names_no_catalog};
 use crate::syntax::document::text::some_of;
 use crate::syntax::reference::helm_range::satisfies;
 
-/// For one that names no catalog. `others` are all the demands of the plan.
+/// For one that names no catalog. `of_other` is the catalog that another object takes the package from.
 pub fn catalog_for(
     package: &str,
     set: &ImageSet,
-    others: &[&PackageDemand],
+    of_other: Option<&CatalogDemand>,
     catalogs: &GivenCatalogs,
 ) -> Result<CatalogDemand, String> {
     let is_known_to_have = |image: &str| catalogs.of_image(image).is_some_and(|it| it.packages.contains_key(package));
     let entries = &set.mirror().operators;
     let listing = entries.iter().find(|entry| entry.package(package).is_some());
     let of_set = || entries.iter().find(|entry| is_known_to_have(&entry.catalog));
-    let of_other = others.iter().find(|other| other.wanted.package == package && !other.catalog.is_any);
     let given =
         catalogs.all().iter().find(|given| given.index.contains('/') && given.catalog.packages.contains_key(package));
     (listing.map(|entry| CatalogDemand::for_entry(entry)))
-        .or_else(|| Some(of_other?.catalog.clone()))
+        .or_else(|| of_other.cloned())
         .or_else(|| Some(CatalogDemand::for_entry(of_set()?)))
         .or_else(|| Some(CatalogDemand { source: Some(given?.index.clone()), ..CatalogDemand::default() }))
         .ok_or_else(|| names_no_catalog(package))

@@ -92,10 +92,14 @@ fn with_catalogs<'a>(
     let of_package =
         |one: &'a Asked<'a>| if let Demand::Package(demand) = one.demand { Some((one, &**demand)) } else { None };
     let (askers, demands): (Vec<&Asked<'_>>, Vec<&PackageDemand>) = asked.iter().filter_map(of_package).unzip();
+    let mut named_catalogs = BTreeMap::new();
+    for demand in demands.iter().filter(|demand| !demand.catalog.is_any) {
+        named_catalogs.entry(&demand.wanted.package).or_insert(&demand.catalog);
+    }
     let mut located = Vec::new();
     for (one, PackageDemand { catalog, wanted }) in askers.into_iter().zip(&demands) {
         let catalog = if catalog.is_any {
-            extensions::catalog_for(&wanted.package, set, &demands, catalogs)
+            extensions::catalog_for(&wanted.package, set, named_catalogs.get(&wanted.package).copied(), catalogs)
         } else {
             Ok(catalog.clone())
         };
@@ -196,7 +200,7 @@ fn check_listed(set: &mut ImageSet, catalogs: &GivenCatalogs, notes: &mut Notes)
         let image = &entry.catalog;
         let mut problems = BTreeSet::new();
         let Some(contents) = catalogs.of_image(image) else { continue };
-        for listed in &entry.packages {
+        for listed in entry.packages.iter() {
             let name = &listed.name;
             let Some(package) = contents.packages.get(name) else {
                 problems.insert(format!("the package {name}, which {image} does not have"));

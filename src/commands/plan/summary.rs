@@ -122,7 +122,7 @@ impl Summary {
         let mirror = set.mirror();
         self.images = mirror.additional_images.iter().map(|image| image.name.clone()).collect();
         for entry in &mirror.operators {
-            for package in &entry.packages {
+            for package in entry.packages.iter() {
                 self.packages.push(ListedPackage { catalog: entry.catalog.clone(), name: package.name.clone() });
             }
         }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::extras::Extras;
 use super::rules::as_path;
 use crate::checkout::input::GLOBAL_VALUES;
-use crate::commands::shared::argo_secrets::RepositorySecret;
+use crate::commands::shared::argo_secrets::{MirrorUrls, RepositorySecret};
 use crate::engine::model::codes::Code;
 use crate::engine::model::finding::RefType;
 use crate::engine::resolve::Snapshot;
@@ -91,6 +91,7 @@ impl Work {
             let Some(mirror) = &repository.mirror else { continue };
             work.commits.extend(repository.revisions.iter().map(|pin| [mirror.clone(), pin.commit.clone()]));
         }
+        let mirrors = MirrorUrls::of(&snapshot.config);
         let mut namespaces = BTreeSet::new();
         for row in rows.iter().filter(|row| !row.holds_secret) {
             let origin = &row.origin;
@@ -99,7 +100,7 @@ impl Work {
                 && origin.api_version.starts_with("argoproj.io/");
             if is_argo && row.finding.path.ends_with("/repoURL") {
                 namespaces.insert((origin.via.len(), origin.namespace.clone()));
-                work.add_source(snapshot, row);
+                work.add_source(snapshot, &mirrors, row);
                 let (kind, namespace, name) = (origin.kind.clone(), origin.namespace.clone(), origin.name.clone());
                 work.roots.extend(file.filter(|_| origin.via.is_empty()).map(|file| RootObject {
                     variable: variable_for("APPLY", &file),
@@ -120,14 +121,14 @@ impl Work {
         work
     }
 
-    fn add_source(&mut self, snapshot: &Snapshot, row: &Row) {
+    fn add_source(&mut self, snapshot: &Snapshot, mirrors: &MirrorUrls, row: &Row) {
         let finding = &row.finding;
         let on_mirror = (finding.verdict.code() == Code::Mirrored).then(|| finding.without_credentials());
         // Git's own protocol has no credentials, and Argo CD fails if it is given any.
         let Some(used) = finding.verdict.to.as_deref().or(on_mirror).filter(|url| !url.starts_with("git://")) else {
             return;
         };
-        let secret = RepositorySecret::serving(&snapshot.config, used, finding.kind == RefType::Chart);
+        let secret = RepositorySecret::serving(mirrors, used, finding.kind == RefType::Chart);
         let Some(url) = RepoUrl::parse(&secret.url) else { return };
         let is_in_registry = url.form != Form::Remote
             && snapshot.config.root().is_some_and(|root| canonical(host_of(root)) == canonical(&url.host));

@@ -104,6 +104,7 @@ fn candidates(files: &[EditedFile<'_>]) -> Vec<ValueEdit> {
 }
 
 impl Judge<'_, '_> {
+    /// Tries the edits in groups. If a render is still broken then, the groups were guessed wrong, and all form one.
     fn try_all(&self) -> Result<TrialResult> {
         let renders = &self.baseline.first;
         if renders.is_empty() {
@@ -117,8 +118,7 @@ impl Judge<'_, '_> {
         self.sort_out(vec![TrialGroup::of_all(self.candidates.len(), renders)])
     }
 
-    /// Accepts as many edits as do no harm together. Each render tries the next set of every group. If the groups
-    /// were wrong, a render is still broken in the end.
+    /// Accepts as many edits as do no harm together. Each render tries the next set of every group.
     fn sort_out(&self, mut groups: Vec<TrialGroup>) -> Result<TrialResult> {
         let mut result = TrialResult::default();
         let mut is_seen_current = true;

@@ -57,7 +57,7 @@ impl Mirror {
         let mut shared: HashSet<EntryKey> = other.keys().into_iter().map(|(_, key)| key).collect();
         for catalog in &mut rest.operators {
             let identity = catalog.identity();
-            for package in &mut catalog.packages {
+            for package in catalog.packages.editable() {
                 let Some(others) = packages.get(&(identity.clone(), package.name.clone())) else { continue };
                 package
                     .channels
@@ -80,7 +80,7 @@ fn absorb_packages(catalog: &mut CatalogEntry, index: usize, other: &CatalogEntr
         return added;
     }
     let others: HashMap<&str, &PackageEntry> = other.packages.iter().map(|it| (it.name.as_str(), &**it)).collect();
-    for (position, package) in catalog.packages.iter_mut().enumerate() {
+    for (position, package) in catalog.packages.editable().iter_mut().enumerate() {
         let Some(other) = others.get(package.name.as_str()) else { continue };
         // A package that lists no channel has them all.
         if package.channels.is_empty() || other.channels.is_empty() {
@@ -95,8 +95,11 @@ fn absorb_packages(catalog: &mut CatalogEntry, index: usize, other: &CatalogEntr
         let new = add_lacking(&mut package.channels, &other.channels, |channel| channel.name.clone());
         added.extend(new.map(|channel| EntryId::Channel(index, position, channel)));
     }
-    let new = add_lacking(&mut catalog.packages, &other.packages, |package| package.name.clone());
-    added.extend(new.map(|package| EntryId::Package(index, package)));
+    let count = catalog.packages.len();
+    for package in other.packages.iter() {
+        catalog.packages.add(package.clone());
+    }
+    added.extend((count..catalog.packages.len()).map(|package| EntryId::Package(index, package)));
     added
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::package_list::PackageList;
 use crate::syntax::document::Lenient;
 use crate::syntax::document::commented::Commented;
 
@@ -32,7 +33,7 @@ pub struct Mirror {
 #[serde(default, rename_all = "camelCase")]
 pub struct CatalogEntry {
     pub catalog: String,
-    pub packages: Vec<Commented<PackageEntry>>,
+    pub packages: PackageList,
     pub target_catalog: String,
     pub target_tag: String,
     /// Every version is taken, and not only the head of each channel.
@@ -149,7 +150,7 @@ impl CatalogEntry {
     }
 
     pub fn position_of(&self, package: &str) -> Option<usize> {
-        self.packages.iter().position(|listed| listed.name == package)
+        self.packages.position_of(package)
     }
 
     pub fn package(&self, name: &str) -> Option<&PackageEntry> {

@@ -13,6 +13,7 @@ mod images;
 mod keys;
 mod mirrored_images;
 mod originals;
+mod package_list;
 pub mod packages;
 mod paste;
 mod presence;

@@ -88,7 +88,7 @@ impl ImageSet {
             comment(EntryId::Release(index))(channel);
         }
         for (outer, catalog) in mirror.operators.iter_mut().enumerate() {
-            for (inner, package) in catalog.packages.iter_mut().enumerate() {
+            for (inner, package) in catalog.packages.editable().iter_mut().enumerate() {
                 for (index, channel) in package.channels.iter_mut().enumerate() {
                     channel.lay_out(comment(EntryId::Channel(outer, inner, index)));
                 }

@@ -29,7 +29,8 @@ fn edit_of_annotation(
     budget: &mut Budget,
 ) -> Result<Option<Edit>, OverBudget> {
     let earlier = Originals::recorded_in(subject.object.node);
-    // Carrying earlier values over is paid from the budget, and a survey has to run out of that where the webhook does.
+    // A survey does not use the edit. With earlier values it goes on all the same, since carrying those over is paid
+    // from the budget, which has to run out where the webhook's does.
     if subject.is_surveyed && earlier.is_empty() {
         return Ok(None);
     }

@@ -87,12 +87,9 @@ impl ImageSet {
             return;
         }
         catalog.awaits_package = false;
-        let listed = catalog.position_of(name);
-        let is_new = listed.is_none();
-        let package = match listed {
-            Some(index) => &mut catalog.packages[index],
-            None => catalog.packages.push_mut(PackageEntry { name: name.into(), ..PackageEntry::default() }.into()),
-        };
+        let is_new = catalog.position_of(name).is_none();
+        let position = catalog.packages.add(PackageEntry { name: name.into(), ..PackageEntry::default() }.into());
+        let package = &mut catalog.packages.editable()[position];
         let before = package.clone();
         list_channels(package, needs, known, is_new, catalog.full);
         // A bound on the package may empty its other channels, and oc-mirror refuses to empty the default one.
