@@ -18,7 +18,7 @@ const FUNCTION: &str = "mirrorgate function <all.yaml";
 /// Its name, the smaller count, what writes it, and the commands.
 type Row = (&'static str, usize, fn(&Folder, usize), &'static [&'static str]);
 
-const ROWS: [Row; 24] = [
+const ROWS: [Row; 26] = [
     ("small files", 1000, shapes::small_files, &[CHECK, REWRITE, RENDER, PLAN]),
     (
         "Deployments in one file",
@@ -39,6 +39,8 @@ const ROWS: [Row; 24] = [
     ("denied Subscriptions in a ResourceList", 5000, shapes::denied_resource_list, &[FUNCTION]),
     ("Subscriptions to other packages", 2000, shapes::packages, &[PLAN]),
     ("Applications on other chart repositories", 1000, shapes::chart_repositories, &[PLAN]),
+    ("catalogs, each with a Subscription", 1000, shapes::own_catalogs, &[PLAN]),
+    ("Pods from other registries", 1000, shapes::registries, &[PLAN]),
     ("tiny Pods in one file", 9000, shapes::tiny_pods, &[CHECK, REWRITE, PLAN]),
     ("images in a values file", 10_000, shapes::values_file, &["mirrorgate rewrite . --diff --uncovered"]),
     ("numbers in one list", 550_000, shapes::numbers, &[CHECK]),

@@ -3,7 +3,7 @@
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
-use crate::support::objects::{application, object, subscription, within};
+use crate::support::objects::{application, object, pod, subscription, within};
 use crate::support::*;
 
 pub const REPOSITORY: &str = "https://git.corp.example/shop.git";
@@ -93,6 +93,22 @@ pub fn denied_resource_list(folder: &Folder, count: usize) {
 pub fn packages(folder: &Folder, count: usize) {
     let subscribed = |index| subscription(&format!("s{index}"), "redhat-operators");
     folder.write("all.yaml", stream(&Vec::from_iter((0..count).map(subscribed))));
+}
+
+pub fn own_catalogs(folder: &Folder, count: usize) {
+    let with_subscription = |name: String| {
+        let spec = json!({"sourceType": "grpc", "image": format!("quay.io/a/{name}:1")});
+        let catalog = object("operators.coreos.com/v1alpha1", "CatalogSource", "openshift-marketplace", &name, spec);
+        [catalog, subscription(&name, &name)]
+    };
+    let objects = (0..count).map(|index| format!("c{index}")).flat_map(with_subscription);
+    folder.write("all.yaml", stream(&Vec::from_iter(objects)));
+}
+
+/// Their images all land on one name of the mirror.
+pub fn registries(folder: &Folder, count: usize) {
+    let pods = (0..count).map(|index| pod(&format!("p{index}"), &[&format!("r{index}.vendor.com/a/b:1")]));
+    folder.write("all.yaml", stream(&Vec::from_iter(pods)));
 }
 
 pub fn chart_repositories(folder: &Folder, count: usize) {

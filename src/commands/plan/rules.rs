@@ -121,9 +121,11 @@ pub fn for_collisions(root: &str, version: Version, set: &ImageSet, demands: &[O
     }
     let hosts: BTreeSet<&str> = to_move.iter().map(|namespace| host_of(namespace)).collect();
     let short = |host: &str| as_path(without_port(host).rsplit_once('.').map_or(host, |(name, _)| name));
-    let prefix = |host: &str| {
-        if hosts.iter().filter(|other| short(other) == short(host)).count() > 1 { as_path(host) } else { short(host) }
-    };
+    let mut hosts_by_short_name = BTreeMap::<String, usize>::new();
+    for host in hosts {
+        *hosts_by_short_name.entry(short(host)).or_default() += 1;
+    }
+    let prefix = |host: &str| if hosts_by_short_name[&short(host)] > 1 { as_path(host) } else { short(host) };
     let rule =
         |namespace: &&str| moving(namespace, below(&below(root, &prefix(host_of(namespace))), path_of(namespace)));
     to_move.iter().map(rule).collect()

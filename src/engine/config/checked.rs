@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::file::{ConfigFile, KindMode, Rule};
+use super::host_list::HostList;
 use super::mirror_secrets::{MirrorSecret, MirrorSecrets};
 use crate::engine::kinds::{self, Kind, Kinds, Switch};
 use crate::engine::model::mode::Mode;
@@ -11,9 +12,7 @@ use crate::engine::model::object::is_object_name;
 use crate::syntax::document::Node;
 use crate::syntax::document::child_pointer;
 use crate::syntax::document::text::redact;
-use crate::syntax::reference::location::{
-    self, PrefixMap, canonical, host_of, parse_location, parse_source, without_port,
-};
+use crate::syntax::reference::location::{self, PrefixMap, canonical, host_of, parse_location, parse_source};
 use crate::syntax::reference::repo_url::{Form, RepoUrl};
 use crate::syntax::reference::{glob, image, public_registries};
 
@@ -57,6 +56,8 @@ pub struct Config {
     pub mirror_secrets: MirrorSecrets,
     pub catalog_map: BTreeMap<String, CatalogName>,
     private_root_host: Option<String>,
+    reachable: HostList,
+    outside: HostList,
 }
 
 /// A refused setting: its JSON pointer in the file, and why.
@@ -89,6 +90,8 @@ impl Config {
         }
         config.file.reachable = parse_hosts("reachable", &file.reachable)?;
         config.file.outside = parse_hosts("outside", &file.outside)?;
+        config.reachable = HostList::of(&config.file.reachable);
+        config.outside = HostList::of(&config.file.outside);
         for (index, rule) in file.images.rules.iter().enumerate() {
             config.add_image_rule(rule, &format!("/images/rules/{index}"))?;
         }
@@ -265,22 +268,13 @@ impl Config {
     pub fn is_reachable(&self, host: &str) -> bool {
         self.private_root_host.as_deref() == Some(host)
             || location::is_cluster_local(host)
-            || is_listed(&self.file.reachable, host)
+            || self.reachable.covers(host)
     }
 
     /// Whether a host, in canonical form, is a public registry or in `outside`.
     pub fn is_outside(&self, host: &str) -> bool {
-        public_registries::is_public(host) || is_listed(&self.file.outside, host)
+        public_registries::is_public(host) || self.outside.covers(host)
     }
-}
-
-/// A pattern without a port covers every port.
-fn is_listed(patterns: &[String], host: &str) -> bool {
-    patterns.iter().any(|pattern| match pattern.split_once(':') {
-        Some((name, "443")) => glob::matches(name, host),
-        Some(_) => glob::matches(pattern, host),
-        None => glob::matches(pattern, without_port(host)),
-    })
 }
 
 fn parse_hosts(key: &str, patterns: &[String]) -> Result<Vec<String>, Refusal> {

@@ -4,6 +4,7 @@ mod changes;
 mod checked;
 pub mod comparing_owners;
 mod file;
+mod host_list;
 mod mirror_secrets;
 mod read;
 

@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 use super::demand::ImageDemand;
 use super::entries::{CatalogEntry, EntryId, ImageEntry, Mirror};
-use super::packages::mirrored_name_of;
+use super::packages::{mirrored_name_of, whole_name};
 use crate::engine::model::version::Version;
 use crate::syntax::reference::image::{ImageRef, without_transport};
 use crate::syntax::reference::public_registries::same_host;
@@ -37,6 +37,8 @@ pub(super) struct MirroredImages {
     /// By path with `:tag` or `@digest`, since one repository can have thousands.
     by_version: HashMap<String, Vec<usize>>,
     names_and_paths: BTreeSet<(String, String)>,
+    /// Positions in `operators`, by the `whole_name` of their image.
+    catalogs: HashMap<Option<String>, Vec<usize>>,
     blocked: Vec<(String, Option<Regex>)>,
 }
 
@@ -111,9 +113,15 @@ impl MirroredImages {
     }
 
     pub(super) fn insert_catalog(&mut self, entry: &CatalogEntry, index: usize) {
+        self.catalogs.entry(whole_name(entry.catalog.trim())).or_default().push(index);
         if let Some(mirrored) = MirroredImage::of_catalog(entry, index) {
             self.insert(mirrored);
         }
+    }
+
+    /// The positions in `operators` of the entries for this image.
+    pub(super) fn catalogs_of(&self, image: &str) -> &[usize] {
+        self.catalogs.get(&whole_name(image)).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn insert(&mut self, mirrored: MirroredImage) {

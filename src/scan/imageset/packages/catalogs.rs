@@ -1,6 +1,6 @@
 //! Which entry of `operators` becomes the catalog that an object uses.
 
-use super::naming::{default_image, generated_name, mirrored_name_of};
+use super::naming::{default_image, generated_name, mirrored_name_of, whole_name};
 use crate::engine::facts::identify;
 use crate::scan::imageset::demand::CatalogDemand;
 use crate::scan::imageset::entries::CatalogEntry;
@@ -34,7 +34,6 @@ impl CatalogDemand {
         let image = entry.catalog.trim();
         let mirrored = mirrored_name_of(entry);
         let is_renamed = entry.is_renamed();
-        let whole_name = |image| ImageRef::parse(without_transport(image)).ok().map(|image| image.versioned_name());
         if let Some(source) = &self.source {
             return !is_renamed && whole_name(image) == whole_name(source);
         }
@@ -54,7 +53,13 @@ impl ImageSet {
         &'s self,
         demand: &'s CatalogDemand,
     ) -> impl Iterator<Item = (usize, &'s CatalogEntry)> {
-        self.mirror().operators.iter().map(|entry| &**entry).enumerate().filter(|(_, entry)| demand.is_served_by(entry))
+        let entries = &self.mirror().operators;
+        // A checkout may define many catalogs of its own, so those are not searched for.
+        let candidates = match demand.source.as_ref().filter(|_| !demand.is_any) {
+            Some(source) => self.images.catalogs_of(source).to_vec(),
+            None => Vec::from_iter(0..entries.len()),
+        };
+        candidates.into_iter().map(|index| (index, &*entries[index])).filter(|(_, entry)| demand.is_served_by(entry))
     }
 
     /// The image of the catalog, as the set spells it, or else as the manifests or Red Hat do.

@@ -3,7 +3,7 @@
 use crate::engine::facts::DefaultCatalog;
 use crate::engine::model::version::Version;
 use crate::scan::imageset::entries::CatalogEntry;
-use crate::syntax::reference::image::{split_image, without_transport};
+use crate::syntax::reference::image::{ImageRef, split_image, without_transport};
 
 /// oc-mirror puts no more of a tag or a digest into a catalog's name.
 const SUFFIX_BYTES: usize = 12;
@@ -11,6 +11,11 @@ const SUFFIX_BYTES: usize = 12;
 /// As Red Hat spells it.
 pub fn default_image(default: &DefaultCatalog, version: Version) -> String {
     format!("registry.redhat.io/redhat/{}:v{version}", default.index)
+}
+
+/// One spelling of an image, with its host and its version. `None` if it is no image's name.
+pub fn whole_name(image: &str) -> Option<String> {
+    ImageRef::parse(without_transport(image)).ok().map(|image| image.versioned_name())
 }
 
 /// The catalog's image, after `targetCatalog` and `targetTag`. No two entries may have the same.
