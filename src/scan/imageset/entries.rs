@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::package_list::PackageList;
+use super::named_list::{HasName, NamedList};
 use crate::syntax::document::Lenient;
 use crate::syntax::document::commented::Commented;
 
@@ -33,7 +33,7 @@ pub struct Mirror {
 #[serde(default, rename_all = "camelCase")]
 pub struct CatalogEntry {
     pub catalog: String,
-    pub packages: PackageList,
+    pub packages: NamedList<Commented<PackageEntry>>,
     pub target_catalog: String,
     pub target_tag: String,
     /// Every version is taken, and not only the head of each channel.
@@ -166,6 +166,12 @@ impl ImageEntry {
             parts.join("/").trim_end_matches('/').to_owned()
         };
         self.platforms.items().iter().map(name).collect()
+    }
+}
+
+impl HasName for Commented<PackageEntry> {
+    fn name(&self) -> &str {
+        &self.name
     }
 }
 

@@ -26,15 +26,15 @@ struct WrittenIndex {
 }
 
 /// Takes the last of a repeated key, which a derived reader would refuse.
-struct VersionReader;
+struct IndexedVersionReader;
 
 impl<'de> Deserialize<'de> for IndexedVersion {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<IndexedVersion, D::Error> {
-        deserializer.deserialize_map(VersionReader)
+        deserializer.deserialize_map(IndexedVersionReader)
     }
 }
 
-impl<'de> Visitor<'de> for VersionReader {
+impl<'de> Visitor<'de> for IndexedVersionReader {
     type Value = IndexedVersion;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
