@@ -3,6 +3,8 @@
 //! Each row was read in the source that its comment names. docs/rules.md lists the operators that were read and
 //! do not compare.
 
+use std::sync::LazyLock;
+
 use crate::engine::model::object::is_in_group;
 use crate::syntax::document::Node;
 
@@ -68,19 +70,29 @@ const BUILT_IN: &[ComparingOperator] = &[
     of_group("kubeblocks.io", &["workloads.kubeblocks.io/managed-by=InstanceSet"]),
 ];
 
+/// A label's key, and its value unless any will do.
+type LabelSelector<'t> = (&'t str, Option<&'t str>);
+
+/// The labels of each of those, split only once, since every Pod is tested for them.
+static SELECTORS: LazyLock<Vec<Vec<LabelSelector<'static>>>> =
+    LazyLock::new(|| BUILT_IN.iter().map(|owner| owner.labels.iter().copied().map(selector).collect()).collect());
+
 /// What the Pod's controller compares, if anything. `skip_labels` is `images.skipPodLabels`.
 pub fn compared_in(pod: &Node<'_>, skip_labels: &[String]) -> Option<Compared> {
     let labels = &pod["metadata"]["labels"];
-    let is_carried = |selector: &str| match selector.split_once('=') {
-        Some((key, value)) => labels[key].as_str() == Some(value),
-        None => labels[selector].as_str().is_some(),
+    let is_carried = |&(key, wanted): &LabelSelector<'_>| {
+        labels[key].as_str().is_some_and(|value| wanted.is_none_or(|wanted| wanted == value))
     };
-    if skip_labels.iter().any(|selector| is_carried(selector)) {
+    if skip_labels.iter().any(|text| is_carried(&selector(text))) {
         return Some(Compared::All);
     }
     let is_taken_out = |owner: &ComparingOperator| removals(skip_labels).any(|removal| owner.is_named_by(removal));
-    let mut owners = BUILT_IN.iter().filter(|owner| owner.labels.iter().all(|selector| is_carried(selector)));
-    owners.find(|owner| !is_taken_out(owner)).map(|owner| owner.compared)
+    let owners = BUILT_IN.iter().zip(&*SELECTORS).filter(|(_, selectors)| selectors.iter().all(is_carried));
+    owners.map(|(owner, _)| owner).find(|owner| !is_taken_out(owner)).map(|owner| owner.compared)
+}
+
+fn selector(text: &str) -> LabelSelector<'_> {
+    text.split_once('=').map_or((text, None), |(key, value)| (key, Some(value)))
 }
 
 /// The labels, as key and value, that the Pods made from a resource of this API group will carry.

@@ -3,7 +3,7 @@
 use json_patch::jsonptr::{ParseError, Pointer};
 use json_patch::{AddOperation, Patch, PatchOperation, RemoveOperation, ReplaceOperation};
 use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::node::Field;
 
@@ -58,7 +58,7 @@ impl Edit {
             return Vec::new();
         }
         if map.node.is_null() {
-            let entries = entries.into_iter().map(|(key, value)| (key.to_owned(), json!(value)));
+            let entries = entries.into_iter().map(|(key, value)| (key.to_owned(), Value::String(value)));
             return vec![Edit::add(&map.pointer, Value::Object(entries.collect()))];
         }
         // Anything but a map is the API server's to refuse; a patch that cannot apply would hide its message.
@@ -111,6 +111,8 @@ pub fn patched<'a>(mut document: Value, edits: impl IntoIterator<Item = &'a Edit
 
 #[test]
 fn edits_are_sent_and_applied_as_json_patch() {
+    use serde_json::json;
+
     let edits = [Edit::replace("/a~1b", "x"), Edit::add("/list/-", Value::Null), Edit::remove("/list/0")];
     assert_eq!(
         serde_json::to_string(&edits).unwrap(),

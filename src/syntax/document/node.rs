@@ -25,7 +25,7 @@ pub enum Node<'a> {
     Map(Map<'a>),
 }
 
-type MapEntry<'a> = (Cow<'a, str>, Node<'a>);
+pub type MapEntry<'a> = (Cow<'a, str>, Node<'a>);
 
 /// Entries in their order. Of two with one key, the last counts.
 #[derive(Debug, Clone, PartialEq)]

@@ -4,10 +4,7 @@ use json_patch::jsonptr::{Pointer, Token};
 
 /// The pointer to the value under `key`.
 pub fn child_pointer(parent: &str, key: &str) -> String {
-    let token = Token::new(key);
-    let mut pointer = String::with_capacity(parent.len() + 1 + token.encoded().len());
-    pointer.extend([parent, "/", token.encoded()]);
-    pointer
+    [parent, "/", Token::new(key).encoded()].concat()
 }
 
 /// The keys and positions along a pointer. Text that is no pointer has none.

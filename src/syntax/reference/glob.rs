@@ -57,6 +57,9 @@ pub fn matches(pattern: &str, text: &str) -> bool {
 fn matches_with(special: &[char], pattern: &str, text: &str) -> bool {
     let (start, pattern, end) = parts(pattern, special);
     let Some(text) = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)) else { return false };
+    if pattern == "*" {
+        return !text.contains('/');
+    }
     let text = text.as_bytes();
     let has_choices = special.contains(&'{');
     // reached[n]: the pattern so far can match the first n bytes.

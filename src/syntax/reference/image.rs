@@ -216,7 +216,8 @@ pub fn is_digest(digest: &str) -> bool {
 }
 
 fn is_lower_hex(text: &str) -> bool {
-    text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    // Without an early exit, it takes many bytes at a time.
+    text.bytes().fold(true, |is_hex, byte| is_hex & matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 /// Whether something else is still to fill this value in: `{{ x }}`, `${X}`, `$(params.x)`, `$X` or `<x>`.

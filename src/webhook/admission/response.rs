@@ -5,6 +5,9 @@ use base64::engine::general_purpose::STANDARD;
 use json_patch::Patch;
 use serde::Serialize;
 
+/// Room for the patch or the answer for a usual Pod, so that neither is copied as it grows.
+const USUAL_BYTES: usize = 2048;
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct AnsweredReview<'a> {
@@ -63,5 +66,7 @@ impl AdmissionResponse<'_> {
 }
 
 fn to_json(value: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(value).expect("every key is a string")
+    let mut json = Vec::with_capacity(USUAL_BYTES);
+    serde_json::to_writer(&mut json, value).expect("every key is a string");
+    json
 }

@@ -13,7 +13,7 @@ const MAX_SUMMARY_BYTES: usize = 4000;
 pub fn change(finding: &Finding) -> String {
     let to = redact(finding.verdict.to.as_deref().unwrap_or("nothing"));
     let from = shortened(&finding.from, MAX_VALUE_BYTES);
-    format!("{}: {from} -> {}", finding.location(), shortened(&to, MAX_VALUE_BYTES))
+    [&finding.location(), ": ", &from, " -> ", &shortened(&to, MAX_VALUE_BYTES)].concat()
 }
 
 /// The text, after the finding's value and its place.

@@ -3,6 +3,7 @@
 
 mod admin;
 mod alarms;
+mod batching;
 mod body;
 mod clock;
 mod connection;

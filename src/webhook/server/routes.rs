@@ -14,6 +14,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use tracing::{error, warn};
 
+use super::batching::in_batch;
 use super::body::{HttpError, ReceivedBody, SMALL_BODY_BYTES};
 use super::replica::Replica;
 use super::worker::Worker;
@@ -49,7 +50,7 @@ async fn admit(replica: Arc<Replica>, route: ReviewRoute, request: Request) -> R
     let started = Instant::now();
     let version = request.version();
     let reply = match replica.bodies.read(request.into_body()).await {
-        Ok(body) => match reply_inline(&replica, route, body.bytes()) {
+        Ok(body) => match in_batch(body.bytes().len(), || reply_inline(&replica, route, body.bytes())).await {
             Some(json) => Ok(json),
             None => reply_on_worker(&replica, route, body).await,
         },

@@ -40,13 +40,18 @@ struct Argument<'a> {
 
 impl<'a> BuildOverrides<'a> {
     pub fn of(build: &Field<'a>) -> BuildOverrides<'a> {
+        let follows_mirror_sets = group_of(build.node) == "build.openshift.io";
+        let spec = &build.node["spec"];
+        if spec["strategy"].is_null() && spec["source"].is_null() {
+            return BuildOverrides { follows_mirror_sets, ..BuildOverrides::default() };
+        }
         let strategy = build.at("/spec/strategy/dockerStrategy");
         let arguments = strategy.get("buildArgs").items().map(|item| (item.node["name"].text(), item.get("value")));
         let images = build.node.at("/spec/source/images").items().iter();
         BuildOverrides {
             arguments: arguments.collect(),
             aliases: images.flat_map(|image| image["as"].strings()).collect(),
-            follows_mirror_sets: group_of(build.node) == "build.openshift.io",
+            follows_mirror_sets,
             replaces_last_base: matches!(strategy.node["from"], Node::Map(_)),
         }
     }

@@ -85,9 +85,9 @@ impl<'a> Siblings<'a> {
     pub fn of_parameters(list: &Field<'a>) -> Vec<Siblings<'a>> {
         let mut positions = HashMap::new();
         let mut groups = Vec::new();
-        for item in list.items().filter(|item| item.node["name"].text().contains('.')) {
-            let name = item.node["name"].text();
-            let value = item.get("value");
+        let names = list.node.items().iter().map(|item| item["name"].text()).enumerate();
+        for (index, name) in names.filter(|(_, name)| name.contains('.')) {
+            let value = list.at(&format!("/{index}/value"));
             let Some((map, key)) = name.rsplit_once('.').filter(|_| is_part(&value)) else { continue };
             let position = *positions.entry(map).or_insert_with(|| {
                 groups.push(Siblings { key: map, fields: HashMap::new() });

@@ -170,8 +170,7 @@ fn registry(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Optio
     let is_place =
         is_for_images || key_ends_in(context.key, &["repoURL", "repo_url", "registry"]) || context.key == "hub";
     let is_certain = word.contains('/') || context.is_helm || is_for_images;
-    let location = ImageRef::parse_repository(word).ok().filter(|_| is_place && is_certain)?;
-    if !is_registry(location.host()) {
+    if !is_place || !is_certain || !is_registry(ImageRef::parse_repository(word).ok()?.host()) {
         return None;
     }
     let mut verdict = repositories::decide(survey.snapshot, word, Content::AnyChart).left_alone(Code::OutsideUrl);

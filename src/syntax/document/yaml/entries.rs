@@ -5,92 +5,114 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::marks::{Document, Mark};
-use crate::syntax::document::node::Node;
+use super::stack::ChildStack;
+use crate::syntax::document::node::{MapEntry, Node};
 
 /// Up to this many, comparing each key is quicker than an index.
 const MAX_SEARCHED: usize = 16;
 
-/// What a map's own keys set, and what its merge keys do.
-#[derive(Default)]
-pub struct MapEntries<'a> {
-    pub written: KeyedValues<'a>,
-    merged: KeyedValues<'a>,
-}
+pub type EntryStack<'a> = ChildStack<MapEntry<'a>>;
 
-/// Values in their order, each under a key of its own.
+/// The entries at the top of a stack, each under a key of its own.
 #[derive(Default)]
-pub struct KeyedValues<'a> {
-    entries: Vec<(Cow<'a, str>, Document<'a>)>,
+pub struct OpenMap<'a> {
+    start: usize,
     /// Of the entries after the searched ones.
     positions: Option<HashMap<Cow<'a, str>, usize>>,
 }
 
-impl<'a> KeyedValues<'a> {
-    pub fn get_mut(&mut self, key: &str) -> Option<&mut Document<'a>> {
-        let searched = self.entries.iter().take(MAX_SEARCHED).position(|(own, _)| own == key);
-        let position = searched.or_else(|| self.positions.as_ref()?.get(key).copied())?;
-        Some(&mut self.entries[position].1)
+impl<'a> OpenMap<'a> {
+    pub fn on(stack: &EntryStack<'a>) -> OpenMap<'a> {
+        OpenMap { start: stack.values.len(), positions: None }
     }
 
-    /// The key has to be new.
-    pub fn push(&mut self, key: Cow<'a, str>, value: Document<'a>) {
-        if self.entries.len() >= MAX_SEARCHED {
-            self.positions.get_or_insert_default().insert(key.clone(), self.entries.len());
+    fn position(&self, stack: &EntryStack<'a>, key: &str) -> Option<usize> {
+        let searched = stack.values[self.start..].iter().take(MAX_SEARCHED).position(|(own, _)| own == key);
+        searched.map(|index| self.start + index).or_else(|| self.positions.as_ref()?.get(key).copied())
+    }
+
+    /// Returns the key if it has had a value before, which is then replaced.
+    #[inline]
+    pub fn set(&mut self, stack: &mut EntryStack<'a>, key: Cow<'a, str>, value: Document<'a>) -> Option<Cow<'a, str>> {
+        if let Some(position) = self.position(stack, &key) {
+            stack.values[position].1 = value.root;
+            stack.marks[position] = value.mark;
+            return Some(key);
         }
-        self.entries.push((key, value));
+        if stack.values.len() - self.start >= MAX_SEARCHED {
+            self.positions.get_or_insert_default().insert(key.clone(), stack.values.len());
+        }
+        stack.push((key, value.root), value.mark);
+        None
     }
 
-    /// Adds what one merge key sets. Among the maps of a list, the first wins.
-    fn add_merged(&mut self, source: Document<'a>) {
+    fn set_if_new(&mut self, stack: &mut EntryStack<'a>, key: Cow<'a, str>, value: Document<'a>) {
+        if self.position(stack, &key).is_none() {
+            self.set(stack, key, value);
+        }
+    }
+
+    /// `merged` fills in the keys that the map does not set itself.
+    pub fn close(mut self, stack: &mut EntryStack<'a>, merged: Option<Merged<'a>>) -> (Node<'a>, Box<[Mark]>) {
+        if let Some(merged) = merged {
+            for (key, value) in merged.into_entries() {
+                self.set_if_new(stack, key, value);
+            }
+        }
+        drop(self.positions);
+        let (entries, marks) = stack.split_off(self.start);
+        (Node::map(entries), marks)
+    }
+}
+
+/// What the merge keys of one map set.
+#[derive(Default)]
+pub struct Merged<'a> {
+    map: OpenMap<'a>,
+    stack: EntryStack<'a>,
+}
+
+impl<'a> Merged<'a> {
+    /// `source` is the value of a merge key, and `written` has the map's own keys so far. `does_it_win` says what
+    /// becomes of a key that is set already.
+    pub fn add(&mut self, source: Document<'a>, written: (&OpenMap<'a>, &mut EntryStack<'a>), does_it_win: bool) {
+        let (written_map, written_stack) = written;
+        let mut new = Merged::default();
+        new.add_maps(source);
+        for (key, value) in new.into_entries() {
+            let (stack, position) = if let Some(position) = written_map.position(written_stack, &key) {
+                (&mut *written_stack, position)
+            } else if let Some(position) = self.map.position(&self.stack, &key) {
+                (&mut self.stack, position)
+            } else {
+                self.map.set(&mut self.stack, key, value);
+                continue;
+            };
+            if does_it_win {
+                stack.values[position].1 = value.root;
+                stack.marks[position] = value.mark;
+            }
+            stack.marks[position].is_disputed = true;
+        }
+    }
+
+    /// Among the maps of a list, the first wins.
+    fn add_maps(&mut self, source: Document<'a>) {
         let marks = source.mark.children.into_vec();
         if let Node::List(maps) = source.root {
             for (root, mark) in maps.into_iter().zip(marks) {
-                self.add_merged(Document { root, mark });
+                self.add_maps(Document { root, mark });
             }
             return;
         }
         for ((key, root), mut mark) in source.root.into_entries().into_iter().zip(marks) {
             mark.is_alias = true;
-            if self.get_mut(&key).is_none() {
-                self.push(key, Document { root, mark });
-            }
-        }
-    }
-}
-
-impl<'a> MapEntries<'a> {
-    /// `source` is the value of a merge key. `does_it_win` says what becomes of a key that is set already.
-    pub fn merge(&mut self, source: Document<'a>, does_it_win: bool) {
-        let mut new = KeyedValues::default();
-        new.add_merged(source);
-        for (key, value) in new.entries {
-            let Some(earlier) = self.written.get_mut(&key).or(self.merged.get_mut(&key)) else {
-                self.merged.push(key, value);
-                continue;
-            };
-            if does_it_win {
-                *earlier = value;
-            }
-            earlier.mark.is_disputed = true;
+            self.map.set_if_new(&mut self.stack, key, Document { root, mark });
         }
     }
 
-    pub fn into_map(mut self) -> (Node<'a>, Box<[Mark]>) {
-        for (key, value) in self.merged.entries {
-            if self.written.get_mut(&key).is_none() {
-                self.written.push(key, value);
-            }
-        }
-        self.written.positions = None;
-        let entries = self.written.entries.into_iter().map(|(key, value)| ((key, value.root), value.mark));
-        let (entries, marks) = unzipped(entries);
-        (Node::map(entries), marks)
+    fn into_entries(self) -> impl Iterator<Item = (Cow<'a, str>, Document<'a>)> {
+        let pairs = self.stack.values.into_iter().zip(self.stack.marks);
+        pairs.map(|((key, root), mark)| (key, Document { root, mark }))
     }
-}
-
-/// With no spare room, which would be half of a tree's memory.
-pub fn unzipped<T>(pairs: impl ExactSizeIterator<Item = (T, Mark)>) -> (Vec<T>, Box<[Mark]>) {
-    let mut both = (Vec::with_capacity(pairs.len()), Vec::with_capacity(pairs.len()));
-    both.extend(pairs);
-    (both.0, both.1.into_boxed_slice())
 }

@@ -2,6 +2,7 @@
 
 mod entries;
 mod marks;
+mod stack;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -10,8 +11,9 @@ use std::ops::Range;
 use serde::de::IgnoredAny;
 use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle};
 
-use entries::MapEntries;
+use entries::{EntryStack, Merged, OpenMap};
 pub use marks::{Document, Mark, Style};
+use stack::ChildStack;
 
 use super::budget::Budget;
 use super::node::Node;
@@ -116,6 +118,8 @@ pub struct Stream<'a> {
     events: Box<Parser<'a, StrInput<'a>>>,
     max_key_bytes: usize,
     lines_before: usize,
+    open_items: ChildStack<Node<'a>>,
+    open_entries: EntryStack<'a>,
     anchors: HashMap<usize, Document<'a>>,
     alias_allowance: usize,
     budget: Budget,
@@ -164,6 +168,8 @@ impl<'a> Stream<'a> {
             part,
             later_parts,
             lines_before: 0,
+            open_items: ChildStack::default(),
+            open_entries: EntryStack::default(),
             anchors: HashMap::new(),
             alias_allowance: ALIAS_ALLOWANCE + text.len() / 4,
             budget: Budget::of_values(MAX_VALUES),
@@ -199,7 +205,7 @@ impl<'a> Stream<'a> {
                     self.part = part;
                 }
                 Some((event, span)) if event.is_node() => {
-                    let document = self.node(event, span, 0)?;
+                    let document = self.node(event, &span, 0)?;
                     self.anchors = HashMap::new();
                     if !document.root.is_null() {
                         return Ok(Some(document));
@@ -210,9 +216,14 @@ impl<'a> Stream<'a> {
         }
     }
 
-    fn event(&mut self) -> Result<(Event<'a>, Span), Problem> {
-        let event = self.events.next_event().transpose().map_err(|error| self.invalid(&error))?;
-        event.ok_or_else(|| Problem::new(self.lines_before + 1, "the document ends early").with_remedy("complete it"))
+    /// The next key or value, at this depth. `None` at the end of its list or map.
+    fn child(&mut self, depth: usize) -> Result<Option<Document<'a>>, Problem> {
+        match self.events.next_event() {
+            Some(Ok((Event::SequenceEnd | Event::MappingEnd, _))) => Ok(None),
+            Some(Ok((event, ref span))) => self.node(event, span, depth).map(Some),
+            Some(Err(error)) => Err(self.invalid(&error)),
+            None => Err(Problem::new(self.lines_before + 1, "the document ends early").with_remedy("complete it")),
+        }
     }
 
     fn invalid(&self, error: &ScanError) -> Problem {
@@ -221,7 +232,7 @@ impl<'a> Stream<'a> {
             .with_remedy("check the indentation and quotes here")
     }
 
-    fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Document<'a>, Problem> {
+    fn node(&mut self, event: Event<'a>, span: &Span, depth: usize) -> Result<Document<'a>, Problem> {
         let bytes = span.byte_range().unwrap_or_default();
         let line = self.lines_before + span.start.line();
         let mut mark = Mark::plain(line, self.part.start + bytes.start..self.part.start + bytes.end);
@@ -250,12 +261,12 @@ impl<'a> Stream<'a> {
             }
             Event::MappingStart(style, anchor, _) => {
                 mark.style = collection(style);
-                let (map, marks) = self.entries(depth)?.into_map();
+                let (map, marks) = self.entries(depth)?;
                 mark.children = marks;
                 (map, anchor)
             }
             Event::Alias(id) => return self.alias(id, line, depth),
-            _ => return Err(Problem::new(line, "a value is missing here").with_remedy("add one")),
+            _ => return Err(missing_value(line)),
         };
         let document = Document { root, mark };
         if anchor != 0 {
@@ -274,23 +285,17 @@ impl<'a> Stream<'a> {
     }
 
     fn items(&mut self, depth: usize) -> Result<(Vec<Node<'a>>, Box<[Mark]>), Problem> {
-        let mut items = Vec::new();
-        loop {
-            match self.event()? {
-                (Event::SequenceEnd, _) => break,
-                (event, span) => items.push(self.node(event, span, depth + 1)?),
-            }
+        let start = self.open_items.values.len();
+        while let Some(item) = self.child(depth + 1)? {
+            self.open_items.push(item.root, item.mark);
         }
-        Ok(entries::unzipped(items.into_iter().map(|item| (item.root, item.mark))))
+        Ok(self.open_items.split_off(start))
     }
 
-    fn entries(&mut self, depth: usize) -> Result<MapEntries<'a>, Problem> {
-        let mut entries = MapEntries::default();
-        loop {
-            let key = match self.event()? {
-                (Event::MappingEnd, _) => return Ok(entries),
-                (event, span) => self.node(event, span, depth + 1)?,
-            };
+    fn entries(&mut self, depth: usize) -> Result<(Node<'a>, Box<[Mark]>), Problem> {
+        let mut map = OpenMap::on(&self.open_entries);
+        let mut merged: Option<Merged<'a>> = None;
+        while let Some(key) = self.child(depth + 1)? {
             let line = key.mark.line();
             let name = match key.root {
                 Node::Text(name) => name,
@@ -299,21 +304,18 @@ impl<'a> Stream<'a> {
                 }
                 scalar => scalar.to_value().to_string().into(),
             };
-            let (event, span) = self.event()?;
-            let mut value = self.node(event, span, depth + 1)?;
+            let mut value = self.child(depth + 1)?.ok_or_else(|| missing_value(line))?;
             value.mark.set_key(&key.mark);
             if name == "<<" && key.mark.style == Style::Plain {
-                entries.merge(value, self.does_late_merge_win);
-            } else if let Some(earlier) = entries.written.get_mut(&name) {
-                if self.warnings.len() < MAX_WARNINGS {
-                    self.warnings
-                        .push(Problem::new(line, format!("duplicate key {name:?}")).with_remedy("the last one wins"));
-                }
-                *earlier = value;
-            } else {
-                entries.written.push(name, value);
+                merged.get_or_insert_default().add(value, (&map, &mut self.open_entries), self.does_late_merge_win);
+            } else if let Some(name) = map.set(&mut self.open_entries, name, value)
+                && self.warnings.len() < MAX_WARNINGS
+            {
+                self.warnings
+                    .push(Problem::new(line, format!("duplicate key {name:?}")).with_remedy("the last one wins"));
             }
         }
+        Ok(map.close(&mut self.open_entries, merged))
     }
 }
 
@@ -339,6 +341,10 @@ fn pay_for_copy(
     children.try_for_each(|child| pay_for_copy(allowance, budget, child, depth + 1, line))
 }
 
+fn missing_value(line: usize) -> Problem {
+    Problem::new(line, "a value is missing here").with_remedy("add one")
+}
+
 fn too_large(line: usize) -> Problem {
     Problem::new(line, format!("more than {MAX_VALUES} keys and values up to here")).with_remedy("split the file")
 }
@@ -353,9 +359,10 @@ fn plain_scalar(text: Cow<'_, str>) -> Node<'_> {
         "" | "~" | "null" | "Null" | "NULL" => Node::Null,
         "true" | "True" | "TRUE" => Node::Bool(true),
         "false" | "False" | "FALSE" => Node::Bool(false),
-        // Through `integer`, since a leading zero makes it octal.
-        other if other.parse::<i64>().is_ok() => {
-            yaml_1_1::integer(other).map_or(Node::Null, |it| Node::Number(it.into()))
+        other if let Ok(decimal) = other.parse::<i64>() => {
+            let may_be_octal = other.trim_start_matches(['-', '+']).starts_with('0');
+            let number = if may_be_octal { yaml_1_1::integer(other) } else { Some(decimal) };
+            number.map_or(Node::Null, |it| Node::Number(it.into()))
         }
         _ => Node::Text(text),
     }
