@@ -67,7 +67,7 @@ pub fn among(
             tags: BTreeSet::new(),
             users: BTreeSet::new(),
         });
-        chart.users.insert(one.user.clone());
+        chart.users.insert(one.user());
         chart.tags.extend(tags_for(wanted, &chart.version));
     }
     // Each chart keeps the tag of its own version.

@@ -1,5 +1,6 @@
 //! The results that neither the image set nor extras.sh accounts for. Each is named, so that none passes for carried.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::extras::Extras;
@@ -38,21 +39,22 @@ pub enum Leftover {
 }
 
 /// The names that the plan carries something of: images without their versions, and the keys of repositories.
-pub struct Carried(HashSet<String>);
+pub struct Carried<'d>(HashSet<Cow<'d, str>>);
 
-impl Carried {
-    pub fn of(demands: &[Option<Demand>], extras: &Extras) -> Carried {
-        let mut names: HashSet<String> = extras.repositories.keys().cloned().collect();
+impl<'d> Carried<'d> {
+    pub fn of(demands: &'d [Option<Demand>], extras: &'d Extras) -> Carried<'d> {
+        let mut names: HashSet<Cow<'d, str>> = extras.repositories.keys().map(Cow::from).collect();
         for demand in demands.iter().flatten() {
             match demand {
-                Demand::Image(image) => names.extend(image.source.clone()),
-                Demand::Chart(demand) => names.extend(key_of(&demand.chart.repository)),
+                Demand::Image(image) => names.extend(image.source.as_ref().map(Cow::from)),
+                Demand::Chart(demand) => names.extend(key_of(&demand.chart.repository).map(Cow::from)),
                 _ => {}
             }
         }
-        let folders: Vec<String> =
+        let folders: HashSet<String> =
             names.iter().filter_map(|name| Some(name.rsplit_once('/')?.0.to_owned() + "/")).collect();
-        Carried(names.into_iter().chain(folders).collect())
+        names.extend(folders.into_iter().map(Cow::from));
+        Carried(names)
     }
 
     pub fn leftover(&self, row: &Row, demand: Option<&Demand>) -> Option<Leftover> {
@@ -96,7 +98,7 @@ impl Carried {
             _ if code == Code::Unresolved => None,
             _ if code == Code::Download => by_hand(&finding.message()),
             _ if matches!(code, Code::RepositoryPermitted | Code::RepositorySecret) => None,
-            _ if url.as_ref().is_some_and(|url| self.0.contains(&url.key())) => None,
+            _ if url.as_ref().is_some_and(|url| self.0.contains(&*url.key())) => None,
             RefType::Image
                 if ImageRef::parse(without_transport(text)).is_ok_and(|image| self.0.contains(&*image.name)) =>
             {
@@ -107,7 +109,7 @@ impl Carried {
                 unresolved("the package that is taken from it is not known; list that in --imageset, and accept this")
             }
             _ if url.as_ref().is_some_and(|url| {
-                url.form != Form::Remote && (is_rendered || self.0.contains(&(url.key() + "/")))
+                url.form != Form::Remote && (is_rendered || self.0.contains(&*(url.key() + "/")))
             }) =>
             {
                 None

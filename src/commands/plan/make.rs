@@ -102,7 +102,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     let mut asked = Vec::new();
     for (position, (row, demand)) in rows.iter().zip(&demands).enumerate() {
         if let Some(demand) = demand {
-            asked.push(Asked { position, user: row.origin.stable_title(), demand });
+            asked.push(Asked { position, origin: &row.origin, demand });
         }
     }
     operators::add(&mut set, &asked, &inputs.catalogs, &mut notes);
@@ -122,8 +122,9 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     let mut summary = Summary::new(report);
     account_for(&rows, &demands, &extras, &mut accepted, &mut notes, &mut summary);
     summary.add_faults_of(&set);
+    let work = Work::of(&snapshot, &rows, &extras);
     drop(asked);
-    drop(demands);
+    drop((rows, demands));
 
     // 5. Keep or drop what earlier plans have added. Last, so that what is needed now is written as if there were none.
     let prunes = inputs.prunes && summary.unresolved.is_empty() && !is_mixed;
@@ -150,8 +151,8 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     summary.add_entries_of(&set);
 
     let has_unmarked_entries = is_mixed && !notes.kept.is_empty();
-    let work = Work::of(&snapshot, &rows, &set, &extras);
-    drop((rows, notes));
+    let work = work.with_set(&set);
+    drop(notes);
     let by_hand: BTreeSet<&str> = summary.by_hand.iter().map(|item| item.from.as_str()).collect();
     let script = extras.script(&Vec::from_iter(by_hand));
     summary.add_extras(extras);
@@ -233,14 +234,14 @@ fn add_images_and_charts(set: &mut ImageSet, asked: &[Asked<'_>], charts: &Inspe
             if let Demand::Image(image) = one.demand { image.pinned(charts).ok().map(Demand::Image) } else { None };
         let presence = set.presence(pinned.as_ref().unwrap_or(one.demand), charts);
         if let Some(entry) = presence.entry {
-            notes.add_user(entry, one.user.clone());
+            notes.add_user(entry, one.user());
         }
         // extras.sh carries a chart, whatever the set has of it.
         let Some(problem) = presence.problem.filter(|_| !matches!(one.demand, Demand::Chart(_))) else { continue };
         if presence.status == PresenceStatus::Missing {
             notes.unresolved.entry(one.position).or_insert(problem);
         } else if matches!(one.demand, Demand::Image(_)) {
-            notes.warnings.insert(format!("{}: {problem}", one.user));
+            notes.warnings.insert(format!("{}: {problem}", one.user()));
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::engine::model::finding::WantedPackage;
 use crate::scan::imageset::demand::{Demand, PackageDemand};
 use crate::scan::imageset::packages::{Filter, Need};
 use crate::scan::imageset::{ImageSet, PresenceStatus, default_may_be_left_out};
+use crate::scan::report::Origin;
 use crate::syntax::document::text::some_of;
 use crate::syntax::reference::helm_range::satisfies;
 use crate::syntax::reference::image::is_unresolved;
@@ -19,8 +20,14 @@ use crate::syntax::reference::image::is_unresolved;
 /// A demand, the position of its result, and the object that has it.
 pub struct Asked<'d> {
     pub position: usize,
-    pub user: String,
+    pub origin: &'d Origin,
     pub demand: &'d Demand,
+}
+
+impl Asked<'_> {
+    pub fn user(&self) -> String {
+        self.origin.stable_title()
+    }
 }
 
 pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, notes: &mut Notes) {
@@ -56,7 +63,7 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
     for (one, demand, need, package) in needs {
         let presence = set.offers(&demand.catalog, &demand.wanted.package, &need);
         if let Some(entry) = presence.entry {
-            notes.add_user(entry, one.user.clone());
+            notes.add_user(entry, one.user());
         }
         let Some(problem) = presence.problem else { continue };
         match presence.status {
@@ -69,7 +76,7 @@ pub fn add(set: &mut ImageSet, asked: &[Asked<'_>], catalogs: &GivenCatalogs, no
                 notes.unresolved.insert(one.position, cause.into());
             }
             PresenceStatus::Unknown if package.is_none() && need.version.is_none() && need.unread_version.is_none() => {
-                notes.warnings.insert(format!("{}: {problem}", one.user));
+                notes.warnings.insert(format!("{}: {problem}", one.user()));
             }
             PresenceStatus::Unknown if package.is_none() => {
                 notes.unresolved.insert(one.position, problem + ", or give --catalog");

@@ -15,7 +15,7 @@ use crate::syntax::document::{Lenient, yaml};
 pub fn unneeded_in(set: &ImageSet, notes: &Notes) -> Mirror {
     let keys = set.mirror().keys().into_iter();
     let unneeded: HashSet<EntryKey> = keys.filter(|(id, _)| notes.is_obsolete(*id)).map(|(_, key)| key).collect();
-    let mut entries = set.mirror().clone();
+    let mut entries = if unneeded.is_empty() { Mirror::default() } else { set.mirror().clone() };
     entries.retain(|key| unneeded.contains(key));
     entries
 }
@@ -31,6 +31,9 @@ pub fn read_deletions(text: &str) -> Mirror {
 pub fn deletions(dropped: &Mirror, earlier: &Mirror, set: &ImageSet, version: Version) -> Option<Value> {
     let mut all = earlier.clone();
     all.absorb(dropped);
+    if all.keys().is_empty() {
+        return None;
+    }
     let mut gone = all.beyond(set.mirror());
     set.spare_own_places(&mut gone);
     let entries = ImageSet::of_entries(&gone, version).into_written()["mirror"].take();

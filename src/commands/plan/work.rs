@@ -74,17 +74,13 @@ struct PatternInstall {
 }
 
 impl Work {
-    pub fn of(snapshot: &Snapshot, rows: &[Row], set: &ImageSet, extras: &Extras) -> Work {
-        let mirror = set.mirror();
+    pub fn of(snapshot: &Snapshot, rows: &[Row], extras: &Extras) -> Work {
         let mut work = Work {
-            has_image_set: !mirror.keys().is_empty() || mirror.platform.get("release").is_some(),
-            has_operators: !mirror.operators.is_empty(),
             has_extensions: rows.iter().any(|row| row.origin.kind == "ClusterExtension"),
             has_extras: !extras.repositories.is_empty() || !extras.charts.is_empty(),
             has_charts: extras.charts.values().any(|chart| chart.registry().is_some()),
             has_flux: rows.iter().any(|row| row.origin.api_version.contains("toolkit.fluxcd.io")),
             git_mirrors: extras.repositories.values().filter_map(|repository| repository.mirror.clone()).collect(),
-            has_releases: !mirror.platform.is_blank(),
             ..Work::default()
         };
         for repository in extras.repositories.values() {
@@ -119,6 +115,16 @@ impl Work {
         work.argo_namespaces =
             namespaces.into_iter().map(|(_, name)| name).filter(|name| seen.insert(name.clone())).collect();
         work
+    }
+
+    pub fn with_set(self, set: &ImageSet) -> Work {
+        let mirror = set.mirror();
+        Work {
+            has_image_set: !mirror.keys().is_empty() || mirror.platform.get("release").is_some(),
+            has_operators: !mirror.operators.is_empty(),
+            has_releases: !mirror.platform.is_blank(),
+            ..self
+        }
     }
 
     fn add_source(&mut self, snapshot: &Snapshot, mirrors: &MirrorUrls, row: &Row) {

@@ -1,5 +1,6 @@
 //! One file while it is being rewritten: its references, and what is to become of each.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
@@ -13,13 +14,14 @@ use crate::engine::model::outcome::Outcome;
 use crate::engine::model::verdict::Note;
 use crate::syntax::document::Edit;
 use crate::syntax::document::splice::{Left, splice};
-use crate::syntax::document::yaml::Document;
+use crate::syntax::document::yaml::{Document, Stream};
 
 /// A file with its references and edits, before those are made.
 pub struct EditedFile<'b> {
     pub text: &'b Text,
     /// Canonical. `None` for standard input or a pipe, which no renderer can have read.
     pub path: Option<Rc<Path>>,
+    /// Empty for a large manifest of many documents, whose trees `each_document` reads again.
     pub documents: Vec<Document<'b>>,
     /// For each document: the edits that the webhook would make, and those of its pins.
     pub edits: Vec<Vec<Edit>>,
@@ -91,31 +93,48 @@ impl<'b> EditedFile<'b> {
         }
     }
 
+    /// In their order, whether they are held or not.
+    pub fn each_document(&self) -> impl Iterator<Item = Cow<'_, Document<'b>>> {
+        self.documents.iter().map(Cow::Borrowed).chain(self.documents_not_held().map(Cow::Owned))
+    }
+
+    /// For steps that come back to a document again and again.
+    pub fn hold_documents(&mut self) {
+        self.documents.extend(self.documents_not_held());
+    }
+
+    fn documents_not_held(&self) -> impl Iterator<Item = Document<'b>> + use<'b> {
+        let text: &'b Text = self.text;
+        (self.documents.len() < self.edits.len()).then(|| Stream::new(&text.content)).into_iter().flatten()
+    }
+
     /// Adds an edit for what `written` gives for each reference. Says which of those failed, and why.
     pub fn add_hand_edits(
         &self,
         edits: &mut [Vec<Edit>],
         written: impl Fn(usize, &Reference) -> Option<String>,
     ) -> HashMap<usize, &'static str> {
-        let mut by_hand = vec![Vec::new(); self.documents.len()];
+        let mut by_hand = vec![Vec::new(); edits.len()];
         for (id, reference) in self.references.iter().enumerate() {
             by_hand[reference.document]
                 .extend(written(id, reference).map(|to| HandEdit::of(id, &reference.finding, to)));
         }
-        let all = self.documents.iter().zip(edits).zip(by_hand);
-        all.flat_map(|((document, edits), by_hand)| hand_edits::add(document, by_hand, edits)).collect()
+        let needed = by_hand.iter().rposition(|of_document| !of_document.is_empty()).map_or(0, |last| last + 1);
+        let all = self.each_document().take(needed).zip(edits).zip(by_hand);
+        all.flat_map(|((document, edits), by_hand)| hand_edits::add(&document, by_hand, edits)).collect()
     }
 
     /// Makes the edits, and says what has become of each reference that needs a word.
     pub fn finish(mut self, result: &mut Rewritten<'_>) -> RewrittenFile<'b> {
         let objected = self.references.iter().filter(|it| it.objection.is_some() && it.action == EditAction::Edit);
         let withdrawn: HashSet<(usize, &str)> = objected.map(|it| (it.document, it.finding.path.as_str())).collect();
-        let mut edits = std::mem::take(&mut self.edits);
+        let mut edits = Vec::from_iter(self.edits.iter_mut().map(std::mem::take));
         for (document, edits) in edits.iter_mut().enumerate() {
             edits.retain(|edit| !withdrawn.contains(&(document, edit.group())));
         }
         let failures = self.add_hand_edits(&mut edits, |_, reference| reference.to_write().map(str::to_owned));
-        let spliced = splice(&self.text.content, self.documents, &edits);
+        let not_held = self.documents_not_held();
+        let spliced = splice(&self.text.content, self.documents.into_iter().chain(not_held), &edits);
         let unmade = Unmade::new(spliced.left);
         let mut file =
             RewrittenFile { old: self.text, new: spliced.text, changes: spliced.changes, edited: 0, lock: None };

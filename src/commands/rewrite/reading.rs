@@ -10,7 +10,7 @@ use super::templates;
 use super::values_files::{ValuesFiles, fetched_chart_around};
 use super::{recipes, values};
 use crate::checkout::input::{
-    Batch, Lines, Manifest, OUTSIDE_LINK, Object, Readings, Skip, Text, Unusable, holds_objects,
+    Batch, Documents, Lines, OUTSIDE_LINK, Object, Readings, Skip, Text, Unusable, holds_objects,
 };
 use crate::engine::model::codes::Code;
 use crate::engine::model::decision::Decision;
@@ -19,6 +19,9 @@ use crate::engine::model::outcome::Outcome;
 use crate::scan::Scan;
 use crate::scan::report::Row;
 use crate::syntax::document::{Edit, yaml};
+
+/// The trees of a larger stream of documents are not held, since they take about eight times its size.
+const MAX_HELD_BYTES: usize = 1 << 20;
 
 /// What a file has turned out to be.
 pub enum FileSort {
@@ -56,7 +59,8 @@ impl<'r> FileReader<'r> {
         if let Some(read) = self.read_other_than_manifest(text, result) {
             return Some(read);
         }
-        match Manifest::parse(text) {
+        match self.read_manifest(text, result) {
+            Ok(file) => Some((FileSort::Manifest, file)),
             Err(Unusable::Skipped(skip)) => {
                 note_skip(&text.input.name, skip, result);
                 let is_own = text.input.canonical_file().is_some_and(|path| fetched_chart_around(path).is_none());
@@ -65,12 +69,11 @@ impl<'r> FileReader<'r> {
                 }
                 None
             }
-            Ok(Manifest { error: Some(error), .. }) | Err(Unusable::Broken(error)) => {
+            Err(Unusable::Broken(error)) => {
                 result.say(Label::Error, error);
                 // With no documents it comes back as it is, so that a pipe loses nothing.
                 Some((FileSort::Manifest, EditedFile::new(text, Vec::new())))
             }
-            Ok(manifest) => Some((FileSort::Manifest, self.read_manifest(text, manifest, result))),
         }
     }
 
@@ -107,33 +110,44 @@ impl<'r> FileReader<'r> {
         Some((FileSort::Recipe, file))
     }
 
-    fn read_manifest<'b>(&self, text: &'b Text, manifest: Manifest<'b>, result: &mut Rewritten<'_>) -> EditedFile<'b> {
-        result.say_all(Label::Warning, &manifest.warnings);
-        let mut file = EditedFile::new(text, manifest.documents);
+    fn read_manifest<'b>(&self, text: &'b Text, result: &mut Rewritten<'_>) -> Result<EditedFile<'b>, Unusable> {
+        let mut documents = Documents::open(text)?;
+        let mut file = EditedFile::new(text, Vec::new());
         let mut readings = Readings::new(&text.content);
         let mut lines = Lines::new(&text.content);
         let mut has_objects = false;
-        for (index, document) in file.documents.iter().enumerate() {
+        for (index, document) in documents.by_ref().enumerate() {
+            let mut edits = Vec::new();
             let take = |_: &Object<'_>, mut decision: Decision| {
                 has_objects = true;
                 let edited: HashSet<&str> = decision.edits.iter().map(Edit::group).collect();
                 for finding in decision.findings {
-                    let line = lines.find(document, &finding);
+                    let line = lines.find(&document, &finding);
                     let is_edited = edited.contains(finding.path.as_str());
                     file.references.push(self.reference(index, line, finding, is_edited));
                 }
                 // Most documents have one edit, and a list would grow to hold four.
-                if file.edits[index].is_empty() {
-                    file.edits[index].reserve_exact(decision.edits.len());
+                if edits.is_empty() {
+                    edits.reserve_exact(decision.edits.len());
                 }
-                file.edits[index].append(&mut decision.edits);
+                edits.append(&mut decision.edits);
             };
-            readings.survey((index, document), |object| self.scan.survey(object), take);
+            readings.survey((index, &document), |object| self.scan.survey(object), take);
+            file.edits.push(edits);
+            file.documents.push(document);
+            if index > 0 && text.content.len() > MAX_HELD_BYTES {
+                file.documents.clear();
+            }
         }
+        let (warnings, error) = documents.conclude()?;
+        if let Some(error) = error {
+            return Err(Unusable::Broken(error));
+        }
+        result.say_all(Label::Warning, &warnings);
         if !has_objects && text.input.is_piped() {
             self.options.say_of_emptiness(text.input.came_empty(), result);
         }
-        file
+        Ok(file)
     }
 
     /// `is_edited` says that the decision has an edit of the finding's field.

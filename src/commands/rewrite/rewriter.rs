@@ -61,7 +61,10 @@ pub fn rewrite<'b>(
         match sort {
             FileSort::Recipe => waiting.push(file),
             FileSort::Values => values_files.push(file),
-            FileSort::Manifest if file.references.iter().any(Reference::needs_trial) => manifests_on_trial.push(file),
+            FileSort::Manifest if file.references.iter().any(Reference::needs_trial) => {
+                file.hold_documents();
+                manifests_on_trial.push(file);
+            }
             FileSort::Manifest => {
                 pins.apply_to(&mut file);
                 upstream.notice(&file);

@@ -50,7 +50,11 @@ fn in_results(file: &EditedFile<'_>) -> Vec<(usize, String)> {
 /// A HelmRelease and a pattern name a chart without its repository, so it has no result.
 fn in_fields(file: &EditedFile<'_>) -> Vec<(usize, String)> {
     let mut found = Vec::new();
-    for document in &file.documents {
+    // Spares a large file another reading.
+    if !["HelmRelease", "clusterGroup", "multiSourceConfig"].iter().any(|word| file.text.content.contains(word)) {
+        return found;
+    }
+    for document in file.each_document() {
         let root = Field::root(&document.root);
         let applications = root.at("/clusterGroup/applications");
         let mut names: Vec<Field<'_>> = applications

@@ -142,7 +142,7 @@ fn targets(row: &Row) -> Vec<Sought> {
         .map(|image| Sought {
             name: image.versioned_name(),
             range: artifact.range.clone(),
-            platforms: row.platforms.clone(),
+            platforms: row.platforms.to_vec(),
         })
         .collect()
 }

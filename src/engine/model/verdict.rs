@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use thin_vec::ThinVec;
+
 use super::codes::Code;
 use super::outcome::Outcome;
 use super::steps::{Question, Step, Steps};
@@ -41,7 +43,7 @@ pub enum Companion {
 /// A rule's answer, before it is tied to a field.
 ///
 /// The code gives the outcome. After that, both change only through the methods in the second `impl` block,
-/// and `steps` shows why.
+/// and `steps` shows why. Some commands hold one for every reference, so what most lack takes only a pointer.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Verdict {
     code: Code,
@@ -50,11 +52,11 @@ pub struct Verdict {
     steps: Vec<Step>,
     /// The new value, or for an uncovered reference the one to write by hand.
     pub to: Option<String>,
-    pub companion: Option<Companion>,
+    pub companion: Option<Box<Companion>>,
     pub message: Cow<'static, str>,
-    pub notes: Vec<Note>,
+    pub notes: ThinVec<Note>,
     /// For an image that could have been rewritten, but is left to the node: the names that the node tries.
-    pub node_pulls: Vec<String>,
+    pub node_pulls: ThinVec<String>,
     /// With the code `catalog-missing`: the namespace in which creating that catalog would mend it.
     pub lacks_catalog_in: Option<Box<str>>,
     /// With the code `host-unknown`: that host, in canonical form.
@@ -75,8 +77,8 @@ impl Verdict {
             to: None,
             companion: None,
             message: code.text().into(),
-            notes: Vec::new(),
-            node_pulls: Vec::new(),
+            notes: ThinVec::new(),
+            node_pulls: ThinVec::new(),
             lacks_catalog_in: None,
             unknown_host: None,
             is_at_private_address: false,
@@ -135,7 +137,7 @@ impl Verdict {
 
     /// The namespace of the catalog that a rewrite names.
     pub fn new_catalog_namespace(&self) -> Option<&str> {
-        match &self.companion {
+        match self.companion.as_deref() {
             Some(Companion::CatalogNamespace(namespace)) if self.outcome == Outcome::Rewritten => Some(namespace),
             _ => None,
         }
@@ -143,7 +145,7 @@ impl Verdict {
 
     /// The name that a rewrite gives the chart, if that is a new one.
     pub fn new_chart_name(&self) -> Option<&str> {
-        match &self.companion {
+        match self.companion.as_deref() {
             Some(Companion::ChartName(name)) if self.outcome == Outcome::Rewritten => Some(name),
             _ => None,
         }
@@ -208,6 +210,7 @@ impl Verdict {
 
     /// The image keeps its name, and needs no other, since the node finds it under these.
     pub fn found_by_node(self, node_pulls: Vec<String>) -> Verdict {
+        let node_pulls = node_pulls.into();
         Verdict { outcome: Outcome::Unchanged, to: None, node_pulls, ..self.after_yes(Question::FoundByNode) }
     }
 

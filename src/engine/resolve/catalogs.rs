@@ -160,7 +160,7 @@ fn follow_hops(snapshot: &Snapshot, asked: CatalogUse<'_>) -> Verdict {
 
 fn move_to(code: Code, namespace: &str, name: &str) -> Verdict {
     let mut verdict = Verdict::with_target(code, name.into());
-    verdict.companion = Some(Companion::CatalogNamespace(namespace.into()));
+    verdict.companion = Some(Box::new(Companion::CatalogNamespace(namespace.into())));
     verdict
 }
 

@@ -137,7 +137,7 @@ fn decide_oci_chart(snapshot: &Snapshot, repository: &str, chart: &str) -> Verdi
     verdict.to = Some(match (same_chart, to.rsplit_once('/')) {
         (Some(repository), _) => repository.into(),
         (None, Some((repository, renamed))) => {
-            verdict.companion = Some(Companion::ChartName(renamed.into()));
+            verdict.companion = Some(Box::new(Companion::ChartName(renamed.into())));
             repository.into()
         }
         (None, None) => to,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use thin_vec::thin_vec;
+
 use crate::checkout::render::Secrets;
 use crate::engine::model::finding::{Finding, Needs, WantedPackage};
 use crate::engine::model::verdict::Note;
@@ -35,7 +37,8 @@ pub fn mask(row: &mut Row, secrets: &Secrets) {
         verdict.unknown_host = None;
         verdict.message = verdict.code().text().into();
         verdict.node_pulls.clear();
-        verdict.notes = vec![Note::Other("it holds a Secret's value, so look for it on the mirror by hand".into())];
+        verdict.notes =
+            thin_vec![Note::Other("it holds a Secret's value, so look for it on the mirror by hand".into())];
     }
 }
 

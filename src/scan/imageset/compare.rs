@@ -28,7 +28,7 @@ pub fn compare(
         let Some(demand) = demand else { continue };
         let Presence { status, problem, entry } = set.presence(demand, &charts);
         if let Some(EntryId::Image(index)) = entry {
-            row.platforms = set.mirror().additional_images[index].platform_names();
+            row.platforms = set.mirror().additional_images[index].platform_names().into();
         }
         let is_failure = status == PresenceStatus::Missing;
         // Most get no second one, and a list would grow to hold four.
@@ -50,13 +50,13 @@ pub fn compare(
     let packages: BTreeSet<String> = missing.iter().filter_map(|demand| of_package(demand)).collect();
     let shares_package = |demand: &&Demand| of_package(demand).is_some_and(|package| packages.contains(&package));
     let to_add: Vec<&Demand> = missing.iter().copied().chain(demands.iter().flatten().filter(shares_package)).collect();
+    let collisions = collisions(set, &demands);
     let mut merged = set.clone();
     let by_hand: BTreeSet<String> = merged.add(&to_add, &charts).into_iter().map(|(_, cause)| cause).collect();
     let lacks_something = !missing.is_empty();
-    let collisions = collisions(set, &demands);
     drop(demands);
     Ok(ImageSetGaps {
-        additions: paste::text(set, &merged),
+        additions: paste::text(set.mirror(), merged.into_mirror()),
         by_hand: by_hand.into_iter().chain(set.fatal_entries()).collect(),
         is_fatal: set.fatal_entries().next().is_some(),
         lacks_something,

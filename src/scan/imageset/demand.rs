@@ -44,7 +44,7 @@ pub struct ImageDemand {
     /// `:tag` or `@digest`. Never both, since oc-mirror would put the digest in the place of that tag.
     pub suffix: String,
     /// Set instead of `suffix` for a version range.
-    pub unpinned: Option<ChartName>,
+    pub unpinned: Option<Box<ChartName>>,
     /// A mirror set says where it is.
     pub follows_set: bool,
     /// A rule sends it to another registry or root.
@@ -108,7 +108,7 @@ pub fn demands_of(snapshot: &Snapshot, rows: &[Row]) -> Vec<Option<Demand>> {
 /// The charts of which a demand alone does not say enough.
 pub fn charts_among<'d>(demands: impl Iterator<Item = &'d Demand>) -> Vec<ChartName> {
     let charts = demands.filter_map(|demand| match demand {
-        Demand::Image(image) => image.unpinned.clone().filter(|_| image.source.is_some()),
+        Demand::Image(image) => image.unpinned.as_deref().cloned().filter(|_| image.source.is_some()),
         Demand::Chart(demand) => Some(demand.chart.clone()),
         _ => None,
     });
@@ -130,6 +130,9 @@ fn doubt_untagged_values(rows: &[Row], demands: &mut [Option<Demand>]) {
         Some(Demand::Image(image)) => Some((image.path.clone(), image.suffix == ":latest")),
         _ => None,
     };
+    if !rows.iter().any(|row| row.finding.is_helm_value) {
+        return;
+    }
     let tagged: HashSet<_> = demands.iter().filter_map(image_in).filter(|(_, is_latest)| !is_latest).collect();
     for (Row { finding, .. }, demand) in rows.iter().zip(demands) {
         let is_untagged =
@@ -196,7 +199,7 @@ impl DemandReader<'_> {
         });
         let follows_set = matches!(finding.verdict.code(), Code::ImageMirrorSet | Code::NodeRedirects)
             || !finding.verdict.node_pulls.is_empty();
-        let unpinned = artifact.range.as_ref().and(chart_name(finding));
+        let unpinned = artifact.range.as_ref().and(chart_name(finding)).map(Box::new);
         Some(ImageDemand {
             is_beside_root: below_root.is_none() && root.is_some() && finding.verdict.code() == Code::ImageRule,
             path: below_root.or(source.as_ref().map(|source| source.path().into()))?,

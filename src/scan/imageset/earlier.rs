@@ -104,14 +104,20 @@ impl ImageSet {
     pub fn remove(&mut self, entries: &Mirror) {
         let keys: HashSet<EntryKey> = entries.keys().into_iter().map(|(_, key)| key).collect();
         self.file.mirror.retain(|key| !keys.contains(key));
-        self.images = MirroredImages::of(&self.file.mirror, self.version);
+        self.index_again();
     }
 
     /// Adds those that it lacks, and returns them.
     pub fn keep(&mut self, earlier: &Mirror) -> BTreeSet<EntryId> {
         let added = self.file.mirror.absorb(earlier);
-        self.images = MirroredImages::of(&self.file.mirror, self.version);
+        self.index_again();
         added
+    }
+
+    fn index_again(&mut self) {
+        // Freed first, so that two are never held at once.
+        self.images = MirroredImages::default();
+        self.images = MirroredImages::of(&self.file.mirror, self.version);
     }
 
     /// Takes out of those entries what would land on the mirror where one of this set does.

@@ -79,7 +79,7 @@ pub struct ImageEntry {
     pub name: String,
     pub target_repo: String,
     pub target_tag: String,
-    pub platforms: Value,
+    pub platforms: Option<Box<Value>>,
 }
 
 /// An entry of `blockedImages`.
@@ -165,7 +165,7 @@ impl ImageEntry {
             let parts = [platform["os"].text_or("linux"), platform["architecture"].text(), platform["variant"].text()];
             parts.join("/").trim_end_matches('/').to_owned()
         };
-        self.platforms.items().iter().map(name).collect()
+        self.platforms.iter().flat_map(|platforms| platforms.items()).map(name).collect()
     }
 }
 

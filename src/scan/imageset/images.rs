@@ -124,7 +124,7 @@ impl ImageSet {
 impl ImageDemand {
     /// With the one version that its range stands for.
     pub fn pinned(&self, charts: &Inspections) -> Result<ImageDemand, String> {
-        let Some(chart) = &self.unpinned else { return Ok(self.clone()) };
+        let Some(chart) = self.unpinned.as_deref() else { return Ok(self.clone()) };
         let name = self.source.as_ref().unwrap_or(&self.target);
         let range = &chart.version;
         let remedy = match charts.get(chart) {

@@ -1,12 +1,13 @@
 //! Where oc-mirror puts each image of a set, and which ones `blockedImages` keeps away.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use regex_lite::Regex;
 
 use super::demand::ImageDemand;
 use super::entries::{CatalogEntry, EntryId, ImageEntry, Mirror};
 use super::packages::{mirrored_name_of, whole_name};
+use super::position_index::PositionIndex;
 use crate::engine::model::version::Version;
 use crate::syntax::reference::image::{ImageRef, without_transport};
 use crate::syntax::reference::public_registries::same_host;
@@ -28,15 +29,23 @@ pub struct MirroredImage {
     pub(super) is_renamed: bool,
 }
 
+/// What follows a name after `:` or `@`.
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum ImageVersion<'v> {
+    Tag(&'v str),
+    Digest(&'v str),
+}
+
 /// The images of a set, ready for look-ups.
 #[derive(Debug, Clone, Default)]
 pub(super) struct MirroredImages {
     images: Vec<MirroredImage>,
-    /// These hold positions in `images`.
-    by_path: BTreeMap<String, Vec<usize>>,
-    /// By path with `:tag` or `@digest`, since one repository can have thousands.
-    by_version: HashMap<String, Vec<usize>>,
-    names_and_paths: BTreeSet<(String, String)>,
+    by_path: PositionIndex,
+    /// By path and version, since one repository can have thousands.
+    by_version: PositionIndex,
+    /// These two have only the first image of a name at each path.
+    by_name: PositionIndex,
+    by_name_and_path: PositionIndex,
     /// Positions in `operators`, by the `whole_name` of their image.
     catalogs: HashMap<Option<String>, Vec<usize>>,
     blocked: Vec<(String, Option<Regex>)>,
@@ -78,6 +87,10 @@ impl MirroredImage {
         })
     }
 
+    fn versions(&self) -> impl Iterator<Item = ImageVersion<'_>> {
+        self.tag.as_deref().map(ImageVersion::Tag).into_iter().chain(self.digest.as_deref().map(ImageVersion::Digest))
+    }
+
     /// False for a catalog.
     pub fn is_additional(&self) -> bool {
         matches!(self.entry, EntryId::Image(_))
@@ -108,8 +121,11 @@ impl MirroredImages {
         mirrored_images
     }
 
+    /// In the order of their paths.
     pub(super) fn all(&self) -> impl Iterator<Item = &MirroredImage> {
-        self.by_path.values().flatten().map(|&position| &self.images[position])
+        let mut all = Vec::from_iter(&self.images);
+        all.sort_by_key(|mirrored| &mirrored.path);
+        all.into_iter()
     }
 
     pub(super) fn insert_catalog(&mut self, entry: &CatalogEntry, index: usize) {
@@ -126,46 +142,53 @@ impl MirroredImages {
 
     pub(super) fn insert(&mut self, mirrored: MirroredImage) {
         let position = self.images.len();
-        self.names_and_paths.insert((mirrored.name.clone(), mirrored.path.clone()));
-        let suffixes =
-            mirrored.tag.iter().map(|tag| (':', tag)).chain(mirrored.digest.iter().map(|digest| ('@', digest)));
-        for (mark, version) in suffixes {
-            self.by_version.entry(format!("{}{mark}{version}", mirrored.path)).or_default().push(position);
+        let name_and_path = (&mirrored.name, &mirrored.path);
+        let is_same = |other: &MirroredImage| (&other.name, &other.path) == name_and_path;
+        if !self.by_name_and_path.candidates(&self.images, name_and_path).any(is_same) {
+            self.by_name_and_path.add(name_and_path, position);
+            self.by_name.add(&mirrored.name, position);
         }
-        self.by_path.entry(mirrored.path.clone()).or_default().push(position);
+        for version in mirrored.versions() {
+            self.by_version.add((&mirrored.path, version), position);
+        }
+        self.by_path.add(&mirrored.path, position);
         self.images.push(mirrored);
     }
 
-    pub(super) fn at(&self, path: &str) -> impl Iterator<Item = &MirroredImage> {
-        self.by_path.get(path).into_iter().flatten().map(|&position| &self.images[position])
+    pub(super) fn at<'s>(&'s self, path: &str) -> impl Iterator<Item = &'s MirroredImage> {
+        self.by_path.candidates(&self.images, path).filter(move |mirrored| mirrored.path == path)
     }
 
-    fn at_version(&self, path_and_suffix: &str) -> impl Iterator<Item = &MirroredImage> + use<'_> {
-        self.by_version.get(path_and_suffix).into_iter().flatten().map(|&position| &self.images[position])
+    fn at_version<'s>(&'s self, path: &str, version: ImageVersion<'_>) -> impl Iterator<Item = &'s MirroredImage> {
+        let candidates = self.by_version.candidates(&self.images, (path, version));
+        candidates.filter(move |mirrored| mirrored.path == path && mirrored.versions().any(|own| own == version))
     }
 
     /// Those at this path that have the demand's version.
     pub(super) fn fitting(&self, path: &str, demand: &ImageDemand) -> Vec<&MirroredImage> {
-        match demand.range() {
-            Some(range) => self.at(path).filter(|it| it.tag.as_deref().is_some_and(|tag| range.fits(tag))).collect(),
-            None => self.at_version(&[path, &demand.suffix].concat()).collect(),
+        match (demand.range(), demand.suffix.split_at_checked(1)) {
+            (Some(range), _) => {
+                self.at(path).filter(|it| it.tag.as_deref().is_some_and(|tag| range.fits(tag))).collect()
+            }
+            (None, Some((":", tag))) => self.at_version(path, ImageVersion::Tag(tag)).collect(),
+            (None, Some(("@", digest))) => self.at_version(path, ImageVersion::Digest(digest)).collect(),
+            (None, _) => Vec::new(),
         }
     }
 
     pub(super) fn has_place_of(&self, other: &MirroredImage) -> bool {
-        let suffixes =
-            other.tag.iter().map(|tag| format!(":{tag}")).chain(other.digest.iter().map(|it| format!("@{it}")));
-        suffixes.into_iter().any(|suffix| self.by_version.contains_key(&[other.path.as_str(), &suffix].concat()))
+        other.versions().any(|version| self.at_version(&other.path, version).next().is_some())
     }
 
-    pub(super) fn paths_of(&self, name: &str) -> impl Iterator<Item = &str> {
-        let from_name = self.names_and_paths.range((name.to_owned(), String::new())..);
-        from_name.take_while(move |(other, _)| other == name).map(|(_, path)| path.as_str())
+    /// In their order.
+    pub(super) fn paths_of<'s>(&'s self, name: &str) -> impl Iterator<Item = &'s str> {
+        let named = self.by_name.candidates(&self.images, name).filter(|mirrored| mirrored.name == name);
+        BTreeSet::from_iter(named.map(|mirrored| mirrored.path.as_str())).into_iter()
     }
 
     /// The entry that lands on the same tag as this one, with other content.
     pub(super) fn rival_of(&self, mirrored: &MirroredImage) -> Option<&MirroredImage> {
-        let mut others = self.at_version(&format!("{}:{}", mirrored.path, mirrored.tag.as_ref()?));
+        let mut others = self.at_version(&mirrored.path, ImageVersion::Tag(mirrored.tag.as_deref()?));
         // A catalog under `operators` is filtered, and under `additionalImages` it is whole.
         others.find(|other| {
             same_host(&other.name) != same_host(&mirrored.name) || other.is_additional() != mirrored.is_additional()

@@ -16,6 +16,7 @@ mod named_list;
 mod originals;
 pub mod packages;
 mod paste;
+mod position_index;
 mod presence;
 mod release_demand;
 mod releases;

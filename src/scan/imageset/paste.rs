@@ -3,18 +3,17 @@
 use serde_json::{Value, json};
 
 use super::entries::Mirror;
-use super::set::{ImageSet, sort};
-use crate::syntax::document::commented::Commented;
+use super::set::sort;
 use crate::syntax::document::text::redact;
 use crate::syntax::document::{Lenient, commented, map_in};
 
 /// What `after` has beyond `before`. Empty if that is nothing.
-pub fn text(before: &ImageSet, after: &ImageSet) -> String {
+pub fn text(before: &Mirror, mut after: Mirror) -> String {
     // Images are only ever appended.
-    let new_images = &after.mirror().additional_images[before.mirror().additional_images.len()..];
-    let images = Value::from_iter(new_images.iter().map(Commented::to_value));
-    let [before, after] = [before, after].map(|set| {
-        let Mirror { platform, operators, helm, .. } = set.mirror();
+    let new_images = std::mem::take(&mut after.additional_images).into_iter().skip(before.additional_images.len());
+    let images = Value::from_iter(new_images.map(|image| image.to_value()));
+    let [before, after] = [before, &after].map(|mirror| {
+        let Mirror { platform, operators, helm, .. } = mirror;
         json!({"platform": platform, "operators": operators, "helm": helm})
     });
     let mut mirror = json!({});

@@ -38,6 +38,10 @@ impl ImageSet {
         &self.file.mirror
     }
 
+    pub(super) fn into_mirror(mut self) -> Mirror {
+        std::mem::take(&mut self.file.mirror)
+    }
+
     /// Whether the URL of one of its chart repositories holds a login.
     pub fn has_credentials(&self) -> bool {
         self.mirror().helm.repositories.iter().any(|repository| redact(&repository.url) != repository.url)
@@ -78,32 +82,30 @@ impl ImageSet {
 
     /// `remark` gives the comment for each entry.
     pub fn comment(&mut self, remark: impl Fn(EntryId) -> Option<String>) {
-        let comment = |id: EntryId| {
-            let text = remark(id);
-            move |entry: &mut Value| text.iter().for_each(|text| commented::comment_on_item(entry, text))
-        };
         let mirror = &mut *self.file.mirror;
         let releases = mirror.platform.get_mut("channels").and_then(Value::as_array_mut);
         for (index, channel) in releases.into_iter().flatten().enumerate() {
-            comment(EntryId::Release(index))(channel);
+            if let Some(text) = remark(EntryId::Release(index)) {
+                commented::comment_on_item(channel, &text);
+            }
         }
         for (outer, catalog) in mirror.operators.iter_mut().enumerate() {
             for (inner, package) in catalog.packages.editable().iter_mut().enumerate() {
                 for (index, channel) in package.channels.iter_mut().enumerate() {
-                    channel.lay_out(comment(EntryId::Channel(outer, inner, index)));
+                    channel.set_remark(remark(EntryId::Channel(outer, inner, index)));
                 }
-                package.lay_out(comment(EntryId::Package(outer, inner)));
+                package.set_remark(remark(EntryId::Package(outer, inner)));
             }
-            catalog.lay_out(comment(EntryId::Catalog(outer)));
+            catalog.set_remark(remark(EntryId::Catalog(outer)));
         }
         for (index, image) in mirror.additional_images.iter_mut().enumerate() {
-            image.lay_out(comment(EntryId::Image(index)));
+            image.set_remark(remark(EntryId::Image(index)));
         }
         for (outer, repository) in mirror.helm.repositories.iter_mut().enumerate() {
             for (inner, chart) in repository.charts.iter_mut().flatten().enumerate() {
-                chart.lay_out(comment(EntryId::Chart(outer, inner)));
+                chart.set_remark(remark(EntryId::Chart(outer, inner)));
             }
-            repository.lay_out(comment(EntryId::Repository(outer)));
+            repository.set_remark(remark(EntryId::Repository(outer)));
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use thin_vec::ThinVec;
+
 use super::remedy::Remedy;
 use super::tasks::Weight;
 use crate::engine::model::codes::{Code, Warn};
@@ -82,9 +84,9 @@ pub struct Row {
     /// Where the field takes another spelling than the finding's `to`. It holds no credentials.
     pub to_paste: Option<String>,
     /// What `--imageset` and `--registry` say of its target, and the node of its pull.
-    pub lookups: Vec<Lookup>,
+    pub lookups: ThinVec<Lookup>,
     /// Those to which `--imageset` limits the image, such as `linux/amd64`. Empty for all.
-    pub platforms: Vec<String>,
+    pub platforms: ThinVec<String>,
     /// What the reference was before the webhook rewrote it, as the object's annotation has it.
     pub original: Option<Box<str>>,
     pub accepted: Option<Arc<Acceptance>>,
@@ -156,8 +158,8 @@ impl Row {
             line,
             finding,
             to_paste: None,
-            lookups: Vec::new(),
-            platforms: Vec::new(),
+            lookups: ThinVec::new(),
+            platforms: ThinVec::new(),
             original: None,
             accepted: None,
             holds_secret: false,

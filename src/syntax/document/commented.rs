@@ -23,12 +23,15 @@ const INDENT: &str = "  ";
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Commented<T> {
     fields: T,
+    /// Under a typed key it has only `true`, unless that was written blank.
     written: Option<Arc<Map<String, Value>>>,
+    /// One more line above it, as an item of a list.
+    remark: Option<Box<str>>,
 }
 
 impl<T> From<T> for Commented<T> {
     fn from(fields: T) -> Commented<T> {
-        Commented { fields, written: None }
+        Commented { fields, written: None, remark: None }
     }
 }
 
@@ -56,15 +59,37 @@ impl<T: Serialize> Commented<T> {
                 map.insert(key, value);
             }
         }
-        map.into()
+        let mut item = map.into();
+        if let Some(remark) = &self.remark {
+            comment_on_item(&mut item, remark);
+        }
+        item
     }
 
-    /// Changes how it is written, as with `comment_on_item` or `put_first`.
-    pub fn lay_out(&mut self, change: impl FnOnce(&mut Value)) {
-        let mut value = self.to_value();
-        change(&mut value);
-        self.written = Some(Arc::new(std::mem::take(map_in(&mut value))));
+    pub fn set_remark(&mut self, remark: Option<String>) {
+        self.remark = remark.map(String::into_boxed_str);
     }
+}
+
+impl<T: Serialize + Default> Commented<T> {
+    /// Writes these keys first, in this order.
+    pub fn put_first(&mut self, keys: &[&str]) {
+        let mut value = self.to_value();
+        put_first(&mut value, keys);
+        let mut written = std::mem::take(map_in(&mut value));
+        take_typed::<T>(&mut written);
+        self.written = Some(Arc::new(written));
+    }
+}
+
+/// Moves out the values that `T` has fields for. A key with no value is unset.
+fn take_typed<T: Serialize + Default>(written: &mut Map<String, Value>) -> Map<String, Value> {
+    let fields = json!(T::default());
+    let typed = written.iter_mut().filter(|(key, value)| fields.get(key).is_some() && !value.is_null());
+    let taken = typed.map(|(key, value)| {
+        (key.clone(), if value.is_blank() { value.clone() } else { std::mem::replace(value, true.into()) })
+    });
+    taken.collect()
 }
 
 impl<T: Serialize> Serialize for Commented<T> {
@@ -73,16 +98,11 @@ impl<T: Serialize> Serialize for Commented<T> {
     }
 }
 
-impl<'de, T: DeserializeOwned> Deserialize<'de> for Commented<T> {
+impl<'de, T: DeserializeOwned + Serialize + Default> Deserialize<'de> for Commented<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Commented<T>, D::Error> {
-        let written = Option::<Map<String, Value>>::deserialize(deserializer)?.unwrap_or_default();
-        // A key with no value is unset.
-        let mut set = written.clone();
-        set.retain(|_, value| !value.is_null());
-        Ok(Commented {
-            fields: T::deserialize(Value::Object(set)).map_err(D::Error::custom)?,
-            written: Some(Arc::new(written)),
-        })
+        let mut written = Option::<Map<String, Value>>::deserialize(deserializer)?.unwrap_or_default();
+        let fields = T::deserialize(Value::Object(take_typed::<T>(&mut written))).map_err(D::Error::custom)?;
+        Ok(Commented { fields, written: Some(Arc::new(written)), remark: None })
     }
 }
 
@@ -154,7 +174,10 @@ fn comments_of<'v>(map: &'v mut Value, key: &str) -> &'v mut Vec<Value> {
 
 /// Adds a line above this key, or with an empty key at the end of the map.
 pub fn comment(map: &mut Value, key: &str, text: &str) {
-    comments_of(map, key).push(format!(" {text}").into());
+    let comments = comments_of(map, key);
+    // Most get no second one, and a list would grow to hold four.
+    comments.reserve_exact(1);
+    comments.push([" ", text].concat().into());
 }
 
 /// Adds a line above an item of a list.

@@ -20,7 +20,7 @@ enum VersionReader {
     /// The same, but in a range Flux counts only versions with three numbers.
     FluxChart,
     /// Flux's `semver`, which is a range even if a tag has that name. Only tags that match the filter count.
-    FluxRange { filter: String },
+    FluxRange { filter: Box<str> },
 }
 
 impl WantedVersion {

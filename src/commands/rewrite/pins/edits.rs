@@ -121,6 +121,14 @@ impl PinEdits {
         value.reason_to_stay.clone().or(is_unwanted.then(|| DISAGREEMENT.into()))
     }
 
+    /// Whether no pin and no patch has a say in any name.
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+            && self.untraced_pins.is_empty()
+            && self.mentions.is_empty()
+            && self.tested_values.is_empty()
+    }
+
     /// What may match on either name, though it was not seen to reach them.
     pub fn untraced_match(&self, from: &str, to: &str) -> Option<String> {
         self.match_among(self.untraced_pins.values(), from, to)

@@ -32,6 +32,10 @@ impl<'p> PinGuard<'p> {
 
     /// Gives an objection to each reference whose name has to stay, and adds the edits of the file's own pins.
     pub fn apply_to(&mut self, file: &mut EditedFile<'_>) {
+        if self.pin_edits.is_empty() {
+            return;
+        }
+        file.hold_documents();
         self.keep_pinned_names(file);
         keep_tested_values(&self.pin_edits.tested_values, file);
     }

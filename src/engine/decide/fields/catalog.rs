@@ -73,7 +73,7 @@ fn kept_where_installed(snapshot: &Snapshot, history: History<'_>, verdict: Verd
     let to = verdict.rewrite().unwrap_or_default();
     let note = format!("the installed operator stays on {name}; to move it to {to}, run mirrorgate repoint --apply");
     let mut kept = Verdict::with_target(Code::RewriteKept, name.into()).with_note(note);
-    kept.companion = Some(Companion::CatalogNamespace(namespace.into()));
+    kept.companion = Some(Box::new(Companion::CatalogNamespace(namespace.into())));
     verdict.overruled(Question::OriginalSentAgain, kept)
 }
 

@@ -166,7 +166,7 @@ impl Recorded<'_> {
     fn taken_back(&self, snapshot: &Snapshot) -> Finding {
         let mut original = Verdict::with_target(Code::TakenBack, self.change.from.to_string());
         let catalog = snapshot.facts.catalogs.iter().find(|catalog| catalog.name == self.change.from);
-        original.companion = catalog.map(|catalog| Companion::CatalogNamespace(catalog.namespace.clone()));
+        original.companion = catalog.map(|catalog| Box::new(Companion::CatalogNamespace(catalog.namespace.clone())));
         self.told(original)
     }
 

@@ -10,7 +10,6 @@ use crate::scan::imageset::demand::{CatalogDemand, PackageDemand};
 use crate::scan::imageset::entries::{CatalogEntry, ChannelEntry, PackageEntry, VersionBounds};
 use crate::scan::imageset::presence::PresenceStatus;
 use crate::scan::imageset::set::ImageSet;
-use crate::syntax::document::commented;
 
 const KEYS: [&str; 5] = ["name", "defaultChannel", "minVersion", "maxVersion", "channels"];
 
@@ -112,7 +111,7 @@ impl ImageSet {
             }
         }
         if *package != before {
-            package.lay_out(|written| commented::put_first(written, &KEYS));
+            package.put_first(&KEYS);
         }
     }
 }
