@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::deployers::Deployers;
-use super::files::read;
 use super::tested_values::TestedValues;
 use crate::checkout::input::{Input, checkout_of, passes_outside_link};
 use crate::checkout::kustomize::{is_kustomization_file, kustomization_in};
@@ -35,7 +34,7 @@ impl PinSearch {
         let kustomizations = files.iter().filter(|file| is_kustomization_file(file));
         search.folders = kustomizations.filter_map(|file| Some(file.parent()?.into())).collect();
         for file in files.into_iter().filter_map(target_of).collect::<BTreeSet<_>>() {
-            match read(&file) {
+            match Input::file(&file).read().map(|text| text.content) {
                 Ok(text) => {
                     let file = file.into();
                     search.deployers.notice(&file, &text);
@@ -85,7 +84,8 @@ fn below(roots: &BTreeSet<PathBuf>, warnings: &mut Vec<String>) -> BTreeSet<Path
             Ok(entry) => {
                 let path = entry.path();
                 let leads_outside = entry.path_is_symlink() && passes_outside_link(path);
-                if Input::found(path).may_be_manifest() && path.is_file() && !leads_outside {
+                let is_file = || entry.file_type().is_file() || path.is_file();
+                if Input::found(path).may_be_manifest() && is_file() && !leads_outside {
                     files.insert(entry.into_path());
                 }
             }

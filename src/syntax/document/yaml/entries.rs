@@ -53,7 +53,7 @@ impl<'a> OpenMap<'a> {
     }
 
     /// `merged` fills in the keys that the map does not set itself.
-    pub fn close(mut self, stack: &mut EntryStack<'a>, merged: Option<Merged<'a>>) -> (Node<'a>, Box<[Mark]>) {
+    pub fn close(mut self, stack: &mut EntryStack<'a>, merged: Option<MergedEntries<'a>>) -> (Node<'a>, Box<[Mark]>) {
         if let Some(merged) = merged {
             for (key, value) in merged.into_entries() {
                 self.set_if_new(stack, key, value);
@@ -67,17 +67,17 @@ impl<'a> OpenMap<'a> {
 
 /// What the merge keys of one map set.
 #[derive(Default)]
-pub struct Merged<'a> {
+pub struct MergedEntries<'a> {
     map: OpenMap<'a>,
     stack: EntryStack<'a>,
 }
 
-impl<'a> Merged<'a> {
+impl<'a> MergedEntries<'a> {
     /// `source` is the value of a merge key, and `written` has the map's own keys so far. `does_it_win` says what
     /// becomes of a key that is set already.
     pub fn add(&mut self, source: Document<'a>, written: (&OpenMap<'a>, &mut EntryStack<'a>), does_it_win: bool) {
         let (written_map, written_stack) = written;
-        let mut new = Merged::default();
+        let mut new = MergedEntries::default();
         new.add_maps(source);
         for (key, value) in new.into_entries() {
             let (stack, position) = if let Some(position) = written_map.position(written_stack, &key) {

@@ -11,7 +11,7 @@ use std::ops::Range;
 use serde::de::IgnoredAny;
 use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle};
 
-use entries::{EntryStack, Merged, OpenMap};
+use entries::{EntryStack, MergedEntries, OpenMap};
 pub use marks::{Document, Mark, Style};
 use stack::ChildStack;
 
@@ -294,7 +294,7 @@ impl<'a> Stream<'a> {
 
     fn entries(&mut self, depth: usize) -> Result<(Node<'a>, Box<[Mark]>), Problem> {
         let mut map = OpenMap::on(&self.open_entries);
-        let mut merged: Option<Merged<'a>> = None;
+        let mut merged: Option<MergedEntries<'a>> = None;
         while let Some(key) = self.child(depth + 1)? {
             let line = key.mark.line();
             let name = match key.root {
