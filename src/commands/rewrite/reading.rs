@@ -21,7 +21,7 @@ use crate::scan::report::Row;
 use crate::syntax::document::{Edit, yaml};
 
 /// The trees of a larger stream of documents are not held, since they take about eight times its size.
-const MAX_HELD_BYTES: usize = 1 << 20;
+pub const MAX_HELD_BYTES: usize = 1 << 20;
 
 /// What a file has turned out to be.
 pub enum FileSort {

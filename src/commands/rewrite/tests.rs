@@ -1,6 +1,7 @@
 //! Tables of checkouts, and what `rewrite` makes of each. No program is run, so no Helm value is tried on a render.
 
 use super::options::RewriteOptions;
+use super::reading::MAX_HELD_BYTES;
 use super::rewriter::rewrite;
 use crate::checkout::input::Batch;
 use crate::commands::test_checkout::{TestCheckout, pod, settings};
@@ -218,4 +219,29 @@ fn pins() {
             ..Case::default()
         },
     ]);
+}
+
+#[test]
+fn a_stream_too_large_to_hold_is_rewritten_like_a_small_one() {
+    let documents = [
+        &pod("quay.io/a/b:1"),
+        "{apiVersion: v1, kind: ConfigMap, data: {image: 'quay.io/a/c:1'}}",
+        "{apiVersion: v1, kind: Pod, x: &shared 'quay.io/a/d:1', spec: {containers: [{image: *shared}]}}",
+        "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, spec: {chartRef: {name: shop}}}",
+        &pod("web"),
+    ];
+    let in_values = "{apiVersion: helm.cattle.io/v1, kind: HelmChart, spec: {valuesContent: 'a: quay.io/a/e/f:1'}}";
+    let padding = format!("# {}\n", "x".repeat(MAX_HELD_BYTES));
+    for (last, kustomization) in [("", "{}"), ("", WITH_PIN), (in_values, "{}"), ("a: [", "{}")] {
+        let small = format!("{}\n---\n{last}\n", documents.join("\n---\n"));
+        let [of_small, of_large] = ["#\n", &padding].map(|comment| {
+            let stream = [comment, &small].concat();
+            let files = [("pod.yaml", stream.as_str()), ("kustomization.yaml", kustomization)];
+            let (mut changed, remarks) = rewritten(&files, &Case { writes_uncovered: true, ..Case::default() });
+            changed.iter_mut().for_each(|(_, text)| *text = text.replace(&padding, "#\n"));
+            (changed, remarks)
+        });
+        assert_eq!(of_large, of_small, "{last} {kustomization}");
+        assert_eq!(of_small.0.is_empty(), last == "a: [", "{of_small:?}");
+    }
 }
