@@ -2,12 +2,20 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::io;
+use std::panic::resume_unwind;
+use std::sync::mpsc::sync_channel;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 const LOTS_PER_THREAD: usize = 32;
+/// As much as the main thread has, for which the limits on nesting were chosen.
+const STACK_BYTES: usize = 8 << 20;
+/// A pipeline passes its items on in parcels, since waking a thread for each would cost more than the item.
+const ITEMS_IN_PARCEL: usize = 256;
+const MAX_WAITING_PARCELS: usize = 32;
 
 /// Results by their key. Threads that ask for the same one wait for the first.
 pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
@@ -40,6 +48,29 @@ pub fn on_threads<I: WorkList, R: Send>(threads: usize, items: I, work: impl Fn(
     on_pool(pool(threads).as_ref(), Vec::from_iter(items), work)
 }
 
+/// Makes the items on another thread, while `consume` takes them on this one, in their order.
+pub fn pipeline<I: Iterator<Item: Send>, R>(
+    produce: impl FnOnce() -> I + Send,
+    consume: impl FnOnce(&mut dyn Iterator<Item = I::Item>) -> R,
+) -> io::Result<R> {
+    let (sender, parcels) = sync_channel::<Vec<I::Item>>(MAX_WAITING_PARCELS);
+    let send_all = move || {
+        let mut items = produce().fuse();
+        loop {
+            let parcel = Vec::from_iter(items.by_ref().take(ITEMS_IN_PARCEL));
+            if parcel.is_empty() || sender.send(parcel).is_err() {
+                break;
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        let producer = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, send_all)?;
+        // Items that a panic has cut short must not pass for all of them.
+        let end = std::iter::once_with(|| producer.join().map_or_else(|panic| resume_unwind(panic), |()| Vec::new()));
+        Ok(consume(&mut parcels.into_iter().chain(end).flatten()))
+    })
+}
+
 /// What can be handed to other threads.
 pub trait WorkList: IntoIterator<Item: Send> {}
 
@@ -47,8 +78,7 @@ impl<I: IntoIterator<Item: Send>> WorkList for I {}
 
 /// Zero stands for the number of cores. `None` if the system refuses the threads.
 fn pool(threads: usize) -> Option<ThreadPool> {
-    // As much stack as the main thread has, for which the limits on nesting were chosen.
-    ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build().ok()
+    ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().ok()
 }
 
 fn on_pool<T: Send, R: Send>(pool: Option<&ThreadPool>, items: Vec<T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
@@ -60,4 +90,14 @@ fn on_pool<T: Send, R: Send>(pool: Option<&ThreadPool>, items: Vec<T>, work: imp
         }
         None => items.into_iter().map(work).collect(),
     }
+}
+
+#[test]
+fn a_pipeline_keeps_the_order_ends_with_its_consumer_and_passes_a_panic_on() {
+    assert_eq!(pipeline(|| 0..20_000, |items| Vec::from_iter(items)).unwrap(), Vec::from_iter(0..20_000));
+    assert_eq!(pipeline(|| 0_u64.., |items| items.next()).unwrap(), Some(0));
+    let mut has_seen_the_end = false;
+    let broken = || (0..1000).inspect(|item| assert!(*item < 900));
+    let run = || pipeline(broken, |items| has_seen_the_end = items.count() > 0);
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).is_err() && !has_seen_the_end);
 }

@@ -1,8 +1,9 @@
 //! `mirrorgate check`
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::checkout::input::Batch;
+use crate::checkout::parallel::pipeline;
 use crate::checkout::render::{AddressBook, Renderer};
 use crate::commands::shared::exit::Exit;
 use crate::commands::shared::flags::PathFlags;
@@ -12,7 +13,7 @@ use crate::commands::shared::repeating::{are_on_disk, flag, operand, own_command
 use crate::commands::shared::reporting::Reporting;
 use crate::engine::resolve::Snapshot;
 use crate::scan::files::FileScan;
-use crate::scan::report::{RepeatedFlags, Report};
+use crate::scan::report::{Entry, RepeatedFlags, Report};
 
 /// Find every outside reference in manifests, and say what becomes of it
 #[derive(Debug, clap::Args)]
@@ -93,7 +94,10 @@ impl CheckCommand {
             paths,
             ..Report::default()
         };
-        let entries = reporter.judge(Some(&snapshot), &mut report, scan.entries(), renderer.as_ref())?;
-        reporter.print(report, entries)
+        let judge_and_print = |entries: &mut dyn Iterator<Item = Entry>| {
+            let entries = reporter.judge(Some(&snapshot), &mut report, entries, renderer.as_ref())?;
+            reporter.print(report, entries)
+        };
+        pipeline(|| scan.entries(), judge_and_print).context("cannot start a thread; raise the limit on processes")?
     }
 }

@@ -71,7 +71,7 @@ pub fn find_within(
     for input in inputs.iter_mut().flatten().filter(|input| input.canonical.is_none()) {
         input.canonical = input.path.as_ref().and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file());
     }
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::with_capacity(inputs.len());
     let identity =
         |input: &Input| input.canonical.as_ref().or(input.path.as_ref()).map(|path| path.as_os_str().to_owned());
     inputs
@@ -163,14 +163,14 @@ fn would_be_read(file: &Path) -> bool {
 
 /// Git's own folder, and the folders behind a mounted ConfigMap's links.
 fn is_plumbing(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    entry.depth() > 0 && entry.file_type().is_dir() && (name == ".git" || name.starts_with(".."))
+    let name = || entry.file_name().as_encoded_bytes();
+    entry.depth() > 0 && entry.file_type().is_dir() && (name() == b".git" || name().starts_with(b".."))
 }
 
 impl Input {
     pub fn file(path: &Path) -> Input {
         Input {
-            name: path.display().to_string(),
+            name: path.to_string_lossy().into_owned(),
             path: Some(path.into()),
             is_found: false,
             skip: None,
@@ -182,8 +182,8 @@ impl Input {
     /// A file in a folder, where only its name says whether to read it.
     pub fn found(path: &Path) -> Input {
         let extension = path.extension().unwrap_or_default();
-        let is_read = path.ends_with("Kustomization")
-            || ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+        let is_read = ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+            || path.ends_with("Kustomization");
         Input { is_found: true, skip: (!is_read).then_some(Skip::OtherFormat), ..Input::file(path) }
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 pub const KUSTOMIZATION_FILES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 pub fn is_kustomization_file(path: &Path) -> bool {
-    KUSTOMIZATION_FILES.iter().any(|name| path.ends_with(name))
+    path.file_name().is_some_and(|own| KUSTOMIZATION_FILES.iter().any(|name| own == *name))
 }
 
 pub fn kustomization_in(folder: &Path) -> Option<PathBuf> {

@@ -6,10 +6,13 @@ use serde_json::Value;
 
 use super::declaration::{Declaration, FieldDeclaration};
 use super::kind::Kind;
+use crate::syntax::document::Node;
+use crate::syntax::document::yaml::Stream;
 
 pub fn kinds() -> Vec<Kind> {
-    let entries: Vec<Value> = serde_saphyr::from_str(include_str!("built-in.yaml")).expect("built-in.yaml is YAML");
-    entries.into_iter().map(kind).collect()
+    // Every command starts with this, and serde-saphyr would take several times as long.
+    let file = Stream::new(include_str!("built-in.yaml")).next().expect("built-in.yaml is YAML");
+    file.root.items().iter().map(Node::to_value).map(kind).collect()
 }
 
 fn kind(mut entry: Value) -> Kind {
@@ -40,4 +43,10 @@ fn one_for_each_path(field: FieldDeclaration) -> Vec<FieldDeclaration> {
     let (choices, after) = rest.split_once('}').expect("each brace in a built-in path is closed");
     let with = |choice| FieldDeclaration { path: [before, choice, after].concat(), ..field.clone() };
     choices.split(',').map(with).flat_map(one_for_each_path).collect()
+}
+
+#[test]
+fn serde_saphyr_reads_the_file_in_the_same_way() {
+    let text = include_str!("built-in.yaml");
+    assert_eq!(Stream::new(text).next().unwrap().root.to_value(), serde_saphyr::from_str::<Value>(text).unwrap());
 }

@@ -37,6 +37,7 @@ impl Recipes {
             in_parallel(&batch.texts, |text| other_tools::row(text.input.path.as_deref()?).map(Box::new));
         for (text, of_other_tool) in batch.texts.iter().zip(of_other_tools) {
             let Some(path) = text.input.path.as_deref() else { continue };
+            let name = path.file_name().unwrap_or_default();
             let found = if is_rendered(&text.input) {
                 charts.extend(
                     path.ends_with(CHART_FILE).then(|| unrendered::folder_of(path).canonicalize().ok()).flatten(),
@@ -48,12 +49,12 @@ impl Recipes {
                 Some(vec![Entry::Row(row)])
             } else if is_kustomization_file(path) {
                 Recipe::read(text, "Kustomization").map(|recipe| kustomizations.entries(&recipe))
-            } else if path.ends_with(CHART_FILE) {
+            } else if name == CHART_FILE {
                 Recipe::read(text, "Chart").map(|recipe| {
                     charts.extend(recipe.folder.canonicalize());
                     charts::entries(scan.snapshot, &recipe)
                 })
-            } else if path.ends_with("requirements.yaml") {
+            } else if name == "requirements.yaml" {
                 Recipe::read(text, "Chart").and_then(|recipe| charts::requirements(scan.snapshot, &recipe))
             } else {
                 None

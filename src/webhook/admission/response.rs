@@ -1,12 +1,17 @@
 //! The AdmissionReview that is sent back.
 
+use std::sync::LazyLock;
+
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::engine::Simd;
+use base64::engine::general_purpose::PAD;
 use json_patch::Patch;
 use serde::Serialize;
 
 /// Room for the patch or the answer for a usual Pod, so that neither is copied as it grows.
 const USUAL_BYTES: usize = 2048;
+
+static BASE64: LazyLock<Simd> = LazyLock::new(|| Simd::standard(PAD));
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -56,7 +61,7 @@ impl AdmissionResponse<'_> {
         // A patch can be megabytes long, so no more than two forms of it are held at once.
         drop(patch);
         self.patch_type = Some("JSONPatch");
-        self.patch = Some(STANDARD.encode(json));
+        self.patch = Some(BASE64.encode(json));
     }
 
     /// The JSON of an AdmissionReview with this response.

@@ -11,6 +11,7 @@ use http_body_util::BodyExt;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::memory_pool::{MemoryPool, Reservation};
+use super::spare_buffers::SpareBuffers;
 
 const DEADLINE: Duration = Duration::from_secs(10);
 /// A body up to this size never waits for memory. It counts against its connection instead.
@@ -37,6 +38,7 @@ pub struct BodyReader {
     limit: usize,
     medium_pool: Arc<MemoryPool>,
     large_pool: Arc<MemoryPool>,
+    spares: SpareBuffers,
 }
 
 /// A whole body, which holds its share of that memory until it is dropped.
@@ -57,6 +59,7 @@ impl BodyReader {
             limit,
             medium_pool: MemoryPool::new(MEDIUM_POOL_BYTES),
             large_pool: MemoryPool::new(LARGE_POOL_BYTES),
+            spares: SpareBuffers::new(),
         }
     }
 
@@ -88,7 +91,8 @@ impl BodyReader {
         body: &mut Body,
         declared: Option<usize>,
     ) -> Result<Option<ReceivedBody>, HttpError> {
-        let mut bytes = Vec::new();
+        let mut buffer = self.spares.take(declared);
+        let bytes = &mut buffer.bytes;
         let mut reservation = None;
         let mut size_at_last_progress = 0;
         let mut next_check = Instant::now() + PROGRESS_INTERVAL;
@@ -113,7 +117,9 @@ impl BodyReader {
             }
             match timeout_at(next_check, next_chunk(body)).await {
                 Ok(Ok(Some(next))) => chunk = next,
-                Ok(Ok(None)) => return Ok(Some(ReceivedBody { bytes: bytes.into(), _reservation: reservation })),
+                Ok(Ok(None)) => {
+                    return Ok(Some(ReceivedBody { bytes: Bytes::from_owner(buffer), _reservation: reservation }));
+                }
                 Ok(Err(error)) => return Err(error),
                 // A slow body may go on for as long as nobody waits for its memory.
                 Err(_) => match &reservation {

@@ -25,6 +25,7 @@ mod reporter;
 mod routes;
 mod run;
 mod self_managed;
+mod spare_buffers;
 mod turns;
 mod watched_files;
 mod worker;
