@@ -198,9 +198,10 @@ pub fn is_path_component(component: &str) -> bool {
     let is_word = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
     let is_separator = |gap: &[u8]| matches!(gap, b"." | b"_" | b"__") || gap.iter().all(|byte| *byte == b'-');
     let bytes = component.as_bytes();
+    // Most have only dashes between their words, of which any number will do.
     bytes.first().is_some_and(is_word)
         && bytes.last().is_some_and(is_word)
-        && (bytes.iter().all(is_word) || bytes.split(is_word).all(is_separator))
+        && (bytes.iter().all(|byte| is_word(byte) || *byte == b'-') || bytes.split(is_word).all(is_separator))
 }
 
 pub fn is_tag(tag: &str) -> bool {

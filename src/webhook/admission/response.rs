@@ -7,6 +7,7 @@ use base64::engine::Simd;
 use base64::engine::general_purpose::PAD;
 use json_patch::Patch;
 use serde::Serialize;
+use serde_json::value::RawValue;
 
 /// Room for the patch or the answer for a usual Pod, so that neither is copied as it grows.
 const USUAL_BYTES: usize = 2048;
@@ -35,9 +36,9 @@ pub struct AdmissionResponse<'a> {
     pub audit_annotations: Option<AuditAnnotations<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub patch_type: Option<&'static str>,
-    /// The patch's JSON, in base64.
+    /// The patch's JSON, in base64. That needs no escapes, and serde_json would test each byte of a `String` for them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub patch: Option<String>,
+    pub patch: Option<Box<RawValue>>,
 }
 
 /// Why an object is rejected.
@@ -61,7 +62,8 @@ impl AdmissionResponse<'_> {
         // A patch can be megabytes long, so no more than two forms of it are held at once.
         drop(patch);
         self.patch_type = Some("JSONPatch");
-        self.patch = Some(BASE64.encode(json));
+        let encoded = BASE64.encode(json);
+        self.patch = Some(RawValue::from_string(["\"", &encoded, "\""].concat()).expect("base64 in quotes is JSON"));
     }
 
     /// The JSON of an AdmissionReview with this response.

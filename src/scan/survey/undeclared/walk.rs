@@ -320,7 +320,7 @@ impl<'s> Search<'s> {
 
     fn word(&mut self, field: &Field<'_>, word: &str, context: FieldContext<'_>) {
         // Developer Hub names one plug-in of an image as `IMAGE!folder`.
-        let word = word.split('!').next().filter(|_| word.starts_with("oci://")).unwrap_or(word);
+        let word = if word.starts_with("oci://") { word.split('!').next().unwrap_or(word) } else { word };
         if let Some(finding) = word::recognise(self.survey, &field.pointer, word, context) {
             self.report(finding);
         }

@@ -124,8 +124,14 @@ fn catalog(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option
     Some((RefType::Catalog, verdict, Needs::Reference))
 }
 
+/// Every word comes here, and a search for `://` takes longer to set up than most take to read.
+fn split_scheme(word: &str) -> Option<(&str, &str)> {
+    let (scheme, rest) = word.split_once([':'])?;
+    Some((scheme, rest.strip_prefix("//")?))
+}
+
 fn download(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
-    let (scheme, rest) = word.split_once("://").filter(|(_, rest)| !rest.is_empty() && !context.is_upload)?;
+    let (scheme, rest) = split_scheme(word).filter(|(_, rest)| !rest.is_empty() && !context.is_upload)?;
     let is_download =
         STORE_SCHEMES.contains(&scheme) || (FILE_SERVER_SCHEMES.contains(&scheme) && is_outside(survey, rest));
     is_download.then(|| (RefType::Url, Verdict::new(Code::Download), Needs::Reference))
@@ -149,7 +155,7 @@ fn is_outside(survey: &Survey<'_>, location: &str) -> bool {
 
 /// After `oci://`, or one of KServe's variants such as `oci+fetch://`.
 fn oci_artifact(survey: &Survey<'_>, word: &str, context: FieldContext<'_>) -> Option<Recognised> {
-    let (scheme, name) = word.split_once("://").filter(|(scheme, _)| *scheme == "oci" || scheme.starts_with("oci+"))?;
+    let (scheme, name) = split_scheme(word).filter(|(scheme, _)| *scheme == "oci" || scheme.starts_with("oci+"))?;
     let prefix = format!("{scheme}://");
     let plain = format!("oci://{name}");
     let url = RepoUrl::parse(&plain)?;
