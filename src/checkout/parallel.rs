@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::io;
 use std::panic::resume_unwind;
 use std::sync::mpsc::sync_channel;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
@@ -48,12 +47,13 @@ pub fn on_threads<I: WorkList, R: Send>(threads: usize, items: I, work: impl Fn(
     on_pool(pool(threads).as_ref(), Vec::from_iter(items), work)
 }
 
-/// Makes the items on another thread, while `consume` takes them on this one, in their order.
+/// Makes the items on another thread, if the system grants one, while `consume` takes them on this one, in their order.
 pub fn pipeline<I: Iterator<Item: Send>, R>(
-    produce: impl FnOnce() -> I + Send,
+    produce: impl Fn() -> I + Sync,
     consume: impl FnOnce(&mut dyn Iterator<Item = I::Item>) -> R,
-) -> io::Result<R> {
+) -> R {
     let (sender, parcels) = sync_channel::<Vec<I::Item>>(MAX_WAITING_PARCELS);
+    let produce = &produce;
     let send_all = move || {
         let mut items = produce().fuse();
         loop {
@@ -64,10 +64,12 @@ pub fn pipeline<I: Iterator<Item: Send>, R>(
         }
     };
     std::thread::scope(|scope| {
-        let producer = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, send_all)?;
+        let Ok(producer) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, send_all) else {
+            return consume(&mut produce());
+        };
         // Items that a panic has cut short must not pass for all of them.
         let end = std::iter::once_with(|| producer.join().map_or_else(|panic| resume_unwind(panic), |()| Vec::new()));
-        Ok(consume(&mut parcels.into_iter().chain(end).flatten()))
+        consume(&mut parcels.into_iter().chain(end).flatten())
     })
 }
 
@@ -94,8 +96,8 @@ fn on_pool<T: Send, R: Send>(pool: Option<&ThreadPool>, items: Vec<T>, work: imp
 
 #[test]
 fn a_pipeline_keeps_the_order_ends_with_its_consumer_and_passes_a_panic_on() {
-    assert_eq!(pipeline(|| 0..20_000, |items| Vec::from_iter(items)).unwrap(), Vec::from_iter(0..20_000));
-    assert_eq!(pipeline(|| 0_u64.., |items| items.next()).unwrap(), Some(0));
+    assert_eq!(pipeline(|| 0..20_000, |items| Vec::from_iter(items)), Vec::from_iter(0..20_000));
+    assert_eq!(pipeline(|| 0_u64.., |items| items.next()), Some(0));
     let mut has_seen_the_end = false;
     let broken = || (0..1000).inspect(|item| assert!(*item < 900));
     let run = || pipeline(broken, |items| has_seen_the_end = items.count() > 0);

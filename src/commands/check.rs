@@ -1,6 +1,6 @@
 //! `mirrorgate check`
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::checkout::input::Batch;
 use crate::checkout::parallel::pipeline;
@@ -98,6 +98,6 @@ impl CheckCommand {
             let entries = reporter.judge(Some(&snapshot), &mut report, entries, renderer.as_ref())?;
             reporter.print(report, entries)
         };
-        pipeline(|| scan.entries(), judge_and_print).context("cannot start a thread; raise the limit on processes")?
+        pipeline(|| scan.entries(), judge_and_print)
     }
 }

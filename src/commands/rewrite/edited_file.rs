@@ -21,8 +21,10 @@ pub struct EditedFile<'b> {
     pub text: &'b Text,
     /// Canonical. `None` for standard input or a pipe, which no renderer can have read.
     pub path: Option<Rc<Path>>,
-    /// Empty for a large manifest of many documents, whose trees `each_document` reads again.
+    /// Empty unless `holds_documents`.
     pub documents: Vec<Document<'b>>,
+    /// False for a large manifest of several documents, whose trees `each_document` reads again.
+    pub holds_documents: bool,
     /// For each document: the edits that the webhook would make, and those of its pins.
     pub edits: Vec<Vec<Edit>>,
     pub references: Vec<Reference>,
@@ -88,6 +90,7 @@ impl<'b> EditedFile<'b> {
             path: text.input.canonical_file().map(Rc::from),
             edits: vec![Vec::new(); documents.len()],
             documents,
+            holds_documents: true,
             references: Vec::new(),
             bases: HashSet::new(),
         }
@@ -101,11 +104,12 @@ impl<'b> EditedFile<'b> {
     /// For steps that come back to a document again and again.
     pub fn hold_documents(&mut self) {
         self.documents.extend(self.documents_not_held());
+        self.holds_documents = true;
     }
 
     fn documents_not_held(&self) -> impl Iterator<Item = Document<'b>> + use<'b> {
         let text: &'b Text = self.text;
-        (self.documents.len() < self.edits.len()).then(|| Stream::new(&text.content)).into_iter().flatten()
+        (!self.holds_documents).then(|| Stream::new(&text.content)).into_iter().flatten()
     }
 
     /// Adds an edit for what `written` gives for each reference. Says which of those failed, and why.
@@ -128,7 +132,7 @@ impl<'b> EditedFile<'b> {
     pub fn finish(mut self, result: &mut Rewritten<'_>) -> RewrittenFile<'b> {
         let objected = self.references.iter().filter(|it| it.objection.is_some() && it.action == EditAction::Edit);
         let withdrawn: HashSet<(usize, &str)> = objected.map(|it| (it.document, it.finding.path.as_str())).collect();
-        let mut edits = Vec::from_iter(self.edits.iter_mut().map(std::mem::take));
+        let mut edits = std::mem::take(&mut self.edits);
         for (document, edits) in edits.iter_mut().enumerate() {
             edits.retain(|edit| !withdrawn.contains(&(document, edit.group())));
         }

@@ -137,6 +137,7 @@ impl<'r> FileReader<'r> {
             file.documents.push(document);
             if index > 0 && text.content.len() > MAX_HELD_BYTES {
                 file.documents.clear();
+                file.holds_documents = false;
             }
         }
         let (warnings, error) = documents.conclude()?;

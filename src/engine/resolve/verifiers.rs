@@ -13,7 +13,7 @@ use crate::syntax::reference::image::{DOCKER_HUB, ImageRef};
 /// For one image, under the policies of its namespace, which a tenant can write.
 const MAX_TENANT_WORK: Budget = Budget::of_values(128);
 /// What an image is charged for that, so that many of them cannot make a review slow.
-const COST_UNDER_TENANT: usize = 16 * 1024;
+const COST_UNDER_TENANT: usize = 12 * 1024;
 /// For looking at a pattern's plain start.
 const COST_OF_GLOB: usize = 8;
 const MAX_REGEX_BYTES: usize = 32 * 1024;

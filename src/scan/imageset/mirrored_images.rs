@@ -180,7 +180,7 @@ impl MirroredImages {
         other.versions().any(|version| self.at_version(&other.path, version).next().is_some())
     }
 
-    /// In their order.
+    /// Sorted.
     pub(super) fn paths_of<'s>(&'s self, name: &str) -> impl Iterator<Item = &'s str> {
         let named = self.by_name.candidates(&self.images, name).filter(|mirrored| mirrored.name == name);
         BTreeSet::from_iter(named.map(|mirrored| mirrored.path.as_str())).into_iter()

@@ -52,6 +52,14 @@ impl<T> DerefMut for Commented<T> {
 impl<T: Serialize> Commented<T> {
     /// The map as it is now, for `write`.
     pub fn to_value(&self) -> Value {
+        let mut item = self.without_remark();
+        if let Some(remark) = &self.remark {
+            comment_on_item(&mut item, remark);
+        }
+        item
+    }
+
+    fn without_remark(&self) -> Value {
         let mut map = self.written.as_deref().cloned().unwrap_or_default();
         let Value::Object(fields) = json!(self.fields) else { unreachable!("the fields are those of a struct") };
         for (key, value) in fields {
@@ -59,11 +67,7 @@ impl<T: Serialize> Commented<T> {
                 map.insert(key, value);
             }
         }
-        let mut item = map.into();
-        if let Some(remark) = &self.remark {
-            comment_on_item(&mut item, remark);
-        }
-        item
+        map.into()
     }
 
     pub fn set_remark(&mut self, remark: Option<String>) {
@@ -74,7 +78,7 @@ impl<T: Serialize> Commented<T> {
 impl<T: Serialize + Default> Commented<T> {
     /// Writes these keys first, in this order.
     pub fn put_first(&mut self, keys: &[&str]) {
-        let mut value = self.to_value();
+        let mut value = self.without_remark();
         put_first(&mut value, keys);
         let mut written = std::mem::take(map_in(&mut value));
         take_typed::<T>(&mut written);
@@ -82,7 +86,7 @@ impl<T: Serialize + Default> Commented<T> {
     }
 }
 
-/// Moves out the values that `T` has fields for. A key with no value is unset.
+/// Moves out the values that `T` has fields for, all of which its default has to write. A key with no value is unset.
 fn take_typed<T: Serialize + Default>(written: &mut Map<String, Value>) -> Map<String, Value> {
     let fields = json!(T::default());
     let typed = written.iter_mut().filter(|(key, value)| fields.get(key).is_some() && !value.is_null());

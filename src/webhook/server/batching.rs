@@ -1,7 +1,7 @@
 //! Lets small reviews that arrive together take each step together: all are read, then decided, then answered.
 //!
 //! Code that runs several times in a row stays in the processor's caches, and a client that gets several answers at once
-//! is woken once. Nothing waits for a review that has not arrived yet.
+//! is woken once. No timer is involved: a review waits only while other connections have work.
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::task::yield_now;

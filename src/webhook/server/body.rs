@@ -20,7 +20,7 @@ pub const SMALL_BODY_BYTES: usize = 512 * 1024;
 const MEDIUM_BODY_BYTES: usize = 2 << 20;
 const MEDIUM_POOL_BYTES: usize = 4 << 20;
 const LARGE_POOL_BYTES: usize = 12 << 20;
-/// A length is easy to declare, so a body reserves memory only once this much has really arrived.
+/// A length is easy to declare, so a body reserves from a pool only once this much has really arrived.
 const RESERVE_AFTER_BYTES: usize = 64 * 1024;
 /// While others wait for its memory, a body has to grow by `MIN_PROGRESS_BYTES` this often.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);

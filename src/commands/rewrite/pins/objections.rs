@@ -32,7 +32,7 @@ impl<'p> PinGuard<'p> {
 
     /// Gives an objection to each reference whose name has to stay, and adds the edits of the file's own pins.
     pub fn apply_to(&mut self, file: &mut EditedFile<'_>) {
-        if self.pin_edits.is_empty() {
+        if self.pin_edits.is_empty() || file.path.is_none() {
             return;
         }
         file.hold_documents();
@@ -137,7 +137,7 @@ impl<'p> PinGuard<'p> {
 
 /// Gives an objection to each reference whose edit would change a value that a JSON patch tests.
 fn keep_tested_values(tested_values: &TestedValues, file: &mut EditedFile<'_>) {
-    if tested_values.is_empty() || file.path.is_none() {
+    if tested_values.is_empty() {
         return;
     }
     let is_recipe = file.path.as_deref().is_some_and(is_kustomization_file);

@@ -83,10 +83,6 @@ fn complete_image(finding: &mut Finding, rests: &HashMap<String, Option<String>>
     });
 }
 
-fn may_hold_text(node: &Node<'_>) -> bool {
-    matches!(node, Node::Text(_) | Node::List(_) | Node::Map(_))
-}
-
 fn is_json(text: &str) -> bool {
     text.strip_prefix(['{', '[']).is_some_and(|rest| rest.trim_start().starts_with('"')) || text.starts_with("[{\"")
 }
@@ -199,14 +195,11 @@ impl<'s> Search<'s> {
         let credentials =
             map.node.entries().iter().find(|(key, value)| KeyMeaning::of(key).is_credential && is_set(value));
         let context = FieldContext { credentials: credentials.map(|(key, _)| key.as_ref()), ..context };
-        let has_siblings = !context.is_annotation && Siblings::may_be_in(map.node, context.key);
-        // A number can be an image's tag, but no reference by itself.
-        let entries = map.node.entries().iter().filter(|(_, node)| has_siblings || may_hold_text(node));
-        let searched = entries.filter_map(|(key, node)| {
+        let searched = map.node.entries().iter().filter_map(|(key, node)| {
             let inner = context.of_entry(map.node, key)?;
             Some((key.as_ref(), Field { node, pointer: child_pointer(&map.pointer, key) }, inner))
         });
-        if !has_siblings {
+        if context.is_annotation || !Siblings::may_be_in(map.node, context.key) {
             return searched.for_each(|(_, child, inner)| self.visit(&child, inner, around));
         }
         let entries = Vec::from_iter(searched);

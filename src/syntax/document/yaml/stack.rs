@@ -36,6 +36,7 @@ fn take_end<T>(stack: &mut Vec<T>, start: usize) -> Vec<T> {
         return stack.drain(start..).collect();
     }
     let below = stack.drain(..start).collect();
+    stack.shrink_to_fit();
     std::mem::replace(stack, below)
 }
 
