@@ -1,18 +1,12 @@
 //! The AdmissionReview that is sent back.
 
-use std::sync::LazyLock;
-
 use base64::Engine;
-use base64::engine::Simd;
-use base64::engine::general_purpose::PAD;
 use json_patch::Patch;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
 /// Room for the patch or the answer for a usual Pod, so that neither is copied as it grows.
 const USUAL_BYTES: usize = 2048;
-
-static BASE64: LazyLock<Simd> = LazyLock::new(|| Simd::standard(PAD));
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -62,7 +56,7 @@ impl AdmissionResponse<'_> {
         // A patch can be megabytes long, so no more than two forms of it are held at once.
         drop(patch);
         self.patch_type = Some("JSONPatch");
-        let encoded = BASE64.encode(json);
+        let encoded = base64_engine().encode(json);
         self.patch = Some(RawValue::from_string(["\"", &encoded, "\""].concat()).expect("base64 in quotes is JSON"));
     }
 
@@ -70,6 +64,22 @@ impl AdmissionResponse<'_> {
     pub fn into_review(self, api_version: &str) -> Vec<u8> {
         to_json(&AnsweredReview { api_version, kind: "AdmissionReview", response: self })
     }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn base64_engine() -> &'static impl Engine {
+    use std::sync::LazyLock;
+
+    use base64::engine::{Simd, general_purpose};
+
+    static ENGINE: LazyLock<Simd> = LazyLock::new(|| Simd::standard(general_purpose::PAD));
+    &*ENGINE
+}
+
+/// The library has no `Simd` for Power or Z, on which OpenShift runs too.
+#[cfg(not(target_arch = "x86_64"))]
+fn base64_engine() -> &'static impl Engine {
+    &base64::engine::general_purpose::STANDARD
 }
 
 fn to_json(value: &impl Serialize) -> Vec<u8> {
