@@ -20,12 +20,40 @@ pub struct IndexedVersion {
     pub digest: String,
 }
 
-#[derive(Deserialize)]
-struct WrittenIndex {
-    entries: Option<HashMap<String, Option<Vec<Option<IndexedVersion>>>>>,
+type WrittenEntries = HashMap<String, Option<Vec<Option<IndexedVersion>>>>;
+
+/// Takes the last `entries`, since a derived reader would refuse a second one.
+struct ChartIndexReader;
+
+impl<'de> Deserialize<'de> for ChartIndex {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<ChartIndex, D::Error> {
+        deserializer.deserialize_map(ChartIndexReader)
+    }
 }
 
-/// Takes the last of a repeated key, which a derived reader would refuse.
+impl<'de> Visitor<'de> for ChartIndexReader {
+    type Value = ChartIndex;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a map with entries")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<ChartIndex, A::Error> {
+        let mut entries: Option<WrittenEntries> = None;
+        while let Some(key) = map.next_key::<String>()? {
+            if key == "entries" {
+                entries = map.next_value()?;
+            } else {
+                map.next_value::<IgnoredAny>()?;
+            }
+        }
+        let without_nulls = |versions: Option<Vec<_>>| versions.into_iter().flatten().flatten().collect();
+        let charts = entries.into_iter().flatten().map(|(chart, versions)| (chart, without_nulls(versions)));
+        Ok(ChartIndex(charts.collect()))
+    }
+}
+
+/// Likewise takes the last of a repeated key.
 struct IndexedVersionReader;
 
 impl<'de> Deserialize<'de> for IndexedVersion {
@@ -69,12 +97,9 @@ impl ChartIndex {
         options.duplicate_keys = DuplicateKeyPolicy::PassThrough;
         options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
         options.with_snippet = false;
-        let index: WrittenIndex = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+        serde_saphyr::from_str_with_options(text, options).map_err(|error| {
             format!("its index.yaml is no index of charts ({}); check the URL", shortened(&error.to_string(), 200))
-        })?;
-        let entries = index.entries.into_iter().flatten();
-        let without_nulls = |versions: Option<Vec<_>>| versions.into_iter().flatten().flatten().collect();
-        Ok(ChartIndex(entries.map(|(chart, versions)| (chart, without_nulls(versions))).collect()))
+        })
     }
 
     pub fn versions_of(&self, chart: &str) -> &[IndexedVersion] {
@@ -84,7 +109,7 @@ impl ChartIndex {
 
 #[test]
 fn an_index_is_read_however_it_is_written() {
-    let yaml = "entries:\n  none:\n  2048: []\n  a: []\n  a:\n  - &x {version: 1.10, urls: [a.tgz, b.tgz], created: .inf, keywords: [1]}\n  \
+    let yaml = "entries: {a: [{version: 9}]}\nentries:\n  none:\n  2048: []\n  a: []\n  a:\n  - &x {version: 1.10, urls: [a.tgz, b.tgz], created: .inf, keywords: [1]}\n  \
                 - {<<: *x, version: 2, digest: 12}\n  -\n  - {}\n";
     let json = r#"{"entries": {"a": [{"version": "1.10", "urls": ["a.tgz"], "digest": null},
         {"version": "1", "version": "2", "urls": ["a.tgz"], "digest": "12"}, null, {}]}}"#;
