@@ -98,7 +98,8 @@ fn selector(text: &str) -> LabelSelector<'_> {
 /// The labels, as key and value, that the Pods made from a resource of this API group will carry.
 pub fn labels_of_pods_from(group: &str) -> Vec<(&'static str, &'static str)> {
     let owners = BUILT_IN.iter().filter(|owner| owner.group.is_some_and(|domain| is_in_group(group, domain)));
-    owners.flat_map(|owner| owner.labels).map(|label| label.split_once('=').unwrap_or((label, ""))).collect()
+    let labels = owners.flat_map(|owner| owner.labels).copied().map(selector);
+    labels.map(|(key, value)| (key, value.unwrap_or_default())).collect()
 }
 
 /// Whether this entry of `images.skipPodLabels` is a `!label` that takes nothing out.
@@ -113,7 +114,7 @@ fn removals(skip_labels: &[String]) -> impl Iterator<Item = &str> {
 impl ComparingOperator {
     /// By one of its labels, with or without the value.
     fn is_named_by(&self, text: &str) -> bool {
-        self.labels.iter().any(|selector| *selector == text || selector.split('=').next() == Some(text))
+        self.labels.iter().any(|label| *label == text || selector(label).0 == text)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::syntax::document::Node;
 use crate::syntax::document::yaml::Stream;
 
 pub fn kinds() -> Vec<Kind> {
-    // Every command starts with this, and serde-saphyr would take several times as long.
+    // Every command starts with this, so it takes the reader with the least to do.
     let file = Stream::new(include_str!("built-in.yaml")).next().expect("built-in.yaml is YAML");
     file.root.items().iter().map(Node::to_value).map(kind).collect()
 }
