@@ -56,7 +56,12 @@ impl<'t> Documents<'t> {
         if text.input.is_found && template::has_braces(&text.content) {
             refuse_template(text, !is_valid(&text.content))?;
         }
-        Ok(Documents { text, stream: yaml::Stream::new(&text.content), sorting: Sorting::default() })
+        Ok(Documents::even_of_template(text))
+    }
+
+    /// For a caller that says nothing before `conclude`, which refuses a template too. This saves one reading.
+    pub fn even_of_template(text: &'t Text) -> Documents<'t> {
+        Documents { text, stream: yaml::Stream::new(&text.content), sorting: Sorting::default() }
     }
 
     /// After the last document: the warnings, and what ended the reading early.

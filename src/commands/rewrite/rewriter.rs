@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::edited_file::{EditAction, EditedFile, Reference};
+use super::edited_file::{EditAction, EditedFile};
+use super::finishing::Finisher;
+use super::manifests::ReadManifest;
 use super::options::RewriteOptions;
 use super::pins::{PinEdits, PinGuard};
-use super::reading::{FileReader, FileSort, note_skip};
+use super::reading::{FileReader, ReadFile, note_skip};
 use super::result::{Label, Rewritten, RewrittenFile};
 use super::upstream::Upstream;
 use super::{chart_lock, patterns, recipes, trial};
@@ -57,18 +59,13 @@ pub fn rewrite<'b>(
     let mut values_files = Vec::new();
     let mut manifests_on_trial = Vec::new();
     for text in &batch.texts {
-        let Some((sort, mut file)) = reader.read(text, &mut result) else { continue };
-        match sort {
-            FileSort::Recipe => waiting.push(file),
-            FileSort::Values => values_files.push(file),
-            FileSort::Manifest if file.references.iter().any(Reference::needs_trial) => {
-                file.hold_documents();
-                manifests_on_trial.push(file);
-            }
-            FileSort::Manifest => {
-                pins.apply_to(&mut file);
-                upstream.notice(&file);
-                let finished = file.finish(&mut result);
+        match reader.read(text, &mut pins, &mut result) {
+            None => {}
+            Some(ReadFile::Recipe(file)) => waiting.push(file),
+            Some(ReadFile::Values(file)) => values_files.push(file),
+            Some(ReadFile::Manifest(ReadManifest::OnTrial(file))) => manifests_on_trial.push(file),
+            Some(ReadFile::Manifest(ReadManifest::Settled(finisher))) => {
+                let finished = finisher.finish(&mut upstream, &mut result);
                 result.files.push(finished);
             }
         }
@@ -94,8 +91,7 @@ pub fn rewrite<'b>(
     // 4. Make the others, and say what is left.
     for mut file in waiting {
         let lock = chart_lock::follow(&mut file, locks, options.bounds).map(Box::new);
-        upstream.notice(&file);
-        let finished = file.finish(&mut result);
+        let finished = Finisher::of_whole(file).finish(&mut upstream, &mut result);
         result.files.push(RewrittenFile { lock, ..finished });
     }
     let positions: HashMap<&str, usize> =

@@ -1,7 +1,6 @@
 //! Tables of checkouts, and what `rewrite` makes of each. No program is run, so no Helm value is tried on a render.
 
 use super::options::RewriteOptions;
-use super::reading::MAX_HELD_BYTES;
 use super::rewriter::rewrite;
 use crate::checkout::input::Batch;
 use crate::commands::test_checkout::{TestCheckout, pod, settings};
@@ -222,26 +221,36 @@ fn pins() {
 }
 
 #[test]
-fn a_stream_too_large_to_hold_is_rewritten_like_a_small_one() {
+fn a_stream_is_rewritten_alike_in_parts_and_whole() {
     let documents = [
         &pod("quay.io/a/b:1"),
         "{apiVersion: v1, kind: ConfigMap, data: {image: 'quay.io/a/c:1'}}",
-        "{apiVersion: v1, kind: Pod, x: &shared 'quay.io/a/d:1', spec: {containers: [{image: *shared}]}}",
+        "{apiVersion: v1, kind: Pod, metadata: {annotations: {x: &a quay.io/a/d:1}}, spec: {containers: [{image: *a}]}}",
         "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, spec: {chartRef: {name: shop}}}",
         &pod("web"),
     ];
     let in_values = "{apiVersion: helm.cattle.io/v1, kind: HelmChart, spec: {valuesContent: 'a: quay.io/a/e/f:1'}}";
-    let padding = format!("# {}\n", "x".repeat(MAX_HELD_BYTES));
-    for (last, kustomization) in [("", "{}"), ("", WITH_PIN), (in_values, "{}"), ("a: [", "{}")] {
-        let small = format!("{}\n---\n{last}\n", documents.join("\n---\n"));
-        let [of_small, of_large] = ["#\n", &padding].map(|comment| {
-            let stream = [comment, &small].concat();
+    for kustomization in ["{}", WITH_PIN] {
+        let with_last = |last: &str| {
+            let stream = format!("{}\n---\n{last}\n", documents.join("\n---\n"));
             let files = [("pod.yaml", stream.as_str()), ("kustomization.yaml", kustomization)];
             let (mut changed, remarks) = rewritten(&files, &Case { writes_uncovered: true, ..Case::default() });
-            changed.iter_mut().for_each(|(_, text)| *text = text.replace(&padding, "#\n"));
-            (changed, remarks)
-        });
-        assert_eq!(of_large, of_small, "{last} {kustomization}");
-        assert_eq!(of_small.0.is_empty(), last == "a: [", "{of_small:?}");
+            (changed.pop_if(|(name, _)| name == "pod.yaml").map(|(_, text)| text), remarks)
+        };
+        let (in_parts, remarks) = with_last("");
+        let in_parts = in_parts.unwrap();
+        assert_eq!(in_parts.matches("m.example/r/a/").count(), 2, "{in_parts}");
+        assert_eq!(in_parts.contains("m.example/r/library/web"), kustomization == "{}", "{in_parts}");
+        assert!(remarks.iter().any(|it| it.contains("quay.io/a/d:1: an anchor shares")), "{remarks:#?}");
+        assert!(remarks.iter().any(|it| it.contains("the chart shop is someone else's")), "{remarks:#?}");
+
+        // A value that needs a trial has the file read again, whole.
+        let (whole, mut of_whole) = with_last(in_values);
+        of_whole.retain(|remark| !remark.contains("edited untried"));
+        assert!(whole.unwrap().starts_with(in_parts.trim_end()));
+        assert_eq!(of_whole, remarks);
+
+        let (broken, of_broken) = with_last("a: [");
+        assert!(broken.is_none() && of_broken.iter().all(|it| !it.contains("shop")), "{of_broken:#?}");
     }
 }

@@ -18,10 +18,14 @@ pub struct Upstream {
     pub remarks: Vec<String>,
 }
 
+/// The line that names a chart or a base, and what a remark calls that.
+pub type Mention = (usize, String);
+
 impl Upstream {
-    pub fn notice(&mut self, file: &EditedFile<'_>) {
-        for (line, what) in in_results(file).into_iter().chain(in_fields(file)) {
-            let remark = format!("{}:{line}: {what} is someone else's, so {ADVICE}", file.text.input.name);
+    pub fn notice(&mut self, file: &str, mut mentions: Vec<Mention>) {
+        mentions.sort_by_key(|(line, _)| *line);
+        for (line, what) in mentions {
+            let remark = format!("{file}:{line}: {what} is someone else's, so {ADVICE}");
             if self.named.insert(what) {
                 self.remarks.push(remark);
             }
@@ -29,11 +33,15 @@ impl Upstream {
     }
 }
 
+pub fn mentions_in(file: &EditedFile<'_>) -> Vec<Mention> {
+    [in_results(file), in_fields(file)].concat()
+}
+
 fn chart(name: &str) -> String {
     format!("the chart {}", redact(name))
 }
 
-fn in_results(file: &EditedFile<'_>) -> Vec<(usize, String)> {
+fn in_results(file: &EditedFile<'_>) -> Vec<Mention> {
     let named = file.references.iter().filter_map(|reference| {
         let finding = &reference.finding;
         let what = match &finding.needs {
@@ -48,13 +56,9 @@ fn in_results(file: &EditedFile<'_>) -> Vec<(usize, String)> {
 }
 
 /// A HelmRelease and a pattern name a chart without its repository, so it has no result.
-fn in_fields(file: &EditedFile<'_>) -> Vec<(usize, String)> {
+fn in_fields(file: &EditedFile<'_>) -> Vec<Mention> {
     let mut found = Vec::new();
-    // Spares a large file another reading.
-    if !["HelmRelease", "clusterGroup", "multiSourceConfig"].iter().any(|word| file.text.content.contains(word)) {
-        return found;
-    }
-    for document in file.each_document() {
+    for document in &file.documents {
         let root = Field::root(&document.root);
         let applications = root.at("/clusterGroup/applications");
         let mut names: Vec<Field<'_>> = applications

@@ -41,56 +41,82 @@ pub struct Spliced {
     pub left: Vec<Left>,
 }
 
-type PlannedChanges<'e> = Vec<(&'e Edit, TextChange)>;
+/// A change, and the group of the edit that it makes.
+struct PlannedChange {
+    group: String,
+    change: TextChange,
+}
 
 /// All that has to be kept of a document until the new text has been read.
-struct DocumentPlan<'e> {
-    changes: PlannedChanges<'e>,
+struct DocumentPlan {
+    changes: Vec<PlannedChange>,
     before: Fingerprint,
     after: Fingerprint,
 }
 
-/// Each list of edits belongs to one of the documents, which were loaded from `text`. The result is parsed again and
-/// compared with the patched documents; a document that differs keeps its old text. Documents that are handed over
-/// are freed before that.
+/// Takes all the documents of a text in their order, and keeps none of them.
+pub struct Splicer<'t> {
+    source: SourceText<'t>,
+    printer: Fingerprinter,
+    plans: Vec<DocumentPlan>,
+    left: Vec<Left>,
+}
+
+/// Each list of edits belongs to one of the documents, which were loaded from `text`.
 pub fn splice<'d>(
     text: &str,
     documents: impl IntoIterator<Item = impl Borrow<Document<'d>>>,
     edits: &[Vec<Edit>],
 ) -> Spliced {
-    let mut left = Vec::new();
-    let newline = if text.split('\n').next().is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" };
-    let source = SourceText { text, newline };
-    let printer = Fingerprinter::default();
-    let mut plans = Vec::new();
-    for (index, (document, edits)) in documents.into_iter().zip(edits).enumerate() {
-        let document = document.borrow();
-        let changes = source.plan(index, document, edits, &mut left);
-        let before = printer.of(&document.root);
-        let after = before + printer.change_by(&document.root, changes.iter().map(|(edit, _)| *edit));
-        plans.push(DocumentPlan { changes, before, after });
+    let mut splicer = Splicer::new(text);
+    for (document, edits) in documents.into_iter().zip(edits) {
+        splicer.add(document.borrow(), edits);
     }
-    while plans.iter().any(|plan| !plan.changes.is_empty()) {
-        let changes = in_order(&plans);
-        let result = applied(text, 0..text.len(), &changes);
-        let wrong = mismatches(&result, &plans, &printer);
-        if wrong.is_empty() {
-            return Spliced { text: result, changes, left };
-        }
-        let blamed: Vec<usize> = wrong.into_iter().filter(|&index| !plans[index].changes.is_empty()).collect();
-        for index in if blamed.is_empty() { (0..plans.len()).collect() } else { blamed } {
-            let plan = &mut plans[index];
-            plan.after = plan.before;
-            let groups = plan.changes.drain(..).map(|(edit, _)| edit.group().to_owned());
-            left.extend(groups.map(|group| Left { document: index, group, reason: UNSUPPORTED }));
-        }
-    }
-    Spliced { text: text.to_owned(), changes: Vec::new(), left }
+    splicer.finish()
 }
 
-fn in_order(plans: &[DocumentPlan<'_>]) -> Vec<TextChange> {
+impl<'t> Splicer<'t> {
+    pub fn new(text: &'t str) -> Splicer<'t> {
+        let newline = if text.split('\n').next().is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" };
+        let source = SourceText { text, newline };
+        Splicer { source, printer: Fingerprinter::default(), plans: Vec::new(), left: Vec::new() }
+    }
+
+    /// The next document, with its edits.
+    pub fn add(&mut self, document: &Document<'_>, edits: &[Edit]) {
+        let planned = self.source.plan(self.plans.len(), document, edits, &mut self.left);
+        let before = self.printer.of(&document.root);
+        let after = before + self.printer.change_by(&document.root, planned.iter().map(|(edit, _)| *edit));
+        let mut changes = Vec::with_capacity(planned.len());
+        changes.extend(planned.into_iter().map(|(edit, change)| PlannedChange { group: edit.group().into(), change }));
+        self.plans.push(DocumentPlan { changes, before, after });
+    }
+
+    /// The result is parsed again and compared with the patched documents. A document that differs keeps its old text.
+    pub fn finish(self) -> Spliced {
+        let Splicer { source: SourceText { text, .. }, printer, mut plans, mut left } = self;
+        while plans.iter().any(|plan| !plan.changes.is_empty()) {
+            let changes = in_order(&plans);
+            let result = applied(text, 0..text.len(), &changes);
+            let wrong = mismatches(&result, &plans, &printer);
+            if wrong.is_empty() {
+                return Spliced { text: result, changes, left };
+            }
+            let blamed: Vec<usize> = wrong.into_iter().filter(|&index| !plans[index].changes.is_empty()).collect();
+            for index in if blamed.is_empty() { (0..plans.len()).collect() } else { blamed } {
+                let plan = &mut plans[index];
+                plan.after = plan.before;
+                let groups = plan.changes.drain(..).map(|planned| planned.group);
+                left.extend(groups.map(|group| Left { document: index, group, reason: UNSUPPORTED }));
+            }
+        }
+        Spliced { text: text.to_owned(), changes: Vec::new(), left }
+    }
+}
+
+fn in_order(plans: &[DocumentPlan]) -> Vec<TextChange> {
     let mut seen = HashSet::new();
-    let all = plans.iter().flat_map(|plan| &plan.changes).map(|(_, change)| change);
+    let all = plans.iter().flat_map(|plan| &plan.changes).map(|planned| &planned.change);
     let mut changes: Vec<TextChange> = all.filter(|change| seen.insert(*change)).cloned().collect();
     changes.sort_by_key(|change| (change.bytes.start, change.bytes.end));
     // An overlap is dropped here and caught by the comparison.
@@ -109,7 +135,7 @@ pub fn applied(text: &str, part: Range<usize>, changes: &[TextChange]) -> String
     result + &text[copied..part.end]
 }
 
-fn mismatches(result: &str, plans: &[DocumentPlan<'_>], printer: &Fingerprinter) -> Vec<usize> {
+fn mismatches(result: &str, plans: &[DocumentPlan], printer: &Fingerprinter) -> Vec<usize> {
     let mut reloaded = yaml::Stream::new(result);
     let mut wrong = Vec::new();
     let mut count = 0;
@@ -138,7 +164,7 @@ impl SourceText<'_> {
         document: &Document<'_>,
         edits: &'e [Edit],
         left: &mut Vec<Left>,
-    ) -> PlannedChanges<'e> {
+    ) -> Vec<(&'e Edit, TextChange)> {
         if edits.is_empty() {
             return Vec::new();
         }

@@ -1,11 +1,14 @@
 //! Keeps the names that kustomize's pins match on, and gives the pins the mirror's names instead.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::rc::Rc;
 
 use super::edits::PinEdits;
 use super::files::{FileDocument, Place};
 use super::tested_values::TestedValues;
 use super::workloads::is_pinnable;
+use crate::checkout::input::Text;
 use crate::checkout::kustomize::is_kustomization_file;
 use crate::commands::rewrite::edited_file::{EditAction, EditedFile, Reference};
 use crate::commands::rewrite::result::{Label, Objection, Rewritten};
@@ -32,19 +35,22 @@ impl<'p> PinGuard<'p> {
 
     /// Gives an objection to each reference whose name has to stay, and adds the edits of the file's own pins.
     pub fn apply_to(&mut self, file: &mut EditedFile<'_>) {
-        if self.pin_edits.is_empty() || file.path.is_none() {
-            return;
-        }
-        file.hold_documents();
-        self.keep_pinned_names(file);
+        let Some(path) = file.path.clone().filter(|_| !self.pin_edits.is_empty()) else { return };
+        self.keep_pinned_names(&path, file);
+        self.add_renames(&path, file);
         keep_tested_values(&self.pin_edits.tested_values, file);
     }
 
-    fn keep_pinned_names(&mut self, file: &mut EditedFile<'_>) {
-        let Some(path) = file.path.as_ref().filter(|_| !file.documents.is_empty()) else { return };
+    /// Whether the file has pins of its own to edit. `apply_to` then has to be given it whole.
+    pub fn has_renames_in(&self, text: &Text) -> bool {
+        text.input.canonical_file().is_some_and(|path| self.pin_edits.renames_in(&path.into()).next().is_some())
+    }
+
+    fn keep_pinned_names(&mut self, path: &Rc<Path>, file: &mut EditedFile<'_>) {
         for reference in &mut file.references {
-            let place = FileDocument { file: path, documents: &file.documents, index: reference.document }
-                .place(&reference.finding.path);
+            let document = FileDocument { file: path, documents: &file.documents, index: reference.document };
+            let place = document.place(&reference.finding.path);
+            let place = Place { document: file.documents_before + place.document, ..place };
             let is_patch_file =
                 file.documents[reference.document].root["apiVersion"].is_null() && !is_kustomization_file(path);
             let objection = match &reference.action {
@@ -56,15 +62,19 @@ impl<'p> PinGuard<'p> {
             };
             reference.objection = reference.objection.take().or(objection);
         }
+    }
+
+    fn add_renames(&mut self, path: &Rc<Path>, file: &mut EditedFile<'_>) {
+        let Some(last_document) = file.documents.len().checked_sub(1) else { return };
         for (place, image, edit) in self.pin_edits.renames_in(path) {
             self.unsettled.remove(place);
             let to = edit.value.as_str().unwrap_or_default();
-            let changed = (place.document >= file.documents.len()).then(|| "the file has changed".into());
+            let changed = (place.document > last_document).then(|| "the file has changed".into());
             let objection =
                 self.pin_edits.untraced_match_on_pin(place, image, to).or(changed).map(|reason| (Label::Left, reason));
             let finding =
                 Finding::new(&edit.pointer, RefType::Image, image, Verdict::with_target(Code::ImageRoot, to.into()));
-            let document = place.document.min(file.documents.len() - 1);
+            let document = place.document.min(last_document);
             file.edits[document].push(edit);
             file.references.push(Reference {
                 document,
