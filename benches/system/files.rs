@@ -18,7 +18,7 @@ const FUNCTION: &str = "mirrorgate function <all.yaml";
 /// Its name, the smaller count, what writes it, and the commands.
 type Row = (&'static str, usize, fn(&Folder, usize), &'static [&'static str]);
 
-const ROWS: [Row; 26] = [
+const ROWS: [Row; 27] = [
     ("small files", 1000, shapes::small_files, &[CHECK, REWRITE, RENDER, PLAN]),
     (
         "Deployments in one file",
@@ -38,6 +38,7 @@ const ROWS: [Row; 26] = [
     ("Deployments in a ResourceList", 2000, shapes::resource_list, &[FUNCTION]),
     ("denied Subscriptions in a ResourceList", 5000, shapes::denied_resource_list, &[FUNCTION]),
     ("Subscriptions to other packages", 2000, shapes::packages, &[PLAN]),
+    ("Subscriptions to other channels of one package", 2000, shapes::channels, &[PLAN]),
     ("Applications on other chart repositories", 1000, shapes::chart_repositories, &[PLAN]),
     ("catalogs, each with a Subscription", 1000, shapes::own_catalogs, &[PLAN]),
     ("Pods from other registries", 1000, shapes::registries, &[PLAN]),

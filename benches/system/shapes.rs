@@ -95,6 +95,18 @@ pub fn packages(folder: &Folder, count: usize) {
     folder.write("all.yaml", stream(&Vec::from_iter((0..count).map(subscribed))));
 }
 
+pub fn channels(folder: &Folder, count: usize) {
+    let subscribed = |index| {
+        let mut object = subscription(&format!("s{index}"), "redhat-operators");
+        object["spec"]["name"] = json!("shop");
+        object["spec"]["channel"] = json!(format!("c{index}"));
+        object["spec"]["startingCSV"] = json!("shop.v1.0.0");
+        object["spec"]["installPlanApproval"] = json!("Manual");
+        object
+    };
+    folder.write("all.yaml", stream(&Vec::from_iter((0..count).map(subscribed))));
+}
+
 pub fn own_catalogs(folder: &Folder, count: usize) {
     let with_subscription = |name: String| {
         let spec = json!({"sourceType": "grpc", "image": format!("quay.io/a/{name}:1")});

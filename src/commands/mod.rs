@@ -85,7 +85,11 @@ pub fn run() -> ExitCode {
     let exit = match command {
         // It drains its connections on a signal.
         Command::Serve(_) => dispatch(command, &global),
-        _ => supervise(|| dispatch(command, &global)).unwrap_or_else(|error| Err(error.into())),
+        _ => {
+            // A command frees much between its steps. Kept for a second, that would add to the next step's peak.
+            mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+            supervise(|| dispatch(command, &global)).unwrap_or_else(|error| Err(error.into()))
+        }
     };
     let exit = exit.unwrap_or_else(|error| {
         output::complain("error", &format!("{error:#}"));

@@ -195,6 +195,7 @@ impl ClusterScan<'_> {
         revise: impl FnOnce(&mut Vec<Finding>),
     ) -> Vec<Row> {
         let is_repointed = self.snapshot.config.kinds.kind_of(&node).is_some_and(|kind| kind.is_repointed());
+        let owner = owner.map(Box::from);
         let found_at = Origin { cluster: Some(self.cluster.clone()), owner, is_repointed, ..Origin::default() };
         let object = Object::alone(node, Writer::OfStoredObject);
         let mut decision = scan.survey(&object);

@@ -46,7 +46,7 @@ impl WorkloadRows {
     /// Drops from a Pod's templates what these results of the Pod say too.
     pub fn leave_out_those_in(&mut self, of_pod: &[Row]) {
         let Some(origin) = of_pod.first().map(|row| &row.origin) else { return };
-        let key = origin.owner.clone().map(|owner| (origin.namespace.clone(), owner));
+        let key = origin.owner.as_deref().map(|owner| (origin.namespace.to_string(), owner.to_owned()));
         if let Some(held) = key.and_then(|key| self.rows.get_mut(&key)) {
             held.retain(|row| !of_pod.iter().any(|other| is_same(row, other)));
         }

@@ -85,7 +85,7 @@ pub fn add_rows(checkout: &RenderedCheckout<'_>, snapshot: &Snapshot, rows: &mut
                 "it needs this package, for which nothing here asks; unless the mirror has it, list it in --imageset";
             findings.push(by_hand(package, advice));
         }
-        let subject = if entry.package.is_empty() { &origin.kind } else { &entry.package };
+        let subject: &str = if entry.package.is_empty() { &origin.kind } else { &entry.package };
         findings.extend(entry.by_hand.iter().map(|advice| by_hand(subject, advice)));
         rows.extend(findings.into_iter().map(|finding| Row::new(&origin, line, finding)));
     }
@@ -145,7 +145,10 @@ fn of_objects(checkout: &RenderedCheckout<'_>) -> Vec<Trigger> {
         for document in Stream::new(text) {
             each_object(&document.root, &mut |object| {
                 for entry in TABLE.iter().filter(|entry| entry.applies_to(object)) {
-                    let origin = Arc::new(Origin { file: file.cloned(), ..Origin::new(object, namespace_of(object)) });
+                    let origin = Arc::new(Origin {
+                        file: file.map(|file| file.as_str().into()),
+                        ..Origin::new(object, namespace_of(object))
+                    });
                     triggers.push(Trigger { entry, origin, line: is_verbatim.then_some(document.mark.line()) });
                 }
             });

@@ -12,7 +12,7 @@ use crate::syntax::reference::location::host_of;
 
 /// A checkout that has been read and rendered.
 pub struct RenderedCheckout<'c> {
-    pub batch: &'c Batch,
+    pub batch: Batch,
     pub rendering: &'c Rendering,
     /// For objects that name none.
     pub default_namespace: Option<&'c str>,
@@ -23,7 +23,7 @@ pub struct RenderedCheckout<'c> {
 impl RenderedCheckout<'_> {
     /// Less what the cluster serves itself.
     pub fn scan(&self, snapshot: &Snapshot) -> (Vec<Row>, Report) {
-        let RenderedCheckout { batch, rendering, default_namespace, .. } = *self;
+        let RenderedCheckout { ref batch, rendering, default_namespace, .. } = *self;
         let scan = FileScan { snapshot, batch, rendering: Some(rendering), default_namespace, allows_empty: false };
         let (mut rows, mut report) = scan.rows_and_notes();
         let is_own_route = |row: &mut Row| {

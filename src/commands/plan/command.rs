@@ -93,7 +93,7 @@ impl PlanCommand {
         let address_book = AddressBook::outside(&with_earlier_charts, &facts, start.origins(&root));
         let settings = self.rendering.settings(&self.input, self.access.get(), global, address_book, &facts)?;
         let renderer = &Renderer::new(settings, runtime()?)?;
-        let (batch, rendering) = &render::for_scan(renderer, &mut facts)?;
+        let (batch, ref rendering) = render::for_scan(renderer, &mut facts)?;
         let checkout = RenderedCheckout { batch, rendering, default_namespace: global.namespace.as_deref(), renderer };
         let inputs = Inputs {
             snapshot: Snapshot::new(config, facts),
@@ -107,7 +107,7 @@ impl PlanCommand {
             catalogs,
             accepted,
         };
-        let (files, mut summary) = make(&checkout, inputs)?;
+        let (files, mut summary) = make(checkout, inputs)?;
 
         summary.warnings.splice(..0, set_warnings);
         warn_all(&summary.warnings);

@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::checkout::RenderedCheckout;
 use super::notes::Notes;
-use crate::checkout::render::{GitPin, GitSource};
+use crate::checkout::render::{GitPin, GitSource, Renderer, Rendering};
 use crate::engine::model::codes::Code;
 use crate::engine::model::finding::RefType;
 use crate::engine::resolve::Snapshot;
@@ -58,7 +57,8 @@ pub struct ExtraRepository {
 
 /// By the key of their URL.
 pub fn among(
-    checkout: &RenderedCheckout<'_>,
+    rendering: &Rendering,
+    renderer: &Renderer<'_>,
     snapshot: &Snapshot,
     rows: &[Row],
     notes: &mut Notes,
@@ -90,15 +90,15 @@ pub fn among(
         };
         let repository = all.entry(parsed.key()).or_insert_with(new);
         repository.users.insert(row.origin.stable_title());
-        if !RENDERED_KINDS.contains(&row.origin.kind.as_str()) {
+        if !RENDERED_KINDS.contains(&&*row.origin.kind) {
             repository.unrendered_user.get_or_insert_with(|| row.origin.stable_title());
         }
         keys_by_spelling.insert(key_of(row.finding.without_credentials()), parsed.key());
     }
-    let mut sources = checkout.rendering.git_sources.clone();
+    let mut sources = rendering.git_sources.clone();
     sources.retain(|source| keys_by_spelling.contains_key(&key_of(&source.url)));
     sources.sort_by_key(|source| (source.folder(), source.pin.clone()));
-    for (source, uncommitted) in sources.iter().zip(checkout.renderer.uncommitted_files(&sources)?) {
+    for (source, uncommitted) in sources.iter().zip(renderer.uncommitted_files(&sources)?) {
         let Some(repository) = all.get_mut(&keys_by_spelling[&key_of(&source.url)]) else { continue };
         repository.add(source);
         let cause = match uncommitted {

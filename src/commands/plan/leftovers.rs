@@ -61,7 +61,7 @@ impl<'d> Carried<'d> {
         let finding = &row.finding;
         let code = row.finding.verdict.code();
         let text = finding.without_credentials().trim();
-        let is_rendered = RENDERED_KINDS.contains(&row.origin.kind.as_str());
+        let is_rendered = RENDERED_KINDS.contains(&&*row.origin.kind);
         if UNSEEN.contains(&code) {
             return Some(Leftover::Unresolved(finding.message()));
         }

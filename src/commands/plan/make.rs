@@ -71,7 +71,7 @@ fn scan(checkout: &RenderedCheckout<'_>, snapshot: &Snapshot) -> Result<(Vec<Row
     Ok((rows, report))
 }
 
-pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(PlanFiles, Summary)> {
+pub fn make(checkout: RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(PlanFiles, Summary)> {
     let Inputs { mut snapshot, root, version, mut start, mut accepted, .. } = inputs;
     let mut notes = Notes::default();
 
@@ -79,7 +79,7 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     let mut configuration = Configuration::new(inputs.config, &snapshot.config);
     configuration.add_image_rules(rules::for_target_repos(&snapshot, &root, &start.set));
     configuration.apply_to(&mut snapshot)?;
-    let (mut rows, mut report) = scan(checkout, &snapshot)?;
+    let (mut rows, mut report) = scan(&checkout, &snapshot)?;
     let mut demands = traced_demands(&snapshot, &rows, &start, &root);
     let given_up = give_up(&rows, &mut demands, &accepted, &mut notes);
     start.forget_charts_and(|image| given_up.contains(image) || checkout.is_on_cluster(image));
@@ -91,14 +91,16 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
     if configuration.apply_to(&mut snapshot)? {
         // The set has to hold what the webhook will ask for under the new rules, and only the engine can say that.
         drop((rows, demands));
-        (rows, report) = scan(checkout, &snapshot)?;
+        (rows, report) = scan(&checkout, &snapshot)?;
         demands = traced_demands(&snapshot, &rows, &start, &root);
         give_up(&rows, &mut demands, &accepted, &mut notes);
     }
+    let RenderedCheckout { batch, rendering, renderer, .. } = checkout;
+    drop(batch);
 
     // 2. Add to the image set what each result needs.
     let Start { mut set, own: earlier, users, is_mixed, deletions, .. } = start;
-    let charts = checkout.renderer.inspect(charts_among(demands.iter().flatten()))?;
+    let charts = renderer.inspect(charts_among(demands.iter().flatten()))?;
     let mut asked = Vec::new();
     for (position, (row, demand)) in rows.iter().zip(&demands).enumerate() {
         if let Some(demand) = demand {
@@ -111,19 +113,19 @@ pub fn make(checkout: &RenderedCheckout<'_>, inputs: Inputs<'_>) -> Result<(Plan
 
     // 3. Give extras.sh what oc-mirror does not carry.
     let extras = Extras {
-        repositories: extra_repositories::among(checkout, &snapshot, &rows, &mut notes)?,
+        repositories: extra_repositories::among(rendering, renderer, &snapshot, &rows, &mut notes)?,
         charts: extra_charts::among(&snapshot, &set, &asked, &charts, &mut notes),
     };
     for repository in extras.repositories.values().filter(|repository| repository.mirror.is_none()) {
         configuration.add_unfinished_repository(&repository.url);
     }
+    drop(asked);
 
     // 4. Name all that is left to the user.
     let mut summary = Summary::new(report);
     account_for(&rows, &demands, &extras, &mut accepted, &mut notes, &mut summary);
     summary.add_faults_of(&set);
     let work = Work::of(&snapshot, &rows, &extras);
-    drop(asked);
     drop((rows, demands));
 
     // 5. Keep or drop what earlier plans have added. Last, so that what is needed now is written as if there were none.

@@ -55,7 +55,7 @@ pub fn as_path(text: &str) -> String {
 pub fn for_target_repos(snapshot: &Snapshot, root: &str, set: &ImageSet) -> Vec<ExplainedRule> {
     let mut rules = Vec::new();
     let mut by_namespace = BTreeMap::<&str, BTreeSet<(&str, &str)>>::new();
-    for mirrored in set.mirrored_images().filter(|mirrored| mirrored.is_additional()) {
+    for mirrored in set.mirrored_images().filter(|mirrored| mirrored.is_additional) {
         by_namespace.entry(namespace_of(&mirrored.name)).or_default().insert((&mirrored.name, &mirrored.path));
     }
     let goes_to_root = |name: &str| {
@@ -94,9 +94,7 @@ pub fn for_collisions(root: &str, version: Version, set: &ImageSet, demands: &[O
         }
         _ => None,
     });
-    let listed = set
-        .mirrored_images()
-        .map(|mirrored| (mirrored.name.as_str(), mirrored.path.as_str(), mirrored.tag.is_some(), true));
+    let listed = set.mirrored_images().map(|mirrored| (&*mirrored.name, &*mirrored.path, mirrored.tag.is_some(), true));
     let wanted = images.map(|(name, image)| {
         (name, image.path.as_str(), !image.suffix.starts_with('@'), image.follows_set || image.path != path_of(name))
     });

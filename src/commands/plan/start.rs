@@ -1,6 +1,6 @@
 //! The image set that a plan starts from: the user's entries, and apart from them those of earlier plans.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use crate::engine::model::version::Version;
 use crate::scan::imageset::demand::Demand;
@@ -29,8 +29,8 @@ pub struct Start {
     pub is_mixed: bool,
     /// What has been pruned, and may not have been deleted yet.
     pub deletions: Mirror,
-    /// The sources of all these images, by their path below the root.
-    sources: BTreeMap<String, BTreeSet<String>>,
+    /// The source of each of all these images, by its path below the root. `None` for a path with several.
+    sources: BTreeMap<Box<str>, Option<Box<str>>>,
     /// The plan's own entries in each earlier file, for `forget`.
     files: Vec<Earlier>,
 }
@@ -55,11 +55,12 @@ impl Start {
         if let Some(replaced) = replaced {
             own.absorb(&replaced.own);
         }
-        let mut sources = BTreeMap::<String, BTreeSet<String>>::new();
+        let mut sources = BTreeMap::new();
         let mut earlier = ImageSet::of_entries(&own, version);
         earlier.keep(&deletions);
         for image in earlier.mirrored_images().chain(set.mirrored_images()) {
-            sources.entry(image.path.clone()).or_default().insert(image.name.clone());
+            let source = sources.entry(image.path.clone()).or_insert_with(|| Some(image.name.clone()));
+            source.take_if(|source| *source != image.name);
         }
         let is_mixed = replaced.is_some_and(|replaced| !replaced.marks_users);
         Start {
@@ -83,17 +84,19 @@ impl Start {
 
     /// Each name on the mirror that has one source, with that.
     pub fn origins<'s>(&'s self, root: &'s str) -> impl Iterator<Item = (String, String)> + 's {
-        self.sources.keys().filter_map(move |path| Some((format!("{root}/{path}"), self.source_of(path)?.clone())))
+        self.sources.keys().filter_map(move |path| Some((format!("{root}/{path}"), self.source_of(path)?.into())))
     }
 
-    fn source_of(&self, path: &str) -> Option<&String> {
-        self.sources.get(path).filter(|all| all.len() == 1)?.first()
+    fn source_of(&self, path: &str) -> Option<&str> {
+        self.sources.get(path)?.as_deref()
     }
 
     /// After `rewrite`, only an earlier set tells where a name below the root came from.
     pub fn trace_back(&self, demand: &mut Demand, root: &str) {
         match demand {
-            Demand::Image(image) if image.source.is_none() => image.source = self.source_of(&image.path).cloned(),
+            Demand::Image(image) if image.source.is_none() => {
+                image.source = self.source_of(&image.path).map(str::to_owned)
+            }
             Demand::Package(package) if package.catalog.source.is_none() && package.catalog.default.is_none() => {
                 let Ok(image) = ImageRef::parse(&package.catalog.mirrored_image) else { return };
                 let source =

@@ -77,11 +77,11 @@ impl SummaryItem {
         let origin = &row.origin;
         let result = FirstResult {
             code: row.finding.verdict.code(),
-            file: origin.file.clone().unwrap_or_default(),
+            file: origin.file.as_deref().unwrap_or_default().into(),
             line: row.line.unwrap_or(1),
-            kind: origin.kind.clone(),
-            namespace: origin.namespace.clone(),
-            name: origin.name.clone(),
+            kind: origin.kind.to_string(),
+            namespace: origin.namespace.to_string(),
+            name: origin.name.to_string(),
             title: origin.title(),
         };
         SummaryItem { from: row.finding.from.clone(), message, result: Some(result), accepted }

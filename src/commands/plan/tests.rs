@@ -65,7 +65,7 @@ fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Pla
         timeout,
     };
     let renderer = &Renderer::new(render, runtime().unwrap()).unwrap();
-    let (batch, rendering) = &for_scan(renderer, &mut facts).unwrap();
+    let (batch, ref rendering) = for_scan(renderer, &mut facts).unwrap();
     let given = Text {
         input: Input::file(Path::new("given.yaml")),
         content: format!("kind: ImageSetConfiguration\nmirror: {{{}}}", case.given),
@@ -86,7 +86,7 @@ fn plan(objects: &[&str], case: &Case<'_>, earlier_set: Option<&Earlier>) -> Pla
         accepted: Accepted::read("accept.yaml", case.accept, time::Date::MIN).unwrap(),
     };
     let (files, summary) =
-        make(&RenderedCheckout { batch, rendering, default_namespace: None, renderer }, inputs).unwrap();
+        make(RenderedCheckout { batch, rendering, default_namespace: None, renderer }, inputs).unwrap();
     assert_eq!(summary.errors, [""; 0], "{}", case.name);
     let failures = summary.unresolved.into_iter().filter(|item| item.accepted.is_none());
     Planned {

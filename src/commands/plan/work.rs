@@ -76,7 +76,7 @@ struct PatternInstall {
 impl Work {
     pub fn of(snapshot: &Snapshot, rows: &[Row], extras: &Extras) -> Work {
         let mut work = Work {
-            has_extensions: rows.iter().any(|row| row.origin.kind == "ClusterExtension"),
+            has_extensions: rows.iter().any(|row| &*row.origin.kind == "ClusterExtension"),
             has_extras: !extras.repositories.is_empty() || !extras.charts.is_empty(),
             has_charts: extras.charts.values().any(|chart| chart.registry().is_some()),
             has_flux: rows.iter().any(|row| row.origin.api_version.contains("toolkit.fluxcd.io")),
@@ -91,13 +91,14 @@ impl Work {
         let mut namespaces = BTreeSet::new();
         for row in rows.iter().filter(|row| !row.holds_secret) {
             let origin = &row.origin;
-            let file = origin.file.clone().filter(|file| Path::new(file).is_file());
+            let file = origin.file.as_deref().filter(|file| Path::new(file).is_file()).map(str::to_owned);
             let is_argo = matches!(&*origin.kind, "Application" | "ApplicationSet")
                 && origin.api_version.starts_with("argoproj.io/");
             if is_argo && row.finding.path.ends_with("/repoURL") {
-                namespaces.insert((origin.via.len(), origin.namespace.clone()));
+                namespaces.insert((origin.via.len(), origin.namespace.to_string()));
                 work.add_source(snapshot, &mirrors, row);
-                let (kind, namespace, name) = (origin.kind.clone(), origin.namespace.clone(), origin.name.clone());
+                let (kind, namespace, name) =
+                    (origin.kind.to_string(), origin.namespace.to_string(), origin.name.to_string());
                 work.roots.extend(file.filter(|_| origin.via.is_empty()).map(|file| RootObject {
                     variable: variable_for("APPLY", &file),
                     file,
@@ -105,10 +106,14 @@ impl Work {
                     namespace,
                     name,
                 }));
-            } else if origin.kind == "Pattern" && row.finding.path == "/spec/gitSpec/targetRepo" {
+            } else if &*origin.kind == "Pattern" && row.finding.path == "/spec/gitSpec/targetRepo" {
                 let url = row.finding.without_credentials().to_owned();
                 let values = file.filter(|file| file.ends_with(GLOBAL_VALUES));
-                work.patterns.extend(values.map(|values| PatternInstall { name: origin.name.clone(), values, url }));
+                work.patterns.extend(values.map(|values| PatternInstall {
+                    name: origin.name.to_string(),
+                    values,
+                    url,
+                }));
             }
         }
         let mut seen = BTreeSet::new();

@@ -26,7 +26,7 @@ pub fn rows_by_file(scan: Scan<'_>, batch: &Batch) -> HashMap<PathBuf, Vec<Row>>
     let texts = batch.texts.iter().filter(|text| text.input.path.as_deref().is_some_and(is_recipe));
     for entry in texts.filter_map(|text| recipes.take(text)).flatten() {
         let Entry::Row(row) = entry else { continue };
-        let file = row.origin.file.as_ref().and_then(|file| Path::new(file).canonicalize().ok());
+        let file = row.origin.file.as_deref().and_then(|file| Path::new(file).canonicalize().ok());
         if let Some(file) = file.filter(|_| row.finding.verdict.code() != Code::NotRendered) {
             by_file.entry(file).or_default().push(*row);
         }

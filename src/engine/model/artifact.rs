@@ -25,13 +25,13 @@ impl Artifact {
         let verdict = &finding.verdict;
         let (written, to, node_pulls) = match &finding.needs {
             Needs::WholeImage { source, target } => {
-                (source.as_str(), target.as_deref(), verdict.node_pulls.first().and(target.as_ref()))
+                (&**source, target.as_deref(), verdict.node_pulls.first().and(target.as_deref()))
             }
-            _ => (finding.without_credentials(), verdict.to.as_deref(), verdict.node_pulls.first()),
+            _ => (finding.without_credentials(), verdict.to.as_deref(), verdict.node_pulls.first().map(String::as_str)),
         };
         let (source, target) = match verdict.outcome() {
             Outcome::Unchanged if verdict.code() == Code::Mirrored => (None, Some(written)),
-            Outcome::Unchanged if let Some(first) = node_pulls => (Some(written), Some(first.as_str())),
+            Outcome::Unchanged if let Some(first) = node_pulls => (Some(written), Some(first)),
             Outcome::Unchanged if verdict.code() == Code::NodeRedirects => (Some(written), None),
             Outcome::Unchanged => return None,
             _ if verdict.code().hides_the_name() || verdict.code() == Code::RegistryBlocked => return None,
@@ -54,7 +54,7 @@ impl Artifact {
                     format!(":{tag}")
                 };
                 let chart = |url| chart_name(url, name).map(|name| name + &suffix);
-                (source.and_then(chart), target.and_then(chart), suffix.is_empty().then(|| wanted.clone()))
+                (source.and_then(chart), target.and_then(chart), suffix.is_empty().then(|| (**wanted).clone()))
             }
             (Needs::Unknown, _) => return None,
             (Needs::ImageAfter(prefix), _) => {

@@ -53,14 +53,14 @@ pub enum Needs {
     Chart {
         /// Empty for an `oci://` source, whose URL names the artifact.
         name: String,
-        version: WantedVersion,
+        version: Box<WantedVersion>,
     },
     /// The image's name follows this prefix, such as `oci://`.
     ImageAfter(String),
     /// The field holds only a part of the image, or a variable. These are its whole names, outside and on the mirror.
     WholeImage {
-        source: String,
-        target: Option<String>,
+        source: Box<str>,
+        target: Option<Box<str>>,
     },
     Package(Box<WantedPackage>),
     /// The field does not tell: a chart's name or an image's tag stands somewhere else.
@@ -84,13 +84,17 @@ pub struct WantedPackage {
 }
 
 impl Needs {
+    pub fn whole_image(source: String, target: Option<String>) -> Needs {
+        Needs::WholeImage { source: source.into(), target: target.map(Box::from) }
+    }
+
     /// For a version that Helm or Argo CD reads.
     pub fn chart(name: &str, version: &str) -> Needs {
-        Needs::Chart { name: name.into(), version: WantedVersion::for_helm(version) }
+        Needs::Chart { name: name.into(), version: Box::new(WantedVersion::for_helm(version)) }
     }
 }
 
-/// A verdict, tied to the field that it is about. Reports have one row for each.
+/// A verdict, tied to the field that it is about. Reports have one row for each, so its rarer parts are boxed.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
     /// JSON pointer.

@@ -99,7 +99,8 @@ impl Verdict {
         Verdict { steps, ..verdict }
     }
 
-    pub fn with_message(self, message: String) -> Verdict {
+    pub fn with_message(self, mut message: String) -> Verdict {
+        message.shrink_to_fit();
         Verdict { message: message.into(), ..self }
     }
 

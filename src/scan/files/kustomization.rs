@@ -191,7 +191,8 @@ impl<'s> Kustomizations<'s> {
             return error(problem.in_file(name));
         }
         let Origin { kind, name: owner, .. } = &*recipe.origin;
-        let origin = Origin { file: Some(name.clone()), kind: kind.clone(), name: owner.clone(), ..Origin::default() };
+        let origin =
+            Origin { file: Some(name.as_str().into()), kind: kind.clone(), name: owner.clone(), ..Origin::default() };
         let origin = Arc::new(origin);
         let mut lines = Lines::new(&text.content);
         let mut rows = Vec::new();

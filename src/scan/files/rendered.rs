@@ -72,7 +72,7 @@ fn part_entries(scan: Scan<'_>, render: &Render, part: &Part, guesser: &mut Line
                     Some(file) => Some(guesser.line_of_finding(&file.path, &object.node, finding)),
                     None => nearest_line,
                 };
-                let found_at = Origin { file: file.clone(), via: via.clone(), ..Origin::default() };
+                let found_at = Origin { file: file.as_deref().map(Arc::from), via: via.clone(), ..Origin::default() };
                 rows.extend(scan.rows_of(decision, object, found_at, line_of));
                 objects += 1;
             },
@@ -120,13 +120,14 @@ fn flux_chart(scan: Scan<'_>, site: &Site, repository: &Value, name: &str, versi
     let findings = scan.survey(&Object::alone(repository.into(), Writer::OfFile)).findings;
     let finding = findings.into_iter().find(|finding| finding.path == "/spec/url")?;
     let note = format!("the chart {name} {version} comes from this HelmRepository");
-    let needs = Needs::Chart { name: name.into(), version: version.clone() };
+    let needs = Needs::Chart { name: name.into(), version: Box::new(version.clone()) };
     Some(Finding { path: site.pointer.clone(), needs, verdict: finding.verdict.deferred().with_note(note), ..finding })
 }
 
 fn row_at(render: &Render, site: &Site, finding: Finding) -> Row {
     let (file, line) = site.place.clone().or_else(|| render.site.place.clone()).unzip();
-    let Site { kind, namespace, name, .. } = site.clone();
+    let file = file.map(Arc::from);
+    let [kind, namespace, name] = [&site.kind, &site.namespace, &site.name].map(|text| text.as_str().into());
     Row::new(
         &Arc::new(Origin { file, kind, namespace, name, via: render.via.clone(), ..Origin::default() }),
         line,

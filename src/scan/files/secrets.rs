@@ -12,9 +12,11 @@ use crate::scan::report::{Origin, Row};
 pub fn mask(row: &mut Row, secrets: &Secrets) {
     let mask = |text: &mut String| *text = secrets.mask(text);
     let Origin { namespace, name, via, .. } = &*row.origin;
-    if [namespace, name].into_iter().chain(via).any(|text| secrets.is_any_in(text)) {
+    if secrets.is_any_in(namespace) || secrets.is_any_in(name) || via.iter().any(|step| secrets.is_any_in(step)) {
         let Origin { namespace, name, via, .. } = Arc::make_mut(&mut row.origin);
-        [namespace, name].into_iter().chain(via).for_each(mask);
+        *namespace = secrets.mask(namespace).into();
+        *name = secrets.mask(name).into();
+        via.iter_mut().for_each(mask);
     }
     if secrets.is_any_in(&row.finding.message()) {
         let verdict = &mut row.finding.verdict;
@@ -44,14 +46,16 @@ pub fn mask(row: &mut Row, secrets: &Secrets) {
 
 /// All that a report, an image set or a plan may repeat of a reference.
 fn names_in(finding: &Finding) -> Vec<&str> {
-    let needed = match &finding.needs {
+    let mut names: Vec<&str> = match &finding.needs {
         Needs::Chart { name, version } => vec![name, &version.text],
         Needs::WholeImage { source, .. } => vec![source],
         Needs::Package(wanted) => {
             let WantedPackage { package, channel, starting_csv, range, extension_channels, .. } = &**wanted;
-            [package, channel, starting_csv, range].into_iter().chain(extension_channels.iter().flatten()).collect()
+            let channels = extension_channels.iter().flatten();
+            [package, channel, starting_csv, range].into_iter().chain(channels).map(String::as_str).collect()
         }
         Needs::Reference | Needs::ImageAfter(_) | Needs::Unknown => Vec::new(),
     };
-    needed.into_iter().chain([&finding.from]).map(String::as_str).collect()
+    names.push(&finding.from);
+    names
 }

@@ -34,7 +34,12 @@ impl<'t> Recipe<'t> {
         let own_name =
             [document.root["name"].text(), name_of(&document.root)].into_iter().find(|name| !name.is_empty());
         let name = own_name.map_or_else(|| last_name(folder), str::to_owned);
-        let origin = Origin { file: Some(text.input.name.clone()), kind: kind.into(), name, ..Origin::default() };
+        let origin = Origin {
+            file: Some(text.input.name.as_str().into()),
+            kind: kind.into(),
+            name: name.into(),
+            ..Origin::default()
+        };
         Some(Recipe { text, document, folder, origin: origin.into() })
     }
 
@@ -64,8 +69,12 @@ pub fn not_rendered(pointer: &str, kind: RefType, what: &str, message: String) -
 
 /// A result about a file that could not be parsed.
 pub fn whole_file(path: &Path, kind: &str, finding: Finding) -> Row {
-    let file = Some(path.display().to_string());
-    Row::new(&Origin { file, kind: kind.into(), name: last_name(path), ..Origin::default() }.into(), Some(1), finding)
+    let file = Some(path.to_string_lossy().into());
+    Row::new(
+        &Origin { file, kind: kind.into(), name: last_name(path).into(), ..Origin::default() }.into(),
+        Some(1),
+        finding,
+    )
 }
 
 /// For a template outside any chart.
@@ -84,7 +93,11 @@ pub fn outside_link(link: &Path) -> Row {
     let finding = not_rendered("", RefType::Url, &file, OUTSIDE_LINK.into());
     // Its own name, and not that of its target.
     let name = link.file_name().unwrap_or_default().to_string_lossy().into();
-    Row::new(&Origin { file: Some(file), kind: "File".into(), name, ..Origin::default() }.into(), Some(1), finding)
+    Row::new(
+        &Origin { file: Some(file.into()), kind: "File".into(), name, ..Origin::default() }.into(),
+        Some(1),
+        finding,
+    )
 }
 
 pub fn folder_of(file: &Path) -> &Path {

@@ -1,10 +1,9 @@
 //! What two sets have together, and what one has beyond the other.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::hash::Hash;
 use std::ops::Range;
 
-use super::entries::{CatalogEntry, EntryId, Mirror, PackageEntry, VersionBounds};
+use super::entries::{CatalogEntry, EntryId, ImageEntry, Mirror, PackageEntry, VersionBounds};
 use super::keys::EntryKey;
 use super::releases::{add_architecture, add_version, architectures_of, bounds_of};
 use crate::syntax::document::commented::Commented;
@@ -26,10 +25,7 @@ impl Mirror {
                 channels.push(channel.clone());
             }
         }
-        let images = add_lacking(&mut self.additional_images, &other.additional_images, |image| {
-            (image.name.clone(), image.target_tag.clone())
-        });
-        added.extend(images.map(EntryId::Image));
+        added.extend(add_lacking(&mut self.additional_images, &other.additional_images).map(EntryId::Image));
 
         let positions: HashMap<_, usize> = self.operators.iter().map(|entry| entry.identity()).zip(0..).collect();
         for catalog in &other.operators {
@@ -87,19 +83,15 @@ fn absorb_packages(catalog: &mut CatalogEntry, index: usize, other: &CatalogEntr
             reach_down(&mut package.bounds, &other.bounds);
             continue;
         }
-        for channel in &mut package.channels {
+        for channel in package.channels.editable() {
             if let Some(same) = other.channel(&channel.name) {
                 reach_down(&mut channel.bounds, &same.bounds);
             }
         }
-        let new = add_lacking(&mut package.channels, &other.channels, |channel| channel.name.clone());
+        let new = package.channels.add_all(&other.channels);
         added.extend(new.map(|channel| EntryId::Channel(index, position, channel)));
     }
-    let count = catalog.packages.len();
-    for package in other.packages.iter() {
-        catalog.packages.add(package.clone());
-    }
-    added.extend((count..catalog.packages.len()).map(|package| EntryId::Package(index, package)));
+    added.extend(catalog.packages.add_all(&other.packages).map(|package| EntryId::Package(index, package)));
     added
 }
 
@@ -110,14 +102,11 @@ fn reach_down(bounds: &mut VersionBounds, other: &VersionBounds) {
     }
 }
 
-/// Appends the other entries that the list does not have, and returns their positions.
-fn add_lacking<T: Clone, K: Eq + Hash>(
-    list: &mut Vec<Commented<T>>,
-    others: &[Commented<T>],
-    identity: impl Fn(&T) -> K,
-) -> Range<usize> {
-    let known: HashSet<K> = list.iter().map(|entry| identity(entry)).collect();
+/// Appends the other images that the list does not have, and returns their positions.
+fn add_lacking(list: &mut Vec<Commented<ImageEntry>>, others: &[Commented<ImageEntry>]) -> Range<usize> {
+    let known: HashSet<(&String, &String)> = list.iter().map(|image| (&image.name, &image.target_tag)).collect();
+    let lacking = Vec::from_iter(others.iter().filter(|image| !known.contains(&(&image.name, &image.target_tag))));
     let count = list.len();
-    list.extend(others.iter().filter(|entry| !known.contains(&identity(entry))).cloned());
+    list.extend(lacking.into_iter().cloned());
     count..list.len()
 }

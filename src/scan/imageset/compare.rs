@@ -78,10 +78,10 @@ fn inspect_missing_charts(
 /// Two digests never overwrite each other, so only tags count.
 fn collisions(set: &ImageSet, demands: &[Option<Demand>]) -> Vec<String> {
     let listed =
-        set.mirrored_images().filter_map(|mirrored| Some((&mirrored.path, mirrored.tag.as_deref()?, &mirrored.name)));
+        set.mirrored_images().filter_map(|mirrored| Some((&*mirrored.path, mirrored.tag.as_deref()?, &*mirrored.name)));
     let wanted = demands.iter().flatten().filter_map(|demand| match demand {
         Demand::Image(image) if !image.is_source_inferred => {
-            Some((&image.path, image.suffix.strip_prefix(':')?, image.source.as_ref()?))
+            Some((&*image.path, image.suffix.strip_prefix(':')?, image.source.as_deref()?))
         }
         _ => None,
     });

@@ -117,7 +117,7 @@ pub fn charts_among<'d>(demands: impl Iterator<Item = &'d Demand>) -> Vec<ChartN
 
 fn defines_catalog(row: &Row) -> bool {
     let kinds = [FactSource::CatalogSources, FactSource::ClusterCatalogs].map(|source| source.resource().kind);
-    row.finding.kind == RefType::Image && kinds.contains(&row.origin.kind.as_str())
+    row.finding.kind == RefType::Image && kinds.contains(&&*row.origin.kind)
 }
 
 fn is_catalog_template(row: &Row) -> bool {
@@ -250,5 +250,5 @@ impl DemandReader<'_> {
 fn chart_name(finding: &Finding) -> Option<ChartName> {
     let Needs::Chart { name, version } = &finding.needs else { return None };
     let repository = finding.without_credentials().trim().into();
-    Some(ChartName { repository, name: name.clone(), version: version.clone() })
+    Some(ChartName { repository, name: name.clone(), version: (**version).clone() })
 }

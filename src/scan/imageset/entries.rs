@@ -52,7 +52,7 @@ pub struct PackageEntry {
     #[serde(flatten)]
     pub bounds: VersionBounds,
     /// Empty for all.
-    pub channels: Vec<Commented<ChannelEntry>>,
+    pub channels: NamedList<Commented<ChannelEntry>>,
 }
 
 /// One channel of a package.
@@ -175,9 +175,15 @@ impl HasName for Commented<PackageEntry> {
     }
 }
 
+impl HasName for Commented<ChannelEntry> {
+    fn name(&self) -> &str {
+        &self.name
+    }
+}
+
 impl PackageEntry {
     pub fn channel(&self, name: &str) -> Option<&ChannelEntry> {
-        self.channels.iter().map(|channel| &**channel).find(|channel| channel.name == name)
+        Some(&self.channels[self.channels.position_of(name)?])
     }
 }
 

@@ -15,9 +15,9 @@ const SEPARATE: &str = "give the images of one's whole namespace a targetRepo, w
                         images.rules; `plan` does that only for a namespace that is not in the set yet";
 
 fn overwriting(first: &MirroredImage, second: &MirroredImage) -> String {
-    let name = first.written.as_str().min(&second.written);
-    let other = first.written.as_str().max(&second.written);
-    if first.is_additional() == second.is_additional() {
+    let name = std::cmp::min(&first.written, &second.written);
+    let other = std::cmp::max(&first.written, &second.written);
+    if first.is_additional == second.is_additional {
         format!("the image set's {name} and {other} overwrite each other; {SEPARATE}")
     } else {
         format!("the image set has {name} as a catalog and as an additional image; remove the second")
@@ -41,7 +41,7 @@ impl ImageSet {
         let mut fitting = self.images.fitting(path, demand);
         // oc-mirror wrote the mirror set, so that set knows where the image went.
         let elsewhere = other_paths().filter(|_| demand.follows_set).flat_map(|path| self.images.fitting(path, demand));
-        fitting.extend(elsewhere.filter(|mirrored| mirrored.name == name));
+        fitting.extend(elsewhere.filter(|mirrored| &*mirrored.name == name));
         let answers =
             fitting.iter().filter(|mirrored| mirrored.is_from_source_of(demand)).map(|it| self.judge(it, demand));
         if let Some(presence) = answers.min_by_key(Presence::badness) {
@@ -52,7 +52,7 @@ impl ImageSet {
         if demand.suffix.starts_with('@') && (demand.follows_set || demand.source.is_none()) && has_bundles {
             return Presence::UNKNOWN;
         }
-        let others: Vec<&str> = self.images.at(path).take(MAX_LISTED + 1).map(|it| it.written.as_str()).collect();
+        let others: Vec<&str> = self.images.at(path).take(MAX_LISTED + 1).map(|it| &*it.written).collect();
         Presence::missing(match (fitting.first(), others.is_empty(), other_paths().next()) {
             (Some(other), ..) => format!("the image set puts another host's image there, {}", other.written),
             (_, true, None) => format!("the image set puts nothing at {path}"),
@@ -77,7 +77,7 @@ impl ImageSet {
             )),
             _ => Presence::PRESENT,
         };
-        presence.at(mirrored.entry)
+        presence.at(mirrored.entry())
     }
 
     /// Spelled in full, since oc-mirror adds no `library/` and no tag.

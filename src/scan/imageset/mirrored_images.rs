@@ -18,13 +18,16 @@ const PATTERNS_SINCE: Version = Version { major: 4, minor: 19 };
 /// An image of the set, and its place below the mirror root.
 #[derive(Debug, Clone)]
 pub struct MirroredImage {
-    pub written: String,
+    pub written: Box<str>,
     /// Normalised, with its host.
-    pub name: String,
-    pub path: String,
-    pub tag: Option<String>,
-    digest: Option<String>,
-    pub(super) entry: EntryId,
+    pub name: Box<str>,
+    pub path: Box<str>,
+    pub tag: Option<Box<str>>,
+    digest: Option<Box<str>>,
+    /// In `additionalImages` or in `operators`.
+    position: usize,
+    /// False for a catalog.
+    pub is_additional: bool,
     /// It has `targetRepo` or `targetTag`.
     pub(super) is_renamed: bool,
 }
@@ -62,11 +65,12 @@ impl MirroredImage {
         let default_path = image.written.split_once('/').map_or(image.written, |(_, path)| path);
         Ok(MirroredImage {
             written: written.into(),
-            name: image.name.to_string(),
+            name: image.name.as_ref().into(),
             path: if entry.target_repo.is_empty() { default_path } else { &entry.target_repo }.into(),
-            tag: Some(entry.target_tag.as_str()).filter(|tag| !tag.is_empty()).or(image.tag).map(str::to_owned),
-            digest: image.digest.map(str::to_owned),
-            entry: EntryId::Image(index),
+            tag: Some(entry.target_tag.as_str()).filter(|tag| !tag.is_empty()).or(image.tag).map(Box::from),
+            digest: image.digest.map(Box::from),
+            position: index,
+            is_additional: true,
             is_renamed: !entry.target_repo.is_empty() || !entry.target_tag.is_empty(),
         })
     }
@@ -77,12 +81,13 @@ impl MirroredImage {
         let source = ImageRef::parse(without_transport(&entry.catalog)).ok()?;
         let target = ImageRef::parse(&mirrored).ok()?;
         Some(MirroredImage {
-            written: source.versioned_name(),
-            name: source.name.to_string(),
+            written: source.versioned_name().into(),
+            name: source.name.as_ref().into(),
             path: target.path().into(),
-            tag: target.tag.map(str::to_owned),
-            digest: source.digest.filter(|_| entry.takes_all() && entry.full).map(str::to_owned),
-            entry: EntryId::Catalog(index),
+            tag: target.tag.map(Box::from),
+            digest: source.digest.filter(|_| entry.takes_all() && entry.full).map(Box::from),
+            position: index,
+            is_additional: false,
             is_renamed: false,
         })
     }
@@ -91,9 +96,8 @@ impl MirroredImage {
         self.tag.as_deref().map(ImageVersion::Tag).into_iter().chain(self.digest.as_deref().map(ImageVersion::Digest))
     }
 
-    /// False for a catalog.
-    pub fn is_additional(&self) -> bool {
-        matches!(self.entry, EntryId::Image(_))
+    pub(super) fn entry(&self) -> EntryId {
+        if self.is_additional { EntryId::Image(self.position) } else { EntryId::Catalog(self.position) }
     }
 
     pub(super) fn is_from_source_of(&self, demand: &ImageDemand) -> bool {
@@ -156,12 +160,12 @@ impl MirroredImages {
     }
 
     pub(super) fn at<'s>(&'s self, path: &str) -> impl Iterator<Item = &'s MirroredImage> {
-        self.by_path.candidates(&self.images, path).filter(move |mirrored| mirrored.path == path)
+        self.by_path.candidates(&self.images, path).filter(move |mirrored| *mirrored.path == *path)
     }
 
     fn at_version<'s>(&'s self, path: &str, version: ImageVersion<'_>) -> impl Iterator<Item = &'s MirroredImage> {
         let candidates = self.by_version.candidates(&self.images, (path, version));
-        candidates.filter(move |mirrored| mirrored.path == path && mirrored.versions().any(|own| own == version))
+        candidates.filter(move |mirrored| *mirrored.path == *path && mirrored.versions().any(|own| own == version))
     }
 
     /// Those at this path that have the demand's version.
@@ -182,8 +186,8 @@ impl MirroredImages {
 
     /// Sorted.
     pub(super) fn paths_of<'s>(&'s self, name: &str) -> impl Iterator<Item = &'s str> {
-        let named = self.by_name.candidates(&self.images, name).filter(|mirrored| mirrored.name == name);
-        BTreeSet::from_iter(named.map(|mirrored| mirrored.path.as_str())).into_iter()
+        let named = self.by_name.candidates(&self.images, name).filter(|mirrored| *mirrored.name == *name);
+        BTreeSet::from_iter(named.map(|mirrored| &*mirrored.path)).into_iter()
     }
 
     /// The entry that lands on the same tag as this one, with other content.
@@ -191,7 +195,7 @@ impl MirroredImages {
         let mut others = self.at_version(&mirrored.path, ImageVersion::Tag(mirrored.tag.as_deref()?));
         // A catalog under `operators` is filtered, and under `additionalImages` it is whole.
         others.find(|other| {
-            same_host(&other.name) != same_host(&mirrored.name) || other.is_additional() != mirrored.is_additional()
+            same_host(&other.name) != same_host(&mirrored.name) || other.is_additional != mirrored.is_additional
         })
     }
 

@@ -1,7 +1,7 @@
 //! A list whose entries are looked up by name. In a plain one, a look-up for each would take quadratic time.
 
 use std::collections::HashMap;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -34,6 +34,18 @@ impl<T: HasName> NamedList<T> {
             self.entries.push(entry);
             self.entries.len() - 1
         })
+    }
+
+    /// Appends those whose names are not listed, and returns their positions.
+    pub fn add_all(&mut self, others: &[T]) -> Range<usize>
+    where
+        T: Clone,
+    {
+        let count = self.len();
+        for other in others {
+            self.add(other.clone());
+        }
+        count..self.len()
     }
 
     /// Their names and their order have to stay.
@@ -78,6 +90,7 @@ impl HasName for &str {
 fn positions_follow_the_list() {
     let mut list = NamedList::of(vec!["a", "b", "a"]);
     assert_eq!([list.add("a"), list.add("c"), list.len()], [0, 3, 4]);
+    assert_eq!(list.add_all(&["c", "d"]), 4..5);
     list.retain(|name| *name != "a");
     assert_eq!(["a", "b", "c"].map(|name| list.position_of(name)), [None, Some(0), Some(1)]);
 }

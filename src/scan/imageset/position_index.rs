@@ -9,17 +9,18 @@ use foldhash::quality::RandomState;
 #[derive(Debug, Clone, Default)]
 pub struct PositionIndex {
     hasher: RandomState,
-    positions: BTreeSet<(u64, usize)>,
+    /// Half a hash tells enough apart, and no list is as long as four billion.
+    positions: BTreeSet<(u32, u32)>,
 }
 
 impl PositionIndex {
     pub fn add(&mut self, key: impl Hash, position: usize) {
-        self.positions.insert((self.hasher.hash_one(key), position));
+        self.positions.insert((self.hasher.hash_one(key) as u32, position as u32));
     }
 
     /// The items of `list` that may have this key, in their order. The caller has to compare the key itself.
     pub fn candidates<'l, T, K: Hash>(&'l self, list: &'l [T], key: K) -> impl Iterator<Item = &'l T> + use<'l, T, K> {
-        let hash = self.hasher.hash_one(key);
-        self.positions.range((hash, 0)..=(hash, usize::MAX)).map(|&(_, position)| &list[position])
+        let hash = self.hasher.hash_one(key) as u32;
+        self.positions.range((hash, 0)..=(hash, u32::MAX)).map(|&(_, position)| &list[position as usize])
     }
 }

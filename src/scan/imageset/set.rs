@@ -91,7 +91,7 @@ impl ImageSet {
         }
         for (outer, catalog) in mirror.operators.iter_mut().enumerate() {
             for (inner, package) in catalog.packages.editable().iter_mut().enumerate() {
-                for (index, channel) in package.channels.iter_mut().enumerate() {
+                for (index, channel) in package.channels.editable().iter_mut().enumerate() {
                     channel.set_remark(remark(EntryId::Channel(outer, inner, index)));
                 }
                 package.set_remark(remark(EntryId::Package(outer, inner)));

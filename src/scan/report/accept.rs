@@ -121,7 +121,7 @@ impl Accepted {
             Entry::Row(row) => row.accepted = self.for_row(row, row.needs_attention(fail_on)),
             // A kind that was not listed counts as one `not-rendered` result of that kind, with no name.
             Entry::Forbidden { kind, message } => {
-                let origin = Origin { kind: kind.clone(), ..Origin::default() };
+                let origin = Origin { kind: kind.as_str().into(), ..Origin::default() };
                 let result = Matched { code: Code::NotRendered, lacks_only_render: true, origin: &origin, from: "" };
                 if let Some(acceptance) = self.acceptance_of(&result, true) {
                     return Entry::NotListed(format!("{message}; {}", acceptance.sentence()));

@@ -126,7 +126,7 @@ fn line(same: &Replicas<Row>, task: usize, notes: Vec<String>) -> Line {
         task,
         count: same.count,
         cluster: origin.cluster.as_deref().unwrap_or_default().into(),
-        namespace: match origin.namespace.as_str() {
+        namespace: match &*origin.namespace {
             "" if is_stored => "cluster-wide".into(),
             "" => "no namespace".into(),
             namespace => namespace.into(),

@@ -55,7 +55,7 @@ pub fn write(report: &mut Report, entries: Entries<'_>, out: &mut dyn Write) -> 
 
 fn suite_name(row: &Row, names_clusters: bool) -> String {
     let origin = &row.origin;
-    let name = origin.file.as_ref().unwrap_or(&origin.namespace);
+    let name = origin.file.as_deref().unwrap_or(&origin.namespace);
     let cluster = origin.cluster.as_ref().filter(|_| names_clusters).map(|cluster| format!("{cluster}: "));
     printable(&(cluster.unwrap_or_default() + if name.is_empty() { "cluster-wide" } else { name })).into_owned()
 }

@@ -87,7 +87,7 @@ fn result(grade: Grade, Replicas { row, count }: &Replicas<&Row>, timestamp: &Va
         ("path", Some(finding.location().into_owned())),
         ("from", Some(finding.from.clone())),
         ("to", row.to()),
-        ("owner", origin.owner.clone()),
+        ("owner", origin.owner.as_deref().map(str::to_owned)),
         ("objects", (*count > 1).then(|| count.to_string())),
         ("accepted", row.accepted.as_ref().map(|acceptance| acceptance.reason.clone())),
     ];

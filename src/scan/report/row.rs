@@ -23,18 +23,18 @@ const CANNOT_WORK: [Code; 6] = [
     Code::ValuesTooLarge,
 ];
 
-/// The object that references were found in.
+/// The object that references were found in. Some commands hold one for every object, so its texts have no spare room.
 #[derive(Debug, Clone, Default)]
 pub struct Origin {
     /// Set for an object that is stored in one.
     pub cluster: Option<Arc<str>>,
-    pub file: Option<String>,
-    pub api_version: String,
-    pub kind: String,
-    pub namespace: String,
-    pub name: String,
+    pub file: Option<Arc<str>>,
+    pub api_version: Box<str>,
+    pub kind: Box<str>,
+    pub namespace: Box<str>,
+    pub name: Box<str>,
     /// Such as "Deployment web", for what a workload has made in a cluster.
-    pub owner: Option<String>,
+    pub owner: Option<Box<str>>,
     /// Whether `repoint` moves stored objects of its kind.
     pub is_repointed: bool,
     /// What produced it, outermost first. Empty for an object that is checked as it lies.
@@ -51,7 +51,7 @@ impl Origin {
 
     /// The kind and name of its owner, or else its own.
     pub(super) fn outermost(&self) -> String {
-        self.owner.clone().unwrap_or_else(|| format!("{} {}", self.kind, self.name))
+        self.owner.as_deref().map_or_else(|| format!("{} {}", self.kind, self.name), str::to_owned)
     }
 
     pub fn title(&self) -> String {

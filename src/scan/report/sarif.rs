@@ -90,7 +90,7 @@ fn artifact(origin: &Origin) -> String {
     };
     // oc names a context PROJECT/CLUSTER/USER, and changes it with the project.
     let cluster = if let [_, name, _] = Vec::from_iter(cluster.split('/'))[..] { name } else { cluster };
-    let parts = [cluster, origin.namespace.as_str(), &origin.outermost().replacen(' ', "/", 1)];
+    let parts = [cluster, &origin.namespace, &origin.outermost().replacen(' ', "/", 1)];
     Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("/")
 }
 
@@ -98,7 +98,7 @@ fn artifact(origin: &Origin) -> String {
 fn fingerprint(row: &Row) -> String {
     let origin = &row.origin;
     let finding = &row.finding;
-    let place = [&artifact(origin), &origin.namespace, &origin.outermost(), &origin.via.join("\n")];
+    let place: [&str; 4] = [&artifact(origin), &origin.namespace, &origin.outermost(), &origin.via.join("\n")];
     short_hash(&json!([place, finding.location(), finding.verdict.code(), finding.from]).to_string())
 }
 

@@ -13,7 +13,8 @@ use super::yaml_1_1;
 /// A larger map gets an index, or a look-up for each of its keys would take quadratic time.
 const MAX_SEARCHED_ENTRIES: usize = 48;
 
-/// One value of a JSON or YAML document, with all that is below it.
+/// One value of a JSON or YAML document, with all that is below it. A file can have millions, so no variant is larger
+/// than the text.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Node<'a> {
     #[default]
@@ -21,7 +22,7 @@ pub enum Node<'a> {
     Bool(bool),
     Number(Number),
     Text(Cow<'a, str>),
-    List(Vec<Node<'a>>),
+    List(Box<[Node<'a>]>),
     Map(Map<'a>),
 }
 
@@ -29,18 +30,28 @@ pub type MapEntry<'a> = (Cow<'a, str>, Node<'a>);
 
 /// Entries in their order. Of two with one key, the last counts.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Map<'a> {
-    entries: Vec<MapEntry<'a>>,
-    positions: Option<Box<HashMap<Cow<'a, str>, usize>>>,
+pub enum Map<'a> {
+    Searched(Box<[MapEntry<'a>]>),
+    Indexed(Box<IndexedMap<'a>>),
+}
+
+/// The entries of a large map, and the position of each key.
+#[derive(Debug, Clone, PartialEq)]
+pub struct IndexedMap<'a> {
+    entries: Box<[MapEntry<'a>]>,
+    positions: HashMap<Cow<'a, str>, usize>,
 }
 
 pub static NULL: Node<'static> = Node::Null;
 
 impl<'a> Node<'a> {
     pub fn map(entries: Vec<MapEntry<'a>>) -> Node<'a> {
-        let keys = entries.iter().map(|(key, _)| key.clone());
-        let positions = (entries.len() > MAX_SEARCHED_ENTRIES).then(|| Box::new(keys.zip(0..).collect()));
-        Node::Map(Map { entries, positions })
+        let entries = entries.into_boxed_slice();
+        if entries.len() <= MAX_SEARCHED_ENTRIES {
+            return Node::Map(Map::Searched(entries));
+        }
+        let positions = entries.iter().map(|(key, _)| key.clone()).zip(0..).collect();
+        Node::Map(Map::Indexed(Box::new(IndexedMap { entries, positions })))
     }
 
     pub fn as_str(&self) -> Option<&str> {
@@ -92,21 +103,23 @@ impl<'a> Node<'a> {
 
     pub fn into_entries(self) -> Vec<MapEntry<'a>> {
         match self {
-            Node::Map(map) => map.entries,
+            Node::Map(Map::Searched(entries)) => entries.into(),
+            Node::Map(Map::Indexed(map)) => map.entries.into(),
             _ => Vec::new(),
         }
     }
 
     pub fn entries(&self) -> &[MapEntry<'a>] {
         match self {
-            Node::Map(map) => &map.entries,
+            Node::Map(Map::Searched(entries)) => entries,
+            Node::Map(Map::Indexed(map)) => &map.entries,
             _ => &[],
         }
     }
 
     pub fn is_deeper_than(&self, levels: usize) -> bool {
-        let mut children = self.items().iter().chain(self.entries().iter().map(|(_, child)| child));
-        children.any(|child| levels == 0 || child.is_deeper_than(levels - 1))
+        let is_too_deep = |child: &Node<'_>| levels == 0 || child.is_deeper_than(levels - 1);
+        self.items().iter().any(is_too_deep) || self.entries().iter().any(|(_, child)| is_too_deep(child))
     }
 
     pub fn strings(&self) -> impl Iterator<Item = &str> {
@@ -116,12 +129,13 @@ impl<'a> Node<'a> {
     /// The position and value of the child that one pointer segment names.
     pub fn child(&self, segment: &str) -> Option<(usize, &Node<'a>)> {
         match self {
-            Node::Map(Map { entries, positions }) => {
-                let index = match positions {
-                    Some(positions) => *positions.get(segment)?,
-                    None => entries.iter().rposition(|(key, _)| key == segment)?,
-                };
+            Node::Map(Map::Searched(entries)) => {
+                let index = entries.iter().rposition(|(key, _)| key == segment)?;
                 Some((index, &entries[index].1))
+            }
+            Node::Map(Map::Indexed(map)) => {
+                let index = *map.positions.get(segment)?;
+                Some((index, &map.entries[index].1))
             }
             Node::List(items) => {
                 let index = segment.parse().ok()?;
@@ -144,8 +158,8 @@ impl<'a> Node<'a> {
             Node::Number(number) => Value::Number(number.clone()),
             Node::Text(text) => Value::String(text.to_string()),
             Node::List(items) => items.iter().map(Node::to_value).collect(),
-            Node::Map(Map { entries, .. }) => {
-                Value::Object(entries.iter().map(|(key, node)| (key.to_string(), node.to_value())).collect())
+            Node::Map(_) => {
+                Value::Object(self.entries().iter().map(|(key, node)| (key.to_string(), node.to_value())).collect())
             }
         }
     }

@@ -6,15 +6,22 @@
 use std::borrow::Cow;
 
 use super::lengths::{collection_length, escaped_run, plain_length};
-use super::node::Node;
+use super::node::{MapEntry, Node};
 use super::shape::Shape;
 
 /// Below serde_json's own limit.
 const MAX_DEPTH: usize = 100;
+const USUAL_OPEN_VALUES: usize = 32;
 
 /// Also gives up once it has kept `max_values`.
 pub fn scan<'j>(json: &'j [u8], shape: &Shape, max_values: usize) -> Option<Node<'j>> {
-    let mut scanner = Scanner { text: simdutf8::basic::from_utf8(json).ok()?, at: 0, values_left: max_values };
+    let mut scanner = Scanner {
+        text: simdutf8::basic::from_utf8(json).ok()?,
+        at: 0,
+        values_left: max_values,
+        open_entries: Vec::with_capacity(USUAL_OPEN_VALUES),
+        open_items: Vec::with_capacity(USUAL_OPEN_VALUES),
+    };
     let node = scanner.value(shape, 0)?;
     scanner.peek().is_none().then_some(node)
 }
@@ -23,6 +30,10 @@ struct Scanner<'a> {
     text: &'a str,
     at: usize,
     values_left: usize,
+    /// Those of the maps that are being read, the innermost last. So a map is allocated once, at its size.
+    open_entries: Vec<MapEntry<'a>>,
+    /// The same for lists.
+    open_items: Vec<Node<'a>>,
 }
 
 impl<'a> Scanner<'a> {
@@ -53,21 +64,20 @@ impl<'a> Scanner<'a> {
             (Shape::Raw, _) => self.skip().map(|raw| Node::Text(raw.into())),
             (_, b'"') => self.string().map(Node::Text),
             (_, b'{') => {
-                let mut entries = Vec::new();
+                let start = self.open_entries.len();
                 self.members(b'}', |scanner| {
                     let key = scanner.string().filter(|_| scanner.eat(b':'))?;
-                    match shape.below(&key) {
-                        Some(shape) => entries.push((key, scanner.value(shape, depth + 1)?)),
-                        None => drop(scanner.skip()?),
-                    }
-                    Some(())
+                    let Some(shape) = shape.below(&key) else { return scanner.skip().map(drop) };
+                    scanner.value(shape, depth + 1).map(|value| scanner.open_entries.push((key, value)))
                 })?;
-                Some(Node::map(entries))
+                Some(Node::map(self.open_entries.split_off(start)))
             }
             (_, b'[') => {
-                let mut items = Vec::new();
-                self.members(b']', |scanner| scanner.value(shape, depth + 1).map(|item| items.push(item)))?;
-                Some(Node::List(items))
+                let start = self.open_items.len();
+                self.members(b']', |scanner| {
+                    scanner.value(shape, depth + 1).map(|item| scanner.open_items.push(item))
+                })?;
+                Some(Node::List(self.open_items.split_off(start).into()))
             }
             _ => self.literal(),
         }

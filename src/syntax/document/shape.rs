@@ -221,11 +221,11 @@ impl<'de> Visitor<'de> for ShapeReader<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node<'de>, A::Error> {
         let mut items = Vec::new();
         while self.values_left.get() > 0 {
-            let Some(item) = list.next_element_seed(self)? else { return Ok(Node::List(items)) };
+            let Some(item) = list.next_element_seed(self)? else { return Ok(Node::List(items.into())) };
             items.push(item);
         }
         IgnoredAny.visit_seq(list)?;
-        Ok(Node::List(items))
+        Ok(Node::List(items.into()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node<'de>, A::Error> {

@@ -93,9 +93,11 @@ pub fn is_private_address(host: &str) -> bool {
 /// Services and the node itself. For a host in canonical form.
 pub fn is_cluster_local(host: &str) -> bool {
     let name = without_port(host);
+    // Each image's host is tested, and most are names.
+    let may_be_address = name.ends_with(|last: char| !last.is_ascii_alphabetic());
     name == "localhost"
         || [".svc", ".svc.cluster.local", ".localhost"].iter().any(|suffix| name.ends_with(suffix))
-        || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+        || (may_be_address && name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|it| it.is_loopback()))
 }
 
 /// Values by location. A look-up costs one hash per path segment, however many entries there are.

@@ -1,8 +1,8 @@
 //! What is known of hosts on the internet. The table is public_registries.yaml; every host here is in canonical form.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
 use super::glob;

@@ -125,7 +125,7 @@ impl<'p> PinGuard<'p> {
 
     /// A pin on a chart's render matches on the name that the values give.
     fn objection_to_value(&self, finding: &Finding) -> Option<Objection> {
-        let image = if let Needs::WholeImage { source, .. } = &finding.needs { source } else { &finding.from };
+        let image: &str = if let Needs::WholeImage { source, .. } = &finding.needs { source } else { &finding.from };
         let pin = self.pin_edits.pin_on_chart_that_matches(image)?;
         Some((Label::Kept, format!("{pin} matches on this name, so it has to stay")))
     }

@@ -31,6 +31,6 @@ pub fn finding(
     } else {
         verdict = verdict.spelled(|to| [&to[..to.len() - filled.len()], written].concat());
     }
-    let needs = if is_known { Needs::WholeImage { source: image, target } } else { Needs::Unknown };
+    let needs = if is_known { Needs::whole_image(image, target) } else { Needs::Unknown };
     Ok(Finding { needs, ..Finding::new(&found.value.pointer, RefType::Image, template, verdict) })
 }

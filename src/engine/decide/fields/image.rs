@@ -65,7 +65,7 @@ fn needs(found: &Match<'_, '_>, prefix: &str, name: &str, budget: &mut Budget) -
         budget.spend(Budget::TEXT_COPY * (text.len() + filter.map_or(0, str::len)))?;
         let version =
             filter.map_or_else(|| WantedVersion::for_helm(&text), |filter| WantedVersion::flux_range(&text, filter));
-        return Ok(Needs::Chart { name: String::new(), version });
+        return Ok(Needs::Chart { name: String::new(), version: Box::new(version) });
     }
     // To a container runtime this means `latest`, but other clients often take the tag from another field.
     let is_latest = declared.holds != Holds::Image || traits.pulled_by != PulledBy::Client || traits.untagged_is_latest;

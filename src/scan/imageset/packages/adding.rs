@@ -93,13 +93,14 @@ impl ImageSet {
         list_channels(package, needs, known, is_new, catalog.full);
         // A bound on the package may empty its other channels, and oc-mirror refuses to empty the default one.
         let takes_bounds = package.bounds.is_set() || (is_new && needs.iter().all(|need| need.channel.is_none()));
-        // An entry that was there may serve others, and so keeps its later versions.
-        let stays_pinned = |need: &Need| {
-            is_new
-                && needs.iter().all(|other| {
-                    other.is_pinned || other.channel.as_ref().zip(need.channel.as_ref()).is_some_and(|(a, b)| a != b)
-                })
+        // `None` is the default channel, which may be any of the others.
+        let unpinned = BTreeSet::from_iter(needs.iter().filter(|need| !need.is_pinned).map(|need| &need.channel));
+        let has_unpinned = |need: &Need| match need.channel {
+            Some(_) => unpinned.contains(&need.channel) || unpinned.contains(&None),
+            None => !unpinned.is_empty(),
         };
+        // An entry that was there may serve others, and so keeps its later versions.
+        let stays_pinned = |need: &Need| is_new && !has_unpinned(need);
         for need in needs.iter().filter(|_| !catalog.full) {
             let bounds = if takes_bounds { Some(&mut package.bounds) } else { bounds_of_channel(package, need) };
             if let Some((bounds, version)) = bounds.zip(need.version.as_ref()) {
@@ -158,8 +159,8 @@ fn list_channels(package: &mut PackageEntry, needs: &[Need], known: Option<Chann
     } else {
         needs.iter().filter_map(|need| need.channel.as_deref()).collect()
     };
-    for name in BTreeSet::from_iter(wanted).into_iter().filter(|name| !before.iter().any(|listed| listed == name)) {
-        package.channels.push(ChannelEntry { name: name.into(), ..ChannelEntry::default() }.into());
+    for name in BTreeSet::from_iter(wanted) {
+        package.channels.add(ChannelEntry { name: name.into(), ..ChannelEntry::default() }.into());
     }
     let default = default_channel(&before, &channels_of(package), needs, known);
     if let Some(default) = default.filter(|_| package.default_channel.is_empty()) {
@@ -171,8 +172,8 @@ fn list_channels(package: &mut PackageEntry, needs: &[Need], known: Option<Chann
 fn bounds_of_channel<'p>(package: &'p mut PackageEntry, need: &Need) -> Option<&'p mut VersionBounds> {
     let name = need.channel.as_ref().unwrap_or(&package.default_channel);
     let is_only_one = name.is_empty() && package.channels.len() == 1;
-    let channel = package.channels.iter_mut().find(|channel| is_only_one || channel.name == *name)?;
-    Some(&mut channel.bounds)
+    let position = if is_only_one { 0 } else { package.channels.position_of(name)? };
+    Some(&mut package.channels.editable()[position].bounds)
 }
 
 fn widen(bounds: &mut VersionBounds, version: &Version, has_only_releases: bool) {

@@ -171,7 +171,7 @@ impl<'a> Dockerfile<'a> {
         if expanded(written_name, known) == full_name {
             verdict = verdict.spelled(|to| [split_image(&to).0, written_suffix].concat());
         }
-        let needs = if written == name { Needs::Reference } else { Needs::WholeImage { source: name, target } };
+        let needs = if written == name { Needs::Reference } else { Needs::whole_image(name, target) };
         Finding { needs, ..Finding::new(pointer, RefType::Image, written, verdict) }
     }
 }

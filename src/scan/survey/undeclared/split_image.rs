@@ -230,7 +230,7 @@ impl SplitImage<'_> {
             verdict = verdict.with_message(format!("a part of {whole}, which the webhook does not change; {remedy}"));
         }
         verdict.to = part.filter(|_| !self.is_match_key);
-        let needs = if self.suffix.is_some() { Needs::WholeImage { source: whole, target } } else { Needs::Unknown };
+        let needs = if self.suffix.is_some() { Needs::whole_image(whole, target) } else { Needs::Unknown };
         Finding { needs, ..Finding::new(&first.pointer, RefType::Image, first.text(), verdict) }
     }
 

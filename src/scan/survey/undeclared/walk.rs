@@ -76,10 +76,7 @@ fn complete_image(finding: &mut Finding, rests: &HashMap<String, Option<String>>
     let Some(rest) = rests.get(&*finding.location()).filter(|_| is_plain) else { return };
     finding.needs = rest.as_ref().map_or(Needs::Unknown, |rest| {
         let target = finding.verdict.to.as_ref().or(finding.verdict.node_pulls.first());
-        Needs::WholeImage {
-            source: [&finding.from, rest.as_str()].concat(),
-            target: target.map(|to| to.clone() + rest),
-        }
+        Needs::whole_image([&finding.from, rest.as_str()].concat(), target.map(|to| to.clone() + rest))
     });
 }
 
@@ -137,7 +134,12 @@ impl<'s> Search<'s> {
         }
         // A `global` registry may come before the images that it is a part of.
         self.findings.retain(|finding| finding.kind != RefType::Url || !self.rests.contains_key(&*finding.location()));
-        decision.findings.append(&mut self.findings);
+        if self.findings.is_empty() {
+            return;
+        }
+        // The new ones can be very many, so they stay where they are.
+        self.findings.splice(..0, decision.findings.drain(..));
+        decision.findings = self.findings;
     }
 
     fn visit<'a>(&mut self, field: &Field<'a>, context: FieldContext<'a>, around: &Around<'a>) {
@@ -321,11 +323,11 @@ impl<'s> Search<'s> {
 
     /// Takes a finding whose `path` is its location.
     fn report(&mut self, mut finding: Finding) {
-        let name = match &finding.needs {
+        let name: &str = match &finding.needs {
             Needs::WholeImage { source, .. } => source,
             _ => &finding.from,
         };
-        if !finding.from.is_empty() && !self.reported.insert((finding.path.clone(), name.clone())) {
+        if !finding.from.is_empty() && !self.reported.insert((finding.path.clone(), name.into())) {
             return;
         }
         if let Some(end) = self.string_end {

@@ -257,7 +257,7 @@ impl<'a> Stream<'a> {
                 mark.style = collection(style);
                 let (items, marks) = self.items(depth)?;
                 mark.children = marks;
-                (Node::List(items), anchor)
+                (Node::List(items.into()), anchor)
             }
             Event::MappingStart(style, anchor, _) => {
                 mark.style = collection(style);
