@@ -70,14 +70,14 @@ impl<'a> Scanner<'a> {
                     let Some(shape) = shape.below(&key) else { return scanner.skip().map(drop) };
                     scanner.value(shape, depth + 1).map(|value| scanner.open_entries.push((key, value)))
                 })?;
-                Some(Node::map(self.open_entries.split_off(start)))
+                Some(Node::map(self.open_entries.drain(start..).collect()))
             }
             (_, b'[') => {
                 let start = self.open_items.len();
                 self.members(b']', |scanner| {
                     scanner.value(shape, depth + 1).map(|item| scanner.open_items.push(item))
                 })?;
-                Some(Node::List(self.open_items.split_off(start).into()))
+                Some(Node::List(self.open_items.drain(start..).collect()))
             }
             _ => self.literal(),
         }

@@ -100,25 +100,28 @@ pub fn is_cluster_local(host: &str) -> bool {
         || (may_be_address && name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|it| it.is_loopback()))
 }
 
-/// Values by location. A look-up costs one hash per path segment, however many entries there are.
+/// Values by location. A look-up costs at most one hash per path segment, however many entries there are.
 #[derive(Debug, Clone)]
 pub struct PrefixMap<T> {
     exact: HashMap<String, T>,
     /// `*.example.com`, keyed by `.example.com`.
     wildcards: HashMap<String, T>,
-    /// No longer part of a name is hashed, so a long name costs no more than a short one.
-    longest_key: usize,
+    /// Those of the sources, each once and in ascending order. No other part of a name is hashed, so a long name costs no
+    /// more than a short one.
+    lengths: Vec<usize>,
 }
 
 impl<T> Default for PrefixMap<T> {
     fn default() -> Self {
-        PrefixMap { exact: HashMap::default(), wildcards: HashMap::default(), longest_key: 0 }
+        PrefixMap { exact: HashMap::default(), wildcards: HashMap::default(), lengths: Vec::new() }
     }
 }
 
 impl<T> PrefixMap<T> {
     pub fn insert(&mut self, source: &str, value: T) {
-        self.longest_key = self.longest_key.max(source.len());
+        if let Err(position) = self.lengths.binary_search(&source.len()) {
+            self.lengths.insert(position, source.len());
+        }
         match source.strip_prefix('*') {
             Some(domain) => self.wildcards.insert(domain.to_owned(), value),
             None => self.exact.insert(source.to_owned(), value),
@@ -136,12 +139,9 @@ impl<T> PrefixMap<T> {
     /// The value of the longest source that covers `name`, and the rest of `name`. As on a node, a wildcard
     /// ranks by the length of its own text, wins a tie, and stands for the whole host.
     pub fn longest<'n>(&self, name: &'n str) -> Option<(&T, &'n str)> {
-        if self.is_empty() {
-            return None;
-        }
-        let mut ends = (0..=name.len().min(self.longest_key))
-            .rev()
-            .filter(|&end| matches!(name.as_bytes().get(end), None | Some(b'/')));
+        let fitting = &self.lengths[..self.lengths.partition_point(|&length| length <= name.len())];
+        let mut ends =
+            fitting.iter().copied().rev().filter(|&end| matches!(name.as_bytes().get(end), None | Some(b'/')));
         let exact = ends.find_map(|end| Some((self.exact.get(&name[..end])?, end)));
         let wildcard = self.longest_wildcard(name, exact.map_or(0, |(_, end)| end));
         wildcard.or(exact).map(|(value, end)| (value, &name[end..]))
@@ -153,7 +153,8 @@ impl<T> PrefixMap<T> {
             return None;
         }
         let host = host_of(name);
-        let mut dots = host.match_indices('.').filter(|(dot, _)| host.len() - dot <= self.longest_key);
+        let longest = *self.lengths.last()?;
+        let mut dots = host.match_indices('.').filter(|(dot, _)| host.len() - dot <= longest);
         let (value, dot) = dots.find_map(|(dot, _)| Some((self.wildcards.get(&host[dot..])?, dot)))?;
         (host.len() - dot + 1 >= min_length).then_some((value, host.len()))
     }

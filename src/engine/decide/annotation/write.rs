@@ -91,7 +91,8 @@ fn record_rewrites<'d>(
         change.with.extend(companions.remove(finding.path.as_str()).unwrap_or_default());
         // The format gives the chart of an Argo CD source an entry of its own.
         let is_argo = subject.kind.has_rules(Rules::Application) || subject.kind.has_rules(Rules::ApplicationSet);
-        if let Some(chart) = original::chart_beside(&field).filter(|_| is_argo)
+        if is_argo
+            && let Some(chart) = original::chart_beside(&field)
             && let Some(renamed) = change.with.remove("chart")
         {
             originals.record(chart.into(), renamed);
