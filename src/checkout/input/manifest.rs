@@ -56,11 +56,11 @@ impl<'t> Documents<'t> {
         if text.input.is_found && template::has_braces(&text.content) {
             refuse_template(text, !is_valid(&text.content))?;
         }
-        Ok(Documents::even_of_template(text))
+        Ok(Documents::open_unchecked(text))
     }
 
-    /// For a caller that says nothing before `conclude`, which refuses a template too. This saves one reading.
-    pub fn even_of_template(text: &'t Text) -> Documents<'t> {
+    /// For a caller that says and settles nothing before `conclude`, which refuses a template too. This saves one reading.
+    pub fn open_unchecked(text: &'t Text) -> Documents<'t> {
         Documents { text, stream: yaml::Stream::new(&text.content), sorting: Sorting::default() }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::edited_file::{EditAction, EditedFile, Reference, cannot_be_edited};
 use super::result::{Label, Rewritten, RewrittenFile};
-use super::upstream::{self, Mention, Upstream};
+use super::upstream::{self, Upstream, UpstreamName};
 use crate::checkout::input::Text;
 use crate::engine::model::codes::Code;
 use crate::engine::model::outcome::Outcome;
@@ -14,11 +14,11 @@ use crate::syntax::document::splice::{Left, Splicer};
 pub struct Finisher<'b> {
     text: &'b Text,
     splicer: Splicer<'b>,
-    /// Their `document` counts from the start of the file.
+    /// Those of all parts, as if they were those of the whole file.
     references: Vec<Reference>,
     /// By the position of a reference: why its edit by hand has failed.
     failures: HashMap<usize, &'static str>,
-    upstream: Vec<Mention>,
+    upstream: Vec<UpstreamName>,
 }
 
 /// Why edits were not made, by document and group.
@@ -38,7 +38,7 @@ impl<'b> Finisher<'b> {
 
     /// The parts have to come in their order.
     pub fn add(&mut self, mut part: EditedFile<'b>) {
-        self.upstream.extend(upstream::mentions_in(&part));
+        self.upstream.extend(upstream::names_in(&part));
         let (edits, failures) = part.take_edits();
         self.failures.extend(failures.into_iter().map(|(id, reason)| (self.references.len() + id, reason)));
         for (document, edits) in part.documents.into_iter().zip(edits) {

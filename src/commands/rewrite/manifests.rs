@@ -53,9 +53,10 @@ impl<'b> ManifestReader<'_, 'b> {
         pins: &mut PinGuard<'_>,
         result: &mut Rewritten<'_>,
     ) -> Result<Option<Finisher<'b>>, Unusable> {
-        let mut documents = Documents::even_of_template(self.text);
+        let mut documents = Documents::open_unchecked(self.text);
         let mut readings = Readings::new(&self.text.content);
         let mut finisher = Finisher::new(self.text);
+        let mut settled = Vec::new();
         let mut has_objects = false;
         for (documents_before, document) in documents.by_ref().enumerate() {
             let mut part = EditedFile { documents_before, ..EditedFile::new(self.text, vec![document]) };
@@ -63,11 +64,12 @@ impl<'b> ManifestReader<'_, 'b> {
             if part.needs_trial() {
                 return Ok(None);
             }
-            pins.apply_to(&mut part);
+            settled.extend(pins.apply_to_part(&mut part));
             finisher.add(part);
         }
         let (warnings, error) = documents.conclude()?;
         self.conclude(&warnings, error, has_objects, result)?;
+        pins.settle(settled);
         Ok(Some(finisher))
     }
 
@@ -79,7 +81,7 @@ impl<'b> ManifestReader<'_, 'b> {
         Ok(file)
     }
 
-    /// With the webhook's edits. Returns whether the file has an object.
+    /// With the webhook's edits. Returns whether its documents hold an object.
     fn add_references(&self, file: &mut EditedFile<'_>, readings: &mut Readings<'_>) -> bool {
         let mut lines = Lines::new(&self.text.content);
         let mut has_objects = false;

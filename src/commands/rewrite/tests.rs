@@ -254,3 +254,18 @@ fn a_stream_is_rewritten_alike_in_parts_and_whole() {
         assert!(broken.is_none() && of_broken.iter().all(|it| !it.contains("shop")), "{of_broken:#?}");
     }
 }
+
+#[test]
+fn a_pin_is_named_as_left_if_its_file_turns_out_to_be_unusable() {
+    for last in ["{{ if x }}\na: b\n{{ end }}", "a: ["] {
+        let deployer = format!("{}\n---\n{last}\n", flux("{name: web, newName: ghcr.io/acme/web}"));
+        let files = [
+            ("flux.yaml", &*deployer),
+            ("app/pod.yaml", &pod("web")),
+            ("app/kustomization.yaml", "{resources: [pod.yaml]}"),
+        ];
+        let (changed, remarks) = rewritten(&files, &Case { writes_uncovered: true, ..Case::default() });
+        assert!(changed.iter().all(|(name, _)| name != "flux.yaml"), "{changed:?}");
+        assert!(remarks.iter().any(|it| it.starts_with("left: flux.yaml:1: ghcr.io/acme/web")), "{remarks:#?}");
+    }
+}

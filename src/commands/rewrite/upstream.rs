@@ -19,12 +19,12 @@ pub struct Upstream {
 }
 
 /// The line that names a chart or a base, and what a remark calls that.
-pub type Mention = (usize, String);
+pub type UpstreamName = (usize, String);
 
 impl Upstream {
-    pub fn notice(&mut self, file: &str, mut mentions: Vec<Mention>) {
-        mentions.sort_by_key(|(line, _)| *line);
-        for (line, what) in mentions {
+    pub fn notice(&mut self, file: &str, mut names: Vec<UpstreamName>) {
+        names.sort_by_key(|(line, _)| *line);
+        for (line, what) in names {
             let remark = format!("{file}:{line}: {what} is someone else's, so {ADVICE}");
             if self.named.insert(what) {
                 self.remarks.push(remark);
@@ -33,7 +33,7 @@ impl Upstream {
     }
 }
 
-pub fn mentions_in(file: &EditedFile<'_>) -> Vec<Mention> {
+pub fn names_in(file: &EditedFile<'_>) -> Vec<UpstreamName> {
     [in_results(file), in_fields(file)].concat()
 }
 
@@ -41,7 +41,7 @@ fn chart(name: &str) -> String {
     format!("the chart {}", redact(name))
 }
 
-fn in_results(file: &EditedFile<'_>) -> Vec<Mention> {
+fn in_results(file: &EditedFile<'_>) -> Vec<UpstreamName> {
     let named = file.references.iter().filter_map(|reference| {
         let finding = &reference.finding;
         let what = match &finding.needs {
@@ -56,7 +56,7 @@ fn in_results(file: &EditedFile<'_>) -> Vec<Mention> {
 }
 
 /// A HelmRelease and a pattern name a chart without its repository, so it has no result.
-fn in_fields(file: &EditedFile<'_>) -> Vec<Mention> {
+fn in_fields(file: &EditedFile<'_>) -> Vec<UpstreamName> {
     let mut found = Vec::new();
     for document in &file.documents {
         let root = Field::root(&document.root);

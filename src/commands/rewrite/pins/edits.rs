@@ -91,8 +91,8 @@ impl PinEdits {
             if finder.included.contains(folder) || deployed.contains(folder) {
                 tracer.follow(&routes, None);
             } else {
-                // The empty name adds a final slash.
-                tracer.follow(&routes, Some(&shown(folder).join("").display().to_string()));
+                let name = shown(folder).to_string_lossy();
+                tracer.follow(&routes, Some(&format!("{}/", if name.is_empty() { "." } else { &name })));
             }
         }
         let Tracer { mut edits, pins_that_match, .. } = tracer;

@@ -28,6 +28,9 @@ pub struct PinGuard<'p> {
     unsettled: BTreeSet<&'p Place>,
 }
 
+/// Those of them that one file's references edit or speak of.
+pub type SettledPlaces<'p> = Vec<&'p Place>;
+
 impl<'p> PinGuard<'p> {
     pub fn new(pin_edits: &'p PinEdits) -> PinGuard<'p> {
         PinGuard { pin_edits, in_patches: pin_edits.places_in_patches(), unsettled: pin_edits.values.keys().collect() }
@@ -35,10 +38,24 @@ impl<'p> PinGuard<'p> {
 
     /// Gives an objection to each reference whose name has to stay, and adds the edits of the file's own pins.
     pub fn apply_to(&mut self, file: &mut EditedFile<'_>) {
-        let Some(path) = file.path.clone().filter(|_| !self.pin_edits.is_empty()) else { return };
-        self.keep_pinned_names(&path, file);
-        self.add_renames(&path, file);
-        keep_tested_values(&self.pin_edits.tested_values, file);
+        let settled = self.apply_to_part(file);
+        self.settle(settled);
+    }
+
+    /// The same for a file that may yet turn out to be broken. If it does not, the result is for `settle`.
+    pub fn apply_to_part(&self, part: &mut EditedFile<'_>) -> SettledPlaces<'p> {
+        let mut settled = Vec::new();
+        let Some(path) = part.path.clone().filter(|_| !self.pin_edits.is_empty()) else { return settled };
+        self.keep_pinned_names(&path, part, &mut settled);
+        self.add_renames(&path, part, &mut settled);
+        keep_tested_values(&self.pin_edits.tested_values, part);
+        settled
+    }
+
+    pub fn settle(&mut self, places: SettledPlaces<'p>) {
+        for place in places {
+            self.unsettled.remove(place);
+        }
     }
 
     /// Whether the file has pins of its own to edit. `apply_to` then has to be given it whole.
@@ -46,7 +63,7 @@ impl<'p> PinGuard<'p> {
         text.input.canonical_file().is_some_and(|path| self.pin_edits.renames_in(&path.into()).next().is_some())
     }
 
-    fn keep_pinned_names(&mut self, path: &Rc<Path>, file: &mut EditedFile<'_>) {
+    fn keep_pinned_names(&self, path: &Rc<Path>, file: &mut EditedFile<'_>, settled: &mut SettledPlaces<'p>) {
         for reference in &mut file.references {
             let document = FileDocument { file: path, documents: &file.documents, index: reference.document };
             let place = document.place(&reference.finding.path);
@@ -56,18 +73,18 @@ impl<'p> PinGuard<'p> {
             let objection = match &reference.action {
                 EditAction::WriteIfItRenders(_) => self.objection_to_value(&reference.finding),
                 EditAction::Write(_) if reference.finding.inner.is_some() || is_patch_file => {
-                    self.objection_in_patch(&place, is_patch_file, reference)
+                    self.objection_in_patch(&place, is_patch_file, reference, settled)
                 }
-                _ => self.objection(place, reference, is_pinnable(&reference.finding.path)),
+                _ => self.objection(place, reference, is_pinnable(&reference.finding.path), settled),
             };
             reference.objection = reference.objection.take().or(objection);
         }
     }
 
-    fn add_renames(&mut self, path: &Rc<Path>, file: &mut EditedFile<'_>) {
+    fn add_renames(&self, path: &Rc<Path>, file: &mut EditedFile<'_>, settled: &mut SettledPlaces<'p>) {
         let Some(last_document) = file.documents.len().checked_sub(1) else { return };
         for (place, image, edit) in self.pin_edits.renames_in(path) {
-            self.unsettled.remove(place);
+            settled.extend(self.unsettled.get(place));
             let to = edit.value.as_str().unwrap_or_default();
             let changed = (place.document > last_document).then(|| "the file has changed".into());
             let objection =
@@ -86,12 +103,18 @@ impl<'p> PinGuard<'p> {
         }
     }
 
-    fn objection(&mut self, place: Place, reference: &Reference, can_be_pinned: bool) -> Option<Objection> {
+    fn objection(
+        &self,
+        place: Place,
+        reference: &Reference,
+        can_be_pinned: bool,
+        settled: &mut SettledPlaces<'p>,
+    ) -> Option<Objection> {
         let finding = &reference.finding;
         let has_edit = reference.action != EditAction::None;
         let remedy = self.pin_edits.values.get(&place).and_then(|value| value.advice());
         if let Some(remedy) = remedy.filter(|_| finding.verdict.code().hides_the_name()) {
-            self.unsettled.remove(&place);
+            settled.extend(self.unsettled.get(&place));
             return Some((Label::Left, format!("{}; {remedy}", finding.message())));
         }
         let (_, to) = split_pin(finding.verdict.to.as_deref().filter(|_| has_edit && finding.kind == RefType::Image)?);
@@ -103,12 +126,18 @@ impl<'p> PinGuard<'p> {
             }
             (None, _) => None,
         };
-        self.unsettled.remove(&place);
+        settled.extend(self.unsettled.get(&place));
         objection
     }
 
     /// A patch's images have their places at its entry. Any kustomization's entry may name a patch file.
-    fn objection_in_patch(&mut self, place: &Place, is_patch_file: bool, reference: &Reference) -> Option<Objection> {
+    fn objection_in_patch(
+        &self,
+        place: &Place,
+        is_patch_file: bool,
+        reference: &Reference,
+        settled: &mut SettledPlaces<'p>,
+    ) -> Option<Objection> {
         let is_its_entry = |other: &&&Place| {
             is_patch_file
                 || ((&other.file, other.document) == (&place.file, place.document)
@@ -119,7 +148,7 @@ impl<'p> PinGuard<'p> {
         let is_in_container = places.len() > 1 || reference.finding.inner.as_deref().is_some_and(is_pinnable);
         // Each has to be settled, so none is passed over.
         let objections: Vec<Objection> =
-            places.into_iter().filter_map(|it| self.objection(it, reference, is_in_container)).collect();
+            places.into_iter().filter_map(|it| self.objection(it, reference, is_in_container, settled)).collect();
         objections.into_iter().next()
     }
 
