@@ -24,7 +24,7 @@ pub use facts::read_facts;
 pub use files::{Input, Text, find, find_except, find_within, shown};
 pub use lines::Lines;
 pub use links::{OUTSIDE_LINK, checkout_of, passes_outside_link};
-pub use manifest::{Documents, Manifest, Unusable, holds_objects, objects_in};
+pub use manifest::{Documents, Manifest, Unusable, holds_objects, objects_in, visit_objects};
 pub use object::Object;
 pub use patterns::{GLOBAL_VALUES, pattern_of};
 pub use readings::Readings;

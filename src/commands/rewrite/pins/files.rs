@@ -39,13 +39,14 @@ impl Place {
 pub struct FileDocument<'d> {
     /// Canonical.
     pub file: &'d Rc<Path>,
-    pub documents: &'d [Document<'d>],
+    pub document: &'d Document<'d>,
+    /// Its position in the file.
     pub index: usize,
 }
 
 impl<'d> FileDocument<'d> {
     pub fn all(file: &'d Rc<Path>, documents: &'d [Document<'d>]) -> impl Iterator<Item = FileDocument<'d>> {
-        (0..documents.len()).map(move |index| FileDocument { file, documents, index })
+        documents.iter().enumerate().map(move |(index, document)| FileDocument { file, document, index })
     }
 
     pub fn folder(self) -> &'d Path {
@@ -53,11 +54,11 @@ impl<'d> FileDocument<'d> {
     }
 
     pub fn root(self) -> Field<'d> {
-        Field::root(&self.documents[self.index].root)
+        Field::root(&self.document.root)
     }
 
     pub fn place(self, pointer: &str) -> Place {
-        let line = self.documents[self.index].line_of(pointer);
+        let line = self.document.line_of(pointer);
         Place { file: self.file.clone(), document: self.index, line, pointer: pointer.into(), in_patch: None }
     }
 }

@@ -35,7 +35,7 @@ pub fn wanted_images(
 ) -> Vec<String> {
     let namespace = transforms.iter().map(|transform| &transform.namespace).rfind(|namespace| !namespace.is_empty());
     let scan = scan.in_namespace(transforms.last().map_or("", |transform| &transform.default_namespace));
-    let Some(mut object) = holder.object.clone() else {
+    let Some(mut object) = holder.object() else {
         let scan = scan.in_namespace(namespace.map_or("", String::as_str));
         return traces
             .iter()

@@ -48,8 +48,8 @@ impl Layer {
         let file: Rc<Path> = kustomization_in(folder)?.canonicalize().ok()?.into();
         let text = files::read(&file).ok()?;
         let loaded = yaml::load(&text);
-        let mut kustomization = Kustomization::read(loaded.documents.first().filter(|_| loaded.error.is_none())?)?;
-        let own = FileDocument { file: &file, documents: &loaded.documents, index: 0 };
+        let own = FileDocument::all(&file, &loaded.documents).next().filter(|_| loaded.error.is_none())?;
+        let mut kustomization = Kustomization::read(own.document)?;
         let Some(WrittenOverlay { overlay, document }) = overlay else {
             return Some(Layer::new(folder, &kustomization, &|at| own.place(&at.pointer)));
         };

@@ -1,8 +1,6 @@
 //! Keeps the names that kustomize's pins match on, and gives the pins the mirror's names instead.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
-use std::rc::Rc;
 
 use super::edits::PinEdits;
 use super::files::{FileDocument, Place};
@@ -38,16 +36,16 @@ impl<'p> PinGuard<'p> {
 
     /// Gives an objection to each reference whose name has to stay, and adds the edits of the file's own pins.
     pub fn apply_to(&mut self, file: &mut EditedFile<'_>) {
-        let settled = self.apply_to_part(file);
+        let mut settled = self.keep_pinned_names(file);
+        self.add_renames(file, &mut settled);
+        keep_tested_values(&self.pin_edits.tested_values, file);
         self.settle(settled);
     }
 
-    /// The same for a file that may yet turn out to be broken. If it does not, the result is for `settle`.
+    /// Only the objections, for a part of a file that may yet turn out to be broken. If it does not, the result is for
+    /// `settle`.
     pub fn apply_to_part(&self, part: &mut EditedFile<'_>) -> SettledPlaces<'p> {
-        let mut settled = Vec::new();
-        let Some(path) = part.path.clone().filter(|_| !self.pin_edits.is_empty()) else { return settled };
-        self.keep_pinned_names(&path, part, &mut settled);
-        self.add_renames(&path, part, &mut settled);
+        let settled = self.keep_pinned_names(part);
         keep_tested_values(&self.pin_edits.tested_values, part);
         settled
     }
@@ -63,25 +61,28 @@ impl<'p> PinGuard<'p> {
         text.input.canonical_file().is_some_and(|path| self.pin_edits.renames_in(&path.into()).next().is_some())
     }
 
-    fn keep_pinned_names(&self, path: &Rc<Path>, file: &mut EditedFile<'_>, settled: &mut SettledPlaces<'p>) {
+    fn keep_pinned_names(&self, file: &mut EditedFile<'_>) -> SettledPlaces<'p> {
+        let mut settled = Vec::new();
+        let Some(path) = file.path.as_ref().filter(|_| !self.pin_edits.is_empty()) else { return settled };
         for reference in &mut file.references {
-            let document = FileDocument { file: path, documents: &file.documents, index: reference.document };
-            let place = document.place(&reference.finding.path);
-            let place = Place { document: file.documents_before + place.document, ..place };
-            let is_patch_file =
-                file.documents[reference.document].root["apiVersion"].is_null() && !is_kustomization_file(path);
+            let document = &file.documents[reference.document];
+            let index = file.documents_before + reference.document;
+            let place = FileDocument { file: path, document, index }.place(&reference.finding.path);
+            let is_patch_file = document.root["apiVersion"].is_null() && !is_kustomization_file(path);
             let objection = match &reference.action {
                 EditAction::WriteIfItRenders(_) => self.objection_to_value(&reference.finding),
                 EditAction::Write(_) if reference.finding.inner.is_some() || is_patch_file => {
-                    self.objection_in_patch(&place, is_patch_file, reference, settled)
+                    self.objection_in_patch(&place, is_patch_file, reference, &mut settled)
                 }
-                _ => self.objection(place, reference, is_pinnable(&reference.finding.path), settled),
+                _ => self.objection(place, reference, is_pinnable(&reference.finding.path), &mut settled),
             };
             reference.objection = reference.objection.take().or(objection);
         }
+        settled
     }
 
-    fn add_renames(&self, path: &Rc<Path>, file: &mut EditedFile<'_>, settled: &mut SettledPlaces<'p>) {
+    fn add_renames(&self, file: &mut EditedFile<'_>, settled: &mut SettledPlaces<'p>) {
+        let Some(path) = &file.path else { return };
         let Some(last_document) = file.documents.len().checked_sub(1) else { return };
         for (place, image, edit) in self.pin_edits.renames_in(path) {
             settled.extend(self.unsettled.get(place));
@@ -176,7 +177,7 @@ impl<'p> PinGuard<'p> {
 
 /// Gives an objection to each reference whose edit would change a value that a JSON patch tests.
 fn keep_tested_values(tested_values: &TestedValues, file: &mut EditedFile<'_>) {
-    if tested_values.is_empty() {
+    if tested_values.is_empty() || file.path.is_none() {
         return;
     }
     let is_recipe = file.path.as_deref().is_some_and(is_kustomization_file);

@@ -65,7 +65,7 @@ impl RouteFinder {
         }
         // A patch does not say which container it hits, and so whether its image is ever pulled.
         let mut below = routes.iter().flat_map(Route::holders);
-        let is_risky = !layer.patched.is_empty() && below.any(ImageHolder::is_never_pulled);
+        let is_risky = !layer.patched.is_empty() && below.any(|holder| holder.is_never_pulled);
         let obstacle = is_risky.then(|| "it may be set on a container whose imagePullPolicy is Never".into());
         let transforms = vec![Rc::new(Transform { obstacle, ..Transform::default() })];
         let patches = layer.patched.iter().filter_map(|patched| Route::start(Some(patched.clone())));

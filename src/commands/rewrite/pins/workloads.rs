@@ -6,15 +6,18 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::files::{FileDocument, Place};
-use crate::checkout::input::{Input, Manifest};
+use crate::checkout::input::{Documents, Input, Object, visit_objects};
 use crate::syntax::document::{Field, Node, yaml};
 
 /// An object or a patch that has such images.
 #[derive(Debug)]
 pub struct ImageHolder {
-    /// `None` where the object is not known, as for a patch or a remote base. There is then one image.
-    pub object: Option<Value>,
+    /// The object as text, since all are held at once. `None` where it is not known, as for a patch or a remote base.
+    /// There is then one image.
+    json: Option<Box<str>>,
     pub images: Vec<PinnableImage>,
+    /// True if one of them is.
+    pub is_never_pulled: bool,
 }
 
 /// One image, as its file has it.
@@ -53,23 +56,30 @@ impl ImageHolder {
         if !text.content.contains("image") {
             return Some(Vec::new());
         }
-        let manifest = Manifest::parse(&text).ok().filter(|manifest| manifest.error.is_none())?;
+        let mut documents = Documents::open_unchecked(&text);
         let mut holders = Vec::new();
-        for object in manifest.objects() {
-            let document = FileDocument { file, documents: &manifest.documents, index: object.document };
-            let mut images = Vec::new();
-            walk("", &object.field(), &mut |_, field| {
-                if !field.text().is_empty() && is_pinnable(&field.pointer) {
-                    let place = document.place(&field.pointer);
-                    let pointer = field.pointer[object.pointer.len()..].into();
-                    images.push(PinnableImage { text: field.text().into(), pointer, place });
-                }
-            });
-            if !images.is_empty() {
-                holders.push(ImageHolder { object: Some(object.node.to_value()), images });
-            }
+        for (index, ref document) in documents.by_ref().enumerate() {
+            let in_file = FileDocument { file, document, index };
+            visit_objects(index, document, &mut |object| holders.extend(ImageHolder::of_object(&object, in_file)));
         }
-        Some(holders)
+        let (_, error) = documents.conclude().ok()?;
+        error.is_none().then_some(holders)
+    }
+
+    /// `None` if it has no such image.
+    fn of_object(object: &Object<'_>, document: FileDocument<'_>) -> Option<ImageHolder> {
+        let mut images = Vec::with_capacity(1);
+        walk("", &object.field(), &mut |_, field| {
+            if !field.text().is_empty() && is_pinnable(&field.pointer) {
+                let place = document.place(&field.pointer);
+                let pointer = field.pointer[object.pointer.len()..].into();
+                images.push(PinnableImage { text: field.text().into(), pointer, place });
+            }
+        });
+        let policy = |image: &PinnableImage| object.node.at(&format!("{}PullPolicy", image.pointer)).text();
+        let is_never_pulled = images.iter().any(|image| policy(image) == "Never");
+        let json = (!images.is_empty()).then(|| object.node.to_value().to_string())?;
+        Some(ImageHolder { json: Some(json.into()), images, is_never_pulled })
     }
 
     /// For a patch that is no manifest of its own, and whose entry stands at `entry`.
@@ -92,12 +102,13 @@ impl ImageHolder {
     }
 
     fn of_one_image(image: &str, place: Place) -> ImageHolder {
-        ImageHolder { object: None, images: vec![PinnableImage { text: image.into(), pointer: String::new(), place }] }
+        let images = vec![PinnableImage { text: image.into(), pointer: String::new(), place }];
+        ImageHolder { json: None, images, is_never_pulled: false }
     }
 
-    pub fn is_never_pulled(&self) -> bool {
-        let policy = |image: &PinnableImage| self.object.as_ref()?.pointer(&format!("{}PullPolicy", image.pointer));
-        self.images.iter().filter_map(policy).any(|policy| policy == "Never")
+    /// `None` where it is not known. Null if it is nested too deep for serde_json, which is also too deep for any rule.
+    pub fn object(&self) -> Option<Value> {
+        Some(serde_json::from_str(self.json.as_deref()?).unwrap_or_default())
     }
 }
 
