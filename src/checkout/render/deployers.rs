@@ -6,6 +6,7 @@ use super::data;
 use super::output::{Part, Site};
 use crate::checkout::input::{LineGuesser, objects_in};
 use crate::engine::model::object::{group_of, name_of, qualified};
+use crate::syntax::document::fingerprint::Fingerprint;
 use crate::syntax::document::yaml::{Document, Stream};
 use crate::syntax::document::{Lenient, Node, map_in};
 
@@ -85,8 +86,8 @@ pub struct FoundObject {
     pub is_wrapped: bool,
 }
 
-/// A deployer's title, its spec, and the content of what it names. Two with the same deploy the same.
-pub type DeployerIdentity = (String, Value, Value);
+/// A deployer's title, and fingerprints of its spec and of what it names. Two with the same deploy the same.
+pub type DeployerIdentity = (String, Fingerprint, Fingerprint);
 
 impl FoundObject {
     pub fn title(&self) -> String {

@@ -110,7 +110,7 @@ pub struct Output {
 
 impl Output {
     pub fn failed(cause: String) -> Output {
-        Output::default().with_gap(cause)
+        Output { gaps: vec![Gap { subject: None, cause }], ..Output::default() }
     }
 
     pub fn with_gap(mut self, cause: String) -> Output {

@@ -16,7 +16,8 @@ use super::roots::{Candidates, LAST_RANK, RootKind};
 use super::secrets::Secrets;
 use super::tree::{Render, RenderNode, Root};
 use crate::checkout::parallel::in_parallel;
-use crate::syntax::document::Lenient;
+use crate::syntax::document::fingerprint::Fingerprinter;
+use crate::syntax::document::{Lenient, Node};
 
 /// A node, and the position of a deployer in it.
 type WalkStep = (usize, usize);
@@ -31,6 +32,7 @@ pub struct RenderWalk<'w> {
     waiting: Vec<WalkStep>,
     /// The deployers that `followed` has counted. One may be followed from several roots, of which only one will count.
     counted: HashSet<DeployerIdentity>,
+    printer: Fingerprinter,
     followed: Followed,
     rendered: Total,
     /// Those of all renders so far.
@@ -53,6 +55,7 @@ impl<'w> RenderWalk<'w> {
             nodes: Vec::new(),
             waiting: Vec::new(),
             counted: HashSet::new(),
+            printer: Fingerprinter::default(),
             followed: Followed::default(),
             rendered: Total::default(),
             secrets: Secrets::default(),
@@ -198,7 +201,8 @@ impl<'w> RenderWalk<'w> {
     fn identity(&self, task: WalkStep, named: &NamedByFlux<'_>) -> DeployerIdentity {
         let deployer = self.deployer(task);
         let inputs = inputs_of(&deployer.object, &named.seen_from(&self.nodes[task.0]));
-        (deployer.title(), deployer.object["spec"].clone(), inputs)
+        let print = |value: &Value| self.printer.of(&Node::from(value));
+        (deployer.title(), print(&deployer.object["spec"]), print(&inputs))
     }
 
     /// `None` for one that its root has followed already, and an error for one past a limit.

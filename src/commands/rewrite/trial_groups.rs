@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::edited_file::EditedFile;
 use super::trial_renders::{RenderKey, Renders};
-use crate::checkout::render::Output;
 
 /// Edits, and the renders that only they bear on.
 #[derive(Default)]
@@ -32,31 +31,45 @@ impl TrialGroup {
                 by_folder.entry(path).or_default().push(edit);
             }
         }
-        let edits_of = |(key, output): (&RenderKey, &Output)| {
-            let starter =
-                if let RenderKey::OfPaths(_, Some((file, _))) = key { by_name.get(file.as_str()) } else { None };
-            let read = output.covered.iter().filter_map(|path| by_folder.get(path.as_path()));
-            Vec::from_iter(starter.into_iter().chain(read).flatten().copied())
-        };
-        let edits_by_render = Vec::from_iter(renders.iter().map(edits_of));
         let mut leaders = Vec::from_iter(0..edits.len());
-        for pair in edits_by_render.iter().chain(by_name.values()).flat_map(|together| together.windows(2)) {
-            let [first, second] = [pair[0], pair[1]].map(|edit| leader_of(edit, &mut leaders));
-            leaders[first.max(second)] = first.min(second);
+        for of_one_file in by_name.values_mut() {
+            join(of_one_file, &mut leaders);
+        }
+        // For each render: one of the edits that bear on it.
+        let mut edit_by_render = Vec::new();
+        for (key, output) in renders {
+            let mut together = Vec::new();
+            if let RenderKey::OfPaths(_, Some((starter, _))) = key {
+                together.extend(by_name.get(starter.as_str()).into_iter().flatten());
+            }
+            for path in &output.covered {
+                together.extend(by_folder.get_mut(path.as_path()).and_then(|below| join(below, &mut leaders)));
+            }
+            edit_by_render.push(join(&mut together, &mut leaders));
         }
         let mut groups =
             Vec::from_iter(edits.iter().map(|_| TrialGroup { untried: vec![Vec::new()], renders: Vec::new() }));
         for edit in 0..edits.len() {
             groups[leader_of(edit, &mut leaders)].untried[0].push(edit);
         }
-        for (render, edits) in edits_by_render.iter().enumerate() {
-            if let Some(&edit) = edits.first() {
+        for (render, edit) in edit_by_render.into_iter().enumerate() {
+            if let Some(edit) = edit {
                 groups[leader_of(edit, &mut leaders)].renders.push(render);
             }
         }
         groups.retain(|group| !group.untried[0].is_empty());
         groups
     }
+}
+
+/// Puts these edits into one group. Only the first stays in the list, since it now stands for all. Returns that one.
+fn join(together: &mut Vec<usize>, leaders: &mut [usize]) -> Option<usize> {
+    for pair in together.windows(2) {
+        let [first, second] = [pair[0], pair[1]].map(|edit| leader_of(edit, leaders));
+        leaders[first.max(second)] = first.min(second);
+    }
+    together.truncate(1);
+    together.first().copied()
 }
 
 /// The edit that stands for its whole group. Shortens the way there for the next time.

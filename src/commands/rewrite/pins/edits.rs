@@ -12,6 +12,7 @@ use anyhow::Result;
 use super::files::Place;
 use super::image_trace::{ImageTrace, wanted_images};
 use super::layer::{Layer, Transform};
+use super::pin_list::PinList;
 use super::routes::{Route, RouteFinder};
 use super::search::PinSearch;
 use super::tested_values::TestedValues;
@@ -54,7 +55,7 @@ pub struct PinEdits {
     pub warnings: Vec<String>,
     pub tested_values: TestedValues,
     /// Pins that may be meant for files that their routes were not seen to reach.
-    untraced_pins: BTreeMap<Place, TracedPin>,
+    untraced_pins: PinList,
     /// Those of them that act on a remote base or a chart.
     pins_on_unseen: BTreeSet<Place>,
     mentions: HashMap<String, Place>,
@@ -65,6 +66,7 @@ struct Tracer<'p> {
     given: &'p BTreeSet<PathBuf>,
     scan: Scan<'p>,
     pins_that_match: BTreeSet<Place>,
+    untraced_pins: BTreeMap<Place, TracedPin>,
 }
 
 impl PinEdits {
@@ -73,7 +75,8 @@ impl PinEdits {
         let PinSearch { folders, deployers, tested_values, roots_outside_git, warnings } =
             PinSearch::around(paths, given);
         let edits = PinEdits { warnings, tested_values, ..PinEdits::default() };
-        let mut tracer = Tracer { edits, given, scan, pins_that_match: BTreeSet::new() };
+        let mut tracer =
+            Tracer { edits, given, scan, pins_that_match: BTreeSet::new(), untraced_pins: BTreeMap::new() };
         let mut finder = RouteFinder::default();
         let mut plain_builds = Vec::new();
         for folder in &folders {
@@ -95,14 +98,14 @@ impl PinEdits {
                 tracer.follow(&routes, Some(&format!("{}/", if name.is_empty() { "." } else { &name })));
             }
         }
-        let Tracer { mut edits, pins_that_match, .. } = tracer;
+        let Tracer { mut edits, pins_that_match, mut untraced_pins, .. } = tracer;
         for place in &deployers.pins_of_other_clusters {
             if let Some(value) = edits.values.get_mut(place) {
                 value.reason_to_stay = Some("it is for another cluster, which may have another mirror".into());
             }
         }
         let is_untraced = |pin: &TracedPin| deployers.has_patched_path || !pins_that_match.contains(&pin.place);
-        edits.untraced_pins.extend(deployers.pins.into_iter().filter(is_untraced).map(|pin| (pin.place.clone(), pin)));
+        untraced_pins.extend(deployers.pins.into_iter().filter(is_untraced).map(|pin| (pin.place.clone(), pin)));
         for root in &roots_outside_git {
             if edits.values.keys().any(|place| place.file.starts_with(root)) {
                 let root = root.display();
@@ -111,7 +114,7 @@ impl PinEdits {
                     .push(format!("{root} is in no Git checkout, so overlays outside it were not looked for"));
             }
         }
-        Ok(PinEdits { mentions: deployers.mentions, ..edits })
+        Ok(PinEdits { untraced_pins: untraced_pins.into_values().collect(), mentions: deployers.mentions, ..edits })
     }
 
     /// Why the value at `place` may not become the image `to`. The caller checks `untraced_match` too.
@@ -131,18 +134,17 @@ impl PinEdits {
 
     /// What may match on either name, though it was not seen to reach them.
     pub fn untraced_match(&self, from: &str, to: &str) -> Option<String> {
-        self.match_among(self.untraced_pins.values(), from, to)
+        self.match_among(|_| true, from, to)
     }
 
     /// As `untraced_match`, for the pin at `place`. The pins on one remote base do not stand in each other's way.
     pub fn untraced_match_on_pin(&self, place: &Place, from: &str, to: &str) -> Option<String> {
-        let is_peer =
-            |pin: &&TracedPin| self.pins_on_unseen.contains(place) && self.pins_on_unseen.contains(&pin.place);
-        self.match_among(self.untraced_pins.values().filter(|pin| !is_peer(pin)), from, to)
+        let is_peer = |other: &Place| self.pins_on_unseen.contains(place) && self.pins_on_unseen.contains(other);
+        self.match_among(|other| !is_peer(other), from, to)
     }
 
     pub fn pin_on_chart_that_matches(&self, image: &str) -> Option<&Place> {
-        self.pins_on_unseen.iter().find(|place| self.untraced_pins.get(place).is_some_and(|pin| pin.matches(image)))
+        self.first_untraced(|place| self.pins_on_unseen.contains(place), image)
     }
 
     /// The places in patches that set each image.
@@ -154,13 +156,14 @@ impl PinEdits {
         places
     }
 
-    fn match_among<'p>(
-        &'p self,
-        mut pins: impl Iterator<Item = &'p TracedPin>,
-        from: &str,
-        to: &str,
-    ) -> Option<String> {
-        let pinned = pins.find(|pin| pin.matches(from) || pin.matches(to)).map(|pin| &pin.place);
+    /// The place of the first untraced pin that matches, among those whose place is wanted.
+    fn first_untraced(&self, is_wanted: impl Fn(&Place) -> bool, image: &str) -> Option<&Place> {
+        let pins = &self.untraced_pins;
+        Some(&pins[pins.first_match(image, |position| is_wanted(&pins[position].place))?].place)
+    }
+
+    fn match_among(&self, is_wanted: impl Fn(&Place) -> bool, from: &str, to: &str) -> Option<String> {
+        let pinned = [from, to].into_iter().filter_map(|image| self.first_untraced(&is_wanted, image)).min();
         let place = pinned.or_else(|| self.mentions.get(split_image(from).0))?;
         Some(format!(
             "{place} may match on this name, and cannot be followed from here; give the image its mirrored name there"
@@ -185,7 +188,7 @@ impl Tracer<'_> {
     fn follow(&mut self, routes: &[Route], deployed_by: Option<&str>) {
         for route in routes {
             let Some(holders) = &route.holders else {
-                for pin in route.transforms.iter().flat_map(|transform| &transform.pins) {
+                for pin in route.transforms.iter().flat_map(|transform| transform.pins.iter()) {
                     self.follow_unseen(pin, &route.transforms, deployed_by);
                 }
                 continue;
@@ -267,13 +270,13 @@ impl Tracer<'_> {
 
     /// A pin that also acts on a remote base or a chart. Of their images, it can only meet those of its own name.
     fn follow_unseen(&mut self, pin: &TracedPin, transforms: &[Rc<Transform>], deployed_by: Option<&str>) {
-        self.edits.untraced_pins.insert(pin.place.clone(), pin.clone());
+        self.untraced_pins.insert(pin.place.clone(), pin.clone());
         self.edits.pins_on_unseen.insert(pin.place.clone());
         // An Application's entry is the webhook's to change, with no more knowledge than this.
         if pin.new_name_pointer.is_none() {
             return;
         }
-        if transforms.iter().flat_map(|transform| &transform.pins).all(TracedPin::names_one_image) {
+        if !transforms.iter().any(|transform| transform.pins.has_pattern) {
             return self.follow_holder(&ImageHolder::unseen(&pin.name), transforms, deployed_by);
         }
         let image = pin.applied_to(&pin.name);

@@ -62,14 +62,24 @@ impl<'r> ImageTrace<'r> {
     pub fn follow(image: &'r PinnableImage, transforms: &'r [Rc<Transform>]) -> ImageTrace<'r> {
         let mut trace =
             ImageTrace { image, matches: Vec::new(), transforms, pins_passed: 0, rendered: image.text.clone() };
-        for (index, pin) in transforms.iter().flat_map(|transform| &transform.pins).enumerate() {
-            if pin.matches(&trace.rendered) {
-                let result = pin.applied_to(&trace.rendered);
-                trace.matches.push((pin, std::mem::replace(&mut trace.rendered, result)));
-                trace.pins_passed = index + 1;
-            }
+        while let Some((index, pin)) = trace.next_match(&trace.rendered) {
+            let result = pin.applied_to(&trace.rendered);
+            trace.matches.push((pin, std::mem::replace(&mut trace.rendered, result)));
+            trace.pins_passed = index + 1;
         }
         trace
+    }
+
+    /// The first pin after the passed ones that matches this image, with its position among all.
+    fn next_match(&self, image: &str) -> Option<(usize, &'r TracedPin)> {
+        let mut before = 0;
+        for Transform { pins, .. } in self.transforms.iter().map(Rc::as_ref) {
+            if let Some(position) = pins.first_match(image, |position| before + position >= self.pins_passed) {
+                return Some((before + position, &pins[position]));
+            }
+            before += pins.len();
+        }
+        None
     }
 
     /// Whatever names the image, in order.
@@ -79,8 +89,7 @@ impl<'r> ImageTrace<'r> {
 
     /// Why giving the last of `places` the name of `wanted` might not render just that.
     pub fn reason_not_to_rename(&self, wanted: &str) -> Option<String> {
-        let mut later_pins = self.transforms.iter().flat_map(|transform| &transform.pins).skip(self.pins_passed);
-        if let Some(pin) = later_pins.find(|pin| pin.matches(wanted)) {
+        if let Some((_, pin)) = self.next_match(wanted) {
             return Some(format!("{} would match on the mirror's name", pin.place));
         }
         let (last, received) = self.matches.last()?;

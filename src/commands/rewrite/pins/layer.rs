@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::files::{self, FileDocument, Place};
+use super::pin_list::PinList;
 use super::traced_pin::TracedPin;
 use super::workloads::{ImageHolder, walk};
 use crate::checkout::kustomize::{Kustomization, Located, Overlay, Patch, PluginList, WrittenAt, kustomization_in};
@@ -26,7 +27,7 @@ pub struct Layer {
 /// What a kustomization does to the images of everything that it holds.
 #[derive(Debug, Clone, Default)]
 pub struct Transform {
-    pub pins: Vec<TracedPin>,
+    pub pins: PinList,
     /// Replaces an object's own.
     pub namespace: String,
     /// For objects that name none.

@@ -14,6 +14,7 @@ mod files;
 mod image_trace;
 mod layer;
 mod objections;
+mod pin_list;
 mod routes;
 mod search;
 mod tested_values;
