@@ -11,6 +11,7 @@ use crate::support::*;
 
 const CHECK: &str = "mirrorgate check .";
 const REWRITE: &str = "mirrorgate rewrite . --diff";
+const REWRITE_UNCOVERED: &str = "mirrorgate rewrite . --diff --uncovered";
 const RENDER: &str = "mirrorgate check . --render --repo $REPOSITORY=.";
 const PLAN: &str = "mirrorgate plan . --out $(mktemp -d)/plan --repo $REPOSITORY=.";
 const FUNCTION: &str = "mirrorgate function <all.yaml";
@@ -18,7 +19,7 @@ const FUNCTION: &str = "mirrorgate function <all.yaml";
 /// Its name, the smaller count, what writes it, and the commands.
 type Row = (&'static str, usize, fn(&Folder, usize), &'static [&'static str]);
 
-const ROWS: [Row; 27] = [
+const ROWS: [Row; 30] = [
     ("small files", 1000, shapes::small_files, &[CHECK, REWRITE, RENDER, PLAN]),
     (
         "Deployments in one file",
@@ -43,7 +44,7 @@ const ROWS: [Row; 27] = [
     ("catalogs, each with a Subscription", 1000, shapes::own_catalogs, &[PLAN]),
     ("Pods from other registries", 1000, shapes::registries, &[PLAN]),
     ("tiny Pods in one file", 9000, shapes::tiny_pods, &[CHECK, REWRITE, PLAN]),
-    ("images in a values file", 10_000, shapes::values_file, &["mirrorgate rewrite . --diff --uncovered"]),
+    ("images in a values file", 10_000, shapes::values_file, &[REWRITE_UNCOVERED]),
     ("numbers in one list", 550_000, shapes::numbers, &[CHECK]),
     ("levels of folders", 40, shapes::deep_folders, &[CHECK, REWRITE, RENDER]),
     ("folders that link twice to the next", 3, shapes::linked_folders, &[CHECK]),
@@ -52,7 +53,10 @@ const ROWS: [Row; 27] = [
     ("images in one block", 1000, shapes::images_in_one_block, &[CHECK]),
     ("images in one map", 1000, shapes::images_in_one_map, &[CHECK]),
     ("URLs in one command", 2000, shapes::urls_in_one_command, &[CHECK]),
-    ("images in inline values", 1000, shapes::images_in_inline_values, &["mirrorgate rewrite . --diff --uncovered"]),
+    ("images in inline values", 1000, shapes::images_in_inline_values, &[REWRITE_UNCOVERED]),
+    ("HelmReleases with values in one file", 500, shapes::releases_with_values, &[REWRITE_UNCOVERED]),
+    ("Deployments in one resource of a kustomization", 2000, shapes::one_large_resource, &[REWRITE]),
+    ("pins in one kustomization", 1000, shapes::a_pin_for_each_image, &[REWRITE]),
     ("pinned overlays", 100, shapes::pinned_overlays, &[CHECK, REWRITE]),
     ("pinned overlays, rendered", 10, shapes::pinned_overlays, &[RENDER]),
     ("Applications on one folder", 200, shapes::including_applications, &[RENDER, PLAN]),

@@ -107,6 +107,25 @@ pub fn channels(folder: &Folder, count: usize) {
     folder.write("all.yaml", stream(&Vec::from_iter((0..count).map(subscribed))));
 }
 
+pub fn one_large_resource(folder: &Folder, count: usize) {
+    documents(folder, count);
+    folder.write("kustomization.yaml", "resources: [all.yaml]");
+}
+
+pub fn a_pin_for_each_image(folder: &Folder, count: usize) {
+    documents(folder, count);
+    let pins = items(count, |index| format!("{{name: quay.io/team1/app-{index}, newTag: '2'}}"));
+    folder.write("kustomization.yaml", format!("resources: [all.yaml]\nimages:\n{pins}"));
+}
+
+pub fn releases_with_values(folder: &Folder, count: usize) {
+    let release = |index| {
+        let values = json!({"image": {"repository": format!("quay.io/a/b{index}"), "tag": "1"}});
+        object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "shop", &format!("r{index}"), json!({"values": values}))
+    };
+    folder.write("all.yaml", stream(&Vec::from_iter((0..count).map(release))));
+}
+
 pub fn own_catalogs(folder: &Folder, count: usize) {
     let with_subscription = |name: String| {
         let spec = json!({"sourceType": "grpc", "image": format!("quay.io/a/{name}:1")});
