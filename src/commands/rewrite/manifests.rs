@@ -1,6 +1,6 @@
 //! The references in a file of Kubernetes objects.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::edited_file::{EditAction, EditedFile, Reference};
 use super::finishing::Finisher;
@@ -56,7 +56,7 @@ impl<'b> ManifestReader<'_, 'b> {
         let mut documents = Documents::open_unchecked(self.text);
         let mut readings = Readings::new(&self.text.content);
         let mut finisher = Finisher::new(self.text);
-        let mut settled = Vec::new();
+        let mut settled = BTreeSet::new();
         let mut has_objects = false;
         for (documents_before, document) in documents.by_ref().enumerate() {
             let mut part = EditedFile { documents_before, ..EditedFile::new(self.text, vec![document]) };

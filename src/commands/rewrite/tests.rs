@@ -269,3 +269,14 @@ fn a_pin_is_named_as_left_if_its_file_turns_out_to_be_unusable() {
         assert!(remarks.iter().any(|it| it.starts_with("left: flux.yaml:1: ghcr.io/acme/web")), "{remarks:#?}");
     }
 }
+
+#[test]
+fn a_pin_is_mapped_whatever_else_its_object_holds() {
+    let deep = ["[".repeat(190), "]".repeat(190)].concat();
+    for other in [&deep, r#"{"$serde_json::private::RawValue": x}"#, r#""a\x85b\u2028c""#] {
+        let object = pod("web").replacen('{', &format!("{{extra: {other}, "), 1);
+        let (changed, remarks) =
+            rewritten(&[("pod.yaml", &object), ("kustomization.yaml", WITH_PIN)], &Case::default());
+        assert_eq!(changed, [("kustomization.yaml".into(), WITH_MAPPED_PIN.into())], "{other}: {remarks:#?}");
+    }
+}

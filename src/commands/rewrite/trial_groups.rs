@@ -33,7 +33,7 @@ impl TrialGroup {
         }
         let mut leaders = Vec::from_iter(0..edits.len());
         for of_one_file in by_name.values_mut() {
-            join(of_one_file, &mut leaders);
+            collapse(of_one_file, &mut leaders);
         }
         // For each render: one of the edits that bear on it.
         let mut edit_by_render = Vec::new();
@@ -43,9 +43,9 @@ impl TrialGroup {
                 together.extend(by_name.get(starter.as_str()).into_iter().flatten());
             }
             for path in &output.covered {
-                together.extend(by_folder.get_mut(path.as_path()).and_then(|below| join(below, &mut leaders)));
+                together.extend(by_folder.get_mut(path.as_path()).and_then(|below| collapse(below, &mut leaders)));
             }
-            edit_by_render.push(join(&mut together, &mut leaders));
+            edit_by_render.push(collapse(&mut together, &mut leaders));
         }
         let mut groups =
             Vec::from_iter(edits.iter().map(|_| TrialGroup { untried: vec![Vec::new()], renders: Vec::new() }));
@@ -63,7 +63,7 @@ impl TrialGroup {
 }
 
 /// Puts these edits into one group. Only the first stays in the list, since it now stands for all. Returns that one.
-fn join(together: &mut Vec<usize>, leaders: &mut [usize]) -> Option<usize> {
+fn collapse(together: &mut Vec<usize>, leaders: &mut [usize]) -> Option<usize> {
     for pair in together.windows(2) {
         let [first, second] = [pair[0], pair[1]].map(|edit| leader_of(edit, leaders));
         leaders[first.max(second)] = first.min(second);

@@ -106,7 +106,7 @@ pub struct PrefixMap<T> {
     exact: HashMap<String, T>,
     /// `*.example.com`, keyed by `.example.com`.
     wildcards: HashMap<String, T>,
-    /// Those of the sources, each once and in ascending order. No other part of a name is hashed, so a long name costs no
+    /// The sources' lengths, each once and in ascending order. No other part of a name is hashed, so a long name costs no
     /// more than a short one.
     lengths: Vec<usize>,
 }

@@ -94,8 +94,9 @@ impl PinEdits {
             if finder.included.contains(folder) || deployed.contains(folder) {
                 tracer.follow(&routes, None);
             } else {
-                let name = shown(folder).to_string_lossy();
-                tracer.follow(&routes, Some(&format!("{}/", if name.is_empty() { "." } else { &name })));
+                // The empty name adds a final slash.
+                let name = shown(folder).join("").display().to_string();
+                tracer.follow(&routes, Some(if name.is_empty() { "./" } else { &name }));
             }
         }
         let Tracer { mut edits, pins_that_match, mut untraced_pins, .. } = tracer;

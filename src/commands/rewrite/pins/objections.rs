@@ -26,8 +26,8 @@ pub struct PinGuard<'p> {
     unsettled: BTreeSet<&'p Place>,
 }
 
-/// Those of them that one file's references edit or speak of.
-pub type SettledPlaces<'p> = Vec<&'p Place>;
+/// The places of pins' values that one file's references edit or speak of.
+pub type SettledPlaces<'p> = BTreeSet<&'p Place>;
 
 impl<'p> PinGuard<'p> {
     pub fn new(pin_edits: &'p PinEdits) -> PinGuard<'p> {
@@ -42,8 +42,8 @@ impl<'p> PinGuard<'p> {
         self.settle(settled);
     }
 
-    /// Only the objections, for a part of a file that may yet turn out to be broken. If it does not, the result is for
-    /// `settle`.
+    /// Only the objections, for a part of a file that may yet turn out to be broken. Pass the result to `settle` once the
+    /// whole file has been read.
     pub fn apply_to_part(&self, part: &mut EditedFile<'_>) -> SettledPlaces<'p> {
         let settled = self.keep_pinned_names(part);
         keep_tested_values(&self.pin_edits.tested_values, part);
@@ -62,7 +62,7 @@ impl<'p> PinGuard<'p> {
     }
 
     fn keep_pinned_names(&self, file: &mut EditedFile<'_>) -> SettledPlaces<'p> {
-        let mut settled = Vec::new();
+        let mut settled = SettledPlaces::new();
         let Some(path) = file.path.as_ref().filter(|_| !self.pin_edits.is_empty()) else { return settled };
         for reference in &mut file.references {
             let document = &file.documents[reference.document];
@@ -177,6 +177,7 @@ impl<'p> PinGuard<'p> {
 
 /// Gives an objection to each reference whose edit would change a value that a JSON patch tests.
 fn keep_tested_values(tested_values: &TestedValues, file: &mut EditedFile<'_>) {
+    // No patch can name what comes through a pipe.
     if tested_values.is_empty() || file.path.is_none() {
         return;
     }

@@ -1,11 +1,12 @@
-//! Finds the first pin that matches an image, without trying each.
+//! Finds the first pin that matches an image, for most names without trying each.
 
 use std::collections::HashMap;
 use std::ops::Deref;
 
 use super::traced_pin::TracedPin;
 
-const MAX_INDEXED_BYTES: usize = 512;
+/// A usual image has about ten. Their number grows with the square of a text's length.
+const MAX_ENDS: usize = 64;
 
 /// Pins in their order.
 #[derive(Debug, Clone, Default)]
@@ -13,7 +14,7 @@ pub struct PinList {
     pins: Vec<TracedPin>,
     /// Positions, by the `literal_end` of the pin's name.
     by_end: HashMap<String, Vec<usize>>,
-    /// Those of the pins that have none.
+    /// The positions of patterns, and of names that have no such end.
     others: Vec<usize>,
     pub has_pattern: bool,
 }
@@ -44,8 +45,7 @@ impl PinList {
     /// The position of the first that matches, among those whose position is wanted.
     pub fn first_match(&self, image: &str, is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
         let is_match = |position: &usize| is_wanted(*position) && self.pins[*position].matches(image);
-        // A longer text is no image, and may have very many ends.
-        if image.len() > MAX_INDEXED_BYTES || self.by_end.is_empty() {
+        if self.by_end.is_empty() || ends_of(image).nth(MAX_ENDS).is_some() {
             return (0..self.len()).find(is_match);
         }
         let candidates = ends_of(image).filter_map(|end| self.by_end.get(end)).chain([&self.others]);

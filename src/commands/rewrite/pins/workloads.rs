@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::files::{FileDocument, Place};
 use crate::checkout::input::{Documents, Input, Object, visit_objects};
+use crate::syntax::document::splice::as_json;
 use crate::syntax::document::{Field, Node, yaml};
 
 /// An object or a patch that has such images.
@@ -16,7 +17,7 @@ pub struct ImageHolder {
     /// There is then one image.
     json: Option<Box<str>>,
     pub images: Vec<PinnableImage>,
-    /// True if one of them is.
+    /// One of its images has `imagePullPolicy: Never`.
     pub is_never_pulled: bool,
 }
 
@@ -78,7 +79,7 @@ impl ImageHolder {
         });
         let policy = |image: &PinnableImage| object.node.at(&format!("{}PullPolicy", image.pointer)).text();
         let is_never_pulled = images.iter().any(|image| policy(image) == "Never");
-        let json = (!images.is_empty()).then(|| object.node.to_value().to_string())?;
+        let json = (!images.is_empty()).then(|| as_json(&object.node.to_value()))?;
         Some(ImageHolder { json: Some(json.into()), images, is_never_pulled })
     }
 
@@ -106,9 +107,10 @@ impl ImageHolder {
         ImageHolder { json: None, images, is_never_pulled: false }
     }
 
-    /// `None` where it is not known. Null if it is nested too deep for serde_json, which is also too deep for any rule.
+    /// `None` where it is not known.
     pub fn object(&self) -> Option<Value> {
-        Some(serde_json::from_str(self.json.as_deref()?).unwrap_or_default())
+        // serde_json takes fewer levels than a file may have, and gives one key a meaning of its own.
+        Some(yaml::Stream::new(self.json.as_deref()?).next()?.root.to_value())
     }
 }
 
