@@ -109,11 +109,13 @@ pub fn channels(folder: &Folder, count: usize) {
 
 pub fn one_large_resource(folder: &Folder, count: usize) {
     documents(folder, count);
+    // Outside a checkout, the folders beside it would be searched for overlays.
+    folder.write(".git/HEAD", "");
     folder.write("kustomization.yaml", "resources: [all.yaml]");
 }
 
 pub fn a_pin_for_each_image(folder: &Folder, count: usize) {
-    documents(folder, count);
+    one_large_resource(folder, count);
     let pins = items(count, |index| format!("{{name: quay.io/team1/app-{index}, newTag: '2'}}"));
     folder.write("kustomization.yaml", format!("resources: [all.yaml]\nimages:\n{pins}"));
 }

@@ -56,7 +56,8 @@ fn target_of(file: PathBuf) -> Option<PathBuf> {
 /// Where to look for pins on what is in `path`, which is canonical and in no Git checkout: the working folder if that
 /// holds it, and the folder above its outermost kustomization, where a base has its overlays.
 fn folder_to_search(path: &Path) -> &Path {
-    let holds_everything = [Some(std::env::temp_dir()), std::env::home_dir(), Some("/".into())];
+    let shared = ["/", "/tmp", "/var/tmp"].map(|folder| Path::new(folder).canonicalize().ok());
+    let holds_everything = [&shared[..], &[Some(std::env::temp_dir()), std::env::home_dir()]].concat();
     let here = std::env::current_dir().unwrap_or_default();
     let is_wanted = |folder: &Path, child: &Path| {
         folder == here || kustomization_in(folder).is_some() || kustomization_in(child).is_some()
@@ -93,4 +94,14 @@ fn below(roots: &BTreeSet<PathBuf>, warnings: &mut Vec<String>) -> BTreeSet<Path
         }
     }
     files
+}
+
+#[test]
+fn a_folder_that_everyone_shares_is_not_searched() {
+    for shared in ["/tmp", "/var/tmp"] {
+        let folder = tempfile::tempdir_in(shared).unwrap();
+        std::fs::write(folder.path().join("kustomization.yaml"), "{}").unwrap();
+        let path = folder.path().canonicalize().unwrap();
+        assert_eq!(folder_to_search(&path), path);
+    }
 }
